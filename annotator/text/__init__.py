@@ -1,0 +1,7 @@
+"""Texts, spans and schemes, with no Django: pages, workers and file commands share all of it."""
+
+from annotator.text.document import Document, Section
+from annotator.text.scheme import Attribute, Label, Scheme
+from annotator.text.span import Span
+
+__all__ = ["Attribute", "Document", "Label", "Scheme", "Section", "Span"]

@@ -1,0 +1,30 @@
+from typing import Any
+
+from msgspec import Struct, structs
+
+from annotator.text.span import Span
+
+
+class Section(Struct, frozen=True, omit_defaults=True):
+    """A numbered part of a text. It runs from `start` to the start of the next one."""
+
+    start: int
+    number: str  # "4.8"
+    title: str = ""
+
+
+class Document(Struct, frozen=True, omit_defaults=True):
+    id: str
+    text: str
+    spans: tuple[Span, ...] = ()
+    meta: dict[str, Any] = {}
+    annotator: str = ""
+    sections: tuple[Section, ...] = ()  # a sentence has one, starting at 0
+    source: str = ""  # for a sentence: the id of the text that it was cut from,
+    offset: int = 0  # and where in that text it starts
+
+    def section_at(self, position: int) -> Section | None:
+        return next((section for section in reversed(self.sections) if section.start <= position), None)
+
+    def replace(self, **changes: Any) -> "Document":
+        return structs.replace(self, **changes)

@@ -1,0 +1,26 @@
+from msgspec import Struct
+
+from annotator.text.scheme import Label, Scheme
+
+
+class Lookup(Struct, frozen=True):
+    """A link that looks the selected phrase up elsewhere. `{}` in the address stands for the phrase."""
+
+    name: str
+    url: str
+
+
+class Preset(Struct, frozen=True, forbid_unknown_fields=True):
+    """What a new project starts from."""
+
+    title: str
+    description: str
+    language: str
+    labels: tuple[Label, ...]
+    lookups: tuple[Lookup, ...] = ()
+    guidelines: str = ""
+    published_condition: str = "assisted"  # how batches start when the project re-runs the study as published
+
+    @property
+    def scheme(self) -> Scheme:
+        return Scheme(self.labels)

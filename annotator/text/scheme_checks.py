@@ -1,0 +1,59 @@
+"""Checks a scheme, and fills in what its author left open: ids, keys and colours."""
+
+from collections import Counter
+from collections.abc import Iterable
+from itertools import cycle
+
+from annotator.errors import InputError
+from annotator.text.scheme import Label, Scheme
+
+KEYS = "1234567890qwertyuiopasdfghjklzxcvbnm"
+COLOURS = (
+    *("red", "green", "violet", "orange", "cyan", "pink", "lime", "blue"),
+    *("indigo", "yellow", "magenta", "sky", "teal", "olive", "brown", "slate"),
+)
+MAX_LABELS = 500
+MAX_NAME = 100
+
+
+def completed(labels: Iterable[Label]) -> Scheme:
+    """A project's scheme: every label checked, and given an id, a colour and, while they last, a key."""
+    labels = [label.replace(name=" ".join(label.name.split()), key=label.key.lower()) for label in labels]
+    _check([label for label in labels if not label.merged_into])
+    taken = {label.key for label in labels if not label.merged_into}
+    free_keys = (key for key in KEYS if key not in taken)
+    uses = Counter(label.colour for label in labels)
+    colours = cycle(sorted(COLOURS, key=lambda colour: uses[colour]))
+    # Labels are merged, never dropped, so a place in the list is an id that is never given twice.
+    new_ids = (str(number) for number in range(sum(bool(label.id) for label in labels) + 1, len(labels) + 1))
+    return Scheme(
+        tuple(
+            label
+            if label.merged_into
+            else label.replace(
+                id=label.id or next(new_ids), key=label.key or next(free_keys, ""), colour=label.colour or next(colours)
+            )
+            for label in labels
+        )
+    )
+
+
+def _check(labels: list[Label]) -> None:
+    if len(labels) > MAX_LABELS:
+        raise InputError(f"A scheme holds at most {MAX_LABELS} labels; this one has {len(labels)}.")
+    names: set[str] = set()
+    keys: dict[str, str] = {}
+    for label in labels:
+        if not 0 < len(label.name) <= MAX_NAME:
+            raise InputError(f"A label's name needs 1 to {MAX_NAME} characters.", field="name")
+        if label.name.casefold() in names:
+            raise InputError(f"There is already a label called “{label.name}”.", field="name")
+        names.add(label.name.casefold())
+        if label.key and label.key not in set(KEYS):
+            raise InputError(f"The key of “{label.name}” must be one digit or one letter from a to z.", field="key")
+        if label.key and keys.setdefault(label.key, label.name) != label.name:
+            raise InputError(f"“{keys[label.key]}” and “{label.name}” both have the key {label.key}.", field="key")
+        if label.colour and label.colour not in COLOURS:
+            raise InputError(f"The colour of “{label.name}” must be one of: {', '.join(COLOURS)}.", field="colour")
+        if len({attribute.name for attribute in label.attributes}) < len(label.attributes):
+            raise InputError(f"“{label.name}” has two attributes of the same name.", field="attributes")

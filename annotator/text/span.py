@@ -1,0 +1,89 @@
+from collections.abc import Iterable
+from typing import Any
+
+from msgspec import Struct, structs
+
+Pieces = tuple[tuple[int, int], ...]
+
+
+class Span(Struct, frozen=True, omit_defaults=True, gc=False):
+    """A label on half-open code-point offsets. `label` is a name in files, and a label's id in the database."""
+
+    start: int
+    end: int
+    label: str
+    fragments: Pieces = ()  # empty for an unbroken span, else sorted, apart, and reaching from start to end
+    attributes: dict[str, str] = {}
+    concept: str = ""
+    source: str = ""  # what suggested it: a dictionary, a rule, the learner
+    entry: str = ""  # the term or rule of that source
+    reason: str = ""  # why it was suggested, or why it is in the gold
+    score: float | None = None
+
+    @classmethod
+    def over(cls, pieces: Iterable[tuple[int, int]], label: str, **details: Any) -> "Span":
+        """The span on these pieces, in any order; those that overlap or touch become one."""
+        merged: list[tuple[int, int]] = []
+        for start, end in sorted(pieces):
+            if merged and start <= merged[-1][1]:
+                merged[-1] = (merged[-1][0], max(end, merged[-1][1]))
+            else:
+                merged.append((start, end))
+        return cls(merged[0][0], merged[-1][1], label, tuple(merged) if len(merged) > 1 else (), **details)
+
+    @property
+    def pieces(self) -> Pieces:
+        return self.fragments or ((self.start, self.end),)
+
+    @property
+    def key(self) -> tuple[Pieces, str]:
+        """What makes two spans the same one. It is also their reading order."""
+        return self.pieces, self.label
+
+    def quote(self, text: str) -> str:
+        if not self.fragments:
+            return text[self.start : self.end]
+        return " ".join(text[start:end] for start, end in self.fragments)
+
+    def overlaps(self, other: "Span") -> bool:
+        if self.end <= other.start or other.end <= self.start:
+            return False
+        if not self.fragments and not other.fragments:
+            return True
+        return any(start < to and since < end for start, end in self.pieces for since, to in other.pieces)
+
+    def contains(self, other: "Span") -> bool:
+        return all(any(start <= since and to <= end for start, end in self.pieces) for since, to in other.pieces)
+
+    def replace(self, **changes: Any) -> "Span":
+        return structs.replace(self, **changes)
+
+    def shifted(self, by: int) -> "Span":
+        fragments = tuple((start + by, end + by) for start, end in self.fragments)
+        return self.replace(start=self.start + by, end=self.end + by, fragments=fragments)
+
+    def bare(self) -> "Span":
+        """The span without any trace of what proposed it."""
+        return Span(self.start, self.end, self.label, self.fragments, self.attributes, self.concept)
+
+    def fault(self, text_length: int) -> str | None:
+        """Why this span cannot stand on a text of that length, if it cannot."""
+        if self.start >= self.end:
+            return f"the span {self.start}..{self.end} does not end after it starts"
+        if self.start < 0 or self.end > text_length:
+            return f"the span {self.start}..{self.end} lies outside the text, which has {text_length} characters"
+        if self.fragments and (
+            any(start >= end for start, end in self.fragments)
+            or (self.start, self.end) != (self.fragments[0][0], self.fragments[-1][1])
+            or Span.over(self.fragments, self.label).fragments != self.fragments
+        ):
+            return f"the fragments of the span {self.start}..{self.end} must run in order from its start to its end"
+        return None
+
+
+def distinct(spans: Iterable[Span]) -> tuple[Span, ...]:
+    """The spans in reading order, keeping the first of any that have the same offsets and label."""
+    first: dict[tuple[Pieces, str], Span] = {}
+    for span in spans:
+        first.setdefault(span.key, span)
+    return tuple(first[key] for key in sorted(first))

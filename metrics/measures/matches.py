@@ -1,0 +1,72 @@
+"""What two sets of spans have in common, as counts that add. Precision, recall and F are derived last."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+from annotator.text.pairing import Pairing, pair_for_agreement
+from annotator.text.span import Span
+
+Match = Literal["lenient", "strict", "mean"]
+# What an overlap with other boundaries is worth. "mean" gives the mean of strict and lenient F, as in GATE.
+PARTIAL_CREDIT: dict[Match, float] = {"lenient": 1, "strict": 0, "mean": 0.5}
+
+
+def ratio(part: float, whole: float) -> float | None:
+    return part / whole if whole else None
+
+
+class Matches(Struct, frozen=True, gc=False):
+    """For precision and recall, the first set is the reference."""
+
+    exact: int = 0
+    partial: int = 0
+    only_first: int = 0
+    only_second: int = 0
+
+    def __add__(self, other: "Matches") -> "Matches":
+        return Matches(
+            self.exact + other.exact,
+            self.partial + other.partial,
+            self.only_first + other.only_first,
+            self.only_second + other.only_second,
+        )
+
+    @property
+    def first(self) -> int:
+        return self.exact + self.partial + self.only_first
+
+    @property
+    def second(self) -> int:
+        return self.exact + self.partial + self.only_second
+
+    def matched(self, match: Match) -> float:
+        return self.exact + PARTIAL_CREDIT[match] * self.partial
+
+    def precision(self, match: Match) -> float | None:
+        return ratio(self.matched(match), self.second)
+
+    def recall(self, match: Match) -> float | None:
+        return ratio(self.matched(match), self.first)
+
+    def f(self, match: Match) -> float | None:
+        return ratio(2 * self.matched(match), self.first + self.second)
+
+
+def by_label(first: Iterable[Span], second: Iterable[Span]) -> dict[str, Matches]:
+    return count_pairing(pair_for_agreement(first, second))
+
+
+def count_pairing(pairing: Pairing) -> dict[str, Matches]:
+    counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
+    for span, _ in pairing.identical:
+        counts[span.label][0] += 1
+    for span, _ in pairing.boundary:
+        counts[span.label][1] += 1
+    for span in pairing.only_first:
+        counts[span.label][2] += 1
+    for span in pairing.only_second:
+        counts[span.label][3] += 1
+    return {label: Matches(*four) for label, four in counts.items()}

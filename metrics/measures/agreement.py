@@ -1,0 +1,125 @@
+"""Pairwise F. An overall figure is the mean over the pairs for which it is defined."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from metrics.measures.bootstrap import Bootstrap, divide, mean_of_defined
+from metrics.measures.facts import Facts, group
+from metrics.measures.intervals import Estimate, undefined, wilson
+from metrics.measures.matches import PARTIAL_CREDIT, Match
+
+Pair = tuple[int, int]
+NO_SHARED_DOCUMENTS = "no shared documents"
+NO_SPANS = "no spans in the shared documents"
+
+
+class Agreement:
+    """F with its interval, from rows with the columns of the table `pairs`.
+
+    `per_document` averages each document's F in the place of pooling the counts (Moreno et al., equation 1).
+    """
+
+    def __init__(self, pairs: Facts, match: Match = "lenient", *, per_document: bool = False) -> None:
+        self._facts, self._bootstrap = pairs, Bootstrap(pairs)
+        cells = pairs.group("first", "second", "label")
+        self._cell_pairs = list(zip(pairs.keys(cells, "first"), pairs.keys(cells, "second"), strict=True))
+        self._cell_labels = pairs.keys(cells, "label")
+        matched, marked = _matched_and_marked(pairs, match)
+        if per_document:
+            matched, marked = np.nan_to_num(divide(matched, marked)), marked > 0
+        self._matched, self._marked = (self._bootstrap.by_lot(cells, values) for values in (matched, marked))
+        self._cells: dict[tuple[Pair | None, str | None], list[int]] = defaultdict(list)
+        for cell in np.flatnonzero(self._marked.sum(axis=0)).tolist():
+            pair, label = self._cell_pairs[cell], self._cell_labels[cell]
+            for key in ((pair, label), (pair, None), (None, label), (None, None)):
+                self._cells[key].append(cell)
+        self.pairs: list[Pair] = sorted(set(self._cell_pairs))
+        self.labels: list[str] = sorted(label for pair, label in self._cells if pair is None and label is not None)
+
+    @cached_property
+    def documents(self) -> int:
+        return self._facts.group("document").size
+
+    def micro(self, pair: Pair | None = None, label: str | None = None) -> Estimate:
+        """Counts pooled over the labels, or of one label; for one pair, or the mean over all."""
+        cells = self._cells.get((pair, label))
+        if not cells:
+            return self._nothing(pair)
+        pairs = [self._cell_pairs[cell] for cell in cells]
+        starts = [place for place, own in enumerate(pairs) if not place or own != pairs[place - 1]]
+        matched, marked = (np.add.reduceat(sums[:, cells], starts, axis=1) for sums in (self._matched, self._marked))
+        return self._estimate(mean_of_defined(self._f(matched, marked)), pair, label)
+
+    def macro(self, pair: Pair | None = None) -> Estimate:
+        """The mean over the labels that either person used."""
+        scores = [
+            mean_of_defined(self._f(self._matched[:, cells], self._marked[:, cells]))
+            for each in ([pair] if pair else self.pairs)
+            if (cells := self._cells.get((each, None)))
+        ]
+        return self._estimate(mean_of_defined(np.column_stack(scores)), pair, None) if scores else self._nothing(pair)
+
+    def annotations(self, pair: Pair | None = None, label: str | None = None) -> int:
+        """The spans of the people compared, each counted once however many colleagues it was compared with."""
+        return (self._pair_annotations if pair else self._all_annotations)[pair, label]
+
+    def _f(self, matched: np.ndarray, marked: np.ndarray) -> np.ndarray:
+        return divide(self._bootstrap.draw(matched), self._bootstrap.draw(marked))
+
+    def _estimate(self, draws: np.ndarray, pair: Pair | None, label: str | None) -> Estimate:
+        lots = np.count_nonzero(self._marked[:, self._cells[pair, label]].any(axis=1))
+        if lots > 1 and draws[0] in (0, 1):
+            return wilson(float(draws[0]), self.annotations(pair, label))
+        return self._bootstrap.estimate(draws, lots)
+
+    def _nothing(self, pair: Pair | None) -> Estimate:
+        return undefined(NO_SPANS if (pair in self.pairs if pair else self.pairs) else NO_SHARED_DOCUMENTS)
+
+    @cached_property
+    def _pair_annotations(self) -> Counter[tuple[Pair | None, str | None]]:
+        counts: Counter[tuple[Pair | None, str | None]] = Counter()
+        sums = self._facts.sums(("first", "second", "label"), "exact", "partial", "only_first", "only_second")
+        for (first, second, label), row in sums.items():
+            for key in (label, None):
+                counts[(first, second), key] += 2 * (row["exact"] + row["partial"]) + row["only_first"]
+                counts[(first, second), key] += row["only_second"]
+        return counts
+
+    @cached_property
+    def _all_annotations(self) -> Counter[tuple[Pair | None, str | None]]:
+        by_label = distinct_annotations(self._facts)
+        return Counter({(None, label): n for label, n in by_label.items()} | {(None, None): sum(by_label.values())})
+
+
+def distinct_annotations(pairs: Facts) -> dict[str | None, int]:
+    """By label. The suggestions and the gold count as one more person."""
+    places = pairs.group("document", "label")
+    shared = pairs["exact"] + pairs["partial"]
+    owned = group(np.tile(places.of_row, 2), np.concatenate([pairs["first"], pairs["second"]]))
+    spans = owned.pick(np.concatenate([shared + pairs["only_first"], shared + pairs["only_second"]]))
+    labels = places.pick(pairs["label"])[owned.pick(np.tile(places.of_row, 2))]
+    return {pairs.words("label")[label]: int(n) for label, n in enumerate(np.bincount(labels, spans)) if n}
+
+
+def difference(pairs: Facts, match: Match, conditions: Sequence[str]) -> Estimate:
+    """The micro F of the first condition less that of the second, both from the same draws of the texts."""
+    pairs = pairs.where(pairs.has("condition", *conditions))
+    bootstrap, cells = Bootstrap(pairs), pairs.group("condition", "first", "second")
+    matched, marked = (bootstrap.by_lot(cells, values) for values in _matched_and_marked(pairs, match))
+    scores = divide(bootstrap.draw(matched), bootstrap.draw(marked))
+    of_cell = np.array(pairs.keys(cells, "condition"), str)
+    lots = min(np.count_nonzero(marked[:, of_cell == name].any(axis=1)) for name in conditions)
+    if not lots:
+        return undefined("it needs shared documents in both conditions")
+    one, other = (mean_of_defined(scores[:, of_cell == name]) for name in conditions)
+    return bootstrap.estimate(one - other, lots)
+
+
+def _matched_and_marked(pairs: Facts, match: Match) -> tuple[np.ndarray, np.ndarray]:
+    """Both count annotations, so an agreed pair counts 2, and F is the one over the other."""
+    exact, partial = pairs["exact"], pairs["partial"]
+    matched = 2 * (exact + PARTIAL_CREDIT[match] * partial)
+    return matched, 2 * (exact + partial) + pairs["only_first"] + pairs["only_second"]

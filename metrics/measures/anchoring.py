@@ -1,0 +1,65 @@
+"""Do people accept what they would not have marked? Compared on documents that were seen in both conditions."""
+
+import numpy as np
+from msgspec import Struct
+
+from metrics.measures.bootstrap import Bootstrap, divide
+from metrics.measures.counting import ASSISTED
+from metrics.measures.facts import Facts, Groups
+from metrics.measures.intervals import Estimate, undefined
+
+NOT_SEEN_BOTH_WAYS = "no document was seen both assisted and from scratch"
+# Some 900 words a minute, about three times as fast as people read, after a moment to take in the page.
+MS_TO_LOOK, MS_A_WORD = 300, 65
+
+
+class Contrast(Struct, frozen=True):
+    assisted: Estimate
+    scratch: Estimate
+    difference: Estimate
+
+
+class Anchoring(Struct, frozen=True):
+    documents: int
+    suggested: Contrast  # the share of the suggested spans that a person ends with, exactly
+    unsuggested: Contrast  # the spans a document that a person ends with and that match no suggestion
+
+
+def seen_both_ways(sheets: Facts) -> list[int]:
+    documents = sheets.group("document")
+    assisted = documents.sum(sheets.has("condition", ASSISTED))
+    return documents.pick(sheets["document"])[(assisted > 0) & (assisted < documents.sum())].tolist()
+
+
+def anchoring(suggested: Facts, label: str | None = None) -> Anchoring:
+    """From the table `suggested`. A document weighs the same in both groups, however many people were in each."""
+    suggested = suggested.where(suggested.has("document", *seen_both_ways(suggested)))
+    if not suggested:
+        nothing = Contrast(*[undefined(NOT_SEEN_BOTH_WAYS)] * 3)
+        return Anchoring(0, nothing, nothing)
+    sides, sheets = suggested.group("document", "condition"), suggested.group("document", "first")
+    weights = 1 / Groups(sheets.pick(sides.of_row), sides.size).sum()[sides.of_row]
+    counted = weights if label is None else weights * suggested.has("label", label)
+    bootstrap = Bootstrap(suggested)
+    conditions = Groups((~suggested.has("condition", ASSISTED)).astype(np.intp), 2)
+
+    def contrast(parts: np.ndarray, wholes: np.ndarray) -> Contrast:
+        part, whole = bootstrap.by_lot(conditions, parts), bootstrap.by_lot(conditions, wholes)
+        if not (lots := np.count_nonzero(whole.all(axis=1))):
+            return Contrast(*[undefined("nothing was suggested in these documents")] * 3)
+        assisted, scratch = divide(bootstrap.draw(part), bootstrap.draw(whole)).T
+        return Contrast(*(bootstrap.estimate(draws, lots) for draws in (assisted, scratch, assisted - scratch)))
+
+    offered = suggested["exact"] + suggested["partial"] + suggested["only_second"]
+    return Anchoring(
+        suggested.group("document").size,
+        contrast(counted * suggested["exact"], counted * offered),
+        contrast(counted * suggested["only_first"], weights / sheets.sum()[sheets.of_row]),
+    )
+
+
+def rushed(sheets: Facts) -> np.ndarray:
+    """Which timed worksheets were finished with no change, in less time than it takes to read them."""
+    changes = sum(sheets[name] for name in ("edits", "category", "span", "additions", "removals"))
+    spent = sheets["active_ms"] + sheets["verification_ms"]
+    return (changes == 0) & (spent > 0) & (spent < MS_TO_LOOK + MS_A_WORD * sheets["words"])

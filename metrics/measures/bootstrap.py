@@ -1,0 +1,62 @@
+"""A seeded bootstrap over source texts. Spans of one text are not independent, so the text is what is drawn."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from metrics.measures.facts import Facts, Groups
+from metrics.measures.intervals import Estimate
+
+DRAWS = 1000
+ENOUGH_TEXTS = 10
+# More texts than this are dealt into this many lots, each drawn whole. The lots are as independent as the texts.
+MOST_LOTS = 400
+ONE_UNIT = "one document gives no interval"
+FEW_TEXTS = "these texts only"
+
+
+class Bootstrap:
+    """For facts with the columns `document` and `source`. In its arrays, row 0 is the data and the rest are draws."""
+
+    def __init__(self, facts: Facts) -> None:
+        units = facts.group("source")
+        self.note = ""
+        if units.size < ENOUGH_TEXTS:
+            units, self.note = facts.group("document"), FEW_TEXTS
+        self.lots = min(units.size, MOST_LOTS)
+        self._lot_of_row = _deal(units.size, self.lots)[units.of_row]
+
+    def by_lot(self, cells: Groups, values: np.ndarray) -> np.ndarray:
+        """The sums of `values`, with a row for each lot and a column for each cell."""
+        slots = self._lot_of_row * cells.size + cells.of_row
+        return np.bincount(slots, values, self.lots * cells.size).reshape(self.lots, cells.size)
+
+    def draw(self, by_lot: np.ndarray) -> np.ndarray:
+        return _weights(self.lots) @ by_lot
+
+    def estimate(self, draws: np.ndarray, lots: int) -> Estimate:
+        """`draws` are a statistic's values, NaN where a draw leaves it undefined; `lots` had something to add to it."""
+        if lots < 2:
+            return Estimate(float(draws[0]), note=ONE_UNIT)
+        ordered = np.sort(draws[1:][~np.isnan(draws[1:])])
+        tail = int(0.025 * len(ordered))
+        return Estimate(float(draws[0]), float(ordered[tail]), float(ordered[-1 - tail]), self.note)
+
+
+def divide(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
+    """NaN where the whole is 0."""
+    return np.divide(parts, wholes, out=np.full(parts.shape, np.nan), where=wholes != 0)
+
+
+def mean_of_defined(values: np.ndarray) -> np.ndarray:
+    return divide(np.nansum(values, axis=-1), np.count_nonzero(~np.isnan(values), axis=-1))
+
+
+def _deal(units: int, lots: int) -> np.ndarray:
+    return np.arange(units) if units == lots else np.random.default_rng(0).permutation(units) % lots
+
+
+@lru_cache(maxsize=2)
+def _weights(lots: int) -> np.ndarray:
+    drawn = np.random.default_rng(0).integers(lots, size=(DRAWS, lots)) + lots * np.arange(DRAWS)[:, None]
+    return np.vstack([np.ones(lots), np.bincount(drawn.ravel(), minlength=DRAWS * lots).reshape(DRAWS, lots)])

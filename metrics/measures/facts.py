@@ -1,0 +1,180 @@
+"""A table of whole numbers and words, kept by column, so that millions of rows are filtered and summed at once."""
+
+import zlib
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import msgspec
+import numpy as np
+
+# Above this many possible keys, sorting the rows is cheaper than a slot for each key.
+MOST_SLOTS = 1 << 23
+
+
+class Column(NamedTuple):
+    values: np.ndarray  # in the narrowest type that holds them
+    words: Sequence[str] = ()  # sorted; if there are any, the values are places in this list
+
+
+class Groups(NamedTuple):
+    """Rows that share their values in some columns."""
+
+    of_row: np.ndarray  # each row's group, numbered in the order of the keys
+    size: int
+
+    def sum(self, values: np.ndarray | None = None) -> np.ndarray:
+        return np.bincount(self.of_row, values, self.size)
+
+    def pick(self, values: np.ndarray) -> np.ndarray:
+        """For each group, the value that its rows share."""
+        picked = np.zeros(self.size, values.dtype)
+        picked[self.of_row] = values
+        return picked
+
+
+def group(*columns: np.ndarray) -> Groups:
+    if not len(columns[0]):
+        return Groups(np.zeros(0, np.intp), 0)
+    groups = Groups(np.zeros(len(columns[0]), np.intp), 1)
+    for column in columns:
+        least = int(column.min())
+        width = int(column.max()) - least + 1
+        if groups.size * width > MOST_SLOTS:
+            groups = _without_gaps(groups)
+        keys = groups.of_row
+        keys *= width
+        keys += column
+        keys -= least
+        groups = Groups(keys, groups.size * width)
+    return _without_gaps(groups)
+
+
+def _without_gaps(groups: Groups) -> Groups:
+    if groups.size > MOST_SLOTS:
+        keys, of_row = np.unique(groups.of_row, return_inverse=True)
+        return Groups(of_row, len(keys))
+    used = np.zeros(groups.size, bool)
+    used[groups.of_row] = True
+    return groups if used.all() else Groups((np.cumsum(used) - 1)[groups.of_row], int(used.sum()))
+
+
+class Facts:
+    """Immutable. A column is unpacked, joined or filtered only when it is first asked for."""
+
+    def __init__(self, names: Sequence[str], length: int, column: Callable[[str], Column]) -> None:
+        self.names, self._length, self._column = names, length, cache(column)
+
+    @classmethod
+    def of(cls, names: Sequence[str], rows: Sequence[Sequence[int | str]]) -> "Facts":
+        columns = zip(*rows, strict=True) if rows else [()] * len(names)
+        return cls(names, len(rows), dict(zip(names, map(_as_column, columns), strict=True)).__getitem__)
+
+    @classmethod
+    def joined(cls, names: Sequence[str], parts: Iterable["Facts"]) -> "Facts":
+        filled = [part for part in parts if part]
+        # Past the parts' own caches, or each column would be held twice.
+        return cls(names, sum(map(len, filled)), lambda name: _join([p._column.__wrapped__(name) for p in filled]))
+
+    @classmethod
+    def unpack(cls, packed: bytes | memoryview) -> "Facts":
+        length, columns = msgspec.msgpack.decode(packed, type=tuple[int, dict[str, tuple[str, bytes, msgspec.Raw]]])
+
+        def column(name: str) -> Column:
+            kind, values, words = columns[name]
+            return Column(np.frombuffer(zlib.decompress(values), kind), msgspec.msgpack.decode(words))
+
+        return cls(list(columns), length, column)
+
+    def pack(self) -> bytes:
+        columns = {}
+        for name in self.names:
+            values, words = self._column(name)
+            if words:
+                used, values = np.unique(values, return_inverse=True)
+                words = [words[place] for place in used]
+            values = _narrow(values)
+            columns[name] = values.dtype.str, zlib.compress(values.tobytes(), 1), words
+        return msgspec.msgpack.encode((len(self), columns))
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __getitem__(self, name: str) -> np.ndarray:
+        """A column, wide enough to compute with. A column of words gives places in `words(name)`."""
+        return self._column(name).values.astype(np.int64)
+
+    def words(self, name: str) -> Sequence[str]:
+        return self._column(name).words
+
+    def has(self, name: str, *wanted: int | str) -> np.ndarray:
+        """Which rows hold one of these values."""
+        values, words = self._column(name)
+        if words:
+            chosen = set(wanted)
+            return np.array([word in chosen for word in words])[values]
+        return values == wanted[0] if len(wanted) == 1 else np.isin(values, wanted)
+
+    def where(self, mask: np.ndarray | None = None, **equal: int | str) -> "Facts":
+        masks = [self.has(name, value) for name, value in equal.items()] + ([] if mask is None else [mask])
+        kept = np.logical_and.reduce(masks)
+        if kept.all():
+            return self
+
+        def column(name: str) -> Column:
+            values, words = self._column(name)
+            return Column(values[kept], words)
+
+        return Facts(self.names, np.count_nonzero(kept), column)
+
+    def plus(self, **columns: np.ndarray) -> "Facts":
+        """With these columns of numbers added or replaced."""
+        names = list(dict.fromkeys([*self.names, *columns]))
+        return Facts(names, len(self), lambda name: Column(columns[name]) if name in columns else self._column(name))
+
+    def group(self, *names: str) -> Groups:
+        return group(*(self._column(name).values for name in names))
+
+    def keys(self, groups: Groups, name: str) -> list[Any]:
+        """Each group's number or word in that column."""
+        values, words = self._column(name)
+        picked = groups.pick(values).tolist()
+        return [words[place] for place in picked] if words else picked
+
+    def distinct(self, name: str) -> list[Any]:
+        return self.keys(self.group(name), name)
+
+    def total(self, name: str) -> int:
+        return int(self._column(name).values.sum(dtype=np.int64))
+
+    def sums(self, by: Sequence[str], *names: str) -> dict[tuple[Any, ...], dict[str, int]]:
+        """For each key, in order: the sums of these columns, and its number of `rows`."""
+        groups = self.group(*by)
+        keys = zip(*(self.keys(groups, name) for name in by), strict=True)
+        columns = [groups.sum(), *(groups.sum(self._column(name).values) for name in names)]
+        sums = np.column_stack(columns).astype(np.int64).tolist()
+        return {key: dict(zip(("rows", *names), row, strict=True)) for key, row in zip(keys, sums, strict=True)}
+
+
+def _narrow(values: np.ndarray) -> np.ndarray:
+    most = int(values.max(initial=0))
+    return values.astype(np.min_scalar_type(most) if most < 1 << 32 else np.int64)
+
+
+def _as_column(values: Sequence[Any]) -> Column:
+    if not values or not isinstance(values[0], str):
+        return Column(_narrow(np.fromiter(values, np.int64, len(values))))
+    words = sorted(set(values))
+    places = {word: place for place, word in enumerate(words)}
+    return Column(_narrow(np.fromiter(map(places.__getitem__, values), np.int64, len(values))), words)
+
+
+def _join(columns: list[Column]) -> Column:
+    if not columns:
+        return _as_column(())
+    words = sorted({word for column in columns for word in column.words})
+    if not words:
+        return Column(np.concatenate([column.values for column in columns]))
+    places, kind = {word: place for place, word in enumerate(words)}, np.min_scalar_type(len(words))
+    renumbered = [np.array([places[word] for word in own], kind)[values] for values, own in columns]
+    return Column(np.concatenate(renumbered), words)

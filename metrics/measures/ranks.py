@@ -1,0 +1,58 @@
+"""The rank tests of Névéol et al. (2011), with one point for each annotator's batch and condition."""
+
+from collections.abc import Hashable, Mapping, Sequence
+
+from msgspec import Struct
+
+from metrics.measures.intervals import Estimate, undefined
+
+MANN_WHITNEY, WILCOXON = "Mann-Whitney", "Wilcoxon signed rank"
+
+
+class RankTest(Struct, frozen=True):
+    name: str
+    assisted: Sequence[float]
+    scratch: Sequence[float]
+    p: Estimate
+
+
+def compare(assisted: Mapping[Hashable, float], scratch: Mapping[Hashable, float]) -> list[RankTest]:
+    """A key in both is a mixed batch, whose halves are tested as a pair. The other points are tested apart."""
+    mixed = [key for key in assisted if key in scratch]
+    only_assisted = [value for key, value in assisted.items() if key not in scratch]
+    only_scratch = [value for key, value in scratch.items() if key not in assisted]
+    tests = [wilcoxon([assisted[key] for key in mixed], [scratch[key] for key in mixed])] if mixed else []
+    if not mixed or (only_assisted and only_scratch):
+        tests.append(mann_whitney(only_assisted, only_scratch))
+    return tests
+
+
+def mann_whitney(assisted: Sequence[float], scratch: Sequence[float]) -> RankTest:
+    if not assisted or not scratch:
+        return RankTest(MANN_WHITNEY, assisted, scratch, undefined("it needs batches in both conditions"))
+    if len({*assisted, *scratch}) == 1:
+        return RankTest(MANN_WHITNEY, assisted, scratch, undefined("all the values are the same"))
+    from scipy.stats import mannwhitneyu
+
+    return RankTest(MANN_WHITNEY, assisted, scratch, Estimate(float(mannwhitneyu(assisted, scratch).pvalue)))
+
+
+def wilcoxon(assisted: Sequence[float], scratch: Sequence[float]) -> RankTest:
+    # Rounded, so that differences which are equal but for floating-point error tie.
+    differences = [round(one - other, 9) for one, other in zip(assisted, scratch, strict=True)]
+    differences = [difference for difference in differences if difference]
+    if not differences:
+        return RankTest(WILCOXON, assisted, scratch, undefined("no pair of values differs"))
+    from scipy import stats
+
+    return RankTest(WILCOXON, assisted, scratch, Estimate(float(stats.wilcoxon(differences).pvalue)))
+
+
+def holm(p_values: Sequence[Estimate]) -> list[Estimate]:
+    """Adjusted for the number of tests. An undefined test is not one of them."""
+    ranked = sorted((p.value, place) for place, p in enumerate(p_values) if p.value is not None)
+    adjusted, highest = list(p_values), 0.0
+    for rank, (p, place) in enumerate(ranked):
+        highest = max(highest, min(1, (len(ranked) - rank) * p))
+        adjusted[place] = Estimate(highest)
+    return adjusted

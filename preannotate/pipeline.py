@@ -1,0 +1,138 @@
+"""Runs the sources over documents, and settles what they propose."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from hashlib import blake2b
+
+from msgspec import Struct
+
+from annotator.text import Document, Scheme, Span
+from annotator.text.folding import phrase_key
+from preannotate.settling import settle
+from preannotate.sources import Source, SourceError, fitting
+from preannotate.sources.dictionary import Dictionary, Match
+from preannotate.sources.rules import RULE, RuleSource
+
+
+class SectionAttribute(Struct, frozen=True, forbid_unknown_fields=True):
+    """Fills an attribute of a label's suggestions from the number of the section that they stand in."""
+
+    label: str
+    attribute: str
+    values: dict[str, str]  # "4.8" covers 4.8.1 too
+
+
+class Pipeline:
+    def __init__(
+        self,
+        scheme: Scheme,
+        sources: Iterable[Source] = (),
+        muted: Iterable[tuple[str, str]] = (),
+        by_section: Iterable[SectionAttribute] = (),
+        inside: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        """`muted` holds phrases, each with the reference of the label it is muted for, or "" for all.
+
+        `inside` names, for some labels, the only ones that are suggested inside them.
+        """
+        self.scheme = scheme
+        self.sources = sorted(sources, key=lambda source: -source.priority)
+        self.dictionaries = [source for source in self.sources if isinstance(source, Dictionary)]
+        self._growing = [source for source in self.sources if isinstance(source, RuleSource) and source.builds_on]
+        self.failures: dict[str, str] = {}  # by the source's name: why it was left out
+        self._muted = {(phrase_key(phrase), label) for phrase, label in muted}
+        self._by_section = tuple(by_section)
+        self._apart = {
+            (outer.reference, inner.reference)
+            for name, allowed in (inside or {}).items()
+            if (outer := scheme.find(name))
+            for inner in scheme.active
+            if inner not in map(scheme.find, allowed)
+        }
+
+    @cached_property
+    def version(self) -> str:
+        """Changes whenever the same documents could get other suggestions."""
+        parts = (
+            [(label.reference, label.overlap, label.attributes, label.merged_into) for label in self.scheme.labels],
+            [(source.name, source.priority, source.version) for source in self.sources],
+            [(one.labelling.table, one.labelling.language, sorted(one.labelling.stop_list)) for one in self.dictionaries],
+            sorted(self._muted),
+            sorted(self._apart),
+            self._by_section,
+        )
+        return blake2b(repr(parts).encode(), digest_size=6).hexdigest()
+
+    def suggest(self, documents: Sequence[Document]) -> list[tuple[Span, ...]]:
+        """Each document's suggestions. The spans that it already has are not looked at."""
+        ranks: list[dict[int, list[Span]]] = [{source.priority: [] for source in self.sources} for _ in documents]
+        for source in self.sources:
+            if source not in self._growing:
+                for own, found in zip(ranks, self._run(source, documents), strict=True):
+                    own[source.priority] += found
+        settled = [
+            document.replace(spans=self.settle(document, own.values()))
+            for document, own in zip(documents, ranks, strict=True)
+        ]
+        for rule in self._growing:
+            for at, found in enumerate(self._run(rule, settled)):
+                if found:
+                    ranks[at][rule.priority] += found
+                    settled[at] = settled[at].replace(spans=self.settle(settled[at], ranks[at].values()))
+        return [document.spans for document in settled]
+
+    def settle(
+        self, document: Document, ranks: Iterable[Iterable[Span]], fixed: Iterable[Span] = ()
+    ) -> tuple[Span, ...]:
+        """Drops what is muted, settles conflicts as `settling.settle` does, and fills attributes from the section."""
+        if self._muted:
+            ranks = [[span for span in rank if not self._is_muted(span, document.text)] for rank in ranks]
+        if self._by_section and document.sections:
+            ranks = [[self._with_section(span, document) for span in rank] for rank in ranks]
+        return settle(ranks, self.scheme, fixed, self._apart)
+
+    def matches(self, text: str) -> list[Match]:
+        """Every dictionary term in the text, unsettled, with or without a label."""
+        return [match for dictionary in self.dictionaries for match in dictionary.matches(text)]
+
+    def lists(self, phrase: str, label_name: str) -> bool:
+        """Whether the phrase is in a dictionary under this label, by words and ignoring case and accents."""
+        label = self.scheme.find(label_name)
+        return label is not None and any(dictionary.lists(phrase, label) for dictionary in self.dictionaries)
+
+    def accepts(self, text: str, span: Span, label_name: str) -> bool:
+        """Whether a dictionary lists the span's words under this label, or one of its rules finds just this span."""
+        label = self.scheme.find(label_name)
+        if label is None or self.lists(span.quote(text), label_name):
+            return label is not None
+        rules = [rule for rule in self.sources if isinstance(rule, RuleSource) and rule.label == label]
+        document = Document("", text)
+        if any(rule.builds_on for rule in rules):
+            document = document.replace(spans=self._without_growing.suggest([document])[0])
+        return any(found.pieces == span.pieces for rule in rules for found in self._run(rule, [document])[0])
+
+    @cached_property
+    def _without_growing(self) -> "Pipeline":
+        return Pipeline(self.scheme, (source for source in self.sources if source not in self._growing))
+
+    def _run(self, source: Source, documents: Sequence[Document]) -> Sequence[Sequence[Span]]:
+        if source.name not in self.failures:
+            try:
+                return source.suggest(documents)
+            except SourceError as error:
+                self.failures[source.name] = str(error)
+        return [()] * len(documents)
+
+    def _is_muted(self, span: Span, text: str) -> bool:
+        phrases = [span.quote(text)] if span.source == RULE else [span.quote(text), span.entry]
+        return bool(span.label) and any(
+            (key, label) in self._muted for key in map(phrase_key, phrases) for label in ("", span.label)
+        )
+
+    def _with_section(self, span: Span, document: Document) -> Span:
+        for filler in self._by_section:
+            label = self.scheme.find(filler.label)
+            if label and label.reference == span.label and (section := document.section_at(span.start)):
+                values = (value for number, value in filler.values.items() if f"{section.number}.".startswith(f"{number}."))
+                span = span.replace(attributes=fitting({filler.attribute: next(values, "")}, label) | span.attributes)
+        return span

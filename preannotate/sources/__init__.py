@@ -1,0 +1,45 @@
+"""Sources of suggestions. Each proposes spans on its own, and the pipeline settles their conflicts."""
+
+from collections.abc import Mapping, Sequence
+from typing import Protocol
+
+from annotator.errors import InputError
+from annotator.text import Document, Label, Scheme, Span
+
+NOTHING = ""  # as a span's label: nothing of a lower rank may be suggested on these characters
+NORMAL = 50  # the priority of dictionaries and rules, unless someone chose another
+
+
+class Source(Protocol):
+    name: str
+    priority: int  # the higher wins a conflict; among equals the longer span does
+    version: str  # changes whenever the same documents could get other spans
+
+    def suggest(self, documents: Sequence[Document]) -> Sequence[Sequence[Span]]:
+        """Each document's spans, which may overlap, with `source`, `entry` and `reason` filled in.
+
+        A span's label is the `reference` of a label in the pipeline's scheme, or NOTHING.
+        """
+
+
+class SourceError(Exception):
+    """This source cannot go on. The pipeline notes why, and goes on without it."""
+
+
+def label_named(name: str, scheme: Scheme) -> Label:
+    if label := scheme.find(name):
+        return label
+    choices = "; ".join(label.name for label in scheme.active)
+    raise InputError(f"“{name}” is not a label. Choose from: {choices}.", field="label")
+
+
+def fitting(attributes: Mapping[str, str], label: Label) -> dict[str, str]:
+    """Those attributes and values that the label has, spelled as it spells them."""
+    given = {name.casefold().replace("_", " "): value for name, value in attributes.items() if value}
+    fitted = {}
+    for attribute in label.attributes:
+        if value := given.get(attribute.name.casefold().replace("_", " ")):
+            choices = [choice for choice in attribute.values if choice.casefold() == value.casefold()]
+            if choices or not attribute.values:
+                fitted[attribute.name] = choices[0] if choices else value
+    return fitted

@@ -1,0 +1,67 @@
+"""The sources that a preset declares in its `sources.toml`."""
+
+from functools import cache
+
+import msgspec
+
+from annotator.text.folding import phrase_key
+from preannotate.pipeline import SectionAttribute
+from preannotate.presets import FOLDER, load_preset
+from preannotate.sources import NORMAL
+from preannotate.sources.entries import Entry, unpack
+from preannotate.sources.files import read_dictionary, read_rules
+from preannotate.sources.rules import Rule
+from preannotate.sources.term_index import TermIndex
+from preannotate.sources.type_table import TypeTable
+
+
+class ShippedDictionary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    name: str
+    file: str
+    credit: str
+    label: str = ""  # for a file that names none
+    attributes: dict[str, str] = {}  # for all its terms
+    priority: int = NORMAL
+    published: bool = False  # whether the study itself pre-annotated with such a dictionary
+
+
+class Declared(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    dictionary: tuple[ShippedDictionary, ...] = ()
+    rules: tuple[str, ...] = ()  # files
+    built_in: tuple[str, ...] = ()
+    stop_list: tuple[str, ...] = ()
+    section_attribute: tuple[SectionAttribute, ...] = ()
+    inside: dict[str, tuple[str, ...]] = {}
+    type_table: TypeTable = TypeTable()
+
+
+@cache
+def declared(preset: str) -> Declared:
+    """With no preset's name, what every other pipeline starts from."""
+    if preset:
+        load_preset(preset)
+    path = FOLDER / preset / "sources.toml"
+    return msgspec.toml.decode(path.read_bytes(), type=Declared) if path.exists() else Declared()
+
+
+def stop_list(preset: str) -> frozenset[str]:
+    return frozenset(map(phrase_key, (*declared("").stop_list, *declared(preset).stop_list)))
+
+
+def shipped_rules(preset: str) -> list[Rule]:
+    return [rule for file in declared(preset).rules for rule in read_rules(FOLDER / preset / file)]
+
+
+def shipped_entries(preset: str, file: str) -> list[Entry]:
+    dictionary = next(one for one in declared(preset).dictionary if one.file == file)
+    path = FOLDER / preset / file
+    if path.name.endswith(".jsonl.gz"):
+        return unpack(path.read_bytes())
+    fixed = tuple(dictionary.attributes.items())
+    entries = read_dictionary([path], dictionary.label).entries
+    return [msgspec.structs.replace(entry, attributes=fixed + entry.attributes) for entry in entries]
+
+
+@cache
+def shipped_index(preset: str, file: str) -> TermIndex:
+    return TermIndex(shipped_entries(preset, file))

@@ -1,0 +1,109 @@
+"""A dictionary as a source of suggestions."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from annotator.text import Document, Label, Scheme, Span
+from annotator.text.folding import phrase_key
+from preannotate.sources import NORMAL, fitting
+from preannotate.sources.entries import Entry
+from preannotate.sources.spelling import edges, is_written, keeps_case
+from preannotate.sources.term_index import TermIndex
+from preannotate.sources.type_table import TypeTable
+
+
+class Labelling(NamedTuple):
+    """What a project or a command decides about entries."""
+
+    scheme: Scheme
+    table: TypeTable = TypeTable()
+    language: str = ""  # of the plurals: "en", "es" or either
+    stop_list: frozenset[str] = frozenset()  # phrase keys
+
+    def label(self, term: str, entry: Entry) -> Label | None:
+        exception = self.table.exception(term, entry.concept)
+        if exception is not None:
+            return self.scheme.find(exception)
+        return self.scheme.find(entry.label) or self.scheme.find(self.table.label(entry))
+
+
+class Match(NamedTuple):
+    start: int
+    end: int
+    term: str
+    entry: Entry
+
+
+class _Reading(NamedTuple):
+    label: str
+    attributes: dict[str, str]
+    concept: str
+    term: str
+    reason: str
+    before: str
+    after: str
+
+
+class Dictionary:
+    def __init__(self, name: str, index: TermIndex, labelling: Labelling, priority: int = NORMAL) -> None:
+        self.name, self.index, self.labelling, self.priority = name, index, labelling, priority
+        self.version = index.version
+        # A corpus repeats its phrases, so each spelling is judged once.
+        self._written = lru_cache(100_000)(self._find_written)
+        self._readings = lru_cache(100_000)(self._find_readings)
+
+    def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
+        return [self._spans(document.text) for document in documents]
+
+    def matches(self, text: str) -> list[Match]:
+        """Every term in the text, overlapping or not, and whether or not it has a label or is on the stop list."""
+        return [
+            Match(start - len(before), end + len(after), term, entry)
+            for start, end in self.index.candidates(text)
+            for term, entry, before, after in self._written(text[start:end])
+            if text.endswith(before, 0, start) and text.startswith(after, end)
+        ]
+
+    def lists(self, phrase: str, label: Label) -> bool:
+        """Whether the phrase or its singular is a term of this label, by words and ignoring case and accents."""
+        words = phrase_key(phrase)
+        return any(
+            is_written(phrase_key(term), words, self.labelling.language) and self.labelling.label(term, entry) == label
+            for term, entry in self.index.alike(phrase)
+        )
+
+    def _spans(self, text: str) -> list[Span]:
+        spans, readings, name = [], self._readings, self.name
+        for start, end in self.index.candidates(text):
+            for label, attributes, concept, term, reason, before, after in readings(text[start:end]):
+                if not (before or after):
+                    spans.append(Span(start, end, label, (), attributes, concept, name, term, reason))
+                elif text.endswith(before, 0, start) and text.startswith(after, end):
+                    since, to = start - len(before), end + len(after)
+                    spans.append(Span(since, to, label, (), attributes, concept, name, term, reason))
+        return spans
+
+    def _find_written(self, words: str) -> tuple[tuple[str, Entry, str, str], ...]:
+        """The terms that these words spell, the closest spelling first."""
+        found = [(term, entry, *edges(term)) for term, entry in self.index.alike(words)]
+        found.sort(key=lambda one: (abs(len(one[0]) - len(words)), one[0] != words))
+        return tuple(one for one in found if is_written(one[0], one[2] + words + one[3], self.labelling.language))
+
+    def _find_readings(self, words: str) -> tuple[_Reading, ...]:
+        readings: dict[tuple[str, str, str], _Reading] = {}
+        for term, entry, before, after in self._find_written(words):
+            label = self.labelling.label(term, entry)
+            if label and not self._is_stopped(term, words):
+                preferred = entry.names[0]
+                reason = f"“{term}” is in {self.name}" + ("" if term == preferred else f", as a name of “{preferred}”")
+                attributes = fitting(dict(entry.attributes), label) if entry.attributes else {}
+                reading = _Reading(label.reference, attributes, entry.concept, term, reason, before, after)
+                readings.setdefault((label.reference, before, after), reading)
+        return tuple(readings.values())
+
+    def _is_stopped(self, term: str, words: str) -> bool:
+        stop_list = self.labelling.stop_list
+        if not stop_list or (term.isupper() and len(term) > 1 and keeps_case(term)):
+            return False
+        return phrase_key(term) in stop_list or phrase_key(words) in stop_list

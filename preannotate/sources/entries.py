@@ -1,0 +1,26 @@
+"""A dictionary's entries, and the packed form in which they are shipped and stored."""
+
+import gzip
+from collections.abc import Iterable
+
+import msgspec
+
+
+class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    names: tuple[str, ...]  # the term, then its synonyms
+    label: str = ""  # by name; without one, the type table decides
+    concept: str = ""
+    categories: tuple[str, ...] = ()  # UMLS semantic types, MeSH tree numbers or an OBO namespace
+    attributes: tuple[tuple[str, str], ...] = ()
+
+
+_DECODER = msgspec.json.Decoder(Entry)
+
+
+def pack(entries: Iterable[Entry]) -> bytes:
+    """Gzipped JSON Lines, an entry a line. The same entries give the same bytes."""
+    return gzip.compress(msgspec.json.Encoder().encode_lines(entries), compresslevel=6, mtime=0)
+
+
+def unpack(packed: bytes) -> list[Entry]:
+    return _DECODER.decode_lines(gzip.decompress(packed))

@@ -1,0 +1,50 @@
+"""Regular expressions that people wrote, within limits of size and time."""
+
+import re
+
+import regex
+
+from annotator.errors import InputError
+
+MAX_LENGTH = 50_000  # characters, with lists and parts written out
+MAX_UNROLLED = 200_000
+MAX_DEPTH = 50
+_PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\s*(\d[\d\s]*)(?:,[\d\s]*)?\}|.", re.DOTALL)
+
+
+def time_limit(text: str) -> float:
+    """Seconds for one pattern on one text: about a hundred times what a sound pattern needs."""
+    return 1 + len(text) / 100_000
+
+
+def compile_pattern(pattern: str, ignore_case: bool = False, wrapped: str = "") -> regex.Pattern[str]:
+    """Compiles the pattern, or `wrapped` which holds it. Faults are told by their place in the pattern itself."""
+    _check_size(pattern)
+    flags = regex.IGNORECASE if ignore_case else 0
+    try:
+        compiled = regex.compile(pattern, flags)
+        return regex.compile(wrapped, flags) if wrapped else compiled
+    except (regex.error, ValueError, OverflowError) as error:
+        raise InputError(f"this is not a valid regular expression: {error}.", field="pattern") from None
+
+
+def _check_size(pattern: str) -> None:
+    """Compiling writes out counted repeats, and no timeout covers that."""
+    if len(pattern) > MAX_LENGTH:
+        raise InputError(f"a pattern may have at most {MAX_LENGTH:,} characters.", field="pattern")
+    sizes, last = [0], 0
+    for piece in _PIECE.finditer(pattern):
+        if piece[0] == "(":
+            sizes.append(0)
+        elif piece[0] == ")" and len(sizes) > 1:
+            last = sizes.pop() + 1
+            sizes[-1] += last
+        elif piece[1]:
+            added = last * max(int("".join(piece[1].split())[:12]) - 1, 0)
+            sizes[-1], last = sizes[-1] + added, last + added
+        elif not piece[0].isspace():
+            sizes[-1], last = sizes[-1] + 1, 1
+        if len(sizes) > MAX_DEPTH:
+            raise InputError(f"brackets may be nested at most {MAX_DEPTH} deep.", field="pattern")
+        if sizes[-1] > MAX_UNROLLED:
+            raise InputError("its counted repeats, such as {500}, make the pattern too large.", field="pattern")

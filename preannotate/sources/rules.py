@@ -1,0 +1,129 @@
+"""Rules: a regular expression or a spaCy token pattern, and the label that its matches get."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from annotator.errors import InputError
+from annotator.text import Document, Label, Scheme, Span
+from annotator.text.folding import phrase_key
+from preannotate.sources import NORMAL, NOTHING, SourceError, fitting, label_named
+from preannotate.sources.patterns import compile_pattern, time_limit
+
+RULE = "rule"  # the `source` of a rule's spans; their `entry` is its name
+_PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
+_SPAN_OF = re.compile(r"\{\{@([^{}]+)\}\}")
+_FIRST_STAND_IN = 0xA000  # Yi syllables: letters without case
+_ACCENTED = {"a": "áàâä", "e": "éèêë", "i": "íìîï", "o": "óòôö", "u": "úùûü"}
+_LOOSE = {char: f"[{plain}{marked}]" for plain, marked in _ACCENTED.items() for char in plain + marked}
+
+
+class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    name: str
+    label: str = ""
+    pattern: str = ""  # a group called `span` chooses the span; other named groups fill attributes
+    tokens: tuple[dict[str, Any], ...] = ()
+    ignore_case: bool = False
+    whole_words: bool = True
+    attributes: dict[str, str] = {}
+    block: bool = False  # in the place of a label: keeps lower-ranking suggestions off its matches
+    priority: int = NORMAL
+    reason: str = ""
+
+
+class RuleSet(Struct, frozen=True, forbid_unknown_fields=True):
+    rule: tuple[Rule, ...] = ()
+    lists: dict[str, tuple[str, ...]] = {}
+    parts: dict[str, str] = {}
+
+
+def expanded(pattern: str, lists: Mapping[str, Sequence[str]], parts: Mapping[str, str]) -> str:
+    """The pattern with each {{name}} written out. A part may use the lists and the parts above it."""
+
+    def write_out(found: re.Match[str]) -> str:
+        name = found[1]
+        if name in lists:
+            words = sorted(lists[name], key=len, reverse=True)
+            return f"(?:{'|'.join(map(_loosely, words))})" if words else "(?!)"
+        if name not in parts:
+            known = ", ".join([*lists, *parts]) or "none"
+            raise InputError(f"no list or part is called “{name}” (there are: {known}).", field="pattern")
+        above = list(parts)[: list(parts).index(name)]
+        return f"(?:{expanded(parts[name], lists, {part: parts[part] for part in above})})"
+
+    return _PLACEHOLDER.sub(write_out, pattern)
+
+
+def _loosely(word: str) -> str:
+    """A pattern for a listed word, in which accents are optional and any spacing will do."""
+    return r"\s+".join("".join(_LOOSE.get(char) or re.escape(char) for char in piece) for piece in word.split())
+
+
+class RuleSource:
+    def __init__(self, rule: Rule, scheme: Scheme, stop_list: frozenset[str] = frozenset()) -> None:
+        """Raises InputError if the rule is not sound. Its lists and parts must have been `expanded`."""
+        self.rule, self.name, self.priority, self.version = rule, rule.name, rule.priority, repr(rule)
+        self.label = None if rule.block else label_named(rule.label, scheme)
+        self._stop_list = stop_list
+        if bool(rule.pattern) == bool(rule.tokens):
+            raise InputError("a rule needs either a pattern or tokens.", field="pattern")
+        mentioned = dict.fromkeys(label_named(name, scheme).reference for name in _SPAN_OF.findall(rule.pattern))
+        # A span that the pattern mentions is overwritten with letters that stand for its label.
+        self.builds_on = {label: chr(_FIRST_STAND_IN + 2 * place) for place, label in enumerate(mentioned)}
+        if rule.tokens:
+            from preannotate.sources.token_patterns import TokenPattern
+
+            self._find = TokenPattern(rule.tokens).find
+        else:
+            pattern = _SPAN_OF.sub(lambda found: self._stand_in(label_named(found[1], scheme)), rule.pattern)
+            whole = rf"(?:(?<!\w)|(?!\w))(?:{pattern})(?:(?!\w)|(?<!\w))"
+            self._compiled = compile_pattern(pattern, rule.ignore_case, whole if rule.whole_words else "")
+            self._find = self._find_pattern
+
+    def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
+        """A rule that `builds_on` other labels looks at the documents' spans."""
+        return [self._spans(document) for document in documents]
+
+    def _spans(self, document: Document) -> list[Span]:
+        text = self._overwritten(document) if self.builds_on else document.text
+        try:
+            spans = [self._span(document, *found) for found in self._find(text)] if text else []
+        except TimeoutError:
+            raise SourceError(
+                f"it took too long on the document “{document.id}”. Look for a repeat inside a repeat, as in (a+)+."
+            ) from None
+        return [span for span in spans if not span.label or phrase_key(span.quote(document.text)) not in self._stop_list]
+
+    def _stand_in(self, label: Label) -> str:
+        first = self.builds_on[label.reference]
+        return f"(?:{first}{chr(ord(first) + 1)}*+)"
+
+    def _overwritten(self, document: Document) -> str:
+        """The text with stand-ins for the mentioned spans, or nothing if it has none of them."""
+        pieces, done = [], 0
+        for span in sorted(document.spans, key=lambda span: (span.start, -span.end)):
+            if span.label in self.builds_on and span.start >= done:
+                first = self.builds_on[span.label]
+                pieces += [document.text[done : span.start], first.ljust(span.end - span.start, chr(ord(first) + 1))]
+                done = span.end
+        return "".join([*pieces, document.text[done:]]) if pieces else ""
+
+    def _find_pattern(self, text: str) -> Iterator[tuple[int, int, dict[str, tuple[int, int]]]]:
+        names = self._compiled.groupindex
+        chosen = "span" if "span" in names else 0
+        for found in self._compiled.finditer(text, timeout=time_limit(text)):
+            if quote := (found[chosen] or "").strip():
+                start = text.index(quote, found.start(chosen))
+                yield start, start + len(quote), {name: found.span(name) for name in names if found[name]}
+
+    def _span(self, document: Document, start: int, end: int, groups: dict[str, tuple[int, int]]) -> Span:
+        if not self.label:
+            return Span(start, end, NOTHING)
+        reason = self.rule.reason or f"matches the rule “{self.name}”"
+        span = Span(start, end, self.label.reference, source=RULE, entry=self.name, reason=reason)
+        own = document.spans if span.label in self.builds_on else ()
+        grown = next((one for one in own if one.label == span.label and span.contains(one)), span)
+        values = self.rule.attributes | {name: document.text[since:to] for name, (since, to) in groups.items()}
+        return span.replace(attributes=grown.attributes | fitting(values, self.label), concept=grown.concept)

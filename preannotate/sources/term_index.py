@@ -1,0 +1,58 @@
+"""Finds a dictionary's terms in a text.
+
+The text is cut into words where it stands, and only the words are folded, so no offset has to be mapped back.
+The loops over every word are built from `map` and `compress`, which run in C.
+"""
+
+from collections.abc import Iterator, Sequence
+from hashlib import blake2b
+from itertools import accumulate, compress, count, pairwise
+from operator import add
+
+import msgspec
+
+from preannotate.sources.entries import Entry
+from preannotate.sources.spelling import spaced, stem
+
+
+class TermIndex:
+    """Costly to build and the same for every scheme, so a worker keeps it."""
+
+    def __init__(self, entries: Sequence[Entry], version: str = "") -> None:
+        self.entries = entries
+        self.version = version or blake2b(msgspec.msgpack.encode(entries), digest_size=8).hexdigest()
+        self._names = [name for entry in entries for name in entry.names]
+        self._owners = [entry for entry in entries for _ in entry.names]
+        self._first: dict[str, int] = {}  # a name's stems, joined by spaces -> its place in `_names`
+        self._later: dict[str, list[int]] = {}  # further names with the same stems
+        self._lengths: dict[tuple[str, str], int] = {}  # the first two stems -> the most words in such a name
+        for place, name in enumerate(self._names):
+            stems = list(map(stem, spaced(name).split()))
+            key = " ".join(stems)
+            if self._first.setdefault(key, place) != place:
+                self._later.setdefault(key, []).append(place)
+            elif len(stems) > 1 and self._lengths.get(opening := (stems[0], stems[1]), 0) < len(stems):
+                self._lengths[opening] = len(stems)
+
+    def candidates(self, text: str) -> list[tuple[int, int]]:
+        """Where the text has the stems of some term. They may overlap, and their spelling is not checked yet."""
+        pieces = spaced(text).split(" ")
+        ends = list(compress(map(add, accumulate(map(len, pieces)), count()), pieces))
+        words = list(filter(None, pieces))
+        stems = list(map(stem, words))
+        known, lengths = self._first, self._lengths
+        found = [(ends[at] - len(words[at]), ends[at]) for at in compress(count(), map(known.__contains__, stems))]
+        for at in compress(count(), map(lengths.__contains__, pairwise(stems))):
+            key = stems[at]
+            for last in range(at + 1, min(at + lengths[key, stems[at + 1]], len(stems))):
+                key = f"{key} {stems[last]}"
+                if key in known:
+                    found.append((ends[at] - len(words[at]), ends[last]))
+        return found
+
+    def alike(self, phrase: str) -> Iterator[tuple[str, Entry]]:
+        """Each name that has the phrase's stems, with its entry."""
+        key = " ".join(map(stem, spaced(phrase).split()))
+        if key and key in self._first:
+            for place in (self._first[key], *self._later.get(key, ())):
+                yield self._names[place], self._owners[place]

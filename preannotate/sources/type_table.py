@@ -1,0 +1,40 @@
+"""Turns a concept's semantic types or tree numbers into a label."""
+
+from functools import cached_property
+
+from msgspec import Struct
+
+from annotator.text.folding import phrase_key
+from preannotate.sources.entries import Entry
+
+
+class TypeTable(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
+    """Labels are given by name, and an empty one means "no suggestion"."""
+
+    types: dict[str, str] = {}  # a semantic type, the start of a tree number, or a file's own label
+    concepts: dict[str, str] = {}  # exceptions by concept id
+    terms: dict[str, str] = {}  # exceptions by term
+
+    @cached_property
+    def _rows(self) -> dict[str, tuple[int, str]]:
+        return {name.casefold(): (rank, label) for rank, (name, label) in enumerate(self.types.items())}
+
+    @cached_property
+    def _terms(self) -> dict[str, str]:
+        return {phrase_key(term): label for term, label in self.terms.items()}
+
+    def exception(self, term: str, concept: str) -> str | None:
+        by_term = self._terms.get(phrase_key(term)) if self.terms else None
+        return self.concepts.get(concept) if by_term is None else by_term
+
+    def label(self, entry: Entry) -> str:
+        """Each category follows its most specific row. Where they disagree, the row that stands first wins."""
+        rows = filter(None, map(self._row, (entry.label, *entry.categories)))
+        return min((row for row in rows if row[1]), default=(0, ""))[1]
+
+    def _row(self, category: str) -> tuple[int, str] | None:
+        name = category.casefold()
+        while name not in self._rows and "." in name:
+            name = name.rpartition(".")[0]
+        is_branch = len(name) == 3 and name[1:].isdigit()  # MeSH's C04 lies under C
+        return self._rows.get(name) or (self._rows.get(name[0]) if is_branch else None)

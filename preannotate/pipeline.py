@@ -56,7 +56,10 @@ class Pipeline:
         parts = (
             [(label.reference, label.overlap, label.attributes, label.merged_into) for label in self.scheme.labels],
             [(source.name, source.priority, source.version) for source in self.sources],
-            [(one.labelling.table, one.labelling.language, sorted(one.labelling.stop_list)) for one in self.dictionaries],
+            [
+                (one.labelling.table, one.labelling.language, sorted(one.labelling.stop_list))
+                for one in self.dictionaries
+            ],
             sorted(self._muted),
             sorted(self._apart),
             self._by_section,
@@ -133,6 +136,8 @@ class Pipeline:
         for filler in self._by_section:
             label = self.scheme.find(filler.label)
             if label and label.reference == span.label and (section := document.section_at(span.start)):
-                values = (value for number, value in filler.values.items() if f"{section.number}.".startswith(f"{number}."))
+                values = (
+                    value for number, value in filler.values.items() if f"{section.number}.".startswith(f"{number}.")
+                )
                 span = span.replace(attributes=fitting({filler.attribute: next(values, "")}, label) | span.attributes)
         return span

@@ -48,3 +48,8 @@ def _check_size(pattern: str) -> None:
             raise InputError(f"brackets may be nested at most {MAX_DEPTH} deep.", field="pattern")
         if sizes[-1] > MAX_UNROLLED:
             raise InputError("its counted repeats, such as {500}, make the pattern too large.", field="pattern")
+
+
+def group_names(pattern: str) -> list[str]:
+    """The attributes that the pattern's named groups fill."""
+    return [name for name in re.findall(r"\(\?P?<(\w+)>", pattern) if name != "span"]

@@ -1,7 +1,7 @@
 """Rules: a regular expression or a spaCy token pattern, and the label that its matches get."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -13,11 +13,8 @@ from preannotate.sources import NORMAL, NOTHING, SourceError, fitting, label_nam
 from preannotate.sources.patterns import compile_pattern, time_limit
 
 RULE = "rule"  # the `source` of a rule's spans; their `entry` is its name
-_PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 _SPAN_OF = re.compile(r"\{\{@([^{}]+)\}\}")
 _FIRST_STAND_IN = 0xA000  # Yi syllables: letters without case
-_ACCENTED = {"a": "áàâä", "e": "éèêë", "i": "íìîï", "o": "óòôö", "u": "úùûü"}
-_LOOSE = {char: f"[{plain}{marked}]" for plain, marked in _ACCENTED.items() for char in plain + marked}
 
 
 class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -33,37 +30,9 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     reason: str = ""
 
 
-class RuleSet(Struct, frozen=True, forbid_unknown_fields=True):
-    rule: tuple[Rule, ...] = ()
-    lists: dict[str, tuple[str, ...]] = {}
-    parts: dict[str, str] = {}
-
-
-def expanded(pattern: str, lists: Mapping[str, Sequence[str]], parts: Mapping[str, str]) -> str:
-    """The pattern with each {{name}} written out. A part may use the lists and the parts above it."""
-
-    def write_out(found: re.Match[str]) -> str:
-        name = found[1]
-        if name in lists:
-            words = sorted(lists[name], key=len, reverse=True)
-            return f"(?:{'|'.join(map(_loosely, words))})" if words else "(?!)"
-        if name not in parts:
-            known = ", ".join([*lists, *parts]) or "none"
-            raise InputError(f"no list or part is called “{name}” (there are: {known}).", field="pattern")
-        above = list(parts)[: list(parts).index(name)]
-        return f"(?:{expanded(parts[name], lists, {part: parts[part] for part in above})})"
-
-    return _PLACEHOLDER.sub(write_out, pattern)
-
-
-def _loosely(word: str) -> str:
-    """A pattern for a listed word, in which accents are optional and any spacing will do."""
-    return r"\s+".join("".join(_LOOSE.get(char) or re.escape(char) for char in piece) for piece in word.split())
-
-
 class RuleSource:
     def __init__(self, rule: Rule, scheme: Scheme, stop_list: frozenset[str] = frozenset()) -> None:
-        """Raises InputError if the rule is not sound. Its lists and parts must have been `expanded`."""
+        """Raises InputError if the rule is not sound."""
         self.rule, self.name, self.priority, self.version = rule, rule.name, rule.priority, repr(rule)
         self.label = None if rule.block else label_named(rule.label, scheme)
         self._stop_list = stop_list
@@ -94,7 +63,9 @@ class RuleSource:
             raise SourceError(
                 f"it took too long on the document “{document.id}”. Look for a repeat inside a repeat, as in (a+)+."
             ) from None
-        return [span for span in spans if not span.label or phrase_key(span.quote(document.text)) not in self._stop_list]
+        return [
+            span for span in spans if not span.label or phrase_key(span.quote(document.text)) not in self._stop_list
+        ]
 
     def _stand_in(self, label: Label) -> str:
         first = self.builds_on[label.reference]

@@ -1,0 +1,67 @@
+"""The pattern files of spaCy's EntityRuler and Prodigy: JSON Lines of `label`, `pattern` and perhaps `id`."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from annotator.errors import InputError
+from annotator.text.decoding import decode
+from annotator.text.folding import WORD
+from preannotate.sources.entries import Entry
+from preannotate.sources.files import Found, at_line, whole
+from preannotate.sources.rules import Rule
+
+
+class _Pattern(msgspec.Struct):
+    pattern: str | tuple[dict[str, Any], ...]
+    label: str = ""
+    id: str | int = ""
+
+
+def read(path: Path) -> Found:
+    """Plain phrases become terms, which are found much faster; the rest become rules."""
+    for line, pattern in _patterns(path):
+        phrase = pattern.pattern if isinstance(pattern.pattern, str) else _phrase(pattern.pattern)
+        if phrase is None:
+            yield line, _rule(pattern, f"{path.stem} line {line}")
+        else:
+            yield line, Entry((phrase.strip(),), pattern.label, str(pattern.id))
+
+
+def rules(path: Path) -> Iterator[tuple[int, Rule]]:
+    return ((line, _rule(pattern, f"{path.stem} line {line}")) for line, pattern in _patterns(path))
+
+
+def _patterns(path: Path) -> Iterator[tuple[int, _Pattern]]:
+    text = decode(whole(path), path.name)
+    line = 0
+    try:
+        if text.lstrip().startswith("["):
+            yield from enumerate(msgspec.json.decode(text, type=list[_Pattern]), 1)
+            return
+        for line, row in enumerate(text.split("\n"), 1):
+            if row.strip():
+                yield line, msgspec.json.decode(row, type=_Pattern)
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"this is not a spaCy pattern: {error}.", place=at_line(path, line)) from None
+
+
+def _rule(pattern: _Pattern, name: str) -> Rule:
+    if isinstance(pattern.pattern, str):
+        return Rule(name, pattern.label, pattern=re.escape(pattern.pattern))
+    return Rule(name, pattern.label, tokens=pattern.pattern)
+
+
+def _phrase(tokens: tuple[dict[str, Any], ...]) -> str | None:
+    words = [
+        word
+        for token in tokens
+        for name, word in token.items()
+        if len(token) == 1 and name.upper() in ("LOWER", "TEXT", "ORTH") and isinstance(word, str)
+    ]
+    if len(words) < len(tokens) or not any(map(WORD.search, words)):
+        return None
+    return re.sub(r" (?=['’]s\b)", "", " ".join(words))

@@ -1,0 +1,114 @@
+"""brat standoff: a .txt and an .ann a document. https://brat.nlplab.org/standoff.html"""
+
+import re
+from collections.abc import Iterator
+
+from annotator.errors import InputError
+from annotator.formats.brat_settings import Settings, original_names
+from annotator.formats.checking import Quoted, checked_spans, span_over
+from annotator.formats.inputs import InputFile
+from annotator.formats.notices import Notices
+from annotator.text.document import Document
+from annotator.text.scheme import Scheme
+from annotator.text.sections import find_sections
+from annotator.text.span import Span
+
+TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+) +(\d{1,12} +\d{1,12}(?: *; *\d{1,12} +\d{1,12})*)(?:[\t ](.*))?", re.DOTALL)
+DETAIL = re.compile(r"([AMN#])\S*\s+(\S+) +(\S+)(?: +([^\t]*))?(?:\t(.*))?", re.DOTALL)
+NOT_SPANS = {"R": "Relations", "*": "Relations", "E": "Events"}
+LINE = re.compile(r"[^\r\n]+")
+NOTE = "note"  # the attribute that holds an annotator's note
+NO_DATABASE = "Concept:"  # brat wants every concept id to name its database
+
+
+def read(file: InputFile) -> Iterator[Document]:
+    if file.suffix == ".txt":  # nobody has marked it yet
+        yield Document(file.document_id, file.text())
+        return
+    source = file.beside(f"{file.name.stem}.txt", f"{file.name.stem}.TXT")
+    if source is None:
+        raise file.error(f"its text, {file.name.stem}.txt, is missing. Give both files together.")
+    text, names = source.text(), original_names(file)
+    spans: dict[str, Quoted] = {}
+    details = []
+    for part in filter(None, [file, file.suffix == ".a1" and file.beside(f"{file.name.stem}.a2")]):
+        for number, line in enumerate(part.text().replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
+            line, where = line.lstrip(), f"line {number}"
+            if match := TEXT_BOUND.fullmatch(line):
+                if match[1] in spans:
+                    raise part.error(f"the id {match[1]} is used twice.", where)
+                spans[match[1]] = _span(match[3], names.get(match[2], match[2]), text), match[4] or None
+            elif match := DETAIL.fullmatch(line):
+                details.append((where, match))
+            elif line[:1] in NOT_SPANS:
+                part.note(f"{NOT_SPANS[line[0]]} left out, since only spans are kept", where)
+            elif line and not line.startswith("#"):
+                raise part.error("this is no brat annotation, such as “T1<tab>Disease 0 4<tab>gout”.", where)
+    for where, match in details:
+        if match[3] in spans:
+            span, quote = spans[match[3]]
+            spans[match[3]] = _detailed(span, match, names), quote
+        else:
+            file.note("Attributes and notes left out because they are not on a span", where)
+    checked = checked_spans(file, "", file.document_id, text, list(spans.values()))
+    yield Document(file.document_id, text, checked, sections=find_sections(text))
+
+
+def _span(offsets: str, label: str, text: str) -> Span:
+    pieces: list[tuple[int, int]] = []
+    for start, end in sorted((int(start), int(end)) for start, end in map(str.split, offsets.split(";"))):
+        if end < start:
+            raise InputError(f"the span {start}..{end} does not end after it starts.")
+        # brat cuts a span at each line break.
+        if pieces and pieces[-1][1] < start <= len(text) and not text[pieces[-1][1] : start].strip("\r\n"):
+            start = pieces.pop()[0]
+        pieces.append((start, end))
+    return span_over(pieces, label)
+
+
+def _detailed(span: Span, match: re.Match[str], names: dict[str, str]) -> Span:
+    kind, name, _, value, comment = match.groups("")
+    value = value.strip()
+    if kind == "N":
+        concept = names.get(value, value).removeprefix(NO_DATABASE)
+        return span.replace(concept=f"{span.concept}|{concept}" if span.concept else concept)
+    if kind == "#":
+        name, value = NOTE, " ".join(filter(None, [span.attributes.get(NOTE), comment.strip()]))
+    else:
+        name, value = names.get(name, name), names.get(value, value) if value else "true"
+    return span.replace(attributes=span.attributes | {name: value})
+
+
+class Writer:
+    def __init__(self, scheme: Scheme, notices: Notices) -> None:
+        self.config, self.notices = Settings(scheme), notices
+
+    def files(self, document: Document, stem: str) -> dict[str, bytes]:
+        text, lines = document.text, list[str]()
+        for number, span in enumerate(document.spans, 1):
+            pieces = [line.span() for start, end in span.pieces for line in LINE.finditer(text, start, end)]
+            if not pieces or (pieces[0][0], pieces[-1][1]) != (span.start, span.end):
+                self.notices.add("Spans that lost the line breaks at their edges", f"document {document.id}")
+            if pieces:
+                offsets = ";".join(f"{start} {end}" for start, end in pieces)
+                quote = " ".join(text[start:end] for start, end in pieces)
+                lines.append(f"T{number}\t{self.config.label(span.label)} {offsets}\t{quote}\n")
+                lines.extend(self._details(span, f"T{number}", quote, len(lines)))
+        return {f"{stem}.txt": text.encode(), f"{stem}.ann": "".join(lines).encode()}
+
+    def _details(self, span: Span, target: str, quote: str, first: int) -> list[str]:
+        lines = []
+        for number, (name, value) in enumerate(span.attributes.items(), first):
+            if name == NOTE and value and value == " ".join(value.split()):
+                lines.append(f"#{number}\tAnnotatorNotes {target}\t{value}\n")
+            else:
+                name, value = self.config.attribute(span.label, name, value)
+                lines.append(f"A{number}\t{name} {target} {value}".rstrip() + "\n")
+        if span.concept:
+            plain = ":" not in span.concept or span.concept.startswith(NO_DATABASE)
+            reference = self.config.reference(NO_DATABASE + span.concept if plain else span.concept)
+            lines.append(f"N{first}\tReference {target} {reference}\t{quote}\n")
+        return lines
+
+    def settings(self) -> dict[str, bytes]:
+        return self.config.files()

@@ -1,0 +1,150 @@
+"""What every reader's documents go through, so that no span is ever stored on the wrong characters."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from annotator.errors import InputError
+from annotator.formats import limits
+from annotator.formats.inputs import InputFile
+from annotator.formats.offsets import MISCOUNTS
+from annotator.text.document import Document
+from annotator.text.span import Span, distinct
+
+Quoted = tuple[Span, str | None]  # a span, and the words that the file says it is on
+SUBSTITUTE = "\ufffd"
+_ESCAPE = re.compile(rb"\\(?:u0000|.)")
+_encode = msgspec.json.Encoder().encode
+
+
+def checked_spans(
+    file: InputFile, where: str, document_id: str, text: str, quoted: Sequence[Quoted]
+) -> tuple[Span, ...]:
+    """The distinct spans that stand on their quotes. One that has no quote and cannot stand is a fault."""
+    length, last, spans = len(text), -1, []
+    for span, quote in quoted:
+        start, end = span.start, span.end
+        if not (last < start < end <= length and span.label and not span.fragments):
+            break
+        if quote is not None and quote != text[start:end]:
+            break
+        last = start
+        spans.append(span)
+    else:
+        return tuple(spans)  # the usual case: in order, unbroken and exact
+    if document_id and not where.startswith("document"):
+        where = f"{where}, document {document_id}".removeprefix(", ")
+    spans = list(_standing(file, where, text, _recounted(file, where, text, quoted)))
+    kept = distinct(spans)
+    file.note("Spans given twice, and kept once", where, len(spans) - len(kept))
+    return kept
+
+
+def _fits(span: Span, quote: str | None, text: str) -> bool:
+    if span.fault(len(text)):
+        return False
+    if quote is None:
+        return True
+    # Files differ in how they show line breaks and the gaps between fragments, and some quote the gaps too.
+    wanted = _letters(quote)
+    return wanted in (_letters(span.quote(text)), _letters(text[span.start : span.end]))
+
+
+def _letters(quote: str) -> str:
+    return "".join(quote.split())
+
+
+def _describe(span: Span, quote: str | None) -> str:
+    return f"span {span.start}..{span.end} “{(quote or '')[:60]}”"
+
+
+def _recounted(file: InputFile, where: str, text: str, quoted: Sequence[Quoted]) -> Sequence[Quoted]:
+    """The spans under another way of counting, if that and only that puts every one on its quote."""
+    missed = [(span, quote) for span, quote in quoted if quote and not _fits(span, quote, text)]
+    if missed:
+        for name, counting in MISCOUNTS.items():
+            read = counting(text).read
+            if all(_fits(read(span), quote, text) for span, quote in quoted):
+                message = f"Spans moved onto their quotes, because the file counts {name}"
+                file.note(message, f"{where}, {_describe(*missed[0])}", len(missed))
+                return [(read(span), quote) for span, quote in quoted]
+    return quoted
+
+
+def _standing(file: InputFile, where: str, text: str, quoted: Sequence[Quoted]) -> Iterator[Span]:
+    for span, quote in quoted:
+        if not span.label.strip():
+            file.note("Spans left out because they have no label", f"{where}, span {span.start}..{span.end}")
+        elif span.start == span.end and not quote:
+            file.note("Spans left out because they cover no text", f"{where}, span {span.start}..{span.end}")
+        elif _fits(span, quote, text):
+            yield span
+        elif quote is None:
+            raise file.error(f"{span.fault(len(text))}.", where)
+        else:
+            found = span.quote(text)[:60]
+            place = f"{where}, {_describe(span, quote)}, where the text has “{found}”"
+            file.note("Spans left out because their quote is not at their offsets", place)
+
+
+def span_over(pieces: Iterable[tuple[int, int]], label: str, **details: Any) -> Span:
+    """`Span.over`, for pieces that come from a file."""
+    pieces = list(pieces)
+    if not pieces:
+        raise InputError(f"a span of “{label}” has no offsets.")
+    if backwards := next((piece for piece in pieces if piece[0] > piece[1]), None):
+        raise InputError(f"the span {backwards[0]}..{backwards[1]} does not end after it starts.")
+    return Span.over(pieces, label, **details)
+
+
+def storable(document: Document, file: InputFile) -> Document:
+    """The document within the limits and without NUL, which PostgreSQL cannot store."""
+    if len(document.text) > limits.DOCUMENT_CHARACTERS:
+        cause = f"it has {len(document.text):,} characters, and the limit is {limits.DOCUMENT_CHARACTERS:,}."
+        raise file.error(cause, f"document {document.id[:60]}")
+    if len(document.id) > limits.ID_CHARACTERS:
+        raise file.error(f"its id is longer than {limits.ID_CHARACTERS} characters.", f"document {document.id[:60]}…")
+    if document.meta and _too_deep(document.meta.values(), 1):
+        raise file.error(f"its metadata is nested more than {limits.NESTING} deep.", f"document {document.id}")
+    if b"\\u0000" not in (encoded := _encode(document)):
+        return document
+    count = _ESCAPE.findall(encoded).count(b"\\u0000")
+    cleaned = _ESCAPE.sub(lambda match: SUBSTITUTE.encode() if match[0] == b"\\u0000" else match[0], encoded)
+    document = msgspec.json.decode(cleaned, type=Document)
+    file.note(f"NUL characters replaced by {SUBSTITUTE}", f"document {document.id}", count)
+    return document
+
+
+def _too_deep(values: Iterable[Any], depth: int) -> bool:
+    for value in values:
+        if isinstance(value, dict | list) and (
+            depth == limits.NESTING or _too_deep(value.values() if isinstance(value, dict) else value, depth + 1)
+        ):
+            return True
+    return False
+
+
+class Repeats:
+    """Points out repeated texts and makes repeated ids unique. It keeps hashes, so a million documents fit."""
+
+    def __init__(self) -> None:
+        self.ids: set[int] = set()
+        self.texts: set[int] = set()
+        self.copies: dict[tuple[str, str], int] = {}
+
+    def unique(self, document: Document, file: InputFile) -> Document:
+        annotator = document.annotator
+        if (text := hash((document.text, annotator))) in self.texts:
+            file.note("Documents with the same text as an earlier one", f"document {document.id}")
+        self.texts.add(text)
+        if (key := hash((document.id, annotator))) in self.ids:
+            given = (document.id, annotator)
+            while key in self.ids:
+                self.copies[given] = self.copies.get(given, 1) + 1
+                document = document.replace(id=f"{given[0][: limits.ID_CHARACTERS - 10]}-{self.copies[given]}")
+                key = hash((document.id, annotator))
+            file.note("Documents with the id of an earlier one, now numbered", f"{given[0]} became {document.id}")
+        self.ids.add(key)
+        return document

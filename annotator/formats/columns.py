@@ -1,0 +1,99 @@
+"""Finds the text and the id among the columns of a table or the fields of JSON records."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec import Struct
+
+from annotator.errors import InputError
+from annotator.formats.inputs import NO_COLUMN, ReadOptions
+
+# Best first.
+TEXT_NAMES = (
+    *("text", "texto", "full text", "sentence", "frase", "oracion", "query", "consulta", "abstract", "resumen"),
+    *(
+        "content",
+        "contenido",
+        "body",
+        "cuerpo",
+        "document",
+        "documento",
+        "paragraph",
+        "parrafo",
+        "question",
+        "pregunta",
+    ),
+    *("texts", "textos", "sentences", "frases", "oraciones", "queries", "consultas"),
+)
+ID_NAMES = (
+    *("id", "identifier", "identificador", "doc id", "docid", "document id", "id documento", "qid", "pmid", "uid"),
+    *("uuid", "key", "clave", "code", "codigo", "ref", "referencia", "n", "no", "num", "number", "numero"),
+)
+TITLE_NAMES = ("title", "titulo")
+
+
+class Columns(Struct, frozen=True):
+    names: tuple[str, ...]
+    text: str  # empty if it cannot be told
+    id: str
+
+    def require_text(self) -> None:
+        if not self.text:
+            raise InputError(f"choose the column that holds the text: {', '.join(self.names)}.", field="text_column")
+
+
+def plain_name(name: str) -> str:
+    """A heading without case, accents or punctuation: `Nº_Oración` and `noOracion` are both `no oracion`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKD", name))
+    return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", spaced).casefold()))
+
+
+def named(names: Iterable[str], wanted: Iterable[str]) -> str:
+    """The column that has the earliest of the wanted plain names."""
+    plain = {plain_name(name): name for name in reversed(list(names))}
+    return next((plain[name] for name in wanted if name in plain), "")
+
+
+def choose_columns(names: Sequence[str], sample: Sequence[dict[str, Any]], options: ReadOptions) -> Columns:
+    """What the user chose; else by the headings; else by what the first records hold."""
+    text = _chosen(names, options.text_column, "text_column") or _text_column(names, sample)
+    if options.id_column == NO_COLUMN:
+        return Columns(tuple(names), text, "")
+    others = [name for name in names if name != text]
+    identifier = _chosen(names, options.id_column, "id_column") or _id_column(others, sample)
+    return Columns(tuple(names), text, identifier)
+
+
+def _chosen(names: Sequence[str], choice: str, field: str) -> str:
+    if not choice or choice in names:
+        return choice
+    if found := named(names, [plain_name(choice)]):
+        return found
+    raise InputError(f"there is no column “{choice}”. There are: {', '.join(names)}.", field=field)
+
+
+def _text_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:
+    if len(names) == 1:
+        return names[0]
+    texts = {name: [row[name] for row in sample if isinstance(row.get(name), str)] for name in names}
+    words = {name: sum(len(text.split()) for text in values) for name, values in texts.items()}
+    lettered = [name for name in names if any(re.search(r"[^\W\d]", text) for text in texts[name])]
+    if found := named(names, TEXT_NAMES[:2]):
+        return found
+    # "Document" may head a column of file names, so a heading counts only for a column with real words.
+    most = max(words.values(), default=0)
+    likely = [name for name in lettered if words[name] * 2 >= most]
+    hinted = [name for name in likely if not set(plain_name(name).split()).isdisjoint(TEXT_NAMES)]
+    if len(likely) > 1:
+        likely = [name for name in likely if name != named(names, ID_NAMES)]
+    return named(likely, TEXT_NAMES) or next((group[0] for group in (hinted, likely) if len(group) == 1), "")
+
+
+def _id_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:
+    if found := named(names, ID_NAMES[:9]):
+        return found
+    # "Patient id" or "code" names the documents only if no two share it.
+    unique = [name for name in names if len({str(row.get(name) or "") for row in sample} - {""}) == len(sample)]
+    return named(unique, ID_NAMES) or next((name for name in unique if "id" in plain_name(name).split()), "")

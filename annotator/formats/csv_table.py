@@ -1,0 +1,22 @@
+"""CSV and TSV."""
+
+import codecs
+import csv
+from collections.abc import Iterable
+from typing import BinaryIO
+
+from annotator.formats import span_table
+from annotator.formats.notices import Notices
+from annotator.formats.table_documents import columns, read
+from annotator.formats.tables import as_text_cell
+from annotator.text.document import Document
+
+__all__ = ["columns", "read", "write"]
+
+
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+    # Without the byte order mark, Excel takes UTF-8 for Windows-1252.
+    csv.writer(codecs.getwriter("utf-8-sig")(out)).writerows(
+        [as_text_cell(cell) if cell and isinstance(cell, str) else cell for cell in row]
+        for row in span_table.rows(documents)
+    )

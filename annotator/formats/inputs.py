@@ -1,0 +1,163 @@
+"""One file to be read, whether it lies on disk or in a zip."""
+
+import codecs
+import io
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from pathlib import Path, PurePosixPath
+from typing import IO, Any, TypeVar
+
+import msgspec
+from msgspec import Struct, structs
+
+from annotator.errors import InputError
+from annotator.formats import limits
+from annotator.formats.notices import Notices
+from annotator.text.decoding import decode
+from annotator.text.document import Document
+
+Record = TypeVar("Record")
+BLOCK_BYTES = 1 << 20
+UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+
+
+class ReadOptions(Struct, frozen=True, omit_defaults=True):
+    format: str = ""  # a name in FORMATS; recognised if empty
+    text_column: str = ""  # of a table or of JSON records; found if empty
+    id_column: str = ""  # the same; NO_COLUMN numbers the documents instead
+    annotator: str = ""  # read only this annotator's work
+    skip_bad: bool = False  # report and leave out what cannot be read
+
+
+NO_COLUMN = "-"
+
+
+class InputFile(Struct, frozen=True):
+    location: Path | zipfile.Path
+    name: PurePosixPath  # from the top of the folder or zip that was given
+    place: str  # for messages
+    options: ReadOptions
+    notices: Notices
+
+    @classmethod
+    def at(cls, path: Path, options: ReadOptions | None = None, notices: Notices | None = None) -> "InputFile":
+        return cls(path, PurePosixPath(path.name), path.name, options or ReadOptions(), notices or Notices())
+
+    @property
+    def suffix(self) -> str:
+        return self.name.suffix.lower()
+
+    @property
+    def document_id(self) -> str:
+        """For a file that is one document."""
+        return str(self.name.with_suffix(""))
+
+    @property
+    def size(self) -> int:
+        if isinstance(self.location, Path):
+            return self.location.stat().st_size
+        return self.location.root.getinfo(self.location.at).file_size
+
+    def replace(self, **changes: Any) -> "InputFile":
+        return structs.replace(self, **changes)
+
+    def beside(self, *names: str) -> "InputFile | None":
+        """The first of these files that lies in the same folder."""
+        for name in names:
+            location = self.location.parent / name
+            if "/" not in name and "\\" not in name and location.is_file():
+                place = self.place.removesuffix(self.name.name) + name
+                return self.replace(location=location, name=self.name.with_name(name), place=place)
+        return None
+
+    def open(self) -> IO[bytes]:
+        limits.check_size(self.size, limits.FILE_BYTES, self.place)
+        return self.location.open("rb")
+
+    def content(self) -> bytes:
+        limits.check_size(self.size, limits.WHOLE_FILE_BYTES, self.place)
+        with self.open() as stream:
+            return stream.read()
+
+    def text(self) -> str:
+        return decode(self.content(), self.place)
+
+    def blocks(self, size: int = BLOCK_BYTES) -> Iterator[str]:
+        """The text in parts, so that a large file is never in memory."""
+        with self.open() as stream:
+            while block := stream.read(size):
+                if block.startswith(UTF16_MARKS):
+                    yield self.text()
+                    return
+                block += stream.readline(size)
+                # Only after an ASCII byte is it certain that no character is cut in two.
+                while block[-1] >= 0x80 and len(block) < 3 * size and (more := stream.read(64)):
+                    block += more
+                yield decode(block, self.place)
+
+    def head(self) -> str:
+        """Enough of the text to tell its kind by. The last line may be incomplete."""
+        return next(self.blocks(1 << 16), "")
+
+    def utf8(self) -> IO[bytes]:
+        return io.BufferedReader(_Utf8Stream(self.blocks()), BLOCK_BYTES)
+
+    def lines(self) -> Iterator[str]:
+        """Each line, with its line end."""
+        with io.TextIOWrapper(self.utf8(), encoding="utf-8", newline="") as stream:
+            for line in iter(partial(stream.readline, limits.LINE_CHARACTERS), ""):
+                if len(line) == limits.LINE_CHARACTERS:
+                    raise self.error(f"a line is longer than the limit of {limits.LINE_CHARACTERS:,} characters.")
+                yield line
+
+    def within(self, where: str) -> str:
+        return f"{self.place}, {where}" if where else self.place
+
+    def error(self, cause: str, where: str = "") -> InputError:
+        return InputError(cause, place=self.within(where))
+
+    def placed(self, error: InputError, where: str = "") -> InputError:
+        return error if error.place else InputError(error.cause, place=self.within(where), field=error.field)
+
+    def note(self, message: str, where: str = "", count: int = 1) -> None:
+        if count:
+            self.notices.add(message, self.within(where), count)
+
+    def refuse(self, error: InputError, what: str = "Records") -> None:
+        """Stops the reading, unless the user chose to skip what is bad."""
+        if not self.options.skip_bad:
+            raise error
+        self.notices.add(f"{what} left out because they could not be read", str(error))
+
+    def documents(
+        self, records: Iterable[tuple[int, Record]], build: Callable[[Record, str], Iterable[Document]], unit: str
+    ) -> Iterator[Document]:
+        """What `build` makes of each numbered record. A fault is given the record's place, and spoils no other."""
+        for number, record in records:
+            where = f"{unit} {number}"
+            try:
+                yield from build(record, where)
+            except InputError as error:
+                self.refuse(self.placed(error, where))
+            except msgspec.ValidationError as error:
+                self.refuse(self.error(f"a field is missing or of the wrong kind. {error}", where))
+
+
+class _Utf8Stream(io.RawIOBase):
+    def __init__(self, blocks: Iterator[str]) -> None:
+        self.blocks, self.rest = blocks, io.BytesIO()
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not (count := self.rest.readinto(buffer)) and (block := next(self.blocks, None)) is not None:
+            self.rest = io.BytesIO(block.encode())
+        return count
+
+
+def whole_number(value: str | None, what: str) -> int:
+    if not (value and value.strip().isdecimal() and len(value) < 20):
+        raise InputError(f"{what} must be a whole number, not “{(value or '')[:40]}”.")
+    return int(value)

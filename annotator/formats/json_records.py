@@ -1,0 +1,69 @@
+"""The records of a JSON file: one a line, one after another, or in a list. None is read before it is needed."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from annotator.errors import InputError
+from annotator.formats.inputs import InputFile
+
+# {"documents": [{...}, ...]}, perhaps after a few plain fields
+_WRAPPED = re.compile(r'\s*\{(?:\s*"(?!text)[^"]*"\s*:\s*(?:"[^"]*"|[\w.+-]+)\s*,)*\s*"(\w+)"\s*:\s*\[\s*[{"]')
+_LIST_NAMES = {"documents", "documentos", "docs", "data", "datos", "records", "items", "rows", "examples", "results"}
+
+
+def is_json_lines(head: str) -> bool:
+    first = head.lstrip().partition("\n")[0].strip()
+    return first.startswith("{") and first != "{" and not _wrapper(head) and not re.search(r"[,\[{:]$", first)
+
+
+def _wrapper(head: str) -> str:
+    match = _WRAPPED.match(head)
+    return match[1] if match and match[1] in _LIST_NAMES else ""
+
+
+def numbered_lines(file: InputFile) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in enumerate(file.lines(), 1) if not line.isspace())
+
+
+def parse_line(file: InputFile, line: str, where: str) -> Any:
+    try:
+        return msgspec.json.decode(line)
+    except msgspec.DecodeError as error:
+        raise file.error(f"this is not valid JSON ({error}).", where) from error
+    except RecursionError as error:
+        raise file.error("it is nested too deeply.", where) from error
+
+
+def records(file: InputFile) -> tuple[str, Iterator[tuple[int, Any]]]:
+    """The word for a place in this file, and its numbered records."""
+    head = file.head()
+    if is_json_lines(head):
+        return "line", _parsed_lines(file)
+    prefix = "item" if head.lstrip().startswith("[") else f"{name}.item" if (name := _wrapper(head)) else ""
+    return "record", enumerate(items(file, prefix), 1)
+
+
+def _parsed_lines(file: InputFile) -> Iterator[tuple[int, Any]]:
+    for number, line in numbered_lines(file):
+        try:
+            yield number, parse_line(file, line, f"line {number}")
+        except InputError as error:
+            file.refuse(error)
+
+
+def items(file: InputFile, prefix: str) -> Iterator[Any]:
+    """The values at this ijson path."""
+    import ijson
+
+    count = 0
+    try:
+        with file.utf8() as stream:
+            for item in ijson.items(stream, prefix, multiple_values=True, use_float=True):
+                count += 1
+                yield item
+    except (ijson.JSONError, UnicodeDecodeError) as error:
+        reason = " ".join(str(error).split("\\n")[0].split("\n")[0].removeprefix("b'").split())
+        raise file.error(f"this is not valid JSON ({reason}).", f"record {count + 1}") from error

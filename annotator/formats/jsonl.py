@@ -1,0 +1,149 @@
+"""The native file: JSON Lines with a document a line. It also reads any JSON whose records have a text."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, BinaryIO
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import astuple
+
+from annotator.errors import InputError
+from annotator.formats import json_records
+from annotator.formats.checking import checked_spans, span_over
+from annotator.formats.columns import Columns, choose_columns
+from annotator.formats.inputs import InputFile
+from annotator.formats.notices import Notices
+from annotator.formats.tables import SAMPLE_ROWS
+from annotator.text.document import Document, Section
+from annotator.text.span import Span
+
+
+class QuotedSpan(Span, frozen=True, omit_defaults=True, gc=False):
+    text: str | None = None
+
+
+class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True, gc=False):
+    id: str | int | None = None
+    text: str
+    meta: dict[str, Any] = {}
+    annotator: str = ""
+    spans: list[QuotedSpan] | None = None
+    sections: tuple[Section, ...] = ()
+    source: str = ""
+    offset: int | None = None
+
+
+def read(file: InputFile) -> Iterator[Document]:
+    chosen: Columns | None = None
+
+    def from_record(record: Any, where: str) -> Iterator[Document]:
+        nonlocal chosen
+        if isinstance(record, str):
+            record = {"text": record}
+        if not isinstance(record, dict):
+            raise InputError('a record must be an object such as {"text": "..."}.')
+        chosen = chosen or columns(file)
+        yield _document(file, where, _as_line(record, chosen))
+
+    if file.options.text_column or file.options.id_column or not json_records.is_json_lines(file.head()):
+        unit, records = json_records.records(file)
+        return file.documents(records, from_record, unit)
+    decode = msgspec.json.Decoder(Line).decode
+
+    def from_line(line: str, where: str) -> Iterable[Document]:
+        try:
+            return (_document(file, where, decode(line)),)
+        except (msgspec.DecodeError, RecursionError):
+            return from_record(json_records.parse_line(file, line, where), where)
+
+    return file.documents(json_records.numbered_lines(file), from_line, "line")
+
+
+def columns(file: InputFile) -> Columns:
+    records = islice(json_records.records(file.replace(notices=Notices()))[1], SAMPLE_ROWS)
+    sample = [record if isinstance(record, dict) else {"text": record} for _, record in records]
+    names = {name: None for record in sample for name, value in record.items() if not isinstance(value, dict | list)}
+    return choose_columns(list(names), sample, file.options)
+
+
+def _as_line(record: dict[str, Any], chosen: Columns) -> Line:
+    """A record of another shape: what has no place in a native line becomes metadata."""
+    if not chosen.names:
+        raise InputError("no field of this record holds a text.")
+    chosen.require_text()
+    if chosen.text not in record:
+        raise InputError(f"the field “{chosen.text}” is missing.")
+    record = {name: value for name, value in record.items() if value is not None}
+    own = {"text": record.pop(chosen.text, ""), "id": scalar_text(record.pop(chosen.id, ""))}
+    kinds = {"spans": object, "meta": dict, "annotator": str | int}
+    if "offset" in record:
+        kinds |= {"source": str, "offset": int}
+    own |= {name: record.pop(name) for name, kind in kinds.items() if name in record and isinstance(record[name], kind)}
+    if isinstance(sections := record.get("sections"), list) and all(_is_section(each) for each in sections):
+        own["sections"] = record.pop("sections")
+    if isinstance(spans := own.get("spans"), list):
+        own["spans"] = [_tolerant(span) if isinstance(span, dict) else span for span in spans]
+    own |= {"meta": own.get("meta", {}) | record, "annotator": str(own.get("annotator", ""))}
+    return msgspec.convert(own, Line, strict=False)
+
+
+def _is_section(value: Any) -> bool:
+    return isinstance(value, dict) and {"start", "number"} <= value.keys()
+
+
+def _tolerant(span: dict[str, Any]) -> dict[str, Any]:
+    span = {name: value for name, value in span.items() if value is not None}
+    if isinstance(attributes := span.get("attributes"), dict):
+        span["attributes"] = {name: scalar_text(value) for name, value in attributes.items() if value is not None}
+    return span | {name: str(span[name]) for name in ("label", "concept") if isinstance(span.get(name), int)}
+
+
+def scalar_text(value: Any) -> str:
+    if isinstance(value, dict | list):
+        raise InputError("an id or an attribute must be a text or a number, not a list or an object.")
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def _document(file: InputFile, where: str, line: Line) -> Document:
+    identifier = "" if line.id is None else str(line.id)
+    spans: tuple[Span, ...] = ()
+    if line.spans:
+        quoted = [(_span(span), span.text) for span in line.spans]
+        spans = checked_spans(file, where, identifier, line.text, quoted)
+    if line.offset is None:
+        # Without an offset, "source" says where a text came from, and names no text that it was cut from.
+        meta = line.meta | {"source": line.source} if line.source else line.meta
+        return Document(identifier, line.text, spans, meta, line.annotator, line.sections)
+    return Document(identifier, line.text, spans, line.meta, line.annotator, line.sections, line.source, line.offset)
+
+
+def _span(given: QuotedSpan) -> Span:
+    span = Span(*astuple(given)[:-1])
+    if not span.fragments:
+        return span
+    merged = span_over(span.fragments, span.label)
+    if (merged.start, merged.end) != (span.start, span.end):
+        raise InputError(f"the fragments of the span {span.start}..{span.end} must reach from its start to its end.")
+    return span.replace(fragments=merged.fragments)
+
+
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+    encode = msgspec.json.Encoder().encode_lines
+    lines = map(as_line, documents)
+    while some := list(islice(lines, 200)):
+        out.write(encode(some))
+
+
+def as_line(document: Document) -> Line:
+    text = document.text
+    return Line(
+        id=document.id,
+        text=text,
+        meta=document.meta,
+        annotator=document.annotator,
+        spans=[QuotedSpan(*astuple(span), span.quote(text)) for span in document.spans],  # type: ignore[call-arg]
+        sections=document.sections,
+        source=document.source,
+        offset=document.offset if document.source else None,
+    )

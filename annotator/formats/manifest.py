@@ -1,0 +1,38 @@
+"""Formats with a file a document have no room for metadata, and not every id is a file name. A small file in each
+folder keeps both, so that such an export reads back whole. Other tools ignore it."""
+
+import msgspec
+
+from annotator.formats.inputs import InputFile
+from annotator.text.document import Document
+
+MANIFEST = "documents.forelabel"
+
+
+def entry_for(document: Document, stem: str) -> Document | None:
+    entry = document.replace(text="", spans=())
+    return None if entry == Document(stem, "") else entry
+
+
+def encode_manifest(entries: dict[str, Document]) -> bytes:
+    return msgspec.json.encode(entries)
+
+
+class Manifests:
+    def __init__(self) -> None:
+        self.by_folder: dict[str, dict[str, Document]] = {}
+
+    def entry(self, file: InputFile) -> Document | None:
+        folder = file.place.removesuffix(file.name.name)
+        if folder not in self.by_folder:
+            self.by_folder[folder] = _read(file.beside(MANIFEST))
+        return self.by_folder[folder].get(file.name.stem.removesuffix(".txt.knowtator"))
+
+
+def _read(file: InputFile | None) -> dict[str, Document]:
+    if file is None:
+        return {}
+    try:
+        return msgspec.json.decode(file.content(), type=dict[str, Document])
+    except (ValueError, msgspec.DecodeError, RecursionError) as error:
+        raise file.error(f"it is damaged ({error}). Delete it to read the documents without their metadata.") from error

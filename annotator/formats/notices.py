@@ -1,0 +1,19 @@
+class Notices:
+    """What was changed or left out on the way in or out: a count for each message, and where it first arose."""
+
+    def __init__(self) -> None:
+        self.counts: dict[str, int] = {}
+        self.first_places: dict[str, str] = {}
+
+    def add(self, message: str, place: str = "", count: int = 1) -> None:
+        if count:
+            self.counts[message] = self.counts.get(message, 0) + count
+            self.first_places.setdefault(message, place)
+
+    def lines(self) -> list[str]:
+        return [f"{message}: {count:,}{self._where(message)}" for message, count in self.counts.items()]
+
+    def _where(self, message: str) -> str:
+        if not (place := self.first_places[message]):
+            return ""
+        return f" ({place})" if self.counts[message] == 1 else f" (first: {place})"

@@ -1,0 +1,98 @@
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from msgspec import Struct
+
+from annotator.errors import InputError
+from annotator.formats.archives import list_files, zip_faults
+from annotator.formats.checking import Repeats, storable
+from annotator.formats.folders import Part, parts_of
+from annotator.formats.inputs import InputFile, ReadOptions
+from annotator.formats.manifest import Manifests
+from annotator.formats.notices import Notices
+from annotator.text.document import Document
+from annotator.text.sections import section_in
+
+DEFAULTS = ReadOptions()
+
+
+class Description(Struct, frozen=True):
+    """What a preview says of an input. The format and the columns are those of its most common kind of file."""
+
+    format: str
+    title: str
+    files: int
+    columns: tuple[str, ...] = ()  # of a table, or the fields of JSON records
+    text_column: str = ""  # empty if the user has to choose
+    id_column: str = ""
+
+
+def read(path: Path, options: ReadOptions = DEFAULTS, notices: Notices | None = None) -> Iterator[Document]:
+    """The documents of a file, a folder or a zip. No two have the same id and annotator."""
+    given = InputFile.at(path, options, notices)
+    repeats, manifests, annotators = Repeats(), Manifests(), set()
+    with ExitStack() as opened:
+        parts = parts_of(list_files(given, opened))
+        for part in parts:
+            try:
+                for document in _read_part(part, len(parts) == 1, manifests):
+                    annotators.add(document.annotator)
+                    if not options.annotator or options.annotator == document.annotator:
+                        yield repeats.unique(document, part.file)
+            except InputError as error:
+                if len(parts) == 1:
+                    raise
+                given.refuse(error, "Files")
+    if not annotators:
+        raise given.error(" ".join(["it holds no documents.", *(f"{line}." for line in given.notices.lines())]))
+    if options.annotator and options.annotator not in annotators:
+        named = ", ".join(sorted(filter(None, annotators))) or "nobody"
+        raise given.error(f"it holds no work by “{options.annotator}”. It names: {named}.")
+
+
+def _read_part(part: Part, alone: bool, manifests: Manifests) -> Iterator[Document]:
+    file = part.file
+    prefix = "" if alone or part.shared_name else f"{file.document_id}-"
+    number = 0
+    with zip_faults(file):
+        entry = manifests.entry(file) if part.format.many_files else None
+        try:
+            for document in part.format.module.read(file):
+                if entry:
+                    document = entry.replace(text=document.text, spans=document.spans)
+                if not document.text or document.text.isspace():
+                    file.note("Documents left out because they have no text", document.id and f"document {document.id}")
+                    continue
+                number += 1
+                if not document.id:
+                    document = document.replace(id=f"{prefix}{number}")
+                if part.annotator and not document.annotator:
+                    document = document.replace(annotator=part.annotator)
+                if document.meta and not document.sections and (section := section_in(document.meta)):
+                    document = document.replace(sections=(section,))
+                try:
+                    yield storable(document, file)
+                except InputError as error:
+                    file.refuse(error)
+        except InputError as error:
+            raise file.placed(error) from None
+
+
+def describe(path: Path, options: ReadOptions = DEFAULTS) -> Description:
+    given = InputFile.at(path, options)
+    with ExitStack() as opened:
+        parts = parts_of(list_files(given, opened))
+        if not parts:
+            raise given.error("it holds no documents.")
+        [(format, _)] = Counter(part.format for part in parts).most_common(1)
+        description = Description(format.name, format.title, len(parts))
+        if not hasattr(format.module, "columns"):
+            return description
+        file = next(part.file for part in parts if part.format == format)
+        with zip_faults(file):
+            columns = format.module.columns(file)
+        if not columns:
+            return description
+        return Description(format.name, format.title, len(parts), columns.names, columns.text, columns.id)

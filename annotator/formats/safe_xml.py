@@ -1,0 +1,56 @@
+"""All XML is read through here: no entities, no network, no DTD, and libxml2's limits on depth and size."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from annotator.errors import InputError
+from annotator.formats.inputs import InputFile
+
+Element = Any  # lxml is imported on use
+SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False, "remove_comments": True, "remove_pis": True}
+
+
+def elements(source: Path | InputFile, *tags: str) -> Iterator[Element]:
+    """Each element with one of these tags, once it is complete. It is thrown away when the next is asked for."""
+    file = InputFile.at(source) if isinstance(source, Path) else source
+    with file.open() as stream:
+        for element in _parsed(stream, file.place, tags):
+            yield element
+            element.clear()
+            while element.getprevious() is not None:
+                del element.getparent()[0]
+
+
+def root(source: Path | InputFile) -> Element:
+    """The whole tree, for a file that is one document."""
+    file = InputFile.at(source) if isinstance(source, Path) else source
+    for element in _parsed(io.BytesIO(file.content()), file.place, ()):
+        top = element
+    return top
+
+
+def _parsed(stream: IO[bytes], place: str, tags: tuple[str, ...]) -> Iterator[Element]:
+    from lxml import etree
+
+    checked = False
+    try:
+        for _, element in etree.iterparse(stream, tag=tags or None, **SAFE):
+            if not checked and (dtd := element.getroottree().docinfo.internalDTD) is not None and dtd.entities():
+                raise InputError("it declares XML entities of its own, which are not read for safety.", place=place)
+            checked = True
+            yield element
+    except etree.XMLSyntaxError as error:
+        raise InputError(f"this is not well-formed XML: {error.msg}.", place=place) from error
+
+
+def text_of(element: Element | None) -> str:
+    """With the text of everything inside it, such as italics."""
+    return "" if element is None else "".join(element.itertext())
+
+
+def serialised(element: Element) -> bytes:
+    from lxml import etree
+
+    return etree.tostring(element, encoding="UTF-8", xml_declaration=True)

@@ -1,0 +1,132 @@
+"""Reads a scheme's labels from whatever file a team has them in."""
+
+import re
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from annotator.errors import InputError
+from annotator.formats import safe_xml
+from annotator.formats.archives import zip_faults
+from annotator.formats.brat_settings import read_labels
+from annotator.formats.columns import named
+from annotator.formats.inputs import InputFile
+from annotator.formats.json_records import parse_line
+from annotator.formats.tables import read_rows, without_title
+from annotator.text.scheme import Label
+from annotator.text.scheme_checks import COLOURS, KEYS, completed
+
+COLUMNS = {
+    "name": ("name", "label", "label name", "nombre", "etiqueta", "category", "categoria", "entity", "entidad"),
+    "definition": ("definition", "definicion", "description", "descripcion"),
+    "examples": ("examples", "example", "ejemplos", "ejemplo"),
+    "key": ("key", "shortcut", "hotkey", "tecla", "atajo"),
+    "short": ("short", "short name", "abbreviation", "abreviatura"),
+    "colour": ("colour", "color"),
+}
+COLUMNS["name"] += ("labels", "etiquetas", "type", "tipo")
+TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+
+
+def read_scheme(path: Path) -> tuple[Label, ...]:
+    """The labels in use, checked, and without the ids of any project that they came from."""
+    file = InputFile.at(path)
+    try:
+        with zip_faults(file):
+            labels = tuple(label.replace(id="") for label in _labels(path, file) if not label.merged_into)
+        if not labels:
+            raise InputError("it names no labels.")
+        completed(labels)
+    except InputError as error:
+        raise file.placed(error) from None
+    return labels
+
+
+def _labels(path: Path, file: InputFile) -> list[Label]:
+    if file.suffix in TABLES:
+        return list(_from_table(path))
+    text = file.text().strip()
+    if file.suffix == ".conf" or re.search(r"(?m)^\[entities\]", text):
+        return read_labels(file)
+    if file.suffix == ".toml":
+        try:
+            return _from_data(tomllib.loads(text))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise InputError(f"this is not valid TOML ({error}).") from error
+    if file.suffix == ".json" or text.startswith(("{", "[")):
+        return _from_data(parse_line(file, text, ""))
+    if text.startswith("<"):
+        return _from_label_studio(file)
+    if "\t" in text:
+        return list(_from_table(path))
+    lines = (re.sub(r"^([-*•]|\d+[.)])\s+", "", line.strip()) for line in text.splitlines())
+    return [Label(line) for line in lines if line and not line.startswith("#")]
+
+
+def _from_data(data: Any) -> list[Label]:
+    entries = data.get("labels", data.get("label")) if isinstance(data, dict) else data
+    if isinstance(entries, dict):  # each label under its name
+        entries = [
+            {"name": name} | (entry if isinstance(entry, dict) else {"definition": entry})
+            for name, entry in entries.items()
+        ]
+    if not isinstance(entries, list):
+        raise InputError('it needs a list of labels, such as {"labels": [{"name": "Drug"}]}.')
+    return [_from_entry(entry, number) for number, entry in enumerate(entries, 1)]
+
+
+def _from_entry(entry: Any, number: int) -> Label:
+    if isinstance(entry, str):
+        return Label(entry)
+    if isinstance(entry, dict) and "text" in entry and "name" not in entry:  # doccano
+        plain = not (entry.get("prefixKey") or entry.get("prefix_key"))
+        entry = {"name": entry["text"], "key": _key(entry.get("suffixKey") or entry.get("suffix_key")) if plain else ""}
+    elif isinstance(entry, dict):
+        entry = {
+            name: str(value) if name in ("key", "id") else value for name, value in entry.items() if value is not None
+        }
+    try:
+        return msgspec.convert(entry, Label)
+    except msgspec.ValidationError as error:
+        raise InputError(f"label {number} cannot be read: {error}.") from error
+
+
+def _key(given: Any) -> str:
+    """Another tool's shortcut, if it is one here too."""
+    return str(given).lower() if str(given).lower() in set(KEYS) else ""
+
+
+def _from_label_studio(file: InputFile) -> list[Label]:
+    labels = safe_xml.root(file).iter("Label")
+    return [
+        Label(label.get("value", ""), key=_key(label.get("hotkey")), definition=label.get("hint", ""))
+        for label in labels
+    ]
+
+
+def _from_table(path: Path) -> Iterator[Label]:
+    rows = [[cell.strip() for cell in row.cells] for row in read_rows(path)]
+    start = next((index for index, row in enumerate(rows[:10]) if _is_header(row, rows)), None)
+    if start is None:
+        header, rows = ["name", "definition", "examples"], [row.cells for row in without_title(read_rows(path))]
+    else:
+        header, rows = rows[start], rows[start + 1 :]
+    places = {field: header.index(name) for field, names in COLUMNS.items() if (name := named(header, names))}
+    for row in rows:
+        cells = {field: row[index].strip() for field, index in places.items() if index < len(row)}
+        examples = cells.pop("examples", "")
+        parts = re.split(r"[;|\n]" if re.search(r"[;|\n]", examples) else r",\s", examples)
+        colour = cells.pop("colour", "").lower()
+        label = Label(cells.pop("name", ""), examples=tuple(filter(None, map(str.strip, parts))))
+        yield label.replace(colour=colour if colour in COLOURS else "", **cells)
+
+
+def _is_header(row: list[str], rows: list[list[str]]) -> bool:
+    """Below the first row, "Name" alone may well be a label."""
+    if not named(row, COLUMNS["name"]):
+        return False
+    others = sum(bool(named(row, names)) for names in COLUMNS.values()) - 1
+    return others > 0 or (row is rows[0] and len(row) >= max(map(len, rows)))

@@ -1,0 +1,104 @@
+"""A table with a span a row, for spreadsheets. A document without spans has a row too."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+import msgspec
+
+from annotator.errors import InputError
+from annotator.formats.checking import Quoted, checked_spans
+from annotator.formats.columns import Columns, named
+from annotator.formats.extras import extras_of, with_extras
+from annotator.formats.inputs import InputFile, whole_number
+from annotator.formats.tables import from_text_cell
+from annotator.text.document import Document
+from annotator.text.span import Span
+
+HEADER = (
+    *("id", "annotator", "label", "quote", "start", "end", "fragments", "attributes", "concept"),
+    *("source", "entry", "reason", "score", "text", "meta"),
+)
+NAMES = {
+    "start": ("start", "begin", "start offset", "inicio"),
+    "end": ("end", "end offset", "fin"),
+    "label": ("label", "etiqueta"),
+    "quote": ("quote", "mention", "span", "cita", "mencion"),
+    "annotator": ("annotator", "anotador"),
+}
+REPEATED_CHARACTERS = 5000  # a longer text stands only in its document's first row
+Record = tuple[int, dict[str, str]]
+
+
+def has_spans(names: Sequence[str]) -> bool:
+    return all(named(names, NAMES[field]) for field in ("start", "end", "label"))
+
+
+def rows(documents: Iterable[Document]) -> Iterator[Sequence[Any]]:
+    yield HEADER
+    for document in documents:
+        text, meta = document.text, _json(extras_of(document))
+        if not document.spans:
+            yield (document.id, document.annotator, *[""] * (len(HEADER) - 4), text, meta)
+        for span in document.spans:
+            yield (
+                *(document.id, document.annotator, span.label, span.quote(document.text), span.start, span.end),
+                *(_json(span.fragments), _json(span.attributes), span.concept, span.source, span.entry, span.reason),
+                *("" if span.score is None else span.score, text, meta),
+            )
+            if len(text) > REPEATED_CHARACTERS:
+                text = meta = ""
+
+
+def _json(value: Any) -> str:
+    return msgspec.json.encode(value).decode() if value else ""
+
+
+def read(file: InputFile, records: Iterable[Record], unit: str, columns: Columns) -> Iterator[Document]:
+    """Rows are gathered by document first, since people sort such a table by label."""
+    column = {field: named(columns.names, NAMES.get(field, [field])) for field in HEADER}
+    column |= {"id": columns.id, "text": columns.text}
+    other = [name for name in columns.names if name not in column.values()]
+    groups: dict[tuple[str, str], bytearray] = {}
+    for line, record in records:
+        cells = {field: from_text_cell(cell) for field, name in column.items() if (cell := record.get(name))}
+        key = (cells.get("id") or cells.get("text", ""), cells.get("annotator", ""))
+        packed = msgspec.json.encode((line, cells, {name: record[name] for name in other if record.get(name)}))
+        groups.setdefault(key, bytearray()).extend(packed + b"\n")
+
+    def build(group: list[Any], where: str) -> Iterator[Document]:
+        first = next((cells for _, cells, _ in group if "text" in cells), group[0][1])
+        identifier, text, quoted = first.get("id", ""), first.get("text", ""), []
+        for line, cells, _ in group:
+            try:
+                if cells.get("text", text) != text:
+                    raise InputError(f"the document {identifier} has another text in an earlier row.")
+                if not cells.keys().isdisjoint(("start", "end", "label")):
+                    quoted.append(_span(cells))
+            except InputError as error:
+                raise file.error(error.cause, f"{unit} {line}") from None
+        spans = checked_spans(file, where, identifier, text, quoted)
+        document = Document(identifier, text, spans, annotator=first.get("annotator", ""))
+        yield with_extras(document, group[0][2] | _parsed(first, "meta", dict[str, Any], {}))
+
+    unpacked = map(msgspec.json.Decoder().decode_lines, groups.values())
+    return file.documents(((group[0][0], group) for group in unpacked), build, unit)
+
+
+def _span(cells: dict[str, str]) -> Quoted:
+    span = Span(
+        whole_number(cells.get("start"), "the start"),
+        whole_number(cells.get("end"), "the end"),
+        cells.get("label", ""),
+        _parsed(cells, "fragments", tuple[tuple[int, int], ...], ()),
+        _parsed(cells, "attributes", dict[str, str], {}),
+        *(cells.get(field, "") for field in ("concept", "source", "entry", "reason")),
+    )
+    score = _parsed({"score": cells.get("score", "").replace(",", ".")}, "score", float, None)
+    return span.replace(score=score), cells.get("quote")
+
+
+def _parsed(cells: dict[str, str], field: str, kind: Any, default: Any) -> Any:
+    try:
+        return msgspec.json.decode(cells[field], type=kind) if cells.get(field) else default
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise InputError(f"the cell “{field}” cannot be read: {error}.") from error

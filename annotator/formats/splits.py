@@ -1,0 +1,66 @@
+"""Train, dev and test sets that keep the sentences of a source, and all annotators' copies, together."""
+
+import pickle
+import random
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from tempfile import TemporaryFile
+from typing import IO
+
+from msgspec import Struct
+
+from annotator.errors import InputError
+from annotator.formats.notices import Notices
+from annotator.text.document import Document
+
+SETS = ("train", "dev", "test")
+
+
+class Splits(Struct, frozen=True):
+    shares: tuple[float, float, float] = (80, 10, 10)
+    seed: int = 0
+
+    @classmethod
+    def parse(cls, shares: str, seed: int = 0) -> "Splits":
+        """From what a person types: 80/10/10, or 80/20 for train and test alone."""
+        parts = re.split(r"\s*[/,:; ]\s*", shares.replace("%", "").strip())
+        if len(parts) not in (2, 3) or not all(re.fullmatch(r"\d{1,9}(\.\d+)?", part) for part in parts):
+            raise InputError("Give the shares of train, dev and test, such as 80/10/10.", field="splits")
+        train, *dev, test = map(float, parts)
+        if not train:
+            raise InputError("The share of the training set cannot be 0.", field="splits")
+        return cls((train, sum(dev), test), seed)
+
+    def sets(self, documents: Iterable[Document], notices: Notices) -> Iterator[tuple[str, Iterator[Document]]]:
+        """Each set's name and documents, to be used in turn. The documents wait in a temporary file."""
+        sizes: Counter[str] = Counter()
+        with TemporaryFile() as waiting:
+            for document in documents:
+                sizes[document.source or document.id] += 1
+                pickle.dump(document, waiting)
+            total, chosen = sizes.total(), self._assign(sizes)
+            for index, name in enumerate(SETS):
+                if index in chosen.values():
+                    yield name, _members(waiting, total, chosen, index)
+                elif self.shares[index]:
+                    notices.add("Sets not written because there are too few source documents", name)
+
+    def _assign(self, sizes: Counter[str]) -> dict[str, int]:
+        """Each source, in a seeded order, goes to the set that is furthest below its share."""
+        sources = sorted(sizes)
+        random.Random(self.seed).shuffle(sources)
+        wanted = [index for index, share in enumerate(self.shares) if share]
+        filled, chosen = [0, 0, 0], {}
+        for source in sources:
+            chosen[source] = index = min(wanted, key=lambda index: filled[index] / self.shares[index])
+            filled[index] += sizes[source]
+        return chosen
+
+
+def _members(waiting: IO[bytes], total: int, chosen: dict[str, int], index: int) -> Iterator[Document]:
+    waiting.seek(0)
+    for _ in range(total):
+        document = pickle.load(waiting)
+        if chosen[document.source or document.id] == index:
+            yield document

@@ -1,0 +1,118 @@
+"""A table with a document a row. Its other columns become metadata."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from annotator.errors import InputError
+from annotator.formats import span_table
+from annotator.formats.columns import ID_NAMES, TEXT_NAMES, Columns, choose_columns, named, plain_name
+from annotator.formats.inputs import InputFile
+from annotator.formats.tables import SAMPLE_ROWS, Row, sheets, without_title
+from annotator.text.document import Document
+
+HEADER_ROWS = 15  # how far down a header is looked for
+
+
+class Table:
+    def __init__(self, file: InputFile, sheet: str, rows: Iterator[Row]) -> None:
+        self.file, self.sheet = file, sheet
+        self.unit = f"sheet {sheet}, row" if sheet else "line"
+        sample = list(islice(rows, SAMPLE_ROWS))
+        self.title, header, self.sample = _header(sample, file.options.text_column)
+        self.rows = chain(self.sample, rows)
+        widest = max((len(row.cells) for row in self.sample), default=0)
+        # In a text file, a cell beyond the header comes of a separator inside a text; a sheet has no such doubt.
+        self.names = _unique_names(header + [""] * (widest - len(header) if sheet or not header else 0))
+
+    def columns(self) -> Columns:
+        sample = [dict(zip(self.names, row.cells, strict=False)) for row in self.sample]
+        used = [
+            name for name in self.names if not re.fullmatch(r"column \d+", name) or any(row.get(name) for row in sample)
+        ]
+        return choose_columns(used, sample, self.file.options)
+
+    def records(self) -> Iterator[tuple[int, dict[str, str]]]:
+        for line, cells in self.rows:
+            if len(cells) > len(self.names):
+                cause = (
+                    f"it has {len(cells)} cells, but the header has {len(self.names)}. Put each text in quote marks."
+                )
+                self.file.refuse(self.file.error(cause, f"{self.unit} {line}"))
+            elif cells != self.names:  # files that were pasted together repeat their header
+                yield line, dict(zip(self.names, cells, strict=False))
+
+
+def _header(sample: list[Row], text_column: str) -> tuple[list[Row], list[str], list[Row]]:
+    """The rows above the header, its cells, and the rows below. A table may have no header."""
+    known = {*TEXT_NAMES, *ID_NAMES[:9], plain_name(text_column)} - {""}
+    body = list(without_title(sample))
+    start = len(sample) - len(body)
+    for index, row in enumerate(sample[:HEADER_ROWS]):
+        is_title = index < start and len(row.cells) < len(body[0].cells)
+        if not is_title and any(plain_name(cell) in known for cell in row.cells if len(cell) < 60):
+            return sample[:index], row.cells, sample[index + 1 :]
+    if body and _looks_like_header(body):
+        return sample[:start], body[0].cells, body[1:]
+    return sample[:start], [], body
+
+
+def _looks_like_header(rows: list[Row]) -> bool:
+    """Headings are short and no numbers, and stand over numbers, codes or far longer texts."""
+    first, *below = rows
+    if not below or any(len(cell.split()) > 5 or re.fullmatch(r"[\d\W]+", cell) for cell in first.cells):
+        return False
+    for index, heading in enumerate(first.cells):
+        cells = [row.cells[index] for row in below if index < len(row.cells) and row.cells[index]]
+        if cells and not re.search(r"\d", heading) and all(re.search(r"\d", cell) for cell in cells):
+            return True
+        if cells and heading and all(len(cell) > 2 * len(heading) for cell in cells):
+            return True
+    words = {word for cell in first.cells for word in plain_name(cell).split()}
+    return len(first.cells) > 1 and not words.isdisjoint(("id", *TEXT_NAMES))
+
+
+def _unique_names(header: list[str]) -> list[str]:
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = " ".join(cell.split()) or f"column {number}"
+        names[f"{name} ({number})" if name in names else name] = None
+    return list(names)
+
+
+def _tables(file: InputFile) -> list[Table]:
+    """The sheets whose header names a text column or, if none does, those headed like the first."""
+    tables = [table for name, rows in sheets(file) if (table := Table(file, name, rows)).sample]
+    wanted = [plain_name(file.options.text_column)] if file.options.text_column else TEXT_NAMES
+    chosen = [table for table in tables if named(table.names, wanted)]
+    chosen = chosen or [table for table in tables if table.names == tables[0].names]
+    for table in tables:
+        if table not in chosen:
+            file.note("Sheets left out because they have no text column", f"sheet {table.sheet}")
+    return chosen
+
+
+def columns(file: InputFile) -> Columns | None:
+    try:
+        return next((table.columns() for table in _tables(file)), None)
+    except InputError as error:
+        raise file.placed(error) from None
+
+
+def read(file: InputFile) -> Iterator[Document]:
+    for table in _tables(file):
+        if table.title:
+            file.note("Rows left out because they stand above the header", f"{table.unit} 1", len(table.title))
+        chosen = table.columns()
+        chosen.require_text()
+        if span_table.has_spans(table.names):
+            yield from span_table.read(file, table.records(), table.unit, chosen)
+            continue
+        for line, record in table.records():
+            text, identifier = record.pop(chosen.text, "").strip(), record.pop(chosen.id, "").strip()
+            if text:
+                yield Document(
+                    identifier, text, (), {name: cell.strip() for name, cell in record.items() if cell.strip()}
+                )
+            else:
+                file.note("Documents left out because they have no text", f"{table.unit} {line}")

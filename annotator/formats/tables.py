@@ -1,0 +1,151 @@
+"""Rows from CSV, TSV and spreadsheets, as people really save them."""
+
+import csv
+import datetime
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from annotator.formats import limits
+from annotator.formats.archives import open_zip
+from annotator.formats.inputs import InputFile
+from annotator.formats.notices import Notices
+
+WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+NO_SEPARATOR = "\x1f"
+SAMPLE_ROWS = 200
+FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r]")
+csv.field_size_limit(limits.LINE_CHARACTERS)
+
+
+class Row(NamedTuple):
+    line: int  # as an editor or a spreadsheet shows it
+    cells: list[str]  # untrimmed, but without the empty ones at the end
+
+
+def read_rows(path: Path, notices: Notices | None = None) -> Iterator[Row]:
+    """The rows that hold anything, header and title included. Of a workbook, those of its first sheet."""
+    file = InputFile.at(path, notices=notices)
+    for index, (name, rows) in enumerate(sheets(file)):
+        if index:
+            file.note("Sheets left out, since only the first is read", f"sheet {name}")
+        else:
+            yield from rows
+
+
+def without_title(rows: Iterable[Row]) -> Iterator[Row]:
+    """The rows from the header on: a title above a table of several columns fills only one cell."""
+    rows = iter(rows)
+    sample = list(islice(rows, SAMPLE_ROWS))
+    filled = [sum(bool(cell.strip()) for cell in row.cells) for row in sample]
+    usual = max(Counter(filled).most_common(), key=lambda pair: pair[::-1], default=(0, 0))[0]
+    start = next((index for index, count in enumerate(filled) if count >= min(usual, max(2, usual * 0.6))), 0)
+    return chain(sample[start:], rows)
+
+
+def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
+    """Each sheet's name and rows. A text file is one sheet without a name."""
+    with file.open() as stream:
+        mark = stream.read(4)
+    if mark in WORKBOOK_MARKS:
+        yield from _workbook(file, zipped=mark == WORKBOOK_MARKS[0])
+    else:
+        yield "", _separated(file)
+
+
+def as_text_cell(value: str) -> str:
+    """A CSV cell that a spreadsheet will not run as a formula."""
+    return f"'{value}" if FORMULA.match(value) else value
+
+
+def from_text_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
+
+
+def _filled(rows: Iterable[tuple[int, list[str]]]) -> Iterator[Row]:
+    for line, cells in rows:
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if cells:
+            yield Row(line, cells)
+
+
+def _separated(file: InputFile) -> Iterator[Row]:
+    head = file.head()
+    declared = re.match(r'(?i)"?sep=(.)"?[\r\n]', head)
+    separator = declared[1] if declared else find_separator(head, "\t" if file.suffix != ".csv" else ",")
+    # Programs write TSV, and lists of one column, both with and without quoting. Then a quote mark is just text.
+    quoted = separator in ",;" or _is_quoted(file, separator)
+    reader = csv.reader(
+        file.lines(), delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=True
+    )
+
+    def numbered() -> Iterator[tuple[int, list[str]]]:
+        line = 1
+        try:
+            for cells in reader:
+                yield line, cells
+                line = reader.line_num + 1
+        except csv.Error as error:
+            cause = 'a quote mark (") is not closed, or stands inside a quoted cell without being doubled.'
+            raise file.error(cause, f"line {line}") from error
+
+    return _filled(islice(numbered(), 1 if declared else 0, None))
+
+
+def _is_quoted(file: InputFile, separator: str) -> bool:
+    try:
+        for _ in csv.reader(file.lines(), delimiter=separator, strict=True):
+            pass
+    except csv.Error:
+        return False
+    return True
+
+
+def find_separator(head: str, likeliest: str) -> str:
+    """The separator that cuts most rows into the same number of cells, or NO_SEPARATOR for a single column."""
+
+    def regularity(separator: str) -> float:
+        rows = islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), SAMPLE_ROWS)
+        widths = [len(row) for row in rows if any(cell.strip() for cell in row)]
+        # A title may stand above the header, and rows may lack their last cells.
+        first = next((index for index, width in enumerate(widths[:6]) if width > 1), None)
+        if first is None:
+            return 0
+        widths = widths[first:]
+        [(usual, count)] = Counter(width for width in widths if width > 1).most_common(1)
+        share = (count + sum(1 < width < usual for width in widths) / 2) / (len(widths) + first / 2)
+        # Texts hold commas and semicolons, but hardly ever tabs.
+        return share + 0.3 if separator == "\t" else share if share > 0.5 else 0
+
+    scores = {separator: regularity(separator) for separator in dict.fromkeys(likeliest + "\t;,|")}
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] > 0.5 else NO_SEPARATOR
+
+
+def _workbook(file: InputFile, zipped: bool) -> Iterator[tuple[str, Iterator[Row]]]:
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    if zipped:
+        open_zip(file).close()
+    try:
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content()))
+        for about in workbook.sheets_metadata:
+            if about.visible != SheetVisibleEnum.Visible:
+                file.note("Hidden sheets left out", f"sheet {about.name}")
+                continue
+            sheet = workbook.get_sheet_by_name(about.name)
+            if sheet.start:
+                yield about.name, _filled(enumerate(([*map(_shown, row)] for row in sheet.iter_rows()), 1))
+    except CalamineError as error:
+        raise file.error(f"this is no spreadsheet, or it is damaged or locked with a password ({error}).") from error
+
+
+def _shown(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    return value.isoformat() if isinstance(value, datetime.date | datetime.time) else str(value)

@@ -1,0 +1,143 @@
+import re
+import shutil
+import unicodedata
+import zipfile
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, BinaryIO
+
+from annotator.errors import InputError
+from annotator.formats.losses import fitted
+from annotator.formats.manifest import MANIFEST, encode_manifest, entry_for
+from annotator.formats.notices import Notices
+from annotator.formats.outputs import output_stream
+from annotator.formats.registry import Format, find_format
+from annotator.formats.splits import Splits
+from annotator.text.document import Document
+from annotator.text.scheme import Scheme
+
+Create = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens a new file in the folder or zip
+WINDOWS_DEVICE = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")
+
+
+def extension_of(format: str, splits: Splits | None = None) -> str:
+    """Of what `write` writes."""
+    return ".zip" if splits else find_format(format, to_write=True).extension
+
+
+def write(
+    documents: Iterable[Document],
+    format: str,
+    out: BinaryIO,
+    notices: Notices,
+    scheme: Scheme | None = None,
+    splits: Splits | None = None,
+) -> None:
+    """Writes one file, which is a zip for splits and for formats with a file a document. Spans carry label names."""
+    chosen = find_format(format, to_write=True)
+    if not chosen.many_files and not splits:
+        chosen.module.write(fitted(documents, chosen, notices), out, notices)
+        return
+    with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+
+        def create(name: str) -> IO[bytes]:
+            return archive.open(name, "w", force_zip64=not chosen.many_files)
+
+        _write_files(documents, chosen, create, notices, scheme, splits)
+
+
+def write_to(
+    path: Path | None,
+    documents: Iterable[Document],
+    format: str,
+    notices: Notices,
+    scheme: Scheme | None = None,
+    splits: Splits | None = None,
+) -> None:
+    """`write` for commands: to standard output, a file or, if many files go to no .zip, a folder. All or nothing."""
+    chosen = find_format(format, to_write=True)
+    if path is None or str(path) == "-" or path.suffix.lower() == ".zip" or not (chosen.many_files or splits):
+        with output_stream(path) as out:
+            if out.isatty() and extension_of(format, splits) in (".zip", ".xlsx", ".spacy"):
+                raise InputError("This is not text that the screen can show. Name a file or a folder with -o.")
+            write(documents, format, out, notices, scheme, splits)
+        return
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise InputError("it is already there. Choose a new or empty folder, or a .zip.", place=str(path))
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=path.parent) as draft:
+
+        def create(name: str) -> IO[bytes]:
+            Path(draft, name).parent.mkdir(parents=True, exist_ok=True)
+            return Path(draft, name).open("wb")
+
+        _write_files(documents, chosen, create, notices, scheme, splits)
+        path.mkdir(exist_ok=True)
+        for written in Path(draft).iterdir():
+            shutil.move(written, path)
+
+
+def _write_files(
+    documents: Iterable[Document],
+    format: Format,
+    create: Create,
+    notices: Notices,
+    scheme: Scheme | None,
+    splits: Splits | None,
+) -> None:
+    documents = fitted(documents, format, notices)
+    for name, members in splits.sets(documents, notices) if splits else [("", documents)]:
+        if format.many_files:
+            _write_folder(members, format, create, f"{name}/".lstrip("/"), notices, scheme or Scheme())
+        else:
+            with create(name + format.extension) as out:
+                format.module.write(members, out, notices)
+
+
+def _write_folder(
+    documents: Iterable[Document], format: Format, create: Create, top: str, notices: Notices, scheme: Scheme
+) -> None:
+    """A sub-folder an annotator, each complete with the format's settings."""
+
+    def put(folder: str, files: dict[str, bytes]) -> None:
+        for name, content in files.items():
+            with create(folder + name) as out:
+                out.write(content)
+
+    writer, stems, people = format.module.Writer(scheme, notices), _FileNames(), _FileNames()
+    manifests: dict[str, dict[str, Document]] = defaultdict(dict)
+    copies: dict[tuple[str, str], int] = defaultdict(int)
+    for document in documents:
+        folder = f"{top}{people.of(document.annotator)}/" if document.annotator else top
+        copies[folder, document.id] += 1
+        stem = stems.of(document.id, copies[folder, document.id])
+        put(folder, writer.files(document, stem))
+        entries = manifests[folder]
+        if entry := entry_for(document, stem):
+            entries[stem] = entry
+    settings = writer.settings()
+    for folder, entries in (manifests or {top: {}}).items():
+        put(folder, settings | ({MANIFEST: encode_manifest(entries)} if entries else {}))
+
+
+class _FileNames:
+    """A name that is safe and unique on every system, and always the same for the same id."""
+
+    def __init__(self) -> None:
+        self.given: dict[tuple[str, int], str] = {}
+        self.uses: dict[str, int] = {}
+
+    def of(self, name: str, copy: int = 1) -> str:
+        if (name, copy) not in self.given:
+            safe = base = re.sub(r"[^\w.-]+", "_", unicodedata.normalize("NFC", name))[:60].strip(".") or "_"
+            if WINDOWS_DEVICE.fullmatch(base.partition(".")[0]):
+                safe = base = f"_{base}"
+            while safe.casefold() in self.uses:
+                self.uses[base.casefold()] += 1
+                safe = f"{base}-{self.uses[base.casefold()]}"
+            self.uses[safe.casefold()] = 1
+            self.given[name, copy] = safe
+        return self.given[name, copy]

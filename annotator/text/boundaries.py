@@ -1,0 +1,105 @@
+"""Where sentences end, in Spanish and English medical text. Rules alone, so the web process can run them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+# A full stop after one of these ends no sentence.
+_SHARED = "dr dra prof fig figs vs cf ca approx aprox e.g i.e p.ej p.e viz"
+NEVER_LAST = {
+    "es": frozenset(f"{_SHARED} ej sr sra srta sres dres dña ud uds avda av ctra c.s.p sta sto dpto ee".split()),
+    "en": frozenset(f"{_SHARED} eg ie mr mrs st incl excl".split()),
+}
+# Nor does one after these, if a number follows.
+BEFORE_NUMBER = frozenset(
+    {"no", "nos", "nº", "n.º", "núm", "num", "p", "pp", "pág", "págs", "vol", "art", "cap", "sec", "secc", "ref"}
+    | {"tel", "tab", "máx", "max", "mín", "min", "eq", "ed", "al", "apdo", "km", "ver", "ph", "eur", "suppl"}
+)
+COMMON_WORDS = {
+    "es": frozenset({"de", "la", "el", "en", "y", "los", "las", "con", "que", "del", "se", "por", "para", "una", "es"}),
+    "en": frozenset({"the", "of", "and", "in", "to", "with", "is", "for", "was", "that", "or", "be", "are", "were"}),
+}
+BULLET = r"(?:[•·▪■◦○●□➢►\uf0a7\uf0b7\uf02d]|[-–—−*](?=\s)|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)(?=\s)|\d{1,2}\.(?=\s))"
+STARTS_ITEM = re.compile(rf"\s*{BULLET}")
+_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’»)\]]*+(?=\s+["'“‘«(\[¿¡]*+(\w))""")
+_LINE = re.compile(r"[^\r\n\f\v\u2028\u2029]+")
+_NUMBERING = re.compile(r"\W*(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[IVX]{1,4}|(?i:tabl[ae]|figur[ae])\s+\d+)")
+_INITIALS = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]")
+_LETTER_AS_NAME = re.compile(
+    r"(?i)\b(vitamin\w*|hepatitis|t[iy]p[eo]s?|gr[ou]+po?|clas[es]+|grad[eo]|factor|prote[ií]na?|fase|phase|and|or|[yeo])\s+$"
+)
+_OPENERS = re.compile(r"(The|This|These|In|It|We|A|An|However|El|La|Los|Las|En|Se|No|Si|Est[aeo]s?|Por|Una?)\s")
+_BRACKETED = re.compile(r"\([^()\n]{1,200}\)|\[[^\[\]\n]{1,200}\]")
+FULL_LINE = 45  # a shorter line was ended on purpose
+
+
+def guess_language(text: str) -> str:
+    words = text[:5000].lower().split()
+    return max(("en", "es"), key=lambda language: sum(word in COMMON_WORDS[language] for word in words))
+
+
+def sentence_bounds(text: str, language: str, headings: Iterable[int] = ()) -> list[tuple[int, int]]:
+    """The sentences, without the white space around them. `headings` are where headings start."""
+    never_last = NEVER_LAST.get(language[:2].lower(), NEVER_LAST["en"])
+    bounds = []
+    for start, end in _paragraphs(text, set(headings)):
+        paragraph, since = text[start:end], 0
+        for stop in [*_stops(paragraph, never_last), len(paragraph)]:
+            sentence = paragraph[since:stop]
+            if stripped := sentence.strip():
+                first = start + since + len(sentence) - len(sentence.lstrip())
+                bounds.append((first, first + len(stripped)))
+            since = stop
+    return bounds
+
+
+def runs_on(line: str, following: str) -> bool:
+    """Whether the break between two lines falls inside a sentence, as far as their words tell."""
+    line, following = line.rstrip(), following.lstrip()
+    if not line or not following or STARTS_ITEM.match(following) or line[-1] in ":!?" or "\t" in line.strip()[3:]:
+        return False
+    if line.endswith(",") or line.rsplit(None, 1)[-1] in COMMON_WORDS["es"] | COMMON_WORDS["en"]:
+        return True
+    return len(line) >= FULL_LINE and following.lstrip("(")[:1].islower()
+
+
+def _paragraphs(text: str, headings: set[int]) -> Iterator[tuple[int, int]]:
+    start, previous, after_heading = 0, None, False
+    for line in _LINE.finditer(text):
+        is_heading = line.end() - len(line[0].lstrip()) in headings and bool(_NUMBERING.match(line[0]))
+        if previous and (
+            is_heading
+            or (after_heading and len(previous[0]) < 2 * FULL_LINE and not line[0].lstrip()[:1].islower())
+            or text[previous.end() : line.start()] not in ("\n", "\r\n", "\r")
+            or not runs_on(previous[0], line[0])
+        ):
+            yield start, previous.end()
+            start = line.start()
+        previous, after_heading = line, is_heading
+    yield start, len(text)
+
+
+def _stops(paragraph: str, never_last: frozenset[str]) -> Iterator[int]:
+    # Blanked, so that nothing inside short brackets ends a sentence.
+    masked = _BRACKETED.sub(lambda match: re.sub(r"[.!?…](?!.$)", "_", match[0]), paragraph)
+    since = 0
+    for stop in _STOP.finditer(masked):
+        before = paragraph[max(since, stop.start() - 40) : stop.start()]
+        following = paragraph[stop.start(1) : stop.start(1) + 12]
+        if _ends_sentence(before, stop[0], following, never_last):
+            yield (since := stop.end())
+
+
+def _ends_sentence(before: str, stop: str, following: str, never_last: frozenset[str]) -> bool:
+    # mRNA and p53 start sentences; "coli" and "ej" do not.
+    if following[0].islower() and not re.match(r"[a-z]{1,3}[A-Z\d]|[α-ω]", following):
+        return False
+    if stop != ".":
+        return True
+    if _NUMBERING.fullmatch(before):
+        return False
+    word = re.split(r"[\s(\[«“\"/]", before)[-1]
+    if word.lower() in never_last or (following[0].isdigit() and word.lower() in BEFORE_NUMBER):
+        return False
+    if _INITIALS.fullmatch(word) or (len(word) == 1 and word.isupper()) or word in ("UU", "Ph", "Eur"):
+        return bool(_OPENERS.match(following) or _LETTER_AS_NAME.search(before[:-1]) or re.search(r"\d\s?.?.$", before))
+    return True

@@ -1,0 +1,73 @@
+"""Cuts documents into sentences, and puts sentences' spans back on the whole text."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import groupby
+
+from annotator.text.boundaries import guess_language, sentence_bounds
+from annotator.text.document import Document, Section
+from annotator.text.sections import find_sections
+from annotator.text.span import Span, distinct
+
+
+def split_documents(documents: Iterable[Document], language: str = "") -> Iterator[tuple[Document, list[Document]]]:
+    """Each source text with its sentences, which are exact slices of it.
+
+    No cut falls inside a span. Annotators' copies of a document that follow each other are cut alike.
+    """
+    for _, group in groupby(documents, key=lambda document: (document.id, document.text)):
+        copies = list(group)
+        text, spans = copies[0].text, [span for copy in copies for span in copy.spans]
+        sections = copies[0].sections or find_sections(text)
+        bounds = sentence_bounds(text, language or guess_language(text), [section.start for section in sections])
+        parts = _around(spans, bounds)
+        for copy in copies:
+            source = copy.replace(text=text, sections=sections)
+            yield source, _sentences(source, parts)
+
+
+def _around(spans: list[Span], bounds: list[tuple[int, int]]) -> list[tuple[int, int, str]]:
+    """Sentences joined and widened to hold every span. A name such as s3-4 stands for the same text in any copy."""
+    numbered = [(start, end, [number]) for number, (start, end) in enumerate(bounds, 1)]
+    parts: list[tuple[int, int, list[int]]] = []
+    for start, end, numbers in sorted(numbered + [(span.start, span.end, []) for span in spans]):
+        if parts and (start < parts[-1][1] or not parts[-1][2] or (not numbers and start >= bounds[-1][1])):
+            parts[-1][2].extend(numbers)
+            parts[-1] = (parts[-1][0], max(end, parts[-1][1]), parts[-1][2])
+        else:
+            parts.append((start, end, numbers))
+    return [
+        (start, end, "s" + "-".join(map(str, sorted({*numbers[:1], *numbers[-1:]})))) for start, end, numbers in parts
+    ]
+
+
+def _sentences(source: Document, parts: list[tuple[int, int, str]]) -> list[Document]:
+    starts = [start for start, _, _ in parts]
+    spans: list[list[Span]] = [[] for _ in parts]
+    for span in source.spans:
+        index = bisect_right(starts, span.start) - 1
+        spans[index].append(span.shifted(-starts[index]))
+    sections = sorted(source.sections, key=lambda section: section.start)
+    sentences = []
+    for (start, end, name), own in zip(parts, spans, strict=True):
+        index = bisect_right(sections, start, key=lambda section: section.start)
+        sentences.append(
+            source.replace(
+                id=f"{source.id}-{name}",
+                text=source.text[start:end],
+                spans=tuple(own),
+                sections=tuple(
+                    Section(0, section.number, section.title) for section in sections[max(index - 1, 0) : index]
+                ),
+                source=source.id,
+                offset=start,
+            )
+        )
+    return sentences
+
+
+def join_sentences(source: Document, sentences: Iterable[Document]) -> Document:
+    """The source text with the spans of these sentences, which are all one annotator's."""
+    sentences = list(sentences)
+    spans = distinct(span.shifted(sentence.offset) for sentence in sentences for span in sentence.spans)
+    return source.replace(spans=spans, annotator=sentences[0].annotator if sentences else source.annotator)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 Z_95 = 1.96
 Z_ONE_SIDED = 1.645
+RELIABLE_F = 0.6
 BANDS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.2, "fair"), (0, "slight"))
 
 

@@ -1,0 +1,166 @@
+"""Draws a chart as an SVG file that serves the page, in light and dark, the report and a paper."""
+
+import warnings
+from collections import defaultdict
+from io import StringIO
+from itertools import cycle
+from threading import Lock
+from typing import Any
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.ticker import MaxNLocator
+
+from metrics.charts.kinds import Bars, Chart, Dots, HeatMap, Point, Scatter, Series
+
+INK, MUTED, GRID, PAPER, BLUE, ORANGE = "#1c2430", "#596474", "#e3e7ed", "#fffffe", "#2458d3", "#b45309"
+IN_THE_DARK = {INK: "#e6e9ef", MUTED: "#a6b0bf", GRID: "#333c4a", PAPER: "#1a202a", BLUE: "#7fa6ff", ORANGE: "#f0a35e"}
+PEOPLE = (BLUE, "#d9730d", "#0f9d76", "#c9569b", "#8d6be0", "#2d9cc9", "#a38a00", "#dc4c4c", "#7d8896")
+HEAT = LinearSegmentedColormap.from_list("heat", ["#f1f5fd", "#9db7f0", "#173f9f"])
+STYLE = {
+    "svg.fonttype": "none",  # words stay words, for search, screen readers and scripts that the font lacks
+    "svg.hashsalt": "forelabel",
+    "text.parse_math": False,
+    "font.size": 10,
+    "text.color": INK,
+    "axes.labelcolor": MUTED,
+    "axes.titlesize": 10,
+    "xtick.labelcolor": MUTED,
+    "ytick.labelcolor": INK,
+    "xtick.major.size": 0,
+    "ytick.major.size": 0,
+    "grid.color": GRID,
+    "axes.axisbelow": True,
+    "legend.frameon": False,
+    "legend.handletextpad": 0.3,
+    "legend.columnspacing": 1.2,
+    **{f"axes.spines.{side}": False for side in ("left", "right", "top", "bottom")},
+}
+DARK_RULES = "".join(
+    f'[style*="{paint}: {light}"]{{{paint}:{dark}!important}}'
+    for light, dark in IN_THE_DARK.items()
+    for paint in ("fill", "stroke")
+)
+CSS = f"text{{font-family:system-ui,Arial,sans-serif!important}}@media screen and (prefers-color-scheme:dark){{{DARK_RULES}}}"
+MOST_NAMES = 30
+
+# matplotlib's settings are global.
+_drawing = Lock()
+
+
+def svg(chart: Chart) -> str:
+    with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")
+        figure, drawn = Figure(), StringIO()
+        DRAW[type(chart)](figure, chart)
+        figure.savefig(drawn, format="svg", transparent=True, bbox_inches="tight", metadata=_NO_METADATA)
+    return drawn.getvalue().replace("</style>", f"{CSS}</style>", 1)
+
+
+def _dots(figure: Figure, chart: Dots) -> None:
+    axes = _rows(figure, chart)
+    for series, shift in _shifted(chart.series, 0.34):
+        shown = [(row + shift, each) for row, each in enumerate(series.values[:MOST_NAMES]) if each]
+        ranges = [(y, 100 * e.low, 100 * e.high) for y, e in shown if e.low is not None and e.high is not None]
+        dots = [(100 * each.value, y) for y, each in shown if each.value is not None]
+        colour = ORANGE if series.hollow else BLUE
+        if ranges:
+            axes.hlines(*zip(*ranges, strict=True), color=colour, linewidth=1.4)
+        if dots:
+            axes.plot(*zip(*dots, strict=True), label=series.name, clip_on=False, **_marker(colour, not series.hollow))
+    if chart.reference is not None:
+        axes.axvline(100 * chart.reference, color=MUTED, linestyle="--", linewidth=1, label=chart.reference_name)
+    axes.set_xlim(max(-100, min(0, axes.get_xlim()[0])), min(102, axes.get_xlim()[1]))
+    _legend_above(axes)
+
+
+def _bars(figure: Figure, chart: Bars) -> None:
+    axes = _rows(figure, chart)
+    for series, shift in _shifted(chart.series, 0.38):
+        values = [(each and each.value) or 0 for each in series.values[:MOST_NAMES]]
+        paint = {"facecolor": PAPER, "edgecolor": ORANGE} if series.hollow else {"facecolor": BLUE, "edgecolor": BLUE}
+        axes.barh(np.arange(len(values)) + shift, values, 0.3, label=series.name, **paint)
+    _legend_above(axes)
+
+
+def _heat_map(figure: Figure, chart: HeatMap) -> None:
+    """Each pair stands once, below the diagonal."""
+    names = [_short(name, 18) for name in chart.names[:MOST_NAMES]]
+    size = len(names) - 1
+    side = max(1.5, 0.42 * size)
+    figure.set_size_inches(side * len(chart.panels) * 1.3, side * 1.2)
+    panels = figure.subplots(1, len(chart.panels), squeeze=False, sharey=True)[0]
+    for axes, (title, cells) in zip(panels, chart.panels.items(), strict=True):
+        values = np.full((size, size), np.nan)
+        for one, other, value in cells:
+            if max(one, other) <= size:
+                row, column = max(one, other) - 1, min(one, other)
+                values[row, column] = value
+                ink = "#ffffff" if value > 0.8 else "#0b1020"
+                axes.text(column + 0.5, row + 0.5, f"{100 * value:.0f}", color=ink, ha="center", va="center")
+        axes.pcolor(values, cmap=HEAT, vmin=0.3, vmax=1, edgecolors=PAPER, linewidth=2)
+        axes.set_xticks(np.arange(size) + 0.5, names[:-1], rotation=35, ha="right", rotation_mode="anchor", color=INK)
+        axes.set_yticks(np.arange(size) + 0.5, names[1:])
+        axes.set(title=title, ylim=(size, 0))
+
+
+def _scatter(figure: Figure, chart: Scatter) -> None:
+    figure.set_size_inches(6, 3.1)
+    axes = figure.subplots()
+    people = sorted({point.person for point in chart.points})
+    colours = dict(zip(people, cycle(PEOPLE if len(people) <= len(PEOPLE) else [BLUE])))
+    runs: dict[tuple[str, bool], list[Point]] = defaultdict(list)
+    for point in chart.points:
+        runs[point.person, point.assisted].append(point)
+    for (person, assisted), points in runs.items():
+        style = _marker(colours[person], assisted) | {"markersize": 6 if len(chart.points) < 200 else 3}
+        if chart.joined and len(chart.points) < 200:
+            style |= {"linestyle": "-" if assisted else ":", "linewidth": 0.8}
+        axes.plot([point.x for point in points], [point.y for point in points], clip_on=False, **style)
+    axes.set(xlabel=chart.x_axis, ylabel=chart.y_axis, ylim=(0, 1.05 * axes.get_ylim()[1]))
+    axes.xaxis.set_major_locator(MaxNLocator("auto", integer=chart.joined, min_n_ticks=1))
+    axes.tick_params(labelcolor=MUTED, pad=6)
+    axes.grid(axis="y")
+    conditions = (("From scratch", False), ("Assisted", True))
+    keys = [Line2D([], [], label=name, **_marker(MUTED, filled)) for name, filled in conditions]
+    axes.add_artist(axes.legend(handles=keys, loc="lower left", bbox_to_anchor=(0, 1), ncols=2)).set_clip_on(False)
+    if len(people) <= len(PEOPLE):
+        keys = [Line2D([], [], **(_marker(colours[person], True) | {"marker": "s"})) for person in people]
+        axes.legend(keys, [_short(person, 18) for person in people], loc="upper left", bbox_to_anchor=(1, 1))
+
+
+def _rows(figure: Figure, chart: Dots | Bars) -> Axes:
+    names = [_short(name, 30) for name in chart.names[:MOST_NAMES]]
+    figure.set_size_inches(5, max(1.2, 0.3 * len(names)))
+    axes = figure.add_axes((0, 0, 0.8, 1))
+    axes.set_yticks(range(len(names)), names)
+    more = f" (the first {MOST_NAMES} of {len(chart.names)})" if len(chart.names) > MOST_NAMES else ""
+    axes.set(xlabel=chart.axis + more, ylim=(len(names) - 0.5, -0.5))
+    axes.grid(axis="x")
+    return axes
+
+
+def _shifted(series: list[Series], step: float) -> list[tuple[Series, float]]:
+    return [(each, step * (place - (len(series) - 1) / 2)) for place, each in enumerate(series)]
+
+
+def _marker(colour: str, filled: bool) -> dict[str, Any]:
+    return {"color": colour, "marker": "o", "linestyle": "", "markerfacecolor": colour if filled else PAPER}
+
+
+def _legend_above(axes: Axes) -> None:
+    if axes.get_legend_handles_labels()[0]:
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3)
+
+
+def _short(name: str, most: int) -> str:
+    name = "".join(char if char.isprintable() else " " for char in name)
+    return name if len(name) <= most else f"{name[: most - 1]}…"
+
+
+_NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
+DRAW: dict[type, Any] = {Dots: _dots, Bars: _bars, HeatMap: _heat_map, Scatter: _scatter}

@@ -1,0 +1,55 @@
+"""The figures of `agree` and `diff`: documents from files, joined by their ids."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from annotator.errors import InputError
+from annotator.text.document import Document
+
+Input = tuple[Path, Sequence[Document]]
+ById = dict[str, Document]
+
+
+def by_annotator(inputs: Sequence[Input]) -> dict[str, ById]:
+    """An input is one annotator, unless its documents name several: those are then known by name across inputs."""
+    names = [{document.annotator for document in documents} for _, documents in inputs]
+    single = {
+        place: "".join(named) or path.resolve().stem
+        for place, ((path, _), named) in enumerate(zip(inputs, names, strict=True))
+        if len(named) < 2
+    }
+    taken = Counter(single.values()) + Counter(name for named in names if len(named) > 1 for name in named)
+    annotators: dict[str, ById] = defaultdict(dict)
+    texts: dict[str, tuple[Path, Document]] = {}
+    for place, (path, documents) in enumerate(inputs):
+        own = single.get(place)
+        if own is not None:
+            own = own if taken[own] == 1 else f"{own} (input {place + 1})"
+            annotators[own] = {}
+        for document in documents:
+            check_same_text(*texts.setdefault(document.id, (path, document)), path, document)
+            add_once(annotators[own or document.annotator or path.stem], document, path)
+    return dict(annotators)
+
+
+def by_id(path: Path, documents: Iterable[Document]) -> ById:
+    found: ById = {}
+    for document in documents:
+        add_once(found, document, path)
+    return found
+
+
+def add_once(documents: ById, document: Document, path: Path) -> None:
+    if document.id in documents:
+        raise InputError("this id occurs twice, so it cannot be joined", place=f"{path}, document {document.id}")
+    documents[document.id] = document
+
+
+def check_same_text(first_path: Path, first: Document, path: Path, document: Document) -> None:
+    """White space at the end moves no offset, and tools differ in whether they keep it."""
+    if first.text != document.text and first.text.rstrip() != document.text.rstrip():
+        raise InputError(
+            f"its text is not the one that {first_path} has under this id, so the offsets cannot be compared",
+            place=f"{path}, document {document.id}",
+        )

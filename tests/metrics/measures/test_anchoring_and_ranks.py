@@ -1,0 +1,56 @@
+import pytest
+from statsmodels.stats.multitest import multipletests
+
+from metrics.measures import anchoring, ranks
+from metrics.measures.counting import Work, WorkedDocument, count
+from metrics.measures.intervals import Estimate, undefined
+from tests.metrics.measures.cast import TEXT, spans
+
+RIGHT, WRONG, MISSED = spans((0, 4, "A")), spans((10, 14, "A")), spans((20, 24, "B"))
+
+
+def assisted(person, kept):
+    return Work(person, kept, RIGHT + WRONG, "assisted")
+
+
+def test_anchoring_compares_the_two_groups_on_the_same_documents_only():
+    both = [assisted(1, RIGHT + WRONG), assisted(2, RIGHT), Work(3, RIGHT + MISSED)]
+    documents = [WorkedDocument(n, TEXT, both, n, suggestions=RIGHT + WRONG) for n in range(3)]
+    documents.append(WorkedDocument(9, TEXT, [assisted(1, ())], 9, suggestions=RIGHT + WRONG))
+    suggested = count(documents)["suggested"]
+    found = anchoring.anchoring(suggested)
+    assert found.documents == 3
+    assert (found.suggested.assisted.value, found.suggested.scratch.value) == (0.75, 0.5)
+    assert (found.unsuggested.assisted.value, found.unsuggested.difference.value) == (0, -1)
+    assert anchoring.anchoring(suggested, "A").unsuggested.scratch.value == 0
+    assert anchoring.anchoring(suggested.where(document=9)).suggested.difference.value is None
+
+
+def test_rushed_means_timed_unchanged_and_faster_than_reading():
+    works = [
+        Work(1, RIGHT, RIGHT, "assisted", active_ms=900),
+        Work(2, RIGHT, RIGHT, "assisted", active_ms=9000),
+        Work(3, (), RIGHT, "assisted", active_ms=900),
+        Work(4, RIGHT, RIGHT, "assisted"),
+    ]
+    sheets = count([WorkedDocument(1, "word " * 30, works, 1)])["sheets"]
+    assert anchoring.rushed(sheets).tolist() == [True, False, False, False]
+
+
+def test_whole_batches_are_tested_apart_and_the_halves_of_mixed_ones_as_pairs():
+    (apart,) = ranks.compare({1: 1, 2: 2, 3: 3}, {4: 4, 5: 5, 6: 6})
+    assert (apart.name, apart.p.value) == (ranks.MANN_WHITNEY, pytest.approx(2 / 20))
+    (paired,) = ranks.compare({n: 10 * n for n in range(1, 7)}, {n: 11 * n for n in range(1, 7)})
+    assert (paired.name, paired.p.value) == (ranks.WILCOXON, pytest.approx(2 / 64))
+
+
+def test_a_test_with_nothing_to_compare_is_undefined():
+    assert ranks.compare({1: 5}, {})[0].p.value is None
+    assert ranks.compare({1: 5}, {1: 5})[0].p.value is None
+
+
+def test_holm_agrees_with_statsmodels_and_passes_over_undefined_tests():
+    raw = [0.04, 0.001, 0.03, 0.6]
+    *adjusted, last = ranks.holm([*map(Estimate, raw), undefined("no spans")])
+    assert [p.value for p in adjusted] == pytest.approx(multipletests(raw, method="holm")[1])
+    assert last.value is None

@@ -98,7 +98,9 @@ def test_the_latest_round_of_each_person_is_paired_and_each_round_by_itself():
 
 
 def test_all_way_needs_everyone():
-    facts = counted([spans((0, 4, "A"), (9, 12, "A")), spans((0, 4, "A"), (9, 12, "B")), spans((0, 3, "A"), (9, 12, "A"))])
+    facts = counted(
+        [spans((0, 4, "A"), (9, 12, "A")), spans((0, 4, "A"), (9, 12, "B")), spans((0, 3, "A"), (9, 12, "A"))]
+    )
     assert knowtator.all_way(facts["pairs"], facts["differences"]) == knowtator.Matched(6, 0, 3, 3)
     assert knowtator.pairwise(facts["pairs"], facts["differences"]) == knowtator.Matched(12, 4, 8, 8)
 

@@ -1,0 +1,101 @@
+// What the page shows beyond the work itself (dialogs, the held label, the tour), and when it is drawn.
+
+/** @import { Piece } from "./text/offsets.js" */
+/** @import { Session } from "./session.js" */
+import { caret, selectedSpan } from "./editor/selection.js";
+import { purposeOf } from "./purposes/index.js";
+
+/**
+ * @typedef {object} View
+ * @property {"find" | "keys" | "skip" | "note" | "ask" | "guidelines" | "search"} [dialog]
+ * @property {boolean} [menu] the labels are offered beside the selection
+ * @property {string} [pen] the held label, which the next words picked by pointer get at once
+ * @property {boolean} [penKeyDown]
+ * @property {boolean} [penUsed]
+ * @property {Piece} [draft] the selection's new extent while a handle is dragged
+ * @property {boolean} [following] the desk scrolls to keep up; not while the pointer is on the text
+ * @property {string} [notice]
+ * @property {number} [tourStep]
+ * @property {boolean} [tourOffered]
+ * @property {boolean} [guidelinesChanged]
+ * @property {boolean} [askSatisfaction]
+ */
+
+export class App {
+  #depth = 0;
+
+  /** @param {Session} session @param {View} view @param {(app: App) => void} paint */
+  constructor(session, view, paint) {
+    /** The real work, which the tour replaces for a minute. */
+    this.work = session;
+    this.session = session;
+    this.view = view;
+    this.paint = paint;
+    session.changed = () => this.set({});
+  }
+
+  /** @param {View} changes */
+  set(changes) {
+    this.together(() => (this.view = { ...this.view, ...changes }));
+  }
+
+  /** Draws once, after all that `work` changes. @param {() => void} work */
+  together(work) {
+    this.#depth += 1;
+    try {
+      work();
+      if (this.#depth === 1) this.paint(this);
+    } finally {
+      this.#depth -= 1;
+    }
+  }
+
+  focusText() {
+    /** @type {HTMLElement | null} */ (document.querySelector(".desk"))?.focus({ preventScroll: true });
+  }
+
+  closeDialog() {
+    this.set({ dialog: undefined, following: true });
+    this.focusText();
+  }
+
+  leaveText() {
+    this.session.run("select", caret(this.session.sheet?.editor.selection.start ?? 0));
+    this.set({ pen: undefined });
+    /** @type {HTMLElement | null} */ (document.querySelector(".aside"))?.focus({ preventScroll: true });
+  }
+
+  /** Labels the selection. With nothing selected, holds the label or lets go of it. @param {string} id @param {"keys" | "pointer"} via */
+  chooseLabel(id, via) {
+    const selection = this.session.sheet?.editor.selection;
+    this.set({ menu: false });
+    if (selection && selection.start < selection.end) this.session.run("label", id, via);
+    else this.set({ pen: this.view.pen === id ? undefined : id, penKeyDown: via === "keys", penUsed: false });
+  }
+
+  /** Nothing stays selected afterwards, so that another label's key changes the held label and not this span. @param {string} id */
+  draw(id) {
+    this.together(() => {
+      this.session.run("label", id);
+      this.session.run("select", caret(this.session.sheet?.editor.selection.end ?? 0));
+      this.set({ penUsed: true });
+    });
+  }
+
+  /** Accepts the selected span and goes on to the next. @param {"keys" | "pointer"} via */
+  keep(via) {
+    const { session } = this;
+    if (session.sheet && selectedSpan(session.sheet.editor)) session.run("keep", undefined, via);
+    if (session.sheet) session.run("nextSpan", { by: 1, stops: purposeOf(session.sheet).stops?.(session.sheet) });
+  }
+
+  finish() {
+    const { sheet } = this.session;
+    const purpose = sheet && sheet.state !== "finished" ? purposeOf(sheet) : {};
+    const notice = sheet && purpose.unfinished?.(sheet);
+    this.set({ notice, menu: false, following: true });
+    if (notice) return;
+    if (sheet && purpose.notePrompt?.(sheet)) this.set({ dialog: "note" });
+    else this.session.finish();
+  }
+}

@@ -1,0 +1,58 @@
+/** @import { App } from "../app.js" */
+import { call } from "../saving/http.js";
+import { _, Component, html } from "../ui/html.js";
+import { Remote } from "../ui/remote.js";
+import { Dialog } from "./dialog.js";
+
+/**
+ * The server has cleaned the HTML.
+ * @param {App} app @param {{html: string, version: string, changes: {added: boolean, html: string}[]}} guidelines
+ */
+function contents(app, { html: text, version, changes }) {
+  return html`${
+      changes.length > 0 &&
+      html`<div class="changes">
+        <h3>${_("Changed since you last read them")}</h3>
+        ${changes.map(
+          (change) =>
+            html`<div class=${change.added ? "added" : "removed"}>
+              <b>${change.added ? _("New") : _("Removed")}</b>
+              <div dangerouslySetInnerHTML=${{ __html: change.html }} />
+            </div>`,
+        )}
+      </div>`
+    }
+    <${Read} app=${app} version=${version} />
+    ${text ? html`<div class="prose" dangerouslySetInnerHTML=${{ __html: text }} />` : html`<p class="quiet">${_("Your lead has not written guidelines yet.")}</p>`}
+    <h3>${_("Labels")}</h3>
+    <dl class="meanings">
+      ${app.work.start.labels.map(
+        ({ name, colour, definition, examples = [] }) =>
+          html`<dt class="label-name c-${colour}">${name}</dt>
+            <dd>
+              ${definition} <span class="examples">${examples.map((example) => html`<span>${example}</span> `)}</span>
+            </dd>`,
+      )}
+    </dl>`;
+}
+
+/** Tells the server which version was on the screen. @extends {Component<{app: App, version: string}>} */
+class Read extends Component {
+  componentDidMount() {
+    const { app, version } = this.props;
+    call(app.work.start.urls.guidelines, { version }).then(
+      () => app.set({ guidelinesChanged: false }),
+      () => {}, // they will be shown as changed once more
+    );
+  }
+
+  render() {
+    return null;
+  }
+}
+
+/** @param {{app: App}} props */
+export const Guidelines = ({ app }) =>
+  html`<${Dialog} app=${app} title=${_("Guidelines")} wide>
+    <${Remote} url=${app.work.start.urls.guidelines}>${(/** @type {any} */ guidelines) => contents(app, guidelines)}<//>
+  <//>`;

@@ -1,0 +1,63 @@
+/** @import { App } from "../app.js" */
+import { _, html, keys } from "../ui/html.js";
+import { startTour } from "../ui/tour.js";
+import { Dialog } from "./dialog.js";
+
+const groups = () => ({
+  [_("Select")]: [
+    ["Tab", _("Next span")],
+    ["⇧ Tab", _("Previous span")],
+    ["← →", _("Pick a word")],
+    ["⇧ ← →", _("More words")],
+    ["Ctrl ← →", _("Jump to the next clause")],
+    [`${_("Home")} ${_("End")}`, _("First or last word")],
+    ["Ctrl A", _("The whole text")],
+    ["Esc", _("Leave the text")],
+  ],
+  [_("Change")]: [
+    ["1…0 q…m", _("Label the words, or re-label the span")],
+    ["⌫", _("Remove")],
+    ["⇧ ← →", _("Move the end")],
+    ["Ctrl ⇧ ← →", _("Move the start")],
+    ["Alt ⇧ ← →", _("The same, by single characters")],
+    [_("Space"), _("Keep, and go to the next span")],
+    [".", _("Same change at every identical mention")],
+    ["Ctrl Z", _("Undo")],
+    ["Ctrl ⇧ Z", _("Redo")],
+  ],
+  [_("Details")]: [
+    ["⇧ A…Z", _("Choose an attribute's value")],
+    [",", _("Type an attribute or find a concept")],
+    ["=", _("Add a second label")],
+    ["+", _("Join the words to the last span")],
+    ["-", _("Drop the last fragment")],
+  ],
+  [_("Documents")]: [
+    ["⏎", _("Finish and go to the next")],
+    ["↑ ↓", _("Previous or next document")],
+    ["⇧ ⏎", _("Skip this one")],
+    ["/", _("Find a label or an action")],
+    ["?", _("Show these keys")],
+  ],
+});
+
+/** @param {{app: App}} props */
+export const Keys = ({ app }) =>
+  html`<${Dialog} app=${app} title=${_("Keys")} wide>
+    <div class="key-groups">
+      ${Object.entries(groups()).map(
+        ([title, rows]) =>
+          html`<div>
+            <h3>${title}</h3>
+            ${rows.map(([names, words]) => html`<p class="hint">${keys(names)}<span>${words}</span></p>`)}
+          </div>`,
+      )}
+    </div>
+    <h3>${_("With a mouse or a finger")}</h3>
+    <p>
+      ${_("Click or drag over words, then choose a label. Click a label first to hold it, and each click or drag adds a span. Drag a span's handles to resize it, click its name to re-label it, and right-click to remove it. Hold Alt for single characters, and Ctrl to add a fragment.")}
+    </p>
+    <p class="ways">
+      <button onClick=${() => (app.closeDialog(), startTour(app))}>${_("Take the one-minute tour")}</button>
+    </p>
+  <//>`;

@@ -1,0 +1,89 @@
+// The dialogs in which a person writes something: why they skip, a note on finishing, a question to the lead.
+
+/** @import { App } from "../app.js" */
+/** @import { Sheet } from "../types.js" */
+import { purposeOf } from "../purposes/index.js";
+import { call } from "../saving/http.js";
+import { selectedQuote } from "../ui/aside.js";
+import { _, Component, html, keys, shortened } from "../ui/html.js";
+import { complaint } from "../ui/remote.js";
+import { Dialog } from "./dialog.js";
+
+/**
+ * @typedef {{app: App, title: string, prompt: string, verb: string, ready?: string[], send: (text: string) => unknown}} Props
+ * @extends {Component<Props, {error?: string, busy?: boolean}>}
+ */
+class Writing extends Component {
+  /** @param {string} text */
+  async #send(text) {
+    if (this.state.busy) return;
+    if (!text.trim()) return this.setState({ error: _("Write a few words first.") });
+    this.setState({ busy: true });
+    try {
+      await this.props.send(text.trim());
+      this.props.app.closeDialog();
+    } catch (error) {
+      this.setState({ busy: false, error: complaint(/** @type {{}} */ (error)) });
+    }
+  }
+
+  /** @param {Props} props */
+  render({ app, title, prompt, verb, ready = [] }) {
+    const submit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      this.#send(/** @type {HTMLElement} */ (this.base).querySelector("textarea")?.value ?? "");
+    };
+    const enter = (/** @type {KeyboardEvent} */ event) =>
+      event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event);
+    return html`<${Dialog} app=${app} title=${title}>
+      <form onSubmit=${submit}>
+        <label>${prompt}<textarea rows="3" maxlength="2000" onKeyDown=${enter} /></label>
+        <p class="chips">
+          ${ready.map((text) => html`<button type="button" onClick=${() => this.#send(text)}>${text}</button>`)}
+        </p>
+        <p class="ways">
+          <span class="fault" role="alert">${this.state.error}</span>
+          <button class="primary" disabled=${this.state.busy}>${verb} ${keys("⏎")}</button>
+        </p>
+      </form>
+    <//>`;
+  }
+}
+
+/** @param {{app: App}} props */
+export const Skip = ({ app }) =>
+  html`<${Writing}
+    app=${app}
+    title=${_("Skip this one")}
+    prompt=${_("Why? Your lead will see the reason, and you can come back to it.")}
+    verb=${_("Skip")}
+    ready=${[_("I cannot tell what it means"), _("It is in another language"), _("The text is broken"), _("I am waiting for an answer")]}
+    send=${(/** @type {string} */ reason) => app.session.skip(reason)}
+  />`;
+
+/** @param {{app: App, sheet: Sheet}} props */
+export const Note = ({ app, sheet }) =>
+  html`<${Writing}
+    app=${app}
+    title=${_("Finish with a note")}
+    prompt=${purposeOf(sheet).notePrompt?.(sheet)}
+    verb=${_("Done")}
+    send=${(/** @type {string} */ note) => app.session.finish(note)}
+  />`;
+
+/** @param {{app: App, sheet: Sheet}} props */
+export function Ask({ app, sheet }) {
+  const { selection, text } = sheet.editor;
+  const { start, end } = selection.start < selection.end ? selection : { start: 0, end: text.length };
+  const send = async (/** @type {string} */ question) => {
+    await call(app.session.start.urls.questions, { worksheet: sheet.id, start, end, text: question });
+    app.session.refresh();
+  };
+  return html`<${Writing}
+    app=${app}
+    title=${_("Ask the lead")}
+    prompt=${_("Your question on “{quote}”", { quote: shortened(selectedQuote(sheet) || text.string) })}
+    verb=${_("Send")}
+    send=${send}
+  />`;
+}

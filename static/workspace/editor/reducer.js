@@ -1,0 +1,188 @@
+// One document's editor. Every command is a pure function from an editor to the next, and says which edits it made.
+
+/** @import { Passage, Piece } from "../text/offsets.js" */
+/** @import { Edit, Editor, Labels, Move, Selection, Span } from "../types.js" */
+import {
+  applyEdits,
+  inverse,
+  keyOf,
+  overlaps,
+  piecesOf,
+  placing,
+  readingOrder,
+  same,
+  spanOver,
+} from "../text/spans.js";
+import { snapped, stepped } from "../text/words.js";
+import { repetition } from "./repeat.js";
+import * as select from "./selection.js";
+
+/** @typedef {{editor: Editor, edits?: Edit[], gesture?: string}} Result */
+
+/** @param {Passage} text @param {Labels} labels @param {Span[]} spans @returns {Editor} */
+export function openEditor(text, labels, spans) {
+  const selection = select.caret(0);
+  return { text, labels, spans: spans.toSorted(readingOrder), selection, done: [], undone: [], kept: [], last: null };
+}
+
+/** The editor on spans that changed elsewhere. @param {Editor} editor @param {Span[]} spans @returns {Editor} */
+export function withSpans(editor, spans) {
+  const gone = editor.selection.key && !select.spanWithKey(spans, editor.selection.key);
+  const selection = gone ? select.caret(editor.selection.start) : editor.selection;
+  return { ...editor, spans: spans.toSorted(readingOrder), selection };
+}
+
+/** @param {Editor} editor @param {Selection} selection @returns {Result} */
+const selecting = (editor, selection) => ({ editor: { ...editor, selection, recent: selection.key ?? editor.recent } });
+
+/** One undoable step. @param {Editor} editor @param {string} gesture @param {Edit[]} edits @param {Selection} selection @returns {Result} */
+function step(editor, gesture, edits, selection) {
+  const spans = applyEdits(editor.spans, edits);
+  const main = edits.at(-1);
+  if (!main || !spans) return selecting(editor, selection);
+  // Several changes to one span repeat as one: from what it was at first to what it is now.
+  const continued = main.before && main.after && editor.last?.after && same(editor.last.after, main.before);
+  const last = continued && editor.last ? { before: editor.last.before, after: main.after } : main;
+  const next = { ...editor, spans, last, done: [...editor.done, edits], undone: [] };
+  return { ...selecting(next, selection), edits, gesture };
+}
+
+/** @param {Editor} editor @param {string} gesture @param {Span | null} before @param {Span} after */
+function place(editor, gesture, before, after) {
+  const edits = placing(editor.labels, editor.spans, before, after);
+  return step({ ...editor, kept: [...editor.kept, keyOf(after)] }, gesture, edits, select.onSpan(after));
+}
+
+/** @param {Editor} editor @param {string} gesture @param {(span: Span) => Span | undefined} change @returns {Result} */
+function changeSelected(editor, gesture, change) {
+  const span = select.selectedSpan(editor);
+  const after = span && change(span);
+  return span && after ? place(editor, gesture, span, after) : { editor };
+}
+
+/** @param {Editor} editor @param {Span} span @param {string} label */
+function relabelled({ labels }, span, label) {
+  if (span.label === label) return span;
+  const fits = (/** @type {string[]} */ [name, value]) =>
+    labels.get(label)?.attributes?.some((known) => known.name === name && (known.values?.includes(value) ?? true));
+  const attributes = Object.fromEntries(Object.entries(span.attributes ?? {}).filter(fits));
+  // A suggested concept came with the wrong label, so it goes with it. One that the person chose stays.
+  return spanOver(piecesOf(span), { label, attributes, concept: span.source ? "" : span.concept });
+}
+
+/** @param {Editor} editor @param {"undo" | "redo"} gesture @returns {Result} */
+function travel(editor, gesture) {
+  const [from, to] = /** @type {("done" | "undone")[]} */ (
+    gesture === "undo" ? ["done", "undone"] : ["undone", "done"]
+  );
+  const original = editor[from].at(-1);
+  if (!original) return { editor };
+  const edits = inverse(original);
+  const spans = applyEdits(editor.spans, edits);
+  const shorter = { ...editor, [from]: editor[from].slice(0, -1), last: null };
+  if (!spans) return { editor: shorter }; // another tab has changed those spans since
+  const { before, after } = edits[gesture === "undo" ? 0 : edits.length - 1];
+  const selection = after ? select.onSpan(after) : select.caret(before?.start ?? 0);
+  return { ...selecting({ ...shorter, spans, [to]: [...editor[to], edits] }, selection), edits, gesture };
+}
+
+/** @satisfies {Record<string, (editor: Editor, argument: any) => Result>} */
+export const commands = {
+  select: selecting,
+
+  /** @param {Editor} editor @param {{by: number, stops?: Span[]}} move */
+  nextSpan: (editor, { by, stops = editor.spans }) => selecting(editor, select.nextSpan(editor, by, stops)),
+
+  /** @param {Editor} editor @param {number} by */
+  nextWord: (editor, by) => selecting(editor, select.nextWord(editor, by)),
+
+  /** @param {Editor} editor @param {number} by */
+  nextClause: (editor, by) => selecting(editor, select.nextClause(editor, by)),
+
+  /** @param {Editor} editor @param {{by: number, extend?: boolean}} move */
+  toLimit: (editor, { by, extend }) => selecting(editor, select.toLimit(editor, by, extend)),
+
+  /** @param {Editor} editor */
+  selectAll: (editor) => selecting(editor, select.onWords(snapped(editor.text, [0, editor.text.length]))),
+
+  /** From a span to its words, so that they can take a second label. @param {Editor} editor */
+  selectWords: (editor) => selecting(editor, select.onWords([editor.selection.start, editor.selection.end])),
+
+  /** Moves an end of the selected span, or of the selected words. @param {Editor} editor @param {Move} move */
+  extend(editor, move) {
+    if (!editor.selection.key) return selecting(editor, select.extended(editor, move));
+    const edge = move.edge ?? "end";
+    return changeSelected(editor, "resize", (span) => {
+      const index = edge === "start" ? 0 : piecesOf(span).length - 1;
+      const piece = stepped(editor.text, piecesOf(span)[index], { ...move, edge });
+      return piece && spanOver(piecesOf(span).with(index, piece), span);
+    });
+  },
+
+  /** @param {Editor} editor @param {Piece[]} pieces */
+  reshape: (editor, pieces) => changeSelected(editor, "resize", (span) => spanOver(pieces, span)),
+
+  /** Adds a span on the selected words, or re-labels the selected span. @param {Editor} editor @param {string} label */
+  label(editor, label) {
+    const words = select.selectedWords(editor);
+    if (!words) return changeSelected(editor, "relabel", (span) => relabelled(editor, span, label));
+    const span = spanOver([words], { label });
+    const existing = select.spanWithKey(editor.spans, keyOf(span));
+    return place(editor, "add", existing ?? null, existing ?? span);
+  },
+
+  /** Accepts the selected span as it is, and drops those that it rules out. @param {Editor} editor */
+  keep: (editor) => changeSelected(editor, "keep", (span) => span),
+
+  /** Removes the selected span, or all that the selected words touch. @param {Editor} editor */
+  remove(editor) {
+    const words = select.selectedWords(editor);
+    const doomed = editor.spans.filter((span) =>
+      words ? overlaps(span, spanOver([words], span)) : keyOf(span) === editor.selection.key,
+    );
+    const edits = doomed.map((before) => ({ before, after: null }));
+    return edits.length ? step(editor, "remove", edits, select.caret(editor.selection.start)) : { editor };
+  },
+
+  /** Adds the selected words to the span that was selected last. @param {Editor} editor @returns {Result} */
+  addFragment(editor) {
+    const [words, span] = [select.selectedWords(editor), select.spanWithKey(editor.spans, editor.recent)];
+    return words && span ? place(editor, "fragment", span, spanOver([...piecesOf(span), words], span)) : { editor };
+  },
+
+  /** @param {Editor} editor @param {number} index */
+  dropFragment: (editor, index) =>
+    changeSelected(editor, "fragment", (span) =>
+      piecesOf(span).length > 1 ? spanOver(piecesOf(span).toSpliced(index, 1), span) : undefined,
+    ),
+
+  /** An empty value clears the attribute. @param {Editor} editor @param {{name: string, value: string}} attribute */
+  setAttribute: (editor, { name, value }) =>
+    changeSelected(editor, "attribute", (span) => {
+      const filled = Object.entries({ ...span.attributes, [name]: value }).filter(([, held]) => held);
+      return spanOver(piecesOf(span), { ...span, attributes: Object.fromEntries(filled) });
+    }),
+
+  /** @param {Editor} editor @param {string} concept */
+  setConcept: (editor, concept) =>
+    changeSelected(editor, "concept", (span) => spanOver(piecesOf(span), { ...span, concept })),
+
+  /** Makes an edit that met a conflict after all, over whatever stands there now. @param {Editor} editor @param {Edit} edit */
+  insist(editor, { before, after }) {
+    const old = select.spanWithKey(editor.spans, before ? keyOf(before) : undefined) ?? null;
+    if (after) return place(editor, "insist", old, after);
+    return old ? step(editor, "insist", [{ before: old, after: null }], select.caret(old.start)) : { editor };
+  },
+
+  /** @param {Editor} editor */
+  repeat(editor) {
+    const result = step(editor, "repeat", repetition(editor).edits, editor.selection);
+    return { ...result, editor: withSpans({ ...result.editor, last: null }, result.editor.spans) };
+  },
+
+  /** @param {Editor} editor */
+  undo: (editor) => travel(editor, "undo"),
+
+  /** @param {Editor} editor */
+  redo: (editor) => travel(editor, "redo"),
+};

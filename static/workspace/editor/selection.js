@@ -1,0 +1,78 @@
+// What is selected, and how the keys move it. A selection is a span, some words, or just a place between them.
+
+/** @import { Piece } from "../text/offsets.js" */
+/** @import { Editor, Move, Selection, Span } from "../types.js" */
+import { keyOf } from "../text/spans.js";
+import { snapped, stepped, wordAfter, wordBefore } from "../text/words.js";
+
+/** @param {number} offset @returns {Selection} */
+export const caret = (offset) => ({ start: offset, end: offset });
+
+/** @param {Piece} piece @returns {Selection} */
+export const onWords = ([start, end], backward = false) => ({ start, end, backward });
+
+/** @param {Span} span @returns {Selection} */
+export const onSpan = (span) => ({ start: span.start, end: span.end, key: keyOf(span) });
+
+/** @param {Span[]} spans @param {string | undefined} key */
+export const spanWithKey = (spans, key) => (key ? spans.find((span) => keyOf(span) === key) : undefined);
+
+/** @param {Editor} editor */
+export const selectedSpan = ({ spans, selection }) => spanWithKey(spans, selection.key);
+
+/** @param {Editor} editor @returns {Piece | undefined} */
+export const selectedWords = ({ selection: { start, end, key } }) => (!key && start < end ? [start, end] : undefined);
+
+/** The next or previous of `stops`, going round at the ends. @param {Editor} editor @param {number} by @param {Span[]} stops */
+export function nextSpan(editor, by, stops) {
+  const { start } = editor.selection;
+  const current = stops.findIndex((span) => keyOf(span) === editor.selection.key);
+  const earlier = stops.filter((span) => span.start < start).length;
+  const index = current >= 0 ? current + by : by > 0 ? earlier : earlier - 1;
+  return stops.length ? onSpan(stops[(index + stops.length) % stops.length]) : editor.selection;
+}
+
+/** The next or previous word. Left from the very start reaches the last word. @param {Editor} editor @param {number} by */
+export function nextWord({ text, selection }, by) {
+  const word = by > 0 ? wordAfter(text, selection.end) : wordBefore(text, selection.end ? selection.start : Infinity);
+  // At either end of the text there is no further word, so the nearest one is taken.
+  const reached = word ?? (by > 0 ? wordBefore(text, text.length) : wordAfter(text, 0));
+  return reached ? onWords(reached) : selection;
+}
+
+/** The first word after the next or previous punctuation mark. @param {Editor} editor @param {number} by */
+export function nextClause({ text, selection }, by) {
+  const marks = [0, ...text.find(/[.,;:!?]\s|[\n(]/gu).map(([, end]) => end)];
+  const openers = marks.flatMap((offset) => [wordAfter(text, offset)].filter((word) => word !== undefined));
+  const word =
+    by > 0
+      ? openers.find(([start]) => start > selection.start)
+      : openers.findLast(([start]) => start < selection.start);
+  const reached = word ?? (by > 0 ? wordBefore(text, text.length) : wordAfter(text, 0));
+  return reached ? onWords(reached) : selection;
+}
+
+/** The selected words, grown or shrunk at the end that moved last unless one is named. @param {Editor} editor @param {Move} move */
+export function extended(editor, { by, exact, edge }) {
+  const { text, selection } = editor;
+  const words = selectedWords(editor);
+  if (!words) {
+    const first = nextWord(editor, by);
+    const character = exact && text.characterAt(by > 0 ? first.start : first.end - 1);
+    return onWords(character || [first.start, first.end], by < 0);
+  }
+  const moving = edge ?? (selection.backward ? "start" : "end");
+  const moved = stepped(text, words, { edge: moving, by, exact });
+  if (moved) return onWords(moved, moving === "start");
+  // Shrunk to one word, the selection turns round and grows the other way.
+  const outward = by > 0 ? "end" : "start";
+  const turned = edge ? undefined : stepped(text, words, { edge: outward, by, exact });
+  return turned ? onWords(turned, by < 0) : selection;
+}
+
+/** The first or last word, or everything from the selection to it. @param {Editor} editor @param {number} by @param {boolean} [extend] */
+export function toLimit({ text, selection }, by, extend) {
+  const word = by > 0 ? wordBefore(text, text.length) : wordAfter(text, 0);
+  if (!word) return selection;
+  return onWords(extend ? snapped(text, by > 0 ? [selection.start, word[1]] : [0, selection.end]) : word, by < 0);
+}

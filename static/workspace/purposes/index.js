@@ -1,0 +1,9 @@
+// What sets the worksheets of one purpose apart from plain labelling. A purpose is one module here, and one line below.
+
+/** @import { Purpose, Worksheet } from "../types.js" */
+
+/** @type {Record<string, Purpose>} */
+const PURPOSES = {};
+
+/** @param {Pick<Worksheet, "purpose">} worksheet @returns {Purpose} */
+export const purposeOf = (worksheet) => PURPOSES[worksheet.purpose] ?? {};

@@ -1,0 +1,86 @@
+// Changes that the server has not confirmed yet. Each is written to the browser's storage before anything else
+// happens, under a key of its own, so that two tabs never write over each other.
+
+/** @import { Change } from "../types.js" */
+/** @typedef {{url: string, order: number, change: Change}} Entry */
+/** @typedef {Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">} Shelf */
+
+/** How many go in one request. */
+export const MAX_CHANGES = 200;
+
+/** @param {string} owner */
+const prefixOf = (owner) => `forelabel.outbox.${owner}.`;
+
+/** The browser's storage, or null where its settings forbid it. */
+export function browserStorage() {
+  try {
+    return localStorage;
+  } catch {
+    return null;
+  }
+}
+
+/** All that this person's tabs have stored, oldest first. @param {Shelf | null} storage @param {string} owner @returns {Entry[]} */
+export function storedEntries(storage, owner) {
+  return Array.from({ length: storage?.length ?? 0 }, (_, index) => storage?.key(index) ?? "")
+    .filter((key) => key.startsWith(prefixOf(owner)))
+    .flatMap((key) => JSON.parse(storage?.getItem(key) ?? "[]"))
+    .sort((one, other) => one.order - other.order);
+}
+
+export class Outbox {
+  /** @type {Map<string, Entry>} */
+  #entries = new Map();
+  /** The ids of changes that the storage would not take. */
+  #unstored = new Set();
+  #order = 0;
+
+  /** @param {Shelf | null} storage @param {string} owner @param {string} url where its changes go */
+  constructor(storage, owner, url) {
+    this.storage = storage;
+    this.owner = owner;
+    this.url = url;
+  }
+
+  get changes() {
+    return Array.from(this.#entries.values(), (entry) => entry.change);
+  }
+
+  /** Whether closing the tab now would lose nothing. */
+  get safe() {
+    return this.#unstored.size === 0;
+  }
+
+  /** Takes on what other tabs left, and returns it. If such a tab is still open, the ids make sending twice harmless. */
+  adopt() {
+    const left = storedEntries(this.storage, this.owner).filter(
+      ({ url, change }) => url === this.url && !this.#entries.has(change.id),
+    );
+    for (const entry of left) {
+      this.#entries.set(entry.change.id, entry);
+      this.#order = Math.max(this.#order, entry.order);
+    }
+    return left.map((entry) => entry.change);
+  }
+
+  /** Adds a change, or replaces the one with its id. @param {Change} change */
+  put(change) {
+    const order = this.#entries.get(change.id)?.order ?? (this.#order = Math.max(this.#order + 1, Date.now()));
+    const entry = { url: this.url, order, change };
+    this.#entries.set(change.id, entry);
+    this.#unstored.add(change.id);
+    try {
+      this.storage?.setItem(prefixOf(this.owner) + change.id, JSON.stringify(entry));
+      if (this.storage) this.#unstored.delete(change.id);
+    } catch {
+      // The storage is full. The change is still sent, and the page warns before it closes.
+    }
+  }
+
+  /** @param {string} id */
+  remove(id) {
+    this.#entries.delete(id);
+    this.#unstored.delete(id);
+    this.storage?.removeItem(prefixOf(this.owner) + id);
+  }
+}

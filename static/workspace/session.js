@@ -1,0 +1,243 @@
+// One person's work on one assignment: the documents in hand, which one is active, and what is still to be saved.
+// It knows nothing of the page, so tests can drive it with a pretend server.
+
+/** @import { Clock } from "./saving/clock.js" */
+/** @import { Outbox } from "./saving/outbox.js" */
+/** @import { Change, Conflict, Labels, Reply, Request, Sheet, Start, State, Worksheet } from "./types.js" */
+import { commands, openEditor, withSpans } from "./editor/reducer.js";
+import { purposeOf } from "./purposes/index.js";
+import { MAX_CHANGES } from "./saving/outbox.js";
+import { rebase } from "./saving/rebase.js";
+import { Sender } from "./saving/sender.js";
+import { Passage } from "./text/offsets.js";
+
+const MAX_WANTED = 30;
+
+/** @param {State} state */
+export const isToDo = (state) => state === "waiting" || state === "open";
+
+// Not randomUUID, which pages served over plain HTTP do not have.
+const newId = () =>
+  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+
+export class Session {
+  /** @type {Map<number, Sheet>} */
+  sheets = new Map();
+  /** @type {Conflict[]} */
+  conflicts = [];
+  /** Milliseconds spent on each document during this visit. @type {Map<number, number>} */
+  spent = new Map();
+  /** Worksheets to fetch again. @type {Set<number>} */
+  #outdated = new Set();
+  #outlineOutdated = false;
+  changed = () => {};
+
+  /** @param {Start} start @param {{outbox: Outbox, clock: Clock, post: (request: Request) => Promise<Reply>}} parts */
+  constructor(start, { outbox, clock, post }) {
+    this.start = start;
+    this.outbox = outbox;
+    this.clock = clock;
+    this.sender = new Sender(post, this);
+    /** @type {Labels} */
+    this.labels = new Map(start.labels.map((label) => [label.id, label]));
+    /** Every worksheet's state, in order. */
+    this.outline = new Map(start.outline);
+    /** Null once nothing is left to do. @type {number | null} */
+    this.activeId = start.at;
+    // Some of what a closed tab left may be saved already. Until the server says, it is shown but not rewritten.
+    const left = outbox.adopt();
+    for (const worksheet of start.worksheets) this.#show(worksheet);
+    for (const { worksheet, kind, revision } of left) {
+      this.#outdated.add(worksheet);
+      this.#update(worksheet, { revision: revision + (kind === "edit" ? 1 : 0) });
+      if (kind === "submit" || kind === "skip") this.#setState(worksheet, kind === "skip" ? "skipped" : "finished");
+    }
+    if (!start.chosen && this.sheet && !isToDo(this.sheet.state)) this.activeId = this.#toDo()[0] ?? null;
+    this.#arrive();
+  }
+
+  get ids() {
+    return [...this.outline.keys()];
+  }
+
+  get sheet() {
+    return this.sheets.get(this.activeId ?? -1);
+  }
+
+  /** @param {keyof typeof commands} name @param {unknown} [argument] @param {"keys" | "pointer"} [via] */
+  run(name, argument, via = "pointer") {
+    const { sheet } = this;
+    if (!sheet) return;
+    const { editor, edits, gesture } = commands[name](sheet.editor, /** @type {never} */ (argument));
+    if (edits && purposeOf(sheet).locked?.(sheet)) return;
+    if (edits) this.#record({ kind: "edit", gesture: `${gesture}/${via}`, edits });
+    this.#update(sheet.id, { editor, revision: sheet.revision + (edits ? 1 : 0) });
+    this.#publish();
+  }
+
+  /** @param {number | null} id */
+  open(id) {
+    if (id === this.activeId) return;
+    this.recordTime();
+    this.activeId = id;
+    this.#outlineOutdated ||= id === null; // the lead may have added work meanwhile
+    this.#arrive();
+    this.#publish();
+  }
+
+  /** To the previous or next document, finished or not. @param {number} by */
+  move(by) {
+    const { ids } = this;
+    const index = this.activeId === null ? ids.length : ids.indexOf(this.activeId);
+    if (ids[index + by] !== undefined) this.open(ids[index + by]);
+    else if (by > 0 && !this.#toDo().length) this.open(null);
+  }
+
+  finish(note = "") {
+    const { sheet } = this;
+    if (!sheet) return;
+    if (sheet.state !== "finished") {
+      this.#record({ kind: "submit", note });
+      this.#setState(sheet.id, "finished");
+      if (purposeOf(sheet).staysAfterFinish) return this.refresh();
+    }
+    this.open(this.#toDo()[0] ?? null);
+  }
+
+  /** @param {string} note the reason */
+  skip(note) {
+    const { sheet } = this;
+    if (!sheet) return;
+    this.#record({ kind: "skip", note });
+    this.#update(sheet.id, { note });
+    this.#setState(sheet.id, "skipped");
+    this.open(this.#toDo()[0] ?? null);
+  }
+
+  /** @param {string} name of the link */
+  lookUp(name) {
+    if (this.sheet) this.#record({ kind: "lookup", note: name });
+    this.clock.lookUp();
+    this.#publish();
+  }
+
+  /** Saves the time that no change has carried yet. */
+  recordTime() {
+    const time = this.clock.take();
+    if (this.sheet && time.active_ms + time.verification_ms > 0) this.#record({ kind: "time" }, time);
+  }
+
+  /** Catches up with other tabs and with the lead. */
+  refresh() {
+    for (const change of this.outbox.adopt()) this.#outdated.add(change.worksheet);
+    if (this.activeId !== null) this.#outdated.add(this.activeId);
+    this.#outlineOutdated = true;
+    this.#publish();
+  }
+
+  /** @param {Conflict} conflict @param {boolean} insist whether to make the edit after all */
+  settle(conflict, insist) {
+    this.conflicts = this.conflicts.filter((other) => other !== conflict);
+    if (insist) this.open(conflict.worksheet);
+    if (insist) this.run("insist", conflict.edit);
+    this.changed();
+  }
+
+  /** @returns {Request | null} */
+  nextRequest() {
+    const { ids, start } = this;
+    const index = this.activeId === null ? ids.length : ids.indexOf(this.activeId);
+    const near = [
+      ...ids.slice(Math.max(0, index - start.behind), index + start.ahead + 1),
+      ...this.#toDo().slice(0, 1),
+    ];
+    const missing = near.filter((id) => !this.sheets.has(id));
+    const changes = this.outbox.changes.slice(0, MAX_CHANGES);
+    const want = [...new Set([...missing, ...this.#outdated])].slice(0, MAX_WANTED);
+    const outline = this.#outlineOutdated;
+    return changes.length || want.length || outline ? { owner: this.outbox.owner, changes, want, outline } : null;
+  }
+
+  /** @param {Reply} reply @param {Request} request */
+  receive({ results, worksheets, outline }, request) {
+    results.forEach(({ outcome, reason }, index) => {
+      const change = request.changes[index];
+      if (outcome !== "stale") this.outbox.remove(change.id);
+      if (outcome === "refused") this.conflicts.push({ worksheet: change.worksheet, reason });
+    });
+    const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
+    if (outline) {
+      const state = (/** @type {[number, State]} */ [id, told]) => (pending.has(id) && this.outline.get(id)) || told;
+      this.outline = new Map(outline.map((entry) => [entry[0], state(entry)]));
+      this.#outlineOutdated = false;
+      for (const [id, told] of this.outline)
+        if (this.sheets.has(id) && this.sheets.get(id)?.state !== told) this.#outdated.add(id);
+    }
+    const wasWaiting = !this.sheet;
+    for (const worksheet of worksheets) {
+      const { changes, conflicts } = this.#show(worksheet);
+      for (const change of changes) this.outbox.put(change);
+      this.conflicts.push(...conflicts.map((edit) => ({ worksheet: worksheet.id, edit })));
+    }
+    for (const id of request.want) {
+      if (!worksheets.some((worksheet) => worksheet.id === id)) this.outline.delete(id); // given to someone else
+      // What was done while this request was under way may change the answer.
+      if (!pending.has(id)) this.#outdated.delete(id);
+    }
+    const gone = this.activeId !== null && !this.outline.has(this.activeId);
+    if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
+    else if (wasWaiting && this.sheet) this.#arrive();
+  }
+
+  /** The worksheets still to do, from after the active one round to before it. */
+  #toDo() {
+    const { ids } = this;
+    const next = ids.indexOf(this.activeId ?? -1) + 1;
+    return [...ids.slice(next), ...ids.slice(0, next)].filter((id) => isToDo(this.outline.get(id) ?? "withdrawn"));
+  }
+
+  #arrive() {
+    this.clock.take(); // waiting for a document is nobody's work
+    const { sheet } = this;
+    const editor = sheet && purposeOf(sheet).arrive?.(sheet);
+    if (sheet && editor) this.#update(sheet.id, { editor });
+  }
+
+  /** Holds the server's worksheet with the unsent changes on top. @param {Worksheet} worksheet */
+  #show(worksheet) {
+    const pending = this.outbox.changes.filter((change) => change.worksheet === worksheet.id);
+    const rebased = rebase(this.labels, worksheet, pending);
+    const held = this.sheets.get(worksheet.id)?.editor;
+    const editor = held
+      ? withSpans(held, rebased.spans)
+      : openEditor(new Passage(worksheet.text), this.labels, rebased.spans);
+    const shown = worksheet.shown ?? worksheet.spans;
+    this.sheets.set(worksheet.id, { ...worksheet, shown, editor, revision: rebased.revision });
+    this.#setState(worksheet.id, rebased.state);
+    return rebased;
+  }
+
+  /** @param {number} id @param {Partial<Sheet>} changes */
+  #update(id, changes) {
+    const sheet = this.sheets.get(id);
+    if (sheet) this.sheets.set(id, { ...sheet, ...changes });
+  }
+
+  /** @param {number} id @param {State} state */
+  #setState(id, state) {
+    this.#update(id, { state });
+    if (this.outline.has(id)) this.outline.set(id, state);
+  }
+
+  /** @param {Pick<Change, "kind"> & Partial<Change>} what */
+  #record(what, time = this.clock.take()) {
+    const { id: worksheet, revision } = /** @type {Sheet} */ (this.sheet);
+    this.spent.set(worksheet, (this.spent.get(worksheet) ?? 0) + time.active_ms + time.verification_ms);
+    this.outbox.put({ id: newId(), worksheet, revision, edits: [], at: new Date().toISOString(), ...time, ...what });
+  }
+
+  #publish() {
+    this.changed();
+    this.sender.send();
+  }
+}

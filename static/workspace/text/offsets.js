@@ -1,0 +1,60 @@
+// Every offset in the workspace counts code points. Strings and the DOM count UTF-16 units; only this module knows both.
+
+const graphemes = new Intl.Segmenter();
+
+/**
+ * How many items at the front of a sorted list pass the test.
+ * @template T
+ * @param {readonly T[]} items
+ * @param {(item: T, index: number) => boolean} passes
+ */
+export function countLeading(items, passes) {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(items[middle], middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** @typedef {[start: number, end: number]} Piece */
+
+export class Passage {
+  /** @param {string} string */
+  constructor(string) {
+    this.string = string;
+    /** The unit at which each two-unit character starts. */
+    this.pairs = Array.from(string.matchAll(/[\u{10000}-\u{10ffff}]/gu), (match) => match.index);
+    this.length = string.length - this.pairs.length;
+  }
+
+  /** @param {number} offset */
+  toUnit(offset) {
+    return offset + countLeading(this.pairs, (unit, index) => unit - index < offset);
+  }
+
+  /** @param {number} unit */
+  toOffset(unit) {
+    return unit - countLeading(this.pairs, (start) => start < unit);
+  }
+
+  /** @param {number} start @param {number} end */
+  slice(start, end) {
+    return this.string.slice(this.toUnit(Math.max(start, 0)), this.toUnit(end));
+  }
+
+  /** @param {RegExp} pattern with the flags g and u @returns {Piece[]} */
+  find(pattern) {
+    return Array.from(this.string.matchAll(pattern), (match) => [
+      this.toOffset(match.index),
+      this.toOffset(match.index + match[0].length),
+    ]);
+  }
+
+  /** What a reader sees as one character, such as a letter with its accents. @param {number} offset @returns {Piece | undefined} */
+  characterAt(offset) {
+    const found = graphemes.segment(this.string).containing(this.toUnit(offset));
+    return found && [this.toOffset(found.index), this.toOffset(found.index + found.segment.length)];
+  }
+}

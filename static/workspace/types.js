@@ -1,0 +1,129 @@
+// The shapes that the workspace's modules share. The browser never loads this file.
+
+/** @import { ComponentChildren } from "preact" */
+/** @import { Passage, Piece } from "./text/offsets.js" */
+
+/**
+ * @typedef {object} Span as annotator.text.Span, with a label's id
+ * @property {number} start
+ * @property {number} end
+ * @property {string} label
+ * @property {Piece[]} [fragments]
+ * @property {Record<string, string>} [attributes]
+ * @property {string} [concept]
+ * @property {string} [source]
+ * @property {string} [entry]
+ * @property {string} [reason]
+ * @property {number} [score]
+ *
+ * @typedef {{before: Span | null, after: Span | null}} Edit
+ *
+ * @typedef {object} Label
+ * @property {string} id
+ * @property {string} name
+ * @property {string} colour
+ * @property {string} [short]
+ * @property {string} [key]
+ * @property {string} [definition]
+ * @property {string[]} [examples]
+ * @property {{name: string, values?: string[]}[]} [attributes]
+ * @property {"none" | "nest" | "any"} [overlap]
+ *
+ * @typedef {Map<string, Label>} Labels
+ */
+
+/**
+ * @typedef {object} Selection a span if it has a key, else words, else (empty) a place between words
+ * @property {number} start
+ * @property {number} end
+ * @property {string} [key]
+ * @property {boolean} [backward] its start is the end that moves
+ *
+ * @typedef {{by: number, edge?: "start" | "end", exact?: boolean}} Move by a word, or by a character if exact
+ *
+ * @typedef {object} Editor
+ * @property {Passage} text
+ * @property {Labels} labels
+ * @property {Span[]} spans in reading order
+ * @property {Selection} selection
+ * @property {string} [recent] the key of the span that was selected last
+ * @property {string[]} kept the keys of spans that the person has touched
+ * @property {Edit | null} last the change that can be repeated
+ * @property {Edit[][]} done
+ * @property {Edit[][]} undone
+ */
+
+/**
+ * @typedef {"waiting" | "open" | "finished" | "skipped" | "withdrawn"} State
+ * @typedef {{id: number, quote: string, text: string, answer: string, start: number, end: number}} Question
+ *
+ * @typedef {object} Worksheet
+ * @property {number} id
+ * @property {string} text
+ * @property {{start: number, number: string, title?: string}[]} sections
+ * @property {"assisted" | "scratch"} condition
+ * @property {string} purpose
+ * @property {State} state
+ * @property {number} revision
+ * @property {Span[]} spans
+ * @property {Span[] | null} shown null while it equals `spans`
+ * @property {string} note
+ * @property {Question[]} questions
+ * @property {any} extra what the server adds for this purpose
+ *
+ * @typedef {Omit<Worksheet, "shown"> & {shown: Span[], editor: Editor}} Sheet a worksheet in hand; its spans now are the editor's
+ *
+ * @typedef {object} Purpose every part is optional
+ * @property {(sheet: Sheet) => ComponentChildren} [banner] stands above the active document
+ * @property {(sheet: Sheet) => ComponentChildren} [footer] stands under the active document
+ * @property {(span: Span, sheet: Sheet) => string} [caption] stands after the span's label name
+ * @property {(span: Span, sheet: Sheet) => ComponentChildren} [origin] replaces "Where it came from"
+ * @property {(span: Span, sheet: Sheet) => boolean} [tentative] whether the span is drawn as a suggestion
+ * @property {(sheet: Sheet) => Span[]} [stops] the spans that Tab visits
+ * @property {(sheet: Sheet) => Editor} [arrive] the editor when the document becomes active
+ * @property {(sheet: Sheet) => string} [unfinished] why the document cannot be finished yet, or ""
+ * @property {(sheet: Sheet) => string} [notePrompt] a question to answer on finishing, or ""
+ * @property {(sheet: Sheet) => boolean} [locked] whether edits are ignored
+ * @property {boolean} [staysAfterFinish] the first Enter fetches the worksheet again, the second moves on
+ */
+
+/**
+ * @typedef {object} Change
+ * @property {string} id
+ * @property {number} worksheet
+ * @property {number} revision the one that it was made on
+ * @property {"edit" | "submit" | "skip" | "time" | "lookup"} kind
+ * @property {string} [gesture]
+ * @property {Edit[]} edits
+ * @property {string} at
+ * @property {number} active_ms
+ * @property {number} verification_ms
+ * @property {string} [note]
+ *
+ * @typedef {{owner: string, changes: Change[], want: number[], outline: boolean}} Request
+ * @typedef {{outcome: "applied" | "duplicate" | "stale" | "refused", reason?: string}} Result
+ * @typedef {{results: Result[], worksheets: Worksheet[], outline: [number, State][] | null}} Reply
+ * @typedef {{worksheet: number, edit?: Edit, reason?: string}} Conflict
+ *
+ * @typedef {object} Start what the server puts in the page
+ * @property {string} owner who the outbox belongs to
+ * @property {Record<string, string>} urls
+ * @property {string} project
+ * @property {string} batch
+ * @property {string} language of the texts
+ * @property {number} round
+ * @property {string} roundNote
+ * @property {Label[]} labels
+ * @property {{name: string, url: string}[]} lookups
+ * @property {"list" | "reading"} view
+ * @property {number} ahead how many documents to hold after the active one
+ * @property {number} behind
+ * @property {[number, State][]} outline
+ * @property {number | null} at
+ * @property {boolean} chosen whether the address named that worksheet
+ * @property {Worksheet[]} worksheets
+ * @property {boolean} guidelinesChanged
+ * @property {boolean} askSatisfaction
+ */
+
+export {};

@@ -1,0 +1,204 @@
+// Beside the text: all that helps with the selection, and the keys that apply to it.
+
+/** @import { App } from "../app.js" */
+/** @import { Label, Sheet, Span } from "../types.js" */
+import { selectedSpan } from "../editor/selection.js";
+import { purposeOf } from "../purposes/index.js";
+import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
+import { Details } from "./details.js";
+import { _, html, keys, ngettext, shortened } from "./html.js";
+import { tentativeIn } from "./passage.js";
+import { Remote, withQuery } from "./remote.js";
+
+const MAX_PHRASE = 200;
+
+/** The selected text, or "". @param {Sheet | undefined} sheet */
+export function selectedQuote(sheet) {
+  if (!sheet) return "";
+  const { text, selection } = sheet.editor;
+  const span = selectedSpan(sheet.editor);
+  return span ? quoteOf(text, span) : text.slice(selection.start, selection.end);
+}
+
+/** @param {{url: string}} lookup @param {string} quote */
+export const lookupAddress = ({ url }, quote) =>
+  url.replaceAll("{}", encodeURIComponent([...quote].slice(0, MAX_PHRASE).join("")));
+
+/** @param {{label: Label}} props */
+function Meaning({ label }) {
+  return html`<p class="label-name c-${label.colour}">${label.name}</p>
+    ${label.definition && html`<p class="quiet">${label.definition}</p>`}
+    ${label.examples && html`<p class="examples">${label.examples.map((example) => html`<span>${example}</span> `)}</p>`}`;
+}
+
+/** @param {Span} span @param {Sheet} sheet */
+function origin(span, { shown, editor }) {
+  const offered = shown.filter((other) => other.source && overlaps(other, span));
+  const first =
+    offered.find((other) => keyOf(other) === keyOf(span)) ??
+    offered.find((other) => other.label === span.label) ??
+    offered[0];
+  if (!first) return html`<p>${_("You added it.")}</p>`;
+  const told = {
+    source: first.source,
+    quote: shortened(quoteOf(editor.text, first)),
+    label: editor.labels.get(first.label)?.name,
+  };
+  const changed = keyOf(first) !== keyOf(span);
+  return html`<p>
+    ${!changed && _("Suggested by {source}.", told)}
+    ${changed && _("{source} suggested “{quote}” as {label}.", told)}${" "}
+    ${changed ? (samePlace(first, span) ? _("You chose another label.") : _("You changed its words.")) : first.reason}
+  </p>`;
+}
+
+/** @param {{app: App, sheet: Sheet, quote: string}} props */
+function Precedents({ app: { session }, sheet, quote }) {
+  const list = (/** @type {{label: string, count: number}[]} */ uses) =>
+    uses.length
+      ? uses.map(({ label, count }) => {
+          const known = session.labels.get(label);
+          return html`<p class="use">
+            <span class="label-name c-${known?.colour}">${known?.name}</span>
+            ${ngettext("once", "{count} times", count)}
+          </p>`;
+        })
+      : html`<p class="quiet">${_("You have not labelled this before.")}</p>`;
+  return html`<h3>${_("Elsewhere in your work")}</h3>
+    <${Remote} url=${withQuery(session.start.urls.phrase, { q: quote, besides: sheet.id })} delay=${250}>${list}<//>`;
+}
+
+/** @param {{app: App, sheet: Sheet, quote: string}} props */
+function Chosen({ app, sheet, quote }) {
+  const { session } = app;
+  const span = selectedSpan(sheet.editor);
+  const label = span && session.labels.get(span.label);
+  const pieces = span ? piecesOf(span) : [];
+  const { lookups, urls } = session.start;
+  return html`<p class="quote" dir="auto">${shortened(quote, 90)}</p>
+    ${label ? html`<${Meaning} label=${label} />` : html`<p class="quiet">${_("Press a label's key, or click a label.")}</p>`}
+    ${
+      pieces.length > 1 &&
+      html`<h3>${_("Fragments")}</h3>
+        <p class="chips">
+          ${pieces.map((piece, index) => html`<button title=${_("Remove")} onClick=${() => (session.run("dropFragment", index), app.focusText())}>${shortened(sheet.editor.text.slice(...piece), 24)} ×</button>`)}
+        </p>`
+    }
+    ${
+      span &&
+      html`<${Details} key=${`${sheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} /> ${
+          purposeOf(sheet).origin?.(span, sheet) ??
+          html`<h3>${_("Where it came from")}</h3>
+            ${origin(span, sheet)}`
+        }`
+    }
+    ${urls.phrase && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} sheet=${sheet} quote=${quote} />`}
+    ${
+      urls.questions &&
+      html`<h3>${_("Unsure?")}</h3>
+        <p class="chips">
+          ${lookups.map((lookup) => {
+            const note = () => (session.lookUp(lookup.name), app.focusText());
+            return html`<a
+              class="button"
+              href=${lookupAddress(lookup, quote)}
+              target="_blank"
+              rel="noreferrer"
+              onClick=${note}
+              onAuxClick=${note}
+              >${lookup.name} ↗</a
+            >`;
+          })}
+          <button onClick=${() => app.set({ dialog: "ask" })}>${_("Ask the lead")}</button>
+        </p>`
+    }`;
+}
+
+/** @param {{app: App, sheet: Sheet}} props */
+function Overview({ app, sheet }) {
+  const pen = app.session.labels.get(app.view.pen ?? "");
+  if (pen) {
+    return html`<p class="quote">${_("You are holding a label")}</p>
+      <${Meaning} label=${pen} />
+      <p>${_("Click or drag over words to give it to them. Escape lets go.")}</p>`;
+  }
+  const { spans } = sheet.editor;
+  const suggested = spans.filter(tentativeIn(sheet)).length;
+  const purposely = sheet.condition === "scratch";
+  return html`<p class="quote">
+      ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : _("Nothing is marked yet")}
+    </p>
+    <p class="quiet">
+      ${purposely ? _("Some documents come without suggestions, to measure how much they help.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
+    </p>
+    <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
+}
+
+/** The gestures that apply just now. Those that a pointer cannot make on the text itself are buttons. @param {{app: App, sheet: Sheet, mentions: number}} props */
+function Now({ app, sheet: { editor }, mentions }) {
+  const { session } = app;
+  /** @param {string} names @param {string} words @param {() => void} [act] */
+  const hint = (names, words, act) =>
+    act
+      ? html`<button class="hint" onClick=${() => (app.focusText(), app.set({ following: true }), act())}>
+          ${keys(names)}<span>${words}</span>
+        </button>`
+      : html`<p class="hint">${keys(names)}<span>${words}</span></p>`;
+  const { key, start, end } = editor.selection;
+  return html`<div class="now">
+    ${
+      mentions > 0 &&
+      html`<div class="offer">
+        ${hint(".", ngettext("Same change at {count} more mention", "Same change at {count} more mentions", mentions), () => session.run("repeat"))}
+      </div>`
+    }
+    ${
+      key
+        ? [
+            hint("⌫", _("Remove"), () => session.run("remove")),
+            hint(_("Space"), _("Keep, and go to the next span"), () => app.keep("pointer")),
+            hint("⇧ ← →", _("Move the end")),
+            hint("Ctrl ⇧ ← →", _("Move the start")),
+            hint("=", _("Add a second label"), () => (session.run("selectWords"), app.set({ menu: true }))),
+          ]
+        : [hint("Tab", _("Next span")), hint("← →", _("Pick a word")), start < end && hint("⇧ ← →", _("More words"))]
+    }
+    ${editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => session.run("undo"))}
+    ${editor.undone.length > 0 && hint("Ctrl ⇧ Z", _("Redo"), () => session.run("redo"))}
+    ${!key && hint("↑", _("Previous document"), () => session.move(-1))}
+    ${!key && hint("↓", _("Next document"), () => session.move(1))}
+    ${!key && hint("⇧ ⏎", _("Skip this one"), () => app.set({ dialog: "skip" }))}
+  </div>`;
+}
+
+/** @param {{app: App, mentions: number, children?: unknown}} props */
+export function Aside({ app, mentions, children }) {
+  const { sheet, start } = app.session;
+  const quote = selectedQuote(sheet);
+  return html`<section class="aside" tabindex="-1" aria-label=${_("About the selection")}>
+    ${children}
+    ${
+      start.roundNote &&
+      !quote &&
+      html`<div class="panel from-lead">
+        <h3>${_("From your lead")}</h3>
+        <p>${start.roundNote}</p>
+      </div>`
+    }
+    ${
+      sheet &&
+      html`<div class="panel">
+          ${quote ? html`<${Chosen} app=${app} sheet=${sheet} quote=${quote} />` : html`<${Overview} app=${app} sheet=${sheet} />`}
+        </div>
+        ${sheet.questions.map(
+          ({ quote: about, text, answer }) =>
+            html`<div class="panel from-lead">
+              <h3>${_("Your question on “{quote}”", { quote: shortened(about, 30) })}</h3>
+              <p class="quiet">${text}</p>
+              <p>${answer || _("No answer yet.")}</p>
+            </div>`,
+        )}
+        <${Now} app=${app} sheet=${sheet} mentions=${mentions} />`
+    }
+  </section>`;
+}

@@ -1,0 +1,186 @@
+// A paragraph of text, with its marks measured and drawn once it is near the screen.
+
+/** @import { Passage, Piece } from "../text/offsets.js" */
+/** @import { Box } from "./geometry.js" */
+import { countLeading } from "../text/offsets.js";
+import { wordsOf } from "../text/words.js";
+import { boxesOf, widthOf } from "./geometry.js";
+import { _, Component, html, render } from "./html.js";
+import { arrange } from "./lanes.js";
+
+const LANE = 17;
+const NEAR = 600;
+
+/**
+ * @typedef {object} Mark one piece of a span, or a highlight if it has no names
+ * @property {Piece} piece
+ * @property {string} look its classes
+ * @property {string} [key] of the span
+ * @property {string[]} [names] the full one, then the one for tight places
+ * @property {number} [size]
+ * @property {("start" | "end")[]} [handles]
+ *
+ * @typedef {{text: Passage, piece: Piece, marks: Mark[]}} Props
+ */
+
+/** @type {WeakMap<Element, Block>} */
+const blocks = new WeakMap();
+const resizes = new ResizeObserver((entries) => {
+  for (const { target } of entries) blocks.get(target)?.resized();
+});
+
+/** @extends {Component<Props>} */
+export class Block extends Component {
+  #width = 0;
+  /** Where a line is made taller, and by how many lanes. */
+  #struts = "";
+  /** @type {IntersectionObserver | undefined} */
+  #waiting;
+
+  get #parts() {
+    const root = /** @type {HTMLElement} */ (this.base);
+    const [layer, words] = /** @type {HTMLElement[]} */ ([...root.children]);
+    return { root, layer, words };
+  }
+
+  /** @param {Props} props */
+  shouldComponentUpdate({ marks }) {
+    return JSON.stringify(marks) !== JSON.stringify(this.props.marks);
+  }
+
+  componentDidMount() {
+    this.#write([]);
+    // After every block has its text, so that the page is laid out once and not once a block.
+    queueMicrotask(() => this.base && this.#appear());
+  }
+
+  componentDidUpdate() {
+    if (!this.#waiting || this.props.marks.some((mark) => mark.handles)) this.#draw();
+  }
+
+  componentWillUnmount() {
+    this.#waiting?.disconnect();
+    resizes.unobserve(this.#parts.layer);
+  }
+
+  resized() {
+    // In the next frame, since drawing changes the heights that the browser is just reporting on.
+    if (!this.#waiting && this.#parts.root.clientWidth !== this.#width)
+      requestAnimationFrame(() => this.base && this.#draw());
+  }
+
+  #appear() {
+    const { root, layer } = this.#parts;
+    blocks.set(layer, this);
+    resizes.observe(layer);
+    if (root.getBoundingClientRect().top < innerHeight + NEAR || this.props.marks.some((mark) => mark.handles))
+      return this.#draw();
+    this.#waiting = new IntersectionObserver(
+      (entries) => entries.some((entry) => entry.isIntersecting) && this.#draw(),
+      {
+        root: root.closest(".desk"),
+        rootMargin: `${NEAR}px`,
+      },
+    );
+    this.#waiting.observe(root);
+  }
+
+  /** Writes the text, with an empty, taller element in each line that needs more lanes. @param {[offset: number, lanes: number][]} struts */
+  #write(struts) {
+    const { text, piece } = this.props;
+    const nodes = struts.flatMap(([offset, lanes], index) => {
+      const strut = Object.assign(document.createElement("span"), { className: "strut" });
+      strut.style.setProperty("--extra", `${lanes * LANE}px`);
+      return [text.slice(struts[index - 1]?.[0] ?? piece[0], offset), strut];
+    });
+    this.#parts.words.replaceChildren(...nodes, text.slice(struts.at(-1)?.[0] ?? piece[0], piece[1]));
+    this.#struts = `${struts}`;
+  }
+
+  /** Each mark's stretch on each line, with its lanes. */
+  #measure() {
+    const { root, words } = this.#parts;
+    const origin = root.getBoundingClientRect();
+    const font = `600 11px ${getComputedStyle(root).fontFamily}`;
+    const stretches = this.props.marks.flatMap((mark) =>
+      boxesOf(this.props.text, words, mark.piece).map((box, index, all) => {
+        const [left, right] = [box.left - origin.left, box.right - origin.left];
+        const names = (index === 0 && mark.names) || [""];
+        const name = names.find((full) => widthOf(full, font) <= right - left) ?? names[names.length - 1];
+        const nameWidth = name ? Math.min(widthOf(name, font) + 2, origin.width) : 0;
+        const ends = { start: index === 0, end: index === all.length - 1 };
+        return {
+          mark,
+          box,
+          left,
+          right,
+          name,
+          nameWidth,
+          ends,
+          size: mark.size ?? 0,
+          place: { bar: 0, name: 0, nameLeft: 0 },
+        };
+      }),
+    );
+    const spans = stretches.filter(({ mark }) => mark.names);
+    const lines = [...new Set(spans.map(({ box }) => Math.round(box.top)))].sort((one, other) => one - other);
+    const tall = lines.flatMap((top) => {
+      const line = spans.filter(({ box }) => Math.round(box.top) === top);
+      arrange(line, origin.width).forEach((place, index) => (line[index].place = place));
+      const lanes = Math.max(...line.map(({ place }) => place.name));
+      return lanes
+        ? [/** @type {[number, number]} */ ([this.#offsetOnLine(line[0].box, line[0].mark.piece), lanes])]
+        : [];
+    });
+    return { stretches, tall, top: origin.top };
+  }
+
+  /** The end of a word on that line, where the text can be cut without changing how it wraps. @param {Box} line @param {Piece} piece */
+  #offsetOnLine(line, [start, end]) {
+    const { text } = this.props;
+    const ends = wordsOf(text).flatMap(([, to]) => (start < to && to < Math.min(end, this.props.piece[1]) ? [to] : []));
+    const above = (/** @type {number} */ to) => boxesOf(text, this.#parts.words, [to - 1, to])[0]?.bottom < line.top;
+    return ends[countLeading(ends, above)] ?? Math.min(end, this.props.piece[1]);
+  }
+
+  #draw() {
+    this.#waiting?.disconnect();
+    this.#waiting = undefined;
+    let measured = this.#measure();
+    if (`${measured.tall}` !== this.#struts) {
+      this.#write(measured.tall);
+      measured = this.#measure();
+    }
+    this.#width = this.#parts.root.clientWidth;
+    const drawn = measured.stretches.map(({ mark, box, left, right, name, nameWidth, ends, place }) => {
+      const [top, height] = [box.top - measured.top, box.bottom - box.top];
+      const style = { left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${height}px` };
+      const lanes = { "--bar": `${place.bar * LANE}px`, "--drop": `${(place.name - place.bar) * LANE}px` };
+      return html`<div
+        class="mark ${mark.look}"
+        data-key=${mark.key}
+        data-piece=${mark.piece[0]}
+        style=${{ ...style, ...lanes }}
+      >
+        ${
+          name &&
+          html`<span
+            class="tag ${place.name > place.bar ? "dropped" : ""}"
+            style=${{ left: `${place.nameLeft - left}px`, maxWidth: `${nameWidth + 4}px` }}
+            >${name}</span
+          >`
+        }
+        ${name && html`<span class="cross" title=${_("Remove")} />`}
+        ${mark.handles?.map((edge) => ends[edge] && html`<span class="handle ${edge}" data-edge=${edge} />`)}
+      </div>`;
+    });
+    render(drawn, this.#parts.layer);
+  }
+
+  render() {
+    return html`<div class="block">
+      <div class="marks" aria-hidden="true" />
+      <div class="words" data-start=${this.props.piece[0]} />
+    </div>`;
+  }
+}

@@ -1,0 +1,144 @@
+// The middle of the page: short texts as a list around the active one, a long text by itself.
+
+/** @import { App } from "../app.js" */
+/** @import { Piece } from "../text/offsets.js" */
+/** @import { Sheet } from "../types.js" */
+import { purposeOf } from "../purposes/index.js";
+import { Ending } from "./ending.js";
+import { _, classes, Component, html, keys, shortened } from "./html.js";
+import { SheetText } from "./passage.js";
+import { press } from "./pointer.js";
+
+const ROWS_BEHIND = 30;
+
+/** @param {Sheet} sheet */
+export function sectionName({ sections, editor }) {
+  const section = sections.findLast(({ start }) => start <= editor.selection.start);
+  return section && `${section.number} ${section.title ?? ""}`.trim();
+}
+
+/**
+ * @typedef {{app: App, sheet: Sheet, number: number, active: boolean, draft?: Piece, echoes?: Piece[]}} RowProps
+ * @extends {Component<RowProps>}
+ */
+class Row extends Component {
+  /** @param {RowProps} next */
+  shouldComponentUpdate(next) {
+    return next.active || this.props.active || next.sheet !== this.props.sheet || next.number !== this.props.number;
+  }
+
+  /** @param {RowProps} props */
+  render({ app, sheet, number, active, draft, echoes }) {
+    const purpose = purposeOf(sheet);
+    const { state } = sheet;
+    const section = sectionName(sheet);
+    const scratch = sheet.condition === "scratch" && state !== "finished";
+    const status = { finished: _("Finished"), skipped: _("Skipped") }[/** @type {string} */ (state)];
+    return html`<article
+      class="sheet ${state} ${classes({ active })}"
+      data-worksheet=${sheet.id}
+      aria-current=${active}
+      id="sheet-${sheet.id}"
+      aria-label="${_("Document {number}", { number })}: ${shortened(sheet.text, 300)}"
+      onClick=${(/** @type {Event} */ event) => /** @type {Element} */ (event.target).closest("button") || app.session.open(sheet.id)}
+    >
+      <div class="number">
+        ${status && html`<span class="status" role="img" aria-label=${status} title=${status} />`}${number}
+      </div>
+      <div class="captions">
+        ${section && html`<span class="section">${section}</span>`}
+        ${sheet.condition === "scratch" && html`<span class="scratch" title=${_("Some documents come without suggestions, to measure how much they help.")}>${scratch ? _("No suggestions here, on purpose") : _("From scratch")}</span>`}
+        ${state === "skipped" && html`<span class="skip-note">${_("Skipped")}: ${sheet.note}</span>`}
+      </div>
+      <div class="body">
+        ${active && purpose.banner?.(sheet)}
+        <div
+          class="passage"
+          lang=${app.session.start.language || undefined}
+          onPointerDown=${(/** @type {PointerEvent} */ event) => press(app, sheet.id, event)}
+          onMouseDown=${(/** @type {Event} */ event) => (event.preventDefault(), app.focusText())}
+          onContextMenu=${(/** @type {Event} */ event) => event.preventDefault()}
+          onClick=${(/** @type {Event} */ event) => event.stopPropagation()}
+        >
+          <${SheetText} sheet=${sheet} active=${active} draft=${draft} echoes=${echoes} />
+        </div>
+        ${active && purpose.footer?.(sheet)}
+      </div>
+      <div class="finish">
+        ${
+          active &&
+          html`<button class="primary" onClick=${() => (app.finish(), app.focusText())}>
+            ${state === "finished" ? _("Next") : _("Done")} ${keys("⏎")}
+          </button>`
+        }
+      </div>
+    </article>`;
+  }
+}
+
+/** @param {App} app @param {Piece[]} echoes */
+function rowsOf(app, echoes) {
+  const { ids, sheets, activeId, start } = app.session;
+  const index = ids.indexOf(activeId ?? -1);
+  let [first, last] = [index, index];
+  if (start.view === "list") {
+    while (index - first < ROWS_BEHIND && sheets.has(ids[first - 1])) first -= 1;
+    while (last - index < start.ahead && sheets.has(ids[last + 1])) last += 1;
+  }
+  return ids.slice(first, last + 1).map((id, place) => {
+    const [sheet, active] = [sheets.get(id), id === activeId];
+    if (!sheet)
+      return html`<p key="waiting" class="sheet-waiting quiet" role="status">${_("Fetching the next document…")}</p>`;
+    const extras = active ? { draft: app.view.draft, echoes } : {};
+    return html`<${Row}
+      key=${id}
+      app=${app}
+      sheet=${sheet}
+      number=${first + place + 1}
+      active=${active}
+      ...${extras}
+    />`;
+  });
+}
+
+/** @extends {Component<{app: App, echoes: Piece[]}>} */
+export class Desk extends Component {
+  /** @type {{id?: number, selection?: unknown}} */
+  #followed = {};
+
+  componentDidMount() {
+    this.componentDidUpdate();
+  }
+
+  componentDidUpdate() {
+    const { session, view } = this.props.app;
+    const [before, now] = [this.#followed, { id: session.sheet?.id, selection: session.sheet?.editor.selection }];
+    this.#followed = now;
+    if (!view.following || (now.id === before.id && now.selection === before.selection)) return;
+    // After new blocks have drawn their marks.
+    queueMicrotask(() => {
+      const desk = /** @type {HTMLElement} */ (this.base);
+      const row = /** @type {HTMLElement | null} */ (desk.querySelector(".sheet.active"));
+      // The active row keeps one place on the screen, so the eye and the pointer need not travel.
+      if (now.id !== before.id) desk.scrollTop = row ? row.offsetTop - desk.clientHeight * 0.28 : 0;
+      const marks = [...desk.querySelectorAll(".mark.selected")];
+      marks.at(session.sheet?.editor.selection.backward ? 0 : -1)?.scrollIntoView({ block: "nearest" });
+    });
+  }
+
+  /** @param {{app: App, echoes: Piece[]}} props */
+  render({ app, echoes }) {
+    const { session, view } = app;
+    const pen = session.labels.get(view.pen ?? "");
+    return html`<div
+      class="desk ${session.start.view} ${pen ? `holding c-${pen.colour}` : ""}"
+      tabindex="0"
+      role="application"
+      aria-activedescendant=${session.sheet && `sheet-${session.sheet.id}`}
+      aria-label=${_("Text to label. Press ? for the keys, and Escape to leave it.")}
+      onWheel=${() => view.menu && app.set({ menu: false })}
+    >
+      ${session.activeId === null ? html`<${Ending} app=${app} />` : rowsOf(app, echoes)}
+    </div>`;
+  }
+}

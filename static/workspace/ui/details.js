@@ -1,0 +1,150 @@
+// The selected span's attributes and concept.
+
+/** @import { App } from "../app.js" */
+/** @import { Label, Span } from "../types.js" */
+import { _, Component, html } from "./html.js";
+import { Remote, withQuery } from "./remote.js";
+
+const LETTERS = "abcdefghijklmnopqrstuvwxyz";
+
+/** Every listed value of the label's attributes, with the letter that Shift sets it by. @param {Label | undefined} label */
+export const choicesOf = (label) =>
+  (label?.attributes ?? [])
+    .flatMap(({ name, values = [] }) => values.map((value) => ({ name, value })))
+    .map((choice, index) => ({ ...choice, key: LETTERS[index] }));
+
+/** Enter goes on to the next attribute, and from the last one back to the text, as Escape does. @param {App} app @param {KeyboardEvent} event */
+function moveOn(app, event) {
+  if (event.isComposing || !["Enter", "Escape"].includes(event.key)) return;
+  event.stopPropagation();
+  const fields = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".details .attribute input"))];
+  const next = event.key === "Enter" && fields[fields.indexOf(/** @type {HTMLElement} */ (event.target)) + 1];
+  if (next) next.focus();
+  else app.focusText();
+}
+
+/** @typedef {{app: App, span: Span, quote: string}} Props */
+
+/** @extends {Component<Props, {query?: string, index?: number}>} */
+class Concept extends Component {
+  /** @param {string} concept @param {"keys" | "pointer"} via */
+  #choose(concept, via) {
+    this.props.app.session.run("setConcept", concept, via);
+    this.props.app.focusText();
+  }
+
+  /** @param {KeyboardEvent} event */
+  #steer(event) {
+    const options = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".concepts [data-concept]"));
+    const index = this.state.index ?? 0;
+    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    event.stopPropagation();
+    if (by && options.length) this.setState({ index: (index + by + options.length) % options.length });
+    if (event.key === "Enter" && options[index]) this.#choose(options[index].dataset.concept ?? "", "keys");
+    if (event.key === "Escape") this.props.app.focusText();
+  }
+
+  /** @param {{concept: string, term: string, dictionary: string}[]} found */
+  #list(found) {
+    if (!found.length) return html`<p class="quiet">${_("The dictionaries have nothing like that.")}</p>`;
+    return found.map(
+      ({ concept, term, dictionary }, index) =>
+        html`<button
+          class="option ${index === this.state.index ? "current" : ""}"
+          tabindex="-1"
+          data-concept=${concept}
+          onClick=${() => this.#choose(concept, "pointer")}
+        >
+          ${term} <small>${concept} · ${dictionary}</small>
+        </button>`,
+    );
+  }
+
+  /** @param {Props} props */
+  render({ app, span, quote }) {
+    const { query } = this.state;
+    const search = (/** @type {string | undefined} */ words) => this.setState({ query: words, index: 0 });
+    const url = app.session.start.urls.concepts;
+    if (!url && !span.concept) return null;
+    return html`<h3>${_("Concept")}</h3>
+      ${
+        span.concept &&
+        html`<p class="concept">
+          <code>${span.concept}</code>
+          <button class="link" onClick=${() => this.#choose("", "pointer")}>${_("Clear")}</button>
+        </p>`
+      }
+      ${
+        url &&
+        html`<input
+          type="search"
+          aria-label=${_("Search the dictionaries")}
+          placeholder=${_("Search the dictionaries")}
+          value=${query ?? ""}
+          onFocus=${(/** @type {{target: HTMLInputElement}} */ { target }) => (search((target.value = quote)), target.select())}
+          onBlur=${() => search(undefined)}
+          onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => search(target.value)}
+          onKeyDown=${(/** @type {KeyboardEvent} */ event) => this.#steer(event)}
+        />`
+      }
+      ${
+        query?.trim() &&
+        html`<div class="concepts" onMouseDown=${(/** @type {Event} */ event) => event.preventDefault()}>
+          <${Remote} url=${withQuery(url, { q: query })} delay=${120}
+            >${(/** @type {any} */ page) => this.#list(page.results.slice(0, 8))}<//
+          >
+        </div>`
+      }`;
+  }
+}
+
+/**
+ * Holds what is being typed, so that redrawing the page cannot take it away. It is saved when the field is left.
+ * @extends {Component<{app: App, name: string, value: string}, {typed?: string}>}
+ */
+class TextAttribute extends Component {
+  /** @param {{app: App, name: string, value: string}} props */
+  render({ app, name, value }) {
+    const save = (/** @type {{target: HTMLInputElement}} */ { target }) => {
+      const typed = target.value.trim();
+      this.setState({ typed: undefined });
+      if (typed !== value) app.session.run("setAttribute", { name, value: typed }, "keys");
+    };
+    return html`<label class="attribute">
+      <span>${name}</span>
+      <input
+        value=${this.state.typed ?? value}
+        maxlength="200"
+        onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => this.setState({ typed: target.value })}
+        onBlur=${save}
+        onKeyDown=${(/** @type {KeyboardEvent} */ event) => moveOn(app, event)}
+      />
+    </label>`;
+  }
+}
+
+/** @param {Props} props */
+export function Details({ app, span, quote }) {
+  const label = app.session.labels.get(span.label);
+  const choices = choicesOf(label);
+  const fields = label?.attributes?.map(({ name, values }) => {
+    const held = span.attributes?.[name] ?? "";
+    if (!values) return html`<${TextAttribute} app=${app} name=${name} value=${held} />`;
+    const set = (/** @type {string} */ value) => () => (
+      app.session.run("setAttribute", { name, value: value === held ? "" : value }),
+      app.focusText()
+    );
+    return html`<div class="choices" role="group" aria-label=${name}>
+      <h3>${name}</h3>
+      ${choices
+        .filter((choice) => choice.name === name)
+        .map(
+          ({ value, key }) =>
+            html`<button aria-pressed=${value === held} onClick=${set(value)}>
+              ${key && html`<kbd>⇧${key.toUpperCase()}</kbd>`} ${value}
+            </button>`,
+        )}
+    </div>`;
+  });
+  return html`<div class="details">${fields}<${Concept} app=${app} span=${span} quote=${quote} /></div>`;
+}

@@ -1,0 +1,55 @@
+// What stands on the desk when nothing is left to do.
+
+/** @import { App } from "../app.js" */
+import { call } from "../saving/http.js";
+import { _, Component, html, ngettext } from "./html.js";
+import { complaint } from "./remote.js";
+
+/** @extends {Component<{app: App}, {thanked?: boolean, error?: string}>} */
+export class Ending extends Component {
+  /** @param {number} score */
+  async #rate(score) {
+    const { app } = this.props;
+    try {
+      await call(app.work.start.urls.satisfaction, { score });
+      this.setState({ thanked: true, error: "" });
+      app.set({ askSatisfaction: false });
+    } catch (error) {
+      this.setState({ error: complaint(/** @type {{}} */ (error)) });
+    }
+  }
+
+  /** @param {{app: App}} props */
+  render({ app }) {
+    const { session } = app;
+    const skipped = session.ids.filter((id) => session.outline.get(id) === "skipped");
+    const finished = session.outline.size - skipped.length;
+    const scale = [_("Very dissatisfied"), _("Dissatisfied"), _("Neither"), _("Satisfied"), _("Very satisfied")];
+    return html`<div class="ending">
+      <div class="seal" aria-hidden="true">✓</div>
+      <h2>${session.outline.size ? _("That was the last one") : _("There is nothing for you in this batch")}</h2>
+      <p class="quiet">
+        ${ngettext("You finished {count} document.", "You finished {count} documents.", finished)}${" "}
+        ${
+          skipped.length > 0 &&
+          html`<button class="link" onClick=${() => (session.open(skipped[0]), app.focusText())}>
+            ${ngettext("Look again at the one that you skipped", "Look again at the {count} that you skipped", skipped.length)}
+          </button>`
+        }
+      </p>
+      ${
+        app.view.askSatisfaction &&
+        finished > 0 &&
+        html`<fieldset class="scale">
+          <legend>${_("How satisfied were you with the suggestions in this batch?")}</legend>
+          ${scale.map((words, index) => html`<button onClick=${() => this.#rate(index + 1)}><b>${index + 1}</b> ${words}</button>`)}
+        </fieldset>`
+      }
+      <p role="status">${this.state.error || (this.state.thanked && _("Thank you."))}</p>
+      <p class="ways">
+        ${session.outline.size > 0 && html`<button onClick=${() => (session.move(-1), app.focusText())}>${_("Look back through the batch")}</button>`}
+        <a class="button primary" href=${session.start.urls.home}>${_("Back to your work")}</a>
+      </p>
+    </div>`;
+  }
+}

@@ -1,0 +1,68 @@
+// Between places on the screen and offsets in the text. The text stays plain text nodes, and marks are drawn behind it,
+// so that labelling never moves a word sideways or breaks the order and joining of Arabic letters.
+
+/** @import { Passage, Piece } from "../text/offsets.js" */
+/** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
+
+/** The text nodes of a block's words, each with the unit at which it starts. @param {Passage} text @param {HTMLElement} words */
+function nodesOf(text, words) {
+  let unit = text.toUnit(Number(words.dataset.start));
+  return [...words.childNodes]
+    .filter((node) => node instanceof Text)
+    .map((node) => ({ node, unit: (unit += node.length) - node.length }));
+}
+
+/** One box for each line that the piece runs over, in the viewport. @param {Passage} text @param {HTMLElement} words @param {Piece} piece */
+export function boxesOf(text, words, [start, end]) {
+  const [from, to] = [text.toUnit(start), text.toUnit(end)];
+  const range = new Range();
+  /** @type {Box[]} */
+  const boxes = [];
+  for (const { node, unit } of nodesOf(text, words)) {
+    if (to <= unit || from >= unit + node.length) continue;
+    range.setStart(node, Math.max(from - unit, 0));
+    range.setEnd(node, Math.min(to - unit, node.length));
+    for (const { left, right, top, bottom } of range.getClientRects()) {
+      const last = boxes.at(-1);
+      if (last && Math.abs(last.top - top) < 8 && left <= last.right + 1 && last.left <= right + 1) {
+        Object.assign(last, { left: Math.min(last.left, left), right: Math.max(last.right, right) });
+      } else if (right > left) boxes.push({ left, right, top, bottom });
+    }
+  }
+  return boxes;
+}
+
+/**
+ * The boundary between characters that is nearest to a point, and the character under it, if there is one.
+ * @param {Passage} text @param {HTMLElement} passage @param {number} x @param {number} y
+ */
+export function placeAt(text, passage, x, y) {
+  const blocks = [.../** @type {NodeListOf<HTMLElement>} */ (passage.querySelectorAll(".words"))];
+  const words = blocks.findLast((block) => block.getBoundingClientRect().top <= y) ?? blocks[0];
+  const { left, right, top, bottom } = words.getBoundingClientRect();
+  const inside = [Math.min(Math.max(x, left + 1), right - 1), Math.min(Math.max(y, top + 1), bottom - 1)];
+  const position = document.caretPositionFromPoint?.(inside[0], inside[1]);
+  const range = position ? null : document.caretRangeFromPoint?.(inside[0], inside[1]); // Safari
+  const found = nodesOf(text, words).find(({ node }) => node === (position?.offsetNode ?? range?.startContainer));
+  if (!found) return undefined;
+  const boundary = text.toOffset(found.unit + (position?.offset ?? range?.startOffset ?? 0));
+  const character = [boundary, boundary - 1].find((offset) =>
+    boxesOf(text, words, [Math.max(offset, 0), offset + 1]).some((box) => box.left - 2 <= x && x <= box.right + 2),
+  );
+  return { boundary, character };
+}
+
+/** @type {Map<string, number>} */
+const widths = new Map();
+/** @type {CanvasRenderingContext2D | undefined} */
+let ruler;
+
+/** @param {string} name @param {string} font */
+export function widthOf(name, font) {
+  if (!widths.has(name)) {
+    ruler ??= /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+    ruler.font = font;
+    widths.set(name, Math.ceil(ruler.measureText(name).width));
+  }
+  return widths.get(name) ?? 0;
+}

@@ -1,0 +1,107 @@
+/** @import { App } from "../app.js" */
+/** @import { Session } from "../session.js" */
+/** @import { Conflict } from "../types.js" */
+import { isToDo } from "../session.js";
+import { quoteOf } from "../text/spans.js";
+import { _, html, keys, ngettext, shortened } from "./html.js";
+
+/** From the pace of this visit, once three documents show it. @param {Session} session @param {number} remaining */
+function timeLeft({ spent, outline }, remaining) {
+  const times = [...spent].flatMap(([id, time]) => (outline.get(id) === "finished" ? [time] : [])).slice(-50);
+  if (times.length < 3 || !remaining) return "";
+  const minutes = Math.ceil((times.reduce((sum, time) => sum + time) / times.length / 60_000) * remaining);
+  return minutes < 120
+    ? _("about {minutes} min left", { minutes })
+    : _("about {hours} h left", { hours: Math.round(minutes / 60) });
+}
+
+/** @param {{session: Session}} props */
+function SaveState({ session: { outbox, sender } }) {
+  const count = outbox.changes.filter((change) => change.kind !== "time").length;
+  const state = sender.trouble ?? (outbox.changes.length ? "saving" : "saved");
+  const words = {
+    saved: _("Saved"),
+    saving: _("Saving…"),
+    offline: _("Offline"),
+    "signed-out": _("Signed out"),
+    "no-access": _("No access"),
+    server: _("Server problem"),
+  }[state];
+  const waiting =
+    sender.trouble && count ? ` · ${ngettext("{count} change waiting", "{count} changes waiting", count)}` : "";
+  return html`<span class="save-state ${state}" role=${sender.trouble ? "status" : undefined}
+    >${words}${waiting}</span
+  >`;
+}
+
+/** @param {{app: App}} props */
+export function Header({ app }) {
+  const { work } = app;
+  const { urls, project, batch, round } = work.start;
+  const states = [...work.outline.values()];
+  const remaining = states.filter(isToDo).length;
+  const [done, total] = [states.length - remaining, states.length];
+  return html`<header class="bar">
+    <a class="wordmark" href=${urls.home} title=${_("Back to your work")}>Forelabel</a>
+    <h1>${project} <span>/</span> ${batch}${round > 1 && html` <span>/</span> ${_("Round {round}", { round })}`}</h1>
+    <div class="pace">
+      <progress max=${total || 1} value=${done} aria-label=${_("Progress")} />
+      <span class="count">${_("{done} of {total}", { done, total })}</span>
+      <span class="quiet left">${timeLeft(work, remaining)}</span>
+    </div>
+    <${SaveState} session=${work} />
+    <nav aria-label=${_("Help")}>
+      <button onClick=${() => app.set({ dialog: "search" })}>${_("My work")}</button>
+      <button onClick=${() => app.set({ dialog: "guidelines" })}>
+        ${_("Guidelines")}${app.view.guidelinesChanged && html` <span class="news">${_("changed")}</span>`}
+      </button>
+      <button onClick=${() => app.set({ dialog: "keys" })}>${_("Keys")} ${keys("?")}</button>
+    </nav>
+  </header>`;
+}
+
+/** @param {{session: Session, conflict: Conflict}} props */
+function ConflictAlert({ session, conflict }) {
+  const span = conflict.edit?.after ?? conflict.edit?.before;
+  const text = session.sheets.get(conflict.worksheet)?.editor.text;
+  const number = session.ids.indexOf(conflict.worksheet) + 1;
+  return html`<div class="alert" role="alert">
+    <p>
+      ${
+        span && text
+          ? _("Document {number} was changed in another tab, so your change to “{quote}” was not made.", {
+              number,
+              quote: shortened(quoteOf(text, span)),
+            })
+          : _("A change could not be saved: {reason}", { reason: conflict.reason })
+      }
+    </p>
+    ${span && html`<button onClick=${() => session.settle(conflict, true)}>${_("Make it anyway")}</button>`}
+    <button onClick=${() => session.settle(conflict, false)}>${span ? _("Leave it") : _("Close")}</button>
+  </div>`;
+}
+
+/** What needs the person's attention. It floats, so that the text never moves under the pointer. @param {{app: App}} props */
+export function Alerts({ app: { work, view } }) {
+  const { trouble } = work.sender;
+  const kept = work.outbox.safe
+    ? _("Your changes are kept in this browser and will be sent as soon as possible.")
+    : _("This browser cannot store your changes. Keep this tab open until they are saved.");
+  const advice = {
+    offline: _("There is no connection. You can go on working."),
+    server: _("The server cannot save just now. You can go on working."),
+    "signed-out": _("You are signed out, or signed in as someone else."),
+    "no-access": _("You no longer have access to this batch. Ask your lead."),
+  };
+  return html`<div class="alerts">
+    ${
+      trouble &&
+      html`<div class="alert" role="alert">
+        <p><strong>${advice[trouble]}</strong> ${kept}</p>
+        ${trouble === "signed-out" && html`<a class="button" href=${work.start.urls.signIn} target="_blank">${_("Sign in")}</a>`}
+      </div>`
+    }
+    ${work.conflicts.map((conflict) => html`<${ConflictAlert} session=${work} conflict=${conflict} />`)}
+    ${view.notice && html`<div class="alert plain" role="status"><p>${view.notice}</p></div>`}
+  </div>`;
+}

@@ -1,0 +1,41 @@
+// Templates and translation for every part of the page.
+
+import htm from "../../vendor/htm/htm.module.js";
+import { h } from "../../vendor/preact/preact.module.js";
+
+export { Component, render } from "../../vendor/preact/preact.module.js";
+
+export const html = htm.bind(h);
+
+/** @type {Record<string, string | string[]>} */
+const catalog = JSON.parse(globalThis.document?.getElementById("catalog")?.textContent ?? "{}");
+
+/** @param {string} message @param {Record<string, unknown>} values */
+const filled = (message, values) => message.replace(/\{(\w+)\}/g, (_match, name) => String(values[name]));
+
+/** The message in the reader's language, with each {name} filled in. @param {string} message @param {Record<string, unknown>} [values] */
+export const _ = (message, values = {}) => filled(String(catalog[message] ?? message), values);
+
+/** @param {string} one @param {string} many @param {number} count @param {Record<string, unknown>} [values] */
+export const ngettext = (one, many, count, values = {}) =>
+  filled((catalog[one] ?? [one, many])[count === 1 ? 0 : 1], { count, ...values });
+
+/** The names of the classes whose condition holds. @param {Record<string, unknown>} conditions */
+export const classes = (conditions) =>
+  Object.keys(conditions)
+    .filter((name) => conditions[name])
+    .join(" ");
+
+/** @param {string} phrase */
+export const shortened = (phrase, length = 60) => {
+  const characters = [...phrase.slice(0, length * 2 + 1)];
+  return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : phrase;
+};
+
+const MAC = /Mac|iPhone|iPad/.test(globalThis.navigator?.platform ?? "");
+
+/** Keys to press together, apart by spaces. @param {string} names */
+export const keys = (names) =>
+  html`<span class="keys"
+    >${names.split(" ").map((name) => html`<kbd>${MAC ? name.replace("Ctrl", "⌘").replace("Alt", "⌥") : name}</kbd>`)}</span
+  >`;

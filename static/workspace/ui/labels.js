@@ -1,0 +1,68 @@
+// The two places where a pointer picks a label: the list at the side, and the menu beside the selection.
+
+/** @import { App } from "../app.js" */
+/** @import { Label } from "../types.js" */
+import { selectedSpan, spanWithKey } from "../editor/selection.js";
+import { quoteOf } from "../text/spans.js";
+import { _, classes, Component, html, keys, shortened } from "./html.js";
+
+/** @param {{app: App, label: Label, name: string}} props */
+function LabelButton({ app, label, name }) {
+  const { sheet } = app.session;
+  const current = sheet && selectedSpan(sheet.editor)?.label === label.id;
+  return html`<button
+    class="label-button c-${label.colour} ${classes({ current })}"
+    aria-pressed=${app.view.pen === label.id}
+    title=${[label.name, label.definition].filter(Boolean).join("\n")}
+    onClick=${() => (app.chooseLabel(label.id, "pointer"), app.focusText())}
+  >
+    <kbd class=${classes({ none: !label.key })}>${label.key}</kbd><span>${name}</span>
+  </button>`;
+}
+
+/** @param {{app: App}} props */
+export function Palette({ app }) {
+  return html`<section class="palette" aria-labelledby="labels-title">
+    <h2 id="labels-title">${_("Labels")}</h2>
+    ${app.session.start.labels.map((label) => html`<${LabelButton} app=${app} label=${label} name=${label.name} />`)}
+    <button class="label-button find" onClick=${() => app.set({ dialog: "find" })}>
+      <kbd>/</kbd><span>${_("Find by name")}</span>
+    </button>
+  </section>`;
+}
+
+/** @extends {Component<{app: App}>} */
+export class Menu extends Component {
+  componentDidMount() {
+    const menu = /** @type {HTMLElement} */ (this.base);
+    const mark = [...document.querySelectorAll(".mark.selected")].at(-1)?.getBoundingClientRect();
+    if (!mark) return;
+    const below = mark.bottom + 26;
+    menu.style.left = `${Math.max(8, Math.min(mark.left - 12, innerWidth - menu.offsetWidth - 8))}px`;
+    menu.style.top = `${below + menu.offsetHeight < innerHeight ? below : Math.max(8, mark.top - menu.offsetHeight - 12)}px`;
+  }
+
+  /** @param {{app: App}} props */
+  render({ app }) {
+    const { session } = app;
+    const editor = session.sheet?.editor;
+    const earlier = editor && !editor.selection.key && spanWithKey(editor.spans, editor.recent);
+    const act = (/** @type {"remove" | "addFragment"} */ name) => () => (
+      app.set({ menu: false }),
+      session.run(name),
+      app.focusText()
+    );
+    return html`<div class="label-menu" role="group" aria-label=${_("Choose a label")}>
+      <div class="grid">
+        ${session.start.labels.map((label) => html`<${LabelButton} app=${app} label=${label} name=${label.short || label.name} />`)}
+      </div>
+      ${editor?.selection.key && html`<button class="wide" onClick=${act("remove")}>${keys("⌫")} ${_("Remove")}</button>`}
+      ${
+        earlier &&
+        html`<button class="wide" onClick=${act("addFragment")}>
+          ${keys("+")} ${_("Join to “{quote}”", { quote: shortened(quoteOf(editor.text, earlier), 30) })}
+        </button>`
+      }
+    </div>`;
+  }
+}

@@ -1,0 +1,39 @@
+/** @import { App } from "../app.js" */
+import { Find } from "../dialogs/find.js";
+import { Guidelines } from "../dialogs/guidelines.js";
+import { Keys } from "../dialogs/keys.js";
+import { Ask, Note, Skip } from "../dialogs/notes.js";
+import { Search } from "../dialogs/search.js";
+import { repetition } from "../editor/repeat.js";
+import { selectedSpan } from "../editor/selection.js";
+import { Aside, selectedQuote } from "./aside.js";
+import { Desk } from "./desk.js";
+import { Alerts, Header } from "./header.js";
+import { html, shortened } from "./html.js";
+import { Menu, Palette } from "./labels.js";
+import { Tour } from "./tour.js";
+
+const DIALOGS = { find: Find, keys: Keys, guidelines: Guidelines, search: Search, skip: Skip, note: Note, ask: Ask };
+
+/** What a screen reader says about the selection. @param {App} app */
+function spoken({ session: { sheet, labels } }) {
+  const label = sheet && labels.get(selectedSpan(sheet.editor)?.label ?? "");
+  return [shortened(selectedQuote(sheet), 300), label?.name].filter(Boolean).join(": ");
+}
+
+/** The desk keeps Tab for itself. It comes first, so that after Escape, Tab passes through all the rest. @param {{app: App}} props */
+export function Page({ app }) {
+  const { sheet } = app.session;
+  const { dialog, menu, tourStep } = app.view;
+  const echoes = sheet ? repetition(sheet.editor).mentions : [];
+  return html`<main class="room">
+      <${Desk} key=${tourStep === undefined ? "work" : "tour"} app=${app} echoes=${echoes} />
+      <${Aside} app=${app} mentions=${echoes.length}><${Tour} app=${app} /><//>
+      <${Palette} app=${app} />
+      ${menu && html`<${Menu} app=${app} />`}
+      <${Alerts} app=${app} />
+      <p class="spoken" aria-live="polite">${spoken(app)}</p>
+    </main>
+    <${Header} app=${app} />
+    ${dialog && html`<${DIALOGS[dialog]} app=${app} sheet=${sheet} />`}`;
+}

@@ -1,0 +1,87 @@
+// A document's text with its spans, cut into blocks so that an edit redraws only its own.
+
+/** @import { Passage, Piece } from "../text/offsets.js" */
+/** @import { Editor, Sheet, Span } from "../types.js" */
+/** @import { Mark } from "./block.js" */
+import { selectedWords } from "../editor/selection.js";
+import { purposeOf } from "../purposes/index.js";
+import { keyOf, piecesOf } from "../text/spans.js";
+import { Block } from "./block.js";
+import { classes, html, shortened } from "./html.js";
+
+const BLOCK_LENGTH = 2500;
+
+/** @type {WeakMap<Passage, Piece[]>} */
+const cuts = new WeakMap();
+
+/** Long texts are cut at a line's end if there is one in reach, else after a sentence, else at a space. @param {Passage} text */
+function blocksOf(text) {
+  const within = `[^]{${BLOCK_LENGTH / 4},${BLOCK_LENGTH}}`;
+  const block = String.raw`[^]{1,${BLOCK_LENGTH * 1.5}}$|${within}\n|${within}[.!?] |${within}\s|[^]{1,${BLOCK_LENGTH}}`;
+  const pieces = cuts.get(text) ?? (text.length ? text.find(new RegExp(block, "gu")) : [[0, 0]]);
+  cuts.set(text, pieces);
+  return pieces;
+}
+
+/** Whether the span is a suggestion that nobody has touched. @param {Sheet} sheet @returns {(span: Span) => boolean} */
+export function tentativeIn(sheet) {
+  const { tentative } = purposeOf(sheet);
+  if (tentative) return (span) => tentative(span, sheet);
+  if (sheet.state === "finished") return () => false;
+  const kept = new Set(sheet.editor.kept);
+  return (span) => !!span.source && !kept.has(keyOf(span));
+}
+
+/** A span's marks, one a fragment. @param {Editor} editor @param {Span} span @param {{caption?: string, tentative?: boolean, selected?: boolean}} how @returns {Mark[]} */
+function marksOf({ labels }, span, { caption, tentative, selected }) {
+  const label = labels.get(span.label);
+  const choices = label?.attributes?.flatMap(({ name, values }) => (values && span.attributes?.[name]) || []) ?? [];
+  return piecesOf(span).map((piece, index, all) => {
+    const part = all.length > 1 ? ` ${index + 1}/${all.length}` : "";
+    const details = index ? [] : [...choices.map((value) => shortened(value, 24)), ...(caption ? [caption] : [])];
+    return {
+      piece,
+      key: keyOf(span),
+      look: `span c-${label?.colour ?? "slate"} ${classes({ tentative, selected })}`,
+      names: [label?.name, label?.short || label?.name].map((name = "?") => [name + part, ...details].join(" · ")),
+      size: span.end - span.start,
+      handles: selected ? ["start", "end"] : undefined,
+    };
+  });
+}
+
+/** @param {{editor: Editor, marks: Mark[]}} props */
+function Blocks({ editor: { text }, marks }) {
+  return blocksOf(text).map((piece) => {
+    const inside = marks.filter((mark) => mark.piece[0] < piece[1] && piece[0] < mark.piece[1]);
+    return html`<${Block} key=${piece[0]} text=${text} piece=${piece} marks=${inside} />`;
+  });
+}
+
+/** The document's text with other spans than its own, only to be read. @param {{sheet: Sheet, spans: Span[], caption?: (span: Span) => string}} props */
+export function StillPassage({ sheet: { editor }, spans, caption }) {
+  const marks = spans.flatMap((span) => marksOf(editor, span, { caption: caption?.(span) }));
+  return html`<div class="passage still"><${Blocks} editor=${editor} marks=${marks} /></div>`;
+}
+
+/** @param {{sheet: Sheet, active: boolean, draft?: Piece, echoes?: Piece[]}} props the draft is a span's new extent while it is dragged */
+export function SheetText({ sheet, active, draft, echoes = [] }) {
+  const { editor } = sheet;
+  const [tentative, { caption }] = [tentativeIn(sheet), purposeOf(sheet)];
+  const words = active ? (draft ?? selectedWords(editor)) : undefined;
+  /** @type {Mark[]} */
+  const marks = [
+    ...editor.spans.flatMap((span) => {
+      const selected =
+        active && !draft && span.start === editor.selection.start && keyOf(span) === editor.selection.key;
+      return marksOf(editor, span, { caption: caption?.(span, sheet), tentative: tentative(span), selected });
+    }),
+    ...echoes.map((piece) => ({ piece, look: "echo" })),
+    ...sheet.questions.map(
+      ({ start, end, answer }) =>
+        /** @type {Mark} */ ({ piece: [start, end], look: classes({ asked: true, answered: answer }) }),
+    ),
+  ];
+  if (words) marks.push({ piece: words, look: "chosen selected", handles: ["start", "end"] });
+  return html`<${Blocks} editor=${editor} marks=${marks} />`;
+}

@@ -1,0 +1,155 @@
+// Mouse, pen and finger on the text.
+
+/** @import { App } from "../app.js" */
+/** @import { Piece } from "../text/offsets.js" */
+/** @import { Editor } from "../types.js" */
+import { caret, onSpan, onWords, selectedSpan, selectedWords, spanWithKey } from "../editor/selection.js";
+import { piecesOf } from "../text/spans.js";
+import { snapped, trimmed, wordAfter } from "../text/words.js";
+import { placeAt } from "./geometry.js";
+
+const DRAG_PIXELS = 4;
+const DOUBLE_MS = 450;
+
+let lastPress = { time: -Infinity, x: 0, y: 0, count: 0 };
+
+/** 2 for a double click or tap, 3 for a triple one. @param {PointerEvent} event */
+function pressCount({ timeStamp: time, clientX: x, clientY: y }) {
+  const again = time - lastPress.time < DOUBLE_MS && Math.hypot(x - lastPress.x, y - lastPress.y) < 2 * DRAG_PIXELS;
+  lastPress = { time, x, y, count: again ? lastPress.count + 1 : 1 };
+  return lastPress.count;
+}
+
+/** A key between two clicks makes them two single ones. */
+export function forgetPresses() {
+  lastPress.time = -Infinity;
+}
+
+/** The innermost span on a character. @param {Editor} editor @param {number | undefined} offset */
+const spanAt = ({ spans }, offset = -1) =>
+  spans
+    .filter((span) => piecesOf(span).some(([start, end]) => start <= offset && offset < end))
+    .sort((one, other) => one.end - one.start - (other.end - other.start))[0];
+
+/** Follows the pointer until it is lifted. @param {PointerEvent} down @param {(event: PointerEvent) => void} move @param {(dragged: boolean, event: PointerEvent) => void} lift */
+function follow(down, move, lift) {
+  const following = new AbortController();
+  const { signal } = following;
+  let dragged = false;
+  addEventListener(
+    "pointermove",
+    (event) => {
+      dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_PIXELS;
+      if (dragged) document.body.classList.add("dragging");
+      if (dragged) move(event);
+    },
+    { signal },
+  );
+  for (const type of /** @type {const} */ (["pointerup", "pointercancel"])) {
+    addEventListener(
+      type,
+      (event) => {
+        following.abort();
+        document.body.classList.remove("dragging");
+        if (dragged) forgetPresses();
+        lift(dragged, event);
+      },
+      { signal },
+    );
+  }
+}
+
+/** @param {Editor} editor @param {number} one @param {number} other @param {PointerEvent} event with Alt, by characters */
+const between = ({ text }, one, other, event) =>
+  (event.altKey ? trimmed : snapped)(text, [Math.min(one, other), Math.max(one, other)]);
+
+/** @param {App} app @param {Editor} editor @param {HTMLElement} passage @param {PointerEvent} down @param {HTMLElement} handle */
+function dragHandle(app, editor, passage, down, handle) {
+  const mark = /** @type {HTMLElement} */ (handle.parentElement);
+  const span = selectedSpan(editor);
+  /** @type {Piece[]} */
+  const pieces = span ? piecesOf(span) : [[editor.selection.start, editor.selection.end]];
+  const index = pieces.findIndex(([start]) => start === Number(mark.dataset.piece));
+  const side = handle.dataset.edge === "start" ? 0 : 1;
+  const { top, height } = mark.getBoundingClientRect();
+  const grip = down.clientY - (top + height / 2);
+  follow(
+    down,
+    (event) => {
+      const to = placeAt(editor.text, passage, event.clientX, event.clientY - grip)?.boundary;
+      if (to === undefined) return;
+      const [start, end] = pieces[index].with(side, to);
+      // The other end stays where it is, even in the middle of a word.
+      const draft = /** @type {Piece} */ (pieces[index].with(side, between(editor, start, end, event)[side]));
+      if (start < end && draft[0] < draft[1]) app.set({ draft, menu: false });
+    },
+    (_dragged, event) => {
+      const { draft } = app.view;
+      app.set({ draft: undefined, menu: !span });
+      if (!draft || event.type === "pointercancel") return;
+      if (span) app.session.run("reshape", pieces.with(index, draft));
+      else app.session.run("select", onWords(draft));
+    },
+  );
+}
+
+/** @param {App} app @param {Editor} editor @param {HTMLElement} passage @param {PointerEvent} down @param {number} count */
+function selectText(app, editor, passage, down, count) {
+  const { session } = app;
+  const from = placeAt(editor.text, passage, down.clientX, down.clientY);
+  if (!from) return;
+  const joining = down.ctrlKey || down.metaKey;
+  const click = () => {
+    const word = from.character === undefined ? undefined : wordAfter(editor.text, from.character);
+    const span = count === 1 && !joining && spanAt(editor, from.character);
+    const { start, end } = editor.selection;
+    if (down.shiftKey && word) return onWords([Math.min(start, word[0]), Math.max(end, word[1])]);
+    if (span) return onSpan(span);
+    return word && word[0] <= Number(from.character) + 1 ? onWords(word) : caret(from.boundary);
+  };
+  follow(
+    down,
+    (event) => {
+      const to = placeAt(editor.text, passage, event.clientX, event.clientY);
+      if (to)
+        session.run(
+          "select",
+          to.boundary === from.boundary ? click() : onWords(between(editor, from.boundary, to.boundary, event)),
+        );
+    },
+    (dragged, event) => {
+      if (event.type === "pointercancel") return; // the finger is scrolling
+      if (!dragged && count > 2) session.run("selectAll");
+      else if (!dragged) session.run("select", click());
+      if (!session.sheet || !selectedWords(session.sheet.editor)) return;
+      if (joining && editor.recent) session.run("addFragment");
+      else if (app.view.pen) app.draw(app.view.pen);
+      else app.set({ menu: true });
+    },
+  );
+}
+
+/** @param {App} app @param {number} id the worksheet that was pressed @param {PointerEvent} event */
+export function press(app, id, event) {
+  const { session } = app;
+  const target = /** @type {HTMLElement} */ (event.target);
+  const passage = /** @type {HTMLElement} */ (event.currentTarget);
+  if (!event.isPrimary || event.button === 1) return;
+  app.set({ menu: false, following: false });
+  session.open(id);
+  const editor = session.sheet?.editor;
+  if (!editor) return;
+  const named = spanWithKey(editor.spans, target.closest(".mark")?.getAttribute("data-key") ?? undefined);
+  if (event.button === 2 || target.matches(".cross")) {
+    const span = named ?? spanAt(editor, placeAt(editor.text, passage, event.clientX, event.clientY)?.character);
+    if (span) session.run("select", onSpan(span));
+    if (span) session.run("remove");
+  } else if (target.matches(".handle") && pressCount(event) === 1) {
+    dragHandle(app, editor, passage, event, target);
+  } else if (named && target.matches(".tag")) {
+    session.run("select", onSpan(named));
+    app.set({ menu: true });
+  } else {
+    selectText(app, editor, passage, event, target.matches(".handle") ? lastPress.count : pressCount(event));
+  }
+}

@@ -1,0 +1,51 @@
+// Something fetched from the server, with its busy and error states.
+
+/** @import { ComponentChildren } from "preact" */
+import { call } from "../saving/http.js";
+import { _, Component, html } from "./html.js";
+
+/** @param {string} url @param {Record<string, string | number>} query */
+export const withQuery = (url, query) => `${url}?${new URLSearchParams(/** @type {Record<string, string>} */ (query))}`;
+
+/** @param {{detail?: string}} error */
+export const complaint = (error) => error.detail ?? _("The server could not be reached. Try again.");
+
+/**
+ * Waits `delay` first, so that nothing is asked for what a person only passes over.
+ * @typedef {{url: string, delay?: number, children: (data: any) => ComponentChildren}} Props
+ * @extends {Component<Props, {url?: string, data?: unknown, failed?: boolean}>}
+ */
+export class Remote extends Component {
+  #timer = 0;
+
+  componentDidMount() {
+    this.#load();
+  }
+
+  /** @param {Props} before */
+  componentDidUpdate(before) {
+    if (before.url !== this.props.url) this.#load();
+  }
+
+  componentWillUnmount() {
+    clearTimeout(this.#timer);
+  }
+
+  #load() {
+    const { url, delay = 0 } = this.props;
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(async () => {
+      const data = await call(url).catch(() => undefined);
+      if (url === this.props.url) this.setState({ url, data, failed: data === undefined });
+    }, delay);
+  }
+
+  render() {
+    if (this.state.url !== this.props.url) return html`<p class="quiet busy">${_("Loading…")}</p>`;
+    if (!this.state.failed) return this.props.children(this.state.data);
+    return html`<p class="quiet">
+      ${_("This could not be loaded.")}
+      <button type="button" class="link" onClick=${() => this.#load()}>${_("Try again")}</button>
+    </p>`;
+  }
+}

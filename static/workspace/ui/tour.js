@@ -1,0 +1,164 @@
+// A minute's practice on a made-up text. It is a session of its own, so nothing that happens in it is saved.
+
+/** @import { App } from "../app.js" */
+/** @import { Editor, Worksheet } from "../types.js" */
+import { Clock } from "../saving/clock.js";
+import { browserStorage, Outbox } from "../saving/outbox.js";
+import { Session } from "../session.js";
+import { quoteOf } from "../text/spans.js";
+import { _, html, keys } from "./html.js";
+
+/** @param {string} owner */
+const seenKey = (owner) => `forelabel.toured.${owner}`;
+
+/** @param {string} owner */
+export const tourIsNew = (owner) => !browserStorage()?.getItem(seenKey(owner));
+
+// Translators: the tour's practice text. Keep four spans in brackets, in this order: a drug, a wrong span that is no
+// illness, an illness, and the first of an illness's two words. One more word must follow that one: a drug.
+const practiceText = () => _("[Aspirin] in the [morning] for [fever] or [chest] pain, ibuprofen at night");
+
+/** @param {App} app */
+function practice({ work }) {
+  const marked = practiceText();
+  const spans = [...marked.matchAll(/\[(.*?)\]/g)].map(({ index, 1: words }, place) => {
+    const start = index - 2 * place;
+    return { start, end: start + words.length, label: place % 2 ? "illness" : "drug", source: _("the tour") };
+  });
+  const text = marked.replace(/[[\]]/g, "");
+  /** @type {Worksheet} */
+  const worksheet = {
+    id: 0,
+    text,
+    spans,
+    shown: null,
+    sections: [],
+    condition: "assisted",
+    purpose: "label",
+    state: "open",
+    revision: 0,
+    note: "",
+    questions: [],
+    extra: null,
+  };
+  const labels = [
+    { id: "illness", name: _("Illness"), key: "1", colour: "red" },
+    { id: "drug", name: _("Drug"), key: "2", colour: "green" },
+  ];
+  return new Session(
+    {
+      ...work.start,
+      labels,
+      lookups: [],
+      urls: {},
+      roundNote: "",
+      language: "",
+      view: "list",
+      at: 0,
+      outline: [[0, "open"]],
+      worksheets: [worksheet],
+    },
+    {
+      outbox: new Outbox(null, "", ""),
+      clock: new Clock(() => 0),
+      post: async ({ changes }) => ({
+        results: changes.map(() => ({ outcome: "applied" })),
+        worksheets: [],
+        outline: [[0, "open"]],
+      }),
+    },
+  );
+}
+
+/** @param {Session} session @returns {{keys: string, words: string, done: (editor: Editor) => unknown}[]} */
+function stepsOf({ sheets }) {
+  const {
+    shown,
+    editor: { text },
+  } = /** @type {import("../types.js").Sheet} */ (sheets.get(0));
+  const [, wrong, mislabelled, short] = shown;
+  const at = (/** @type {Editor} */ { spans }, /** @type {number} */ start) =>
+    spans.find((span) => span.start === start);
+  const quoting = (/** @type {typeof wrong} */ span) => ({ quote: quoteOf(text, span) });
+  return [
+    {
+      keys: "Tab ⌫",
+      words: _("“{quote}” is no illness. Press Tab until it is selected, then Backspace.", quoting(wrong)),
+      done: (editor) => !at(editor, wrong.start),
+    },
+    {
+      keys: "Tab 1",
+      words: _("“{quote}” has the wrong label. Tab to it and press 1.", quoting(mislabelled)),
+      done: (editor) => at(editor, mislabelled.start)?.label === "illness",
+    },
+    {
+      keys: "Tab ⇧ →",
+      words: _("“{quote}” is one word short. Tab to it, then hold Shift and press the right arrow.", quoting(short)),
+      done: (editor) => Number(at(editor, short.start)?.end) > short.end,
+    },
+    {
+      keys: "→ 2",
+      words: _("The next word is a drug that was missed. Press the right arrow, then 2."),
+      done: (editor) => editor.spans.some((span) => span.start > short.end),
+    },
+    {
+      keys: "⏎",
+      words: _("That is all there is to it. Enter finishes a document and brings the next."),
+      done: () => false,
+    },
+  ];
+}
+
+/** @param {App} app */
+function endTour(app) {
+  app.work.clock.take(); // practice is not time spent on the document
+  app.session = app.work;
+  app.set({ tourStep: undefined, pen: undefined });
+  app.focusText();
+}
+
+/** @param {App} app */
+function dismissOffer(app) {
+  browserStorage()?.setItem(seenKey(app.work.start.owner), "yes");
+  app.set({ tourOffered: false });
+  app.focusText();
+}
+
+/** @param {App} app */
+export function startTour(app) {
+  app.work.recordTime();
+  const session = (app.session = practice(app));
+  session.changed = () => {
+    if (app.session !== session) return;
+    if (!session.sheet) return endTour(app);
+    const { editor } = session.sheet;
+    app.set({ tourStep: stepsOf(session).findIndex((step) => !step.done(editor)) });
+  };
+  app.set({ tourStep: 0, pen: undefined });
+  dismissOffer(app);
+}
+
+/** @param {{app: App}} props */
+export function Tour({ app }) {
+  const { tourStep, tourOffered } = app.view;
+  if (tourStep === undefined) {
+    return (
+      tourOffered &&
+      html`<div class="panel tour offer">
+        <p><strong>${_("New here?")}</strong> ${_("Learn the keys on a practice text.")}</p>
+        <p class="chips">
+          <button onClick=${() => startTour(app)}>${_("Take the one-minute tour")}</button>
+          <button class="link" onClick=${() => dismissOffer(app)}>${_("No, thanks")}</button>
+        </p>
+      </div>`
+    );
+  }
+  const steps = stepsOf(app.session);
+  return html`<div class="panel tour" role="status">
+    <h3>${_("Practice: step {step} of {steps}", { step: tourStep + 1, steps: steps.length })}</h3>
+    <p>${steps[tourStep].words}</p>
+    <p class="chips">
+      ${keys(steps[tourStep].keys)} <button class="link" onClick=${() => endTour(app)}>${_("End the tour")}</button>
+    </p>
+  </div>`;
+}

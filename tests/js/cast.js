@@ -1,0 +1,60 @@
+// What the tests share: a scheme, a short way to drive an editor, and seeded chance.
+
+import { commands, openEditor } from "../../static/workspace/editor/reducer.js";
+import { Passage } from "../../static/workspace/text/offsets.js";
+import { quoteOf } from "../../static/workspace/text/spans.js";
+
+export const LABELS = [
+  { id: "ill", attributes: [{ name: "type", values: ["cause", "effect"] }] },
+  { id: "drug" },
+  { id: "abbr", overlap: "any" },
+  { id: "dose", overlap: "nest" },
+  { id: "unit", overlap: "nest" },
+];
+export const labels = new Map(LABELS.map((label) => [label.id, label]));
+
+export const span = (start, end, label, more) => ({ start, end, label, ...more });
+
+export function editing(text, ...spans) {
+  const driver = {
+    editor: openEditor(new Passage(text), labels, spans),
+    run(name, argument) {
+      const result = commands[name](driver.editor, argument);
+      return Object.assign(driver, { edits: undefined }, result);
+    },
+    select: (start, end) => driver.run("select", { start, end }),
+    tab: (by = 1) => driver.run("nextSpan", { by }),
+    get marked() {
+      return driver.editor.spans.map((held) => `${quoteOf(driver.editor.text, held)}:${held.label}`);
+    },
+    get selected() {
+      return driver.editor.text.slice(driver.editor.selection.start, driver.editor.selection.end);
+    },
+  };
+  return driver;
+}
+
+/** A function that gives whole numbers below its argument, the same ones for the same seed. */
+export function chance(seed) {
+  let state = seed * 7919 + 1;
+  return (below) => (state = (state * 48271) % 2147483647) % below;
+}
+
+export function randomCommand(roll) {
+  const by = roll(3) ? 1 : -1;
+  return [
+    ["nextSpan", { by }],
+    ["nextWord", by],
+    ["nextWord", by],
+    ["extend", { by, exact: !roll(4), edge: roll(3) ? undefined : "start" }],
+    ["label", LABELS[roll(LABELS.length)].id],
+    ["label", LABELS[roll(LABELS.length)].id],
+    ["setAttribute", { name: "type", value: ["cause", "effect", ""][roll(3)] }],
+    ["addFragment"],
+    ["dropFragment", -1],
+    ["remove"],
+    ["repeat"],
+    ["undo"],
+    ["redo"],
+  ][roll(13)];
+}

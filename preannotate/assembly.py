@@ -13,6 +13,7 @@ from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
 from preannotate.sources.files import read_dictionary, read_rules
 from preannotate.sources.patterns import group_names
+from preannotate.sources.pubmed import BuiltInSource
 from preannotate.sources.rules import Rule, RuleSource
 from preannotate.sources.term_index import TermIndex
 from preannotate.sources.type_table import TypeTable
@@ -41,12 +42,11 @@ def assemble(
             rules += contents.rules
             notices += contents.notices
     labelling = Labelling(labels.scheme, table, language, stop_list(preset))
-    sources: list[Source] = [Dictionary(name, index, labelling) for name, index in indexes]
-    sources += [RuleSource(rule, labels.scheme, labelling.stop_list) for rule in rules]
-    sources += [
-        Dictionary(one.name, shipped_index(preset, one.file), labelling, one.priority) for one in own.dictionary
-    ]
-    sources += [RuleSource(rule, labels.scheme, labelling.stop_list) for rule in shipped_rules(preset)]
+    lists = [Dictionary(name, index, labelling) for name, index in indexes]
+    lists += [Dictionary(one.name, shipped_index(preset, one.file), labelling, one.priority) for one in own.dictionary]
+    sources: list[Source] = [*lists]
+    sources += [RuleSource(rule, labels.scheme, labelling.stop_list) for rule in rules + shipped_rules(preset)]
+    sources += [BuiltInSource(key, labels.scheme, lists) for key in own.built_in]
     return Pipeline(labels.scheme, sources, by_section=own.section_attribute, inside=own.inside), notices
 
 

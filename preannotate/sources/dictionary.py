@@ -49,6 +49,7 @@ class Dictionary:
     def __init__(self, name: str, index: TermIndex, labelling: Labelling, priority: int = NORMAL) -> None:
         self.name, self.index, self.labelling, self.priority = name, index, labelling, priority
         self.version = index.version
+        self._handed_over: Label | None = None
         # A corpus repeats its phrases, so each spelling is judged once.
         self._written = lru_cache(100_000)(self._find_written)
         self._readings = lru_cache(100_000)(self._find_readings)
@@ -73,6 +74,12 @@ class Dictionary:
             for term, entry in self.index.alike(phrase)
         )
 
+    def hand_over(self, label: Label) -> bool:
+        """Leaves this label to a source that judges its `matches` in context. False if no term is listed under it."""
+        if any(self.labelling.label("", Entry((), name)) == label for name in self.index.labels):
+            self._handed_over = label
+        return self._handed_over == label
+
     def _spans(self, text: str) -> list[Span]:
         spans, readings, name = [], self._readings, self.name
         for start, end in self.index.candidates(text):
@@ -94,7 +101,7 @@ class Dictionary:
         readings: dict[tuple[str, str, str], _Reading] = {}
         for term, entry, before, after in self._find_written(words):
             label = self.labelling.label(term, entry)
-            if label and not self._is_stopped(term, words):
+            if label and label != self._handed_over and not self._is_stopped(term, words):
                 preferred = entry.names[0]
                 reason = f"“{term}” is in {self.name}" + ("" if term == preferred else f", as a name of “{preferred}”")
                 attributes = fitting(dict(entry.attributes), label) if entry.attributes else {}

@@ -68,7 +68,10 @@ def is_written(term: str, text: str, language: str) -> bool:
         symbol = _JOINERS.sub("", term)
         return _JOINERS.sub("", text) in (symbol, symbol + "s" if len(symbol) > 2 else symbol)
     term, text = (fold(phrase.translate(_APOSTROPHES)) for phrase in (term, text))
-    if _JOINERS.sub("", term) == _JOINERS.sub("", text):
+    joined = _JOINERS.sub("", term)
+    if _JOINERS.sub("", text) == joined or (
+        joined.isalpha() and _JOINERS.sub("", text) in _joined_plurals(term, language)
+    ):
         return True
     term_words, text_words = WORD.findall(term), WORD.findall(text)
     return (
@@ -76,6 +79,11 @@ def is_written(term: str, text: str, language: str) -> bool:
         and _JOINERS.sub("", WORD.sub("w", term)) == _JOINERS.sub("", WORD.sub("w", text))
         and all(own == met or met in plurals(own, language) for own, met in zip(term_words, text_words, strict=True))
     )
+
+
+def _joined_plurals(term: str, language: str) -> list[str]:
+    *others, last = _JOINERS.split(term)
+    return ["".join(others) + plural for plural in plurals(last, language)]
 
 
 def edges(term: str) -> tuple[str, str]:

@@ -4,6 +4,8 @@ The text is cut into words where it stands, and only the words are folded, so no
 The loops over every word are built from `map` and `compress`, which run in C.
 """
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from hashlib import blake2b
 from itertools import accumulate, compress, count, pairwise
@@ -14,6 +16,8 @@ import msgspec
 from preannotate.sources.entries import Entry
 from preannotate.sources.spelling import spaced, stem
 
+_BETWEEN_DIGITS = re.compile(r"\d-\d")  # 1-2 is not 12
+
 
 class TermIndex:
     """Costly to build and the same for every scheme, so a worker keeps it."""
@@ -21,18 +25,24 @@ class TermIndex:
     def __init__(self, entries: Sequence[Entry], version: str = "") -> None:
         self.entries = entries
         self.version = version or blake2b(msgspec.msgpack.encode(entries), digest_size=8).hexdigest()
+        self.labels = {entry.label for entry in entries}
         self._names = [name for entry in entries for name in entry.names]
         self._owners = [entry for entry in entries for _ in entry.names]
         self._first: dict[str, int] = {}  # a name's stems, joined by spaces -> its place in `_names`
         self._later: dict[str, list[int]] = {}  # further names with the same stems
         self._lengths: dict[tuple[str, str], int] = {}  # the first two stems -> the most words in such a name
         for place, name in enumerate(self._names):
-            stems = list(map(stem, spaced(name).split()))
-            key = " ".join(stems)
-            if self._first.setdefault(key, place) != place:
-                self._later.setdefault(key, []).append(place)
-            elif len(stems) > 1 and self._lengths.get(opening := (stems[0], stems[1]), 0) < len(stems):
-                self._lengths[opening] = len(stems)
+            self._add(name, place)
+            if name.count("-") == 1 and not _BETWEEN_DIGITS.search(name):
+                self._add(name.replace("-", ""), place)
+
+    def _add(self, name: str, place: int) -> None:
+        stems = list(map(stem, spaced(name).split()))
+        key = " ".join(stems)
+        if self._first.setdefault(key, place) != place:
+            self._later.setdefault(key, []).append(place)
+        elif len(stems) > 1 and self._lengths.get(opening := (stems[0], stems[1]), 0) < len(stems):
+            self._lengths[opening] = len(stems)
 
     def candidates(self, text: str) -> list[tuple[int, int]]:
         """Where the text has the stems of some term. They may overlap, and their spelling is not checked yet."""
@@ -48,11 +58,20 @@ class TermIndex:
                 key = f"{key} {stems[last]}"
                 if key in known:
                     found.append((ends[at] - len(words[at]), ends[last]))
+        hyphen = text.find("-", 1)
+        while hyphen > 0:  # IL-6 for IL6
+            at = bisect_left(ends, hyphen)
+            if at + 1 < len(words) and ends[at] == hyphen and stem(words[at] + words[at + 1]) in known:
+                found.append((hyphen - len(words[at]), ends[at + 1]))
+            hyphen = text.find("-", hyphen + 1)
         return found
 
     def alike(self, phrase: str) -> Iterator[tuple[str, Entry]]:
         """Each name that has the phrase's stems, with its entry."""
-        key = " ".join(map(stem, spaced(phrase).split()))
-        if key and key in self._first:
-            for place in (self._first[key], *self._later.get(key, ())):
-                yield self._names[place], self._owners[place]
+        spellings = (
+            [phrase] if "-" not in phrase or _BETWEEN_DIGITS.search(phrase) else [phrase, phrase.replace("-", "")]
+        )
+        for key in (" ".join(map(stem, spaced(spelling).split())) for spelling in spellings):
+            if key and key in self._first:
+                for place in (self._first[key], *self._later.get(key, ())):
+                    yield self._names[place], self._owners[place]

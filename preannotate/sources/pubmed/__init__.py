@@ -1,0 +1,79 @@
+"""The sources for PubMed queries that are code, not data."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from annotator.text import Document, Scheme, Span
+from preannotate.sources import NORMAL
+from preannotate.sources.dictionary import Dictionary
+from preannotate.sources.pubmed import abbreviations, authors, citations, journals, tags, titles
+from preannotate.sources.pubmed.syntax import JOURNAL
+
+Finder = Callable[[str], Iterable[Span]]  # its spans carry the names of labels
+VERSION = "1"  # raise it when a finder's results change
+
+
+class BuiltIn(NamedTuple):
+    name: str
+    description: str
+    priority: int
+    find: Finder | None = None
+    as_published: Finder | None = None  # the study's own rule, if it had one
+
+
+BUILT_IN = {
+    "tags": BuiltIn(
+        "Field tags",
+        "Values tagged [au], [ta], [dp] and the like. Keeps tags and operators free.",
+        90,
+        tags.find,
+        tags.find,
+    ),
+    "titles": BuiltIn("Titles", "A query that reads like a title becomes one span.", 80, titles.find),
+    "citations": BuiltIn("Untagged citations", "Years, 2004;12(3):45-9, PMIDs and DOIs.", 70, citations.find),
+    "journals": BuiltIn("Untagged journals", "Titles from the journal lists, where a journal is meant.", 60),
+    "authors": BuiltIn("Untagged authors", "Okafor TN, and words that are likely surnames.", NORMAL, authors.find),
+    "abbreviations": BuiltIn(
+        "Abbreviations",
+        "Short words in capitals, such as BRCA1.",
+        40,
+        abbreviations.find,
+        abbreviations.find_as_published,
+    ),
+}
+
+
+class BuiltInSource:
+    def __init__(
+        self,
+        key: str,
+        scheme: Scheme,
+        dictionaries: Sequence[Dictionary],
+        published: bool = False,
+        priority: int | None = None,
+    ) -> None:
+        """The journal source takes Journal Name over from the `dictionaries`, which then no longer suggest it."""
+        own = BUILT_IN[key]
+        self.name, self.version = own.name, f"{VERSION} {published}"
+        self.priority = own.priority if priority is None else priority
+        self._scheme = scheme
+        find = (published and own.as_published) or own.find
+        if find is None:
+            journal = scheme.find(JOURNAL)
+            find = partial(
+                journals.find, dictionaries=[one for one in dictionaries if journal and one.hand_over(journal)]
+            )
+        self._find = find
+
+    def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
+        return [self._spans(document.text) for document in documents]
+
+    def _spans(self, text: str) -> list[Span]:
+        spans = []
+        for span in self._find(text):
+            if not span.label:
+                spans.append(span)
+            elif label := self._scheme.find(span.label):
+                spans.append(span.replace(label=label.reference, source=self.name, entry=span.entry or self.name))
+        return spans

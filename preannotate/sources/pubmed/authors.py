@@ -1,0 +1,123 @@
+"""Authors that carry no tag: a surname with initials, with a given name, or alone."""
+
+import re
+from collections.abc import Iterator
+from enum import IntEnum
+from functools import lru_cache
+
+from annotator.text import Span
+from annotator.text.folding import fold
+from preannotate.sources import NOTHING
+from preannotate.sources.pubmed.syntax import AUTHOR
+from preannotate.sources.pubmed.words import word_lists
+
+PARTICLES = frozenset("van von der den de del della di da dos du la le el al ter ten mc mac st".split())
+INITIALS = r"(?:[A-ZÀ-Ý]\.\s?-?){1,2}[A-ZÀ-Ý]?|[A-ZÀ-Ý](?:-| )[A-ZÀ-Ý]|[A-ZÀ-Ý]{1,3}"
+_NO_INITIALS = frozenset("of in on to is as at by or an et vs de y ii iv and not the for".split())
+_WORD = re.compile(r"(?<![\w'’-])[^\W\d_]+(?:['’-][^\W\d_]{2,})*(?![\w*]|['’]s|-\w{2}|-\d)")
+_AFTER = re.compile(rf"(?:,?\s{{1,3}}|-)({INITIALS})(?: (?:Jr|Sr|2nd|3rd))?(?![\w'’]|-\w|\.\w)", re.IGNORECASE)
+_BEFORE = re.compile(r"(?<![\w.'’-])(?:(?:[A-Za-z]\.\s?){1,3}|(?:^|(?<=, ))[A-Z]{1,2} |^[a-z] )$")
+_PARTICLES_BEFORE = re.compile(rf"(?<!\w)(?:(?:{'|'.join(PARTICLES)}) ){{1,3}}$", re.IGNORECASE)
+_ENDS_NAME = re.compile(r"\.?\s*(?:$|[,;&)\"]|(?:and|or|et al)\b|\(?(?:19|20)\d\d)", re.IGNORECASE)
+_YEAR = re.compile(r"\W{1,3}(?:19|20)\d\d\b")
+_JOINT = re.compile(r"\s{0,3}(?:,|&| and )\s{0,3}", re.IGNORECASE)
+_LISTED_BEFORE = re.compile(r"[a-z] [A-Z]{1,2}, $")
+_ET_AL = re.compile(r",? et\.? al\b", re.IGNORECASE)
+_EPONYM_OF = re.compile(
+    r"[\s-]+(?:disease|syndrome|sign|test|scale|score|index|criteria|classification|procedure|operation|technique|method"
+    r"|reaction|reagent|cell|lymphocyte|virus|gene|protein|receptor|kinase|tumou?r|fracture|effect|model|equation|stain"
+    r"|rat|mice|mouse|study|trial|university|hospital|clinic|county)s?\b",
+    re.IGNORECASE,
+)
+
+
+class Surname(IntEnum):
+    NO = 0
+    POSSIBLE = 1  # counts with initials
+    LIKELY = 2  # counts alone
+
+
+@lru_cache(50_000)
+def as_surname(word: str) -> Surname:
+    lists, plain = word_lists(), fold(word).replace("'", "").replace("’", "")
+    if "-" in plain:
+        parts = [as_surname(part) for part in word.split("-") if part.lower() not in PARTICLES]
+        has_word = any(part in lists.english for part in word.split("-"))
+        return (min if has_word else max)(parts) if parts and min(parts) else Surname.NO
+    is_plain = word.islower() or word.istitle() or re.fullmatch(r"(?:Ma?c|De|Di|La|Le|Van)[A-Z][a-z]+", word)
+    if len(plain) < 2 or plain in _NO_INITIALS or not (is_plain or (word.isupper() and len(word) > 3)):
+        return Surname.NO
+    if plain in lists.surnames:
+        return Surname.LIKELY if len(plain) > 3 and (is_plain or len(plain) > 5) else Surname.POSSIBLE
+    if plain in lists.words_and_surnames:
+        return Surname.POSSIBLE
+    likeness = lists.likeness(plain)
+    if lists.is_known(plain):
+        return Surname.POSSIBLE if likeness > 0.5 and plain not in lists.english else Surname.NO
+    if likeness > 0.25 and len(plain) > 4 and is_plain:
+        return Surname.LIKELY
+    return Surname.POSSIBLE if likeness > -0.7 and len(plain) > 2 else Surname.NO
+
+
+def find(query: str) -> Iterator[Span]:
+    done = 0
+    for word in _WORD.finditer(query):
+        if word.start() >= done and (found := _author(query, word, done)):
+            start, done, reason = found
+            particles = _PARTICLES_BEFORE.search(query, max(0, start - 20), start)
+            yield Span(particles.start() if particles else start, done, AUTHOR, reason=reason)
+            if "initials" in reason:
+                yield Span(start, done, NOTHING)  # initials are no abbreviations
+
+
+def _author(query: str, word: re.Match[str], earliest: int) -> tuple[int, int, str] | None:
+    start, end = word.span()
+    surname = as_surname(word[0])
+    if _ET_AL.match(query, end):
+        return start, end, "stands before “et al”"
+    if word[0].lower() in word_lists().given_names and len(word[0]) > 2:
+        following = _WORD.match(query, end + 1) if query[end : end + 1] == " " else None
+        needed = Surname.LIKELY if word[0].lower() in word_lists().english else Surname.POSSIBLE
+        if following and as_surname(following[0]) >= needed and not _initials_end(query, following):
+            return start, following.end(), "looks like a given name and a surname"
+    if to := _initials_end(query, word):
+        return start, to, "looks like a surname with initials"
+    if not surname or _EPONYM_OF.match(query, end):
+        return None
+    before = _BEFORE.search(query, max(earliest, start - 10), start)
+    if before and (surname is Surname.LIKELY or not word_lists().is_known(word[0].lower()) or word[0].istitle()):
+        return before.start(), end, "looks like initials and a surname"
+    if surname is Surname.LIKELY or _YEAR.match(query, end) or _is_in_list(query, word, earliest):
+        return start, end, "looks like a surname"
+    return None
+
+
+def _is_in_list(query: str, word: re.Match[str], last_author_end: int) -> bool:
+    """Whether "and" or a comma joins a common surname to another author."""
+    if word[0].lower() not in word_lists().words_and_surnames and word[0].lower() not in word_lists().surnames:
+        return False
+    following = _WORD.match(query, joint.end()) if (joint := _JOINT.match(query, word.end())) else None
+    if following and as_surname(following[0]) is Surname.LIKELY:
+        return True
+    follows = last_author_end and _JOINT.fullmatch(query, last_author_end, word.start())
+    return bool(follows and _ENDS_NAME.match(query, word.end()))
+
+
+def _initials_end(query: str, word: re.Match[str]) -> int | None:
+    after = _AFTER.match(query, word.end())
+    if not after or word[0].lower() in PARTICLES - {"le", "du"} or _EPONYM_OF.match(query, after.end()):
+        return None
+    initials, surname = after[1], as_surname(word[0])
+    is_last = bool(_ENDS_NAME.match(query, after.end()))
+    if initials.lower() in _NO_INITIALS - {"y"} and not (initials.isupper() and is_last and not word[0].isupper()):
+        return None
+    if initials in ("AND", "OR", "NOT") or not (initials.isupper() or initials.islower() or is_last):
+        return None
+    if initials.isalpha() and len(initials) == 3:  # more often an abbreviation, unless in a list of authors
+        fits = surname and initials.isupper() and query[after.end() : after.end() + 1] in (",", ".")
+    elif word[0].istitle() and initials.isupper():
+        is_listed = _LISTED_BEFORE.search(query, max(0, word.start() - 8), word.start())
+        fits = surname or (is_last and (is_listed or word_lists().likeness(fold(word[0])) > 0.25))
+    else:
+        fits = surname is Surname.LIKELY or (surname and (is_last or not word_lists().is_known(fold(word[0]))))
+    return word.end() + len(after[0].rstrip(" -")) if fits else None

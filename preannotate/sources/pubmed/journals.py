@@ -1,0 +1,36 @@
+"""Journals from a loaded list. Many titles are ordinary words (Blood, Pain), so those need a citation around them."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from annotator.text import Span
+from annotator.text.folding import phrase_key
+from preannotate.sources.dictionary import Dictionary
+from preannotate.sources.pubmed.syntax import JOURNAL
+from preannotate.sources.pubmed.words import word_lists
+
+UNMISTAKABLE = frozenset(("lancet", "jama", "bmj", "nejm", "pnas", "jbc", "jci", "jnci", "mmwr", "cmaj"))
+_OF_JOURNALS = frozenset(
+    "journal j annals archives acta bulletin proceedings transactions letters reviews seminars zeitschrift revista revue"
+    " am br eur int med res rev sci biol chem clin exp mol dev nat ann arch proc soc lett plos bmc".split()
+)
+_CITED = re.compile(r"[.,]?\s{0,2}\(?(?:(?:19|20)\d\d\b|\d{1,4}\s?[(:;]|vol(?:ume)?\b)", re.IGNORECASE)
+_STANDS_APART = re.compile(r"(?:^|[.,;(\"\]]|\b(?:AND|and|in|et al|[A-Z]{1,2}|\d{4}))\s*$")
+
+
+def find(query: str, dictionaries: Iterable[Dictionary]) -> Iterator[Span]:
+    for dictionary in dictionaries:
+        journal = dictionary.labelling.scheme.find(JOURNAL)
+        for start, end, term, entry in dictionary.matches(query.replace(".", " ")):
+            if dictionary.labelling.label(term, entry) == journal and _is_meant(query, start, end, term):
+                reason = f"“{term}” is in {dictionary.name}"
+                yield Span(start, end, JOURNAL, concept=entry.concept, entry=term, reason=reason)
+
+
+def _is_meant(query: str, start: int, end: int, term: str) -> bool:
+    words, lists = phrase_key(query[start:end]).split(), word_lists()
+    if _CITED.match(query, end) and _STANDS_APART.search(query, max(0, start - 10), start):
+        return True
+    if len(words) == 1:
+        return words[0] in UNMISTAKABLE or (query.strip(' ."') == term and term in ("Nature", "Science"))
+    return any(word in _OF_JOURNALS or not lists.is_known(word) for word in words)

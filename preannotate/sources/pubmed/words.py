@@ -1,0 +1,37 @@
+"""General word lists, to tell a person's name from an English or a technical word."""
+
+import gzip
+from functools import cache
+from pathlib import Path
+
+import msgspec
+
+WORDS_FILE = Path(__file__).parents[2] / "presets" / "pubmed-queries" / "words.json.gz"
+
+
+class WordLists(msgspec.Struct, frozen=True):
+    english: frozenset[str]
+    acronyms: frozenset[str]  # in capitals, and spelled like English words: AIDS
+    surnames: frozenset[str]  # that are no ordinary words
+    words_and_surnames: frozenset[str]  # West, Brown
+    given_names: frozenset[str]
+    technical: frozenset[str]  # the other words of MeSH and HGNC
+    name_odds: dict[str, float]
+
+    def is_known(self, word: str) -> bool:
+        return word in self.english or word in self.technical or word.removesuffix("s") in self.technical
+
+    def likeness(self, word: str) -> float:
+        """Above 0 if the word is spelled more like a surname than like a biomedical or English word."""
+        runs = letter_runs(word)
+        return sum(self.name_odds.get(run, 0) for run in runs) / len(runs)
+
+
+def letter_runs(word: str) -> list[str]:
+    marked = f"^{word}$"
+    return [marked[at : at + size] for size in (3, 4) for at in range(len(marked) - size + 1)]
+
+
+@cache
+def word_lists() -> WordLists:
+    return msgspec.json.decode(gzip.decompress(WORDS_FILE.read_bytes()), type=WordLists)

@@ -5,13 +5,15 @@ from pathlib import Path
 
 from annotator.errors import InputError
 from annotator.text import Attribute, Label, Scheme
+from annotator.text.scheme_checks import MAX_LABELS
 from preannotate.pipeline import Pipeline
 from preannotate.presets import load_preset
 from preannotate.presets.declared import declared, shipped_index, shipped_rules, stop_list
 from preannotate.sources import Source, label_named
 from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
-from preannotate.sources.files import read_dictionary, read_rules
+from preannotate.sources.files import read_dictionary, read_rules, umls
+from preannotate.sources.metamap import MetaMap
 from preannotate.sources.patterns import group_names
 from preannotate.sources.pubmed import BuiltInSource
 from preannotate.sources.rules import Rule, RuleSource
@@ -31,60 +33,76 @@ def assemble(
     own = declared(preset)
     table = table or (own.type_table if preset else declared(MEDICAL_TYPES).type_table)
     language = load_preset(preset).language if preset else ""
-    labels = _PresetLabels(load_preset(preset).scheme, table) if preset else _OpenLabels(table)
+    labels = KnownLabels(load_preset(preset).scheme, table) if preset else _OpenLabels(table)
     rules = [rule for path in rule_files for rule in read_rules(path, labels.admit)]
-    indexes, notices = [], []
-    for label, path in dictionaries:
-        if not path.name.upper().startswith("MRSTY"):
-            together = [other for _, other in dictionaries if other.name.upper().startswith("MRSTY")]
-            contents = read_dictionary([path, *together], label, labels.admit, language)
-            indexes.append((path.name.partition(".")[0], TermIndex(contents.entries)))
-            rules += contents.rules
-            notices += contents.notices
+    types = [path for _, path in dictionaries if path.name.upper().startswith(umls.TYPES)]
+    files = [
+        (
+            path.name.partition(".")[0],
+            read_dictionary([path, *types] if path.suffix.upper() == ".RRF" else [path], label, labels.admit, language),
+        )
+        for label, path in [each for each in dictionaries if each[1] not in types] or dictionaries
+    ]
+    rules += [rule for _, contents in files for rule in contents.rules]
+    if any(contents.analyses for _, contents in files):
+        labels.admit(Entry(()))
     labelling = Labelling(labels.scheme, table, language, stop_list(preset))
-    lists = [Dictionary(name, index, labelling) for name, index in indexes]
+    lists = [Dictionary(name, TermIndex(contents.entries), labelling) for name, contents in files if contents.entries]
     lists += [Dictionary(one.name, shipped_index(preset, one.file), labelling, one.priority) for one in own.dictionary]
-    sources: list[Source] = [*lists]
+    sources: list[Source] = [
+        MetaMap(name, contents.analyses, labelling) for name, contents in files if contents.analyses
+    ]
+    sources += lists
     sources += [RuleSource(rule, labels.scheme, labelling.stop_list) for rule in rules + shipped_rules(preset)]
     sources += [BuiltInSource(key, labels.scheme, lists) for key in own.built_in]
+    notices = [notice for _, contents in files for notice in contents.notices]
     return Pipeline(labels.scheme, sources, by_section=own.section_attribute, inside=own.inside), notices
 
 
-class _PresetLabels:
+class KnownLabels:
+    """Refuses entries and rules whose label the scheme lacks, and rules that are not sound."""
+
     def __init__(self, scheme: Scheme, table: TypeTable) -> None:
-        self.scheme, self._table = scheme, table
+        self.scheme, self.table = scheme, table
 
     def admit(self, found: Entry | Rule) -> None:
         if isinstance(found, Rule):
             RuleSource(found, self.scheme)
-        elif found.label and not self._table.label(found):
+        elif found.label and not self.scheme.find(found.label) and found.label not in self.table.types:
             label_named(found.label, self.scheme)
 
 
-class _OpenLabels:
-    """With no preset, the scheme is whatever the dictionaries and rules name."""
+class _OpenLabels(KnownLabels):
+    """With no preset, the scheme grows by whatever the dictionaries and rules name."""
 
     def __init__(self, table: TypeTable) -> None:
-        self._table = table
-        self._attributes: dict[str, set[str]] = {}
-
-    @property
-    def scheme(self) -> Scheme:
-        labels: dict[str, Label] = {}
-        for name, attributes in self._attributes.items():
-            labels.setdefault(name.casefold(), Label(name, attributes=tuple(map(Attribute, sorted(attributes)))))
-        return Scheme(tuple(labels.values()))
+        super().__init__(Scheme(), table)
+        self._seen: set[tuple[str, ...]] = set()
 
     def admit(self, found: Entry | Rule) -> None:
-        if isinstance(found, Entry):
-            for label in [found.label] if found.label else {*self._table.types.values(), *self._table.terms.values()}:
-                self._add(label, (name for name, _ in found.attributes))
-        elif found.block or found.label:
+        if isinstance(found, Rule):
+            if not found.block and not found.label:
+                raise InputError("it has no label.")
+            for mentioned in found.mentions:
+                self._add(mentioned, ())
             self._add(found.label, [*found.attributes, *group_names(found.pattern)])
-            RuleSource(found, self.scheme) if "{{@" not in found.pattern else None
-        else:
-            raise InputError("the rule has no label.")
+            super().admit(found)
+        elif (kind := (found.label, *(name for name, _ in found.attributes))) not in self._seen:
+            self._seen.add(kind)
+            table = self.table
+            for name in (
+                [found.label]
+                if found.label
+                else [*table.types.values(), *table.concepts.values(), *table.terms.values()]
+            ):
+                self._add(name, kind[1:])
 
-    def _add(self, label: str, attributes: Iterable[str]) -> None:
-        if label:
-            self._attributes.setdefault(label, set()).update(attributes)
+    def _add(self, name: str, attributes: Iterable[str]) -> None:
+        if not name:
+            return
+        label = self.scheme.find(name) or Label(name.strip())
+        others = [other for other in self.scheme.labels if other != label]
+        if len(others) >= MAX_LABELS:
+            raise InputError(f"there are more than {MAX_LABELS} labels. Is “{name}” really one?")
+        all_attributes = dict.fromkeys([*label.attributes, *map(Attribute, attributes)])
+        self.scheme = Scheme((*others, label.replace(attributes=tuple(all_attributes))))

@@ -1,15 +1,15 @@
 """Runs the sources over documents, and settles what they propose."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from hashlib import blake2b
+from itertools import islice
 
 from msgspec import Struct
 
 from annotator.text import Document, Scheme, Span
 from annotator.text.folding import phrase_key
 from preannotate.settling import settle
-from preannotate.sources import Source, SourceError, fitting
+from preannotate.sources import Source, SourceError, digest, fitting
 from preannotate.sources.dictionary import Dictionary, Match
 from preannotate.sources.rules import RULE, RuleSource
 
@@ -53,18 +53,9 @@ class Pipeline:
     @cached_property
     def version(self) -> str:
         """Changes whenever the same documents could get other suggestions."""
-        parts = (
-            [(label.reference, label.overlap, label.attributes, label.merged_into) for label in self.scheme.labels],
-            [(source.name, source.priority, source.version) for source in self.sources],
-            [
-                (one.labelling.table, one.labelling.language, sorted(one.labelling.stop_list))
-                for one in self.dictionaries
-            ],
-            sorted(self._muted),
-            sorted(self._apart),
-            self._by_section,
-        )
-        return blake2b(repr(parts).encode(), digest_size=6).hexdigest()
+        labels = [(one.reference, one.overlap, one.attributes, one.merged_into) for one in self.scheme.labels]
+        sources = [(source.name, source.priority, source.version) for source in self.sources]
+        return digest((labels, sources, self._muted, self._apart, self._by_section))
 
     def suggest(self, documents: Sequence[Document]) -> list[tuple[Span, ...]]:
         """Each document's suggestions. The spans that it already has are not looked at."""
@@ -83,6 +74,13 @@ class Pipeline:
                     ranks[at][rule.priority] += found
                     settled[at] = settled[at].replace(spans=self.settle(settled[at], ranks[at].values()))
         return [document.spans for document in settled]
+
+    def annotated(self, documents: Iterable[Document]) -> Iterator[Document]:
+        """A stream of documents, with suggestions in the place of anyone's spans."""
+        documents = iter(documents)
+        while some := list(islice(documents, 100)):
+            for document, spans in zip(some, self.suggest(some), strict=True):
+                yield document.replace(spans=spans, annotator="")
 
     def settle(
         self, document: Document, ranks: Iterable[Iterable[Span]], fixed: Iterable[Span] = ()

@@ -17,8 +17,8 @@ import msgspec
 
 from annotator.text.folding import phrase_key
 from preannotate.presets import FOLDER
-from preannotate.sources.entries import Entry, pack
-from preannotate.sources.files import read_dictionary, usable
+from preannotate.sources.entries import Entry, pack, usable
+from preannotate.sources.files import read_dictionary
 from preannotate.sources.pubmed.words import WORDS_FILE, WordLists, letter_runs
 from preannotate.sources.spelling import is_written, keeps_case
 

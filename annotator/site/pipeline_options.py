@@ -10,6 +10,7 @@ import click
 from annotator.site.terminal import INPUT, notify
 from preannotate.assembly import assemble
 from preannotate.presets import NAMES
+from preannotate.sources.files.type_file import read_type_table
 
 
 def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -25,13 +26,15 @@ def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
         help="A term list, table, OBO, MeSH, UMLS or spaCy pattern file. LABEL goes to all of its terms.",
     )
     @click.option("--rules", multiple=True, type=INPUT, help="A rule file in TOML, or spaCy patterns in JSON Lines.")
+    @click.option("--metamap", multiple=True, type=INPUT, help="MetaMap's JSON or XML output for the same documents.")
+    @click.option("--types", type=INPUT, help="A table of semantic types or MeSH tree numbers, each with its label.")
     @wraps(command)
-    def with_pipeline(
-        *args: Any, preset: str | None, dictionaries: list[tuple[str, Path]], rules: tuple[Path, ...], **kwargs: Any
-    ) -> None:
-        pipeline, notices = assemble(preset or "", dictionaries, rules)
+    def with_pipeline(*args: Any, **options: Any) -> None:
+        dictionaries = [*options.pop("dictionaries"), *(("", path) for path in options.pop("metamap"))]
+        table = read_type_table(path) if (path := options.pop("types")) else None
+        pipeline, notices = assemble(options.pop("preset") or "", dictionaries, options.pop("rules"), table)
         notify(notices)
-        command(*args, pipeline=pipeline, **kwargs)
+        command(*args, pipeline=pipeline, **options)
         notify(f"The rule “{name}” was left out: {cause}" for name, cause in pipeline.failures.items())
 
     return with_pipeline

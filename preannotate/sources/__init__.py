@@ -1,7 +1,10 @@
 """Sources of suggestions. Each proposes spans on its own, and the pipeline settles their conflicts."""
 
 from collections.abc import Mapping, Sequence
+from hashlib import blake2b
 from typing import Protocol
+
+import msgspec
 
 from annotator.errors import InputError
 from annotator.text import Document, Label, Scheme, Span
@@ -24,6 +27,11 @@ class Source(Protocol):
 
 class SourceError(Exception):
     """This source cannot go on. The pipeline notes why, and goes on without it."""
+
+
+def digest(value: object) -> str:
+    """A short version for plain data and structs."""
+    return blake2b(msgspec.msgpack.encode(value, order="deterministic"), digest_size=6).hexdigest()
 
 
 def label_named(name: str, scheme: Scheme) -> Label:

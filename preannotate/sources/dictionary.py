@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotator.text import Document, Label, Scheme, Span
 from annotator.text.folding import phrase_key
-from preannotate.sources import NORMAL, fitting
+from preannotate.sources import NORMAL, digest, fitting
 from preannotate.sources.entries import Entry
 from preannotate.sources.spelling import edges, is_written, keeps_case
 from preannotate.sources.term_index import TermIndex
@@ -26,6 +26,12 @@ class Labelling(NamedTuple):
         if exception is not None:
             return self.scheme.find(exception)
         return self.scheme.find(entry.label) or self.scheme.find(self.table.label(entry))
+
+    def stops(self, term: str, words: str) -> bool:
+        """A symbol is not its lower-case twin: the stop word "was" leaves the gene WAS alone."""
+        if term.isupper() and len(term) > 1 and keeps_case(term):
+            return False
+        return phrase_key(term) in self.stop_list or phrase_key(words) in self.stop_list
 
 
 class Match(NamedTuple):
@@ -48,7 +54,7 @@ class _Reading(NamedTuple):
 class Dictionary:
     def __init__(self, name: str, index: TermIndex, labelling: Labelling, priority: int = NORMAL) -> None:
         self.name, self.index, self.labelling, self.priority = name, index, labelling, priority
-        self.version = index.version
+        self.version = digest((index.version, labelling.table, labelling.language, labelling.stop_list))
         self._handed_over: Label | None = None
         # A corpus repeats its phrases, so each spelling is judged once.
         self._written = lru_cache(100_000)(self._find_written)
@@ -101,16 +107,10 @@ class Dictionary:
         readings: dict[tuple[str, str, str], _Reading] = {}
         for term, entry, before, after in self._find_written(words):
             label = self.labelling.label(term, entry)
-            if label and label != self._handed_over and not self._is_stopped(term, words):
+            if label and label != self._handed_over and not self.labelling.stops(term, words):
                 preferred = entry.names[0]
                 reason = f"“{term}” is in {self.name}" + ("" if term == preferred else f", as a name of “{preferred}”")
                 attributes = fitting(dict(entry.attributes), label) if entry.attributes else {}
                 reading = _Reading(label.reference, attributes, entry.concept, term, reason, before, after)
                 readings.setdefault((label.reference, before, after), reading)
         return tuple(readings.values())
-
-    def _is_stopped(self, term: str, words: str) -> bool:
-        stop_list = self.labelling.stop_list
-        if not stop_list or (term.isupper() and len(term) > 1 and keeps_case(term)):
-            return False
-        return phrase_key(term) in stop_list or phrase_key(words) in stop_list

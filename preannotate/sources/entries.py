@@ -5,6 +5,11 @@ from collections.abc import Iterable
 
 import msgspec
 
+from annotator.text.folding import WORD
+
+MAX_TERM_LENGTH = 1_000
+UNTYPED = ("untyped",)  # the categories of a concept to which its vocabulary gives none
+
 
 class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
     names: tuple[str, ...]  # the term, then its synonyms
@@ -15,6 +20,12 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
 
 
 _DECODER = msgspec.json.Decoder(Entry)
+
+
+def usable(names: Iterable[str | None]) -> tuple[str, ...]:
+    """A published vocabulary's names without repeats, and without the few that could never be matched."""
+    stripped = (name.strip() for name in names if name)
+    return tuple(dict.fromkeys(name for name in stripped if len(name) <= MAX_TERM_LENGTH and WORD.search(name)))
 
 
 def pack(entries: Iterable[Entry]) -> bytes:

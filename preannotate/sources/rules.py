@@ -9,7 +9,7 @@ from msgspec import Struct
 from annotator.errors import InputError
 from annotator.text import Document, Label, Scheme, Span
 from annotator.text.folding import phrase_key
-from preannotate.sources import NORMAL, NOTHING, SourceError, fitting, label_named
+from preannotate.sources import NORMAL, NOTHING, SourceError, digest, fitting, label_named
 from preannotate.sources.patterns import compile_pattern, time_limit
 
 RULE = "rule"  # the `source` of a rule's spans; their `entry` is its name
@@ -29,16 +29,21 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     priority: int = NORMAL
     reason: str = ""
 
+    @property
+    def mentions(self) -> list[str]:
+        """The labels whose spans the pattern builds on, as in {{@Drug}}."""
+        return _SPAN_OF.findall(self.pattern)
+
 
 class RuleSource:
     def __init__(self, rule: Rule, scheme: Scheme, stop_list: frozenset[str] = frozenset()) -> None:
         """Raises InputError if the rule is not sound."""
-        self.rule, self.name, self.priority, self.version = rule, rule.name, rule.priority, repr(rule)
+        self.rule, self.name, self.priority, self.version = rule, rule.name, rule.priority, digest((rule, stop_list))
         self.label = None if rule.block else label_named(rule.label, scheme)
         self._stop_list = stop_list
         if bool(rule.pattern) == bool(rule.tokens):
             raise InputError("a rule needs either a pattern or tokens.", field="pattern")
-        mentioned = dict.fromkeys(label_named(name, scheme).reference for name in _SPAN_OF.findall(rule.pattern))
+        mentioned = dict.fromkeys(label_named(name, scheme).reference for name in rule.mentions)
         # A span that the pattern mentions is overwritten with letters that stand for its label.
         self.builds_on = {label: chr(_FIRST_STAND_IN + 2 * place) for place, label in enumerate(mentioned)}
         if rule.tokens:

@@ -7,12 +7,10 @@ The loops over every word are built from `map` and `compress`, which run in C.
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
-from hashlib import blake2b
 from itertools import accumulate, compress, count, pairwise
 from operator import add
 
-import msgspec
-
+from preannotate.sources import digest
 from preannotate.sources.entries import Entry
 from preannotate.sources.spelling import spaced, stem
 
@@ -24,7 +22,7 @@ class TermIndex:
 
     def __init__(self, entries: Sequence[Entry], version: str = "") -> None:
         self.entries = entries
-        self.version = version or blake2b(msgspec.msgpack.encode(entries), digest_size=8).hexdigest()
+        self.version = version or digest(entries)
         self.labels = {entry.label for entry in entries}
         self._names = [name for entry in entries for name in entry.names]
         self._owners = [entry for entry in entries for _ in entry.names]

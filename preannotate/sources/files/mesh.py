@@ -1,49 +1,39 @@
-"""MeSH descriptors (desc2026.xml) and supplementary concepts (supp2026.xml), gzipped or not."""
+"""MeSH descriptors (desc2026.xml) and supplementary concepts (supp2026.xml)."""
 
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
 from annotator.errors import InputError
-from preannotate.sources.entries import Entry
-from preannotate.sources.files import Found, at_line, opened, usable
+from annotator.formats import safe_xml
+from annotator.formats.inputs import InputFile
+from preannotate.sources.entries import UNTYPED, Entry, usable
 
 # Supplementary concepts have a class in the place of tree numbers.
 SUPPLEMENTARY = {"1": "SCR.chemical", "2": "SCR.protocol", "3": "SCR.disease", "4": "SCR.organism"}
+_NOT_FINISHED = 77  # libxml2's code for a file that ends inside an element
 
 
-def is_xml(path: Path) -> bool:
-    with opened(path) as stream:
-        return stream.read(200).lstrip(b"\xef\xbb\xbf\xff\xfe\0 \t\r\n").startswith(b"<")
-
-
-def read(path: Path) -> Found:
-    from lxml import etree
-
+def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
     count = 0
-    with opened(path) as stream:
-        tags = ("DescriptorRecord", "SupplementalRecord")
-        try:
-            for _, record in etree.iterparse(stream, tag=tags, resolve_entities=False, no_network=True):
-                if entry := _entry(record):
-                    count += 1
-                    yield record.sourceline, entry
-                record.clear()
-        except etree.XMLSyntaxError as error:
-            if not count or error.code != etree.ErrorTypes.ERR_TAG_NOT_FINISHED:
-                raise InputError(
-                    f"this is not valid XML: {error.msg}.", place=at_line(path, error.lineno or 0)
-                ) from None
-            yield 0, f"the file is cut off at line {error.lineno}. Only the {count:,} records before that were read."
+    try:
+        for record in safe_xml.elements(file, "DescriptorRecord", "SupplementalRecord"):
+            if entry := _entry(record):
+                count += 1
+                yield record.sourceline, entry
+    except InputError as error:
+        # People try a vocabulary out on the first lines of its file.
+        if not count or getattr(error.__cause__, "code", 0) != _NOT_FINISHED:
+            raise
+        file.notices.add(f"{file.place} is cut off. Whole records read before the cut", count=count)
     if not count:
-        raise InputError("this XML file has no MeSH descriptors or supplementary concepts.", place=path.name)
+        raise file.error("this XML file has no MeSH descriptors or supplementary concepts.")
 
 
-def _entry(record: Any) -> Entry | None:
+def _entry(record: safe_xml.Element) -> Entry | None:
     heading = record.findtext(f"{record.tag}Name/String") or record.findtext("DescriptorName/String")
     names = usable([heading, *(term.text for term in record.iterfind("ConceptList/Concept/TermList/Term/String"))])
     if record.tag == "DescriptorRecord":
         concept = record.findtext("DescriptorUI")
-        categories = usable(number.text for number in record.iterfind("TreeNumberList/TreeNumber")) or ("untyped",)
+        categories = usable(number.text for number in record.iterfind("TreeNumberList/TreeNumber")) or UNTYPED
     else:
         concept = record.findtext("SupplementalRecordUI")
         categories = (SUPPLEMENTARY.get(record.get("SCRClass", "1"), "SCR"),)

@@ -1,20 +1,18 @@
 """OBO ontologies. A term's category is its namespace, or else the prefix of its id."""
 
+from collections.abc import Iterator
 from io import BytesIO
-from pathlib import Path
 
-from annotator.errors import InputError
-from annotator.text.decoding import decode
-from preannotate.sources.entries import Entry
-from preannotate.sources.files import Found, at_line, usable, whole
+from annotator.formats.inputs import InputFile
+from preannotate.sources.entries import Entry, usable
 
 
-def read(path: Path) -> Found:
+def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
     """Takes names and exact synonyms, and leaves obsolete terms out."""
     import fastobo
     from fastobo import header, term
 
-    text = decode(whole(path), path.name).replace("\r\n", "\n")
+    text = file.text().replace("\r\n", "\n")
     try:
         frames = fastobo.iter(BytesIO(f"{text}\n".encode()), threads=1)
         default = [str(one.namespace) for one in frames.header() if isinstance(one, header.DefaultNamespaceClause)]
@@ -35,4 +33,4 @@ def read(path: Path) -> Found:
                 concept = str(frame.id)
                 yield 0, Entry(found, concept=concept, categories=(*namespaces, concept.partition(":")[0]))
     except SyntaxError as error:
-        raise InputError(f"this is not valid OBO: {error.msg}.", place=at_line(path, error.lineno or 0)) from None
+        raise file.error(f"this is not valid OBO: {error.msg}.", f"line {error.lineno}") from None

@@ -4,14 +4,12 @@ import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, repeat
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
 from annotator.errors import InputError
-from annotator.text.decoding import decode
-from preannotate.sources.files import at_line, whole
+from annotator.formats.inputs import InputFile
 from preannotate.sources.patterns import MAX_LENGTH
 from preannotate.sources.rules import Rule
 
@@ -26,23 +24,23 @@ class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
     parts: dict[str, str] = {}
 
 
-def rules(path: Path) -> Iterator[tuple[int, Rule]]:
+def rules(file: InputFile) -> Iterator[tuple[int, Rule]]:
     """Each rule with its lists and parts written out."""
-    text = decode(whole(path), path.name)
+    text = file.text()
     line = 0
     try:
-        file = msgspec.convert(tomllib.loads(text), _RuleFile)
-        shared = {name: _any_of(words) for name, words in file.lists.items()}
-        for name, part in file.parts.items():
+        whole = msgspec.convert(tomllib.loads(text), _RuleFile)
+        shared = {name: _any_of(words) for name, words in whole.lists.items()}
+        for name, part in whole.parts.items():
             shared[name] = f"(?:{_written_out(part, shared)})"
         lines = [number for number, row in enumerate(text.split("\n"), 1) if row.strip().startswith("[[rule]]")]
-        for line, table in zip(chain(lines, repeat(0)), file.rule, strict=False):
-            rule = msgspec.convert({"name": f"{path.stem} line {line}"} | table, Rule)
+        for line, table in zip(chain(lines, repeat(0)), whole.rule, strict=False):
+            rule = msgspec.convert({"name": f"{file.name.stem} line {line}"} | table, Rule)
             yield line, msgspec.structs.replace(rule, pattern=_written_out(rule.pattern, shared))
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
-        raise InputError(f"this is not a valid rule file: {error}.", place=at_line(path, line)) from None
+        raise file.error(f"this is not a valid rule file: {error}.", f"line {line}" if line else "") from None
     except InputError as error:
-        raise InputError(error.cause, place=at_line(path, line)) from None
+        raise file.error(error.cause, f"line {line}" if line else "") from None
 
 
 def _written_out(pattern: str, shared: Mapping[str, str]) -> str:

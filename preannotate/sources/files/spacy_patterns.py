@@ -2,16 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from annotator.errors import InputError
-from annotator.text.decoding import decode
+from annotator.formats.inputs import InputFile
 from annotator.text.folding import WORD
 from preannotate.sources.entries import Entry
-from preannotate.sources.files import Found, at_line, whole
 from preannotate.sources.rules import Rule
 
 
@@ -21,22 +18,22 @@ class _Pattern(msgspec.Struct):
     id: str | int = ""
 
 
-def read(path: Path) -> Found:
+def read(file: InputFile) -> Iterator[tuple[int, Entry | Rule]]:
     """Plain phrases become terms, which are found much faster; the rest become rules."""
-    for line, pattern in _patterns(path):
+    for line, pattern in _patterns(file):
         phrase = pattern.pattern if isinstance(pattern.pattern, str) else _phrase(pattern.pattern)
         if phrase is None:
-            yield line, _rule(pattern, f"{path.stem} line {line}")
+            yield line, _rule(pattern, f"{file.name.stem} line {line}")
         else:
             yield line, Entry((phrase.strip(),), pattern.label, str(pattern.id))
 
 
-def rules(path: Path) -> Iterator[tuple[int, Rule]]:
-    return ((line, _rule(pattern, f"{path.stem} line {line}")) for line, pattern in _patterns(path))
+def rules(file: InputFile) -> Iterator[tuple[int, Rule]]:
+    return ((line, _rule(pattern, f"{file.name.stem} line {line}")) for line, pattern in _patterns(file))
 
 
-def _patterns(path: Path) -> Iterator[tuple[int, _Pattern]]:
-    text = decode(whole(path), path.name)
+def _patterns(file: InputFile) -> Iterator[tuple[int, _Pattern]]:
+    text = file.text()
     line = 0
     try:
         if text.lstrip().startswith("["):
@@ -46,7 +43,7 @@ def _patterns(path: Path) -> Iterator[tuple[int, _Pattern]]:
             if row.strip():
                 yield line, msgspec.json.decode(row, type=_Pattern)
     except (msgspec.DecodeError, RecursionError) as error:
-        raise InputError(f"this is not a spaCy pattern: {error}.", place=at_line(path, line)) from None
+        raise file.error(f"this is not a spaCy pattern: {error}.", f"line {line}" if line else "") from None
 
 
 def _rule(pattern: _Pattern, name: str) -> Rule:

@@ -9,11 +9,11 @@ from annotator.text import Span
 from annotator.text.folding import fold
 from preannotate.sources import NOTHING
 from preannotate.sources.pubmed.syntax import AUTHOR
-from preannotate.sources.pubmed.words import word_lists
+from preannotate.sources.pubmed.words import word_lists, word_set
 
-PARTICLES = frozenset("van von der den de del della di da dos du la le el al ter ten mc mac st".split())
+PARTICLES = word_set("van von der den de del della di da dos du la le el al ter ten mc mac st")
 INITIALS = r"(?:[A-ZÀ-Ý]\.\s?-?){1,2}[A-ZÀ-Ý]?|[A-ZÀ-Ý](?:-| )[A-ZÀ-Ý]|[A-ZÀ-Ý]{1,3}"
-_NO_INITIALS = frozenset("of in on to is as at by or an et vs de y ii iv and not the for".split())
+_NO_INITIALS = word_set("of in on to is as at by or an et vs de y ii iv and not the for")
 _WORD = re.compile(r"(?<![\w'’-])[^\W\d_]+(?:['’-][^\W\d_]{2,})*(?![\w*]|['’]s|-\w{2}|-\d)")
 _AFTER = re.compile(rf"(?:,?\s{{1,3}}|-)({INITIALS})(?: (?:Jr|Sr|2nd|3rd))?(?![\w'’]|-\w|\.\w)", re.IGNORECASE)
 _BEFORE = re.compile(r"(?<![\w.'’-])(?:(?:[A-Za-z]\.\s?){1,3}|(?:^|(?<=, ))[A-Z]{1,2} |^[a-z] )$")

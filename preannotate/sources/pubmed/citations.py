@@ -29,10 +29,8 @@ _SHAPES = {
     "a PMID": r"pmc\d{5,8}|[1-9]\d{6,7}|(?<=pmid[: ])\d{1,8}|(?<=pmid: )\d{1,8}|^\d{5,6}(?=\s*$)",
     "a date": _DATE + _UNIT,
 }
-_CITATION = re.compile(
-    rf"(?=[\djfmasondvip])(?<![\w#-])(?<!\d\.)(?:{'|'.join(f'({shape})' for shape in _SHAPES.values())})(?!\w|-\w|\.\d)",
-    re.IGNORECASE,
-)
+_ANY_SHAPE = "|".join(f"({shape})" for shape in _SHAPES.values())
+_CITATION = re.compile(rf"(?=[\djfmasondvip])(?<![\w#-])(?<!\d\.)(?:{_ANY_SHAPE})(?!\w|-\w|\.\d)", re.IGNORECASE)
 _DIGIT = re.compile(r"\d")
 
 

@@ -7,12 +7,12 @@ from annotator.text import Span
 from annotator.text.folding import phrase_key
 from preannotate.sources.dictionary import Dictionary
 from preannotate.sources.pubmed.syntax import JOURNAL
-from preannotate.sources.pubmed.words import word_lists
+from preannotate.sources.pubmed.words import word_lists, word_set
 
 UNMISTAKABLE = frozenset(("lancet", "jama", "bmj", "nejm", "pnas", "jbc", "jci", "jnci", "mmwr", "cmaj"))
-_OF_JOURNALS = frozenset(
-    "journal j annals archives acta bulletin proceedings transactions letters reviews seminars zeitschrift revista revue"
-    " am br eur int med res rev sci biol chem clin exp mol dev nat ann arch proc soc lett plos bmc".split()
+_OF_JOURNALS = word_set(
+    "journal j annals archives acta bulletin proceedings transactions letters reviews seminars zeitschrift"
+    " revista revue am br eur int med res rev sci biol chem clin exp mol dev nat ann arch proc soc lett plos bmc"
 )
 _CITED = re.compile(r"[.,]?\s{0,2}\(?(?:(?:19|20)\d\d\b|\d{1,4}\s?[(:;]|vol(?:ume)?\b)", re.IGNORECASE)
 _STANDS_APART = re.compile(r"(?:^|[.,;(\"\]]|\b(?:AND|and|in|et al|[A-Z]{1,2}|\d{4}))\s*$")

@@ -7,12 +7,13 @@ from annotator.text import Span
 from preannotate.sources import NOTHING
 from preannotate.sources.pubmed import authors, citations
 from preannotate.sources.pubmed.syntax import TITLE, stretches, trimmed
+from preannotate.sources.pubmed.words import word_set
 
 # People who type keywords leave these out.
-_LINKS = frozenset(
-    "a an the of in on for with by to from as at into is are was were its their that during after before between among"
-    " through via versus against following using within without under does do can not induces inhibits regulates"
-    " promotes mediates enhances increases reduces requires causes prevents activates".split()
+_LINKS = word_set(
+    "a an the of in on for with by to from as at into is are was were its their that during after before between"
+    " among through via versus against following using within without under does do can not induces inhibits"
+    " regulates promotes mediates enhances increases reduces requires causes prevents activates"
 )
 _ENOUGH = 8  # points: one a word, and more for a capital, small words and punctuation
 _FULL_STOP = re.compile(r"(?<=[\w)]{2})[.?!]\s+(?=[A-Z\d])")

@@ -27,6 +27,10 @@ class WordLists(msgspec.Struct, frozen=True):
         return sum(self.name_odds.get(run, 0) for run in runs) / len(runs)
 
 
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
 def letter_runs(word: str) -> list[str]:
     marked = f"^{word}$"
     return [marked[at : at + size] for size in (3, 4) for at in range(len(marked) - size + 1)]

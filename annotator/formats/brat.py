@@ -7,15 +7,14 @@ from annotator.errors import InputError
 from annotator.formats.brat_settings import Settings, original_names
 from annotator.formats.checking import Quoted, checked_spans, span_over
 from annotator.formats.inputs import InputFile
-from annotator.formats.notices import Notices
+from annotator.formats.notices import RELATIONS, Notices
 from annotator.text.document import Document
 from annotator.text.scheme import Scheme
-from annotator.text.sections import find_sections
 from annotator.text.span import Span
 
 TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+) +(\d{1,12} +\d{1,12}(?: *; *\d{1,12} +\d{1,12})*)(?:[\t ](.*))?", re.DOTALL)
 DETAIL = re.compile(r"([AMN#])\S*\s+(\S+) +(\S+)(?: +([^\t]*))?(?:\t(.*))?", re.DOTALL)
-NOT_SPANS = {"R": "Relations", "*": "Relations", "E": "Events"}
+NOT_SPANS = {"R": RELATIONS, "*": RELATIONS, "E": "Events left out, since only spans are kept"}
 LINE = re.compile(r"[^\r\n]+")
 NOTE = "note"  # the attribute that holds an annotator's note
 NO_DATABASE = "Concept:"  # brat wants every concept id to name its database
@@ -25,9 +24,7 @@ def read(file: InputFile) -> Iterator[Document]:
     if file.suffix == ".txt":  # nobody has marked it yet
         yield Document(file.document_id, file.text())
         return
-    source = file.beside(f"{file.name.stem}.txt", f"{file.name.stem}.TXT")
-    if source is None:
-        raise file.error(f"its text, {file.name.stem}.txt, is missing. Give both files together.")
+    source = file.annotated_text(f"{file.name.stem}.txt", f"{file.name.stem}.TXT")
     text, names = source.text(), original_names(file)
     spans: dict[str, Quoted] = {}
     details = []
@@ -41,7 +38,7 @@ def read(file: InputFile) -> Iterator[Document]:
             elif match := DETAIL.fullmatch(line):
                 details.append((where, match))
             elif line[:1] in NOT_SPANS:
-                part.note(f"{NOT_SPANS[line[0]]} left out, since only spans are kept", where)
+                part.note(NOT_SPANS[line[0]], where)
             elif line and not line.startswith("#"):
                 raise part.error("this is no brat annotation, such as “T1<tab>Disease 0 4<tab>gout”.", where)
     for where, match in details:
@@ -51,7 +48,7 @@ def read(file: InputFile) -> Iterator[Document]:
         else:
             file.note("Attributes and notes left out because they are not on a span", where)
     checked = checked_spans(file, "", file.document_id, text, list(spans.values()))
-    yield Document(file.document_id, text, checked, sections=find_sections(text))
+    yield Document(file.document_id, text, checked)
 
 
 def _span(offsets: str, label: str, text: str) -> Span:

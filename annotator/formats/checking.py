@@ -9,7 +9,7 @@ import msgspec
 from annotator.errors import InputError
 from annotator.formats import limits
 from annotator.formats.inputs import InputFile
-from annotator.formats.offsets import MISCOUNTS
+from annotator.formats.offsets import MISCOUNTS, utf16
 from annotator.text.document import Document
 from annotator.text.span import Span, distinct
 
@@ -36,7 +36,7 @@ def checked_spans(
         return tuple(spans)  # the usual case: in order, unbroken and exact
     if document_id and not where.startswith("document"):
         where = f"{where}, document {document_id}".removeprefix(", ")
-    spans = list(_standing(file, where, text, _recounted(file, where, text, quoted)))
+    spans = list(_standing(file, where, text, recounted(file, where, text, quoted)))
     kept = distinct(spans)
     file.note("Spans given twice, and kept once", where, len(spans) - len(kept))
     return kept
@@ -60,7 +60,7 @@ def _describe(span: Span, quote: str | None) -> str:
     return f"span {span.start}..{span.end} “{(quote or '')[:60]}”"
 
 
-def _recounted(file: InputFile, where: str, text: str, quoted: Sequence[Quoted]) -> Sequence[Quoted]:
+def recounted(file: InputFile, where: str, text: str, quoted: Sequence[Quoted]) -> Sequence[Quoted]:
     """The spans under another way of counting, if that and only that puts every one on its quote."""
     missed = [(span, quote) for span, quote in quoted if quote and not _fits(span, quote, text)]
     if missed:
@@ -99,11 +99,26 @@ def span_over(pieces: Iterable[tuple[int, int]], label: str, **details: Any) -> 
     return Span.over(pieces, label, **details)
 
 
+def from_utf16(text: str, quoted: Sequence[Quoted]) -> Sequence[Quoted]:
+    """For formats that count UTF-16 units. Scripts write them with code points too, which the quotes then show."""
+    counting = utf16(text)
+    converted = [(counting.read(span), quote) for span, quote in quoted]
+    if all(_fits(*each, text) for each in converted) or not all(
+        quote and _fits(span, quote, text) for span, quote in quoted
+    ):
+        return converted
+    return quoted
+
+
+def check_length(characters: int, file: InputFile, where: str = "") -> None:
+    if characters > limits.DOCUMENT_CHARACTERS:
+        raise file.error(f"it is longer than the limit of {limits.DOCUMENT_CHARACTERS:,} characters a document.", where)
+
+
 def storable(document: Document, file: InputFile) -> Document:
     """The document within the limits and without NUL, which PostgreSQL cannot store."""
     if len(document.text) > limits.DOCUMENT_CHARACTERS:
-        cause = f"it has {len(document.text):,} characters, and the limit is {limits.DOCUMENT_CHARACTERS:,}."
-        raise file.error(cause, f"document {document.id[:60]}")
+        check_length(len(document.text), file, f"document {document.id[:60]}")
     if len(document.id) > limits.ID_CHARACTERS:
         raise file.error(f"its id is longer than {limits.ID_CHARACTERS} characters.", f"document {document.id[:60]}…")
     if document.meta and _too_deep(document.meta.values(), 1):

@@ -19,6 +19,7 @@ from annotator.formats.registry import Format, Holds, find_format
 
 SETTINGS = re.compile(rf"(?i).*\.conf|.*\.a2|.*typesystem\.xml|.*\.dtd|.*\.key|{re.escape(MANIFEST)}")
 ABOUT = re.compile(r"(?i)(readme|l[eé]eme|licen[cs]e|licencia|copying|notice|sources?|changelog)(\.(txt|md|rst))?")
+INCEPTION_WORK = re.compile(r"(?:^|/)(?:annotation|curation)/([^/]+)/(?:[^/]+/)?([^/]+)\.(?:xmi|json)$")
 SAMPLE = 20  # files, and documents of each, that are compared to tell whether folders repeat each other
 
 
@@ -32,16 +33,38 @@ class Part(Struct, frozen=True):
 def parts_of(files: list[InputFile]) -> list[Part]:
     """The files to read. The copies of a document by several annotators follow each other."""
     if len(files) == 1 and not files[0].name.parent.name:
+        if SETTINGS.fullmatch(files[0].name.name) and not files[0].options.format:
+            raise files[0].error("it holds another tool's settings, and no documents. Give its whole folder.")
         return _recognised([_annotations_of(files[0])])
-    annotated = {file.name for file in files}
+    if project := _inception_project(files):
+        return project
     wanted = []
-    for file in files:
-        if ABOUT.fullmatch(file.name.name) and not _is_annotated(file, annotated):
+    for file in _without_annotated_texts(files):
+        if ABOUT.fullmatch(file.name.name):
             file.note("Files left out because they describe the folder")
-        elif not SETTINGS.fullmatch(file.name.name) and not _is_annotated(file, annotated):
+        elif not SETTINGS.fullmatch(file.name.name):
             wanted.append(file)
     parts = _from_common_folder(_recognised(wanted, alone=len(wanted) == 1 == len(files)))
     return _by_annotator_folder(parts) or _by_annotator_file(parts) or parts
+
+
+def _inception_project(files: list[InputFile]) -> list[Part]:
+    """INCEpTION's project export has annotation/DOCUMENT/USER.xmi, often zipped once more."""
+    project = next((file for file in files if file.name.match("exportedproject*.json")), None)
+    if project is None:
+        return []
+    parts = [
+        Part(
+            file.replace(name=PurePosixPath(match[1].removesuffix(".txt") + file.suffix)),
+            find_format("uima-cas"),
+            match[2],
+        )
+        for file in files
+        if (match := INCEPTION_WORK.search(str(file.name))) and match[2] != "INITIAL_CAS"
+    ]
+    if not parts:
+        raise project.error("export this INCEpTION project again, with UIMA CAS XMI as its secondary format.")
+    return sorted(parts, key=lambda part: natural_order(part.file.name))
 
 
 def _annotations_of(file: InputFile) -> InputFile:
@@ -51,8 +74,20 @@ def _annotations_of(file: InputFile) -> InputFile:
     return file
 
 
-def _is_annotated(file: InputFile, names: set[PurePosixPath]) -> bool:
-    return file.suffix == ".txt" and any(file.name.with_name(name) in names for name in annotation_names(file.name))
+def _without_annotated_texts(files: list[InputFile]) -> list[InputFile]:
+    """A text is read through the file that annotates it: one beside it or, if its name is unique, one anywhere."""
+    texts = defaultdict(list)
+    for file in files:
+        for name in annotation_names(file.name) if file.suffix == ".txt" else ():
+            texts[name].append(file)
+    taken, kept = set(), []
+    for file in files:
+        candidates = texts.get(file.name.name, [])
+        near = [text for text in candidates if text.name.parent == file.name.parent]
+        distant = candidates if len(candidates) == 1 and not near else []
+        taken.update(text.name for text in near + distant)
+        kept.append(file.replace(distant_text=distant[0]) if distant else file)
+    return [file for file in kept if file.name not in taken]
 
 
 def _recognised(files: list[InputFile], alone: bool = True) -> list[Part]:

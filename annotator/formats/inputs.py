@@ -39,6 +39,7 @@ class InputFile(Struct, frozen=True):
     place: str  # for messages
     options: ReadOptions
     notices: Notices
+    distant_text: "InputFile | None" = None  # the text that this file annotates, if that lies in another folder
 
     @classmethod
     def at(cls, path: Path, options: ReadOptions | None = None, notices: Notices | None = None) -> "InputFile":
@@ -70,6 +71,13 @@ class InputFile(Struct, frozen=True):
                 place = self.place.removesuffix(self.name.name) + name
                 return self.replace(location=location, name=self.name.with_name(name), place=place)
         return None
+
+    def annotated_text(self, *names: str) -> "InputFile":
+        """For a file of annotations that come without their text."""
+        found = self.beside(*(name for name in names if name != self.name.name)) or self.distant_text
+        if found is None:
+            raise self.error(f"its text, {names[0]}, is missing. Give both files together.")
+        return found
 
     def open(self) -> IO[bytes]:
         limits.check_size(self.size, limits.FILE_BYTES, self.place)

@@ -1,8 +1,9 @@
 """The records of a JSON file: one a line, one after another, or in a list. None is read before it is needed."""
 
 import re
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import Any, BinaryIO
 
 import msgspec
 
@@ -28,7 +29,7 @@ def numbered_lines(file: InputFile) -> Iterator[tuple[int, str]]:
     return ((number, line) for number, line in enumerate(file.lines(), 1) if not line.isspace())
 
 
-def parse_line(file: InputFile, line: str, where: str) -> Any:
+def parse_json(file: InputFile, line: str, where: str) -> Any:
     try:
         return msgspec.json.decode(line)
     except msgspec.DecodeError as error:
@@ -49,7 +50,7 @@ def records(file: InputFile) -> tuple[str, Iterator[tuple[int, Any]]]:
 def _parsed_lines(file: InputFile) -> Iterator[tuple[int, Any]]:
     for number, line in numbered_lines(file):
         try:
-            yield number, parse_line(file, line, f"line {number}")
+            yield number, parse_json(file, line, f"line {number}")
         except InputError as error:
             file.refuse(error)
 
@@ -67,3 +68,28 @@ def items(file: InputFile, prefix: str) -> Iterator[Any]:
     except (ijson.JSONError, UnicodeDecodeError) as error:
         reason = " ".join(str(error).split("\\n")[0].split("\n")[0].removeprefix("b'").split())
         raise file.error(f"this is not valid JSON ({reason}).", f"record {count + 1}") from error
+
+
+def plain_fields(records: Iterable[dict[str, Any]]) -> list[str]:
+    return list(
+        {name: None for record in records for name, value in record.items() if not isinstance(value, dict | list)}
+    )
+
+
+def scalar_text(value: Any) -> str:
+    if isinstance(value, dict | list):
+        raise InputError("an id or an attribute must be a text or a number, not a list or an object.")
+    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
+
+
+def write_lines(records: Iterator[Any], out: BinaryIO) -> None:
+    encode = msgspec.json.Encoder().encode_lines
+    while some := list(islice(records, 100)):
+        out.write(encode(some))
+
+
+def write_list(records: Iterable[Any], out: BinaryIO) -> None:
+    out.write(b"[")
+    for index, record in enumerate(records):
+        out.write((b",\n" if index else b"\n") + msgspec.json.encode(record))
+    out.write(b"\n]\n")

@@ -1,6 +1,7 @@
 """The native file: JSON Lines with a document a line. It also reads any JSON whose records have a text."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import islice
 from typing import Any, BinaryIO
 
@@ -12,11 +13,16 @@ from annotator.errors import InputError
 from annotator.formats import json_records
 from annotator.formats.checking import checked_spans, span_over
 from annotator.formats.columns import Columns, choose_columns
-from annotator.formats.inputs import InputFile
+from annotator.formats.extras import with_extras
+from annotator.formats.inputs import InputFile, ReadOptions
+from annotator.formats.json_records import scalar_text
 from annotator.formats.notices import Notices
 from annotator.formats.tables import SAMPLE_ROWS
 from annotator.text.document import Document, Section
 from annotator.text.span import Span
+
+# Gives another tool's record the native field names, or leaves it out.
+Adapter = Callable[[dict[str, Any], str], dict[str, Any] | None]
 
 
 class QuotedSpan(Span, frozen=True, omit_defaults=True, gc=False):
@@ -35,39 +41,46 @@ class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True,
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    chosen: Columns | None = None
-
-    def from_record(record: Any, where: str) -> Iterator[Document]:
-        nonlocal chosen
-        if isinstance(record, str):
-            record = {"text": record}
-        if not isinstance(record, dict):
-            raise InputError('a record must be an object such as {"text": "..."}.')
-        chosen = chosen or columns(file)
-        yield _document(file, where, _as_line(record, chosen))
-
     if file.options.text_column or file.options.id_column or not json_records.is_json_lines(file.head()):
-        unit, records = json_records.records(file)
-        return file.documents(records, from_record, unit)
-    decode = msgspec.json.Decoder(Line).decode
+        return read_records(file, lambda record, where: record)
+    decode, from_record = msgspec.json.Decoder(Line).decode, _builder(file, lambda record, where: record)
 
     def from_line(line: str, where: str) -> Iterable[Document]:
         try:
             return (_document(file, where, decode(line)),)
         except (msgspec.DecodeError, RecursionError):
-            return from_record(json_records.parse_line(file, line, where), where)
+            return from_record(json_records.parse_json(file, line, where), where)
 
     return file.documents(json_records.numbered_lines(file), from_line, "line")
+
+
+def read_records(file: InputFile, adapt: Adapter) -> Iterator[Document]:
+    unit, records = json_records.records(file)
+    return file.documents(records, _builder(file, adapt), unit)
+
+
+def _builder(file: InputFile, adapt: Adapter) -> Callable[[Any, str], Iterator[Document]]:
+    chosen = cache(lambda: columns(file))
+
+    def build(record: Any, where: str) -> Iterator[Document]:
+        if isinstance(record, str):
+            record = {"text": record}
+        if not isinstance(record, dict):
+            raise InputError('a record must be an object such as {"text": "..."}.')
+        if (adapted := adapt(record, where)) is not None:
+            document = _document(file, where, _as_line(adapted, chosen(), file.options))
+            yield with_extras(document, document.meta)
+
+    return build
 
 
 def columns(file: InputFile) -> Columns:
     records = islice(json_records.records(file.replace(notices=Notices()))[1], SAMPLE_ROWS)
     sample = [record if isinstance(record, dict) else {"text": record} for _, record in records]
-    names = {name: None for record in sample for name, value in record.items() if not isinstance(value, dict | list)}
-    return choose_columns(list(names), sample, file.options)
+    return choose_columns(json_records.plain_fields(sample), sample, file.options)
 
 
-def _as_line(record: dict[str, Any], chosen: Columns) -> Line:
+def _as_line(record: dict[str, Any], chosen: Columns, options: ReadOptions) -> Line:
     """A record of another shape: what has no place in a native line becomes metadata."""
     if not chosen.names:
         raise InputError("no field of this record holds a text.")
@@ -75,7 +88,8 @@ def _as_line(record: dict[str, Any], chosen: Columns) -> Line:
     if chosen.text not in record:
         raise InputError(f"the field “{chosen.text}” is missing.")
     record = {name: value for name, value in record.items() if value is not None}
-    own = {"text": record.pop(chosen.text, ""), "id": scalar_text(record.pop(chosen.id, ""))}
+    id_field = "id" if "id" in record and not options.id_column else chosen.id
+    own = {"text": record.pop(chosen.text, ""), "id": scalar_text(record.pop(id_field, ""))}
     kinds = {"spans": object, "meta": dict, "annotator": str | int}
     if "offset" in record:
         kinds |= {"source": str, "offset": int}
@@ -97,12 +111,6 @@ def _tolerant(span: dict[str, Any]) -> dict[str, Any]:
     if isinstance(attributes := span.get("attributes"), dict):
         span["attributes"] = {name: scalar_text(value) for name, value in attributes.items() if value is not None}
     return span | {name: str(span[name]) for name in ("label", "concept") if isinstance(span.get(name), int)}
-
-
-def scalar_text(value: Any) -> str:
-    if isinstance(value, dict | list):
-        raise InputError("an id or an attribute must be a text or a number, not a list or an object.")
-    return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
 def _document(file: InputFile, where: str, line: Line) -> Document:
@@ -129,10 +137,7 @@ def _span(given: QuotedSpan) -> Span:
 
 
 def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
-    encode = msgspec.json.Encoder().encode_lines
-    lines = map(as_line, documents)
-    while some := list(islice(lines, 200)):
-        out.write(encode(some))
+    json_records.write_lines(map(as_line, documents), out)
 
 
 def as_line(document: Document) -> Line:

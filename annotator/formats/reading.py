@@ -1,5 +1,5 @@
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -57,19 +57,14 @@ def _read_part(part: Part, alone: bool, manifests: Manifests) -> Iterator[Docume
     prefix = "" if alone or part.shared_name else f"{file.document_id}-"
     number = 0
     with zip_faults(file):
-        entry = manifests.entry(file) if part.format.many_files else None
         try:
-            for document in part.format.module.read(file):
-                if entry:
-                    document = entry.replace(text=document.text, spans=document.spans)
+            for document in _with_annotators(part, manifests):
                 if not document.text or document.text.isspace():
                     file.note("Documents left out because they have no text", document.id and f"document {document.id}")
                     continue
                 number += 1
                 if not document.id:
                     document = document.replace(id=f"{prefix}{number}")
-                if part.annotator and not document.annotator:
-                    document = document.replace(annotator=part.annotator)
                 if document.meta and not document.sections and (section := section_in(document.meta)):
                     document = document.replace(sections=(section,))
                 try:
@@ -78,6 +73,25 @@ def _read_part(part: Part, alone: bool, manifests: Manifests) -> Iterator[Docume
                     file.refuse(error)
         except InputError as error:
             raise file.placed(error) from None
+
+
+def _with_annotators(part: Part, manifests: Manifests) -> Iterable[Document]:
+    documents = part.format.module.read(part.file)
+    if part.format.many_files:
+        copies = list(documents)
+        if len(copies) == 1 and (entry := manifests.entry(part.file)):
+            return [entry.replace(text=copies[0].text, spans=copies[0].spans, meta=entry.meta | copies[0].meta)]
+        # The folder names the person, since a file names nobody where it has no spans.
+        if part.annotator and len(copies) == 1:
+            return [copies[0].replace(annotator=part.annotator)]
+        return (
+            [copy.replace(annotator=f"{part.annotator}/{copy.annotator}".strip("/")) for copy in copies]
+            if part.annotator
+            else copies
+        )
+    if part.annotator:
+        return (document.replace(annotator=document.annotator or part.annotator) for document in documents)
+    return documents
 
 
 def describe(path: Path, options: ReadOptions = DEFAULTS) -> Description:

@@ -3,18 +3,46 @@
 import re
 from pathlib import PurePosixPath
 
+from annotator.formats.conll import looks_tagged
 from annotator.formats.inputs import InputFile
+from annotator.formats.lines import has_ids
+from annotator.text.cleaning import is_hard_wrapped
+from annotator.text.sections import find_sections, is_product_information
 
 BY_SUFFIX = {
-    ".ann": "brat",
-    ".a1": "brat",
-    ".csv": "csv",
-    ".tsv": "csv",
-    ".tab": "csv",
+    **dict.fromkeys((".ann", ".a1"), "brat"),
     **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"), "xlsx"),
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".json": "jsonl",
+    **dict.fromkeys((".docx", ".docm"), "docx"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    ".pdf": "pdf",
+}
+# For a file whose content is like no format: its reader will say what is wrong.
+FALLBACKS = {
+    **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll"),
+    ".xmi": "uima-cas",
+    ".nbib": "medline",
+    ".pubtator": "pubtator",
+}
+PLAIN = (".txt", ".text", ".md", "")
+SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pages": ".docx", ".numbers": ".xlsx"}
+SAVE_AS |= dict.fromkeys((".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar"), ".zip")
+XML_ROOTS = {
+    "collection": "bioc-xml",
+    "GateDocument": "gate",
+    "annotations": "knowtator",
+    "XMI": "uima-cas",
+    "PubmedArticleSet": "pubmed-xml",
+    "PubmedArticle": "pubmed-xml",
+    "html": "html",
+}
+JSON_MARKS = {
+    "uima-cas": r'"%(FEATURE_STRUCTURES|TYPES|HEADER)"\s*:',
+    "bioc-json": r'"passages"\s*:\s*\[',
+    "label-studio": r'"(completed_by|from_name|annotation_id|inner_id)"\s*:|"data"\s*:\s*\{',
+    "prodigy": r'"(_input_hash|_task_hash|_annotator_id|token_start)"\s*:|"answer"\s*:\s*"(accept|reject|ignore)"',
+    "doccano": r'"(labels?|entities)"\s*:\s*\[\s*(\]|\[\s*\d)|"start_offset"\s*:',
 }
 
 
@@ -22,9 +50,45 @@ def recognise(file: InputFile, *, alone: bool) -> str | None:
     """A format's name, or None for a file that holds no documents."""
     if file.suffix in BY_SUFFIX:
         return BY_SUFFIX[file.suffix]
-    if file.suffix in (".txt", ""):
-        return "lines" if alone or re.match(r"\S+\|", file.head()) else "text"
-    return None
+    if file.suffix in SAVE_AS:
+        raise file.error(f"a {file.suffix} file cannot be read. Save it as {SAVE_AS[file.suffix]}.")
+    with file.open() as stream:
+        start = stream.read(1024)
+    if start.startswith(b"%PDF-"):
+        return "pdf"
+    known = file.suffix in (*FALLBACKS, *PLAIN, ".xml")
+    if not known and (b"\0" in start or not alone):
+        return None
+    head = file.head()
+    if found := _marked(head, file) or FALLBACKS.get(file.suffix):
+        return found
+    if file.suffix == ".xml":
+        return None
+    lines = [line for line in head.splitlines()[:200] if line.strip()]
+    if len(lines) > 1 and sum("\t" in line.strip() for line in lines) >= 0.9 * len(lines):
+        return "csv"
+    if has_ids(head):
+        return "lines"
+    return (
+        "lines" if alone and not is_hard_wrapped(lines) and not is_product_information(find_sections(head)) else "text"
+    )
+
+
+def _marked(head: str, file: InputFile) -> str | None:
+    if re.match(r"\s*<", head):
+        root = re.search(r"<(?:[\w.-]+:)?([A-Za-z][\w.-]*)", re.sub(r"(?s)<!--.*?(?:-->|$)", "", head))
+        return XML_ROOTS.get(root[1]) if root else None
+    if re.match(r'\s*(?:\[\s*)?\{\s*"', head):
+        # In a native file, metadata may hold anything.
+        native = (
+            re.match(r'\s*\{"id":"[^"]*","text":', head) and re.search(r'"spans":\[', head) and '"tokens":' not in head
+        )
+        return next((name for name, mark in JSON_MARKS.items() if not native and re.search(mark, head)), "jsonl")
+    if re.match(r"\s*PMID- ", head):
+        return "medline"
+    if re.match(r"\s*[^|\r\n]+\|t\|", head):
+        return "pubtator"
+    return "conll" if file.suffix != ".csv" and looks_tagged(head) else None
 
 
 def annotation_names(text: PurePosixPath) -> list[str]:

@@ -26,6 +26,7 @@ EVERYTHING = ~Holds(0)
 STANDOFF = EVERYTHING & ~Holds.ORIGINS
 XML = STANDOFF & ~Holds.CONTROLS
 PLAIN_SPANS = Holds.SPANS | Holds.OVERLAPS | Holds.CONTROLS
+RECORDS = PLAIN_SPANS | Holds.META | Holds.ANNOTATORS
 
 
 class Format(Struct, frozen=True):
@@ -49,11 +50,27 @@ FORMATS = {
     format.name: format
     for format in (
         Format("jsonl", "JSON Lines", ".jsonl", "jsonl", EVERYTHING),
-        Format("brat", "brat standoff", ".zip", "brat", STANDOFF, many_files=True),
         Format("csv", "CSV or TSV table", ".csv", "csv_table", EVERYTHING),
         Format("xlsx", "Excel table", ".xlsx", "excel_table", EVERYTHING & ~Holds.CONTROLS),
+        Format("brat", "brat standoff", ".zip", "brat", STANDOFF, many_files=True),
+        Format("bioc-xml", "BioC XML", ".xml", "bioc_xml", XML),
+        Format("bioc-json", "BioC JSON", ".json", "bioc_json", STANDOFF),
+        Format("pubtator", "PubTator", ".txt", "pubtator", PLAIN_SPANS | Holds.CONCEPTS),
+        Format("conll", "CoNLL", ".conll", "conll", Holds.SPANS | Holds.CONTROLS),
+        Format("knowtator", "Knowtator XML", ".zip", "knowtator", XML, many_files=True),
+        Format("gate", "GATE XML", ".zip", "gate", XML & ~Holds.FRAGMENTS, many_files=True),
+        Format("uima-cas", "UIMA CAS (INCEpTION)", ".zip", "uima_cas", XML & ~Holds.FRAGMENTS, many_files=True),
+        Format("label-studio", "Label Studio JSON", ".json", "label_studio", RECORDS | Holds.CONCEPTS),
+        Format("doccano", "doccano JSON Lines", ".jsonl", "doccano", RECORDS),
+        Format("prodigy", "Prodigy JSON Lines", ".jsonl", "prodigy", RECORDS | Holds.CONCEPTS),
+        Format("spacy", "spaCy DocBin", ".spacy", "spacy_docbin", RECORDS | Holds.CONCEPTS, reads=False),
         Format("lines", "Plain text, one document a line", ".txt", "lines", writes=False),
         Format("text", "Plain text, one document a file", ".txt", "whole_text", writes=False),
+        Format("medline", "PubMed (.nbib)", ".nbib", "medline", writes=False),
+        Format("pubmed-xml", "PubMed XML", ".xml", "pubmed_xml", writes=False),
+        Format("pdf", "PDF", ".pdf", "pdf", writes=False),
+        Format("docx", "Word document", ".docx", "word", writes=False),
+        Format("html", "Web page (HTML)", ".html", "web_page", writes=False),
     )
 }
 

@@ -9,6 +9,8 @@ from annotator.errors import InputError
 from annotator.formats.inputs import InputFile
 
 Element = Any  # lxml is imported on use
+DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
+_IN_ATTRIBUTE = str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False, "remove_comments": True, "remove_pis": True}
 
 
@@ -50,7 +52,14 @@ def text_of(element: Element | None) -> str:
     return "" if element is None else "".join(element.itertext())
 
 
-def serialised(element: Element) -> bytes:
-    from lxml import etree
+def escaped(text: str) -> str:
+    """A parser would turn a bare carriage return into a line feed, and so shift every offset."""
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
 
-    return etree.tostring(element, encoding="UTF-8", xml_declaration=True)
+
+def tag(name: str, content: str = "", /, **attributes: object) -> str:
+    """An element around `content`, which is XML already."""
+    opening = name + "".join(
+        f' {key}="{escaped(str(value)).translate(_IN_ATTRIBUTE)}"' for key, value in attributes.items()
+    )
+    return f"<{opening}>{content}</{name}>" if content else f"<{opening}/>"

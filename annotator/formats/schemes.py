@@ -14,7 +14,7 @@ from annotator.formats.archives import zip_faults
 from annotator.formats.brat_settings import read_labels
 from annotator.formats.columns import named
 from annotator.formats.inputs import InputFile
-from annotator.formats.json_records import parse_line
+from annotator.formats.json_records import parse_json
 from annotator.formats.tables import read_rows, without_title
 from annotator.text.scheme import Label
 from annotator.text.scheme_checks import COLOURS, KEYS, completed
@@ -57,7 +57,7 @@ def _labels(path: Path, file: InputFile) -> list[Label]:
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise InputError(f"this is not valid TOML ({error}).") from error
     if file.suffix == ".json" or text.startswith(("{", "[")):
-        return _from_data(parse_line(file, text, ""))
+        return _from_data(parse_json(file, text, ""))
     if text.startswith("<"):
         return _from_label_studio(file)
     if "\t" in text:

@@ -1,15 +1,19 @@
-"""Plain text with one document a file. The text stays exactly as it is."""
+"""Plain text with one document a file. It stays exactly as it is, unless it is an SPC or a leaflet."""
 
 from collections.abc import Iterator
 
+from annotator.formats.checking import check_length
 from annotator.formats.inputs import InputFile
+from annotator.text.cleaning import clean_pages
 from annotator.text.document import Document
-from annotator.text.sections import find_sections
+from annotator.text.sections import find_sections, is_product_information
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    yield whole_document(file, file.text())
+    document = whole_document(file, file.text())
+    yield whole_document(file, clean_pages(document.text)) if is_product_information(document.sections) else document
 
 
 def whole_document(file: InputFile, text: str) -> Document:
+    check_length(len(text), file)
     return Document(file.document_id, text, sections=find_sections(text))

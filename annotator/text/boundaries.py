@@ -18,9 +18,15 @@ COMMON_WORDS = {
     "es": frozenset({"de", "la", "el", "en", "y", "los", "las", "con", "que", "del", "se", "por", "para", "una", "es"}),
     "en": frozenset({"the", "of", "and", "in", "to", "with", "is", "for", "was", "that", "or", "be", "are", "were"}),
 }
-BULLET = r"(?:[•·▪■◦○●□➢►\uf0a7\uf0b7\uf02d]|[-–—−*](?=\s)|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)(?=\s)|\d{1,2}\.(?=\s))"
-STARTS_ITEM = re.compile(rf"\s*{BULLET}")
-_STOP = re.compile(r"""(?<![.!?…])[.!?…]++["'”’»)\]]*+(?=\s+["'“‘«(\[¿¡]*+(\w))""")
+_LINKING_WORDS = COMMON_WORDS["es"] | COMMON_WORDS["en"] | {"a", "o", "al", "un", "ver", "sección", "see", "section"}
+STARTS_ITEM = re.compile(
+    r"\s*(?:[•·▪■◦○●□➢►\uf0a7\uf0b7\uf02d]|[-–—−*](?=\s|[A-ZÁÉÍÓÚ][a-zá-ú])"
+    r"|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)\s|\d{1,2}\.\s)"
+)
+# The space after a full stop is sometimes missing: "relevante.En los".
+_STOP = re.compile(
+    r"""(?<![.!?…])[.!?…]++["'”’»)\]]*+(?=(?:\s++["'“‘«(\[¿¡]*+|(?<=[a-zá-ú]{4}\.)(?=[A-Z][a-zá-ú]+ ))(\w))"""
+)
 _LINE = re.compile(r"[^\r\n\f\v\u2028\u2029]+")
 _NUMBERING = re.compile(r"\W*(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[IVX]{1,4}|(?i:tabl[ae]|figur[ae])\s+\d+)")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]")
@@ -41,7 +47,7 @@ def sentence_bounds(text: str, language: str, headings: Iterable[int] = ()) -> l
     """The sentences, without the white space around them. `headings` are where headings start."""
     never_last = NEVER_LAST.get(language[:2].lower(), NEVER_LAST["en"])
     bounds = []
-    for start, end in _paragraphs(text, set(headings)):
+    for start, end in paragraph_bounds(text, headings):
         paragraph, since = text[start:end], 0
         for stop in [*_stops(paragraph, never_last), len(paragraph)]:
             sentence = paragraph[since:stop]
@@ -52,17 +58,23 @@ def sentence_bounds(text: str, language: str, headings: Iterable[int] = ()) -> l
     return bounds
 
 
+def ends_open(line: str) -> bool:
+    """Whether a line ends where no sentence can."""
+    return line.endswith(",") or line.rsplit(None, 1)[-1] in _LINKING_WORDS
+
+
 def runs_on(line: str, following: str) -> bool:
     """Whether the break between two lines falls inside a sentence, as far as their words tell."""
     line, following = line.rstrip(), following.lstrip()
     if not line or not following or STARTS_ITEM.match(following) or line[-1] in ":!?" or "\t" in line.strip()[3:]:
         return False
-    if line.endswith(",") or line.rsplit(None, 1)[-1] in COMMON_WORDS["es"] | COMMON_WORDS["en"]:
+    if ends_open(line):
         return True
     return len(line) >= FULL_LINE and following.lstrip("(")[:1].islower()
 
 
-def _paragraphs(text: str, headings: set[int]) -> Iterator[tuple[int, int]]:
+def paragraph_bounds(text: str, heading_starts: Iterable[int]) -> Iterator[tuple[int, int]]:
+    headings = set(heading_starts)
     start, previous, after_heading = 0, None, False
     for line in _LINE.finditer(text):
         is_heading = line.end() - len(line[0].lstrip()) in headings and bool(_NUMBERING.match(line[0]))
@@ -92,6 +104,8 @@ def _stops(paragraph: str, never_last: frozenset[str]) -> Iterator[int]:
 def _ends_sentence(before: str, stop: str, following: str, never_last: frozenset[str]) -> bool:
     # mRNA and p53 start sentences; "coli" and "ej" do not.
     if following[0].islower() and not re.match(r"[a-z]{1,3}[A-Z\d]|[α-ω]", following):
+        return False
+    if following[0].isdigit() and len(following) < 5:  # "Bahnhofstr. 1a"
         return False
     if stop != ".":
         return True

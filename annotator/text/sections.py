@@ -1,23 +1,107 @@
 """The numbered sections of an SPC or a leaflet."""
 
 import re
-from typing import Any
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from annotator.text.document import Section
 
-HEADING = re.compile(r"(?m)^[ \t\f]*(\d{1,2}(?:\.\d{1,2}){0,3})(\.?)[ \t\xa0]+([¿¡]?[^\W\d_][^\r\n]{2,160}?)[ \t]*\r?$")
+HEADING = re.compile(
+    r"([1-9]\d?(?:\.[1-9]\d?){0,3})(?:\.-?[ \t\xa0]*|[ \t\xa0]+)([¿¡]?[^\W\d_][^\r\n]{2,200})(?![^\r\n])"
+)
+_HEADING_LINE = re.compile(r"(?<![^\r\n])[ \t\f]{0,40}" + HEADING.pattern)
+_ANNEX = re.compile(
+    r"(?<![^\r\n])[ \t\f]{0,40}((?:ANEXO|ANNEX) [IVX]+|[AB]\. (?:ETIQUETADO|PROSPECTO|LABELLING|PACKAGE LEAFLET))"
+    r"[ \t]*(?![^\r\n])"
+)
+_PRODUCT_TITLE = re.compile(
+    r"(?i)nombre del medicamento|name of the medicinal|indicaciones terap|therapeutic indic|posolog[ií]a y|posology and"
+    r"|reacciones adversas|undesirable effects|posibles efectos adversos|possible side effects|contraindica[ct]ion"
+)
 SECTION_FIELDS = ("section", "Section", "SECTION", "sección", "Sección", "SECCIÓN", "seccion", "Seccion", "apartado")
 _NUMBERED = re.compile(
-    r"(?i)\s*(?:(?:section|secci[oó]n)\s+)?(\d{1,2}(?:[.,]\d{1,2}){0,3})(?![\d,])\.?\s*[-–:]?\s*(.*)", re.DOTALL
+    r"(?is)\s*(?:(?:section|secci[oó]n)\s+)?(\d{1,2}(?:[.,]\d{1,2}){0,3})(?![\d,])\.?\s*[-–:]?\s*(.*)"
 )
+# A numbered line counts as a heading if it belongs to the best-scoring chain of numbers through the text.
+PLAIN_SCORE, SURE_SCORE, RESTART_COST, JUMP_COST, LEAST_SCORE = 1.0, 2.5, 2.5, 4.5, 2.5
+
+
+class _Candidate(NamedTuple):
+    section: Section
+    number: tuple[int, ...]
+    end: int
+
+
+class _Chain(NamedTuple):
+    score: float
+    last: Section | None = None
+    before: Any = None  # the chain without its last heading
 
 
 def find_sections(text: str) -> tuple[Section, ...]:
-    return tuple(
-        Section(match.start(1), match[1], match[3])
-        for match in HEADING.finditer(text)
-        if match[3].lstrip("¿¡")[0].isupper() and ("." in match[1] or match[3].isupper())
-    )
+    """Numbered headings, as against numbered lists and tables of contents. An annex ends the section before it."""
+    candidates = [
+        _Candidate(Section(match.start(1), match[1], title), tuple(map(int, match[1].split("."))), match.end())
+        for match in _HEADING_LINE.finditer(text)
+        if is_title(match[1], title := " ".join(match[2].split()))
+    ]
+    sections = _best_chain(_outside_lists(candidates, text))
+    annexes = [Section(match.start(1), "", match[1]) for match in _ANNEX.finditer(text)] if sections else []
+    return tuple(sorted(sections + annexes, key=lambda section: section.start))
+
+
+def is_title(number: str, title: str) -> bool:
+    if not title.lstrip("¿¡")[0].isupper() or title.endswith((",", ";")) or re.search(r"\.{4}|[a-z]{3}\. [A-Z]", title):
+        return False
+    return "." in number or title.isupper() or not title.endswith(".") or bool(_PRODUCT_TITLE.match(title))
+
+
+def is_product_information(sections: Iterable[Section]) -> bool:
+    """Whether these are the sections of an SPC or a leaflet."""
+    return any(_PRODUCT_TITLE.match(section.title) for section in sections)
+
+
+def _outside_lists(candidates: list[_Candidate], text: str) -> Iterator[_Candidate]:
+    """Rising numbers with no text between them are a list."""
+    runs = [candidates[:1]]
+    for previous, candidate in pairwise(candidates):
+        if candidate.number > previous.number and not text[previous.end : candidate.section.start].strip():
+            runs[-1].append(candidate)
+        else:
+            runs.append([candidate])
+    for run in runs:
+        if len(run) < 3 or (len(run) < 5 and len({len(candidate.number) for candidate in run}) > 1):
+            yield from run
+
+
+def _best_chain(candidates: Iterable[_Candidate]) -> list[Section]:
+    best = _Chain(0)
+    awaiting: dict[tuple[int, ...], _Chain] = {}  # the best chain that each number would continue
+    for section, number, _ in candidates:
+        options = [_Chain(0), best._replace(score=best.score - (RESTART_COST if number == (1,) else JUMP_COST))]
+        before = max([*options, awaiting.get(number, options[0])], key=lambda chain: chain.score)
+        sure = len(number) > 1 or section.title.isupper() or _PRODUCT_TITLE.match(section.title)
+        chain = _Chain(before.score + (SURE_SCORE if sure else PLAIN_SCORE), section, before)
+        for following in _followers(number):
+            if following not in awaiting or chain.score > awaiting[following].score:
+                awaiting[following] = chain
+        best = max(best, chain, key=lambda chain: chain.score)
+    sections = []
+    if best.score >= LEAST_SCORE:
+        while best.last:
+            sections.append(best.last)
+            best = best.before
+    return sections[::-1]
+
+
+def _followers(number: tuple[int, ...]) -> Iterator[tuple[int, ...]]:
+    """A few headings may be missing, as in an excerpt."""
+    yield from ((*number, first) for first in range(1, 10))
+    for depth, last in enumerate(number):
+        for step in range(1, 10 if depth else 4):
+            yield (*number[:depth], last + step)
+            yield (*number[:depth], last + step, 1)
 
 
 def section_in(meta: dict[str, Any]) -> Section | None:

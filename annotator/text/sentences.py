@@ -6,8 +6,10 @@ from itertools import groupby
 
 from annotator.text.boundaries import guess_language, sentence_bounds
 from annotator.text.document import Document, Section
-from annotator.text.sections import find_sections
+from annotator.text.sections import find_sections, is_product_information
 from annotator.text.span import Span, distinct
+
+Part = tuple[int, int, str]  # start, end and name
 
 
 def split_documents(documents: Iterable[Document], language: str = "") -> Iterator[tuple[Document, list[Document]]]:
@@ -21,12 +23,14 @@ def split_documents(documents: Iterable[Document], language: str = "") -> Iterat
         sections = copies[0].sections or find_sections(text)
         bounds = sentence_bounds(text, language or guess_language(text), [section.start for section in sections])
         parts = _around(spans, bounds)
+        if is_product_information(sections):
+            parts = _without_headings(parts, text, sections, spans)
         for copy in copies:
             source = copy.replace(text=text, sections=sections)
             yield source, _sentences(source, parts)
 
 
-def _around(spans: list[Span], bounds: list[tuple[int, int]]) -> list[tuple[int, int, str]]:
+def _around(spans: list[Span], bounds: list[tuple[int, int]]) -> list[Part]:
     """Sentences joined and widened to hold every span. A name such as s3-4 stands for the same text in any copy."""
     numbered = [(start, end, [number]) for number, (start, end) in enumerate(bounds, 1)]
     parts: list[tuple[int, int, list[int]]] = []
@@ -41,7 +45,18 @@ def _around(spans: list[Span], bounds: list[tuple[int, int]]) -> list[tuple[int,
     ]
 
 
-def _sentences(source: Document, parts: list[tuple[int, int, str]]) -> list[Document]:
+def _without_headings(parts: list[Part], text: str, sections: tuple[Section, ...], spans: list[Span]) -> list[Part]:
+    """An SPC's headings are the same in every product, and are not annotated. Each sentence names its own."""
+    titles = {section.start: section.title for section in sections if section.title}
+    marked = {bisect_right(parts, span.start, key=lambda part: part[0]) - 1 for span in spans}
+    return [
+        (start, end, name)
+        for index, (start, end, name) in enumerate(parts)
+        if index in marked or start not in titles or not " ".join(text[start:end].split()).endswith(titles[start])
+    ]
+
+
+def _sentences(source: Document, parts: list[Part]) -> list[Document]:
     starts = [start for start, _, _ in parts]
     spans: list[list[Span]] = [[] for _ in parts]
     for span in source.spans:

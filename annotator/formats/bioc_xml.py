@@ -1,0 +1,71 @@
+"""BioC XML."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any, BinaryIO
+
+from annotator.formats.bioc_model import Annotation, Location, Passage, Record, documents_of, record_of
+from annotator.formats.inputs import InputFile, whole_number
+from annotator.formats.notices import Notices
+from annotator.formats.safe_xml import DECLARATION, Element, elements, escaped, tag, text_of
+from annotator.text.document import Document
+
+
+def read(file: InputFile) -> Iterator[Document]:
+    def build(element: Element, where: str) -> Iterator[Document]:
+        passages = [_passage(passage) for passage in element.iterchildren("passage")]
+        return documents_of(Record(text_of(element.find("id")).strip(), passages=passages, **_contents(element)), file)
+
+    return file.documents(((element.sourceline, element) for element in elements(file, "document")), build, "line")
+
+
+def _infons(element: Element) -> dict[str, str]:
+    return {infon.get("key", ""): text_of(infon) for infon in element.iterchildren("infon")}
+
+
+def _contents(element: Element) -> dict[str, Any]:
+    annotations = [
+        Annotation(
+            "",
+            _infons(annotation),
+            text_of(annotation.find("text")),
+            list(map(_location, annotation.iterchildren("location"))),
+        )
+        for annotation in element.iterchildren("annotation")
+    ]
+    return {"infons": _infons(element), "annotations": annotations, "relations": element.findall("relation")}
+
+
+def _location(element: Element) -> Location:
+    return Location(whole_number(element.get("offset"), "an offset"), whole_number(element.get("length"), "a length"))
+
+
+def _passage(element: Element) -> Passage:
+    return Passage(
+        whole_number(element.findtext("offset"), "a passage's offset"),
+        text=text_of(element.find("text")),
+        sentences=[_passage(sentence) for sentence in element.iterchildren("sentence")],
+        **_contents(element),
+    )
+
+
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+    start = '<!DOCTYPE collection SYSTEM "BioC.dtd">\n<collection><source>Forelabel</source><date/><key/>\n'
+    out.write((DECLARATION + start).encode())
+    for document in documents:
+        record = record_of(document)
+        annotations = "".join(map(_written, record.passages[0].annotations))
+        passage = f"<passage><offset>0</offset><text>{escaped(document.text)}</text>\n{annotations}</passage>"
+        out.write(
+            f"<document><id>{escaped(document.id)}</id>{_written_infons(record.infons)}\n{passage}</document>\n".encode()
+        )
+    out.write(b"</collection>\n")
+
+
+def _written_infons(infons: dict[str, str]) -> str:
+    return "".join(tag("infon", escaped(value), key=key) for key, value in infons.items())
+
+
+def _written(annotation: Annotation) -> str:
+    locations = "".join(f'<location offset="{each.offset}" length="{each.length}"/>' for each in annotation.locations)
+    quote = f"<text>{escaped(annotation.text or '')}</text>"
+    return f'<annotation id="{annotation.id}">{_written_infons(annotation.infons)}{locations}{quote}</annotation>\n'

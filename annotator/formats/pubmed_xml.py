@@ -1,0 +1,25 @@
+"""PubMed XML: the title and abstract of each article."""
+
+from collections.abc import Iterator
+
+from annotator.formats.inputs import InputFile
+from annotator.formats.medline import citation
+from annotator.formats.safe_xml import Element, elements, text_of
+from annotator.text.document import Document
+
+
+def read(file: InputFile) -> Iterator[Document]:
+    for article in elements(file, "PubmedArticle", "PubmedBookArticle"):
+        yield citation(
+            text_of(article.find("*/PMID")),
+            text_of(article.find(".//ArticleTitle")) or text_of(article.find(".//BookTitle")),
+            " ".join(map(_labelled, article.iterfind(".//Abstract/AbstractText"))),
+            text_of(article.find(".//MedlineTA")),
+            text_of(article.find(".//PubDate")),
+            text_of(article.find("*/ArticleIdList/ArticleId[@IdType='doi']")),
+        )
+
+
+def _labelled(part: Element) -> str:
+    label = part.get("Label", "")
+    return f"{label}: {text_of(part)}" if label not in ("", "UNLABELLED") else text_of(part)

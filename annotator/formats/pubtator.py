@@ -1,0 +1,71 @@
+"""PubTator: `id|t|title`, `id|a|abstract`, then a tab-separated line a span. One space joins title and abstract."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import BinaryIO
+
+from annotator.formats.checking import Quoted, checked_spans
+from annotator.formats.inputs import InputFile, whole_number
+from annotator.formats.notices import RELATIONS, Notices
+from annotator.text.document import Document
+from annotator.text.span import Span
+
+PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
+TITLE_END = re.compile(r"(?:(?<=[.?!]) |\n)(?=.)", re.DOTALL)
+BREAKS = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+Lines = list[tuple[int, str]]
+
+
+def read(file: InputFile) -> Iterator[Document]:
+    def build(lines: Lines, where: str) -> Iterator[Document]:
+        identifier, passages, quoted = re.split(r"[|\t]", lines[0][1])[0].strip(), [], []
+        for number, line in lines:
+            cells = line.split("\t")
+            if (match := PASSAGE.fullmatch(line)) and match[1].strip() == identifier:
+                passages.append(match[3])
+            elif cells[0].strip() != identifier or len(cells) < 3 or not passages:
+                raise file.error(
+                    "this is neither a title, an abstract nor a span of the title above.", f"line {number}"
+                )
+            elif cells[1].isdecimal():
+                quoted.append(_span(cells))
+            else:
+                file.note(RELATIONS, f"line {number}")
+        text = " ".join(passages if passages[-1] else passages[:-1])
+        yield Document(identifier, text, checked_spans(file, where, identifier, text, quoted))
+
+    return file.documents(_records(file), build, "line")
+
+
+def _records(file: InputFile) -> Iterator[tuple[int, Lines]]:
+    lines: Lines = []
+    for number, line in enumerate(file.lines(), 1):
+        if lines and (match := PASSAGE.match(line)) and match[2] == "t":
+            yield lines[0][0], lines
+            lines = []
+        if line.strip():
+            lines.append((number, line.rstrip("\r\n")))
+    if lines:
+        yield lines[0][0], lines
+
+
+def _span(cells: list[str]) -> Quoted:
+    _, start, end, quote, label, concept, *rest = [*cells, "", ""]
+    note = " ".join(rest).strip()
+    span = Span(whole_number(start, "a start"), whole_number(end, "an end"), label.strip(), concept=concept.strip())
+    return (span.replace(attributes={"note": note}) if note else span), quote
+
+
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+    for document in documents:
+        place = f"document {document.id}"
+        identifier = BREAKS.sub(" ", document.id).replace("|", "_")
+        text, breaks = BREAKS.subn(" ", document.text)
+        notices.add("Spaces written in the place of line breaks and tabs, which PubTator cannot hold", place, breaks)
+        notices.add("Ids changed because they hold a bar or a line break", place, identifier != document.id)
+        cut = match.start() if (match := TITLE_END.search(document.text)) else len(text)
+        lines = [f"{identifier}|t|{text[:cut]}", f"{identifier}|a|{text[cut + 1 :]}"]
+        for span in document.spans:
+            cells = (identifier, str(span.start), str(span.end), span.quote(text), span.label, span.concept)
+            lines.append("\t".join(BREAKS.sub(" ", cell) for cell in cells))
+        out.write("\n".join([*lines, "", ""]).encode())

@@ -1,0 +1,49 @@
+"""spaCy's training file. Every span is in `doc.spans["sc"]`, and those that do not overlap are in `doc.ents` too."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import pairwise
+from typing import BinaryIO
+
+import spacy
+from spacy.tokens import Doc, DocBin, Span
+from spacy.util import filter_spans
+
+from annotator.formats.extras import extras_of
+from annotator.formats.notices import Notices
+from annotator.formats.tokens import on_tokens, span_edges
+from annotator.text.boundaries import guess_language
+from annotator.text.document import Document
+
+
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+    blank = cache(spacy.blank)
+    docs = DocBin(["ENT_IOB", "ENT_TYPE", "ENT_KB_ID"], store_user_data=True)
+    for document in documents:
+        # spaCy's own tokens, so that a model trains on what it will later see.
+        doc = _cut_at_spans(blank(guess_language(document.text)).tokenizer(document.text), document)
+        words = [token for token in doc if not token.is_space]
+        spans = [
+            Span(doc, words[first].i, words[after - 1].i + 1, span.label, kb_id=span.concept)
+            for span, first, after in on_tokens(document, [(word.idx, word.idx + len(word)) for word in words], notices)
+        ]
+        doc.spans["sc"] = spans
+        doc.set_ents(filter_spans(spans))
+        message = 'Overlapping spans that are in doc.spans["sc"] alone, since doc.ents cannot hold them'
+        notices.add(message, f"document {document.id}", len(spans) - len(doc.ents))
+        doc.user_data = {"id": document.id, "annotator": document.annotator, "meta": extras_of(document)}
+        docs.add(doc)
+    out.write(docs.to_bytes())
+
+
+def _cut_at_spans(doc: Doc, document: Document) -> Doc:
+    edges = span_edges(document)
+    if edges <= {edge for token in doc for edge in (token.idx, token.idx + len(token))}:
+        return doc
+    words, spaces = [], []
+    for token in doc:
+        start, end = token.idx, token.idx + len(token)
+        for since, to in pairwise([start, *(edge for edge in range(start + 1, end) if edge in edges), end]):
+            words.append(document.text[since:to])
+            spaces.append(to == end and bool(token.whitespace_))
+    return Doc(doc.vocab, words, spaces)

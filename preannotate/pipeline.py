@@ -11,7 +11,7 @@ from annotator.text.folding import phrase_key
 from preannotate.settling import settle
 from preannotate.sources import Source, SourceError, digest, fitting
 from preannotate.sources.dictionary import Dictionary, Match
-from preannotate.sources.rules import RULE, RuleSource
+from preannotate.sources.rules import RULE, RuleSource, is_in_section
 
 
 class SectionAttribute(Struct, frozen=True, forbid_unknown_fields=True):
@@ -133,9 +133,7 @@ class Pipeline:
     def _with_section(self, span: Span, document: Document) -> Span:
         for filler in self._by_section:
             label = self.scheme.find(filler.label)
-            if label and label.reference == span.label and (section := document.section_at(span.start)):
-                values = (
-                    value for number, value in filler.values.items() if f"{section.number}.".startswith(f"{number}.")
-                )
+            if label and label.reference == span.label:
+                values = (value for number, value in filler.values.items() if is_in_section(document, span, number))
                 span = span.replace(attributes=fitting({filler.attribute: next(values, "")}, label) | span.attributes)
         return span

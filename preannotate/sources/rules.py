@@ -26,6 +26,7 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     whole_words: bool = True
     attributes: dict[str, str] = {}
     block: bool = False  # in the place of a label: keeps lower-ranking suggestions off its matches
+    sections: tuple[str, ...] = ()  # if any, it fires only in these and their subsections
     priority: int = NORMAL
     reason: str = ""
 
@@ -33,6 +34,11 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     def mentions(self) -> list[str]:
         """The labels whose spans the pattern builds on, as in {{@Drug}}."""
         return _SPAN_OF.findall(self.pattern)
+
+
+def is_in_section(document: Document, span: Span, number: str) -> bool:
+    section = document.section_at(span.start)
+    return section is not None and f"{section.number}.".startswith(f"{number}.")
 
 
 class RuleSource:
@@ -68,9 +74,12 @@ class RuleSource:
             raise SourceError(
                 f"it took too long on the document “{document.id}”. Look for a repeat inside a repeat, as in (a+)+."
             ) from None
-        return [
-            span for span in spans if not span.label or phrase_key(span.quote(document.text)) not in self._stop_list
-        ]
+        return [span for span in spans if self._applies(span, document)]
+
+    def _applies(self, span: Span, document: Document) -> bool:
+        if self.rule.sections and not any(is_in_section(document, span, number) for number in self.rule.sections):
+            return False
+        return not span.label or phrase_key(span.quote(document.text)) not in self._stop_list
 
     def _stand_in(self, label: Label) -> str:
         first = self.builds_on[label.reference]

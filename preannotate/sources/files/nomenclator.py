@@ -1,6 +1,8 @@
 """The XML files of the Spanish medicines agency's Nomenclátor de prescripción, labelled as in `spc-es`."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from annotator.errors import InputError
@@ -8,14 +10,8 @@ from annotator.formats.safe_xml import Element, elements
 from preannotate.sources.entries import Entry
 from preannotate.sources.files import Found, opened, usable
 
-# By a record's tag: its label, and the tags of its name and its code.
-_RECORDS = {
-    "principiosactivos": ("Drug", "principioactivo", "nroprincipioactivo"),
-    "excipientes": ("Excipient", "edo", "codigoedo"),
-    "formasfarmaceuticas": ("Pharmaceutical Form", "formafarmaceutica", "codigoformafarmaceutica"),
-    "viasadministracion": ("Route", "viaadministracion", "codigoviaadministracion"),
-    "prescription": ("Medicament", "des_nomco", "nro_definitivo"),
-}
+_ROOT = re.compile(rb"<(?:\w+:)?aemps_prescripcion_?(\w*)")
+_BEFORE_STRENGTH = re.compile(r"(.+?)\s\d")
 # By a code's length. The first level names organs, which have no label.
 _ATC_LEVELS = {
     3: ("Therapeutic Action", "therapeutic group name"),
@@ -24,51 +20,72 @@ _ATC_LEVELS = {
     7: ("Drug", "name"),
 }
 _ATC_LEFTOVERS = re.compile(r"(otr[oa]s?|varios|combinaciones|asociaciones)\b")
-_BEFORE_STRENGTH = re.compile(r"(.+?)\s\d")
 
 
 def is_nomenclator(path: Path) -> bool:
-    with opened(path) as stream:
-        return b"aemps_prescripcion" in stream.read(1_000).replace(b"\0", b"")
+    return _list_name(path) is not None
 
 
 def read(path: Path) -> Found:
+    if (list_name := _list_name(path)) not in _LISTS:
+        cause = "this file of the Nomenclátor lists no products, substances, ATC groups, excipients, forms or routes."
+        raise InputError(cause, place=path.name)
+    tag, entry_of = _LISTS[list_name]
     seen: set[tuple[str, ...]] = set()  # a product recurs for each of its pack sizes
-    for record in elements(path, *(f"{{*}}{tag}" for tag in (*_RECORDS, "atc"))):
-        tag = record.tag.rpartition("}")[2]
-        # A product holds its forms, routes and excipients under the same tags, as codes only.
-        if record.getparent().getparent() is not None:
-            continue
-        entry = _atc_entry(record) if tag == "atc" else _entry(record, *_RECORDS[tag])
-        if entry and entry.names and entry.names not in seen:
+    for record in elements(path, f"{{*}}{tag}"):
+        if (entry := entry_of(record)) and entry.names and entry.names not in seen:
             seen.add(entry.names)
             yield record.sourceline, entry
-    if not seen:
-        raise InputError(
-            "this file of the Nomenclátor lists no products, substances, ATC groups, excipients, forms or routes.",
-            place=path.name,
-        )
+
+
+def _list_name(path: Path) -> str | None:
+    """How the root's tag ends."""
+    with opened(path) as stream:
+        root = _ROOT.search(stream.read(1_000).replace(b"\0", b""))
+    return root[1].decode() if root else None
 
 
 def _field(record: Element, tag: str) -> str:
     return str(record.findtext(f"{{*}}{tag}", "")).strip()
 
 
-def _entry(record: Element, label: str, name_tag: str, code_tag: str) -> Entry:
+def _term(label: str, name_tag: str, code_tag: str, record: Element, **attributes: str) -> Entry:
     # The lists are in capitals, which would make short names such as LITIO case-sensitive.
-    name = _field(record, name_tag).lower()
-    attributes = {"type": "name"} if label == "Drug" else {}
-    if label == "Medicament":
-        # Only the trade name is listed: the preset's rules add the strength and the form as they are written.
-        name = found[1] if (found := _BEFORE_STRENGTH.match(name)) else name
-        attributes = {"trade name": name.title(), "country": "Spain"}
-    return Entry(usable([name]), label, f"AEMPS:{_field(record, code_tag)}", attributes=tuple(attributes.items()))
+    names = usable([_field(record, name_tag).lower()])
+    return Entry(names, label, f"AEMPS:{_field(record, code_tag)}", attributes=tuple(attributes.items()))
 
 
-def _atc_entry(record: Element) -> Entry | None:
+def _product(record: Element) -> Entry:
+    """Only the trade name is listed: the preset's rules add the strength and the form as a text writes them."""
+    full_name = _field(record, "des_nomco")
+    name = (found[1] if (found := _BEFORE_STRENGTH.match(full_name)) else full_name).title()
+    return Entry(usable([name]), "Medicament", attributes=(("trade name", name), ("country", "Spain")))
+
+
+def _atc_group(record: Element) -> Entry | None:
     code = _field(record, "codigoatc")
     name = _field(record, "descatc").removeprefix(code).lstrip(" -").lower()
     if len(code) not in _ATC_LEVELS or _ATC_LEFTOVERS.match(name):
         return None
     label, kind = _ATC_LEVELS[len(code)]
     return Entry(usable([name]), label, f"ATC:{code}", attributes=(("type", kind),))
+
+
+# Each list's record tag, and how a record is read.
+_LISTS: dict[str | None, tuple[str, Callable[[Element], Entry | None]]] = {
+    "": ("prescription", _product),
+    "atc": ("atc", _atc_group),
+    "principios_activos": (
+        "principiosactivos",
+        partial(_term, "Drug", "principioactivo", "nroprincipioactivo", type="name"),
+    ),
+    "excipientes": ("excipientes", partial(_term, "Excipient", "edo", "codigoedo")),
+    "formas_farmaceuticas": (
+        "formasfarmaceuticas",
+        partial(_term, "Pharmaceutical Form", "formafarmaceutica", "codigoformafarmaceutica"),
+    ),
+    "vias_administracion": (
+        "viasadministracion",
+        partial(_term, "Route", "viaadministracion", "codigoviaadministracion"),
+    ),
+}

@@ -45,7 +45,10 @@ DARK_RULES = "".join(
     for light, dark in IN_THE_DARK.items()
     for paint in ("fill", "stroke")
 )
-CSS = f"text{{font-family:system-ui,Arial,sans-serif!important}}@media screen and (prefers-color-scheme:dark){{{DARK_RULES}}}"
+CSS = (
+    "text{font-family:system-ui,Arial,sans-serif!important}"
+    f"@media screen and (prefers-color-scheme:dark){{{DARK_RULES}}}"
+)
 MOST_NAMES = 30
 
 # matplotlib's settings are global.

@@ -5,10 +5,10 @@ from itertools import combinations
 
 from msgspec import Struct, structs
 
+from annotator.text.divergence import Divergence
 from annotator.text.pairing import Pairing, pair_for_divergence
 from annotator.text.span import Span
 from metrics.measures.comparison import Comparer, Row, phrase
-from metrics.measures.divergence import Divergence
 from metrics.measures.facts import Facts
 
 SCRATCH, ASSISTED, MIXED = "scratch", "assisted", "mixed"

@@ -5,8 +5,8 @@ import click
 from annotator import formats
 from annotator.site.commands.convert import READABLE
 from annotator.site.terminal import INPUT, json_option, notify, print_json, print_table, progress
+from annotator.text.divergence import Divergence
 from annotator.text.span import distinct
-from metrics.measures.divergence import Divergence
 from metrics.measures.files import by_annotator, by_id, check_same_text
 
 

@@ -6,11 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nervaluate import Evaluator
 
+from annotator.text.divergence import Divergence
 from annotator.text.span import Span
 from metrics.measures import alpha, knowtator
 from metrics.measures.agreement import Agreement, difference
 from metrics.measures.counting import Work, WorkedDocument, count
-from metrics.measures.divergence import Divergence
 from metrics.measures.intervals import band, proportion_test, wilson
 from metrics.measures.matches import Matches, by_label
 from tests.metrics.measures.cast import TEXT, any_spans, counted, spans

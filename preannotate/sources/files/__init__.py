@@ -17,7 +17,17 @@ from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
 from annotator.text.folding import WORD
 from preannotate.sources.entries import MAX_TERM_LENGTH, Entry
-from preannotate.sources.files import mesh, metamap, obo, rule_file, spacy_patterns, term_tables, umls
+from preannotate.sources.files import (
+    meddra,
+    mesh,
+    metamap,
+    nomenclator,
+    obo,
+    rule_file,
+    spacy_patterns,
+    term_tables,
+    umls,
+)
 from preannotate.sources.metamap import Analysis
 from preannotate.sources.rules import Rule
 
@@ -43,7 +53,7 @@ def read_dictionary(
             for path in paths
             for file in list_files(InputFile.at(path, notices=notices), opened)
         ]
-        for file in umls.relevant(files):
+        for file in umls.relevant(meddra.relevant(nomenclator.relevant(files))):
             if metamap.recognises(file):
                 contents.analyses.extend(metamap.read(file))
                 continue
@@ -85,6 +95,10 @@ def read_rules(path: Path, check: Callable[[Rule], object] = id) -> list[Rule]:
 def _read(file: InputFile, files: Sequence[InputFile], label: str, language: str) -> Iterator[tuple[int, Entry | Rule]]:
     if file.suffix == ".rrf":
         return umls.read(file, files, language)
+    if file.suffix == ".asc":
+        return meddra.read(file, files)
+    if nomenclator.recognises(file):
+        return nomenclator.read(file)
     if file.suffix == ".obo":
         return obo.read(file)
     if file.suffix in (".jsonl", ".json"):

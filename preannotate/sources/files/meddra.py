@@ -1,41 +1,48 @@
-"""MedDRA's preferred terms (pt.asc), with the lowest level terms (llt.asc) beside them as synonyms."""
+"""MedDRA's preferred terms (pt.asc), with the lowest level terms (llt.asc) as their synonyms."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 
-from annotator.errors import InputError
 from annotator.formats.inputs import InputFile
-from preannotate.sources.entries import Entry
-from preannotate.sources.files import Found, at_line, usable
+from annotator.text.decoding import decode
+from preannotate.sources.entries import Entry, usable
 
 # Organ classes that hold names of tests, procedures, social circumstances and product faults.
 _NOT_CONDITIONS = {"10022891", "10042613", "10041244", "10077536"}
 _FIELDS = 11
 
 
-def read(path: Path, together: Sequence[Path]) -> Found:
-    if path.name.lower() != "pt.asc":
-        if not any(other.name.lower() == "pt.asc" for other in together):
-            raise InputError("of MedDRA's files, give pt.asc. Synonyms come from llt.asc beside it.", place=path.name)
-        return
+def relevant(files: Sequence[InputFile]) -> Sequence[InputFile]:
+    """Of a MedDRA release only the preferred terms; otherwise all."""
+    return _called("pt.asc", files) or files
+
+
+def read(file: InputFile, together: Sequence[InputFile]) -> Iterator[tuple[int, Entry]]:
+    if not _called("pt.asc", [file]):
+        raise file.error("of MedDRA's files, give pt.asc, and llt.asc with it for synonyms.")
     synonyms: defaultdict[str, list[str]] = defaultdict(list)
-    if lowest := next((one for one in (*together, *path.parent.iterdir()) if one.name.lower() == "llt.asc"), None):
+    if lowest := file.beside("llt.asc", "LLT.ASC") or next(iter(_called("llt.asc", together)), None):
         for _, (_, name, preferred, *_, is_current, _) in _rows(lowest):
             if is_current == "Y":
                 synonyms[preferred].append(name)
     else:
-        yield 0, "there is no llt.asc with it, so the terms have no synonyms."
-    for line, (code, name, _, organ_class, *_) in _rows(path):
+        file.note("There is no llt.asc with it, so the terms have no synonyms")
+    for line, (code, name, _, organ_class, *_) in _rows(file):
         if organ_class not in _NOT_CONDITIONS and (names := usable([name, *synonyms[code]])):
             yield line, Entry(names, "Disease", f"MEDDRA:{code}")
 
 
-def _rows(path: Path) -> Iterator[tuple[int, list[str]]]:
-    for line, text in enumerate(InputFile.at(path).lines(), 1):
-        fields = text.strip().split("$")
+def _called(name: str, files: Sequence[InputFile]) -> list[InputFile]:
+    return [file for file in files if file.name.name.lower() == name]
+
+
+def _rows(file: InputFile) -> Iterator[tuple[int, list[str]]]:
+    # With its runs of $ left in, a Windows-1252 file does not pass for text.
+    rows = decode(file.content().replace(b"$", b"\t"), file.place).splitlines()
+    for line, text in enumerate(rows, 1):
+        fields = [field.strip() for field in text.split("\t")]
         if len(fields) >= _FIELDS:
             yield line, fields[:_FIELDS]
         elif text.strip():
             cause = f"a MedDRA row has {_FIELDS} fields with $ between them; this one has {len(fields)}."
-            raise InputError(cause, place=at_line(path, line))
+            raise file.error(cause, f"line {line}")

@@ -1,16 +1,14 @@
 """The XML files of the Spanish medicines agency's Nomenclátor de prescripción, labelled as in `spc-es`."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from pathlib import Path
 
-from annotator.errors import InputError
+from annotator.formats.inputs import InputFile
 from annotator.formats.safe_xml import Element, elements
-from preannotate.sources.entries import Entry
-from preannotate.sources.files import Found, opened, usable
+from preannotate.sources.entries import Entry, usable
 
-_ROOT = re.compile(rb"<(?:\w+:)?aemps_prescripcion_?(\w*)")
+_ROOT = re.compile(r"<(?:\w+:)?aemps_prescripcion_?(\w*)")
 _BEFORE_STRENGTH = re.compile(r"(.+?)\s\d")
 # By a code's length. The first level names organs, which have no label.
 _ATC_LEVELS = {
@@ -22,27 +20,30 @@ _ATC_LEVELS = {
 _ATC_LEFTOVERS = re.compile(r"(otr[oa]s?|varios|combinaciones|asociaciones)\b")
 
 
-def is_nomenclator(path: Path) -> bool:
-    return _list_name(path) is not None
+def recognises(file: InputFile) -> bool:
+    return _list_name(file) is not None
 
 
-def read(path: Path) -> Found:
-    if (list_name := _list_name(path)) not in _LISTS:
-        cause = "this file of the Nomenclátor lists no products, substances, ATC groups, excipients, forms or routes."
-        raise InputError(cause, place=path.name)
+def relevant(files: Sequence[InputFile]) -> Sequence[InputFile]:
+    """Of the agency's zip only the lists that have a label; otherwise all."""
+    return [file for file in files if _list_name(file) in _LISTS] or files
+
+
+def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
+    if (list_name := _list_name(file)) not in _LISTS:
+        raise file.error("of the Nomenclátor, give the products, substances, ATC groups, excipients, forms or routes.")
     tag, entry_of = _LISTS[list_name]
     seen: set[tuple[str, ...]] = set()  # a product recurs for each of its pack sizes
-    for record in elements(path, f"{{*}}{tag}"):
+    for record in elements(file, f"{{*}}{tag}"):
         if (entry := entry_of(record)) and entry.names and entry.names not in seen:
             seen.add(entry.names)
             yield record.sourceline, entry
 
 
-def _list_name(path: Path) -> str | None:
+def _list_name(file: InputFile) -> str | None:
     """How the root's tag ends."""
-    with opened(path) as stream:
-        root = _ROOT.search(stream.read(1_000).replace(b"\0", b""))
-    return root[1].decode() if root else None
+    root = _ROOT.search(file.head()) if file.suffix == ".xml" else None
+    return root[1] if root else None
 
 
 def _field(record: Element, tag: str) -> str:

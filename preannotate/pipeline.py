@@ -83,7 +83,7 @@ class Pipeline:
                 yield document.replace(spans=spans, annotator="")
 
     def settle(
-        self, document: Document, ranks: Iterable[Iterable[Span]], fixed: Iterable[Span] = ()
+        self, document: Document, ranks: Iterable[Iterable[Span]], fixed: Sequence[Span] = ()
     ) -> tuple[Span, ...]:
         """Drops what is muted, settles conflicts as `settling.settle` does, and fills attributes from the section."""
         if self._muted:

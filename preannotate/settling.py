@@ -1,45 +1,84 @@
 """The one place where conflicts between suggestions are settled."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Iterator, Sequence
+from operator import attrgetter
 
 from annotator.text import Scheme, Span
 from preannotate.sources import NOTHING
 
-_CELL = 64  # characters; a span is compared only with those that reach into its cells
+_FEW = 16  # spans that are simply compared each with each
+_CELL = 64  # characters; among more, a span is compared only with those that reach into its cells
+_READING_ORDER = attrgetter("start", "end", "label")
+
+Apart = Container[tuple[str, str]]
 
 
 def settle(
-    ranks: Iterable[Iterable[Span]], scheme: Scheme, fixed: Iterable[Span] = (), apart: Container[tuple[str, str]] = ()
+    ranks: Iterable[Iterable[Span]], scheme: Scheme, fixed: Sequence[Span] = (), apart: Apart = ()
 ) -> tuple[Span, ...]:
     """The spans that can stand together, in reading order.
 
     `ranks` holds the candidates of each priority, highest first. Within one the longer span wins, then the one given
     first. `fixed` spans always stay. `apart` holds the outer and inner labels that may nest but are not suggested so.
     """
+    spans = list(fixed)
+    for rank in ranks:
+        spans += sorted(rank, key=_longest_first)
     kept: list[Span] = []
-    cells: defaultdict[int, list[Span]] = defaultdict(list)
-    for contested, spans in [(False, fixed), *((True, sorted(rank, key=_longest_first)) for rank in ranks)]:
-        for span in spans:
-            near = [cells[cell] for cell in range(span.start // _CELL, (span.end - 1) // _CELL + 1)]
-            if contested and span.label and any(_excludes(one, span, scheme, apart) for cell in near for one in cell):
-                continue
-            kept.append(span)
-            for cell in near:
-                cell.append(span)
-    return tuple(sorted((span for span in kept if span.label), key=lambda span: (span.start, span.end, span.label)))
+    for cluster in _clusters(spans):
+        if len(cluster) == 1:
+            kept.append(spans[cluster[0]])
+            continue
+        winners: list[Span] = []
+        cells: defaultdict[int, list[Span]] = defaultdict(list)
+        for at in sorted(cluster):
+            span = spans[at]
+            near = [winners]
+            if len(cluster) > _FEW:
+                near = [cells[cell] for cell in range(span.start // _CELL, (span.end - 1) // _CELL + 1)]
+            if at < len(fixed) or span.label == NOTHING or not _is_excluded(span, near, scheme, apart):
+                for group in near if len(cluster) <= _FEW else [winners, *near]:
+                    group.append(span)
+        kept += sorted(winners, key=_READING_ORDER)
+    return tuple([span for span in kept if span.label != NOTHING])
 
 
 def _longest_first(span: Span) -> int:
     return span.start - span.end
 
 
-def _excludes(kept: Span, span: Span, scheme: Scheme, apart: Container[tuple[str, str]]) -> bool:
-    if not kept.overlaps(span):
-        return False
-    if kept.label in (NOTHING, span.label) or scheme.conflict(kept, span):
-        return True
-    if ((kept.label, span.label) if kept.contains(span) else (span.label, kept.label)) in apart:
-        return True
-    # Nesting allows two labels on the same words, but a person would then have to remove one.
-    return kept.pieces == span.pieces and all(scheme.by_reference[one.label].overlap != "any" for one in (kept, span))
+def _clusters(spans: list[Span]) -> Iterator[list[int]]:
+    """The places of the spans, grouped where they overlap. Most stand alone, and need no comparing."""
+    cluster: list[int] = []
+    reach = -1
+    for at in sorted(range(len(spans)), key=[span.start for span in spans].__getitem__):
+        span = spans[at]
+        if span.start < reach or not cluster:
+            cluster.append(at)
+        else:
+            yield cluster
+            cluster = [at]
+        if span.end > reach:
+            reach = span.end
+    if cluster:
+        yield cluster
+
+
+def _is_excluded(span: Span, near: list[list[Span]], scheme: Scheme, apart: Apart) -> bool:
+    for group in near:
+        for kept in group:
+            if kept.overlaps(span) and (
+                kept.label in (NOTHING, span.label)
+                or scheme.conflict(kept, span)
+                or _is_unwanted(kept, span, scheme, apart)
+            ):
+                return True
+    return False
+
+
+def _is_unwanted(kept: Span, span: Span, scheme: Scheme, apart: Apart) -> bool:
+    """Nesting allows two labels on the same words, but a person would then have to remove one."""
+    if kept.pieces == span.pieces:
+        return all(scheme.by_reference[one.label].overlap != "any" for one in (kept, span))
+    return ((kept.label, span.label) if kept.contains(span) else (span.label, kept.label)) in apart

@@ -6,7 +6,7 @@ The loops over every word are built from `map` and `compress`, which run in C.
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, compress, count, pairwise
 from operator import add
 
@@ -28,34 +28,44 @@ class TermIndex:
         self._owners = [entry for entry in entries for _ in entry.names]
         self._first: dict[str, int] = {}  # a name's stems, joined by spaces -> its place in `_names`
         self._later: dict[str, list[int]] = {}  # further names with the same stems
-        self._lengths: dict[tuple[str, str], int] = {}  # the first two stems -> the most words in such a name
-        for place, name in enumerate(self._names):
-            self._add(name, place)
-            if name.count("-") == 1 and not _BETWEEN_DIGITS.search(name):
-                self._add(name.replace("-", ""), place)
+        self._pairs: dict[tuple[str, ...], bool] = {}  # the first two stems -> whether they are a whole name
+        self._triples: dict[tuple[str, ...], int] = {}  # the first three -> the most words in such a name
+        self._add(enumerate(self._names))
+        self._add(
+            (place, name.replace("-", ""))
+            for place, name in enumerate(self._names)
+            if name.count("-") == 1 and not _BETWEEN_DIGITS.search(name)
+        )
 
-    def _add(self, name: str, place: int) -> None:
-        stems = list(map(stem, spaced(name).split()))
-        key = " ".join(stems)
-        if self._first.setdefault(key, place) != place:
-            self._later.setdefault(key, []).append(place)
-        elif len(stems) > 1 and self._lengths.get(opening := (stems[0], stems[1]), 0) < len(stems):
-            self._lengths[opening] = len(stems)
+    def _add(self, names: Iterable[tuple[int, str]]) -> None:
+        first, pairs, triples = self._first, self._pairs, self._triples
+        for place, name in names:
+            stems = (*map(stem, spaced(name).split()),)
+            key, length = " ".join(stems), len(stems)
+            if first.setdefault(key, place) != place:
+                self._later.setdefault(key, []).append(place)
+            elif length == 2:
+                pairs[stems] = True
+            elif length > 2:
+                pairs.setdefault(stems[:2], False)
+                if triples.get(stems[:3], 0) < length:
+                    triples[stems[:3]] = length
 
     def candidates(self, text: str) -> list[tuple[int, int]]:
         """Where the text has the stems of some term. They may overlap, and their spelling is not checked yet."""
         pieces = spaced(text).split(" ")
         ends = list(compress(map(add, accumulate(map(len, pieces)), count()), pieces))
         words = list(filter(None, pieces))
-        stems = list(map(stem, words))
-        known, lengths = self._first, self._lengths
+        stems = (*map(stem, words),)
+        known, pairs, triples = self._first, self._pairs, self._triples
         found = [(ends[at] - len(words[at]), ends[at]) for at in compress(count(), map(known.__contains__, stems))]
-        for at in compress(count(), map(lengths.__contains__, pairwise(stems))):
-            key = stems[at]
-            for last in range(at + 1, min(at + lengths[key, stems[at + 1]], len(stems))):
-                key = f"{key} {stems[last]}"
-                if key in known:
-                    found.append((ends[at] - len(words[at]), ends[last]))
+        for at in compress(count(), map(pairs.__contains__, pairwise(stems))):
+            if pairs[stems[at : at + 2]]:
+                found.append((ends[at] - len(words[at]), ends[at + 1]))
+            if longest := triples.get(stems[at : at + 3]):
+                for after in range(at + 3, min(at + longest, len(stems)) + 1):
+                    if " ".join(stems[at:after]) in known:
+                        found.append((ends[at] - len(words[at]), ends[after - 1]))
         hyphen = text.find("-", 1)
         while hyphen > 0:  # IL-6 for IL6
             at = bisect_left(ends, hyphen)

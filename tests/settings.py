@@ -1,0 +1,17 @@
+"""The real settings, on a data folder of the test run's own."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+_home = os.environ["FORELABEL_HOME"] = tempfile.mkdtemp(prefix="forelabel-tests-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+
+from annotator.site.settings import *  # noqa: E402, F403
+from annotator.site.settings import DATABASES, HOME  # noqa: E402
+
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    # A file, as in real use, so that the server's and the worker's threads each have their own connection.
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}

@@ -1,11 +1,10 @@
 """What the commands share: progress and notices on standard error, results on standard output or in a file."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, BinaryIO, TypeVar
+from typing import Any, TypeVar
 
 import click
 import msgspec
@@ -26,26 +25,23 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
     return track(items, description, total=total, console=Console(stderr=True), transient=True)
 
 
+@contextmanager
+def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+    """For work that reports (done, total) itself."""
+    if not sys.stderr.isatty():
+        yield lambda done, total: None
+        return
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+        task = bar.add_task(description, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total or None)
+
+
 def notify(lines: Iterable[str]) -> None:
     for line in lines:
         click.echo(line, err=True)
-
-
-@contextmanager
-def output_stream(path: Path | None) -> Iterator[BinaryIO]:
-    """Standard output, or a file that is replaced only once the command has succeeded."""
-    if path is None or str(path) == "-":
-        yield sys.stdout.buffer
-    elif path.exists() and not path.is_file():
-        with path.open("wb") as stream:
-            yield stream
-    else:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=path.parent) as folder:
-            draft = Path(folder, path.name)
-            with draft.open("wb") as stream:
-                yield stream
-            draft.replace(path)
 
 
 def print_json(figures: Any) -> None:

@@ -1,0 +1,94 @@
+"""Who may reach what. Every page and API route states its level here, and gets its project from here."""
+
+from collections.abc import Callable
+from enum import Enum
+from functools import wraps
+from typing import Any
+
+from django.contrib.auth.views import redirect_to_login
+from django.core.exceptions import PermissionDenied
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_http_methods
+
+from annotator.models import Assignment, Membership, Project, Role, User
+
+
+class Access(Enum):
+    PUBLIC = "public"
+    SIGNED_IN = "signed in"
+    MEMBER = "member"  # an annotator or lead of the project in the address, or an admin
+    LEAD = "lead"  # a lead of that project, or an admin
+    ADMIN = "admin"
+
+
+class Request(HttpRequest):
+    """A request that has passed `page`."""
+
+    user: User
+    project: Project
+    leads: bool
+
+
+def projects_of(user: User) -> QuerySet[Project]:
+    """The projects that a person can see, each with their `role` in it."""
+    membership = Membership.objects.filter(project=OuterRef("pk"), user=user, active=True)
+    projects = Project.objects.filter(deleted_at=None).annotate(role=Subquery(membership.values("role")))
+    return projects if user.is_superuser else projects.filter(role__isnull=False)
+
+
+def leads(user: User, project: Project) -> bool:
+    """For a project that came from `projects_of`."""
+    return user.is_superuser or getattr(project, "role", None) == Role.LEAD
+
+
+def authorise(user: User, level: Access, slug: str | None) -> Project | None:
+    """The project in the address, if there is one. Outsiders cannot tell that it exists."""
+    project = None
+    if slug is not None:
+        project = projects_of(user).filter(slug=slug).first()
+        if project is None:
+            raise Http404
+    if level is Access.ADMIN and not user.is_superuser:
+        raise PermissionDenied("Only an admin can do this.")
+    if level is Access.LEAD and not (project and leads(user, project)):
+        raise PermissionDenied("Only a lead of this project can do this.")
+    return project
+
+
+def own_assignment(user: User, project: Project, assignment_id: int) -> Assignment:
+    """Nobody, not even an admin, works in another person's name."""
+    return get_object_or_404(Assignment.objects.of(project).select_related("batch"), id=assignment_id, user=user)
+
+
+View = Callable[..., HttpResponseBase]
+
+
+def page(level: Access, methods: tuple[str, ...] = ("GET", "HEAD", "POST")) -> Callable[[View], View]:
+    """Guards a page. Where the address has a `slug`, the view gets the project in its place."""
+
+    def guard(view: View) -> View:
+        answer = require_http_methods(list(methods))(view)
+
+        @wraps(view)
+        def guarded(request: Request, slug: str | None = None, **arguments: Any) -> HttpResponseBase:
+            if level is Access.PUBLIC:
+                return answer(request, **arguments)
+            if not request.user.is_authenticated:
+                return redirect_to_login(request.get_full_path())
+            project = authorise(request.user, level, slug)
+            if project is None:
+                return answer(request, **arguments)
+            request.project, request.leads = project, leads(request.user, project)
+            return answer(request, project, **arguments)
+
+        guarded.access = level  # type: ignore[attr-defined]
+        return guarded
+
+    return guard
+
+
+def button(level: Access) -> Callable[[View], View]:
+    """Guards a view that changes something and redirects."""
+    return page(level, methods=("POST",))

@@ -1,0 +1,163 @@
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import count
+from tempfile import TemporaryFile
+from typing import Any, BinaryIO
+
+import msgspec
+from django.db.models import Q
+from django.utils.module_loading import import_string
+
+from annotator import formats, jobs
+from annotator.errors import InputError
+from annotator.formats import Notices, Splits
+from annotator.models import Batch, Gold, Job, Priority, Project, SourceText, StoredDocument, User, Worksheet
+from annotator.models.files import CHUNK_BYTES
+from annotator.text import Document, Span
+from annotator.text.sentences import join_sentences
+
+DOCUMENT_LAYERS = ("annotations", "suggestions", "gold")
+RECORD_LAYERS: dict[str, str] = {}  # from the apps above: the dotted path of a function (project, batches, names)
+DOCUMENTS_A_READ = 2000
+QUICK_DOCUMENTS = 50_000
+
+
+class ExportOptions(msgspec.Struct, frozen=True):
+    layer: str = "annotations"
+    to: str = "jsonl"
+    batches: list[int] = []  # their numbers; all if empty
+    whole_texts: bool = False  # put sentences' spans back on the texts that they were cut from
+    pseudonyms: bool = False
+    splits: str = ""  # such as 80/10/10
+    seed: int = 1
+
+
+class Export:
+    def __init__(self, project: Project, options: ExportOptions) -> None:
+        if options.layer in RECORD_LAYERS and (options.to != "jsonl" or options.splits or options.whole_texts):
+            raise InputError(f"The {options.layer} is written as one JSON Lines file.", field="to")
+        self.project, self.options, self.notices = project, options, Notices()
+        self.splits = Splits.parse(options.splits, options.seed) if options.splits else None
+        self.file_name = f"{project.slug}-{options.layer}{formats.extension_of(options.to, self.splits)}"
+        batches = Batch.objects.of(project).order_by("number")
+        self.batches = list(batches.filter(number__in=options.batches) if options.batches else batches)
+        if missing := set(options.batches) - {batch.number for batch in self.batches}:
+            raise InputError(f"There is no batch {min(missing)}.", field="batches")
+        self.size = sum(batch.size for batch in self.batches)
+        self.written = 0
+        self.progress: Callable[[int, int], None] = lambda done, total: None
+
+    def write(self, out: BinaryIO) -> None:
+        if self.options.layer in RECORD_LAYERS:
+            for record in import_string(RECORD_LAYERS[self.options.layer])(self.project, self.batches, self._names()):
+                out.write(msgspec.json.encode(record) + b"\n")
+                self.written += 1
+                self.progress(self.written, 0)
+        else:
+            formats.write(self.documents(), self.options.to, out, self.notices, self.project.scheme, self.splits)
+
+    def documents(self) -> Iterator[Document]:
+        """The layer's documents, with today's label names."""
+        found = self._stored_documents()
+        for document in (
+            self._on_whole_texts(found) if self.options.whole_texts else (document for _, document in found)
+        ):
+            self.written += 1
+            yield document
+
+    def _names(self) -> dict[int, str]:
+        people = User.objects.filter(memberships__project=self.project).order_by("memberships__id")
+        names = dict(people.values_list("id", "username"))
+        return (
+            dict(zip(names, (f"annotator {n}" for n in count(1)), strict=False)) if self.options.pseudonyms else names
+        )
+
+    def _stored_documents(self) -> Iterator[tuple[int | None, Document]]:
+        """Each with the id of its source text."""
+        names, named, done = self._names(), self.project.scheme.named, 0
+        fields = ("id", "name", "text", "meta", "sections", "source", "offset", "source_text")
+        for window in _windows(self.batches):
+            documents = StoredDocument.objects.filter(window).order_by("batch", "position")
+            layer = self._layer(window, names)
+            for pk, name, text, meta, sections, source, offset, source_text in documents.values_list(*fields):
+                for annotator, spans in layer.get(pk, ()):
+                    yield source_text, Document(name, text, named(spans), meta, annotator, sections, source, offset)
+                done += 1
+            self.progress(done, self.size)
+
+    def _layer(self, window: Q, names: dict[int, str]) -> dict[int, list[tuple[str, Sequence[Span]]]]:
+        documents = StoredDocument.objects.filter(window)
+        if self.options.layer == "suggestions":
+            rows = documents.values_list("id", "suggestions", "given")
+            return {pk: [("", given if spans is None else spans)] for pk, spans, given in rows}
+        if self.options.layer == "gold":
+            gold = Gold.objects.filter(document__in=documents)
+            return {pk: [("", spans)] for pk, spans in gold.values_list("pk", "spans")}
+        work = defaultdict(list)
+        for pk, user, spans in (
+            Worksheet.objects.final().filter(window).order_by("user").values_list("document", "user", "spans")
+        ):
+            work[pk].append((names[user], spans))
+        return work
+
+    def _on_whole_texts(self, found: Iterable[tuple[int | None, Document]]) -> Iterator[Document]:
+        """A text goes out once all its sentences are there: unfinished ones must not read as having no spans."""
+        waiting: dict[int, dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
+        sizes: dict[int, int] = {}
+        for source_id, document in found:
+            if source_id is None:
+                yield document
+                continue
+            if source_id not in sizes:
+                sizes[source_id] = StoredDocument.objects.filter(source_text=source_id).count()
+            sentences = waiting[source_id][document.annotator]
+            sentences.append(document)
+            if len(sentences) == sizes[source_id]:
+                source = SourceText.objects.get(id=source_id)
+                yield join_sentences(
+                    Document(source.name, source.text, (), source.meta, "", source.sections), sentences
+                )
+                del waiting[source_id][document.annotator]
+        for sentences in (sentences for copies in waiting.values() for sentences in copies.values()):
+            self.notices.add("Texts left out, since only some of their sentences are done", sentences[0].source)
+
+
+def _windows(batches: Sequence[Batch]) -> Iterator[Q]:
+    """Filters that each select a few thousand documents, or their worksheets, in order."""
+    group: list[Batch] = []
+    size = 0
+    for batch in batches:
+        if group and (size + batch.size > DOCUMENTS_A_READ or batch.id < group[-1].id):
+            yield Q(batch__in=group)
+            group, size = [], 0
+        if batch.size > DOCUMENTS_A_READ:
+            for start in range(0, batch.size, DOCUMENTS_A_READ):
+                yield Q(batch=batch, position__gt=start, position__lte=start + DOCUMENTS_A_READ)
+        else:
+            group.append(batch)
+            size += batch.size
+    if group:
+        yield Q(batch__in=group)
+
+
+def start_export(project: Project, **options: Any) -> Job:
+    export = Export(project, ExportOptions(**options))
+    priority = Priority.WAITED_FOR if export.size < QUICK_DOCUMENTS else Priority.NORMAL
+    return jobs.enqueue("export", project, msgspec.to_builtins(export.options), priority=priority)
+
+
+def run_export(job: Job, progress: jobs.Progress) -> dict[str, Any]:
+    assert job.project is not None
+    export = Export(job.project, msgspec.convert(job.payload, ExportOptions))
+    export.progress = progress
+    with TemporaryFile() as draft:
+        export.write(draft)
+        draft.seek(0)
+        file = job.project.files.create(name=export.file_name).fill(iter(lambda: draft.read(CHUNK_BYTES), b""))
+    return {
+        "file": file.id,
+        "name": file.name,
+        "size": file.size,
+        "written": export.written,
+        "notices": export.notices.lines(),
+    }

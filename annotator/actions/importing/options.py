@@ -1,0 +1,25 @@
+from typing import Literal
+
+from msgspec import Struct
+
+from annotator.formats import ReadOptions
+
+
+class ImportOptions(Struct, frozen=True):
+    format: str = ""
+    text_column: str = ""
+    id_column: str = ""
+    skip_bad: bool = False
+    only_annotator: str = ""
+    split: Literal["", "sentences"] = ""
+    batch_size: int = 200
+    sample: int | None = None
+    shuffle: bool = False
+    seed: int = 1
+    spans_as: Literal["suggestions", "annotations", "gold", "nothing"] = "suggestions"
+    annotator: str = ""  # whose work the spans are, where the file does not say
+    labels: dict[str, str] = {}  # from a name in the file to one in the project; to "" leaves its spans out
+
+    @property
+    def reading(self) -> ReadOptions:
+        return ReadOptions(self.format, self.text_column, self.id_column, self.only_annotator, self.skip_bad)

@@ -1,0 +1,90 @@
+"""Secret links stand in for mail: for the first admin, invitations, new passwords and the demo."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth.password_validation import validate_password
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.db.models import F, QuerySet
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from annotator.actions.people import add_member, create_user
+from annotator.errors import InputError
+from annotator.models import Link, Project, Role, User
+
+
+def make_link(kind: Link.Kind, *, days: float = 7, **details: Any) -> str:
+    """The link's path. It cannot be had again later."""
+    secret = secrets.token_urlsafe(32)
+    Link.objects.create(digest=_digest(secret), kind=kind, expires_at=timezone.now() + timedelta(days=days), **details)
+    return reverse("link", args=[secret])
+
+
+def invite(project: Project, *, role: str, people: int = 1, days: int = 7) -> str:
+    return make_link(Link.Kind.INVITATION, days=days, project=project, role=role, uses_left=people)
+
+
+def revoke(link: Link) -> None:
+    link.delete()
+
+
+def usable_links() -> QuerySet[Link]:
+    return Link.objects.filter(uses_left__gt=0, expires_at__gt=timezone.now(), project__deleted_at=None)
+
+
+def find_link(secret: str) -> Link | None:
+    link = usable_links().select_related("project", "user").filter(digest=_digest(secret)).first()
+    return None if link and link.kind == Link.Kind.FIRST_ADMIN and has_admin() else link
+
+
+def has_admin() -> bool:
+    return User.objects.filter(is_superuser=True, is_active=True).exists()
+
+
+@transaction.atomic
+def sign_up(link: Link, *, username: str, password: str) -> User:
+    user = create_user(username, admin=link.kind == Link.Kind.FIRST_ADMIN)
+    set_password(user, password)
+    accept(link, user)
+    return user
+
+
+@transaction.atomic
+def accept(link: Link, user: User) -> None:
+    """An invitation never lowers a role, and is not used up by someone who gains nothing from it."""
+    if link.project is None:
+        _use(link)
+    elif not link.project.memberships.filter(user=user, active=True, role__in=(link.role, Role.LEAD)).exists():
+        _use(link)
+        add_member(link.project, user, role=link.role)
+
+
+@transaction.atomic
+def choose_password(link: Link, *, password: str) -> User:
+    assert link.user is not None
+    _use(link)
+    set_password(link.user, password)
+    return link.user
+
+
+def set_password(user: User, password: str) -> None:
+    try:
+        validate_password(password, user)
+    except ValidationError as error:
+        raise InputError(" ".join(error.messages), field="password") from error
+    user.set_password(password)
+    user.save(update_fields=["password"])
+
+
+def _use(link: Link) -> None:
+    if not Link.objects.filter(id=link.id, uses_left__gt=0).update(uses_left=F("uses_left") - 1):
+        raise InputError(_("This link has already been used. Ask for a new one."))
+
+
+def _digest(secret: str) -> str:
+    return hashlib.sha256(secret.encode()).hexdigest()

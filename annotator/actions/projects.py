@@ -1,0 +1,88 @@
+from collections.abc import Sequence
+from itertools import count
+
+from django.db import transaction
+from django.utils.text import slugify
+from msgspec import to_builtins
+
+from annotator import signals
+from annotator.errors import InputError
+from annotator.models import Condition, Guidelines, Membership, Project, Role, User
+from annotator.text import Label
+from annotator.text.preset import Preset
+from annotator.text.scheme_checks import completed
+
+PRESETS: dict[str, Preset] = {}  # filled by the app that ships them
+
+
+@transaction.atomic
+def create_project(
+    author: User | None,
+    *,
+    name: str = "",
+    slug: str = "",
+    preset: str = "",
+    labels: Sequence[Label] = (),
+    language: str = "",
+    as_published: bool = False,
+) -> Project:
+    if preset and preset not in PRESETS:
+        raise InputError(f"There is no preset called “{preset}”. Choose from: {', '.join(PRESETS)}.", field="preset")
+    if as_published and not preset:
+        raise InputError("Choose the study to run again: this needs a preset.", field="as_published")
+    if Project.objects.filter(slug=slug).exists():
+        raise InputError(f"There is already a project at “{slug}”.", field="slug")
+    start = PRESETS.get(preset) or Preset(title=slug, description="", language="en", labels=())
+    if not (name := name or start.title):
+        raise InputError("Give the project a name.", field="name")
+    own = [label.replace(id="") for label in labels if not label.merged_into]
+    project = Project.objects.create(
+        slug=slug or _free_slug(name),
+        name=name,
+        preset=preset,
+        language=language or start.language,
+        scheme=completed([*start.labels, *own]),
+        lookups=to_builtins(list(start.lookups)),
+        as_published=as_published,
+        default_condition=start.published_condition if as_published else Condition.ASSISTED,
+    )
+    Guidelines.objects.create(project=project, text=start.guidelines, author=author)
+    if author:
+        Membership.objects.create(project=project, user=author, role=Role.LEAD)
+    signals.project_created.send(Project, project=project)
+    return project
+
+
+def _free_slug(name: str) -> str:
+    stem = slugify(name)[:50] or "project"
+    candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
+    return next(slug for slug in candidates if not Project.objects.filter(slug=slug).exists())
+
+
+def find_project(slug: str) -> Project:
+    """For commands, which act for whoever may run them."""
+    projects = Project.objects.filter(deleted_at=None)
+    if project := projects.filter(slug=slug).first():
+        return project
+    known = ", ".join(projects.order_by("slug").values_list("slug", flat=True))
+    advice = f"The projects are: {known}." if known else f"Create it with: forelabel project create {slug}"
+    raise InputError(f"There is no project “{slug}”. {advice}")
+
+
+def update_project(project: Project, **details: object) -> Project:
+    for name, value in details.items():
+        setattr(project, name, value)
+    project.save(update_fields=list(details))
+    return project
+
+
+def current_guidelines(project: Project) -> Guidelines:
+    return project.guidelines.latest("id")
+
+
+@transaction.atomic
+def write_guidelines(project: Project, author: User | None, *, text: str) -> Guidelines:
+    """Keeps every version, so that annotators can see what has changed since they last read them."""
+    text = text.replace("\r\n", "\n")
+    current = current_guidelines(project)
+    return current if text == current.text else Guidelines.objects.create(project=project, text=text, author=author)

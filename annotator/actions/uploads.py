@@ -1,0 +1,122 @@
+"""Files sent from a page or the API: stored, previewed and imported by jobs."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+import msgspec
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from annotator import jobs
+from annotator.actions.importing import ImportOptions, Stage, read_inputs, store
+from annotator.actions.importing.storing import discard_hidden
+from annotator.errors import InputError
+from annotator.formats import Notices, describe
+from annotator.models import Job, Priority, Project, StoredFile, Upload, User
+from annotator.models.files import CHUNK_BYTES
+
+PREVIEW_DOCUMENTS = 8
+PREVIEW_CHARACTERS = 400
+QUICK_BYTES = 20 << 20
+
+
+def receive(project: Project, author: User, *, files: Sequence[UploadedFile], preview: bool, **options: Any) -> Upload:
+    names = [file.name or "file" for file in files]
+    if len({name.casefold() for name in names}) < len(names):
+        raise InputError("Two of the files have the same name. Send their folders as one zip.", field="files")
+    if sum(file.size or 0 for file in files) > settings.MAX_UPLOAD_BYTES:
+        raise InputError(f"An upload holds at most {settings.MAX_UPLOAD_BYTES >> 20:,} MB.", field="files")
+    title = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+    upload = Upload.objects.create(project=project, name=title, author=author)
+    for name, file in zip(names, files, strict=True):
+        stored = upload.files.create(project=project, name=name)
+        stored.fill(iter(lambda file=file: file.read(CHUNK_BYTES), b""))  # type: ignore[misc]
+    return process(upload, preview=preview, **options)
+
+
+@transaction.atomic
+def process(upload: Upload, *, preview: bool, **options: Any) -> Upload:
+    """Queues a preview or the import itself, with these options over those chosen before."""
+    upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
+    if upload.outcome is not None or (upload.job and upload.job.kind == "import" and upload.job.is_active):
+        return upload
+    jobs.cancel(Job.objects.filter(id=upload.job_id))
+    upload.options = {**upload.options, **options}
+    priority = Priority.WAITED_FOR if sum(file.size for file in upload.files.all()) < QUICK_BYTES else Priority.NORMAL
+    upload.job = jobs.enqueue(
+        "preview" if preview else "import", upload.project, {"upload": upload.id}, priority=priority
+    )
+    upload.save(update_fields=["options", "job"])
+    return upload
+
+
+def discard(upload: Upload) -> None:
+    if upload.outcome is not None:
+        raise InputError("This upload has already become batches.")
+    jobs.cancel(Job.objects.filter(id=upload.job_id))
+    discard_hidden(upload)
+    with transaction.atomic():
+        if Upload.objects.select_for_update().filter(id=upload.id, outcome=None).exists():
+            StoredFile.objects.filter(id__in=upload.files.all()).delete()
+            upload.delete()
+
+
+def options_of(upload: Upload) -> ImportOptions:
+    return msgspec.convert(upload.options, ImportOptions)
+
+
+def run_preview(job: Job, progress: jobs.Progress) -> None:
+    if not (upload := _awaiting(job)):
+        return
+    options, notices = options_of(upload), Notices()
+    current = Upload.objects.filter(id=upload.id, job=job)
+    with _on_disk(upload) as path:
+        preview: dict[str, Any] = {"input": describe(path, options.reading)}
+        current.update(preview=preview)  # so that the columns can be chosen even if the reading fails
+        with closing(Stage(read_inputs([path], options, notices), options, progress)) as stage:
+            firsts = [copies[0] for copies in islice(stage, PREVIEW_DOCUMENTS)]
+            preview |= {
+                "documents": len(stage),
+                "available": stage.available,
+                "batches": -(-len(stage) // options.batch_size),
+                "labels": dict(stage.labels.most_common()),
+                "annotators": dict(stage.annotators),
+                "notices": notices.lines(),
+                "first": [
+                    document.replace(
+                        text=document.text[: PREVIEW_CHARACTERS + 1],
+                        spans=tuple(span for span in document.spans if span.end <= PREVIEW_CHARACTERS),
+                        meta={},
+                    )
+                    for document in firsts
+                ],
+            }
+    current.update(preview=preview)
+
+
+def run_import(job: Job, progress: jobs.Progress) -> None:
+    if not (upload := _awaiting(job)):
+        return
+    options, notices = options_of(upload), Notices()
+    with _on_disk(upload) as path, closing(Stage(read_inputs([path], options, notices), options, progress)) as stage:
+        store(upload, stage, notices, progress)
+    StoredFile.objects.filter(id__in=upload.files.all()).delete()
+
+
+def _awaiting(job: Job) -> Upload | None:
+    return Upload.objects.filter(id=job.payload["upload"], job=job, outcome=None).select_related("project").first()
+
+
+@contextmanager
+def _on_disk(upload: Upload) -> Iterator[Path]:
+    """The upload's one file, or a folder of its files. Messages name them as the user knows them."""
+    with TemporaryDirectory() as scratch:
+        folder = Path(scratch, "upload")
+        folder.mkdir()
+        paths = [file.copy_to(folder) for file in upload.files.all()]
+        yield paths[0] if len(paths) == 1 else folder

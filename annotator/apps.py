@@ -1,0 +1,12 @@
+from django.apps import AppConfig
+
+
+class AnnotatorConfig(AppConfig):
+    name = "annotator"
+
+    def ready(self) -> None:
+        from annotator.jobs import job_kind
+
+        job_kind("preview", "annotator.actions.uploads.run_preview", "Preview of an upload")
+        job_kind("import", "annotator.actions.uploads.run_import", "Import")
+        job_kind("export", "annotator.actions.exporting.run_export", "Export")

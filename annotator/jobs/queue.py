@@ -1,0 +1,53 @@
+from collections.abc import Iterable
+from datetime import timedelta
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.dispatch import Signal
+from django.utils import timezone
+
+from annotator.models import Batch, Job, JobState, Priority, Project
+
+jobs_queued = Signal()  # jobs; sent after commit, so that workers start at once instead of at their next look
+
+
+def enqueue(
+    kind: str,
+    project: Project | None,
+    payload: dict[str, Any] | None = None,
+    *,
+    batch: Batch | None = None,
+    key: str = "",
+    priority: Priority = Priority.NORMAL,
+    delay: float = 0,
+) -> Job:
+    """Queues a job to start in `delay` seconds. With a `key`, one of that kind and key that still waits will do."""
+    if key and (waiting := Job.objects.filter(kind=kind, key=key, state=JobState.QUEUED).first()):
+        return waiting
+    due_at = timezone.now() + timedelta(seconds=delay)
+    job = Job(kind=kind, project=project, payload=payload or {}, batch=batch, key=key, priority=priority, due_at=due_at)
+    return enqueue_many([job])[0]
+
+
+def enqueue_many(jobs: Iterable[Job]) -> list[Job]:
+    return _announced(Job.objects.bulk_create(jobs))
+
+
+def cancel(jobs: QuerySet[Job]) -> int:
+    """A running job stops at its next report of progress."""
+    active = jobs.filter(state__in=(JobState.QUEUED, JobState.RUNNING))
+    return active.update(state=JobState.CANCELLED, lease="", finished_at=timezone.now())
+
+
+@transaction.atomic
+def retry(jobs: QuerySet[Job]) -> int:
+    stopped = jobs.filter(state__in=(JobState.FAILED, JobState.CANCELLED))
+    _announced(list(stopped))
+    return stopped.update(state=JobState.QUEUED, attempts=0, error="", due_at=timezone.now(), finished_at=None)
+
+
+def _announced(jobs: list[Job]) -> list[Job]:
+    # A lost announcement only delays a job: workers also look through the table.
+    transaction.on_commit(lambda: jobs_queued.send(Job, jobs=jobs), robust=True)
+    return jobs

@@ -1,0 +1,33 @@
+from annotator.models import questions
+from annotator.models.documents import Batch, Gold, SourceText, StoredDocument, Upload
+from annotator.models.files import StoredFile
+from annotator.models.jobs import Job, JobState, Priority
+from annotator.models.people import Link, Membership, Role, User
+from annotator.models.projects import Condition, Guidelines, Project
+from annotator.models.work import UNFINISHED, AppliedChange, Assignment, Purpose, State, Worksheet
+
+__all__ = [
+    "UNFINISHED",
+    "AppliedChange",
+    "Assignment",
+    "Batch",
+    "Condition",
+    "Gold",
+    "Guidelines",
+    "Job",
+    "JobState",
+    "Link",
+    "Membership",
+    "Priority",
+    "Project",
+    "Purpose",
+    "Role",
+    "SourceText",
+    "State",
+    "StoredDocument",
+    "StoredFile",
+    "Upload",
+    "User",
+    "Worksheet",
+    "questions",
+]

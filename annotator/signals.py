@@ -1,0 +1,11 @@
+"""What this app tells the apps above it. Each is sent inside the transaction that made the change."""
+
+from django.dispatch import Signal
+
+project_created = Signal()  # project
+scheme_changed = Signal()  # project
+documents_added = Signal()  # project, batches: new batches, and older ones that were given suggestions
+worksheets_imported = Signal()  # project, batches
+work_assigned = Signal()  # project, batches
+changes_saved = Signal()  # project, saved: list[annotator.actions.labelling.SavedChange]
+gold_changed = Signal()  # project, batches

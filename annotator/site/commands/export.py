@@ -1,0 +1,38 @@
+from pathlib import Path
+
+import click
+
+from annotator.actions.exporting import RECORD_LAYERS, Export, ExportOptions
+from annotator.actions.projects import find_project
+from annotator.formats import write_to
+from annotator.formats.outputs import output_stream
+from annotator.inputs import checked
+from annotator.inputs.files import ExportChoices
+from annotator.site.installation import ready_database
+from annotator.site.terminal import notify, output_option, progress_bar
+
+
+@click.command("export")
+@click.argument("slug")
+@click.option("--layer", metavar="annotations|suggestions|gold|log", help="Annotations by default.")
+@click.option("--to", metavar="FORMAT", help="JSON Lines by default.")
+@click.option("--batches", metavar="1,2,7", help="Only these.")
+@click.option("--whole-texts", is_flag=True, help="Put sentences' spans back on the texts that they came from.")
+@click.option("--pseudonyms", is_flag=True, help="Numbers in the place of annotators' names.")
+@click.option("--splits", metavar="80/10/10", help="Write train, dev and test sets.")
+@click.option("--seed", type=int, help="Of the splits; 1 by default.")
+@output_option
+def command(slug: str, output: Path | None, **given: object) -> None:
+    """Write a project's annotations, suggestions, gold or log."""
+    options = ExportOptions(**checked(ExportChoices, given))
+    ready_database()
+    export = Export(find_project(slug), options)
+    with progress_bar("Writing") as export.progress:
+        if options.layer in RECORD_LAYERS:
+            with output_stream(output) as out:
+                export.write(out)
+        else:
+            write_to(output, export.documents(), options.to, export.notices, export.project.scheme, export.splits)
+    notify(export.notices.lines())
+    if not export.written:
+        notify([f"{slug} has no {options.layer} yet."])

@@ -1,0 +1,23 @@
+import click
+
+from annotator.actions import links
+from annotator.models import Link
+from annotator.site.installation import ready_database
+from annotator.site.server import serve
+
+
+@click.command("serve")
+@click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other computers in.")
+@click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
+def command(host: str, port: int) -> None:
+    """Start the web server and a worker."""
+    ready_database()
+
+    def announce(address: str) -> None:
+        click.echo(f"Forelabel is at {address}/ (Ctrl+C stops it)")
+        if not links.has_admin():
+            click.echo(
+                f"Create the admin with this one-time link: {address}{links.make_link(Link.Kind.FIRST_ADMIN, days=1)}"
+            )
+
+    serve(host, port, announce)

@@ -1,0 +1,52 @@
+"""Tags and filters that every template has."""
+
+from itertools import pairwise
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch, reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def tab(context: Any, url_name: str, title: str, *also: str) -> SafeString:
+    """A link to one of the project's pages, marked as current on it, below it, and below the pages in `also`."""
+    request = context["request"]
+    try:
+        urls = [reverse(name, args=[request.project.slug]) for name in (url_name, *also)]
+    except NoReverseMatch:
+        return mark_safe("")
+    current = request.path.startswith(tuple(urls))
+    return format_html('<a href="{}" aria-current="{}">{}</a>', urls[0], "page" if current else "false", title)
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    """Users' Markdown. Any HTML in it stays text."""
+    import nh3
+    from markdown_it import MarkdownIt
+
+    html = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(text)
+    return mark_safe(nh3.clean(html))
+
+
+@register.inclusion_tag("parts/marked_text.html")
+def marked_text(text: str, spans: Any, scheme: Any, at_most: int | None = None) -> dict[str, Any]:
+    """A text, or its first characters, with its stored spans, to read only. A label stands where its span ends."""
+    if at_most and len(text) > at_most:
+        text, spans = text[:at_most] + "…", [span for span in spans or () if span.end <= at_most]
+    labelled = [(span, scheme.by_reference[span.label]) for span in scheme.resolved(spans or ())]
+    pieces = sorted((start, -end, index) for index, (span, _) in enumerate(labelled) for start, end in span.pieces)
+    cuts = sorted({0, len(text), *(start for start, _, _ in pieces), *(-end for _, end, _ in pieces)})
+    waiting, covering, segments = pieces[::-1], [], []
+    for start, end in pairwise(cuts):
+        while waiting and waiting[-1][0] == start:
+            covering.append(waiting.pop())
+        ending = [labelled[index][1] for _, to, index in reversed(covering) if -to == end == labelled[index][0].end]
+        colour = labelled[covering[-1][2]][1].colour if covering else ""
+        segments.append({"text": text[start:end], "colour": colour, "labels": ending})
+        covering = [piece for piece in covering if -piece[1] > end]
+    return {"segments": segments}

@@ -1,0 +1,46 @@
+from django.contrib.auth import views as auth_views
+from django.urls import URLPattern, URLResolver, path
+from django.views.i18n import set_language
+
+from annotator.access import Access, button, page
+from annotator.views import batches, home, job_buttons, links, settings, team
+
+Routes = list[URLPattern | URLResolver]
+
+_sign_in = auth_views.LoginView.as_view(template_name="accounts/sign_in.html")
+
+pages: Routes = [
+    path("", home.home, name="home"),
+    path("projects/new/", home.new_project, name="new-project"),
+    path("sign-in/", page(Access.PUBLIC)(_sign_in), name="sign-in"),
+    path("sign-out/", button(Access.PUBLIC)(auth_views.LogoutView.as_view()), name="sign-out"),
+    path("language/", button(Access.PUBLIC)(set_language), name="set_language"),
+    path("link/<str:secret>/", links.follow_link, name="link"),
+]
+
+project_pages: Routes = [
+    path("", home.project_front, name="project"),
+    path("batches/", batches.batches, name="batches"),
+    path("batches/cancel/", job_buttons.cancel, name="batches-cancel"),
+    path("batches/<int:number>/", batches.batch, name="batch"),
+    path("batches/<int:number>/cancel/", job_buttons.cancel, name="batch-cancel"),
+    path("batches/<int:number>/retry/", job_buttons.retry, name="batch-retry"),
+    path("assignments/<int:assignment_id>/reassign/", batches.reassign, name="reassign"),
+    path("jobs/<int:job_id>/cancel/", job_buttons.cancel, name="job-cancel"),
+    path("jobs/<int:job_id>/retry/", job_buttons.retry, name="job-retry"),
+    path("team/", team.team, name="team"),
+    path("team/<int:member_id>/", team.change_member, name="change-member"),
+    path("team/invitations/<int:link_id>/revoke/", team.revoke_invitation, name="revoke-invitation"),
+    path("settings/", settings.settings_front, name="settings"),
+    path("settings/details/", settings.details, name="details"),
+    path("settings/guidelines/", settings.guidelines, name="edit-guidelines"),
+    path("settings/labels/", settings.labels, name="labels"),
+    path("settings/labels/scheme.json", settings.download_scheme, name="download-scheme"),
+    path("settings/labels/new/", settings.new_label, name="new-label"),
+    path("settings/labels/<str:label_id>/", settings.edit_label, name="edit-label"),
+    path("settings/labels/<str:label_id>/move/", settings.move_label, name="move-label"),
+]
+
+api: Routes = []
+
+project_api: Routes = []

@@ -1,0 +1,73 @@
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+
+from annotator.access import Access, Request, button, page
+from annotator.actions import assigning, progress
+from annotator.inputs import checked
+from annotator.inputs.assigning import NewAssignments, NewRound, Reassignment
+from annotator.models import Assignment, Batch, Job, Project, Role, State
+from annotator.views.forms import Form, page_of
+
+
+@page(Access.LEAD)
+def batches(request: Request, project: Project) -> HttpResponse:
+    team = list(project.memberships.filter(active=True).values_list("user__username", "role"))
+    plan = assigning.default_plan(project)
+    initial = {
+        "people": [name for name, role in team if role == Role.ANNOTATOR] or [name for name, _ in team],
+        "condition": plan.condition,
+        "control_percent": round(plan.control_share * 100),
+    }
+    form = Form(request, NewAssignments, initial)
+    if form.submits(partial(assigning.assign, project)):
+        if people := {assignment.user_id for assignment in form.result}:
+            messages.success(request, f"Assigned. {len(people)} {pluralize(len(people), 'person,people')} can start.")
+        else:
+            messages.warning(request, "Nothing new to assign: those batches already have these people, or enough.")
+        return redirect(request.get_full_path())
+    shown = page_of(request, Batch.objects.of(project).select_related("upload").order_by("number"), 100)
+    rows = progress.of_batches(shown)
+    unassigned = [str(row.batch.number) for row in rows if not row.total]
+    context = {
+        "page": shown,
+        "rows": rows,
+        "form": form,
+        "ticked": request.POST.getlist("batches") if form.sent else unassigned,
+        "team_sizes": range(2, len(team) + 1),
+        "suggesting": Job.objects.active().filter(project=project, batch__isnull=False).exists(),
+        "uploads": project.uploads.filter(outcome=None, job__isnull=False).defer("preview").order_by("-id")[:5],
+    }
+    return render(request, "batches/list.html", context)
+
+
+@page(Access.LEAD)
+def batch(request: Request, project: Project, number: int) -> HttpResponse:
+    shown = get_object_or_404(Batch.objects.of(project), number=number)
+    form = Form(request, NewRound)
+    if form.submits(partial(assigning.reopen, project, shown)):
+        messages.success(request, f"Round {shown.round} has started.")
+        return redirect("batch", project.slug, number)
+    skipped = shown.worksheets.filter(state=State.SKIPPED).select_related("user", "document").order_by("position")
+    context = {
+        "row": progress.of_batches([shown])[0],
+        "form": form,
+        "team": project.memberships.filter(active=True).select_related("user").order_by("user__username"),
+        "skipped": skipped[:100],
+        "page": page_of(request, shown.documents.order_by("position")),
+    }
+    return render(request, "batches/batch.html", context)
+
+
+@button(Access.LEAD)
+def reassign(request: Request, project: Project, assignment_id: int) -> HttpResponse:
+    assignment = get_object_or_404(Assignment.objects.of(project), id=assignment_id)
+    given = checked(Reassignment, {"to": list(filter(None, request.POST.getlist("to")))}, project=project)
+    if moved := assigning.reassign(project, assignment, **given):
+        messages.success(request, f"{'Moved' if given['to'] else 'Took back'} {moved} document{pluralize(moved)}.")
+    else:
+        messages.warning(request, "Nothing moved: they already have those documents.")
+    return redirect("batch", project.slug, assignment.batch.number)

@@ -1,0 +1,103 @@
+"""Shows an action's input class as a form, so that the page and the API validate with the same code."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.core.paginator import Page, Paginator
+from django.http import HttpRequest
+from rest_framework import serializers
+
+from annotator.errors import InputError
+from annotator.inputs import messages_in
+
+_WIDGETS = (
+    (serializers.BooleanField, "checkbox"),
+    (serializers.ManyRelatedField, "checkboxes"),
+    (serializers.MultipleChoiceField, "checkboxes"),
+    (serializers.RelatedField, "select"),
+    (serializers.ChoiceField, "select"),
+    (serializers.FileField, "file"),
+    (serializers.IntegerField, "number"),
+    (serializers.FloatField, "number"),
+    (serializers.Field, "text"),
+)
+
+
+@dataclass
+class ShownField:
+    """What templates/parts/field.html draws. A field's `style` may set `widget`, `placeholder`, `rows` and `hints`."""
+
+    id: str
+    name: str
+    field: serializers.Field
+    value: Any
+    errors: list[str]
+
+    @property
+    def widget(self) -> str:
+        return self.field.style.get("widget") or next(name for kind, name in _WIDGETS if isinstance(self.field, kind))
+
+    @property
+    def options(self) -> list[dict[str, Any]]:
+        chosen = {str(value) for value in (self.value if isinstance(self.value, list) else [self.value])}
+        hints = self.field.style.get("hints", {})
+        return [
+            {"value": str(value), "text": text, "chosen": str(value) in chosen, "hint": hints.get(value, "")}
+            for value, text in self.field.choices.items()  # type: ignore[attr-defined]
+        ]
+
+
+class Form:
+    """With several forms on a page, give each a `name`; its button must then be <button name="form" value="NAME">."""
+
+    def __init__(
+        self,
+        request: HttpRequest,
+        input_class: type[serializers.Serializer],
+        initial: dict[str, Any] | None = None,
+        name: str = "",
+    ) -> None:
+        self.form_name, self._initial = name, initial or {}
+        self.sent = request.method == "POST" and request.POST.get("form", "") == name
+        self._data = request.POST.copy()
+        self._data.update(request.FILES)
+        self._input = input_class(data=self._data, context={"project": getattr(request, "project", None)})
+        self._errors: dict[str, list[str]] = {}
+        self.result: Any = None
+
+    def submits(self, action: Callable[..., Any]) -> bool:
+        """Calls the action with the fields as keywords, if this form was sent and is valid. `result` is its answer."""
+        if not self.sent:
+            return False
+        if not self._input.is_valid():
+            self._errors = {name: list(messages_in(errors)) for name, errors in self._input.errors.items()}
+            return False
+        try:
+            self.result = action(**self._input.validated_data)
+        except InputError as error:
+            self._errors = {error.field: [str(error)]}
+        return not self._errors
+
+    @property
+    def errors(self) -> list[str]:
+        """Those that belong to no field."""
+        return [error for name, errors in self._errors.items() if name not in self._input.fields for error in errors]
+
+    def __iter__(self) -> Iterator[ShownField]:
+        return (self[name] for name, field in self._input.fields.items() if not field.read_only)
+
+    def __getitem__(self, name: str) -> ShownField:
+        field = self._input.fields[name]
+        if self.sent:
+            many = isinstance(field, serializers.ManyRelatedField | serializers.MultipleChoiceField)
+            value = self._data.getlist(name) if many else self._data.get(name)
+        else:
+            has_default = field.default is not serializers.empty and not callable(field.default)
+            value = self._initial.get(name, field.default if has_default else None)
+        return ShownField(f"{self.form_name or 'id'}-{name}", name, field, value, self._errors.get(name, []))
+
+
+def page_of(request: HttpRequest, rows: Any, size: int = 50) -> Page:
+    """For templates/parts/pages.html."""
+    return Paginator(rows, size).get_page(request.GET.get("page"))

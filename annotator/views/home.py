@@ -1,0 +1,47 @@
+from collections import defaultdict
+
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from annotator.access import Access, Request, leads, page, projects_of
+from annotator.actions import progress, projects
+from annotator.inputs.projects import NewProject
+from annotator.models import Assignment, Batch, Project
+from annotator.views.forms import Form
+
+
+@page(Access.SIGNED_IN)
+def home(request: Request) -> HttpResponse:
+    visible = list(projects_of(request.user).defer("scheme").order_by("name"))
+    mine = Assignment.objects.filter(user=request.user, batch__visible=True, batch__project__in=visible)
+    shares = defaultdict(list)
+    for share in progress.of_assignments(mine):
+        if share.total:
+            shares[share.assignment.batch.project_id].append(share)
+    cards = [
+        {
+            "project": project,
+            "leads": leads(request.user, project),
+            "to_do": [share for share in shares[project.id] if share.left],
+            "done": [share for share in shares[project.id] if not share.left],
+        }
+        for project in visible
+    ]
+    return render(request, "home.html", {"cards": cards})
+
+
+@page(Access.ADMIN)
+def new_project(request: Request) -> HttpResponse:
+    form = Form(request, NewProject, {"preset": next(iter(projects.PRESETS), "")})
+    if form.submits(lambda **given: projects.create_project(request.user, **given)):
+        return redirect("project", form.result.slug)
+    return render(request, "projects/new.html", {"form": form})
+
+
+@page(Access.MEMBER)
+def project_front(request: Request, project: Project) -> HttpResponse:
+    if not request.leads:
+        return redirect("home")
+    if not project.scheme.labels and not Batch.objects.of(project).exists():
+        return redirect("labels", project.slug)
+    return redirect("overview" if Assignment.objects.of(project).exists() else "batches", project.slug)

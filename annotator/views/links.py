@@ -1,0 +1,45 @@
+from django.contrib import messages
+from django.contrib.auth import login
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from annotator.access import Access, page
+from annotator.actions import links
+from annotator.inputs.people import NewAccount, NewPassword
+from annotator.models import Link, User
+from annotator.views.forms import Form
+
+_BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+@page(Access.PUBLIC)
+def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
+    link = links.find_link(secret)
+    if link is None:
+        return render(request, "accounts/dead_link.html", status=404)
+    if link.kind == Link.Kind.DEMO:
+        return _demo(request, link)
+    if link.kind == Link.Kind.INVITATION and isinstance(request.user, User):
+        if request.method != "POST":
+            return render(request, "accounts/link.html", {"link": link})
+        links.accept(link, request.user)
+        return redirect("home")
+    if link.kind == Link.Kind.PASSWORD:
+        form, action = Form(request, NewPassword), links.choose_password
+    else:
+        form, action = Form(request, NewAccount), links.sign_up  # type: ignore[assignment]
+    if form.submits(lambda **given: action(link, **given)):
+        login(request, form.result, _BACKEND)
+        messages.success(request, _("Welcome, %s.") % form.result.username)
+        return redirect("home")
+    return render(request, "accounts/link.html", {"link": link, "form": form})
+
+
+def _demo(request: HttpRequest, link: Link) -> HttpResponse:
+    """Signs in without a password, so it works only while `forelabel demo` runs, which is on this computer alone."""
+    if not request.META.get("forelabel.demo"):
+        return render(request, "accounts/dead_link.html", status=404)
+    login(request, link.user, _BACKEND)
+    return redirect(link.leads_to or reverse("home"))

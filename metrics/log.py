@@ -1,0 +1,104 @@
+"""Writes the action log, reads it out, and checks it against the worksheets."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from django.utils import timezone
+
+from annotator.actions.labelling import SavedChange
+from annotator.models import Batch, Project, State, Worksheet
+from annotator.models.bulk import insert_rows
+from annotator.models.paging import in_pages
+from annotator.text import Span
+from annotator.text.edits import Edit, EditConflict, apply_edits
+from metrics.models import EDIT_KINDS, Event
+
+_COLUMNS = [
+    "worksheet",
+    "kind",
+    "change_id",
+    "gesture",
+    "before",
+    "after",
+    "note",
+    "at",
+    "active_ms",
+    "verification_ms",
+]
+
+
+def record_changes(saved: list[SavedChange], **signal: Any) -> None:
+    now = timezone.now()
+    rows = []
+    for sheet, change in saved:
+        times = (change.active_ms, change.verification_ms)
+        bare_kind = "time" if change.kind == "edit" else change.kind
+        for kind, before, after in [(e.kind, e.before, e.after) for e in change.edits] or [(bare_kind, None, None)]:
+            rows.append(
+                (sheet.id, kind, change.id, change.gesture, before, after, change.note, change.at or now, *times)
+            )
+            times = (0, 0)
+    insert_rows(Event, _COLUMNS, rows, received_at=now)
+
+
+def log_lines(project: Project, batches: list[Batch], names: dict[int, str]) -> Iterator[dict[str, Any]]:
+    """The log as it is exported: batch by batch, and within one in the order of saving."""
+
+    def described(span: Span | None, text: str) -> dict[str, Any] | None:
+        if span is None:
+            return None
+        label = project.scheme.by_reference[span.label].name
+        details = {name: value for name in ("fragments", "attributes", "concept") if (value := getattr(span, name))}
+        return {"start": span.start, "end": span.end, "label": label, "text": span.quote(text), **details}
+
+    for batch in batches:
+        documents = {pk: (name, text) for pk, name, text in batch.documents.values_list("id", "name", "text")}
+        sheet_fields = ("id", "document", "user", "round", "condition", "purpose")
+        sheets = {row[0]: row[1:] for row in batch.worksheets.values_list(*sheet_fields)}
+        for page in in_pages(Event.objects.filter(worksheet__batch=batch), *_COLUMNS):
+            for _, sheet, kind, change_id, gesture, before, after, note, at, active_ms, verification_ms in page:
+                document, user, round_number, condition, purpose = sheets[sheet]
+                name, text = documents[document]
+                yield {
+                    "kind": kind,
+                    "annotator": names[user],
+                    "document": name,
+                    "time": at,
+                    "batch": batch.number,
+                    "round": round_number,
+                    "condition": condition,
+                    "purpose": purpose,
+                    "gesture": gesture,
+                    "change": change_id,
+                    "before": described(before, text),
+                    "after": described(after, text),
+                    "active_ms": active_ms,
+                    "verification_ms": verification_ms,
+                    "note": note,
+                }
+
+
+def differences(batch: Batch) -> Iterator[str]:
+    """Names each worksheet that is not what it showed plus its logged edits."""
+    opened = batch.worksheets.exclude(state=State.WAITING)
+    suspects = [pk for page in in_pages(opened, "shown", "spans", size=500) for pk in _not_replaying(page)]
+    for pk in suspects:
+        # Someone may have saved between the two reads; a real difference shows again on a second look.
+        sheet = Worksheet.objects.select_related("user", "document").get(id=pk)
+        if any(_not_replaying([(pk, sheet.shown, sheet.spans)])):
+            place = f"{batch.project.slug}, {batch}, document {sheet.document.name}, {sheet.user}"
+            yield f"{place}: the spans differ from the log"
+
+
+def _not_replaying(sheets: list[tuple[Any, ...]]) -> Iterator[int]:
+    edits = defaultdict(list)
+    events = Event.objects.filter(worksheet__in=[sheet[0] for sheet in sheets], kind__in=EDIT_KINDS).order_by("id")
+    for pk, before, after in events.values_list("worksheet", "before", "after"):
+        edits[pk].append(Edit(before, after))
+    for pk, shown, spans in sheets:
+        try:
+            if apply_edits(shown or (), edits[pk]) != apply_edits(spans, []):
+                yield pk
+        except EditConflict:
+            yield pk

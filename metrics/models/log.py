@@ -1,0 +1,23 @@
+from django.db import models
+
+from annotator.models import Worksheet
+from annotator.models.fields import SpanField
+
+EDIT_KINDS = ("add", "remove", "relabel", "resize", "attribute")
+
+
+class Event(models.Model):
+    """One line of the append-only action log: an edit, or a submit, skip, lookup or stretch of time."""
+
+    worksheet = models.ForeignKey(Worksheet, models.CASCADE, related_name="events")
+    kind = models.CharField(max_length=20)
+    change_id = models.CharField(max_length=64)  # the edits of one gesture share it
+    gesture = models.CharField(max_length=40, blank=True)
+    before = SpanField(null=True)
+    after = SpanField(null=True)
+    note = models.TextField(blank=True)
+    at = models.DateTimeField()  # when the person did it, by their browser's clock
+    received_at = models.DateTimeField()
+    # The time since the worksheet's previous gesture. It stands on a gesture's first event only.
+    active_ms = models.PositiveIntegerField(default=0)
+    verification_ms = models.PositiveIntegerField(default=0)

@@ -1,0 +1,62 @@
+// Small helps for the server's pages, asked for by data attributes. Every page also works without them.
+
+const FIRST_LOOK_MS = 100;
+const SLOWEST_LOOK_MS = 1500;
+
+/**
+ * data-live: an element with an id that shows running work. It is read from the server again until the attribute has
+ * gone. With data-live="page", the whole page then reloads.
+ * @param {number} wait
+ */
+async function keepLive(wait) {
+  const live = [...document.querySelectorAll("[data-live]")];
+  if (!live.length) return;
+  await new Promise((resolve) => setTimeout(resolve, wait));
+  const response = await fetch(location.href).catch(() => null);
+  if (response?.redirected) return location.assign(response.url);
+  if (response?.ok) {
+    const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
+    for (const old of live) {
+      const next = fresh.getElementById(old.id);
+      if (old.getAttribute("data-live") === "page" && !next?.hasAttribute("data-live")) {
+        return location.replace(location.pathname + location.search);
+      }
+      if (next) old.replaceWith(next);
+      else old.remove();
+    }
+  }
+  keepLive(Math.min(wait * 1.3, SLOWEST_LOOK_MS));
+}
+
+// data-confirm: a question to ask before a form is sent. A form that has been sent shows that it is busy.
+document.addEventListener("submit", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
+  if (form.ariaBusy === "true" || (question && !confirm(question))) event.preventDefault();
+  else if (form.method === "post" && !event.defaultPrevented) form.ariaBusy = "true";
+});
+addEventListener("pageshow", () => {
+  for (const form of document.forms) form.ariaBusy = null;
+});
+
+// data-copy: a button that copies the input with that id.
+document.addEventListener("click", async ({ target }) => {
+  if (!(target instanceof HTMLElement) || !target.dataset.copy) return;
+  const input = /** @type {HTMLInputElement} */ (document.getElementById(target.dataset.copy));
+  input.select();
+  await navigator.clipboard.writeText(input.value);
+  target.textContent = "Copied";
+});
+
+// data-check-all: a checkbox that sets all those with that name. data-submit: a control that sends its form.
+document.addEventListener("change", ({ target }) => {
+  if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
+  if (target instanceof HTMLInputElement && target.dataset.checkAll) {
+    for (const box of document.getElementsByName(target.dataset.checkAll)) {
+      /** @type {HTMLInputElement} */ (box).checked = target.checked;
+    }
+  }
+  if ("submit" in target.dataset) target.form?.requestSubmit();
+});
+
+keepLive(FIRST_LOOK_MS);

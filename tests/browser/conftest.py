@@ -1,0 +1,64 @@
+"""Real Chromium on a live server. `browse(user, path)` gives a signed-in page. Script and CSP errors fail the test."""
+
+import os
+import shutil
+
+import pytest
+from django.conf import settings
+from django.db import connections
+
+from annotator.jobs.embedded import EmbeddedWorker
+from tests.support import need
+
+FLAGS = [
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
+    *("--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
+]
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from playwright.sync_api import sync_playwright
+
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    need(path, "install Chromium, or name it in CHROMIUM")
+    # Playwright keeps an event loop in this thread, which Django would take for async code.
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        yield browser
+        browser.close()
+        connections.close_all()
+
+
+@pytest.fixture
+def browse(chromium, live_server, transactional_db, pages_as):
+    contexts, faults = [], []
+
+    def open_page(user, path=None, **options):
+        options = {"viewport": {"width": 1440, "height": 900}, **options}
+        contexts.append(context := chromium.new_context(base_url=live_server.url, **options))
+        context.set_default_timeout(20_000)
+        context.on("weberror", lambda fault: faults.append(str(fault.error)))
+        context.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
+        if user:
+            session = pages_as(user).cookies[settings.SESSION_COOKIE_NAME]
+            context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
+        page = context.new_page()
+        if path:
+            page.goto(path)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def worker(transactional_db):
+    """The embedded worker, for as long as the test runs."""
+    running = EmbeddedWorker()
+    running.start()
+    yield running
+    running.stop()

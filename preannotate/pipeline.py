@@ -94,7 +94,7 @@ class Pipeline:
 
     def matches(self, text: str) -> list[Match]:
         """Every dictionary term in the text, unsettled, with or without a label."""
-        return [match for dictionary in self.dictionaries for match in dictionary.matches(text)]
+        return [match for dictionary in self.dictionaries for match in dictionary.matches([text])[0]]
 
     def lists(self, phrase: str, label_name: str) -> bool:
         """Whether the phrase is in a dictionary under this label, by words and ignoring case and accents."""

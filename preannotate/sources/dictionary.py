@@ -61,15 +61,19 @@ class Dictionary:
         self._readings = lru_cache(100_000)(self._find_readings)
 
     def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
-        return [self._spans(document.text) for document in documents]
+        texts = [document.text for document in documents]
+        return list(map(self._spans, texts, self.index.candidates(texts)))
 
-    def matches(self, text: str) -> list[Match]:
-        """Every term in the text, overlapping or not, and whether or not it has a label or is on the stop list."""
+    def matches(self, texts: Sequence[str]) -> list[list[Match]]:
+        """Every term in each text, overlapping or not, and whether or not it has a label or is on the stop list."""
         return [
-            Match(start - len(before), end + len(after), term, entry)
-            for start, end in self.index.candidates(text)
-            for term, entry, before, after in self._written(text[start:end])
-            if text.endswith(before, 0, start) and text.startswith(after, end)
+            [
+                Match(start - len(before), end + len(after), term, entry)
+                for start, end in places
+                for term, entry, before, after in self._written(text[start:end])
+                if text.endswith(before, 0, start) and text.startswith(after, end)
+            ]
+            for text, places in zip(texts, self.index.candidates(texts), strict=True)
         ]
 
     def lists(self, phrase: str, label: Label) -> bool:
@@ -86,9 +90,9 @@ class Dictionary:
             self._handed_over = label
         return self._handed_over == label
 
-    def _spans(self, text: str) -> list[Span]:
+    def _spans(self, text: str, places: list[tuple[int, int]]) -> list[Span]:
         spans, readings, name = [], self._readings, self.name
-        for start, end in self.index.candidates(text):
+        for start, end in places:
             for label, attributes, concept, term, reason, before, after in readings(text[start:end]):
                 if not (before or after):
                     spans.append(Span(start, end, label, (), attributes, concept, name, term, reason))

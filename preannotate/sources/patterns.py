@@ -9,6 +9,7 @@ from annotator.errors import InputError
 MAX_LENGTH = 50_000  # characters, with lists and parts written out
 MAX_UNROLLED = 200_000
 MAX_DEPTH = 50
+_NOT_IN_A_WORD = r"(?:(?<!\w)|(?!\w))"
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\s*(\d[\d\s]*)(?:,[\d\s]*)?\}|.", re.DOTALL)
 
 
@@ -17,14 +18,16 @@ def time_limit(text: str) -> float:
     return 1 + len(text) / 100_000
 
 
-def compile_pattern(pattern: str, ignore_case: bool = False, wrapped: str = "") -> regex.Pattern[str]:
-    """Compiles the pattern, or `wrapped` which holds it. Faults are told by their place in the pattern itself."""
+def compile_pattern(pattern: str, ignore_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:
     _check_size(pattern)
     flags = regex.IGNORECASE if ignore_case else 0
     try:
-        compiled = regex.compile(pattern, flags)
-        return regex.compile(wrapped, flags) if wrapped else compiled
-    except (regex.error, ValueError, OverflowError) as error:
+        try:
+            return regex.compile(f"{_NOT_IN_A_WORD}(?:{pattern}){_NOT_IN_A_WORD}" if whole_words else pattern, flags)
+        except regex.error:
+            regex.compile(pattern, flags)  # to tell the fault by its place in the pattern as it was written
+            raise
+    except (regex.error, ValueError, OverflowError, KeyError) as error:
         raise InputError(f"this is not a valid regular expression: {error}.", field="pattern") from None
 
 
@@ -36,7 +39,9 @@ def _check_size(pattern: str) -> None:
     for piece in _PIECE.finditer(pattern):
         if piece[0] == "(":
             sizes.append(0)
-        elif piece[0] == ")" and len(sizes) > 1:
+        elif piece[0] == ")":
+            if len(sizes) == 1:
+                raise InputError(f"the bracket at position {piece.start()} closes nothing.", field="pattern")
             last = sizes.pop() + 1
             sizes[-1] += last
         elif piece[1]:

@@ -58,8 +58,7 @@ class RuleSource:
             self._find = TokenPattern(rule.tokens).find
         else:
             pattern = _SPAN_OF.sub(lambda found: self._stand_in(label_named(found[1], scheme)), rule.pattern)
-            whole = rf"(?:(?<!\w)|(?!\w))(?:{pattern})(?:(?!\w)|(?<!\w))"
-            self._compiled = compile_pattern(pattern, rule.ignore_case, whole if rule.whole_words else "")
+            self._compiled = compile_pattern(pattern, rule.ignore_case, rule.whole_words)
             self._find = self._find_pattern
 
     def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:

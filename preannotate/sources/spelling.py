@@ -6,8 +6,8 @@ from annotator.text.folding import WORD, fold, is_mark
 
 SHORT = 5  # letters and digits
 HYPHENS = "-‐‑‒–−"
-_TO_SPACES = bytes(code if code > 127 or chr(code).isalnum() or code == 0 else 32 for code in range(256))
-_OTHER_SIGNS = re.compile(r"[^\w\x01-\x7f]")
+_TO_SPACES = bytes(code if code > 127 or chr(code).isalnum() else 32 for code in range(256))
+_OTHER_SIGNS = re.compile(r"[^\w\x00-\x7f]")
 _JOINERS = re.compile(rf"[{HYPHENS}\s_]+")
 _APOSTROPHES = str.maketrans("’‘`´", "''''")
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -15,23 +15,23 @@ _BLANK_LINE = re.compile(r"\n\s*\n")
 
 def spaced(text: str) -> str:
     """The text with a space for each character that is no part of a word. Offsets stay as they are."""
-    if not text.isascii() or "\0" in text:
+    if not text.isascii():
         text = _OTHER_SIGNS.sub(lambda found: found[0] if is_mark(found[0]) else " ", text)
     return text.encode().translate(_TO_SPACES).decode()
 
 
-class _Stems(dict[str, str]):
-    """What a word has in common with its plural. Unlike words may share a stem, so `is_written` has the last say."""
+class _StemHashes(dict[str, int]):
+    """A stem is what a word shares with its plural. Other words may share it too, so `is_written` has the last say."""
 
-    def __missing__(self, word: str) -> str:
+    def __missing__(self, word: str) -> int:
         if len(self) > 500_000:
             self.clear()
         folded = fold(word).replace("y", "i").replace("z", "c")
-        stem = self[word] = folded[:3] + folded[3:].rstrip("ceis")
-        return stem
+        value = self[word] = hash(folded[:3] + folded[3:].rstrip("ceis"))
+        return value
 
 
-stem = _Stems().__getitem__
+stem_hash = _StemHashes().__getitem__
 
 
 def keeps_case(term: str) -> bool:

@@ -16,7 +16,7 @@ _LISTS = ("Utterances", "Phrases", "Mappings", "MappingCandidates", "SemTypes", 
 
 
 def recognises(file: InputFile) -> bool:
-    if file.suffix in (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods", ".rrf"):
+    if file.suffix in (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods", ".rrf", ".asc"):
         return False
     head = file.head()[:5_000]
     return "<MMO" in head or bool(_JSON_START.search(head))

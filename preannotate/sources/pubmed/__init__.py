@@ -1,7 +1,6 @@
 """The sources for PubMed queries that are code, not data."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from annotator.text import Document, Scheme, Span
@@ -58,20 +57,18 @@ class BuiltInSource:
         self.name, self.version = own.name, f"{VERSION} {published}"
         self.priority = own.priority if priority is None else priority
         self._scheme = scheme
-        find = (published and own.as_published) or own.find
-        if find is None:
-            journal = scheme.find(JOURNAL)
-            find = partial(
-                journals.find, dictionaries=[one for one in dictionaries if journal and one.hand_over(journal)]
-            )
-        self._find = find
+        self._find = (published and own.as_published) or own.find
+        journal = None if self._find else scheme.find(JOURNAL)
+        self._journal_lists = [one for one in dictionaries if journal and one.hand_over(journal)]
 
     def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
-        return [self._spans(document.text) for document in documents]
+        texts = [document.text for document in documents]
+        found = map(self._find, texts) if self._find else journals.find(texts, self._journal_lists)
+        return [self._labelled(spans) for spans in found]
 
-    def _spans(self, text: str) -> list[Span]:
+    def _labelled(self, found: Iterable[Span]) -> list[Span]:
         spans = []
-        for span in self._find(text):
+        for span in found:
             if not span.label:
                 spans.append(span)
             elif label := self._scheme.find(span.label):

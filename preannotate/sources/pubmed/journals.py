@@ -1,7 +1,7 @@
 """Journals from a loaded list. Many titles are ordinary words (Blood, Pain), so those need a citation around them."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 
 from annotator.text import Span
 from annotator.text.folding import phrase_key
@@ -18,13 +18,18 @@ _CITED = re.compile(r"[.,]?\s{0,2}\(?(?:(?:19|20)\d\d\b|\d{1,4}\s?[(:;]|vol(?:um
 _STANDS_APART = re.compile(r"(?:^|[.,;(\"\]]|\b(?:AND|and|in|et al|[A-Z]{1,2}|\d{4}))\s*$")
 
 
-def find(query: str, dictionaries: Iterable[Dictionary]) -> Iterator[Span]:
+def find(queries: Sequence[str], dictionaries: Iterable[Dictionary]) -> list[list[Span]]:
+    found: list[list[Span]] = [[] for _ in queries]
+    undotted = [query.replace(".", " ") for query in queries]  # J. Biol. Chem.
     for dictionary in dictionaries:
         journal = dictionary.labelling.scheme.find(JOURNAL)
-        for start, end, term, entry in dictionary.matches(query.replace(".", " ")):
-            if dictionary.labelling.label(term, entry) == journal and _is_meant(query, start, end, term):
-                reason = f"“{term}” is in {dictionary.name}"
-                yield Span(start, end, JOURNAL, concept=entry.concept, entry=term, reason=reason)
+        for query, spans, matches in zip(queries, found, dictionary.matches(undotted), strict=True):
+            spans += [
+                Span(start, end, JOURNAL, concept=entry.concept, entry=term, reason=f"“{term}” is in {dictionary.name}")
+                for start, end, term, entry in matches
+                if dictionary.labelling.label(term, entry) == journal and _is_meant(query, start, end, term)
+            ]
+    return found
 
 
 def _is_meant(query: str, start: int, end: int, term: str) -> bool:

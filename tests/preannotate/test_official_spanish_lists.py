@@ -115,3 +115,10 @@ def test_a_whole_release_can_be_given_as_its_zip(tmp_path):
         shutil.make_archive(str(folder), "zip", folder)
     assert terms(tmp_path / "agency.zip") == [(("goma",), "Excipient", "AEMPS:7")]
     assert terms(tmp_path / "meddra.zip") == [(("Tos de prueba", "Tosecilla fantástica"), "Disease", "MEDDRA:1")]
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_meddra_is_read_in_either_encoding_for_all_its_dollar_signs(tmp_path, encoding):
+    rows = (f"{10_000_000 + number}$Picazón {number}$$10040785$$$$$$$$\r\n" for number in range(300))
+    (tmp_path / "pt.asc").write_bytes("".join(rows).encode(encoding))
+    assert [names for names, *_ in terms(tmp_path / "pt.asc")] == [(f"Picazón {number}",) for number in range(300)]

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.apps import AppConfig
 
 
@@ -5,7 +7,36 @@ class PreannotateConfig(AppConfig):
     name = "preannotate"
 
     def ready(self) -> None:
+        from annotator import signals
         from annotator.actions.projects import PRESETS
+        from annotator.jobs import job_kind
         from preannotate import presets
 
         PRESETS.update({name: presets.load_preset(name) for name in presets.NAMES})
+        job_kind("suggest", "preannotate.actions.suggesting.run", "Pre-annotation")
+        job_kind("refresh", "preannotate.actions.suggesting.run", "Newer suggestions", keep=False)
+        job_kind("plan-refresh", "preannotate.actions.suggesting.plan_refresh", "Newer suggestions", keep=False)
+        job_kind("read-dictionary", "preannotate.actions.uploads.run", "Reading a dictionary")
+        job_kind("try-rule", "preannotate.actions.rules.run_trial", "Trial of a rule")
+        signals.project_created.connect(_give_sources)
+        signals.documents_added.connect(_suggest)
+        signals.scheme_changed.connect(_refresh)
+
+
+def _give_sources(project: Any, **_: Any) -> None:
+    from preannotate.actions.sources import start_from_preset
+
+    start_from_preset(project)
+
+
+def _suggest(project: Any, batches: Any, **_: Any) -> None:
+    from preannotate.actions.suggesting import queue
+
+    queue(project, batches)
+
+
+def _refresh(project: Any, **_: Any) -> None:
+    from preannotate.actions.sources import changing
+
+    with changing(project):
+        pass

@@ -8,8 +8,9 @@ from annotator.text import Attribute, Label, Scheme
 from annotator.text.scheme_checks import MAX_LABELS
 from preannotate.pipeline import Pipeline
 from preannotate.presets import load_preset
-from preannotate.presets.declared import declared, shipped_index, shipped_rules, stop_list
+from preannotate.presets.declared import declared, for_own_terms, shipped_index, shipped_rules, stop_list
 from preannotate.sources import Source, label_named
+from preannotate.sources.catalogue import Summary
 from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
 from preannotate.sources.files import read_dictionary, read_rules, umls
@@ -35,19 +36,15 @@ def assemble(
     language = load_preset(preset).language if preset else ""
     labels = KnownLabels(load_preset(preset).scheme, table) if preset else _OpenLabels(table)
     rules = [rule for path in rule_files for rule in read_rules(path, labels.admit)]
-    types = [path for _, path in dictionaries if path.name.upper().startswith(umls.TYPES)]
     files = [
-        (
-            path.name.partition(".")[0],
-            read_dictionary([path, *types] if path.suffix.upper() == ".RRF" else [path], label, labels.admit, language),
-        )
-        for label, path in [each for each in dictionaries if each[1] not in types] or dictionaries
+        (name_of(paths[0]), read_dictionary(paths, label, labels.admit, language))
+        for label, paths in _grouped(dictionaries)
     ]
     rules += [rule for _, contents in files for rule in contents.rules]
     if any(contents.analyses for _, contents in files):
         labels.admit(Entry(()))
     labelling = Labelling(labels.scheme, table, language, stop_list(preset))
-    lists = [Dictionary(name, TermIndex(contents.entries), labelling) for name, contents in files if contents.entries]
+    lists = [_dictionary(name, contents.entries, labelling) for name, contents in files if contents.entries]
     lists += [Dictionary(one.name, shipped_index(preset, one.file), labelling, one.priority) for one in own.dictionary]
     sources: list[Source] = [
         MetaMap(name, contents.analyses, labelling) for name, contents in files if contents.analyses
@@ -57,6 +54,26 @@ def assemble(
     sources += [BuiltInSource(key, labels.scheme, lists) for key in own.built_in]
     notices = [notice for _, contents in files for notice in contents.notices]
     return Pipeline(labels.scheme, sources, by_section=own.section_attribute, inside=own.inside), notices
+
+
+def name_of(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem or "Dictionary"
+
+
+def _grouped(dictionaries: Sequence[tuple[str, Path]]) -> list[tuple[str, list[Path]]]:
+    """UMLS's two files are one dictionary."""
+    types = [path for _, path in dictionaries if path.name.upper().startswith(umls.TYPES)]
+    others = [(label, path) for label, path in dictionaries if path not in types] or dictionaries
+    return [(label, [path, *types] if path.name.upper().startswith(umls.NAMES) else [path]) for label, path in others]
+
+
+def _dictionary(name: str, entries: list[Entry], labelling: Labelling) -> Dictionary:
+    if not any(labelling.label(entry.names[0], entry) for entry in entries):
+        kinds = ", ".join(list(Summary.of(entries).categories)[:5])
+        cause = f"none of its terms gets a label. Give LABEL=FILE, or a table with --types for its types ({kinds})."
+        raise InputError(cause, place=name)
+    index = TermIndex(entries)
+    return Dictionary(name, index, for_own_terms(labelling, index))
 
 
 class KnownLabels:

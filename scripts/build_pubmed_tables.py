@@ -67,6 +67,7 @@ def as_searched(entry: Entry, english: set[str]) -> Entry:
             names += [f"{found[1]} {word}" for word in ("Cancer", "Tumor", "Tumour", "Carcinoma")]
         if found := re.fullmatch(r"(\w+) (Disease|Syndrome|Lymphoma|Sarcoma|Palsy)", name):
             names += [f"{found[1]}{s} {found[2]}" for s in ("'s", "s") if found[1].lower() not in english]
+    names += ["Cancer"] if heading == "Neoplasms" else []
     kept = [heading]
     for name in sorted(set(names), key=lambda name: (len(name), name)):
         if not any(is_written(other, name, "en") for other in kept):

@@ -8,6 +8,7 @@ from annotator.text.folding import phrase_key
 from preannotate.pipeline import SectionAttribute
 from preannotate.presets import FOLDER, load_preset
 from preannotate.sources import NORMAL
+from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry, unpack
 from preannotate.sources.files import read_dictionary, read_rules
 from preannotate.sources.rules import Rule
@@ -44,8 +45,14 @@ def declared(preset: str) -> Declared:
     return msgspec.toml.decode(path.read_bytes(), type=Declared) if path.exists() else Declared()
 
 
+@cache
 def stop_list(preset: str) -> frozenset[str]:
     return frozenset(map(phrase_key, (*declared("").stop_list, *declared(preset).stop_list)))
+
+
+def for_own_terms(labelling: Labelling, index: TermIndex) -> Labelling:
+    """A preset's stop list is for whole vocabularies. Terms that someone gave a label are meant."""
+    return labelling if "" in index.labels else labelling._replace(stop_list=stop_list(""))
 
 
 def shipped_rules(preset: str) -> list[Rule]:

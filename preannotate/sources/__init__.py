@@ -10,6 +10,7 @@ from annotator.errors import InputError
 from annotator.text import Document, Label, Scheme, Span
 
 NOTHING = ""  # as a span's label: nothing of a lower rank may be suggested on these characters
+HIGHEST = 100
 NORMAL = 50  # the priority of dictionaries and rules, unless someone chose another
 
 

@@ -28,9 +28,9 @@ def usable(names: Iterable[str | None]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(name for name in stripped if len(name) <= MAX_TERM_LENGTH and WORD.search(name)))
 
 
-def pack(entries: Iterable[Entry]) -> bytes:
+def pack(entries: Iterable[Entry], level: int = 9) -> bytes:
     """Gzipped JSON Lines, an entry a line. The same entries give the same bytes."""
-    return gzip.compress(msgspec.json.Encoder().encode_lines(entries), compresslevel=6, mtime=0)
+    return gzip.compress(msgspec.json.Encoder().encode_lines(entries), compresslevel=level, mtime=0)
 
 
 def unpack(packed: bytes) -> list[Entry]:

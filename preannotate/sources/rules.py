@@ -9,8 +9,9 @@ from msgspec import Struct
 from annotator.errors import InputError
 from annotator.text import Document, Label, Scheme, Span
 from annotator.text.folding import phrase_key
-from preannotate.sources import NORMAL, NOTHING, SourceError, digest, fitting, label_named
+from preannotate.sources import HIGHEST, NORMAL, NOTHING, SourceError, digest, fitting, label_named
 from preannotate.sources.patterns import compile_pattern, time_limit
+from preannotate.sources.token_patterns import TokenPattern
 
 RULE = "rule"  # the `source` of a rule's spans; their `entry` is its name
 _SPAN_OF = re.compile(r"\{\{@([^{}]+)\}\}")
@@ -47,14 +48,17 @@ class RuleSource:
         self.rule, self.name, self.priority, self.version = rule, rule.name, rule.priority, digest((rule, stop_list))
         self.label = None if rule.block else label_named(rule.label, scheme)
         self._stop_list = stop_list
+        if not 0 <= rule.priority <= HIGHEST:
+            raise InputError(f"a priority lies between 0 and {HIGHEST}.", field="priority")
+        if self.label and len(fitting(rule.attributes, self.label)) < len(rule.attributes):
+            known = "; ".join(f"{one.name} ({', '.join(one.values) or 'any text'})" for one in self.label.attributes)
+            raise InputError(f"{self.label.name} has only these attributes: {known or 'none'}.", field="attributes")
         if bool(rule.pattern) == bool(rule.tokens):
             raise InputError("a rule needs either a pattern or tokens.", field="pattern")
         mentioned = dict.fromkeys(label_named(name, scheme).reference for name in rule.mentions)
         # A span that the pattern mentions is overwritten with letters that stand for its label.
         self.builds_on = {label: chr(_FIRST_STAND_IN + 2 * place) for place, label in enumerate(mentioned)}
         if rule.tokens:
-            from preannotate.sources.token_patterns import TokenPattern
-
             self._find = TokenPattern(rule.tokens).find
         else:
             pattern = _SPAN_OF.sub(lambda found: self._stand_in(label_named(found[1], scheme)), rule.pattern)
@@ -71,7 +75,7 @@ class RuleSource:
             spans = [self._span(document, *found) for found in self._find(text)] if text else []
         except TimeoutError:
             raise SourceError(
-                f"it took too long on the document “{document.id}”. Look for a repeat inside a repeat, as in (a+)+."
+                f"It took too long on the document “{document.id}”. Look for a repeat inside a repeat, as in (a+)+."
             ) from None
         return [span for span in spans if self._applies(span, document)]
 
@@ -97,7 +101,7 @@ class RuleSource:
     def _find_pattern(self, text: str) -> Iterator[tuple[int, int, dict[str, tuple[int, int]]]]:
         names = self._compiled.groupindex
         chosen = "span" if "span" in names else 0
-        for found in self._compiled.finditer(text, timeout=time_limit(text)):
+        for found in self._compiled.finditer(text, timeout=time_limit(text), concurrent=True):
             if quote := (found[chosen] or "").strip():
                 start = text.index(quote, found.start(chosen))
                 yield start, start + len(quote), {name: found.span(name) for name in names if found[name]}

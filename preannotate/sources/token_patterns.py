@@ -5,19 +5,22 @@ that says which steps it satisfies, and a regular expression with a timeout find
 """
 
 from collections.abc import Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from time import monotonic
 from typing import Any
 
 import regex
 
 from annotator.errors import InputError
+from preannotate.sources import SourceError
 from preannotate.sources.patterns import compile_pattern, time_limit
 
 MAX_STEPS = 50
-_NEEDS_A_MODEL = {"POS", "TAG", "MORPH", "DEP", "LEMMA", "ENT_TYPE", "ENT_IOB", "ENT_ID", "ENT_KB_ID", "_"}
-_NEEDS_A_MODEL |= {"IS_SENT_START", "SENT_START"}
+_FLAGS = "IS_ALPHA IS_ASCII IS_DIGIT IS_LOWER IS_UPPER IS_TITLE IS_PUNCT IS_SPACE IS_STOP IS_BRACKET IS_QUOTE"
+_FLAGS += " IS_LEFT_PUNCT IS_RIGHT_PUNCT IS_CURRENCY LIKE_NUM LIKE_URL LIKE_EMAIL SPACY"
 _TEXT_OF = {"TEXT": "text", "ORTH": "text", "LOWER": "lower_", "NORM": "norm_", "SHAPE": "shape_"}
+_KINDS = {str: "a text in quotes", int: "a whole number", bool: "true or false"}
+_OPERATORS = {str: "REGEX|FUZZY[1-9]?", int: "[=!<>]=|[<>]"}
 _REPEAT = regex.compile(r"[?+*!]?|\{(\d{1,3}(,\d{0,3})?|,\d{1,3})\}")
 
 
@@ -35,31 +38,34 @@ def _tokens(text: str) -> Any:
 
 class TokenPattern:
     def __init__(self, steps: Sequence[dict[str, Any]]) -> None:
-        from spacy.matcher import Matcher
-        from spacy.schemas import validate_token_pattern
-
+        """Checks the steps without spaCy, which the web process must not load."""
         if len(steps) > MAX_STEPS:
             raise InputError(f"a token pattern may have at most {MAX_STEPS} steps.", field="pattern")
-        steps = [{name.upper(): test for name, test in step.items()} for step in steps]
-        if missing := _NEEDS_A_MODEL.intersection(name for step in steps for name in step):
-            cause = f"{min(missing)} needs a trained model. Use TEXT, LOWER, SHAPE, LENGTH or a flag such as LIKE_NUM."
-            raise InputError(cause, field="pattern")
-        self._repeats = [step.pop("OP", "") for step in steps]
-        faults = [f"“{op}” is not an OP" for op in self._repeats if not _REPEAT.fullmatch(str(op))]
-        if faults := faults or validate_token_pattern(steps):
-            raise InputError(f"this is not a valid token pattern: {faults[0]}.", field="pattern")
-        self._expressions = [_take_expressions(step) for step in steps]
-        self._matcher = Matcher(_language().vocab)
-        for number, step in enumerate(steps):
-            self._matcher.add(f"step {number}", [[step]])
-        self._numbers = {_language().vocab.strings[f"step {number}"]: number for number in range(len(steps))}
+        self._steps = [{name.upper(): test for name, test in step.items()} for step in steps]
+        self._repeats = [str(step.pop("OP", "")) for step in self._steps]
+        for number, (step, repeat) in enumerate(zip(self._steps, self._repeats, strict=True), 1):
+            if fault := next(_faults(step, repeat), None):
+                raise InputError(f"token {number}: {fault}.", field="pattern")
+        self._expressions = [_take_expressions(step) for step in self._steps]
+
+    @cached_property
+    def _matcher(self) -> Any:
+        from spacy.matcher import Matcher
+
+        matcher = Matcher(_language().vocab)
+        for number, step in enumerate(self._steps):
+            try:
+                matcher.add(number + 1, [[step]])
+            except ValueError as error:
+                raise SourceError(f"spaCy does not accept token {number + 1}: {error}") from None
+        return matcher
 
     def find(self, text: str) -> Iterator[tuple[int, int, dict[str, tuple[int, int]]]]:
         tokens = _tokens(text)
         deadline = monotonic() + time_limit(text)
         satisfied = [0] * len(tokens)
         for key, at, _ in self._matcher(tokens):
-            number = self._numbers[key]
+            number = key - 1
             if all(
                 expression.search(getattr(tokens[at], attribute), timeout=max(deadline - monotonic(), 0.001))
                 for attribute, expression in self._expressions[number]
@@ -76,16 +82,34 @@ class TokenPattern:
                 yield words[0].idx, words[-1].idx + len(words[-1]), {}
 
 
+def _faults(step: dict[str, Any], repeat: str) -> Iterator[str]:
+    counts = [int(number) for number in regex.findall(r"\d{1,3}", repeat)]
+    if not _REPEAT.fullmatch(repeat) or counts != sorted(counts):
+        yield f"“{repeat}” is no OP. Use ?, *, +, ! or a count such as {{1,3}}"
+    for name, test in step.items():
+        kind = str if name in _TEXT_OF else int if name == "LENGTH" else bool if name in _FLAGS.split() else None
+        if kind is None:
+            yield f"{name} is unknown, or needs a trained model. Use TEXT, LOWER, SHAPE, LENGTH or a flag such as LIKE_NUM"
+        elif not isinstance(test, dict) or kind is bool:
+            if type(test) is not kind:
+                yield f"{name} takes {_KINDS[kind]}"
+        else:
+            for operator, value in test.items():
+                if operator.upper() in ("IN", "NOT_IN"):
+                    if not isinstance(value, list) or any(type(one) is not kind for one in value):
+                        yield f"{operator} takes a list, each item {_KINDS[kind]}"
+                elif not regex.fullmatch(_OPERATORS[kind], operator.upper()) or type(value) is not kind:
+                    yield f"{name} cannot be tested with {operator} and that value"
+
+
 def _take_expressions(step: dict[str, Any]) -> list[tuple[str, regex.Pattern[str]]]:
     """Takes the REGEX tests out of a step, since spaCy would run them without a timeout."""
     taken = []
     for name, test in list(step.items()):
-        tests = {kind.upper(): value for kind, value in test.items()} if isinstance(test, dict) else {}
-        if "REGEX" in tests:
-            if name not in _TEXT_OF or not isinstance(tests["REGEX"], str):
-                raise InputError(f"REGEX takes one expression, on {', '.join(_TEXT_OF)}.", field="pattern")
-            taken.append((_TEXT_OF[name], compile_pattern(tests.pop("REGEX"))))
-            step[name] = tests
-            if not tests:
+        if isinstance(test, dict):
+            step[name] = {operator.upper(): value for operator, value in test.items()}
+            if "REGEX" in step[name]:
+                taken.append((_TEXT_OF[name], compile_pattern(step[name].pop("REGEX"))))
+            if not step[name]:
                 del step[name]
     return taken

@@ -1,0 +1,92 @@
+"""What all kinds of sources have in common."""
+
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+from django.db import transaction
+
+from annotator.errors import InputError
+from annotator.models import Project, StoredFile
+from preannotate.actions.suggesting import refresh_soon
+from preannotate.models import Kind, Setup, StoredSource
+from preannotate.presets.declared import declared, shipped_rules
+from preannotate.sources.pubmed import BUILT_IN
+
+
+@contextmanager
+def changing(project: Project) -> Iterator[Setup]:
+    """Every change to a project's sources happens in here: one at a time, and followed by new suggestions."""
+    with transaction.atomic():
+        setup, _ = Setup.objects.select_for_update().get_or_create(project=project)
+        yield setup
+        setup.edition = uuid.uuid4().hex
+        setup.save()
+        refresh_soon(project)
+
+
+def start_from_preset(project: Project) -> None:
+    """A project that re-runs the study as published has the preset's other sources too, but switched off."""
+    own, everything = declared(project.preset), not project.as_published
+    sources = [
+        StoredSource(
+            kind=Kind.SHIPPED,
+            name=one.name,
+            key=one.file,
+            description=one.credit,
+            priority=one.priority,
+            enabled=everything or one.published,
+        )
+        for one in own.dictionary
+    ]
+    sources += [
+        StoredSource(kind=Kind.RULE, name=rule.name, rule=rule, priority=rule.priority, enabled=everything)
+        for rule in shipped_rules(project.preset)
+    ]
+    sources += [
+        StoredSource(
+            kind=Kind.BUILT_IN,
+            name=one.name,
+            key=key,
+            description=one.description,
+            priority=one.priority,
+            enabled=everything or bool(one.as_published),
+        )
+        for key, one in BUILT_IN.items()
+        if key in own.built_in
+    ]
+    with changing(project) as setup:
+        setup.type_table = own.type_table
+        for source in sources:
+            source.project = project
+        StoredSource.objects.bulk_create(sources)
+
+
+def change_source(source: StoredSource, **changes: Any) -> StoredSource:
+    """Changes its name, its priority or whether it is enabled. One that had failed is tried again."""
+    with changing(source.project):
+        if "name" in changes:
+            require_free_name(source.project, changes["name"], source)
+        StoredSource.objects.filter(id=source.id).update(**changes, error="")
+    source.refresh_from_db()
+    return source
+
+
+def delete_source(source: StoredSource) -> None:
+    if source.kind not in (Kind.UPLOADED, Kind.METAMAP, Kind.RULE):
+        raise InputError(f"“{source.name}” cannot be deleted, but you can switch it off.")
+    with changing(source.project):
+        StoredFile.objects.filter(id=source.file_id).delete()
+        source.delete()
+
+
+def require_free_name(project: Project, name: str, own: StoredSource | None = None) -> None:
+    if project.sources.filter(name=name).exclude(id=own.id if own else None).exists():
+        raise InputError(f"A dictionary or rule is already called “{name}”.", field="name")
+
+
+def free_name(project: Project, wanted: str) -> str:
+    taken, wanted = set(project.sources.values_list("name", flat=True)), wanted[:190]
+    return next(name for number in count(1) if (name := wanted if number == 1 else f"{wanted} {number}") not in taken)

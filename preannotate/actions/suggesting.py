@@ -1,0 +1,102 @@
+"""Pre-annotation as jobs of a few hundred documents, so that a large batch spreads over the workers."""
+
+from collections.abc import Iterable, Sequence
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+
+from annotator import jobs
+from annotator.actions.suggestions import store_suggestions
+from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
+from annotator.text import Span
+from preannotate.pipelines import edition_of, pipeline_for
+
+SUGGEST, REFRESH, PLAN_REFRESH = "suggest", "refresh", "plan-refresh"
+PART = 250  # documents in a job
+STEP_CHARACTERS = 500_000  # between two reports of progress
+QUIET_SECONDS = 1  # changes often come in a row
+IMPORTED = "imported"
+
+
+def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> None:
+    """A refresh only improves suggestions that exist: it runs last, and nobody waits for it."""
+    waiting = set(project.jobs.filter(kind=kind, state=JobState.QUEUED).values_list("key", flat=True))
+    new = [
+        Job(
+            kind=kind,
+            key=key,
+            project=project,
+            batch=batch if kind == SUGGEST else None,
+            priority=Priority.NORMAL if kind == SUGGEST else Priority.BACKGROUND,
+            payload={"batch": batch.id, "first": first},
+        )
+        for batch in batches
+        for first in range(1, batch.size + 1, PART)
+        if (key := f"{batch.id}:{first}") not in waiting
+    ]
+    jobs.enqueue_many(new)
+
+
+@transaction.atomic
+def run_again(project: Project, *, batches: Sequence[Batch] = ()) -> int:
+    """Pre-annotates these batches, or all, anew. Returns how many of them have documents that can still change."""
+    unseen = _with_unseen_documents(project)
+    chosen = list(unseen.filter(id__in=[batch.id for batch in batches]) if batches else unseen)
+    queue(project, chosen)
+    return len(chosen)
+
+
+def refresh_soon(project: Project) -> None:
+    if Batch.objects.of(project).exists():
+        jobs.enqueue(PLAN_REFRESH, project, key=str(project.id), delay=QUIET_SECONDS)
+
+
+def plan_refresh(job: Job, progress: jobs.Progress) -> None:
+    assert job.project
+    queue(job.project, _with_unseen_documents(job.project), REFRESH)
+
+
+def run(job: Job, progress: jobs.Progress) -> None:
+    assert job.project
+    first = job.payload["first"]
+    part = StoredDocument.objects.of(job.project).filter(
+        batch=job.payload["batch"], position__range=(first, first + PART - 1), frozen=False
+    )
+    documents = list((part if job.kind == SUGGEST else part.exclude(suggestions=None)).order_by("position"))
+    done = size = 0
+    for end, document in enumerate(documents, 1):
+        size += len(document.text)
+        if size >= STEP_CHARACTERS or end == len(documents):
+            suggest_documents(job.project, documents[done:end])
+            done, size = end, 0
+            progress(done, len(documents))
+
+
+def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> None:
+    """Replaces the suggestions of those documents that nobody has seen yet."""
+    edition = None
+    # A change that comes meanwhile may have been refreshed already, and must not be written over with older results.
+    while edition != (edition := edition_of(project)):
+        project.refresh_from_db(fields=["scheme", "language"])
+        pipeline = pipeline_for(project)
+        documents = [one.as_document() for one in stored]
+        found, version = pipeline.suggest(documents), pipeline.version
+        settled = [
+            pipeline.settle(document, [spans], _imported(project, one)) if one.given else spans
+            for one, document, spans in zip(stored, documents, found, strict=True)
+        ]
+        store_suggestions({one.id: spans for one, spans in zip(stored, settled, strict=True)}, version)
+        for name, cause in pipeline.failures.items():
+            project.sources.filter(name=name, error="", project__suggestion_setup__edition=edition).update(error=cause)
+
+
+def _imported(project: Project, document: StoredDocument) -> list[Span]:
+    return [
+        span.replace(source=span.source or IMPORTED, reason=span.reason or "came with the imported file")
+        for span in project.scheme.resolved(document.given)
+    ]
+
+
+def _with_unseen_documents(project: Project) -> QuerySet[Batch]:
+    unseen = StoredDocument.objects.filter(batch=OuterRef("pk"), frozen=False)
+    return Batch.objects.of(project).filter(Exists(unseen)).order_by("number")

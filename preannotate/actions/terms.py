@@ -1,0 +1,47 @@
+"""Single terms that a lead adds or mutes. A label is given by its id or its name."""
+
+from annotator.errors import InputError
+from annotator.models import Project, User
+from annotator.text.folding import phrase_key
+from preannotate.actions.sources import changing, free_name
+from preannotate.models import AddedTerm, Kind, MutedTerm
+from preannotate.sources import digest, label_named
+from preannotate.sources.entries import MAX_TERM_LENGTH
+
+
+def add_term(project: Project, author: User | None, *, term: str, label: str, concept: str = "") -> AddedTerm:
+    """Adding it again changes only its spelling and concept. It is no longer muted for this label."""
+    key, label = _key(term), _label_id(project, label)
+    with changing(project):
+        if not project.sources.filter(kind=Kind.ADDED).update(enabled=True):
+            project.sources.create(kind=Kind.ADDED, name=free_name(project, "Added terms"))
+        project.muted_terms.filter(key=key, label__in=["", *_merged_into(project, label)]).delete()
+        details = {"phrase": " ".join(term.split()), "author": author} | ({"concept": concept} if concept else {})
+        return project.added_terms.update_or_create(key=key, label=label, defaults=details)[0]
+
+
+def mute_term(project: Project, author: User | None, *, term: str, label: str = "") -> MutedTerm:
+    """No source suggests the phrase any more with this label or, if none is given, with any."""
+    key, label = _key(term), label and _label_id(project, label)
+    with changing(project):
+        details = {"phrase": " ".join(term.split()), "author": author}
+        return project.muted_terms.get_or_create(key=key, label=label, defaults=details)[0]
+
+
+def withdraw(term: AddedTerm | MutedTerm) -> None:
+    with changing(term.project):
+        term.delete()
+
+
+def _key(term: str) -> str:
+    if not phrase_key(term) or len(term) > MAX_TERM_LENGTH:
+        raise InputError(f"A term needs a letter or a digit, and at most {MAX_TERM_LENGTH:,} characters.", field="term")
+    return digest(phrase_key(term))
+
+
+def _label_id(project: Project, label: str) -> str:
+    return (project.scheme.by_reference.get(label) or label_named(label, project.scheme)).id
+
+
+def _merged_into(project: Project, label_id: str) -> list[str]:
+    return [former for former, label in project.scheme.by_reference.items() if label.id == label_id]

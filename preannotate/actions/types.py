@@ -1,0 +1,37 @@
+"""The table that turns semantic types and tree numbers into labels."""
+
+from typing import Literal
+
+from msgspec import structs
+
+from annotator.models import Project
+from preannotate.actions.sources import changing
+from preannotate.sources import label_named
+from preannotate.sources.type_table import TypeTable
+
+Part = Literal["types", "concepts", "terms"]
+
+
+def set_row(project: Project, *, part: Part, key: str, label: str, first: bool = False) -> None:
+    """An empty label means no suggestion. A new row goes last, unless it is to come `first`."""
+    name = label and label_named(label, project.scheme).name
+    with changing(project) as setup:
+        rows = getattr(setup.type_table, part)
+        key = next((known for known in rows if known.casefold() == key.casefold()), key)
+        setup.type_table = structs.replace(
+            setup.type_table, **{part: ({key: ""} if first else {}) | rows | {key: name}}
+        )
+
+
+def remove_row(project: Project, *, part: Part, key: str) -> None:
+    with changing(project) as setup:
+        rows = {known: label for known, label in getattr(setup.type_table, part).items() if known != key}
+        setup.type_table = structs.replace(setup.type_table, **{part: rows})
+
+
+def replace_table(project: Project, table: TypeTable) -> TypeTable:
+    for label in filter(None, (*table.types.values(), *table.concepts.values(), *table.terms.values())):
+        label_named(label, project.scheme)
+    with changing(project) as setup:
+        setup.type_table = table
+    return table

@@ -1,0 +1,125 @@
+"""Dictionary files: kept in the database until a worker has read them. A bad file changes nothing."""
+
+from collections.abc import Sequence
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import msgspec
+from django.conf import settings
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotator import jobs
+from annotator.actions.uploads import QUICK_BYTES
+from annotator.errors import InputError
+from annotator.models import Job, JobState, Priority, Project
+from annotator.models.files import CHUNK_BYTES
+from preannotate.actions.rules import add_rules
+from preannotate.actions.sources import changing, free_name
+from preannotate.assembly import KnownLabels, name_of
+from preannotate.dictionaries import labelling_of
+from preannotate.models import Kind, StoredSource
+from preannotate.sources import digest
+from preannotate.sources.catalogue import Catalogue, Summary
+from preannotate.sources.entries import Entry
+from preannotate.sources.files import Contents, read_dictionary
+from preannotate.sources.rules import Rule
+
+READ = "read-dictionary"
+
+
+def receive(
+    project: Project,
+    *,
+    files: Sequence[UploadedFile],
+    label: str = "",
+    name: str = "",
+    replaces: StoredSource | None = None,
+) -> Job:
+    names = [file.name or "file" for file in files]
+    size = sum(file.size or 0 for file in files)
+    if len({name.casefold() for name in names}) < len(names):
+        raise InputError("Two of the files have the same name.", field="files")
+    if size > settings.MAX_UPLOAD_BYTES:
+        raise InputError(f"An upload holds at most {settings.MAX_UPLOAD_BYTES >> 20:,} MB.", field="files")
+    if replaces and replaces.kind not in (Kind.UPLOADED, Kind.SHIPPED, Kind.METAMAP):
+        raise InputError(f"“{replaces.name}” did not come from a file.", field="replaces")
+    stored = [
+        project.files.create(name=own).fill(iter(lambda file=file: file.read(CHUNK_BYTES), b""))  # type: ignore[misc]
+        for own, file in zip(names, files, strict=True)
+    ]
+    payload = {
+        "files": [file.id for file in stored],
+        "name": name or name_of(Path(names[0])),
+        "label": label,
+        "replaces": replaces and replaces.id,
+    }
+    return jobs.enqueue(READ, project, payload, priority=Priority.WAITED_FOR if size < QUICK_BYTES else Priority.NORMAL)
+
+
+def unfinished(project: Project) -> QuerySet[Job]:
+    return project.jobs.filter(kind=READ).exclude(state=JobState.DONE).order_by("id")
+
+
+@transaction.atomic
+def discard(job: Job) -> None:
+    assert job.project
+    job.project.files.filter(id__in=job.payload["files"]).delete()
+    job.delete()
+
+
+def run(job: Job, progress: jobs.Progress) -> None:
+    assert job.project
+    project, payload = job.project, job.payload
+    sent = project.files.filter(id__in=payload["files"]).order_by("id")
+    if not sent:
+        return
+    labels, counter = KnownLabels(project.scheme, labelling_of(project).table), count()
+
+    def admit(found: Entry | Rule) -> None:
+        labels.admit(found)
+        progress(next(counter))
+
+    with TemporaryDirectory() as folder:
+        contents = read_dictionary(
+            [file.copy_to(Path(folder)) for file in sent], payload["label"], admit, project.language
+        )
+    if contents.entries and contents.analyses:
+        raise InputError("Upload MetaMap's output apart from dictionaries.")
+    packed = msgspec.msgpack.encode(contents.analyses or Catalogue.of(contents.entries))
+    # Named for the job, so that a run that died leaves nothing behind the next one.
+    project.files.filter(name=f"dictionary-{job.id}").delete()
+    file = project.files.create(name=f"dictionary-{job.id}")
+    file.fill(packed[start : start + CHUNK_BYTES] for start in range(0, len(packed), CHUNK_BYTES))
+    details = {"key": digest(packed), "description": "From " + ", ".join(one.name for one in sent), **_about(contents)}
+    with changing(project):
+        is_wanted = Job.objects.filter(id=job.id, lease=job.lease).exists()
+        if is_wanted and (contents.entries or contents.analyses):
+            _store(project, payload["name"], payload["replaces"], file=file, **details)
+        else:
+            file.delete()
+        if is_wanted:
+            add_rules(project, contents.rules)
+            sent.delete()
+
+
+def _about(contents: Contents) -> dict[str, object]:
+    concepts = [concept for one in contents.analyses for utterance in one.utterances for concept in utterance.concepts]
+    entries = contents.entries or [Entry((concept.name,), categories=concept.types) for concept in concepts]
+    kind = Kind.METAMAP if contents.analyses else Kind.UPLOADED
+    return {"kind": kind, "summary": Summary.of(entries), "notices": contents.notices}
+
+
+def _store(project: Project, name: str, replaces: int | None, **details: object) -> None:
+    """A shipped dictionary that is replaced stays, switched off, so that the lead can go back to it."""
+    old = project.sources.filter(id=replaces).first()
+    if old and old.kind != Kind.SHIPPED:
+        project.sources.filter(id=old.id).update(**details)
+        project.files.filter(id=old.file_id).delete()
+        return
+    if old:
+        project.sources.filter(id=old.id).update(enabled=False)
+        details["priority"] = old.priority
+    project.sources.create(name=free_name(project, name), **details)

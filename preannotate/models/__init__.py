@@ -1,0 +1,3 @@
+from preannotate.models.sources import AddedTerm, Kind, MutedTerm, Setup, StoredSource
+
+__all__ = ["AddedTerm", "Kind", "MutedTerm", "Setup", "StoredSource"]

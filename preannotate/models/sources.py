@@ -1,0 +1,101 @@
+import msgspec
+from django.db import models
+from django.utils import timezone
+
+from annotator.models import Project, StoredFile, User
+from annotator.models.fields import DataField, StructField
+from preannotate.sources import NORMAL
+from preannotate.sources.catalogue import Summary
+from preannotate.sources.rules import Rule
+from preannotate.sources.type_table import TypeTable
+
+
+class TypeTableField(StructField[TypeTable]):
+    decoder = msgspec.json.Decoder(TypeTable)
+
+
+class RuleField(StructField[Rule]):
+    decoder = msgspec.json.Decoder(Rule | None)
+
+
+class SummaryField(StructField[Summary]):
+    decoder = msgspec.json.Decoder(Summary)
+
+
+class Setup(models.Model):
+    """What a project's sources share."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="suggestion_setup")
+    type_table = TypeTableField(default=TypeTable)
+    edition = models.CharField(max_length=32, blank=True)  # new with every change, so workers know when to rebuild
+
+
+class Kind(models.TextChoices):
+    """In the order in which they win a tie."""
+
+    ADDED = "added", "added by hand"
+    METAMAP = "metamap", "MetaMap output"
+    UPLOADED = "uploaded", "uploaded dictionary"
+    SHIPPED = "shipped", "dictionary of the preset"
+    RULE = "rule", "rule"
+    BUILT_IN = "built-in", "built in"
+
+
+class StoredSource(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="sources")
+    kind = models.CharField(max_length=20, choices=Kind)
+    name = models.CharField(max_length=200)
+    enabled = models.BooleanField(default=True)
+    priority = models.PositiveSmallIntegerField(default=NORMAL)
+    key = models.CharField(max_length=200, blank=True)  # a shipped file, a built-in source, or an upload's digest
+    description = models.TextField(blank=True)  # its credit, or the files that it came from
+    file = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")  # a Catalogue, or analyses
+    summary = SummaryField(default=Summary)
+    notices = DataField(default=list)
+    rule = RuleField(null=True)
+    error = models.TextField(blank=True)  # why it is left out until it is saved again
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_source_a_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_dictionary(self) -> bool:
+        return self.kind in (Kind.ADDED, Kind.UPLOADED, Kind.SHIPPED)
+
+    @property
+    def rank(self) -> tuple[int, int, int]:
+        return -self.priority, Kind.values.index(self.kind), self.id
+
+
+class Phrase(models.Model):
+    phrase = models.TextField()
+    key = models.CharField(max_length=32)  # a digest of the phrase without case and accents
+    label = models.CharField(max_length=20, blank=True)  # an id
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        abstract = True
+
+
+class AddedTerm(Phrase):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="added_terms")
+    concept = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(fields=["project", "key", "label"], name="a_term_is_added_once")]
+
+
+class MutedTerm(Phrase):
+    """Never suggested with this label or, if it has none, with any."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="muted_terms")
+
+    class Meta:
+        ordering = ["-id"]
+        constraints = [models.UniqueConstraint(fields=["project", "key", "label"], name="a_term_is_muted_once")]

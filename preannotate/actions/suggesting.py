@@ -8,7 +8,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator import jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
-from annotator.text import Span
+from annotator.text import Scheme, Span
+from preannotate.pipeline import Pipeline
 from preannotate.pipelines import edition_of, pipeline_for
 
 SUGGEST, REFRESH, PLAN_REFRESH = "suggest", "refresh", "plan-refresh"
@@ -79,21 +80,25 @@ def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> Non
     while edition != (edition := edition_of(project)):
         project.refresh_from_db(fields=["scheme", "language"])
         pipeline = pipeline_for(project)
-        documents = [one.as_document() for one in stored]
-        found, version = pipeline.suggest(documents), pipeline.version
-        settled = [
-            pipeline.settle(document, [spans], _imported(project, one)) if one.given else spans
-            for one, document, spans in zip(stored, documents, found, strict=True)
-        ]
-        store_suggestions({one.id: spans for one, spans in zip(stored, settled, strict=True)}, version)
+        found = static_suggestions(pipeline, stored)
+        store_suggestions({one.id: spans for one, spans in zip(stored, found, strict=True)}, pipeline.version)
         for name, cause in pipeline.failures.items():
             project.sources.filter(name=name, error="", project__suggestion_setup__edition=edition).update(error=cause)
 
 
-def _imported(project: Project, document: StoredDocument) -> list[Span]:
+def static_suggestions(pipeline: Pipeline, stored: Sequence[StoredDocument]) -> list[tuple[Span, ...]]:
+    """The pipeline's spans, around those that were imported as suggestions."""
+    documents = [one.as_document() for one in stored]
+    return [
+        pipeline.settle(document, [spans], _imported(pipeline.scheme, one)) if one.given else spans
+        for one, document, spans in zip(stored, documents, pipeline.suggest(documents), strict=True)
+    ]
+
+
+def _imported(scheme: Scheme, document: StoredDocument) -> list[Span]:
     return [
         span.replace(source=span.source or IMPORTED, reason=span.reason or "came with the imported file")
-        for span in project.scheme.resolved(document.given)
+        for span in scheme.resolved(document.given)
     ]
 
 

@@ -15,6 +15,7 @@ MARGIN = 0.12  # the share of a page's height, at top and bottom, in which heade
 # In heights of a line:
 CELL_GAP = 2.0  # between two cells of a row
 PARAGRAPH_GAP = 0.45  # between two lines, beyond the usual
+PICTURE_GAP = 2.0  # the same, in a sentence that plainly goes on: a symbol may have pushed the line down
 NEAR = 12  # lines that are looked at to find the right edge of a column or a cell
 _MID_SENTENCE = re.compile(r"[)\],;%]|\(?[<>≤≥=±]|\(\d")
 _MARKER = re.compile(r"\W|\(?\w{1,4}\)|[\d.]+|[A-Za-z]\.?|.*:")
@@ -119,7 +120,7 @@ def _continues(lines: list[Line], index: int, leading: float, opening: str) -> b
     unfinished = long and lower and not above.text.endswith((".", ";", ":"))
     gap = (above.bottom - line.top) / above.height
     turned = line.page != above.page or (gap < -3 and len(above.text) > FULL_LINE / 2)  # to a new page or column
-    below = -0.6 < gap < leading + PARAGRAPH_GAP * (2 if unfinished else 1) and _share_a_column(above, line)
+    below = -0.6 < gap < leading + (PICTURE_GAP if unfinished else PARAGRAPH_GAP) and _share_a_column(above, line)
     if not (turned or below):
         return False
     if open_ended or unfinished or (below and opening.isupper() and line.text.isupper() and _is_heading(opening)):

@@ -27,6 +27,7 @@ STARTS_ITEM = re.compile(
 _STOP = re.compile(
     r"""(?<![.!?…])[.!?…]++["'”’»)\]]*+(?=(?:\s++["'“‘«(\[¿¡]*+|(?<=[a-zá-ú]{4}\.)(?=[A-Z][a-zá-ú]+ ))(\w))"""
 )
+_WORD = re.compile(r"\w")
 _LINE = re.compile(r"[^\r\n\f\v\u2028\u2029]+")
 _NUMBERING = re.compile(r"\W*(?:\d{1,2}(?:\.\d{1,2})*|[A-Za-z]|[IVX]{1,4}|(?i:tabl[ae]|figur[ae])\s+\d+)")
 _INITIALS = re.compile(r"(?:[^\W\d_]\.)+[^\W\d_]")
@@ -44,7 +45,7 @@ def guess_language(text: str) -> str:
 
 
 def sentence_bounds(text: str, language: str, headings: Iterable[int] = ()) -> list[tuple[int, int]]:
-    """The sentences, without the white space around them. `headings` are where headings start."""
+    """The sentences, without the white space and stray marks between them. `headings` are where headings start."""
     never_last = NEVER_LAST.get(language[:2].lower(), NEVER_LAST["en"])
     bounds = []
     for start, end in paragraph_bounds(text, headings):
@@ -55,7 +56,7 @@ def sentence_bounds(text: str, language: str, headings: Iterable[int] = ()) -> l
                 first = start + since + len(sentence) - len(sentence.lstrip())
                 bounds.append((first, first + len(stripped)))
             since = stop
-    return bounds
+    return [(start, end) for start, end in bounds if _WORD.search(text, start, end)] or bounds
 
 
 def ends_open(line: str) -> bool:

@@ -1,0 +1,38 @@
+"""Files that other programs wrote: their format, documents and spans, counted in the files themselves."""
+
+REAL_FILES = {
+    # Six of its ten documents have neither text nor annotations.
+    "formats/bioc/abbr.json": ("bioc-json", 4, 18),
+    "formats/bioc/abbr.xml": ("bioc-xml", 4, 18),
+    # The one annotation of these made-up files does not match its quote.
+    "formats/bioc/everything.json": ("bioc-json", 1, 0),
+    "formats/bioc/everything.xml": ("bioc-xml", 1, 0),
+    "formats/bioc/everything-sentence.json": ("bioc-json", 1, 0),
+    "formats/bioc/everything-sentence.xml": ("bioc-xml", 1, 0),
+    "formats/brat": ("brat", 6, 182),
+    "formats/conll/e3c-es-train.txt": ("conll", 455, 509),
+    "formats/doccano/admin.jsonl": ("doccano", 454, 444),
+    "formats/doccano/relation_extraction-doc-example.jsonl": ("doccano", 1, 4),
+    "formats/doccano/sequence_labeling-doc-example.jsonl": ("doccano", 3, 4),
+    "formats/gate-xml/BT-chair-ind-11-May-2001M.xml": ("gate", 1, 307),
+    "formats/knowtator1": ("knowtator", 2, 8),
+    "formats/label-studio/project-1-at-2025-01-24-22-16-54047e52.json": ("label-studio", 102, 205),
+    "formats/prodigy/drugs_eval.first30.jsonl": ("prodigy", 30, 22),
+    "formats/prodigy/emerson_annotated_text.jsonl": ("prodigy", 30, 30),
+    "formats/pubmed/pubmed1.xml": ("pubmed-xml", 2, 0),
+    "formats/pubmed/pubmed2.xml": ("pubmed-xml", 2, 0),
+    "formats/pubmed/pubmed4.xml": ("pubmed-xml", 1, 0),
+    "formats/pubmed/pubmed_result1.txt": ("medline", 1, 0),
+    "formats/pubmed/pubmed_result2.txt": ("medline", 4, 0),
+    "formats/pubtator/med_mentions.txt": ("pubtator", 3, 115),
+    "formats/pubtator/tmVar.Normalization.txt": ("pubtator", 158, 674),
+    "formats/uima-cas/ES100513.xml": ("uima-cas", 1, 30),
+    "formats/uima-cas/ES100791.xml": ("uima-cas", 1, 16),
+    "formats/uima-cas/cas-emoji.json": ("uima-cas", 1, 9),
+    "formats/uima-cas/cas_with_smileys.xmi": ("uima-cas", 1, 5),
+    "spc/P_39955.pdf": ("pdf", 1, 0),
+    "spc/P_68290.pdf": ("pdf", 1, 0),
+    "spc/aspirin-leaflet-en.html": ("html", 1, 0),
+    "spc/cima-sentences.tsv": ("csv", 483, 0),
+    "spc/xenical-epar-product-information_es.pdf": ("pdf", 1, 0),
+}

@@ -1,0 +1,95 @@
+"""Damaged files give documents or a clear message, never a crash. FORELABEL_FUZZ_RUNS makes the run longer."""
+
+import io
+import json
+import os
+import random
+import re
+import zipfile
+
+import docx
+import pytest
+
+from annotator.errors import InputError
+from annotator.formats import FORMATS, ReadOptions, describe
+from annotator.formats.schemes import read_scheme
+from annotator.text.document import Document
+from annotator.text.sentences import split_documents
+from annotator.text.span import Span
+from tests.annotator.formats.helpers import export, load, pdf, save, zipped
+
+RUNS = int(os.environ.get("FORELABEL_FUZZ_RUNS", "60"))
+SPANS = (Span(2, 22, "A b", ((2, 6), (16, 22)), {"k": "v"}, "M:1"), Span(11, 22, "C"))
+DOCUMENTS = [Document(name, "🙂 lung and skin cancer.\nOtra.", SPANS, {"n": [1]}, "ana") for name in ("1", "2")]
+ODD = [b"", b"-1", b"9" * 30, b"null", b"[]", b"{}", b"[[1]]", b'""', b"1.5", b"true", b"\0", b"\xff", b"\n", b"\t", b"\xc2\xb2"]
+CAS = [{"%ID": 1, "%TYPE": "uima.cas.Sofa", "sofaString": "gout"}, {"%TYPE": "a.B", "@sofa": 1, "begin": 0, "end": 4}]
+BY_HAND = {
+    "a.txt": "q1|gout\nq2|flu\n",
+    "a.tsv": 'Title\n\nid\ttexto\tsection\n1\t"gota"\t4.8\n2\tgripe\t4.1\n',
+    "a.nbib": "PMID- 7\nTI  - Gout\n      again.\nAID - 10.1/x [doi]\n",
+    "a.xml": "<PubmedArticleSet><PubmedArticle><A><PMID>7</PMID><ArticleTitle>Gout</ArticleTitle></A></PubmedArticle></PubmedArticleSet>",
+    "a.html": "<h1>4.3 Contraindicaciones</h1><pre>a\nb</pre><p style='x'>Gota.</p>",
+    "a.json": json.dumps({"%TYPES": {}, "%FEATURE_STRUCTURES": CAS}),
+    "b.json": json.dumps([{"id": 1, "text": "gout", "annotation_id": 1, "label": [{"start": 0, "end": 4, "labels": ["D"]}]}]),
+    "a.pdf": pdf([[(60, 700, "4.3 Contraindicaciones"), (60, 688, "Gota y trata-"), (60, 676, "miento.")]]),
+}
+SCHEMES = {
+    "a.json": '{"labels": [{"name": "A", "key": "1", "attributes": [{"name": "k"}]}, {"text": "B", "suffixKey": "b"}]}',
+    "a.toml": '[labels.A]\nkey = 1\nexamples = ["a"]\n',
+    "a.csv": "name,key,examples\nA,1,a;b\nB,2,c\n",
+    "a.xml": '<View><Label value="A" hotkey="1"/></View>',
+    "annotation.conf": "[entities]\nA\n[attributes]\nk Arg:A, Value:a|b\n",
+}
+
+
+def damaged(content, rng):
+    if content.startswith(b"PK") and rng.random() < 0.8:
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+        name = rng.choice([name for name in files if len(files[name]) < 10_000])
+        return zipped(files | {name: damaged(files[name], rng)})
+    for _ in range(rng.randint(1, 2)):
+        pattern = rng.choice([rb"\w+", rb"\d+", rb'"[^"]*"', rb"\[[^\[\]]*\]|\{[^{}]*\}", rb"<(\w+)[^<>]*(/>|>[^<]*</\1>)", rb".*\n", rb"(?s)."])
+        if parts := list(re.finditer(pattern, content)):
+            part = rng.choice(parts)
+            content = content[: part.start()] + rng.choice([*ODD, part[0] * 2, rng.choice(parts)[0]]) + content[part.end() :]
+    return content[: rng.randint(0, len(content))] if rng.random() < 0.05 else content
+
+
+def sample(tmp_path, name):
+    if name in BY_HAND:
+        return save(tmp_path, name, BY_HAND[name])
+    if name in FORMATS:
+        return export(tmp_path, DOCUMENTS, name)[0]
+    document = docx.Document()
+    document.add_paragraph("NOMBRE", style="List Number")
+    document.save(tmp_path / name)
+    return tmp_path / name
+
+
+@pytest.mark.parametrize("name", [*(name for name, each in FORMATS.items() if each.reads and each.writes), *BY_HAND, "a.docx"])
+def test_a_damaged_file_gives_documents_or_a_message(tmp_path, name):
+    path, rng = sample(tmp_path, name), random.Random(name)
+    whole, format = path.read_bytes(), describe(path).format
+    for run in range(RUNS // 5 if name == "a.docx" else RUNS):
+        path.write_bytes(damaged(whole, rng))
+        options = {"format": format if run % 3 == 0 and path.suffix != ".zip" else "", "skip_bad": run % 4 == 0}
+        try:
+            documents, _ = load(path, **options)
+            describe(path, ReadOptions(**options))
+        except InputError as error:
+            assert error.place.startswith(path.name)
+            continue
+        for source, _ in split_documents(documents):
+            assert source.id
+            assert not any(span.fault(len(source.text)) for span in source.spans)
+
+
+@pytest.mark.parametrize("name", SCHEMES)
+def test_a_damaged_scheme_gives_labels_or_a_message(tmp_path, name):
+    rng = random.Random(name)
+    for _ in range(RUNS):
+        try:
+            assert all(label.name.strip() for label in read_scheme(save(tmp_path, name, damaged(SCHEMES[name].encode(), rng))))
+        except InputError as error:
+            assert error.place.startswith(name)

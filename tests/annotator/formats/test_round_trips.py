@@ -1,0 +1,176 @@
+"""Random documents through each writer and back, and through the libraries that other people read them with."""
+
+import io
+import zipfile
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from annotator.formats import FORMATS, Notices
+from annotator.formats.losses import fitted
+from annotator.formats.registry import Holds
+from annotator.text.document import Document, Section
+from annotator.text.span import Span, distinct
+from tests.annotator.formats.helpers import export, load, quotes
+
+BOTH_WAYS = [name for name, format in FORMATS.items() if format.reads and format.writes]
+WORDS = ["gout", "fièvre", "β", "🙂", "𝛼x", "a&b", "<i>", '"', "'", "=1", "-", "#", "2,5", "|", ";", "\\n", "O", "%20", "]]>"]
+GAPS = [" ", " ", " ", "", "  ", "\n", "\r\n", "\t", ". ", "\f", "\u2028"]
+NAMES = ["Drug", "Adverse reaction", "Adverse_reaction", "Vía 100%", "A|B", "=x", "type", "note", "7"]
+values = st.sampled_from([*NAMES, "true", "", "two\nlines"])
+
+
+@st.composite
+def spans_on(draw, words):
+    """On whole words, since several formats cannot start or end a span on white space."""
+    chosen = sorted(draw(st.sets(st.integers(0, len(words) - 1), min_size=1, max_size=3)))
+    pieces = [words[index] for index in chosen]
+    if draw(st.booleans()) or any(later - earlier == 1 for earlier, later in zip(chosen, chosen[1:], strict=False)):
+        pieces = [(pieces[0][0], pieces[-1][1])]
+    return Span.over(
+        pieces,
+        draw(st.sampled_from(NAMES)),
+        attributes=draw(st.dictionaries(st.sampled_from(NAMES), values, max_size=2)),
+        concept=draw(st.sampled_from(["", "MESH:D006073", "C0018099", "a b"])),
+        source=draw(st.sampled_from(["", "mesh"])),
+    )
+
+
+@st.composite
+def corpora(draw):
+    documents = []
+    for identifier in draw(st.lists(st.sampled_from(["1", "007", "a", "A", "../x y", "q.1", "nul", "=é"]), min_size=1, max_size=3, unique=True)):
+        text, words = draw(st.sampled_from(["", " "])), []
+        for word, gap in draw(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)), min_size=1, max_size=8)):
+            words.append((len(text), len(text) + len(word)))
+            text += word + gap
+        document = Document(identifier, text, meta=draw(st.sampled_from([{}, {"year": 2020, "text": "t", "tags": ["a"]}, {"ward": "B"}])))
+        if draw(st.booleans()):
+            document = document.replace(source="spc", offset=draw(st.integers(0, 9)), sections=(Section(0, "4.8", "Reacciones"),))
+        for annotator in draw(st.sampled_from([[""], ["ana"], ["ana", "José M."]])):
+            documents.append(document.replace(annotator=annotator, spans=distinct(draw(st.lists(spans_on(words), max_size=4)))))
+    return documents
+
+
+def held(document, holds):
+    """The document without what the format says that it cannot hold."""
+    spans = tuple(
+        span.replace(
+            attributes=span.attributes if Holds.ATTRIBUTES in holds else {},
+            concept=span.concept if Holds.CONCEPTS in holds else "",
+            source=span.source if Holds.ORIGINS in holds else "",
+        )
+        for span in document.spans
+    )
+    return document.replace(spans=spans) if Holds.META in holds else Document(document.id, document.text, spans)
+
+
+@pytest.mark.parametrize("name", BOTH_WAYS)
+@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@given(documents=corpora())
+def test_what_is_written_reads_back(name, documents):
+    format = FORMATS[name]
+    if Holds.ANNOTATORS not in format.holds:
+        documents = list({document.id: document for document in documents}.values())
+    expected = [held(document, format.holds) for document in fitted(documents, format, Notices())]
+    with TemporaryDirectory() as folder:
+        path, _ = export(Path(folder), documents, name)
+        found, _ = load(path)
+        first = path.read_bytes()
+        again = export(Path(folder), found, name)[0].read_bytes()
+    if name == "conll":
+        assert [letters(document) for document in found] == [letters(document) for document in expected]
+        assert again == first
+        return
+    if name == "pubtator":
+        expected = [each.replace(text="".join(" " if sign.isspace() else sign for sign in each.text)) for each in expected]
+    assert sorted(found, key=whose) == sorted(expected, key=whose)
+
+
+def whose(document):
+    return document.id, document.annotator
+
+
+def letters(document):
+    return "".join(document.text.split()), [("".join(quote.split()), label) for quote, label in quotes(document)]
+
+
+SAMPLE = Document(
+    "d1",
+    "🙂 anti-TNF drug.\r\nlung and skin cancer",
+    (
+        Span(7, 10, "Gene or protein", attributes={"negated": "no"}, concept="NCBI:7124"),
+        Span(18, 38, "Disease"),
+        Span(27, 38, "Disease"),
+    ),
+)
+
+
+@pytest.mark.parametrize("name", ["bioc-xml", "bioc-json"])
+def test_the_bioc_library_reads_our_bioc(tmp_path, name):
+    import bioc
+    from bioc import biocjson, biocxml
+
+    with export(tmp_path, [SAMPLE], name)[0].open(encoding="utf-8") as stream:
+        collection = (biocxml if name == "bioc-xml" else biocjson).load(stream)
+    bioc.validate(collection)
+    [passage] = collection.documents[0].passages
+    assert passage.text == SAMPLE.text
+    assert [(each.text, each.infons["type"]) for each in passage.annotations] == quotes(SAMPLE)
+
+
+def test_the_bioc_library_reads_our_pubtator(tmp_path):
+    from bioc import pubtator
+
+    [document] = pubtator.loads(export(tmp_path, [SAMPLE], "pubtator")[0].read_text(encoding="utf-8"))
+    assert [(document.text[each.start : each.end], each.type) for each in document.annotations] == quotes(SAMPLE)
+
+
+def test_the_bioc_library_reads_our_brat(tmp_path):
+    from bioc import brat
+
+    with zipfile.ZipFile(export(tmp_path, [SAMPLE], "brat")[0]) as archive:
+        lines = [line for line in archive.read("d1.ann").decode().splitlines() if line[0] != "N"]  # it has no N lines
+    document = brat.loads_ann("\n".join(lines))
+    assert [(each.text, each.type) for each in document.entities][0] == ("TNF", "Gene_or_protein")
+    assert len(document.entities) == 3
+
+
+def test_cassis_reads_our_cas(tmp_path):
+    import cassis
+
+    with zipfile.ZipFile(export(tmp_path, [SAMPLE], "uima-cas")[0]) as archive:
+        types = cassis.load_typesystem(io.BytesIO(archive.read("TypeSystem.xml")))
+        cas = cassis.load_cas_from_xmi(io.BytesIO(archive.read("d1.xmi")), types)
+    entities = cas.select("de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity")
+    assert cas.sofa_string == SAMPLE.text
+    assert [(each.get_covered_text(), each.value) for each in entities] == quotes(SAMPLE)
+
+
+@settings(derandomize=True, deadline=None, max_examples=15, database=None)
+@given(documents=corpora())
+def test_spacy_reads_our_docbin(documents):
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    documents = [SAMPLE, *documents]
+    with TemporaryDirectory() as folder:
+        path, notices = export(Path(folder), documents, "spacy")
+        docs = list(DocBin(store_user_data=True).from_disk(path).get_docs(Vocab()))
+    for doc, document in zip(docs, documents, strict=True):
+        assert (doc.user_data["id"], doc.text) == (document.id, document.text)
+        found = {(span.start_char, span.end_char, span.label_) for span in doc.spans["sc"]}
+        assert found == {(span.start, span.end, span.label) for span in document.spans}
+    assert [entity.text for entity in docs[0].ents] == ["TNF", "lung and skin cancer"]
+    assert "Overlapping spans" in notices
+
+
+def test_spacy_converts_our_conll(tmp_path):
+    from spacy.training.converters import conll_ner_to_docs
+
+    content = export(tmp_path, [SAMPLE], "conll")[0].read_text(encoding="utf-8")
+    [doc] = conll_ner_to_docs(content, no_print=True)
+    assert [entity.text for entity in doc.ents] == ["TNF", "lung and skin cancer"]

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
-from typing import Any, BinaryIO
+from itertools import accumulate, islice
+from typing import IO, Any, BinaryIO
 
 import msgspec
 
 from annotator.errors import InputError
+from annotator.formats import limits
 from annotator.formats.inputs import InputFile
 
 # {"documents": [{...}, ...]}, perhaps after a few plain fields
@@ -62,12 +63,35 @@ def items(file: InputFile, prefix: str) -> Iterator[Any]:
     count = 0
     try:
         with file.utf8() as stream:
-            for item in ijson.items(stream, prefix, multiple_values=True, use_float=True):
+            for item in ijson.items(_DepthLimit(stream, file), prefix, multiple_values=True, use_float=True):
                 count += 1
                 yield item
     except (ijson.JSONError, UnicodeDecodeError) as error:
         reason = " ".join(str(error).split("\\n")[0].split("\n")[0].removeprefix("b'").split())
         raise file.error(f"this is not valid JSON ({reason}).", f"record {count + 1}") from error
+
+
+class _DepthLimit:
+    """Refuses deep nesting before ijson sees it, since ijson's memory grows with the square of the depth."""
+
+    STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
+    OTHERS = bytes(set(range(256)) - set(b"[{]}"))
+
+    def __init__(self, stream: IO[bytes], file: InputFile) -> None:
+        self.stream, self.file = stream, file
+        self.depth, self.in_string, self.escape = 0, False, b""
+
+    def read(self, size: int) -> bytes:
+        chunk = self.stream.read(size)
+        plain = (self.escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
+        self.escape = b"\\" if plain.endswith(b"\\") else b""
+        parts = plain.split(b'"')
+        steps = b"".join(parts[self.in_string :: 2]).translate(self.STEPS, self.OTHERS)
+        depths = list(accumulate(memoryview(steps).cast("b"), initial=self.depth))
+        self.depth, self.in_string = depths[-1], self.in_string == bool(len(parts) % 2)
+        if max(depths) > 2 * limits.NESTING:
+            raise self.file.error("it is nested too deeply.")
+        return chunk
 
 
 def plain_fields(records: Iterable[dict[str, Any]]) -> list[str]:

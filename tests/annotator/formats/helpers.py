@@ -39,13 +39,22 @@ def quotes(document):
 
 def pdf(pages, picture=False):
     """A PDF in 10-point Helvetica. A page is a list of (x, y, text)."""
-    objects = [b"<</Type/Catalog/Pages 2 0 R>>", b"", b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>"]
+    objects = [
+        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"",
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+    ]
     for page in pages:
-        drawing = b"".join(b"BT/F 10 Tf %d %d Td<%s>Tj ET\n" % (x, y, text.encode("cp1252").hex().encode()) for x, y, text in page)
+        drawing = b"".join(
+            b"BT/F 10 Tf %d %d Td<%s>Tj ET\n" % (x, y, text.encode("cp1252").hex().encode()) for x, y, text in page
+        )
         if picture and not page:
             drawing = b"q 595 0 0 842 0 0 cm BI/W 1/H 1/CS/G/BPC 8 ID x EI Q"
         objects.append(b"<</Length %d>>stream\n%s\nendstream" % (len(drawing), drawing))
-        objects.append(b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>" % len(objects))
+        objects.append(
+            b"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>"
+            % len(objects)
+        )
     kids = b" ".join(b"%d 0 R" % number for number in range(5, len(objects) + 1, 2))
     objects[1] = b"<</Type/Pages/Count %d/Kids[%s]>>" % (len(pages), kids)
     body = b"".join(b"%d 0 obj\n%s\nendobj\n" % pair for pair in enumerate(objects, 1))

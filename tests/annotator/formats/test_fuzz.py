@@ -21,16 +21,35 @@ from tests.annotator.formats.helpers import export, load, pdf, save, zipped
 RUNS = int(os.environ.get("FORELABEL_FUZZ_RUNS", "60"))
 SPANS = (Span(2, 22, "A b", ((2, 6), (16, 22)), {"k": "v"}, "M:1"), Span(11, 22, "C"))
 DOCUMENTS = [Document(name, "🙂 lung and skin cancer.\nOtra.", SPANS, {"n": [1]}, "ana") for name in ("1", "2")]
-ODD = [b"", b"-1", b"9" * 30, b"null", b"[]", b"{}", b"[[1]]", b'""', b"1.5", b"true", b"\0", b"\xff", b"\n", b"\t", b"\xc2\xb2"]
+ODD = [
+    b"",
+    b"-1",
+    b"9" * 30,
+    b"null",
+    b"[]",
+    b"{}",
+    b"[[1]]",
+    b'""',
+    b"1.5",
+    b"true",
+    b"\0",
+    b"\xff",
+    b"\n",
+    b"\t",
+    b"\xc2\xb2",
+]
 CAS = [{"%ID": 1, "%TYPE": "uima.cas.Sofa", "sofaString": "gout"}, {"%TYPE": "a.B", "@sofa": 1, "begin": 0, "end": 4}]
 BY_HAND = {
     "a.txt": "q1|gout\nq2|flu\n",
     "a.tsv": 'Title\n\nid\ttexto\tsection\n1\t"gota"\t4.8\n2\tgripe\t4.1\n',
     "a.nbib": "PMID- 7\nTI  - Gout\n      again.\nAID - 10.1/x [doi]\n",
-    "a.xml": "<PubmedArticleSet><PubmedArticle><A><PMID>7</PMID><ArticleTitle>Gout</ArticleTitle></A></PubmedArticle></PubmedArticleSet>",
+    "a.xml": "<PubmedArticleSet><PubmedArticle><A><PMID>7</PMID>"
+    "<ArticleTitle>Gout</ArticleTitle></A></PubmedArticle></PubmedArticleSet>",
     "a.html": "<h1>4.3 Contraindicaciones</h1><pre>a\nb</pre><p style='x'>Gota.</p>",
     "a.json": json.dumps({"%TYPES": {}, "%FEATURE_STRUCTURES": CAS}),
-    "b.json": json.dumps([{"id": 1, "text": "gout", "annotation_id": 1, "label": [{"start": 0, "end": 4, "labels": ["D"]}]}]),
+    "b.json": json.dumps(
+        [{"id": 1, "text": "gout", "annotation_id": 1, "label": [{"start": 0, "end": 4, "labels": ["D"]}]}]
+    ),
     "a.pdf": pdf([[(60, 700, "4.3 Contraindicaciones"), (60, 688, "Gota y trata-"), (60, 676, "miento.")]]),
 }
 SCHEMES = {
@@ -49,10 +68,22 @@ def damaged(content, rng):
         name = rng.choice([name for name in files if len(files[name]) < 10_000])
         return zipped(files | {name: damaged(files[name], rng)})
     for _ in range(rng.randint(1, 2)):
-        pattern = rng.choice([rb"\w+", rb"\d+", rb'"[^"]*"', rb"\[[^\[\]]*\]|\{[^{}]*\}", rb"<(\w+)[^<>]*(/>|>[^<]*</\1>)", rb".*\n", rb"(?s)."])
+        pattern = rng.choice(
+            [
+                rb"\w+",
+                rb"\d+",
+                rb'"[^"]*"',
+                rb"\[[^\[\]]*\]|\{[^{}]*\}",
+                rb"<(\w+)[^<>]*(/>|>[^<]*</\1>)",
+                rb".*\n",
+                rb"(?s).",
+            ]
+        )
         if parts := list(re.finditer(pattern, content)):
             part = rng.choice(parts)
-            content = content[: part.start()] + rng.choice([*ODD, part[0] * 2, rng.choice(parts)[0]]) + content[part.end() :]
+            content = (
+                content[: part.start()] + rng.choice([*ODD, part[0] * 2, rng.choice(parts)[0]]) + content[part.end() :]
+            )
     return content[: rng.randint(0, len(content))] if rng.random() < 0.05 else content
 
 
@@ -67,7 +98,9 @@ def sample(tmp_path, name):
     return tmp_path / name
 
 
-@pytest.mark.parametrize("name", [*(name for name, each in FORMATS.items() if each.reads and each.writes), *BY_HAND, "a.docx"])
+@pytest.mark.parametrize(
+    "name", [*(name for name, each in FORMATS.items() if each.reads and each.writes), *BY_HAND, "a.docx"]
+)
 def test_a_damaged_file_gives_documents_or_a_message(tmp_path, name):
     path, rng = sample(tmp_path, name), random.Random(name)
     whole, format = path.read_bytes(), describe(path).format
@@ -90,6 +123,8 @@ def test_a_damaged_scheme_gives_labels_or_a_message(tmp_path, name):
     rng = random.Random(name)
     for _ in range(RUNS):
         try:
-            assert all(label.name.strip() for label in read_scheme(save(tmp_path, name, damaged(SCHEMES[name].encode(), rng))))
+            assert all(
+                label.name.strip() for label in read_scheme(save(tmp_path, name, damaged(SCHEMES[name].encode(), rng)))
+            )
         except InputError as error:
             assert error.place.startswith(name)

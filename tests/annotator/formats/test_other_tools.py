@@ -24,7 +24,8 @@ def test_brat_keeps_fragments_attributes_notes_and_concepts(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "offsets"), [("No fever.\r\nHas gout.", "14 18"), ("No fever.\nHas gout.", "15 19"), ("\ufeffHas gout.", "5 9")]
+    ("text", "offsets"),
+    [("No fever.\r\nHas gout.", "14 18"), ("No fever.\nHas gout.", "15 19"), ("\ufeffHas gout.", "5 9")],
 )
 def test_brat_survives_a_text_that_was_saved_again(tmp_path, text, offsets):
     save(tmp_path, "d.txt", text)
@@ -34,14 +35,21 @@ def test_brat_survives_a_text_that_was_saved_again(tmp_path, text, offsets):
 
 @pytest.mark.parametrize("tags", ["I-D I-D B-D O I-G", "B-D I-D B-D O B-G", "B-D L-D U-D O U-G", "B-D E-D S-D O S-G"])
 def test_every_tagging_scheme_gives_the_same_spans(tmp_path, tags):
-    rows = "".join(f"{word} NN B-NP {tag}\n" for word, tag in zip(["lung", "cancer", "gout", "#", "BRCA1"], tags.split(), strict=True))
+    rows = "".join(
+        f"{word} NN B-NP {tag}\n"
+        for word, tag in zip(["lung", "cancer", "gout", "#", "BRCA1"], tags.split(), strict=True)
+    )
     [document], _ = load(save(tmp_path, "a.txt", f"-DOCSTART- -X- -X- O\n\n# sent_id = 1\n{rows}\nEnd NN O O\n"))
     assert document.text == "lung cancer gout # BRCA1\nEnd"
     assert quotes(document) == [("lung cancer", "D"), ("gout", "D"), ("BRCA1", "G")]
 
 
 def bioc_passage(offset, text, start, quote, **infons):
-    annotation = {"infons": {"type": "D", **infons}, "text": quote, "locations": [{"offset": start, "length": len(quote.encode())}]}
+    annotation = {
+        "infons": {"type": "D", **infons},
+        "text": quote,
+        "locations": [{"offset": start, "length": len(quote.encode())}],
+    }
     return {"offset": offset, "text": text, "annotations": [annotation]}
 
 
@@ -59,11 +67,16 @@ def region(start, end, quote):
 def test_label_studio_gives_a_document_for_each_annotator(tmp_path):
     choice = {"id": "r", "type": "choices", "from_name": "negated", "value": {"start": 3, "end": 9, "choices": ["yes"]}}
     annotations = [
-        {"completed_by": {"id": 1, "email": "ana@example.com"}, "result": [region(3, 9, "asthma"), choice, {"type": "relation"}]},
+        {
+            "completed_by": {"id": 1, "email": "ana@example.com"},
+            "result": [region(3, 9, "asthma"), choice, {"type": "relation"}],
+        },
         {"completed_by": 2, "result": [region(2, 8, "asthma")]},
         {"completed_by": 3, "result": [], "was_cancelled": True},
     ]
-    documents, notices = load(save(tmp_path, "a.json", json.dumps([{"id": 9, "data": {"text": "🙂 asthma"}, "annotations": annotations}])))
+    documents, notices = load(
+        save(tmp_path, "a.json", json.dumps([{"id": 9, "data": {"text": "🙂 asthma"}, "annotations": annotations}]))
+    )
     assert [(each.id, each.annotator, each.spans) for each in documents] == [
         ("9", "ana@example.com", (Span(2, 8, "D", attributes={"negated": "yes"}),)),
         ("9", "2", (Span(2, 8, "D"),)),
@@ -106,8 +119,13 @@ def test_an_inception_project_gives_each_users_work(tmp_path):
     with pytest.raises(InputError, match="UIMA CAS XMI"):
         load(save(tmp_path, "in.zip", zipped(project)))
     for user in ("ana", "luis", "INITIAL_CAS"):
-        project[f"annotation/d.txt/{user}.zip"] = zipped({f"{user}.xmi": files["d.xmi"], "TypeSystem.xml": files["TypeSystem.xml"]})
-    assert load(save(tmp_path, "in.zip", zipped(project)))[0] == [GOUT.replace(annotator="ana"), GOUT.replace(annotator="luis")]
+        project[f"annotation/d.txt/{user}.zip"] = zipped(
+            {f"{user}.xmi": files["d.xmi"], "TypeSystem.xml": files["TypeSystem.xml"]}
+        )
+    assert load(save(tmp_path, "in.zip", zipped(project)))[0] == [
+        GOUT.replace(annotator="ana"),
+        GOUT.replace(annotator="luis"),
+    ]
 
 
 def test_pubmeds_two_formats_give_the_same_document(tmp_path):

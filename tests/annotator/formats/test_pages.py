@@ -32,9 +32,14 @@ def test_a_pdf_loses_its_headers_and_footers_and_its_lines_are_joined(tmp_path):
     )
 
 
-@pytest.mark.parametrize(("end", "start", "word"), [("trata-", "miento", "tratamiento"), ("maníaco-", "depresivo", "maníaco-depresivo")])
+@pytest.mark.parametrize(
+    ("end", "start", "word"), [("trata-", "miento", "tratamiento"), ("maníaco-", "depresivo", "maníaco-depresivo")]
+)
 def test_a_hyphen_at_a_line_end_stays_only_in_a_word_that_has_one(tmp_path, end, start, word):
-    page = [(60, 700, f"El tratamiento debe interrumpirse si el paciente no responde al {end}"), (60, 688, f"{start} inicial.")]
+    page = [
+        (60, 700, f"El tratamiento debe interrumpirse si el paciente no responde al {end}"),
+        (60, 688, f"{start} inicial."),
+    ]
     assert paragraphs(save(tmp_path, "a.pdf", pdf([page])))[0][0].endswith(f"al {word} inicial.")
 
 

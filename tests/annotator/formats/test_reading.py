@@ -38,7 +38,9 @@ def test_an_impossible_span_is_refused_with_its_line(tmp_path, bad):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize(("name", "content"), [("a.txt", "fièvre"), ("a.csv", "text\r\nfièvre\r\n"), ("a.jsonl", '{"text": "fièvre"}')])
+@pytest.mark.parametrize(
+    ("name", "content"), [("a.txt", "fièvre"), ("a.csv", "text\r\nfièvre\r\n"), ("a.jsonl", '{"text": "fièvre"}')]
+)
 def test_every_usual_encoding_gives_the_same_text(tmp_path, encoding, name, content):
     assert [document.text for document in load(save(tmp_path, name, content.encode(encoding)))[0]] == ["fièvre"]
 
@@ -152,7 +154,12 @@ def test_a_zip_made_with_backslashes_is_read(tmp_path):
 
 def test_the_preview_names_the_format_and_columns(tmp_path):
     found = describe(save(tmp_path, "a.csv", "Código;Frase;Año\nA1;Dolor de cabeza;2020\n"))
-    assert (found.format, found.columns, found.text_column, found.id_column) == ("csv", ("Código", "Frase", "Año"), "Frase", "Código")
+    assert (found.format, found.columns, found.text_column, found.id_column) == (
+        "csv",
+        ("Código", "Frase", "Año"),
+        "Frase",
+        "Código",
+    )
 
 
 def nested_zip(depth):

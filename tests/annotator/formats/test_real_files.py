@@ -16,7 +16,9 @@ from tests.annotator.formats.real_files import REAL_FILES
 def test_convert_reads_each_real_file(shared_data, name):
     result = CliRunner().invoke(main, ["convert", str(shared_data / name), "--to", "jsonl"])
     lines = [json.loads(line) for line in result.stdout_bytes.splitlines()]
-    assert (describe(shared_data / name).format, len(lines), sum(len(line["spans"]) for line in lines)) == REAL_FILES[name]
+    assert (describe(shared_data / name).format, len(lines), sum(len(line["spans"]) for line in lines)) == REAL_FILES[
+        name
+    ]
     assert ("quote" in result.stderr) == ("everything" in name)
 
 
@@ -26,14 +28,19 @@ def test_cas_quotes_are_those_that_cassis_finds(shared_data):
     folder = shared_data / "formats/uima-cas"
     cas = cassis.load_cas_from_xmi(folder / "cas_with_smileys.xmi", cassis.load_dkpro_core_typesystem(), lenient=True)
     entities = cas.select("de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity")
-    assert quotes(load(folder / "cas_with_smileys.xmi")[0][0]) == [(each.get_covered_text(), each.value) for each in entities]
+    assert quotes(load(folder / "cas_with_smileys.xmi")[0][0]) == [
+        (each.get_covered_text(), each.value) for each in entities
+    ]
     assert [quote for quote, _ in quotes(load(folder / "cas-emoji.json")[0][0])][:2] == ["🥳", "This"]
 
 
 def test_gate_sets_and_brat_folders_are_annotators(shared_data):
     assert {each.annotator for each in load(shared_data / "agreement/gate")[0]} == {"ann1", "ann2", "ann3"}
     documents, _ = load(shared_data / "agreement/bratiaa")
-    assert (len({each.id for each in documents}), {each.annotator for each in documents}) == (7, {"a1", "a2", "a3", "a4"})
+    assert (len({each.id for each in documents}), {each.annotator for each in documents}) == (
+        7,
+        {"a1", "a2", "a3", "a4"},
+    )
 
 
 def test_brats_configuration_is_a_scheme(shared_data):

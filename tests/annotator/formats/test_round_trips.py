@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -17,7 +18,27 @@ from annotator.text.span import Span, distinct
 from tests.annotator.formats.helpers import export, load, quotes
 
 BOTH_WAYS = [name for name, format in FORMATS.items() if format.reads and format.writes]
-WORDS = ["gout", "fièvre", "β", "🙂", "𝛼x", "a&b", "<i>", '"', "'", "=1", "-", "#", "2,5", "|", ";", "\\n", "O", "%20", "]]>"]
+WORDS = [
+    "gout",
+    "fièvre",
+    "β",
+    "🙂",
+    "𝛼x",
+    "a&b",
+    "<i>",
+    '"',
+    "'",
+    "=1",
+    "-",
+    "#",
+    "2,5",
+    "|",
+    ";",
+    "\\n",
+    "O",
+    "%20",
+    "]]>",
+]
 GAPS = [" ", " ", " ", "", "  ", "\n", "\r\n", "\t", ". ", "\f", "\u2028"]
 NAMES = ["Drug", "Adverse reaction", "Adverse_reaction", "Vía 100%", "A|B", "=x", "type", "note", "7"]
 values = st.sampled_from([*NAMES, "true", "", "two\nlines"])
@@ -28,7 +49,7 @@ def spans_on(draw, words):
     """On whole words, since several formats cannot start or end a span on white space."""
     chosen = sorted(draw(st.sets(st.integers(0, len(words) - 1), min_size=1, max_size=3)))
     pieces = [words[index] for index in chosen]
-    if draw(st.booleans()) or any(later - earlier == 1 for earlier, later in zip(chosen, chosen[1:], strict=False)):
+    if draw(st.booleans()) or any(later - earlier == 1 for earlier, later in pairwise(chosen)):
         pieces = [(pieces[0][0], pieces[-1][1])]
     return Span.over(
         pieces,
@@ -42,16 +63,30 @@ def spans_on(draw, words):
 @st.composite
 def corpora(draw):
     documents = []
-    for identifier in draw(st.lists(st.sampled_from(["1", "007", "a", "A", "../x y", "q.1", "nul", "=é"]), min_size=1, max_size=3, unique=True)):
+    for identifier in draw(
+        st.lists(
+            st.sampled_from(["1", "007", "a", "A", "../x y", "q.1", "nul", "=é"]), min_size=1, max_size=3, unique=True
+        )
+    ):
         text, words = draw(st.sampled_from(["", " "])), []
-        for word, gap in draw(st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)), min_size=1, max_size=8)):
+        for word, gap in draw(
+            st.lists(st.tuples(st.sampled_from(WORDS), st.sampled_from(GAPS)), min_size=1, max_size=8)
+        ):
             words.append((len(text), len(text) + len(word)))
             text += word + gap
-        document = Document(identifier, text, meta=draw(st.sampled_from([{}, {"year": 2020, "text": "t", "tags": ["a"]}, {"ward": "B"}])))
+        document = Document(
+            identifier,
+            text,
+            meta=draw(st.sampled_from([{}, {"year": 2020, "text": "t", "tags": ["a"]}, {"ward": "B"}])),
+        )
         if draw(st.booleans()):
-            document = document.replace(source="spc", offset=draw(st.integers(0, 9)), sections=(Section(0, "4.8", "Reacciones"),))
+            document = document.replace(
+                source="spc", offset=draw(st.integers(0, 9)), sections=(Section(0, "4.8", "Reacciones"),)
+            )
         for annotator in draw(st.sampled_from([[""], ["ana"], ["ana", "José M."]])):
-            documents.append(document.replace(annotator=annotator, spans=distinct(draw(st.lists(spans_on(words), max_size=4)))))
+            documents.append(
+                document.replace(annotator=annotator, spans=distinct(draw(st.lists(spans_on(words), max_size=4))))
+            )
     return documents
 
 
@@ -86,7 +121,9 @@ def test_what_is_written_reads_back(name, documents):
         assert again == first
         return
     if name == "pubtator":
-        expected = [each.replace(text="".join(" " if sign.isspace() else sign for sign in each.text)) for each in expected]
+        expected = [
+            each.replace(text="".join(" " if sign.isspace() else sign for sign in each.text)) for each in expected
+        ]
     assert sorted(found, key=whose) == sorted(expected, key=whose)
 
 
@@ -135,7 +172,7 @@ def test_the_bioc_library_reads_our_brat(tmp_path):
     with zipfile.ZipFile(export(tmp_path, [SAMPLE], "brat")[0]) as archive:
         lines = [line for line in archive.read("d1.ann").decode().splitlines() if line[0] != "N"]  # it has no N lines
     document = brat.loads_ann("\n".join(lines))
-    assert [(each.text, each.type) for each in document.entities][0] == ("TNF", "Gene_or_protein")
+    assert (document.entities[0].text, document.entities[0].type) == ("TNF", "Gene_or_protein")
     assert len(document.entities) == 3
 
 

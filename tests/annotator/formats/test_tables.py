@@ -21,7 +21,8 @@ def contents(path, **options):
         'id,text,año\nq1,"gota, aguda",2020\nq2,"dolor ""agudo"" de rodilla",2021\n',
         'ID;Texto;año\r\nq1;gota, aguda;2020\r\n;;\r\nq2;dolor "agudo" de rodilla;2021\r\n',
         'sep=;\nid;text;año\nq1;gota, aguda;2020\nq2;dolor "agudo" de rodilla;2021',
-        'Consultas de enero\n\naño\t Consulta \tIdentificador\n2020\tgota, aguda\tq1\n2021\tdolor "agudo" de rodilla\tq2\n',
+        "Consultas de enero\n\naño\t Consulta \tIdentificador\n"
+        '2020\tgota, aguda\tq1\n2021\tdolor "agudo" de rodilla\tq2\n',
         'Consultas;;;\n;;;\n;id;text;año\n;q1;gota, aguda;2020\n;id;text;año\n;q2;dolor "agudo" de rodilla;2021\n',
     ],
 )
@@ -48,10 +49,14 @@ def test_two_likely_text_columns_must_be_chosen_between(tmp_path):
     path = save(tmp_path, "a.csv", "id,en,es\n1,pain in the knee,dolor de rodilla\n")
     with pytest.raises(InputError, match="choose the column that holds the text: id, en, es"):
         load(path)
-    assert contents(path, text_column="ES", id_column="-") == [("1", "dolor de rodilla", {"id": "1", "en": "pain in the knee"})]
+    assert contents(path, text_column="ES", id_column="-") == [
+        ("1", "dolor de rodilla", {"id": "1", "en": "pain in the knee"})
+    ]
 
 
-@pytest.mark.parametrize(("row", "cause"), [("2,gout, knee", "line 3: it has 3 cells"), ('2,"gout', "line 3: a quote mark")])
+@pytest.mark.parametrize(
+    ("row", "cause"), [("2,gout, knee", "line 3: it has 3 cells"), ('2,"gout', "line 3: a quote mark")]
+)
 def test_a_broken_row_is_named(tmp_path, row, cause):
     with pytest.raises(InputError, match=cause):
         load(save(tmp_path, "a.csv", f"id,text\n1,flu\n{row}\n4,cold\n"))
@@ -85,15 +90,26 @@ def test_a_table_of_spans_may_be_sorted_by_label(tmp_path):
 @pytest.mark.parametrize(
     ("name", "content"),
     [
-        ("a.json", '{"labels": [{"name": "Drug", "id": "4"}, {"name": "Old", "id": "5", "merged_into": "4"}, {"name": "Side effect"}]}'),
+        (
+            "a.json",
+            '{"labels": [{"name": "Drug", "id": "4"}, {"name": "Old", "id": "5", "merged_into": "4"},'
+            '{"name": "Side effect"}]}',
+        ),
         ("a.json", '["Drug", "Side effect"]'),
         ("a.json", '[{"id": 1, "text": "Drug", "suffixKey": "d", "backgroundColor": "#f00"}, {"text": "Side effect"}]'),
         ("a.toml", '[[labels]]\nname = "Drug"\nkey = 1\n[[labels]]\nname = "Side effect"'),
         ("a.txt", "- Drug\r\n\r\n- Side effect\r\n"),
         ("a.csv", "Drug\nSide effect\n"),
         ("a.csv", "Esquema;;\nTecla;Nombre;Definición\n1;Drug;Un fármaco\n2;Side effect;\n"),
-        ("a.xml", '<View><Labels name="l" toName="t"><Label value="Drug"/><Label value="Side effect"/></Labels></View>'),
-        ("annotation.conf", '[entities]\n!Heading\n\tDrug\nSide_effect\n[relations]\n# Forelabel names: {"Side_effect":"Side effect"}\n'),
+        (
+            "a.xml",
+            '<View><Labels name="l" toName="t"><Label value="Drug"/><Label value="Side effect"/></Labels></View>',
+        ),
+        (
+            "annotation.conf",
+            "[entities]\n!Heading\n\tDrug\nSide_effect\n[relations]\n"
+            '# Forelabel names: {"Side_effect":"Side effect"}\n',
+        ),
     ],
 )
 def test_a_scheme_is_read_from_any_usual_file(tmp_path, name, content):
@@ -106,7 +122,9 @@ def test_a_scheme_table_gives_definitions_examples_and_keys(tmp_path):
     assert (label.definition, label.examples, label.key) == ("How much", ("2,5 mg", "1 g"), "d")
 
 
-@pytest.mark.parametrize(("content", "cause"), [('["A", "a"]', "already a label"), ("[]", "no labels"), ('[{"nme": "A"}]', "label 1")])
+@pytest.mark.parametrize(
+    ("content", "cause"), [('["A", "a"]', "already a label"), ("[]", "no labels"), ('[{"nme": "A"}]', "label 1")]
+)
 def test_a_faulty_scheme_is_refused(tmp_path, content, cause):
     with pytest.raises(InputError, match=rf"a\.json: .*{cause}"):
         read_scheme(save(tmp_path, "a.json", content))

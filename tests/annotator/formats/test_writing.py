@@ -25,7 +25,9 @@ def test_a_control_character_becomes_a_space_in_xml(tmp_path, format):
 
 
 def test_conll_splits_a_token_at_a_span(tmp_path):
-    path, _ = export(tmp_path, [Document("1", "anti-TNF drug 10mg", (Span(5, 8, "Gene"), Span(16, 18, "Unit")))], "conll")
+    path, _ = export(
+        tmp_path, [Document("1", "anti-TNF drug 10mg", (Span(5, 8, "Gene"), Span(16, 18, "Unit")))], "conll"
+    )
     assert path.read_text() == "anti\tO\n-\tO\nTNF\tB-Gene\ndrug\tO\n10\tO\nmg\tB-Unit\n\n"
 
 
@@ -85,20 +87,31 @@ def test_a_folder_with_files_in_it_is_never_written_over(tmp_path):
 
 def sets_of(tmp_path, documents, splits):
     with zipfile.ZipFile(export(tmp_path, documents, "jsonl", splits=splits)[0]) as archive:
-        return {name: {json.loads(line)["source"] for line in archive.read(name).splitlines()} for name in archive.namelist()}
+        return {
+            name: {json.loads(line)["source"] for line in archive.read(name).splitlines()}
+            for name in archive.namelist()
+        }
 
 
 def test_splits_are_seeded_and_keep_a_source_together(tmp_path):
-    documents = [Document(f"{source}-{n}", "text", source=f"spc{source}", offset=n) for n in range(3) for source in range(50)]
+    documents = [
+        Document(f"{source}-{n}", "text", source=f"spc{source}", offset=n) for n in range(3) for source in range(50)
+    ]
     sets = sets_of(tmp_path, documents, Splits.parse("80/10/10", seed=1))
-    assert {name: len(sources) for name, sources in sets.items()} == {"train.jsonl": 40, "dev.jsonl": 5, "test.jsonl": 5}
+    assert {name: len(sources) for name, sources in sets.items()} == {
+        "train.jsonl": 40,
+        "dev.jsonl": 5,
+        "test.jsonl": 5,
+    }
     assert sets_of(tmp_path, documents[::-1], Splits(seed=1)) == sets
     assert sets_of(tmp_path, documents, Splits(seed=2)) != sets
 
 
 def test_convert_splits_sentences_and_prints_json_lines(tmp_path):
     record = {"id": "d", "text": "No fever. Has gout.", "spans": [{"start": 14, "end": 18, "label": "Disease"}]}
-    result = CliRunner().invoke(main, ["convert", str(save(tmp_path, "a.jsonl", json.dumps(record))), "--split", "sentences"])
+    result = CliRunner().invoke(
+        main, ["convert", str(save(tmp_path, "a.jsonl", json.dumps(record))), "--split", "sentences"]
+    )
     assert json.loads(result.stdout.splitlines()[1]) == {
         "id": "d-s2",
         "text": "Has gout.",

@@ -31,7 +31,12 @@ def test_sentences_end_where_a_reader_would_end_them(expected):
 
 
 def test_list_items_are_sentences_and_a_broken_line_is_not():
-    items = ["No lo tome:", "- si es alérgico a la lactosa o a alguno de los demás\ncomponentes,", "- si tiene gota", "1. Abra el frasco."]
+    items = [
+        "No lo tome:",
+        "- si es alérgico a la lactosa o a alguno de los demás\ncomponentes,",
+        "- si tiene gota",
+        "1. Abra el frasco.",
+    ]
     assert [each.text for each in sentences(Document("d", "\n".join(items)))] == items
 
 
@@ -64,7 +69,21 @@ def test_annotators_copies_are_cut_alike():
         assert [(each.id, each.text) for each in found] == [("d-s1-2", "Has gout. Also flu."), ("d-s3", "No fever.")]
 
 
-PIECES = ["Gota", "p. ej.", ". ", " ", "\n", "\r\n\r\n", "- ", "(", ")", "2,5", "🙂", "?", "\n4.8 Reacciones adversas\n"]
+PIECES = [
+    "Gota",
+    "p. ej.",
+    ". ",
+    " ",
+    "\n",
+    "\r\n\r\n",
+    "- ",
+    "(",
+    ")",
+    "2,5",
+    "🙂",
+    "?",
+    "\n4.8 Reacciones adversas\n",
+]
 
 
 @settings(derandomize=True, max_examples=200, database=None, deadline=None)

@@ -2,11 +2,13 @@
 
 import io
 import re
+import shutil
 import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryDirectory
 
 from annotator.errors import InputError
 from annotator.formats import limits
@@ -46,6 +48,11 @@ def open_zip(file: InputFile) -> zipfile.ZipFile:
 
 def list_files(given: InputFile, opened: ExitStack) -> list[InputFile]:
     """The files in natural order: 2.txt before 10.txt."""
+    if isinstance(given.location, Path) and given.location.is_fifo():  # a pipe can be read only once
+        copy = Path(opened.enter_context(TemporaryDirectory()), given.name.name)
+        with given.open() as pipe, copy.open("wb") as out:
+            shutil.copyfileobj(pipe, out)
+        given = given.replace(location=copy)
     files: list[InputFile] = []
     unpacked = 0
     for file in _expanded(given.replace(name=PurePosixPath()) if _is_container(given) else given, opened, 0):

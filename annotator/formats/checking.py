@@ -121,6 +121,10 @@ def storable(document: Document, file: InputFile) -> Document:
         check_length(len(document.text), file, f"document {document.id[:60]}")
     if len(document.id) > limits.ID_CHARACTERS:
         raise file.error(f"its id is longer than {limits.ID_CHARACTERS} characters.", f"document {document.id[:60]}…")
+    if document.source and not (
+        0 <= document.offset <= limits.DOCUMENT_CHARACTERS and len(document.source) <= limits.ID_CHARACTERS
+    ):
+        raise file.error("its source or its offset in that source is out of range.", f"document {document.id}")
     if document.meta and _too_deep(document.meta.values(), 1):
         raise file.error(f"its metadata is nested more than {limits.NESTING} deep.", f"document {document.id}")
     if b"\\u0000" not in (encoded := _encode(document)):

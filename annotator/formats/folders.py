@@ -14,12 +14,13 @@ from annotator.formats.archives import natural_order, zip_faults
 from annotator.formats.inputs import InputFile
 from annotator.formats.manifest import MANIFEST
 from annotator.formats.notices import Notices
-from annotator.formats.recognition import annotation_names, recognise
+from annotator.formats.recognition import BY_SUFFIX, annotation_names, recognise
 from annotator.formats.registry import Format, Holds, find_format
 
 SETTINGS = re.compile(rf"(?i).*\.conf|.*\.a2|.*typesystem\.xml|.*\.dtd|.*\.key|{re.escape(MANIFEST)}")
 ABOUT = re.compile(r"(?i)(readme|l[eé]eme|licen[cs]e|licencia|copying|notice|sources?|changelog)(\.(txt|md|rst))?")
 INCEPTION_WORK = re.compile(r"(?:^|/)(?:annotation|curation)/([^/]+)/(?:[^/]+/)?([^/]+)\.(?:xmi|json)$")
+STANDOFF = ("", "brat", "knowtator")  # the choices of format under which a .txt belongs to another file
 SAMPLE = 20  # files, and documents of each, that are compared to tell whether folders repeat each other
 
 
@@ -39,9 +40,12 @@ def parts_of(files: list[InputFile]) -> list[Part]:
     if project := _inception_project(files):
         return project
     wanted = []
-    for file in _without_annotated_texts(files):
+    chosen = files[0].options.format if files else ""
+    for file in _without_annotated_texts(files) if chosen in STANDOFF else files:
         if ABOUT.fullmatch(file.name.name):
             file.note("Files left out because they describe the folder")
+        elif chosen and BY_SUFFIX.get(file.suffix, chosen) != chosen:
+            file.note("Files left out because they are not in the chosen format")
         elif not SETTINGS.fullmatch(file.name.name):
             wanted.append(file)
     parts = _from_common_folder(_recognised(wanted, alone=len(wanted) == 1 == len(files)))
@@ -69,7 +73,7 @@ def _inception_project(files: list[InputFile]) -> list[Part]:
 
 def _annotations_of(file: InputFile) -> InputFile:
     """A text that was chosen alone is read with the annotations that lie beside it."""
-    if file.suffix == ".txt" and file.options.format in ("", "brat", "knowtator"):
+    if file.suffix == ".txt" and file.options.format in STANDOFF:
         return file.beside(*annotation_names(file.name)) or file
     return file
 

@@ -10,8 +10,8 @@ from annotator.text.span import Span
 class Counting:
     """Offsets in a file that gives some characters a width other than one."""
 
-    def __init__(self, widths: Iterable[tuple[int, int]]) -> None:
-        self.points, self.units = [0], [0]  # the same positions, just after each such character
+    def __init__(self, widths: Iterable[tuple[int, int]], first: int = 0) -> None:
+        self.points, self.units = [0], [first]  # the same positions, just after each such character
         for position, width in widths:
             self.units.append(self.units[-1] + position - self.points[-1] + width)
             self.points.append(position + 1)
@@ -31,10 +31,10 @@ class Counting:
         return min(point, self.points[index]) if index < len(self.points) else point
 
     def read(self, span: Span) -> Span:
-        return span if len(self.points) == 1 else moved(span, self.to_point)
+        return span if self.units == [0] else moved(span, self.to_point)
 
     def written(self, span: Span) -> Span:
-        return span if len(self.points) == 1 else moved(span, self.to_units)
+        return span if self.units == [0] else moved(span, self.to_units)
 
 
 def moved(span: Span, move: Callable[[int], int]) -> Span:
@@ -61,4 +61,5 @@ MISCOUNTS: dict[str, Callable[[str], Counting]] = {
     "bytes": utf8,
     "Windows line ends as one character": lambda text: _counting(text, "\r(?=\n)", 0),
     "line ends as two characters": lambda text: _counting(text, "(?<!\r)\n", 2),
+    "the byte order mark": lambda text: Counting((), first=1),
 }

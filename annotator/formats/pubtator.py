@@ -13,6 +13,7 @@ from annotator.text.span import Span
 PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
 TITLE_END = re.compile(r"(?:(?<=[.?!]) |\n)(?=.)", re.DOTALL)
 BREAKS = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
+NO_CONCEPT = "-"
 Lines = list[tuple[int, str]]
 
 
@@ -51,8 +52,8 @@ def _records(file: InputFile) -> Iterator[tuple[int, Lines]]:
 
 def _span(cells: list[str]) -> Quoted:
     _, start, end, quote, label, concept, *rest = [*cells, "", ""]
-    note = " ".join(rest).strip()
-    span = Span(whole_number(start, "a start"), whole_number(end, "an end"), label.strip(), concept=concept.strip())
+    note, concept = " ".join(rest).strip(), "" if concept.strip() == NO_CONCEPT else concept.strip()
+    span = Span(whole_number(start, "a start"), whole_number(end, "an end"), label.strip(), concept=concept)
     return (span.replace(attributes={"note": note}) if note else span), quote
 
 
@@ -66,6 +67,13 @@ def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> Non
         cut = match.start() if (match := TITLE_END.search(document.text)) else len(text)
         lines = [f"{identifier}|t|{text[:cut]}", f"{identifier}|a|{text[cut + 1 :]}"]
         for span in document.spans:
-            cells = (identifier, str(span.start), str(span.end), span.quote(text), span.label, span.concept)
+            cells = (
+                identifier,
+                str(span.start),
+                str(span.end),
+                span.quote(text),
+                span.label,
+                span.concept or NO_CONCEPT,
+            )
             lines.append("\t".join(BREAKS.sub(" ", cell) for cell in cells))
         out.write("\n".join([*lines, "", ""]).encode())

@@ -1,5 +1,6 @@
 """A table with a span a row, for spreadsheets. A document without spans has a row too."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -53,17 +54,26 @@ def _json(value: Any) -> str:
     return msgspec.json.encode(value).decode() if value else ""
 
 
-def read(file: InputFile, records: Iterable[Record], unit: str, columns: Columns) -> Iterator[Document]:
-    """Rows are gathered by document first, since people sort such a table by label."""
+def read(
+    file: InputFile, records: Iterable[Record], first_pass: Iterable[Record], unit: str, columns: Columns
+) -> Iterator[Document]:
     column = {field: named(columns.names, NAMES.get(field, [field])) for field in HEADER}
     column |= {"id": columns.id, "text": columns.text}
     other = [name for name in columns.names if name not in column.values()]
-    groups: dict[tuple[str, str], bytearray] = {}
-    for line, record in records:
-        cells = {field: from_text_cell(cell) for field, name in column.items() if (cell := record.get(name))}
-        key = (cells.get("id") or cells.get("text", ""), cells.get("annotator", ""))
-        packed = msgspec.json.encode((line, cells, {name: record[name] for name in other if record.get(name)}))
-        groups.setdefault(key, bytearray()).extend(packed + b"\n")
+
+    def whose(record: dict[str, str]) -> int:
+        return hash((record.get(column["id"]) or record.get(column["text"]), record.get(column["annotator"]) or ""))
+
+    def groups() -> Iterator[tuple[int, list[Any]]]:
+        """People sort such a table by label, so a first pass counts each document's rows."""
+        sizes = Counter(whose(record) for _, record in first_pass)
+        waiting: dict[int, list[Any]] = defaultdict(list)
+        for line, record in records:
+            cells = {field: from_text_cell(cell) for field, name in column.items() if (cell := record.get(name))}
+            group = waiting[key := whose(record)]
+            group.append((line, cells, {name: record[name] for name in other if record.get(name)}))
+            if len(group) == sizes[key]:
+                yield group[0][0], waiting.pop(key)
 
     def build(group: list[Any], where: str) -> Iterator[Document]:
         first = next((cells for _, cells, _ in group if "text" in cells), group[0][1])
@@ -80,8 +90,7 @@ def read(file: InputFile, records: Iterable[Record], unit: str, columns: Columns
         document = Document(identifier, text, spans, annotator=first.get("annotator", ""))
         yield with_extras(document, group[0][2] | _parsed(first, "meta", dict[str, Any], {}))
 
-    unpacked = map(msgspec.json.Decoder().decode_lines, groups.values())
-    return file.documents(((group[0][0], group) for group in unpacked), build, unit)
+    return file.documents(groups(), build, unit)
 
 
 def _span(cells: dict[str, str]) -> Quoted:

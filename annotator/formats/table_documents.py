@@ -8,6 +8,7 @@ from annotator.errors import InputError
 from annotator.formats import span_table
 from annotator.formats.columns import ID_NAMES, TEXT_NAMES, Columns, choose_columns, named, plain_name
 from annotator.formats.inputs import InputFile
+from annotator.formats.notices import Notices
 from annotator.formats.tables import SAMPLE_ROWS, Row, sheets, without_title
 from annotator.text.document import Document
 
@@ -20,6 +21,7 @@ class Table:
         self.unit = f"sheet {sheet}, row" if sheet else "line"
         sample = list(islice(rows, SAMPLE_ROWS))
         self.title, header, self.sample = _header(sample, file.options.text_column)
+        self.header = header if len(header) > 1 else []
         self.rows = chain(self.sample, rows)
         widest = max((len(row.cells) for row in self.sample), default=0)
         # In a text file, a cell beyond the header comes of a separator inside a text; a sheet has no such doubt.
@@ -39,7 +41,7 @@ class Table:
                     f"it has {len(cells)} cells, but the header has {len(self.names)}. Put each text in quote marks."
                 )
                 self.file.refuse(self.file.error(cause, f"{self.unit} {line}"))
-            elif cells != self.names:  # files that were pasted together repeat their header
+            elif cells != self.header:  # files that were pasted together repeat their header
                 yield line, dict(zip(self.names, cells, strict=False))
 
 
@@ -99,6 +101,11 @@ def columns(file: InputFile) -> Columns | None:
         raise file.placed(error) from None
 
 
+def _records_again(file: InputFile, sheet: str) -> Iterator[tuple[int, dict[str, str]]]:
+    quiet = file.replace(notices=Notices())
+    return next(table for table in _tables(quiet) if table.sheet == sheet).records()
+
+
 def read(file: InputFile) -> Iterator[Document]:
     for table in _tables(file):
         if table.title:
@@ -106,7 +113,7 @@ def read(file: InputFile) -> Iterator[Document]:
         chosen = table.columns()
         chosen.require_text()
         if span_table.has_spans(table.names):
-            yield from span_table.read(file, table.records(), table.unit, chosen)
+            yield from span_table.read(file, table.records(), _records_again(file, table.sheet), table.unit, chosen)
             continue
         for line, record in table.records():
             text, identifier = record.pop(chosen.text, "").strip(), record.pop(chosen.id, "").strip()

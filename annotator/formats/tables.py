@@ -12,13 +12,15 @@ from typing import Any, NamedTuple
 
 from annotator.formats import limits
 from annotator.formats.archives import open_zip
-from annotator.formats.inputs import InputFile
+from annotator.formats.columns import ID_NAMES, TEXT_NAMES, named
+from annotator.formats.inputs import BLOCK_BYTES, InputFile
 from annotator.formats.notices import Notices
 
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 NO_SEPARATOR = "\x1f"
 SAMPLE_ROWS = 200
 FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r]")
+_FILLED_CELL = re.compile(rb'\br="([A-Z]{1,9})(\d{1,12})"[^<>]*(?<!/)>')
 csv.field_size_limit(limits.LINE_CHARACTERS)
 
 
@@ -109,36 +111,68 @@ def _is_quoted(file: InputFile, separator: str) -> bool:
 def find_separator(head: str, likeliest: str) -> str:
     """The separator that cuts most rows into the same number of cells, or NO_SEPARATOR for a single column."""
 
-    def regularity(separator: str) -> float:
-        rows = islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), SAMPLE_ROWS)
-        widths = [len(row) for row in rows if any(cell.strip() for cell in row)]
-        # A title may stand above the header, and rows may lack their last cells.
-        first = next((index for index, width in enumerate(widths[:6]) if width > 1), None)
-        if first is None:
-            return 0
-        widths = widths[first:]
-        [(usual, count)] = Counter(width for width in widths if width > 1).most_common(1)
-        share = (count + sum(1 < width < usual for width in widths) / 2) / (len(widths) + first / 2)
-        # Texts hold commas and semicolons, but hardly ever tabs.
-        return share + 0.3 if separator == "\t" else share if share > 0.5 else 0
-
-    scores = {separator: regularity(separator) for separator in dict.fromkeys(likeliest + "\t;,|")}
+    lines = [line for line in head.splitlines()[:SAMPLE_ROWS] if line.strip()]
+    if len(lines) > 1 and _heads_one_column(*lines[:2]):
+        return NO_SEPARATOR
+    scores = {separator: _regularity(head, separator) for separator in dict.fromkeys(likeliest + "\t;,|")}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] > 0.5 else NO_SEPARATOR
+
+
+def _heads_one_column(first: str, second: str) -> bool:
+    """Not if it is the title above a header."""
+    headings = (*TEXT_NAMES, *ID_NAMES)
+    alone = re.fullmatch(r'[\w "]+', first) and named([first], TEXT_NAMES)
+    return bool(alone) and not named(re.split(r"[\t;,|]", second), headings)
+
+
+def _regularity(head: str, separator: str) -> float:
+    sample = islice(csv.reader(io.StringIO(head, newline=""), delimiter=separator), SAMPLE_ROWS)
+    rows = [row for row in sample if any(cell.strip() for cell in row)]
+    # A title may stand above the header, and rows may lack their last cells.
+    first = next((index for index, row in enumerate(rows[:6]) if len(row) > 1), None)
+    if first is None:
+        return 0
+    widths = [len(row) for row in rows[first:]]
+    [(usual, count)] = Counter(width for width in widths if width > 1).most_common(1)
+    share = (count + sum(1 < width < usual for width in widths) / 2) / (len(widths) + first / 2)
+    if separator == "\t":  # texts hold commas and semicolons, but hardly ever tabs
+        return share + 0.3
+    spaced = [cell.startswith(" ") for row in rows for cell in row[1:]]
+    is_punctuation = sum(spaced) > 0.8 * len(spaced) and count < 0.9 * len(widths)
+    return 0 if is_punctuation else share
+
+
+def _check_extent(file: InputFile) -> None:
+    """The reader keeps every cell up to the farthest, so one stray value could take all the memory."""
+    with open_zip(file) as archive:
+        for member in archive.infolist():
+            if not re.search(r"(?i)(sheet[^/]*|strings)\.xml$", member.filename):
+                continue
+            limits.check_size(member.file_size, 5 * limits.WHOLE_FILE_BYTES, file.place, "unpacks to")
+            widest, last = b"A", 1
+            with archive.open(member) as stream:
+                while block := stream.read(BLOCK_BYTES) + stream.readline(1000):
+                    if cells := _FILLED_CELL.findall(block):
+                        widest = max({widest, *(column for column, _ in cells)}, key=lambda name: (len(name), name))
+                        last = max(last, *(int(row) for _, row in cells))
+            if last * sum((letter - 64) * 26**place for place, letter in enumerate(widest[::-1])) > limits.SHEET_CELLS:
+                cause = f"a sheet reaches to {widest.decode()}{last}, over the limit of {limits.SHEET_CELLS:,} cells."
+                raise file.error(f"{cause} Delete any stray cell, or save it as CSV.")
 
 
 def _workbook(file: InputFile, zipped: bool) -> Iterator[tuple[str, Iterator[Row]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     if zipped:
-        open_zip(file).close()
+        _check_extent(file)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content()))
         for about in workbook.sheets_metadata:
             if about.visible != SheetVisibleEnum.Visible:
                 file.note("Hidden sheets left out", f"sheet {about.name}")
                 continue
-            sheet = workbook.get_sheet_by_name(about.name)
+            sheet = workbook.get_sheet_by_name(about.name, load_merged_cells=False)
             if sheet.start:
                 yield about.name, _filled(enumerate(([*map(_shown, row)] for row in sheet.iter_rows()), 1))
     except CalamineError as error:

@@ -20,6 +20,7 @@ from annotator.text.document import Document
 from annotator.text.scheme import Scheme
 
 Create = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens a new file in the folder or zip
+BY_ENDING = {".csv": "csv", ".xlsx": "xlsx", ".conll": "conll", ".spacy": "spacy"}
 WINDOWS_DEVICE = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")
 
 
@@ -57,9 +58,16 @@ def write_to(
     scheme: Scheme | None = None,
     splits: Splits | None = None,
 ) -> None:
-    """`write` for commands: to standard output, a file or, if many files go to no .zip, a folder. All or nothing."""
+    """`write` for commands: to standard output, a file or, if many files go to no .zip, a folder. All or nothing.
+
+    With no format given, it is JSON Lines unless the path's ending names another.
+    """
+    suffix = path.suffix.lower() if path else ""
+    format = format or BY_ENDING.get(suffix, "jsonl")
     chosen = find_format(format, to_write=True)
-    if path is None or str(path) == "-" or path.suffix.lower() == ".zip" or not (chosen.many_files or splits):
+    if suffix == ".zip" != extension_of(format, splits):
+        raise InputError(f"{chosen.title} is one {chosen.extension} file, and no zip.", place=str(path))
+    if path is None or str(path) == "-" or suffix == ".zip" or not (chosen.many_files or splits):
         with output_stream(path) as out:
             if out.isatty() and extension_of(format, splits) in (".zip", ".xlsx", ".spacy"):
                 raise InputError("This is not text that the screen can show. Name a file or a folder with -o.")

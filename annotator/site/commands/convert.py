@@ -12,7 +12,9 @@ WRITABLE = click.Choice([name for name, format in formats.FORMATS.items() if for
 
 @click.command()
 @click.argument("source", metavar="IN", type=INPUT)
-@click.option("--to", "target", type=WRITABLE, default="jsonl", show_default=True, help="The format to write.")
+@click.option(
+    "--to", "target", type=WRITABLE, help="The format to write. JSON Lines, unless the ending of -o names one."
+)
 @output_option
 @click.option("--from", "given", type=READABLE, help="The format of IN, if it is not recognised by itself.")
 @click.option("--text-column", default="", help="The column or JSON field that holds the text.")
@@ -25,7 +27,7 @@ WRITABLE = click.Choice([name for name, format in formats.FORMATS.items() if for
 @click.option("--seed", default=0, show_default=True, help="For --sets.")
 def command(
     source: Path,
-    target: str,
+    target: str | None,
     output: Path | None,
     given: str | None,
     text_column: str,
@@ -45,5 +47,5 @@ def command(
     if split:
         documents = (each for _, sentences in split_documents(documents, language or "") for each in sentences)
     splits = formats.Splits.parse(sets, seed) if sets else None
-    formats.write_to(output, progress(documents, "Converting"), target, notices, splits=splits)
+    formats.write_to(output, progress(documents, "Converting"), target or "", notices, splits=splits)
     notify(notices.lines())

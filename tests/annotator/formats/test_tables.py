@@ -74,6 +74,15 @@ def test_excel_gives_every_sheet_of_texts_with_numbers_and_dates_as_shown(tmp_pa
     assert "sheet Léeme" in load(tmp_path / "a.xlsx")[1]
 
 
+def test_a_stray_cell_far_out_is_refused_before_it_takes_the_memory(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
+        sheet = workbook.add_worksheet()
+        sheet.write("A1", "text")
+        sheet.write("XFD1048576", "x")
+    with pytest.raises(InputError, match="reaches to XFD1048576"):
+        load(tmp_path / "a.xlsx")
+
+
 def test_rows_have_the_numbers_that_a_spreadsheet_shows(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as workbook:
         workbook.add_worksheet().write_row("A3", ["gout", "Disease"])
@@ -84,7 +93,7 @@ def test_rows_have_the_numbers_that_a_spreadsheet_shows(tmp_path):
 def test_a_table_of_spans_may_be_sorted_by_label(tmp_path):
     content = "id,text,start,end,label\n1,gout aspirin,0,4,Disease\n2,flu,0,3,Disease\n1,gout aspirin,5,12,Drug\n"
     documents, _ = load(save(tmp_path, "a.csv", content))
-    assert [quotes(each) for each in documents] == [[("gout", "Disease"), ("aspirin", "Drug")], [("flu", "Disease")]]
+    assert [quotes(each) for each in documents] == [[("flu", "Disease")], [("gout", "Disease"), ("aspirin", "Drug")]]
 
 
 @pytest.mark.parametrize(

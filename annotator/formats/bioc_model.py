@@ -55,8 +55,8 @@ def documents_of(record: Record, file: InputFile) -> Iterator[Document]:
     identifier = str(record.id)
     where = f"document {identifier}"
     text, quoted = _assembled(record, file, where)
-    parts = [record, *record.passages, *(sentence for passage in record.passages for sentence in passage.sentences)]
-    file.note(RELATIONS, where, sum(len(part.relations) for part in parts))
+    parts = [*record.passages, *(sentence for passage in record.passages for sentence in passage.sentences)]
+    file.note(RELATIONS, where, len(record.relations) + sum(len(part.relations) for part in parts))
     by_annotator: dict[str, list[Quoted]] = {}
     for span, quote in quoted:
         by_annotator.setdefault(span.attributes.pop("annotator", ""), []).append((span, quote))

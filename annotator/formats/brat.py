@@ -28,7 +28,8 @@ def read(file: InputFile) -> Iterator[Document]:
     text, names = source.text(), original_names(file)
     spans: dict[str, Quoted] = {}
     details = []
-    for part in filter(None, [file, file.suffix == ".a1" and file.beside(f"{file.name.stem}.a2")]):
+    events = file.beside(f"{file.name.stem}.a2") if file.suffix == ".a1" else None  # the BioNLP tasks use two files
+    for part in filter(None, [file, events]):
         for number, line in enumerate(part.text().replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
             line, where = line.lstrip(), f"line {number}"
             if match := TEXT_BOUND.fullmatch(line):

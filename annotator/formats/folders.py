@@ -84,7 +84,7 @@ def _without_annotated_texts(files: list[InputFile]) -> list[InputFile]:
     for file in files:
         for name in annotation_names(file.name) if file.suffix == ".txt" else ():
             texts[name].append(file)
-    taken, kept = set(), []
+    taken, kept = set[PurePosixPath](), []
     for file in files:
         candidates = texts.get(file.name.name, [])
         near = [text for text in candidates if text.name.parent == file.name.parent]

@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path, PurePosixPath
-from typing import IO, Any, TypeVar
+from typing import IO, Any, TypeVar, cast
 
 import msgspec
 from msgspec import Struct, structs
@@ -66,7 +66,7 @@ class InputFile(Struct, frozen=True):
     def beside(self, *names: str) -> "InputFile | None":
         """The first of these files that lies in the same folder."""
         for name in names:
-            location = self.location.parent / name
+            location = cast(Path | zipfile.Path, self.location.parent) / name
             if "/" not in name and "\\" not in name and location.is_file():
                 place = self.place.removesuffix(self.name.name) + name
                 return self.replace(location=location, name=self.name.with_name(name), place=place)

@@ -11,7 +11,7 @@ from annotator.text.document import Document
 from annotator.text.span import Span
 
 PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
-TITLE_END = re.compile(r"(?:(?<=[.?!]) |\n)(?=.)", re.DOTALL)
+TITLE_END = re.compile(r"(?<=[.?!]) (?=\S)|(?<=\S)\n(?=\S)")  # other readers trim both parts
 BREAKS = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
 NO_CONCEPT = "-"
 Lines = list[tuple[int, str]]
@@ -25,10 +25,8 @@ def read(file: InputFile) -> Iterator[Document]:
             if (match := PASSAGE.fullmatch(line)) and match[1].strip() == identifier:
                 passages.append(match[3])
             elif cells[0].strip() != identifier or len(cells) < 3 or not passages:
-                raise file.error(
-                    "this is neither a title, an abstract nor a span of the title above.", f"line {number}"
-                )
-            elif cells[1].isdecimal():
+                raise file.error("this is neither a title, an abstract nor a span of its title.", f"line {number}")
+            elif cells[1].isdecimal() and cells[2].isdecimal():
                 quoted.append(_span(cells))
             else:
                 file.note(RELATIONS, f"line {number}")
@@ -51,10 +49,10 @@ def _records(file: InputFile) -> Iterator[tuple[int, Lines]]:
 
 
 def _span(cells: list[str]) -> Quoted:
-    _, start, end, quote, label, concept, *rest = [*cells, "", ""]
+    _, start, end, quote, label, concept, *rest = [*cells, "", "", ""]
     note, concept = " ".join(rest).strip(), "" if concept.strip() == NO_CONCEPT else concept.strip()
     span = Span(whole_number(start, "a start"), whole_number(end, "an end"), label.strip(), concept=concept)
-    return (span.replace(attributes={"note": note}) if note else span), quote
+    return (span.replace(attributes={"note": note}) if note else span), quote or None
 
 
 def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:

@@ -100,10 +100,10 @@ def _span(cells: dict[str, str]) -> Quoted:
         cells.get("label", ""),
         _parsed(cells, "fragments", tuple[tuple[int, int], ...], ()),
         _parsed(cells, "attributes", dict[str, str], {}),
-        *(cells.get(field, "") for field in ("concept", "source", "entry", "reason")),
+        score=_parsed({"score": cells.get("score", "").replace(",", ".")}, "score", float, None),
+        **{field: cells.get(field, "") for field in ("concept", "source", "entry", "reason")},
     )
-    score = _parsed({"score": cells.get("score", "").replace(",", ".")}, "score", float, None)
-    return span.replace(score=score), cells.get("quote")
+    return span, cells.get("quote")
 
 
 def _parsed(cells: dict[str, str], field: str, kind: Any, default: Any) -> Any:

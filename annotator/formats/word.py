@@ -31,7 +31,7 @@ def read(file: InputFile) -> Iterator[Document]:
         parts = {link.reltype: link.target_part for link in document.part.rels.values() if not link.is_external}
         definitions = getattr(parts.get(RELATIONSHIP_TYPE.NUMBERING), "element", None)
         numbering, body = _Numbering(definitions, document.styles.element), document.element.body
-    except (OpcError, KeyError, ValueError, AttributeError, etree.XMLSyntaxError) as error:
+    except (OpcError, KeyError, ValueError, TypeError, AttributeError, etree.XMLSyntaxError) as error:
         raise file.error("this is no Word document, or it is damaged.") from error
     # Tracked changes are read as accepted.
     etree.strip_elements(body, FALLBACK, qn("w:del"), qn("w:moveFrom"), with_tail=False)

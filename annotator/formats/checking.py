@@ -1,6 +1,7 @@
 """What every reader's documents go through, so that no span is ever stored on the wrong characters."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
@@ -53,7 +54,7 @@ def _fits(span: Span, quote: str | None, text: str) -> bool:
 
 
 def _letters(quote: str) -> str:
-    return "".join(quote.split())
+    return "".join(unicodedata.normalize("NFC", quote).split())
 
 
 def _describe(span: Span, quote: str | None) -> str:

@@ -86,8 +86,7 @@ def _text_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:
     most = max(words.values(), default=0)
     likely = [name for name in lettered if words[name] * 2 >= most]
     hinted = [name for name in likely if not set(plain_name(name).split()).isdisjoint(TEXT_NAMES)]
-    if len(likely) > 1:
-        likely = [name for name in likely if name != named(names, ID_NAMES)]
+    likely = [name for name in likely if name != named(names, ID_NAMES)]
     return named(likely, TEXT_NAMES) or next((group[0] for group in (hinted, likely) if len(group) == 1), "")
 
 

@@ -34,6 +34,8 @@ class Part(Struct, frozen=True):
 def parts_of(files: list[InputFile]) -> list[Part]:
     """The files to read. The copies of a document by several annotators follow each other."""
     if len(files) == 1 and not files[0].name.parent.name:
+        if not files[0].size and files[0].suffix != ".ann":
+            raise files[0].error("it is empty.")
         if SETTINGS.fullmatch(files[0].name.name) and not files[0].options.format:
             raise files[0].error("it holds another tool's settings, and no documents. Give its whole folder.")
         return _recognised([_annotations_of(files[0])])

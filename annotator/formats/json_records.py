@@ -13,6 +13,7 @@ from annotator.formats.inputs import InputFile
 
 # {"documents": [{...}, ...]}, perhaps after a few plain fields
 _WRAPPED = re.compile(r'\s*\{(?:\s*"(?!text)[^"]*"\s*:\s*(?:"[^"]*"|[\w.+-]+)\s*,)*\s*"(\w+)"\s*:\s*\[\s*[{"]')
+_STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?|NaN')
 _LIST_NAMES = {"documents", "documentos", "docs", "data", "datos", "records", "items", "rows", "examples", "results"}
 
 
@@ -32,11 +33,18 @@ def numbered_lines(file: InputFile) -> Iterator[tuple[int, str]]:
 
 def parse_json(file: InputFile, line: str, where: str) -> Any:
     try:
-        return msgspec.json.decode(line)
+        return msgspec.json.decode(_without_nan(line.encode()))
     except msgspec.DecodeError as error:
         raise file.error(f"this is not valid JSON ({error}).", where) from error
     except RecursionError as error:
         raise file.error("it is nested too deeply.", where) from error
+
+
+def _without_nan(data: bytes) -> bytes:
+    """Python writes NaN, which is not JSON, for the empty cells of a pandas table."""
+    return (
+        _STRING_OR_NAN.sub(lambda match: b"null" if match[0] == b"NaN" else match[0], data) if b"NaN" in data else data
+    )
 
 
 def records(file: InputFile) -> tuple[str, Iterator[tuple[int, Any]]]:
@@ -82,7 +90,11 @@ class _DepthLimit:
         self.depth, self.in_string, self.escape = 0, False, b""
 
     def read(self, size: int) -> bytes:
-        chunk = self.stream.read(size)
+        chunk = self.stream.read(size // 2)  # with room to grow, since ijson takes no more than it asked for
+        if chunk.endswith((b"N", b"Na")):
+            chunk += self.stream.read(2)
+        context = b'"' * self.in_string + self.escape
+        chunk = _without_nan(context + chunk)[len(context) :]
         plain = (self.escape + chunk).replace(b"\\\\", b"").replace(b'\\"', b"")
         self.escape = b"\\" if plain.endswith(b"\\") else b""
         parts = plain.split(b'"')
@@ -103,6 +115,8 @@ def plain_fields(records: Iterable[dict[str, Any]]) -> list[str]:
 def scalar_text(value: Any) -> str:
     if isinstance(value, dict | list):
         raise InputError("an id or an attribute must be a text or a number, not a list or an object.")
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 

@@ -131,7 +131,7 @@ def _results(work: Work, text: str, file: InputFile, where: str) -> tuple[list[Q
             file.note("Results left out because they are not labels on plain text", where)
     quoted: list[Quoted] = []
     for result in regions:
-        region = msgspec.convert(result.value, Region)
+        region = msgspec.convert(result.value, Region, strict=False)
         note = (result.meta or {}).get("text")
         span = Span(region.start, region.end, "", (), answers.get(str(result.id), {}), source=work.model_version or "")
         span = span.replace(concept="|".join(map(scalar_text, note))) if isinstance(note, list) else span

@@ -61,5 +61,6 @@ MISCOUNTS: dict[str, Callable[[str], Counting]] = {
     "bytes": utf8,
     "Windows line ends as one character": lambda text: _counting(text, "\r(?=\n)", 0),
     "line ends as two characters": lambda text: _counting(text, "(?<!\r)\n", 2),
-    "the byte order mark": lambda text: Counting((), first=1),
+    "a letter and its accent as one character": lambda text: _counting(text, "[\u0300-\u036f]", 0),
+    "from 1, or a byte order mark": lambda text: Counting((), first=1),
 }

@@ -115,6 +115,13 @@ def test_any_json_with_a_text_is_read_and_its_other_fields_kept(tmp_path, conten
     assert (document.id, document.text, document.meta) == ("7", "La gota", {"año": 2020})
 
 
+@pytest.mark.parametrize("dump", [json.dumps, lambda records: lines(*records)])
+def test_what_pandas_leaves_in_json_is_read(tmp_path, dump):
+    records = [{"id": float(n), "text": 'NaN "[NaN\\', "ward": float("nan")} for n in range(3000)]
+    documents, _ = load(save(tmp_path, "a.json", dump(records)))
+    assert [(each.id, each.text, each.meta) for each in documents] == [(str(n), 'NaN "[NaN\\', {}) for n in range(3000)]
+
+
 def test_a_section_field_becomes_the_section(tmp_path):
     [document], _ = load(save(tmp_path, "a.csv", "texto;sección\nCefalea.;4.8 Reacciones adversas\n"))
     assert document.sections == (Section(0, "4.8", "Reacciones adversas"),)

@@ -1,8 +1,8 @@
 """Hands worksheets to an annotator, and saves what they do with them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -26,15 +26,21 @@ from annotator.models import (
 from annotator.models.bulk import insert_rows, update_rows
 from annotator.text import Scheme, Span
 from annotator.text.edits import Edit, EditConflict, apply_edits
+from annotator.text.gestures import as_stored, check_overlaps
 
+RowId = Annotated[int, Meta(ge=0, le=2**53)]
 Milliseconds = Annotated[int, Meta(ge=0, le=24 * 3600 * 1000)]
 
 
 class Change(Struct, frozen=True):
-    """One gesture, with the time that was spent on the document since the one before."""
+    """One gesture, with the time that was spent on the document since the one before.
+
+    `gesture` is what was done and with what, such as "resize keys". `revision` is the one that it was made on: each
+    applied change of the kind "edit" raises it by one.
+    """
 
     id: Annotated[str, Meta(pattern=r"^[\w.:-]{1,64}\Z")]
-    worksheet: int
+    worksheet: RowId
     kind: Literal["edit", "submit", "skip", "time", "lookup"]
     revision: int = 0
     gesture: Annotated[str, Meta(pattern=r"^[\w -]{0,40}\Z")] = ""
@@ -47,8 +53,9 @@ class Change(Struct, frozen=True):
 
 class Outcome(Struct):
     id: str
-    status: Literal["applied", "duplicate", "stale"]
+    status: Literal["applied", "duplicate", "stale", "refused"]
     revision: int
+    reason: str = ""  # why it was refused
 
 
 class SavedChange(NamedTuple):
@@ -56,12 +63,22 @@ class SavedChange(NamedTuple):
     change: Change
 
 
+class Rules(NamedTuple):
+    """What sets the worksheets of one purpose apart."""
+
+    extras: Callable[[Project, Sequence[Worksheet]], dict[int, Any]] | None = None  # for the page, by worksheet id
+    check: Callable[[Worksheet, Change], None] | None = None  # refuses a change with an InputError
+
+
+PURPOSE_RULES: dict[str, Rules] = {}  # filled by the apps above
+
+
 @transaction.atomic
 def open_worksheets(assignment: Assignment, wanted: QuerySet[Worksheet], count: int) -> list[Worksheet]:
     """The first `count` of the wanted worksheets, ready to show. It stops at one that is still being pre-annotated."""
     locked = wanted.filter(assignment=assignment).select_related("document").select_for_update(no_key=True)
     worksheets = list(locked[:count])
-    unready = [index for index, sheet in enumerate(worksheets) if _lacks_suggestions(sheet.document)]
+    unready = [index for index, sheet in enumerate(worksheets) if _awaits_suggestions(sheet)]
     if unready and Job.objects.active().filter(batch=assignment.batch_id).exists():
         worksheets = worksheets[: unready[0]]
     fresh = [sheet for sheet in worksheets if sheet.state == State.WAITING]
@@ -69,16 +86,19 @@ def open_worksheets(assignment: Assignment, wanted: QuerySet[Worksheet], count: 
         earlier = _last_round(assignment, fresh)
         for sheet in fresh:
             if sheet.shown is None:
-                suggestions = sheet.document.suggestions if sheet.condition == Condition.ASSISTED else ()
-                sheet.shown = earlier.get(sheet.document_id, suggestions or ())
-            sheet.spans, sheet.state = sheet.shown, State.OPEN
-        update_rows(Worksheet, ["shown", "spans", "state"], [(s.shown, s.spans, s.state, s.id) for s in fresh])
+                sheet.shown = earlier.get(sheet.document_id)
+            if sheet.shown is None:
+                if sheet.document.suggestions is None:  # pre-annotation failed, so this is no assisted work
+                    sheet.condition = Condition.SCRATCH
+                sheet.shown = sheet.document.suggestions if sheet.condition == Condition.ASSISTED else ()
+            sheet.spans, sheet.state = sheet.shown or (), State.OPEN
+        _write(fresh, ["shown", "spans", "state", "condition"])
         StoredDocument.objects.filter(id__in=[sheet.document_id for sheet in fresh], frozen=False).update(frozen=True)
     return worksheets
 
 
-def _lacks_suggestions(document: StoredDocument) -> bool:
-    return document.suggestions is None and not document.frozen
+def _awaits_suggestions(sheet: Worksheet) -> bool:
+    return sheet.shown is None and sheet.document.suggestions is None and not sheet.document.frozen
 
 
 def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int, tuple[Span, ...]]:
@@ -91,7 +111,10 @@ def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int
 
 @transaction.atomic
 def save_changes(project: Project, user: User, changes: Sequence[Change]) -> list[Outcome]:
-    """Applies each change once. One from a stale revision changes nothing, nor do those after it on its worksheet."""
+    """Applies each change once. One from a stale revision changes nothing, nor do those after it on its worksheet.
+
+    A change that can never apply is refused by itself, so that it does not hold up the others in a browser's outbox.
+    """
     own = Worksheet.objects.filter(user=user, batch__project=project).exclude(state=State.WAITING)
     locked = own.select_related("document").select_for_update(of=["self"], no_key=True).order_by("id")
     worksheets = {sheet.id: sheet for sheet in locked.filter(id__in={change.worksheet for change in changes})}
@@ -102,17 +125,23 @@ def save_changes(project: Project, user: User, changes: Sequence[Change]) -> lis
     for change in changes:
         sheet = worksheets.get(change.worksheet)
         if sheet is None:
-            raise InputError(f"You have not opened a worksheet with the id {change.worksheet}.")
+            reason = f"You have not opened a worksheet with the id {change.worksheet}."
+            outcomes.append(Outcome(change.id, "refused", 0, reason))
+            continue
         if (sheet.id, change.id) in applied:
             outcomes.append(Outcome(change.id, "duplicate", sheet.revision))
             continue
         try:
-            if change.kind in ("edit", "submit") and (sheet.id in stale or change.revision != sheet.revision):
+            behind = change.kind != "skip" and change.revision != sheet.revision
+            if change.kind in ("edit", "submit", "skip") and (behind or sheet.id in stale):
                 raise EditConflict("the worksheet has changed since")
             saved.append(SavedChange(sheet, _apply(project.scheme, sheet, change)))
         except EditConflict:
             stale.add(sheet.id)
             outcomes.append(Outcome(change.id, "stale", sheet.revision))
+        except InputError as error:
+            stale.add(sheet.id)
+            outcomes.append(Outcome(change.id, "refused", sheet.revision, str(error)))
         else:
             applied.add((sheet.id, change.id))
             outcomes.append(Outcome(change.id, "applied", sheet.revision))
@@ -124,19 +153,19 @@ def save_changes(project: Project, user: User, changes: Sequence[Change]) -> lis
 
 def _apply(scheme: Scheme, sheet: Worksheet, change: Change) -> Change:
     """Changes the worksheet in memory, and returns the change as the log must keep it."""
+    if check := PURPOSE_RULES.get(sheet.purpose, Rules()).check:
+        check(sheet, change)
     now = timezone.now()
     logged: list[Edit] = []
     if change.kind == "edit":
-        spans = sheet.spans
-        for edit in change.edits:
-            _check(scheme, sheet, edit)
-            exact = _on_stored_spans(scheme, spans, edit)
-            spans = apply_edits(spans, exact)
-            logged += exact
+        shown = sheet.shown or ()
+        logged = as_stored(scheme, sheet.document.text, shown, sheet.spans, change.edits)
+        spans = apply_edits(sheet.spans, logged)
+        check_overlaps(scheme, shown, spans, logged)
         sheet.spans, sheet.revision = spans, sheet.revision + 1
     elif change.kind == "submit":
         sheet.state, sheet.finished_at, sheet.note = State.FINISHED, sheet.finished_at or now, change.note
-    elif change.kind == "skip":
+    elif change.kind == "skip" and sheet.state != State.WITHDRAWN:
         sheet.state, sheet.finished_at, sheet.note = State.SKIPPED, None, change.note
     sheet.active_ms += change.active_ms
     sheet.verification_ms += change.verification_ms
@@ -144,36 +173,14 @@ def _apply(scheme: Scheme, sheet: Worksheet, change: Change) -> Change:
     return structs.replace(change, edits=tuple(logged))
 
 
-def _check(scheme: Scheme, sheet: Worksheet, edit: Edit) -> None:
-    place = f"document {sheet.document.name}"
-    if edit.before is None and edit.after is None:
-        raise InputError("an edit needs a span before, after, or both", place=place)
-    for span in filter(None, (edit.before, edit.after)):
-        if span.label not in scheme.by_reference:
-            raise InputError(f"no label has the id {span.label}", place=place)
-        if fault := span.fault(len(sheet.document.text)):
-            raise InputError(fault, place=place)
-
-
-def _on_stored_spans(scheme: Scheme, stored: tuple[Span, ...], edit: Edit) -> list[Edit]:
-    """The page sees labels after merges and the log replays stored ones, so find the spans that `before` stands for."""
-    if edit.before is None:
-        return [edit]
-    before, label = edit.before, scheme.by_reference[edit.before.label]
-    meant = [
-        s
-        for s in stored
-        if s.start == before.start and s.pieces == before.pieces and scheme.by_reference[s.label] is label
-    ]
-    if not meant or (meant[0].attributes, meant[0].concept) != (before.attributes, before.concept):
-        raise EditConflict("that span has changed since")
-    return [*(Edit(twin, None) for twin in meant[1:]), Edit(meant[0], edit.after)]
+def _write(worksheets: Sequence[Worksheet], fields: list[str]) -> None:
+    update_rows(Worksheet, fields, [[*(getattr(sheet, name) for name in fields), sheet.id] for sheet in worksheets])
 
 
 def _store(saved: list[SavedChange]) -> None:
     fields = ["spans", "revision", "state", "note", "active_ms", "verification_ms", "finished_at", "updated_at"]
-    worksheets = {sheet.id: sheet for sheet, _ in saved}.values()
-    update_rows(Worksheet, fields, [[*(getattr(sheet, name) for name in fields), sheet.id] for sheet in worksheets])
+    worksheets = list({sheet.id: sheet for sheet, _ in saved}.values())
+    _write(worksheets, fields)
     insert_rows(AppliedChange, ["worksheet", "change_id"], [(sheet.id, change.id) for sheet, change in saved])
     for sheet in worksheets:
         if sheet.round > 1 and sheet.purpose == Purpose.LABEL:

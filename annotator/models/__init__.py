@@ -1,9 +1,9 @@
-from annotator.models import questions
 from annotator.models.documents import Batch, Gold, SourceText, StoredDocument, Upload
 from annotator.models.files import StoredFile
 from annotator.models.jobs import Job, JobState, Priority
 from annotator.models.people import Link, Membership, Role, User
 from annotator.models.projects import Condition, Guidelines, Project
+from annotator.models.questions import Question
 from annotator.models.work import UNFINISHED, AppliedChange, Assignment, Purpose, State, Worksheet
 
 __all__ = [
@@ -21,6 +21,7 @@ __all__ = [
     "Priority",
     "Project",
     "Purpose",
+    "Question",
     "Role",
     "SourceText",
     "State",
@@ -29,5 +30,4 @@ __all__ = [
     "Upload",
     "User",
     "Worksheet",
-    "questions",
 ]

@@ -4,7 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from annotator.access import Access, Request, leads, page, projects_of
-from annotator.actions import progress, projects
+from annotator.actions import progress, projects, workspace
 from annotator.inputs.projects import NewProject
 from annotator.models import Assignment, Batch, Project
 from annotator.views.forms import Form
@@ -27,7 +27,7 @@ def home(request: Request) -> HttpResponse:
         }
         for project in visible
     ]
-    return render(request, "home.html", {"cards": cards})
+    return render(request, "home.html", {"cards": cards, "owner": workspace.owner_of(request.user)})
 
 
 @page(Access.ADMIN)

@@ -17,8 +17,6 @@ import { purposeOf } from "./purposes/index.js";
  * @property {string} [notice]
  * @property {number} [tourStep]
  * @property {boolean} [tourOffered]
- * @property {boolean} [guidelinesChanged]
- * @property {boolean} [askSatisfaction]
  */
 
 export class App {
@@ -57,6 +55,14 @@ export class App {
   closeDialog() {
     this.set({ dialog: undefined, following: true });
     this.focusText();
+  }
+
+  /** A link to a worksheet of this assignment needs no new page. @param {Event} click @param {number} id */
+  follow(click, id) {
+    if (!this.work.outline.has(id)) return;
+    click.preventDefault();
+    this.closeDialog();
+    this.work.open(id);
   }
 
   leaveText() {

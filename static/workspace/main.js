@@ -13,14 +13,15 @@ import { listenToKeys } from "./ui/keyboard.js";
 import { Page } from "./ui/page.js";
 import { tourIsNew } from "./ui/tour.js";
 
+const REFRESH_MS = 60_000;
+
 /** @type {Start} */
 const start = JSON.parse(document.getElementById("start")?.textContent ?? "");
 const root = /** @type {HTMLElement} */ (document.getElementById("workspace"));
 const clock = new Clock(() => performance.now());
 const outbox = new Outbox(browserStorage(), start.owner, start.urls.sync);
 const session = new Session(start, { outbox, clock, post: (request) => callInTurn(start.urls.sync, request) });
-const { guidelinesChanged, askSatisfaction } = start;
-const view = { guidelinesChanged, askSatisfaction, following: true, tourOffered: tourIsNew(start.owner) };
+const view = { following: true, tourOffered: tourIsNew(start.owner) };
 const app = new App(session, view, () => render(html`<${Page} app=${app} />`, root));
 
 /** The time in the tour belongs to no document. */
@@ -69,6 +70,8 @@ addEventListener("copy", (event) => {
   event.preventDefault();
 });
 listenToKeys(app);
+// For the lead's answers and changes.
+setInterval(() => document.hidden || session.refresh(), REFRESH_MS);
 
 root.replaceChildren();
 app.set({});

@@ -3,7 +3,7 @@
 
 /** @import { Clock } from "./saving/clock.js" */
 /** @import { Outbox } from "./saving/outbox.js" */
-/** @import { Change, Conflict, Labels, Reply, Request, Sheet, Start, State, Worksheet } from "./types.js" */
+/** @import { Change, Conflict, Labels, Outcome, Overview, Reply, Request, Sheet, Start, State, Worksheet } from "./types.js" */
 import { commands, openEditor, withSpans } from "./editor/reducer.js";
 import { purposeOf } from "./purposes/index.js";
 import { MAX_CHANGES } from "./saving/outbox.js";
@@ -12,6 +12,7 @@ import { Sender } from "./saving/sender.js";
 import { Passage } from "./text/offsets.js";
 
 const MAX_WANTED = 30;
+const UNREADY_MS = 700;
 
 /** @param {State} state */
 export const isToDo = (state) => state === "waiting" || state === "open";
@@ -29,7 +30,12 @@ export class Session {
   spent = new Map();
   /** Worksheets to fetch again. @type {Set<number>} */
   #outdated = new Set();
-  #outlineOutdated = false;
+  #overviewOutdated = false;
+  /** Changes that came back stale from the very revision that they were made on. @type {Set<string>} */
+  #bounced = new Set();
+  /** Whether the next documents are still being pre-annotated. */
+  unready = false;
+  #resting = false;
   changed = () => {};
 
   /** @param {Start} start @param {{outbox: Outbox, clock: Clock, post: (request: Request) => Promise<Reply>}} parts */
@@ -38,10 +44,11 @@ export class Session {
     this.outbox = outbox;
     this.clock = clock;
     this.sender = new Sender(post, this);
-    /** @type {Labels} */
-    this.labels = new Map(start.labels.map((label) => [label.id, label]));
+    this.overview = start.overview;
+    /** Also those that were merged away while the page was open. @type {Labels} */
+    this.labels = new Map(this.overview.labels.map((label) => [label.id, label]));
     /** Every worksheet's state, in order. */
-    this.outline = new Map(start.outline);
+    this.outline = new Map(this.overview.outline);
     /** Null once nothing is left to do. @type {number | null} */
     this.activeId = start.at;
     // Some of what a closed tab left may be saved already. Until the server says, it is shown but not rewritten.
@@ -69,8 +76,8 @@ export class Session {
     const { sheet } = this;
     if (!sheet) return;
     const { editor, edits, gesture } = commands[name](sheet.editor, /** @type {never} */ (argument));
-    if (edits && purposeOf(sheet).locked?.(sheet)) return;
-    if (edits) this.#record({ kind: "edit", gesture: `${gesture}/${via}`, edits });
+    if (edits && (sheet.readOnly || purposeOf(sheet).locked?.(sheet))) return;
+    if (edits) this.#record({ kind: "edit", gesture: `${gesture} ${via}`, edits });
     this.#update(sheet.id, { editor, revision: sheet.revision + (edits ? 1 : 0) });
     this.#publish();
   }
@@ -80,7 +87,7 @@ export class Session {
     if (id === this.activeId) return;
     this.recordTime();
     this.activeId = id;
-    this.#outlineOutdated ||= id === null; // the lead may have added work meanwhile
+    this.#overviewOutdated ||= id === null; // the lead may have added work meanwhile
     this.#arrive();
     this.#publish();
   }
@@ -101,13 +108,15 @@ export class Session {
       this.#setState(sheet.id, "finished");
       if (purposeOf(sheet).staysAfterFinish) return this.refresh();
     }
-    this.open(this.#toDo()[0] ?? null);
+    // In a batch that is all done, Enter leafs through it.
+    if (sheet.state === "finished" && !this.#toDo().length) this.move(1);
+    else this.open(this.#toDo()[0] ?? null);
   }
 
   /** @param {string} note the reason */
   skip(note) {
     const { sheet } = this;
-    if (!sheet) return;
+    if (!sheet || sheet.readOnly || purposeOf(sheet).locked?.(sheet)) return;
     this.#record({ kind: "skip", note });
     this.#update(sheet.id, { note });
     this.#setState(sheet.id, "skipped");
@@ -131,7 +140,7 @@ export class Session {
   refresh() {
     for (const change of this.outbox.adopt()) this.#outdated.add(change.worksheet);
     if (this.activeId !== null) this.#outdated.add(this.activeId);
-    this.#outlineOutdated = true;
+    this.#overviewOutdated = true;
     this.#publish();
   }
 
@@ -151,42 +160,70 @@ export class Session {
       ...ids.slice(Math.max(0, index - start.behind), index + start.ahead + 1),
       ...this.#toDo().slice(0, 1),
     ];
-    const missing = near.filter((id) => !this.sheets.has(id));
-    const changes = this.outbox.changes.slice(0, MAX_CHANGES);
+    const missing = this.#resting ? [] : near.filter((id) => !this.sheets.has(id));
     const want = [...new Set([...missing, ...this.#outdated])].slice(0, MAX_WANTED);
-    const outline = this.#outlineOutdated;
-    return changes.length || want.length || outline ? { owner: this.outbox.owner, changes, want, outline } : null;
+    const [changes, overview] = [this.outbox.changes.slice(0, MAX_CHANGES), this.#overviewOutdated];
+    return changes.length || want.length || overview ? { owner: this.outbox.owner, changes, want, overview } : null;
   }
 
   /** @param {Reply} reply @param {Request} request */
-  receive({ results, worksheets, outline }, request) {
-    results.forEach(({ outcome, reason }, index) => {
-      const change = request.changes[index];
-      if (outcome !== "stale") this.outbox.remove(change.id);
-      if (outcome === "refused") this.conflicts.push({ worksheet: change.worksheet, reason });
-    });
-    const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
-    if (outline) {
-      const state = (/** @type {[number, State]} */ [id, told]) => (pending.has(id) && this.outline.get(id)) || told;
-      this.outline = new Map(outline.map((entry) => [entry[0], state(entry)]));
-      this.#outlineOutdated = false;
-      for (const [id, told] of this.outline)
-        if (this.sheets.has(id) && this.sheets.get(id)?.state !== told) this.#outdated.add(id);
-    }
+  receive({ outcomes, worksheets, unready, overview }, request) {
     const wasWaiting = !this.sheet;
+    outcomes.forEach((outcome, index) => this.#conclude(request.changes[index], outcome));
+    const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
+    if (overview) this.#survey(overview, pending);
     for (const worksheet of worksheets) {
       const { changes, conflicts } = this.#show(worksheet);
       for (const change of changes) this.outbox.put(change);
       this.conflicts.push(...conflicts.map((edit) => ({ worksheet: worksheet.id, edit })));
-    }
-    for (const id of request.want) {
-      if (!worksheets.some((worksheet) => worksheet.id === id)) this.outline.delete(id); // given to someone else
       // What was done while this request was under way may change the answer.
-      if (!pending.has(id)) this.#outdated.delete(id);
+      if (!pending.has(worksheet.id)) this.#outdated.delete(worksheet.id);
+      if (worksheet.spans.some((span) => !this.labels.has(span.label))) this.#overviewOutdated ||= !overview;
     }
+    for (const id of request.want.filter((wanted) => !worksheets.some((worksheet) => worksheet.id === wanted))) {
+      this.#outdated.delete(id);
+      if (!unready.includes(id)) this.outline.delete(id); // given to someone else
+    }
+    if (request.want.length) this.unready = unready.length > 0;
+    if (unready.length) this.#rest();
     const gone = this.activeId !== null && !this.outline.has(this.activeId);
     if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
     else if (wasWaiting && this.sheet) this.#arrive();
+  }
+
+  /** A stale change stays, to be played again on the worksheet in the same reply. @param {Change} change @param {Outcome} outcome */
+  #conclude({ id, worksheet, revision, edits }, outcome) {
+    const bounced = outcome.status === "stale" && outcome.revision === revision && edits.length > 0;
+    if (bounced && this.#bounced.has(id)) this.conflicts.push({ worksheet, edit: edits.at(-1) });
+    else if (outcome.status === "refused") this.conflicts.push({ worksheet, reason: outcome.reason });
+    else if (outcome.status === "stale") return void (bounced && this.#bounced.add(id));
+    this.outbox.remove(id);
+  }
+
+  /** @param {Overview} overview @param {Set<number>} pending worksheets whose state here is newer than the server's */
+  #survey(overview, pending) {
+    this.overview = overview;
+    this.#overviewOutdated = false;
+    for (const label of overview.labels) this.labels.set(label.id, label);
+    this.outline = new Map(
+      overview.outline.map(([id, told]) => [id, (pending.has(id) && this.outline.get(id)) || told]),
+    );
+    const answered = overview.answers.filter(
+      ({ id, worksheet, answer }) =>
+        !this.sheets.get(worksheet)?.questions.some((asked) => asked.id === id && asked.answer === answer),
+    );
+    for (const [id, sheet] of this.sheets) {
+      const moved = this.outline.has(id) && this.outline.get(id) !== sheet.state;
+      if (moved || answered.some(({ worksheet }) => worksheet === id)) this.#outdated.add(id);
+    }
+  }
+
+  #rest() {
+    this.#resting = true;
+    setTimeout(() => {
+      this.#resting = false;
+      this.sender.send();
+    }, UNREADY_MS);
   }
 
   /** The worksheets still to do, from after the active one round to before it. */

@@ -55,7 +55,15 @@
 
 /**
  * @typedef {"waiting" | "open" | "finished" | "skipped" | "withdrawn"} State
- * @typedef {{id: number, quote: string, text: string, answer: string, start: number, end: number}} Question
+ * @typedef {object} Question
+ * @property {number} id
+ * @property {number} worksheet
+ * @property {string} url of the workspace at that worksheet
+ * @property {number} start
+ * @property {number} end
+ * @property {string} quote
+ * @property {string} text
+ * @property {string} answer
  *
  * @typedef {object} Worksheet
  * @property {number} id
@@ -63,6 +71,9 @@
  * @property {{start: number, number: string, title?: string}[]} sections
  * @property {"assisted" | "scratch"} condition
  * @property {string} purpose
+ * @property {number} round
+ * @property {boolean} readOnly a later round has taken its place
+ * @property {string} document the id that it was imported under
  * @property {State} state
  * @property {number} revision
  * @property {Span[]} spans
@@ -100,30 +111,34 @@
  * @property {number} verification_ms
  * @property {string} [note]
  *
- * @typedef {{owner: string, changes: Change[], want: number[], outline: boolean}} Request
- * @typedef {{outcome: "applied" | "duplicate" | "stale" | "refused", reason?: string}} Result
- * @typedef {{results: Result[], worksheets: Worksheet[], outline: [number, State][] | null}} Reply
+ * @typedef {object} Overview what holds for the whole assignment, and may change while the page is open
+ * @property {[number, State][]} outline
+ * @property {Label[]} labels
+ * @property {"" | "unread" | "changed"} guidelines
+ * @property {Question[]} answers those not read yet
+ * @property {boolean} askSatisfaction
+ *
+ * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean}} Request
+ * @typedef {{status: "applied" | "duplicate" | "stale" | "refused", revision?: number, reason?: string}} Outcome
+ * @typedef {{outcomes: Outcome[], worksheets: Worksheet[], unready: number[], overview: Overview | null}} Reply
  * @typedef {{worksheet: number, edit?: Edit, reason?: string}} Conflict
  *
  * @typedef {object} Start what the server puts in the page
  * @property {string} owner who the outbox belongs to
  * @property {Record<string, string>} urls
  * @property {string} project
- * @property {string} batch
+ * @property {number} batch
  * @property {string} language of the texts
  * @property {number} round
- * @property {string} roundNote
- * @property {Label[]} labels
+ * @property {string} note from the lead
  * @property {{name: string, url: string}[]} lookups
  * @property {"list" | "reading"} view
  * @property {number} ahead how many documents to hold after the active one
  * @property {number} behind
- * @property {[number, State][]} outline
+ * @property {Overview} overview
  * @property {number | null} at
  * @property {boolean} chosen whether the address named that worksheet
  * @property {Worksheet[]} worksheets
- * @property {boolean} guidelinesChanged
- * @property {boolean} askSatisfaction
  */
 
 export {};

@@ -15,7 +15,7 @@ export class Dialog extends Component {
   render({ app, title, wide, children }) {
     const close = () => app.closeDialog();
     return html`<dialog
-      class="sheet-dialog ${wide ? "wide" : ""}"
+      class="${wide ? "wide" : ""}"
       aria-label=${title}
       onCancel=${close}
       onClose=${close}

@@ -17,7 +17,7 @@ function optionsOf(app) {
     act: () => app.set({ dialog: which }),
   });
   return [
-    ...session.start.labels.map(({ id, name, short, definition, key, colour }) => {
+    ...session.overview.labels.map(({ id, name, short, definition, key, colour }) => {
       return { name, also: short, detail: definition, key, colour, act: () => app.chooseLabel(id, "keys") };
     }),
     ...(quote ? session.start.lookups : []).map((lookup) => ({

@@ -6,7 +6,7 @@ import { Dialog } from "./dialog.js";
 
 /**
  * The server has cleaned the HTML.
- * @param {App} app @param {{html: string, version: string, changes: {added: boolean, html: string}[]}} guidelines
+ * @param {App} app @param {{html: string, version: number, changes: {added: boolean, html: string}[]}} guidelines
  */
 function contents(app, { html: text, version, changes }) {
   return html`${
@@ -26,7 +26,7 @@ function contents(app, { html: text, version, changes }) {
     ${text ? html`<div class="prose" dangerouslySetInnerHTML=${{ __html: text }} />` : html`<p class="quiet">${_("Your lead has not written guidelines yet.")}</p>`}
     <h3>${_("Labels")}</h3>
     <dl class="meanings">
-      ${app.work.start.labels.map(
+      ${app.work.overview.labels.map(
         ({ name, colour, definition, examples = [] }) =>
           html`<dt class="label-name c-${colour}">${name}</dt>
             <dd>
@@ -36,12 +36,12 @@ function contents(app, { html: text, version, changes }) {
     </dl>`;
 }
 
-/** Tells the server which version was on the screen. @extends {Component<{app: App, version: string}>} */
+/** Tells the server which version was on the screen. @extends {Component<{app: App, version: number}>} */
 class Read extends Component {
   componentDidMount() {
     const { app, version } = this.props;
     call(app.work.start.urls.guidelines, { version }).then(
-      () => app.set({ guidelinesChanged: false }),
+      () => app.work.refresh(),
       () => {}, // they will be shown as changed once more
     );
   }

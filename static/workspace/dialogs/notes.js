@@ -20,7 +20,7 @@ class Writing extends Component {
     if (!text.trim()) return this.setState({ error: _("Write a few words first.") });
     this.setState({ busy: true });
     try {
-      await this.props.send(text.trim());
+      await this.props.send(text.replaceAll("\0", "").trim());
       this.props.app.closeDialog();
     } catch (error) {
       this.setState({ busy: false, error: complaint(/** @type {{}} */ (error)) });

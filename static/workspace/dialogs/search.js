@@ -10,7 +10,7 @@ import { Dialog, steer } from "./dialog.js";
  * @typedef {object} Hit
  * @property {number} id
  * @property {string} url
- * @property {string} batch
+ * @property {number} batch
  * @property {string} state
  * @property {{text: string, labels: string[]}[]} excerpt
  */
@@ -28,13 +28,8 @@ export class Search extends Component {
   /** @param {Hit} hit @param {number} place */
   #hit({ id, url, batch, state, excerpt }, place) {
     const { app } = this.props;
-    const { labels, outline } = app.work;
-    const go = (/** @type {Event} */ event) => {
-      if (!outline.has(id)) return;
-      event.preventDefault();
-      app.closeDialog();
-      app.work.open(id);
-    };
+    const { labels } = app.work;
+    const go = (/** @type {Event} */ event) => app.follow(event, id);
     const status = { finished: _("Finished"), skipped: _("Skipped") }[state] ?? _("Not finished");
     return html`<a class="option ${place === this.state.index ? "current" : ""}" href=${url} onClick=${go}>
       <span dir="auto">
@@ -47,7 +42,7 @@ export class Search extends Component {
             : text;
         })}
       </span>
-      <small>${batch} · ${status}</small>
+      <small>${_("Batch {number}", { number: batch })} · ${status}</small>
     </a>`;
   }
 
@@ -63,7 +58,7 @@ export class Search extends Component {
   /** @param {{app: App}} props */
   render({ app }) {
     const { q, label, only, page, index } = this.state;
-    const { urls, labels } = app.work.start;
+    const [{ urls }, { labels }] = [app.work.start, app.work.overview];
     const setter =
       (/** @type {"q" | "label" | "only"} */ name) =>
       (/** @type {{target: HTMLInputElement}} */ { target }) =>
@@ -89,7 +84,7 @@ export class Search extends Component {
         </select>
       </div>
       <div class="options">
-        <${Remote} url=${page ? urls.search + page : withQuery(urls.search, { q, label, only })} delay=${q ? 150 : 0}
+        <${Remote} url=${page ? urls.work + page : withQuery(urls.work, { q, label, only })} delay=${q ? 150 : 0}
           >${(/** @type {any} */ found) => this.#hits(found)}<//
         >
       </div>

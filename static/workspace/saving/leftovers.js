@@ -21,10 +21,12 @@ export async function sendLeftovers(owner, besides) {
       /** @type {Reply | null} */
       const reply = await callInTurn(url, { owner, changes }).catch(() => null);
       const saved = changes.filter((_, index) =>
-        ["applied", "duplicate"].includes(reply?.results[index].outcome ?? ""),
+        ["applied", "duplicate"].includes(reply?.outcomes[index].status ?? ""),
       );
       for (const change of saved) outbox.remove(change.id);
-      applied += reply?.results.filter(({ outcome }) => outcome === "applied").length ?? 0;
+      applied +=
+        reply?.outcomes.filter(({ status }, index) => status === "applied" && changes[index].kind !== "time").length ??
+        0;
       taken = saved.length === changes.length;
     }
   }

@@ -2,12 +2,13 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Label, Sheet, Span } from "../types.js" */
-import { selectedSpan } from "../editor/selection.js";
+import { selectedSpan, spanWithKey } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
 import { Details } from "./details.js";
 import { _, html, keys, ngettext, shortened } from "./html.js";
 import { tentativeIn } from "./passage.js";
+import { Questions } from "./questions.js";
 import { Remote, withQuery } from "./remote.js";
 
 const MAX_PHRASE = 200;
@@ -32,29 +33,27 @@ function Meaning({ label }) {
 }
 
 /** @param {Span} span @param {Sheet} sheet */
-function origin(span, { shown, editor }) {
-  const offered = shown.filter((other) => other.source && overlaps(other, span));
-  const first =
-    offered.find((other) => keyOf(other) === keyOf(span)) ??
-    offered.find((other) => other.label === span.label) ??
-    offered[0];
-  if (!first) return html`<p>${_("You added it.")}</p>`;
+function origin(span, { shown, editor, round }) {
+  const offered = shown.filter((other) => overlaps(other, span));
+  const unchanged = offered.find((other) => keyOf(other) === keyOf(span));
+  const replaced = offered.filter((other) => !spanWithKey(editor.spans, keyOf(other)));
+  const first = unchanged ?? replaced.find((other) => other.label === span.label) ?? replaced[0];
+  if (!first) return _("You added it.");
   const told = {
     source: first.source,
     quote: shortened(quoteOf(editor.text, first)),
     label: editor.labels.get(first.label)?.name,
   };
-  const changed = keyOf(first) !== keyOf(span);
-  return html`<p>
-    ${!changed && _("Suggested by {source}.", told)}
-    ${changed && _("{source} suggested “{quote}” as {label}.", told)}${" "}
-    ${changed ? (samePlace(first, span) ? _("You chose another label.") : _("You changed its words.")) : first.reason}
-  </p>`;
+  if (round > 1) return _("In the last round you had “{quote}” as {label}.", told);
+  if (unchanged)
+    return [first.source ? _("Suggested by {source}.", told) : _("It was suggested."), first.reason].join(" ");
+  const change = samePlace(first, span) ? _("You chose another label.") : _("You changed its words.");
+  return `${_("“{quote}” was suggested as {label}.", told)} ${change}`;
 }
 
 /** @param {{app: App, sheet: Sheet, quote: string}} props */
 function Precedents({ app: { session }, sheet, quote }) {
-  const list = (/** @type {{label: string, count: number}[]} */ uses) =>
+  const list = (/** @type {{results: {label: string, count: number}[]}} */ { results: uses }) =>
     uses.length
       ? uses.map(({ label, count }) => {
           const known = session.labels.get(label);
@@ -65,7 +64,9 @@ function Precedents({ app: { session }, sheet, quote }) {
         })
       : html`<p class="quiet">${_("You have not labelled this before.")}</p>`;
   return html`<h3>${_("Elsewhere in your work")}</h3>
-    <${Remote} url=${withQuery(session.start.urls.phrase, { q: quote, besides: sheet.id })} delay=${250}>${list}<//>`;
+    <${Remote} url=${withQuery(session.start.urls.precedents, { q: quote, besides: sheet.id })} delay=${250}
+      >${list}<//
+    >`;
 }
 
 /** @param {{app: App, sheet: Sheet, quote: string}} props */
@@ -89,10 +90,10 @@ function Chosen({ app, sheet, quote }) {
       html`<${Details} key=${`${sheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} /> ${
           purposeOf(sheet).origin?.(span, sheet) ??
           html`<h3>${_("Where it came from")}</h3>
-            ${origin(span, sheet)}`
+            <p>${origin(span, sheet)}</p>`
         }`
     }
-    ${urls.phrase && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} sheet=${sheet} quote=${quote} />`}
+    ${urls.precedents && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} sheet=${sheet} quote=${quote} />`}
     ${
       urls.questions &&
       html`<h3>${_("Unsure?")}</h3>
@@ -124,7 +125,7 @@ function Overview({ app, sheet }) {
   }
   const { spans } = sheet.editor;
   const suggested = spans.filter(tentativeIn(sheet)).length;
-  const purposely = sheet.condition === "scratch";
+  const purposely = sheet.condition === "scratch" && sheet.round === 1;
   return html`<p class="quote">
       ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : _("Nothing is marked yet")}
     </p>
@@ -178,11 +179,11 @@ export function Aside({ app, mentions, children }) {
   return html`<section class="aside" tabindex="-1" aria-label=${_("About the selection")}>
     ${children}
     ${
-      start.roundNote &&
+      start.note &&
       !quote &&
       html`<div class="panel from-lead">
         <h3>${_("From your lead")}</h3>
-        <p>${start.roundNote}</p>
+        <p>${start.note}</p>
       </div>`
     }
     ${
@@ -190,14 +191,7 @@ export function Aside({ app, mentions, children }) {
       html`<div class="panel">
           ${quote ? html`<${Chosen} app=${app} sheet=${sheet} quote=${quote} />` : html`<${Overview} app=${app} sheet=${sheet} />`}
         </div>
-        ${sheet.questions.map(
-          ({ quote: about, text, answer }) =>
-            html`<div class="panel from-lead">
-              <h3>${_("Your question on “{quote}”", { quote: shortened(about, 30) })}</h3>
-              <p class="quiet">${text}</p>
-              <p>${answer || _("No answer yet.")}</p>
-            </div>`,
-        )}
+        <${Questions} app=${app} sheet=${sheet} />
         <${Now} app=${app} sheet=${sheet} mentions=${mentions} />`
     }
   </section>`;

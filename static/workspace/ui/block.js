@@ -156,21 +156,20 @@ export class Block extends Component {
       const [top, height] = [box.top - measured.top, box.bottom - box.top];
       const style = { left: `${left}px`, top: `${top}px`, width: `${right - left}px`, height: `${height}px` };
       const lanes = { "--bar": `${place.bar * LANE}px`, "--drop": `${(place.name - place.bar) * LANE}px` };
+      const nameLeft = place.nameLeft - left;
       return html`<div
         class="mark ${mark.look}"
         data-key=${mark.key}
         data-piece=${mark.piece[0]}
+        data-first=${ends.start || undefined}
         style=${{ ...style, ...lanes }}
       >
+        ${place.name > place.bar && html`<span class="stem" />`}
         ${
           name &&
-          html`<span
-            class="tag ${place.name > place.bar ? "dropped" : ""}"
-            style=${{ left: `${place.nameLeft - left}px`, maxWidth: `${nameWidth + 4}px` }}
-            >${name}</span
-          >`
+          html`<span class="tag" style=${{ left: `${nameLeft}px`, width: `${nameWidth}px` }}>${name}</span>
+            <span class="cross" style=${{ left: `${nameLeft + nameWidth}px` }} title=${_("Remove")} />`
         }
-        ${name && html`<span class="cross" title=${_("Remove")} />`}
         ${mark.handles?.map((edge) => ends[edge] && html`<span class="handle ${edge}" data-edge=${edge} />`)}
       </div>`;
     });

@@ -32,7 +32,7 @@ class Row extends Component {
     const purpose = purposeOf(sheet);
     const { state } = sheet;
     const section = sectionName(sheet);
-    const scratch = sheet.condition === "scratch" && state !== "finished";
+    const scratch = sheet.condition === "scratch" && sheet.round === 1;
     const status = { finished: _("Finished"), skipped: _("Skipped") }[/** @type {string} */ (state)];
     return html`<article
       class="sheet ${state} ${classes({ active })}"
@@ -46,8 +46,10 @@ class Row extends Component {
         ${status && html`<span class="status" role="img" aria-label=${status} title=${status} />`}${number}
       </div>
       <div class="captions">
+        ${app.session.start.view === "reading" && html`<span>${_("Document {number}", { number })} · ${sheet.document}${status && ` · ${status}`}</span>`}
         ${section && html`<span class="section">${section}</span>`}
-        ${sheet.condition === "scratch" && html`<span class="scratch" title=${_("Some documents come without suggestions, to measure how much they help.")}>${scratch ? _("No suggestions here, on purpose") : _("From scratch")}</span>`}
+        ${scratch && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
+        ${sheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
         ${state === "skipped" && html`<span class="skip-note">${_("Skipped")}: ${sheet.note}</span>`}
       </div>
       <div class="body">
@@ -88,7 +90,9 @@ function rowsOf(app, echoes) {
   return ids.slice(first, last + 1).map((id, place) => {
     const [sheet, active] = [sheets.get(id), id === activeId];
     if (!sheet)
-      return html`<p key="waiting" class="sheet-waiting quiet" role="status">${_("Fetching the next document…")}</p>`;
+      return html`<p key="waiting" class="sheet-waiting quiet" role="status">
+        ${app.session.unready ? _("Suggestions are still being made. This page will go on by itself.") : _("Fetching the next document…")}
+      </p>`;
     const extras = active ? { draft: app.view.draft, echoes } : {};
     return html`<${Row}
       key=${id}

@@ -13,7 +13,7 @@ export class Ending extends Component {
     try {
       await call(app.work.start.urls.satisfaction, { score });
       this.setState({ thanked: true, error: "" });
-      app.set({ askSatisfaction: false });
+      app.work.refresh();
     } catch (error) {
       this.setState({ error: complaint(/** @type {{}} */ (error)) });
     }
@@ -38,7 +38,8 @@ export class Ending extends Component {
         }
       </p>
       ${
-        app.view.askSatisfaction &&
+        session.overview.askSatisfaction &&
+        !this.state.thanked &&
         finished > 0 &&
         html`<fieldset class="scale">
           <legend>${_("How satisfied were you with the suggestions in this batch?")}</legend>

@@ -41,8 +41,10 @@ export function placeAt(text, passage, x, y) {
   const words = blocks.findLast((block) => block.getBoundingClientRect().top <= y) ?? blocks[0];
   const { left, right, top, bottom } = words.getBoundingClientRect();
   const inside = [Math.min(Math.max(x, left + 1), right - 1), Math.min(Math.max(y, top + 1), bottom - 1)];
+  passage.classList.add("looking"); // through names and handles
   const position = document.caretPositionFromPoint?.(inside[0], inside[1]);
   const range = position ? null : document.caretRangeFromPoint?.(inside[0], inside[1]); // Safari
+  passage.classList.remove("looking");
   const found = nodesOf(text, words).find(({ node }) => node === (position?.offsetNode ?? range?.startContainer));
   if (!found) return undefined;
   const boundary = text.toOffset(found.unit + (position?.offset ?? range?.startOffset ?? 0));

@@ -1,6 +1,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Session } from "../session.js" */
 /** @import { Conflict } from "../types.js" */
+import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
 import { quoteOf } from "../text/spans.js";
 import { _, html, keys, ngettext, shortened } from "./html.js";
@@ -38,24 +39,37 @@ function SaveState({ session: { outbox, sender } }) {
 export function Header({ app }) {
   const { work } = app;
   const { urls, project, batch, round } = work.start;
+  const news = work.overview.guidelines;
+  const [language, languageName] = document.documentElement.lang === "es" ? ["en", "English"] : ["es", "Español"];
   const states = [...work.outline.values()];
   const remaining = states.filter(isToDo).length;
   const [done, total] = [states.length - remaining, states.length];
   return html`<header class="bar">
-    <a class="wordmark" href=${urls.home} title=${_("Back to your work")}>Forelabel</a>
-    <h1>${project} <span>/</span> ${batch}${round > 1 && html` <span>/</span> ${_("Round {round}", { round })}`}</h1>
+    <a class="brand" href=${urls.home} title=${_("Back to your work")}>Forelabel</a>
+    <h1>
+      ${project}
+      <span>/</span>
+      ${_("Batch {number}", { number: batch })}${round > 1 && html` <span>/</span> ${_("Round {round}", { round })}`}
+    </h1>
     <div class="pace">
       <progress max=${total || 1} value=${done} aria-label=${_("Progress")} />
       <span class="count">${_("{done} of {total}", { done, total })}</span>
       <span class="quiet left">${timeLeft(work, remaining)}</span>
     </div>
-    <${SaveState} session=${work} />
     <nav aria-label=${_("Help")}>
+      <${SaveState} session=${work} />
       <button onClick=${() => app.set({ dialog: "search" })}>${_("My work")}</button>
       <button onClick=${() => app.set({ dialog: "guidelines" })}>
-        ${_("Guidelines")}${app.view.guidelinesChanged && html` <span class="news">${_("changed")}</span>`}
+        ${_("Guidelines")}${news && html` <span class="news">${news === "changed" ? _("changed") : _("new")}</span>`}
       </button>
       <button onClick=${() => app.set({ dialog: "keys" })}>${_("Keys")} ${keys("?")}</button>
+      <form method="post" action=${urls.language}>
+        <input type="hidden" name="csrfmiddlewaretoken" value=${csrfToken()} />
+        <input type="hidden" name="next" value=${location.pathname} />
+        <button name="language" value=${language} lang=${language} title=${languageName} aria-label=${languageName}>
+          ${language.toUpperCase()}
+        </button>
+      </form>
     </nav>
   </header>`;
 }

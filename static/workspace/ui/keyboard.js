@@ -38,7 +38,7 @@ function actionOf(app, event) {
       run("setAttribute", { ...choice, value: span.attributes?.[choice.name] === choice.value ? "" : choice.value })
     );
   }
-  const label = session.start.labels.find((known) => known.key === key);
+  const label = session.overview.labels.find((known) => known.key === key);
   if (label) return () => app.chooseLabel(label.id, "keys");
 
   const stops = sheet && purposeOf(sheet).stops?.(sheet);

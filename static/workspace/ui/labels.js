@@ -24,7 +24,7 @@ function LabelButton({ app, label, name }) {
 export function Palette({ app }) {
   return html`<section class="palette" aria-labelledby="labels-title">
     <h2 id="labels-title">${_("Labels")}</h2>
-    ${app.session.start.labels.map((label) => html`<${LabelButton} app=${app} label=${label} name=${label.name} />`)}
+    ${app.session.overview.labels.map((label) => html`<${LabelButton} app=${app} label=${label} name=${label.name} />`)}
     <button class="label-button find" onClick=${() => app.set({ dialog: "find" })}>
       <kbd>/</kbd><span>${_("Find by name")}</span>
     </button>
@@ -54,7 +54,7 @@ export class Menu extends Component {
     );
     return html`<div class="label-menu" role="group" aria-label=${_("Choose a label")}>
       <div class="grid">
-        ${session.start.labels.map((label) => html`<${LabelButton} app=${app} label=${label} name=${label.short || label.name} />`)}
+        ${session.overview.labels.map((label) => html`<${LabelButton} app=${app} label=${label} name=${label.short || label.name} />`)}
       </div>
       ${editor?.selection.key && html`<button class="wide" onClick=${act("remove")}>${keys("⌫")} ${_("Remove")}</button>`}
       ${

@@ -32,7 +32,7 @@ export function Page({ app }) {
       <${Palette} app=${app} />
       ${menu && html`<${Menu} app=${app} />`}
       <${Alerts} app=${app} />
-      <p class="spoken" aria-live="polite">${spoken(app)}</p>
+      <p class="visually-hidden" aria-live="polite">${spoken(app)}</p>
     </main>
     <${Header} app=${app} />
     ${dialog && html`<${DIALOGS[dialog]} app=${app} sheet=${sheet} />`}`;

@@ -27,9 +27,11 @@ function blocksOf(text) {
 export function tentativeIn(sheet) {
   const { tentative } = purposeOf(sheet);
   if (tentative) return (span) => tentative(span, sheet);
-  if (sheet.state === "finished") return () => false;
-  const kept = new Set(sheet.editor.kept);
-  return (span) => !!span.source && !kept.has(keyOf(span));
+  // A later round starts from the person's own work.
+  if (sheet.state === "finished" || sheet.round > 1) return () => false;
+  const untouched = new Set(sheet.shown.map(keyOf));
+  for (const key of sheet.editor.kept) untouched.delete(key);
+  return (span) => untouched.has(keyOf(span));
 }
 
 /** A span's marks, one a fragment. @param {Editor} editor @param {Span} span @param {{caption?: string, tentative?: boolean, selected?: boolean}} how @returns {Mark[]} */

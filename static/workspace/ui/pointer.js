@@ -40,7 +40,7 @@ function follow(down, move, lift) {
     "pointermove",
     (event) => {
       dragged ||= Math.hypot(event.clientX - down.clientX, event.clientY - down.clientY) > DRAG_PIXELS;
-      if (dragged) document.body.classList.add("dragging");
+
       if (dragged) move(event);
     },
     { signal },
@@ -50,7 +50,7 @@ function follow(down, move, lift) {
       type,
       (event) => {
         following.abort();
-        document.body.classList.remove("dragging");
+
         if (dragged) forgetPresses();
         lift(dragged, event);
       },

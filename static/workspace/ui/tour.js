@@ -1,7 +1,7 @@
 // A minute's practice on a made-up text. It is a session of its own, so nothing that happens in it is saved.
 
 /** @import { App } from "../app.js" */
-/** @import { Editor, Worksheet } from "../types.js" */
+/** @import { Editor, Overview, Worksheet } from "../types.js" */
 import { Clock } from "../saving/clock.js";
 import { browserStorage, Outbox } from "../saving/outbox.js";
 import { Session } from "../session.js";
@@ -35,6 +35,9 @@ function practice({ work }) {
     sections: [],
     condition: "assisted",
     purpose: "label",
+    round: 1,
+    readOnly: false,
+    document: "",
     state: "open",
     revision: 0,
     note: "",
@@ -45,26 +48,28 @@ function practice({ work }) {
     { id: "illness", name: _("Illness"), key: "1", colour: "red" },
     { id: "drug", name: _("Drug"), key: "2", colour: "green" },
   ];
+  /** @type {Overview} */
+  const overview = { outline: [[0, "open"]], labels, guidelines: "", answers: [], askSatisfaction: false };
   return new Session(
     {
       ...work.start,
-      labels,
+      overview,
       lookups: [],
       urls: {},
-      roundNote: "",
+      note: "",
       language: "",
       view: "list",
       at: 0,
-      outline: [[0, "open"]],
       worksheets: [worksheet],
     },
     {
       outbox: new Outbox(null, "", ""),
       clock: new Clock(() => 0),
       post: async ({ changes }) => ({
-        results: changes.map(() => ({ outcome: "applied" })),
+        outcomes: changes.map(() => ({ status: "applied" })),
         worksheets: [],
-        outline: [[0, "open"]],
+        unready: [],
+        overview,
       }),
     },
   );

@@ -1,0 +1,88 @@
+"""Looks things up in one person's own work, and nobody else's."""
+
+import re
+from collections import Counter, defaultdict
+from functools import cache
+from itertools import pairwise
+
+from django.db.models import Exists, OuterRef, QuerySet, TextField
+from django.db.models.functions import Cast
+
+from annotator.models import Project, Question, State, User, Worksheet
+from annotator.text import Scheme
+from annotator.text.folding import WORD, fold, phrase_key
+
+MAX_WORDS = 8
+PRECEDENT_DOCUMENTS = 300
+EXCERPT = 160
+
+
+@cache
+def _variants() -> dict[str, str]:
+    """For each plain Latin, Greek or Cyrillic letter, all that fold to it."""
+    variants: dict[str, str] = defaultdict(str)
+    for char in filter(str.isalpha, map(chr, range(0x500))):
+        variants[fold(char)] += char
+    return dict(variants)
+
+
+def _patterns(query: str) -> list[str]:
+    """One for each word, whatever its case and accents. Both databases and Python read them alike."""
+    words = WORD.findall(query)[:MAX_WORDS]
+    return ["".join(f"[{_variants().get(fold(char), '')}{char}]" for char in word) for word in words]
+
+
+def _containing(worksheets: QuerySet[Worksheet], query: str) -> QuerySet[Worksheet]:
+    for pattern in _patterns(query):
+        worksheets = worksheets.filter(document__text__regex=pattern)
+    return worksheets
+
+
+def search(project: Project, user: User, *, q: str = "", label: str = "", only: str = "") -> QuerySet[Worksheet]:
+    """The documents that the person has worked on, the latest first."""
+    own = Worksheet.objects.of(project).filter(user=user, superseded=False).exclude(state=State.WITHDRAWN)
+    asked = Exists(Question.objects.filter(worksheet=OuterRef("pk")))
+    found = own.filter(asked) if only == "asked" else own.filter(updated_at__isnull=False)
+    if only == "skipped":
+        found = found.filter(state=State.SKIPPED)
+    if label:
+        ids = [old for old, now in project.scheme.by_reference.items() if now.id == label]
+        pattern = f'"label":"({"|".join(ids)})"'
+        found = found.alias(stored=Cast("spans", TextField())).filter(stored__regex=pattern)
+    if q.strip() and not _patterns(q):
+        found = found.filter(document__text__contains=q.strip())
+    return _containing(found, q).select_related("document", "batch").order_by("-updated_at", "-id")
+
+
+def excerpt(scheme: Scheme, sheet: Worksheet, q: str = "", label: str = "") -> list[dict[str, object]]:
+    """The text around what was sought, in stretches that each name the labels on them."""
+    text, spans = sheet.document.text, scheme.resolved(sheet.spans)
+    starts = [found.start() for pattern in _patterns(q) if (found := re.search(pattern, text))]
+    focus = next(iter(starts or [span.start for span in spans if span.label == label]), 0)
+    start = max(0, min(focus - EXCERPT // 3, len(text) - EXCERPT))
+    end = min(len(text), start + EXCERPT)
+    pieces = [(*piece, span.label) for span in spans for piece in span.pieces if piece[0] < end and start < piece[1]]
+    cuts = sorted({start, end, *(cut for piece in pieces for cut in piece[:2] if start < cut < end)})
+    return [
+        {
+            "text": "…" * (0 < since == start) + text[since:to] + "…" * (to == end < len(text)),
+            "labels": [name for first, last, name in pieces if first <= since and to <= last],
+        }
+        for since, to in pairwise(cuts)
+    ]
+
+
+def precedents(project: Project, user: User, *, q: str, besides: int | None = None) -> list[tuple[str, int]]:
+    """How often the person gave the phrase each label, in the latest documents with its words that they finished."""
+    key = phrase_key(q)
+    if not key:
+        return []
+    finished = _containing(Worksheet.objects.of(project).final().filter(user=user).exclude(id=besides or 0), q)
+    latest = finished.order_by("-id").values_list("document__text", "spans")[:PRECEDENT_DOCUMENTS]
+    uses = Counter(
+        span.label
+        for text, spans in latest
+        for span in project.scheme.resolved(spans)
+        if phrase_key(span.quote(text)) == key
+    )
+    return uses.most_common()

@@ -1,0 +1,172 @@
+"""What passes between the workspace and the server: one request saves changes and fetches the next documents."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from django.db import transaction
+from django.urls import reverse
+from msgspec import Meta, Struct
+
+from annotator.actions import labelling, questions, reading
+from annotator.actions.labelling import PURPOSE_RULES, Change, Outcome, RowId, Rules
+from annotator.errors import InputError
+from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
+from annotator.text import Label, Section, Span
+
+MAX_ANSWERS = 5
+
+
+class Exchange(Struct):
+    """Changes to save, and the ids of worksheets to fetch. Fetching one freezes its document's suggestions."""
+
+    changes: Annotated[list[Change], Meta(max_length=1000)] = []
+    want: Annotated[list[RowId], Meta(max_length=200)] = []
+    overview: bool = False
+    owner: str = ""  # a browser names whose outbox this is, and is refused if someone else has signed in since
+
+
+class Asked(Struct):
+    id: int
+    start: int
+    end: int
+    quote: str
+    text: str
+    answer: str
+    worksheet: int
+    url: str
+
+
+class Sheet(Struct, rename="camel"):
+    id: int
+    document: str
+    text: str
+    sections: tuple[Section, ...]
+    condition: str
+    purpose: str
+    round: int
+    read_only: bool  # a later round has taken its place
+    state: str
+    revision: int
+    spans: tuple[Span, ...]
+    shown: tuple[Span, ...] | None  # null while it equals `spans`
+    note: str
+    questions: list[Asked]
+    extra: Any
+
+
+class Overview(Struct, rename="camel"):
+    """What holds for the whole assignment, and may change while the page is open."""
+
+    outline: list[tuple[int, str]]  # each worksheet's id and state, in order
+    labels: tuple[Label, ...]
+    guidelines: str
+    answers: list[Asked]  # those not read yet
+    ask_satisfaction: bool
+
+
+class Reply(Struct):
+    outcomes: list[Outcome]
+    worksheets: list[Sheet]  # those wanted, and those on which a change was not simply applied
+    unready: list[int]  # wanted, but still being pre-annotated; any other that is missing is no longer this person's
+    overview: Overview | None
+
+
+def owner_of(user: User) -> str:
+    """Tells apart even the people of two installations that a browser met at one address."""
+    return f"{user.id}-{user.date_joined.timestamp():.0f}"
+
+
+def address_of(project: Project, sheet: Worksheet) -> str:
+    return f"{reverse('workspace', args=[project.slug, sheet.assignment_id])}?at={sheet.id}"
+
+
+def exchange(project: Project, user: User, assignment: Assignment, asked: Exchange) -> Reply:
+    outcomes, worksheets, unready = [], [], []
+    if asked.changes or asked.want:
+        with transaction.atomic():  # one commit, so one wait for the disk
+            outcomes = labelling.save_changes(project, user, asked.changes) if asked.changes else []
+            doubtful = {
+                c.worksheet for c, told in zip(asked.changes, outcomes, strict=True) if told.status != "applied"
+            }
+            if doubtful:
+                known = assignment.worksheets.filter(id__in=doubtful).exclude(state=State.WAITING)
+                worksheets = list(known.select_related("document"))
+            if missing := set(asked.want) - {sheet.id for sheet in worksheets}:
+                wanted = Worksheet.objects.filter(id__in=missing).exclude(state=State.WITHDRAWN).order_by("position")
+                opened = labelling.open_worksheets(assignment, wanted, len(missing))
+                if len(opened) < len(missing):
+                    unready = list(wanted.filter(assignment=assignment).values_list("id", flat=True))[len(opened) :]
+                worksheets += opened
+    summary = overview(project, user, assignment) if asked.overview else None
+    return Reply(outcomes, _sheets(project, assignment, worksheets), unready, summary)
+
+
+def overview(project: Project, user: User, assignment: Assignment) -> Overview:
+    outline = assignment.worksheets.exclude(state=State.WITHDRAWN).order_by("position").values_list("id", "state")
+    unread = questions.visible_to(project, user, leads=False).filter(answer_read=False).exclude(answer="")
+    return Overview(
+        outline=list(outline),
+        labels=project.scheme.active,
+        guidelines=reading.news(project, user),
+        answers=[_asked(project, question) for question in unread[:MAX_ANSWERS]],
+        ask_satisfaction=assignment.satisfaction is None and had_suggestions(assignment),
+    )
+
+
+def had_suggestions(assignment: Assignment) -> bool:
+    first_look = assignment.round == 1 and assignment.purpose in (Purpose.LABEL, Purpose.QUALITY)
+    return first_look and assignment.worksheets.filter(condition=Condition.ASSISTED).exists()
+
+
+def rate(assignment: Assignment, *, score: int) -> None:
+    """The question is asked once, so the first answer stands."""
+    if not had_suggestions(assignment):
+        raise InputError("This batch came without suggestions, so there is nothing to rate.")
+    Assignment.objects.filter(id=assignment.id, satisfaction=None).update(satisfaction=score)
+
+
+def _asked(project: Project, question: Question) -> Asked:
+    sheet, place = question.worksheet, (question.start, question.end, question.quote[:200])
+    return Asked(question.id, *place, question.text, question.answer, sheet.id, address_of(project, sheet))
+
+
+def _sheets(project: Project, assignment: Assignment, worksheets: Sequence[Worksheet]) -> list[Sheet]:
+    if not worksheets:
+        return []
+    by_id = {sheet.id: sheet for sheet in worksheets}
+    asked = defaultdict(list)
+    for question in Question.objects.filter(worksheet__in=list(by_id)).order_by("id"):
+        question.worksheet = by_id[question.worksheet_id]
+        asked[question.worksheet_id].append(_asked(project, question))
+    rules = PURPOSE_RULES.get(assignment.purpose, Rules())
+    extras = rules.extras(project, worksheets) if rules.extras else {}
+    replaced = _in_later_round(assignment, worksheets)
+    return [
+        Sheet(
+            id=sheet.id,
+            document=sheet.document.name,
+            text=sheet.document.text,
+            sections=sheet.document.sections,
+            condition=sheet.condition,
+            purpose=sheet.purpose,
+            round=sheet.round,
+            read_only=sheet.document_id in replaced,
+            state=sheet.state,
+            revision=sheet.revision,
+            spans=project.scheme.resolved(sheet.spans),
+            shown=None if sheet.shown == sheet.spans else project.scheme.resolved(sheet.shown or ()),
+            note=sheet.note,
+            questions=asked[sheet.id],
+            extra=extras.get(sheet.id),
+        )
+        for sheet in worksheets
+    ]
+
+
+def _in_later_round(assignment: Assignment, worksheets: Sequence[Worksheet]) -> set[int]:
+    if assignment.round >= assignment.batch.round:
+        return set()
+    later = Worksheet.objects.filter(user=assignment.user_id, purpose=assignment.purpose, round__gt=assignment.round)
+    documents = [sheet.document_id for sheet in worksheets]
+    return set(later.filter(document__in=documents).exclude(state=State.WITHDRAWN).values_list("document", flat=True))

@@ -1,0 +1,138 @@
+"""The routes that the workspace calls. Each answers only with the signed-in person's own work."""
+
+from typing import Any
+
+import msgspec
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, serializers
+from rest_framework.parsers import JSONParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access, own_assignment
+from annotator.actions import own_work, reading, workspace
+from annotator.actions.projects import current_guidelines
+from annotator.api.base import Endpoint
+from annotator.api.conventions import Pagination
+from annotator.api.structs import converted, schema_of
+from annotator.inputs.workspace import GuidelinesRead, Phrase, Satisfaction, WorkSearch
+from annotator.models import Worksheet
+from annotator.templatetags.forelabel import markdown
+
+
+class SomeoneElse(exceptions.APIException):
+    status_code = 409
+    default_detail = "These changes were made by someone other than who is signed in now."
+
+
+class Sync(Endpoint):
+    access = Access.MEMBER
+    parser_classes = [JSONParser]
+
+    @extend_schema(
+        request={"application/json": schema_of(workspace.Exchange)}, responses={200: schema_of(workspace.Reply)}
+    )
+    def post(self, request: Request, slug: str, assignment_id: int) -> HttpResponse:
+        """Saves changes to your worksheets, and fetches more. `{"overview": true}` lists them."""
+        asked = converted(request.data, workspace.Exchange)
+        if asked.owner not in ("", workspace.owner_of(self.user)):
+            raise SomeoneElse
+        assignment = own_assignment(self.user, self.project, assignment_id)
+        reply = workspace.exchange(self.project, self.user, assignment, asked)
+        return HttpResponse(msgspec.json.encode(reply), content_type="application/json")
+
+
+class Rating(Endpoint):
+    access = Access.MEMBER
+
+    @extend_schema(request=Satisfaction, responses={204: None})
+    def post(self, request: Request, slug: str, assignment_id: int) -> Response:
+        """Says how satisfied you were with a batch's suggestions."""
+        workspace.rate(own_assignment(self.user, self.project, assignment_id), **self.parsed(Satisfaction))
+        return Response(status=204)
+
+
+class GuidelinesChange(serializers.Serializer):
+    added = serializers.BooleanField()
+    html = serializers.CharField()
+
+
+class GuidelinesToRead(serializers.Serializer):
+    version = serializers.IntegerField()
+    html = serializers.CharField()
+    changes = GuidelinesChange(many=True)
+
+
+class Reading(Endpoint):
+    access = Access.MEMBER
+
+    @extend_schema(responses=GuidelinesToRead)
+    def get(self, request: Request, slug: str) -> Response:
+        """The guidelines, with what has changed since you last read them."""
+        current = current_guidelines(self.project)
+        changes = reading.changes_since_read(self.project, self.user, current)
+        shown = [{"added": change.added, "html": markdown(change.text)} for change in changes]
+        return Response({"version": current.id, "html": markdown(current.text), "changes": shown})
+
+    @extend_schema(request=GuidelinesRead, responses={204: None})
+    def post(self, request: Request, slug: str) -> Response:
+        """Notes that you have read this version."""
+        reading.mark_read(self.project, self.user, **self.parsed(GuidelinesRead))
+        return Response(status=204)
+
+
+class Stretch(serializers.Serializer):
+    text = serializers.CharField()
+    labels = serializers.ListField(child=serializers.CharField())
+
+
+class WorkFound(serializers.Serializer):
+    id = serializers.IntegerField()
+    url = serializers.CharField()
+    batch = serializers.IntegerField()
+    position = serializers.IntegerField()
+    state = serializers.CharField()
+    excerpt = Stretch(many=True)
+
+
+class ShortPages(Pagination):
+    default_limit = 20
+
+
+class Search(Endpoint):
+    access = Access.MEMBER
+    pagination_class = ShortPages
+
+    @extend_schema(parameters=[WorkSearch], responses=WorkFound(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The documents that you have worked on, the latest first. Case and accents make no difference."""
+        sought = self.parsed(WorkSearch)
+        page = self.paginate_queryset(own_work.search(self.project, self.user, **sought)) or []
+        return self.get_paginated_response([self._found(sheet, sought["q"], sought["label"]) for sheet in page])
+
+    def _found(self, sheet: Worksheet, q: str, label: str) -> dict[str, Any]:
+        return {
+            "id": sheet.id,
+            "url": workspace.address_of(self.project, sheet),
+            "batch": sheet.batch.number,
+            "position": sheet.position,
+            "state": sheet.state,
+            "excerpt": own_work.excerpt(self.project.scheme, sheet, q, label),
+        }
+
+
+class Precedent(serializers.Serializer):
+    label = serializers.CharField()
+    count = serializers.IntegerField()
+
+
+class Precedents(Endpoint):
+    access = Access.MEMBER
+
+    @extend_schema(parameters=[Phrase], responses=Precedent(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """How you have labelled a phrase before."""
+        uses = own_work.precedents(self.project, self.user, **self.parsed(Phrase))
+        page = self.paginate_queryset(uses) or []  # type: ignore[arg-type]
+        return self.get_paginated_response([{"label": label, "count": count} for label, count in page])

@@ -1,0 +1,102 @@
+"""The labelling page. It carries its first documents, so that it needs no further request to show them."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from django.contrib.staticfiles import finders
+from django.db.models import Avg
+from django.db.models.functions import Length
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.templatetags.static import static
+from django.urls import NoReverseMatch, reverse
+from django.utils import translation
+from django.utils.translation.trans_real import DjangoTranslation
+from django.views.decorators.cache import never_cache
+from django.views.decorators.csrf import ensure_csrf_cookie
+from django.views.i18n import JavaScriptCatalog
+from msgspec import to_builtins
+
+from annotator.access import Access, Request, own_assignment, page
+from annotator.actions import workspace
+from annotator.models import UNFINISHED, Assignment, Project
+
+LIST_LENGTH = 400  # texts of up to this many characters on average are shown as a list
+# Holding a document freezes its suggestions, which the learner might yet improve: so no more than is needed.
+HELD = {"list": {"ahead": 6, "behind": 3}, "reading": {"ahead": 3, "behind": 1}}
+
+
+@page(Access.MEMBER, methods=("GET",))
+@never_cache
+@ensure_csrf_cookie
+def work(request: Request, project: Project, assignment_id: int) -> HttpResponse:
+    assignment = own_assignment(request.user, project, assignment_id)
+    overview = workspace.overview(project, request.user, assignment)
+    ids = [pk for pk, _ in overview.outline]
+    chosen = next((pk for pk in ids if str(pk) == request.GET.get("at")), None)
+    at = chosen or next((pk for pk, state in overview.outline if state in UNFINISHED), None)
+    view = _view_of(assignment)
+    index = ids.index(at) if at else len(ids)
+    near = ids[max(0, index - HELD[view]["behind"]) : index + HELD[view]["ahead"] + 1]
+    first = workspace.exchange(project, request.user, assignment, workspace.Exchange(want=near))
+    start = {
+        "owner": workspace.owner_of(request.user),
+        "urls": _urls(project, assignment),
+        "project": project.name,
+        "batch": assignment.batch.number,
+        "round": assignment.round,
+        "note": assignment.note,
+        "language": project.language,
+        "lookups": project.lookups,
+        "view": view,
+        **HELD[view],
+        "at": at,
+        "chosen": bool(chosen),
+        "overview": overview,
+        "worksheets": first.worksheets,
+    }
+    context = {
+        "assignment": assignment,
+        "start": to_builtins(start),
+        "catalog": _catalog(translation.get_language()),
+        "modules": _modules(),
+    }
+    return render(request, "workspace/workspace.html", context)
+
+
+def _view_of(assignment: Assignment) -> str:
+    lengths = assignment.worksheets.order_by("position").annotate(length=Length("document__text"))[:50]
+    return "list" if (lengths.aggregate(mean=Avg("length"))["mean"] or 0) <= LIST_LENGTH else "reading"
+
+
+def _urls(project: Project, assignment: Assignment) -> dict[str, str]:
+    urls = {
+        "home": reverse("home"),
+        "signIn": reverse("sign-in"),
+        "language": reverse("set_language"),
+        **{name: reverse(f"api-{name}", args=[project.slug, assignment.id]) for name in ("sync", "satisfaction")},
+        **{name: reverse(f"api-my-{name}", args=[project.slug]) for name in ("guidelines", "work", "precedents")},
+        "questions": reverse("api-questions", args=[project.slug]),
+    }
+    with suppress(NoReverseMatch):
+        urls["concepts"] = reverse("api-concepts", args=[project.slug])
+    return urls
+
+
+@cache
+def _catalog(language: str) -> dict[str, Any]:
+    view = JavaScriptCatalog()
+    view.translation = DjangoTranslation(language, domain="djangojs", localedirs=view.get_paths(["annotator"]))
+    return view.get_catalog()
+
+
+@cache
+def _modules() -> list[str]:
+    """All the page's scripts, so that the browser asks for them together and not one level of imports at a time."""
+    folder = Path(str(finders.find("workspace")))
+    scripts = [*folder.parent.glob("vendor/*/*.js"), *folder.rglob("*.js")]
+    return [
+        static(path.relative_to(folder.parent).as_posix()) for path in scripts if path.stem not in ("types", "home")
+    ]

@@ -101,6 +101,11 @@ class Pipeline:
         label = self.scheme.find(label_name)
         return label is not None and any(dictionary.lists(phrase, label) for dictionary in self.dictionaries)
 
+    def has_terms(self, label_name: str) -> bool:
+        """Whether any dictionary lists something under this label."""
+        label = self.scheme.find(label_name)
+        return any(label in dictionary.listed_labels for dictionary in self.dictionaries)
+
     def accepts(self, text: str, span: Span, label_name: str) -> bool:
         """Whether a dictionary lists the span's words under this label, or one of its rules finds just this span."""
         label = self.scheme.find(label_name)

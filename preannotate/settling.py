@@ -26,7 +26,7 @@ def settle(
     for rank in ranks:
         spans += sorted(rank, key=_longest_first)
     kept: list[Span] = []
-    for cluster in _clusters(spans):
+    for cluster in clusters(spans):
         if len(cluster) == 1:
             kept.append(spans[cluster[0]])
             continue
@@ -48,7 +48,7 @@ def _longest_first(span: Span) -> int:
     return span.start - span.end
 
 
-def _clusters(spans: list[Span]) -> Iterator[list[int]]:
+def clusters(spans: list[Span]) -> Iterator[list[int]]:
     """The places of the spans, grouped where they overlap. Most stand alone, and need no comparing."""
     cluster: list[int] = []
     reach = -1

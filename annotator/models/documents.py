@@ -90,11 +90,16 @@ class GoldQuerySet(models.QuerySet["Gold"]):
     def of(self, project: Project) -> "GoldQuerySet":
         return self.filter(document__batch__project=project, document__batch__visible=True)
 
+    def settled(self) -> "GoldQuerySet":
+        """Without the documents whose gold is only the part that a rule could decide."""
+        return self.exclude(origin=Gold.Origin.UNDECIDED)
+
 
 class Gold(models.Model):
     class Origin(models.TextChoices):
         RULE = "rule", "built by rule"
         SINGLE = "single", "passed through from its one annotator"
+        UNDECIDED = "undecided", "built by rule, with spans left to adjudicate"
         ADJUDICATED = "adjudicated"
         IMPORTED = "imported"
 

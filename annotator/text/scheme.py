@@ -83,3 +83,14 @@ class Scheme(Struct, frozen=True, dict=True):
         if "any" in rules:
             return False
         return "none" in rules or not (one.contains(other) or other.contains(one))
+
+
+def widen_overlaps(rules: dict[str, Overlap], spans: Iterable[Span]) -> None:
+    """Widens the labels' overlap rules until they allow these spans, which are one person's and in reading order."""
+    reaching: list[Span] = []
+    for span in spans:
+        reaching = [other for other in reaching if other.end > span.start]
+        for other in filter(span.overlaps, reaching):
+            rule: Overlap = "nest" if span.contains(other) or other.contains(span) else "any"
+            rules.update({name: rule for name in (span.label, other.label) if rules.get(name) != "any"})
+        reaching.append(span)

@@ -1,7 +1,7 @@
 """A dictionary as a source of suggestions."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from annotator.text import Document, Label, Scheme, Span
@@ -83,6 +83,12 @@ class Dictionary:
             is_written(phrase_key(term), words, self.labelling.language) and self.labelling.label(term, entry) == label
             for term, entry in self.index.alike(phrase)
         )
+
+    @cached_property
+    def listed_labels(self) -> list[Label]:
+        kinds = {(entry.label, entry.categories): entry for entry in self.index.entries}.values()
+        labels = (self.labelling.label(entry.names[0], entry) for entry in kinds)
+        return list({label.reference: label for label in labels if label}.values())
 
     def hand_over(self, label: Label) -> bool:
         """Leaves this label to a source that judges its `matches` in context. False if no term is listed under it."""

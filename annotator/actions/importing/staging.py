@@ -11,8 +11,8 @@ import msgspec
 
 from annotator.actions.importing.options import ImportOptions
 from annotator.formats import Notices, read
-from annotator.text import Attribute, Document, Label, Span
-from annotator.text.scheme import Overlap
+from annotator.text import Attribute, Document, Label
+from annotator.text.scheme import Overlap, widen_overlaps
 from annotator.text.sentences import split_documents
 
 MAX_LISTED_VALUES = 20
@@ -108,17 +108,10 @@ class Stage:
     def _surveyed(self, document: Document) -> Document:
         if document.annotator:
             self.annotators[document.annotator] += 1
-        reaching: list[Span] = []
         for span in document.spans:
             self.labels[span.label] += 1
             for attribute, value in span.attributes.items():
                 if len(values := self._values[span.label][attribute]) <= MAX_LISTED_VALUES:
                     values.add(value)
-            reaching = [other for other in reaching if other.end > span.start]
-            for other in filter(span.overlaps, reaching):
-                rule: Overlap = "nest" if span.contains(other) or other.contains(span) else "any"
-                self._overlaps.update(
-                    {name: rule for name in (span.label, other.label) if self._overlaps.get(name) != "any"}
-                )
-            reaching.append(span)
+        widen_overlaps(self._overlaps, document.spans)
         return document

@@ -1,38 +1,25 @@
-from pathlib import Path
 from typing import Any
 
 import click
 
-from annotator import formats
-from annotator.errors import InputError
-from annotator.site.commands.convert import READABLE
-from annotator.site.terminal import INPUT, json_option, notify, print_json, print_table, progress
+from annotator.site.annotator_inputs import annotator_inputs
+from annotator.site.terminal import json_option, print_json, print_table, progress
 from metrics.measures.counting import count
-from metrics.measures.files import by_annotator
+from metrics.measures.files import ById
 from metrics.measures.matches import Match
 from metrics.measures.summary import shared_documents, summarise
 
 
 @click.command()
-@click.argument("inputs", nargs=-1, required=True, type=INPUT)
 @click.option("--match", type=click.Choice(["lenient", "strict"]), default="lenient", show_default=True)
-@click.option("--annotator", "chosen", multiple=True, help="Compare only this annotator. Give it twice or more.")
-@click.option("--from", "given", type=READABLE, help="The inputs' format, if it is not recognised by itself.")
 @json_option
-def command(inputs: tuple[Path, ...], match: Match, chosen: tuple[str, ...], given: str | None, as_json: bool) -> None:
+@annotator_inputs
+def command(annotators: dict[str, ById], match: Match, as_json: bool) -> None:
     """Measure the agreement between annotators.
 
     Each input is one annotator, unless its documents name several. Documents are joined by id, and each pair is
     compared on the documents that both have. Lenient F counts an overlap with the same label; strict F does not.
     """
-    options, notices = formats.ReadOptions(given or ""), formats.Notices()
-    annotators = by_annotator([(path, list(formats.read(path, options, notices))) for path in inputs])
-    notify(notices.lines())
-    if unknown := set(chosen) - set(annotators):
-        raise InputError(f"there is no annotator {min(unknown)}; the inputs have {', '.join(annotators)}")
-    annotators = {name: documents for name, documents in annotators.items() if not chosen or name in chosen}
-    if len(annotators) < 2:
-        raise InputError("agreement needs two annotators: give an input for each, or one that names several")
     facts = count(progress(list(shared_documents(annotators)), "Comparing"))
     (print_json if as_json else _print)(summarise(list(annotators), facts, match))
 

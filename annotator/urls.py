@@ -3,7 +3,10 @@ from django.urls import URLPattern, URLResolver, path
 from django.views.i18n import set_language
 
 from annotator.access import Access, button, page
-from annotator.views import batches, home, job_buttons, links, settings, team
+from annotator.api.urls import api, project_api
+from annotator.views import batches, documents, exports, home, job_buttons, links, settings, team, uploads
+
+__all__ = ["api", "pages", "project_api", "project_pages"]
 
 Routes = list[URLPattern | URLResolver]
 
@@ -26,6 +29,13 @@ project_pages: Routes = [
     path("batches/<int:number>/cancel/", job_buttons.cancel, name="batch-cancel"),
     path("batches/<int:number>/retry/", job_buttons.retry, name="batch-retry"),
     path("assignments/<int:assignment_id>/reassign/", batches.reassign, name="reassign"),
+    path("documents/", documents.documents, name="documents"),
+    path("documents/<int:document_id>/", documents.document, name="document"),
+    path("upload/", uploads.new_upload, name="upload"),
+    path("upload/<int:upload_id>/", uploads.preview, name="upload-preview"),
+    path("upload/<int:upload_id>/discard/", uploads.discard, name="discard-upload"),
+    path("export/", exports.export, name="export"),
+    path("export/<int:job_id>/", exports.download, name="download-export"),
     path("jobs/<int:job_id>/cancel/", job_buttons.cancel, name="job-cancel"),
     path("jobs/<int:job_id>/retry/", job_buttons.retry, name="job-retry"),
     path("team/", team.team, name="team"),
@@ -40,7 +50,3 @@ project_pages: Routes = [
     path("settings/labels/<str:label_id>/", settings.edit_label, name="edit-label"),
     path("settings/labels/<str:label_id>/move/", settings.move_label, name="move-label"),
 ]
-
-api: Routes = []
-
-project_api: Routes = []

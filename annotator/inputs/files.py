@@ -110,3 +110,8 @@ class ExportChoices(serializers.Serializer):
 
     def validate_batches(self, numbers: str) -> list[int]:
         return [int(number) for number in numbers.split(",") if number.strip()]
+
+
+class DocumentSearch(serializers.Serializer):
+    q = serializers.CharField(default="", allow_blank=True, max_length=500, help_text="Words in the text, or an id.")
+    batch = serializers.IntegerField(default=None, allow_null=True, min_value=1, max_value=2**31 - 1)

@@ -1,0 +1,79 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access
+from annotator.actions import links, people
+from annotator.api.base import Endpoint
+from annotator.inputs.people import Invitation, MemberDetails, NewMember
+from annotator.models import Link, Membership
+
+
+class TeamMember(serializers.ModelSerializer):
+    username = serializers.CharField(source="user.username")
+
+    class Meta:
+        model = Membership
+        fields = ["id", "username", "role", "group", "active"]
+
+
+class OpenInvitation(serializers.ModelSerializer):
+    class Meta:
+        model = Link
+        fields = ["id", "role", "uses_left", "expires_at"]
+
+
+class Members(mixins.ListModelMixin, Endpoint):
+    access = Access.LEAD
+    serializer_class = TeamMember
+    queryset = Membership.objects.none()
+
+    def get_queryset(self) -> QuerySet[Membership]:
+        return self.project.memberships.select_related("user").order_by("id")
+
+    def get(self, request: Request, slug: str) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=NewMember, responses={201: TeamMember})
+    def post(self, request: Request, slug: str) -> Response:
+        """Adds someone who already has an account."""
+        return Response(TeamMember(people.add_member_by_name(self.project, **self.parsed(NewMember))).data, 201)
+
+
+class OneMember(Endpoint):
+    access = Access.LEAD
+
+    @extend_schema(request=MemberDetails, responses=TeamMember)
+    def patch(self, request: Request, slug: str, member_id: int) -> Response:
+        """`active: false` removes the person from the team, and keeps their work."""
+        membership = get_object_or_404(self.project.memberships, id=member_id)
+        return Response(TeamMember(people.change_member(membership, **self.parsed(MemberDetails, partial=True))).data)
+
+
+class Invitations(mixins.ListModelMixin, Endpoint):
+    access = Access.LEAD
+    serializer_class = OpenInvitation
+    queryset = Link.objects.none()
+
+    def get_queryset(self) -> QuerySet[Link]:
+        return links.usable_links().filter(project=self.project).order_by("id")
+
+    def get(self, request: Request, slug: str) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=Invitation, responses={201: inline_serializer("NewLink", {"url": serializers.URLField()})})
+    def post(self, request: Request, slug: str) -> Response:
+        """The link is shown only this once."""
+        return Response({"url": request.build_absolute_uri(links.invite(self.project, **self.parsed(Invitation)))}, 201)
+
+
+class OneInvitation(Endpoint):
+    access = Access.LEAD
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, slug: str, link_id: int) -> Response:
+        links.revoke(get_object_or_404(self.project.invitations, id=link_id))
+        return Response(status=204)

@@ -1,0 +1,40 @@
+PYTHON ?= python3
+UV := $(shell command -v uv || echo .tools/bin/uv)
+RUN := $(UV) run --frozen
+
+.PHONY: demo serve test test-js check format wheel
+
+demo: $(UV)
+	$(RUN) --no-dev forelabel demo $(ARGS)
+
+serve: $(UV)
+	$(RUN) --no-dev forelabel serve $(ARGS)
+
+test: $(UV) test-js
+	$(RUN) pytest -n auto --dist loadfile $(ARGS)
+
+test-js:
+	@if command -v node >/dev/null; then npm test; else echo "Skipped the JavaScript tests: they need Node.js."; fi
+
+check: $(UV) node_modules
+	$(RUN) ruff check
+	$(RUN) ruff format --check
+	$(RUN) mypy
+	$(RUN) lint-imports
+	npm run check
+
+format: $(UV) node_modules
+	$(RUN) ruff format
+	$(RUN) ruff check --fix
+	npm run format
+
+wheel: $(UV)
+	$(UV) build --wheel
+
+node_modules: package-lock.json
+	npm ci
+	touch $@
+
+.tools/bin/uv:
+	$(PYTHON) -m venv .tools
+	.tools/bin/pip install --quiet uv

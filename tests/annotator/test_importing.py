@@ -1,0 +1,159 @@
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from hypothesis import given
+from hypothesis import strategies as st
+
+from annotator.actions import projects, uploads
+from annotator.actions.exporting import Export, ExportOptions
+from annotator.actions.importing import ImportOptions, import_documents, storing
+from annotator.errors import InputError
+from annotator.models import Batch, Gold, StoredDocument, StoredFile, Worksheet
+from annotator.text import Document, Span
+from tests.support import add_batches, finish, give, opened, run_jobs
+
+GOUT = Document("1", "has gout", (Span(4, 8, "Disease"),))
+
+
+def imported(project, documents, **options):
+    return import_documents(project, documents, ImportOptions(**options), "test")
+
+
+def exported(project, **options):
+    return list(Export(project, ExportOptions(**options)).documents())
+
+
+def numbered(count):
+    return [Document(str(number), f"text {number}") for number in range(count)]
+
+
+def upload(project, user, name, content, **options):
+    sent = uploads.receive(project, user, files=[SimpleUploadedFile(name, content)], **{"preview": False, **options})
+    run_jobs()
+    sent.refresh_from_db()
+    return sent
+
+
+@given(st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), min_size=1))
+def test_a_text_comes_out_exactly_as_it_went_in(db, text):
+    project = projects.create_project(None, name="Texts")
+    document = Document("1", text, (Span(0, len(text), "All"),), {"z": 1, "a": [text]}, annotator="someone")
+    imported(project, [document], spans_as="annotations")
+    assert exported(project) == [document]
+
+
+def test_documents_fill_batches_of_200_in_order_and_later_uploads_go_on_counting(project):
+    assert imported(project, numbered(450)).batches == [1, 2, 3]
+    assert imported(project, [GOUT.replace(id="x")]).batches == [4]
+    assert [batch.size for batch in Batch.objects.of(project).order_by("number")] == [200, 200, 50, 1]
+    assert [document.id for document in exported(project, layer="suggestions")] == [*map(str, range(450)), "x"]
+
+
+def test_a_large_batch_goes_in_and_out_in_pieces_without_loss(project):
+    imported(project, numbered(2300), batch_size=2100)
+    assert [document.id for document in exported(project, layer="suggestions")] == list(map(str, range(2300)))
+
+
+def test_a_seed_repeats_a_sample_and_a_shuffle(db):
+    def drawn(**options):
+        project = projects.create_project(None, name="Draw")
+        imported(project, numbered(50), **options)
+        return [int(document.id) for document in exported(project, layer="suggestions")]
+
+    sample = drawn(sample=10, seed=3)
+    assert len(sample) == 10
+    assert sample == sorted(sample) == drawn(sample=10, seed=3) != drawn(sample=10, seed=4)
+    assert sorted(shuffled := drawn(shuffle=True)) == list(range(50)) != shuffled
+
+
+def test_the_same_file_twice_adds_nothing_and_another_text_under_a_used_id_is_kept_apart(project):
+    imported(project, numbered(2))
+    outcome = imported(project, [*numbered(2), Document("1", "something else")])
+    assert (outcome.documents, outcome.known) == (1, 2)
+    assert "longer id" in outcome.notices[0]
+    assert imported(project, [Document("1", "something else")]).documents == 0
+    assert len({document.id for document in exported(project, layer="suggestions")}) == 3
+
+
+def test_annotators_files_one_after_another_meet_on_the_same_documents(project):
+    imported(project, [GOUT.replace(annotator="ana")], spans_as="annotations")
+    imported(project, [GOUT.replace(annotator="luis", spans=())], spans_as="annotations")
+    assert StoredDocument.objects.get().frozen
+    assert [(d.annotator, len(d.spans)) for d in exported(project)] == [("ana", 1), ("luis", 0)]
+
+
+def test_an_import_never_replaces_what_a_person_did(project, first):
+    finish(*opened(*give(add_batches(project, [GOUT]), first)), [])
+    Gold.objects.create(document=StoredDocument.objects.get(), spans=(), origin="adjudicated")
+    for role in ("annotations", "gold", "suggestions"):
+        assert len(imported(project, [GOUT.replace(annotator="first")], spans_as=role).notices) == 2
+    assert (Worksheet.objects.get().spans, Gold.objects.get().spans) == ((), ())
+
+
+def test_a_name_in_a_file_lets_no_account_into_the_project(project, outsider, pages_as):
+    imported(project, [GOUT.replace(annotator="outsider")], spans_as="annotations")
+    assert pages_as(outsider).get("/api/v1/projects/trial/").status_code == 404
+
+
+def test_labels_are_mapped_added_or_left_out_and_it_is_said(project):
+    spans = (Span(0, 3, "illness"), Span(0, 8, "Phrase", attributes={"mood": "plain"}), Span(4, 8, "noise"))
+    outcome = imported(
+        project, [GOUT.replace(spans=spans)], spans_as="gold", labels={"illness": "disease", "noise": ""}
+    )
+    assert [span.label for span in exported(project, layer="gold")[0].spans] == ["Disease", "Phrase"]
+    assert outcome.notices == ["Labels added to the project: 1 (Phrase)", "Spans left out, as you chose: 1 (noise)"]
+    added = project.scheme.find("Phrase")
+    assert (added.overlap, added.attributes[0].values) == ("nest", ("plain",))
+
+
+def test_gold_from_several_annotators_is_refused(project):
+    with pytest.raises(InputError, match="ana, luis"):
+        imported(project, [GOUT.replace(annotator="ana"), GOUT.replace(annotator="luis")], spans_as="gold")
+
+
+def test_sentences_go_back_on_their_text_once_all_are_finished(project, first):
+    text = "The patient has gout. She takes aspirin."
+    one, two = opened(*give(add_batches(project, [Document("spc", text)], split="sentences"), first))
+    finish(two, [Span(10, 17, "2")])
+    export = Export(project, ExportOptions(whole_texts=True))
+    assert list(export.documents()) == []
+    assert "only some of their sentences" in export.notices.lines()[0]
+    finish(one, [])
+    [whole] = exported(project, whole_texts=True)
+    assert (whole.id, whole.text, whole.spans[0].quote(text)) == ("spc", text, "aspirin")
+
+
+def test_an_upload_that_fails_stores_nothing_and_names_the_line(project, lead):
+    failed = upload(project, lead, "notes.jsonl", b'{"text": "one"}\n{"text": "two"}\n{"text": \n')
+    assert "notes.jsonl, line 3" in failed.job.error
+    assert not Batch.objects.exists()
+
+
+def test_an_import_that_dies_half_way_shows_nothing_and_can_run_again(project, lead, monkeypatch):
+    content = "\n".join(f"query {number}" for number in range(30)).encode()
+    with monkeypatch.context() as dying:
+        dying.setattr(storing._Storing, "publish", lambda self: 1 / 0)
+        dying.setattr(storing, "_discard", lambda batches: None)
+        sent = upload(project, lead, "queries.txt", content, batch_size=10)
+    assert (StoredDocument.objects.count(), StoredDocument.objects.of(project).count()) == (30, 0)
+    project.jobs.update(error="")
+    assert run_jobs() == []
+    assert StoredDocument.objects.count() == StoredDocument.objects.of(project).count() == 30
+    assert [batch.number for batch in sent.batches.order_by("number")] == [1, 2, 3]
+    assert not StoredFile.objects.filter(name="queries.txt").exists()
+
+
+def test_a_preview_stores_no_documents(project, lead):
+    sent = upload(project, lead, "list.csv", "título;texto\na;fièvre\n".encode("cp1252"), preview=True)
+    assert (sent.preview["documents"], sent.preview["first"][0]["text"]) == (1, "fièvre")
+    assert not Batch.objects.exists()
+
+
+def test_a_nul_is_replaced_at_the_same_length_on_either_database(project, lead):
+    sent = upload(project, lead, "a.jsonl", b'{"text": "one"}\n{"text": "t\\u0000wo"}\n{"text": "three"}\n')
+    assert [len(document.text) for document in exported(project, layer="suggestions")] == [3, 4, 5]
+    assert sent.outcome["notices"]
+
+
+def test_pseudonyms_hide_names(project):
+    imported(project, [GOUT.replace(annotator="ana"), GOUT.replace(annotator="luis")], spans_as="annotations")
+    assert [document.annotator for document in exported(project, pseudonyms=True)] == ["annotator 1", "annotator 2"]

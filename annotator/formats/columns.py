@@ -31,7 +31,7 @@ ID_NAMES = (
     *("id", "identifier", "identificador", "doc id", "docid", "document id", "id documento", "qid", "pmid", "uid"),
     *("uuid", "key", "clave", "code", "codigo", "ref", "referencia", "n", "no", "num", "number", "numero"),
 )
-TITLE_NAMES = ("title", "titulo")
+UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
 
 
 class Columns(Struct, frozen=True):
@@ -95,4 +95,10 @@ def _id_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:
         return found
     # "Patient id" or "code" names the documents only if no two share it.
     unique = [name for name in names if len({str(row.get(name) or "") for row in sample} - {""}) == len(sample)]
-    return named(unique, ID_NAMES) or next((name for name in unique if "id" in plain_name(name).split()), "")
+    # In a table with no header, it is a column of single words or numbers.
+    codes = [
+        name for name in unique if UNNAMED.fullmatch(name) and all(len(str(row[name]).split()) == 1 for row in sample)
+    ]
+    return named(unique, ID_NAMES) or next(
+        iter([name for name in unique if "id" in plain_name(name).split()] + codes), ""
+    )

@@ -166,6 +166,7 @@ class _Utf8Stream(io.RawIOBase):
 
 
 def whole_number(value: str | None, what: str) -> int:
-    if not (value and value.strip().isdecimal() and len(value) < 20):
-        raise InputError(f"{what} must be a whole number, not “{(value or '')[:40]}”.")
-    return int(value)
+    digits = (value or "").strip().removesuffix(".0")  # as pandas writes a column that has empty cells
+    if not (digits.isdecimal() and len(digits) < 20):
+        raise InputError(f"{what} must be a whole number, not “{digits[:40]}”.")
+    return int(digits)

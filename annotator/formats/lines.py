@@ -7,7 +7,6 @@ from annotator.formats.inputs import InputFile
 from annotator.text.document import Document
 
 ID_AND_TEXT = re.compile(r"\s*([^\s|]{1,100}) ?\|(.*)", re.DOTALL)
-HEADER = re.compile(r"(?i)\s*q?id ?\| ?(text|texto|query|consulta)\s*")
 
 
 def has_ids(head: str) -> bool:
@@ -17,13 +16,19 @@ def has_ids(head: str) -> bool:
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    with_ids = has_ids(file.head())
+    head = file.head()
+    if not has_ids(head):
+        yield from (Document("", text) for line in file.lines() if (text := line.strip()))
+        return
+    ending = "|" if all(line.endswith("|") for line in head.splitlines()[:-1][:200] or [head.strip()]) else ""
+    begun = False
     for number, line in enumerate(file.lines(), 1):
-        if not (line := line.strip()):
+        if match := ID_AND_TEXT.match(line):
+            begun = True
+            yield Document(match[1], match[2].strip().removesuffix(ending))
+        elif not line.strip("| \t\r\n\f"):
             continue
-        if not with_ids:
-            yield Document("", line)
-        elif not (match := ID_AND_TEXT.match(line)):
+        elif not begun:
+            file.note("Lines left out because they stand above the first id", f"line {number}")
+        else:
             file.refuse(file.error("the other lines are “id|text”, but this one has no id.", f"line {number}"))
-        elif number > 1 or not HEADER.fullmatch(line):
-            yield Document(match[1], match[2].lstrip())

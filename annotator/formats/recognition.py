@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from annotator.formats.conll import looks_tagged
 from annotator.formats.inputs import InputFile
 from annotator.formats.lines import has_ids
+from annotator.formats.tables import looks_like_table
 from annotator.text.cleaning import is_hard_wrapped
 from annotator.text.sections import find_sections, is_product_information
 
@@ -65,7 +66,7 @@ def recognise(file: InputFile, *, alone: bool) -> str | None:
     if file.suffix == ".xml":
         return None
     lines = [line for line in head.splitlines()[:200] if line.strip()]
-    if len(lines) > 1 and sum("\t" in line.strip() for line in lines) >= 0.9 * len(lines):
+    if looks_like_table(lines):
         return "csv"
     if has_ids(head):
         return "lines"

@@ -119,6 +119,7 @@ def _from_table(path: Path) -> Iterator[Label]:
         cells = {field: row[index].strip() for field, index in places.items() if index < len(row)}
         examples = cells.pop("examples", "")
         parts = re.split(r"[;|\n]" if re.search(r"[;|\n]", examples) else r",\s", examples)
+        cells["key"] = cells.get("key", "").removesuffix(".0")
         colour = cells.pop("colour", "").lower()
         label = Label(cells.pop("name", ""), examples=tuple(filter(None, map(str.strip, parts))))
         yield label.replace(colour=colour if colour in COLOURS else "", **cells)

@@ -6,7 +6,7 @@ from itertools import chain, islice
 
 from annotator.errors import InputError
 from annotator.formats import span_table
-from annotator.formats.columns import ID_NAMES, TEXT_NAMES, Columns, choose_columns, named, plain_name
+from annotator.formats.columns import ID_NAMES, TEXT_NAMES, UNNAMED, Columns, choose_columns, named, plain_name
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
 from annotator.formats.tables import SAMPLE_ROWS, Row, sheets, without_title
@@ -29,9 +29,7 @@ class Table:
 
     def columns(self) -> Columns:
         sample = [dict(zip(self.names, row.cells, strict=False)) for row in self.sample]
-        used = [
-            name for name in self.names if not re.fullmatch(r"column \d+", name) or any(row.get(name) for row in sample)
-        ]
+        used = [name for name in self.names if not UNNAMED.fullmatch(name) or any(row.get(name) for row in sample)]
         return choose_columns(used, sample, self.file.options)
 
     def records(self) -> Iterator[tuple[int, dict[str, str]]]:

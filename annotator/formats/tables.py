@@ -21,6 +21,7 @@ NO_SEPARATOR = "\x1f"
 SAMPLE_ROWS = 200
 FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r]")
 _FILLED_CELL = re.compile(rb'\br="([A-Z]{1,9})(\d{1,12})"[^<>]*(?<!/)>')
+_ROW_MARKS = (r"\t", r"^[\w-]{0,20}\d[,;](?!\d| )", r'^".*"[,;|]"', r"^[^|]+\|[\w-]{0,20}\d$")
 csv.field_size_limit(limits.LINE_CHARACTERS)
 
 
@@ -82,8 +83,13 @@ def _separated(file: InputFile) -> Iterator[Row]:
     separator = declared[1] if declared else find_separator(head, "\t" if file.suffix != ".csv" else ",")
     # Programs write TSV, and lists of one column, both with and without quoting. Then a quote mark is just text.
     quoted = separator in ",;" or _is_quoted(file, separator)
+    spaced = head.count(f"{separator} ") == head.count(separator) or head.partition("\n")[0].count(f"{separator} ") > 2
     reader = csv.reader(
-        file.lines(), delimiter=separator, quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE, strict=True
+        file.lines(),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        strict=True,
+        skipinitialspace=spaced,
     )
 
     def numbered() -> Iterator[tuple[int, list[str]]]:
@@ -117,6 +123,16 @@ def find_separator(head: str, likeliest: str) -> str:
     scores = {separator: _regularity(head, separator) for separator in dict.fromkeys(likeliest + "\t;,|")}
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] > 0.5 else NO_SEPARATOR
+
+
+def looks_like_table(lines: list[str]) -> bool:
+    """For a .txt: a header, or tabs throughout, or a code and a separator at the start of every line."""
+    if len(lines) < 2:
+        return False
+    cells = re.split(r"[;,|\t]", lines[0])
+    if len(cells) > 1 and named(cells, TEXT_NAMES) and all(len(cell.split()) < 4 for cell in cells):
+        return bool(named(cells, (*TEXT_NAMES[:2], *ID_NAMES)))
+    return any(sum(bool(re.search(mark, line.strip())) for line in lines) >= 0.9 * len(lines) for mark in _ROW_MARKS)
 
 
 def _heads_one_column(first: str, second: str) -> bool:

@@ -30,6 +30,22 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, content):
     assert contents(save(tmp_path, "a.csv", content)) == EXPECTED
 
 
+@pytest.mark.parametrize(
+    "content",
+    [
+        "q1|gout, knee\n|\nq2|flu\n",
+        "id|text\nq1|gout, knee\nq2|flu",
+        "q1;gout, knee\nq2;flu",
+        "q1\tgout, knee\nq2\tflu",
+        '"q1"|"gout, knee"\n"q2"|"flu"',
+        "q1|gout, knee|\nq2|flu|\n",
+        "January\nq1|gout, knee\nq2|flu",
+    ],
+)
+def test_a_text_file_of_ids_and_texts_reads_the_same_with_any_separator(tmp_path, content):
+    assert contents(save(tmp_path, "a.txt", content)) == [("q1", "gout, knee", {}), ("q2", "flu", {})]
+
+
 def test_a_quote_mark_in_a_tsv_is_text_unless_the_whole_file_is_quoted(tmp_path):
     path = save(tmp_path, "a.tsv", 'id\ttext\n1\t"Rabbani F"[Author]\n2\t"heart attack\n3\tgout\n')
     assert [text for _, text, _ in contents(path)] == ['"Rabbani F"[Author]', '"heart attack', "gout"]

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils.module_loading import import_string
 
 from annotator import formats, jobs
+from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
 from annotator.models import Batch, Gold, Job, Priority, Project, SourceText, StoredDocument, User, Worksheet
@@ -39,10 +40,7 @@ class Export:
         self.project, self.options, self.notices = project, options, Notices()
         self.splits = Splits.parse(options.splits, options.seed) if options.splits else None
         self.file_name = f"{project.slug}-{options.layer}{formats.extension_of(options.to, self.splits)}"
-        batches = Batch.objects.of(project).order_by("number")
-        self.batches = list(batches.filter(number__in=options.batches) if options.batches else batches)
-        if missing := set(options.batches) - {batch.number for batch in self.batches}:
-            raise InputError(f"There is no batch {min(missing)}.", field="batches")
+        self.batches = numbered_batches(project, options.batches)
         self.size = sum(batch.size for batch in self.batches)
         self.written = 0
         self.progress: Callable[[int, int], None] = lambda done, total: None

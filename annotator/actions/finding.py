@@ -1,9 +1,20 @@
 import re
+from collections.abc import Collection
 
 from django.db import connection
 from django.db.models import Q, QuerySet
 
-from annotator.models import Project, StoredDocument
+from annotator.errors import InputError
+from annotator.models import Batch, Project, StoredDocument
+
+
+def numbered_batches(project: Project, numbers: Collection[int]) -> list[Batch]:
+    """Those with these numbers, in order; all of them if there are none."""
+    wanted = set(numbers)
+    batches = [batch for batch in Batch.objects.of(project).order_by("number") if not wanted or batch.number in wanted]
+    if missing := wanted - {batch.number for batch in batches}:
+        raise InputError(f"There is no batch {min(missing)}.", field="batches")
+    return batches
 
 
 def find_documents(project: Project, *, q: str = "", batch: int | None = None) -> QuerySet[StoredDocument]:

@@ -4,8 +4,10 @@ from typing import Any
 from rest_framework import serializers
 
 from annotator.actions.assigning import ALTERNATE, default_plan
-from annotator.inputs.fields import BatchNumber, Choice, Member
-from annotator.models import Condition, Purpose
+from annotator.actions.finding import numbered_batches
+from annotator.errors import InputError
+from annotator.inputs.fields import Choice, Member
+from annotator.models import Batch, Condition, Purpose
 
 
 def note_field(label: str) -> serializers.CharField:
@@ -15,7 +17,7 @@ def note_field(label: str) -> serializers.CharField:
 
 class NewAssignments(serializers.Serializer):
     batches = serializers.ListField(
-        child=BatchNumber(min_value=1, max_value=2**31 - 1),
+        child=serializers.IntegerField(min_value=1, max_value=2**31 - 1),
         allow_empty=False,
         error_messages=dict.fromkeys(("required", "empty"), "Tick at least one batch."),
     )
@@ -64,8 +66,14 @@ class NewAssignments(serializers.Serializer):
     )
     note = note_field("A note for the annotators")
 
+    def validate_batches(self, numbers: list[int]) -> list[Batch]:
+        try:
+            return numbered_batches(self.context["project"], numbers)
+        except InputError as error:
+            raise serializers.ValidationError(str(error)) from error
+
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        batches = sorted(set(given.pop("batches")), key=lambda batch: batch.number)
+        batches = given.pop("batches")
         people = list(dict.fromkeys(given.pop("people")))
         if "control_percent" in given:
             given["control_share"] = given.pop("control_percent") / 100

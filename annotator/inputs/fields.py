@@ -3,7 +3,7 @@ from typing import Any, NoReturn
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotator.models import Batch, User
+from annotator.models import User
 
 
 class Choice(serializers.ChoiceField):
@@ -47,11 +47,3 @@ class Member(serializers.SlugRelatedField):
     def get_queryset(self) -> QuerySet[User]:
         team = User.objects.filter(memberships__project=self.context.get("project"), memberships__active=True)
         return team.order_by("username")
-
-
-class BatchNumber(serializers.IntegerField):
-    def to_internal_value(self, data: Any) -> Any:
-        number = super().to_internal_value(data)
-        if batch := Batch.objects.of(self.context["project"]).filter(number=number).first():
-            return batch
-        raise serializers.ValidationError(f"There is no batch {number}.")

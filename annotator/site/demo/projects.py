@@ -41,7 +41,7 @@ def sign_in_links() -> dict[str, str]:
     pages = {
         "annotator": (
             ANNOTATOR,
-            f"/p/{next_work.batch.project.slug}/work/{next_work.id}/" if next_work else "",
+            reverse("workspace", args=[next_work.batch.project.slug, next_work.id]) if next_work else "",
         ),
         "lead": (LEAD, reverse("project", args=["pubmed-queries"])),
         "admin": (ADMIN, ""),

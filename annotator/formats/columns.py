@@ -31,6 +31,7 @@ ID_NAMES = (
     *("id", "identifier", "identificador", "doc id", "docid", "document id", "id documento", "qid", "pmid", "uid"),
     *("uuid", "key", "clave", "code", "codigo", "ref", "referencia", "n", "no", "num", "number", "numero"),
 )
+_NO_WORDS = re.compile(r"[\W\d]*|\s*[^\s\d]{0,20}\d\S*\s*")  # a number or a code
 UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
 
 
@@ -79,7 +80,7 @@ def _text_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:
         return names[0]
     texts = {name: [row[name] for row in sample if isinstance(row.get(name), str)] for name in names}
     words = {name: sum(len(text.split()) for text in values) for name, values in texts.items()}
-    lettered = [name for name in names if any(re.search(r"[^\W\d]", text) for text in texts[name])]
+    lettered = [name for name in names if not all(_NO_WORDS.fullmatch(text) for text in texts[name])]
     if found := named(names, TEXT_NAMES[:2]):
         return found
     # "Document" may head a column of file names, so a heading counts only for a column with real words.

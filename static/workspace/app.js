@@ -88,11 +88,25 @@ export class App {
     });
   }
 
+  /** @param {number} by */
+  nextSpan(by) {
+    const { sheet } = this.session;
+    this.session.run("nextSpan", { by, stops: sheet && purposeOf(sheet).stops?.(sheet) });
+  }
+
   /** Accepts the selected span and goes on to the next. @param {"keys" | "pointer"} via */
   keep(via) {
-    const { session } = this;
-    if (session.sheet && selectedSpan(session.sheet.editor)) session.run("keep", undefined, via);
-    if (session.sheet) session.run("nextSpan", { by: 1, stops: purposeOf(session.sheet).stops?.(session.sheet) });
+    const { sheet } = this.session;
+    const span = sheet && selectedSpan(sheet.editor);
+    if (span) this.session.run("keep", purposeOf(sheet).rivals?.(span, sheet), via);
+    this.nextSpan(1);
+  }
+
+  /** @param {"keys" | "pointer"} via */
+  remove(via) {
+    const { sheet } = this.session;
+    this.session.run("remove", undefined, via);
+    if (sheet && purposeOf(sheet).stops && this.session.sheet?.revision !== sheet.revision) this.nextSpan(1);
   }
 
   finish() {

@@ -90,7 +90,8 @@
  * @property {(span: Span, sheet: Sheet) => string} [caption] stands after the span's label name
  * @property {(span: Span, sheet: Sheet) => ComponentChildren} [origin] replaces "Where it came from"
  * @property {(span: Span, sheet: Sheet) => boolean} [tentative] whether the span is drawn as a suggestion
- * @property {(sheet: Sheet) => Span[]} [stops] the spans that Tab visits
+ * @property {(sheet: Sheet) => Span[]} [stops] the spans that Tab visits; removing one goes on to the next
+ * @property {(span: Span, sheet: Sheet) => Span[]} [rivals] what keeping the span drops, besides what the scheme forbids
  * @property {(sheet: Sheet) => Editor} [arrive] the editor when the document becomes active
  * @property {(sheet: Sheet) => string} [unfinished] why the document cannot be finished yet, or ""
  * @property {(sheet: Sheet) => string} [notePrompt] a question to answer on finishing, or ""

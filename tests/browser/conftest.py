@@ -8,6 +8,8 @@ from django.conf import settings
 from django.db import connections
 
 from annotator.jobs.embedded import EmbeddedWorker
+from annotator.text.scheme_checks import completed
+from tests.browser.desk import Desk, address, assigned
 from tests.support import need
 
 FLAGS = [
@@ -62,3 +64,25 @@ def worker(transactional_db):
     running.start()
     yield running
     running.stop()
+
+
+@pytest.fixture
+def desk(browse, project, first):
+    """Opens the first annotator's workspace on these documents."""
+
+    def open_on(*documents, condition="assisted", **options):
+        [assignment] = assigned(project, [first], *documents, condition=condition)
+        return Desk(browse(first, address(assignment), **options), assignment)
+
+    return open_on
+
+
+@pytest.fixture
+def relabel(project):
+    """Gives the project other labels than the usual three."""
+
+    def use(*labels):
+        project.scheme = completed(labels)
+        project.save()
+
+    return use

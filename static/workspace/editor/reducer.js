@@ -4,6 +4,7 @@
 /** @import { Edit, Editor, Labels, Move, Selection, Span } from "../types.js" */
 import {
   applyEdits,
+  conflict,
   inverse,
   keyOf,
   overlaps,
@@ -131,8 +132,18 @@ export const commands = {
     return place(editor, "add", existing ?? null, existing ?? span);
   },
 
-  /** Accepts the selected span as it is, and drops those that it rules out. @param {Editor} editor */
-  keep: (editor) => changeSelected(editor, "keep", (span) => span),
+  /** Accepts the selected span, and drops those that it rules out. @param {Editor} editor @param {Span[]} [rivals] besides the scheme's @returns {Result} */
+  keep(editor, rivals = []) {
+    const span = select.selectedSpan(editor);
+    if (!span) return { editor };
+    const beaten = (/** @type {Span} */ other) =>
+      conflict(editor.labels, span, other) || rivals.some((rival) => keyOf(rival) === keyOf(other));
+    const edits = editor.spans
+      .filter((other) => other !== span && beaten(other))
+      .map((before) => ({ before, after: null }));
+    const result = step({ ...editor, kept: [...editor.kept, keyOf(span)] }, "keep", edits, editor.selection);
+    return edits.length ? { ...result, editor: { ...result.editor, last: null } } : result;
+  },
 
   /** Removes the selected span, or all that the selected words touch. @param {Editor} editor */
   remove(editor) {

@@ -45,8 +45,7 @@ function origin(span, { shown, editor, round }) {
     label: editor.labels.get(first.label)?.name,
   };
   if (round > 1) return _("In the last round you had “{quote}” as {label}.", told);
-  if (unchanged)
-    return [first.source ? _("Suggested by {source}.", told) : _("It was suggested."), first.reason].join(" ");
+  if (unchanged) return first.reason || (first.source ? _("Suggested by {source}.", told) : _("It was suggested."));
   const change = samePlace(first, span) ? _("You chose another label.") : _("You changed its words.");
   return `${_("“{quote}” was suggested as {label}.", told)} ${change}`;
 }
@@ -90,7 +89,7 @@ function Chosen({ app, sheet, quote }) {
       html`<${Details} key=${`${sheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} /> ${
           purposeOf(sheet).origin?.(span, sheet) ??
           html`<h3>${_("Where it came from")}</h3>
-            <p>${origin(span, sheet)}</p>`
+            <p class="origin">${origin(span, sheet)}</p>`
         }`
     }
     ${urls.precedents && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} sheet=${sheet} quote=${quote} />`}
@@ -135,8 +134,8 @@ function Overview({ app, sheet }) {
     <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
 }
 
-/** The gestures that apply just now. Those that a pointer cannot make on the text itself are buttons. @param {{app: App, sheet: Sheet, mentions: number}} props */
-function Now({ app, sheet: { editor }, mentions }) {
+/** The gestures that apply just now. Those that a pointer cannot make on the text itself are buttons. @param {{app: App, sheet: Sheet}} props */
+function Now({ app, sheet: { editor } }) {
   const { session } = app;
   /** @param {string} names @param {string} words @param {() => void} [act] */
   const hint = (names, words, act) =>
@@ -148,15 +147,9 @@ function Now({ app, sheet: { editor }, mentions }) {
   const { key, start, end } = editor.selection;
   return html`<div class="now">
     ${
-      mentions > 0 &&
-      html`<div class="offer">
-        ${hint(".", ngettext("Same change at {count} more mention", "Same change at {count} more mentions", mentions), () => session.run("repeat"))}
-      </div>`
-    }
-    ${
       key
         ? [
-            hint("⌫", _("Remove"), () => session.run("remove")),
+            hint("⌫", _("Remove"), () => app.remove("pointer")),
             hint(_("Space"), _("Keep, and go to the next span"), () => app.keep("pointer")),
             hint("⇧ ← →", _("Move the end")),
             hint("Ctrl ⇧ ← →", _("Move the start")),
@@ -172,8 +165,8 @@ function Now({ app, sheet: { editor }, mentions }) {
   </div>`;
 }
 
-/** @param {{app: App, mentions: number, children?: unknown}} props */
-export function Aside({ app, mentions, children }) {
+/** @param {{app: App, children?: unknown}} props */
+export function Aside({ app, children }) {
   const { sheet, start } = app.session;
   const quote = selectedQuote(sheet);
   return html`<section class="aside" tabindex="-1" aria-label=${_("About the selection")}>
@@ -192,7 +185,7 @@ export function Aside({ app, mentions, children }) {
           ${quote ? html`<${Chosen} app=${app} sheet=${sheet} quote=${quote} />` : html`<${Overview} app=${app} sheet=${sheet} />`}
         </div>
         <${Questions} app=${app} sheet=${sheet} />
-        <${Now} app=${app} sheet=${sheet} mentions=${mentions} />`
+        <${Now} app=${app} sheet=${sheet} />`
     }
   </section>`;
 }

@@ -8,7 +8,7 @@ import { boxesOf, widthOf } from "./geometry.js";
 import { _, Component, html, render } from "./html.js";
 import { arrange } from "./lanes.js";
 
-const LANE = 17;
+const LANE = 19;
 const NEAR = 600;
 
 /**
@@ -143,6 +143,12 @@ export class Block extends Component {
     return ends[countLeading(ends, above)] ?? Math.min(end, this.props.piece[1]);
   }
 
+  /** @param {Piece} piece @param {"start" | "end"} edge */
+  #spaceBeside([start, end], edge) {
+    const offset = edge === "start" ? start - 1 : end;
+    return !this.props.text.slice(offset, offset + 1).trim();
+  }
+
   #draw() {
     this.#waiting?.disconnect();
     this.#waiting = undefined;
@@ -158,7 +164,7 @@ export class Block extends Component {
       const lanes = { "--bar": `${place.bar * LANE}px`, "--drop": `${(place.name - place.bar) * LANE}px` };
       const nameLeft = place.nameLeft - left;
       return html`<div
-        class="mark ${mark.look}"
+        class="mark ${mark.look} ${place.bar ? "outer" : ""}"
         data-key=${mark.key}
         data-piece=${mark.piece[0]}
         data-first=${ends.start || undefined}
@@ -170,7 +176,7 @@ export class Block extends Component {
           html`<span class="tag" style=${{ left: `${nameLeft}px`, width: `${nameWidth}px` }}>${name}</span>
             <span class="cross" style=${{ left: `${nameLeft + nameWidth}px` }} title=${_("Remove")} />`
         }
-        ${mark.handles?.map((edge) => ends[edge] && html`<span class="handle ${edge}" data-edge=${edge} />`)}
+        ${mark.handles?.map((edge) => ends[edge] && html`<span class="handle ${edge} ${this.#spaceBeside(mark.piece, edge) ? "roomy" : ""}" data-edge=${edge} />`)}
       </div>`;
     });
     render(drawn, this.#parts.layer);

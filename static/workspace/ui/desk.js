@@ -130,8 +130,8 @@ export class Desk extends Component {
     });
   }
 
-  /** @param {{app: App, echoes: Piece[]}} props */
-  render({ app, echoes }) {
+  /** @param {Desk["props"]} props */
+  render({ app, echoes, children }) {
     const { session, view } = app;
     const pen = session.labels.get(view.pen ?? "");
     return html`<div
@@ -142,7 +142,7 @@ export class Desk extends Component {
       aria-label=${_("Text to label. Press ? for the keys, and Escape to leave it.")}
       onWheel=${() => view.menu && app.set({ menu: false })}
     >
-      ${session.activeId === null ? html`<${Ending} app=${app} />` : rowsOf(app, echoes)}
+      ${session.activeId === null ? html`<${Ending} app=${app} />` : rowsOf(app, echoes)}${children}
     </div>`;
   }
 }

@@ -95,8 +95,9 @@ function ConflictAlert({ session, conflict }) {
   </div>`;
 }
 
-/** What needs the person's attention. It floats, so that the text never moves under the pointer. @param {{app: App}} props */
-export function Alerts({ app: { work, view } }) {
+/** What needs the person's attention. It floats, so that the text never moves under the pointer. @param {{app: App, mentions: number}} props */
+export function Alerts({ app, mentions }) {
+  const { work, view } = app;
   const { trouble } = work.sender;
   const kept = work.outbox.safe
     ? _("Your changes are kept in this browser and will be sent as soon as possible.")
@@ -117,5 +118,12 @@ export function Alerts({ app: { work, view } }) {
     }
     ${work.conflicts.map((conflict) => html`<${ConflictAlert} session=${work} conflict=${conflict} />`)}
     ${view.notice && html`<div class="alert plain" role="status"><p>${view.notice}</p></div>`}
+    ${
+      mentions > 0 &&
+      html`<button class="repeat" onClick=${() => (app.session.run("repeat"), app.focusText())}>
+        ${keys(".")}
+        ${ngettext("Same change at {count} more mention", "Same change at {count} more mentions", mentions)}
+      </button>`
+    }
   </div>`;
 }

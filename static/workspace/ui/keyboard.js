@@ -2,7 +2,7 @@
 
 /** @import { App } from "../app.js" */
 import { selectedSpan } from "../editor/selection.js";
-import { purposeOf } from "../purposes/index.js";
+
 import { choicesOf } from "./details.js";
 import { forgetPresses } from "./pointer.js";
 
@@ -41,11 +41,10 @@ function actionOf(app, event) {
   const label = session.overview.labels.find((known) => known.key === key);
   if (label) return () => app.chooseLabel(label.id, "keys");
 
-  const stops = sheet && purposeOf(sheet).stops?.(sheet);
   return {
-    Tab: run("nextSpan", { by: shift ? -1 : 1, stops }),
-    Backspace: run("remove"),
-    Delete: run("remove"),
+    Tab: () => app.nextSpan(shift ? -1 : 1),
+    Backspace: () => app.remove("keys"),
+    Delete: () => app.remove("keys"),
     " ": () => app.keep("keys"),
     ".": run("repeat"),
     "+": run("addFragment"),
@@ -67,7 +66,7 @@ export function listenToKeys(app) {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.isComposing || app.view.dialog || target.closest("input, textarea, select")) return;
     // Outside the text, Tab moves the focus, and Enter and Space work the button that has it.
-    const inText = target.matches(".desk");
+    const inText = target.matches(".desk, body");
     if (
       !inText &&
       (event.key === "Tab" || (["Enter", " "].includes(event.key) && target.closest("a, button, summary")))

@@ -1,6 +1,6 @@
 // Arranges the bars and label names under one line of text so that none covers another.
 
-const GAP = 6;
+const GAP = 4;
 
 /**
  * @typedef {object} Item a stretch of one span on this line

@@ -11,7 +11,7 @@ import { Desk } from "./desk.js";
 import { Alerts, Header } from "./header.js";
 import { html, shortened } from "./html.js";
 import { Menu, Palette } from "./labels.js";
-import { Tour } from "./tour.js";
+import { Tour, TourOffer } from "./tour.js";
 
 const DIALOGS = { find: Find, keys: Keys, guidelines: Guidelines, search: Search, skip: Skip, note: Note, ask: Ask };
 
@@ -27,11 +27,11 @@ export function Page({ app }) {
   const { dialog, menu, tourStep } = app.view;
   const echoes = sheet ? repetition(sheet.editor).mentions : [];
   return html`<main class="room">
-      <${Desk} key=${tourStep === undefined ? "work" : "tour"} app=${app} echoes=${echoes} />
-      <${Aside} app=${app} mentions=${echoes.length}><${Tour} app=${app} /><//>
+      <${Desk} key=${tourStep === undefined ? "work" : "tour"} app=${app} echoes=${echoes}><${Tour} app=${app} /><//>
+      <${Aside} app=${app}><${TourOffer} app=${app} /><//>
       <${Palette} app=${app} />
       ${menu && html`<${Menu} app=${app} />`}
-      <${Alerts} app=${app} />
+      <${Alerts} app=${app} mentions=${echoes.length} />
       <p class="visually-hidden" aria-live="polite">${spoken(app)}</p>
     </main>
     <${Header} app=${app} />

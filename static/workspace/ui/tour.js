@@ -144,23 +144,24 @@ export function startTour(app) {
 }
 
 /** @param {{app: App}} props */
+export const TourOffer = ({ app }) =>
+  app.view.tourOffered &&
+  html`<div class="panel tour-offer">
+    <p>
+      ${_("New here?")} <button class="link" onClick=${() => startTour(app)}>${_("Take the one-minute tour")}</button>
+    </p>
+    <button class="shut" aria-label=${_("No, thanks")} title=${_("No, thanks")} onClick=${() => dismissOffer(app)}>
+      ×
+    </button>
+  </div>`;
+
+/** @param {{app: App}} props */
 export function Tour({ app }) {
-  const { tourStep, tourOffered } = app.view;
-  if (tourStep === undefined) {
-    return (
-      tourOffered &&
-      html`<div class="panel tour offer">
-        <p><strong>${_("New here?")}</strong> ${_("Learn the keys on a practice text.")}</p>
-        <p class="chips">
-          <button onClick=${() => startTour(app)}>${_("Take the one-minute tour")}</button>
-          <button class="link" onClick=${() => dismissOffer(app)}>${_("No, thanks")}</button>
-        </p>
-      </div>`
-    );
-  }
+  const { tourStep } = app.view;
+  if (tourStep === undefined) return null;
   const steps = stepsOf(app.session);
-  return html`<div class="panel tour" role="status">
-    <h3>${_("Practice: step {step} of {steps}", { step: tourStep + 1, steps: steps.length })}</h3>
+  return html`<div class="tour" role="status">
+    <h2>${_("Practice: step {step} of {steps}", { step: tourStep + 1, steps: steps.length })}</h2>
     <p>${steps[tourStep].words}</p>
     <p class="chips">
       ${keys(steps[tourStep].keys)} <button class="link" onClick=${() => endTour(app)}>${_("End the tour")}</button>

@@ -1,0 +1,105 @@
+"""Works the workspace as a person does: by keys, and by a mouse aimed at words."""
+
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from annotator.actions.suggestions import store_suggestions
+from annotator.models import Worksheet
+from tests.support import add_batches, give
+
+# The box of the nth occurrence of some characters in the active document.
+BOX = """([sought, nth]) => {
+  const nodes = [...document.querySelectorAll(".active .words")].flatMap((words) => [...words.childNodes]);
+  for (const node of nodes.filter((node) => node instanceof Text))
+    for (let at = -1; (at = node.data.indexOf(sought, at + 1)) >= 0; )
+      if (nth-- === 0) {
+        const range = new Range();
+        range.setStart(node, at);
+        range.setEnd(node, at + sought.length);
+        return range.getBoundingClientRect().toJSON();
+      }
+}"""
+
+
+def address(assignment):
+    return reverse("workspace", args=[assignment.batch.project.slug, assignment.id])
+
+
+def assigned(project, people, *documents, **plan):
+    """Each document is a text, or a text and its suggestions. Returns an assignment for each person."""
+    documents = [(document,) if isinstance(document, str) else document for document in documents]
+    [batch] = add_batches(project, [text for text, *_ in documents])
+    ids = batch.documents.order_by("position").values_list("id", flat=True)
+    store_suggestions({pk: spans for pk, (_, *spans) in zip(ids, documents, strict=True)}, "test")
+    return give([batch], *people, **plan)
+
+
+class Desk:
+    def __init__(self, page, assignment):
+        self.page, self.assignment = page, assignment
+        page.locator(".desk").wait_for()
+
+    def another_tab(self):
+        page = self.page.context.new_page()
+        page.goto(address(self.assignment))
+        return Desk(page, self.assignment)
+
+    def press(self, keys):
+        for key in keys.split():
+            self.page.keyboard.press(key)
+        return self
+
+    def box(self, characters, nth=0):
+        return self.page.evaluate(BOX, [characters, nth])
+
+    def middle(self, characters, nth=0):
+        box = self.box(characters, nth)
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def click(self, characters, **options):
+        self.page.mouse.click(*self.middle(characters), **options)
+        return self
+
+    def drag(self, first, last=None, holding=None):
+        """From the left of the first characters to the right of the last."""
+        start, end = self.box(first), self.box(last or first)
+        return self.pull((start["left"] + 1, start["top"] + 10), (end["right"] - 1, end["top"] + 10), holding)
+
+    def pull(self, source, target, holding=None):
+        if holding:
+            self.page.keyboard.down(holding)
+        self.page.mouse.move(*source)
+        self.page.mouse.down()
+        self.page.mouse.move(*target, steps=3)
+        self.page.mouse.up()
+        if holding:
+            self.page.keyboard.up(holding)
+        return self
+
+    def button(self, name, within="body"):
+        self.page.locator(within).get_by_role("button", name=name).click()
+        return self
+
+    def sees(self, words, within="body"):
+        expect(self.page.locator(within)).to_contain_text(words, timeout=20_000)
+        return self
+
+    def saved(self, position=1):
+        """The worksheet in the database, once the page says that all is saved."""
+        self.page.locator(".save-state.saved").wait_for()
+        return Worksheet.objects.get(assignment=self.assignment, position=position)
+
+    def spans(self, position=1):
+        return [(span.start, span.end, span.label) for span in self.saved(position).spans]
+
+    def marked(self, position=1):
+        sheet = self.saved(position)
+        return [f"{span.quote(sheet.document.text)}:{span.label}" for span in sheet.spans]
+
+    def logged(self, position=1):
+        events = self.saved(position).events.exclude(kind="time").order_by("id")
+        return list(events.values_list("kind", "gesture"))
+
+    def drawn(self):
+        keys = self.page.locator(".active .mark.span").evaluate_all("marks => marks.map((mark) => mark.dataset.key)")
+        return set(keys)

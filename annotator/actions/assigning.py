@@ -1,8 +1,9 @@
 """Gives batches to people, evenly, and moves work between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import cycle
 
 from django.db import transaction
 from django.db.models import Count
@@ -40,6 +41,7 @@ def assign(project: Project, batches: Sequence[Batch], people: Sequence[User], p
     _check(project, batches, people, plan)
     sheets = Worksheet.objects.of(project).filter(purpose=plan.purpose).exclude(state=State.WITHDRAWN)
     load = Counter(dict(sheets.values_list("user").annotate(Count("id"))))
+    turns = _turns(project, people) if plan.condition == ALTERNATE else {}
     made: list[Assignment] = []
     for batch in batches:
         # A transaction a batch keeps SQLite free for the annotators' saves.
@@ -47,7 +49,8 @@ def assign(project: Project, batches: Sequence[Batch], people: Sequence[User], p
             project.lock()
             documents = _documents(batch, plan)
             for person, share in _shares(batch, documents, people, plan, load).items():
-                made.append(_give(project, batch, person, {pk: documents[pk] for pk in share}, plan))
+                own = replace(plan, condition=next(turns[person]), control_share=0) if turns else plan
+                made.append(_give(project, batch, person, {pk: documents[pk] for pk in share}, own))
     signals.work_assigned.send(Assignment, project=project, batches=batches)
     return made
 
@@ -60,12 +63,14 @@ def _check(project: Project, batches: Sequence[Batch], people: Sequence[User], p
         raise InputError(message, field="people")
     if plan.purpose != Purpose.LABEL:
         for batch in batches:
-            if not Gold.objects.filter(document__batch=batch).exists():
+            if not Gold.objects.settled().filter(document__batch=batch).exists():
                 raise InputError(f"{batch} has no gold standard yet, and this kind of work needs one.", field="purpose")
 
 
 def _documents(batch: Batch, plan: Plan) -> dict[int, int]:
-    documents = batch.documents if plan.purpose == Purpose.LABEL else batch.documents.filter(gold__isnull=False)
+    documents = batch.documents.all()
+    if plan.purpose != Purpose.LABEL:
+        documents = documents.filter(id__in=Gold.objects.settled().filter(document__batch=batch).values("pk"))
     return dict(documents.order_by("position").values_list("id", "position"))
 
 
@@ -101,12 +106,14 @@ def _holders(batch: Batch, purpose: str) -> tuple[dict[int, set[int]], dict[int,
 
 
 def _give(project: Project, batch: Batch, person: User, documents: dict[int, int], plan: Plan) -> Assignment:
-    condition = _turn(project, person) if plan.condition == ALTERNATE else plan.condition
+    condition = plan.condition
     control: set[int] = set()
     shown: dict[int, tuple[Span, ...]] = {}
     if plan.purpose == Purpose.QUALITY:
         condition = Condition.ASSISTED
-        for pk, text, gold in Gold.objects.filter(document__batch=batch).values_list("pk", "document__text", "spans"):
+        for pk, text, gold in (
+            Gold.objects.settled().filter(document__batch=batch).values_list("pk", "document__text", "spans")
+        ):
             shown[pk] = degraded(text, project.scheme.resolved(gold), project.scheme, plan.quality, f"{pk}")
     elif plan.purpose == Purpose.LABEL and plan.condition == Condition.ASSISTED:
         earlier = batch.assignments.filter(purpose=Purpose.LABEL, round=1).count()
@@ -122,12 +129,17 @@ def _give(project: Project, batch: Batch, person: User, documents: dict[int, int
     return assignment
 
 
-def _turn(project: Project, person: User) -> str:
-    """Each person alternates, and every other person starts from scratch, so practice favours neither condition."""
-    work = Assignment.objects.of(project).filter(purpose=Purpose.LABEL, round=1)
-    if last := work.filter(user=person).order_by("id").last():
-        return Condition.SCRATCH if last.condition == Condition.ASSISTED else Condition.ASSISTED
-    return Condition.SCRATCH if work.values("user").distinct().count() % 2 else Condition.ASSISTED
+def _turns(project: Project, people: Sequence[User]) -> dict[User, Iterator[str]]:
+    """Each person alternates, and half of them start from scratch, so practice favours neither condition."""
+    work = Assignment.objects.of(project).filter(purpose=Purpose.LABEL, round=1).order_by("id")
+    last = dict(work.values_list("user", "condition"))
+    # As far as the balance allows, people go on with the condition that they did not have last.
+    readiness = {Condition.SCRATCH.value: 0, "": 1, Condition.ASSISTED.value: 2}
+    ranked = sorted(people, key=lambda person: (readiness[last.get(person.id, "")], person.id))
+    half, odd = divmod(len(people), 2)
+    assisted_first = half + (odd and last.get(ranked[half].id) != Condition.ASSISTED)
+    order = (Condition.ASSISTED.value, Condition.SCRATCH.value)
+    return {person: cycle(order if rank < assisted_first else order[::-1]) for rank, person in enumerate(ranked)}
 
 
 def add_worksheets(assignment: Assignment, sheets: Sequence[Sheet]) -> None:

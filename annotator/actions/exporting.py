@@ -15,6 +15,7 @@ from annotator.formats import Notices, Splits
 from annotator.models import Batch, Gold, Job, Priority, Project, SourceText, StoredDocument, User, Worksheet
 from annotator.models.files import CHUNK_BYTES
 from annotator.text import Document, Span
+from annotator.text.gold_marks import marked
 from annotator.text.sentences import join_sentences
 
 DOCUMENT_LAYERS = ("annotations", "suggestions", "gold")
@@ -78,24 +79,26 @@ class Export:
             documents = StoredDocument.objects.filter(window).order_by("batch", "position")
             layer = self._layer(window, names)
             for pk, name, text, meta, sections, source, offset, source_text in documents.values_list(*fields):
-                for annotator, spans in layer.get(pk, ()):
-                    yield source_text, Document(name, text, named(spans), meta, annotator, sections, source, offset)
+                for annotator, spans, origin in layer.get(pk, ()):
+                    notes = marked(meta, origin)
+                    yield source_text, Document(name, text, named(spans), notes, annotator, sections, source, offset)
                 done += 1
             self.progress(done, self.size)
 
-    def _layer(self, window: Q, names: dict[int, str]) -> dict[int, list[tuple[str, Sequence[Span]]]]:
+    def _layer(self, window: Q, names: dict[int, str]) -> dict[int, list[tuple[str, Sequence[Span], str]]]:
+        """For each document: the annotator, the spans and, for gold, where it came from."""
         documents = StoredDocument.objects.filter(window)
         if self.options.layer == "suggestions":
             rows = documents.values_list("id", "suggestions", "given")
-            return {pk: [("", given if spans is None else spans)] for pk, spans, given in rows}
+            return {pk: [("", given if spans is None else spans, "")] for pk, spans, given in rows}
         if self.options.layer == "gold":
             gold = Gold.objects.filter(document__in=documents)
-            return {pk: [("", spans)] for pk, spans in gold.values_list("pk", "spans")}
+            return {pk: [("", spans, origin)] for pk, spans, origin in gold.values_list("pk", "spans", "origin")}
         work = defaultdict(list)
         for pk, user, spans in (
             Worksheet.objects.final().filter(window).order_by("user").values_list("document", "user", "spans")
         ):
-            work[pk].append((names[user], spans))
+            work[pk].append((names[user], spans, ""))
         return work
 
     def _on_whole_texts(self, found: Iterable[tuple[int | None, Document]]) -> Iterator[Document]:

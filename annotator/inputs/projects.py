@@ -16,9 +16,7 @@ class NewProject(serializers.Serializer):
     slug = serializers.SlugField(max_length=60, default="", allow_blank=True, style={"widget": "hidden"})
     preset = Choice([], default="", allow_blank=True, label="Start from")
     labels = Lines(label="Your own labels", help_text="One on each line. You can also add them, or load a file, later.")
-    language = Choice(
-        [("", "As in the preset, or English"), *LANGUAGES], default="", allow_blank=True, label="Language of the texts"
-    )
+    language = Choice([("", "Not stated"), *LANGUAGES], default="", allow_blank=True, label="Language of the texts")
     as_published = serializers.BooleanField(
         default=False,
         label="Run the preset's study again, as published",

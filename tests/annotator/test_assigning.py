@@ -83,6 +83,14 @@ def test_a_study_alternates_in_a_counterbalanced_order(project, first, second):
     assert orders == [["assisted", "scratch"] * 2, ["scratch", "assisted"] * 2]
 
 
+def test_a_study_is_balanced_even_after_everyone_has_had_the_same_condition(project, first, second):
+    common, *study = add_batches(project, texts(3), batch_size=1)
+    give([common], first, second)
+    for batch in study:
+        assert {a.condition for a in give([batch], first, second, condition="alternate")} == {"assisted", "scratch"}
+    assert len({a.condition for a in first.assignments.filter(batch__in=study)}) == 2
+
+
 def test_suggestions_of_known_quality_come_from_the_gold_and_stay_out_of_the_corpus(project, first):
     batches = add_batches(project, [Document("1", "has gout", (Span(4, 8, "Disease"),))], spans_as="gold")
     [sheet] = opened(*give(batches, first, purpose="quality", quality=1))

@@ -1,7 +1,7 @@
 """Pairwise F. An overall figure is the mean over the pairs for which it is defined."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -46,12 +46,14 @@ class Agreement:
     def micro(self, pair: Pair | None = None, label: str | None = None) -> Estimate:
         """Counts pooled over the labels, or of one label; for one pair, or the mean over all."""
         cells = self._cells.get((pair, label))
+        return self._pooled(cells, lambda: self.annotations(pair, label)) if cells else self._nothing(pair)
+
+    def among(self, pairs: Sequence[Pair]) -> Estimate:
+        """The mean micro F of some of the pairs."""
+        cells = [cell for pair in pairs for cell in self._cells.get((pair, None), ())]
         if not cells:
-            return self._nothing(pair)
-        pairs = [self._cell_pairs[cell] for cell in cells]
-        starts = [place for place, own in enumerate(pairs) if not place or own != pairs[place - 1]]
-        matched, marked = (np.add.reduceat(sums[:, cells], starts, axis=1) for sums in (self._matched, self._marked))
-        return self._estimate(mean_of_defined(self._f(matched, marked)), pair, label)
+            return undefined(NO_SPANS if pairs else NO_SHARED_DOCUMENTS)
+        return self._pooled(cells, lambda: max(map(self.annotations, pairs)))
 
     def macro(self, pair: Pair | None = None) -> Estimate:
         """The mean over the labels that either person used."""
@@ -60,7 +62,10 @@ class Agreement:
             for each in ([pair] if pair else self.pairs)
             if (cells := self._cells.get((each, None)))
         ]
-        return self._estimate(mean_of_defined(np.column_stack(scores)), pair, None) if scores else self._nothing(pair)
+        if not scores:
+            return self._nothing(pair)
+        draws = mean_of_defined(np.column_stack(scores))
+        return self._estimate(draws, self._cells[pair, None], lambda: self.annotations(pair))
 
     def annotations(self, pair: Pair | None = None, label: str | None = None) -> int:
         """The spans of the people compared, each counted once however many colleagues it was compared with."""
@@ -69,10 +74,16 @@ class Agreement:
     def _f(self, matched: np.ndarray, marked: np.ndarray) -> np.ndarray:
         return divide(self._bootstrap.draw(matched), self._bootstrap.draw(marked))
 
-    def _estimate(self, draws: np.ndarray, pair: Pair | None, label: str | None) -> Estimate:
-        lots = np.count_nonzero(self._marked[:, self._cells[pair, label]].any(axis=1))
+    def _pooled(self, cells: list[int], annotations: Callable[[], int]) -> Estimate:
+        pairs = [self._cell_pairs[cell] for cell in cells]
+        starts = [place for place, own in enumerate(pairs) if not place or own != pairs[place - 1]]
+        matched, marked = (np.add.reduceat(sums[:, cells], starts, axis=1) for sums in (self._matched, self._marked))
+        return self._estimate(mean_of_defined(self._f(matched, marked)), cells, annotations)
+
+    def _estimate(self, draws: np.ndarray, cells: list[int], annotations: Callable[[], int]) -> Estimate:
+        lots = int(np.count_nonzero(self._marked[:, cells].any(axis=1)))
         if lots > 1 and draws[0] in (0, 1):
-            return wilson(float(draws[0]), self.annotations(pair, label))
+            return wilson(float(draws[0]), annotations())
         return self._bootstrap.estimate(draws, lots)
 
     def _nothing(self, pair: Pair | None) -> Estimate:

@@ -10,7 +10,7 @@ from itertools import combinations
 import numpy as np
 from msgspec import Struct
 
-from metrics.measures.facts import Facts, group
+from metrics.measures.facts import Facts
 
 Units = tuple[np.ndarray, np.ndarray]  # starts and ends, in order and not overlapping
 
@@ -38,7 +38,8 @@ def by_label(sheets: Facts, spans: Facts) -> dict[str, Disagreement]:
     """`sheets` has a row for each rater of a document, and `spans` their final spans. Other spans are left out."""
     documents = sheets.group("document")
     raters_of_document, lengths = documents.sum(), documents.pick(sheets["length"])
-    sheet_of_span, known = sheet_rows(sheets, spans)
+    sheet_of_span = spans.rows_in(sheets, "document", "annotator")
+    known = sheet_of_span >= 0
     spans, sheet_of_span = spans.where(known), sheet_of_span[known]
     seats = np.empty(len(sheets), np.int64)
     in_order = np.lexsort((sheets["annotator"], documents.of_row))
@@ -59,15 +60,6 @@ def by_label(sheets: Facts, spans: Facts) -> dict[str, Disagreement]:
         for place, label in enumerate(own.keys(labels, "label")):
             found[label] += disagreement(units[place * raters : (place + 1) * raters], length)
     return dict(found)
-
-
-def sheet_rows(sheets: Facts, facts: Facts) -> tuple[np.ndarray, np.ndarray]:
-    """For each row of `facts`, the row of its worksheet in `sheets`, and whether it has one there."""
-    both = group(*(np.concatenate([sheets[name], facts[name]]) for name in ("document", "annotator")))
-    row_of_key = np.full(both.size, -1)
-    row_of_key[both.of_row[: len(sheets)]] = np.arange(len(sheets))
-    rows = row_of_key[both.of_row[len(sheets) :]]
-    return rows, rows >= 0
 
 
 def disagreement(raters: list[Units], length: int) -> Disagreement:

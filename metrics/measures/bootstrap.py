@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from metrics.measures.facts import Facts, Groups
+from metrics.measures.facts import Facts, Groups, group
 from metrics.measures.intervals import Estimate
 
 DRAWS = 1000
@@ -16,10 +16,13 @@ FEW_TEXTS = "these texts only"
 
 
 class Bootstrap:
-    """For facts with the columns `document` and `source`. In its arrays, row 0 is the data and the rest are draws."""
+    """For facts with the columns `document` and `source`; a document with no source is a text of its own.
+
+    In its arrays, row 0 is the data and the rest are draws.
+    """
 
     def __init__(self, facts: Facts) -> None:
-        units = facts.group("source")
+        units = group(facts["source"] + facts.has("source", "") * (len(facts.words("source")) + facts["document"]))
         self.note = ""
         if units.size < ENOUGH_TEXTS:
             units, self.note = facts.group("document"), FEW_TEXTS

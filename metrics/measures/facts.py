@@ -2,7 +2,7 @@
 
 import zlib
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, reduce
 from typing import Any, NamedTuple
 
 import msgspec
@@ -112,20 +112,23 @@ class Facts:
         values, words = self._column(name)
         if words:
             chosen = set(wanted)
-            return np.array([word in chosen for word in words])[values]
+            wanted = tuple(place for place, word in enumerate(words) if word in chosen)
         return values == wanted[0] if len(wanted) == 1 else np.isin(values, wanted)
 
     def where(self, mask: np.ndarray | None = None, **equal: int | str) -> "Facts":
         masks = [self.has(name, value) for name, value in equal.items()] + ([] if mask is None else [mask])
-        kept = np.logical_and.reduce(masks)
-        if kept.all():
+        kept = reduce(np.logical_and, masks, np.ones(len(self), bool))
+        length = int(np.count_nonzero(kept))
+        if length == len(self):
             return self
+        if length < len(self) / 8:
+            kept = np.flatnonzero(kept)
 
         def column(name: str) -> Column:
             values, words = self._column(name)
             return Column(values[kept], words)
 
-        return Facts(self.names, np.count_nonzero(kept), column)
+        return Facts(self.names, length, column)
 
     def plus(self, **columns: np.ndarray) -> "Facts":
         """With these columns of numbers added or replaced."""
@@ -134,6 +137,13 @@ class Facts:
 
     def group(self, *names: str) -> Groups:
         return group(*(self._column(name).values for name in names))
+
+    def rows_in(self, other: "Facts", *names: str) -> np.ndarray:
+        """For each row, the row of `other` that has the same numbers in these columns, or -1."""
+        both = group(*(np.concatenate([other._column(name).values, self._column(name).values]) for name in names))
+        row_of_key = np.full(both.size, -1)
+        row_of_key[both.of_row[: len(other)]] = np.arange(len(other))
+        return row_of_key[both.of_row[len(other) :]]
 
     def keys(self, groups: Groups, name: str) -> list[Any]:
         """Each group's number or word in that column."""

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 Z_95 = 1.96
 Z_ONE_SIDED = 1.645
-RELIABLE_F = 0.6
+RELIABLE_F, PRECISE = 0.6, 0.8  # the thresholds of Moreno et al. (2017)
 BANDS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.2, "fair"), (0, "slight"))
 
 

@@ -27,7 +27,7 @@ def with_practice(sheets: Facts) -> Facts:
     people = sheets.group("annotator")
     done = people.sum()
     practice = np.empty(len(sheets), np.int64)
-    order = np.lexsort((sheets["finished_at"], people.of_row))
+    order = np.argsort((people.of_row << 44) + sheets["finished_at"])
     practice[order] = np.arange(len(sheets)) - np.repeat(np.cumsum(done) - done, done)
     return sheets.plus(practice=practice)
 

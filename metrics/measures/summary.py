@@ -19,11 +19,10 @@ from metrics.measures.matches import PARTIAL_CREDIT, Match, Matches
 
 def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]:
     """Annotators are numbered from 1 as they come, and documents in the order of their ids."""
-    sources: dict[str, int] = {}
     for number, id in enumerate(sorted({id for documents in annotators.values() for id in documents})):
         held = {person: own[id] for person, own in enumerate(annotators.values(), 1) if id in own}
         if len(held) > 1:
-            source = sources.setdefault(max(document.source for document in held.values()) or id, len(sources))
+            source = max(document.source for document in held.values())
             works = [Work(person, distinct(document.spans)) for person, document in held.items()]
             yield WorkedDocument(number, max(document.text for document in held.values()), works, source)
 

@@ -13,7 +13,7 @@ def spans(*triples):
 def counted(*documents, text=TEXT):
     """Each document is a list with the spans of annotators 1, 2, ...; None for one who did not finish it."""
     return count(
-        WorkedDocument(n, text, [Work(person, own) for person, own in enumerate(people, 1) if own is not None], n)
+        WorkedDocument(n, text, [Work(person, own) for person, own in enumerate(people, 1) if own is not None])
         for n, people in enumerate(documents)
     )
 

@@ -62,7 +62,7 @@ def test_the_bootstrap_draws_whole_texts_and_says_when_there_are_too_few():
     def agreement(texts):
         sentences = [(n * texts // 240, n // 20 % 2) for n in range(240)]
         documents = [
-            WorkedDocument(n, TEXT, [Work(1, ONE), Work(2, ONE if agreed else FIVE[1:2])], source)
+            WorkedDocument(n, TEXT, [Work(1, ONE), Work(2, ONE if agreed else FIVE[1:2])], f"text {source}")
             for n, (source, agreed) in enumerate(sentences)
         ]
         return Agreement(count(documents)["pairs"]).micro()
@@ -83,7 +83,7 @@ def test_conditions_are_compared_by_the_same_draws():
     def document(n):
         condition, agreed = ("assisted", n % 10 > 0) if n < 100 else ("scratch", n % 2)
         works = [Work(1, ONE, condition=condition), Work(2, ONE if agreed else FIVE[1:2], condition=condition)]
-        return WorkedDocument(n, TEXT, works, n)
+        return WorkedDocument(n, TEXT, works)
 
     gap = difference(count(map(document, range(200)))["pairs"], "lenient", ("assisted", "scratch"))
     assert 0.25 < gap.low < gap.value == pytest.approx(0.4)
@@ -92,7 +92,7 @@ def test_conditions_are_compared_by_the_same_draws():
 
 def test_the_latest_round_of_each_person_is_paired_and_each_round_by_itself():
     works = [Work(1, FIVE), Work(2, ONE), Work(2, FIVE, round=2)]
-    pairs = count([WorkedDocument(1, TEXT, works, 1)])["pairs"]
+    pairs = count([WorkedDocument(1, TEXT, works)])["pairs"]
     assert Agreement(pairs.where(latest=1)).micro().value == 1
     assert Agreement(pairs.where(round=1)).micro().value == pytest.approx(1 / 3)
 

@@ -15,8 +15,8 @@ def assisted(person, kept):
 
 def test_anchoring_compares_the_two_groups_on_the_same_documents_only():
     both = [assisted(1, RIGHT + WRONG), assisted(2, RIGHT), Work(3, RIGHT + MISSED)]
-    documents = [WorkedDocument(n, TEXT, both, n, suggestions=RIGHT + WRONG) for n in range(3)]
-    documents.append(WorkedDocument(9, TEXT, [assisted(1, ())], 9, suggestions=RIGHT + WRONG))
+    documents = [WorkedDocument(n, TEXT, both, suggestions=RIGHT + WRONG) for n in range(3)]
+    documents.append(WorkedDocument(9, TEXT, [assisted(1, ())], suggestions=RIGHT + WRONG))
     suggested = count(documents)["suggested"]
     found = anchoring.anchoring(suggested)
     assert found.documents == 3
@@ -33,7 +33,7 @@ def test_rushed_means_timed_unchanged_and_faster_than_reading():
         Work(3, (), RIGHT, "assisted", active_ms=900),
         Work(4, RIGHT, RIGHT, "assisted"),
     ]
-    sheets = count([WorkedDocument(1, "word " * 30, works, 1)])["sheets"]
+    sheets = count([WorkedDocument(1, "word " * 30, works)])["sheets"]
     assert anchoring.rushed(sheets).tolist() == [True, False, False, False]
 
 

@@ -1,0 +1,152 @@
+from typing import TYPE_CHECKING, Any
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from msgspec import to_builtins
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access
+from annotator.api.base import Endpoint
+from metrics import report, thresholds
+from metrics.figures import catalogue, files
+from metrics.figures.scope import DocumentsInput, ScopeInput, open_study
+from metrics.views.figures import named
+
+if TYPE_CHECKING:
+    from metrics.figures.study import Study
+
+PAGING = [OpenApiParameter("limit", int), OpenApiParameter("offset", int)]
+
+
+class FigureSerializer(serializers.Serializer):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    method = serializers.CharField()
+
+
+class FigureColumnSerializer(serializers.Serializer):
+    key = serializers.CharField()
+    title = serializers.CharField()
+    kind = serializers.CharField()
+
+
+class FigureRowSerializer(serializers.Serializer):
+    values = serializers.DictField(
+        help_text="By column key. Scores and shares are fractions, and times are seconds. A figure that may be "
+        "undefined is an object with `value`, `low`, `high` and `note`; where `value` is null, `note` says why."
+    )
+    url = serializers.CharField(help_text="The page with the documents behind the row.")
+    action = serializers.DictField(allow_null=True, help_text="The row's button on the page.")
+
+
+class FigureRowsSerializer(FigureSerializer):
+    finding = serializers.CharField()
+    undefined = serializers.CharField(help_text="Why there are no rows, if there are none.")
+    columns = FigureColumnSerializer(many=True)
+    count = serializers.IntegerField()
+    next = serializers.URLField(allow_null=True)
+    previous = serializers.URLField(allow_null=True)
+    results = FigureRowSerializer(many=True)
+
+
+class ComparedDocumentSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    batch = serializers.IntegerField()
+    text = serializers.CharField()
+    versions = serializers.ListField(child=serializers.DictField(), help_text="Each has `people` and their `spans`.")
+    suggestions = serializers.ListField(child=serializers.DictField(), allow_null=True)
+
+
+class Studying(Endpoint):
+    access = Access.LEAD
+
+    def study(self) -> "Study":
+        study = open_study(self.project, **self.parsed(ScopeInput))
+        study.catch_up()
+        return study
+
+    def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
+        # Some of these answer with a file, which a client may well ask for by its type.
+        return super().perform_content_negotiation(request, force=True)
+
+
+class Figures(Studying):
+    serializer_class = FigureSerializer
+
+    @extend_schema(operation_id="figures_list", responses=FigureSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every figure that can be had for a project."""
+        listed = self.paginate_queryset(list(catalogue.all_figures().values()))
+        return self.get_paginated_response(FigureSerializer(listed, many=True).data)
+
+
+class FigureRows(Studying):
+    @extend_schema(parameters=[ScopeInput, *PAGING], responses=FigureRowsSerializer)
+    def get(self, request: Request, slug: str, name: str) -> Response:
+        figure = named(name)
+        table = figure.compute(self.study())
+        rows = files.records(table, self.paginate_queryset(table.rows) or ())
+        return Response(files.description(figure, table) | self.get_paginated_response(rows).data)
+
+
+class FigureCsv(Studying):
+    @extend_schema(parameters=[ScopeInput], responses={(200, "text/csv"): OpenApiTypes.STR})
+    def get(self, request: Request, slug: str, name: str) -> HttpResponse:
+        return files.csv_file(self.study(), named(name))
+
+
+class FigureSvg(Studying):
+    @extend_schema(parameters=[ScopeInput], responses={(200, "image/svg+xml"): OpenApiTypes.STR})
+    def get(self, request: Request, slug: str, name: str) -> HttpResponse:
+        return files.svg_file(self.study(), named(name))
+
+
+class FigureDocuments(Studying):
+    serializer_class = ComparedDocumentSerializer
+
+    @extend_schema(parameters=[ScopeInput, DocumentsInput], responses=ComparedDocumentSerializer(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The documents behind a figure, such as the disagreements, with each person's spans."""
+        from metrics.figures.documents import behind, compare
+
+        study, chosen, named_spans = self.study(), self.parsed(DocumentsInput), self.project.scheme.named
+        ids = self.paginate_queryset(behind(study, self.user, **chosen)) or []
+        found = [
+            {
+                "id": each.document.name,
+                "batch": each.document.batch.number,
+                "text": each.document.text,
+                "versions": [{"people": dict(own.people), "spans": named_spans(own.spans)} for own in each.versions],
+                "suggestions": each.shown and named_spans(each.shown),
+            }
+            for each in compare(study, ids, **chosen)
+        ]
+        return self.get_paginated_response(to_builtins(found))
+
+
+class Report(Studying):
+    @extend_schema(parameters=[ScopeInput], responses=OpenApiTypes.OBJECT)
+    def get(self, request: Request, slug: str) -> Response:
+        """The methods paragraph and every figure, as `forelabel report --json` prints them."""
+        return Response(report.as_json(self.study()))
+
+
+class ReportFile(Studying):
+    @extend_schema(parameters=[ScopeInput], responses={(200, "text/html"): OpenApiTypes.STR})
+    def get(self, request: Request, slug: str) -> HttpResponse:
+        return report.as_file(self.study())
+
+
+class Thresholds(Endpoint):
+    access = Access.LEAD
+    serializer_class = thresholds.ThresholdsInput
+
+    def get(self, request: Request, slug: str) -> Response:
+        return Response(thresholds.in_percent(self.project))
+
+    def patch(self, request: Request, slug: str) -> Response:
+        thresholds.change(self.project, **self.parsed(thresholds.ThresholdsInput, partial=True))
+        return self.get(request, slug)

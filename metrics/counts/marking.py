@@ -1,0 +1,51 @@
+"""Notes what has to be counted again. This runs inside every save, so it does as little as it can."""
+
+import time
+from collections.abc import Iterable
+from typing import Any
+
+from django.utils import timezone
+
+from annotator.actions.labelling import SavedChange
+from annotator.jobs import enqueue
+from annotator.models import Batch, Priority, Project, State
+from annotator.models.bulk import insert_rows
+from metrics.models.counts import BLOCK_SIZE, Uncounted
+
+JOB = "count"
+WAIT_SECONDS = 5  # many saves are then counted together
+
+_queued_at: dict[int, float] = {}
+
+
+def after_saves(project: Project, saved: list[SavedChange], **signal: Any) -> None:
+    changed = [sheet for sheet, _ in saved if sheet.state in (State.FINISHED, State.SKIPPED)]
+    mark_documents(project, {(sheet.batch_id, sheet.position) for sheet in changed})
+
+
+def mark_documents(project: Project, places: Iterable[tuple[int, int]]) -> None:
+    """Each place is a batch's id and a position in it."""
+    _mark(project, [(batch, (position - 1) // BLOCK_SIZE, position) for batch, position in places])
+
+
+def mark_batches(project: Project, batches: Iterable[Batch], **signal: Any) -> None:
+    _mark(project, [(batch.id, part, None) for batch in batches for part in range((batch.size - 1) // BLOCK_SIZE + 1)])
+
+
+def after_scheme_change(project: Project, **signal: Any) -> None:
+    """Blocks know which merges they were counted with, so nothing needs marking."""
+    if len(project.scheme.active) < len(project.scheme.labels):
+        _queue(project)
+
+
+def _mark(project: Project, rows: list[tuple[int, int, int | None]]) -> None:
+    if rows:
+        insert_rows(Uncounted, ["batch", "part", "position"], rows)
+        # The job that this process has just queued has not started yet, so most saves need not look for it.
+        if time.monotonic() > _queued_at.get(project.id, 0) + WAIT_SECONDS / 2:
+            _queue(project)
+
+
+def _queue(project: Project) -> None:
+    job = enqueue(JOB, project, key=str(project.id), priority=Priority.BACKGROUND, delay=WAIT_SECONDS)
+    _queued_at[project.id] = time.monotonic() - (timezone.now() - job.created_at).total_seconds()

@@ -1,0 +1,56 @@
+"""Reads finished work from the database, in the shape that the pure measures count."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection
+
+from annotator.models import Batch, Gold, Purpose, State
+from annotator.models.paging import in_pages
+from annotator.text import Scheme
+from metrics.measures.counting import Work, WorkedDocument
+from metrics.models import EDIT_KINDS, Event
+
+PURPOSES = (Purpose.LABEL, Purpose.TRAINING, Purpose.QUALITY)
+SHEETS_A_QUERY = 500
+_AS_STORED = ("condition", "purpose", "round", "imported", "active_ms", "verification_ms")
+
+
+def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -> list[WorkedDocument]:
+    """All the documents at these positions, with finished work or without."""
+    stored = batch.documents.filter(position__in=positions)
+    documents = {
+        pk: WorkedDocument(pk, text, [], source, batch.number, suggested and scheme.resolved(suggested))
+        for pk, text, source, suggested in stored.values_list("id", "text", "source", "suggestions")
+    }
+    # Gold that merely passed through from its one annotator would agree with them by construction.
+    gold = Gold.objects.filter(document__in=list(documents)).exclude(origin=Gold.Origin.SINGLE)
+    for pk, spans in gold.values_list("pk", "spans"):
+        documents[pk].gold = scheme.resolved(spans)
+
+    qualities = dict(batch.assignments.filter(purpose=Purpose.QUALITY).values_list("id", "quality"))
+    finished = batch.worksheets.filter(document__in=list(documents), state=State.FINISHED, purpose__in=PURPOSES)
+    fields = ("document", "assignment", "user", "spans", "shown", "finished_at", *_AS_STORED)
+    for page in in_pages(finished, *fields, size=SHEETS_A_QUERY):
+        works = {}
+        for pk, document, assignment, user, spans, shown, finished_at, *as_stored in page:
+            work = Work(user, scheme.resolved(spans), **dict(zip(_AS_STORED, as_stored, strict=True)))
+            work.shown = () if work.imported else scheme.resolved(shown or ())
+            work.finished_at = int(1000 * finished_at.timestamp())
+            work.quality = round(100 * (qualities.get(assignment) or 0))
+            works[pk] = work
+            documents[document].works.append(work)
+        _add_logs(works, scheme)
+    return list(documents.values())
+
+
+def _add_logs(works: dict[int, Work], scheme: Scheme) -> None:
+    edits: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
+    gestures = defaultdict(set)
+    events = Event.objects.filter(worksheet__in=list(works), kind__in=(*EDIT_KINDS, "lookup"))
+    for pk, kind, change, before, after in events.values_list("worksheet", "kind", "change_id", "before", "after"):
+        if kind == "lookup":
+            works[pk].lookups += 1
+        else:
+            edits[pk][scheme.by_reference[(after or before).label].reference, kind] += 1
+            gestures[pk].add(change)
+    for pk, counts in edits.items():
+        works[pk].edits, works[pk].gestures = counts, len(gestures[pk])

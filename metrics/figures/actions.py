@@ -1,0 +1,80 @@
+"""What people did to the suggestions: by the paper's formula, and as the log has it."""
+
+from collections import Counter, defaultdict
+
+from annotator.text.divergence import Divergence
+from metrics.figures.agreement import CONDITION
+from metrics.figures.study import Study, divergence
+from metrics.figures.table import Cell, Column, Row, Table, figure, share
+from metrics.figures.timing import DOCUMENTS, EVERYONE, PERSON, by_person, person_row
+from metrics.measures.counting import ASSISTED, DIVERGENCE
+from metrics.measures.intervals import Estimate
+
+NOT_ASSISTED = "No assisted work has been finished yet."
+LOGGED = {"add": "Added", "remove": "Removed", "relabel": "Re-labelled", "resize": "Resized", "attribute": "Attributes"}
+DIVERGENCE_COLUMNS = [
+    *(Column("shown", "Shown"), Column("unchanged", "Kept"), Column("category", "Other label")),
+    *(Column("span", "Other boundary"), Column("removals", "Removed"), Column("additions", "Added")),
+    *(Column("actions", "Actions"), Column("actions_saved", "Actions saved", "percent")),
+]
+FORMULA = "actions are 2 × other label + other boundary + removed + added, against one for each span from scratch"
+
+
+def actions_saved(each: Divergence) -> Estimate:
+    return share(each.final - each.actions, each.final, "no spans were kept")
+
+
+def _cells(each: Divergence) -> list[Cell]:
+    return [*(getattr(each, column.key) for column in DIVERGENCE_COLUMNS[:-1]), actions_saved(each)]
+
+
+@figure(
+    "actions",
+    "Actions by kind",
+    "The edits in the log, undone ones too, and the gestures that made them, beside the fewest that Névéol et al. "
+    "(2011) count between what was shown and what was kept.",
+)
+def actions_by_kind(study: Study) -> Table:
+    logged: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for (person, condition, kind), sums in study.effort("edits").sums(("annotator", "condition", "kind"), "count").items():
+        for name in (study.names[person], ""):
+            logged[name, condition][kind] += sums["count"]
+    rows = []
+    for name, condition, sums in by_person(study, study.sheets, "edits", "gestures", "actions"):
+        kinds = [logged[name, condition][kind] for kind in LOGGED]
+        totals = [sums["edits"], None if study.label else sums["gestures"], sums["actions"]]
+        rows.append(person_row(study, name, condition, [sums["rows"], *kinds, *totals], "changes"))
+    columns = [
+        *(PERSON, CONDITION, DOCUMENTS, *(Column(kind, title) for kind, title in LOGGED.items())),
+        *(Column("edits", "All edits"), Column("gestures", "Gestures"), Column("actions", "By the formula")),
+    ]
+    return Table(columns, rows)
+
+
+@figure("divergence", "What became of the suggestions", f"Shown and final spans are paired one to one; {FORMULA}.")
+def divergence_by_person(study: Study) -> Table:
+    rows = [
+        Row(
+            [name or EVERYONE, sums["rows"], *_cells(divergence(sums))],
+            study.documents("changes", condition=ASSISTED, **({"annotator": name} if name else {})),
+            total=not name,
+        )
+        for name, _, sums in by_person(study, study.sheets.where(condition=ASSISTED), *DIVERGENCE)
+    ]
+    return Table([PERSON, DOCUMENTS, *DIVERGENCE_COLUMNS], rows, NOT_ASSISTED)
+
+
+@figure(
+    "divergence-by-label",
+    "The same, by label",
+    f"A span counts under the label that it ended with, or was shown with if it was removed; {FORMULA}.",
+)
+def divergence_by_label(study: Study) -> Table:
+    counts: dict[str, Counter[str]] = defaultdict(Counter)
+    for (label, outcome), sums in study.effort("spans").where(condition=ASSISTED).sums(("label", "outcome")).items():
+        counts[study.label_name(label)][outcome] = sums["rows"]
+    rows = [
+        Row([name, *_cells(divergence(counts[name]))], study.documents("changes", condition=ASSISTED, label=name))
+        for name in sorted(counts, key=lambda name: (-divergence(counts[name]).actions, name))
+    ]
+    return Table([Column("label", "Label", "text"), *DIVERGENCE_COLUMNS], rows, NOT_ASSISTED)

@@ -1,0 +1,121 @@
+"""What a lead should do next. Each check is one function here, and they are listed by urgency."""
+
+from collections.abc import Iterator
+from itertools import islice
+from statistics import median
+
+from django.urls import reverse
+
+from annotator.models import Assignment, Batch
+from annotator.models.questions import Question
+from metrics.figures import suggestions
+from metrics.figures.agreement import verdict, with_colleagues
+from metrics.figures.anchoring import signs_of_anchoring, with_rushed
+from metrics.figures.savings import saved
+from metrics.figures.study import CONDITIONS, Study
+from metrics.figures.table import Action, Column, Row, Table, figure, written
+from metrics.measures import savings
+from metrics.measures.counting import ASSISTED
+
+Advice = Iterator[tuple[str, Action]]
+MOST_OF_A_KIND = 2
+ENOUGH_DOCUMENTS = 3  # for a term, so that several people's work on one document is not taken for a habit
+RUSHED_SHARE, RUSHED_DOCUMENTS = 0.2, 10
+
+
+def _page(study: Study, text: str, route: str) -> Action:
+    return Action(text, reverse(route, args=[study.project.slug]))
+
+
+def _work(study: Study) -> Advice:
+    batches = Batch.objects.of(study.project)
+    if not batches.exists():
+        yield "The project has no documents yet.", _page(study, "Upload some", "upload")
+    elif not any(each.left for each in study.shares) and not study.scope.batch:
+        if waiting := batches.exclude(id__in=Assignment.objects.of(study.project).values("batch")).count():
+            yield f"Nobody has work left. Batches that are not assigned: {waiting:,}.", _page(study, "Assign", "batches")
+        elif study.pair_conditions:
+            yield "All the assigned work is done.", _page(study, "Go on to the gold", "gold")
+    if skipping := [each for each in study.shares if each.skipped]:
+        url = reverse("batch", args=[study.project.slug, skipping[0].assignment.batch.number])
+        yield f"Documents that were skipped: {sum(each.skipped for each in skipping):,}.", Action("See why", url)
+
+
+def _weak_labels(study: Study) -> Advice:
+    agreement, threshold = study.agreement(verdict(study).condition), study.thresholds.agreement
+    scores = [(agreement.micro(label=label), study.label_name(label)) for label in agreement.labels]
+    # The top of the interval ranks them, so a label that is surely weak comes before one that is merely rare.
+    weak = [(f.high, name, f) for f, name in scores if f.high is not None and f.value is not None and f.value < threshold]
+    for high, name, f in sorted(weak)[:MOST_OF_A_KIND]:
+        sure = "Its definition may need work." if high < threshold else "It may be chance: there are few of them."
+        text = f"People agree on {name} at {written(f, 'score')}, below {100 * threshold:g}. {sure}"
+        yield text, Action("See the disagreements", study.documents("disagreements", label=name))
+
+
+def _odd_one_out(study: Study) -> Advice:
+    agreement = max(map(study.agreement, CONDITIONS), key=lambda each: each.documents)
+    scores = {pair: f for pair in agreement.pairs if (f := agreement.micro(pair).value) is not None}
+    for person in study.people:
+        own, usual = with_colleagues(agreement, person), [f for pair, f in scores.items() if person not in pair]
+        if usual and own.high is not None and own.high < median(usual) - 0.05:
+            name, theirs = study.names[person], written(median(usual), "score")
+            text = f"{name} agrees with colleagues at {written(own, 'score')}; the others agree at {theirs}."
+            yield text, Action("See where", study.documents("disagreements", annotator=name))
+
+
+def _rushing(study: Study) -> Advice:
+    for (person,), sums in with_rushed(study).sums(("annotator",), "rushed").items():
+        if sums["rushed"] >= max(RUSHED_DOCUMENTS, RUSHED_SHARE * sums["rows"]):
+            name = study.names[person]
+            text = f"{name} finished {sums['rushed']:,} of {sums['rows']:,} documents unchanged, too fast to read them."
+            yield text, Action("Check them", study.documents("rushed", annotator=name))
+
+
+def _terms(study: Study) -> Advice:
+    for phrase, label, _, shown, kept, *_, action in _worth_acting_on(suggestions.terms.compute(study)):
+        yield f"“{phrase}” as {label} was kept {kept:,} of {shown:,} times, and costs more than it saves.", action
+    for phrase, label, documents, *_, action in _worth_acting_on(suggestions.missing_terms.compute(study)):
+        yield f"“{phrase}” had to be added as {label} in {documents:,} documents.", action
+
+
+def _worth_acting_on(table: Table) -> Iterator[tuple]:
+    rows = ((*row.cells, row.action) for row in table.rows[:50] if row.action)
+    return islice((row for row in rows if row[2] >= ENOUGH_DOCUMENTS), MOST_OF_A_KIND)  # type: ignore[operator]
+
+
+def _anchoring(study: Study) -> Advice:
+    if signs := signs_of_anchoring(study):
+        yield signs, Action("See the documents", study.documents("both-ways"))
+
+
+def _design(study: Study) -> Advice:
+    if study.scope.batch or not study.sheets:
+        return
+    assign = _page(study, "Assign a batch", "batches")
+    if not verdict(study).independent:
+        yield "For a verdict on reliability, two people or more must share more documents from scratch.", assign
+    if study.sheets.where(condition=ASSISTED):
+        note = saved(study, "ms").note
+        if note in (savings.NO_BASELINE, savings.NOBODY_DID_BOTH):
+            yield "Time saved cannot be measured without some work from scratch. Keep a control share.", assign
+        elif note in map(savings.CONFOUNDED.format, ("before", "after")):
+            yield "Time saved is mixed up with practice. Alternate the conditions, or keep a control share.", assign
+
+
+def _questions(study: Study) -> Advice:
+    if waiting := Question.objects.of(study.project).filter(answered_at=None).count():
+        yield f"Questions from annotators that wait for an answer: {waiting:,}.", _page(study, "Answer", "questions")
+
+
+CHECKS = (_work, _questions, _weak_labels, _odd_one_out, _rushing, _terms, _anchoring, _design)
+
+
+@figure(
+    "advice",
+    "What to do next",
+    "From the figures on these pages: labels below the threshold, people who stand apart or rush, terms that cost "
+    f"actions or are missing in {ENOUGH_DOCUMENTS} documents or more, and gaps in the design.",
+)
+def advice(study: Study) -> Table:
+    rows = [Row([text], action=action) for check in CHECKS for text, action in check(study)]
+    return Table([Column("advice", "Advice", "text")], rows, "Nothing needs your attention.")

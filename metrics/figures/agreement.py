@@ -1,0 +1,211 @@
+"""How far people agree. Two who accept the same suggestions agree perfectly, so conditions are never pooled."""
+
+from itertools import combinations_with_replacement
+
+from msgspec import Struct
+
+from metrics.charts.kinds import Dots, HeatMap, Series
+from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, shared
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, interval, written
+from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair, difference
+from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
+from metrics.measures.intervals import Estimate, band, undefined
+
+NOT_SHARED = "No document has been finished by two people yet. Give a batch to two or more, and agreement shows here."
+ENOUGH_DOCUMENTS, ENOUGH_SPANS = 10, 100
+CONDITION, DOCUMENTS = Column("condition", "Condition", "text"), Column("documents", "Shared documents")
+F, BAND = Column("f", "Agreement (F)", "score"), Column("band", "In words", "text")
+
+
+class Verdict(Struct, frozen=True):
+    condition: str  # that it rests on
+    independent: bool  # whether that is enough work from scratch
+    f: Estimate
+    sentence: str
+
+
+@shared
+def verdict(study: Study) -> Verdict:
+    if not study.pair_conditions:
+        return Verdict(SCRATCH, False, undefined(NO_SHARED_DOCUMENTS), "")
+    scratch, threshold = study.agreement(SCRATCH), study.thresholds.agreement
+    enough = scratch.documents >= ENOUGH_DOCUMENTS and scratch.annotations() >= ENOUGH_SPANS
+    condition = SCRATCH if enough else max(study.pair_conditions, key=lambda each: study.agreement(each).documents)
+    f, bar = study.agreement(condition).micro(), f"{100 * threshold:g}"
+    if f.value is None:
+        return Verdict(condition, False, f, f"Agreement is undefined: {f.note}.")
+    range_ = f" ({interval(f, 'score')})" if f.low is not None else ""
+    found = f"{PAIR_CONDITIONS[condition].lower()}, people agree at {written(f, 'score')}{range_}"
+    if not enough:
+        sentence = (
+            f"No verdict yet: it needs {ENOUGH_DOCUMENTS} documents and {ENOUGH_SPANS} spans shared from scratch, and "
+            f"there are {scratch.documents} and {scratch.annotations()}. So far, {found}."
+        )
+        sentence += " Suggestions raise agreement by themselves." if condition == ASSISTED else ""
+    elif f.low is not None and f.low > threshold:
+        sentence = f"The labelling is reliable: {found}, clearly above {bar}."
+    elif f.high is not None and f.high < threshold:
+        sentence = f"The labelling is not reliable yet: {found}, clearly below {bar}."
+    else:
+        sentence = f"Too close to call: {found}, and the threshold is {bar}."
+    return Verdict(condition, enough, f, sentence)
+
+
+def in_words(f: Estimate) -> str | None:
+    return None if f.value is None else band(f.value)
+
+
+@figure(
+    "agreement-by-condition",
+    "Agreement, with and without suggestions",
+    "F is the share of two people's spans that match, averaged over the pairs; micro pools the labels, macro averages "
+    "them, and the 95% intervals come from resampling whole texts.",
+)
+def by_condition(study: Study) -> Table:
+    rows = []
+    for condition, title in study.pair_conditions.items():
+        chosen = study.agreement(condition)
+        scores = [study.agreement(condition, match).micro() for match in ("lenient", "strict")]
+        cells = [title, chosen.documents, in_words(chosen.micro()), *scores, chosen.macro()]
+        rows.append(Row(cells, study.documents("disagreements", condition=condition)))
+    if set(CONDITIONS) <= set(study.pair_conditions):
+        gaps = [difference(study.final("pairs"), match, (ASSISTED, SCRATCH)) for match in ("lenient", "strict")]
+        rows.append(Row(["Assisted less from scratch", None, None, *gaps, None], total=True, kind="points"))
+    columns = [
+        *(CONDITION, DOCUMENTS, BAND),
+        Column("lenient_f", "Overlaps count (lenient F)", "score"),
+        Column("strict_f", "Exact spans only (strict F)", "score"),
+        Column("macro_f", f"Every label alike (macro {study.scope.match} F)", "score"),
+    ]
+    return Table(columns, rows, NOT_SHARED, verdict(study).sentence)
+
+
+@figure(
+    "agreement-by-annotator",
+    "Each person, against colleagues and suggestions",
+    "The mean micro F of the person's pairs, beside their F against the document's suggestions, which people who "
+    "worked from scratch never saw.",
+)
+def by_annotator(study: Study) -> Table:
+    rows = []
+    suggested = {condition: study.final("suggested").where(condition=condition) for condition in CONDITIONS}
+    machine = {condition: Agreement(facts, study.scope.match) for condition, facts in suggested.items()}
+    working = set(study.final("sheets").distinct("annotator"))
+    for person in (person for person in study.people if person in working):
+        cells: list[Estimate | None] = []
+        for condition in CONDITIONS:
+            against = machine[condition].micro((person, 0)) if (person, 0) in machine[condition].pairs else None
+            cells += [with_colleagues(study.agreement(condition), person), against]
+        rows.append(Row([study.names[person], *cells], study.documents("disagreements", annotator=study.names[person])))
+    columns = [
+        Column(f"{condition}_{whom}", f"{title}: with {whom}", "score")
+        for condition, title in CONDITIONS.items()
+        for whom in ("colleagues", "suggestions")
+    ]
+    return Table([Column("annotator", "Person", "text"), *columns], rows)
+
+
+def with_colleagues(agreement: Agreement, person: int) -> Estimate:
+    return agreement.among([pair for pair in agreement.pairs if person in pair])
+
+
+def pair_name(study: Study, pair: Pair) -> str:
+    return " and ".join(sorted(study.names[person] for person in pair))
+
+
+def pair_url(study: Study, pair: Pair, **query: str) -> str:
+    return study.documents("disagreements", annotator=study.names[pair[0]], other=study.names[pair[1]], **query)
+
+
+@figure(
+    "agreement-by-pair",
+    "Who agrees with whom",
+    "Each pair's micro F over the documents that both finished in the same condition, or one in each.",
+)
+def by_pair(study: Study) -> Table:
+    keys = [(condition, pair) for condition in study.pair_conditions for pair in study.agreement(condition).pairs]
+
+    def row(key: tuple[str, Pair]) -> Row:
+        condition, pair = key
+        agreement = study.agreement(condition)
+        documents = study.pairs(condition).where(first=pair[0], second=pair[1]).group("document").size
+        cells = [pair_name(study, pair), PAIR_CONDITIONS[condition], documents, agreement.micro(pair)]
+        return Row([*cells, agreement.macro(pair)], pair_url(study, pair, condition=condition))
+
+    people = [person for person in study.names if any(person in pair for _, pair in keys)]
+    panels = {
+        PAIR_CONDITIONS[condition]: [
+            (people.index(one), people.index(other), f)
+            for one, other in study.agreement(condition).pairs
+            if (f := study.agreement(condition).micro((one, other)).value) is not None
+        ]
+        for condition in _charted(study)
+    }
+    columns = [Column("pair", "Pair", "text"), CONDITION, DOCUMENTS, F, Column("macro_f", "Macro F", "score")]
+    chart = HeatMap([study.names[person] for person in people], panels) if keys else None
+    return Table(columns, LazyRows(keys, row), NOT_SHARED, chart=chart)
+
+
+@figure(
+    "agreement-by-label",
+    "Agreement by label",
+    "F for one label, averaged over the pairs; the line through a dot is its 95% interval.",
+)
+def by_label(study: Study) -> Table:
+    labels = {label for condition in study.pair_conditions for label in study.agreement(condition).labels}
+    scores = {
+        condition: {label: study.agreement(condition).micro(label=label) for label in labels}
+        for condition in study.pair_conditions
+    }
+    lead = scores.get(verdict(study).condition, {})
+    ordered = sorted(labels, key=lambda label: (lead[label].value is None, lead[label].value, study.label_name(label)))
+    names = [study.label_name(label) for label in ordered]
+    rows = [
+        Row([name, *(own[label] for own in scores.values())], study.documents("disagreements", label=name))
+        for label, name in zip(ordered, names, strict=True)
+    ]
+    series = [
+        Series(PAIR_CONDITIONS[condition], [scores[condition][label] for label in ordered], condition == SCRATCH)
+        for condition in _charted(study)
+    ]
+    threshold = study.thresholds.agreement
+    chart = Dots(names, series, f"{study.scope.match} F, weakest first", threshold, f"Reliable: {100 * threshold:g}")
+    columns = [Column(f"{condition}_f", title, "score") for condition, title in study.pair_conditions.items()]
+    empty = "Nobody marked a span in the shared documents." if scores else NOT_SHARED
+    return Table([Column("label", "Label", "text"), *columns], rows, empty, chart=chart if rows else None)
+
+
+@figure(
+    "agreement-by-group",
+    "Within and between groups",
+    "The mean micro F of the pairs with one person from each of the two groups, such as backgrounds.",
+)
+def by_group(study: Study) -> Table:
+    rows = []
+    groups = sorted({study.groups.get(person, "") for person in study.people} - {""})
+    for condition, title in study.pair_conditions.items():
+        agreement = study.agreement(condition)
+        for one, other in combinations_with_replacement(groups, 2):
+            if pairs := [pair for pair in agreement.pairs if set(map(study.groups.get, pair)) == {one, other}]:
+                name, group = (f"Within {one}", one) if one == other else (f"{one} and {other}", "")
+                url = study.documents("disagreements", condition=condition, group=group)
+                rows.append(Row([name, title, len(pairs), agreement.among(pairs)], url))
+    columns = [Column("groups", "Groups", "text"), CONDITION, Column("pairs", "Pairs"), F]
+    return Table(columns, rows, NOT_SHARED if groups else "Put people in groups on the Team page to compare them.")
+
+
+@figure("agreement-by-round", "Round by round", "Micro F over the documents that both people finished in that round.")
+def by_round(study: Study) -> Table:
+    pairs, rows = study.narrowed(study.stored("pairs")), []
+    several = len(pairs.distinct("round")) > 1
+    for number, condition in pairs.sums(("round", "condition")):
+        if number and study.scope.round in (None, number):
+            own = pairs.where(round=number, condition=condition)
+            agreement = Agreement(own, study.scope.match) if several else study.agreement(condition)
+            cells = [f"Round {number}", PAIR_CONDITIONS[condition], agreement.documents, agreement.micro()]
+            rows.append(Row(cells, study.documents("disagreements", round=number, condition=condition)))
+    return Table([Column("round", "Round", "text"), CONDITION, DOCUMENTS, F], rows, NOT_SHARED)
+
+
+def _charted(study: Study) -> list[str]:
+    return [condition for condition in study.pair_conditions if condition != MIXED] or list(study.pair_conditions)

@@ -1,0 +1,86 @@
+"""Whether suggestions lead people astray."""
+
+from metrics.figures.study import Study, shared
+from metrics.figures.table import Column, Row, Table, figure, share, written
+from metrics.figures.timing import DOCUMENTS, PERSON
+from metrics.measures import anchoring as measures
+from metrics.measures.counting import ASSISTED, SCRATCH
+from metrics.measures.facts import Facts
+
+
+@shared
+def measured(study: Study) -> measures.Anchoring:
+    """With one person in scope, their assisted work stands against their colleagues' work from scratch."""
+    suggested = study.narrowed(study.stored("suggested"), label=False, annotator=False)
+    suggested = suggested.where(round=study.scope.round or 1)
+    if study.annotator:
+        suggested = suggested.where(suggested.has("first", study.annotator) | suggested.has("condition", SCRATCH))
+    return measures.anchoring(suggested, study.label)
+
+
+def signs_of_anchoring(study: Study) -> str:
+    accepted, found = measured(study).suggested, measured(study).unsuggested
+    signs = []
+    if (accepted.difference.low or 0) > 0:
+        shares = (written(each, "percent") for each in (accepted.assisted, accepted.scratch))
+        signs.append("People keep {} of the suggestions, where those who never saw them mark {}.".format(*shares))
+    if (found.difference.high or 0) < 0:
+        counts = (written(each, "coefficient") for each in (found.assisted, found.scratch))
+        signs.append("With suggestions, people add {} other spans a document; from scratch, {}.".format(*counts))
+    return " ".join(signs)
+
+
+@figure(
+    "anchoring",
+    "Do people accept what they would not have marked?",
+    "On documents that some saw with suggestions and others from scratch, each document weighs the same in both "
+    "groups; the gold alone can tell whether a difference is for the better.",
+)
+def anchoring(study: Study) -> Table:
+    found, url = measured(study), study.documents("both-ways")
+    rows = [
+        Row([title, found.documents, each.assisted, each.scratch, each.difference], url, kind=kind)
+        for title, each, kind in (
+            ("Suggested spans that a person ends with, in 100", found.suggested, "score"),
+            ("Spans that were not suggested, a document", found.unsuggested, "coefficient"),
+        )
+    ]
+    columns = [
+        *(Column("measure", "Measure", "text"), DOCUMENTS, Column("assisted", "Assisted", "number")),
+        *(Column("scratch", "From scratch", "number"), Column("difference", "Difference", "number")),
+    ]
+    if not found.documents:
+        return Table(columns, [], "No document was seen both ways yet. A shared batch with a control share gives some.")
+    return Table(columns, rows, finding=signs_of_anchoring(study) or "No clear sign of it in these documents.")
+
+
+@shared
+def with_rushed(study: Study) -> Facts:
+    # A document is left unchanged or not as a whole, so the counts of one label would not do.
+    sheets = study.effort("sheets").where(purpose="label")
+    sheets = sheets.where(sheets["active_ms"] > 0)
+    return sheets.plus(rushed=measures.rushed(sheets))
+
+
+@figure(
+    "rushed",
+    "Finished implausibly fast",
+    f"Documents finished with no change in under {measures.MS_TO_LOOK / 1000:g} s plus {measures.MS_A_WORD} ms a "
+    "word, which is about three times as fast as people read.",
+)
+def rushed(study: Study) -> Table:
+    sheets = with_rushed(study)
+    assisted = sheets.where(condition=ASSISTED).sums(("annotator",), "rushed")
+    everyone = sheets.sums(("annotator",), "rushed")
+    rows = [
+        Row(
+            [
+                *(study.names[key[0]], sums["rows"], sums["rushed"], share(sums["rushed"], sums["rows"])),
+                assisted.get(key, {}).get("rushed", 0),
+            ],
+            study.documents("rushed", annotator=study.names[key[0]]),
+        )
+        for key, sums in sorted(everyone.items(), key=lambda item: -item[1]["rushed"] / item[1]["rows"])
+    ]
+    columns = [Column("rushed", "Too fast"), Column("share", "Share", "percent"), Column("assisted", "Of those, assisted")]
+    return Table([PERSON, DOCUMENTS, *columns], rows)

@@ -1,0 +1,122 @@
+"""Progress, and the main figures of each batch."""
+
+from collections import Counter, defaultdict
+
+from annotator.actions.progress import AssignmentProgress
+from annotator.models import Batch
+from metrics.figures.savings import TIME_SAVED, against_baseline
+from metrics.figures.study import CONDITIONS, Study, shared
+from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share
+from metrics.figures.timing import PER_DOCUMENT, PERSON
+from metrics.measures.agreement import Agreement
+from metrics.measures.counting import ASSISTED
+
+NOT_ASSIGNED = "Nothing has been assigned yet."
+PROGRESS = [Column("finished", "Done"), Column("assigned", "Of")]
+
+
+@shared
+def seconds_left(study: Study) -> dict[int, float]:
+    """By person, at the pace of their own timed work, or the team's. Empty while nothing has been timed."""
+    timed = study.timed(study.sheets)
+    paces = {person: sums["ms"] / sums["rows"] for (person,), sums in timed.sums(("annotator",), "ms").items()}
+    left = Counter[int]()
+    for each in study.shares if timed else ():
+        left[each.assignment.user_id] += each.left
+    return {person: n * paces.get(person, timed.total("ms") / len(timed)) / 1000 for person, n in left.items()}
+
+
+@figure(
+    "progress",
+    "Progress by person",
+    "Documents finished out of those assigned, in every round; the time left assumes each person's pace so far.",
+)
+def progress(study: Study) -> Table:
+    shares = defaultdict(list)
+    for each in study.shares:
+        shares[each.assignment.user_id].append(each)
+    rows = [
+        Row(
+            [
+                *(study.names[person], *_progress(own), sum(each.skipped for each in own)),
+                seconds_left(study).get(person) or None,
+            ],
+            study.documents(annotator=study.names[person]),
+        )
+        for person in study.names
+        if (own := shares.get(person))
+    ]
+    columns = [PERSON, *PROGRESS, Column("skipped", "Skipped"), Column("seconds_left", "Work left", "duration")]
+    return Table(columns, rows, NOT_ASSIGNED)
+
+
+@figure(
+    "batches",
+    "Batches",
+    "A batch's time saved sets its assisted work against the same people's work from scratch in all batches; it is "
+    "not adjusted for practice or text length.",
+)
+def batches(study: Study) -> Table:
+    shares = defaultdict(list)
+    for each in study.shares:
+        shares[each.assignment.batch.number].append(each)
+    counts = study.sheets.sums(("batch",), "actions")
+    times = study.timed(study.sheets).sums(("batch",), "ms")
+    assisted = study.sheets.where(condition=ASSISTED).sums(("batch",), "actions", "spans")
+
+    def row(number: int) -> Row:
+        conditions = ", ".join(sorted({CONDITIONS[each.assignment.condition] for each in shares[number]}))
+        pairs = [study.pairs(condition).where(batch=number) for condition in CONDITIONS]
+        done, timed, helped = (sums.get((number,)) for sums in (counts, times, assisted))
+        cells: list[Cell] = [
+            *(number, conditions, *_progress(shares[number])),
+            *(Agreement(own, study.scope.match).micro() if own else None for own in pairs),
+            done["actions"] if done else None,
+            share(helped["spans"] - helped["actions"], helped["spans"], "no spans were kept") if helped else None,
+            timed["ms"] / 1000 / timed["rows"] if timed else None,
+            against_baseline(study, "ms").get(number),
+        ]
+        return Row(cells, study.url("batch-figures", number, batch=None))
+
+    columns = [
+        *(Column("batch", "Batch", "text"), Column("condition", "Condition", "text"), *PROGRESS),
+        *(Column(f"{key}_f", f"Agreement, {title.lower()}", "score") for key, title in CONDITIONS.items()),
+        *(Column("actions", "Actions"), Column("actions_saved", "Actions saved", "percent"), PER_DOCUMENT, TIME_SAVED),
+    ]
+    started = {number for number, own in shares.items() if any(each.finished for each in own)}
+    order = sorted(started, reverse=True) + sorted(shares.keys() - started)
+    return Table(columns, LazyRows(order, row), NOT_ASSIGNED)
+
+
+@figure(
+    "corpus",
+    "The corpus",
+    "Documents that someone has finished, with words counted between spaces and each person's latest spans; a text "
+    "that was split into sentences has its own row.",
+)
+def corpus(study: Study) -> Table:
+    sheets, spans = study.final("sheets"), study.final("spans")
+    documents = sheets.group("document")
+    each = sheets.plus(one=documents.pick(sheets["annotator"])[documents.of_row] == sheets["annotator"]).where(one=1)
+    texts, worked, marked = each.sums(("source",), "words"), sheets.sums(("source",)), spans.sums(("source",))
+
+    def row(key: tuple[str] | None) -> Row:
+        keys = [key] if key else texts
+        size, words = (sum(texts[own][name] for own in keys) for name in ("rows", "words"))
+        worksheets, n = (sum(sums[own]["rows"] for own in keys if own in sums) for sums in (worked, marked))
+        cells = [key[0] if key else "All", size, words, words / size, worksheets, n, n / worksheets]
+        return Row(cells, study.documents(source=key and key[0]), total=not key)
+
+    columns = [
+        *(Column("text", "Text", "text"), Column("documents", "Documents"), Column("words", "Words")),
+        *(Column("words_per_document", "Words a document", "number"), Column("worksheets", "Times labelled")),
+        *(Column("spans", "Spans"), Column("spans_per_worksheet", "Spans each time", "coefficient")),
+    ]
+    sizes = dict(Batch.objects.of(study.project).values_list("number", "size"))
+    held = sizes[study.scope.batch] if study.scope.batch else sum(sizes.values())
+    finding = f"{len(each):,} of the {held:,} documents have been labelled."
+    return Table(columns, LazyRows([None, *(key for key in texts if key[0])] if each else [], row), finding=finding)
+
+
+def _progress(shares: list[AssignmentProgress]) -> list[int]:
+    return [sum(each.finished for each in shares), sum(each.total for each in shares)]

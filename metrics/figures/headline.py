@@ -1,0 +1,53 @@
+"""The four figures that a lead looks at first."""
+
+from metrics.figures.actions import actions_saved
+from metrics.figures.agreement import in_words, verdict
+from metrics.figures.batches import seconds_left
+from metrics.figures.savings import saved
+from metrics.figures.study import PAIR_CONDITIONS, Study, divergence
+from metrics.figures.table import Column, Row, Table, duration, figure, share
+from metrics.measures.counting import ASSISTED, DIVERGENCE
+from metrics.measures.intervals import undefined
+from metrics.measures.savings import NO_ASSISTED_WORK
+
+
+@figure(
+    "headline",
+    "At a glance",
+    "Only finished documents count; agreement is micro F, on work from scratch where there is enough; actions saved "
+    "are against marking the same spans by hand; a range is a 95% interval.",
+)
+def headline(study: Study) -> Table:
+    columns = [Column("figure", "Figure", "text"), Column("value", "Value", "number"), Column("meaning", "Meaning", "text")]
+    return Table(columns, [_done(study), _agreement(study), _actions(study), _time(study)])
+
+
+def _done(study: Study) -> Row:
+    finished, total = sum(each.finished for each in study.shares), sum(each.total for each in study.shares)
+    meaning = f"{finished:,} of {total:,} assigned" if total else ""
+    if left := sum(seconds_left(study).values()):
+        meaning += f" · about {duration(left)} of work left"
+    return Row(["Done", share(finished, total, "nothing is assigned yet"), meaning], study.documents(), kind="percent")
+
+
+def _agreement(study: Study) -> Row:
+    found, meaning = verdict(study), ""
+    if found.f.value is not None:
+        documents = study.agreement(found.condition).documents
+        meaning = f"{in_words(found.f)} · {documents:,} shared, {PAIR_CONDITIONS[found.condition].lower()}"
+        meaning += "" if found.independent else " · too little from scratch for a verdict"
+    return Row([f"Agreement ({study.scope.match} F)", found.f, meaning], study.url("agreement"), kind="score")
+
+
+def _actions(study: Study) -> Row:
+    sheets = study.sheets.where(condition=ASSISTED)
+    each = divergence({name: sheets.total(name) for name in DIVERGENCE})
+    value = actions_saved(each) if sheets else undefined(NO_ASSISTED_WORK)
+    meaning = f"{each.actions:,} actions for {each.final:,} spans" if sheets else ""
+    return Row(["Actions saved", value, meaning], study.url("effort-actions"), kind="percent")
+
+
+def _time(study: Study) -> Row:
+    value = saved(study, "ms")
+    how = "against the same people from scratch" if study.scope.batch else "adjusted for person, practice and length"
+    return Row(["Time saved", value, "" if value.note else how], study.url("effort"), kind="percent")

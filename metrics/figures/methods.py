@@ -1,0 +1,92 @@
+"""The report's methods paragraph, from what the project's settings and work really are."""
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from django.template.defaultfilters import pluralize
+
+from annotator.models import Batch, User
+from metrics.figures.savings import saved
+from metrics.figures.study import Study
+from metrics.figures.suggestions import shown_spans
+from metrics.measures import savings
+from metrics.measures.bootstrap import DRAWS, ENOUGH_TEXTS
+from metrics.measures.counting import ASSISTED, SCRATCH
+
+MATCHES = {"lenient": "the same label and overlapping offsets", "strict": "the same label and offsets"}
+
+
+def paragraph(study: Study) -> str:
+    if not study.final("sheets"):
+        return "No document has been finished yet."
+    return " ".join(sentence for part in (_material, _design, _analysis) for sentence in part(study))
+
+
+def _material(study: Study) -> Iterator[str]:
+    sheets, project = study.final("sheets"), study.project
+    people = sheets.distinct("annotator")
+    simulated = User.objects.filter(id__in=people, simulated=True).count()
+    groups = Counter(group for person in people if (group := study.groups.get(person)))
+    kinds = [f"{n} {group}" for group, n in sorted(groups.items())]
+    who = _some(len(people), "simulated annotator" if simulated == len(people) else "annotator")
+    kinds += [f"{simulated} of them simulated"] if 0 < simulated < len(people) else []
+    who += f" ({', '.join(kinds)})" if kinds else ""
+    yield (
+        f"{who} labelled {_some(sheets.group('document').size, 'document')} "
+        f"in {sheets.group('batch').size:,} of {_some(Batch.objects.of(project).count(), 'batch', 'es')} in Forelabel, "
+        f"with {_some(len(project.scheme.active), 'label')}: {'; '.join(label.name for label in project.scheme.active)}."
+    )
+    if project.as_published:
+        yield f"The project re-runs the study of the preset “{project.preset}” with its published rules only."
+    yield f"Two people or more labelled {_some(study.final('pairs').group('document').size, 'document')}."
+    if imported := len(sheets.where(imported=1)):
+        yield f"{_some(imported, 'worksheet')} came from another tool, and count for agreement but not for effort."
+    if (rounds := max(sheets.distinct("round"))) > 1 and not study.scope.round:
+        yield f"There were up to {rounds} rounds; agreement is of each person's latest, and effort of the first."
+
+
+def _design(study: Study) -> Iterator[str]:
+    counts = {condition: len(study.sheets.where(condition=condition)) for condition in (ASSISTED, SCRATCH)}
+    if not counts[ASSISTED]:
+        yield "All work was done from scratch."
+        return
+    yield f"Of the worksheets, {counts[ASSISTED]:,} were assisted and {counts[SCRATCH]:,} were done from scratch."
+    if origins := [origin for origin in shown_spans(study).distinct("origin") if origin]:
+        yield f"The sources of the suggestions were: {'; '.join(origins)}."
+    given = list(study.assignments.filter(round=1).order_by("user", "id").values_list("user", "batch__number", "condition"))
+    planned = {(person, batch): condition for person, batch, condition in given}
+    done = study.sheets.sums(("annotator", "batch", "condition"))
+    control = sum(sums["rows"] for key, sums in done.items() if key[2] == SCRATCH and planned.get(key[:2]) == ASSISTED)
+    if control:
+        share = control / (control + counts[ASSISTED])
+        yield f"In assisted batches, a random {share:.0%} of the documents came without suggestions, as a control."
+    turns = [one[2] != next_[2] for one, next_ in pairwise(given) if one[0] == next_[0]]
+    if turns and all(turns):
+        yield "Each annotator's batches alternated between the two conditions."
+
+
+def _analysis(study: Study) -> Iterator[str]:
+    yield (
+        f"Agreement is the mean over pairs of {study.scope.match} F, where a match has {MATCHES[study.scope.match]}, "
+        f"and is given for each condition; the threshold for reliability was {100 * study.thresholds.agreement:g} "
+        f"(Moreno et al. 2017). Its 95% intervals come from {DRAWS:,} seeded bootstrap draws of source texts, or of "
+        f"their sentences where there are fewer than {ENOUGH_TEXTS}. Actions follow Névéol et al. (2011). Time is "
+        "active plus verification time, recorded in the browser."
+    )
+    saving = saved(study, "ms")
+    if saving.value is None:
+        yield f"Time saved is undefined: {saving.note}."
+    elif study.scope.batch:
+        yield "Time saved compares the batch's assisted work with the same annotators' pooled work from scratch."
+    elif saving.note in map(savings.CONFOUNDED.format, ("before", "after")) or saving.low is None:
+        yield f"Time saved compares each annotator's work in the two conditions; {saving.note}."
+    else:
+        yield (
+            "Time saved comes from a log-linear model of mean time with terms for annotator, practice and text "
+            "length, with standard errors clustered by document, or by batch where whole batches are compared."
+        )
+
+
+def _some(n: int, noun: str, plural: str = "s") -> str:
+    return f"{n:,} {noun}{pluralize(n, plural)}"

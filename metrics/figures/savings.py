@@ -1,0 +1,95 @@
+"""What the suggestions saved, against the same people's work from scratch."""
+
+from metrics.figures.study import Study, divergence, shared
+from metrics.figures.table import Column, Kind, Row, Table, figure, interval, share, written
+from metrics.figures.timing import DOCUMENTS, PER_DOCUMENT
+from metrics.measures import savings
+from metrics.measures.counting import ASSISTED, DIVERGENCE, ORDINARY, SCRATCH
+from metrics.measures.facts import Facts
+from metrics.measures.intervals import Estimate, undefined
+
+COSTS: dict[str, tuple[str, Kind, int]] = {
+    "ms": ("Time", "duration", 1000),
+    "actions": ("Actions, by the paper's formula", "coefficient", 1),
+    "gestures": ("Gestures really made", "coefficient", 1),
+}
+TIME_SAVED = Column("time_saved", "Time saved", "percent")
+
+
+def costing(study: Study, sheets: Facts, cost: str) -> Facts:
+    sheets = sheets if cost == "actions" else study.timed(sheets)
+    return sheets.plus(cost=sheets[cost])
+
+
+@shared
+def against_baseline(study: Study, cost: str) -> dict[int, Estimate]:
+    """By batch number. The baseline is each person's scratch work in all batches."""
+    assisted = study.sheets.where(condition=ASSISTED)
+    return savings.by_batch(costing(study, assisted, cost), _baseline(study, cost))
+
+
+@shared
+def saved(study: Study, cost: str) -> Estimate:
+    if study.scope.batch:
+        return against_baseline(study, cost).get(study.scope.batch, undefined(savings.NO_ASSISTED_WORK))
+    sheets = costing(study, study.sheets, cost)
+    return savings.adjusted(sheets) if sheets else undefined("no timed work yet")
+
+
+def time_saved_sentence(study: Study) -> str:
+    saving = saved(study, "ms")
+    if saving.value is None:
+        return f"Time saved is undefined: {saving.note}."
+    size = written(abs(saving.value), "percent")
+    found = f"assisted work took {size} {'less' if saving.value >= 0 else 'more'} time than work from scratch"
+    if saving.low is None or saving.high is None or saving.note:
+        return f"So far, {found}; but {saving.note}."
+    if saving.low <= 0 <= saving.high:
+        return f"No clear difference yet: {found}, but the saving could be anywhere from {interval(saving, 'percent')}."
+    return f"Suggestions {'save' if saving.low > 0 else 'cost'} time: {found}."
+
+
+def _baseline(study: Study, cost: str) -> Facts:
+    return costing(study, study.sheets_of_all_batches.where(purpose=ORDINARY, condition=SCRATCH), cost)
+
+
+@figure(
+    "savings",
+    "What the suggestions saved",
+    "The adjusted saving compares like with like, by a regression on annotator, practice and text length; for one "
+    "batch, it compares each person with their own work from scratch in all batches.",
+)
+def what_was_saved(study: Study) -> Table:
+    rows = []
+    for cost, (title, kind, unit) in COSTS.items():
+        sides = _baseline(study, cost), costing(study, study.sheets.where(condition=ASSISTED), cost)
+        scratch, assisted = (share(side.total("cost") / unit, len(side), "no such work") for side in sides)
+        plain = 1 - assisted.value / scratch.value if scratch.value and assisted.value is not None else None
+        rows.append(Row([title, scratch, assisted, plain, saved(study, cost)], study.documents(), kind=kind))
+    columns = [
+        Column("measure", "A document's", "text"),
+        *(Column("scratch", "From scratch", "number"), Column("assisted", "Assisted", "number")),
+        *(Column("plain_saving", "Plain difference", "percent"), Column("saving", "Saving, adjusted", "percent")),
+    ]
+    return Table(columns, rows if study.sheets else [], finding=time_saved_sentence(study) if study.sheets else "")
+
+
+@figure(
+    "known-quality",
+    "Suggestions of known quality",
+    "Work on the gold, spoiled at random, against the same people's ordinary work from scratch; it is kept out of "
+    "every other figure.",
+)
+def known_quality(study: Study) -> Table:
+    sheets = study.timed(study.narrowed(study.sheets_of_all_batches).where(purpose="quality"))
+    time_saved = savings.by_batch(sheets.plus(cost=sheets["ms"], batch=sheets["quality"]), _baseline(study, "ms"))
+    rows = []
+    for (quality,), sums in reversed(sheets.sums(("quality",), "ms", *DIVERGENCE).items()):
+        each = divergence(sums)
+        cells = [sums["ms"] / 1000 / sums["rows"], share(each.final - each.actions, each.final), time_saved[quality]]
+        rows.append(Row([quality / 100, sums["rows"], *cells], study.documents("known-quality")))
+    columns = [
+        *(Column("quality", "Gold spans left intact", "percent"), DOCUMENTS, PER_DOCUMENT),
+        *(Column("actions_saved", "Actions saved", "percent"), TIME_SAVED),
+    ]
+    return Table(columns, rows, "None so far. To try it, assign a batch that has gold as a study of known quality.")

@@ -1,0 +1,73 @@
+"""Which part of a project's work a figure is about."""
+
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from rest_framework import serializers
+
+from annotator.inputs.fields import Choice
+from annotator.models import Project
+from metrics.measures.matches import Match
+
+if TYPE_CHECKING:
+    from metrics.figures.study import Study
+
+LARGEST = 2**31 - 1
+
+
+class Scope(Struct, frozen=True, omit_defaults=True):
+    batch: int | None = None
+    round: int | None = None
+    annotator: str = ""
+    group: str = ""
+    label: str = ""
+    match: Match = "lenient"
+
+
+class ScopeInput(serializers.Serializer):
+    batch = serializers.IntegerField(required=False, min_value=1, max_value=LARGEST, help_text="Its number.")
+    round = serializers.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=LARGEST,
+        help_text="By default, agreement is of each person's latest round and effort is of the first.",
+    )
+    annotator = serializers.CharField(required=False, help_text="Their work, and the pairs that they are in.")
+    group = serializers.CharField(required=False, help_text="Its members' work, and the pairs among them.")
+    label = serializers.CharField(required=False, help_text="Its name.")
+    match = Choice(["lenient", "strict"], required=False, help_text="Lenient, the default, counts an overlap.")
+
+
+SHOW = {
+    "": "Finished documents",
+    "disagreements": "Disagreements",
+    "attributes": "Disagreements on attributes",
+    "gold": "Differences from the gold",
+    "spans": "Documents with such spans",
+    "suggestions": "Documents with such suggestions",
+    "changes": "Documents that were changed",
+    "no-spans": "Documents finished with no span",
+    "rushed": "Documents finished implausibly fast",
+    "both-ways": "Documents seen both assisted and from scratch",
+    "known-quality": "Documents with suggestions of known quality",
+}
+
+
+class DocumentsInput(serializers.Serializer):
+    """Beside a scope, this chooses the documents behind one row of a figure."""
+
+    show = Choice(list(SHOW.items()), required=False)
+    condition = Choice(["assisted", "scratch", "mixed"], required=False)
+    other = serializers.CharField(required=False, label="With", help_text="The other person of a pair.")
+    other_label = serializers.CharField(required=False, label="Or", help_text="The label that the other person gave.")
+    phrase = serializers.CharField(required=False, help_text="Whatever its case or accents.")
+    source = serializers.CharField(required=False, label="Text", help_text="The text that a sentence was cut from.")
+    origin = serializers.CharField(required=False, label="Source", help_text="What made the suggestion.")
+    entry = serializers.CharField(required=False, label="Rule", help_text="The rule or term of that source.")
+
+
+def open_study(project: Project, **scope: Any) -> "Study":
+    """This is where numpy is first imported: a server that nobody asks for figures never loads it."""
+    from metrics.figures.study import Study
+
+    return Study(project, Scope(**scope))

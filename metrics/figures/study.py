@@ -1,0 +1,194 @@
+"""A project's counts within one scope, with the names to show them under. It lives for one request."""
+
+import time
+from collections.abc import Callable
+from functools import cached_property, wraps
+from typing import Any, TypeVar
+from urllib.parse import urlencode
+
+import numpy as np
+from django.urls import reverse
+from msgspec import to_builtins
+
+from annotator.actions.progress import AssignmentProgress, of_assignments
+from annotator.errors import InputError
+from annotator.models import Assignment, Batch, Project, Purpose, User
+from annotator.models.paging import in_pages
+from annotator.text.divergence import Divergence
+from metrics.counts import recounting
+from metrics.figures.scope import Scope
+from metrics.measures.agreement import Agreement
+from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH
+from metrics.measures.facts import Facts
+from metrics.measures.matches import Match
+from metrics.measures.savings import with_practice
+from metrics.models import Thresholds
+
+CONDITIONS = {SCRATCH: "From scratch", ASSISTED: "Assisted"}
+PAIR_CONDITIONS = CONDITIONS | {MIXED: "One of each"}
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def shared(function: Function) -> Function:
+    """For a function of a study that several figures need: it is worked out once."""
+
+    @wraps(function)
+    def once(study: "Study", *arguments: Any) -> Any:
+        if (key := (function, arguments)) not in study.worked_out:
+            study.worked_out[key] = function(study, *arguments)
+        return study.worked_out[key]
+
+    return once  # type: ignore[return-value]
+
+
+class Study:
+    def __init__(self, project: Project, scope: Scope) -> None:
+        self.project, self.scope = project, scope
+        self.worked_out: dict[Any, Any] = {}
+        self.groups = dict(project.memberships.values_list("user", "group"))
+        workers = Assignment.objects.of(project).values_list("user", flat=True).distinct()
+        people = User.objects.filter(id__in={*self.groups, *workers}).order_by("username")
+        self.names: dict[int, str] = dict(people.values_list("id", "username"))
+        self.annotator = self.person(scope.annotator) if scope.annotator else None
+        self.label = self.label_id(scope.label) if scope.label else None
+        if scope.batch and not Batch.objects.of(project).filter(number=scope.batch).exists():
+            raise InputError(f"There is no batch {scope.batch}.", field="batch")
+        if scope.group and scope.group not in self.groups.values():
+            raise InputError(f"Nobody on this team is in a group called “{scope.group}”.", field="group")
+        self.people = [pk for pk in self.names if not scope.group or self.groups.get(pk) == scope.group]
+
+    def catch_up(self, seconds: float = float("inf")) -> int:
+        """Counts what has not been counted yet. Returns how many blocks were left when the time ran out."""
+        deadline = time.monotonic() + seconds
+        late = (total - done for done, total in recounting.catch_up(self.project) if time.monotonic() > deadline)
+        return next(late, 0)
+
+    def person(self, name: str) -> int:
+        for pk, own in self.names.items():
+            if own == name:
+                return pk
+        raise InputError(f"Nobody on this team is called “{name}”.", field="annotator")
+
+    def label_id(self, name: str) -> str:
+        if label := self.project.scheme.find(name):
+            return label.id
+        known = ", ".join(label.name for label in self.project.scheme.active)
+        raise InputError(f"There is no label “{name}”. The labels are: {known}.", field="label")
+
+    def label_name(self, label_id: str) -> str:
+        return self.project.scheme.by_reference[label_id].name
+
+    def url(self, name: str, *arguments: Any, **query: Any) -> str:
+        """Of one of the project's pages, in this scope with these changes."""
+        given = {key: value for key, value in (to_builtins(self.scope) | query).items() if value}
+        return reverse(name, args=[self.project.slug, *arguments]) + (f"?{urlencode(given)}" if given else "")
+
+    def documents(self, show: str = "", **query: Any) -> str:
+        """The address of the documents behind a figure; metrics.figures.documents has the choices."""
+        return self.url("figure-documents", show=show, **query)
+
+    @cached_property
+    def thresholds(self) -> Thresholds:
+        return Thresholds.of(self.project)
+
+    @shared
+    def stored(self, name: str) -> Facts:
+        """One of the tables of metrics.measures.counting, for the whole project."""
+        return recounting.stored(self.project, name)
+
+    def narrowed(self, facts: Facts, *, batch: bool = True, label: bool = True, annotator: bool = True) -> Facts:
+        """The rows in scope, of every round."""
+        if batch and self.scope.batch:
+            facts = facts.where(batch=self.scope.batch)
+        if label and self.label and "label" in facts.names:
+            facts = facts.where(label=self.label)
+        if annotator and self.annotator:
+            facts = involving(facts, self.annotator)
+        if self.scope.group:
+            facts = facts.where(np.logical_and.reduce([facts.has(side, 0, *self.people) for side in _sides(facts)]))
+        return facts
+
+    def in_last_round(self, facts: Facts) -> Facts:
+        return facts.where(round=self.scope.round) if self.scope.round else facts.where(latest=1)
+
+    def in_first_round(self, facts: Facts) -> Facts:
+        """Imported work has no round of ours behind it, and so no effort."""
+        return facts.where(round=self.scope.round or 1, imported=0)
+
+    @shared
+    def final(self, name: str) -> Facts:
+        """What people ended with: the table's rows in scope, by default of each person's latest round."""
+        facts = self.in_last_round(self.narrowed(self.stored(name)))
+        if name == "spans":
+            return facts.where(~facts.has("outcome", "removals"))
+        return facts.where(purpose=ORDINARY) if name == "sheets" else facts
+
+    @shared
+    def effort(self, name: str) -> Facts:
+        """What it took: the table's rows in scope, by default of the first round."""
+        return self.in_first_round(self.narrowed(self.stored(name)))
+
+    @shared
+    def agreement(self, condition: str, match: Match | None = None) -> Agreement:
+        return Agreement(self.pairs(condition), match or self.scope.match)
+
+    @shared
+    def pairs(self, condition: str) -> Facts:
+        return self.final("pairs").where(condition=condition)
+
+    @cached_property
+    def pair_conditions(self) -> dict[str, str]:
+        return {condition: title for condition, title in PAIR_CONDITIONS.items() if self.pairs(condition)}
+
+    @cached_property
+    def sheets_of_all_batches(self) -> Facts:
+        """Effort of any purpose, with `practice`, `spans`, `actions` and `ms`. With a label, the counts are its own."""
+        sheets = self.in_first_round(self.narrowed(with_practice(self.stored("sheets").where(imported=0)), batch=False))
+        if self.label:
+            spans, edits = (
+                self.in_first_round(self.narrowed(self.stored(name), batch=False)) for name in ("spans", "edits")
+            )
+            counts = {name: _sum_by_sheet(sheets, spans.where(outcome=name)) for name in DIVERGENCE}
+            sheets = sheets.plus(**counts, edits=_sum_by_sheet(sheets, edits, "count"))
+        each = divergence(sheets)
+        return sheets.plus(spans=each.final, actions=each.actions, ms=sheets["active_ms"] + sheets["verification_ms"])
+
+    @cached_property
+    def sheets(self) -> Facts:
+        """Those of ordinary work in scope."""
+        return self.narrowed(self.sheets_of_all_batches).where(purpose=ORDINARY)
+
+    def timed(self, sheets: Facts) -> Facts:
+        """Time belongs to a document, so a label's time is that of the documents which ended with such a span."""
+        return sheets.where((sheets["ms"] > 0) & (sheets["spans"] > 0 if self.label else True))
+
+    @cached_property
+    def assignments(self) -> Any:
+        chosen = {"batch__number": self.scope.batch, "round": self.scope.round, "user": self.annotator}
+        in_scope = {name: value for name, value in chosen.items() if value}
+        return Assignment.objects.of(self.project).filter(purpose=Purpose.LABEL, user__in=self.people, **in_scope)
+
+    @cached_property
+    def shares(self) -> list[AssignmentProgress]:
+        pages = in_pages(self.assignments, size=200)
+        found = (of_assignments(Assignment.objects.filter(id__in=[row[0] for row in page])) for page in pages)
+        return [share for shares in found for share in shares if share.total]
+
+
+def involving(facts: Facts, person: int) -> Facts:
+    return facts.where(np.logical_or.reduce([facts.has(side, person) for side in _sides(facts)]))
+
+
+def _sides(facts: Facts) -> list[str]:
+    return [name for name in ("annotator", "first", "second") if name in facts.names]
+
+
+def divergence(counts: Any) -> Any:
+    """The Divergence of one row of sums, or of whole columns at once."""
+    return Divergence(*(counts[name] for name in DIVERGENCE))
+
+
+def _sum_by_sheet(sheets: Facts, facts: Facts, name: str | None = None) -> np.ndarray:
+    rows = facts.rows_in(sheets, "document", "annotator") + 1
+    return np.bincount(rows, facts[name] if name else None, len(sheets) + 1)[1:].astype(np.int64)

@@ -1,0 +1,110 @@
+"""Which sources, rules and terms earn their keep, and which terms are missing."""
+
+from typing import Any
+
+import numpy as np
+
+from annotator.text.folding import phrase_key
+from metrics.figures.actions import NOT_ASSISTED
+from metrics.figures.phrases import by_phrase
+from metrics.figures.study import Study, divergence, shared
+from metrics.figures.table import Action, Column, LazyRows, Row, Table, figure
+from metrics.measures.counting import ASSISTED, DIVERGENCE
+from metrics.measures.facts import Facts, Groups, group
+from preannotate.sources.rules import RULE
+
+NET = "a kept suggestion saves one action, a new boundary saves none, and a new label or a removal costs one"
+TERM, LABEL, IN_DOCUMENTS = Column("term", "Term", "text"), Column("label", "Label", "text"), Column("documents", "Documents")
+STATE, NO_SUGGESTIONS = Column("state", "Now", "text"), "No finished document had a suggestion."
+OUTCOMES = [
+    *(Column("shown", "Shown"), Column("kept", "Kept"), Column("changed", "Changed"), Column("removed", "Removed")),
+    Column("net_saved", "Net actions saved"),
+]
+
+
+@shared
+def shown_spans(study: Study) -> Facts:
+    spans = study.in_first_round(study.narrowed(study.stored("spans"), label=False))
+    spans = spans.where(~spans.has("outcome", "additions"), condition=ASSISTED)
+    return spans.where(shown_label=study.label) if study.label else spans
+
+
+def _outcomes(spans: Facts, groups: Groups) -> np.ndarray:
+    """A row of OUTCOMES for each group."""
+    each = divergence({name: groups.sum(spans.has("outcome", name)) for name in DIVERGENCE})
+    columns = [each.shown, each.unchanged, each.category + each.span, each.removals, each.final - each.actions]
+    return np.column_stack(columns).astype(np.int64)
+
+
+def _by(study: Study, spans: Facts, column: str, title: str, empty: str) -> Table:
+    groups = spans.group(column)
+    found = sorted(zip(spans.keys(groups, column), _outcomes(spans, groups).tolist(), strict=True), key=lambda r: r[1][-1])
+    rows = [Row([name or "unnamed", *counts], study.documents("suggestions", **{column: name})) for name, counts in found]
+    return Table([Column(title.lower(), title, "text"), *OUTCOMES], rows, empty)
+
+
+@figure("sources", "Sources", f"For each source of suggestions, the least useful first; {NET}.")
+def sources(study: Study) -> Table:
+    return _by(study, shown_spans(study), "origin", "Source", NO_SUGGESTIONS)
+
+
+@figure("rules", "Rules", f"For each rule, the least useful first; {NET}.")
+def rules(study: Study) -> Table:
+    return _by(study, shown_spans(study).where(origin=RULE), "entry", "Rule", "No rule has suggested anything in finished work.")
+
+
+@figure("terms", "Terms that were suggested", f"For each phrase and label, the least useful first; {NET}.")
+def terms(study: Study) -> Table:
+    spans, spellings = by_phrase(shown_spans(study), "shown_phrase")
+    groups = spans.group("key", "shown_label")
+    keys, labels, counts = groups.pick(spans["key"]), spans.keys(groups, "shown_label"), _outcomes(spans, groups)
+    documents, muted = _distinct(spans, groups, "document"), _listed(study, study.project.muted_terms)
+
+    def row(place: int) -> Row:
+        phrase, label = spellings[keys[place]], labels[place]
+        done = bool({(phrase_key(phrase), label), (phrase_key(phrase), "")} & muted)
+        cells = [phrase, study.label_name(label), int(documents[place]), *counts[place].tolist(), "muted" * done]
+        url = study.documents("suggestions", phrase=phrase, label=study.label_name(label))
+        costly = counts[place, -1] < 0 and not done
+        return Row(cells, url, _button(study, "Stop suggesting", "mute-term", phrase, label) if costly else None)
+
+    rows = LazyRows(np.lexsort((-counts[:, 0], counts[:, -1])).tolist(), row)
+    return Table([TERM, LABEL, IN_DOCUMENTS, *OUTCOMES, STATE], rows, NO_SUGGESTIONS, ranked=True)
+
+
+@figure(
+    "missing-terms",
+    "Terms that people keep adding",
+    "Phrases that were added by hand to assisted documents, by the number of documents.",
+)
+def missing_terms(study: Study) -> Table:
+    spans, spellings = by_phrase(study.effort("spans").where(condition=ASSISTED, outcome="additions"))
+    groups = spans.group("key", "label")
+    keys, labels, times = groups.pick(spans["key"]), spans.keys(groups, "label"), groups.sum()
+    documents, people = _distinct(spans, groups, "document"), _distinct(spans, groups, "annotator")
+    added = _listed(study, study.project.added_terms)
+
+    def row(place: int) -> Row:
+        phrase, label = spellings[keys[place]], labels[place]
+        done = (phrase_key(phrase), label) in added
+        cells = [phrase, study.label_name(label), *(int(n[place]) for n in (documents, times, people)), "added" * done]
+        url = study.documents("spans", phrase=phrase, label=study.label_name(label))
+        return Row(cells, url, None if done else _button(study, "Suggest it", "add-term", phrase, label))
+
+    columns = [TERM, LABEL, IN_DOCUMENTS, Column("added", "Times added"), Column("people", "People"), STATE]
+    empty = "Nobody has had to add a span." if study.sheets.where(condition=ASSISTED) else NOT_ASSISTED
+    return Table(columns, LazyRows(np.lexsort((-times, -documents)).tolist(), row), empty, ranked=True)
+
+
+def _distinct(spans: Facts, groups: Groups, column: str) -> np.ndarray:
+    """How many different values of the column each group has."""
+    return np.bincount(group(groups.of_row, spans[column]).pick(groups.of_row), minlength=groups.size)
+
+
+def _listed(study: Study, terms: Any) -> set[tuple[str, str]]:
+    labels = study.project.scheme.by_reference
+    return {(phrase_key(phrase), label and labels[label].id) for phrase, label in terms.values_list("phrase", "label")}
+
+
+def _button(study: Study, text: str, route: str, phrase: str, label: str) -> Action | None:
+    return Action(text, study.url(route), {"term": phrase, "label": label}) if phrase_key(phrase) else None

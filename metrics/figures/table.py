@@ -1,0 +1,105 @@
+"""One description of a figure, from which the page, the API, the CSV file and the report are all made."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
+
+from msgspec import Struct
+
+from metrics.charts.kinds import Chart
+from metrics.measures.intervals import Estimate
+
+if TYPE_CHECKING:
+    from metrics.figures.study import Study
+
+# How a column's values are written for people. The API and CSV give the plain numbers: fractions, and seconds.
+Kind = Literal["text", "count", "number", "score", "percent", "points", "coefficient", "p", "duration"]
+FORMS: dict[Kind, Callable[[Any], str]] = {
+    "text": str,
+    "count": "{:z,.0f}".format,
+    "number": "{:z,.1f}".format,
+    "score": lambda value: f"{100 * value:z.1f}",
+    "percent": "{:z.0%}".format,
+    "points": lambda value: f"{100 * value:+z.1f}",
+    "coefficient": "{:z.2f}".format,
+    "p": lambda value: "< 0.001" if value < 0.001 else f"{value:.3f}",
+    "duration": lambda seconds: duration(seconds),
+}
+# None is a cell where the column does not apply. A figure with nothing behind it is an undefined Estimate.
+Cell = str | int | float | Estimate | None
+
+
+class Column(Struct, frozen=True):
+    key: str
+    title: str
+    kind: Kind = "count"
+
+
+class Action(Struct, frozen=True):
+    """A button. With `fields` it posts them to `url`; without, it is a link."""
+
+    text: str
+    url: str
+    fields: dict[str, str] = {}
+
+
+class Row(Struct, frozen=True):
+    cells: Sequence[Cell]  # one for each column
+    url: str = ""  # of the documents behind the row
+    action: Action | None = None
+    total: bool = False
+    kind: Kind | None = None  # in the place of the kinds "number" and "score", where the rows differ in their unit
+
+
+class LazyRows(Sequence[Row]):
+    """Rows that are worked out only when they are read: a page shows a few, and a CSV file all."""
+
+    def __init__(self, keys: Sequence[Any], row: Callable[[Any], Row]) -> None:
+        self._keys, self._row = keys, row
+
+    def __len__(self) -> int:
+        return len(self._keys)
+
+    def __getitem__(self, index: Any) -> Any:
+        return list(map(self._row, self._keys[index])) if isinstance(index, slice) else self._row(self._keys[index])
+
+
+class Table(Struct, frozen=True):
+    columns: Sequence[Column]
+    rows: Sequence[Row]
+    empty: str = "Nothing has been finished yet."  # why there are no rows, if there are none
+    finding: str = ""  # what the table says, in a sentence
+    chart: Chart | None = None
+    ranked: bool = False  # a long list whose first rows are what matters
+
+
+class Figure(Struct, frozen=True):
+    name: str  # in addresses
+    title: str
+    method: str
+    compute: Callable[["Study"], Table]
+
+
+def figure(name: str, title: str, method: str) -> Callable[[Callable[["Study"], Table]], Figure]:
+    return lambda compute: Figure(name, title, method, compute)
+
+
+def share(part: float, whole: float, reason: str = "nothing to count") -> Estimate:
+    return Estimate(part / whole) if whole else Estimate(None, note=reason)
+
+
+def written(value: Cell, kind: Kind) -> str:
+    if isinstance(value, Estimate):
+        return "undefined" if value.value is None else written(value.value, kind)
+    return "–" if value is None else FORMS[kind](value)
+
+
+def interval(value: Cell, kind: Kind) -> str:
+    if not isinstance(value, Estimate) or value.low is None:
+        return ""
+    return f"{written(value.low, kind)} to {written(value.high, kind)}"
+
+
+def duration(seconds: float) -> str:
+    if seconds < 100:
+        return f"{seconds:.1f} s"
+    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"

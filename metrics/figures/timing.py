@@ -1,0 +1,113 @@
+"""Where the time went. Time is active time plus verification time."""
+
+from collections import Counter
+from typing import Any
+
+from metrics.charts.kinds import Point, Scatter
+from metrics.figures.agreement import CONDITION
+from metrics.figures.study import CONDITIONS, Study, shared
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, share
+from metrics.measures.counting import ASSISTED
+from metrics.measures.facts import Facts
+
+PERSON, DOCUMENTS = Column("annotator", "Person", "text"), Column("documents", "Documents")
+PER_DOCUMENT = Column("seconds_per_document", "A document", "duration")
+NO_TIME = "No timed work yet. Time is recorded as people label here; imported work has none."
+EVERYONE = "Everyone"
+Sums = dict[str, int]
+
+
+def by_person(study: Study, sheets: Facts, *names: str) -> list[tuple[str, str, Sums]]:
+    """The sums for each condition: first everyone's, with no name, and then each person's."""
+    own = sheets.sums(("annotator", "condition"), *names)
+    totals = {condition: Counter[str]() for condition in CONDITIONS}
+    for (_, condition), sums in own.items():
+        totals[condition].update(sums)
+    people = [(study.names[p], c, own[p, c]) for p in study.names for c in CONDITIONS if (p, c) in own]
+    alone = len({name for name, _, _ in people}) == 1
+    return [("", condition, dict(sums)) for condition, sums in totals.items() if sums and not alone] + people
+
+
+def person_row(study: Study, name: str, condition: str, cells: list[Any], show: str = "") -> Row:
+    url = study.documents(show, condition=condition, **({"annotator": name} if name else {}))
+    return Row([name or EVERYONE, CONDITIONS[condition], *cells], url, total=not name)
+
+
+@figure(
+    "time",
+    "Time by person",
+    "Active time runs while the document is in front of the person and they are not idle; verification time is spent "
+    "away on a look-up link; an action is one of the paper's formula.",
+)
+def time_by_person(study: Study) -> Table:
+    sheets = study.timed(study.sheets)
+    batches = Counter[tuple[str, str]]()
+    for person, _, condition in sheets.sums(("annotator", "batch", "condition")):
+        batches.update([(study.names[person], condition), ("", condition)])
+    rows = []
+    for name, condition, sums in by_person(study, sheets, "active_ms", "verification_ms", "ms", "lookups", "actions"):
+        seconds = sums["ms"] / 1000
+        cells = [batches[name, condition], sums["rows"], sums["active_ms"] / 1000, sums["verification_ms"] / 1000]
+        rates = [seconds / sums["rows"], share(seconds, sums["actions"], "no actions")]
+        rows.append(person_row(study, name, condition, [*cells, sums["lookups"], *rates]))
+    columns = [
+        *(PERSON, CONDITION, Column("batches", "Batches"), DOCUMENTS),
+        Column("active_seconds", "Active time", "duration"),
+        Column("verification_seconds", "Verification time", "duration"),
+        *(Column("lookups", "Look-ups"), PER_DOCUMENT, Column("seconds_per_action", "An action", "duration")),
+    ]
+    return Table(columns, rows, NO_TIME)
+
+
+@shared
+def sittings(study: Study) -> dict[tuple[Any, ...], Sums]:
+    """Timed work by person, batch and condition, with the batch's `order` among those that the person worked on."""
+    sheets = study.timed(study.sheets)
+    found = sheets.sums(("annotator", "batch", "condition"), "ms", "actions")
+    done, orders = Counter[int](), {}
+    whole = sheets.sums(("annotator", "batch"), "practice")
+    for person, batch in sorted(whole, key=lambda key: whole[key]["practice"] / whole[key]["rows"]):
+        done[person] += 1
+        orders[person, batch] = done[person]
+    in_order = sorted(found, key=lambda key: (study.names[key[0]], orders[key[:2]]))
+    return {key: found[key] | {"order": orders[key[:2]]} for key in in_order}
+
+
+@figure(
+    "time-by-order",
+    "Time a document, batch after batch",
+    "Each dot is one person's mean over a batch, in the order in which they worked; a falling line is practice.",
+)
+def time_by_order(study: Study) -> Table:
+    return _against(study, Column("order", "Batch, in the order worked"), joined=True)
+
+
+@figure(
+    "time-by-actions",
+    "Time against actions",
+    "Each dot is one person's mean over a batch, with the actions of the paper's formula.",
+)
+def time_by_actions(study: Study) -> Table:
+    return _against(study, Column("actions", "Actions a document", "coefficient"), joined=False)
+
+
+def _against(study: Study, x: Column, *, joined: bool) -> Table:
+    found = sittings(study)
+    points = {
+        key: Point(
+            sums["order"] if joined else sums["actions"] / sums["rows"],
+            sums["ms"] / 1000 / sums["rows"],
+            study.names[key[0]],
+            key[2] == ASSISTED,
+        )
+        for key, sums in found.items()
+    }
+
+    def row(key: tuple[int, int, str]) -> Row:
+        (_, batch, condition), point = key, points[key]
+        url = study.documents(annotator=point.person, batch=batch, condition=condition)
+        return Row([point.person, batch, CONDITIONS[condition], found[key]["rows"], point.x, point.y], url)
+
+    chart = Scatter(list(points.values()), x.title, "Seconds a document", joined) if points else None
+    columns = [PERSON, Column("batch", "Batch", "text"), CONDITION, DOCUMENTS, x, PER_DOCUMENT]
+    return Table(columns, LazyRows(list(points), row), NO_TIME, chart=chart)

@@ -1,0 +1,36 @@
+from django.db import models
+
+from annotator.models import Batch
+
+BLOCK_SIZE = 250
+
+
+class Block(models.Model):
+    """The counts of up to BLOCK_SIZE neighbouring documents of a batch. They can always be made again."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="+", db_index=False)
+    part = models.PositiveIntegerField()  # (position - 1) // BLOCK_SIZE
+    version = models.PositiveIntegerField(default=0)  # so that of two who count it at once, only one writes
+    recipe = models.CharField(max_length=20, blank=True)  # stands for the columns and label merges it was counted with
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["batch", "part"], name="one_block_a_part")]
+
+
+class BlockTable(models.Model):
+    """One of the tables of metrics.measures.counting, packed."""
+
+    block = models.ForeignKey(Block, models.CASCADE, related_name="tables", db_index=False)
+    name = models.CharField(max_length=20)
+    packed = models.BinaryField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["block", "name"], name="one_table_a_name")]
+
+
+class Uncounted(models.Model):
+    """Finished work has changed here since it was counted. Saves only ever add rows, so they wait for nobody."""
+
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="+")
+    part = models.PositiveIntegerField()
+    position = models.PositiveIntegerField(null=True)  # null for the whole block

@@ -1,0 +1,25 @@
+"""The two thresholds that a lead can set: their input and their action."""
+
+from rest_framework import serializers
+
+from annotator.models import Project
+from metrics.models import Thresholds
+
+NAMES = ("agreement", "precision")
+
+
+def _percent(label: str, help_text: str) -> serializers.FloatField:
+    return serializers.FloatField(min_value=0, max_value=100, label=label, help_text=help_text)
+
+
+class ThresholdsInput(serializers.Serializer):
+    agreement = _percent("Agreement (F) above which labelling is reliable", "Moreno et al. (2017) chose 60.")
+    precision = _percent("Dictionary precision above which an annotator is trusted", "They chose 80.")
+
+
+def in_percent(project: Project) -> dict[str, float]:
+    return {name: round(100 * getattr(Thresholds.of(project), name), 9) for name in NAMES}
+
+
+def change(project: Project, **percents: float) -> None:
+    Thresholds.objects.update_or_create(project=project, defaults={name: n / 100 for name, n in percents.items()})

@@ -1,4 +1,29 @@
-from django.urls import URLPattern, URLResolver
+from django.urls import URLPattern, URLResolver, path
 
-project_pages: list[URLPattern | URLResolver] = []
-project_api: list[URLPattern | URLResolver] = []
+from metrics.api import figures as api
+from metrics.figures.catalogue import BATCH, FAMILIES
+from metrics.views import documents, figures
+
+project_pages: list[URLPattern | URLResolver] = [
+    *(
+        path(section.address, figures.dashboard, {"section": section}, name=section.route)
+        for family in (*FAMILIES.values(), [BATCH])
+        for section in family
+    ),
+    path("agreement/thresholds/", figures.change_thresholds, name="thresholds"),
+    path("figures/<slug:name>/", figures.one_figure, name="figure"),
+    path("figures/<slug:name>.csv", figures.figure_csv, name="figure-csv"),
+    path("figures/<slug:name>.svg", figures.figure_svg, name="figure-svg"),
+    path("compare/", documents.documents, name="figure-documents"),
+    path("report.html", figures.download_report, name="report"),
+]
+project_api: list[URLPattern | URLResolver] = [
+    path("figures/", api.Figures.as_view(), name="api-figures"),
+    path("figures/<slug:name>/", api.FigureRows.as_view(), name="api-figure"),
+    path("figures/<slug:name>/csv/", api.FigureCsv.as_view(), name="api-figure-csv"),
+    path("figures/<slug:name>/svg/", api.FigureSvg.as_view(), name="api-figure-svg"),
+    path("compare/", api.FigureDocuments.as_view(), name="api-figure-documents"),
+    path("report/", api.Report.as_view(), name="api-report"),
+    path("report/html/", api.ReportFile.as_view(), name="api-report-html"),
+    path("thresholds/", api.Thresholds.as_view(), name="api-thresholds"),
+]

@@ -67,7 +67,9 @@ def _recount(batch_id: int, part: int) -> None:
             tables[name] = Facts.joined(COLUMNS[name], [kept, tables[name]])
         rows = [BlockTable(block=block, name=name, packed=facts.pack()) for name, facts in tables.items() if facts]
         with transaction.atomic():
-            if Block.objects.filter(id=block.id, version=block.version).update(version=block.version + 1, recipe=recipe):
+            if Block.objects.filter(id=block.id, version=block.version).update(
+                version=block.version + 1, recipe=recipe
+            ):
                 block.tables.all().delete()
                 BlockTable.objects.bulk_create(rows)
                 marks.filter(id__in=list(positions)).delete()

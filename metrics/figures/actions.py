@@ -36,7 +36,9 @@ def _cells(each: Divergence) -> list[Cell]:
 )
 def actions_by_kind(study: Study) -> Table:
     logged: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for (person, condition, kind), sums in study.effort("edits").sums(("annotator", "condition", "kind"), "count").items():
+    for (person, condition, kind), sums in (
+        study.effort("edits").sums(("annotator", "condition", "kind"), "count").items()
+    ):
         for name in (study.names[person], ""):
             logged[name, condition][kind] += sums["count"]
     rows = []

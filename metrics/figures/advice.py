@@ -33,9 +33,12 @@ def _work(study: Study) -> Advice:
         yield "The project has no documents yet.", _page(study, "Upload some", "upload")
     elif not any(each.left for each in study.shares) and not study.scope.batch:
         if waiting := batches.exclude(id__in=Assignment.objects.of(study.project).values("batch")).count():
-            yield f"Nobody has work left. Batches that are not assigned: {waiting:,}.", _page(study, "Assign", "batches")
+            yield (
+                f"Nobody has work left. Batches that are not assigned: {waiting:,}.",
+                _page(study, "Assign", "batches"),
+            )
         elif study.pair_conditions:
-            yield "All the assigned work is done.", _page(study, "Go on to the gold", "gold")
+            yield "All the assigned work is done.", _page(study, "Export it", "export")
     if skipping := [each for each in study.shares if each.skipped]:
         url = reverse("batch", args=[study.project.slug, skipping[0].assignment.batch.number])
         yield f"Documents that were skipped: {sum(each.skipped for each in skipping):,}.", Action("See why", url)
@@ -45,7 +48,9 @@ def _weak_labels(study: Study) -> Advice:
     agreement, threshold = study.agreement(verdict(study).condition), study.thresholds.agreement
     scores = [(agreement.micro(label=label), study.label_name(label)) for label in agreement.labels]
     # The top of the interval ranks them, so a label that is surely weak comes before one that is merely rare.
-    weak = [(f.high, name, f) for f, name in scores if f.high is not None and f.value is not None and f.value < threshold]
+    weak = [
+        (f.high, name, f) for f, name in scores if f.high is not None and f.value is not None and f.value < threshold
+    ]
     for high, name, f in sorted(weak)[:MOST_OF_A_KIND]:
         sure = "Its definition may need work." if high < threshold else "It may be chance: there are few of them."
         text = f"People agree on {name} at {written(f, 'score')}, below {100 * threshold:g}. {sure}"

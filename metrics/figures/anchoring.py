@@ -82,5 +82,9 @@ def rushed(study: Study) -> Table:
         )
         for key, sums in sorted(everyone.items(), key=lambda item: -item[1]["rushed"] / item[1]["rows"])
     ]
-    columns = [Column("rushed", "Too fast"), Column("share", "Share", "percent"), Column("assisted", "Of those, assisted")]
+    columns = [
+        Column("rushed", "Too fast"),
+        Column("share", "Share", "percent"),
+        Column("assisted", "Of those, assisted"),
+    ]
     return Table([PERSON, DOCUMENTS, *columns], rows)

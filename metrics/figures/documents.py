@@ -99,7 +99,9 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
         for sheet in own:
             spans = tuple(span.bare() for span in scheme.resolved(sheet.spans))
             content = frozenset((span.key, *sorted(span.attributes.items())) for span in spans)
-            versions.setdefault(content, Version([], spans)).people.append((study.names[sheet.user_id], sheet.condition))
+            versions.setdefault(content, Version([], spans)).people.append(
+                (study.names[sheet.user_id], sheet.condition)
+            )
         ranked = sorted(versions.values(), key=lambda version: -len(version.people))
         votes = Counter(span.key for version in ranked for span in version.spans for _ in version.people)
         each = {span.key: span for version in ranked for span in version.spans}
@@ -108,7 +110,9 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
         differing = {span.key for span in held if span.attributes != each[span.key].attributes}
         assisted = [sheet for sheet in own if sheet.condition == "assisted"]
         shown = (assisted[0].shown if show == "known-quality" else document.suggestions) if assisted else None
-        return Compared(document, ranked, shown and scheme.resolved(shown), disputed, [s for s in held if s.key in differing])
+        return Compared(
+            document, ranked, shown and scheme.resolved(shown), disputed, [s for s in held if s.key in differing]
+        )
 
     documents = StoredDocument.objects.of(study.project).filter(id__in=ids).select_related("batch")
     return [compared(document) for document in documents.order_by("id")]

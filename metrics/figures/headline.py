@@ -18,7 +18,11 @@ from metrics.measures.savings import NO_ASSISTED_WORK
     "are against marking the same spans by hand; a range is a 95% interval.",
 )
 def headline(study: Study) -> Table:
-    columns = [Column("figure", "Figure", "text"), Column("value", "Value", "number"), Column("meaning", "Meaning", "text")]
+    columns = [
+        Column("figure", "Figure", "text"),
+        Column("value", "Value", "number"),
+        Column("meaning", "Meaning", "text"),
+    ]
     return Table(columns, [_done(study), _agreement(study), _actions(study), _time(study)])
 
 

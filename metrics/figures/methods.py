@@ -25,7 +25,7 @@ def paragraph(study: Study) -> str:
 
 def _material(study: Study) -> Iterator[str]:
     sheets, project = study.final("sheets"), study.project
-    people = sheets.distinct("annotator")
+    people, labels = sheets.distinct("annotator"), [label.name for label in project.scheme.active]
     simulated = User.objects.filter(id__in=people, simulated=True).count()
     groups = Counter(group for person in people if (group := study.groups.get(person)))
     kinds = [f"{n} {group}" for group, n in sorted(groups.items())]
@@ -35,7 +35,7 @@ def _material(study: Study) -> Iterator[str]:
     yield (
         f"{who} labelled {_some(sheets.group('document').size, 'document')} "
         f"in {sheets.group('batch').size:,} of {_some(Batch.objects.of(project).count(), 'batch', 'es')} in Forelabel, "
-        f"with {_some(len(project.scheme.active), 'label')}: {'; '.join(label.name for label in project.scheme.active)}."
+        f"with {_some(len(labels), 'label')}: {'; '.join(labels)}."
     )
     if project.as_published:
         yield f"The project re-runs the study of the preset “{project.preset}” with its published rules only."
@@ -54,7 +54,9 @@ def _design(study: Study) -> Iterator[str]:
     yield f"Of the worksheets, {counts[ASSISTED]:,} were assisted and {counts[SCRATCH]:,} were done from scratch."
     if origins := [origin for origin in shown_spans(study).distinct("origin") if origin]:
         yield f"The sources of the suggestions were: {'; '.join(origins)}."
-    given = list(study.assignments.filter(round=1).order_by("user", "id").values_list("user", "batch__number", "condition"))
+    given = list(
+        study.assignments.filter(round=1).order_by("user", "id").values_list("user", "batch__number", "condition")
+    )
     planned = {(person, batch): condition for person, batch, condition in given}
     done = study.sheets.sums(("annotator", "batch", "condition"))
     control = sum(sums["rows"] for key, sums in done.items() if key[2] == SCRATCH and planned.get(key[:2]) == ASSISTED)

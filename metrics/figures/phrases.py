@@ -28,7 +28,7 @@ def by_phrase(facts: Facts, column: str = "phrase") -> tuple[Facts, list[str]]:
     "inconsistent-phrases",
     "Phrases that were labelled inconsistently",
     "Phrases, whatever their case or accents, that have different labels across the corpus, or that someone left "
-    "unmarked where it was suggested or where a colleague marked it; a label that may overlap any other is no conflict.",
+    "unmarked where it was suggested or where a colleague marked it; a label that may overlap others is no conflict.",
 )
 def inconsistent_phrases(study: Study) -> Table:
     spans, differences = (

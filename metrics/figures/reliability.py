@@ -13,7 +13,11 @@ from metrics.measures.matches import PARTIAL_CREDIT
 
 LABEL = Column("label", "Label", "text")
 MICRO, MACRO = "All, micro", "All, macro"
-TEST_COLUMNS = [Column("margin", "Margin", "score"), Column("z", "Z", "coefficient"), Column("passed", "Passes", "text")]
+TEST_COLUMNS = [
+    Column("margin", "Margin", "score"),
+    Column("z", "Z", "coefficient"),
+    Column("passed", "Passes", "text"),
+]
 
 
 def papers_test(value: float | None, n: int, threshold: float) -> list[Cell]:

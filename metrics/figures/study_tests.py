@@ -48,10 +48,14 @@ def _has_both(study: Study) -> bool:
     return len(study.sheets.distinct("condition")) == len(CONDITIONS)
 
 
-@figure("output", "Spans by condition", "The spans that people ended their first round with, and the documents with none.")
+@figure(
+    "output", "Spans by condition", "The spans that people ended their first round with, and the documents with none."
+)
 def output(study: Study) -> Table:
     rows = []
-    for name, condition, sums in by_person(study, study.sheets.plus(empty=study.sheets["spans"] == 0), "spans", "empty"):
+    for name, condition, sums in by_person(
+        study, study.sheets.plus(empty=study.sheets["spans"] == 0), "spans", "empty"
+    ):
         cells = [sums["rows"], sums["spans"], sums["spans"] / sums["rows"], sums["empty"]]
         rows.append(person_row(study, name, condition, [*cells, share(sums["empty"], sums["rows"])]))
     columns = [

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from django.urls import get_resolver
 
 from annotator.text.folding import phrase_key
 from metrics.figures.actions import NOT_ASSISTED
@@ -14,7 +15,11 @@ from metrics.measures.facts import Facts, Groups, group
 from preannotate.sources.rules import RULE
 
 NET = "a kept suggestion saves one action, a new boundary saves none, and a new label or a removal costs one"
-TERM, LABEL, IN_DOCUMENTS = Column("term", "Term", "text"), Column("label", "Label", "text"), Column("documents", "Documents")
+TERM, LABEL, IN_DOCUMENTS = (
+    Column("term", "Term", "text"),
+    Column("label", "Label", "text"),
+    Column("documents", "Documents"),
+)
 STATE, NO_SUGGESTIONS = Column("state", "Now", "text"), "No finished document had a suggestion."
 OUTCOMES = [
     *(Column("shown", "Shown"), Column("kept", "Kept"), Column("changed", "Changed"), Column("removed", "Removed")),
@@ -38,8 +43,12 @@ def _outcomes(spans: Facts, groups: Groups) -> np.ndarray:
 
 def _by(study: Study, spans: Facts, column: str, title: str, empty: str) -> Table:
     groups = spans.group(column)
-    found = sorted(zip(spans.keys(groups, column), _outcomes(spans, groups).tolist(), strict=True), key=lambda r: r[1][-1])
-    rows = [Row([name or "unnamed", *counts], study.documents("suggestions", **{column: name})) for name, counts in found]
+    found = sorted(
+        zip(spans.keys(groups, column), _outcomes(spans, groups).tolist(), strict=True), key=lambda r: r[1][-1]
+    )
+    rows = [
+        Row([name or "unnamed", *counts], study.documents("suggestions", **{column: name})) for name, counts in found
+    ]
     return Table([Column(title.lower(), title, "text"), *OUTCOMES], rows, empty)
 
 
@@ -50,7 +59,13 @@ def sources(study: Study) -> Table:
 
 @figure("rules", "Rules", f"For each rule, the least useful first; {NET}.")
 def rules(study: Study) -> Table:
-    return _by(study, shown_spans(study).where(origin=RULE), "entry", "Rule", "No rule has suggested anything in finished work.")
+    return _by(
+        study,
+        shown_spans(study).where(origin=RULE),
+        "entry",
+        "Rule",
+        "No rule has suggested anything in finished work.",
+    )
 
 
 @figure("terms", "Terms that were suggested", f"For each phrase and label, the least useful first; {NET}.")
@@ -107,4 +122,6 @@ def _listed(study: Study, terms: Any) -> set[tuple[str, str]]:
 
 
 def _button(study: Study, text: str, route: str, phrase: str, label: str) -> Action | None:
+    if route not in get_resolver().reverse_dict:
+        return None
     return Action(text, study.url(route), {"term": phrase, "label": label}) if phrase_key(phrase) else None

@@ -13,6 +13,33 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Thresholds',
+            fields=[
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotator.project')),
+                ('agreement', models.FloatField(default=0.6)),
+                ('precision', models.FloatField(default=0.8)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Block',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('part', models.PositiveIntegerField()),
+                ('version', models.PositiveIntegerField(default=0)),
+                ('recipe', models.CharField(blank=True, max_length=20)),
+                ('batch', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotator.batch')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='BlockTable',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=20)),
+                ('packed', models.BinaryField()),
+                ('block', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='tables', to='metrics.block')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Event',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -28,5 +55,22 @@ class Migration(migrations.Migration):
                 ('verification_ms', models.PositiveIntegerField(default=0)),
                 ('worksheet', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='events', to='annotator.worksheet')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Uncounted',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('part', models.PositiveIntegerField()),
+                ('position', models.PositiveIntegerField(null=True)),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotator.batch')),
+            ],
+        ),
+        migrations.AddConstraint(
+            model_name='block',
+            constraint=models.UniqueConstraint(fields=('batch', 'part'), name='one_block_a_part'),
+        ),
+        migrations.AddConstraint(
+            model_name='blocktable',
+            constraint=models.UniqueConstraint(fields=('block', 'name'), name='one_table_a_name'),
         ),
     ]

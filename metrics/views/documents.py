@@ -62,7 +62,9 @@ def _card(study: "Study", compared: "Compared", phrase: str) -> dict[str, Any]:
             {
                 "people": people,
                 "excerpts": [_excerpt(text, spans, *window) for window in windows],
-                "attributes": [(span.quote(text), span.attributes.items()) for span in spans if span in compared.unsettled],
+                "attributes": [
+                    (span.quote(text), span.attributes.items()) for span in spans if span in compared.unsettled
+                ],
             }
             for people, spans in columns
         ],
@@ -73,7 +75,9 @@ def _windows(text: str, wanted: Sequence[Span], every: Sequence[Span]) -> Sequen
     """Stretches of the text around the wanted spans. None of them cuts through any span."""
     if len(text) <= WHOLE_TEXT:
         return [(0, len(text))]
-    around = [(max(0, span.start - CONTEXT), min(len(text), span.end + CONTEXT)) for span in wanted] or [(0, WHOLE_TEXT)]
+    around = [(max(0, span.start - CONTEXT), min(len(text), span.end + CONTEXT)) for span in wanted] or [
+        (0, WHOLE_TEXT)
+    ]
     joined = Span.over([*around, *((span.start, span.end) for span in every)], "").pieces
     return [piece for piece in joined if any(piece[0] <= start < piece[1] for start, _ in around)][:MOST_EXCERPTS]
 

@@ -25,7 +25,9 @@ SECONDS_TO_COUNT = 1.5  # after which the page says that it is counting, and com
 
 
 @page(Access.LEAD, READ)
-def dashboard(request: Request, project: Project, section: catalogue.Section, number: int | None = None) -> HttpResponse:
+def dashboard(
+    request: Request, project: Project, section: catalogue.Section, number: int | None = None
+) -> HttpResponse:
     fixed = {} if number is None else {"batch": get_object_or_404(Batch.objects.of(project), number=number).number}
     study = study_of(request, project, **fixed)
     if waiting := counting(request, study):

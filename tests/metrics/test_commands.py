@@ -116,4 +116,4 @@ def test_gates_own_kappas(shared_data, files, kappa):
     inputs = (shared_data / "agreement/gate").glob(f"{files}.xml")
     found = figures("agree", *inputs, "--annotator", "ann1", "--annotator", "ann2")
     (opinion,) = (row for row in found["attributes"] if (row["label"], row["attribute"]) == ("sent", "Op"))
-    assert opinion["kappa"] == pytest.approx(kappa, abs=1e-7)
+    assert opinion["kappa"] == pytest.approx(kappa, abs=2e-7)  # GATE computes in single precision

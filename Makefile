@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: demo serve test test-js check format wheel
+.PHONY: demo serve test test-js check format translations wheel
 
 demo: $(UV)
 	$(RUN) --no-dev forelabel demo $(ARGS)
@@ -27,6 +27,14 @@ format: $(UV) node_modules
 	$(RUN) ruff format
 	$(RUN) ruff check --fix
 	npm run format
+
+MESSAGES := $(RUN) python manage.py makemessages -l es --no-location --no-obsolete --no-wrap -i node_modules -i vendor
+
+# Collects new strings into the .po files, and compiles them. Needs gettext.
+translations: $(UV)
+	$(MESSAGES) -d django
+	$(MESSAGES) -d djangojs
+	$(RUN) python manage.py compilemessages -l es -i .venv -i .tools
 
 wheel: $(UV)
 	$(UV) build --wheel

@@ -11,13 +11,13 @@ from annotator.models import Batch, Job, Project
 @button(Access.LEAD)
 def cancel(request: Request, project: Project, **which: int) -> HttpResponse:
     jobs.cancel(jobs_named(project, **which))
-    return _back(request, project)
+    return back(request, project)
 
 
 @button(Access.LEAD)
 def retry(request: Request, project: Project, **which: int) -> HttpResponse:
     jobs.retry(jobs_named(project, **which))
-    return _back(request, project)
+    return back(request, project)
 
 
 def jobs_named(project: Project, job_id: int | None = None, number: int | None = None) -> QuerySet[Job]:
@@ -29,7 +29,7 @@ def jobs_named(project: Project, job_id: int | None = None, number: int | None =
     return project.jobs.filter(batch__isnull=False)
 
 
-def _back(request: Request, project: Project) -> HttpResponse:
-    back = request.headers.get("Referer", "")
-    safe = url_has_allowed_host_and_scheme(back, {request.get_host()})
-    return redirect(back) if safe else redirect("batches", project.slug)
+def back(request: Request, project: Project, otherwise: str = "batches") -> HttpResponse:
+    referer = request.headers.get("Referer", "")
+    safe = url_has_allowed_host_and_scheme(referer, {request.get_host()})
+    return redirect(referer) if safe else redirect(otherwise, project.slug)

@@ -47,6 +47,11 @@ def run_again(project: Project, *, batches: Sequence[Batch] = ()) -> int:
     return len(chosen)
 
 
+def state_of(project: Project) -> dict[str, int]:
+    running = project.jobs.active().filter(kind__in=(SUGGEST, REFRESH, PLAN_REFRESH))
+    return {"jobs_left": running.count(), "has_batches": Batch.objects.of(project).exists()}
+
+
 def refresh_soon(project: Project) -> None:
     if Batch.objects.of(project).exists():
         jobs.enqueue(PLAN_REFRESH, project, key=str(project.id), delay=QUIET_SECONDS)

@@ -5,13 +5,13 @@ from annotator.models import Project, User
 from annotator.text.folding import phrase_key
 from preannotate.actions.sources import changing, free_name
 from preannotate.models import AddedTerm, Kind, MutedTerm
-from preannotate.sources import digest, label_named
+from preannotate.sources import digest, label_given
 from preannotate.sources.entries import MAX_TERM_LENGTH
 
 
 def add_term(project: Project, author: User | None, *, term: str, label: str, concept: str = "") -> AddedTerm:
     """Adding it again changes only its spelling and concept. It is no longer muted for this label."""
-    key, label = _key(term), _label_id(project, label)
+    key, label = _key(term), label_given(label, project.scheme).id
     with changing(project):
         if not project.sources.filter(kind=Kind.ADDED).update(enabled=True):
             project.sources.create(kind=Kind.ADDED, name=free_name(project, "Added terms"))
@@ -22,7 +22,7 @@ def add_term(project: Project, author: User | None, *, term: str, label: str, co
 
 def mute_term(project: Project, author: User | None, *, term: str, label: str = "") -> MutedTerm:
     """No source suggests the phrase any more with this label or, if none is given, with any."""
-    key, label = _key(term), label and _label_id(project, label)
+    key, label = _key(term), label and label_given(label, project.scheme).id
     with changing(project):
         details = {"phrase": " ".join(term.split()), "author": author}
         return project.muted_terms.get_or_create(key=key, label=label, defaults=details)[0]
@@ -37,10 +37,6 @@ def _key(term: str) -> str:
     if not phrase_key(term) or len(term) > MAX_TERM_LENGTH:
         raise InputError(f"A term needs a letter or a digit, and at most {MAX_TERM_LENGTH:,} characters.", field="term")
     return digest(phrase_key(term))
-
-
-def _label_id(project: Project, label: str) -> str:
-    return (project.scheme.by_reference.get(label) or label_named(label, project.scheme)).id
 
 
 def _merged_into(project: Project, label_id: str) -> list[str]:

@@ -42,6 +42,10 @@ def label_named(name: str, scheme: Scheme) -> Label:
     raise InputError(f"“{name}” is not a label. Choose from: {choices}.", field="label")
 
 
+def label_given(id_or_name: str, scheme: Scheme) -> Label:
+    return scheme.by_reference.get(id_or_name) or label_named(id_or_name, scheme)
+
+
 def fitting(attributes: Mapping[str, str], label: Label) -> dict[str, str]:
     """Those attributes and values that the label has, spelled as it spells them."""
     given = {name.casefold().replace("_", " "): value for name, value in attributes.items() if value}

@@ -1,4 +1,4 @@
-"""The semantic types of NLM's UMLS: id, MetaMap's abbreviation and name."""
+"""The semantic types of NLM's UMLS: id, MetaMap's abbreviation and name. And MeSH's main branches."""
 
 SEMANTIC_TYPES = {
     "T001": ("orgm", "Organism"),
@@ -139,3 +139,26 @@ SEMANTIC_TYPES = {
     "T204": ("euka", "Eukaryote"),
 }
 TYPE_BY_ABBREVIATION = {abbreviation: key for key, (abbreviation, _) in SEMANTIC_TYPES.items()}
+
+MESH_BRANCHES = {
+    "A": "Anatomy",
+    "B": "Organisms",
+    "C": "Diseases",
+    "D": "Chemicals and Drugs",
+    "E": "Techniques and Equipment",
+    "F": "Psychiatry and Psychology",
+    "G": "Phenomena and Processes",
+    "H": "Disciplines and Occupations",
+    "I": "Social Sciences and Education",
+    "J": "Technology, Industry and Agriculture",
+    "K": "Humanities",
+    "L": "Information Science",
+    "M": "Named Groups",
+    "N": "Health Care",
+    "V": "Publication Characteristics",
+    "Z": "Places",
+    "SCR.chemical": "Supplementary chemicals",
+    "SCR.disease": "Supplementary rare diseases",
+    "SCR.organism": "Supplementary organisms",
+    "SCR.protocol": "Supplementary treatment protocols",
+}

@@ -32,6 +32,9 @@ class TypeTable(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         rows = filter(None, map(self._row, (entry.label, *entry.categories)))
         return min((row for row in rows if row[1]), default=(0, ""))[1]
 
+    def covers(self, category: str) -> bool:
+        return self._row(category) is not None
+
     def _row(self, category: str) -> tuple[int, str] | None:
         name = category.casefold()
         while name not in self._rows and "." in name:

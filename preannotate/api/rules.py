@@ -1,0 +1,88 @@
+from typing import Any
+
+import msgspec
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, inline_serializer
+from rest_framework import mixins, serializers
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access
+from annotator.api.base import Endpoint
+from preannotate.actions import rules, sources
+from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
+from preannotate.models import Kind, StoredSource
+
+
+class StoredRule(RuleDetails):
+    id = serializers.IntegerField()
+    enabled = serializers.BooleanField()
+    error = serializers.CharField(help_text="Why it is left out until it is saved again.")
+
+    def to_representation(self, source: StoredSource) -> dict[str, Any]:
+        return {"id": source.id, **rule_fields(source), "enabled": source.enabled, "error": source.error}
+
+
+class RuleTrial(serializers.Serializer):
+    documents = serializers.IntegerField(help_text="How many were looked at.")
+    matching = serializers.IntegerField()
+    matches = serializers.IntegerField()
+    phrases = serializers.ListField(child=serializers.ListField(), help_text="The commonest, each with its count.")
+    examples = serializers.ListField(child=serializers.DictField(), help_text="Excerpts: id, text and spans.")
+
+
+class RulesEndpoint(Endpoint):
+    access = Access.LEAD
+    serializer_class = StoredRule
+    queryset = StoredSource.objects.none()
+    lookup_url_kwarg = "source_id"
+
+    def get_queryset(self) -> QuerySet[StoredSource]:
+        return self.project.sources.filter(kind=Kind.RULE)
+
+
+class Rules(mixins.ListModelMixin, RulesEndpoint):
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=RuleDetails, responses={201: StoredRule})
+    def post(self, request: Request, **_: Any) -> Response:
+        return Response(StoredRule(rules.save_rule(self.project, **self.parsed(RuleDetails))).data, status=201)
+
+
+class OneRule(mixins.RetrieveModelMixin, RulesEndpoint):
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.retrieve(request)
+
+    @extend_schema(request=RuleDetails)
+    def put(self, request: Request, **_: Any) -> Response:
+        return Response(StoredRule(rules.save_rule(self.project, self.get_object(), **self.parsed(RuleDetails))).data)
+
+    def delete(self, request: Request, **_: Any) -> Response:
+        sources.delete_source(self.get_object())
+        return Response(status=204)
+
+
+class RuleFiles(RulesEndpoint):
+    parser_classes = [MultiPartParser]
+
+    @extend_schema(request=RuleFile, responses={201: inline_serializer("AddedRules", {"rules": StoredRule(many=True)})})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Adds the rules of a TOML or spaCy pattern file. Each replaces a rule of the same name."""
+        added = rules.upload_rules(self.project, **self.parsed(RuleFile))
+        return Response({"rules": StoredRule(added, many=True).data}, status=201)
+
+
+class RuleTrials(RulesEndpoint):
+    @extend_schema(request=RuleDraft, responses={200: RuleTrial, 202: None})
+    def post(self, request: Request, **_: Any) -> Response:
+        """Tries a rule on the project's first documents, and saves nothing. After a 202, send the same again."""
+        trial = rules.try_rule(self.project, **self.parsed(RuleDraft))
+        if trial is None:
+            return Response(status=202)
+        named = [
+            one.replace(spans=self.project.scheme.named(one.spans)) if one.spans[0].label else one
+            for one in trial.examples
+        ]
+        return Response(msgspec.json.decode(msgspec.json.encode(msgspec.structs.replace(trial, examples=named))))

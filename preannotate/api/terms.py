@@ -1,0 +1,102 @@
+from typing import Any
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access
+from annotator.api.base import Endpoint
+from preannotate.actions import terms
+from preannotate.dictionaries import Terms
+from preannotate.inputs import ConceptSearch, Muting, NewTerm, TermSearch
+from preannotate.models import AddedTerm, MutedTerm
+
+
+class DictionaryTerm(serializers.Serializer):
+    term = serializers.CharField()
+    names = serializers.ListField(child=serializers.CharField(), source="entry.names")
+    concept = serializers.CharField(source="entry.concept")
+    label = serializers.CharField(source="label.name", default="")  # type: ignore[assignment]
+    types = serializers.ListField(child=serializers.CharField(), source="entry.categories")
+    dictionary = serializers.CharField(source="source.name")
+
+
+class OwnTerm(serializers.Serializer):
+    id = serializers.IntegerField()
+    term = serializers.CharField(source="phrase")
+    label = serializers.SerializerMethodField()  # type: ignore[assignment]
+    concept = serializers.CharField(required=False)
+    author = serializers.CharField(allow_null=True)
+    created_at = serializers.DateTimeField()
+
+    def get_label(self, term: AddedTerm | MutedTerm) -> str:
+        return term.label and self.context["project"].scheme.by_reference[term.label].name
+
+
+class Found(Endpoint):
+    serializer_class = DictionaryTerm
+
+    def answer(self, found: Any) -> Response:
+        return self.get_paginated_response(DictionaryTerm(self.paginate_queryset(found), many=True).data)
+
+
+class DictionaryTerms(Found):
+    access = Access.LEAD
+
+    @extend_schema(parameters=[TermSearch], responses=DictionaryTerm(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """Browses or searches one dictionary, or all that are switched on."""
+        search = self.parsed(TermSearch)
+        return self.answer(
+            Terms(self.project, search["q"], [search["dictionary"]] if search.get("dictionary") else None)
+        )
+
+
+class Concepts(Found):
+    access = Access.MEMBER
+
+    @extend_schema(parameters=[ConceptSearch], responses=DictionaryTerm(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """Entries that have a concept id, best match first."""
+        return self.answer(Terms(self.project, self.parsed(ConceptSearch)["q"], with_concept=True))
+
+
+class OwnTermsEndpoint(Endpoint):
+    access = Access.LEAD
+    serializer_class = OwnTerm
+    lookup_url_kwarg = "term_id"
+
+    def get_queryset(self) -> QuerySet[Any]:
+        return super().get_queryset().filter(project=self.project).select_related("author")
+
+
+class AddedTerms(mixins.ListModelMixin, OwnTermsEndpoint):
+    queryset = AddedTerm.objects.all()
+
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=NewTerm, responses={201: OwnTerm})
+    def post(self, request: Request, **_: Any) -> Response:
+        added = terms.add_term(self.project, self.user, **self.parsed(NewTerm))
+        return Response(self.get_serializer(added).data, status=201)
+
+
+class MutedTerms(mixins.ListModelMixin, OwnTermsEndpoint):
+    queryset = MutedTerm.objects.all()
+
+    def get(self, request: Request, **_: Any) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=Muting, responses={201: OwnTerm})
+    def post(self, request: Request, **_: Any) -> Response:
+        muted = terms.mute_term(self.project, self.user, **self.parsed(Muting))
+        return Response(self.get_serializer(muted).data, status=201)
+
+
+class OneOwnTerm(OwnTermsEndpoint):
+    def delete(self, request: Request, **_: Any) -> Response:
+        terms.withdraw(self.get_object())
+        return Response(status=204)

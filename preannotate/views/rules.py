@@ -1,0 +1,49 @@
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
+
+from annotator.access import Access, Request, page
+from annotator.models import Project
+from annotator.text import Label, Scheme
+from annotator.views.forms import Form, page_of
+from preannotate.actions import rules
+from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
+from preannotate.models import Kind
+
+KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a blocking rule are drawn
+
+
+@page(Access.LEAD)
+def listing(request: Request, project: Project) -> HttpResponse:
+    upload = Form(request, RuleFile)
+    if upload.submits(partial(rules.upload_rules, project)):
+        messages.success(request, f"Added {len(upload.result):,} rule{pluralize(upload.result)}.")
+        return redirect("rules", project.slug)
+    listed = page_of(request, project.sources.filter(kind=Kind.RULE).order_by("-error", "id"), 100)
+    rows = [(source, rule_fields(source), project.scheme.find(source.rule.label)) for source in listed]
+    return render(request, "suggestions/rules.html", {"page": listed, "rows": rows, "upload": upload})
+
+
+@page(Access.LEAD)
+def edit(request: Request, project: Project, source_id: int | None = None) -> HttpResponse:
+    source = None if source_id is None else get_object_or_404(project.sources, kind=Kind.RULE, id=source_id)
+    initial = rule_fields(source) if source else {"label": next((label.name for label in project.scheme.active), "")}
+    label = project.scheme.find(initial["label"])
+    initial |= {name: "\n".join(initial.get(name, ())) for name in ("attributes", "sections")}
+    saving = Form(request, RuleDetails, initial | {"label": label.id if label else ""}, name="save")
+    if saving.submits(partial(rules.save_rule, project, source)):
+        messages.success(request, f"“{saving.result.name}” is saved.")
+        return redirect("rules", project.slug)
+    trying = Form(request, RuleDraft, name="try")
+    context = {
+        "source": source,
+        "tried": trying.submits(partial(rules.try_rule, project)),
+        "trial": trying.result,
+        "faults": [*trying.errors, *(error for field in trying for error in field.errors)],
+        "form": trying if trying.sent else saving,
+        "scheme": Scheme((*project.scheme.labels, KEPT_FREE)),
+    }
+    return render(request, "suggestions/rule.html", context)

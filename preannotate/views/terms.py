@@ -1,0 +1,86 @@
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotator.access import Access, Request, button, page
+from annotator.inputs import checked
+from annotator.models import Project
+from annotator.text.folding import phrase_key
+from annotator.views.forms import Form, page_of
+from annotator.views.job_buttons import back
+from preannotate.actions import terms
+from preannotate.dictionaries import Terms
+from preannotate.inputs import Muting, NewTerm
+from preannotate.models import AddedTerm, MutedTerm
+from preannotate.presets.declared import stop_list
+from preannotate.sources.entries import MAX_TERM_LENGTH
+
+
+@page(Access.LEAD)
+def browse(request: Request, project: Project) -> HttpResponse:
+    query = request.GET.get("q", "")[:MAX_TERM_LENGTH]
+    adding = Form(request, NewTerm, {"term": query})
+    if adding.submits(partial(terms.add_term, project, request.user)):
+        _announce(request, adding.result)
+        return redirect(request.get_full_path())
+    dictionaries = sorted((one for one in project.sources.all() if one.is_dictionary), key=lambda one: one.rank)
+    chosen = [one for one in dictionaries if str(one.id) == request.GET.get("dictionary")]
+    found = page_of(request, Terms(project, query, chosen or None))
+    labels = project.scheme.by_reference
+    muted = {(phrase_key(one.phrase), labels.get(one.label)): one for one in project.muted_terms.all()}
+    rows = [(term, muted.get(((key := phrase_key(term.term)), term.label)) or muted.get((key, None))) for term in found]
+    context = {
+        "query": query,
+        "dictionaries": dictionaries,
+        "chosen": chosen,
+        "page": found,
+        "rows": rows,
+        "adding": adding,
+    }
+    return render(request, "suggestions/terms.html", context)
+
+
+@page(Access.LEAD)
+def own(request: Request, project: Project, muted: bool) -> HttpResponse:
+    """The terms that leads added, or those that they muted."""
+    form = Form(request, Muting if muted else NewTerm)
+    if form.submits(partial(terms.mute_term if muted else terms.add_term, project, request.user)):
+        _announce(request, form.result)
+        return redirect(request.path)
+    listed = page_of(request, (project.muted_terms if muted else project.added_terms).select_related("author"))
+    context = {
+        "muted": muted,
+        "form": form,
+        "page": listed,
+        "rows": [(term, project.scheme.by_reference.get(term.label)) for term in listed],
+        "stop_list": sorted(stop_list(project.preset)),
+    }
+    return render(request, "suggestions/own_terms.html", context)
+
+
+@button(Access.LEAD)
+def add(request: Request, project: Project) -> HttpResponse:
+    _announce(request, terms.add_term(project, request.user, **checked(NewTerm, request.POST.dict(), project=project)))
+    return back(request, project, "added-terms")
+
+
+@button(Access.LEAD)
+def mute(request: Request, project: Project) -> HttpResponse:
+    _announce(request, terms.mute_term(project, request.user, **checked(Muting, request.POST.dict(), project=project)))
+    return back(request, project, "muted-terms")
+
+
+@button(Access.LEAD)
+def withdraw(request: Request, project: Project, term_id: int, muted: bool) -> HttpResponse:
+    term = get_object_or_404(project.muted_terms if muted else project.added_terms, id=term_id)
+    terms.withdraw(term)
+    messages.success(request, f"“{term.phrase}” is no longer {'muted' if muted else 'among the added terms'}.")
+    return back(request, project, "muted-terms" if muted else "added-terms")
+
+
+def _announce(request: Request, term: AddedTerm | MutedTerm) -> None:
+    what = "no longer" if isinstance(term, MutedTerm) else "now"
+    label = f" as {request.project.scheme.by_reference[term.label].name}" if term.label else ""
+    messages.success(request, f"“{term.phrase}” is {what} suggested{label}, in documents that nobody has seen yet.")

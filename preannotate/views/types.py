@@ -1,0 +1,64 @@
+from collections import Counter
+from functools import cache, partial
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from annotator.access import Access, Request, button, page
+from annotator.inputs import checked
+from annotator.models import Project
+from annotator.views.forms import Form
+from preannotate.actions import types
+from preannotate.assembly import MEDICAL_TYPES
+from preannotate.dictionaries import labelling_of, summary_of
+from preannotate.inputs import TypeRow, TypeRowKey
+from preannotate.presets.declared import declared, shipped_entries
+from preannotate.sources.semantic_types import MESH_BRANCHES, SEMANTIC_TYPES
+
+
+@page(Access.LEAD)
+def table(request: Request, project: Project) -> HttpResponse:
+    adding = Form(request, TypeRow)
+    if adding.submits(partial(types.set_row, project)):
+        messages.success(request, f"The row for {request.POST['key']} is saved.")
+        return redirect("type-table", project.slug)
+    rows, meanings = labelling_of(project).table, _meanings()
+    met = sum((Counter(summary_of(one).categories) for one in project.sources.filter(enabled=True)), Counter[str]())
+
+    def shown(part: str) -> list[dict[str, object]]:
+        return [
+            {"part": part, "key": key, "meaning": meanings.get(key.upper(), ""), "label": project.scheme.find(label)}
+            for key, label in getattr(rows, part).items()
+        ]
+
+    context = {
+        "types": shown("types"),
+        "exceptions": shown("concepts") + shown("terms"),
+        "unlisted": [
+            {"part": "types", "key": key, "meaning": meanings.get(key.upper(), ""), "count": count}
+            for key, count in sorted(met.items())
+            if not rows.covers(key)
+        ],
+        "adding": adding,
+    }
+    return render(request, "suggestions/types.html", context)
+
+
+@button(Access.LEAD)
+def remove(request: Request, project: Project) -> HttpResponse:
+    types.remove_row(project, **checked(TypeRowKey, request.POST.dict()))
+    messages.success(request, "The row is removed.")
+    return redirect("type-table", project.slug)
+
+
+@cache
+def _meanings() -> dict[str, str]:
+    trees = {
+        tree: entry.names[0]
+        for entry in shipped_entries(MEDICAL_TYPES, "mesh.jsonl.gz")
+        for tree in entry.categories
+        if tree.count(".") < 4 or tree in declared(MEDICAL_TYPES).type_table.types
+    }
+    branches = {key.upper(): name for key, name in MESH_BRANCHES.items()}
+    return trees | branches | {key: name for key, (_, name) in SEMANTIC_TYPES.items()}

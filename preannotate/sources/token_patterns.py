@@ -89,7 +89,7 @@ def _faults(step: dict[str, Any], repeat: str) -> Iterator[str]:
     for name, test in step.items():
         kind = str if name in _TEXT_OF else int if name == "LENGTH" else bool if name in _FLAGS.split() else None
         if kind is None:
-            yield f"{name} is unknown, or needs a trained model. Use TEXT, LOWER, SHAPE, LENGTH or a flag such as LIKE_NUM"
+            yield f"{name} is unknown or needs a trained model. Use TEXT, LOWER, SHAPE or a flag such as LIKE_NUM"
         elif not isinstance(test, dict) or kind is bool:
             if type(test) is not kind:
                 yield f"{name} takes {_KINDS[kind]}"

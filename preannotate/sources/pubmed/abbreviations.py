@@ -5,11 +5,11 @@ from collections.abc import Iterator
 
 from annotator.text import Span
 from preannotate.sources.pubmed.syntax import ABBREVIATION
-from preannotate.sources.pubmed.words import word_lists
+from preannotate.sources.pubmed.words import word_lists, word_set
 
 _SHAPE = re.compile(r"(?<![^\W_])(?=\d{0,4}[A-Z])(?!(?:AND|OR|NOT)\b)[A-Z\d]{1,5}(?![^\W_])")
 _NUMBER = re.compile(r"-\d{1,2}[A-Z]?(?![\w-])")
-_NUMERALS = frozenset(("II", "III", "VI", "VII", "VIII", "IX", "XI", "XII", "XIII"))
+_NO_ABBREVIATIONS = word_set("II III VI VII VIII IX XI XII XIII PMID DOI")
 _REASON = "a short word in capitals"
 
 
@@ -24,7 +24,7 @@ def find(query: str) -> Iterator[Span]:
         word = span.quote(query)
         if number := _NUMBER.match(query, span.end):
             yield span.replace(end=number.end())
-        elif len(word) > 1 and word not in _NUMERALS and not (is_shouted and _is_plain(word)):
+        elif len(word) > 1 and word not in _NO_ABBREVIATIONS and not (is_shouted and _is_plain(word)):
             yield span
 
 

@@ -120,4 +120,4 @@ def _initials_end(query: str, word: re.Match[str]) -> int | None:
         fits = surname or (is_last and (is_listed or word_lists().likeness(fold(word[0])) > 0.25))
     else:
         fits = surname is Surname.LIKELY or (surname and (is_last or not word_lists().is_known(fold(word[0]))))
-    return word.end() + len(after[0].rstrip(" -")) if fits else None
+    return word.end() + len(after[0].rstrip(" -." if after[0].count(".") == 1 else " -")) if fits else None

@@ -27,15 +27,16 @@ def find(queries: Sequence[str], dictionaries: Iterable[Dictionary]) -> list[lis
             spans += [
                 Span(start, end, JOURNAL, concept=entry.concept, entry=term, reason=f"“{term}” is in {dictionary.name}")
                 for start, end, term, entry in matches
-                if dictionary.labelling.label(term, entry) == journal and _is_meant(query, start, end, term)
+                if dictionary.labelling.label(term, entry) == journal and _is_meant(query, start, end, entry.names[0])
             ]
     return found
 
 
-def _is_meant(query: str, start: int, end: int, term: str) -> bool:
+def _is_meant(query: str, start: int, end: int, title: str) -> bool:
     words, lists = phrase_key(query[start:end]).split(), word_lists()
     if _CITED.match(query, end) and _STANDS_APART.search(query, max(0, start - 10), start):
         return True
     if len(words) == 1:
-        return words[0] in UNMISTAKABLE or (query.strip(' ."') == term and term in ("Nature", "Science"))
-    return any(word in _OF_JOURNALS or not lists.is_known(word) for word in words)
+        return words[0] in UNMISTAKABLE or (query.strip(' ."') == title and title in ("Nature", "Science"))
+    is_clipped = not set(words) <= set(phrase_key(title).split()) and not query[start:end].endswith("s")
+    return is_clipped or any(word in _OF_JOURNALS or not lists.is_known(word) for word in words)

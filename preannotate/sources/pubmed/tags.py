@@ -17,6 +17,7 @@ _QUOTED = re.compile(rf"[{_QUOTES}]([^{_QUOTES}]+)[{_QUOTES}][\s)]*$")
 _ANY_OPERATOR = re.compile(r"(?<!\S)(?:and|or|not)(?!\S)|[&|+]", re.IGNORECASE)
 _CITATION_WORD = re.compile(rf"\S*\d\S*|[:-]|{MONTH}|(?:suppl?|supplement|pt|part|spec|no|last|years?|days?)\.?", re.I)
 _JOURNALS_ALONE = UNMISTAKABLE | {"nature"}
+_AFTER_SURNAME = re.compile(rf"{INITIALS}|[a-z]{{1,2}}|(?:[a-z]\.)+[a-z]|[JS]r|\d(?:nd|rd|th)")
 _REACH = 400  # characters before a tag that its value may have
 
 
@@ -45,7 +46,8 @@ def _values(query: str, earliest: int, after_mark: int, tag: Mark) -> list[tuple
     else:
         start = _unquoted_start(query, start, end, tag.field)
         pieces = [(_value_start(query, *trimmed(query, start, end), tag.field), end)]
-    return [(start, end) for start, end in (trimmed(query, *piece) for piece in pieces) if start < end]
+    values = (trimmed(query, *piece) for piece in pieces)
+    return [(start, end + query.startswith(".", end)) for start, end in values if start < end]
 
 
 def _unquoted_start(query: str, start: int, end: int, field: str) -> int:
@@ -83,14 +85,7 @@ def _value_start(query: str, start: int, end: int, field: str) -> int:
         while first and _CITATION_WORD.fullmatch(words[first - 1][0]):
             first -= 1
         return words[first].start()
-    while first and (re.fullmatch(f"{INITIALS}|[a-z]{{1,2}}|jr|sr|\\d(?:nd|rd|th)", words[first][0], re.I)):
-        if (
-            words[first][0].istitle()
-            and words[first][0].isalpha()
-            and len(words[first][0]) > 1
-            and words[first][0] not in ("Jr", "Sr")
-        ):
-            break
+    while first and _AFTER_SURNAME.fullmatch(words[first][0]):
         first -= 1
     while first and _continues_name(words[first - 1][0], first == len(words) - 1, first > 1):
         first -= 1

@@ -1,0 +1,76 @@
+import json
+
+import pytest
+
+from annotator.errors import InputError
+from annotator.text import Document
+from preannotate.assembly import assemble
+
+TEXT = "lung and skin cancer"
+BANNER = "metamap20.binary.x86_64-Linux (2020)\n\nControl options:\n  JSONn\n"
+ITEMS = {"MappingCandidates": "Candidate"}
+
+
+def candidate(cui, kind, score, *pieces):
+    places = [{"StartPos": str(start), "Length": str(length)} for start, length in pieces]
+    return {
+        "CandidateScore": str(score),
+        "CandidateCUI": cui,
+        "CandidatePreferred": cui,
+        "SemTypes": [kind],
+        "ConceptPIs": places,
+    }
+
+
+def analysis(pmid, start=0):
+    lung_cancer = candidate("C1", "neop", -900, (start, 4), (start + 14, 6))
+    mappings = [[candidate("C2", "dsyn", -700, (start, 4), (start + 14, 6))], [lung_cancer], [lung_cancer]]
+    mappings.append([candidate("C3", "bdsy", -600, (start + 9, 4)), candidate("C4", "qlco", -600, (start + 5, 3))])
+    phrase = {"Mappings": [{"MappingCandidates": mapping} for mapping in mappings]}
+    utterance = {"PMID": pmid, "UttText": TEXT, "UttStartPos": str(start), "UttLength": "20", "Phrases": [phrase]}
+    return {"Utterances": [utterance]}
+
+
+def xml(tag, value):
+    if isinstance(value, list):
+        value = "".join(xml(ITEMS.get(tag, tag[:-1]), one) for one in value)
+    elif isinstance(value, dict):
+        value = "".join(xml(*item) for item in value.items())
+    return f"<{tag}>{value}</{tag}>"
+
+
+def as_json(*analyses):
+    return BANNER + json.dumps({"AllDocuments": [{"Document": one} for one in analyses]})
+
+
+def as_xml(*analyses):
+    return BANNER + "".join(f'<?xml version="1.0"?>\n<MMOs>{xml("MMO", one)}</MMOs>\n' for one in analyses)
+
+
+@pytest.mark.parametrize("write", [as_json, as_xml])
+def test_concepts_land_on_the_document_with_their_text_or_id_once_and_with_fragments(tmp_path, write):
+    (path := tmp_path / "mm.out").write_text(write(analysis("00000000"), analysis("p2", 7)))
+    pipeline, _ = assemble(dictionaries=[("", path)])
+    same, by_id, changed, other = pipeline.suggest(
+        [Document("q1", TEXT), Document("p2", f"Title: {TEXT}"), Document("p2", "lung or else"), Document("x", "lung")]
+    )
+    assert [(span.pieces, span.label, span.concept) for span in same] == [
+        (((0, 4), (14, 20)), "Disorders", "UMLS:C1"),
+        (((9, 13),), "Body Part", "UMLS:C3"),
+    ]
+    assert by_id == tuple(span.shifted(7) for span in same)
+    assert changed == other == ()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (as_json(analysis("1"))[:-9], "line 5: this is not valid JSON"),
+        (as_json(analysis("1"), {}), "document 2.*Utterances"),
+        (as_xml(analysis("1"))[:-40], "line 6: this is not well-formed"),
+    ],
+)
+def test_damaged_output_is_refused(tmp_path, content, message):
+    (path := tmp_path / "mm.out").write_text(content)
+    with pytest.raises(InputError, match=message):
+        assemble(dictionaries=[("", path)])

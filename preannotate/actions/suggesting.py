@@ -39,10 +39,10 @@ def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> No
 
 
 @transaction.atomic
-def run_again(project: Project, *, batches: Sequence[Batch] = ()) -> int:
-    """Pre-annotates these batches, or all, anew. Returns how many of them have documents that can still change."""
+def run_again(project: Project, *, batches: Sequence[int] = ()) -> int:
+    """Pre-annotates the batches with these numbers, or all, anew. Returns how many of them have documents that can still change."""
     unseen = _with_unseen_documents(project)
-    chosen = list(unseen.filter(id__in=[batch.id for batch in batches]) if batches else unseen)
+    chosen = list(unseen.filter(number__in=batches) if batches else unseen)
     queue(project, chosen)
     return len(chosen)
 

@@ -25,10 +25,11 @@ STYLE = {
     "svg.fonttype": "none",  # words stay words, for search, screen readers and scripts that the font lacks
     "svg.hashsalt": "forelabel",
     "text.parse_math": False,
-    "font.size": 10,
+    "font.size": 9.5,
     "text.color": INK,
     "axes.labelcolor": MUTED,
-    "axes.titlesize": 10,
+    "axes.titlesize": 9.5,
+    "lines.markersize": 5,
     "xtick.labelcolor": MUTED,
     "ytick.labelcolor": INK,
     "xtick.major.size": 0,
@@ -36,7 +37,8 @@ STYLE = {
     "grid.color": GRID,
     "axes.axisbelow": True,
     "legend.frameon": False,
-    "legend.handletextpad": 0.3,
+    "legend.handlelength": 1.4,
+    "legend.handletextpad": 0.4,
     "legend.columnspacing": 1.2,
     **{f"axes.spines.{side}": False for side in ("left", "right", "top", "bottom")},
 }
@@ -77,7 +79,7 @@ def _dots(figure: Figure, chart: Dots) -> None:
             axes.plot(*zip(*dots, strict=True), label=series.name, clip_on=False, **_marker(colour, not series.hollow))
     if chart.reference is not None:
         axes.axvline(100 * chart.reference, color=MUTED, linestyle="--", linewidth=1, label=chart.reference_name)
-    axes.set_xlim(max(-100, min(0, axes.get_xlim()[0])), min(102, axes.get_xlim()[1]))
+    axes.set_xlim(0, 100)
     _legend_above(axes)
 
 
@@ -92,10 +94,10 @@ def _bars(figure: Figure, chart: Bars) -> None:
 
 def _heat_map(figure: Figure, chart: HeatMap) -> None:
     """Each pair stands once, below the diagonal."""
-    names = [_short(name, 18) for name in chart.names[:MOST_NAMES]]
+    names = [_short(name, 14) for name in chart.names[:MOST_NAMES]]
     size = len(names) - 1
-    side = max(1.5, 0.42 * size)
-    figure.set_size_inches(side * len(chart.panels) * 1.3, side * 1.2)
+    side = max(1.6, 0.33 * size)
+    figure.set_size_inches(side * len(chart.panels) * 1.35, side * 1.45)
     panels = figure.subplots(1, len(chart.panels), squeeze=False, sharey=True)[0]
     for axes, (title, cells) in zip(panels, chart.panels.items(), strict=True):
         values = np.full((size, size), np.nan)
@@ -112,7 +114,7 @@ def _heat_map(figure: Figure, chart: HeatMap) -> None:
 
 
 def _scatter(figure: Figure, chart: Scatter) -> None:
-    figure.set_size_inches(6, 3.1)
+    figure.set_size_inches(4.9, 3.5)
     axes = figure.subplots()
     people = sorted({point.person for point in chart.points})
     colours = dict(zip(people, cycle(PEOPLE if len(people) <= len(PEOPLE) else [BLUE])))
@@ -133,16 +135,20 @@ def _scatter(figure: Figure, chart: Scatter) -> None:
     axes.add_artist(axes.legend(handles=keys, loc="lower left", bbox_to_anchor=(0, 1), ncols=2)).set_clip_on(False)
     if len(people) <= len(PEOPLE):
         keys = [Line2D([], [], **(_marker(colours[person], True) | {"marker": "s"})) for person in people]
-        axes.legend(keys, [_short(person, 18) for person in people], loc="upper left", bbox_to_anchor=(1, 1))
+        axes.legend(
+            keys, [_short(person, 14) for person in people], loc="upper center", bbox_to_anchor=(0.47, -0.17), ncols=3
+        )
 
 
 def _rows(figure: Figure, chart: Dots | Bars) -> Axes:
-    names = [_short(name, 30) for name in chart.names[:MOST_NAMES]]
-    figure.set_size_inches(5, max(1.2, 0.3 * len(names)))
-    axes = figure.add_axes((0, 0, 0.8, 1))
+    names = [_short(name, 24) for name in chart.names[:MOST_NAMES]]
+    figure.set_size_inches(2.7, max(1.2, 0.25 * len(names)))
+    axes = figure.add_axes((0, 0, 1, 1))
     axes.set_yticks(range(len(names)), names)
     more = f" (the first {MOST_NAMES} of {len(chart.names)})" if len(chart.names) > MOST_NAMES else ""
     axes.set(xlabel=chart.axis + more, ylim=(len(names) - 0.5, -0.5))
+    for row in range(0, len(names), 2):
+        axes.axhspan(row - 0.5, row + 0.5, color=GRID, alpha=0.4, linewidth=0, zorder=0)
     axes.grid(axis="x")
     return axes
 
@@ -157,7 +163,7 @@ def _marker(colour: str, filled: bool) -> dict[str, Any]:
 
 def _legend_above(axes: Axes) -> None:
     if axes.get_legend_handles_labels()[0]:
-        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3)
+        axes.legend(loc="lower right", bbox_to_anchor=(1, 1), ncols=3, borderaxespad=0.1)
 
 
 def _short(name: str, most: int) -> str:

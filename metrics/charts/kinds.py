@@ -12,7 +12,7 @@ class Series(Struct, frozen=True):
 
 
 class Dots(Struct, frozen=True):
-    """A row for each name, with a dot and its interval for each series. Values are fractions, drawn times 100."""
+    """A row for each name, with a dot and its interval for each series. Fractions are drawn from 0 to 100."""
 
     names: list[str]
     series: list[Series]

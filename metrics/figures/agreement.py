@@ -1,6 +1,6 @@
 """How far people agree. Two who accept the same suggestions agree perfectly, so conditions are never pooled."""
 
-from itertools import combinations_with_replacement
+from itertools import combinations_with_replacement, product
 
 from msgspec import Struct
 
@@ -12,6 +12,7 @@ from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.intervals import Estimate, band, undefined
 
 NOT_SHARED = "No document has been finished by two people yet. Give a batch to two or more, and agreement shows here."
+WHEN = {SCRATCH: "from scratch", ASSISTED: "with suggestions", MIXED: "where one had suggestions"}
 ENOUGH_DOCUMENTS, ENOUGH_SPANS = 10, 100
 CONDITION, DOCUMENTS = Column("condition", "Condition", "text"), Column("documents", "Shared documents")
 F, BAND = Column("f", "Agreement (F)", "score"), Column("band", "In words", "text")
@@ -35,7 +36,7 @@ def verdict(study: Study) -> Verdict:
     if f.value is None:
         return Verdict(condition, False, f, f"Agreement is undefined: {f.note}.")
     range_ = f" ({interval(f, 'score')})" if f.low is not None else ""
-    found = f"{PAIR_CONDITIONS[condition].lower()}, people agree at {written(f, 'score')}{range_}"
+    found = f"people agree at {written(f, 'score')}{range_} {WHEN[condition]}"
     if not enough:
         sentence = (
             f"No verdict yet: it needs {ENOUGH_DOCUMENTS} documents and {ENOUGH_SPANS} spans shared from scratch, and "
@@ -70,7 +71,7 @@ def by_condition(study: Study) -> Table:
         rows.append(Row(cells, study.documents("disagreements", condition=condition)))
     if set(CONDITIONS) <= set(study.pair_conditions):
         gaps = [difference(study.final("pairs"), match, (ASSISTED, SCRATCH)) for match in ("lenient", "strict")]
-        rows.append(Row(["Assisted less from scratch", None, None, *gaps, None], total=True, kind="points"))
+        rows.append(Row(["Gain with suggestions", None, None, *gaps, None], total=True, kind="points"))
     columns = [
         *(CONDITION, DOCUMENTS, BAND),
         Column("lenient_f", "Overlaps count (lenient F)", "score"),
@@ -120,7 +121,7 @@ def pair_url(study: Study, pair: Pair, **query: str) -> str:
 @figure(
     "agreement-by-pair",
     "Who agrees with whom",
-    "Each pair's micro F over the documents that both finished in the same condition, or one in each.",
+    "Each pair's micro F over the documents that both finished, in each condition.",
 )
 def by_pair(study: Study) -> Table:
     keys = [(condition, pair) for condition in study.pair_conditions for pair in study.agreement(condition).pairs]
@@ -187,7 +188,7 @@ def by_group(study: Study) -> Table:
         agreement = study.agreement(condition)
         for one, other in combinations_with_replacement(groups, 2):
             if pairs := [pair for pair in agreement.pairs if set(map(study.groups.get, pair)) == {one, other}]:
-                name, group = (f"Within {one}", one) if one == other else (f"{one} and {other}", "")
+                name, group = (f"Within {one}", one) if one == other else (f"Between {one} and {other}", "")
                 url = study.documents("disagreements", condition=condition, group=group)
                 rows.append(Row([name, title, len(pairs), agreement.among(pairs)], url))
     columns = [Column("groups", "Groups", "text"), CONDITION, Column("pairs", "Pairs"), F]
@@ -197,11 +198,11 @@ def by_group(study: Study) -> Table:
 @figure("agreement-by-round", "Round by round", "Micro F over the documents that both people finished in that round.")
 def by_round(study: Study) -> Table:
     pairs, rows = study.narrowed(study.stored("pairs")), []
-    several = len(pairs.distinct("round")) > 1
-    for number, condition in pairs.sums(("round", "condition")):
-        if number and study.scope.round in (None, number):
-            own = pairs.where(round=number, condition=condition)
-            agreement = Agreement(own, study.scope.match) if several else study.agreement(condition)
+    rounds = pairs.distinct("round")
+    for number, condition in product(rounds, PAIR_CONDITIONS):
+        own = pairs.where(round=number, condition=condition)
+        if own and number and study.scope.round in (None, number):
+            agreement = Agreement(own, study.scope.match) if len(rounds) > 1 else study.agreement(condition)
             cells = [f"Round {number}", PAIR_CONDITIONS[condition], agreement.documents, agreement.micro()]
             rows.append(Row(cells, study.documents("disagreements", round=number, condition=condition)))
     return Table([Column("round", "Round", "text"), CONDITION, DOCUMENTS, F], rows, NOT_SHARED)

@@ -26,7 +26,7 @@ def signs_of_anchoring(study: Study) -> str:
         signs.append("People keep {} of the suggestions, where those who never saw them mark {}.".format(*shares))
     if (found.difference.high or 0) < 0:
         counts = (written(each, "coefficient") for each in (found.assisted, found.scratch))
-        signs.append("With suggestions, people add {} other spans a document; from scratch, {}.".format(*counts))
+        signs.append("With suggestions, people add {} other spans per document; from scratch, {}.".format(*counts))
     return " ".join(signs)
 
 
@@ -42,7 +42,7 @@ def anchoring(study: Study) -> Table:
         Row([title, found.documents, each.assisted, each.scratch, each.difference], url, kind=kind)
         for title, each, kind in (
             ("Suggested spans that a person ends with, in 100", found.suggested, "score"),
-            ("Spans that were not suggested, a document", found.unsuggested, "coefficient"),
+            ("Spans that were not suggested, per document", found.unsuggested, "coefficient"),
         )
     ]
     columns = [

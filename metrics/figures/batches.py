@@ -65,11 +65,11 @@ def batches(study: Study) -> Table:
     assisted = study.sheets.where(condition=ASSISTED).sums(("batch",), "actions", "spans")
 
     def row(number: int) -> Row:
-        conditions = ", ".join(sorted({CONDITIONS[each.assignment.condition] for each in shares[number]}))
+        conditions = {CONDITIONS[each.assignment.condition] for each in shares[number]}
         pairs = [study.pairs(condition).where(batch=number) for condition in CONDITIONS]
         done, timed, helped = (sums.get((number,)) for sums in (counts, times, assisted))
         cells: list[Cell] = [
-            *(number, conditions, *_progress(shares[number])),
+            *(number, "Both" if len(conditions) > 1 else min(conditions), *_progress(shares[number])),
             *(Agreement(own, study.scope.match).micro() if own else None for own in pairs),
             done["actions"] if done else None,
             share(helped["spans"] - helped["actions"], helped["spans"], "no spans were kept") if helped else None,
@@ -109,7 +109,7 @@ def corpus(study: Study) -> Table:
 
     columns = [
         *(Column("text", "Text", "text"), Column("documents", "Documents"), Column("words", "Words")),
-        *(Column("words_per_document", "Words a document", "number"), Column("worksheets", "Times labelled")),
+        *(Column("words_per_document", "Words per document", "number"), Column("worksheets", "Times labelled")),
         *(Column("spans", "Spans"), Column("spans_per_worksheet", "Spans each time", "coefficient")),
     ]
     sizes = dict(Batch.objects.of(study.project).values_list("number", "size"))

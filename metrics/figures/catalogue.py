@@ -104,14 +104,14 @@ EFFORT = (
     ),
     _section(
         *("effort-output", "effort/output/", "Spans and satisfaction"),
-        "figures.study_tests.output",
-        "figures.study_tests.label_distribution",
-        "figures.study_tests.satisfaction",
+        "figures.output.label_distribution",
+        "figures.output.spans_by_condition",
+        "figures.output.satisfaction",
     ),
     _section(
         *("effort-tests", "effort/tests/", "For a paper"),
-        "figures.study_tests.rank_tests",
-        "figures.study_tests.label_tests",
+        "figures.rank_tests.effort_tests",
+        "figures.rank_tests.label_tests",
     ),
 )
 # The sections of a family link to each other as tabs.

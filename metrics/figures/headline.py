@@ -1,10 +1,10 @@
 """The four figures that a lead looks at first."""
 
 from metrics.figures.actions import actions_saved
-from metrics.figures.agreement import in_words, verdict
+from metrics.figures.agreement import WHEN, in_words, verdict
 from metrics.figures.batches import seconds_left
 from metrics.figures.savings import saved
-from metrics.figures.study import PAIR_CONDITIONS, Study, divergence
+from metrics.figures.study import Study, divergence
 from metrics.figures.table import Column, Row, Table, duration, figure, share
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.intervals import undefined
@@ -38,7 +38,7 @@ def _agreement(study: Study) -> Row:
     found, meaning = verdict(study), ""
     if found.f.value is not None:
         documents = study.agreement(found.condition).documents
-        meaning = f"{in_words(found.f)} · {documents:,} shared, {PAIR_CONDITIONS[found.condition].lower()}"
+        meaning = f"{in_words(found.f)} · {documents:,} shared {WHEN[found.condition]}"
         meaning += "" if found.independent else " · too little from scratch for a verdict"
     return Row([f"Agreement ({study.scope.match} F)", found.f, meaning], study.url("agreement"), kind="score")
 

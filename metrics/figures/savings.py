@@ -67,7 +67,7 @@ def what_was_saved(study: Study) -> Table:
         plain = 1 - assisted.value / scratch.value if scratch.value and assisted.value is not None else None
         rows.append(Row([title, scratch, assisted, plain, saved(study, cost)], study.documents(), kind=kind))
     columns = [
-        Column("measure", "A document's", "text"),
+        Column("measure", "Per document", "text"),
         *(Column("scratch", "From scratch", "number"), Column("assisted", "Assisted", "number")),
         *(Column("plain_saving", "Plain difference", "percent"), Column("saving", "Saving, adjusted", "percent")),
     ]

@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from metrics.figures.table import Action, Column, Figure, Row, Table, interval, written
 from metrics.measures.intervals import Estimate
 
+MOST_COLUMNS_IN_HALF_A_PAGE = 4
+
 
 @dataclass
 class ShownCell:
@@ -34,6 +36,13 @@ class Shown:
     url: str = ""  # of the page with all the rows
     csv_url: str = ""
     chart_url: str = ""
+
+    @property
+    def layout(self) -> str:
+        if self.chart_url:
+            return "card charted"
+        wide = self.table.finding or (self.rows and len(self.table.columns) > MOST_COLUMNS_IN_HALF_A_PAGE)
+        return {"headline": "wide", "advice": "card wide"}.get(self.figure.name, "card wide" if wide else "card")
 
     @property
     def has_more(self) -> bool:

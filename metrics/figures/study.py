@@ -25,7 +25,7 @@ from metrics.measures.savings import with_practice
 from metrics.models import Thresholds
 
 CONDITIONS = {SCRATCH: "From scratch", ASSISTED: "Assisted"}
-PAIR_CONDITIONS = CONDITIONS | {MIXED: "One of each"}
+PAIR_CONDITIONS = CONDITIONS | {MIXED: "One assisted, one not"}
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

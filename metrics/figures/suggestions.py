@@ -20,7 +20,7 @@ TERM, LABEL, IN_DOCUMENTS = (
     Column("label", "Label", "text"),
     Column("documents", "Documents"),
 )
-STATE, NO_SUGGESTIONS = Column("state", "Now", "text"), "No finished document had a suggestion."
+STATE, NO_SUGGESTIONS = Column("state", "Status", "text"), "No finished document had a suggestion."
 OUTCOMES = [
     *(Column("shown", "Shown"), Column("kept", "Kept"), Column("changed", "Changed"), Column("removed", "Removed")),
     Column("net_saved", "Net actions saved"),

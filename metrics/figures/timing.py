@@ -11,7 +11,7 @@ from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts
 
 PERSON, DOCUMENTS = Column("annotator", "Person", "text"), Column("documents", "Documents")
-PER_DOCUMENT = Column("seconds_per_document", "A document", "duration")
+PER_DOCUMENT = Column("seconds_per_document", "Per document", "duration")
 NO_TIME = "No timed work yet. Time is recorded as people label here; imported work has none."
 EVERYONE = "Everyone"
 Sums = dict[str, int]
@@ -54,13 +54,13 @@ def time_by_person(study: Study) -> Table:
         *(PERSON, CONDITION, Column("batches", "Batches"), DOCUMENTS),
         Column("active_seconds", "Active time", "duration"),
         Column("verification_seconds", "Verification time", "duration"),
-        *(Column("lookups", "Look-ups"), PER_DOCUMENT, Column("seconds_per_action", "An action", "duration")),
+        *(Column("lookups", "Look-ups"), PER_DOCUMENT, Column("seconds_per_action", "Per action", "duration")),
     ]
     return Table(columns, rows, NO_TIME)
 
 
 @shared
-def sittings(study: Study) -> dict[tuple[Any, ...], Sums]:
+def _sittings(study: Study) -> dict[tuple[Any, ...], Sums]:
     """Timed work by person, batch and condition, with the batch's `order` among those that the person worked on."""
     sheets = study.timed(study.sheets)
     found = sheets.sums(("annotator", "batch", "condition"), "ms", "actions")
@@ -75,7 +75,7 @@ def sittings(study: Study) -> dict[tuple[Any, ...], Sums]:
 
 @figure(
     "time-by-order",
-    "Time a document, batch after batch",
+    "Time per document, batch after batch",
     "Each dot is one person's mean over a batch, in the order in which they worked; a falling line is practice.",
 )
 def time_by_order(study: Study) -> Table:
@@ -88,11 +88,11 @@ def time_by_order(study: Study) -> Table:
     "Each dot is one person's mean over a batch, with the actions of the paper's formula.",
 )
 def time_by_actions(study: Study) -> Table:
-    return _against(study, Column("actions", "Actions a document", "coefficient"), joined=False)
+    return _against(study, Column("actions", "Actions per document", "coefficient"), joined=False)
 
 
 def _against(study: Study, x: Column, *, joined: bool) -> Table:
-    found = sittings(study)
+    found = _sittings(study)
     points = {
         key: Point(
             sums["order"] if joined else sums["actions"] / sums["rows"],
@@ -108,6 +108,6 @@ def _against(study: Study, x: Column, *, joined: bool) -> Table:
         url = study.documents(annotator=point.person, batch=batch, condition=condition)
         return Row([point.person, batch, CONDITIONS[condition], found[key]["rows"], point.x, point.y], url)
 
-    chart = Scatter(list(points.values()), x.title, "Seconds a document", joined) if points else None
+    chart = Scatter(list(points.values()), x.title, "Seconds per document", joined) if points else None
     columns = [PERSON, Column("batch", "Batch", "text"), CONDITION, DOCUMENTS, x, PER_DOCUMENT]
     return Table(columns, LazyRows(list(points), row), NO_TIME, chart=chart)

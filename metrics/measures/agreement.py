@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cached_property
 
 import numpy as np
+from msgspec import structs
 
 from metrics.measures.bootstrap import Bootstrap, divide, mean_of_defined
 from metrics.measures.facts import Facts, group
@@ -83,7 +84,7 @@ class Agreement:
     def _estimate(self, draws: np.ndarray, cells: list[int], annotations: Callable[[], int]) -> Estimate:
         lots = int(np.count_nonzero(self._marked[:, cells].any(axis=1)))
         if lots > 1 and draws[0] in (0, 1):
-            return wilson(float(draws[0]), annotations())
+            return structs.replace(wilson(float(draws[0]), annotations()), note=self._bootstrap.note)
         return self._bootstrap.estimate(draws, lots)
 
     def _nothing(self, pair: Pair | None) -> Estimate:

@@ -41,9 +41,7 @@ def by_label(sheets: Facts, spans: Facts) -> dict[str, Disagreement]:
     sheet_of_span = spans.rows_in(sheets, "document", "annotator")
     known = sheet_of_span >= 0
     spans, sheet_of_span = spans.where(known), sheet_of_span[known]
-    seats = np.empty(len(sheets), np.int64)
-    in_order = np.lexsort((sheets["annotator"], documents.of_row))
-    seats[in_order] = np.arange(len(sheets)) - np.repeat(_starts(raters_of_document), raters_of_document)
+    seats = documents.ranks(sheets["annotator"])
 
     found: dict[str, Disagreement] = defaultdict(Disagreement)
     document_of_span = documents.of_row[sheet_of_span]

@@ -10,7 +10,7 @@ from metrics.measures.intervals import Estimate, undefined
 
 NOT_SEEN_BOTH_WAYS = "no document was seen both assisted and from scratch"
 # Some 900 words a minute, about three times as fast as people read, after a moment to take in the page.
-MS_TO_LOOK, MS_A_WORD = 300, 65
+MS_TO_LOOK, MS_A_WORD = 500, 65
 
 
 class Contrast(Struct, frozen=True):
@@ -22,7 +22,7 @@ class Contrast(Struct, frozen=True):
 class Anchoring(Struct, frozen=True):
     documents: int
     suggested: Contrast  # the share of the suggested spans that a person ends with, exactly
-    unsuggested: Contrast  # the spans a document that a person ends with and that match no suggestion
+    unsuggested: Contrast  # the spans per document that a person ends with and that match no suggestion
 
 
 def seen_both_ways(sheets: Facts) -> list[int]:

@@ -26,6 +26,13 @@ class Groups(NamedTuple):
     def sum(self, values: np.ndarray | None = None) -> np.ndarray:
         return np.bincount(self.of_row, values, self.size)
 
+    def ranks(self, values: np.ndarray) -> np.ndarray:
+        """Each row's place in its group, from 0, in the order of these values, which are not negative."""
+        sizes, ranks = self.sum(), np.empty(len(values), np.int64)
+        order = np.argsort(self.of_row * (int(values.max(initial=0)) + 1) + values)
+        ranks[order] = np.arange(len(values)) - np.repeat(np.cumsum(sizes) - sizes, sizes)
+        return ranks
+
     def pick(self, values: np.ndarray) -> np.ndarray:
         """For each group, the value that its rows share."""
         picked = np.zeros(self.size, values.dtype)

@@ -2,8 +2,10 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 
+import numpy as np
 from msgspec import Struct
 
+from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, undefined
 
 MANN_WHITNEY, WILCOXON = "Mann-Whitney", "Wilcoxon signed rank"
@@ -14,6 +16,19 @@ class RankTest(Struct, frozen=True):
     assisted: Sequence[float]
     scratch: Sequence[float]
     p: Estimate
+
+
+def with_equal_halves(sheets: Facts) -> Facts:
+    """Cuts the larger half of each person's mixed batch down to the size of the other, by a fixed shuffle.
+
+    The signed rank test takes differences to be symmetric. Between 180 documents and 20 they are not: a rare label is
+    missing from most of the small halves, and the test would call that an effect of the suggestions.
+    """
+    halves, batches = sheets.group("annotator", "batch", "condition"), sheets.group("annotator", "batch")
+    batch_of_half, smallest = halves.pick(batches.of_row), batches.sum()
+    np.minimum.at(smallest, batch_of_half, halves.sum())
+    shuffled = (sheets["document"] + 104_729 * sheets["annotator"]) * 2_654_435_761 % (1 << 32)
+    return sheets.where(halves.ranks(shuffled) < smallest[batches.of_row])
 
 
 def compare(assisted: Mapping[Hashable, float], scratch: Mapping[Hashable, float]) -> list[RankTest]:

@@ -24,12 +24,7 @@ FEWEST_DOCUMENTS = 3
 
 def with_practice(sheets: Facts) -> Facts:
     """`practice` is the number of documents that the person had finished before."""
-    people = sheets.group("annotator")
-    done = people.sum()
-    practice = np.empty(len(sheets), np.int64)
-    order = np.argsort((people.of_row << 44) + sheets["finished_at"])
-    practice[order] = np.arange(len(sheets)) - np.repeat(np.cumsum(done) - done, done)
-    return sheets.plus(practice=practice)
+    return sheets.plus(practice=sheets.group("annotator").ranks(sheets["finished_at"]))
 
 
 def by_batch(assisted: Facts, scratch: Facts) -> dict[int, Estimate]:

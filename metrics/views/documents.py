@@ -11,8 +11,9 @@ from annotator.inputs import checked
 from annotator.models import Project
 from annotator.text import Span
 from annotator.views.forms import page_of
+from metrics.figures.catalogue import AGREEMENT
 from metrics.figures.scope import SHOW, DocumentsInput
-from metrics.views.figures import READ, counting, filled, frame, study_of
+from metrics.views.figures import READ, counting, filled, frame, study_of, tabs
 
 if TYPE_CHECKING:
     from metrics.figures.documents import Compared
@@ -35,6 +36,7 @@ def documents(request: Request, project: Project) -> HttpResponse:
         "title": SHOW[show],
         "page": ids,
         "cards": [_card(study, each, chosen.get("phrase", "")) for each in compare(study, list(ids), **chosen)],
+        "tabs": tabs(study, AGREEMENT, None) if show == "disagreements" else (),
         "kept": chosen,
         "narrowed": [(fields[name].label, value) for name, value in chosen.items() if name != "show"],
         "wider_url": study.documents(show),

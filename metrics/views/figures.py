@@ -1,5 +1,6 @@
 """The dashboards. Each draws the figures that the catalogue lists for it."""
 
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
@@ -39,8 +40,7 @@ def dashboard(
         figures.append(linked(study, figure, table, table.rows[:most]))
     title, family = next(((t, f) for t, f in catalogue.FAMILIES.items() if section in f), (f"Batch {number}", ()))
     context = {"title": title, "section": section, "figures": figures, "fixed_batch": number}
-    tabs = [(each, study.url(each.route)) for each in family if len(family) > 1]
-    return render(request, "figures/dashboard.html", frame(study) | context | {"tabs": tabs})
+    return render(request, "figures/dashboard.html", frame(study) | context | {"tabs": tabs(study, family, section)})
 
 
 @page(Access.LEAD, READ)
@@ -107,6 +107,15 @@ def linked(study: "Study", figure: Figure, table: Table, rows: Any) -> Shown:
     if table.chart:
         shown.chart_url = study.url("figure-svg", figure.name, drawing=files.remember(study, table.chart))
     return shown
+
+
+def tabs(study: "Study", family: Sequence[catalogue.Section], current: catalogue.Section | None) -> list[Any]:
+    """With no current section, the disagreement browser is the one."""
+    links = [(each.title, study.url(each.route), each is current) for each in family if len(family) > 1]
+    if family is catalogue.AGREEMENT:
+        links.insert(-1, ("Browse the disagreements", study.documents("disagreements"), current is None))
+        links.append(("Thresholds", study.url("thresholds"), False))
+    return links
 
 
 def frame(study: "Study") -> dict[str, Any]:

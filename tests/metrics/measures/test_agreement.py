@@ -11,7 +11,7 @@ from annotator.text.span import Span
 from metrics.measures import alpha, knowtator
 from metrics.measures.agreement import Agreement, difference
 from metrics.measures.counting import Work, WorkedDocument, count
-from metrics.measures.intervals import band, proportion_test, wilson
+from metrics.measures.intervals import band, proportion_test
 from metrics.measures.matches import Matches, by_label
 from tests.metrics.measures.cast import TEXT, any_spans, counted, spans
 
@@ -54,8 +54,7 @@ def test_overall_is_the_mean_over_pairs_and_counts_each_annotation_once():
 def test_one_document_gives_no_interval_and_a_perfect_score_gets_wilsons():
     assert Agreement(counted([FIVE, ONE])["pairs"]).micro().low is None
     perfect = Agreement(counted([FIVE, FIVE], [FIVE, FIVE])["pairs"]).micro()
-    assert perfect == wilson(1, 20)
-    assert perfect.low == pytest.approx(0.8389, abs=1e-4)
+    assert (perfect.low, perfect.high) == pytest.approx((0.8389, 1), abs=1e-4)
 
 
 def test_the_bootstrap_draws_whole_texts_and_says_when_there_are_too_few():

@@ -1,11 +1,14 @@
+import numpy as np
 import pytest
 from statsmodels.stats.multitest import multipletests
 
 from metrics.measures import anchoring, ranks
 from metrics.measures.counting import Work, WorkedDocument, count
+from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, undefined
 from tests.metrics.measures.cast import TEXT, spans
 
+BOTH = ("assisted", "scratch")
 RIGHT, WRONG, MISSED = spans((0, 4, "A")), spans((10, 14, "A")), spans((20, 24, "B"))
 
 
@@ -54,3 +57,17 @@ def test_holm_agrees_with_statsmodels_and_passes_over_undefined_tests():
     *adjusted, last = ranks.holm([*map(Estimate, raw), undefined("no spans")])
     assert [p.value for p in adjusted] == pytest.approx(multipletests(raw, method="holm")[1])
     assert last.value is None
+
+
+def test_a_rare_label_in_small_control_halves_is_not_taken_for_an_effect():
+    chance = np.random.default_rng(2)
+    rows = [(n, n // 100, 1, "scratch" if n % 10 == 0 else "assisted") for n in range(20_000)]
+    sheets = Facts.of(("document", "batch", "annotator", "condition"), rows)
+
+    def rejects(sheets):
+        sums = sheets.plus(marked=chance.random(len(sheets)) < 0.015).sums(("batch", "condition"), "marked")
+        sides = [{b: own["marked"] / own["rows"] for (b, c), own in sums.items() if c == side} for side in BOTH]
+        return ranks.compare(*sides)[0].p.value < 0.05
+
+    assert sum(rejects(sheets) for _ in range(40)) > 20
+    assert sum(rejects(ranks.with_equal_halves(sheets)) for _ in range(40)) <= 5

@@ -1,0 +1,86 @@
+"""What people ended their first round with in each condition, and how they liked it."""
+
+from collections import Counter
+from statistics import fmean
+
+from metrics.charts.kinds import Bars, Series
+from metrics.figures.agreement import CONDITION
+from metrics.figures.study import CONDITIONS, Study
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, share, written
+from metrics.figures.timing import DOCUMENTS, PERSON, by_person, person_row
+from metrics.measures import ranks
+from metrics.measures.counting import ASSISTED, SCRATCH
+from metrics.measures.facts import Facts
+
+ANSWERS = ("very dissatisfied", "dissatisfied", "neither", "satisfied", "very satisfied")
+
+
+def kept_spans(study: Study) -> Facts:
+    spans = study.effort("spans")
+    return spans.where(~spans.has("outcome", "removals"))
+
+
+@figure(
+    "spans", "Spans by condition", "The spans that people ended their first round with, and the documents with none."
+)
+def spans_by_condition(study: Study) -> Table:
+    rows, sheets = [], study.sheets.plus(empty=study.sheets["spans"] == 0)
+    for name, condition, sums in by_person(study, sheets, "spans", "empty"):
+        cells = [sums["rows"], sums["spans"], sums["spans"] / sums["rows"], sums["empty"], sums["empty"] / sums["rows"]]
+        rows.append(person_row(study, name, condition, cells))
+    columns = [
+        *(PERSON, CONDITION, DOCUMENTS, Column("spans", "Spans")),
+        Column("spans_per_document", "Per document", "coefficient"),
+        *(Column("empty", "With no span"), Column("empty_share", "Share", "percent")),
+    ]
+    return Table(columns, rows)
+
+
+@figure(
+    "label-distribution",
+    "Labels by condition",
+    "Spans of each label in 100 documents; the Wilcoxon signed rank test pairs the two conditions label by label.",
+)
+def label_distribution(study: Study) -> Table:
+    documents = {condition: len(study.sheets.where(condition=condition)) for condition in CONDITIONS}
+    counts = Counter({key: sums["rows"] for key, sums in kept_spans(study).sums(("label", "condition")).items()})
+    labels = sorted({label for label, _ in counts}, key=lambda label: -sum(counts[label, c] for c in CONDITIONS))
+    rates = {c: [share(100 * counts[label, c], n, "no such work") for label in labels] for c, n in documents.items()}
+    names = [study.label_name(label) for label in labels]
+    rows = [
+        Row([name, *(counts[label, c] for c in CONDITIONS), *own], study.documents("spans", label=name))
+        for label, name, *own in zip(labels, names, *rates.values(), strict=True)
+    ]
+    finding = ""
+    if len(labels) > 1 and all(documents.values()):
+        p = ranks.wilcoxon(*([rate.value or 0 for rate in rates[c]] for c in (ASSISTED, SCRATCH))).p
+        differs = "differ" if p.value is not None and p.value < 0.05 else "do not clearly differ"
+        finding = f"Taken together, the labels' counts {differs} between the conditions (p {written(p, 'p')})."
+    columns = [
+        Column("label", "Label", "text"),
+        *(Column(condition, title) for condition, title in CONDITIONS.items()),
+        *(Column(f"{condition}_rate", f"{title}, in 100", "number") for condition, title in CONDITIONS.items()),
+    ]
+    series = [Series(CONDITIONS[c], list(own), c == SCRATCH) for c, own in rates.items() if documents[c]]
+    return Table(columns, rows, finding=finding, chart=Bars(names, series, "Spans in 100 documents") if rows else None)
+
+
+@figure(
+    "satisfaction",
+    "Satisfaction with the suggestions",
+    "Each person is asked once at the end of an assisted batch, from 1, very dissatisfied, to 5, very satisfied.",
+)
+def satisfaction(study: Study) -> Table:
+    answers: dict[tuple[int, str], Counter[int]] = {}
+    for person, answer in study.assignments.filter(satisfaction__isnull=False).values_list("user", "satisfaction"):
+        group = [(1, f"Group {study.groups[person]}")] if study.groups.get(person) else []
+        for key in ((0, "Everyone"), *group, (2, study.names[person])):
+            answers.setdefault(key, Counter())[answer] += 1
+
+    def row(key: tuple[int, str]) -> Row:
+        own = answers[key]
+        return Row([key[1], *(own[n] for n in range(1, 6)), fmean(own.elements())], total=not key[0])
+
+    columns = [Column(name.replace(" ", "_"), name.capitalize()) for name in ANSWERS]
+    rows = LazyRows(sorted(answers), row)
+    return Table([PERSON, *columns, Column("mean", "Mean", "number")], rows, "Nobody has answered yet.")

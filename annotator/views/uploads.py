@@ -5,10 +5,10 @@ import msgspec
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import uploads
+from annotator.actions.importing import Outcome
 from annotator.formats import FORMATS
 from annotator.inputs.files import NewUpload, UploadStep
 from annotator.models import Project, Upload
@@ -60,10 +60,9 @@ def _mapping_row(project: Project, name: str, count: int, chosen: dict[str, str]
 
 
 def _imported(request: Request, upload: Upload) -> HttpResponse:
-    documents, batches = upload.outcome["documents"], len(upload.outcome["batches"])
-    summary = f"{documents:,} new document{pluralize(documents)} in {batches:,} batch{pluralize(batches, 'es')}"
-    messages.success(request, f"Imported {upload.name}: {summary}.")
-    for notice in upload.outcome["notices"]:
+    outcome = msgspec.convert(upload.outcome, Outcome)
+    messages.success(request, f"Imported {upload.name}: {outcome}.")
+    for notice in outcome.notices:
         messages.info(request, notice)
     return redirect("batches", upload.project.slug)
 

@@ -4,6 +4,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import F, Max
+from django.template.defaultfilters import pluralize
 from msgspec import Struct, to_builtins
 
 from annotator import signals
@@ -28,6 +29,10 @@ class Outcome(Struct):
     known: int  # those that the project had already
     batches: list[int]  # the numbers of the new ones
     notices: list[str]
+
+    def __str__(self) -> str:
+        batches = len(self.batches)
+        return f"{self.documents:,} document{pluralize(self.documents)} in {batches:,} batch{pluralize(batches, 'es')}"
 
 
 def import_documents(

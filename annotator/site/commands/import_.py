@@ -44,7 +44,7 @@ def command(slug: str, inputs: tuple[Path, ...], mapping: tuple[str, ...], wait:
         with progress_bar("Storing") as report:
             outcome = store(upload, stage, notices, report)
     notify(outcome.notices)
-    click.echo(f"Stored {outcome.documents:,} documents in {len(outcome.batches):,} batches.")
+    click.echo(f"Stored {outcome}.")
     if wait:
         jobs = Job.objects.filter(project=project, batch__isnull=False)
         earlier = list(jobs.filter(state=JobState.FAILED).values_list("id", flat=True))

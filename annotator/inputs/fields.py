@@ -39,6 +39,7 @@ class Lines(serializers.ListField):
 class Member(serializers.SlugRelatedField):
     """Someone on the project's team, by name."""
 
+    queryset = User.objects.none()  # tells the API schema what it names
     default_error_messages = {"does_not_exist": "Nobody on this team is called “{value}”."}
 
     def __init__(self, **options: Any) -> None:

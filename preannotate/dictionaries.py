@@ -25,11 +25,11 @@ def content_of(file: StoredFile | None) -> bytes:
     return b"".join(file.read()) if file else b""
 
 
-def entries_of(source: StoredSource) -> list[Entry]:
+def entries_of(source: StoredSource) -> Iterable[Entry]:
     if source.kind == Kind.SHIPPED:
         return shipped_entries(source.project.preset, source.key)
     if source.kind == Kind.UPLOADED:
-        return _uploaded_catalogue.__wrapped__(source.file_id, source.key).entries()
+        return _stored_catalogue(source.file).entries()
     labels = source.project.scheme.by_reference
     rows = source.project.added_terms.values_list("phrase", "label", "concept")
     return [Entry((phrase,), labels[label].name, concept) for phrase, label, concept in rows]
@@ -61,7 +61,13 @@ def _shipped_catalogue(preset: str, file: str) -> Catalogue:
 
 @lru_cache(16)
 def _uploaded_catalogue(file_id: int, digest: str) -> Catalogue:
-    return msgspec.msgpack.decode(content_of(StoredFile.objects.get(id=file_id)), type=Catalogue)
+    return _stored_catalogue(StoredFile.objects.filter(id=file_id).first())
+
+
+def _stored_catalogue(file: StoredFile | None) -> Catalogue:
+    """Empty if it was deleted a moment ago."""
+    content = content_of(file)
+    return msgspec.msgpack.decode(content, type=Catalogue) if content else Catalogue.of([])
 
 
 class Term(NamedTuple):

@@ -1,5 +1,6 @@
 """The sources that a preset declares in its `sources.toml`."""
 
+from collections.abc import Iterable
 from functools import cache
 
 import msgspec
@@ -9,7 +10,7 @@ from preannotate.pipeline import SectionAttribute
 from preannotate.presets import FOLDER, load_preset
 from preannotate.sources import NORMAL
 from preannotate.sources.dictionary import Labelling
-from preannotate.sources.entries import Entry, unpack
+from preannotate.sources.entries import Entry, streamed
 from preannotate.sources.files import read_dictionary, read_rules
 from preannotate.sources.rules import Rule
 from preannotate.sources.term_index import TermIndex
@@ -59,11 +60,11 @@ def shipped_rules(preset: str) -> list[Rule]:
     return [rule for file in declared(preset).rules for rule in read_rules(FOLDER / preset / file)]
 
 
-def shipped_entries(preset: str, file: str) -> list[Entry]:
+def shipped_entries(preset: str, file: str) -> Iterable[Entry]:
     dictionary = next(one for one in declared(preset).dictionary if one.file == file)
     path = FOLDER / preset / file
     if path.name.endswith(".jsonl.gz"):
-        return unpack(path.read_bytes())
+        return streamed(path)
     fixed = tuple(dictionary.attributes.items())
     entries = read_dictionary([path], dictionary.label).entries
     return [msgspec.structs.replace(entry, attributes=fixed + entry.attributes) for entry in entries]

@@ -3,8 +3,9 @@
 import re
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import islice
 
 from msgspec import Struct
 
@@ -23,17 +24,16 @@ class Summary(Struct, frozen=True):
     categories: dict[str, int] = {}  # the others, by semantic type or main branch
 
     @classmethod
-    def of(cls, entries: Sequence[Entry]) -> "Summary":
-        categories = Counter(
-            category
-            for entry in entries
-            if not entry.label
-            for category in {one if one.startswith("SCR") else one.partition(".")[0] for one in entry.categories}
-        )
-        labels = Counter(entry.label for entry in entries if entry.label)
-        return cls(
-            sum(len(entry.names) for entry in entries), dict(labels), dict(categories.most_common(_MOST_CATEGORIES))
-        )
+    def of(cls, entries: Iterable[Entry]) -> "Summary":
+        terms, labels, categories = 0, Counter[str](), Counter[str]()
+        for entry in entries:
+            terms += len(entry.names)
+            if entry.label:
+                labels[entry.label] += 1
+            else:
+                for main in {one if one.startswith("SCR") else one.partition(".")[0] for one in entry.categories}:
+                    categories[main] += 1
+        return cls(terms, dict(labels), dict(categories.most_common(_MOST_CATEGORIES)))
 
 
 class Catalogue(Struct, frozen=True, dict=True):
@@ -42,13 +42,13 @@ class Catalogue(Struct, frozen=True, dict=True):
     packed_words: bytes
 
     @classmethod
-    def of(cls, entries: Sequence[Entry]) -> "Catalogue":
-        lines = (
-            f"|{'|'.join(map(phrase_key, (*entry.names, entry.concept)))}|{_HAS_CONCEPT if entry.concept else ''}\n"
-            for entry in entries
-        )
-        blocks = [pack(entries[start : start + BLOCK], level=1) for start in range(0, len(entries), BLOCK)]
-        return cls(len(entries), blocks, zlib.compress("".join(lines).encode(), 1))
+    def of(cls, entries: Iterable[Entry]) -> "Catalogue":
+        rest, size, blocks, words = iter(entries), 0, [], []
+        while block := list(islice(rest, BLOCK)):
+            size += len(block)
+            blocks.append(pack(block, level=1))
+            words.append("".join(map(_line, block)).encode())
+        return cls(size, blocks, zlib.compress(b"".join(words), 1))
 
     def entries(self) -> list[Entry]:
         return [entry for block in self.blocks for entry in unpack(block)]
@@ -81,3 +81,7 @@ class Catalogue(Struct, frozen=True, dict=True):
             number, counted = number + words.count(b"\n", counted, at), at
             if not with_concept or words[words.index(b"\n", at) - 1] == ord(_HAS_CONCEPT):
                 yield number, words.index(b"|", at + 1) - words.rindex(b"|", 0, at + 1)
+
+
+def _line(entry: Entry) -> str:
+    return f"|{'|'.join(map(phrase_key, (*entry.names, entry.concept)))}|{_HAS_CONCEPT if entry.concept else ''}\n"

@@ -1,7 +1,8 @@
 """A dictionary's entries, and the packed form in which they are shipped and stored."""
 
 import gzip
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 
 import msgspec
 
@@ -35,3 +36,10 @@ def pack(entries: Iterable[Entry], level: int = 9) -> bytes:
 
 def unpack(packed: bytes) -> list[Entry]:
     return _DECODER.decode_lines(gzip.decompress(packed))
+
+
+def streamed(path: Path) -> Iterator[Entry]:
+    """A packed file's entries, without ever holding them all."""
+    with gzip.open(path) as stream:
+        while lines := stream.readlines(1 << 16):
+            yield from _DECODER.decode_lines(b"".join(lines))

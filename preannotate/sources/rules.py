@@ -48,6 +48,8 @@ class RuleSource:
         self.rule, self.name, self.priority, self.version = rule, rule.name, rule.priority, digest((rule, stop_list))
         self.label = None if rule.block else label_named(rule.label, scheme)
         self._stop_list = stop_list
+        if not rule.name.isprintable():
+            raise InputError("a rule's name is one line of plain text.", field="name")
         if not 0 <= rule.priority <= HIGHEST:
             raise InputError(f"a priority lies between 0 and {HIGHEST}.", field="priority")
         if self.label and len(fitting(rule.attributes, self.label)) < len(rule.attributes):

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from preannotate.sources import digest
 from preannotate.sources.entries import Entry
@@ -10,10 +10,11 @@ _BETWEEN_DIGITS = re.compile(r"\d-\d")  # 1-2 is not 12
 class TermIndex:
     """A dictionary's names, ready to be found. It is costly to build and fits every scheme, so a worker keeps it."""
 
-    def __init__(self, entries: Sequence[Entry]) -> None:
+    def __init__(self, given: Iterable[Entry]) -> None:
         from preannotate.sources.phrase_table import PhraseTable
 
-        self.entries, self.version = entries, digest(entries)
+        self.entries = entries = list(given)
+        self.version = digest(entries)
         self.labels = {entry.label for entry in entries}
         self._names = [name for entry in entries for name in entry.names]
         self._owners = [entry for entry in entries for _ in entry.names]

@@ -48,6 +48,7 @@ def of_label(pipeline, query, label):
         ("12[vi] AND Pt 2[ip] AND S45-9[pg] AND 2004 Jan[dp]", CITATION, ["12", "Pt 2", "S45-9", "2004 Jan"]),
         ("asthma 2000:2005[pdat]", CITATION, ["2000:2005"]),
         ('("2004/01/01"[PDAT] : "2005"[PDAT])', CITATION, ["2004/01/01", "2005"]),
+        ("1501234, 1501235[uid]", CITATION, ["1501234", "1501235"]),
         ("123[uid] OR 456 [PMID]", CITATION, ["123", "456"]),
     ],
 )
@@ -91,6 +92,7 @@ def test_the_papers_abbreviations():
         ("PMID: 15012345", [("15012345", CITATION)]),
         ("doi:10.1000/j.xy.2004.01.", [("10.1000/j.xy.2004.01", CITATION)]),
         ("2000 mg", []),
+        ("It was seen in one of the two. " * 30, []),
         (
             "Effect of exercise on sleep in adults with HIV: a randomized trial.",
             [("Effect of exercise on sleep in adults with HIV: a randomized trial", TITLE)],

@@ -255,7 +255,7 @@ def test_no_rule_runs_away_on_repetitive_text(suggest, piece):
 
 def test_every_label_has_a_starter_list_marked_as_model_written():
     dictionaries = declared("spc-es").dictionary
-    sizes = {one.label: len(shipped_entries("spc-es", one.file)) for one in dictionaries}
+    sizes = {one.label: len(list(shipped_entries("spc-es", one.file))) for one in dictionaries}
     assert set(sizes) == {label.name for label in load_preset("spc-es").labels}
     assert sizes["Drug"] >= 1_000 and sizes["Disease"] >= 1_500
     assert all("Model-written" in one.credit for one in dictionaries)

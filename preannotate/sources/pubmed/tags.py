@@ -18,6 +18,7 @@ _ANY_OPERATOR = re.compile(r"(?<!\S)(?:and|or|not)(?!\S)|[&|+]", re.IGNORECASE)
 _CITATION_WORD = re.compile(rf"\S*\d\S*|[:-]|{MONTH}|(?:suppl?|supplement|pt|part|spec|no|last|years?|days?)\.?", re.I)
 _JOURNALS_ALONE = UNMISTAKABLE | {"nature"}
 _AFTER_SURNAME = re.compile(rf"{INITIALS}|[a-z]{{1,2}}|(?:[a-z]\.)+[a-z]|[JS]r|\d(?:nd|rd|th)")
+_PMIDS = re.compile(r"\d{5,8}(?:[,;\s]+\d{5,8})+")
 _REACH = 400  # characters before a tag that its value may have
 
 
@@ -46,6 +47,8 @@ def _values(query: str, earliest: int, after_mark: int, tag: Mark) -> list[tuple
     else:
         start = _unquoted_start(query, start, end, tag.field)
         pieces = [(_value_start(query, *trimmed(query, start, end), tag.field), end)]
+    if tag.field == CITATION and _PMIDS.fullmatch(query, *trimmed(query, *pieces[0])):
+        pieces[:1] = [found.span() for found in re.compile(r"\d+").finditer(query, *pieces[0])]
     values = (trimmed(query, *piece) for piece in pieces)
     return [(start, end + query.startswith(".", end)) for start, end in values if start < end]
 

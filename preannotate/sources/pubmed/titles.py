@@ -16,12 +16,14 @@ _LINKS = word_set(
     " regulates promotes mediates enhances increases reduces requires causes prevents activates"
 )
 _ENOUGH = 8  # points: one a word, and more for a capital, small words and punctuation
+_LONGEST_QUERY = 600  # characters; beyond that it is an abstract
+_MOST_WORDS = 45
 _FULL_STOP = re.compile(r"(?<=[\w)]{2})[.?!]\s+(?=[A-Z\d])")
 _WORD = re.compile(r"[^\s]*\w[^\s]*")
 
 
 def find(query: str) -> Iterator[Span]:
-    if query.count(" ") < 4:
+    if query.count(" ") < 4 or len(query) > _LONGEST_QUERY:
         return
     for stretch in stretches(query):
         for start, end in _pieces(query, *stretch):
@@ -62,7 +64,12 @@ def _reads_like_title(text: str) -> bool:
     words = [word.strip('"(),.:;') for word in _WORD.findall(text)]
     lower = [word.lower() for word in words]
     links = sum(word in _LINKS and (word != "a" or at == 0 or words[at] == "a") for at, word in enumerate(lower[:-1]))
-    if not links or len(words) < 5 or lower.count("and") + lower.count("or") > links + 1 or "journal" in lower:
+    if (
+        not links
+        or not 5 <= len(words) <= _MOST_WORDS
+        or lower.count("and") + lower.count("or") > links + 1
+        or "journal" in lower
+    ):
         return False
     if "*" in text or text.count('"') > 2:
         return False

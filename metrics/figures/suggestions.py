@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from django.urls import get_resolver
 
 from annotator.text.folding import phrase_key
 from metrics.figures.actions import NOT_ASSISTED
@@ -122,6 +121,4 @@ def _listed(study: Study, terms: Any) -> set[tuple[str, str]]:
 
 
 def _button(study: Study, text: str, route: str, phrase: str, label: str) -> Action | None:
-    if route not in get_resolver().reverse_dict:
-        return None
     return Action(text, study.url(route), {"term": phrase, "label": label}) if phrase_key(phrase) else None

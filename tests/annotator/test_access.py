@@ -54,7 +54,7 @@ def test_each_route_answers_each_role_as_its_level_says(role, project, first, le
     people.change_member(project.memberships.get(user=removed), active=False)
     opened(*give(add_batches(project, ["a private text"]), first))
     user = {"outsider": outsider, "removed": removed, "first": first, "lead": lead, "admin": admin}.get(role)
-    wrong = []
+    client, wrong = pages_as(user) if user else Client(), []
     for route, view in ROUTES.items():
         for method in ("get", "post", "put", "patch", "delete"):
             needed = level(view, method)
@@ -70,7 +70,7 @@ def test_each_route_answers_each_role_as_its_level_says(role, project, first, le
                 refusal = None
             else:
                 continue  # allowed, and it would change what the other routes see
-            response = getattr(pages_as(user) if user else Client(), method)(address(route))
+            response = getattr(client, method)(address(route))
             signed_out = response.status_code == 401 or response.get("Location", "").startswith("/sign-in/")
             if refusal is None:
                 right = response.status_code != 403 and response.status_code < 500 and not signed_out

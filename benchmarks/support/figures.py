@@ -1,0 +1,33 @@
+"""Stopwatches, and how figures are written."""
+
+import sys
+import time
+from collections.abc import Callable, Iterable, Sequence
+
+
+def seconds_of(work: Callable[..., object], *arguments: object) -> float:
+    started = time.perf_counter()
+    work(*arguments)
+    return time.perf_counter() - started
+
+
+def percentile(values: Iterable[float], share: float) -> float:
+    ordered = sorted(values)
+    return ordered[min(len(ordered) - 1, int(share * len(ordered)))]
+
+
+def duration(seconds: float) -> str:
+    if seconds < 0.9995:
+        return f"{seconds * 1000:.{1 if seconds < 0.00995 else 0}f} ms"
+    return f"{seconds:.{1 if seconds < 99 else 0}f} s"
+
+
+def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """In Markdown."""
+    lines = [header, ["---"] * len(header), *rows]
+    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)
+
+
+def say(progress: str) -> None:
+    """Standard output is kept for the tables."""
+    print(time.strftime("%X"), progress, file=sys.stderr, flush=True)

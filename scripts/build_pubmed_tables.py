@@ -26,6 +26,16 @@ OUT = FOLDER / "pubmed-queries"
 GENES = "Genes, Proteins and Molecular Sequences"
 FILE = click.Path(exists=True, path_type=Path)
 COMMON_SURNAMES = 5_000
+# From the headings of HGNC's custom downloads, which indra uses, to those of its complete set.
+HGNC_COLUMNS = {
+    "HGNC ID": "hgnc_id",
+    "Approved symbol": "symbol",
+    "Approved name": "name",
+    "Status": "status",
+    "Locus type": "locus_type",
+    "Alias symbols": "alias_symbol",
+    "Previous symbols": "prev_symbol",
+}
 
 
 def rows(path: Path) -> list[list[str]]:
@@ -78,20 +88,18 @@ def as_searched(entry: Entry, english: set[str]) -> Entry:
 def genes(path: Path, english: set[str], taken: set[str]) -> Iterator[Entry]:
     """Aliases without a digit are left out: most are better known as something else (MRI, COPD, ALS)."""
     header, *table = rows(path)
-    columns = [phrase_key(name).removeprefix("approved ").removesuffix("s") for name in header]
+    columns = [HGNC_COLUMNS.get(name, name) for name in header]
     for row in (dict(zip(columns, cells, strict=False)) for cells in table):
-        if row["statu"] != "Approved" or row["locus type"] not in ("gene with protein product", "RNA, micro"):
+        if row["status"] != "Approved" or row["locus_type"] not in ("gene with protein product", "RNA, micro"):
             continue
         symbol = row["symbol"]
-        aliases = re.split(
-            r"[|,] ?", f"{row['alias symbol']}|{row.get('previous symbol') or row.get('prev symbol', '')}"
-        )
+        aliases = re.split(r"[|,] ?", f"{row['alias_symbol']}|{row['prev_symbol']}")
         aliases = [alias for alias in aliases if re.fullmatch(r"[A-Za-z][A-Za-z-]{0,6}\d{1,3}[A-Za-z]?", alias)]
         aliases = [alias for alias in aliases if phrase_key(alias).split()[0] not in english]
         names = [name for name in aliases if len(name) > 2 and phrase_key(name) not in taken]
         names += [row["name"]] if len(row["name"].split()) <= 3 and row["name"] not in english else []
         if len(symbol) > 2 and (keeps_case(symbol) or symbol.lower() not in english):
-            yield Entry(usable([symbol, *names]), GENES, row["hgnc id"])
+            yield Entry(usable([symbol, *names]), GENES, row["hgnc_id"])
 
 
 def name_odds(surnames: Iterable[str], others: Iterable[str]) -> dict[str, float]:

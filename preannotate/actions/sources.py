@@ -9,7 +9,7 @@ from typing import Any
 from django.db import transaction
 
 from annotator.errors import InputError
-from annotator.models import Project, StoredFile
+from annotator.models import Project
 from preannotate.actions.suggesting import refresh_soon
 from preannotate.models import Kind, Setup, StoredSource
 from preannotate.presets.declared import declared, shipped_rules
@@ -78,12 +78,13 @@ def delete_source(source: StoredSource) -> None:
     if source.kind not in (Kind.UPLOADED, Kind.METAMAP, Kind.RULE):
         raise InputError(f"“{source.name}” cannot be deleted, but you can switch it off.")
     with changing(source.project):
-        StoredFile.objects.filter(id=source.file_id).delete()
         source.delete()
+        if source.file:
+            source.file.delete()
 
 
 def require_free_name(project: Project, name: str, own: StoredSource | None = None) -> None:
-    if project.sources.filter(name=name).exclude(id=own.id if own else None).exists():
+    if any(other != own for other in project.sources.filter(name=name)):
         raise InputError(f"A dictionary or rule is already called “{name}”.", field="name")
 
 

@@ -40,7 +40,7 @@ def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> No
 
 @transaction.atomic
 def run_again(project: Project, *, batches: Sequence[int] = ()) -> int:
-    """Pre-annotates the batches with these numbers, or all, anew. Returns how many of them have documents that can still change."""
+    """Pre-annotates the batches with these numbers, or all. Returns how many have documents that can still change."""
     unseen = _with_unseen_documents(project)
     chosen = list(unseen.filter(number__in=batches) if batches else unseen)
     queue(project, chosen)

@@ -114,10 +114,11 @@ def _about(contents: Contents) -> dict[str, object]:
 
 def _store(project: Project, name: str, replaces: int | None, **details: object) -> None:
     """A shipped dictionary that is replaced stays, switched off, so that the lead can go back to it."""
-    old = project.sources.filter(id=replaces).first()
+    old = project.sources.filter(id=replaces).first() if replaces else None
     if old and old.kind != Kind.SHIPPED:
         project.sources.filter(id=old.id).update(**details)
-        project.files.filter(id=old.file_id).delete()
+        if old.file:
+            old.file.delete()
         return
     if old:
         project.sources.filter(id=old.id).update(enabled=False)

@@ -1,10 +1,15 @@
 """Regular expressions that people wrote, within limits of size and time."""
 
 import re
+from collections.abc import Callable
+from time import thread_time
+from typing import TypeVar
 
 import regex
 
 from annotator.errors import InputError
+
+Result = TypeVar("Result")
 
 MAX_LENGTH = 50_000  # characters, with lists and parts written out
 MAX_UNROLLED = 200_000
@@ -14,8 +19,21 @@ _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\s*(\d[\d\s]*)(?:,[\d\s]*
 
 
 def time_limit(text: str) -> float:
-    """Seconds for one pattern on one text: about a hundred times what a sound pattern needs."""
+    """Seconds of computing for one pattern on one text: far more than a sound pattern needs."""
     return 1 + len(text) / 100_000
+
+
+def in_time(search: Callable[[float], Result], text: str) -> Result:
+    """Calls `search` with a timeout. That runs by the clock, so a search that a busy machine held up gets more."""
+    limit = timeout = time_limit(text)
+    started = thread_time()
+    while True:
+        try:
+            return search(timeout)
+        except TimeoutError:
+            if thread_time() - started >= limit * 0.9:
+                raise
+            timeout *= 2
 
 
 def compile_pattern(pattern: str, ignore_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:

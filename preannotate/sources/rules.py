@@ -1,7 +1,9 @@
 """Rules: a regular expression or a spaCy token pattern, and the label that its matches get."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -10,11 +12,12 @@ from annotator.errors import InputError
 from annotator.text import Document, Label, Scheme, Span
 from annotator.text.folding import phrase_key
 from preannotate.sources import HIGHEST, NORMAL, NOTHING, SourceError, digest, fitting, label_named
-from preannotate.sources.patterns import compile_pattern, time_limit
+from preannotate.sources.patterns import compile_pattern, in_time
 from preannotate.sources.token_patterns import TokenPattern
 
 RULE = "rule"  # the `source` of a rule's spans; their `entry` is its name
 _SPAN_OF = re.compile(r"\{\{@([^{}]+)\}\}")
+_START = attrgetter("start")
 _FIRST_STAND_IN = 0xA000  # Yi syllables: letters without case
 
 
@@ -68,7 +71,7 @@ class RuleSource:
             self._find = self._find_pattern
 
     def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
-        """A rule that `builds_on` other labels looks at the documents' spans."""
+        """A rule that `builds_on` other labels looks at the documents' spans, which are in reading order."""
         return [self._spans(document) for document in documents]
 
     def _spans(self, document: Document) -> list[Span]:
@@ -103,7 +106,7 @@ class RuleSource:
     def _find_pattern(self, text: str) -> Iterator[tuple[int, int, dict[str, tuple[int, int]]]]:
         names = self._compiled.groupindex
         chosen = "span" if "span" in names else 0
-        for found in self._compiled.finditer(text, timeout=time_limit(text), concurrent=True):
+        for found in in_time(lambda timeout: list(self._compiled.finditer(text, timeout=timeout)), text):
             if quote := (found[chosen] or "").strip():
                 start = text.index(quote, found.start(chosen))
                 yield start, start + len(quote), {name: found.span(name) for name in names if found[name]}
@@ -113,7 +116,8 @@ class RuleSource:
             return Span(start, end, NOTHING)
         reason = self.rule.reason or f"matches the rule “{self.name}”"
         span = Span(start, end, self.label.reference, source=RULE, entry=self.name, reason=reason)
-        own = document.spans if span.label in self.builds_on else ()
-        grown = next((one for one in own if one.label == span.label and span.contains(one)), span)
+        inner = document.spans if span.label in self.builds_on else ()
+        inner = inner[bisect_left(inner, start, key=_START) : bisect_left(inner, end, key=_START)]
+        grown = next((one for one in inner if one.label == span.label and one.end <= end), span)
         values = self.rule.attributes | {name: document.text[since:to] for name, (since, to) in groups.items()}
         return span.replace(attributes=grown.attributes | fitting(values, self.label), concept=grown.concept)

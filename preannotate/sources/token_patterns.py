@@ -13,7 +13,7 @@ import regex
 
 from annotator.errors import InputError
 from preannotate.sources import SourceError
-from preannotate.sources.patterns import compile_pattern, time_limit
+from preannotate.sources.patterns import compile_pattern, in_time
 
 MAX_STEPS = 50
 _FLAGS = "IS_ALPHA IS_ASCII IS_DIGIT IS_LOWER IS_UPPER IS_TITLE IS_PUNCT IS_SPACE IS_STOP IS_BRACKET IS_QUOTE"
@@ -62,12 +62,22 @@ class TokenPattern:
 
     def find(self, text: str) -> Iterator[tuple[int, int, dict[str, tuple[int, int]]]]:
         tokens = _tokens(text)
-        deadline = monotonic() + time_limit(text)
+        hits = self._matcher(tokens)
+        for found in in_time(lambda timeout: self._sequences(tokens, hits, monotonic() + timeout), text):
+            if words := [token for token in tokens[found.start() : found.end()] if not token.is_space]:
+                yield words[0].idx, words[-1].idx + len(words[-1]), {}
+
+    def _sequences(self, tokens: Any, hits: list[tuple[int, int, int]], deadline: float) -> list[regex.Match[str]]:
+        def left() -> float:
+            if (seconds := deadline - monotonic()) <= 0:
+                raise TimeoutError
+            return seconds
+
         satisfied = [0] * len(tokens)
-        for key, at, _ in self._matcher(tokens):
+        for key, at, _ in hits:
             number = key - 1
             if all(
-                expression.search(getattr(tokens[at], attribute), timeout=max(deadline - monotonic(), 0.001))
+                expression.search(getattr(tokens[at], attribute), timeout=left())
                 for attribute, expression in self._expressions[number]
             ):
                 satisfied[at] |= 1 << number
@@ -76,10 +86,7 @@ class TokenPattern:
         for number, repeat in enumerate(self._repeats):
             fitting = "".join(letter for steps, letter in letters.items() if steps >> number & 1)
             sequence += f"[^_{fitting}]" if repeat == "!" else f"[_{fitting}]{repeat}"
-        for found in regex.finditer(sequence, "".join(map(letters.__getitem__, satisfied)), timeout=time_limit(text)):
-            words = [token for token in tokens[found.start() : found.end()] if not token.is_space]
-            if words:
-                yield words[0].idx, words[-1].idx + len(words[-1]), {}
+        return list(regex.finditer(sequence, "".join(map(letters.__getitem__, satisfied)), timeout=left()))
 
 
 def _faults(step: dict[str, Any], repeat: str) -> Iterator[str]:

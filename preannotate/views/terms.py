@@ -74,7 +74,11 @@ def mute(request: Request, project: Project) -> HttpResponse:
 
 @button(Access.LEAD)
 def withdraw(request: Request, project: Project, term_id: int, muted: bool) -> HttpResponse:
-    term = get_object_or_404(project.muted_terms if muted else project.added_terms, id=term_id)
+    term: AddedTerm | MutedTerm = (
+        get_object_or_404(project.muted_terms, id=term_id)
+        if muted
+        else get_object_or_404(project.added_terms, id=term_id)
+    )
     terms.withdraw(term)
     messages.success(request, f"“{term.phrase}” is no longer {'muted' if muted else 'among the added terms'}.")
     return back(request, project, "muted-terms" if muted else "added-terms")

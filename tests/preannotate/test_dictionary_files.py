@@ -30,7 +30,8 @@ def saved(tmp_path):
     [
         "term,label,concept id,synonyms\ngout,Disease,D006073,podagra\nfièvre,Symptom,D005334,\n",
         "gout,Disease,D006073,podagra\nfièvre,Symptom,D005334\n",
-        "Mi lista\n\nCódigo;Término;Sinónimos;Etiqueta\r\nD006073; gout ;podagra;Disease\r\n;;;\r\nD005334;fièvre;;Symptom",
+        "Mi lista\n\nCódigo;Término;Sinónimos;Etiqueta\r\n"
+        "D006073; gout ;podagra;Disease\r\n;;;\r\nD005334;fièvre;;Symptom",
         "Name\tCategory\tID\tAliases\ngout\tDisease\tD006073\tpodagra\nfièvre\tSymptom\tD005334".encode("utf-16"),
     ],
 )
@@ -55,6 +56,18 @@ def test_a_list_keeps_its_commas_and_drops_comments(saved):
     assert entries == [Entry(("1,2-diol",), "Drug"), Entry(("2,4-D",), "Drug")]
 
 
+@pytest.mark.parametrize(
+    ("cells", "synonyms"),
+    [
+        ('"podagra, 1,2-diol"', ("podagra", "1,2-diol")),
+        ('"podagra; arthritis, gouty"', ("podagra", "arthritis, gouty")),
+    ],
+)
+def test_commas_part_synonyms_only_where_nothing_else_does(saved, cells, synonyms):
+    [entry] = read_dictionary([saved("a.csv", f"term,synonyms\ngout,{cells}")], "Disease").entries
+    assert entry.names == ("gout", *synonyms)
+
+
 def test_other_columns_are_attributes(saved):
     pipeline, _ = assemble("spc-es", [("Food", saved("foods.csv", "term,type,note\nkvas,Liquid,sour"))])
     [[span]] = pipeline.suggest([Document("d", "kvas")])
@@ -72,6 +85,7 @@ def test_other_columns_are_attributes(saved):
         ("a.csv", "term,label\ngout,Disorders\nflu,Illness\n", "line 3: “Illness” is not a label. Choose from"),
         ("a.csv", f"term,label\n{'x' * 1001},Disorders\n", "line 2: a term may have at most 1,000"),
         ("a.csv", "term,label\n", "no terms"),
+        ("a.csv", "D006073,Disorders,gout\n", "columns cannot be told apart"),
         ("a.jsonl", '{"label": "Disorders", "pattern": "flu"}\n{"label": ', "line 2: this is not a spaCy pattern"),
         ("a.jsonl", '\n{"label": "Disorders", "pattern": [{"POS": "NOUN"}]}', "line 2: token 1: POS"),
         ("a.obo", "[Term]\nid: X:1\nsynonym: flu\n", "line 3: this is not valid OBO"),

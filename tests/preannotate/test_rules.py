@@ -5,6 +5,7 @@ from annotator.text import Document, Section, Span
 from preannotate.assembly import assemble
 from preannotate.pipeline import Pipeline
 from preannotate.sources.entries import Entry
+from preannotate.sources.patterns import in_time
 from preannotate.sources.rules import Rule, RuleSource
 from tests.preannotate.cast import SCHEME, dictionary, labelled, quotes, spans
 
@@ -66,8 +67,7 @@ def test_token_patterns(tokens, expected):
 
 @pytest.mark.parametrize("runaway", [{"pattern": RUNAWAY}, {"tokens": ({"TEXT": {"REGEX": RUNAWAY + "$"}},)}])
 def test_a_runaway_pattern_fails_only_its_own_rule(runaway, monkeypatch):
-    for module in ("rules", "token_patterns"):
-        monkeypatch.setattr(f"preannotate.sources.{module}.time_limit", lambda text: 0.05)
+    monkeypatch.setattr("preannotate.sources.patterns.time_limit", lambda text: 0.05)
     pipeline = Pipeline(SCHEME, [rule(name="slow", **runaway), rule("gout"), dictionary("flu")])
     [found] = pipeline.suggest([Document("d7", "gout flu " + "a" * 80 + "cb!")])
     assert [span.entry for span in found] == ["rule", "flu"]
@@ -97,6 +97,15 @@ def test_a_runaway_pattern_fails_only_its_own_rule(runaway, monkeypatch):
 def test_an_unsound_rule_is_refused_with_its_cause(options, cause):
     with pytest.raises(InputError, match=cause):
         rule(**options)
+
+
+def test_a_search_that_only_had_to_wait_is_not_taken_for_a_runaway():
+    def held_up(timeout):
+        if timeout < 3:
+            raise TimeoutError
+        return "found"
+
+    assert in_time(held_up, "text") == "found"
 
 
 def test_a_rule_file_shares_lists_and_parts(tmp_path):

@@ -151,7 +151,7 @@ def test_metamap_output_gets_its_labels_from_the_type_table(project):
 
 
 def test_a_runaway_rule_is_stopped_and_the_batch_is_done_without_it(project, monkeypatch):
-    monkeypatch.setattr("preannotate.sources.rules.time_limit", lambda text: 0.05)
+    monkeypatch.setattr("preannotate.sources.patterns.time_limit", lambda text: 0.05)
     slow = rules.save_rule(project, rule=Rule("slow", "Drug", "(a|aa)+b"))
     terms.add_term(project, None, term="gout", label="Disease")
     add_batches(project, ["gout " + "a" * 80 + "cb"])

@@ -30,7 +30,7 @@ def test_a_type_table_gives_the_labels(tmp_path):
 
 
 def test_a_runaway_rule_is_reported_and_the_rest_is_written(tmp_path, monkeypatch):
-    monkeypatch.setattr("preannotate.sources.rules.time_limit", lambda text: 0.05)
+    monkeypatch.setattr("preannotate.sources.patterns.time_limit", lambda text: 0.05)
     (tmp_path / "in.txt").write_text("gout " + "a" * 80 + "cb")
     rules = "[[rule]]\nname='slow'\nlabel='A'\npattern='(a|aa)+b'\n[[rule]]\nlabel='A'\npattern='gout'"
     (tmp_path / "rules.toml").write_text(rules)

@@ -128,6 +128,8 @@ def _checked(entry: Entry, label: str) -> Entry:
             raise InputError(f"a term may have at most {MAX_TERM_LENGTH:,} characters; this one has {len(name):,}.")
         if not WORD.search(name):
             raise InputError(f"the term “{name}” has no letter or digit." if name else "the term is missing.")
+    if not entry.label.isprintable():
+        raise InputError(f"the label {entry.label!r} holds a control character.")
     if not (label or entry.label or entry.categories):
         raise InputError(
             f"“{entry.names[0]}” has no label. Give it one in a label column, or choose one label for the whole file "

@@ -33,13 +33,12 @@ def rules(file: InputFile) -> Iterator[tuple[int, Rule]]:
 
 
 def _patterns(file: InputFile) -> Iterator[tuple[int, _Pattern]]:
-    text = file.text()
     line = 0
     try:
-        if text.lstrip().startswith("["):
-            yield from enumerate(msgspec.json.decode(text, type=list[_Pattern]), 1)
+        if file.head().lstrip().startswith("["):
+            yield from enumerate(msgspec.json.decode(file.text(), type=list[_Pattern]), 1)
             return
-        for line, row in enumerate(text.split("\n"), 1):
+        for line, row in enumerate(file.lines(), 1):
             if row.strip():
                 yield line, msgspec.json.decode(row, type=_Pattern)
     except (msgspec.DecodeError, RecursionError) as error:

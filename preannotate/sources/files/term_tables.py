@@ -38,6 +38,7 @@ class _Columns(NamedTuple):
     concept: int | None = None
     categories: int | None = None
     synonyms: Sequence[int] = ()
+    with_commas: Sequence[int] = ()
     attributes: Sequence[tuple[str, int]] = ()
 
 
@@ -62,8 +63,12 @@ def _table(file: InputFile, rows: Iterator[Row], label: str) -> Iterator[tuple[i
     header = next(without_title(sample))
     if columns := _by_heading(header.cells, label, max(len(row.cells) for row in sample)):
         del sample[: sample.index(header) + 1]
-    else:
-        columns = _by_content([row.cells for row in sample], label)
+        # A name may hold a comma, so commas part synonyms only in a table that uses nothing else for that.
+        lists = [at for at in columns.synonyms if plain_name(header.cells[at]).endswith(("ms", "os", "ses", "ls"))]
+        if not any(_SEPARATE.search(row.cells[at]) for row in sample for at in lists if at < len(row.cells)):
+            columns = columns._replace(with_commas=lists)
+    elif not (columns := _by_content([row.cells for row in sample], label)):
+        raise file.error("its columns cannot be told apart. Name them in a first row: term, label, id, synonyms.")
     for line, cells in chain(sample, rows):
         if len(cells) > columns.width:
             cause = "this row has more cells than the others. Put quotes around a term that holds the separator."
@@ -88,10 +93,19 @@ def _by_heading(cells: Sequence[str], label: str, widest: int) -> _Columns | Non
             return None
         roles["term"] = (others or synonyms).pop(0) if others or synonyms else roles.pop("label")
     attributes = [(cells[at], at) for at in others]
-    return _Columns(len(cells) if len(cells) > 1 else widest, synonyms=synonyms, attributes=attributes, **roles)
+    return _Columns(
+        len(cells) if len(cells) > 1 else widest,
+        roles["term"],
+        roles.get("label"),
+        roles.get("concept"),
+        roles.get("categories"),
+        synonyms,
+        (),
+        attributes,
+    )
 
 
-def _by_content(rows: Sequence[Sequence[str]], label: str) -> _Columns:
+def _by_content(rows: Sequence[Sequence[str]], label: str) -> _Columns | None:
     """With no header: ids and types are known by their shape, and the rest are term, label and synonyms."""
     width = max(map(len, rows))
     values = {at: [row[at] for row in rows if at < len(row) and row[at]] for at in range(width)}
@@ -101,27 +115,33 @@ def _by_content(rows: Sequence[Sequence[str]], label: str) -> _Columns:
         kinds = {value.casefold() for value in values[at]}
         return label.casefold() in kinds or len(kinds) * 2 <= len(values[at])
 
+    def has(shape: re.Pattern[str], at: int) -> bool:
+        return 2 * sum(bool(shape.fullmatch(value)) for value in values[at]) > len(values[at])
+
     def take(shape: re.Pattern[str], candidates: Sequence[int]) -> int | None:
-        found = next((at for at in candidates if all(map(shape.fullmatch, values[at]))), None)
+        found = next((at for at in candidates if has(shape, at)), None)
         return found if found is None else free.pop(free.index(found))
 
-    categories = take(_CATEGORIES, free[2:])
+    categories = take(_CATEGORIES, [at for at in free[2:] if any(len(one) > 3 for one in values[at])])
     concept = take(_ID, free[1:])
-    if concept is None and len(free) > (1 if label or categories else 2) and not repeats(free[1]):
-        concept = take(_ID, free[:1])
+    if concept is None and len(free) > (1 if label or categories else 2) and has(_ID, free[0]):
+        if not label and categories is None:
+            return None
+        concept = None if repeats(free[1]) else free.pop(0)
     term, *rest = free
     needs_label = not label and categories is None
     if rest and (repeats(rest[0]) or (needs_label and len(set(values[rest[0]])) <= _MOST_LABELS)):
         if needs_label and repeats(term) and not repeats(rest[0]):
             term, rest[0] = rest[0], term
-        return _Columns(width, term, rest[0], concept, categories, rest[1:])
+        return _Columns(width, term, rest[0], concept, categories, synonyms=rest[1:])
     return _Columns(width, term, None, concept, categories, rest)
 
 
 def _entry(cells: Sequence[str], columns: _Columns) -> Entry:
     names = [cells[columns.term]]
     for at in columns.synonyms:
-        names += [name.strip() for name in _SEPARATE.split(cells[at]) if WORD.search(name)]
+        listed = cells[at].split(", ") if at in columns.with_commas else [cells[at]]
+        names += [name.strip() for part in listed for name in _SEPARATE.split(part) if WORD.search(name)]
     categories = () if columns.categories is None else re.findall(r"[^|;,\s]+", cells[columns.categories]) or UNTYPED
     return Entry(
         tuple(names),

@@ -43,7 +43,8 @@ def as_surname(word: str) -> Surname:
     if "-" in plain:
         parts = [as_surname(part) for part in word.split("-") if part.lower() not in PARTICLES]
         has_word = any(part in lists.english for part in word.split("-"))
-        return (min if has_word else max)(parts) if parts and min(parts) else Surname.NO
+        weakest = min(parts, default=Surname.NO)
+        return max(parts) if weakest and not has_word else weakest
     is_plain = word.islower() or word.istitle() or re.fullmatch(r"(?:Ma?c|De|Di|La|Le|Van)[A-Z][a-z]+", word)
     if len(plain) < 2 or plain in _NO_INITIALS or not (is_plain or (word.isupper() and len(word) > 3)):
         return Surname.NO

@@ -1,0 +1,9 @@
+"""Suggestions that learn from finished documents, one document at a time.
+
+A memory of phrases, a tagger and the static pipeline all propose candidates. A judge, trained on what they proposed
+for each document before they had learned it, keeps those that are expected to save an action.
+
+`scores` is light. The other modules need numpy, so import them on use.
+"""
+
+LEARNER = "learner"  # the `source` of its spans

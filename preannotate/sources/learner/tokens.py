@@ -1,0 +1,125 @@
+"""A text as the learner reads it: tokens, passages and the abbreviations that it defines."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Container, Iterable, Iterator
+from functools import cached_property, lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+import regex
+
+from annotator.text.folding import fold
+
+Place = tuple[int, int]  # half-open, in tokens
+
+# Letters part from digits, so that a span may end inside "10mg". Scripts without spaces go by the character.
+_TOKEN = regex.compile(r"(?V1)[[\p{L}\p{M}]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}]]+|\d+|\n|\S\p{M}*")
+_SHORT_FORM = re.compile(r"[(\[]([^\s()\[\],;:]{2,10})[)\],;:]")
+LONG_PASSAGE, LONGEST_PASSAGE = 40, 70  # tokens
+
+
+class Definition(NamedTuple):
+    long: Place
+    mentions: list[Place]
+
+
+class Tokens:
+    def __init__(self, text: str) -> None:
+        found = list(_TOKEN.finditer(text))
+        self.text = text
+        self.words = [token[0] for token in found]
+        self.starts = [token.start() for token in found]
+        self.ends = [token.end() for token in found]
+        self.keys = list(map(word_key, self.words))
+        self.joined = [start == end for start, end in zip(self.starts, [-1, *self.ends], strict=False)]
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def place(self, start: int, end: int) -> Place:
+        """The tokens that these characters touch."""
+        return bisect_right(self.ends, start), bisect_left(self.starts, end)
+
+    def offsets(self, first: int, stop: int) -> tuple[int, int]:
+        return self.starts[first], self.ends[stop - 1]
+
+    def quote(self, first: int, stop: int) -> str:
+        return self.text[self.starts[first] : self.ends[stop - 1]]
+
+    def key(self, first: int, stop: int) -> str:
+        return " ".join(self.keys[first:stop])
+
+    def find(self, keys: Container[str], openings: Container[str]) -> Iterator[tuple[Place, str]]:
+        """Every mention of the keys."""
+        words = self.keys
+        for first, word in enumerate(words):
+            key, stop = word, first + 1
+            while key in openings:
+                if key in keys:
+                    yield (first, stop), key
+                if stop == len(words):
+                    break
+                key, stop = f"{key} {words[stop]}", stop + 1
+
+    def mentions(self, keys: set[str]) -> dict[str, list[Place]]:
+        found: dict[str, list[Place]] = {key: [] for key in keys}
+        for place, key in self.find(keys, openings(keys)):
+            found[key].append(place)
+        return found
+
+    @cached_property
+    def positions(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for at, key in enumerate(self.keys):
+            found.setdefault(key, []).append(at)
+        return found
+
+    @cached_property
+    def passages(self) -> list[Place]:
+        """Roughly the sentences. Long ones are cut, since passages are tagged side by side and wait for the longest."""
+        passages, first = [], 0
+        for stop, word in enumerate(self.words, 1):
+            spaced = stop == len(self) or not self.joined[stop]
+            if (
+                stop == len(self)
+                or (word in (".", "\n") and not self.words[stop][0].islower() and (spaced or word == "\n"))
+                or (stop - first > LONG_PASSAGE and word in ",;:." and spaced)
+                or stop - first > LONGEST_PASSAGE
+            ):
+                passages.append((first, stop))
+                first = stop
+        return passages
+
+    @cached_property
+    def definitions(self) -> dict[str, Definition]:
+        """By the short form's key: "acute renal failure (ARF)", found as Schwartz and Hearst (2003) do."""
+        longs: dict[str, Place] = {}
+        for short in _SHORT_FORM.finditer(self.text):
+            first, stop = self.place(*short.span(1))
+            if short[1] != short[1].lower() and (long := self._long_form(short[1], first - 1)):
+                longs.setdefault(self.key(first, stop), long)
+        return {key: Definition(longs[key], places) for key, places in sorted(self.mentions(set(longs)).items())}
+
+    def _long_form(self, short: str, bracket: int) -> Place | None:
+        """The fewest words before the bracket that hold the short form's letters in order and start with its first."""
+        initial, *others = [letter for letter in short.lower() if letter.isalpha()] or [""]
+        for first in reversed(range(max(0, bracket - 2 * len(others) - 6), bracket)):
+            letters = iter("".join(self.words[first:bracket]).lower())
+            if next(letters) == initial and all(letter in letters for letter in others):
+                return first, bracket
+        return None
+
+
+@lru_cache(30_000)
+def word_key(word: str) -> str:
+    """Without case, accents or plural ending. Short capitals stay, so that "AS" is not "as"."""
+    if len(word) < 4 and word.isupper():
+        return word
+    plain = fold(word).replace(" ", "")
+    return plain[:3] + plain[3:].removesuffix("s").removesuffix("e") or word
+
+
+def openings(keys: Iterable[str]) -> set[str]:
+    """Each key, and all that it starts with."""
+    return {opening for key in keys for opening in accumulate(key.split(" "), "{} {}".format)}

@@ -1,0 +1,62 @@
+"""What `replay` and `evaluate` share: labelled corpora, and `--map`."""
+
+from collections.abc import Callable, Collection, Iterable
+from pathlib import Path
+
+import click
+
+from annotator import formats
+from annotator.errors import InputError
+from annotator.text import Document
+from annotator.text.span import distinct
+from metrics.measures.files import by_id
+
+Mapping = dict[str, str]  # by the label in lower case; an empty value drops it
+
+
+def _mapping(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> Mapping:
+    mapping: Mapping = {}
+    for value in values:
+        old, sign, new = (part.strip() for part in value.partition("="))
+        if not old or not sign:
+            raise click.BadParameter(f"write “{value}” as X=Y, or as X= to leave the label X out.")
+        if mapping.setdefault(old.casefold(), new) != new:
+            raise click.BadParameter(f"“{old}” is mapped twice.")
+    return mapping
+
+
+def map_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    return click.option("--map", "mapping", multiple=True, metavar="X=Y", callback=_mapping, help=help)
+
+
+def check_mapping(mapping: Mapping, labels: Collection[str]) -> None:
+    if unknown := mapping.keys() - {label.casefold() for label in labels}:
+        raise InputError(f"there is no label “{min(unknown)}”. Choose from: {listed(labels)}.", place="--map")
+
+
+def mapper(mapping: Mapping, labels: Iterable[str]) -> Callable[[str], str | None]:
+    """Turns a label, through the mapping and in any letter case, into one of `labels`, if it can."""
+    own = {label.casefold(): label for label in sorted(labels)} | {label: label for label in labels}
+
+    def mapped(label: str) -> str | None:
+        name = mapping.get(label.casefold(), label)
+        return own.get(name) or own.get(name.casefold())
+
+    return mapped
+
+
+def read_corpus(path: Path, options: formats.ReadOptions, notices: formats.Notices) -> list[Document]:
+    documents = list(formats.read(path, options, notices))
+    names = {document.annotator for document in documents}
+    if len(names) > 1 and len({document.id for document in documents}) < len(documents):
+        cause = f"it has several annotators' work on one document. Choose one with --annotator: {listed(names)}."
+        raise InputError(cause, place=str(path))
+    return [document.replace(spans=distinct(document.spans)) for document in by_id(path, documents).values()]
+
+
+def labels_of(documents: Iterable[Document]) -> set[str]:
+    return {span.label for document in documents for span in document.spans}
+
+
+def listed(names: Iterable[str]) -> str:
+    return "; ".join(sorted(names)) or "none"

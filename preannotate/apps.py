@@ -11,6 +11,7 @@ class PreannotateConfig(AppConfig):
         from annotator.actions.projects import PRESETS
         from annotator.jobs import job_kind
         from preannotate import presets
+        from preannotate.learning import hooks
 
         PRESETS.update({name: presets.load_preset(name) for name in presets.NAMES})
         job_kind("suggest", "preannotate.actions.suggesting.run", "Pre-annotation")
@@ -18,6 +19,7 @@ class PreannotateConfig(AppConfig):
         job_kind("plan-refresh", "preannotate.actions.suggesting.plan_refresh", "Newer suggestions", keep=False)
         job_kind("read-dictionary", "preannotate.actions.uploads.run", "Reading a dictionary")
         job_kind("try-rule", "preannotate.actions.rules.run_trial", "Trial of a rule")
+        hooks.connect()
         signals.project_created.connect(_give_sources)
         signals.documents_added.connect(_suggest)
         signals.scheme_changed.connect(_refresh)

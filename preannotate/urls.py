@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from preannotate.api import rules as rules_api
 from preannotate.api import sources as sources_api
 from preannotate.api import terms as terms_api
+from preannotate.learning import urls as learning
 from preannotate.models import AddedTerm, MutedTerm
 from preannotate.views import rules, sources, terms, types
 
@@ -28,7 +29,7 @@ _pages = [
     path("rules/<int:source_id>/", rules.edit, name="edit-rule"),
 ]
 
-project_pages: list[URLPattern | URLResolver] = [path("suggestions/", include(_pages))]
+project_pages: list[URLPattern | URLResolver] = [path("suggestions/", include(_pages)), *learning.project_pages]
 
 project_api: list[URLPattern | URLResolver] = [
     path("sources/", sources_api.Sources.as_view(), name="api-sources"),
@@ -47,4 +48,5 @@ project_api: list[URLPattern | URLResolver] = [
     path("rules/<int:source_id>/", rules_api.OneRule.as_view(), name="api-rule"),
     path("rule-files/", rules_api.RuleFiles.as_view(), name="api-rule-files"),
     path("rule-trials/", rules_api.RuleTrials.as_view(), name="api-rule-trials"),
+    *learning.project_api,
 ]

@@ -9,6 +9,7 @@ from annotator import jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
 from annotator.text import Scheme, Span
+from preannotate.learning.refining import refine
 from preannotate.pipeline import Pipeline
 from preannotate.pipelines import edition_of, pipeline_for
 
@@ -85,7 +86,7 @@ def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> Non
     while edition != (edition := edition_of(project)):
         project.refresh_from_db(fields=["scheme", "language"])
         pipeline = pipeline_for(project)
-        found = static_suggestions(pipeline, stored)
+        found = refine(project, pipeline, stored, static_suggestions(pipeline, stored))
         store_suggestions({one.id: spans for one, spans in zip(stored, found, strict=True)}, pipeline.version)
         for name, cause in pipeline.failures.items():
             project.sources.filter(name=name, error="", project__suggestion_setup__edition=edition).update(error=cause)

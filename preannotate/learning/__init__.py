@@ -1,0 +1,1 @@
+"""The learner and outside models on a server. Only `student` and what imports it need numpy."""

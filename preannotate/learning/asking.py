@@ -1,0 +1,90 @@
+"""Asks an outside model about a batch's unseen documents, a few at a time."""
+
+import time
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Exists, OuterRef
+from django.utils import timezone
+
+from annotator import jobs
+from annotator.errors import InputError
+from annotator.models import Job, Priority, Project, StoredDocument
+from annotator.text import Document
+from preannotate.actions.suggesting import suggest_documents
+from preannotate.learning.hooks import ASK
+from preannotate.learning.lessons import latest_finished, truths
+from preannotate.models.learning import Answer, OutsideModel
+from preannotate.sources import SourceError
+from preannotate.sources.outside import Connection, OutsideSource
+from preannotate.sources.outside.chat import ChatModel
+from preannotate.sources.outside.label_studio import LabelStudioBackend
+from preannotate.sources.outside.spacy_pipeline import SpacyPipeline
+
+SOURCES: dict[str, type[OutsideSource]] = {
+    OutsideModel.Kind.SPACY: SpacyPipeline,
+    OutsideModel.Kind.LABEL_STUDIO: LabelStudioBackend,
+    OutsideModel.Kind.OPENAI: ChatModel,
+}
+TURN_SECONDS = 10  # then the job goes to the back of the queue, so that other batches get their first documents
+REST = timedelta(seconds=5)  # jobs that start this soon after a failure share it, instead of each timing out
+MOST_EXAMPLES, EXAMPLE_CHARACTERS = 8, 5_000
+
+
+def run(job: Job, progress: jobs.Progress) -> None:
+    project, until = job.project, time.monotonic() + TURN_SECONDS
+    assert project and job.batch
+    current = project.outside_models.filter(id=job.payload["model"], enabled=True)
+    model = current.first()
+    if model is None:
+        return
+    if model.error_at and timezone.now() - model.error_at < REST:
+        raise InputError(model.error, place=model.name)
+    source, current = source_of(model), current.filter(revision=model.revision)
+    answered = Answer.objects.filter(model=model, revision=model.revision, document=OuterRef("pk"))
+    unasked = StoredDocument.objects.of(project).filter(~Exists(answered), batch=job.batch, frozen=False)
+    # Looked up before each request, so that nothing more is sent once an admin has switched the model off.
+    while current.exists() and (some := list(unasked.order_by("position")[: source.at_once])):
+        if time.monotonic() > until:
+            jobs.enqueue(ASK, project, job.payload, batch=job.batch, key=job.key, priority=Priority.BACKGROUND)
+            return
+        progress(some[0].position - 1, job.batch.size)
+        try:
+            found = source.suggest([one.as_document() for one in some])
+        except SourceError as error:
+            current.update(error=str(error), error_at=timezone.now())
+            raise InputError(str(error), place=model.name) from None
+        with transaction.atomic():
+            if not current.update(error="", error_at=None, unmapped=sorted({*model.unmapped, *source.unmapped})[:50]):
+                return
+            Answer.objects.filter(model=model, document__in=some).delete()
+            Answer.objects.bulk_create(
+                Answer(model=model, document=one, revision=model.revision, spans=spans)
+                for one, spans in zip(some, found, strict=True)
+            )
+        suggest_documents(project, some)
+
+
+def source_of(model: OutsideModel) -> OutsideSource:
+    connection = Connection(**{name: getattr(model, name) for name in Connection.__struct_fields__})
+    examples = _examples(model.project) if model.kind == OutsideModel.Kind.OPENAI else []
+    return SOURCES[model.kind](connection, model.project.scheme, examples)
+
+
+def _examples(project: Project) -> list[Document]:
+    """Recent finished documents that fit the prompt, those first that show a label not yet shown."""
+    right = truths(project, latest_finished(project, None, 100))
+    left = [
+        one.as_document(project.scheme.named(right[one.id].spans))
+        for one in StoredDocument.objects.filter(id__in=list(right)).order_by("-id")
+    ]
+    chosen: list[Document] = []
+    shown: set[str] = set()
+    room = EXAMPLE_CHARACTERS
+    while len(chosen) < MOST_EXAMPLES and (left := [one for one in left if len(one.text) <= room]):
+        best = max(left, key=lambda one: (len({span.label for span in one.spans} - shown), bool(one.spans)))
+        left.remove(best)
+        chosen.append(best)
+        shown.update(span.label for span in best.spans)
+        room -= len(best.text)
+    return chosen

@@ -1,0 +1,62 @@
+"""Learns what has been finished, then refreshes the documents that people are about to get."""
+
+from django.db.models import Exists, OuterRef
+
+from annotator.jobs import Progress
+from annotator.models import Assignment, Job, Project, Purpose, State, StoredDocument, Worksheet
+from preannotate.actions.suggesting import suggest_documents
+from preannotate.learning.hooks import wake
+from preannotate.learning.lessons import collect
+from preannotate.learning.refining import TURN_SECONDS, noting_errors
+from preannotate.models.learning import Learning, Lesson, Mode, Unread
+from preannotate.pipelines import pipeline_for
+from preannotate.sources.learner.replay import AHEAD
+
+NEXT = AHEAD + 1  # what a browser takes when it opens a batch
+SWEEP_GROWTH = 1.25  # the batches that nobody is near are refreshed each time that the lessons have grown so much
+MOST_SWEPT = 100  # assignments
+
+
+def learn(job: Job, progress: Progress) -> None:
+    """It works for a short while and queues itself again, since people wait for the jobs in its lane."""
+    project = job.project
+    assert project
+    learning = collect(project)
+    if learning.mode == Mode.OFF or not Lesson.objects.filter(project=project).exists():
+        return
+    from preannotate.learning.student import student_of
+
+    failed = Lesson.objects.filter(project=project, failed=True)
+    failures, learned, is_behind = failed.count(), 0, False
+    with noting_errors(project), student_of(learning) as student:
+        is_behind = not student.study(project, pipeline_for(project), TURN_SECONDS)
+        learned = student.learner.lessons
+        if learning.mode == Mode.FROZEN and not is_behind:
+            student.save()  # a frozen learner must not be made anew with dictionaries that have changed since
+    if is_behind or failed.count() > failures or Unread.objects.filter(project=project).exists():
+        wake(project)
+    if not is_behind:
+        sweeps = learned >= SWEEP_GROWTH * learning.swept_at
+        suggest_documents(project, upcoming(project, MOST_SWEPT if sweeps else 0))
+        if sweeps:
+            Learning.objects.filter(project=project, swept_at=learning.swept_at).update(swept_at=learned)
+
+
+def upcoming(project: Project, further: int) -> list[StoredDocument]:
+    """The next unfrozen documents of what each person has begun, of their next assignment, and of `further` others."""
+    own = Worksheet.objects.filter(assignment=OuterRef("pk"))
+    assignments = (
+        Assignment.objects.of(project)
+        .filter(Exists(own.filter(state=State.WAITING)), purpose=Purpose.LABEL, round=1)
+        .annotate(begun=Exists(own.filter(state__in=(State.OPEN, State.FINISHED))))
+        .order_by("batch__number", "id")
+    )
+    chosen, others, served = [], [], set()
+    for assignment, user, begun in assignments.values_list("id", "user", "begun"):
+        (chosen if begun or user not in served else others).append(assignment)
+        served.update([] if begun else [user])
+    documents: set[int] = set()
+    for assignment in chosen + others[:further]:
+        waiting = Worksheet.objects.filter(assignment=assignment, state=State.WAITING, document__frozen=False)
+        documents.update(waiting.order_by("position").values_list("document", flat=True)[:NEXT])
+    return list(StoredDocument.objects.filter(id__in=documents).order_by("id"))

@@ -1,0 +1,133 @@
+"""Turns finished work and gold into lessons."""
+
+import uuid
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from django.db import transaction
+
+from annotator.models import Batch, Condition, Gold, Project, StoredDocument, Worksheet
+from annotator.models.bulk import insert_rows
+from annotator.text import Scheme, Span
+from annotator.text.span import distinct
+from preannotate.learning.hooks import read_again
+from preannotate.models.learning import Learning, Lesson, Mode, Unread
+from preannotate.settling import settle
+
+MOST_AT_ONCE = 5_000  # of a backlog of finished documents, only the latest are learned
+_A_TRANSACTION = 100  # documents
+
+
+class Truth(NamedTuple):
+    spans: tuple[Span, ...]
+    scratch: bool
+
+
+def learning_of(project: Project) -> Learning:
+    learning = Learning.objects.filter(project=project).first() or Learning(project=project, merges=merges(project))
+    if project.as_published:
+        learning.mode = Mode.OFF
+    return learning
+
+
+def locked(project: Project) -> Learning:
+    return Learning.objects.select_for_update().get_or_create(project=project, defaults={"merges": merges(project)})[0]
+
+
+def merges(project: Project) -> list[str]:
+    return [label.id for label in project.scheme.labels if label.merged_into]
+
+
+def collect(project: Project) -> Learning:
+    """Writes a lesson for each document whose right spans are not those of its last lesson."""
+    learning = learning_of(project)
+    if learning.mode == Mode.ON and _is_outdated(learning, project):
+        learning = start_afresh(project)
+    unread = list(Unread.objects.filter(project=project).order_by("id").values_list("id", "batch", "document")[:10_000])
+    if not unread:
+        return learning
+    if learning.mode == Mode.ON:
+        whole = latest_finished(project, {batch for _, batch, document in unread if document is None}, MOST_AT_ONCE)
+        documents = list(dict.fromkeys([*whole, *(document for _, _, document in unread if document)]))
+        for at in range(0, len(documents), _A_TRANSACTION):
+            learning = _write(project, documents[at : at + _A_TRANSACTION])
+    Unread.objects.filter(id__in=[row[0] for row in unread]).delete()
+    return learning
+
+
+@transaction.atomic
+def start_afresh(project: Project) -> Learning:
+    """Forgets everything, and has all finished work read again."""
+    learning = locked(project)
+    learning.generation, learning.merges, learning.batches = uuid.uuid4(), merges(project), []
+    learning.checkpoint, learning.checkpoint_lesson, learning.swept_at, learning.error = None, 0, 0, ""
+    learning.save()
+    Lesson.objects.filter(project=project).delete()
+    read_again(project, Batch.objects.of(project))
+    return learning
+
+
+def latest_finished(project: Project, batches: Collection[int] | None, most: int) -> list[int]:
+    """The ids of the latest documents that have gold or finished work, in the order in which they were finished."""
+    sheets, gold = Worksheet.objects.of(project).final(), Gold.objects.of(project)
+    if batches is not None:
+        sheets, gold = sheets.filter(batch__in=batches), gold.filter(document__batch__in=batches)
+    finished: dict[int, datetime | None] = dict(
+        gold.order_by("-updated_at", "-pk").values_list("document", "updated_at")[:most]
+    )
+    # Newest first, so that the earliest of a document's worksheets has the last word.
+    finished.update(sheets.order_by("-finished_at", "-document_id").values_list("document", "finished_at")[: 3 * most])
+    return sorted(finished, key=lambda document: (finished[document], document))[-most:]
+
+
+def truths(project: Project, documents: Sequence[int]) -> dict[int, Truth]:
+    """Gold where there is gold, or else what the annotators mostly agree on."""
+    scheme = project.scheme
+    work: dict[int, list[tuple[Span, ...]]] = defaultdict(list)
+    assisted = set()
+    sheets = Worksheet.objects.of(project).final().filter(document__in=documents).order_by("finished_at", "id")
+    for document, spans, condition in sheets.values_list("document", "spans", "condition"):
+        work[document].append(scheme.resolved(spans))
+        if condition == Condition.ASSISTED:
+            assisted.add(document)
+    right = {document: _agreed(own, scheme) for document, own in work.items()}
+    right.update(Gold.objects.of(project).filter(document__in=documents).values_list("document", "spans"))
+    return {
+        document: Truth(distinct(span.bare() for span in scheme.resolved(spans)), document not in assisted)
+        for document, spans in right.items()
+    }
+
+
+def _agreed(work: Sequence[Iterable[Span]], scheme: Scheme) -> tuple[Span, ...]:
+    """The spans of a majority, and those of just half where there is room."""
+    votes = Counter(span.key for spans in work for span in spans)
+    spans = distinct(span for own in work for span in own)
+    tied = [span for span in spans if 2 * votes[span.key] == len(work)]
+    return settle([tied], scheme, fixed=[span for span in spans if 2 * votes[span.key] > len(work)])
+
+
+def _is_outdated(learning: Learning, project: Project) -> bool:
+    """Whether it has learned labels that were merged since, or from a batch that was deleted."""
+    kept = Batch.objects.of(project).filter(id__in=learning.batches)
+    return learning.merges != merges(project) or kept.count() < len(learning.batches)
+
+
+@transaction.atomic
+def _write(project: Project, documents: list[int]) -> Learning:
+    learning = locked(project)
+    if learning.mode != Mode.ON:
+        return learning
+    batches = dict(StoredDocument.objects.of(project).filter(id__in=documents).values_list("id", "batch"))
+    earlier = dict(Lesson.objects.filter(document__in=documents).order_by("id").values_list("document", "spans"))
+    right, lessons = truths(project, documents), []
+    for document in documents:
+        spans, scratch = right.get(document, (None, False))
+        if document in batches and spans != earlier.get(document):
+            lessons.append((document, spans, scratch, document in earlier))
+    insert_rows(Lesson, ["document", "spans", "scratch", "again"], lessons, project=project)
+    if new := {batches[lesson[0]] for lesson in lessons}.difference(learning.batches):
+        learning.batches += sorted(new)
+        learning.save(update_fields=["batches"])
+    return learning

@@ -1,0 +1,43 @@
+"""What today's pipeline would have saved on the work that is finished."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from annotator.actions.finding import numbered_batches
+from annotator.errors import InputError
+from annotator.jobs import Progress
+from annotator.models import Job, Project, StoredDocument
+from annotator.text import Document
+from preannotate.learning.cases import cases_for
+from preannotate.learning.lessons import latest_finished, truths
+from preannotate.pipelines import pipeline_for
+from preannotate.sources.learner.case import Case
+from preannotate.sources.learner.replay import METHODS, method_named, replay, summary
+
+MOST_DOCUMENTS = 2_000
+
+
+def run(job: Job, progress: Progress) -> dict[str, Any]:
+    project = job.project
+    assert project
+    batches = [batch.id for batch in numbered_batches(project, job.payload["batches"])]
+    documents = latest_finished(project, batches, MOST_DOCUMENTS)
+    if not documents:
+        raise InputError("There is no finished work to replay.")
+    right, results = truths(project, documents), {}
+
+    def finished() -> Iterator[tuple[Document, Case]]:
+        for at in range(0, len(documents), 20):
+            progress(len(results) * len(documents) + at, len(METHODS) * len(documents))
+            for one, case in _cases(project, [one for one in documents[at : at + 20] if one in right]):
+                yield case.document.replace(spans=right[one].spans), case
+
+    for method in METHODS:
+        results[method] = summary(list(replay(finished(), project.scheme, method_named(method))))
+    return {"methods": results, "assisted": sum(not truth.scratch for truth in right.values())}
+
+
+def _cases(project: Project, documents: list[int]) -> Iterator[tuple[int, Case]]:
+    found = StoredDocument.objects.in_bulk(documents)
+    stored = [found[one] for one in documents if one in found]
+    return zip((one.id for one in stored), cases_for(project, pipeline_for(project), stored), strict=True)

@@ -1,0 +1,48 @@
+"""How the learner is doing, for the lead's page and the API."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from annotator.models import Job, Project
+from annotator.models.paging import in_pages
+from preannotate.learning.hooks import LEARN, REPLAY
+from preannotate.learning.lessons import learning_of
+from preannotate.models.learning import Lesson, Mode
+from preannotate.sources.learner.scores import LATEST, Score, curve, standing
+
+SPANS_A_POINT = 40  # fewer would draw noise
+
+
+@dataclass
+class Status:
+    mode: str
+    documents: int
+    in_use: bool
+    busy: bool
+    latest: Score
+    curve: Sequence[Score]
+    error: str
+    error_at: datetime | None
+
+
+def status_of(project: Project) -> Status:
+    learning, scored = learning_of(project), Lesson.objects.filter(project=project, final_spans__isnull=False)
+    pages = in_pages(scored, "final_spans", "learner_actions", "static_actions", "scratch", size=10_000)
+    scores = [Score(*row[1:]) for page in pages for row in page]
+    latest, jobs = standing(scores[-LATEST:]), project.jobs.filter(kind=LEARN)
+    stopped = jobs.order_by("id").exclude(error="").last()
+    return Status(
+        mode=learning.mode,
+        documents=len(scores),
+        in_use=learning.mode != Mode.OFF and bool(scores) and latest.learner_leads,
+        busy=learning.mode == Mode.ON and jobs.active().exists(),
+        latest=latest,
+        curve=curve(scores, max(1, min(20, sum(score.spans for score in scores) // SPANS_A_POINT))),
+        error=learning.error or (stopped.error if stopped else ""),
+        error_at=learning.error_at if learning.error else stopped and stopped.due_at,
+    )
+
+
+def latest_replay(project: Project) -> Job | None:
+    return project.jobs.filter(kind=REPLAY).order_by("id").last()

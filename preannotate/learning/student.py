@@ -1,0 +1,119 @@
+"""A project's learner in this process: loaded from its checkpoint, and brought up to date from its lessons."""
+
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from uuid import UUID
+
+from django.db import transaction
+
+from annotator.models import Project, StoredFile
+from annotator.models.bulk import update_rows
+from annotator.models.files import CHUNK_BYTES
+from annotator.text import Scheme
+from preannotate.learning.cases import cases_for
+from preannotate.learning.lessons import MOST_AT_ONCE
+from preannotate.models.learning import Learning, Lesson
+from preannotate.pipeline import Pipeline
+from preannotate.sources.learner import storage
+from preannotate.sources.learner.case import Case
+from preannotate.sources.learner.learner import Learner
+
+CHECKPOINTS = "learner/"  # no uploaded file has a slash in its name
+CHECKPOINT = f"{CHECKPOINTS}{storage.FORMAT}"
+# In characters, where a lesson counts for some more. It is a few seconds' work for a worker that starts cold.
+WORK_A_CHECKPOINT, WORK_A_LESSON = 600_000, 500
+FAR_BEHIND = 300  # lessons, beyond which loading the checkpoint is quicker than going over them
+MOST_STUDENTS, IDLE_SECONDS = 3, 600
+
+_students: dict[UUID, "Student"] = {}
+_lock = threading.RLock()
+_idle: list[threading.Timer] = []
+
+
+class Student:
+    def __init__(self, learning: Learning) -> None:
+        self.project_id, self.generation = learning.project_id, learning.generation
+        self.learner, self.lesson, self._unsaved = Learner(), 0, 0
+        if learning.checkpoint and learning.checkpoint.name == CHECKPOINT:
+            self.learner, self.lesson = storage.load(b"".join(learning.checkpoint.read())), learning.checkpoint_lesson
+
+    def study(self, project: Project, pipeline: Pipeline, seconds: float) -> bool:
+        """Learns the next lessons for about that long. Says whether that was all of them."""
+        until, lessons = time.monotonic() + seconds, Lesson.objects.filter(project=project, failed=False)
+        skipped = lessons.filter(id__gt=self.lesson).order_by("-id").values_list("id", flat=True)[2 * MOST_AT_ONCE :]
+        self.lesson = skipped.first() or self.lesson
+        while some := list(lessons.filter(id__gt=self.lesson).select_related("document").order_by("id")[:20]):
+            cases = cases_for(project, pipeline, [lesson.document for lesson in some])
+            scores = [self._learn(lesson, case, pipeline.scheme) for lesson, case in zip(some, cases, strict=True)]
+            if new := [score for score in scores if score]:
+                with transaction.atomic():
+                    update_rows(Lesson, ["final_spans", "learner_actions", "static_actions"], new)
+            if self._unsaved >= WORK_A_CHECKPOINT:
+                self.save()
+            if time.monotonic() > until:
+                return not lessons.filter(id__gt=self.lesson).exists()
+        return True
+
+    def save(self) -> None:
+        own = Learning.objects.filter(project=self.project_id, generation=self.generation)
+        behind = own.exclude(checkpoint_lesson__gte=self.lesson, checkpoint__name=CHECKPOINT)
+        self._unsaved = 0
+        for previous in behind.values_list("checkpoint", flat=True):
+            packed = storage.dump(self.learner)
+            file = StoredFile.objects.create(project_id=self.project_id, name=CHECKPOINT)
+            file.fill(packed[at : at + CHUNK_BYTES] for at in range(0, len(packed), CHUNK_BYTES))
+            if not own.filter(checkpoint=previous).update(checkpoint=file, checkpoint_lesson=self.lesson):
+                file.delete()
+            else:
+                # The previous one stays, since another worker may be reading it.
+                files = StoredFile.objects.filter(project=self.project_id, name__startswith=CHECKPOINTS)
+                files.filter(id__lt=previous or file.id).delete()
+
+    def _learn(self, lesson: Lesson, case: Case, scheme: Scheme) -> tuple[int, int, int, int] | None:
+        """Gives the lesson's score and id, if it has none yet."""
+        score = None
+        try:
+            if lesson.spans is None:
+                self.learner.unlearn(case)
+            else:
+                final = [span for span in lesson.spans if span.label in scheme.by_reference]
+                score = self.learner.learn(case, final, scheme, scratch=lesson.scratch, again=lesson.again)
+        except Exception as error:
+            # Left out from now on, or one document would stop all learning.
+            Lesson.objects.filter(id=lesson.id).update(failed=True)
+            error.add_note(f"The document {lesson.document.name} was left out.")
+            raise
+        self.lesson, self._unsaved = lesson.id, self._unsaved + len(case.document.text) + WORK_A_LESSON
+        return (score.spans, score.learner, score.static, lesson.id) if score and lesson.final_spans is None else None
+
+
+@contextmanager
+def student_of(learning: Learning) -> Iterator[Student]:
+    """One thread at a time. After an error the learner may be half changed, so it is not kept."""
+    with _lock:
+        student = _students.pop(learning.generation, None)
+        if student is None or _is_far_behind(student, learning):
+            student = Student(learning)
+        yield student
+        _students[learning.generation] = student
+        for generation in list(_students)[:-MOST_STUDENTS]:
+            del _students[generation]
+        while _idle:
+            _idle.pop().cancel()
+        _idle.append(timer := threading.Timer(IDLE_SECONDS, forget_students))
+        timer.daemon = True
+        timer.start()
+
+
+def forget_students() -> None:
+    with _lock:
+        _students.clear()
+
+
+def _is_far_behind(student: Student, learning: Learning) -> bool:
+    missed = Lesson.objects.filter(
+        project=learning.project_id, id__range=(student.lesson + 1, learning.checkpoint_lesson)
+    )
+    return student.lesson < learning.checkpoint_lesson and missed.count() > FAR_BEHIND

@@ -1,0 +1,98 @@
+from functools import partial
+from itertools import accumulate
+
+from django.contrib import messages
+from django.db.models import Count, F, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotator.access import Access, Request, button, page
+from annotator.models import Project
+from annotator.views.forms import Form
+from preannotate.learning import actions, hooks
+from preannotate.learning.chart import chart
+from preannotate.learning.inputs import LearnerMode, OutsideModelSettings, ReplayChoices
+from preannotate.learning.lessons import latest_finished
+from preannotate.learning.replaying import MOST_DOCUMENTS
+from preannotate.learning.status import latest_replay, status_of
+
+TITLES = {"learner": "With the learner", "static": "Without it", "strings": "Repeating every phrase labelled before"}
+
+
+@page(Access.LEAD)
+def learner(request: Request, project: Project) -> HttpResponse:
+    status = status_of(project)
+    form = Form(request, LearnerMode, {"mode": status.mode})
+    if form.submits(partial(actions.set_mode, project)):
+        messages.success(request, "Saved. Documents that someone has already opened keep their suggestions.")
+        return redirect("learner", project.slug)
+    lines = {
+        TITLES["learner"]: [score.learner_saved for score in status.curve],
+        TITLES["static"]: [score.static_saved for score in status.curve],
+    }
+    ends = list(accumulate(score.documents for score in status.curve))
+    context = {"status": status, "form": form, "chart": len(ends) > 1 and chart(ends, lines)}
+    return render(request, "learner/learner.html", context)
+
+
+@button(Access.LEAD)
+def learn_afresh(request: Request, project: Project) -> HttpResponse:
+    actions.learn_afresh(project)
+    messages.success(request, "The learner is going over the finished work again.")
+    return redirect("learner", project.slug)
+
+
+@page(Access.LEAD)
+def replay(request: Request, project: Project) -> HttpResponse:
+    form, job = Form(request, ReplayChoices), latest_replay(project)
+    if form.submits(partial(actions.start_replay, project)):
+        return redirect("replay", project.slug)
+    context = {"form": form, "job": job, "most": MOST_DOCUMENTS, "has_work": bool(latest_finished(project, None, 1))}
+    if job and job.result:
+        methods = {title: job.result["methods"][name] for name, title in TITLES.items()}
+        lines = {title: [point["actions_saved"] for point in own["curve"]] for title, own in methods.items()}
+        ends = [point["documents"] for point in methods[TITLES["learner"]]["curve"]]
+        context |= {"methods": methods, "chart": len(ends) > 1 and chart(ends, lines)}
+    return render(request, "learner/replay.html", context)
+
+
+@page(Access.ADMIN)
+def outside_models(request: Request, project: Project) -> HttpResponse:
+    form = Form(request, OutsideModelSettings)
+    if form.submits(partial(actions.save_outside_model, project)):
+        messages.success(request, f"{form.result.name} was added.")
+        return redirect("outside-models", project.slug)
+    asking = {
+        key.partition(":")[0] for key in project.jobs.active().filter(kind=hooks.ASK).values_list("key", flat=True)
+    }
+    models = project.outside_models.annotate(answered=Count("answers", filter=Q(answers__revision=F("revision"))))
+    context = {
+        "form": form,
+        "models": [(model, str(model.id) in asking) for model in models.order_by("id")],
+        "busy": asking,
+    }
+    return render(request, "learner/outside_models.html", context)
+
+
+@page(Access.ADMIN)
+def outside_model(request: Request, project: Project, model_id: int) -> HttpResponse:
+    model = get_object_or_404(project.outside_models, id=model_id)
+    mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
+    form = Form(request, OutsideModelSettings, {**OutsideModelSettings(model).data, "mapping": mapping})
+    if form.submits(partial(actions.save_outside_model, project, model)):
+        messages.success(request, "Saved.")
+        return redirect("outside-models", project.slug)
+    return render(request, "learner/outside_model.html", {"form": form, "model": model})
+
+
+@button(Access.ADMIN)
+def ask_again(request: Request, project: Project, model_id: int) -> HttpResponse:
+    actions.save_outside_model(project, get_object_or_404(project.outside_models, id=model_id))
+    return redirect("outside-models", project.slug)
+
+
+@button(Access.ADMIN)
+def remove_outside_model(request: Request, project: Project, model_id: int) -> HttpResponse:
+    actions.remove_outside_model(get_object_or_404(project.outside_models, id=model_id))
+    messages.success(request, "The model and its key were removed.")
+    return redirect("outside-models", project.slug)

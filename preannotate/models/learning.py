@@ -1,0 +1,93 @@
+import uuid
+
+from django.db import models
+
+from annotator.models import Batch, Project, StoredDocument, StoredFile
+from annotator.models.fields import DataField, SpansField
+
+
+class Mode(models.TextChoices):
+    ON = "on"
+    FROZEN = "frozen"  # it suggests from what it knows, and learns no more
+    OFF = "off"
+
+
+class Learning(models.Model):
+    """A project's learner. What it knows follows from its lessons alone; the checkpoint only saves going over them."""
+
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    mode = models.CharField(max_length=10, choices=Mode, default=Mode.ON)
+    generation = models.UUIDField(default=uuid.uuid4)  # new whenever it starts afresh
+    merges = DataField(default=list)  # the ids of the labels that had been merged away by then
+    batches = DataField(default=list)  # the ids of those that it has lessons from
+    checkpoint = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")
+    checkpoint_lesson = models.BigIntegerField(default=0)  # the id of the last lesson in it
+    swept_at = models.PositiveIntegerField(default=0)  # lessons learned when every assignment was last refreshed
+    error = models.TextField(blank=True)
+    error_at = models.DateTimeField(null=True)
+
+
+class Unread(models.Model):
+    """Work that may have changed since the learner looked: one document, or else the whole batch."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="+", db_index=False)
+    document = models.ForeignKey(StoredDocument, models.CASCADE, null=True, related_name="+", db_index=False)
+
+
+class Lesson(models.Model):
+    """A document's right spans, as they stood. Every worker learns these in the order of their ids."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="+")
+    spans = SpansField(null=True)  # null where the work was taken back
+    scratch = models.BooleanField()  # nobody who worked on it was shown suggestions
+    again = models.BooleanField()  # it replaces an earlier lesson
+    failed = models.BooleanField(default=False)
+    # The score of a first lesson, once it has been learned.
+    final_spans = models.PositiveIntegerField(null=True)
+    learner_actions = models.PositiveIntegerField(null=True)
+    static_actions = models.PositiveIntegerField(null=True)
+
+
+class OutsideModel(models.Model):
+    class Kind(models.TextChoices):
+        SPACY = "spacy", "spaCy pipeline"
+        LABEL_STUDIO = "label-studio", "Label Studio ML backend"
+        OPENAI = "openai", "OpenAI-compatible endpoint"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="outside_models")
+    name = models.CharField(max_length=100)
+    kind = models.CharField(max_length=20, choices=Kind)
+    address = models.CharField(max_length=500, blank=True)
+    model = models.CharField(max_length=500, blank=True)
+    key = models.CharField(max_length=2000, blank=True)
+    mapping = DataField(default=dict)
+    timeout = models.PositiveSmallIntegerField(default=30)
+    retries = models.PositiveSmallIntegerField(default=2)
+    overrules = models.BooleanField(default=False)  # whether it wins a conflict with dictionaries and rules
+    enabled = models.BooleanField(default=True)
+    revision = models.PositiveIntegerField(default=1)  # goes up when the same text could get another answer
+    unmapped = DataField(default=list)
+    error = models.TextField(blank=True)
+    error_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_outside_model_a_name")]
+
+    @property
+    def has_key(self) -> bool:
+        return bool(self.key)
+
+
+class Answer(models.Model):
+    """What an outside model found. It is kept, so each text is sent once and nobody waits for the model."""
+
+    model = models.ForeignKey(OutsideModel, models.CASCADE, related_name="answers", db_index=False)
+    document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="+")
+    revision = models.PositiveIntegerField()
+    spans = SpansField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["model", "document"], name="one_answer_a_document")]

@@ -1,0 +1,233 @@
+"""Outside models, against stand-in servers on loopback that follow the published protocols."""
+
+import json
+import threading
+import time
+from base64 import b64encode
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from xml.etree import ElementTree
+
+import pytest
+
+from annotator.text import Document, Label, Scheme
+from preannotate.models.learning import OutsideModel
+from preannotate.sources import SourceError
+from preannotate.sources.outside import Connection, calling, chat
+from preannotate.sources.outside.chat import ChatModel
+from preannotate.sources.outside.label_studio import LabelStudioBackend
+from preannotate.sources.outside.spacy_pipeline import SpacyPipeline
+from tests.preannotate.learner.cast import marked, quotes
+from tests.support import add_batches, give, opened, run_jobs
+
+SCHEME = Scheme((Label("Disease", definition="An illness."), Label("Drug")))
+KEY = "made-up-key-for-tests"
+API, PAGE = "/api/v1/projects/trial/outside-models/", "/p/trial/suggestions/outside/"
+
+
+class StandIn(BaseHTTPRequestHandler):
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.seen.append((self.path, self.headers.get("Authorization"), body))
+        status, answer = self.server.answer(self.path, body)
+        self.send_response(status)
+        self.send_header("Location", f"{self.server.address}/elsewhere")
+        self.end_headers()
+        for piece in [json.dumps(answer).encode()] if isinstance(answer, dict) else answer:
+            self.wfile.write(piece)
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def serve(monkeypatch):
+    monkeypatch.setattr(calling, "FIRST_PAUSE", 0)
+    server = ThreadingHTTPServer(("127.0.0.1", 0), StandIn)
+    server.seen, server.address, server.handle_error = [], f"http://127.0.0.1:{server.server_port}", lambda *_: None
+    threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+
+    def answering(answer):
+        server.answer = answer
+        return server
+
+    yield answering
+    server.shutdown()
+    server.server_close()
+
+
+def says(*pairs, around="{}"):
+    content = around.format(json.dumps({"spans": [{"text": text, "label": label} for text, label in pairs]}))
+    return lambda *_: (200, {"choices": [{"index": 0, "message": {"role": "assistant", "content": content}}]})
+
+
+def asked(kind, server, text, examples=(), **settings):
+    source = kind(Connection(name="Helper", address=server.address, model="small", **settings), SCHEME, examples)
+    return quotes(source.suggest([Document("d", text)])[0], text)
+
+
+def test_a_language_model_s_quotes_are_anchored_and_invented_ones_are_dropped(serve):
+    pairs = [("type 2 diabetes", "disease"), ("flu", "Disease"), ("cancer", "Disease"), ("nurse", "Person")]
+    server = serve(says(*pairs, around="<think>[hm]</think>Here:\n```json\n{}\n```"))
+    found = asked(
+        ChatModel, server, "🙂 Type  2 diabetes, flu, fluid, flu; nurse", [marked("has [Drug aspirin]")], key=KEY
+    )
+    assert found == [("Type  2 diabetes", "Disease"), ("flu", "Disease"), ("flu", "Disease")]
+    [(path, authorization, body)] = server.seen
+    assert (path, authorization, body["model"]) == ("/chat/completions", f"Bearer {KEY}", "small")
+    system, example, answer, _ = (message["content"] for message in body["messages"])
+    assert "Disease: An illness." in system and example == "has aspirin"
+    assert json.loads(answer) == {"spans": [{"text": "aspirin", "label": "Drug"}]}
+
+
+def test_a_long_text_is_sent_in_parts(serve, monkeypatch):
+    monkeypatch.setattr(chat, "LONGEST_PART", 30)
+    server = serve(says(("gout", "Disease")))
+    assert asked(ChatModel, server, "He has gout again. " * 4) == [("gout", "Disease")] * 4
+    assert len(server.seen) == 4
+
+
+def test_a_model_that_keeps_answering_in_prose_fails(serve):
+    source = ChatModel(Connection(name="Helper", address=serve(says(around="I cannot help.")).address), SCHEME)
+    assert source.suggest([Document("d", "gout")] * 2) == [(), ()]
+    with pytest.raises(SourceError, match="not the JSON"):
+        source.suggest([Document("d", "gout")])
+
+
+def backend(path, body):
+    if path == "/setup":
+        return 200, {"model_version": "1"}
+
+    def region(start, end, text, label="ILL"):
+        value = {"start": start, "end": end, "text": text, "labels": [label]}
+        return {"from_name": "label", "to_name": "text", "type": "labels", "value": value}
+
+    in_utf16, elsewhere, outside = region(3, 7, "gout"), region(0, 1, "flu"), region(5, 900, None)
+    choice = {"type": "choices", "value": {"choices": ["urgent"]}}
+    one = {"result": [in_utf16, elsewhere, outside, choice, region(7, 10, "now", "TIME")], "score": 0.9}
+    return 200, {"results": [[one] if number % 2 else one for number, _ in enumerate(body["tasks"])]}
+
+
+def test_a_label_studio_backend_is_set_up_once_and_its_spans_are_mapped_and_checked(serve):
+    server, text = serve(backend), "🙂 gout now"
+    connection = Connection(name="Backend", address=server.address, key="me:secret", mapping={"ill": "Disease"})
+    source = LabelStudioBackend(connection, SCHEME)
+    for _ in range(2):
+        assert [quotes(spans, text) for spans in source.suggest([Document("d", text)] * 2)] == [
+            [("gout", "Disease")]
+        ] * 2
+    assert source.unmapped == {"TIME"}
+    assert [path for path, *_ in server.seen] == ["/setup", "/predict", "/predict"]
+    (_, authorization, setup), (_, _, predict), _ = server.seen
+    assert authorization == f"Basic {b64encode(b'me:secret').decode()}"
+    assert (predict["project"], predict["label_config"]) == (setup["project"], setup["schema"])
+    config = ElementTree.fromstring(setup["schema"])
+    assert config.find("Labels").get("toName") == config.find("Text").get("name")
+    assert predict["tasks"][0]["data"] == {config.find("Text").get("value").lstrip("$"): text}
+
+
+def test_a_spacy_pipeline_s_entities_are_mapped(tmp_path):
+    import spacy
+
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("entity_ruler").add_patterns([{"label": "CHEMICAL", "pattern": "aspirin"}])
+    pipeline.to_disk(tmp_path)
+    source = SpacyPipeline(Connection(name="Own", model=str(tmp_path), mapping={"CHEMICAL": "Drug"}), SCHEME)
+    assert quotes(*source.suggest([Document("d", "🙂 aspirin")]), "🙂 aspirin") == [("aspirin", "Drug")]
+    with pytest.raises(SourceError, match="no_such_pipeline"):
+        SpacyPipeline(Connection(name="Own", model="no_such_pipeline"), SCHEME).suggest([Document("d", "aspirin")])
+
+
+def test_a_passing_failure_is_tried_again(serve):
+    server = serve(lambda *_: (503, {}) if len(server.seen) < 3 else says(("gout", "Disease"))())
+    assert asked(ChatModel, server, "gout") == [("gout", "Disease")]
+
+
+def trickle():
+    for _ in range(100):
+        time.sleep(0.05)
+        yield b" "
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause", "tries"),
+    [
+        (lambda *_: (500, {"error": f"bad {KEY}"}), "status 500", 2),
+        (lambda *_: (401, {"error": f"bad {KEY[:8]}"}), "refused the key", 1),
+        (lambda *_: (307, {}), "status 307", 1),
+        (lambda *_: (200, [b"<html>"]), "something unexpected", 1),
+        (lambda *_: (200, trickle()), "did not answer within", 2),
+    ],
+)
+def test_a_failure_names_its_cause_and_never_the_key(serve, answer, cause, tries):
+    server = serve(answer)
+    with pytest.raises(SourceError, match=cause) as failure:
+        asked(ChatModel, server, "gout", key=KEY, retries=1, timeout=0.5 if "within" in cause else 30)
+    assert KEY[:8] not in str(failure.value)
+    assert len(server.seen) == tries
+
+
+def settings_for(server):
+    return {"name": "Helper", "kind": "openai", "address": server.address, "model": "small", "key": KEY, "retries": 0}
+
+
+def suggestions(batch):
+    return [[(span.label, span.source) for span in one.suggestions] for one in batch.documents.order_by("position")]
+
+
+def test_an_admin_s_model_suggests_for_unseen_documents_and_each_is_sent_once(project, admin, first, api_as, serve):
+    server, client = serve(says(("gout", "ILL"))), api_as(admin)
+    [seen], [unseen] = add_batches(project, ["gout seen"]), add_batches(project, ["gout unseen"])
+    opened(*give([seen], first))
+    model = client.post(API, settings_for(server) | {"mapping": {"ILL": "disease"}}).json()
+    assert run_jobs() == []
+    [later] = add_batches(project, ["gout later"])
+    assert (suggestions(seen), suggestions(unseen), suggestions(later)) == ([[]], *[[[("1", "Helper")]]] * 2)
+    for enabled in (False, True):
+        client.patch(f"{API}{model['id']}/", {"enabled": enabled})
+        run_jobs()
+        assert any(suggestions(unseen)) == enabled
+    assert [body["messages"][-1]["content"] for *_, body in server.seen] == ["gout unseen", "gout later"]
+    client.delete(f"{API}{model['id']}/")
+    run_jobs()
+    assert suggestions(later) == [[]]
+
+
+def test_a_key_is_never_shown_again_and_never_follows_the_model_to_another_host(
+    project, admin, api_as, pages_as, serve
+):
+    server, client, pages = serve(says()), api_as(admin), pages_as(admin)
+    created = client.post(API, settings_for(server))
+    own, edit = f"{API}{created.json()['id']}/", f"{PAGE}{created.json()['id']}/"
+    refused = pages.post(PAGE, settings_for(server))
+    assert "has this name" in refused.text
+    for response in (created, refused, client.get(API), client.get(own), pages.get(PAGE), pages.get(edit)):
+        assert "Helper" in response.text and KEY not in response.text
+    pages.post(edit, settings_for(server) | {"key": "", "mapping": "ILL = Disease\n"})
+    assert OutsideModel.objects.values_list("key", "mapping").get() == (KEY, {"ILL": "Disease"})
+    moved = client.patch(own, {"address": server.address.replace("127.0.0.1", "localhost")})
+    assert moved.json()["has_key"] is False
+
+
+def test_a_model_that_fails_blocks_nobody_and_can_be_asked_again(project, admin, first, api_as, pages_as, serve):
+    server = serve(lambda *_: (500, {}))
+    batches = add_batches(project, ["gout"] * 3, batch_size=1)
+    model = api_as(admin).post(API, settings_for(server)).json()
+    assert opened(*give(batches[:1], first))[0].shown == ()
+    assert len(run_jobs()) == 2 and len(server.seen) == 1
+    assert "status 500" in pages_as(admin).get(PAGE).text
+    serve(says(("gout", "Disease")))
+    pages_as(admin).post(f"{PAGE}{model['id']}/ask/")
+    assert run_jobs() == []
+    assert suggestions(batches[2]) == [[("1", "Helper")]]
+
+
+@pytest.mark.parametrize(
+    "wrong", [{"address": "localhost"}, {"address": ""}, {"model": ""}, {"mapping": {"ILL": "Illness"}}, {"key": "ñ"}]
+)
+def test_bad_settings_are_refused_by_field(project, admin, api_as, serve, wrong):
+    response = api_as(admin).post(API, settings_for(serve(says())) | wrong)
+    assert (response.status_code, list(response.json())) == (400, list(wrong))
+
+
+def test_a_lead_cannot_set_up_a_model(lead, api_as, serve):
+    assert api_as(lead).post(API, settings_for(serve(says()))).status_code == 403

@@ -28,8 +28,9 @@ export function openEditor(text, labels, spans) {
 
 /** The editor on spans that changed elsewhere. @param {Editor} editor @param {Span[]} spans @returns {Editor} */
 export function withSpans(editor, spans) {
-  const gone = editor.selection.key && !select.spanWithKey(spans, editor.selection.key);
-  const selection = gone ? select.caret(editor.selection.start) : editor.selection;
+  const { key, start, end } = editor.selection;
+  const span = select.spanWithKey(spans, key) ?? spans.find((other) => other.start === start && other.end === end);
+  const selection = !key ? editor.selection : span ? select.onSpan(span) : select.caret(start);
   return { ...editor, spans: spans.toSorted(readingOrder), selection };
 }
 

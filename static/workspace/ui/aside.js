@@ -57,8 +57,8 @@ function Precedents({ app: { session }, sheet, quote }) {
       ? uses.map(({ label, count }) => {
           const known = session.labels.get(label);
           return html`<p class="use">
-            <span class="label-name c-${known?.colour}">${known?.name}</span>
-            ${ngettext("once", "{count} times", count)}
+            <span class="label-name c-${known?.colour}">${known?.name}</span
+            >${" "}${ngettext("once", "{count} times", count)}
           </p>`;
         })
       : html`<p class="quiet">${_("You have not labelled this before.")}</p>`;

@@ -65,12 +65,7 @@ function practice({ work }) {
     {
       outbox: new Outbox(null, "", ""),
       clock: new Clock(() => 0),
-      post: async ({ changes }) => ({
-        outcomes: changes.map(() => ({ status: "applied" })),
-        worksheets: [],
-        unready: [],
-        overview,
-      }),
+      post: () => new Promise(() => {}),
     },
   );
 }

@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
 from django.http import HttpResponse
@@ -68,6 +69,9 @@ class Studying(Endpoint):
         study.catch_up()
         return study
 
+    def page_of(self, rows: Any) -> Sequence[Any]:
+        return self.paginate_queryset(rows) or []
+
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         # Some of these answer with a file, which a client may well ask for by its type.
         return super().perform_content_negotiation(request, force=True)
@@ -79,7 +83,7 @@ class Figures(Studying):
     @extend_schema(operation_id="figures_list", responses=FigureSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Every figure that can be had for a project."""
-        listed = self.paginate_queryset(list(catalogue.all_figures().values()))
+        listed = self.page_of(list(catalogue.all_figures().values()))
         return self.get_paginated_response(FigureSerializer(listed, many=True).data)
 
 
@@ -88,7 +92,7 @@ class FigureRows(Studying):
     def get(self, request: Request, slug: str, name: str) -> Response:
         figure = named(name)
         table = figure.compute(self.study())
-        rows = files.records(table, self.paginate_queryset(table.rows) or ())
+        rows = files.records(table, self.page_of(table.rows))
         return Response(files.description(figure, table) | self.get_paginated_response(rows).data)
 
 
@@ -113,7 +117,7 @@ class FigureDocuments(Studying):
         from metrics.figures.documents import behind, compare
 
         study, chosen, named_spans = self.study(), self.parsed(DocumentsInput), self.project.scheme.named
-        ids = self.paginate_queryset(behind(study, self.user, **chosen)) or []
+        ids = self.page_of(behind(study, self.user, **chosen))
         found = [
             {
                 "id": each.document.name,

@@ -21,7 +21,7 @@ INK, MUTED, GRID, PAPER, BLUE, ORANGE = "#1c2430", "#596474", "#e3e7ed", "#fffff
 IN_THE_DARK = {INK: "#e6e9ef", MUTED: "#a6b0bf", GRID: "#333c4a", PAPER: "#1a202a", BLUE: "#7fa6ff", ORANGE: "#f0a35e"}
 PEOPLE = (BLUE, "#d9730d", "#0f9d76", "#c9569b", "#8d6be0", "#2d9cc9", "#a38a00", "#dc4c4c", "#7d8896")
 HEAT = LinearSegmentedColormap.from_list("heat", ["#f1f5fd", "#9db7f0", "#173f9f"])
-STYLE = {
+STYLE: Any = {
     "svg.fonttype": "none",  # words stay words, for search, screen readers and scripts that the font lacks
     "svg.hashsalt": "forelabel",
     "text.parse_math": False,
@@ -51,7 +51,7 @@ CSS = (
     "text{font-family:system-ui,Arial,sans-serif!important}"
     f"@media screen and (prefers-color-scheme:dark){{{DARK_RULES}}}"
 )
-MOST_NAMES = 30
+MOST_NAMES, CROWDED = 30, 200
 
 # matplotlib's settings are global.
 _drawing = Lock()
@@ -87,8 +87,8 @@ def _bars(figure: Figure, chart: Bars) -> None:
     axes = _rows(figure, chart)
     for series, shift in _shifted(chart.series, 0.38):
         values = [(each and each.value) or 0 for each in series.values[:MOST_NAMES]]
-        paint = {"facecolor": PAPER, "edgecolor": ORANGE} if series.hollow else {"facecolor": BLUE, "edgecolor": BLUE}
-        axes.barh(np.arange(len(values)) + shift, values, 0.3, label=series.name, **paint)
+        inside, edge = (PAPER, ORANGE) if series.hollow else (BLUE, BLUE)
+        axes.barh(np.arange(len(values)) + shift, values, 0.3, label=series.name, facecolor=inside, edgecolor=edge)
     _legend_above(axes)
 
 
@@ -122,8 +122,8 @@ def _scatter(figure: Figure, chart: Scatter) -> None:
     for point in chart.points:
         runs[point.person, point.assisted].append(point)
     for (person, assisted), points in runs.items():
-        style = _marker(colours[person], assisted) | {"markersize": 6 if len(chart.points) < 200 else 3}
-        if chart.joined and len(chart.points) < 200:
+        style = _marker(colours[person], assisted, markersize=6 if len(chart.points) < CROWDED else 3)
+        if chart.joined and len(chart.points) < CROWDED:
             style |= {"linestyle": "-" if assisted else ":", "linewidth": 0.8}
         axes.plot([point.x for point in points], [point.y for point in points], clip_on=False, **style)
     axes.set(xlabel=chart.x_axis, ylabel=chart.y_axis, ylim=(0, 1.05 * axes.get_ylim()[1]))
@@ -134,7 +134,7 @@ def _scatter(figure: Figure, chart: Scatter) -> None:
     keys = [Line2D([], [], label=name, **_marker(MUTED, filled)) for name, filled in conditions]
     axes.add_artist(axes.legend(handles=keys, loc="lower left", bbox_to_anchor=(0, 1), ncols=2)).set_clip_on(False)
     if len(people) <= len(PEOPLE):
-        keys = [Line2D([], [], **(_marker(colours[person], True) | {"marker": "s"})) for person in people]
+        keys = [Line2D([], [], **_marker(colours[person], True, marker="s")) for person in people]
         axes.legend(
             keys, [_short(person, 14) for person in people], loc="upper center", bbox_to_anchor=(0.47, -0.17), ncols=3
         )
@@ -157,8 +157,8 @@ def _shifted(series: list[Series], step: float) -> list[tuple[Series, float]]:
     return [(each, step * (place - (len(series) - 1) / 2)) for place, each in enumerate(series)]
 
 
-def _marker(colour: str, filled: bool) -> dict[str, Any]:
-    return {"color": colour, "marker": "o", "linestyle": "", "markerfacecolor": colour if filled else PAPER}
+def _marker(colour: str, filled: bool, **more: Any) -> dict[str, Any]:
+    return {"color": colour, "marker": "o", "linestyle": "", "markerfacecolor": colour if filled else PAPER} | more
 
 
 def _legend_above(axes: Axes) -> None:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from typing import Any
 
 from annotator.models import Batch, Gold, Purpose, State
 from annotator.models.paging import in_pages
@@ -16,13 +17,13 @@ _AS_STORED = ("condition", "purpose", "round", "imported", "active_ms", "verific
 
 def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -> list[WorkedDocument]:
     """All the documents at these positions, with finished work or without."""
-    stored = batch.documents.filter(position__in=positions)
+    stored: Any = batch.documents.filter(position__in=positions).values_list("id", "text", "source", "suggestions")
     documents = {
         pk: WorkedDocument(pk, text, [], source, batch.number, suggested and scheme.resolved(suggested))
-        for pk, text, source, suggested in stored.values_list("id", "text", "source", "suggestions")
+        for pk, text, source, suggested in stored
     }
     # Gold that merely passed through from its one annotator would agree with them by construction.
-    gold = Gold.objects.filter(document__in=list(documents)).exclude(origin=Gold.Origin.SINGLE)
+    gold: Any = Gold.objects.filter(document__in=list(documents)).exclude(origin=Gold.Origin.SINGLE)
     for pk, spans in gold.values_list("pk", "spans"):
         documents[pk].gold = scheme.resolved(spans)
 
@@ -45,7 +46,7 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
 def _add_logs(works: dict[int, Work], scheme: Scheme) -> None:
     edits: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
     gestures = defaultdict(set)
-    events = Event.objects.filter(worksheet__in=list(works), kind__in=(*EDIT_KINDS, "lookup"))
+    events: Any = Event.objects.filter(worksheet__in=list(works), kind__in=(*EDIT_KINDS, "lookup"))
     for pk, kind, change, before, after in events.values_list("worksheet", "kind", "change_id", "before", "after"):
         if kind == "lookup":
             works[pk].lookups += 1

@@ -1,7 +1,7 @@
 """Whether suggestions lead people astray."""
 
 from metrics.figures.study import Study, shared
-from metrics.figures.table import Column, Row, Table, figure, share, written
+from metrics.figures.table import Column, Kind, Row, Table, figure, share, written
 from metrics.figures.timing import DOCUMENTS, PERSON
 from metrics.measures import anchoring as measures
 from metrics.measures.counting import ASSISTED, SCRATCH
@@ -38,12 +38,13 @@ def signs_of_anchoring(study: Study) -> str:
 )
 def anchoring(study: Study) -> Table:
     found, url = measured(study), study.documents("both-ways")
+
+    def row(title: str, each: measures.Contrast, kind: Kind) -> Row:
+        return Row([title, found.documents, each.assisted, each.scratch, each.difference], url, kind=kind)
+
     rows = [
-        Row([title, found.documents, each.assisted, each.scratch, each.difference], url, kind=kind)
-        for title, each, kind in (
-            ("Suggested spans that a person ends with, in 100", found.suggested, "score"),
-            ("Spans that were not suggested, per document", found.unsuggested, "coefficient"),
-        )
+        row("Suggested spans that a person ends with, in 100", found.suggested, "score"),
+        row("Spans that were not suggested, per document", found.unsuggested, "coefficient"),
     ]
     columns = [
         *(Column("measure", "Measure", "text"), DOCUMENTS, Column("assisted", "Assisted", "number")),

@@ -6,7 +6,7 @@ from annotator.actions.progress import AssignmentProgress
 from annotator.models import Batch
 from metrics.figures.savings import TIME_SAVED, against_baseline
 from metrics.figures.study import CONDITIONS, Study, shared
-from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, share
 from metrics.figures.timing import PER_DOCUMENT, PERSON
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import ASSISTED
@@ -68,7 +68,7 @@ def batches(study: Study) -> Table:
         conditions = {CONDITIONS[each.assignment.condition] for each in shares[number]}
         pairs = [study.pairs(condition).where(batch=number) for condition in CONDITIONS]
         done, timed, helped = (sums.get((number,)) for sums in (counts, times, assisted))
-        cells: list[Cell] = [
+        cells = [
             *(number, "Both" if len(conditions) > 1 else min(conditions), *_progress(shares[number])),
             *(Agreement(own, study.scope.match).micro() if own else None for own in pairs),
             done["actions"] if done else None,

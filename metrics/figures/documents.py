@@ -45,7 +45,7 @@ def behind(study: Study, viewer: User, show: str = "", **only: str) -> list[int]
         spellings = facts.words(column) if column in facts.names else ()
         if spellings:
             facts = facts.where(facts.has(column, *(each for each in spellings if key_of(each) == key_of(phrase))))
-    facts = facts.where(**{name: value for name, value in only.items() if name in facts.names})
+    facts = facts.where(None, **{name: value for name, value in only.items() if name in facts.names})
     own = Worksheet.objects.filter(assignment__in=viewer.assignments.of(study.project), state__in=UNFINISHED)
     to_do = set(own.filter(purpose=Purpose.LABEL, round=1).values_list("document", flat=True))
     return [pk for pk in facts.distinct("document") if pk not in to_do]

@@ -16,7 +16,7 @@ def by_phrase(facts: Facts, column: str = "phrase") -> tuple[Facts, list[str]]:
     """The facts with a column `key`, which spellings of one phrase share, and each key's most common spelling."""
     spellings, keys = facts.words(column), dict[str, int]()
     uses = np.bincount(facts[column], minlength=len(spellings))
-    key_of_spelling, shown = np.zeros(len(spellings), np.int64), []
+    key_of_spelling, shown = np.zeros(len(spellings), np.int64), list[str]()
     for place in np.argsort(-uses, kind="stable")[: np.count_nonzero(uses)].tolist():
         key_of_spelling[place] = key = keys.setdefault(key_of(spellings[place]), len(keys))
         if key == len(shown):

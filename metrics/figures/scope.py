@@ -34,7 +34,7 @@ class ScopeInput(serializers.Serializer):
     )
     annotator = serializers.CharField(required=False, help_text="Their work, and the pairs that they are in.")
     group = serializers.CharField(required=False, help_text="Its members' work, and the pairs among them.")
-    label = serializers.CharField(required=False, help_text="Its name.")
+    label = serializers.CharField(required=False, help_text="Its name.")  # type: ignore[assignment]
     match = Choice(["lenient", "strict"], required=False, help_text="Lenient, the default, counts an overlap.")
 
 
@@ -61,7 +61,7 @@ class DocumentsInput(serializers.Serializer):
     other = serializers.CharField(required=False, label="With", help_text="The other person of a pair.")
     other_label = serializers.CharField(required=False, label="Or", help_text="The label that the other person gave.")
     phrase = serializers.CharField(required=False, help_text="Whatever its case or accents.")
-    source = serializers.CharField(required=False, label="Text", help_text="The text that a sentence was cut from.")
+    source = serializers.CharField(required=False, label="Text", help_text="That a sentence was cut from.")  # type: ignore[assignment]
     origin = serializers.CharField(required=False, label="Source", help_text="What made the suggestion.")
     entry = serializers.CharField(required=False, label="Rule", help_text="The rule or term of that source.")
 

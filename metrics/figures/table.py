@@ -43,7 +43,7 @@ class Action(Struct, frozen=True):
 
 
 class Row(Struct, frozen=True):
-    cells: Sequence[Cell]  # one for each column
+    cells: Sequence[Any]  # a Cell for each column
     url: str = ""  # of the documents behind the row
     action: Action | None = None
     total: bool = False

@@ -82,7 +82,7 @@ class Agreement:
         return self._estimate(mean_of_defined(self._f(matched, marked)), cells, annotations)
 
     def _estimate(self, draws: np.ndarray, cells: list[int], annotations: Callable[[], int]) -> Estimate:
-        lots = int(np.count_nonzero(self._marked[:, cells].any(axis=1)))
+        lots = int(self._marked[:, cells].any(axis=1).sum())
         if lots > 1 and draws[0] in (0, 1):
             return structs.replace(wilson(float(draws[0]), annotations()), note=self._bootstrap.note)
         return self._bootstrap.estimate(draws, lots)
@@ -123,7 +123,7 @@ def difference(pairs: Facts, match: Match, conditions: Sequence[str]) -> Estimat
     matched, marked = (bootstrap.by_lot(cells, values) for values in _matched_and_marked(pairs, match))
     scores = divide(bootstrap.draw(matched), bootstrap.draw(marked))
     of_cell = np.array(pairs.keys(cells, "condition"), str)
-    lots = min(np.count_nonzero(marked[:, of_cell == name].any(axis=1)) for name in conditions)
+    lots = min(int(marked[:, of_cell == name].any(axis=1).sum()) for name in conditions)
     if not lots:
         return undefined("it needs shared documents in both conditions")
     one, other = (mean_of_defined(scores[:, of_cell == name]) for name in conditions)

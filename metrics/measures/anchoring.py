@@ -45,7 +45,7 @@ def anchoring(suggested: Facts, label: str | None = None) -> Anchoring:
 
     def contrast(parts: np.ndarray, wholes: np.ndarray) -> Contrast:
         part, whole = bootstrap.by_lot(conditions, parts), bootstrap.by_lot(conditions, wholes)
-        if not (lots := np.count_nonzero(whole.all(axis=1))):
+        if not (lots := int(whole.all(axis=1).sum())):
             return Contrast(*[undefined("nothing was suggested in these documents")] * 3)
         assisted, scratch = divide(bootstrap.draw(part), bootstrap.draw(whole)).T
         return Contrast(*(bootstrap.estimate(draws, lots) for draws in (assisted, scratch, assisted - scratch)))

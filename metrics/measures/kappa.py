@@ -39,8 +39,8 @@ def by_attribute(attributes: Facts) -> dict[tuple[str, str], AttributeAgreement]
         compared = sum(pair.total() for pair in pairs)
         kappas = [kappa for pair in pairs if (kappa := cohens_kappa(pair)) is not None]
         reason = "everyone chose one and the same value" if compared else "no span where both filled it in"
-        kappa = Estimate(fmean(kappas)) if kappas else undefined(reason)
-        found[label, name] = AttributeAgreement(compared, sum(map(_agreed, pairs)), row["rows"] - compared, kappa)
+        mean = Estimate(fmean(kappas)) if kappas else undefined(reason)
+        found[label, name] = AttributeAgreement(compared, sum(map(_agreed, pairs)), row["rows"] - compared, mean)
     return found
 
 

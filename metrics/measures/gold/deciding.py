@@ -46,7 +46,7 @@ class Outcome(Struct):
 class Decider:
     """`documents` are all the work that the pairs' F and the annotators' precision rest on."""
 
-    def __init__(self, settings: RuleSettings, documents: Sequence[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
+    def __init__(self, settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
         self._settings, self._scheme = settings, scheme
         self._rule = rule_for(settings, documents, scheme, lexicon)
 

@@ -61,10 +61,13 @@ class Miss(Struct):
 
 
 class Precision:
-    """Counts spans by annotator, label and condition, and gathers the misses."""
+    """Counts spans by annotator, label and condition, and gathers the misses.
 
-    def __init__(self, lexicon: Lexicon, reviews: Reviews) -> None:
-        self._lexicon, self._reviews = lexicon, reviews
+    `earlier` is the lexicon without the terms that the reviews added to it.
+    """
+
+    def __init__(self, lexicon: Lexicon, reviews: Reviews | None = None, earlier: Lexicon | None = None) -> None:
+        self._lexicon, self._reviews, self._earlier = lexicon, reviews or {}, earlier or lexicon
         self._key = cache(phrase_key)
         self._counts: Counter[tuple[int, str, str, bool, bool, bool]] = Counter()
         self._misses: dict[Phrase, Miss] = {}
@@ -79,12 +82,10 @@ class Precision:
                     continue
                 quote = span.quote(text)
                 phrase = span.label, self._key(quote)
-                before = after = lists(quote, span.label)
+                before, after = self._earlier.lists(quote, span.label), lists(quote, span.label)
                 review = self._reviews.get(phrase)
                 if review is None and not after:
                     self._note_miss(phrase, text, Example(number, span))
-                elif review and review.verdict == "gap":
-                    before = False
                 elif review and review.verdict == "near":
                     after = lists(moved_onto(review.term, span, text).quote(text), span.label)
                 error = review is not None and review.verdict == "error" and not after

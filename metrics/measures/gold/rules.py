@@ -1,8 +1,8 @@
 """The two gold rules. Each weighs one candidate at a time; `deciding` then settles those that cannot stand together."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from itertools import combinations, product
+from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -48,7 +48,7 @@ class Rule(Protocol):
         """Of the boundaries of one mention, the highest wins. It may put what decides that into the claim's reason."""
 
 
-def rule_for(settings: RuleSettings, documents: Sequence[Labelled], scheme: Scheme, lexicon: Lexicon) -> Rule:
+def rule_for(settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> Rule:
     return Majority() if settings.rule == "majority" else DrugSemantics(settings, documents, scheme, lexicon)
 
 
@@ -71,12 +71,13 @@ class Majority:
 class DrugSemantics:
     """Moreno et al. (2017), section 3.6."""
 
-    def __init__(self, settings: RuleSettings, documents: Sequence[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
+    def __init__(self, settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
         self._settings, self._scheme, self._lexicon = settings, scheme, lexicon
-        self._agreement = PairAgreement(documents)
-        precision = Precision(lexicon, {})
+        agreement, precision = PairAgreement(), Precision(lexicon)
         for number, document in enumerate(documents):
+            agreement.count(document)
             precision.count(number, document)
+        self._reliable = agreement.pairs_over(settings.f_threshold)
         self._precise = {
             (person, label)
             for (person, label, _), tally in precision.tallies().items()
@@ -110,12 +111,8 @@ class DrugSemantics:
         claim.particulars = f"{_votes(document, claim.candidate)}; the longest that a dictionary or rule accepts"
         return length, votes, length
 
-    def _is_reliable(self, pair: tuple[int, int], label: str) -> bool:
-        return self._agreement.exceeds(*pair, label, self._settings.f_threshold)
-
     def _is_agreed(self, candidate: Candidate) -> bool:
-        pairs = product(candidate.marks, candidate.supporters)
-        return any(pair[0] != pair[1] and self._is_reliable(pair, candidate.span.label) for pair in pairs)
+        return not self._reliable.isdisjoint(product(candidate.marks, candidate.supporters, [candidate.span.label]))
 
     def _agreed_exactly(self, candidate: Candidate) -> list[Span]:
         """The copies whose attributes a reliable pair shares."""
@@ -125,7 +122,7 @@ class DrugSemantics:
         return [
             candidate.marks[person]
             for people in alike.values()
-            if any(self._is_reliable(pair, candidate.span.label) for pair in combinations(people, 2))
+            if not self._reliable.isdisjoint(product(people, people, [candidate.span.label]))
             for person in people
         ]
 

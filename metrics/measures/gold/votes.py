@@ -1,7 +1,7 @@
 """Who marked what in one document, and whose spans are versions of one another."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, product
 
 from msgspec import Struct
@@ -18,7 +18,7 @@ class Labelled(Struct):
     """A text with each annotator's finished spans."""
 
     text: str
-    spans: Mapping[int, Sequence[Span]]
+    spans: dict[int, Sequence[Span]]
 
 
 class Candidate(Struct, eq=False):
@@ -65,28 +65,29 @@ def linked_candidates(document: Labelled) -> list[Candidate]:
 class PairAgreement:
     """Each two people's matches in each label, over the documents that both finished."""
 
-    def __init__(self, documents: Iterable[Labelled]) -> None:
-        between_camps: Counter[tuple[People, People, str, Matches]] = Counter()
-        for document in documents:
-            camps = _camps(document)
-            for people, spans in camps:
-                if len(people) > 1:
-                    between_camps.update((people, people, span.label, _EXACT) for span in spans)
-            for first, second, pairing in _pairings(camps):
-                between_camps.update((first, second, *counted) for counted in count_pairing(pairing).items())
-        self._matched: Counter[tuple[int, int, str]] = Counter()
-        self._marked: Counter[tuple[int, int, str]] = Counter()
-        for (first, second, label, matches), times in between_camps.items():
-            matched, marked = 2 * times * int(matches.matched("lenient")), times * (matches.first + matches.second)
+    def __init__(self) -> None:
+        self._between_camps: Counter[tuple[People, People, str, Matches]] = Counter()
+
+    def count(self, document: Labelled) -> None:
+        camps = _camps(document)
+        for people, spans in camps:
+            if len(people) > 1:
+                self._between_camps.update((people, people, span.label, _EXACT) for span in spans)
+        for first, second, pairing in _pairings(camps):
+            self._between_camps.update((first, second, *counted) for counted in count_pairing(pairing).items())
+
+    def pairs_over(self, percent: float) -> set[tuple[int, int, str]]:
+        """The pairs, both ways round, and labels whose lenient F is over this. Exactly 60 is not over 60."""
+        matched: Counter[tuple[int, int, str]] = Counter()
+        marked: Counter[tuple[int, int, str]] = Counter()
+        for (first, second, label, matches), times in self._between_camps.items():
+            agreed, spans = 2 * times * int(matches.matched("lenient")), times * (matches.first + matches.second)
             for one, other in combinations(first, 2) if first == second else product(first, second):
                 key = (one, other, label) if one < other else (other, one, label)
-                self._matched[key] += matched
-                self._marked[key] += marked
-
-    def exceeds(self, one: int, other: int, label: str, percent: float) -> bool:
-        """Whether their lenient F is over this, compared in whole counts so that exactly 60 is not over 60."""
-        key = (one, other, label) if one < other else (other, one, label)
-        return 100 * self._matched[key] > percent * self._marked[key]
+                matched[key] += agreed
+                marked[key] += spans
+        over = {key for key, spans in marked.items() if 100 * matched[key] > percent * spans}
+        return over | {(other, one, label) for one, other, label in over}
 
 
 _EXACT = Matches(exact=1)

@@ -250,7 +250,10 @@ def test_gold_obeys_the_scheme_and_ignores_every_order(corpus, scheme, rule, nam
 
 @given(st.lists(st.lists(any_spans, min_size=3, max_size=3), min_size=1, max_size=3), st.integers(0, 100))
 def test_a_pairs_f_is_that_of_the_agreement_measure(corpus, percent):
-    agreement = PairAgreement(Labelled("", dict(enumerate(people))) for people in corpus)
+    agreement = PairAgreement()
+    for people in corpus:
+        agreement.count(Labelled("", dict(enumerate(people))))
+    over = agreement.pairs_over(percent)
     for one, other in combinations(range(3), 2):
         total = sum((by_label(people[one], people[other]).get("A", Matches()) for people in corpus), Matches())
-        assert agreement.exceeds(one, other, "A", percent) == (round(100 * (total.f("lenient") or 0), 9) > percent)
+        assert ((other, one, "A") in over) == (round(100 * (total.f("lenient") or 0), 9) > percent)

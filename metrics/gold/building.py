@@ -1,0 +1,78 @@
+"""Gold by rule, as a job. A preview is the same job without the writing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from annotator import jobs
+from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
+from annotator.errors import InputError
+from annotator.models import Gold, Job, Priority, Project, Worksheet
+from metrics.gold.reviewing import reviews_of
+from metrics.gold.work import chosen_batches, pages_of_work
+from metrics.measures.gold.deciding import Decider, Outcome
+from metrics.measures.gold.lexicon import Lexicon
+from metrics.measures.gold.precision import with_fixes
+from metrics.measures.gold.rules import RuleSettings
+from preannotate.pipeline import Pipeline
+from preannotate.pipelines import pipeline_for
+
+KIND = "build-gold"
+KEPT, WAITING = "kept", "waiting"  # documents that the rule leaves alone: a person's decision, or unfinished labelling
+
+
+class Build(Struct, frozen=True):
+    settings: RuleSettings
+    batches: Sequence[int] = ()  # their numbers; all if empty
+    in_progress: bool = False  # also the documents that someone has yet to finish
+    preview: bool = True
+
+
+def start_build(
+    project: Project, *, batches: Sequence[int] = (), in_progress: bool = False, preview: bool = True, **settings: Any
+) -> Job:
+    if not Worksheet.objects.final().filter(batch__in=chosen_batches(project, batches)).exists():
+        raise InputError("Nobody has finished a document there yet, so there is nothing to build gold from.")
+    build = Build(RuleSettings(**settings), batches, in_progress, preview)
+    return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=Priority.WAITED_FOR)
+
+
+def build_of(job: Job) -> Build:
+    return msgspec.convert(job.payload, Build)
+
+
+def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
+    project, build = job.project, build_of(job)
+    assert project is not None
+    scheme, batches = project.scheme, chosen_batches(project, build.batches)
+    fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
+    pipeline = Pipeline(scheme) if build.settings.rule == "majority" else pipeline_for(project)
+    evidence = (with_fixes(work, fixes) for page in pages_of_work(project, batches) for work in page)
+    decider = Decider(build.settings, evidence, scheme, Lexicon(pipeline, scheme))
+    outcome, done, note = Outcome.empty(), 0, str(build.settings)
+    for page in pages_of_work(project, batches):
+        decided = Gold.objects.filter(document__in=[work.id for work in page], origin__in=PEOPLES_DECISIONS)
+        kept = set(decided.values_list("pk", flat=True))
+        gold: dict[int, NewGold | None] = {}
+        for work in page:
+            if work.id in kept:
+                outcome.documents[KEPT] += 1
+            elif not work.spans:
+                gold[work.id] = None
+            elif work.in_progress and not build.in_progress:
+                outcome.documents[WAITING] += 1
+            else:
+                decision = decider.decide(with_fixes(work, fixes))
+                outcome.add(decision)
+                gold[work.id] = NewGold(tuple(decision.gold), decision.origin, note)
+        if not build.preview:
+            store_gold(project, gold)
+        done += len(page)
+        progress(done, sum(batch.size for batch in batches))
+    spans = [
+        {"standing": standing, "label": scheme.by_reference[label].name, "reason": reason, "spans": count}
+        for (standing, label, reason), count in sorted(outcome.spans.items())
+    ]
+    return {"documents": dict(outcome.documents), "spans": spans}

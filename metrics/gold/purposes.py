@@ -1,0 +1,97 @@
+"""What the workspace shows and refuses in adjudication, consensus and training."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from annotator.actions.labelling import Change
+from annotator.errors import InputError
+from annotator.models import Gold, Project, Purpose, State, User, Worksheet
+from annotator.text import Scheme, Span
+from metrics.gold.settling import judging_sheets, verdicts_of
+from metrics.gold.work import work_behind
+from metrics.measures.gold.pool import forbidden_pair, values_given
+from metrics.measures.gold.votes import Labelled, candidates_of
+from metrics.measures.matches import Matches, by_label
+from metrics.models import Panel
+
+Extras = dict[int, dict[str, Any]]
+
+
+def adjudication_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
+    """The worksheets are of one assignment."""
+    work = work_behind(project, worksheets)
+    blind = Panel.objects.get(batch=worksheets[0].batch_id, round=worksheets[0].round).blind
+    names = None if blind else _names(project)
+    return {sheet.id: _described(work[sheet.document_id], names) for sheet in worksheets}
+
+
+def consensus_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
+    """It names the two adjudicators, and never the annotators."""
+    judged = judging_sheets([sheet.document_id for sheet in worksheets]).filter(round=worksheets[0].round)
+    by_document: dict[int, list[Worksheet]] = {sheet.document_id: [] for sheet in worksheets}
+    for sheet in judged:
+        by_document[sheet.document_id].append(sheet)
+    names = _names(project)
+    return {sheet.id: _described(verdicts_of(project, "", by_document[sheet.document_id]), names) for sheet in worksheets}
+
+
+def _names(project: Project) -> dict[int, str]:
+    return dict(User.objects.filter(memberships__project=project).values_list("id", "username"))
+
+
+def _described(document: Labelled, names: dict[int, str] | None) -> dict[str, Any]:
+    """Each span's disputed attributes and, if names may be shown, who marked it."""
+    spans = []
+    for candidate in candidates_of(document).values():
+        disputed = {name: values for name, values in values_given(candidate).items() if len(values) > 1}
+        described: dict[str, Any] = {"span": candidate.span, "disputed": disputed}
+        if names:
+            marks = candidate.marks.items()
+            described["marks"] = [{"by": names[who], "attributes": s.attributes, "concept": s.concept} for who, s in marks]
+        if names or disputed:
+            spans.append(described)
+    return {"spans": spans, "people": names and [names[person] for person in document.spans]}
+
+
+def check_judging(sheet: Worksheet, change: Change) -> None:
+    if change.kind != "submit":
+        return
+    scheme = sheet.batch.project.scheme
+    if pair := forbidden_pair(scheme.resolved(sheet.spans), scheme):
+        one, other = (span.quote(sheet.document.text) for span in pair)
+        raise InputError(f"The spans on “{one}” and “{other}” cannot both stay. Keep one of them.")
+    if sheet.purpose == Purpose.CONSENSUS and not change.note.strip():
+        raise InputError("Write a note on what you agreed, and why.")
+
+
+def training_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
+    """The gold and the score, for finished worksheets only."""
+    finished = [sheet for sheet in worksheets if sheet.state == State.FINISHED]
+    if not finished:
+        return {}
+    scheme, extras = project.scheme, {}
+    done = Worksheet.objects.filter(assignment=finished[0].assignment_id, state=State.FINISHED)
+    rows = done.filter(document__gold__in=Gold.objects.settled()).values_list("id", "document__gold__spans", "spans")
+    scored = {pk: (gold, _matches(scheme, gold, own)) for pk, gold, own in rows}
+    so_far = sum((matches for _, matches in scored.values()), Matches())
+    for sheet in finished:
+        gold, matches = scored.get(sheet.id, (None, Matches()))
+        extras[sheet.id] = {
+            "gold": None if gold is None else [span.bare() for span in scheme.resolved(gold)],
+            "exact": matches.exact,
+            "partial": matches.partial,
+            "missed": matches.only_first,
+            "extra": matches.only_second,
+            "f": matches.f("lenient"),
+            "batch": {"documents": len(scored), "f": so_far.f("lenient")},
+        }
+    return extras
+
+
+def _matches(scheme: Scheme, gold: Sequence[Span], own: Sequence[Span]) -> Matches:
+    return sum(by_label(scheme.resolved(gold), scheme.resolved(own)).values(), Matches())
+
+
+def check_training(sheet: Worksheet, change: Change) -> None:
+    if sheet.state == State.FINISHED and change.kind in ("edit", "skip"):
+        raise InputError("You have seen the gold of this document, so your answer stays as it was.")

@@ -1,0 +1,133 @@
+"""Dictionary precision: the job that computes it, and the lead's review of what the dictionaries missed."""
+
+from collections.abc import Iterable, Sequence
+
+import msgspec
+from django.db import transaction
+from django.utils import timezone
+
+from annotator import jobs
+from annotator.errors import InputError
+from annotator.models import Job, Priority, Project, StoredDocument, User
+from annotator.models.bulk import insert_rows, update_rows
+from annotator.text import Span
+from annotator.text.folding import phrase_key
+from metrics.gold.work import chosen_batches, pages_of_work
+from metrics.measures.gold.lexicon import Lexicon
+from metrics.measures.gold.precision import Example, Miss, Phrase, Precision, Review, Reviews, moved_onto
+from metrics.models import MissedPhrase
+from preannotate.actions import terms
+from preannotate.models import Kind
+from preannotate.pipeline import Pipeline
+from preannotate.pipelines import pipeline_for
+from preannotate.sources.dictionary import Dictionary
+from preannotate.sources.term_index import TermIndex
+
+KIND = "dictionary-precision"
+ROWS_A_WRITE = 500
+Verdict = MissedPhrase.Verdict
+
+
+def start_check(project: Project) -> Job:
+    return jobs.enqueue(KIND, project, key=str(project.id), priority=Priority.WAITED_FOR)
+
+
+@transaction.atomic
+def review(
+    project: Project, reviewer: User | None, *, phrases: Sequence[MissedPhrase], verdict: str, term: str = ""
+) -> Job:
+    """Gives these phrases a verdict, or takes theirs back if it is empty, and has the figure computed again."""
+    for miss in phrases:
+        if miss.verdict == Verdict.GAP != verdict:
+            for added in project.added_terms.filter(phrase=miss.phrase):
+                if _phrase(project, added.label, added.phrase) == _phrase(project, miss.label, miss.phrase):
+                    terms.withdraw(added)
+        if verdict == Verdict.GAP:
+            terms.add_term(project, reviewer, term=miss.phrase, label=miss.label)
+        miss.term = _checked_fix(project, miss, term or miss.proposal) if verdict == Verdict.NEAR else ""
+        miss.verdict, miss.reviewer, miss.reviewed_at = verdict, reviewer, timezone.now()
+        miss.save()
+    return start_check(project)
+
+
+def _checked_fix(project: Project, miss: MissedPhrase, term: str) -> str:
+    if not phrase_key(term):
+        raise InputError(f"Write the words that “{miss.phrase}” should have covered.", field="term")
+    if all(moved_onto(term, span, document.text) == span for document, span in examples_of(project, [miss])[miss.id]):
+        raise InputError(f"The text has no other words “{term}” where “{miss.phrase}” was marked.", field="term")
+    return term
+
+
+def examples_of(project: Project, misses: Iterable[MissedPhrase]) -> dict[int, list[tuple[StoredDocument, Span]]]:
+    examples = {miss.id: msgspec.convert(miss.examples, list[Example]) for miss in misses}
+    documents = StoredDocument.objects.of(project).only("name", "text")
+    found = documents.in_bulk({example.document for own in examples.values() for example in own})
+    return {pk: [(found[e.document], e.span) for e in own if e.document in found] for pk, own in examples.items()}
+
+
+def reviews_of(project: Project) -> dict[Phrase, Review]:
+    rows = project.missed_phrases.exclude(verdict="").order_by("reviewed_at")
+    return {
+        _phrase(project, label, phrase): Review(verdict, term)  # type: ignore[arg-type]
+        for label, phrase, verdict, term in rows.values_list("label", "phrase", "verdict", "term")
+    }
+
+
+def _phrase(project: Project, label: str, words: str) -> Phrase:
+    return project.scheme.by_reference[label].reference, phrase_key(words)
+
+
+def run_check(job: Job, progress: jobs.Progress) -> None:
+    project = job.project
+    assert project is not None
+    reviews, pipeline, batches = reviews_of(project), pipeline_for(project), chosen_batches(project)
+    earlier = Lexicon(_without_filled_gaps(project, pipeline, reviews), project.scheme)
+    precision, done = Precision(Lexicon(pipeline, project.scheme), reviews, earlier), 0
+    for page in pages_of_work(project, batches):
+        for work in page:
+            precision.count(work.id, work, work.conditions)
+        done += len(page)
+        progress(done, sum(batch.size for batch in batches))
+    _store_misses(project, dict(precision.misses()))
+    tallies = [[*key, list(msgspec.structs.astuple(tally))] for key, tally in sorted(precision.tallies().items())]
+    check = project.precision_checks.first()
+    if check and check.tallies == tallies:
+        project.precision_checks.filter(id=check.id).update(computed_at=timezone.now())
+    else:
+        project.precision_checks.create(tallies=tallies)
+
+
+def _without_filled_gaps(project: Project, pipeline: Pipeline, reviews: Reviews) -> Pipeline:
+    added = set(project.sources.filter(kind=Kind.ADDED).values_list("name", flat=True))
+
+    def as_it_was(dictionary: Dictionary) -> Dictionary:
+        entries = [
+            entry
+            for entry in dictionary.index.entries
+            if not (label := project.scheme.find(entry.label))
+            or reviews.get((label.reference, phrase_key(entry.names[0]))) != Review("gap")
+        ]
+        return Dictionary(dictionary.name, TermIndex(entries), dictionary.labelling)
+
+    return Pipeline(project.scheme, [as_it_was(one) if one.name in added else one for one in pipeline.dictionaries])
+
+
+def _store_misses(project: Project, misses: dict[Phrase, Miss]) -> None:
+    """A phrase keeps its row, so that a page which lists it still works after the figure was computed again."""
+    stored = project.missed_phrases.values_list("id", "label", "phrase")
+    known = {(label, phrase_key(phrase)): pk for pk, label, phrase in stored}
+    gone = [pk for phrase, pk in known.items() if phrase not in misses]
+    for start in range(0, len(gone), ROWS_A_WRITE):
+        project.missed_phrases.filter(id__in=gone[start : start + ROWS_A_WRITE], verdict="").delete()
+    fields, found = ["spans", "examples", "by_rule", "proposal"], list(misses.items())
+    for start in range(0, len(found), ROWS_A_WRITE):
+        new, changed = [], []
+        for phrase, miss in found[start : start + ROWS_A_WRITE]:
+            values = [getattr(miss, name) for name in fields]
+            if phrase in known:
+                changed.append([*values, known[phrase]])
+            else:
+                new.append([*values, phrase[0], miss.phrase])
+        with transaction.atomic():
+            update_rows(MissedPhrase, fields, changed)
+            insert_rows(MissedPhrase, [*fields, "label", "phrase"], new, project=project)

@@ -7,7 +7,7 @@ from django.utils.http import content_disposition_header
 from annotator.access import Access, Request, page
 from annotator.actions import exporting
 from annotator.inputs.files import ExportChoices
-from annotator.models import JobState, Project
+from annotator.models import JobState, Project, StoredFile
 from annotator.views.forms import Form
 
 
@@ -27,6 +27,9 @@ def download(request: Request, project: Project, job_id: int) -> HttpResponseBas
 
 def exported_file(project: Project, job_id: int) -> StreamingHttpResponse:
     job = get_object_or_404(project.jobs, id=job_id, kind="export", state=JobState.DONE)
-    file = get_object_or_404(project.files, id=job.result["file"])
+    return file_response(get_object_or_404(project.files, id=job.result["file"]))
+
+
+def file_response(file: StoredFile) -> StreamingHttpResponse:
     headers = {"Content-Disposition": content_disposition_header(True, file.name), "Content-Length": file.size}
     return StreamingHttpResponse(file.read(), "application/octet-stream", headers=headers)

@@ -8,10 +8,11 @@ from msgspec import Struct
 
 from annotator import jobs
 from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
+from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
 from annotator.models import Gold, Job, Priority, Project, Worksheet
 from metrics.gold.reviewing import reviews_of
-from metrics.gold.work import chosen_batches, pages_of_work
+from metrics.gold.work import pages_of_work
 from metrics.measures.gold.deciding import Decider, Outcome
 from metrics.measures.gold.lexicon import Lexicon
 from metrics.measures.gold.precision import with_fixes
@@ -33,7 +34,7 @@ class Build(Struct, frozen=True):
 def start_build(
     project: Project, *, batches: Sequence[int] = (), in_progress: bool = False, preview: bool = True, **settings: Any
 ) -> Job:
-    if not Worksheet.objects.final().filter(batch__in=chosen_batches(project, batches)).exists():
+    if not Worksheet.objects.final().filter(batch__in=numbered_batches(project, batches)).exists():
         raise InputError("Nobody has finished a document there yet, so there is nothing to build gold from.")
     build = Build(RuleSettings(**settings), batches, in_progress, preview)
     return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=Priority.WAITED_FOR)
@@ -46,7 +47,7 @@ def build_of(job: Job) -> Build:
 def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
     project, build = job.project, build_of(job)
     assert project is not None
-    scheme, batches = project.scheme, chosen_batches(project, build.batches)
+    scheme, batches = project.scheme, numbered_batches(project, build.batches)
     fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
     pipeline = Pipeline(scheme) if build.settings.rule == "majority" else pipeline_for(project)
     evidence = (with_fixes(work, fixes) for page in pages_of_work(project, batches) for work in page)

@@ -9,9 +9,10 @@ from django.db.models import Max
 from annotator import signals
 from annotator.actions.assigning import Sheet, add_worksheets
 from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
+from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User
-from metrics.gold.work import DocumentWork, chosen_batches, pages_of_work
+from metrics.gold.work import DocumentWork, pages_of_work
 from metrics.measures.gold import reasons
 from metrics.measures.gold.pool import differs, forbidden_pair, pool
 
@@ -38,7 +39,7 @@ def start_adjudication(
 ) -> HandedOut:
     """Each adjudicator gets every chosen document that is not being adjudicated already."""
     handed = HandedOut()
-    for batch in chosen_batches(project, batches):
+    for batch in numbered_batches(project, batches):
         # A transaction a batch keeps SQLite free for the annotators' saves.
         with transaction.atomic():
             project.lock()

@@ -11,12 +11,13 @@ from django.db import transaction
 from django.utils.text import slugify
 
 from annotator import formats, jobs
+from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
 from annotator.models import Batch, Gold, Job, Priority, Project, StoredFile, User
 from annotator.models.files import CHUNK_BYTES
 from annotator.text import Document
 from annotator.text.gold_marks import marked
-from metrics.gold.work import DocumentWork, chosen_batches, pages_of_work
+from metrics.gold.work import DocumentWork, pages_of_work
 from metrics.models import Release, ReleaseFile
 
 FREEZE, WRITE = "freeze-release", "write-release"
@@ -29,7 +30,7 @@ def create_release(
     project.lock()
     if project.releases.filter(name=name).exists():
         raise InputError(f"There is already a release called “{name}”, and a release never changes.", field="name")
-    if not Gold.objects.settled().filter(document__batch__in=chosen_batches(project, batches)).exists():
+    if not Gold.objects.settled().filter(document__batch__in=numbered_batches(project, batches)).exists():
         raise InputError("There is no settled gold to release yet. Build it by rule, or adjudicate.")
     release = project.releases.create(name=name, description=description, author=author)
     payload = {"release": release.id, "batches": list(batches)}
@@ -70,7 +71,7 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
     assert project is not None
     if not unfrozen.exists():
         return
-    batches, survey, done = chosen_batches(project, job.payload["batches"]), Survey(project), 0
+    batches, survey, done = numbered_batches(project, job.payload["batches"]), Survey(project), 0
     released: list[Batch] = []
     with TemporaryFile() as draft:
         with gzip.open(draft, "wb", compresslevel=3) as packed:

@@ -7,12 +7,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator import jobs
+from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
 from annotator.models import Job, Priority, Project, StoredDocument, User
 from annotator.models.bulk import insert_rows, update_rows
 from annotator.text import Span
 from annotator.text.folding import phrase_key
-from metrics.gold.work import chosen_batches, pages_of_work
+from metrics.gold.work import pages_of_work
 from metrics.measures.gold.lexicon import Lexicon
 from metrics.measures.gold.precision import Example, Miss, Phrase, Precision, Review, Reviews, moved_onto
 from metrics.models import MissedPhrase
@@ -80,7 +81,7 @@ def _phrase(project: Project, label: str, words: str) -> Phrase:
 def run_check(job: Job, progress: jobs.Progress) -> None:
     project = job.project
     assert project is not None
-    reviews, pipeline, batches = reviews_of(project), pipeline_for(project), chosen_batches(project)
+    reviews, pipeline, batches = reviews_of(project), pipeline_for(project), numbered_batches(project, ())
     earlier = Lexicon(_without_filled_gaps(project, pipeline, reviews), project.scheme)
     precision, done = Precision(Lexicon(pipeline, project.scheme), reviews, earlier), 0
     for page in pages_of_work(project, batches):

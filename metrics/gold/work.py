@@ -21,15 +21,6 @@ class DocumentWork(Labelled):
     in_progress: bool = False  # someone has yet to finish it
 
 
-def chosen_batches(project: Project, numbers: Sequence[int] = ()) -> list[Batch]:
-    """All of them if no number is given."""
-    batches: QuerySet[Batch] = Batch.objects.of(project).order_by("number")
-    found = list(batches.filter(number__in=numbers) if numbers else batches)
-    if missing := set(numbers) - {batch.number for batch in found}:
-        raise InputError(f"There is no batch {min(missing)}.", field="batches")
-    return found
-
-
 def pages_of_work(project: Project, batches: Iterable[Batch]) -> Iterator[list[DocumentWork]]:
     for batch in batches:
         for page in in_pages(batch.documents.all(), "position", "text", size=DOCUMENTS_A_READ):

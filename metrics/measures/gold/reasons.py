@@ -20,6 +20,7 @@ OVERLAP = "a stronger span overlaps it"
 
 HALF = "half of the annotators"
 NO_DICTIONARY = "no dictionary to judge"
+ONLY_BY_RULE = "only a rule finds it"
 BOUNDARY_TIE = "boundaries tie"
 OVERLAP_TIE = "overlapping spans tie"
 DETAIL_TIE = "attributes tie"

@@ -95,6 +95,8 @@ class DrugSemantics:
         if label not in self._lexicon.checked:
             return Claim(candidate, "undecided", reasons.NO_DICTIONARY, votes)
         if not self._lexicon.lists(candidate.span.quote(document.text), label):
+            if self._lexicon.accepts(document.text, candidate.span):  # no dictionary could list every dose
+                return Claim(candidate, "undecided", reasons.ONLY_BY_RULE, votes)
             return Claim(candidate, "out", reasons.NOT_LISTED, votes)
         if not any((person, label) in self._precise for person in candidate.marks):
             return Claim(candidate, "out", reasons.IMPRECISE, votes)

@@ -1,9 +1,11 @@
 // What sets the worksheets of one purpose apart from plain labelling. A purpose is one module here, and one line below.
 
 /** @import { Purpose, Worksheet } from "../types.js" */
+import { adjudication, consensus } from "./adjudication.js";
+import { training } from "./training.js";
 
 /** @type {Record<string, Purpose>} */
-const PURPOSES = {};
+const PURPOSES = { adjudication, consensus, training };
 
 /** @param {Pick<Worksheet, "purpose">} worksheet @returns {Purpose} */
 export const purposeOf = (worksheet) => PURPOSES[worksheet.purpose] ?? {};

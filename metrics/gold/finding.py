@@ -1,0 +1,61 @@
+"""What the gold's pages and API routes list."""
+
+from typing import Any
+
+from django.db.models import Count, Exists, OuterRef, QuerySet
+
+from annotator.actions import progress
+from annotator.actions.finding import find_documents
+from annotator.models import UNFINISHED, Assignment, Gold, Project, Purpose, StoredDocument, Worksheet
+from metrics.gold.panels import JUDGING
+from metrics.models import MissedPhrase, Panel
+from preannotate.sources import label_named
+
+
+def standing(project: Project) -> dict[str, int]:
+    """Documents by the origin of their gold, those labelled that have none, and those that adjudicators have."""
+    by_origin = dict(Gold.objects.of(project).values_list("origin").annotate(Count("pk")))
+    finished = Exists(Worksheet.objects.final().filter(document=OuterRef("pk")))
+    judging = Worksheet.objects.filter(assignment__in=_judging(project), state__in=UNFINISHED)
+    with_people = dict(judging.values_list("purpose").annotate(Count("document", distinct=True)))
+    return {
+        **{origin: by_origin.get(origin, 0) for origin in Gold.Origin.values},
+        "settled": sum(by_origin.values()) - by_origin.get(Gold.Origin.UNDECIDED, 0),
+        "without_gold": StoredDocument.objects.of(project).filter(finished, gold=None).count(),
+        "in_adjudication": with_people.get(Purpose.ADJUDICATION, 0),
+        "in_consensus": with_people.get(Purpose.CONSENSUS, 0),
+    }
+
+
+def _judging(project: Project) -> QuerySet[Assignment]:
+    return Assignment.objects.of(project).filter(purpose__in=JUDGING)
+
+
+def panels(project: Project) -> QuerySet[Panel]:
+    return Panel.objects.filter(batch__project=project, batch__visible=True).select_related("batch").order_by("-id")
+
+
+def with_shares(project: Project, shown: list[Panel]) -> list[dict[str, Any]]:
+    shares = progress.of_assignments(_judging(project).filter(batch__in={panel.batch_id for panel in shown}))
+    rows = {(panel.batch_id, panel.round): {"panel": panel, "shares": []} for panel in shown}
+    for share in shares:
+        if share.total and (row := rows.get((share.assignment.batch_id, share.assignment.round))):
+            row["shares"].append(share)  # type: ignore[attr-defined]
+    return list(rows.values())
+
+
+def gold_documents(project: Project, *, origin: str = "", **search: Any) -> QuerySet[StoredDocument]:
+    documents = find_documents(project, **search).select_related("gold", "batch")
+    return documents.filter(gold__origin=origin) if origin else documents.filter(gold__isnull=False)
+
+
+def misses(project: Project, *, label: str = "", show: str = "waiting") -> QuerySet[MissedPhrase]:
+    """Those that wait come with the most frequent first."""
+    found = project.missed_phrases.select_related("reviewer")
+    if label:
+        wanted = label_named(label, project.scheme)
+        found = found.filter(label__in=[old for old, now in project.scheme.by_reference.items() if now == wanted])
+    if show == "reviewed":
+        return found.exclude(verdict="").order_by("-reviewed_at", "id")
+    found = found.filter(verdict="").order_by("-spans", "id")
+    return {"near": found.exclude(proposal=""), "rule": found.filter(by_rule=True)}.get(show, found)

@@ -1,0 +1,150 @@
+import re
+from typing import Any
+
+from django.db.models import QuerySet
+from rest_framework import serializers
+
+from annotator.inputs.assigning import note_field
+from annotator.inputs.fields import Choice, Member
+from annotator.inputs.files import DocumentSearch, ExportChoices
+from annotator.models import Gold
+from metrics.gold.panels import DIFFERING, SHARED, UNDECIDED
+from metrics.models import MissedPhrase
+
+MOST_PHRASES = 200
+
+
+class BatchNumbers(serializers.ListField):
+    """A list in JSON, and numbers with commas between in a form."""
+
+    child = serializers.IntegerField(
+        min_value=1,
+        max_value=2**31 - 1,
+        error_messages={"invalid": "Write batch numbers with commas between, such as 1, 2, 7."},
+    )
+
+    def __init__(self) -> None:
+        super().__init__(default=list, max_length=10_000, label="Only these batches", style={"placeholder": "all"})
+
+    def get_value(self, dictionary: Any) -> Any:
+        if hasattr(dictionary, "getlist"):
+            return re.findall(r"[^\s,;]+", " ".join(dictionary.getlist(self.field_name)))
+        return super().get_value(dictionary)
+
+
+def _radios(label: str, default: str, *options: tuple[str, str, str]) -> Choice:
+    style = {"widget": "radios", "hints": {value: hint for value, _, hint in options}}
+    return Choice([option[:2] for option in options], default=default, label=label, style=style)
+
+
+class NewBuild(serializers.Serializer):
+    rule = _radios(
+        "Rule",
+        "majority",
+        ("majority", "Majority", "What more than half of a document's annotators marked, with the most voted boundary."),
+        (
+            "drugsemantics",
+            "DrugSemantics",
+            "What a reliable pair agrees on. The dictionaries judge the rest, and the most specific boundary wins.",
+        ),
+    )
+    f_threshold = serializers.FloatField(min_value=0, max_value=100, required=False, label="A reliable pair's F is over")
+    precision_threshold = serializers.FloatField(
+        min_value=0, max_value=100, required=False, label="A precise annotator is over"
+    )
+    batches = BatchNumbers()
+    drop_undecided = serializers.BooleanField(
+        default=False,
+        label="Leave out what the rule cannot decide",
+        help_text="Otherwise those documents wait for an adjudicator.",
+    )
+    in_progress = serializers.BooleanField(default=False, label="Include documents that someone is still labelling")
+    preview = serializers.BooleanField(default=True, help_text="Only count: store nothing.")
+
+
+class NewAdjudication(serializers.Serializer):
+    adjudicators = Member(
+        many=True,
+        allow_empty=False,
+        label="Who adjudicates",
+        help_text="One person, or two who work alone and then settle their differences together.",
+        error_messages={"empty": "Tick one or two people."},
+    )
+    documents = _radios(
+        "Which documents",
+        DIFFERING,
+        (UNDECIDED, "Those that the rule could not decide", ""),
+        (DIFFERING, "Those where annotators differ", "Where all agree, their spans become the gold."),
+        (SHARED, "All that two or more people labelled", ""),
+    )
+    mode = _radios(
+        "How",
+        "blind",
+        ("blind", "Blind", "Every distinct span, with no names or votes."),
+        ("open", "Open", "With names and votes, from one disagreement to the next."),
+    )
+    batches = BatchNumbers()
+    again = serializers.BooleanField(default=False, label="Include documents with adjudicated or imported gold")
+    note = note_field("A note for them")
+
+    def validate_adjudicators(self, people: list[Any]) -> list[Any]:
+        if len(people := list(dict.fromkeys(people))) > 2:
+            raise serializers.ValidationError("Tick one or two people.")
+        return people
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        given["blind"] = given.pop("mode") == "blind"
+        return given
+
+
+class _Phrase(serializers.PrimaryKeyRelatedField):
+    default_error_messages = {"does_not_exist": "That phrase is no longer a miss. Look at the list again."}
+
+    def get_queryset(self) -> QuerySet[MissedPhrase]:
+        return MissedPhrase.objects.filter(project=self.context.get("project"))
+
+
+class NewReview(serializers.Serializer):
+    phrases = _Phrase(
+        many=True,
+        allow_empty=False,
+        pk_field=serializers.IntegerField(min_value=1, max_value=2**53),
+        error_messages={"empty": "Tick at least one phrase."},
+    )
+    verdict = Choice([*MissedPhrase.Verdict.choices, ("none", "not reviewed")], help_text="`none` takes one back.")
+    term = serializers.CharField(
+        default="", allow_blank=True, max_length=1000, help_text="For a near miss: the words, if not the proposal."
+    )
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if len(given["phrases"]) > MOST_PHRASES:
+            raise serializers.ValidationError(f"Review at most {MOST_PHRASES} phrases at once.")
+        return given | {"verdict": "" if given["verdict"] == "none" else given["verdict"]}
+
+
+class MissSearch(serializers.Serializer):
+    label = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="Its name.")
+    show = Choice(
+        [
+            ("waiting", "All that wait"),
+            ("near", "Near misses"),
+            ("rule", "Found by a rule"),
+            ("reviewed", "Reviewed"),
+        ],
+        default="waiting",
+    )
+
+
+class GoldSearch(DocumentSearch):
+    origin = Choice(Gold.Origin.choices, default="", allow_blank=True)
+
+
+class NewRelease(serializers.Serializer):
+    name = serializers.CharField(max_length=100, label="Name", style={"placeholder": "1.0"})
+    description = note_field("What is it for, and what is new?")
+    batches = BatchNumbers()
+
+
+class FileChoices(serializers.Serializer):
+    def get_fields(self) -> dict[str, serializers.Field]:
+        return {name: field for name, field in ExportChoices().get_fields().items() if name in ("to", "splits", "seed")}

@@ -1,0 +1,167 @@
+from collections import Counter, defaultdict
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
+
+from annotator.access import Access, Request, button, page
+from annotator.inputs import checked
+from annotator.models import Gold, Job, Project
+from annotator.views.exports import file_response
+from annotator.views.forms import Form, page_of
+from metrics.gold import building, finding, inputs, panels, releasing, reviewing
+from metrics.gold.sheet_text import data_sheet_text
+from metrics.measures.gold.deciding import STANDINGS
+from metrics.models import Release
+
+READ_ONLY = ("GET", "HEAD")
+
+
+@page(Access.LEAD, READ_ONLY)
+def front(request: Request, project: Project) -> HttpResponse:
+    return redirect("gold-rule", project.slug)
+
+
+@page(Access.LEAD)
+def by_rule(request: Request, project: Project) -> HttpResponse:
+    job = building.builds(project).first()
+    build = building.build_of(job) if job else building.default_build(project)
+    form = Form(request, inputs.NewBuild, build.choices() | {"batches": ", ".join(map(str, build.batches))})
+    if form.submits(partial(building.start_build, project)):
+        return redirect("gold-rule", project.slug)
+    context = {"form": form, "job": job, "build": build, "standing": finding.standing(project)}
+    if job and job.result:
+        context["tables"] = {standing: _by_label_and_reason(job.result["spans"], standing) for standing in STANDINGS}
+    return render(request, "gold/rule.html", context)
+
+
+def _by_label_and_reason(counts: list[dict[str, Any]], standing: str) -> dict[str, Any]:
+    by_label: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in (row for row in counts if row["standing"] == standing):
+        by_label[row["label"]][row["reason"]] += row["spans"]
+    everything = sum(by_label.values(), Counter())
+    reasons = [reason for reason, _ in everything.most_common()]
+    rows = [*sorted(by_label.items(), key=lambda item: (-item[1].total(), item[0])), ("All labels", everything)]
+    return {
+        "spans": everything.total(),
+        "reasons": reasons,
+        "rows": [(label, [own[reason] for reason in reasons], own.total()) for label, own in rows],
+    }
+
+
+@button(Access.LEAD)
+def apply_preview(request: Request, project: Project, job_id: int) -> HttpResponse:
+    previewed = building.build_of(get_object_or_404(building.builds(project), id=job_id))
+    building.start_build(project, **previewed.choices(), preview=False)
+    return redirect("gold-rule", project.slug)
+
+
+@page(Access.LEAD)
+def adjudication(request: Request, project: Project) -> HttpResponse:
+    standing = finding.standing(project)
+    form = Form(request, inputs.NewAdjudication, {"documents": panels.UNDECIDED} if standing["undecided"] else {})
+    if form.submits(partial(panels.start_adjudication, project)):
+        handed = form.result
+        counts = [
+            ("Documents handed out", handed.documents),
+            ("Agreed by all, and now gold", handed.unanimous),
+            ("Left for later, as someone is still labelling them", handed.in_progress),
+        ]
+        messages.success(request, " ".join(f"{what}: {count:,}." for what, count in counts if count))
+        return redirect("gold-adjudication", project.slug)
+    shown = page_of(request, finding.panels(project), 25)
+    context = {"form": form, "standing": standing, "page": shown, "rows": finding.with_shares(project, list(shown))}
+    return render(request, "gold/adjudication.html", context)
+
+
+@page(Access.LEAD, READ_ONLY)
+def documents(request: Request, project: Project) -> HttpResponse:
+    search = checked(inputs.GoldSearch, {name: value for name, value in request.GET.items() if value})
+    shown = page_of(request, finding.gold_documents(project, **search), 30)
+    rows = [
+        (document, [(span.quote(document.text), span) for span in project.scheme.named(document.gold.spans)])
+        for document in shown
+    ]
+    return render(request, "gold/documents.html", {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices})
+
+
+@page(Access.LEAD)
+def dictionary(request: Request, project: Project) -> HttpResponse:
+    form = Form(request, inputs.NewReview)
+    if form.submits(partial(reviewing.review, project, request.user)):
+        return redirect(request.get_full_path())
+    search = checked(inputs.MissSearch, request.GET.dict())
+    shown = page_of(request, finding.misses(project, **search), 25)
+    examples = reviewing.examples_of(project, shown)
+    job: Job | None = reviewing.current_check(project)
+    context = {
+        **search,
+        "errors": [*form.errors, *(error for field in form for error in field.errors)],
+        "views": inputs.MissSearch().fields["show"].choices.items(),  # type: ignore[attr-defined]
+        "job": job,
+        "check": project.precision_checks.first(),
+        "page": shown,
+        "rows": [(miss, project.scheme.by_reference[miss.label], _around(examples[miss.id])) for miss in shown],
+    }
+    return render(request, "gold/dictionary.html", context)
+
+
+def _around(examples: list[tuple[Any, Any]], reach: int = 60) -> list[dict[str, Any]]:
+    excerpts = []
+    for document, span in examples:
+        start, end = max(0, span.start - reach), span.end + reach
+        text = "…" * bool(start) + document.text[start:end] + "…" * (end < len(document.text))
+        excerpts.append({"document": document, "text": text, "spans": [span.shifted(bool(start) - start)]})
+    return excerpts
+
+
+@button(Access.LEAD)
+def check_again(request: Request, project: Project) -> HttpResponse:
+    reviewing.start_check(project)
+    return redirect("gold-dictionary", project.slug)
+
+
+@page(Access.LEAD)
+def releases(request: Request, project: Project) -> HttpResponse:
+    form = Form(request, inputs.NewRelease)
+    if form.submits(partial(releasing.create_release, project, request.user)):
+        return redirect("gold-release", project.slug, form.result.id)
+    context = {"form": form, "standing": finding.standing(project), "page": page_of(request, project.releases.all(), 25)}
+    return render(request, "gold/releases.html", context)
+
+
+@page(Access.LEAD)
+def release(request: Request, project: Project, release_id: int) -> HttpResponse:
+    shown = get_object_or_404(project.releases, id=release_id)
+    form = Form(request, inputs.FileChoices)
+    if form.submits(partial(releasing.request_file, shown)):
+        return redirect("gold-release", project.slug, shown.id)
+    files = shown.files.select_related("file", "job")
+    context = {"release": shown, "form": form, "files": files, "sheet": shown.sheet and data_sheet_text(shown)}
+    return render(request, "gold/release.html", context)
+
+
+@button(Access.LEAD)
+def delete_release(request: Request, project: Project, release_id: int) -> HttpResponse:
+    releasing.delete_release(get_object_or_404(project.releases, id=release_id))
+    messages.success(request, "The release and its files are deleted. The gold itself is as it was.")
+    return redirect("gold-releases", project.slug)
+
+
+@page(Access.LEAD, READ_ONLY)
+def download(request: Request, project: Project, release_id: int, file_id: int | None = None) -> HttpResponseBase:
+    return released_file(project, release_id, file_id)
+
+
+def released_file(project: Project, release_id: int, file_id: int | None) -> HttpResponseBase:
+    """Without a file, the data sheet."""
+    frozen: Release = get_object_or_404(project.releases.exclude(snapshot=None), id=release_id)
+    if file_id is not None:
+        written = get_object_or_404(frozen.files.exclude(file=None), id=file_id).file
+        assert written is not None
+        return file_response(written)
+    headers = {"Content-Disposition": content_disposition_header(True, f"{releasing.file_stem(frozen)}.md")}
+    return HttpResponse(data_sheet_text(frozen, with_guidelines=True), "text/markdown; charset=utf-8", headers=headers)

@@ -8,4 +8,4 @@ documents_added = Signal()  # project, batches: new batches, and older ones that
 worksheets_imported = Signal()  # project, batches
 work_assigned = Signal()  # project, batches
 changes_saved = Signal()  # project, saved: list[annotator.actions.labelling.SavedChange]
-gold_changed = Signal()  # project, batches
+gold_changed = Signal()  # project, batches, and perhaps places: the batch id and position of each document

@@ -10,11 +10,13 @@ class MetricsConfig(AppConfig):
         from annotator.jobs import job_kind
         from metrics import log
         from metrics.counts import marking
+        from metrics.gold import wiring
 
         signals.changes_saved.connect(log.record_changes)
         signals.changes_saved.connect(marking.after_saves)
         signals.worksheets_imported.connect(marking.mark_batches)
-        signals.gold_changed.connect(marking.mark_batches)
+        signals.gold_changed.connect(marking.after_gold_change)
         signals.scheme_changed.connect(marking.after_scheme_change)
         job_kind(marking.JOB, "metrics.counts.recounting.run", "Counting finished work", keep=False)
         RECORD_LAYERS["log"] = "metrics.log.log_lines"
+        wiring.connect()

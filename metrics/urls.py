@@ -2,6 +2,7 @@ from django.urls import URLPattern, URLResolver, path
 
 from metrics.api import figures as api
 from metrics.figures.catalogue import BATCH, FAMILIES
+from metrics.gold import urls as gold
 from metrics.views import documents, figures
 
 project_pages: list[URLPattern | URLResolver] = [
@@ -16,6 +17,7 @@ project_pages: list[URLPattern | URLResolver] = [
     path("figures/<slug:name>.svg", figures.figure_svg, name="figure-svg"),
     path("compare/", documents.documents, name="figure-documents"),
     path("report.html", figures.download_report, name="report"),
+    *gold.pages,
 ]
 project_api: list[URLPattern | URLResolver] = [
     path("figures/", api.Figures.as_view(), name="api-figures"),
@@ -26,4 +28,5 @@ project_api: list[URLPattern | URLResolver] = [
     path("report/", api.Report.as_view(), name="api-report"),
     path("report/html/", api.ReportFile.as_view(), name="api-report-html"),
     path("thresholds/", api.Thresholds.as_view(), name="api-thresholds"),
+    *gold.api,
 ]

@@ -23,23 +23,23 @@ class NewGold(NamedTuple):
 @transaction.atomic
 def store_gold(project: Project, by_document: Mapping[int, NewGold | None]) -> None:
     """None removes a document's gold. Only an adjudication replaces gold that was adjudicated or imported."""
-    batches = lock_documents(list(by_document))
-    rows = Gold.objects.filter(document__in=list(batches)).values_list("pk", "spans", "origin", "note")
+    places = lock_documents(list(by_document))
+    rows = Gold.objects.filter(document__in=list(places)).values_list("pk", "spans", "origin", "note")
     held = {pk: NewGold(*gold) for pk, *gold in rows}
-    changed = {pk: by_document[pk] for pk in batches if _replaces(by_document[pk], held.get(pk))}
+    changed = {pk: by_document[pk] for pk in places if _replaces(by_document[pk], held.get(pk))}
     if not changed:
         return
     Gold.objects.filter(document__in=[pk for pk in changed if pk in held]).delete()
     written = [(pk, *gold) for pk, gold in changed.items() if gold]
     insert_rows(Gold, ["document", *NewGold._fields], written, updated_at=timezone.now())
-    touched = list(Batch.objects.filter(id__in={batches[pk] for pk in changed}))
-    signals.gold_changed.send(Gold, project=project, batches=touched)
+    touched = list(Batch.objects.filter(id__in={places[pk][0] for pk in changed}))
+    signals.gold_changed.send(Gold, project=project, batches=touched, places=[places[pk] for pk in changed])
 
 
-def lock_documents(ids: Sequence[int]) -> dict[int, int]:
-    """Makes other decisions on these documents wait for the current transaction. Gives each one's batch."""
+def lock_documents(ids: Sequence[int]) -> dict[int, tuple[int, int]]:
+    """Makes other decisions on these documents wait for this transaction. Gives each one's batch and position."""
     documents = StoredDocument.objects.filter(id__in=ids).order_by("id").select_for_update(no_key=True)
-    return dict(documents.values_list("id", "batch"))
+    return {pk: (batch, position) for pk, batch, position in documents.values_list("id", "batch", "position")}
 
 
 def _replaces(new: NewGold | None, old: NewGold | None) -> bool:

@@ -1,7 +1,7 @@
 """Notes what has to be counted again. This runs inside every save, so it does as little as it can."""
 
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.utils import timezone
@@ -13,6 +13,7 @@ from annotator.models.bulk import insert_rows
 from metrics.models.counts import BLOCK_SIZE, Uncounted
 
 JOB = "count"
+FEW_DOCUMENTS = 50
 WAIT_SECONDS = 5  # many saves are then counted together
 
 _queued_at: dict[int, float] = {}
@@ -30,6 +31,13 @@ def mark_documents(project: Project, places: Iterable[tuple[int, int]]) -> None:
 
 def mark_batches(project: Project, batches: Iterable[Batch], **signal: Any) -> None:
     _mark(project, [(batch.id, part, None) for batch in batches for part in range((batch.size - 1) // BLOCK_SIZE + 1)])
+
+
+def after_gold_change(project: Project, batches: list[Batch], places: Sequence[tuple[int, int]] = (), **_: Any) -> None:
+    if 0 < len(places) < FEW_DOCUMENTS:
+        mark_documents(project, places)
+    else:
+        mark_batches(project, batches)
 
 
 def after_scheme_change(project: Project, **signal: Any) -> None:

@@ -22,10 +22,6 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
         pk: WorkedDocument(pk, text, [], source, batch.number, suggested and scheme.resolved(suggested))
         for pk, text, source, suggested in stored
     }
-    # Gold that merely passed through from its one annotator would agree with them by construction.
-    gold: Any = Gold.objects.filter(document__in=list(documents)).exclude(origin=Gold.Origin.SINGLE)
-    for pk, spans in gold.values_list("pk", "spans"):
-        documents[pk].gold = scheme.resolved(spans)
 
     qualities = dict(batch.assignments.filter(purpose=Purpose.QUALITY).values_list("id", "quality"))
     finished = batch.worksheets.filter(document__in=list(documents), state=State.FINISHED, purpose__in=PURPOSES)
@@ -40,6 +36,11 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
             works[pk] = work
             documents[document].works.append(work)
         _add_logs(works, scheme)
+    for pk, origin, spans in Gold.objects.settled().filter(pk__in=list(documents)).values_list("pk", "origin", "spans"):
+        # Gold that came from a document's only annotator would agree with them by construction.
+        people = {work.annotator for work in documents[pk].works if work.purpose == Purpose.LABEL}
+        if origin == Gold.Origin.IMPORTED or (origin != Gold.Origin.SINGLE and len(people) > 1):
+            documents[pk].gold = scheme.resolved(spans)
     return list(documents.values())
 
 

@@ -114,8 +114,22 @@ EFFORT = (
         "figures.rank_tests.label_tests",
     ),
 )
+GOLD = _section(
+    *("gold-scores", "gold/scores/", "Scores"),
+    "gold.scores.against_gold",
+    "gold.scores.against_gold_by_label",
+    "gold.scores.label_counts",
+    "gold.scores.training",
+    "gold.precision_tables.overall",
+    "gold.precision_tables.by_label",
+)
 # The sections of a family link to each other as tabs.
-FAMILIES: dict[str, tuple[Section, ...]] = {"Overview": (OVERVIEW,), "Agreement": AGREEMENT, "Effort": EFFORT}
+FAMILIES: dict[str, tuple[Section, ...]] = {
+    "Overview": (OVERVIEW,),
+    "Agreement": AGREEMENT,
+    "Effort": EFFORT,
+    "Gold": (GOLD,),
+}
 
 
 @cache

@@ -34,7 +34,9 @@ def _counts(name: str, *fields: str) -> serializers.Serializer:
 
 class Standing(_GoldEndpoint):
     @extend_schema(
-        responses=_counts("GoldStanding", *Gold.Origin.values, "settled", "without_gold", "in_adjudication", "in_consensus")
+        responses=_counts(
+            "GoldStanding", *Gold.Origin.values, "settled", "without_gold", "in_adjudication", "in_consensus"
+        )
     )
     def get(self, request: Request, slug: str) -> Response:
         """How many documents have gold of each origin, and how many wait for it."""
@@ -109,8 +111,7 @@ class DictionaryCheck(_GoldEndpoint):
 
     def get(self, request: Request, slug: str) -> Response:
         """When dictionary precision was last computed. The tables are among the project's figures."""
-        last = self.project.precision_checks.first()
-        return Response(CheckState({"job": reviewing.current_check(self.project), "computed_at": last and last.computed_at}).data)
+        return Response(CheckState(reviewing.state_of_check(self.project)).data)
 
     @extend_schema(request=None, responses={202: JobProgress})
     def post(self, request: Request, slug: str) -> Response:

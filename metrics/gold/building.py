@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from django.db.models import QuerySet
 from msgspec import Struct
 
 from annotator import jobs
-from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
 from annotator.actions.finding import numbered_batches
+from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
 from annotator.errors import InputError
 from annotator.models import Gold, Job, Priority, Project, Worksheet
+from metrics import thresholds
 from metrics.gold.reviewing import reviews_of
 from metrics.gold.work import pages_of_work
 from metrics.measures.gold.deciding import Decider, Outcome
@@ -30,14 +32,27 @@ class Build(Struct, frozen=True):
     in_progress: bool = False  # also the documents that someone has yet to finish
     preview: bool = True
 
+    def choices(self) -> dict[str, Any]:
+        """As `start_build` takes them."""
+        return msgspec.structs.asdict(self.settings) | {"batches": self.batches, "in_progress": self.in_progress}
+
 
 def start_build(
     project: Project, *, batches: Sequence[int] = (), in_progress: bool = False, preview: bool = True, **settings: Any
 ) -> Job:
     if not Worksheet.objects.final().filter(batch__in=numbered_batches(project, batches)).exists():
         raise InputError("Nobody has finished a document there yet, so there is nothing to build gold from.")
-    build = Build(RuleSettings(**settings), batches, in_progress, preview)
+    build = Build(RuleSettings(**thresholds_of(project) | settings), batches, in_progress, preview)
     return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=Priority.WAITED_FOR)
+
+
+def thresholds_of(project: Project) -> dict[str, Any]:
+    percents = thresholds.in_percent(project)
+    return {"f_threshold": percents["agreement"], "precision_threshold": percents["precision"]}
+
+
+def builds(project: Project) -> QuerySet[Job]:
+    return project.jobs.filter(kind=KIND).order_by("-id")
 
 
 def build_of(job: Job) -> Build:

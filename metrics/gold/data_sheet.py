@@ -9,8 +9,8 @@ from annotator.actions.projects import current_guidelines
 from annotator.models import Condition, Gold, Project, Purpose, State, User, Worksheet
 from annotator.text import Document
 from metrics.gold.work import DocumentWork
-from metrics.measures.counting import COLUMNS, MIXED, Work, WorkedDocument, count
 from metrics.measures.agreement import Agreement
+from metrics.measures.counting import COLUMNS, MIXED, Work, WorkedDocument, count
 from metrics.measures.facts import Facts
 from metrics.measures.gold import reasons
 from metrics.measures.intervals import Estimate
@@ -57,7 +57,7 @@ class Survey:
         self._project = project
         self.left_out = 0
         self._words = 0
-        self._sources: dict[str, int] = {}
+        self._texts: set[str] = set()
         self._labels: Counter[str] = Counter()
         self._reasons: Counter[str] = Counter()
         self._methods: Counter[str] = Counter()
@@ -71,7 +71,7 @@ class Survey:
         worked = []
         for document, gold, work in page:
             self._words += len(document.text.split())
-            source = self._sources.setdefault(document.source or document.id, len(self._sources))
+            self._texts.add(document.source or document.id)
             self._labels.update(span.label for span in document.spans)
             imported = gold.origin == Gold.Origin.IMPORTED
             self._reasons.update(reasons.IMPORTED if imported else reasons.kind_of(span) for span in document.spans)
@@ -79,7 +79,7 @@ class Survey:
             self._annotators.update(work.spans)
             if len(work.spans) > 1:
                 works = [Work(person, spans, condition=work.conditions[person]) for person, spans in work.spans.items()]
-                worked.append(WorkedDocument(work.id, work.text, works, source))
+                worked.append(WorkedDocument(work.id, work.text, works, document.source))
         self._pairs.append(count(worked)["pairs"])
 
     def _blindness(self, documents: list[int]) -> dict[int, bool]:
@@ -99,7 +99,7 @@ class Survey:
             language=project.language,
             batches=batches,
             documents=self._methods.total(),
-            texts=len(self._sources),
+            texts=len(self._texts),
             words=self._words,
             spans=self._labels.total(),
             left_out=self.left_out,

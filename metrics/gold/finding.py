@@ -50,12 +50,12 @@ def gold_documents(project: Project, *, origin: str = "", **search: Any) -> Quer
 
 
 def misses(project: Project, *, label: str = "", show: str = "waiting") -> QuerySet[MissedPhrase]:
-    """Those that wait come with the most frequent first."""
+    """Those that wait come with the most frequent first, and last those that a rule finds."""
     found = project.missed_phrases.select_related("reviewer")
     if label:
         wanted = label_named(label, project.scheme)
         found = found.filter(label__in=[old for old, now in project.scheme.by_reference.items() if now == wanted])
     if show == "reviewed":
         return found.exclude(verdict="").order_by("-reviewed_at", "id")
-    found = found.filter(verdict="").order_by("-spans", "id")
+    found = found.filter(verdict="").order_by("by_rule", "-spans", "id")
     return {"near": found.exclude(proposal=""), "rule": found.filter(by_rule=True)}.get(show, found)

@@ -41,14 +41,20 @@ class NewBuild(serializers.Serializer):
     rule = _radios(
         "Rule",
         "majority",
-        ("majority", "Majority", "What more than half of a document's annotators marked, with the most voted boundary."),
+        (
+            "majority",
+            "Majority",
+            "What more than half of a document's annotators marked, with the most voted boundary.",
+        ),
         (
             "drugsemantics",
             "DrugSemantics",
             "What a reliable pair agrees on. The dictionaries judge the rest, and the most specific boundary wins.",
         ),
     )
-    f_threshold = serializers.FloatField(min_value=0, max_value=100, required=False, label="A reliable pair's F is over")
+    f_threshold = serializers.FloatField(
+        min_value=0, max_value=100, required=False, label="A reliable pair's F is over"
+    )
     precision_threshold = serializers.FloatField(
         min_value=0, max_value=100, required=False, label="A precise annotator is over"
     )

@@ -8,8 +8,8 @@ from django.db.models import Max
 
 from annotator import signals
 from annotator.actions.assigning import Sheet, add_worksheets
-from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
 from annotator.actions.finding import numbered_batches
+from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
 from annotator.errors import InputError
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User
 from metrics.gold.work import DocumentWork, pages_of_work
@@ -79,7 +79,9 @@ def _unanimous(work: DocumentWork) -> NewGold:
     return NewGold(tuple(spans), Gold.Origin.RULE, reasons.UNANIMOUS)
 
 
-def _seat(project: Project, batch: Batch, people: Sequence[User], sheets: Sequence[Sheet], blind: bool, note: str) -> None:
+def _seat(
+    project: Project, batch: Batch, people: Sequence[User], sheets: Sequence[Sheet], blind: bool, note: str
+) -> None:
     panel = batch.panels.create(round=(batch.panels.aggregate(last=Max("round"))["last"] or 0) + 1, blind=blind)
     details = {"round": panel.round, "purpose": Purpose.ADJUDICATION, "condition": Condition.ASSISTED, "note": note}
     for person in people:

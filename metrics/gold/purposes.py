@@ -32,7 +32,9 @@ def consensus_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extra
     for sheet in judged:
         by_document[sheet.document_id].append(sheet)
     names = _names(project)
-    return {sheet.id: _described(verdicts_of(project, "", by_document[sheet.document_id]), names) for sheet in worksheets}
+    return {
+        sheet.id: _described(verdicts_of(project, "", by_document[sheet.document_id]), names) for sheet in worksheets
+    }
 
 
 def _names(project: Project) -> dict[int, str]:
@@ -47,7 +49,9 @@ def _described(document: Labelled, names: dict[int, str] | None) -> dict[str, An
         described: dict[str, Any] = {"span": candidate.span, "disputed": disputed}
         if names:
             marks = candidate.marks.items()
-            described["marks"] = [{"by": names[who], "attributes": s.attributes, "concept": s.concept} for who, s in marks]
+            described["marks"] = [
+                {"by": names[who], "attributes": s.attributes, "concept": s.concept} for who, s in marks
+            ]
         if names or disputed:
             spans.append(described)
     return {"spans": spans, "people": names and [names[person] for person in document.spans]}

@@ -1,6 +1,7 @@
 """Dictionary precision: the job that computes it, and the lead's review of what the dictionaries missed."""
 
 from collections.abc import Iterable, Sequence
+from datetime import datetime
 
 import msgspec
 from django.db import transaction
@@ -16,7 +17,7 @@ from annotator.text.folding import phrase_key
 from metrics.gold.work import pages_of_work
 from metrics.measures.gold.lexicon import Lexicon
 from metrics.measures.gold.precision import Example, Miss, Phrase, Precision, Review, Reviews, moved_onto
-from metrics.models import MissedPhrase
+from metrics.models import MissedPhrase, PrecisionCheck
 from preannotate.actions import terms
 from preannotate.models import Kind
 from preannotate.pipeline import Pipeline
@@ -31,6 +32,14 @@ Verdict = MissedPhrase.Verdict
 
 def start_check(project: Project) -> Job:
     return jobs.enqueue(KIND, project, key=str(project.id), priority=Priority.WAITED_FOR)
+
+
+def state_of_check(project: Project) -> dict[str, Job | datetime | None]:
+    """When the figure was last computed, and any later job: one that is under way, or has failed."""
+    computed_at = PrecisionCheck.objects.filter(project=project).values_list("computed_at", flat=True).first()
+    job = project.jobs.filter(kind=KIND).order_by("id").last()
+    made_up_for = job and computed_at and job.finished_at and job.finished_at < computed_at
+    return {"computed_at": computed_at, "job": None if made_up_for else job}
 
 
 @transaction.atomic
@@ -83,19 +92,17 @@ def run_check(job: Job, progress: jobs.Progress) -> None:
     assert project is not None
     reviews, pipeline, batches = reviews_of(project), pipeline_for(project), numbered_batches(project, ())
     earlier = Lexicon(_without_filled_gaps(project, pipeline, reviews), project.scheme)
-    precision, done = Precision(Lexicon(pipeline, project.scheme), reviews, earlier), 0
-    for page in pages_of_work(project, batches):
-        for work in page:
-            precision.count(work.id, work, work.conditions)
-        done += len(page)
-        progress(done, sum(batch.size for batch in batches))
-    _store_misses(project, dict(precision.misses()))
-    tallies = [[*key, list(msgspec.structs.astuple(tally))] for key, tally in sorted(precision.tallies().items())]
-    check = project.precision_checks.first()
-    if check and check.tallies == tallies:
-        project.precision_checks.filter(id=check.id).update(computed_at=timezone.now())
-    else:
-        project.precision_checks.create(tallies=tallies)
+    precision = Precision(Lexicon(pipeline, project.scheme), reviews, earlier)
+    done, size = 0, sum(batch.size for batch in batches)
+    for batch in batches:
+        for page in pages_of_work(project, [batch]):
+            for work in page:
+                precision.count(work.id, work, {who: (batch.number, how) for who, how in work.conditions.items()})
+            done += len(page)
+            progress(done, size)
+    _store_misses(project, precision.misses)
+    tallies = [(person, label, *part, tally) for (person, label, part), tally in precision.tallies().items()]
+    PrecisionCheck.objects.update_or_create(project=project, defaults={"tallies": tallies})
 
 
 def _without_filled_gaps(project: Project, pipeline: Pipeline, reviews: Reviews) -> Pipeline:

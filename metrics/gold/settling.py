@@ -52,13 +52,13 @@ def verdicts_of(project: Project, text: str, sheets: Sequence[Worksheet]) -> Lab
 @transaction.atomic
 def _settle(project: Project, documents: Collection[int], *, call_consensus: bool) -> None:
     # Without the lock, two people who finish together could each miss the other's worksheet.
-    batches = lock_documents(list(documents))
+    batches = {batch for batch, _ in lock_documents(list(documents)).values()}
     rounds: dict[int, dict[int, list[Worksheet]]] = defaultdict(lambda: defaultdict(list))
     for sheet in judging_sheets(documents).select_related("document"):
         rounds[sheet.document_id][sheet.round].append(sheet)
     latest = [own[max(own)] for own in rounds.values()]
     work = work_behind(project, [sheets[0] for sheets in latest])
-    blind = set(Panel.objects.filter(batch__in=set(batches.values()), blind=True).values_list("batch", "round"))
+    blind = set(Panel.objects.filter(batch__in=batches, blind=True).values_list("batch", "round"))
     gold = {}
     for sheets in latest:
         some = sheets[0]
@@ -76,7 +76,12 @@ def _decision(project: Project, sheets: list[Worksheet], work: DocumentWork, bli
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if together:
         last = max(together, key=lambda sheet: sheet.updated_at or 0)
-        spans, kind, by, note = project.scheme.resolved(last.spans), reasons.CONSENSUS, "the adjudicators together", last.note
+        spans, kind, by, note = (
+            project.scheme.resolved(last.spans),
+            reasons.CONSENSUS,
+            "the adjudicators together",
+            last.note,
+        )
     else:
         verdicts = verdicts_of(project, work.text, alone)
         if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differs(verdicts):

@@ -27,6 +27,7 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
     ]
     labels = [(row["name"], row["spans"], _f(row["agreement"]), row["definition"]) for row in sheet["labels"]]
     agreement = [(row["work"], row["documents"], _f(row["lenient"]), _f(row["strict"])) for row in sheet["agreement"]]
+    overall = sheet["agreement"][0]["lenient"]
     parts = [
         f"# {_plain(sheet['project'])}: gold standard {_plain(release.name)}",
         _plain(release.description),
@@ -38,7 +39,9 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         _table(("Label", "Spans", "Lenient F", "Definition"), labels),
         "## Agreement",
         _table(("Pairs", "Documents", "Lenient F", "Strict F"), agreement),
-        AGREEMENT_METHOD,
+        AGREEMENT_METHOD
+        + (f" The intervals: {overall['note']}." if overall["value"] is not None and overall["note"] else "")
+        + (" The documents left out were disputed, so it is higher than over all the work." * bool(sheet["left_out"])),
         "## How it was built",
         _table(("Method", "Documents"), sheet["documents_by_method"].items()),
         _table(("Why a span is in", "Spans"), sheet["spans_by_reason"].items()),
@@ -52,7 +55,7 @@ def _f(estimate: dict[str, Any]) -> str:
     if estimate["value"] is None:
         return f"undefined: {estimate['note']}"
     interval = "" if estimate["low"] is None else f" ({100 * estimate['low']:.1f} to {100 * estimate['high']:.1f})"
-    return f"{100 * estimate['value']:.1f}{interval}" + (f", {estimate['note']}" if estimate["note"] else "")
+    return f"{100 * estimate['value']:.1f}{interval}"
 
 
 def _table(header: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:

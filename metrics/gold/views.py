@@ -9,18 +9,18 @@ from django.utils.http import content_disposition_header
 
 from annotator.access import Access, Request, button, page
 from annotator.inputs import checked
-from annotator.models import Gold, Job, Project
+from annotator.models import Gold, Project
 from annotator.views.exports import file_response
 from annotator.views.forms import Form, page_of
+from metrics.figures.scope import open_study
 from metrics.gold import building, finding, inputs, panels, releasing, reviewing
 from metrics.gold.sheet_text import data_sheet_text
 from metrics.measures.gold.deciding import STANDINGS
 from metrics.models import Release
+from metrics.views.figures import READ, filled, linked, named
 
-READ_ONLY = ("GET", "HEAD")
 
-
-@page(Access.LEAD, READ_ONLY)
+@page(Access.LEAD, READ)
 def front(request: Request, project: Project) -> HttpResponse:
     return redirect("gold-rule", project.slug)
 
@@ -28,8 +28,9 @@ def front(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def by_rule(request: Request, project: Project) -> HttpResponse:
     job = building.builds(project).first()
-    build = building.build_of(job) if job else building.default_build(project)
-    form = Form(request, inputs.NewBuild, build.choices() | {"batches": ", ".join(map(str, build.batches))})
+    build = building.build_of(job) if job else None
+    initial = build.choices() | {"batches": ", ".join(map(str, build.batches))} if build else {}
+    form = Form(request, inputs.NewBuild, building.thresholds_of(project) | initial)
     if form.submits(partial(building.start_build, project)):
         return redirect("gold-rule", project.slug)
     context = {"form": form, "job": job, "build": build, "standing": finding.standing(project)}
@@ -77,15 +78,17 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
     return render(request, "gold/adjudication.html", context)
 
 
-@page(Access.LEAD, READ_ONLY)
+@page(Access.LEAD, READ)
 def documents(request: Request, project: Project) -> HttpResponse:
-    search = checked(inputs.GoldSearch, {name: value for name, value in request.GET.items() if value})
+    search = checked(inputs.GoldSearch, filled(request))
     shown = page_of(request, finding.gold_documents(project, **search), 30)
     rows = [
         (document, [(span.quote(document.text), span) for span in project.scheme.named(document.gold.spans)])
         for document in shown
     ]
-    return render(request, "gold/documents.html", {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices})
+    return render(
+        request, "gold/documents.html", {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices}
+    )
 
 
 @page(Access.LEAD)
@@ -93,16 +96,17 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
     form = Form(request, inputs.NewReview)
     if form.submits(partial(reviewing.review, project, request.user)):
         return redirect(request.get_full_path())
-    search = checked(inputs.MissSearch, request.GET.dict())
-    shown = page_of(request, finding.misses(project, **search), 25)
+    search = checked(inputs.MissSearch, filled(request))
+    shown = page_of(request, finding.misses(project, **search))
     examples = reviewing.examples_of(project, shown)
-    job: Job | None = reviewing.current_check(project)
+    study, summary = open_study(project), named("dictionary-precision")
+    table = summary.compute(study)
     context = {
         **search,
         "errors": [*form.errors, *(error for field in form for error in field.errors)],
         "views": inputs.MissSearch().fields["show"].choices.items(),  # type: ignore[attr-defined]
-        "job": job,
-        "check": project.precision_checks.first(),
+        **reviewing.state_of_check(project),
+        "shown": linked(study, summary, table, table.rows),
         "page": shown,
         "rows": [(miss, project.scheme.by_reference[miss.label], _around(examples[miss.id])) for miss in shown],
     }
@@ -129,7 +133,11 @@ def releases(request: Request, project: Project) -> HttpResponse:
     form = Form(request, inputs.NewRelease)
     if form.submits(partial(releasing.create_release, project, request.user)):
         return redirect("gold-release", project.slug, form.result.id)
-    context = {"form": form, "standing": finding.standing(project), "page": page_of(request, project.releases.all(), 25)}
+    context = {
+        "form": form,
+        "standing": finding.standing(project),
+        "page": page_of(request, project.releases.all(), 25),
+    }
     return render(request, "gold/releases.html", context)
 
 
@@ -151,7 +159,7 @@ def delete_release(request: Request, project: Project, release_id: int) -> HttpR
     return redirect("gold-releases", project.slug)
 
 
-@page(Access.LEAD, READ_ONLY)
+@page(Access.LEAD, READ)
 def download(request: Request, project: Project, release_id: int, file_id: int | None = None) -> HttpResponseBase:
     return released_file(project, release_id, file_id)
 

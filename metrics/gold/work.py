@@ -1,10 +1,7 @@
 """Reads the annotators' finished work, a few hundred documents at a time."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 
-from django.db.models import QuerySet
-
-from annotator.errors import InputError
 from annotator.models import UNFINISHED, Batch, Project, Purpose, State, Worksheet
 from annotator.models.paging import in_pages
 from metrics.measures.gold.votes import Labelled

@@ -1,5 +1,7 @@
 import annotator.models.fields
 import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
 from django.db import migrations, models
 
 
@@ -9,9 +11,18 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('annotator', '0001_initial'),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
     operations = [
+        migrations.CreateModel(
+            name='PrecisionCheck',
+            fields=[
+                ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotator.project')),
+                ('tallies', annotator.models.fields.DataField()),
+                ('computed_at', models.DateTimeField(auto_now=True)),
+            ],
+        ),
         migrations.CreateModel(
             name='Thresholds',
             fields=[
@@ -57,6 +68,67 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='MissedPhrase',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('label', models.CharField(max_length=20)),
+                ('phrase', models.TextField()),
+                ('spans', models.PositiveIntegerField()),
+                ('examples', annotator.models.fields.DataField()),
+                ('by_rule', models.BooleanField()),
+                ('proposal', models.TextField(blank=True)),
+                ('verdict', models.CharField(blank=True, choices=[('gap', 'dictionary gap'), ('near', 'near miss'), ('error', 'human error')], max_length=10)),
+                ('term', models.TextField(blank=True)),
+                ('reviewed_at', models.DateTimeField(null=True)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='missed_phrases', to='annotator.project')),
+                ('reviewer', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Panel',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('round', models.PositiveIntegerField()),
+                ('blind', models.BooleanField()),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='panels', to='annotator.batch')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Release',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.CharField(max_length=100)),
+                ('description', models.TextField(blank=True)),
+                ('scheme', annotator.models.fields.SchemeField(null=True)),
+                ('sheet', annotator.models.fields.DataField(null=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotator.job')),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='annotator.project')),
+                ('snapshot', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotator.storedfile')),
+            ],
+            options={
+                'ordering': ['-id'],
+            },
+        ),
+        migrations.CreateModel(
+            name='ReleaseFile',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('format', models.CharField(max_length=30)),
+                ('splits', models.CharField(blank=True, max_length=30)),
+                ('seed', models.PositiveBigIntegerField(default=1)),
+                ('sha256', models.CharField(blank=True, max_length=64)),
+                ('notices', annotator.models.fields.DataField(default=list)),
+                ('file', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotator.storedfile')),
+                ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotator.job')),
+                ('release', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='metrics.release')),
+            ],
+            options={
+                'ordering': ['id'],
+            },
+        ),
+        migrations.CreateModel(
             name='Uncounted',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -72,5 +144,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='blocktable',
             constraint=models.UniqueConstraint(fields=('block', 'name'), name='one_table_a_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='panel',
+            constraint=models.UniqueConstraint(fields=('batch', 'round'), name='one_panel_a_round'),
+        ),
+        migrations.AddConstraint(
+            model_name='release',
+            constraint=models.UniqueConstraint(fields=('project', 'name'), name='one_release_a_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='releasefile',
+            constraint=models.UniqueConstraint(fields=('release', 'format', 'splits', 'seed'), name='one_release_file'),
         ),
     ]

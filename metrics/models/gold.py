@@ -17,14 +17,11 @@ class Panel(models.Model):
 
 
 class PrecisionCheck(models.Model):
-    """One computation of dictionary precision. Earlier ones are kept."""
+    """Dictionary precision before and after the review, as a worker last computed it."""
 
-    project = models.ForeignKey(Project, models.CASCADE, related_name="precision_checks")
-    tallies = DataField()  # rows of annotator id, label id, condition and a measures.gold.precision.Tally
-    computed_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        ordering = ["-id"]
+    project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
+    tallies = DataField()  # rows of annotator id, label id, batch number, condition and a measures.gold Tally
+    computed_at = models.DateTimeField(auto_now=True)
 
 
 class MissedPhrase(models.Model):

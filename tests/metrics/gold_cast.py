@@ -1,12 +1,15 @@
 """Short ways to write annotators' work and dictionaries for the gold tests."""
 
+from annotator.models import Gold
 from annotator.text import Span
+from metrics.gold import building
 from metrics.measures.gold.lexicon import Lexicon
 from preannotate.pipeline import Pipeline
 from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
 from preannotate.sources.rules import RuleSource
 from preannotate.sources.term_index import TermIndex
+from tests.support import add_batches, finish, give, opened, run_jobs, save
 
 
 def mark(text, phrase, label, **attributes):
@@ -18,3 +21,36 @@ def lexicon(scheme, terms=None, rules=()):
     entries = [Entry((term,), label) for label, listed in (terms or {}).items() for term in listed]
     sources = [Dictionary("Terms", TermIndex(entries), Labelling(scheme))] if entries else []
     return Lexicon(Pipeline(scheme, [*sources, *(RuleSource(rule, scheme) for rule in rules)]), scheme)
+
+
+def labelled(project, texts, work, **plan):
+    """One batch, finished by each person in `work`: for each text a list of spans, or None if it is not theirs."""
+    [batch] = add_batches(project, texts)
+    for person, documents in work.items():
+        [assignment] = give([batch], person, **plan)
+        for sheet, spans in zip(opened(assignment), documents, strict=True):
+            save(sheet, "skip") if spans is None else finish(sheet, spans)
+    return batch
+
+
+def built(project, **choices):
+    job = building.start_build(project, **{"preview": False, **choices})
+    assert run_jobs() == []
+    job.refresh_from_db()
+    return job.result
+
+
+def gold_of(project):
+    """By text: the origin, and each span's words."""
+    rows = Gold.objects.of(project).values_list("document__text", "origin", "spans")
+    return {text: (origin, [span.quote(text) for span in spans]) for text, origin, spans in rows}
+
+
+def judging(person, purpose="adjudication"):
+    return person.assignments.filter(purpose=purpose).latest("id")
+
+
+def figure_rows(api, name, **scope):
+    response = api.get(f"/api/v1/projects/trial/figures/{name}/", scope)
+    assert response.status_code == 200, response.content
+    return response.json()["results"]

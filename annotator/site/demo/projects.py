@@ -12,6 +12,7 @@ from annotator.errors import InputError
 from annotator.formats import read
 from annotator.jobs import run_until_done
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Job, Link, Project, Role, User
+from annotator.site.demo.gold import add_gold
 from annotator.site.demo.simulation import SimulatedAnnotator
 from annotator.text import Document, Span
 
@@ -55,7 +56,7 @@ def sign_in_links() -> dict[str, str]:
 class _Sample:
     def __init__(self, preset: str, lead: User, visitor: User, team: Sequence[User]) -> None:
         self.project = projects.create_project(lead, slug=preset, preset=preset)
-        self.visitor, self.team = visitor, team
+        self.lead, self.visitor, self.team = lead, visitor, team
         self.documents = list(read(Path(__file__).with_name(f"{preset}.jsonl")))
         self.right = {document.id: self._with_ids(document) for document in self.documents}
         people.add_member(self.project, visitor, role=Role.ANNOTATOR)
@@ -93,6 +94,7 @@ def _queries(sample: _Sample) -> None:
     sample.simulate([assisted], Plan(per_document=None))
     sample.simulate(alternating, Plan(per_document=None, condition=ALTERNATE))
     sample.simulate([last], Plan(per_document=2), share=0.6)
+    add_gold(sample.project, sample.lead, sample.right)
     sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_QUERIES], VISITOR_QUERIES))
 
 
@@ -104,4 +106,5 @@ def _sentences(sample: _Sample) -> None:
     for annotator in sample.simulated.values():
         annotator.care += 0.04
     sample.work(assigning.reopen(sample.project, batches[0], note="Revisad los límites de Disease."))
+    add_gold(sample.project, sample.lead, sample.right)
     sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_SENTENCES], VISITOR_SENTENCES))

@@ -1,23 +1,23 @@
 """Dictionary precision (Moreno et al. 2017): the share of someone's spans that their label's dictionary lists."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cache
+from operator import add
 from statistics import fmean
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from annotator.text.folding import WORD, phrase_key
 from annotator.text.span import Span, distinct
 from metrics.measures.gold.lexicon import Lexicon
 from metrics.measures.gold.votes import Labelled
-from metrics.measures.matches import ratio
 
-PRECISE_PERCENT = 80
-MOST_EXAMPLES = 3
+MOST_EXAMPLES = 2
 
 Phrase = tuple[str, str]  # a label, and the key of some words
+Part = tuple[int | str, ...]  # whatever else the figures are to be had by, such as batch and condition
 Verdict = Literal["gap", "near", "error"]
 
 
@@ -38,11 +38,10 @@ class Tally(Struct, frozen=True, array_like=True):
     before: int = 0  # listed as they were marked, in the dictionaries as they were
     after: int = 0  # listed once the gaps are filled and the near misses fixed
     errors: int = 0  # marked as human errors
+    by_rule: int = 0  # not listed nor reviewed, but a rule finds the phrase
 
     def __add__(self, other: "Tally") -> "Tally":
-        return Tally(
-            self.spans + other.spans, self.before + other.before, self.after + other.after, self.errors + other.errors
-        )
+        return Tally(*map(add, structs.astuple(self), structs.astuple(other)))
 
 
 class Example(Struct, frozen=True):
@@ -61,63 +60,53 @@ class Miss(Struct):
 
 
 class Precision:
-    """Counts spans by annotator, label and condition, and gathers the misses.
+    """Counts spans by annotator, label and part of the work, and gathers the misses.
 
     `earlier` is the lexicon without the terms that the reviews added to it.
     """
 
-    def __init__(self, lexicon: Lexicon, reviews: Reviews | None = None, earlier: Lexicon | None = None) -> None:
-        self._lexicon, self._reviews, self._earlier = lexicon, reviews or {}, earlier or lexicon
+    def __init__(self, lexicon: Lexicon, reviews: Reviews, earlier: Lexicon) -> None:
+        self._lexicon, self._reviews, self._earlier = lexicon, reviews, earlier
         self._key = cache(phrase_key)
-        self._counts: Counter[tuple[int, str, str, bool, bool, bool]] = Counter()
-        self._misses: dict[Phrase, Miss] = {}
-        self._first_texts: dict[Phrase, str] = {}
+        self._counts: Counter[tuple[int, str, Part, bool, bool, bool, bool]] = Counter()
+        self.misses: dict[Phrase, Miss] = {}
 
-    def count(self, number: int, document: Labelled, conditions: Mapping[int, str] | None = None) -> None:
+    def count(self, number: int, document: Labelled, parts: Mapping[int, Part]) -> None:
         text, lists = document.text, self._lexicon.lists
         for person, spans in document.spans.items():
-            condition = conditions[person] if conditions else ""
-            for span in spans:
-                if span.label not in self._lexicon.checked:
-                    continue
+            for span in (span for span in spans if span.label in self._lexicon.checked):
                 quote = span.quote(text)
                 phrase = span.label, self._key(quote)
                 before, after = self._earlier.lists(quote, span.label), lists(quote, span.label)
-                review = self._reviews.get(phrase)
+                review, by_rule = self._reviews.get(phrase), False
                 if review is None and not after:
-                    self._note_miss(phrase, text, Example(number, span))
+                    by_rule = self._note_miss(phrase, number, text, span).by_rule
                 elif review and review.verdict == "near":
                     after = lists(moved_onto(review.term, span, text).quote(text), span.label)
                 error = review is not None and review.verdict == "error" and not after
-                self._counts[person, span.label, condition, before, after, error] += 1
+                self._counts[person, span.label, parts[person], before, after, error, by_rule] += 1
 
-    def tallies(self) -> dict[tuple[int, str, str], Tally]:
-        """By annotator, label and condition."""
-        tallies: dict[tuple[int, str, str], Tally] = defaultdict(Tally)
-        for (person, label, condition, *flags), n in self._counts.items():
-            tallies[person, label, condition] += Tally(n, *(n * flag for flag in flags))
+    def tallies(self) -> dict[tuple[int, str, Part], Tally]:
+        tallies: dict[tuple[int, str, Part], Tally] = defaultdict(Tally)
+        for (person, label, part, *flags), n in self._counts.items():
+            tallies[person, label, part] += Tally(n, *(n * flag for flag in flags))
         return dict(tallies)
 
-    def misses(self) -> Iterator[tuple[Phrase, Miss]]:
-        for phrase, miss in self._misses.items():
-            text, span = self._first_texts[phrase], miss.examples[0].span
-            miss.by_rule = self._lexicon.accepts(text, span)
-            miss.proposal = "" if miss.by_rule else self._lexicon.near_term(text, span)
-            yield phrase, miss
-
-    def _note_miss(self, phrase: Phrase, text: str, example: Example) -> None:
-        if (miss := self._misses.get(phrase)) is None:
-            miss = self._misses[phrase] = Miss(" ".join(example.span.quote(text).split()), [])
-            self._first_texts[phrase] = text
+    def _note_miss(self, phrase: Phrase, number: int, text: str, span: Span) -> Miss:
+        """Rules are costly to run, so a phrase is judged where it is first met."""
+        if (miss := self.misses.get(phrase)) is None:
+            by_rule = self._lexicon.accepts(text, span)
+            proposal = "" if by_rule else self._lexicon.near_term(text, span)
+            miss = self.misses[phrase] = Miss(" ".join(span.quote(text).split()), [], 0, by_rule, proposal)
         miss.spans += 1
-        if len(miss.examples) < MOST_EXAMPLES and all(known.document != example.document for known in miss.examples):
-            miss.examples.append(Example(example.document, example.span.bare()))
+        if len(miss.examples) < MOST_EXAMPLES and all(known.document != number for known in miss.examples):
+            miss.examples.append(Example(number, span.bare()))
+        return miss
 
 
-def macro(tallies: list[Tally], stage: Literal["before", "after"]) -> float | None:
-    """The mean of the cells' precisions, a cell being one annotator's spans of one label."""
-    shares = [share for tally in tallies if (share := ratio(getattr(tally, stage), tally.spans)) is not None]
-    return fmean(shares) if shares else None
+def macro(cells: Iterable[tuple[int, int]]) -> float:
+    """The mean precision of the cells, each being one annotator's listed spans of one label, and all of them."""
+    return fmean(listed / spans for listed, spans in cells)
 
 
 def moved_onto(term: str, span: Span, text: str) -> Span:

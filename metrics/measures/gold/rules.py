@@ -1,6 +1,6 @@
 """The two gold rules. Each weighs one candidate at a time; `deciding` then settles those that cannot stand together."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import product
 from typing import Literal, Protocol
@@ -10,9 +10,8 @@ from msgspec import Struct
 from annotator.text import Scheme, Span
 from metrics.measures.gold import reasons
 from metrics.measures.gold.lexicon import Lexicon
-from metrics.measures.gold.precision import PRECISE_PERCENT, Precision
 from metrics.measures.gold.votes import Candidate, Labelled, PairAgreement
-from metrics.measures.intervals import RELIABLE_F
+from metrics.measures.intervals import PRECISE, RELIABLE_F
 
 RuleName = Literal["majority", "drugsemantics"]
 Rank = tuple[int, ...]
@@ -21,7 +20,7 @@ Rank = tuple[int, ...]
 class RuleSettings(Struct, frozen=True):
     rule: RuleName = "majority"
     f_threshold: float = 100 * RELIABLE_F
-    precision_threshold: float = PRECISE_PERCENT
+    precision_threshold: float = 100 * PRECISE
     drop_undecided: bool = False
 
     def __str__(self) -> str:
@@ -73,16 +72,17 @@ class DrugSemantics:
 
     def __init__(self, settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
         self._settings, self._scheme, self._lexicon = settings, scheme, lexicon
-        agreement, precision = PairAgreement(), Precision(lexicon)
-        for number, document in enumerate(documents):
+        agreement = PairAgreement()
+        marked: Counter[tuple[int, str]] = Counter()
+        listed: Counter[tuple[int, str]] = Counter()
+        for document in documents:
             agreement.count(document)
-            precision.count(number, document)
+            for person, spans in document.spans.items():
+                for span in (span for span in spans if span.label in lexicon.checked):
+                    marked[person, span.label] += 1
+                    listed[person, span.label] += lexicon.lists(span.quote(document.text), span.label)
         self._reliable = agreement.pairs_over(settings.f_threshold)
-        self._precise = {
-            (person, label)
-            for (person, label, _), tally in precision.tallies().items()
-            if 100 * tally.after > settings.precision_threshold * tally.spans
-        }
+        self._precise = {key for key, n in marked.items() if 100 * listed[key] > settings.precision_threshold * n}
 
     def weigh(self, document: Labelled, candidate: Candidate) -> Claim:
         label, votes = candidate.span.label, _votes(document, candidate)

@@ -2,6 +2,7 @@
 
 /** @import { Purpose, Sheet, Span } from "../types.js" */
 import { onSpan } from "../editor/selection.js";
+import { conflict } from "../text/spans.js";
 import { _, html, keys, ngettext } from "../ui/html.js";
 import { entryOf, isDisagreement, needsChoice, rivalsOf, undecided, unsetAttributes } from "./pool.js";
 
@@ -33,6 +34,7 @@ function origin(span, sheet) {
   const disputed = Object.entries(entry?.disputed ?? {}).map(
     ([name, values]) => html`<p>${_("Values given for {name}: {values}.", { name, values: values.join(", ") })}</p>`,
   );
+  const mayNest = rivalsOf(span, sheet).some((other) => !conflict(sheet.editor.labels, span, other));
   return html`<h3>${_("Who marked it")}</h3>
     ${
       people
@@ -43,7 +45,7 @@ function origin(span, sheet) {
         : html`<p class="quiet">${_("Names and votes are hidden, so that you judge the span alone.")}</p>
             ${disputed}`
     }
-    ${rivalsOf(span, sheet).length > 0 && html`<p class="quiet">${_("To keep it beside a span that it may nest with, press its label's key.")}</p>`}`;
+    ${mayNest && html`<p class="quiet">${_("To keep it beside a span that it may nest with, press its label's key.")}</p>`}`;
 }
 
 /** @type {Purpose} */

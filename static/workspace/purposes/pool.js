@@ -71,9 +71,13 @@ export function isDisagreement(span, sheet) {
   return marks.length < sheet.extra.people.length || details.size > 1 || concepts.size > 1;
 }
 
-/** @param {Sheet} sheet */
+/** Of disputed rivals only the most voted counts, so that one key settles them. @param {Sheet} sheet */
 export function undecided(sheet) {
   const { spans } = sheet.editor;
-  const disagreements = spans.filter((span) => isDisagreement(span, sheet));
-  return disagreements.length ? disagreements : spans.filter((span) => needsChoice(span, sheet));
+  const disagreements = new Set(spans.filter((span) => isDisagreement(span, sheet)));
+  const votes = (/** @type {Span} */ span) => entryOf(span, sheet)?.marks?.length ?? 0;
+  const leading = [...disagreements].filter(
+    (span) => !rivalsOf(span, sheet).some((other) => disagreements.has(other) && votes(other) > votes(span)),
+  );
+  return leading.length ? leading : spans.filter((span) => needsChoice(span, sheet));
 }

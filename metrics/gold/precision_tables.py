@@ -1,0 +1,106 @@
+"""Dictionary precision as figures, from the counts that a worker last stored."""
+
+from collections import defaultdict
+from urllib.parse import urlencode
+
+import msgspec
+from django.urls import reverse
+
+from annotator.models import Condition
+from metrics.figures.reliability import MACRO, MICRO, TEST_COLUMNS, papers_test
+from metrics.figures.study import Study, shared
+from metrics.figures.table import Column, Row, Table, figure, share
+from metrics.gold.scores import LABEL, PERSON
+from metrics.measures.gold.precision import Tally, macro
+from metrics.measures.intervals import Estimate, undefined
+from metrics.models import PrecisionCheck
+
+Cells = dict[tuple[int, str], Tally]  # by annotator and label
+COLUMNS = [
+    *(PERSON, LABEL, Column("spans", "Spans"), Column("before", "Before review", "score")),
+    *(Column("after", "After review", "score"), *TEST_COLUMNS),
+    *(Column("scratch", "From scratch only", "score"), Column("with_rules", "Counting rules too", "score")),
+    Column("errors", "Human errors"),
+]
+EMPTY = (
+    "No span has been checked yet. That is done under Gold, Dictionary check, and needs finished work with a label "
+    "that has a dictionary."
+)
+CIRCULAR = (
+    "Where the same dictionaries made the suggestions, a high precision proves little: go by the work from scratch."
+)
+
+
+@shared
+def _cells(study: Study) -> tuple[Cells, Cells]:
+    """Of all the work in scope, and of that from scratch."""
+    stored = PrecisionCheck.objects.filter(project=study.project).values_list("tallies", flat=True).first()
+    everything: Cells = defaultdict(Tally)
+    scratch: Cells = defaultdict(Tally)
+    for person, label, batch, condition, tally in msgspec.convert(stored or [], list[tuple[int, str, int, str, Tally]]):
+        label = study.project.scheme.by_reference[label].id
+        wanted = ((study.annotator, person), (study.label, label), (study.scope.batch, batch))
+        if person in study.people and all(chosen in (None, own) for chosen, own in wanted):
+            for cells in (everything, scratch) if condition == Condition.SCRATCH else (everything,):
+                cells[person, label] += tally
+    return everything, scratch
+
+
+def _row(study: Study, person: int | None, what: str) -> Row:
+    """`what` is a label's id, MICRO or MACRO."""
+    overall = what in (MICRO, MACRO)
+    tallies, scratch = (
+        [tally for (who, label), tally in cells.items() if person in (None, who) and (overall or label == what)]
+        for cells in _cells(study)
+    )
+
+    def precision(own: list[Tally], *listed: str) -> Estimate:
+        if not own:
+            return undefined("no such spans from scratch")
+        shares = [(sum(getattr(tally, name) for name in listed), tally.spans) for tally in own]
+        return Estimate(macro(shares)) if what == MACRO else share(sum(n for n, _ in shares), sum(n for _, n in shares))
+
+    total, after = sum(tallies, Tally()), precision(tallies, "after")
+    name = what if overall else study.label_name(what)
+    cells = [
+        *(study.names[person] if person else "Everyone", name, total.spans, precision(tallies, "before"), after),
+        *papers_test(after.value, total.spans, study.thresholds.precision),
+        *(precision(scratch, "after"), precision(tallies, "after", "by_rule"), total.errors),
+    ]
+    url = (
+        ""
+        if overall
+        else f"{reverse('gold-dictionary', args=[study.project.slug])}?{urlencode({'label': name})}#misses"
+    )
+    return Row(cells, url, total=person is None)
+
+
+def _table(study: Study, keys: list[tuple[int | None, str]]) -> Table:
+    everything, scratch = _cells(study)
+    rows = [_row(study, *key) for key in keys] if everything else []
+    finding = [CIRCULAR] * (everything != scratch)
+    if by_rule := sum(tally.by_rule for tally in everything.values()):
+        finding.append(f"Rules find {by_rule:,} of the spans that no dictionary lists, as they do doses and codes.")
+    return Table(COLUMNS, rows, EMPTY, " ".join(finding))
+
+
+@figure(
+    "dictionary-precision",
+    "Dictionary precision",
+    "The share of spans that their label's dictionary lists, by words and ignoring case and accents, when it was last "
+    "computed; macro averages each person's labels, and the margin and Z test are those of Moreno et al. (2017).",
+)
+def overall(study: Study) -> Table:
+    checked = {person for person, _ in _cells(study)[0]}
+    people = [None, *(person for person in study.people if person in checked)]
+    return _table(study, [(person, what) for person in people for what in (MICRO, MACRO)])
+
+
+@figure(
+    "dictionary-precision-by-label",
+    "Dictionary precision by label",
+    "After the review, the dictionaries have the terms that were added and near misses are fixed; the margin and Z "
+    "test the figure after the review against the project's threshold.",
+)
+def by_label(study: Study) -> Table:
+    return _table(study, sorted(_cells(study)[0], key=lambda key: (study.label_name(key[1]), study.names[key[0]])))

@@ -1,0 +1,177 @@
+"""How annotators and trainees compare with the gold."""
+
+from collections import Counter, defaultdict
+
+from django.db.models import QuerySet
+
+from annotator.models import Gold, Purpose, State, Worksheet
+from annotator.models.paging import in_pages
+from metrics.charts.kinds import Dots, Series
+from metrics.figures.study import CONDITIONS, Study, shared
+from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share
+from metrics.measures.agreement import Agreement
+from metrics.measures.intervals import Estimate
+from metrics.measures.matches import Matches, by_label
+
+PERSON, LABEL = Column("annotator", "Person", "text"), Column("label", "Label", "text")
+NOTHING_TO_SCORE = "No document that two or more people labelled has settled gold yet."
+EVERYONE = "Mean over people"
+
+
+@shared
+def _agreement(study: Study, condition: str) -> Agreement:
+    facts = study.final("gold")
+    return Agreement(facts.where(condition=condition) if condition else facts, study.scope.match)
+
+
+def _scores(study: Study, person: int | None, label: str | None = None) -> list[Estimate | None]:
+    """Over all their work, then in each condition that they worked in."""
+    pair = (person, 0) if person else None
+    agreements = [_agreement(study, condition) for condition in ("", *CONDITIONS)]
+    return [one.micro(pair, label) if (pair in one.pairs if pair else one.pairs) else None for one in agreements]
+
+
+SCORES = [Column("f", "F", "score"), *(Column(f"{key}_f", title, "score") for key, title in CONDITIONS.items())]
+
+
+def _people(study: Study) -> list[int]:
+    scored = set(study.final("gold").distinct("first"))
+    return [person for person in study.people if person in scored]
+
+
+def _gold_in_scope(study: Study) -> QuerySet[Gold]:
+    gold = Gold.objects.of(study.project)
+    return gold.filter(document__batch__number=study.scope.batch) if study.scope.batch else gold
+
+
+@figure(
+    "against-gold",
+    "Each person against the gold",
+    "Micro F against the gold, on documents that two or more people labelled or whose gold was imported; the gold is "
+    "made from these people's spans, which favours them, and most of all those who also adjudicated.",
+)
+def against_gold(study: Study) -> Table:
+    facts, people = study.final("gold"), _people(study)
+    judged = Worksheet.objects.of(study.project).filter(purpose=Purpose.ADJUDICATION, state=State.FINISHED)
+    if study.scope.batch:
+        judged = judged.filter(batch__number=study.scope.batch)
+    adjudicators = set(judged.values_list("user", flat=True).distinct())
+    documents = Counter(person for person, _ in facts.sums(("first", "document"))) if people else Counter()
+    rows = [
+        Row(
+            [
+                study.names[person],
+                documents[person],
+                *_scores(study, person),
+                "yes" if person in adjudicators else "no",
+            ],
+            study.documents("gold", annotator=study.names[person]),
+        )
+        for person in people
+    ]
+    if len(people) > 1:
+        overall = [EVERYONE, _agreement(study, "").documents, *_scores(study, None), None]
+        rows.append(Row(overall, study.documents("gold"), total=True))
+    waiting = _gold_in_scope(study).filter(origin=Gold.Origin.UNDECIDED).count()
+    finding = f"Disputed documents that await adjudication are not counted ({waiting:,}), so these scores are too high."
+    columns = [PERSON, Column("documents", "Documents"), *SCORES, Column("adjudicated", "Also adjudicated", "text")]
+    return Table(columns, rows, NOTHING_TO_SCORE, finding if waiting and rows else "")
+
+
+@figure(
+    "against-gold-by-label",
+    "Against the gold, by label",
+    "The same F for each label, as the mean over people and for each person; missed are the gold's spans that the "
+    "person lacks, and extra are the person's spans that the gold lacks.",
+)
+def against_gold_by_label(study: Study) -> Table:
+    people, labels = _people(study), sorted(_agreement(study, "").labels, key=study.label_name)
+    sums = study.final("gold").sums(("first", "label"), "only_first", "only_second") if people else {}
+
+    def row(key: tuple[int | None, str]) -> Row:
+        person, label = key
+        own = [sums[who, label] for who in ([person] if person else people) if (who, label) in sums]
+        counts = [sum(each[side] for each in own) for side in ("only_second", "only_first")]
+        name, whose = study.label_name(label), {"annotator": study.names[person]} if person else {}
+        cells = [name, study.names[person] if person else EVERYONE, *_scores(study, person, label), *counts]
+        return Row(cells, study.documents("gold", label=name, **whose), total=not person)
+
+    keys = [(person, label) for person in (None, *people) for label in labels if not person or (person, label) in sums]
+    means = [_scores(study, None, label)[1:] for label in labels]
+    series = [
+        Series(title, [own[place] for own in means], hollow=not place)
+        for place, title in enumerate(CONDITIONS.values())
+        if any(own[place] for own in means)
+    ]
+    chart = Dots([study.label_name(label) for label in labels], series, "F against the gold") if labels else None
+    columns = [LABEL, PERSON, *SCORES, Column("missed", "Missed"), Column("extra", "Extra")]
+    return Table(columns, LazyRows(keys, row), NOTHING_TO_SCORE, chart=chart)
+
+
+@figure(
+    "gold-counts",
+    "Spans in the gold, and of each person",
+    "Counted on the documents that have settled gold, those that passed through from one annotator included; a person "
+    "counts on those of them that they finished.",
+)
+def label_counts(study: Study) -> Table:
+    gold: Counter[str] = Counter()
+    documents = []
+    for page in in_pages(_gold_in_scope(study).exclude(origin=Gold.Origin.UNDECIDED), "spans"):
+        documents += [pk for pk, _ in page]
+        gold.update(span.label for _, spans in page for span in study.project.scheme.resolved(spans))
+    if not documents:
+        return Table([LABEL, Column("gold", "Gold")], [], "There is no settled gold yet.")
+    spans, sheets = (facts.where(facts.has("document", *documents)) for facts in map(study.final, ("spans", "sheets")))
+    own = {key: sums["rows"] for key, sums in spans.sums(("label", "annotator")).items()}
+    finished = {person: sums["rows"] for (person,), sums in sheets.sums(("annotator",)).items()}
+    people = [person for person in study.people if person in finished]
+    labels = [label.id for label in study.project.scheme.active if study.label in (None, label.id)]
+    counts = {label: [gold[label], *(own.get((label, person), 0) for person in people)] for label in labels}
+    rows = [
+        Row([study.label_name(label), *counts[label]], study.documents("spans", label=study.label_name(label)))
+        for label in sorted(labels, key=lambda label: -gold[label])
+    ]
+    rows.append(Row(["All labels", *map(sum, zip(*counts.values(), strict=True))], total=True))
+    rows.append(Row(["Documents", len(documents), *(finished[person] for person in people)]))
+    columns = [Column(f"by {study.names[person]}", study.names[person]) for person in people]
+    return Table([LABEL, Column("gold", "Gold"), *columns], rows)
+
+
+@figure(
+    "training",
+    "Training",
+    "Each trainee's micro F against the gold, as they answered before they saw it; the halves are of their finished "
+    "documents, in the order of finishing.",
+)
+def training(study: Study) -> Table:
+    scheme, people = study.project.scheme, [study.annotator] if study.annotator else study.people
+    done = Worksheet.objects.filter(purpose=Purpose.TRAINING, state=State.FINISHED, user__in=people)
+    done = done.filter(document__gold__in=_gold_in_scope(study).exclude(origin=Gold.Origin.UNDECIDED))
+    answers = defaultdict(list)
+    for page in in_pages(done, "user", "batch__number", "finished_at", "document__gold__spans", "spans"):
+        for pk, person, batch, at, gold, spans in page:
+            matches = by_label(scheme.resolved(gold), scheme.resolved(spans))
+            in_scope = {label: own for label, own in matches.items() if study.label in (None, label)}
+            answers[study.names[person], batch].append((at, pk, in_scope))
+
+    def f(documents: list[dict[str, Matches]]) -> Estimate:
+        total = sum((own for document in documents for own in document.values()), Matches())
+        return share(2 * total.matched(study.scope.match), total.first + total.second, "no spans")
+
+    rows = []
+    for (name, batch), own in sorted(answers.items()):
+        documents = [matches for *_, matches in sorted(own, key=lambda answer: answer[:2])]
+        faults: Counter[str] = Counter()
+        for document in documents:
+            faults.update({label: each.only_first + each.only_second for label, each in document.items()})
+        hardest = ", ".join(f"{study.label_name(label)} ({n})" for label, n in (+faults).most_common(2))
+        half = len(documents) // 2
+        cells: list[Cell] = [name, batch, len(documents), f(documents), f(documents[:half]), f(documents[half:])]
+        rows.append(Row([*cells, hardest or None]))
+    columns = [
+        *(PERSON, Column("batch", "Batch"), Column("documents", "Documents"), Column("f", "F", "score")),
+        *(Column("first_half_f", "First half", "score"), Column("second_half_f", "Second half", "score")),
+        Column("most_faults", "Most missed or extra", "text"),
+    ]
+    return Table(columns, rows, "Nobody has trained yet. Under Batches, assign a batch that has gold as training.")

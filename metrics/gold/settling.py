@@ -32,8 +32,7 @@ def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> 
 def after_assigning(project: Project, batches: Sequence[Batch], **signal: Any) -> None:
     """When one adjudicator's work is taken back, the other's decides."""
     judged = Worksheet.objects.filter(batch__in=batches, purpose=Purpose.ADJUDICATION, state=State.FINISHED)
-    unsettled = judged.exclude(document__gold__origin=Gold.Origin.ADJUDICATED)
-    documents = sorted(set(unsettled.values_list("document", flat=True)))
+    documents = sorted(set(judged.values_list("document", flat=True)))
     for start in range(0, len(documents), DOCUMENTS_A_READ):
         _settle(project, documents[start : start + DOCUMENTS_A_READ], call_consensus=False)
 

@@ -53,4 +53,5 @@ def judging(person, purpose="adjudication"):
 def figure_rows(api, name, **scope):
     response = api.get(f"/api/v1/projects/trial/figures/{name}/", scope)
     assert response.status_code == 200, response.content
-    return response.json()["results"]
+    rows = [row["values"] for row in response.json()["results"]]
+    return [{key: cell["value"] if isinstance(cell, dict) else cell for key, cell in row.items()} for row in rows]

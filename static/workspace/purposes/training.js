@@ -31,7 +31,9 @@ function footer(sheet) {
       caption=${(/** @type {Span} */ span) => remark(span, editor.spans, _("missed"))}
     />
     <p class="brief" role="status">
-      <b>${f === null ? _("Right: there is nothing to mark here.") : _("Your score: {score} of 100", { score: score(f) })}</b>
+      <b
+        >${f === null ? _("Right: there is nothing to mark here.") : _("Your score: {score} of 100", { score: score(f) })}</b
+      >
       ${f !== null && html`<span>${_("Exact: {exact} · other boundary: {partial} · missed: {missed} · not in the gold: {extra}", extra)}</span>`}
       <span>
         ${ngettext("After {count} document: {score}", "After {count} documents: {score}", batch.documents, { score: score(batch.f) })}
@@ -46,7 +48,9 @@ export const training = {
   locked: ({ state }) => state === "finished",
   banner: ({ state }) =>
     state !== "finished" &&
-    html`<p class="brief"><b>${_("Training")}</b> <span>${_("When you finish, you will see the gold standard.")}</span></p>`,
+    html`<p class="brief">
+      <b>${_("Training")}</b> <span>${_("When you finish, you will see the gold standard.")}</span>
+    </p>`,
   footer,
   caption: (span, { extra }) => (extra?.gold ? remark(span, extra.gold, _("not in the gold")) : ""),
 };

@@ -10,8 +10,8 @@ from annotator.text import Span
 from annotator.text.edits import Edit
 from metrics import log
 from metrics.gold.panels import start_adjudication
-from tests.metrics.gold_cast import built, gold_of, judging, labelled, mark
-from tests.support import add_batches, finish, give, opened, save
+from tests.metrics.gold_cast import built, figure_rows, gold_of, judging, labelled, mark
+from tests.support import finish, give, opened, save
 
 TEXT = "severe gout on aspirin"
 GOUT, SEVERE_GOUT, ASPIRIN = mark(TEXT, "gout", "1"), mark(TEXT, "severe gout", "1"), mark(TEXT, "aspirin", "2")
@@ -209,7 +209,6 @@ def trainee(project, person, first, second):
         project, [TEXT, "none"], {first: [[SEVERE_GOUT, ASPIRIN], []], second: [[SEVERE_GOUT, ASPIRIN], []]}
     )
     built(project)
-    add_batches(project, ["other"])
     return give([batch], person("new", project), purpose="training", condition="scratch")[0]
 
 
@@ -220,15 +219,10 @@ def test_a_trainee_sees_the_gold_only_after_finishing_and_cannot_change_the_answ
     finish(sheet, [GOUT])
     done, waiting = fetched(api, trainee)["worksheets"]
     extra = done["extra"]
-    assert (len(extra["gold"]), extra["partial"], extra["missed"], extra["f"], waiting["extra"]) == (
-        2,
-        1,
-        1,
-        2 / 3,
-        None,
-    )
+    assert (len(extra["gold"]), extra["partial"], extra["missed"], extra["f"]) == (2, 1, 1, 2 / 3)
+    assert waiting["extra"] is None
     assert save(sheet, "edit", Edit(None, ASPIRIN)).status == save(sheet, "skip").status == "refused"
-    [row] = api_as(lead).get(f"{API}/figures/training/").json()["results"]
+    [row] = figure_rows(api_as(lead), "training")
     assert (row["annotator"], row["documents"], row["most_faults"]) == ("new", 1, "Drug (1)")
     built(project)
     assert Gold.objects.get(document=sheet.document).spans[0].reason == "majority: 2 of 2 annotators"

@@ -185,6 +185,12 @@ def test_without_a_dictionary_to_judge_a_discrepancy_goes_to_adjudication():
     assert by_paper(listed_but_unchecked, terms=TERMS).origin == "undecided"
 
 
+def test_a_dose_that_only_a_rule_finds_goes_to_adjudication():
+    document = work("20 mg", [("20 mg", "Unit")], [], [])
+    decision = by_paper(document, terms={"Unit": ["mg"]}, rules=[Rule("dose", "Unit", r"\d+ mg")])
+    assert told(document, decision.undecided) == [("20 mg", "Unit", "only a rule finds it")]
+
+
 def test_a_disease_must_agree_in_its_offsets_and_its_type():
     text, effect, indication = "gota aguda", {"type": "side effect"}, {"type": "therapeutic indication"}
     same = [(text, "Disease", effect)]

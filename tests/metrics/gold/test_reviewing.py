@@ -1,0 +1,86 @@
+import pytest
+
+from annotator.actions import schemes
+from annotator.models import Worksheet
+from preannotate.actions.terms import add_term
+from tests.metrics.gold_cast import built, figure_rows, gold_of, labelled, mark
+from tests.support import run_jobs
+
+API = "/api/v1/projects/trial/gold"
+TEXT = "aspirins, codeine, tramadol, tramadols and water"
+
+
+@pytest.fixture
+def api(project, lead, first, second, api_as):
+    for term in ("aspirins", "codeine"):
+        add_term(project, lead, term=term, label="Drug")
+    spans = [mark(TEXT, words, "2") for words in ("aspirins", "codein", "tramadol", "tramadols", "water")]
+    labelled(project, [TEXT], {first: [spans]}, condition="scratch")
+    labelled(project, ["codeine"], {second: [[mark("codeine", "codeine", "2")]]})
+    api = api_as(lead)
+    assert api.post(f"{API}/dictionary-check/").status_code == 202
+    assert run_jobs() == []
+    return api
+
+
+def misses(api, **search):
+    return {miss["phrase"]: miss for miss in api.get(f"{API}/misses/", search).json()["results"]}
+
+
+def review(api, phrase, verdict, show="waiting", **more):
+    response = api.post(
+        f"{API}/misses/", {"phrases": [misses(api, show=show)[phrase]["id"]], "verdict": verdict, **more}
+    )
+    assert run_jobs() == []
+    return response
+
+
+def precision(api, **scope):
+    return figure_rows(api, "dictionary-precision-by-label", **scope)[0]
+
+
+def test_the_review_changes_the_figure_after_and_neither_the_one_before_nor_a_worksheet(api, project):
+    worksheets = list(Worksheet.objects.values())
+    assert (precision(api)["before"], precision(api)["after"]) == (0.2, 0.2)
+    assert misses(api, show="near")["codein"]["proposal"] == "codeine"
+    for phrase, verdict in (("codein", "near"), ("tramadol", "gap"), ("water", "error")):
+        assert review(api, phrase, verdict).status_code == 202
+    row = precision(api)
+    assert (row["before"], row["after"], row["scratch"], row["errors"], row["z"]) == (0.2, 0.8, 0.8, 1, 0)
+    assert row["margin"] == pytest.approx(1.96 * (0.8 * 0.2 / 5) ** 0.5)
+    micro, macro, *_ = figure_rows(api, "dictionary-precision")
+    assert (micro["after"], macro["after"], macro["scratch"]) == pytest.approx((5 / 6, 0.9, 0.8))
+    assert precision(api, batch=2)["annotator"] == "second"
+    assert (misses(api), list(Worksheet.objects.values())) == ({}, worksheets)
+    assert project.added_terms.filter(phrase="tramadol").exists()
+    built(project)
+    assert "codeine" in gold_of(project)[TEXT][1]
+
+
+def test_taking_a_gap_back_takes_its_term_back(api, project):
+    review(api, "tramadol", "gap")
+    review(api, "tramadol", "none", show="reviewed")
+    assert (precision(api)["after"], project.added_terms.count()) == (0.2, 2)
+    assert {"tramadol", "tramadols"} <= misses(api).keys()
+
+
+def test_a_fix_must_be_words_that_the_text_has_there(api):
+    assert "Write the words" in review(api, "water", "near").json()["term"][0]
+    assert "no other words" in review(api, "water", "near", term="codeine").json()["term"][0]
+    assert review(api, "water", "near", term="and water").status_code == 202
+
+
+def test_a_phrase_keeps_its_id_and_its_verdict_through_a_recount_and_a_merge(api, project):
+    known = misses(api)["tramadol"]["id"]
+    review(api, "water", "error")
+    assert misses(api)["tramadol"]["id"] == known
+    schemes.merge_label(project, "2", into="1")
+    api.post(f"{API}/dictionary-check/")
+    assert run_jobs() == []
+    assert (precision(api)["label"], precision(api)["errors"], "water" in misses(api)) == ("Disease", 1, False)
+    assert misses(api, label="Disease", show="reviewed")["water"]["verdict"] == "error"
+
+
+def test_a_lead_cannot_review_another_projects_phrases(api, outsider, api_as):
+    given = {"phrases": [misses(api)["water"]["id"]], "verdict": "gap"}
+    assert api_as(outsider).post("/api/v1/projects/other/gold/misses/", given).status_code == 400

@@ -1,6 +1,5 @@
 """The labelling page. It carries its first documents, so that it needs no further request to show them."""
 
-from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -11,7 +10,7 @@ from django.db.models.functions import Length
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.templatetags.static import static
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils import translation
 from django.utils.translation.trans_real import DjangoTranslation
 from django.views.decorators.cache import never_cache
@@ -72,17 +71,14 @@ def _view_of(assignment: Assignment) -> str:
 
 
 def _urls(project: Project, assignment: Assignment) -> dict[str, str]:
-    urls = {
+    return {
         "home": reverse("home"),
         "signIn": reverse("sign-in"),
         "language": reverse("set_language"),
         **{name: reverse(f"api-{name}", args=[project.slug, assignment.id]) for name in ("sync", "satisfaction")},
         **{name: reverse(f"api-my-{name}", args=[project.slug]) for name in ("guidelines", "work", "precedents")},
-        "questions": reverse("api-questions", args=[project.slug]),
+        **{name: reverse(f"api-{name}", args=[project.slug]) for name in ("questions", "concepts")},
     }
-    with suppress(NoReverseMatch):
-        urls["concepts"] = reverse("api-concepts", args=[project.slug])
-    return urls
 
 
 @cache

@@ -41,16 +41,17 @@ export function Header({ app }) {
   const { urls, project, batch, round } = work.start;
   const news = work.overview.guidelines;
   const [language, languageName] = document.documentElement.lang === "es" ? ["en", "English"] : ["es", "Español"];
+  const place = [
+    project,
+    _("Batch {number}", { number: batch }),
+    ...(round > 1 ? [_("Round {round}", { round })] : []),
+  ];
   const states = [...work.outline.values()];
   const remaining = states.filter(isToDo).length;
   const [done, total] = [states.length - remaining, states.length];
   return html`<header class="bar">
     <a class="brand" href=${urls.home} title=${_("Back to your work")}>Forelabel</a>
-    <h1>
-      ${project}
-      <span>/</span>
-      ${_("Batch {number}", { number: batch })}${round > 1 && html` <span>/</span> ${_("Round {round}", { round })}`}
-    </h1>
+    <h1>${place.join(" / ")}</h1>
     <div class="pace">
       <progress max=${total || 1} value=${done} aria-label=${_("Progress")} />
       <span class="count">${_("{done} of {total}", { done, total })}</span>
@@ -66,9 +67,7 @@ export function Header({ app }) {
       <form method="post" action=${urls.language}>
         <input type="hidden" name="csrfmiddlewaretoken" value=${csrfToken()} />
         <input type="hidden" name="next" value=${location.pathname} />
-        <button name="language" value=${language} lang=${language} title=${languageName} aria-label=${languageName}>
-          ${language.toUpperCase()}
-        </button>
+        <button name="language" value=${language} lang=${language}>${languageName}</button>
       </form>
     </nav>
   </header>`;

@@ -44,7 +44,7 @@ export class Remote extends Component {
     if (this.state.url !== this.props.url) return html`<p class="quiet busy">${_("Loading…")}</p>`;
     if (!this.state.failed) return this.props.children(this.state.data);
     return html`<p class="quiet">
-      ${_("This could not be loaded.")}
+      ${_("This could not be loaded.")}${" "}
       <button type="button" class="link" onClick=${() => this.#load()}>${_("Try again")}</button>
     </p>`;
   }

@@ -127,6 +127,7 @@ function dismissOffer(app) {
 /** @param {App} app */
 export function startTour(app) {
   app.work.recordTime();
+  app.work.sender.send();
   const session = (app.session = practice(app));
   session.changed = () => {
     if (app.session !== session) return;

@@ -1,26 +1,24 @@
 """Times `forelabel suggest` against spaCy's PhraseMatcher, whole process, and compares their matches.
 
-    python benchmarks/dictionary_speed.py ABSTRACTS.jsonl [--documents 20000] [--terms 200000]
-
-The abstracts are repeated up to the number of documents. The terms are the names in the shipped MeSH and HGNC
-tables; past their number, pairs of them fill the list. Needs a Unix, for the children's CPU time and memory.
+The 1,000 BC5CDR abstracts under FORELABEL_TEST_DATA are repeated twenty times. The terms are the names in the shipped
+MeSH and HGNC tables; past their number, pairs of them fill the list.
 """
 
 import json
 import os
 import random
-import subprocess
 import sys
-import time
 from collections import Counter
 from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-import click
-
+from benchmarks.support.figures import duration, say, table
+from benchmarks.support.processes import run
 from preannotate.presets.declared import shipped_entries
 
+DOCUMENTS = 20_000
+SUGGEST = (sys.executable, "-m", "annotator.site.cli", "suggest")
 PHRASE_MATCHER = """
 import json, sys, spacy
 from spacy.matcher import PhraseMatcher
@@ -47,53 +45,56 @@ def term_list(size: int) -> list[str]:
     return names[:size] + [" ".join(chance.sample(names, 2)) for _ in range(size - len(names))]
 
 
-def timed(name: str, *command: str | Path) -> float:
-    start = time.perf_counter()
-    _, status, usage = os.wait4(subprocess.Popen(command).pid, 0)
-    if status:
-        raise click.ClickException(f"{name} failed")
-    cpu = usage.ru_utime + usage.ru_stime
-    click.echo(f"{name}: {time.perf_counter() - start:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss // 1000} MB")
-    return cpu
-
-
 def spans(path: Path, documents: int) -> dict[tuple[str, int, int], str]:
-    records = map(json.loads, islice(path.read_text(encoding="utf-8").split("\n")[:-1], documents))
+    with path.open(encoding="utf-8") as stream:
+        records = list(map(json.loads, islice(stream, documents)))
     return {(record["id"], span["start"], span["end"]): span["text"] for record in records for span in record["spans"]}
 
 
-def compare(ours: dict[tuple[str, int, int], str], theirs: dict[tuple[str, int, int], str]) -> None:
+def comparison(ours: dict[tuple[str, int, int], str], theirs: dict[tuple[str, int, int], str]) -> str:
     covered = {(document, at) for document, start, end in ours for at in range(start, end)}
-    missing = {key: text for key, text in theirs.items() if key not in ours}
-    lost = Counter(text for (document, start, _), text in missing.items() if (document, start) not in covered)
-    extra = Counter(text for key, text in ours.items() if key not in theirs)
-    click.echo(f"spaCy's {len(theirs):,} matches: {len(theirs) - len(missing):,} the same")
-    click.echo(
-        f"  {len(missing) - lost.total():,} inside a longer match; {lost.total():,} not made: {lost.most_common(12)}"
+    kinds: dict[str, Counter[str]] = {
+        kind: Counter() for kind in ("The same", "Part of a longer match here", "spaCy only", "Forelabel only")
+    }
+    for key, text in theirs.items():
+        kinds["The same" if key in ours else "Part of a longer match here" if key[:2] in covered else "spaCy only"][
+            text
+        ] += 1
+    kinds["Forelabel only"].update(text for key, text in ours.items() if key not in theirs)
+    rows = (
+        (kind, f"{texts.total():,}", ", ".join(f"{text} ({count:,})" for text, count in texts.most_common(3)))
+        for kind, texts in kinds.items()
     )
-    click.echo(f"{extra.total():,} more than spaCy: {extra.most_common(12)}")
+    return table(("Matches in the distinct abstracts", "Count", "Commonest"), rows)
 
 
-@click.command()
-@click.argument("abstracts", type=click.Path(exists=True, path_type=Path))
-@click.option("--documents", default=20_000)
-@click.option("--terms", default=200_000)
-@click.option("--lower", is_flag=True, help="Put the terms in lower case, so that no symbol is case-sensitive.")
-@click.option("--alone", is_flag=True, help="Leave spaCy out.")
-def main(abstracts: Path, documents: int, terms: int, lower: bool, alone: bool) -> None:
+def main() -> None:
+    abstracts = Path(os.environ["FORELABEL_TEST_DATA"], "corpora", "bc5cdr.jsonl")
     texts = [json.loads(line)["text"] for line in abstracts.read_text(encoding="utf-8").split("\n") if line]
     with TemporaryDirectory() as name:
         corpus, listed, ours, theirs = (Path(name, file) for file in ("in.jsonl", "terms.txt", "a.jsonl", "b.jsonl"))
-        records = (json.dumps({"id": str(at), "text": text}) for at, text in enumerate(islice(cycle(texts), documents)))
+        records = (json.dumps({"id": str(at), "text": text}) for at, text in enumerate(islice(cycle(texts), DOCUMENTS)))
         corpus.write_text("\n".join(records), encoding="utf-8")
-        listed.write_text("\n".join(map(str.lower if lower else str, term_list(terms))), encoding="utf-8")
-        suggest = (sys.executable, "-m", "annotator.site.cli", "suggest")
-        own = timed("forelabel", *suggest, corpus, "--dictionary", f"Term={listed}", "-o", ours)
-        if not alone:
-            click.echo(
-                f"{timed('spaCy', sys.executable, '-c', PHRASE_MATCHER, corpus, listed, theirs) / own:.1f}x by CPU"
-            )
-            compare(spans(ours, len(texts)), spans(theirs, len(texts)))
+        suggest = (*SUGGEST, corpus, "--dictionary", f"Term={listed}", "-o", ours)
+        say("200,000 terms")
+        listed.write_text("\n".join(term_list(200_000)), encoding="utf-8")
+        own, other = run(*suggest), run(sys.executable, "-c", PHRASE_MATCHER, corpus, listed, theirs)
+        matches = comparison(spans(ours, len(texts)), spans(theirs, len(texts)))
+        say("A million terms")
+        listed.write_text("\n".join(term_list(1_000_000)), encoding="utf-8")
+        costs = {"spaCy, 200,000 terms": other, "Forelabel, 200,000 terms": own, "Forelabel, a million": run(*suggest)}
+    rows = (
+        (
+            name,
+            duration(cost.seconds),
+            duration(cost.cpu_seconds),
+            f"{other.cpu_seconds / cost.cpu_seconds:.1f}x",
+            f"{cost.megabytes:,.0f} MB",
+        )
+        for name, cost in costs.items()
+    )
+    print(table((f"{DOCUMENTS:,} abstracts", "Time", "CPU time", "Speed by CPU time", "Peak memory"), rows))
+    print(f"\n{matches}")
 
 
 if __name__ == "__main__":

@@ -40,5 +40,5 @@ def _suggest(project: Any, batches: Any, **_: Any) -> None:
 def _refresh(project: Any, **_: Any) -> None:
     from preannotate.actions.sources import changing
 
-    with changing(project):
+    with changing(project):  # labels and their overlap rules shape the suggestions
         pass

@@ -22,10 +22,11 @@ class Labelling(NamedTuple):
     stop_list: frozenset[str] = frozenset()  # phrase keys
 
     def label(self, term: str, entry: Entry) -> Label | None:
+        """The entry's own label if the scheme has it, else what the type table makes of it."""
+        if own := self.scheme.find(entry.label):
+            return own
         exception = self.table.exception(term, entry.concept)
-        if exception is not None:
-            return self.scheme.find(exception)
-        return self.scheme.find(entry.label) or self.scheme.find(self.table.label(entry))
+        return self.scheme.find(self.table.label(entry) if exception is None else exception)
 
     def stops(self, term: str, words: str) -> bool:
         """A symbol is not its lower-case twin: the stop word "was" leaves the gene WAS alone."""

@@ -116,6 +116,7 @@ def test_a_muted_term_is_gone_with_its_plural_and_frees_what_lay_inside():
         (Entry(("x1",), categories=("DOID",)), None),
         (Entry(("x1",), "DISO"), "Disease"),
         (Entry(("x1",), concept="M:1", categories=("C04",)), "Gene"),
+        (Entry(("Cancer",), "Gene"), "Gene"),
         (Entry(("Cancer",), categories=("D02",)), "Disease"),
     ],
 )

@@ -10,8 +10,8 @@ class Client:
         self.address, self.http = address, requests.Session()
         self.http.trust_env = False
 
-    def send(self, method: str, path: str, **options: Any) -> requests.Response:
-        headers = {"X-CSRFToken": self.http.cookies.get("csrftoken") or ""}
+    def send(self, method: str, path: str, content_type: str | None = None, **options: Any) -> requests.Response:
+        headers = {"X-CSRFToken": self.http.cookies.get("csrftoken") or "", "Content-Type": content_type}
         response = self.http.request(method, self.address + path, headers=headers, timeout=600, **options)
         response.raise_for_status()
         return response

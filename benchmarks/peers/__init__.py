@@ -1,0 +1,1 @@
+"""Forelabel beside Label Studio and doccano: one file a tool, and one a stage."""

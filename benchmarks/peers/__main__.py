@@ -1,0 +1,76 @@
+from collections.abc import Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import click
+
+from benchmarks.peers.stages import crowd, exporting, gestures, importing, one_client, pages, starting
+from benchmarks.peers.table import Figures, side_by_side
+from benchmarks.peers.tools.doccano import Doccano
+from benchmarks.peers.tools.forelabel import Forelabel
+from benchmarks.peers.tools.label_studio import LabelStudio
+from benchmarks.peers.tools.tool import Place, Tool
+from benchmarks.support.figures import say
+from benchmarks.support.services import POSTGRES, postgres_server, scratch_database, scratch_redis
+
+# In the order in which they run: the pages need documents that nobody has finished.
+STAGES = {
+    "start": starting,
+    "import": importing,
+    "pages": pages,
+    "gestures": gestures,
+    "one-client": one_client,
+    "crowd": crowd,
+    "export": exporting,
+}
+AS_SERVER = ("import", "one-client", "crowd", "export")
+SET_UPS: dict[str, tuple[type[Tool], str, Sequence[str]]] = {
+    "label-studio": (LabelStudio, "SQLite", ("start", "import", "export")),  # its stock server is too slow for more
+    "label-studio-postgres": (LabelStudio, "PostgreSQL", (*AS_SERVER, "pages", "gestures")),
+    "doccano": (Doccano, "SQLite", tuple(STAGES)),
+    "doccano-postgres": (Doccano, "PostgreSQL", AS_SERVER),
+    "forelabel": (Forelabel, "SQLite", tuple(STAGES)),
+    "forelabel-postgres": (Forelabel, "PostgreSQL", AS_SERVER),
+}
+
+
+def measure(kind: type[Tool], database: str, stages: Sequence[str], programs: Path) -> dict[str, float]:
+    """The tool runs alone, on new data that goes when it stops."""
+    with ExitStack() as stack:
+        place = Place(programs, Path(stack.enter_context(TemporaryDirectory(dir=programs))))
+        if database == "PostgreSQL":
+            postgres, redis = stack.enter_context(scratch_database()), stack.enter_context(scratch_redis(place.data))
+            place = place._replace(postgres=postgres, redis=redis)
+        tool = kind(place)
+        say(f"{tool.TITLE} on {database}")
+        figures = starting.measure(tool) if "start" in stages else {}
+        stack.enter_context(tool.serving())
+        tool.sign_in_lead()
+        for name in (name for name in STAGES if name in stages and name != "start"):
+            figures |= (found := STAGES[name].measure(tool))
+            say("  " + ", ".join(f"{key} {value:.3g}" for key, value in found.items()))
+        return figures
+
+
+@click.command()
+@click.argument("folder", type=click.Path(file_okay=False, resolve_path=True, path_type=Path), envvar="FORELABEL_PEERS")
+@click.option("--only", "set_ups", multiple=True, type=click.Choice(list(SET_UPS)), default=list(SET_UPS))
+@click.option("--stage", "stages", multiple=True, type=click.Choice(list(STAGES)), default=list(STAGES))
+def main(folder: Path, set_ups: Sequence[str], stages: Sequence[str]) -> None:
+    """Installs the peers in FOLDER, and measures each tool in turn on this computer alone."""
+    chosen = [SET_UPS[name] for name in set_ups]
+    if not postgres_server() and any(database == "PostgreSQL" for _, database, _ in chosen):
+        raise click.UsageError(f"Set {POSTGRES} to a PostgreSQL server on which databases may be created.")
+    wanted = {*stages, "import"} if {"pages", "one-client", "crowd"} & {*stages} else {*stages}
+    folder.mkdir(parents=True, exist_ok=True)
+    for kind in {kind for kind, _, _ in chosen}:
+        kind.install(folder)
+    figures: Figures = {
+        (kind.TITLE, database): measure(kind, database, [name for name in own if name in wanted], folder)
+        for kind, database, own in chosen
+    }
+    click.echo(side_by_side(figures))
+
+
+main()

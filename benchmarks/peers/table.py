@@ -1,0 +1,67 @@
+"""The figures of one run, each with its ratio to the better peer and its target."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from benchmarks.support.figures import duration, table
+
+Figures = dict[tuple[str, str], dict[str, float]]  # by tool and database, then by the key of a row
+OURS = "Forelabel"
+DATABASES = ("SQLite", "PostgreSQL")
+
+
+class Row(NamedTuple):
+    key: str
+    title: str
+    times: tuple[float, ...] = ()  # the target: so many times the better peer on SQLite, and perhaps on PostgreSQL
+    under: float = 0  # or a limit
+    written: Callable[[float], str] = duration
+    more_is_better: bool = False
+
+
+_MB, _COUNT = "{:,.0f} MB".format, "{:,.0f}".format
+ROWS = [
+    Row("first start", "First start", (3,)),
+    Row("restart", "Restart", (3,)),
+    Row("memory", "Idle memory, sum of processes", under=200, written=_MB),
+    Row("memory, shared once", "Idle memory, shared pages once", written=_MB),
+    Row("import W1", "Import W1", (5,)),
+    Row("import W2", "Import W2", (3,)),
+    Row("import with preset", "Import 10,000 plain queries; Forelabel also pre-annotates them", (1,)),
+    Row("export W1", "Export W1", (5,)),
+    Row("next and submit W1", "Next and submit, W1", (2,)),
+    Row("next and submit W2", "Next and submit, W2", (2,)),
+    Row("crowd", "20 annotators: documents a second", (2, 3), written=_COUNT, more_is_better=True),
+    Row("crowd, slow wait", "20 annotators: 95th percentile of a document"),
+    Row("crowd, failures", "20 annotators: failed requests", written=_COUNT),
+    Row("list", "List 30 of W1", (2,)),
+    Row("search", "Search W1", (2,)),
+    Row("cold page W1", "Cold labelling page, W1", (4,)),
+    Row("cold page W2", "Cold labelling page, W2", (4,)),
+    Row("cold page W3", "Cold labelling page, W3", (3,)),
+    Row("JavaScript", "JavaScript sent", under=100, written="{:,.0f} KB".format),
+    Row("go on W1", "Enter to the next document, W1", (4,)),
+    Row("go on W2", "Enter to the next document, W2", (4,)),
+    *(Row(key, f"Gestures to {key}", written=_COUNT) for key in ("add", "re-label", "resize", "remove", "go on")),
+]
+
+
+def side_by_side(figures: Figures) -> str:
+    header = ["", *(f"{tool}, {database}" for tool, database in figures), "Times the better peer", "Target"]
+    return table(header, [_line(row, figures) for row in ROWS if any(row.key in one for one in figures.values())])
+
+
+def _line(row: Row, figures: Figures) -> list[str]:
+    found = {set_up: measured[row.key] for set_up, measured in figures.items() if row.key in measured}
+    ours = [found[OURS, database] for database in DATABASES if (OURS, database) in found]
+    peers = [value for (tool, _), value in found.items() if tool != OURS]
+    ratios = [own / max(peers) if row.more_is_better else min(peers) / own for own in ours if own and peers]
+    verdicts = [_verdict(f"{wanted:g}x", ratio >= wanted) for wanted, ratio in zip(row.times, ratios, strict=False)]
+    if row.under and ours:
+        verdicts.append(_verdict(f"under {row.written(row.under)}", ours[0] < row.under))
+    cells = [row.written(found[set_up]) if set_up in found else "" for set_up in figures]
+    return [row.title, *cells, "; ".join(f"{ratio:.1f}" for ratio in ratios), "; ".join(verdicts)]
+
+
+def _verdict(target: str, met: bool) -> str:
+    return f"{target}: {'met' if met else '**missed**'}"

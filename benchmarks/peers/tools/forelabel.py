@@ -1,0 +1,137 @@
+import compileall
+import json
+import re
+import sysconfig
+import uuid
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import msgspec
+
+from annotator.text import Document
+from benchmarks.peers.tools.tool import Gesture, Hand, Place, Project, Servers, Tool
+from benchmarks.support.client import Client
+from benchmarks.support.installation import PASSWORD, Installation
+from benchmarks.support.processes import wait_for
+from benchmarks.support.workloads import LABELS
+
+API = "/api/v1/projects"
+
+
+class Forelabel(Tool):
+    TITLE = "Forelabel"
+    TEXT = ".sheet.active .words"
+    SHOWN_LABELS = "[...document.querySelectorAll('.sheet.active .tag')].map(e => e.textContent)"
+    GO_ON = ["Enter"]
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.installation = Installation(place.data, place.postgres, place.redis)
+
+    @classmethod
+    def install(cls, programs: Path) -> None:
+        apps = [Path(__file__).parents[3] / app for app in ("annotator", "preannotate", "metrics")]
+        for folder in (*apps, sysconfig.get_path("purelib")):
+            compileall.compile_dir(folder, quiet=2)
+
+    def serving(self) -> AbstractContextManager[Servers]:
+        return self.installation.serving()
+
+    def sign_in_lead(self) -> None:
+        self.lead = self.installation.sign_up("lead", "--admin")
+
+    def create(self, title: str) -> Project:
+        return self.lead.post(f"{API}/", {"name": title, "labels": LABELS})["slug"]
+
+    def create_from_preset(self, preset: str) -> Project:
+        return self.lead.post(f"{API}/", {"preset": preset})["slug"]
+
+    def file_of(self, documents: Sequence[Document], finished: bool = False) -> bytes:
+        return msgspec.json.Encoder().encode_lines(documents)
+
+    def load(self, project: Project, file: bytes, finished: bool = False) -> None:
+        """The upload page's form, without the preview. Then that page and the batches page, as they keep themselves live."""
+        form = {"spans_as": "annotations" if finished else "suggestions"}
+        sent = self.lead.send("POST", f"/p/{project}/upload/", data=form, files={"files": ("data.jsonl", file)})
+        wait_for(
+            lambda: (
+                self.lead.send("GET", urlsplit(sent.url).path, allow_redirects=False).is_redirect
+                or "/batches/" in sent.url
+            )
+        )
+        wait_for(lambda: "data-live" not in self.lead.send("GET", f"/p/{project}/batches/").text)
+
+    def pre_annotated(self, project: Project) -> int:
+        return sum(batch["pre_annotated"] for batch in self.lead.get(f"{API}/{project}/batches/")["results"])
+
+    def export(self, project: Project) -> bytes:
+        page = f"/p/{project}/export/"
+        self.lead.send("POST", page, data={"layer": "annotations", "to": "jsonl"}, allow_redirects=False)
+        link = wait_for(lambda: re.search(rf'href="({page}\d+/)"', self.lead.send("GET", page).text))
+        return self.lead.send("GET", link[1]).content
+
+    def exported(self, file: bytes) -> list[Document]:
+        return msgspec.json.Decoder(Document).decode_lines(file)
+
+    def listed(self, project: Project, search: str = "") -> int:
+        return self.lead.get(f"{API}/{project}/documents/", limit=30, q=search)["count"]
+
+    def give_to_lead(self, project: Project) -> None:
+        self._assign(project, [1], ["lead"])
+
+    def team(self, project: Project, names: Sequence[str]) -> list[Client]:
+        invitation = urlsplit(self.lead.post(f"{API}/{project}/invitations/", {"people": len(names)})["url"]).path
+        people = [Client(self.installation.address) for _ in names]
+        for person, name in zip(people, names, strict=True):
+            person.fill_in(invitation, username=name, password=PASSWORD)
+        self._assign(
+            project, [batch["number"] for batch in self.lead.get(f"{API}/{project}/batches/")["results"]], names
+        )
+        return people
+
+    def _assign(self, project: Project, batches: list[int], names: Sequence[str]) -> None:
+        self.lead.post(f"{API}/{project}/assignments/", {"batches": batches, "people": names, "control_percent": 0})
+
+    def work(self, person: Client, project: Project, positions: range) -> Iterator[int]:
+        """The workspace's one request: it submits this document, with one edit, and fetches another to hold ahead."""
+        for page in self._pages(person, project):
+            found = re.search(r'<script id="start"[^>]*>(.*?)</script>', person.send("GET", page).text)
+            assert found
+            start = json.loads(found[1])
+            held = {sheet["id"]: sheet for sheet in start["worksheets"]}
+            to_do = [sheet for sheet, state in start["overview"]["outline"] if state != "finished"]
+            for done, sheet in enumerate(to_do):
+                want = to_do[done + start["ahead"] + 1 :][:1]
+                asked = {"owner": start["owner"], "changes": _edit_and_submit(held.pop(sheet)), "want": want}
+                reply = person.post(start["urls"]["sync"], asked | {"overview": False})
+                if [outcome["status"] for outcome in reply["outcomes"]] != ["applied", "applied"]:
+                    raise RuntimeError(f"Forelabel did not save: {reply['outcomes']}")
+                held |= {fetched["id"]: fetched for fetched in reply["worksheets"]}
+                yield sheet
+
+    def labelling_page(self, project: Project) -> str:
+        return self._pages(self.lead, project)[0]
+
+    def _pages(self, person: Client, project: Project) -> list[str]:
+        return [f"/p/{project}/work/{share['id']}/" for share in person.get(f"{API}/{project}/assignments/")["results"]]
+
+    def gestures(self, hand: Hand) -> dict[str, list[Gesture]]:
+        return {
+            "add": [lambda: hand.select("Berlin"), lambda: hand.press("9")],
+            "re-label": [lambda: hand.click("Paris"), lambda: hand.press("9")],
+            "resize": [lambda: hand.click("Paris"), lambda: hand.pull(".handle.end", "and")],
+            "remove": [lambda: hand.click("Paris", button="right")],
+        }
+
+
+def _edit_and_submit(sheet: dict[str, Any]) -> list[dict[str, Any]]:
+    span = sheet["spans"][0]
+    relabel = {"before": span, "after": span | {"label": "2" if span["label"] == "1" else "1"}}
+    common = {"worksheet": sheet["id"], "at": datetime.now(UTC).isoformat(), "active_ms": 1000}
+    edit = {"kind": "edit", "gesture": "relabel keys", "edits": [relabel], "revision": sheet["revision"]}
+    submit = {"kind": "submit", "edits": [], "revision": sheet["revision"] + 1}
+    return [common | change | {"id": uuid.uuid4().hex} for change in (edit, submit)]

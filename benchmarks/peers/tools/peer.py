@@ -1,0 +1,47 @@
+"""What the two other tools have in common: an environment of their own, and five gunicorn workers."""
+
+import subprocess
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+from benchmarks.peers.tools.tool import Place, Servers, Tool
+from benchmarks.support.client import Client
+from benchmarks.support.processes import Command, free_port, plain_environment, running, wait_for
+
+
+class Peer(Tool):
+    NAME: str
+    REQUIREMENTS: list[str]
+
+    def __init__(self, place: Place) -> None:
+        super().__init__(place)
+        self.port = free_port()
+        self.address = f"http://127.0.0.1:{self.port}"
+        self.environment = plain_environment(HOME=str(place.data), AWS_EC2_METADATA_DISABLED="true")
+
+    @classmethod
+    def install(cls, programs: Path) -> None:
+        folder = programs / cls.NAME
+        subprocess.run(["uv", "venv", "--quiet", "--allow-existing", "--python", "3.11", folder], check=True)
+        install = ["uv", "pip", "install", "--quiet", "--compile-bytecode", "--python", folder / "bin" / "python"]
+        subprocess.run([*install, *cls.REQUIREMENTS], check=True)
+
+    @classmethod
+    def package(cls, programs: Path, name: str) -> Path:
+        return programs / cls.NAME / "lib" / "python3.11" / "site-packages" / name
+
+    def program(self, name: str) -> Path:
+        return self.place.programs / self.NAME / "bin" / name
+
+    def gunicorn(self, package: str, application: str) -> Command:
+        options = ["--bind", f"127.0.0.1:{self.port}", "--workers", "5", "--timeout", "300"]
+        return [self.program("gunicorn"), *options, "--chdir", self.package(self.place.programs, package), application]
+
+    @contextmanager
+    def answering(self, path: str, *commands: Command) -> Iterator[Servers]:
+        with ExitStack() as stack:
+            log = self.place.data / "server.log"
+            servers = [stack.enter_context(running(command, self.environment, log)) for command in commands]
+            wait_for(lambda: Client(self.address).answers(path))
+            yield servers

@@ -7,7 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.formats.checking import Quoted, checked_spans, recounted, span_over
+from annotator.formats.checking import Quoted, check_length, checked_spans, recounted, span_over
 from annotator.formats.extras import KEY, extras_of, with_extras
 from annotator.formats.inputs import InputFile
 from annotator.formats.json_records import scalar_text
@@ -81,6 +81,7 @@ def _assembled(record: Record, file: InputFile, where: str) -> tuple[str, list[Q
             parts.append((gap if length else "").ljust(missing)[:missing] + text)
             quoted += [(span.shifted(length + missing), quote) for span, quote in recounted(file, where, text, own)]
             length, gap = length + missing + len(text), " "
+            check_length(length, file, where)
         # A space after a title gives the same text as PubTator does.
         gap = " " if passage.infons.get("type") == "title" and parts[-1].endswith((".", "?", "!")) else "\n"
     return "".join(parts), quoted
@@ -88,12 +89,13 @@ def _assembled(record: Record, file: InputFile, where: str) -> tuple[str, list[Q
 
 def _from_quotes(quoted: list[Quoted], file: InputFile, where: str) -> str:
     """Some corpora are published without their text."""
-    text = ""
+    parts, length = [], 0
     for span, quote in sorted(quoted, key=lambda pair: pair[0].start):
-        if quote and not span.fragments and 0 <= span.start <= len(text) + WIDEST_GAP:
-            text = text.ljust(span.start) + quote[max(0, len(text) - span.start) :]
-    file.note("Passages whose text is not in the file, so that only their spans' words are shown", where, bool(text))
-    return text
+        if quote and not span.fragments and 0 <= span.start <= length + WIDEST_GAP:
+            parts.append(" " * (span.start - length) + quote[max(0, length - span.start) :])
+            check_length(length := length + len(parts[-1]), file, where)
+    file.note("Passages whose text is not in the file, so that only their spans' words are shown", where, bool(parts))
+    return "".join(parts)
 
 
 def _spans(annotations: list[Annotation], file: InputFile, where: str) -> list[Quoted]:

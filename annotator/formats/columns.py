@@ -31,7 +31,7 @@ ID_NAMES = (
     *("id", "identifier", "identificador", "doc id", "docid", "document id", "id documento", "qid", "pmid", "uid"),
     *("uuid", "key", "clave", "code", "codigo", "ref", "referencia", "n", "no", "num", "number", "numero"),
 )
-_NO_WORDS = re.compile(r"[\W\d]*|\s*[^\s\d]{0,20}\d\S*\s*")  # a number or a code
+_NO_WORDS = re.compile(r"[\W\d]*+|\s*+[^\s\d]{0,20}\d\S*+\s*")  # a number or a code
 UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
 
 

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 from urllib.parse import quote, unquote
 
+from annotator.formats.checking import check_length
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
 from annotator.formats.tokens import on_tokens, tokens_of
@@ -73,6 +74,7 @@ def _documents(file: InputFile) -> Iterator[tuple[int, list[Rows]]]:
         if cells and not starts:
             if not line.startswith("#") or any(TAG.fullmatch(cell) for cell in cells[1:] if "=" not in cells[1:]):
                 rows.append((number, cells))
+                check_length(2 * len(rows), file)
             continue
         if rows:
             sentences.append(rows)

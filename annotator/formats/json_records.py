@@ -12,9 +12,10 @@ from annotator.formats import limits
 from annotator.formats.inputs import InputFile
 
 # {"documents": [{...}, ...]}, perhaps after a few plain fields
-_WRAPPED = re.compile(r'\s*\{(?:\s*"(?!text)[^"]*"\s*:\s*(?:"[^"]*"|[\w.+-]+)\s*,)*\s*"(\w+)"\s*:\s*\[\s*[{"]')
+_WRAPPED = re.compile(r'\s*\{(?:\s*"(?!texto?"|id")[^"]*"\s*:\s*(?:"[^"]*"|[\w.+-]+)\s*,)*\s*"(\w+)"\s*:\s*\[\s*[{"]')
 _STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?|NaN')
 _LIST_NAMES = {"documents", "documentos", "docs", "data", "datos", "records", "items", "rows", "examples", "results"}
+_LIST_NAMES |= {"texts", "textos", "queries", "consultas", "sentences", "frases", "articles", "tasks"}
 
 
 def is_json_lines(head: str) -> bool:

@@ -16,6 +16,7 @@ MARGIN = 0.12  # the share of a page's height, at top and bottom, in which heade
 CELL_GAP = 2.0  # between two cells of a row
 PARAGRAPH_GAP = 0.45  # between two lines, beyond the usual
 PICTURE_GAP = 2.0  # the same, in a sentence that plainly goes on: a symbol may have pushed the line down
+LONGEST_LINE = 5000  # characters
 NEAR = 12  # lines that are looked at to find the right edge of a column or a cell
 _MID_SENTENCE = re.compile(r"[)\],;%]|\(?[<>≤≥=±]|\(\d")
 _MARKER = re.compile(r"\W|\(?\w{1,4}\)|[\d.]+|[A-Za-z]\.?|.*:")
@@ -83,7 +84,7 @@ def _lines(page: Page, number: int) -> list[Line]:
     for word in page.words:
         if not (text := tidy(word.text)):
             continue
-        if lines and _is_on(lines[-1], word):
+        if lines and len(lines[-1].text) < LONGEST_LINE and _is_on(lines[-1], word):
             line = lines[-1]
             line.text += f" {text}" if word.spaced or word.left - line.right > line.height / 5 else text
             line.right = word.right

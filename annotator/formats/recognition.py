@@ -40,8 +40,10 @@ XML_ROOTS = {
 }
 JSON_MARKS = {
     "uima-cas": r'"%(FEATURE_STRUCTURES|TYPES|HEADER)"\s*:',
-    "bioc-json": r'"passages"\s*:\s*\[',
-    "label-studio": r'"(completed_by|from_name|annotation_id|inner_id)"\s*:|"data"\s*:\s*\{',
+    "bioc-json": r'"passages"\s*:\s*\[\s*(\]|\{\s*"(offset|infons|bioctype|text|annotations|relations|sentences)")',
+    "label-studio": (
+        r'"(completed_by|from_name|annotation_id|inner_id)"\s*:|^[\s\[]*\{\s*("id"\s*:[^,]*,\s*)?"data"\s*:\s*\{'
+    ),
     "prodigy": r'"(_input_hash|_task_hash|_annotator_id|token_start)"\s*:|"answer"\s*:\s*"(accept|reject|ignore)"',
     "doccano": r'"(labels?|entities)"\s*:\s*\[\s*(\]|\[\s*\d)|"start_offset"\s*:',
 }
@@ -70,9 +72,8 @@ def recognise(file: InputFile, *, alone: bool) -> str | None:
         return "csv"
     if has_ids(head):
         return "lines"
-    return (
-        "lines" if alone and not is_hard_wrapped(lines) and not is_product_information(find_sections(head)) else "text"
-    )
+    is_prose = not alone or is_hard_wrapped(lines) or is_product_information(find_sections(head))
+    return "text" if is_prose else "lines"
 
 
 def _marked(head: str, file: InputFile) -> str | None:
@@ -87,7 +88,7 @@ def _marked(head: str, file: InputFile) -> str | None:
         return next((name for name, mark in JSON_MARKS.items() if not native and re.search(mark, head)), "jsonl")
     if re.match(r"\s*PMID- ", head):
         return "medline"
-    if re.match(r"\s*[^|\r\n]+\|t\|", head):
+    if re.match(r"\s*+[^|\r\n]+\|t\|", head):
         return "pubtator"
     return "conll" if file.suffix != ".csv" and looks_tagged(head) else None
 

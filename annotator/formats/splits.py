@@ -19,10 +19,10 @@ SETS = ("train", "dev", "test")
 
 class Splits(Struct, frozen=True):
     shares: tuple[float, float, float] = (80, 10, 10)
-    seed: int = 0
+    seed: int = 1
 
     @classmethod
-    def parse(cls, shares: str, seed: int = 0) -> "Splits":
+    def parse(cls, shares: str, seed: int = 1) -> "Splits":
         """From what a person types: 80/10/10, or 80/20 for train and test alone."""
         parts = re.split(r"\s*[/,:; ]\s*", shares.replace("%", "").strip())
         if len(parts) not in (2, 3) or not all(re.fullmatch(r"\d{1,9}(\.\d+)?", part) for part in parts):

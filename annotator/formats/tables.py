@@ -19,7 +19,7 @@ from annotator.formats.notices import Notices
 WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 NO_SEPARATOR = "\x1f"
 SAMPLE_ROWS = 200
-FORMULA = re.compile(r"'*[\s]*[=+\-@]|'*[\t\r]")
+FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _FILLED_CELL = re.compile(rb'\br="([A-Z]{1,9})(\d{1,12})"[^<>]*(?<!/)>')
 _ROW_MARKS = (r"\t", r"^[\w-]{0,20}\d[,;](?!\d| )", r'^".*"[,;|]"', r"^[^|]+\|[\w-]{0,20}\d$")
 csv.field_size_limit(limits.LINE_CHARACTERS)

@@ -78,7 +78,7 @@ def paragraph_bounds(text: str, heading_starts: Iterable[int]) -> Iterator[tuple
     headings = set(heading_starts)
     start, previous, after_heading = 0, None, False
     for line in _LINE.finditer(text):
-        is_heading = line.end() - len(line[0].lstrip()) in headings and bool(_NUMBERING.match(line[0]))
+        is_heading = line.end() - len(line[0].lstrip()) in headings
         if previous and (
             is_heading
             or (after_heading and len(previous[0]) < 2 * FULL_LINE and not line[0].lstrip()[:1].islower())

@@ -21,10 +21,13 @@ def split_documents(documents: Iterable[Document], language: str = "") -> Iterat
         copies = list(group)
         text, spans = copies[0].text, [span for copy in copies for span in copy.spans]
         sections = copies[0].sections or find_sections(text)
-        bounds = sentence_bounds(text, language or guess_language(text), [section.start for section in sections])
-        parts = _around(spans, bounds)
-        if is_product_information(sections):
-            parts = _without_headings(parts, text, sections, spans)
+        # A section that came from a column has no heading in the text.
+        headings = [each for each in sections if text.startswith(each.number or each.title, each.start)]
+        parts = _around(
+            spans, sentence_bounds(text, language or guess_language(text), [each.start for each in headings])
+        )
+        if is_product_information(headings):
+            parts = _without_headings(parts, text, headings, spans)
         for copy in copies:
             source = copy.replace(text=text, sections=sections)
             yield source, _sentences(source, parts)
@@ -45,9 +48,9 @@ def _around(spans: list[Span], bounds: list[tuple[int, int]]) -> list[Part]:
     ]
 
 
-def _without_headings(parts: list[Part], text: str, sections: tuple[Section, ...], spans: list[Span]) -> list[Part]:
+def _without_headings(parts: list[Part], text: str, headings: list[Section], spans: list[Span]) -> list[Part]:
     """An SPC's headings are the same in every product, and are not annotated. Each sentence names its own."""
-    titles = {section.start: section.title for section in sections if section.title}
+    titles = {section.start: section.title for section in headings if section.title}
     marked = {bisect_right(parts, span.start, key=lambda part: part[0]) - 1 for span in spans}
     return [
         (start, end, name)

@@ -19,12 +19,12 @@ WRITABLE = click.Choice([name for name, format in formats.FORMATS.items() if for
 @click.option("--from", "given", type=READABLE, help="The format of IN, if it is not recognised by itself.")
 @click.option("--text-column", default="", help="The column or JSON field that holds the text.")
 @click.option("--id-column", default="", help="The one that holds the id, or - to number the documents.")
-@click.option("--annotator", default="", help="Take only this annotator's work.")
+@click.option("--only-annotator", "annotator", default="", help="Take only this annotator's work.")
 @click.option("--skip-bad", is_flag=True, help="Report and leave out what cannot be read.")
 @click.option("--split", type=click.Choice(["sentences"]), help="Make each sentence a document.")
 @click.option("--language", type=click.Choice(["en", "es"]), help="For --split. Guessed if not given.")
-@click.option("--sets", metavar="80/10/10", help="Write train, dev and test sets of these shares.")
-@click.option("--seed", default=0, show_default=True, help="For --sets.")
+@click.option("--splits", metavar="80/10/10", help="Write train, dev and test sets of these shares.")
+@click.option("--seed", default=1, show_default=True, help="For --splits.")
 def command(
     source: Path,
     target: str | None,
@@ -36,7 +36,7 @@ def command(
     skip_bad: bool,
     split: str | None,
     language: str | None,
-    sets: str | None,
+    splits: str | None,
     seed: int,
 ) -> None:
     """Convert the documents and spans in IN, a file, a folder or a zip, to another format."""
@@ -46,6 +46,6 @@ def command(
     )
     if split:
         documents = (each for _, sentences in split_documents(documents, language or "") for each in sentences)
-    splits = formats.Splits.parse(sets, seed) if sets else None
-    formats.write_to(output, progress(documents, "Converting"), target or "", notices, splits=splits)
+    sets = formats.Splits.parse(splits, seed) if splits else None
+    formats.write_to(output, progress(documents, "Converting"), target or "", notices, splits=sets)
     notify(notices.lines())

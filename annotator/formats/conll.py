@@ -19,8 +19,12 @@ Rows = list[tuple[int, list[str]]]
 
 
 def looks_tagged(head: str) -> bool:
-    rows = [_cells(line) for line in head.splitlines()[:300] if line.strip() and not line.startswith("#")]
+    rows = _sample(head)
     return bool(rows) and len({len(row) for row in rows[1:-1]}) <= 2 and _tag_column(rows) is not None
+
+
+def _sample(head: str) -> list[list[str]]:
+    return [_cells(line) for line in head.splitlines()[:300] if line.strip() and not line.startswith("#")]
 
 
 def _cells(line: str) -> list[str]:
@@ -37,7 +41,7 @@ def _tag_column(rows: list[list[str]]) -> int | None:
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    sample = [_cells(line) for line in file.head().splitlines()[:300] if line.strip() and not line.startswith("#")]
+    sample = _sample(file.head())
     tags = (sample and _tag_column(sample)) or -1
     numbered = all(len(row) > 2 and row[0].isdecimal() for row in sample[:-1] or sample)
 

@@ -116,9 +116,7 @@ def _recognised(files: list[InputFile], alone: bool = True) -> list[Part]:
 
 def _from_common_folder(parts: list[Part]) -> list[Part]:
     """Ids are the same whether a folder is given itself, zipped, or inside another."""
-    while parts and len({part.file.name.parts[0] if part.file.name.parent.name else None for part in parts}) == 1:
-        if not parts[0].file.name.parent.name:
-            break
+    while len(tops := {part.file.name.parts[:-1][:1] for part in parts}) == 1 and tops != {()}:
         parts = [_one_down(part) for part in parts]
     return parts
 

@@ -1,7 +1,7 @@
 """Fits documents to what a format can hold, and counts all that this costs."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import msgspec
@@ -9,10 +9,11 @@ import msgspec
 from annotator.formats.notices import Notices
 from annotator.formats.registry import EVERYTHING, Format, Holds
 from annotator.text.document import Document
-from annotator.text.span import Span, distinct
+from annotator.text.span import distinct
 
 FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MAYBE_FORBIDDEN = re.compile(rb"\\[ubf]|\xef\xbf[\xbe\xbf]")  # the same, once encoded as JSON
+Step = Callable[[Document], tuple[Document, int]]  # gives the document as it fits, and how much was lost
 
 
 def fitted(documents: Iterable[Document], format: Format, notices: Notices) -> Iterable[Document]:
@@ -24,10 +25,9 @@ def _fitted(documents: Iterable[Document], format: Format, notices: Notices) -> 
     steps = [step for feature, step in _STEPS.items() if feature in lacks]
     for document in documents:
         for message, fit in steps:
-            place = document.id
             document, count = fit(document)
             if count:
-                notices.add(f"{message}, which {format.title} cannot hold", f"document {place}", count)
+                notices.add(f"{message}, which {format.title} cannot hold", f"document {document.id}", count)
         yield document
 
 
@@ -49,15 +49,9 @@ def _flat_spans(document: Document) -> tuple[Document, int]:
     return (document.replace(spans=distinct(kept)) if count else document), count
 
 
-def _spans_with(*fields: str) -> Any:
-    def count(document: Document) -> tuple[Document, int]:
-        return document, sum(1 for span in document.spans if _has(span, fields))
-
-    return count
-
-
-def _has(span: Span, fields: tuple[str, ...]) -> bool:
-    return any(getattr(span, field) for field in fields)
+def _spans_with(*fields: str) -> Step:
+    """Only counts: a writer ignores what its format has no place for."""
+    return lambda document: (document, sum(any(getattr(span, field) for field in fields) for span in document.spans))
 
 
 def _without_controls(document: Document) -> tuple[Document, int]:
@@ -79,7 +73,7 @@ def _without_controls(document: Document) -> tuple[Document, int]:
     return msgspec.convert(cleaned(msgspec.to_builtins(document)), Document), count
 
 
-_STEPS = {
+_STEPS: dict[Holds, tuple[str, Step]] = {
     Holds.FRAGMENTS: ("Spans written from first to last character, without their gaps", _whole_spans),
     Holds.OVERLAPS: ("Spans left out for overlaps", _flat_spans),
     Holds.ATTRIBUTES: ("Spans written without their attributes", _spans_with("attributes")),

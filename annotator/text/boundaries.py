@@ -115,6 +115,8 @@ def _ends_sentence(before: str, stop: str, following: str, never_last: frozenset
     word = re.split(r"[\s(\[«“\"/]", before)[-1]
     if word.lower() in never_last or (following[0].isdigit() and word.lower() in BEFORE_NUMBER):
         return False
+    if _INITIALS.fullmatch(word) and word.islower():  # i.v. and p.o. often come last
+        return following.partition(" ")[0].istitle() and following[0].isalpha()
     if _INITIALS.fullmatch(word) or (len(word) == 1 and word.isupper()) or word in ("UU", "Ph", "Eur"):
         return bool(_OPENERS.match(following) or _LETTER_AS_NAME.search(before[:-1]) or re.search(r"\d\s?.?.$", before))
     return True

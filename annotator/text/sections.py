@@ -15,16 +15,19 @@ _ANNEX = re.compile(
     r"(?<![^\r\n])[ \t\f]{0,40}((?:ANEXO|ANNEX) [IVX]+|[AB]\. (?:ETIQUETADO|PROSPECTO|LABELLING|PACKAGE LEAFLET))"
     r"[ \t]*(?![^\r\n])"
 )
-_PRODUCT_TITLE = re.compile(
-    r"(?i)nombre del medicamento|name of the medicinal|indicaciones terap|therapeutic indic|posolog[ií]a y|posology and"
-    r"|reacciones adversas|undesirable effects|posibles efectos adversos|possible side effects|contraindica[ct]ion"
+# Headings that the European templates prescribe.
+_PRODUCT_HEADING = re.compile(
+    r"(?i)1 (nombre del medicamento|name of the medicinal|qué es .* para qué|what .* used for)"
+    r"|4 (posibles efectos adversos|possible side effects)"
+    r"|[456]\.\d (indicaciones|therapeutic ind|posolog|contraindica|advertencias|special (warn|prec)|interac|fertili"
+    r"|reacciones adv|undesirable|sobredosis|overdose|propiedades farm|pharmaco[dk]|lista? (de|of) excip)"
 )
 SECTION_FIELDS = ("section", "Section", "SECTION", "sección", "Sección", "SECCIÓN", "seccion", "Seccion", "apartado")
 _NUMBERED = re.compile(
     r"(?is)\s*(?:(?:section|secci[oó]n)\s+)?(\d{1,2}(?:[.,]\d{1,2}){0,3})(?![\d,])\.?\s*[-–:]?\s*(.*)"
 )
 # A numbered line counts as a heading if it belongs to the best-scoring chain of numbers through the text.
-PLAIN_SCORE, SURE_SCORE, RESTART_COST, JUMP_COST, LEAST_SCORE = 1.0, 2.5, 2.5, 4.5, 2.5
+PLAIN_SCORE, SURE_SCORE, RESTART_COST, JUMP_COST = 1.0, 2.5, 2.5, 4.5
 
 
 class _Candidate(NamedTuple):
@@ -47,19 +50,28 @@ def find_sections(text: str) -> tuple[Section, ...]:
         if is_title(match[1], title := " ".join(match[2].split()))
     ]
     sections = _best_chain(_outside_lists(candidates, text))
-    annexes = [Section(match.start(1), "", match[1]) for match in _ANNEX.finditer(text)] if sections else []
+    # A trial's numbered criteria form a chain too.
+    if not is_product_information(sections) and sum(map(_stands_out, sections)) < 2:
+        return ()
+    annexes = [Section(match.start(1), "", match[1]) for match in _ANNEX.finditer(text)]
     return tuple(sorted(sections + annexes, key=lambda section: section.start))
 
 
 def is_title(number: str, title: str) -> bool:
     if not title.lstrip("¿¡")[0].isupper() or title.endswith((",", ";")) or re.search(r"\.{4}|[a-z]{3}\. [A-Z]", title):
         return False
-    return "." in number or title.isupper() or not title.endswith(".") or bool(_PRODUCT_TITLE.match(title))
+    return (
+        "." in number or title.isupper() or not title.endswith(".") or bool(_PRODUCT_HEADING.match(f"{number} {title}"))
+    )
 
 
 def is_product_information(sections: Iterable[Section]) -> bool:
     """Whether these are the sections of an SPC or a leaflet."""
-    return any(_PRODUCT_TITLE.match(section.title) for section in sections)
+    return any(_PRODUCT_HEADING.match(f"{section.number} {section.title}") for section in sections)
+
+
+def _stands_out(section: Section) -> bool:
+    return "." in section.number or (section.title.isupper() and bool(re.search(r"[^\W\d]{5}", section.title)))
 
 
 def _outside_lists(candidates: list[_Candidate], text: str) -> Iterator[_Candidate]:
@@ -81,17 +93,16 @@ def _best_chain(candidates: Iterable[_Candidate]) -> list[Section]:
     for section, number, _ in candidates:
         options = [_Chain(0), best._replace(score=best.score - (RESTART_COST if number == (1,) else JUMP_COST))]
         before = max([*options, awaiting.get(number, options[0])], key=lambda chain: chain.score)
-        sure = len(number) > 1 or section.title.isupper() or _PRODUCT_TITLE.match(section.title)
+        sure = _stands_out(section) or is_product_information([section])
         chain = _Chain(before.score + (SURE_SCORE if sure else PLAIN_SCORE), section, before)
         for following in _followers(number):
             if following not in awaiting or chain.score > awaiting[following].score:
                 awaiting[following] = chain
         best = max(best, chain, key=lambda chain: chain.score)
     sections = []
-    if best.score >= LEAST_SCORE:
-        while best.last:
-            sections.append(best.last)
-            best = best.before
+    while best.last:
+        sections.append(best.last)
+        best = best.before
     return sections[::-1]
 
 

@@ -20,6 +20,7 @@ def sentences(document):
         ["No se recomienda (ver sección 4.4).", "Ver sección 4.5.", "El Dr. Ruiz lo indica en la pág. 3 de la guía."],
         ["¿Qué es la gota?", "Es un tipo de artritis.", "¡Consulte a su médico!"],
         ["Lo fabrica Ejemplo, S.A. en los EE. UU. desde 1998.", "Contiene vitamina D.", "Puede dar sed."],
+        ["They had 125 mg i.v. MP or 30 mg p.o.", "Five recovered."],
         ["Conservar a 25 °C.", "Proteger de la luz."],
         ["Infection by E. coli was seen, e.g. In Fig. 2 by Smith et al. (2004).", "mRNA levels rose.", "p53 fell."],
         ["It was described by J. Smith vs. Placebo.", "20 patients had hepatitis B.", "Most recovered."],
@@ -60,6 +61,11 @@ def test_contents_and_numbered_steps_are_no_sections():
     assert [(each.number, text[each.start :].split("\n")[1]) for each in find_sections(text)] == [
         *(("1", "Un fármaco."), ("2", "Lea esto."), ("3", "1. Abra el frasco"), ("4", "Sed."))
     ]
+
+
+def test_a_trials_numbered_criteria_are_no_sections():
+    text = "1. Edad mayor de 18\naños\n2. ECOG 0-1\no similar\n3. Reacciones adversas conocidas\nal fármaco"
+    assert find_sections(text) == ()
 
 
 def test_annotators_copies_are_cut_alike():

@@ -66,7 +66,7 @@ export const Note = ({ app, sheet }) =>
   html`<${Writing}
     app=${app}
     title=${_("Finish with a note")}
-    prompt=${purposeOf(sheet).notePrompt?.(sheet)}
+    prompt=${sheet && purposeOf(sheet).notePrompt?.(sheet)}
     verb=${_("Done")}
     send=${(/** @type {string} */ note) => app.session.finish(note)}
   />`;

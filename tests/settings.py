@@ -12,6 +12,6 @@ from annotator.site.settings import *  # noqa: E402, F403
 from annotator.site.settings import DATABASES, HOME  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+if DATABASES["default"]["ENGINE"].endswith("sqlite"):
     # A file, as in real use, so that the server's and the worker's threads each have their own connection.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}

@@ -3,9 +3,10 @@
 import logging
 import threading
 
-from django.db import DatabaseError, close_old_connections, connection
+from django.db import Error, close_old_connections, connection
+from django.db.models import Q
 
-from annotator.jobs.running import run_job
+from annotator.jobs.running import run_next
 from annotator.models import Job, Priority
 
 logger = logging.getLogger(__name__)
@@ -18,8 +19,8 @@ class EmbeddedWorker:
 
     def __init__(self) -> None:
         self._lanes = {
-            (Priority.WAITED_FOR,): threading.Event(),
-            (Priority.NORMAL, Priority.BACKGROUND): threading.Event(),
+            Q(priority__lt=Priority.NORMAL): threading.Event(),
+            Q(priority__gte=Priority.NORMAL): threading.Event(),
         }
         self._stopping = False
         self._threads = [threading.Thread(target=self._work, args=lane, daemon=True) for lane in self._lanes.items()]
@@ -32,21 +33,20 @@ class EmbeddedWorker:
         for woken in self._lanes.values():
             woken.set()
 
-    def stop(self) -> None:
-        """Returns once the running jobs have ended."""
+    def stop(self, *, wait: bool = True) -> None:
+        """Takes no more jobs, and by default returns once the running ones have ended."""
         self._stopping = True
         self.wake()
-        for thread in self._threads:
+        for thread in self._threads if wait else ():
             thread.join()
 
-    def _work(self, priorities: tuple[Priority, ...], woken: threading.Event) -> None:
+    def _work(self, lane: Q, woken: threading.Event) -> None:
         while not self._stopping:
             woken.clear()
             try:
-                due = Job.objects.due().filter(priority__in=priorities).values_list("id", flat=True)[:5]
-                if any(run_job(job_id) for job_id in due):
+                if run_next(Job.objects.filter(lane)):
                     self.wake()
-            except DatabaseError:
+            except (Error, OSError):
                 logger.exception("The worker cannot reach the database; it will try again")
             close_old_connections()
             woken.wait(LOOK_EVERY_SECONDS)

@@ -1,8 +1,9 @@
+from bisect import bisect
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
@@ -10,6 +11,8 @@ from django.utils import timezone
 from annotator.models import Batch, Job, JobState, Priority, Project
 
 jobs_queued = Signal()  # jobs; sent after commit, so that workers start at once instead of at their next look
+
+GIVE_WAY_AFTER = (10, 100)
 
 
 def enqueue(
@@ -23,7 +26,7 @@ def enqueue(
     delay: float = 0,
 ) -> Job:
     """Queues a job to start in `delay` seconds. With a `key`, one of that kind and key that still waits will do."""
-    if key and (waiting := Job.objects.filter(kind=kind, key=key, state=JobState.QUEUED).first()):
+    if key and (waiting := _waiting(kind, key)):
         return waiting
     due_at = timezone.now() + timedelta(seconds=delay)
     job = Job(kind=kind, project=project, payload=payload or {}, batch=batch, key=key, priority=priority, due_at=due_at)
@@ -31,7 +34,11 @@ def enqueue(
 
 
 def enqueue_many(jobs: Iterable[Job]) -> list[Job]:
-    return _announced(Job.objects.bulk_create(jobs))
+    """The later jobs of a long run give way to others of their priority, so a large import starves no small one."""
+    jobs = list(jobs)
+    for index, job in enumerate(jobs):
+        job.priority += bisect(GIVE_WAY_AFTER, index)
+    return _announced(Job.objects.bulk_create(jobs, batch_size=1000))
 
 
 def cancel(jobs: QuerySet[Job]) -> int:
@@ -43,8 +50,15 @@ def cancel(jobs: QuerySet[Job]) -> int:
 @transaction.atomic
 def retry(jobs: QuerySet[Job]) -> int:
     stopped = jobs.filter(state__in=(JobState.FAILED, JobState.CANCELLED))
-    _announced(list(stopped))
+    _announced(list(stopped.only("due_at")))
     return stopped.update(state=JobState.QUEUED, attempts=0, error="", due_at=timezone.now(), finished_at=None)
+
+
+def _waiting(kind: str, key: str) -> Job | None:
+    """Holds the row until the caller commits, or it could run before there is anything new for it to see."""
+    hold = "FOR SHARE" if connection.vendor == "postgresql" else ""
+    query = f"SELECT * FROM annotator_job WHERE kind = %s AND key = %s AND state = 'queued' LIMIT 1 {hold}"
+    return next(iter(Job.objects.raw(query, [kind, key])), None)
 
 
 def _announced(jobs: list[Job]) -> list[Job]:

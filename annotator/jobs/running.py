@@ -8,18 +8,21 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db import DatabaseError, connection
+from django.conf import settings
+from django.db import Error, IntegrityError, close_old_connections, connection, transaction
 from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotator.errors import InputError
+from annotator.jobs.activity import activity
 from annotator.models import Job, JobState
 from annotator.models.jobs import JobQuerySet
+from annotator.outages import is_outage
 
 logger = logging.getLogger(__name__)
 
-LEASE = timedelta(seconds=30)
+LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 RETRY_AFTER = timedelta(seconds=5)
 MAX_ATTEMPTS = 4
 PROGRESS_EVERY_SECONDS = 0.3
@@ -61,42 +64,72 @@ def run_job(job_id: int) -> bool:
     """Runs the job unless it is not due or someone else holds it. Every kind of worker comes through here."""
     lease = uuid.uuid4().hex
     claim = {"state": JobState.RUNNING, "lease": lease, "due_at": timezone.now() + LEASE, "attempts": F("attempts") + 1}
-    if not Job.objects.due().filter(id=job_id).update(**claim):
-        return False
-    held = Job.objects.filter(id=job_id, lease=lease)
-    job = Job.objects.select_related("project").get(id=job_id)
-    if job.attempts > MAX_ATTEMPTS:
-        _end(held, JobState.FAILED, error="The worker stopped each time that it tried this. It may lack memory.")
-        return True
     try:
-        kind = KINDS[job.kind]
-        with _renewing(held):
-            result = import_string(kind.function)(job, Progress(held))
-    except Stopped:
-        pass
-    except InputError as error:
-        _end(held, JobState.FAILED, error=str(error))
-    except Exception as error:
-        logger.exception("Job %s (%s) failed", job.id, job.kind)
-        message = f"{type(error).__name__}: {error}".replace("\0", "")[:2000]
-        if job.attempts < MAX_ATTEMPTS:
-            held.update(state=JobState.QUEUED, lease="", due_at=timezone.now() + RETRY_AFTER, error=message)
-        else:
-            _end(held, JobState.FAILED, error=message)
-    else:
-        if kind.keep:
-            _end(held, JobState.DONE, result=result, error="", done=F("total"))
-        else:
-            held.delete()
+        with transaction.atomic():
+            if not Job.objects.due().filter(id=job_id).update(**claim):
+                return False
+            job = Job.objects.select_related("project").get(id=job_id)
+    except IntegrityError:
+        return False  # another of its key was claimed in the same moment
+    held = Job.objects.filter(id=job_id, lease=lease)
+    with activity.running(held), _renewing(held):
+        _attempt(job, held)
     return True
+
+
+def run_next(jobs: JobQuerySet) -> bool:
+    """Runs the most urgent of these jobs that no other worker takes first."""
+    return any(run_job(job_id) for job_id in jobs.due().values_list("id", flat=True)[:20])
 
 
 def run_until_done(jobs: JobQuerySet) -> Iterator[int]:
     """Runs these jobs here, beside any worker, until none is left. Yields how many remain after each step."""
     while remaining := jobs.active().count():
         yield remaining
-        if not any(run_job(job_id) for job_id in jobs.due().values_list("id", flat=True)[:5]):
+        if not run_next(jobs):
             time.sleep(0.05)
+
+
+def hand_back(held: JobQuerySet, *, after: timedelta = timedelta(), error: str = "") -> None:
+    """Queues a running job again without counting the attempt, since what stopped it was not its own fault."""
+    held.update(state=JobState.QUEUED, lease="", due_at=timezone.now() + after, attempts=F("attempts") - 1, error=error)
+
+
+def _attempt(job: Job, held: JobQuerySet) -> None:
+    if job.attempts > MAX_ATTEMPTS:
+        _end(held, JobState.FAILED, error="The worker stopped each time that it tried this. It may lack memory.")
+        return
+    try:
+        kind = KINDS[job.kind]
+        result = import_string(kind.function)(job, Progress(held))
+        if kind.keep:
+            _end(held, JobState.DONE, result=result, error="", done=F("total"))
+        else:
+            held.delete()
+    except Stopped:
+        pass
+    except Exception as error:
+        _after_error(job, held, error)
+
+
+def _after_error(job: Job, held: JobQuerySet, error: Exception) -> None:
+    if is_outage(error):
+        logger.warning("Job %s (%s) waits for the database or for disk space", job.id, job.kind, exc_info=error)
+        close_old_connections()
+        hand_back(held, after=RETRY_AFTER, error="The database was away, or a disk is full. It will be tried again.")
+    elif isinstance(error, InputError):
+        _end(held, JobState.FAILED, error=_storable(str(error)))
+    else:
+        logger.error("Job %s (%s) failed", job.id, job.kind, exc_info=error)
+        message = _storable(f"{type(error).__name__}: {error}")
+        if job.attempts < MAX_ATTEMPTS:
+            held.update(state=JobState.QUEUED, lease="", due_at=timezone.now() + RETRY_AFTER, error=message)
+        else:
+            _end(held, JobState.FAILED, error=message)
+
+
+def _storable(message: str) -> str:
+    return message[:2000].replace("\0", "").encode(errors="replace").decode()
 
 
 def _end(held: JobQuerySet, state: JobState, **fields: Any) -> None:
@@ -112,7 +145,7 @@ def _renewing(held: JobQuerySet) -> Iterator[None]:
         while not finished.wait(LEASE.total_seconds() / 4):
             try:
                 held.update(due_at=timezone.now() + LEASE)
-            except DatabaseError:
+            except Error:
                 logger.warning("Could not renew a job's lease")
             finally:
                 connection.close()

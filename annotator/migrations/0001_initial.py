@@ -171,7 +171,7 @@ class Migration(migrations.Migration):
                 ('kind', models.CharField(max_length=50)),
                 ('key', models.CharField(blank=True, max_length=100)),
                 ('payload', annotator.models.fields.DataField(default=dict)),
-                ('priority', models.PositiveSmallIntegerField(choices=[(0, 'Waited For'), (3, 'Normal'), (6, 'Background')], default=3)),
+                ('priority', models.PositiveSmallIntegerField(default=3)),
                 ('state', models.CharField(choices=[('queued', 'waiting'), ('running', 'Running'), ('done', 'Done'), ('failed', 'Failed'), ('cancelled', 'Cancelled')], default='queued', max_length=20)),
                 ('due_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('lease', models.CharField(blank=True, max_length=32)),
@@ -303,6 +303,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name='job',
             index=models.Index(fields=['kind', 'key', 'state'], name='annotator_j_kind_ff73ae_idx'),
+        ),
+        migrations.AddConstraint(
+            model_name='job',
+            constraint=models.UniqueConstraint(condition=models.Q(('state', 'running'), models.Q(('key', ''), _negated=True)), fields=('kind', 'key'), name='one_run_of_a_key'),
         ),
         migrations.AddConstraint(
             model_name='storeddocument',

@@ -1,5 +1,5 @@
 from django.db import models
-from django.db.models import Q
+from django.db.models import OuterRef, Q
 from django.utils import timezone
 
 from annotator.models.fields import DataField
@@ -14,6 +14,8 @@ class JobState(models.TextChoices):
 
 
 class Priority(models.IntegerChoices):
+    """The lower starts first. The two steps after each are for the later jobs of a long run."""
+
     WAITED_FOR = 0  # someone is looking at a spinner
     NORMAL = 3
     BACKGROUND = 6
@@ -25,11 +27,9 @@ class JobQuerySet(models.QuerySet["Job"]):
 
     def due(self) -> "JobQuerySet":
         """Jobs that a worker may take: waiting ones, and those whose worker has gone quiet."""
-        now = timezone.now()
-        held = Job.objects.filter(
-            kind=models.OuterRef("kind"), key=models.OuterRef("key"), state=JobState.RUNNING, due_at__gt=now
-        )
-        return self.active().filter(Q(key="") | ~models.Exists(held), due_at__lte=now).order_by("priority", "id")
+        running_twin = Job.objects.filter(kind=OuterRef("kind"), key=OuterRef("key"), state=JobState.RUNNING)
+        free = Q(key="") | Q(state=JobState.RUNNING) | ~models.Exists(running_twin)
+        return self.active().filter(free, due_at__lte=timezone.now()).order_by("priority", "id")
 
 
 class Job(models.Model):
@@ -39,7 +39,7 @@ class Job(models.Model):
     # While a job of a batch is active, the batch's documents that have no suggestions yet are not handed out.
     batch = models.ForeignKey("Batch", models.CASCADE, null=True, related_name="jobs")
     payload = DataField(default=dict)
-    priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
+    priority = models.PositiveSmallIntegerField(default=Priority.NORMAL)
     state = models.CharField(max_length=20, choices=JobState, default=JobState.QUEUED)
     due_at = models.DateTimeField(default=timezone.now)  # when it may start; while it runs, when its lease ends
     lease = models.CharField(max_length=32, blank=True)  # names the run that holds it
@@ -55,6 +55,11 @@ class Job(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["state", "priority", "id"]), models.Index(fields=["kind", "key", "state"])]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "key"], condition=Q(state="running") & ~Q(key=""), name="one_run_of_a_key"
+            )
+        ]
 
     @property
     def is_active(self) -> bool:

@@ -1,56 +1,81 @@
-"""Jobs on Redis. A message carries only a job's id: the row stays the truth, so a lost or repeated one is harmless."""
+"""Jobs on Redis. A message only says that work is waiting: the table says which job is next.
+
+So a message that is lost or repeated does no harm, and what is urgent overtakes whatever was queued before it.
+"""
 
 import logging
 import threading
 import time
-from collections.abc import Iterable
 from typing import Any
 
 from celery import Celery, signals
+from celery.worker import state
 from django.conf import settings
 from django.db import close_old_connections
 
-from annotator.jobs import run_job
+from annotator.jobs.activity import activity
+from annotator.jobs.running import run_next
 from annotator.models import Job
+from annotator.site.workers import Housekeeper
 
 logger = logging.getLogger(__name__)
 
-SWEEP_EVERY_SECONDS = 5
-SWEEP_SIZE = 20
+LOOK_EVERY_SECONDS = 1
+MOST_MESSAGES = 32  # each goes round for as long as it finds work, so more than there are workers add nothing
 
 app = Celery("forelabel", broker=settings.REDIS_URL)
 app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
+    task_acks_late=True,  # a busy process then holds back no message that an idle one could take
     worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
+    worker_cancel_long_running_tasks_on_connection_loss=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
-    broker_transport_options={"socket_connect_timeout": 1, "max_retries": 0},
+    broker_transport_options={"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0},
 )
 
 
-@app.task(name="forelabel.run_job")
-def run(job_id: int) -> None:
-    run_job(job_id)
+@app.task(name="forelabel.run_next_job")
+def run_next_job() -> None:
+    try:
+        if run_next(Job.objects.all()):
+            call_workers(1)
+    except Exception:
+        logger.exception("The worker cannot reach the database; it will try again")
 
 
-def send(jobs: Iterable[Job]) -> None:
-    for job in jobs:
-        run.apply_async([job.id], priority=job.priority, eta=job.due_at)
+def call_workers(jobs: int) -> None:
+    try:
+        for _ in range(min(jobs, MOST_MESSAGES)):
+            run_next_job.apply_async()
+    except Exception:
+        logger.warning("Redis cannot be reached; jobs wait in the database until it is back")
 
 
-@signals.worker_ready.connect
-def start_sweeping(**signal: Any) -> None:
-    threading.Thread(target=_sweep, daemon=True).start()
+def work(concurrency: int) -> None:
+    signals.worker_process_init.connect(lambda **_: activity.exit_when_idle(settings.WORKER_IDLE_SECONDS), weak=False)
+    looker = threading.Thread(target=_look_for_jobs, args=[concurrency], daemon=True)
+    signals.worker_ready.connect(lambda **_: looker.start(), weak=False)
+    app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", "--without-heartbeat"])
 
 
-def _sweep() -> None:
-    """Sends again the jobs whose message was lost, whose worker died, or that are to be tried again."""
+@signals.setup_logging.connect
+def keep_our_logging(**signal: Any) -> None:
+    """Celery leaves logging as the settings have it, because this receiver exists."""
+
+
+def _look_for_jobs(concurrency: int) -> None:
+    """Finds the jobs that no message announces: delayed, to be tried again, left by a dead worker or lost by Redis."""
+    housekeeper = Housekeeper()
     while True:
         try:
-            send(Job.objects.due()[:SWEEP_SIZE])
+            housekeeper.tick()
+            if (idle := concurrency - len(state.reserved_requests)) > 0:
+                call_workers(Job.objects.due()[:idle].count())
         except Exception:
             logger.exception("Could not look for waiting jobs; will try again")
         close_old_connections()
-        time.sleep(SWEEP_EVERY_SECONDS)
+        time.sleep(LOOK_EVERY_SECONDS)

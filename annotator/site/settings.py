@@ -12,6 +12,8 @@ from annotator.site.home import data_folder, secret_key
 HOME = data_folder()
 PUBLIC_URL = os.environ.get("FORELABEL_URL", "").rstrip("/")
 REDIS_URL = os.environ.get("REDIS_URL", "")
+JOB_LEASE_SECONDS = float(os.environ.get("FORELABEL_JOB_LEASE") or 20)
+WORKER_IDLE_SECONDS = float(os.environ.get("FORELABEL_WORKER_IDLE") or 30)
 
 SECRET_KEY = os.environ.get("FORELABEL_SECRET_KEY") or secret_key(HOME)
 DEBUG = False
@@ -78,9 +80,7 @@ if os.environ.get("DATABASE_URL"):
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "forelabel.sqlite3")}}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    from annotator.site.sqlite import OPTIONS
-
-    DATABASES["default"].update({"OPTIONS": OPTIONS, "CONN_MAX_AGE": None})
+    DATABASES["default"].update({"ENGINE": "annotator.site.sqlite", "CONN_MAX_AGE": None})
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "annotator.User"

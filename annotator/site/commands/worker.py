@@ -1,30 +1,27 @@
+import signal
 import sys
-import threading
 from contextlib import suppress
 
 import click
 from django.conf import settings
 
-from annotator.jobs.embedded import EmbeddedWorker
+from annotator.site import workers
 from annotator.site.installation import ready_database
 
 
 @click.command("worker")
 @click.option("--concurrency", default=2, show_default=True, type=click.IntRange(1), help="Processes, with Celery.")
-@click.option("--child", is_flag=True, hidden=True, help="Started by `serve`: stop when standard input closes.")
+@click.option("--child", is_flag=True, hidden=True)
 def command(concurrency: int, child: bool) -> None:
     """Run a job worker: Celery where REDIS_URL is set, else the embedded one."""
-    if not child:
-        ready_database()
+    if child:
+        workers.work_as_child()
+    ready_database()
     if settings.REDIS_URL:
-        from annotator.site.celery import app
+        from annotator.site import celery
 
-        app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", "--without-gossip", "--without-mingle"])
-        return
-    worker = EmbeddedWorker()
-    worker.start()
-    with suppress(KeyboardInterrupt):
-        if not child:
-            threading.Event().wait()
-        while sys.stdin.buffer.read(1):
-            worker.wake()
+        celery.work(concurrency)
+    else:
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
+        with suppress(KeyboardInterrupt):
+            workers.keep_child_working()

@@ -1,0 +1,1 @@
+"""The embedded database: Django's SQLite backend, with writers that take turns and share commits."""

@@ -1,0 +1,106 @@
+"""Real worker processes on the suite's database. They share no folder with the test, nor with each other."""
+
+import os
+from contextlib import ExitStack
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
+
+from annotator import jobs
+from annotator.actions import uploads
+from annotator.models import Job, JobState, StoredDocument
+from annotator.site import celery
+from preannotate.actions.terms import add_term
+from tests.installations import Installation, Redis, database_url, program, wait_until
+from tests.support import need
+
+
+@pytest.fixture
+def stack(transactional_db):
+    with ExitStack() as stack:
+        yield stack
+
+
+@pytest.fixture
+def redis(stack, tmp_path):
+    need(program("redis-server"), "install Redis")
+    return stack.enter_context(Redis(tmp_path))
+
+
+@pytest.fixture
+def start_worker(stack, tmp_path):
+    def start(name="host", redis=None, **settings):
+        host = Installation(
+            tmp_path / name,
+            DJANGO_SETTINGS_MODULE="tests.worker_settings",
+            DATABASE_URL=database_url(connection),
+            REDIS_URL=redis.url if redis else "",
+            **{"FORELABEL_JOB_LEASE": "2", **settings},
+        )
+        return stack.enter_context(host.worker("--concurrency=1"))
+
+    return start
+
+
+@pytest.fixture(params=["celery", "embedded"])
+def broker(request):
+    return request.getfixturevalue("redis") if request.param == "celery" else None
+
+
+def reaches(job, state):
+    return wait_until(lambda: Job.objects.filter(id=job.id, state=state).first())
+
+
+def waiting_job(file):
+    return jobs.enqueue("wait", None, {"file": str(file)})
+
+
+def test_celery_imports_and_pre_annotates_an_upload_with_nothing_but_the_database(redis, start_worker, project, lead):
+    start_worker(redis=redis)
+    add_term(project, lead, term="gout", label="Disease")
+    file = SimpleUploadedFile("queries.txt", b"late gout\nasthma\n")
+    uploads.receive(project, lead, files=[file], preview=False, batch_size=1)
+    wait_until(lambda: not Job.objects.active().exists())
+    documents = StoredDocument.objects.of(project).order_by("id")
+    assert [[span.quote(d.text) for span in d.suggestions] for d in documents] == [["gout"], []]
+
+
+def test_queueing_a_job_tells_redis(redis, settings, monkeypatch):
+    from redis import Redis as Client
+
+    settings.REDIS_URL = redis.url
+    monkeypatch.setenv("CELERY_BROKER_URL", redis.url)
+    jobs.enqueue("export", None)
+    assert wait_until(lambda: Client.from_url(redis.url).llen(celery.app.conf.task_default_queue)) == 1
+
+
+def test_work_spreads_over_the_workers_and_outlives_a_killed_one_and_redis(redis, start_worker, tmp_path):
+    doomed, survivor = start_worker("one", redis), start_worker("two", redis)
+    both = [waiting_job(tmp_path / "go") for _ in range(2)]
+    for job in both:
+        reaches(job, JobState.RUNNING)
+    doomed.kill()
+    redis.kill()
+    meanwhile = waiting_job(tmp_path / "go")
+    (tmp_path / "go").touch()
+    redis.start()
+    done = [reaches(job, JobState.DONE) for job in [*both, meanwhile]]
+    assert {job.result for job in done} <= set(survivor.family())
+    assert sorted(job.attempts for job in done) == [1, 1, 2]
+
+
+def test_a_cancelled_job_frees_its_worker_and_a_rested_worker_gives_back_its_memory(broker, start_worker, tmp_path):
+    worker = start_worker(redis=broker, FORELABEL_WORKER_IDLE="0.5")
+    endless = reaches(waiting_job(tmp_path / "never"), JobState.RUNNING)
+    jobs.cancel(Job.objects.filter(id=endless.id))
+    first = reaches(waiting_job(os.curdir), JobState.DONE).result
+    wait_until(lambda: first not in worker.family())
+    assert reaches(waiting_job(os.curdir), JobState.DONE).result != first
+
+
+def test_a_stopped_embedded_worker_hands_its_job_back_at_once(start_worker, tmp_path):
+    worker = start_worker(FORELABEL_JOB_LEASE="600")
+    job = reaches(waiting_job(tmp_path / "never"), JobState.RUNNING)
+    assert worker.stop() == 0
+    assert reaches(job, JobState.QUEUED).attempts == 0

@@ -1,0 +1,29 @@
+"""Settings for a worker process under test: the real ones, and a kind of job that waits until it is told to end."""
+
+import os
+import time
+from pathlib import Path
+
+from django.apps import AppConfig
+
+from annotator.site.settings import *  # noqa: F403
+from annotator.site.settings import INSTALLED_APPS
+
+
+class Waiting(AppConfig):
+    name = "tests"
+
+    def ready(self):
+        from annotator.jobs import job_kind
+
+        job_kind("wait", "tests.worker_settings.wait_for_file", "Waiting")
+
+
+def wait_for_file(job, progress):
+    while not Path(job.payload["file"]).exists():
+        progress(1, 2)
+        time.sleep(0.02)
+    return os.getpid()
+
+
+INSTALLED_APPS = [*INSTALLED_APPS, "tests.worker_settings.Waiting"]

@@ -50,7 +50,6 @@ def save_rule(project: Project, source: StoredSource | None = None, *, rule: Rul
 
 
 def upload_rules(project: Project, *, file: UploadedFile) -> list[StoredSource]:
-    """A rule takes the place of one that has the same name."""
     if (file.size or 0) > MAX_FILE_BYTES:
         raise InputError(f"A rule file holds at most {MAX_FILE_BYTES // 10**6} MB.", field="file")
     with TemporaryDirectory() as folder:
@@ -58,12 +57,12 @@ def upload_rules(project: Project, *, file: UploadedFile) -> list[StoredSource]:
         path.write_bytes(file.read())
         rules = read_rules(path, lambda rule: RuleSource(rule, project.scheme))
     with changing(project):
-        project.sources.filter(kind=Kind.RULE, name__in=[rule.name for rule in rules]).delete()
         return add_rules(project, rules)
 
 
 def add_rules(project: Project, rules: list[Rule]) -> list[StoredSource]:
-    """For use inside `changing`."""
+    """For use inside `changing`. A rule takes the place of one that has the same name."""
+    project.sources.filter(kind=Kind.RULE, name__in=[rule.name for rule in rules]).delete()
     if project.sources.filter(kind=Kind.RULE).count() + len(rules) > MAX_RULES:
         raise InputError(f"A project holds at most {MAX_RULES:,} rules. Put plain phrases in a dictionary.")
     return [

@@ -68,6 +68,15 @@ def test_commas_part_synonyms_only_where_nothing_else_does(saved, cells, synonym
     assert entry.names == ("gout", *synonyms)
 
 
+@pytest.mark.parametrize(
+    ("terms", "found"),
+    [("TOS CEFALEA DIARREA ANEMIA INSOMNIO", ["tos", "TOS"]), ("TOS WAS BRCA1 CLOCK SMARCD3", ["TOS"])],
+)
+def test_a_list_of_words_in_capitals_is_no_list_of_symbols(saved, terms, found):
+    pipeline, _ = assemble(dictionaries=[("Term", saved("a.txt", terms.replace(" ", "\n")))])
+    assert [quote for quote, _ in labelled(pipeline, "tos TOS")] == found
+
+
 def test_other_columns_are_attributes(saved):
     pipeline, _ = assemble("spc-es", [("Food", saved("foods.csv", "term,type,note\nkvas,Liquid,sour"))])
     [[span]] = pipeline.suggest([Document("d", "kvas")])

@@ -1,6 +1,7 @@
 """Reads dictionary and rule files. Each reader yields what it finds, with the line where it stood."""
 
 import gzip
+import re
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -33,6 +34,7 @@ from preannotate.sources.rules import Rule
 
 MAX_TERMS = 3_000_000
 MAX_RULES = 1_000
+_LONG_WORD = re.compile(r"\b[^\W\d_]{7,}\b")
 
 
 class Contents(NamedTuple):
@@ -71,7 +73,7 @@ def read_dictionary(
                     raise file.error(error.cause, f"line {line}" if line else "") from None
     if not any(contents):
         raise InputError("there are no terms in it.", place=", ".join(path.name for path in paths))
-    return contents._replace(notices=notices.lines())
+    return contents._replace(entries=_out_of_capitals(contents.entries), notices=notices.lines())
 
 
 def read_rules(path: Path, check: Callable[[Rule], object] = id) -> list[Rule]:
@@ -120,6 +122,15 @@ def _unpacked(file: InputFile, opened: ExitStack) -> InputFile:
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise file.error("it is damaged or cut off.") from None
     return file.replace(location=path, name=file.name.with_suffix(""))
+
+
+def _out_of_capitals(entries: list[Entry]) -> list[Entry]:
+    """In a list of words that is all in capitals, TOS is no symbol. A list of symbols has few long words."""
+    if len(entries) < 5 or any(name != name.upper() for entry in entries for name in entry.names):
+        return entries
+    if 2 * sum(bool(_LONG_WORD.search(entry.names[0])) for entry in entries) <= len(entries):
+        return entries
+    return [structs.replace(entry, names=tuple(map(str.lower, entry.names))) for entry in entries]
 
 
 def _checked(entry: Entry, label: str) -> Entry:

@@ -58,7 +58,11 @@ def _recount(batch_id: int, part: int) -> None:
         if not owed and block.recipe == recipe:
             return
         whole = block.recipe != recipe or None in positions.values()
-        wanted = range(part * BLOCK_SIZE + 1, (part + 1) * BLOCK_SIZE + 1) if whole else set(filter(None, positions.values()))
+        wanted = (
+            range(part * BLOCK_SIZE + 1, (part + 1) * BLOCK_SIZE + 1)
+            if whole
+            else set(filter(None, positions.values()))
+        )
         documents = worked_documents(batch, wanted, batch.project.scheme)
         tables = count(documents)
         for name, packed in [] if whole else block.tables.values_list("name", "packed"):

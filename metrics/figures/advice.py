@@ -38,7 +38,7 @@ def _work(study: Study) -> Advice:
                 _page(study, "Assign", "batches"),
             )
         elif study.pair_conditions:
-            yield "All the assigned work is done.", _page(study, "Export it", "export")
+            yield "All the assigned work is done.", _page(study, "Go on to the gold", "gold")
     if skipping := [each for each in study.shares if each.skipped]:
         url = reverse("batch", args=[study.project.slug, skipping[0].assignment.batch.number])
         yield f"Documents that were skipped: {sum(each.skipped for each in skipping):,}.", Action("See why", url)

@@ -70,8 +70,10 @@ def by_condition(study: Study) -> Table:
         cells = [title, chosen.documents, in_words(chosen.micro()), *scores, chosen.macro()]
         rows.append(Row(cells, study.documents("disagreements", condition=condition)))
     if set(CONDITIONS) <= set(study.pair_conditions):
-        gaps = [difference(study.final("pairs"), match, (ASSISTED, SCRATCH)) for match in ("lenient", "strict")]
-        rows.append(Row(["Gain with suggestions", None, None, *gaps, None], total=True, kind="points"))
+        gaps = difference(study.final("pairs"), (ASSISTED, SCRATCH))
+        rows.append(
+            Row(["Gain with suggestions", None, None, gaps["lenient"], gaps["strict"], None], total=True, kind="points")
+        )
     columns = [
         *(CONDITION, DOCUMENTS, BAND),
         Column("lenient_f", "Overlaps count (lenient F)", "score"),

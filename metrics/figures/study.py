@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable
-from functools import cached_property, wraps
+from functools import wraps
 from typing import Any, TypeVar
 from urllib.parse import urlencode
 
@@ -58,6 +58,10 @@ class Study:
             raise InputError(f"Nobody on this team is in a group called “{scope.group}”.", field="group")
         self.people = [pk for pk in self.names if not scope.group or self.groups.get(pk) == scope.group]
 
+    def forget(self) -> None:
+        """Frees the counts now. A template's context keeps a study alive until the next full garbage collection."""
+        self.worked_out.clear()
+
     def catch_up(self, seconds: float = float("inf")) -> int:
         """Counts what has not been counted yet. Returns how many blocks were left when the time ran out."""
         deadline = time.monotonic() + seconds
@@ -88,7 +92,8 @@ class Study:
         """The address of the documents behind a figure; metrics.figures.documents has the choices."""
         return self.url("figure-documents", show=show, **query)
 
-    @cached_property
+    @property
+    @shared
     def thresholds(self) -> Thresholds:
         return Thresholds.of(self.project)
 
@@ -131,17 +136,21 @@ class Study:
 
     @shared
     def agreement(self, condition: str, match: Match | None = None) -> Agreement:
-        return Agreement(self.pairs(condition), match or self.scope.match)
+        return (
+            self.agreement(condition).matching(match) if match else Agreement(self.pairs(condition), self.scope.match)
+        )
 
     @shared
     def pairs(self, condition: str) -> Facts:
         return self.final("pairs").where(condition=condition)
 
-    @cached_property
+    @property
+    @shared
     def pair_conditions(self) -> dict[str, str]:
         return {condition: title for condition, title in PAIR_CONDITIONS.items() if self.pairs(condition)}
 
-    @cached_property
+    @property
+    @shared
     def sheets_of_all_batches(self) -> Facts:
         """Effort of any purpose, with `practice`, `spans`, `actions` and `ms`. With a label, the counts are its own."""
         sheets = self.in_first_round(self.narrowed(with_practice(self.stored("sheets").where(imported=0)), batch=False))
@@ -154,7 +163,8 @@ class Study:
         each = divergence(sheets)
         return sheets.plus(spans=each.final, actions=each.actions, ms=sheets["active_ms"] + sheets["verification_ms"])
 
-    @cached_property
+    @property
+    @shared
     def sheets(self) -> Facts:
         """Those of ordinary work in scope."""
         return self.narrowed(self.sheets_of_all_batches).where(purpose=ORDINARY)
@@ -163,13 +173,15 @@ class Study:
         """Time belongs to a document, so a label's time is that of the documents which ended with such a span."""
         return sheets.where((sheets["ms"] > 0) & (sheets["spans"] > 0 if self.label else True))
 
-    @cached_property
+    @property
+    @shared
     def assignments(self) -> Any:
         chosen = {"batch__number": self.scope.batch, "round": self.scope.round, "user": self.annotator}
         in_scope = {name: value for name, value in chosen.items() if value}
         return Assignment.objects.of(self.project).filter(purpose=Purpose.LABEL, user__in=self.people, **in_scope)
 
-    @cached_property
+    @property
+    @shared
     def shares(self) -> list[AssignmentProgress]:
         pages = in_pages(self.assignments, size=200)
         found = (of_assignments(Assignment.objects.filter(id__in=[row[0] for row in page])) for page in pages)

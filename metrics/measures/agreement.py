@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from copy import copy
 from functools import cached_property
 
 import numpy as np
 from msgspec import structs
 
 from metrics.measures.bootstrap import Bootstrap, divide, mean_of_defined
-from metrics.measures.facts import Facts, group
+from metrics.measures.facts import Facts, Groups, group
 from metrics.measures.intervals import Estimate, undefined, wilson
 from metrics.measures.matches import PARTIAL_CREDIT, Match
 
@@ -28,10 +29,8 @@ class Agreement:
         cells = pairs.group("first", "second", "label")
         self._cell_pairs = list(zip(pairs.keys(cells, "first"), pairs.keys(cells, "second"), strict=True))
         self._cell_labels = pairs.keys(cells, "label")
-        matched, marked = _matched_and_marked(pairs, match)
-        if per_document:
-            matched, marked = np.nan_to_num(divide(matched, marked)), marked > 0
-        self._matched, self._marked = (self._bootstrap.by_lot(cells, values) for values in (matched, marked))
+        self._exact, self._partial, self._marked = _annotations(pairs, self._bootstrap, cells, per_document)
+        self._matched = self._exact + PARTIAL_CREDIT[match] * self._partial
         self._cells: dict[tuple[Pair | None, str | None], list[int]] = defaultdict(list)
         for cell in np.flatnonzero(self._marked.sum(axis=0)).tolist():
             pair, label = self._cell_pairs[cell], self._cell_labels[cell]
@@ -39,6 +38,12 @@ class Agreement:
                 self._cells[key].append(cell)
         self.pairs: list[Pair] = sorted(set(self._cell_pairs))
         self.labels: list[str] = sorted(label for pair, label in self._cells if pair is None and label is not None)
+
+    def matching(self, match: Match) -> "Agreement":
+        """The same counts under another rule, without going over the rows again."""
+        other = copy(self)
+        other._matched = self._exact + PARTIAL_CREDIT[match] * self._partial
+        return other
 
     @cached_property
     def documents(self) -> int:
@@ -116,22 +121,27 @@ def distinct_annotations(pairs: Facts) -> dict[str | None, int]:
     return {pairs.words("label")[label]: int(n) for label, n in enumerate(np.bincount(labels, spans)) if n}
 
 
-def difference(pairs: Facts, match: Match, conditions: Sequence[str]) -> Estimate:
+def difference(pairs: Facts, conditions: Sequence[str]) -> dict[Match, Estimate]:
     """The micro F of the first condition less that of the second, both from the same draws of the texts."""
     pairs = pairs.where(pairs.has("condition", *conditions))
     bootstrap, cells = Bootstrap(pairs), pairs.group("condition", "first", "second")
-    matched, marked = (bootstrap.by_lot(cells, values) for values in _matched_and_marked(pairs, match))
-    scores = divide(bootstrap.draw(matched), bootstrap.draw(marked))
-    of_cell = np.array(pairs.keys(cells, "condition"), str)
-    lots = min(int(marked[:, of_cell == name].any(axis=1).sum()) for name in conditions)
-    if not lots:
-        return undefined("it needs shared documents in both conditions")
-    one, other = (mean_of_defined(scores[:, of_cell == name]) for name in conditions)
-    return bootstrap.estimate(one - other, lots)
+    exact, partial, marked = _annotations(pairs, bootstrap, cells)
+    sides = [np.array(pairs.keys(cells, "condition"), str) == name for name in conditions]
+    lots = min(int(marked[:, side].any(axis=1).sum()) for side in sides)
+
+    def gap(credit: float) -> Estimate:
+        if not lots:
+            return undefined("it needs shared documents in both conditions")
+        scores = divide(bootstrap.draw(exact + credit * partial), bootstrap.draw(marked))
+        one, other = (mean_of_defined(scores[:, side]) for side in sides)
+        return bootstrap.estimate(one - other, lots)
+
+    return {match: gap(credit) for match, credit in PARTIAL_CREDIT.items()}
 
 
-def _matched_and_marked(pairs: Facts, match: Match) -> tuple[np.ndarray, np.ndarray]:
-    """Both count annotations, so an agreed pair counts 2, and F is the one over the other."""
-    exact, partial = pairs["exact"], pairs["partial"]
-    matched = 2 * (exact + PARTIAL_CREDIT[match] * partial)
-    return matched, 2 * (exact + partial) + pairs["only_first"] + pairs["only_second"]
+def _annotations(pairs: Facts, bootstrap: Bootstrap, cells: Groups, per_document: bool = False) -> list[np.ndarray]:
+    """Those matched exactly, those matched partly, and all, by lot and cell. An agreed pair counts 2."""
+    exact, partial = 2 * pairs["exact"], 2 * pairs["partial"]
+    marked = exact + partial + pairs["only_first"] + pairs["only_second"]
+    counts = (values / np.maximum(marked, 1) if per_document else values for values in (exact, partial, marked))
+    return bootstrap.by_lot(cells, *counts)

@@ -44,7 +44,7 @@ def anchoring(suggested: Facts, label: str | None = None) -> Anchoring:
     conditions = Groups((~suggested.has("condition", ASSISTED)).astype(np.intp), 2)
 
     def contrast(parts: np.ndarray, wholes: np.ndarray) -> Contrast:
-        part, whole = bootstrap.by_lot(conditions, parts), bootstrap.by_lot(conditions, wholes)
+        part, whole = bootstrap.by_lot(conditions, parts, wholes)
         if not (lots := int(whole.all(axis=1).sum())):
             return Contrast(*[undefined("nothing was suggested in these documents")] * 3)
         assisted, scratch = divide(bootstrap.draw(part), bootstrap.draw(whole)).T

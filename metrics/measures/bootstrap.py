@@ -22,17 +22,22 @@ class Bootstrap:
     """
 
     def __init__(self, facts: Facts) -> None:
-        units = group(facts["source"] + facts.has("source", "") * (len(facts.words("source")) + facts["document"]))
+        own_text = facts.has("source", "")
+        units = (
+            facts.group("document")
+            if own_text.all()
+            else group(np.where(own_text, -facts["document"] - 1, facts["source"]))
+        )
         self.note = ""
         if units.size < ENOUGH_TEXTS:
             units, self.note = facts.group("document"), FEW_TEXTS
         self.lots = min(units.size, MOST_LOTS)
         self._lot_of_row = _deal(units.size, self.lots)[units.of_row]
 
-    def by_lot(self, cells: Groups, values: np.ndarray) -> np.ndarray:
-        """The sums of `values`, with a row for each lot and a column for each cell."""
+    def by_lot(self, cells: Groups, *columns: np.ndarray) -> list[np.ndarray]:
+        """The sums of each column of values, with a row for each lot and a column for each cell."""
         slots = self._lot_of_row * cells.size + cells.of_row
-        return np.bincount(slots, values, self.lots * cells.size).reshape(self.lots, cells.size)
+        return [np.bincount(slots, each, self.lots * cells.size).reshape(self.lots, cells.size) for each in columns]
 
     def draw(self, by_lot: np.ndarray) -> np.ndarray:
         return _weights(self.lots) @ by_lot

@@ -6,14 +6,13 @@ from typing import TYPE_CHECKING, Any
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from annotator.access import Access, Request, page
+from annotator.access import Request
 from annotator.inputs import checked
-from annotator.models import Project
 from annotator.text import Span
 from annotator.views.forms import page_of
 from metrics.figures.catalogue import AGREEMENT
 from metrics.figures.scope import SHOW, DocumentsInput
-from metrics.views.figures import READ, counting, filled, frame, study_of, tabs
+from metrics.views.figures import filled, frame, studying, tabs
 
 if TYPE_CHECKING:
     from metrics.figures.documents import Compared
@@ -23,13 +22,11 @@ WHOLE_TEXT, CONTEXT, MOST_EXCERPTS = 500, 90, 6  # a longer text is shown as exc
 MOST_DISPUTED = 12
 
 
-@page(Access.LEAD, READ)
-def documents(request: Request, project: Project) -> HttpResponse:
+@studying()
+def documents(request: Request, study: "Study") -> HttpResponse:
     from metrics.figures.documents import behind, compare
 
-    study, chosen = study_of(request, project), checked(DocumentsInput, filled(request))
-    if waiting := counting(request, study):
-        return waiting
+    chosen = checked(DocumentsInput, filled(request))
     ids = page_of(request, behind(study, request.user, **chosen), 20)
     show, fields = chosen.get("show", ""), DocumentsInput().fields
     context = {

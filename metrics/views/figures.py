@@ -1,13 +1,14 @@
 """The dashboards. Each draws the figures that the catalogue lists for it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from math import inf
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
-from annotator.access import Access, Request, page
+from annotator.access import Access, Request, View, page
 from annotator.inputs import checked
 from annotator.models import Batch, Project
 from annotator.views.forms import Form, page_of
@@ -25,51 +26,62 @@ ROWS_ON_A_DASHBOARD, RANKED_ROWS_ON_A_DASHBOARD = 20, 8
 SECONDS_TO_COUNT = 1.5  # after which the page says that it is counting, and comes back by itself
 
 
-@page(Access.LEAD, READ)
-def dashboard(
-    request: Request, project: Project, section: catalogue.Section, number: int | None = None
-) -> HttpResponse:
-    fixed = {} if number is None else {"batch": get_object_or_404(Batch.objects.of(project), number=number).number}
-    study = study_of(request, project, **fixed)
-    if waiting := counting(request, study):
-        return waiting
+def studying(*, seconds_to_count: float = SECONDS_TO_COUNT) -> Callable[[View], View]:
+    """Guards a page of figures. In the place of the project it gets a study: in the address's scope, and up to date."""
+
+    def decorate(view: View) -> View:
+        @page(Access.LEAD, READ)
+        def opened(request: Request, project: Project, number: int | None = None, **arguments: Any) -> HttpResponseBase:
+            scope = checked(ScopeInput, filled(request))
+            if number is not None:
+                scope["batch"] = get_object_or_404(Batch.objects.of(project), number=number).number
+            study = open_study(project, **scope)
+            if seconds_to_count and (left := study.catch_up(seconds_to_count)):
+                return render(request, "figures/counting.html", {"left": left})
+            try:
+                return view(request, study, **arguments)
+            finally:
+                study.forget()
+
+        return opened
+
+    return decorate
+
+
+@studying()
+def dashboard(request: Request, study: "Study", section: catalogue.Section) -> HttpResponse:
     figures = []
     for figure in section.figures:
         table = figure.compute(study)
         most = RANKED_ROWS_ON_A_DASHBOARD if table.ranked else ROWS_ON_A_DASHBOARD
         figures.append(linked(study, figure, table, table.rows[:most]))
-    title, family = next(((t, f) for t, f in catalogue.FAMILIES.items() if section in f), (f"Batch {number}", ()))
-    context = {"title": title, "section": section, "figures": figures, "fixed_batch": number}
+    batch = study.scope.batch if section is catalogue.BATCH else None
+    title, family = next(((t, f) for t, f in catalogue.FAMILIES.items() if section in f), (f"Batch {batch}", ()))
+    context = {"title": title, "section": section, "figures": figures, "fixed_batch": batch}
     return render(request, "figures/dashboard.html", frame(study) | context | {"tabs": tabs(study, family, section)})
 
 
-@page(Access.LEAD, READ)
-def one_figure(request: Request, project: Project, name: str) -> HttpResponse:
-    study, figure = study_of(request, project), named(name)
-    if waiting := counting(request, study):
-        return waiting
+@studying()
+def one_figure(request: Request, study: "Study", name: str) -> HttpResponse:
+    figure = named(name)
     table = figure.compute(study)
     rows = page_of(request, table.rows, 100)
     context = {"title": figure.title, "shown": linked(study, figure, table, rows), "page": rows}
     return render(request, "figures/one.html", frame(study) | context)
 
 
-@page(Access.LEAD, READ)
-def figure_csv(request: Request, project: Project, name: str) -> HttpResponse:
-    study = study_of(request, project)
-    study.catch_up()
+@studying(seconds_to_count=inf)
+def figure_csv(request: Request, study: "Study", name: str) -> HttpResponse:
     return files.csv_file(study, named(name))
 
 
-@page(Access.LEAD, READ)
-def figure_svg(request: Request, project: Project, name: str) -> HttpResponse:
-    return files.svg_file(study_of(request, project), named(name), request.GET.get("drawing", ""))
+@studying(seconds_to_count=0)  # most often it draws what its page has just shown
+def figure_svg(request: Request, study: "Study", name: str) -> HttpResponse:
+    return files.svg_file(study, named(name), request.GET.get("drawing", ""))
 
 
-@page(Access.LEAD, READ)
-def download_report(request: Request, project: Project) -> HttpResponse:
-    study = study_of(request, project)
-    study.catch_up()
+@studying(seconds_to_count=inf)
+def download_report(request: Request, study: "Study") -> HttpResponse:
     return report.as_file(study)
 
 
@@ -90,15 +102,6 @@ def named(name: str) -> Figure:
 
 def filled(request: Request) -> dict[str, str]:
     return {name: value for name, value in request.GET.dict().items() if value}
-
-
-def study_of(request: Request, project: Project, **fixed: Any) -> "Study":
-    return open_study(project, **(checked(ScopeInput, filled(request)) | fixed))
-
-
-def counting(request: Request, study: "Study") -> HttpResponse | None:
-    left = study.catch_up(SECONDS_TO_COUNT)
-    return render(request, "figures/counting.html", {"left": left}) if left else None
 
 
 def linked(study: "Study", figure: Figure, table: Table, rows: Any) -> Shown:

@@ -6,6 +6,8 @@ import json
 import re
 import subprocess
 import sys
+from itertools import count
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -17,8 +19,8 @@ from lxml import etree
 from annotator.actions import schemes
 from annotator.site.commands.report import command as report_command
 from annotator.text import Span
+from metrics.figures import study
 from metrics.figures.catalogue import FAMILIES, all_figures
-from metrics.views import figures as views
 from tests.metrics.figures.conftest import GOUT, TEXT, suggested
 from tests.support import add_batches, finish, give, opened
 
@@ -158,7 +160,7 @@ def test_a_chart_is_drawn_anew_where_no_page_has_named_it(worked, pages):
 
 
 def test_a_page_says_that_it_is_counting_rather_than_show_old_figures(worked, pages, monkeypatch):
-    monkeypatch.setattr(views, "SECONDS_TO_COUNT", -1)
+    monkeypatch.setattr(study, "time", SimpleNamespace(monotonic=count(step=10).__next__))
     page = pages.get("/p/trial/overview/").text
     assert "Counting the work" in page
     assert "Time saved" not in page

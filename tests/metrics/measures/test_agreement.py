@@ -84,9 +84,9 @@ def test_conditions_are_compared_by_the_same_draws():
         works = [Work(1, ONE, condition=condition), Work(2, ONE if agreed else FIVE[1:2], condition=condition)]
         return WorkedDocument(n, TEXT, works)
 
-    gap = difference(count(map(document, range(200)))["pairs"], "lenient", ("assisted", "scratch"))
+    gap = difference(count(map(document, range(200)))["pairs"], ("assisted", "scratch"))["lenient"]
     assert 0.25 < gap.low < gap.value == pytest.approx(0.4)
-    assert difference(count(map(document, range(100)))["pairs"], "lenient", ("assisted", "scratch")).value is None
+    assert difference(count(map(document, range(100)))["pairs"], ("assisted", "scratch"))["lenient"].value is None
 
 
 def test_the_latest_round_of_each_person_is_paired_and_each_round_by_itself():

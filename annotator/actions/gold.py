@@ -1,7 +1,7 @@
 """Writes the gold of documents that the project already has."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
@@ -24,7 +24,7 @@ class NewGold(NamedTuple):
 def store_gold(project: Project, by_document: Mapping[int, NewGold | None]) -> None:
     """None removes a document's gold. Only an adjudication replaces gold that was adjudicated or imported."""
     places = lock_documents(list(by_document))
-    rows = Gold.objects.filter(document__in=list(places)).values_list("pk", "spans", "origin", "note")
+    rows: Any = Gold.objects.filter(document__in=list(places)).values_list("pk", "spans", "origin", "note")
     held = {pk: NewGold(*gold) for pk, *gold in rows}
     changed = {pk: by_document[pk] for pk in places if _replaces(by_document[pk], held.get(pk))}
     if not changed:

@@ -36,7 +36,8 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
             works[pk] = work
             documents[document].works.append(work)
         _add_logs(works, scheme)
-    for pk, origin, spans in Gold.objects.settled().filter(pk__in=list(documents)).values_list("pk", "origin", "spans"):
+    gold: Any = Gold.objects.settled().filter(pk__in=list(documents)).values_list("pk", "origin", "spans")
+    for pk, origin, spans in gold:
         # Gold that came from a document's only annotator would agree with them by construction.
         people = {work.annotator for work in documents[pk].works if work.purpose == Purpose.LABEL}
         if origin == Gold.Origin.IMPORTED or (origin != Gold.Origin.SINGLE and len(people) > 1):

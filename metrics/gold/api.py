@@ -120,7 +120,7 @@ class DictionaryCheck(_GoldEndpoint):
 
 
 class MissSummary(serializers.ModelSerializer):
-    label = serializers.SerializerMethodField()
+    label = serializers.SerializerMethodField()  # type: ignore[assignment]
     documents = serializers.SerializerMethodField(help_text="The ids of a few that have it.")
     verdict = serializers.CharField()
     reviewer = serializers.StringRelatedField(allow_null=True)  # type: ignore[var-annotated]

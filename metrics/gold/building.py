@@ -42,6 +42,8 @@ def start_build(
 ) -> Job:
     if not Worksheet.objects.final().filter(batch__in=numbered_batches(project, batches)).exists():
         raise InputError("Nobody has finished a document there yet, so there is nothing to build gold from.")
+    if not preview and any(not build_of(job).preview for job in project.jobs.active().filter(kind=KIND)):
+        raise InputError("The gold is being built this moment. Wait for that, or cancel it.")
     build = Build(RuleSettings(**thresholds_of(project) | settings), batches, in_progress, preview)
     return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=Priority.WAITED_FOR)
 

@@ -129,7 +129,7 @@ class NewReview(serializers.Serializer):
 
 
 class MissSearch(serializers.Serializer):
-    label = serializers.CharField(default="", allow_blank=True, max_length=100, help_text="Its name.")
+    label = serializers.CharField(default="", allow_blank=True, help_text="Its name.")  # type: ignore[assignment]
     show = Choice(
         [
             ("waiting", "All that wait"),

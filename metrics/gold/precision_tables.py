@@ -1,6 +1,7 @@
 """Dictionary precision as figures, from the counts that a worker last stored."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from urllib.parse import urlencode
 
 import msgspec
@@ -75,7 +76,7 @@ def _row(study: Study, person: int | None, what: str) -> Row:
     return Row(cells, url, total=person is None)
 
 
-def _table(study: Study, keys: list[tuple[int | None, str]]) -> Table:
+def _table(study: Study, keys: Sequence[tuple[int | None, str]]) -> Table:
     everything, scratch = _cells(study)
     rows = [_row(study, *key) for key in keys] if everything else []
     finding = [CIRCULAR] * (everything != scratch)

@@ -33,7 +33,7 @@ def by_rule(request: Request, project: Project) -> HttpResponse:
     form = Form(request, inputs.NewBuild, building.thresholds_of(project) | initial)
     if form.submits(partial(building.start_build, project)):
         return redirect("gold-rule", project.slug)
-    context = {"form": form, "job": job, "build": build, "standing": finding.standing(project)}
+    context: dict[str, Any] = {"form": form, "job": job, "build": build, "standing": finding.standing(project)}
     if job and job.result:
         context["tables"] = {standing: _by_label_and_reason(job.result["spans"], standing) for standing in STANDINGS}
     return render(request, "gold/rule.html", context)

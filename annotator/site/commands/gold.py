@@ -19,7 +19,7 @@ from metrics.measures.gold.rules import RuleName, RuleSettings
 from preannotate.pipeline import Pipeline
 
 DEFAULTS = RuleSettings()
-PERCENT: dict[str, Any] = {"type": click.FloatRange(0, 100), "metavar": "PERCENT", "show_default": True}
+PERCENT: dict[str, Any] = {"type": float, "metavar": "PERCENT", "show_default": True}
 
 
 @click.command()

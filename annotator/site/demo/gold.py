@@ -4,9 +4,10 @@ import uuid
 from collections.abc import Mapping
 
 from annotator.actions import assigning, people
+from annotator.actions.finding import numbered_batches
 from annotator.actions.labelling import Change, open_worksheets, save_changes
 from annotator.jobs import run_until_done
-from annotator.models import UNFINISHED, Assignment, Batch, Gold, Job, Project, Purpose, User
+from annotator.models import UNFINISHED, Assignment, Gold, Job, Project, Purpose, User
 from annotator.site.demo.simulation import SimulatedAnnotator
 from annotator.text import Span
 from annotator.text.edits import Edit
@@ -34,7 +35,7 @@ def add_gold(project: Project, lead: User, right: Right) -> None:
     if number := doubtful.values_list("document__batch__number", flat=True).first():
         panels.start_adjudication(project, adjudicators=[lead], batches=[number], blind=False)
     training = assigning.Plan(purpose=Purpose.TRAINING, condition="scratch")
-    for assignment in assigning.assign(project, Batch.objects.of(project).filter(number=1), [trainee], training):
+    for assignment in assigning.assign(project, numbered_batches(project, [1]), [trainee], training):
         SimulatedAnnotator(trainee, care=0.7, pace=1.5).work(project, assignment, right)
     _review(project, right)
     description = "Model-written texts, labelled and adjudicated by simulated people."
@@ -51,7 +52,8 @@ def _member(project: Project, part: str) -> User:
 
 
 def _run(job: Job | None) -> None:
-    for _ in run_until_done(Job.objects.filter(id=job and job.id)):
+    assert job is not None
+    for _ in run_until_done(Job.objects.filter(id=job.id)):
         pass
 
 

@@ -7,6 +7,7 @@ from typing import Literal, Protocol
 
 from msgspec import Struct
 
+from annotator.errors import InputError
 from annotator.text import Scheme, Span
 from metrics.measures.gold import reasons
 from metrics.measures.gold.lexicon import Lexicon
@@ -22,6 +23,10 @@ class RuleSettings(Struct, frozen=True):
     f_threshold: float = 100 * RELIABLE_F
     precision_threshold: float = 100 * PRECISE
     drop_undecided: bool = False
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.f_threshold <= 100 and 0 <= self.precision_threshold <= 100):
+            raise InputError("A threshold is a number from 0 to 100.")
 
     def __str__(self) -> str:
         thresholds = f"F over {self.f_threshold:g}, precision over {self.precision_threshold:g}"

@@ -31,10 +31,11 @@ def plain_environment(**settings: str) -> dict[str, str]:
     return {name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ} | settings
 
 
-def run(*command: str | Path, environment: Mapping[str, str] | None = None) -> Cost:
+def run(*command: str | Path, environment: Mapping[str, str] | None = None, folder: Path | None = None) -> Cost:
+    environment = environment or plain_environment()
     with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
         started = time.perf_counter()
-        child = subprocess.Popen(command, env=environment or plain_environment(), stdout=output, stderr=errors)
+        child = subprocess.Popen(command, env=environment, cwd=folder, stdout=output, stderr=errors)
         _, child.returncode, usage = os.wait4(child.pid, 0)
         seconds = time.perf_counter() - started
         output.seek(0)

@@ -42,8 +42,8 @@ class Doccano(Peer):
         """Its own `webserver` command is the same gunicorn, but listens on every interface."""
         doccano = self.program("doccano")
         if not self._set_up:
-            run(doccano, "init", environment=self.environment)
-            run(doccano, "createuser", "--username", "lead", "--password", PASSWORD, environment=self.environment)
+            for step in (["init"], ["createuser", "--username", "lead", "--password", PASSWORD]):
+                run(doccano, *step, environment=self.environment, folder=self.place.data)
             self._set_up = True
         with self.answering("/v1/health/", self.gunicorn("backend", "config.wsgi"), [doccano, "task"]) as servers:
             yield servers

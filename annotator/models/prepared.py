@@ -1,0 +1,68 @@
+"""For the few queries that every save runs: building a queryset and its SQL costs ten times what running it does."""
+
+from collections.abc import Callable, Collection
+from copy import copy
+from functools import lru_cache, wraps
+from typing import Any, ParamSpec, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections, models
+
+Arguments = ParamSpec("Arguments")
+Row = TypeVar("Row")
+
+LONGEST_KEPT = 32  # values in all; a query with more is rare, and is built each time
+_INTEGERS = range(-(2**63), 2**63)
+
+
+class _Slot(models.Expression):
+    """Stands for the value with this number until the query is run."""
+
+    def __init__(self, number: int) -> None:
+        super().__init__(models.Field())
+        self.number = number
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
+        return "%s", [self]
+
+
+def prepared(build: Callable[Arguments, models.QuerySet[Any, Row]]) -> Callable[Arguments, list[Row]]:
+    """Turns a function that returns a queryset into one that returns its rows, and that compiles it only once.
+
+    The arguments are rows, numbers, strings or collections of these. The function may only hand them to exact and `in`
+    filters: it never sees their values.
+    """
+
+    @lru_cache
+    def compiled(lengths: tuple[int | None, ...]) -> tuple[Any, Any, str, tuple[Any, ...]]:
+        slots = map(_Slot, range(LONGEST_KEPT))
+        stand_ins = [next(slots) if length is None else [next(slots) for _ in range(length)] for length in lengths]
+        rows = build(*stand_ins)  # type: ignore[arg-type, call-arg]
+        compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        return rows, compiler, *compiler.as_sql()
+
+    @wraps(build)
+    def run(*arguments: Any) -> list[Row]:
+        lengths = tuple(len(argument) if _is_many(argument) else None for argument in arguments)
+        values = [_plain(value) for argument in arguments for value in (argument if _is_many(argument) else [argument])]
+        if 0 in lengths or len(values) > LONGEST_KEPT:
+            return list(build(*arguments))  # type: ignore[call-arg]
+        template, shared_compiler, sql, parameters = compiled(lengths)
+        filled = [values[one.number] if isinstance(one, _Slot) else one for one in parameters]
+        # Shallow copies, since threads share the originals.
+        compiler, query = copy(shared_compiler), copy(template.query)
+        compiler.connection, compiler.as_sql = connections[DEFAULT_DB_ALIAS], lambda: (sql, filled)
+        query.get_compiler = lambda *_, **__: compiler
+        return list(template._iterable_class(models.QuerySet(template.model, query)))
+
+    return run  # type: ignore[return-value]
+
+
+def _is_many(argument: Any) -> bool:
+    return isinstance(argument, Collection) and not isinstance(argument, str)
+
+
+def _plain(value: Any) -> int | str | None:
+    """A number that no column can hold becomes NULL, which equals nothing."""
+    if isinstance(value, models.Model):
+        return value.pk
+    return None if isinstance(value, int) and value not in _INTEGERS else value

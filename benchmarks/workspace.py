@@ -41,7 +41,7 @@ def assigned(site: Installation, person: Client, slug: str, documents: Iterable[
     site.run("import", slug, source, "--spans-as", "suggestions", "--wait")
     api = f"/api/v1/projects/{slug}"
     person.post(f"{api}/members/", {"username": "measurer"})
-    [share] = person.post(f"{api}/assignments/", {"batches": [1], "people": ["measurer"], "control_share": 0})["made"]
+    [share] = person.post(f"{api}/assignments/", {"batches": [1], "people": ["measurer"], "control_percent": 0})["made"]
     return f"/p/{slug}/work/{share['id']}/"
 
 

@@ -274,7 +274,7 @@ export class Session {
   }
 
   #publish() {
+    this.sender.send(); // first, so that no fault in drawing can hold up saving
     this.changed();
-    this.sender.send();
   }
 }

@@ -1,8 +1,9 @@
 """Files sent from a page or the API: stored, previewed and imported by jobs."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -19,23 +20,34 @@ from annotator.errors import InputError
 from annotator.formats import Notices, describe
 from annotator.models import Job, Priority, Project, StoredFile, Upload, User
 from annotator.models.files import CHUNK_BYTES
+from annotator.text.sections import is_product_information
 
 PREVIEW_DOCUMENTS = 8
 PREVIEW_CHARACTERS = 400
 QUICK_BYTES = 20 << 20
 
 
-def receive(project: Project, author: User, *, files: Sequence[UploadedFile], preview: bool, **options: Any) -> Upload:
+def store_sent(project: Project, files: Sequence[UploadedFile]) -> list[StoredFile]:
     names = [file.name or "file" for file in files]
     if len({name.casefold() for name in names}) < len(names):
         raise InputError("Two of the files have the same name. Send their folders as one zip.", field="files")
     if sum(file.size or 0 for file in files) > settings.MAX_UPLOAD_BYTES:
         raise InputError(f"An upload holds at most {settings.MAX_UPLOAD_BYTES >> 20:,} MB.", field="files")
-    title = names[0] + (f" and {len(names) - 1:,} more" if len(names) > 1 else "")
+    return [
+        project.files.create(name=name).fill(iter(partial(file.read, CHUNK_BYTES), b""))
+        for name, file in zip(names, files, strict=True)
+    ]
+
+
+def priority_for(files: Iterable[StoredFile]) -> Priority:
+    return Priority.WAITED_FOR if sum(file.size for file in files) < QUICK_BYTES else Priority.NORMAL
+
+
+def receive(project: Project, author: User, *, files: Sequence[UploadedFile], preview: bool, **options: Any) -> Upload:
+    stored = store_sent(project, files)
+    title = stored[0].name + (f" and {len(stored) - 1:,} more" if len(stored) > 1 else "")
     upload = Upload.objects.create(project=project, name=title, author=author)
-    for name, file in zip(names, files, strict=True):
-        stored = upload.files.create(project=project, name=name)
-        stored.fill(iter(lambda file=file: file.read(CHUNK_BYTES), b""))  # type: ignore[misc]
+    upload.files.set(stored)
     return process(upload, preview=preview, **options)
 
 
@@ -47,7 +59,7 @@ def process(upload: Upload, *, preview: bool, **options: Any) -> Upload:
         return upload
     jobs.cancel(Job.objects.filter(id=upload.job_id))
     upload.options = {**upload.options, **options}
-    priority = Priority.WAITED_FOR if sum(file.size for file in upload.files.all()) < QUICK_BYTES else Priority.NORMAL
+    priority = priority_for(upload.files.all())
     upload.job = jobs.enqueue(
         "preview" if preview else "import", upload.project, {"upload": upload.id}, priority=priority
     )
@@ -71,6 +83,7 @@ def options_of(upload: Upload) -> ImportOptions:
 
 
 def run_preview(job: Job, progress: jobs.Progress) -> None:
+    """Also proposes the options that the files call for, where none has been chosen."""
     if not (upload := _awaiting(job)):
         return
     options, notices = options_of(upload), Notices()
@@ -78,7 +91,14 @@ def run_preview(job: Job, progress: jobs.Progress) -> None:
     with _on_disk(upload) as path:
         preview: dict[str, Any] = {"input": describe(path, options.reading)}
         current.update(preview=preview)  # so that the columns can be chosen even if the reading fails
-        with closing(Stage(read_inputs([path], options, notices), options, progress)) as stage:
+        documents = read_inputs([path], options, notices)
+        opening = next(documents)
+        if "split" not in upload.options and is_product_information(opening.sections):
+            upload.options["split"] = "sentences"
+        options = options_of(upload)
+        with closing(Stage(chain([opening], documents), options, progress)) as stage:
+            if len(stage.annotators) > 1:
+                upload.options.setdefault("spans_as", "annotations")
             firsts = [copies[0] for copies in islice(stage, PREVIEW_DOCUMENTS)]
             preview |= {
                 "documents": len(stage),
@@ -96,7 +116,7 @@ def run_preview(job: Job, progress: jobs.Progress) -> None:
                     for document in firsts
                 ],
             }
-    current.update(preview=preview)
+    current.update(preview=preview, options=upload.options)
 
 
 def run_import(job: Job, progress: jobs.Progress) -> None:

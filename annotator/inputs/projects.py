@@ -117,7 +117,7 @@ class LabelDetails(serializers.Serializer):
         style={"widget": "radios"},
     )
     exact_agreement = serializers.BooleanField(
-        required=False, label="For gold by rule, annotators must agree on the exact words and attributes"
+        required=False, label="For the DrugSemantics gold rule, annotators must agree on the exact words and attributes"
     )
     dictionary_check = serializers.BooleanField(
         required=False, label="Check annotators' spans against this label's dictionary"

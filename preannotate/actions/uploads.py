@@ -6,15 +6,14 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import msgspec
-from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator import jobs
-from annotator.actions.uploads import QUICK_BYTES
+from annotator.actions.uploads import priority_for, store_sent
 from annotator.errors import InputError
-from annotator.models import Job, JobState, Priority, Project
+from annotator.models import Job, JobState, Project
 from annotator.models.files import CHUNK_BYTES
 from preannotate.actions.rules import add_rules
 from preannotate.actions.sources import changing, free_name
@@ -38,25 +37,16 @@ def receive(
     name: str = "",
     replaces: StoredSource | None = None,
 ) -> Job:
-    names = [file.name or "file" for file in files]
-    size = sum(file.size or 0 for file in files)
-    if len({name.casefold() for name in names}) < len(names):
-        raise InputError("Two of the files have the same name.", field="files")
-    if size > settings.MAX_UPLOAD_BYTES:
-        raise InputError(f"An upload holds at most {settings.MAX_UPLOAD_BYTES >> 20:,} MB.", field="files")
     if replaces and replaces.kind not in (Kind.UPLOADED, Kind.SHIPPED, Kind.METAMAP):
         raise InputError(f"“{replaces.name}” did not come from a file.", field="replaces")
-    stored = [
-        project.files.create(name=own).fill(iter(lambda file=file: file.read(CHUNK_BYTES), b""))  # type: ignore[misc]
-        for own, file in zip(names, files, strict=True)
-    ]
+    stored = store_sent(project, files)
     payload = {
         "files": [file.id for file in stored],
-        "name": name or name_of(Path(names[0])),
+        "name": name or name_of(Path(stored[0].name)),
         "label": label,
         "replaces": replaces and replaces.id,
     }
-    return jobs.enqueue(READ, project, payload, priority=Priority.WAITED_FOR if size < QUICK_BYTES else Priority.NORMAL)
+    return jobs.enqueue(READ, project, payload, priority=priority_for(stored))
 
 
 def unfinished(project: Project) -> QuerySet[Job]:

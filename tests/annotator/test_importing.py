@@ -157,3 +157,20 @@ def test_a_nul_is_replaced_at_the_same_length_on_either_database(project, lead):
 def test_pseudonyms_hide_names(project):
     imported(project, [GOUT.replace(annotator="ana"), GOUT.replace(annotator="luis")], spans_as="annotations")
     assert [document.annotator for document in exported(project, pseudonyms=True)] == ["annotator 1", "annotator 2"]
+
+
+def test_a_preview_proposes_finished_work_for_several_annotators_until_told_otherwise(project, lead):
+    content = b'{"id": "1", "text": "flu", "annotator": "ana"}\n{"id": "1", "text": "flu", "annotator": "luis"}'
+    sent = upload(project, lead, "team.jsonl", content, preview=True)
+    assert sent.options["spans_as"] == "annotations"
+    uploads.process(sent, preview=True, spans_as="nothing")
+    run_jobs()
+    sent.refresh_from_db()
+    assert sent.options["spans_as"] == "nothing"
+
+
+def test_a_preview_proposes_sentences_for_an_spc(project, lead, shared_data):
+    [spc] = (shared_data / "spc").glob("xenical*.pdf")
+    sent = upload(project, lead, spc.name, spc.read_bytes(), preview=True)
+    assert sent.options["split"] == "sentences"
+    assert sent.preview["documents"] > 100

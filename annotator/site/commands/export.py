@@ -15,7 +15,7 @@ from annotator.site.terminal import notify, output_option, progress_bar
 @click.command("export")
 @click.argument("slug")
 @click.option("--layer", metavar="annotations|suggestions|gold|log", help="Annotations by default.")
-@click.option("--to", metavar="FORMAT", help="JSON Lines by default.")
+@click.option("--to", metavar="FORMAT", help="By default as the ending of -o says, or JSON Lines.")
 @click.option("--batches", metavar="1,2,7", help="Only these.")
 @click.option("--whole-texts", is_flag=True, help="Put sentences' spans back on the texts that they came from.")
 @click.option("--pseudonyms", is_flag=True, help="Numbers in the place of annotators' names.")
@@ -32,7 +32,8 @@ def command(slug: str, output: Path | None, **given: object) -> None:
             with output_stream(output) as out:
                 export.write(out)
         else:
-            write_to(output, export.documents(), options.to, export.notices, export.project.scheme, export.splits)
+            chosen = options.to if given["to"] else ""
+            write_to(output, export.documents(), chosen, export.notices, export.project.scheme, export.splits)
     notify(export.notices.lines())
     if not export.written:
         notify([f"{slug} has no {options.layer} yet."])

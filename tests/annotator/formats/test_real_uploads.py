@@ -25,7 +25,8 @@ def stored(project):
 def test_the_upload_page_imports_each_real_file(shared_data, project, lead, pages_as, name):
     path, client = shared_data / name, pages_as(lead)
     files = [SimpleUploadedFile(each.name, each.read_bytes()) for each in (path.iterdir() if path.is_dir() else [path])]
-    preview = client.post(reverse("upload", args=[project.slug]), {"files": files, "preview": "true"}).url
+    whole = {"files": files, "preview": "true", "split": ""}
+    preview = client.post(reverse("upload", args=[project.slug]), whole).url
     run_jobs()
     assert client.get(preview).context["found"]["documents"] == REAL_FILES[name][1]
     client.post(preview, {"preview": "false"})

@@ -1,13 +1,14 @@
 """Runs the sources over documents, and settles what they propose."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from msgspec import Struct
 
 from annotator.text import Document, Scheme, Span
 from annotator.text.folding import phrase_key
+from annotator.text.span import Pieces
 from preannotate.settling import settle
 from preannotate.sources import Source, SourceError, digest, fitting
 from preannotate.sources.dictionary import Dictionary, Match
@@ -42,6 +43,9 @@ class Pipeline:
         self.failures: dict[str, str] = {}  # by the source's name: why it was left out
         self._muted = {(phrase_key(phrase), label) for phrase, label in muted}
         self._by_section = tuple(by_section)
+        # `accepts` is asked about one text's spans in a row.
+        self._ruled = lru_cache(100)(self._find_ruled)
+        self._built_on = lru_cache(1)(lambda text: self._without_growing.suggest([Document("", text)])[0])
         self._apart = {
             (outer.reference, inner.reference)
             for name, allowed in (inside or {}).items()
@@ -111,11 +115,13 @@ class Pipeline:
         label = self.scheme.find(label_name)
         if label is None or self.lists(span.quote(text), label_name):
             return label is not None
-        rules = [rule for rule in self.sources if isinstance(rule, RuleSource) and rule.label == label]
-        document = Document("", text)
-        if any(rule.builds_on for rule in rules):
-            document = document.replace(spans=self._without_growing.suggest([document])[0])
-        return any(found.pieces == span.pieces for rule in rules for found in self._run(rule, [document])[0])
+        return span.pieces in self._ruled(text, label.reference)
+
+    def _find_ruled(self, text: str, label: str) -> set[Pieces]:
+        own = (rule for rule in self.sources if isinstance(rule, RuleSource))
+        rules = [rule for rule in own if rule.label and rule.label.reference == label]
+        document = Document("", text, self._built_on(text) if any(rule.builds_on for rule in rules) else ())
+        return {found.pieces for rule in rules for found in self._run(rule, [document])[0]}
 
     @cached_property
     def _without_growing(self) -> "Pipeline":

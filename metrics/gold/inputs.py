@@ -83,7 +83,7 @@ class NewAdjudication(serializers.Serializer):
         (DIFFERING, "Those where annotators differ", "Where all agree, their spans become the gold."),
         (SHARED, "All that two or more people labelled", ""),
     )
-    mode = _radios(
+    pool = _radios(
         "How",
         "blind",
         ("blind", "Blind", "Every distinct span, with no names or votes."),
@@ -99,7 +99,7 @@ class NewAdjudication(serializers.Serializer):
         return people
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
-        given["blind"] = given.pop("mode") == "blind"
+        given["blind"] = given.pop("pool") == "blind"
         return given
 
 

@@ -53,7 +53,7 @@ class Decider:
     def decide(self, document: Labelled) -> Decision:
         single = len(document.spans) == 1
         claims = [
-            Claim(candidate, "in", reasons.SINGLE, "passed through as it was marked")
+            Claim(candidate, "in", reasons.SINGLE, "passed through")
             if single
             else self._rule.weigh(document, candidate)
             for candidate in linked_candidates(document)

@@ -157,6 +157,16 @@ def test_a_rebuild_never_overwrites_an_adjudicators_decision(project, disputed, 
     assert gold_of(project) == {TEXT: ("adjudicated", ["severe gout"])}
 
 
+def test_scores_mark_who_also_adjudicated(project, disputed, lead, first, api_as):
+    start_adjudication(project, adjudicators=[first])
+    finish(*opened(judging(first)), [GOUT, ASPIRIN])
+    rows = figure_rows(api_as(lead), "against-gold", match="strict")[:2]
+    assert [(row["annotator"], row["f"], row["adjudicated"]) for row in rows] == [
+        ("first", 1, "yes"),
+        ("second", 0.5, "no"),
+    ]
+
+
 def test_a_document_is_handed_out_once_unless_the_lead_asks_again(project, disputed, judges):
     start_adjudication(project, adjudicators=judges[:1])
     [earlier] = opened(judging(judges[0]))
@@ -197,7 +207,7 @@ def test_the_api_hands_out_and_lists_adjudication(project, disputed, lead, judge
     api, url = api_as(lead), f"{API}/gold/adjudications/"
     assert "one or two" in api.post(url, {"adjudicators": ["first", "second", "third"]}).json()["adjudicators"][0]
     assert api.post(url, {"adjudicators": ["first"], "batches": [9]}).json() == {"batches": ["There is no batch 9."]}
-    assert api.post(url, {"adjudicators": ["judge one"], "mode": "open"}).json()["documents"] == 1
+    assert api.post(url, {"adjudicators": ["judge one"], "pool": "open"}).json()["documents"] == 1
     [panel] = api.get(url).json()["results"]
     assert (panel["blind"], panel["assignments"][0]["left"]) == (False, 1)
     assert api.get(f"{API}/gold/").json()["in_adjudication"] == 1

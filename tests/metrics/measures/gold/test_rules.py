@@ -140,7 +140,7 @@ def test_one_annotators_document_passes_through_marked_so(rule):
     span = Span(0, 4, "Disorder", attributes={"type": "a"}, concept="D1", source="mesh", reason="listed")
     decision = decide(Labelled("gout", {3: [span]}), rule)
     assert decision.origin == "single"
-    assert decision.gold == [span.bare().replace(reason="single annotator: passed through as it was marked")]
+    assert decision.gold == [span.bare().replace(reason="single annotator: passed through")]
 
 
 DRUG = ("simvastatina", "Drug")

@@ -1,8 +1,9 @@
 """For the few queries that every save runs: building a queryset and its SQL costs ten times what running it does."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from copy import copy
 from functools import lru_cache, wraps
+from itertools import islice
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -35,7 +36,7 @@ def prepared(build: Callable[Arguments, models.QuerySet[Any, Row]]) -> Callable[
     @lru_cache
     def compiled(lengths: tuple[int | None, ...]) -> tuple[Any, Any, str, tuple[Any, ...]]:
         slots = map(_Slot, range(LONGEST_KEPT))
-        stand_ins = [next(slots) if length is None else [next(slots) for _ in range(length)] for length in lengths]
+        stand_ins = [next(slots) if length is None else _listed(islice(slots, length)) for length in lengths]
         rows = build(*stand_ins)  # type: ignore[arg-type, call-arg]
         compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
         return rows, compiler, *compiler.as_sql()
@@ -57,8 +58,12 @@ def prepared(build: Callable[Arguments, models.QuerySet[Any, Row]]) -> Callable[
     return run  # type: ignore[return-value]
 
 
+def _listed(slots: Iterable[_Slot]) -> models.Func:
+    return models.Func(*slots, template="(%(expressions)s)", output_field=models.Field())
+
+
 def _is_many(argument: Any) -> bool:
-    return isinstance(argument, Collection) and not isinstance(argument, str)
+    return isinstance(argument, Collection) and not isinstance(argument, str | models.Model)  # a lazy user passes as both
 
 
 def _plain(value: Any) -> int | str | None:

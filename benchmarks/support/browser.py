@@ -14,15 +14,15 @@ FLAGS = [
     *("--no-first-run", "--no-proxy-server"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
-# Gives the milliseconds from the last key, or else from the navigation, to the end of the first frame that passes.
+# Gives the milliseconds from the first key, or else from the navigation, to the end of the first frame that passes.
 _STOPWATCH = """window.stopwatch = new Promise((resolve) => {
   let since = 0;
-  addEventListener("keydown", (event) => (since = event.timeStamp), { capture: true });
+  addEventListener("keydown", (event) => (since ||= event.timeStamp), { capture: true });
   const afterFrame = new MessageChannel();
   afterFrame.port1.onmessage = () => resolve(performance.now() - since);
   const look = () => (CONDITION ? afterFrame.port2.postMessage(0) : requestAnimationFrame(look));
   requestAnimationFrame(look);
-  setTimeout(() => resolve(null), 60000);
+  setTimeout(() => resolve(null), PATIENCE);
 }); undefined"""
 
 
@@ -50,19 +50,23 @@ def new_page(browser: Browser, person: Client) -> Iterator[Page]:
 
 def seconds_to_open(page: Page, path: str, condition: str) -> float:
     """From the start of the navigation until the JavaScript expression holds and is painted."""
-    page.add_init_script(_STOPWATCH.replace("CONDITION", f"({condition})"))
+    page.add_init_script(_stopwatch(condition, 60))
     page.goto(path, wait_until="commit")
     return _reading(page, condition)
 
 
 def seconds_after_keys(page: Page, keys: list[str], condition: str) -> float:
-    """From the last of the keys until the JavaScript expression holds and is painted."""
+    """From the first of the keys until the JavaScript expression holds and is painted."""
     if page.evaluate(condition):
         raise RuntimeError(f"This holds before any key is pressed: {condition}")
-    page.evaluate(_STOPWATCH.replace("CONDITION", f"({condition})"))
+    page.evaluate(_stopwatch(condition, 5))
     for key in keys:
         page.keyboard.press(key)
     return _reading(page, condition)
+
+
+def _stopwatch(condition: str, patience_seconds: int) -> str:
+    return _STOPWATCH.replace("PATIENCE", str(patience_seconds * 1000)).replace("CONDITION", f"({condition})")
 
 
 def _reading(page: Page, condition: str) -> float:

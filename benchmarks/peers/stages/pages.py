@@ -1,5 +1,6 @@
 """The labelling page in Chromium: opened with an empty cache, and then from one document to the next. Medians."""
 
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from statistics import median
@@ -10,6 +11,7 @@ from annotator.text import Document
 from benchmarks.peers.tools.tool import Project, Tool
 from benchmarks.support import workloads
 from benchmarks.support.browser import chromium, new_page, seconds_after_keys, seconds_to_open
+from benchmarks.support.figures import say
 
 OPENINGS, STEPS, READING_MS = 3, 11, 500
 SCRIPT_BYTES = """performance.getEntriesByType("resource")
@@ -44,4 +46,8 @@ def opened(browser: Browser, tool: Tool, project: Project, first: Document) -> I
 
 def _seconds_to_go_on(page: Page, tool: Tool, document: Document) -> float:
     page.wait_for_timeout(READING_MS)
-    return seconds_after_keys(page, tool.GO_ON, tool.shows(document))
+    try:
+        return seconds_after_keys(page, tool.GO_ON, tool.shows(document))
+    except TimeoutError:
+        say(f"  {tool.TITLE} never showed {document.id} with its spans")
+        return math.inf

@@ -106,7 +106,7 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
         "errors": [*form.errors, *(error for field in form for error in field.errors)],
         "views": inputs.MissSearch().fields["show"].choices.items(),  # type: ignore[attr-defined]
         **reviewing.state_of_check(project),
-        "shown": linked(study, summary, table, table.rows),
+        "shown": linked(study, summary, table, [row for row in table.rows if row.total]),
         "page": shown,
         "rows": [(miss, project.scheme.by_reference[miss.label], _around(examples[miss.id])) for miss in shown],
     }

@@ -75,12 +75,8 @@ def _decision(project: Project, sheets: list[Worksheet], work: DocumentWork, bli
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if together:
         last = max(together, key=lambda sheet: sheet.updated_at or 0)
-        spans, kind, by, note = (
-            project.scheme.resolved(last.spans),
-            reasons.CONSENSUS,
-            "the adjudicators together",
-            last.note,
-        )
+        spans, kind = project.scheme.resolved(last.spans), reasons.CONSENSUS
+        by, note = "the adjudicators together", last.note
     else:
         verdicts = verdicts_of(project, work.text, alone)
         if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differs(verdicts):

@@ -63,7 +63,7 @@ def _listed(slots: Iterable[_Slot]) -> models.Func:
 
 
 def _is_many(argument: Any) -> bool:
-    return isinstance(argument, Collection) and not isinstance(argument, str | models.Model)  # a lazy user passes as both
+    return isinstance(argument, Collection) and not isinstance(argument, str | models.Model)  # a lazy user is both
 
 
 def _plain(value: Any) -> int | str | None:

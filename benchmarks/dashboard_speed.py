@@ -1,8 +1,8 @@
-"""Times each dashboard, and saves with and without the counts, where everyone has labelled every query.
+"""Times each dashboard, and saves with and without the counts, where 7 simulated people have labelled every query.
 
-python -m benchmarks.dashboard_speed [QUERIES] [ANNOTATORS]
+python -m benchmarks.dashboard_speed [QUERIES]
 
-It works in a temporary folder. With FORELABEL_HOME or DATABASE_URL set, it builds the project there once.
+It runs on PostgreSQL where the benchmarks have been given a server, and on SQLite otherwise.
 """
 
 import os
@@ -11,92 +11,98 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
+from contextlib import nullcontext
 from statistics import median
 from tempfile import TemporaryDirectory
+from typing import Any
 
 from annotator.site.installation import load_django, ready_database
+from benchmarks.support.figures import duration, say, seconds_of, table
+from benchmarks.support.services import postgres_server, scratch_database
+
+ANNOTATORS, SAVES = 7, 100
 
 
-def timed(work: Callable[[], object]) -> tuple[float, float]:
-    wall, cpu = time.perf_counter(), time.process_time()
-    work()
-    return time.perf_counter() - wall, time.process_time() - cpu
-
-
-def main(queries: int = 10_000, annotators: int = 7) -> None:
+def main(queries: int = 10_000) -> None:
     from django.db import connection
-    from django.test import Client
-    from django.urls import reverse
 
-    from annotator import signals
-    from annotator.actions.labelling import Change, save_changes
-    from annotator.models import Project, User
     from benchmarks.simulated_project import build
-    from metrics.counts import marking, recounting
-    from metrics.figures.catalogue import FAMILIES
+    from metrics.counts.recounting import catch_up
 
-    slug = f"simulated-{queries}"
-    project = Project.objects.filter(slug=slug).first() or build(slug, queries, annotators)
-    print(f"{queries:,} queries, {annotators} annotators, {connection.vendor}")
-    print(
-        "Counting what was not counted: {:.1f} s, {:.1f} s of CPU".format(
-            *timed(lambda: list(recounting.catch_up(project)))
-        )
-    )
+    say("Building the project")
+    project = build("simulated", queries, ANNOTATORS)
+    print(f"On {connection.display_name}, counting all {queries * ANNOTATORS:,} worksheets anew took ", end="")
+    print(f"{duration(seconds_of(list, catch_up(project)))}.\n")
+    measure(project)
 
-    lead = User.objects.get(username=f"{slug}-0")
+
+def measure(project: Any) -> None:
+    from django.test import Client
+
+    lead = project.memberships.get(role="lead").user
     client = Client(headers={"host": "localhost"})
     client.force_login(lead)
 
-    def visit(url: str) -> None:
-        assert client.get(url).status_code == 200
+    def visit(address: str) -> None:
+        assert client.get(f"/p/{project.slug}/{address}").status_code == 200
 
-    overview = reverse("overview", args=[slug])
-    pages = [reverse(section.route, args=[slug]) for family in FAMILIES.values() for section in family]
-    pages += [
-        reverse("batch-figures", args=[slug, 1]),
-        reverse("figure-documents", args=[slug]) + "?show=disagreements",
-    ]
-    pages += [f"{overview}?label=Label+3", f"{overview}?annotator={slug}-1"]
-    print("| page | first visit | later, median of 3 | of which CPU |\n|---|---|---|---|")
-    for url in pages:
-        first, *later = (timed(lambda url=url: visit(url)) for _ in range(4))
-        print("| {} | {:.2f} s | {:.2f} s | {:.2f} s |".format(url, first[0], *map(median, zip(*later, strict=True))))
+    print(
+        table(("dashboard", "first visit", "later, median of 3", "its CPU time"), _visits(lead.username, visit)), "\n"
+    )
+    print(table(("a save", "median", "ratio", "slowest"), _saves(project, lead, lambda: visit("overview/"))))
 
-    sheets = list(lead.worksheets.order_by("id").values_list("id", flat=True)[:200])
+
+def _visits(name: str, visit: Callable[[str], None]) -> list[list[str]]:
+    from metrics.figures.catalogue import FAMILIES
+
+    addresses = [section.address for family in FAMILIES.values() for section in family]
+    addresses += ["batches/1/figures/", "compare/?show=disagreements"]
+    rows = []
+    for address in (*addresses, "overview/?label=Label+3", f"overview/?annotator={name}"):
+        first, began = seconds_of(visit, address), time.process_time()
+        later = median(seconds_of(visit, address) for _ in range(3))
+        rows.append([f"`{address}`", *map(duration, (first, later, (time.process_time() - began) / 3))])
+    return rows
+
+
+def _saves(project: Any, user: Any, reload: Callable[[], None]) -> list[list[str]]:
+    from django.db import connection
+
+    from annotator.actions.labelling import Change, save_changes
+    from annotator.signals import changes_saved
+    from metrics.counts.marking import after_saves
+
+    sheets = list(user.worksheets.order_by("id").values_list("id", flat=True)[:SAVES])
 
     def saves() -> list[float]:
-        changes = [Change(uuid.uuid4().hex, pk, "submit", active_ms=1) for pk in sheets]
-        return [timed(lambda change=change: save_changes(project, lead, [change]))[0] for change in changes]
+        return [seconds_of(save_changes, project, user, [Change(uuid.uuid4().hex, pk, "submit")]) for pk in sheets]
 
-    plain, counted = [], []
-    for _ in range(3):
-        signals.changes_saved.disconnect(marking.after_saves)
-        plain += saves()
-        signals.changes_saved.connect(marking.after_saves)
-        counted += saves()
-    print(f"Overview just after those saves, with no worker: {timed(lambda: visit(overview))[0]:.2f} s")
-    finished = threading.Event()
-
-    def reload() -> None:
+    def keep_reloading() -> None:
         while not finished.is_set():
-            visit(overview)
+            reload()
+        connection.close()
 
-    reader = threading.Thread(target=reload)
+    plain, counted, finished = [], [], threading.Event()
+    for _ in range(3):
+        changes_saved.disconnect(after_saves)
+        plain += saves()
+        changes_saved.connect(after_saves)
+        counted += saves()
+    reader = threading.Thread(target=keep_reloading)
     reader.start()
-    beside = saves() + saves()
+    beside = saves() + saves() + saves()
     finished.set()
     reader.join()
-    print("| a save | median | ratio | slowest |\n|---|---|---|---|")
-    for name, times in (("without counts", plain), ("with them", counted), ("beside nonstop reloads", beside)):
-        print(
-            f"| {name} | {1000 * median(times):.1f} ms | {median(times) / median(plain):.2f} | {1000 * max(times):.0f} ms |"
-        )
+    found = {"with no counts kept": plain, "with them": counted, "while a lead reloads nonstop, with no worker": beside}
+    return [
+        [name, duration(median(times)), f"{median(times) / median(plain):.2f}", duration(max(times))]
+        for name, times in found.items()
+    ]
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as home:
-        os.environ.setdefault("FORELABEL_HOME", home)
+    with TemporaryDirectory() as home, scratch_database() if postgres_server() else nullcontext("") as database:
+        os.environ.update(FORELABEL_HOME=home, DATABASE_URL=database, REDIS_URL="")
         load_django()
         ready_database()
         main(*map(int, sys.argv[1:]))

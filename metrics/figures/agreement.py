@@ -66,7 +66,7 @@ def by_condition(study: Study) -> Table:
     rows = []
     for condition, title in study.pair_conditions.items():
         chosen = study.agreement(condition)
-        scores = [study.agreement(condition, match).micro() for match in ("lenient", "strict")]
+        scores = [chosen.matching(match).micro() for match in ("lenient", "strict")]
         cells = [title, chosen.documents, in_words(chosen.micro()), *scores, chosen.macro()]
         rows.append(Row(cells, study.documents("disagreements", condition=condition)))
     if set(CONDITIONS) <= set(study.pair_conditions):

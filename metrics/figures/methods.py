@@ -59,10 +59,12 @@ def _design(study: Study) -> Iterator[str]:
     )
     planned = {(person, batch): condition for person, batch, condition in given}
     done = study.sheets.sums(("annotator", "batch", "condition"))
-    control = sum(sums["rows"] for key, sums in done.items() if key[2] == SCRATCH and planned.get(key[:2]) == ASSISTED)
-    if control:
-        share = control / (control + counts[ASSISTED])
-        yield f"In assisted batches, a random {share:.0%} of the documents came without suggestions, as a control."
+    controlled = {key[:2] for key in done if key[2] == SCRATCH and planned.get(key[:2]) == ASSISTED}
+    if controlled:
+        control = sum(done[*key, SCRATCH]["rows"] for key in controlled)
+        share = control / sum(sums["rows"] for key, sums in done.items() if key[:2] in controlled)
+        batches = _some(len({batch for _, batch in controlled}), "assisted batch", "es")
+        yield f"In {batches}, a random {share:.0%} of the documents came without suggestions, as a control."
     turns = [one[2] != next_[2] for one, next_ in pairwise(given) if one[0] == next_[0]]
     if turns and all(turns):
         yield "Each annotator's batches alternated between the two conditions."

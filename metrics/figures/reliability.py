@@ -38,8 +38,10 @@ def papers_test(value: float | None, n: int, threshold: float) -> list[Cell]:
 )
 def reliability(study: Study) -> Table:
     @cache
-    def averaged(condition: str) -> Agreement:
-        return Agreement(study.pairs(condition), study.scope.match, per_document=True)
+    def variants(condition: str) -> list[Agreement]:
+        pairs, match = study.pairs(condition), study.scope.match
+        plain, averaged = (Agreement(pairs, match, per_document=each, intervals=False) for each in (False, True))
+        return [*(plain.matching(other) for other in PARTIAL_CREDIT if other != match), averaged]
 
     def row(key: tuple[str, Pair | None, str]) -> Row:
         condition, pair, what = key
@@ -49,12 +51,13 @@ def reliability(study: Study) -> Table:
             return agreement.macro(pair) if what == MACRO else agreement.micro(pair, label)
 
         f, n = score(study.agreement(condition)), study.agreement(condition).annotations(pair, label)
+        *others, by_document = (score(each).value for each in variants(condition))
         name, query = (study.label_name(label), {"label": study.label_name(label)}) if label else (what, {})
         cells = [
             *(name, pair_name(study, pair) if pair else "All pairs", PAIR_CONDITIONS[condition], n, f, in_words(f)),
             *papers_test(f.value, n, study.thresholds.agreement),
-            *(score(study.agreement(condition, match)).value for match in PARTIAL_CREDIT if match != study.scope.match),
-            None if what == MICRO else score(averaged(condition)).value,
+            *others,
+            None if what == MICRO else by_document,
         ]
         query["condition"] = condition
         url = pair_url(study, pair, **query) if pair else study.documents("disagreements", **query)

@@ -20,7 +20,6 @@ from metrics.figures.scope import Scope
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
-from metrics.measures.matches import Match
 from metrics.measures.savings import with_practice
 from metrics.models import Thresholds
 
@@ -135,10 +134,8 @@ class Study:
         return self.in_first_round(self.narrowed(self.stored(name)))
 
     @shared
-    def agreement(self, condition: str, match: Match | None = None) -> Agreement:
-        return (
-            self.agreement(condition).matching(match) if match else Agreement(self.pairs(condition), self.scope.match)
-        )
+    def agreement(self, condition: str) -> Agreement:
+        return Agreement(self.pairs(condition), self.scope.match)
 
     @shared
     def pairs(self, condition: str) -> Facts:

@@ -1,6 +1,6 @@
 """Pairwise F. An overall figure is the mean over the pairs for which it is defined."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Sequence
 from copy import copy
 from functools import cached_property
@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 from msgspec import structs
 
-from metrics.measures.bootstrap import Bootstrap, divide, mean_of_defined
+from metrics.measures.bootstrap import MOST_LOTS, Bootstrap, divide, mean_of_defined
 from metrics.measures.facts import Facts, Groups, group
 from metrics.measures.intervals import Estimate, undefined, wilson
 from metrics.measures.matches import PARTIAL_CREDIT, Match
@@ -16,33 +16,35 @@ from metrics.measures.matches import PARTIAL_CREDIT, Match
 Pair = tuple[int, int]
 NO_SHARED_DOCUMENTS = "no shared documents"
 NO_SPANS = "no spans in the shared documents"
+_MACRO = ""  # no label is called this
 
 
 class Agreement:
     """F with its interval, from rows with the columns of the table `pairs`.
 
     `per_document` averages each document's F in the place of pooling the counts (Moreno et al., equation 1).
+    Without `intervals`, only the values hold, and they take far less time and memory.
     """
 
-    def __init__(self, pairs: Facts, match: Match = "lenient", *, per_document: bool = False) -> None:
-        self._facts, self._bootstrap = pairs, Bootstrap(pairs)
+    def __init__(
+        self, pairs: Facts, match: Match = "lenient", *, per_document: bool = False, intervals: bool = True
+    ) -> None:
+        self._facts, self._credit = pairs, PARTIAL_CREDIT[match]
+        self._bootstrap = Bootstrap(pairs, MOST_LOTS if intervals else 1)
         cells = pairs.group("first", "second", "label")
-        self._cell_pairs = list(zip(pairs.keys(cells, "first"), pairs.keys(cells, "second"), strict=True))
-        self._cell_labels = pairs.keys(cells, "label")
         self._exact, self._partial, self._marked = _annotations(pairs, self._bootstrap, cells, per_document)
-        self._matched = self._exact + PARTIAL_CREDIT[match] * self._partial
-        self._cells: dict[tuple[Pair | None, str | None], list[int]] = defaultdict(list)
-        for cell in np.flatnonzero(self._marked.sum(axis=0)).tolist():
-            pair, label = self._cell_pairs[cell], self._cell_labels[cell]
-            for key in ((pair, label), (pair, None), (None, label), (None, None)):
-                self._cells[key].append(cell)
-        self.pairs: list[Pair] = sorted(set(self._cell_pairs))
-        self.labels: list[str] = sorted(label for pair, label in self._cells if pair is None and label is not None)
+        cell_pairs = list(zip(pairs.keys(cells, "first"), pairs.keys(cells, "second"), strict=True))
+        self.pairs: list[Pair] = sorted(set(cell_pairs))
+        self._places = {pair: place for place, pair in enumerate(self.pairs)}
+        self._cell_places = np.array([self._places[pair] for pair in cell_pairs], int)
+        self._cell_labels = np.array(pairs.keys(cells, "label"), object)
+        self.labels: list[str] = sorted(set(self._cell_labels) - {""})
+        self._drawn: dict[str | None, tuple[np.ndarray, np.ndarray]] = {}
 
     def matching(self, match: Match) -> "Agreement":
         """The same counts under another rule, without going over the rows again."""
         other = copy(self)
-        other._matched = self._exact + PARTIAL_CREDIT[match] * self._partial
+        other._credit, other._drawn = PARTIAL_CREDIT[match], {}
         return other
 
     @cached_property
@@ -51,49 +53,48 @@ class Agreement:
 
     def micro(self, pair: Pair | None = None, label: str | None = None) -> Estimate:
         """Counts pooled over the labels, or of one label; for one pair, or the mean over all."""
-        cells = self._cells.get((pair, label))
-        return self._pooled(cells, lambda: self.annotations(pair, label)) if cells else self._nothing(pair)
+        return self._mean(self._draws(label), [pair] if pair else self.pairs, lambda: self.annotations(pair, label))
 
     def among(self, pairs: Sequence[Pair]) -> Estimate:
         """The mean micro F of some of the pairs."""
-        cells = [cell for pair in pairs for cell in self._cells.get((pair, None), ())]
-        if not cells:
-            return undefined(NO_SPANS if pairs else NO_SHARED_DOCUMENTS)
-        return self._pooled(cells, lambda: max(map(self.annotations, pairs)))
+        return self._mean(self._draws(None), pairs, lambda: max(map(self.annotations, pairs)))
 
     def macro(self, pair: Pair | None = None) -> Estimate:
         """The mean over the labels that either person used."""
-        scores = [
-            mean_of_defined(self._f(self._matched[:, cells], self._marked[:, cells]))
-            for each in ([pair] if pair else self.pairs)
-            if (cells := self._cells.get((each, None)))
-        ]
-        if not scores:
-            return self._nothing(pair)
-        draws = mean_of_defined(np.column_stack(scores))
-        return self._estimate(draws, self._cells[pair, None], lambda: self.annotations(pair))
+        if _MACRO not in self._drawn:
+            micro, lots = self._draws(None)
+            totals, labels = np.zeros((2, *micro.shape))
+            for scores, _ in map(self._draws, self.labels):
+                totals += np.nan_to_num(scores)
+                labels += ~np.isnan(scores)
+            self._drawn[_MACRO] = divide(totals, labels), lots
+        return self._mean(self._drawn[_MACRO], [pair] if pair else self.pairs, lambda: self.annotations(pair))
 
     def annotations(self, pair: Pair | None = None, label: str | None = None) -> int:
         """The spans of the people compared, each counted once however many colleagues it was compared with."""
         return (self._pair_annotations if pair else self._all_annotations)[pair, label]
 
-    def _f(self, matched: np.ndarray, marked: np.ndarray) -> np.ndarray:
-        return divide(self._bootstrap.draw(matched), self._bootstrap.draw(marked))
+    def _draws(self, label: str | None) -> tuple[np.ndarray, np.ndarray]:
+        """With a column for each pair: its F in each draw, and whether each lot has anything to add to it."""
+        if label not in self._drawn:
+            cells = np.flatnonzero(self._cell_labels == label) if label else np.arange(len(self._cell_labels))
+            places, starts = np.unique(self._cell_places[cells], return_index=True)
+            matched, marked = np.zeros((2, self._bootstrap.lots, len(self.pairs)))
+            credited = self._exact[:, cells] + self._credit * self._partial[:, cells]
+            matched[:, places] = np.add.reduceat(credited, starts, axis=1)
+            marked[:, places] = np.add.reduceat(self._marked[:, cells], starts, axis=1)
+            self._drawn[label] = divide(self._bootstrap.draw(matched), self._bootstrap.draw(marked)), marked > 0
+        return self._drawn[label]
 
-    def _pooled(self, cells: list[int], annotations: Callable[[], int]) -> Estimate:
-        pairs = [self._cell_pairs[cell] for cell in cells]
-        starts = [place for place, own in enumerate(pairs) if not place or own != pairs[place - 1]]
-        matched, marked = (np.add.reduceat(sums[:, cells], starts, axis=1) for sums in (self._matched, self._marked))
-        return self._estimate(mean_of_defined(self._f(matched, marked)), cells, annotations)
-
-    def _estimate(self, draws: np.ndarray, cells: list[int], annotations: Callable[[], int]) -> Estimate:
-        lots = int(self._marked[:, cells].any(axis=1).sum())
+    def _mean(self, drawn: tuple[np.ndarray, np.ndarray], pairs: Sequence[Pair], n: Callable[[], int]) -> Estimate:
+        places = [self._places[pair] for pair in pairs if pair in self._places]
+        lots = int(drawn[1][:, places].any(axis=1).sum())
+        if not lots:
+            return undefined(NO_SPANS if places else NO_SHARED_DOCUMENTS)
+        draws = mean_of_defined(drawn[0][:, places])
         if lots > 1 and draws[0] in (0, 1):
-            return structs.replace(wilson(float(draws[0]), annotations()), note=self._bootstrap.note)
+            return structs.replace(wilson(float(draws[0]), n()), note=self._bootstrap.note)
         return self._bootstrap.estimate(draws, lots)
-
-    def _nothing(self, pair: Pair | None) -> Estimate:
-        return undefined(NO_SPANS if (pair in self.pairs if pair else self.pairs) else NO_SHARED_DOCUMENTS)
 
     @cached_property
     def _pair_annotations(self) -> Counter[tuple[Pair | None, str | None]]:

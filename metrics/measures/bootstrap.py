@@ -21,7 +21,7 @@ class Bootstrap:
     In its arrays, row 0 is the data and the rest are draws.
     """
 
-    def __init__(self, facts: Facts) -> None:
+    def __init__(self, facts: Facts, most_lots: int = MOST_LOTS) -> None:
         own_text = facts.has("source", "")
         units = (
             facts.group("document")
@@ -31,7 +31,7 @@ class Bootstrap:
         self.note = ""
         if units.size < ENOUGH_TEXTS:
             units, self.note = facts.group("document"), FEW_TEXTS
-        self.lots = min(units.size, MOST_LOTS)
+        self.lots = min(units.size, most_lots)
         self._lot_of_row = _deal(units.size, self.lots)[units.of_row]
 
     def by_lot(self, cells: Groups, *columns: np.ndarray) -> list[np.ndarray]:
@@ -40,7 +40,7 @@ class Bootstrap:
         return [np.bincount(slots, each, self.lots * cells.size).reshape(self.lots, cells.size) for each in columns]
 
     def draw(self, by_lot: np.ndarray) -> np.ndarray:
-        return _weights(self.lots) @ by_lot
+        return _weights(self.lots) @ by_lot if self.lots > 1 else by_lot.sum(axis=0, keepdims=True)
 
     def estimate(self, draws: np.ndarray, lots: int) -> Estimate:
         """`draws` are a statistic's values, NaN where a draw leaves it undefined; `lots` had something to add to it."""

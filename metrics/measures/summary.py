@@ -29,7 +29,7 @@ def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]
 
 def summarise(names: list[str], facts: Mapping[str, Facts], match: Match) -> dict[str, Any]:
     pairs, differences = facts["pairs"], facts["differences"]
-    chosen, averaged = Agreement(pairs, match), Agreement(pairs, match, per_document=True)
+    chosen, averaged = Agreement(pairs, match), Agreement(pairs, match, per_document=True, intervals=False)
     scores = {each: chosen.matching(each) for each in PARTIAL_CREDIT}
     disagreements = alpha.by_label(facts["sheets"], facts["spans"])
     pooled = sum(disagreements.values(), alpha.Disagreement())

@@ -31,6 +31,7 @@ class BlockTable(models.Model):
 class Uncounted(models.Model):
     """Finished work has changed here since it was counted. Saves only ever add rows, so they wait for nobody."""
 
-    batch = models.ForeignKey(Batch, models.CASCADE, related_name="+")
+    # With a constraint, PostgreSQL would lock the batch's row in every save.
+    batch = models.ForeignKey(Batch, models.CASCADE, related_name="+", db_constraint=False)
     part = models.PositiveIntegerField()
     position = models.PositiveIntegerField(null=True)  # null for the whole block

@@ -2,10 +2,12 @@ from django.urls import URLPattern, URLResolver, path
 
 from annotator.api import workspace as api
 from annotator.api import workspace_questions as questions_api
-from annotator.views import workspace, workspace_questions
+from annotator.views import workspace, workspace_assets, workspace_questions
 
 project_pages: list[URLPattern | URLResolver] = [
     path("work/<int:assignment_id>/", workspace.work, name="workspace"),
+    path("work/<str:version>.js", workspace_assets.asset, {"kind": "js"}, name="workspace-js"),
+    path("work/<str:version>.css", workspace_assets.asset, {"kind": "css"}, name="workspace-css"),
     path("questions/", workspace_questions.asked, name="questions"),
     path("questions/<int:question_id>/answer/", workspace_questions.answer, name="answer-question"),
 ]

@@ -1,15 +1,12 @@
 """The labelling page. It carries its first documents, so that it needs no further request to show them."""
 
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from django.contrib.staticfiles import finders
 from django.db.models import Avg
 from django.db.models.functions import Length
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.templatetags.static import static
 from django.urls import reverse
 from django.utils import translation
 from django.utils.translation.trans_real import DjangoTranslation
@@ -21,6 +18,7 @@ from msgspec import to_builtins
 from annotator.access import Access, Request, own_assignment, page
 from annotator.actions import workspace
 from annotator.models import UNFINISHED, Assignment, Project
+from annotator.views import workspace_assets
 
 LIST_LENGTH = 400  # texts of up to this many characters on average are shown as a list
 # Holding a document freezes its suggestions, which the learner might yet improve: so no more than is needed.
@@ -60,7 +58,7 @@ def work(request: Request, project: Project, assignment_id: int) -> HttpResponse
         "assignment": assignment,
         "start": to_builtins(start),
         "catalog": _catalog(translation.get_language()),
-        "modules": _modules(),
+        "assets": workspace_assets.addresses(project),
     }
     return render(request, "workspace/workspace.html", context)
 
@@ -86,13 +84,3 @@ def _catalog(language: str) -> dict[str, Any]:
     view = JavaScriptCatalog()
     view.translation = DjangoTranslation(language, domain="djangojs", localedirs=view.get_paths(["annotator"]))
     return view.get_catalog()
-
-
-@cache
-def _modules() -> list[str]:
-    """All the page's scripts, so that the browser asks for them together and not one level of imports at a time."""
-    folder = Path(str(finders.find("workspace")))
-    scripts = [*folder.parent.glob("vendor/*/*.js"), *folder.rglob("*.js")]
-    return [
-        static(path.relative_to(folder.parent).as_posix()) for path in scripts if path.stem not in ("types", "home")
-    ]

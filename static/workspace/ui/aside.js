@@ -33,7 +33,7 @@ function Meaning({ label }) {
 }
 
 /** @param {Span} span @param {Sheet} sheet */
-function origin(span, { shown, editor, round }) {
+function provenance(span, { shown, editor, round }) {
   const offered = shown.filter((other) => overlaps(other, span));
   const unchanged = offered.find((other) => keyOf(other) === keyOf(span));
   const replaced = offered.filter((other) => !spanWithKey(editor.spans, keyOf(other)));
@@ -89,7 +89,7 @@ function Chosen({ app, sheet, quote }) {
       html`<${Details} key=${`${sheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} /> ${
           purposeOf(sheet).origin?.(span, sheet) ??
           html`<h3>${_("Where it came from")}</h3>
-            <p class="origin">${origin(span, sheet)}</p>`
+            <p class="origin">${provenance(span, sheet)}</p>`
         }`
     }
     ${urls.precedents && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} sheet=${sheet} quote=${quote} />`}

@@ -1,9 +1,9 @@
 // Templates and translation for every part of the page.
 
 import htm from "../../vendor/htm/htm.module.js";
-import { h } from "../../vendor/preact/preact.module.js";
+import { Component, h, render } from "../../vendor/preact/preact.module.js";
 
-export { Component, render } from "../../vendor/preact/preact.module.js";
+export { Component, render };
 
 export const html = htm.bind(h);
 

@@ -9,6 +9,10 @@ from annotator.models import User
 class Choice(serializers.ChoiceField):
     """Its error names the valid choices."""
 
+    def __init__(self, choices: Any, **options: Any) -> None:
+        super().__init__(choices, **options)
+        self.allow_blank |= "" in self.choices  # or a form's empty choice would count as not sent
+
     def fail(self, key: str, **details: Any) -> NoReturn:
         if key != "invalid_choice":
             super().fail(key, **details)

@@ -1,6 +1,6 @@
 """Hands worksheets to an annotator, and saves what they do with them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from datetime import datetime
 from typing import Annotated, Any, Literal, NamedTuple
 
@@ -24,6 +24,7 @@ from annotator.models import (
     Worksheet,
 )
 from annotator.models.bulk import insert_rows, update_rows
+from annotator.models.prepared import prepared
 from annotator.text import Scheme, Span
 from annotator.text.edits import Edit, EditConflict, apply_edits
 from annotator.text.gestures import as_stored, check_overlaps
@@ -76,8 +77,26 @@ PURPOSE_RULES: dict[str, Rules] = {}  # filled by the apps above
 @transaction.atomic
 def open_worksheets(assignment: Assignment, wanted: QuerySet[Worksheet], count: int) -> list[Worksheet]:
     """The first `count` of the wanted worksheets, ready to show. It stops at one that is still being pre-annotated."""
-    locked = wanted.filter(assignment=assignment).select_related("document").select_for_update(no_key=True)
-    worksheets = list(locked[:count])
+    return _opened(assignment, list(_to_open(assignment, wanted)[:count]))
+
+
+@transaction.atomic(savepoint=False)
+def open_by_id(assignment: Assignment, ids: Collection[int]) -> list[Worksheet]:
+    """The same for those with these ids, in their order in the batch."""
+    return _opened(assignment, _to_open_by_id(assignment, ids))
+
+
+def _to_open(assignment: Assignment, wanted: QuerySet[Worksheet]) -> QuerySet[Worksheet]:
+    return wanted.filter(assignment=assignment).select_related("document").select_for_update(no_key=True)
+
+
+@prepared
+def _to_open_by_id(assignment: Assignment, ids: Collection[int]) -> QuerySet[Worksheet]:
+    wanted = Worksheet.objects.filter(id__in=ids).exclude(state=State.WITHDRAWN)
+    return _to_open(assignment, wanted.order_by("position"))
+
+
+def _opened(assignment: Assignment, worksheets: list[Worksheet]) -> list[Worksheet]:
     unready = [index for index, sheet in enumerate(worksheets) if _awaits_suggestions(sheet)]
     if unready and Job.objects.active().filter(batch=assignment.batch_id).exists():
         worksheets = worksheets[: unready[0]]
@@ -93,7 +112,7 @@ def open_worksheets(assignment: Assignment, wanted: QuerySet[Worksheet], count: 
                 sheet.shown = sheet.document.suggestions if sheet.condition == Condition.ASSISTED else ()
             sheet.spans, sheet.state = sheet.shown or (), State.OPEN
         _write(fresh, ["shown", "spans", "state", "condition"])
-        StoredDocument.objects.filter(id__in=[sheet.document_id for sheet in fresh], frozen=False).update(frozen=True)
+        update_rows(StoredDocument, ["frozen"], [(True, one.document_id) for one in fresh if not one.document.frozen])
     return worksheets
 
 
@@ -109,17 +128,26 @@ def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int
     return dict(finished.values_list("document", "spans"))
 
 
-@transaction.atomic
+@prepared
+def _own_worksheets(project: Project, user: User, ids: Collection[int]) -> QuerySet[Worksheet]:
+    own = Worksheet.objects.filter(user=user, batch__project=project, id__in=ids).exclude(state=State.WAITING)
+    return own.select_related("document").select_for_update(of=["self"], no_key=True).order_by("id")
+
+
+@prepared
+def _applied(worksheets: Collection[int], change_ids: Collection[str]) -> QuerySet[AppliedChange, tuple[int, str]]:
+    known = AppliedChange.objects.filter(worksheet__in=worksheets, change_id__in=change_ids)
+    return known.values_list("worksheet", "change_id")
+
+
+@transaction.atomic(savepoint=False)
 def save_changes(project: Project, user: User, changes: Sequence[Change]) -> list[Outcome]:
     """Applies each change once. One from a stale revision changes nothing, nor do those after it on its worksheet.
 
     A change that can never apply is refused by itself, so that it does not hold up the others in a browser's outbox.
     """
-    own = Worksheet.objects.filter(user=user, batch__project=project).exclude(state=State.WAITING)
-    locked = own.select_related("document").select_for_update(of=["self"], no_key=True).order_by("id")
-    worksheets = {sheet.id: sheet for sheet in locked.filter(id__in={change.worksheet for change in changes})}
-    known = AppliedChange.objects.filter(worksheet__in=list(worksheets), change_id__in=[c.id for c in changes])
-    applied = set(known.values_list("worksheet", "change_id"))
+    worksheets = {sheet.id: sheet for sheet in _own_worksheets(project, user, {c.worksheet for c in changes})}
+    applied = set(_applied(list(worksheets), [change.id for change in changes]))
     stale: set[int] = set()
     outcomes, saved = [], []
     for change in changes:

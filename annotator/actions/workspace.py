@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.urls import reverse
 from msgspec import Meta, Struct
 
@@ -12,6 +13,7 @@ from annotator.actions import labelling, questions, reading
 from annotator.actions.labelling import PURPOSE_RULES, Change, Outcome, RowId, Rules
 from annotator.errors import InputError
 from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
+from annotator.models.prepared import prepared
 from annotator.text import Label, Section, Span
 
 MAX_ANSWERS = 5
@@ -93,10 +95,10 @@ def exchange(project: Project, user: User, assignment: Assignment, asked: Exchan
                 known = assignment.worksheets.filter(id__in=doubtful).exclude(state=State.WAITING)
                 worksheets = list(known.select_related("document"))
             if missing := set(asked.want) - {sheet.id for sheet in worksheets}:
-                wanted = Worksheet.objects.filter(id__in=missing).exclude(state=State.WITHDRAWN).order_by("position")
-                opened = labelling.open_worksheets(assignment, wanted, len(missing))
+                opened = labelling.open_by_id(assignment, missing)
                 if len(opened) < len(missing):
-                    unready = list(wanted.filter(assignment=assignment).values_list("id", flat=True))[len(opened) :]
+                    wanted = assignment.worksheets.filter(id__in=missing).exclude(state=State.WITHDRAWN)
+                    unready = list(wanted.order_by("position").values_list("id", flat=True))[len(opened) :]
                 worksheets += opened
     summary = overview(project, user, assignment) if asked.overview else None
     return Reply(outcomes, _sheets(project, assignment, worksheets), unready, summary)
@@ -131,12 +133,17 @@ def _asked(project: Project, question: Question) -> Asked:
     return Asked(question.id, *place, question.text, question.answer, sheet.id, address_of(project, sheet))
 
 
+@prepared
+def _questions_on(worksheets: list[int]) -> QuerySet[Question]:
+    return Question.objects.filter(worksheet__in=worksheets).order_by("id")
+
+
 def _sheets(project: Project, assignment: Assignment, worksheets: Sequence[Worksheet]) -> list[Sheet]:
     if not worksheets:
         return []
     by_id = {sheet.id: sheet for sheet in worksheets}
     asked = defaultdict(list)
-    for question in Question.objects.filter(worksheet__in=list(by_id)).order_by("id"):
+    for question in _questions_on(list(by_id)):
         question.worksheet = by_id[question.worksheet_id]
         asked[question.worksheet_id].append(_asked(project, question))
     rules = PURPOSE_RULES.get(assignment.purpose, Rules())

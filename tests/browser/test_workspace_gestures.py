@@ -25,6 +25,7 @@ FROM_A_FRESH_LOAD = [
     ("Tab End + -", ["gout:2"], [("resize", "fragment keys")] * 2),
     ("Tab / d i s Enter", ["gout:1"], [("relabel", "relabel keys")]),
     ("Control+a 1", [f"{TEXT}:1"], [("remove", "add keys"), ("add", "add keys")]),
+    ("/ f l a Space a Enter 1", ["gout:2", "flare after:1"], [("add", "add keys")]),
     ("Tab Space", ["gout:2"], []),
     (
         "Tab 1 Control+z Control+Shift+Z",

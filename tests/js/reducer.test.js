@@ -138,3 +138,13 @@ test("whatever is done, the edits explain the spans, the scheme holds, and undo 
     assert.deepEqual(page.editor.spans, shown, `seed ${seed}`);
   }
 });
+
+test("with words selected, an attribute is set on all their spans of one label in one step", () => {
+  const page = editing("a b c d", span(0, 1, "ill"), span(2, 3, "drug"), span(4, 5, "ill"), span(6, 7, "ill"));
+  page.select(0, 5).run("setAttribute", { label: "ill", name: "type", value: "cause" });
+  assert.deepEqual(
+    page.editor.spans.map((held) => held.attributes?.type),
+    ["cause", undefined, "cause", undefined],
+  );
+  assert.equal(page.editor.done.length, 1);
+});

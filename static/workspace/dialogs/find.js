@@ -1,14 +1,17 @@
-// Finds a label, or anything else that the page can do, by typing part of its name.
+// Finds a label, something that the page can do, or words of the text, by typing part of them.
 
 /** @import { App } from "../app.js" */
+import { onWords } from "../editor/selection.js";
+import { folded, phrasesLike } from "../text/words.js";
 import { lookupAddress, selectedQuote } from "../ui/aside.js";
 import { _, Component, html } from "../ui/html.js";
 import { Dialog, steer } from "./dialog.js";
 
-/** @param {string} words */
-const folded = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+const MAX_PLACES = 6;
 
-/** @param {App} app @returns {{name: string, act: () => void, also?: string, detail?: string, key?: string, colour?: string}[]} */
+/** @typedef {{name: string, act: () => void, also?: string, detail?: string, key?: string, colour?: string}} Option */
+
+/** @param {App} app @returns {Option[]} */
 function optionsOf(app) {
   const { session } = app;
   const quote = selectedQuote(session.sheet);
@@ -32,6 +35,19 @@ function optionsOf(app) {
   ];
 }
 
+/** The nearest places in the text with those words, from the selection on. @param {App} app @param {string} query @returns {Option[]} */
+function placesOf({ session }, query) {
+  if (!session.sheet) return [];
+  const { text, selection } = session.sheet.editor;
+  const found = phrasesLike(text, query);
+  const passed = found.filter(([start]) => start < selection.end).length;
+  return [...found.slice(passed), ...found.slice(0, passed)].slice(0, MAX_PLACES).map(([start, end]) => ({
+    name: _("Select “{quote}”", { quote: text.slice(start, end) }),
+    detail: `…${text.slice(start - 25, end + 25)}…`,
+    act: () => session.run("select", onWords([start, end])),
+  }));
+}
+
 /** Names that start with the query come first, then those with a word that does, then those that contain it. @param {App} app @param {string} query */
 function matches(app, query) {
   const sought = folded(query.trim());
@@ -41,9 +57,13 @@ function matches(app, query) {
       true,
     );
   };
-  return optionsOf(app)
+  const named = optionsOf(app)
     .filter((option) => rank(option) >= 0)
-    .sort((one, other) => Number(!one.colour) - Number(!other.colour) || rank(one) - rank(other));
+    .sort((one, other) => rank(one) - rank(other));
+  const [labels, actions] = [named.filter(({ colour }) => colour), named.filter(({ colour }) => !colour)];
+  // A label that only has the letters somewhere inside it gives way to a word that starts with them.
+  const [likely, unlikely] = [labels.filter((label) => rank(label) < 3), labels.filter((label) => rank(label) === 3)];
+  return [...likely, ...placesOf(app, query), ...unlikely, ...actions];
 }
 
 /** @extends {Component<{app: App}, {query: string, index: number}>} */
@@ -54,10 +74,10 @@ export class Find extends Component {
   render({ app }) {
     const { query, index } = this.state;
     const found = matches(app, query);
-    return html`<${Dialog} app=${app} title=${_("Find a label or an action")}>
+    return html`<${Dialog} app=${app} title=${_("Find a label, a word or an action")}>
       <input
-        aria-label=${_("Type part of its name")}
-        placeholder=${_("Type part of its name")}
+        aria-label=${_("Type its first letters")}
+        placeholder=${_("Type its first letters")}
         value=${query}
         onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => this.setState({ query: target.value, index: 0 })}
         onKeyDown=${(/** @type {KeyboardEvent} */ event) => steer(event, index, (next) => this.setState({ index: next }))}
@@ -70,7 +90,7 @@ export class Find extends Component {
               ${detail && html`<small>${detail}</small>`}
             </button>`,
         )}
-        ${!found.length && html`<p class="quiet">${_("Nothing has that name.")}</p>`}
+        ${!found.length && html`<p class="quiet">${_("Nothing matches.")}</p>`}
       </div>
     <//>`;
   }

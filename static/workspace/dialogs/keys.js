@@ -36,7 +36,7 @@ const groups = () => ({
     ["⏎", _("Finish and go to the next")],
     ["↑ ↓", _("Previous or next document")],
     ["⇧ ⏎", _("Skip this one")],
-    ["/", _("Find a label or an action")],
+    ["/", _("Find a label, a word or an action")],
     ["?", _("Show these keys")],
   ],
 });

@@ -7,7 +7,6 @@ import {
   conflict,
   inverse,
   keyOf,
-  overlaps,
   piecesOf,
   placing,
   readingOrder,
@@ -28,6 +27,7 @@ import {
   selectedWords,
   spanWithKey,
   toLimit,
+  touchedSpans,
 } from "./selection.js";
 
 /** @typedef {{editor: Editor, edits?: Edit[], gesture?: string}} Result */
@@ -158,13 +158,9 @@ export const commands = {
     return edits.length ? { ...result, editor: { ...result.editor, last: null } } : result;
   },
 
-  /** Removes the selected span, or all that the selected words touch. @param {Editor} editor */
+  /** @param {Editor} editor */
   remove(editor) {
-    const words = selectedWords(editor);
-    const doomed = editor.spans.filter((span) =>
-      words ? overlaps(span, spanOver([words], span)) : keyOf(span) === editor.selection.key,
-    );
-    const edits = doomed.map((before) => ({ before, after: null }));
+    const edits = touchedSpans(editor).map((before) => ({ before, after: null }));
     return edits.length ? step(editor, "remove", edits, caret(editor.selection.start)) : { editor };
   },
 
@@ -180,12 +176,22 @@ export const commands = {
       piecesOf(span).length > 1 ? spanOver(piecesOf(span).toSpliced(index, 1), span) : undefined,
     ),
 
-  /** An empty value clears the attribute. @param {Editor} editor @param {{name: string, value: string}} attribute */
-  setAttribute: (editor, { name, value }) =>
-    changeSelected(editor, "attribute", (span) => {
+  /**
+   * An empty value clears the attribute. With words selected, it is set on all the spans of that label among them.
+   * @param {Editor} editor @param {{name: string, value: string, label?: string}} attribute
+   */
+  setAttribute(editor, { name, value, label }) {
+    const changed = (/** @type {Span} */ span) => {
       const filled = Object.entries({ ...span.attributes, [name]: value }).filter(([, held]) => held);
       return spanOver(piecesOf(span), { ...span, attributes: Object.fromEntries(filled) });
-    }),
+    };
+    if (editor.selection.key) return changeSelected(editor, "attribute", changed);
+    const spans = touchedSpans(editor).filter(
+      (span) => span.label === label && (span.attributes?.[name] ?? "") !== value,
+    );
+    const edits = spans.map((before) => ({ before, after: changed(before) }));
+    return step({ ...editor, kept: [...editor.kept, ...spans.map(keyOf)] }, "attribute", edits, editor.selection);
+  },
 
   /** @param {Editor} editor @param {string} concept */
   setConcept: (editor, concept) =>

@@ -2,7 +2,7 @@
 
 /** @import { Piece } from "../text/offsets.js" */
 /** @import { Editor, Move, Selection, Span } from "../types.js" */
-import { keyOf } from "../text/spans.js";
+import { keyOf, piecesOf } from "../text/spans.js";
 import { snapped, stepped, wordAfter, wordBefore } from "../text/words.js";
 
 /** @param {number} offset @returns {Selection} */
@@ -22,6 +22,14 @@ export const selectedSpan = ({ spans, selection }) => spanWithKey(spans, selecti
 
 /** @param {Editor} editor @returns {Piece | undefined} */
 export const selectedWords = ({ selection: { start, end, key } }) => (!key && start < end ? [start, end] : undefined);
+
+/** The selected span, or all that the selected words touch. @param {Editor} editor */
+export function touchedSpans(editor) {
+  const [from, to] = selectedWords(editor) ?? [0, 0];
+  return editor.spans.filter(
+    (span) => keyOf(span) === editor.selection.key || piecesOf(span).some(([start, end]) => start < to && from < end),
+  );
+}
 
 /** The next or previous of `stops`, going round at the ends. @param {Editor} editor @param {number} by @param {Span[]} stops */
 export function nextSpan(editor, by, stops) {

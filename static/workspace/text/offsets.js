@@ -1,7 +1,5 @@
 // Every offset in the workspace counts code points. Strings and the DOM count UTF-16 units; only this module knows both.
 
-const graphemes = new Intl.Segmenter();
-
 /**
  * How many items at the front of a sorted list pass the test.
  * @template T
@@ -54,7 +52,7 @@ export class Passage {
 
   /** What a reader sees as one character, such as a letter with its accents. @param {number} offset @returns {Piece | undefined} */
   characterAt(offset) {
-    const found = graphemes.segment(this.string).containing(this.toUnit(offset));
+    const found = new Intl.Segmenter().segment(this.string).containing(this.toUnit(offset));
     return found && [this.toOffset(found.index), this.toOffset(found.index + found.segment.length)];
   }
 }

@@ -98,3 +98,17 @@ export function stepped(text, piece, { edge, by, exact }) {
   }
   return undefined;
 }
+
+/** Without case or accents. @param {string} words */
+export const folded = (words) => words.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+
+/** The runs of words that start as the query's words do. @param {Passage} text @param {string} query @returns {Piece[]} */
+export function phrasesLike(text, query) {
+  const sought = folded(query).match(WORD) ?? [];
+  const words = sought.length ? wordsOf(text) : [];
+  const fits = (/** @type {number} */ first) =>
+    sought.every(
+      (start, index) => words[first + index] && folded(text.slice(...words[first + index])).startsWith(start),
+    );
+  return words.flatMap(([start], first) => (fits(first) ? [[start, words[first + sought.length - 1][1]]] : []));
+}

@@ -62,7 +62,9 @@ let ruler;
 /** @param {string} name @param {string} font */
 export function widthOf(name, font) {
   if (!widths.has(name)) {
-    ruler ??= /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
+    ruler ??= /** @type {CanvasRenderingContext2D} */ (
+      document.createElement("canvas").getContext("2d", { willReadFrequently: true })
+    );
     ruler.font = font;
     widths.set(name, Math.ceil(ruler.measureText(name).width));
   }

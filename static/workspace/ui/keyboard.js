@@ -1,7 +1,7 @@
 // The keys. They are told apart by the character that they type, so they work on any layout.
 
 /** @import { App } from "../app.js" */
-import { selectedSpan } from "../editor/selection.js";
+import { touchedSpans } from "../editor/selection.js";
 
 import { choicesOf } from "./details.js";
 import { forgetPresses } from "./pointer.js";
@@ -31,12 +31,12 @@ function actionOf(app, event) {
   if (alt && !control) return undefined; // both together are AltGr, which types a character
 
   if (shift && /^[a-z]$/.test(key)) {
-    const span = sheet && selectedSpan(sheet.editor);
-    const choice = span && choicesOf(session.labels.get(span.label)).find((held) => held.key === key);
-    return (
-      choice &&
-      run("setAttribute", { ...choice, value: span.attributes?.[choice.name] === choice.value ? "" : choice.value })
-    );
+    const touched = sheet ? touchedSpans(sheet.editor) : [];
+    const label = touched.map((span) => span.label).find((id) => choicesOf(session.labels.get(id)).length);
+    const choice = choicesOf(session.labels.get(label ?? "")).find((held) => held.key === key);
+    if (!choice) return undefined;
+    const isSet = touched.every((span) => span.label !== label || span.attributes?.[choice.name] === choice.value);
+    return run("setAttribute", { label, name: choice.name, value: isSet ? "" : choice.value });
   }
   const label = session.overview.labels.find((known) => known.key === key);
   if (label) return () => app.chooseLabel(label.id, "keys");

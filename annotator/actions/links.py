@@ -1,6 +1,5 @@
 """Secret links stand in for mail: for the first admin, invitations, new passwords and the demo."""
 
-import hashlib
 import secrets
 from datetime import timedelta
 from typing import Any
@@ -13,20 +12,38 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotator.actions.people import add_member, create_user
+from annotator.actions.people import add_member, admins, create_user
 from annotator.errors import InputError
 from annotator.models import Link, Project, Role, User
+from annotator.models.people import digest_of
 
 
 def make_link(kind: Link.Kind, *, days: float = 7, **details: Any) -> str:
     """The link's path. It cannot be had again later."""
     secret = secrets.token_urlsafe(32)
-    Link.objects.create(digest=_digest(secret), kind=kind, expires_at=timezone.now() + timedelta(days=days), **details)
+    Link.objects.create(
+        digest=digest_of(secret), kind=kind, expires_at=timezone.now() + timedelta(days=days), **details
+    )
     return reverse("link", args=[secret])
 
 
 def invite(project: Project, *, role: str, people: int = 1, days: int = 7) -> str:
     return make_link(Link.Kind.INVITATION, days=days, project=project, role=role, uses_left=people)
+
+
+def password_link(user: User, *, days: float = 3) -> str:
+    if not user.is_active:
+        raise InputError(f"The account of {user} is closed. Open it first.")
+    return make_link(Link.Kind.PASSWORD, days=days, user=user)
+
+
+@transaction.atomic
+def add_person(*, username: str, email: str = "", is_superuser: bool = False) -> tuple[User, str]:
+    """A new person, and the link with which they choose their password."""
+    user = create_user(username, admin=is_superuser)
+    user.email = email
+    user.save()
+    return user, password_link(user, days=7)
 
 
 def revoke(link: Link) -> None:
@@ -38,12 +55,16 @@ def usable_links() -> QuerySet[Link]:
 
 
 def find_link(secret: str) -> Link | None:
-    link = usable_links().select_related("project", "user").filter(digest=_digest(secret)).first()
+    return still_meant(usable_links().select_related("project", "user").filter(digest=digest_of(secret)).first())
+
+
+def still_meant(link: Link | None) -> Link | None:
+    """Every start makes a link for the first admin, and all of them end when there is one."""
     return None if link and link.kind == Link.Kind.FIRST_ADMIN and has_admin() else link
 
 
 def has_admin() -> bool:
-    return User.objects.filter(is_superuser=True, is_active=True).exists()
+    return admins().exists()
 
 
 @transaction.atomic
@@ -66,8 +87,10 @@ def accept(link: Link, user: User) -> None:
 
 @transaction.atomic
 def choose_password(link: Link, *, password: str) -> User:
+    """Also ends their sessions and API tokens, in case someone else had got in."""
     assert link.user is not None
     _use(link)
+    link.user.tokens.all().delete()
     set_password(link.user, password)
     return link.user
 
@@ -79,12 +102,9 @@ def set_password(user: User, password: str) -> None:
         raise InputError(" ".join(error.messages), field="password") from error
     user.set_password(password)
     user.save(update_fields=["password"])
+    Link.objects.filter(user=user, kind=Link.Kind.PASSWORD).delete()
 
 
 def _use(link: Link) -> None:
     if not Link.objects.filter(id=link.id, uses_left__gt=0).update(uses_left=F("uses_left") - 1):
         raise InputError(_("This link has already been used. Ask for a new one."))
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode()).hexdigest()

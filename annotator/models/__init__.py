@@ -1,19 +1,23 @@
 from annotator.models.documents import Batch, Gold, SourceText, StoredDocument, Upload
 from annotator.models.files import StoredFile
 from annotator.models.jobs import Job, JobState, Priority
-from annotator.models.people import Link, Membership, Role, User
+from annotator.models.people import ApiToken, Attempt, HistoryEntry, Identity, Link, Membership, Role, User
 from annotator.models.projects import Condition, Guidelines, Project
 from annotator.models.questions import Question
 from annotator.models.work import UNFINISHED, AppliedChange, Assignment, Purpose, State, Worksheet
 
 __all__ = [
     "UNFINISHED",
+    "ApiToken",
     "AppliedChange",
     "Assignment",
+    "Attempt",
     "Batch",
     "Condition",
     "Gold",
     "Guidelines",
+    "HistoryEntry",
+    "Identity",
     "Job",
     "JobState",
     "Link",

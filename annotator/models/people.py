@@ -1,12 +1,31 @@
+import hashlib
+import unicodedata
+from typing import Any
+
 from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils import timezone
 
 
+def digest_of(secret: str) -> str:
+    """For secrets that are long and random, which a fast hash protects as well as a slow one."""
+    return hashlib.sha256(secret.encode()).hexdigest()
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in case are the same name. The databases disagree about that beyond ASCII."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
 class User(AbstractUser):
     """A superuser is an admin: they create projects, and may lead any."""
 
+    name_key = models.TextField(unique=True)
     simulated = models.BooleanField(default=False)
+
+    def save(self, *arguments: Any, **options: Any) -> None:
+        self.name_key = name_key(self.username)
+        super().save(*arguments, **options)
 
 
 class Role(models.TextChoices):
@@ -44,3 +63,42 @@ class Link(models.Model):
     uses_left = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
     expires_at = models.DateTimeField()
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    expires_at = models.DateTimeField(null=True)
+    used_on = models.DateField(null=True)
+
+
+class Identity(models.Model):
+    """Who a person is at an OpenID provider. Names and addresses can change hands there, so they are not used."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="identities")
+    issuer = models.TextField()
+    subject = models.TextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["issuer", "subject"], name="one_person_an_identity")]
+
+
+class Attempt(models.Model):
+    """A recent wrong password, or request for a mail. In the database, so that every web process counts the same."""
+
+    who = models.CharField(max_length=64, db_index=True)  # a digest: people type their password as their name
+    address = models.CharField(max_length=64, db_index=True)
+    at = models.DateTimeField(default=timezone.now)
+
+
+class HistoryEntry(models.Model):
+    """Something that an admin or a lead did."""
+
+    at = models.DateTimeField(default=timezone.now)
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # null: a command, or housekeeping
+    project = models.ForeignKey("Project", models.SET_NULL, null=True, related_name="history")
+    project_name = models.CharField(max_length=200, blank=True)  # outlives the project
+    action = models.TextField()
+    details = models.TextField(blank=True)

@@ -14,9 +14,9 @@ from django.db import connection, connections
 from django.urls import get_resolver
 
 from annotator.errors import InputError
+from annotator.site.environment import LOOPBACK
 from annotator.site.workers import keep_child_working
 
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 WAITRESS_THREADS = 12
 GUNICORN_THREADS = 4
 MOST_CONNECTIONS = 1000

@@ -4,20 +4,34 @@ import os
 from pathlib import Path
 from urllib.parse import urlsplit
 
-import dj_database_url
 from csp.constants import NONE, SELF
 
+from annotator.site import environment
 from annotator.site.home import data_folder, secret_key
 
 HOME = data_folder()
-PUBLIC_URL = os.environ.get("FORELABEL_URL", "").rstrip("/")
+PUBLIC_URL = environment.public_url()
 REDIS_URL = os.environ.get("REDIS_URL", "")
-JOB_LEASE_SECONDS = float(os.environ.get("FORELABEL_JOB_LEASE") or 20)
-WORKER_IDLE_SECONDS = float(os.environ.get("FORELABEL_WORKER_IDLE") or 30)
+JOB_LEASE_SECONDS = environment.number("FORELABEL_JOB_LEASE", 20)
+WORKER_IDLE_SECONDS = environment.number("FORELABEL_WORKER_IDLE", 30)
+UNDO_DAYS = environment.number("FORELABEL_UNDO_DAYS", 30)
+OIDC = environment.openid_provider()
+MAIL = environment.mail_server(PUBLIC_URL)
 
-SECRET_KEY = os.environ.get("FORELABEL_SECRET_KEY") or secret_key(HOME)
+SECRET_KEY = environment.secret_key() or secret_key(HOME)
 DEBUG = False
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(PUBLIC_URL).hostname])]
+
+PROXIES = environment.number("FORELABEL_PROXIES", int(PUBLIC_URL.startswith("https:")))
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+if PUBLIC_URL.startswith("https:"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_SSL_HOST = urlsplit(PUBLIC_URL).netloc
+    SECURE_REDIRECT_EXEMPT = [r"^(health|ready)/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    # HSTS for subdomains and its preloading bind other sites of the institution, so they are not ours to switch on.
+    SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 INSTALLED_APPS = [
     "annotator",
@@ -30,7 +44,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.staticfiles",
     "django.contrib.humanize",
-    "knox",
+    "drf_spectacular_sidecar",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -40,10 +54,12 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "annotator.views.guards.GuardMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "annotator.views.recording.HistoryMiddleware",
     "annotator.views.errors.InputErrorMiddleware",
 ]
 ROOT_URLCONF = "annotator.site.urls"
@@ -75,12 +91,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [root / "static" for root in _CHECKOUT]
 WHITENOISE_USE_FINDERS = True
 
-if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.config(conn_max_age=None, conn_health_checks=True)}
-else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": str(HOME / "forelabel.sqlite3")}}
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
-    DATABASES["default"].update({"ENGINE": "annotator.site.sqlite", "CONN_MAX_AGE": None})
+DATABASES = {"default": environment.database(HOME / "forelabel.sqlite3")}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 AUTH_USER_MODEL = "annotator.User"
@@ -102,7 +113,7 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": [NONE],
     }
 }
-MAX_UPLOAD_BYTES = 1 << 30
+MAX_UPLOAD_BYTES = environment.number("FORELABEL_MAX_UPLOAD_MB", 1024) << 20
 DATA_UPLOAD_MAX_MEMORY_SIZE = 20 << 20
 DATA_UPLOAD_MAX_NUMBER_FILES = 5000
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
@@ -114,7 +125,7 @@ TIME_ZONE = "UTC"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "knox.auth.TokenAuthentication",
+        "annotator.api.tokens.HashedTokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
@@ -124,13 +135,12 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "annotator.api.conventions.answer_error",
     "URL_FORMAT_OVERRIDE": None,
 }
-REST_KNOX = {"TOKEN_TTL": None}
 SPECTACULAR_SETTINGS = {"TITLE": "Forelabel", "VERSION": "1", "COMPONENT_SPLIT_REQUEST": True}
 
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
+    "formatters": {"plain": {"()": "annotator.site.logs.DiscreetFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {"django": {"handlers": [], "level": "ERROR"}, "waitress.queue": {"level": "ERROR"}},

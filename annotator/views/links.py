@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
 from django.http import HttpRequest, HttpResponse
@@ -6,12 +7,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotator.access import Access, page
-from annotator.actions import links
+from annotator.actions import backups, links
+from annotator.inputs.accounts import BackupFile
 from annotator.inputs.people import NewAccount, NewPassword
 from annotator.models import Link, User
 from annotator.views.forms import Form
-
-_BACKEND = "django.contrib.auth.backends.ModelBackend"
 
 
 @page(Access.PUBLIC)
@@ -31,15 +31,29 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     else:
         form, action = Form(request, NewAccount), links.sign_up  # type: ignore[assignment]
     if form.submits(lambda **given: action(link, **given)):
-        login(request, form.result, _BACKEND)
+        login(request, form.result)
         messages.success(request, _("Welcome, %s.") % form.result.username)
         return redirect("home")
-    return render(request, "accounts/link.html", {"link": link, "form": form})
+    context = {"link": link, "form": form, "secret": secret, "provider": settings.OIDC}
+    return render(request, "accounts/link.html", context | {"can_restore": not link.project and backups.is_empty()})
+
+
+@page(Access.PUBLIC)
+def restore(request: HttpRequest, secret: str) -> HttpResponse:
+    """In the place of creating the first admin."""
+    link = links.find_link(secret)
+    if link is None or link.kind != Link.Kind.FIRST_ADMIN:
+        return render(request, "accounts/dead_link.html", status=404)
+    form = Form(request, BackupFile)
+    if form.submits(lambda file: backups.restore(file, file.name)):
+        messages.success(request, "Everything is restored. Sign in with your account from before.")
+        return redirect("sign-in")
+    return render(request, "accounts/restore.html", {"form": form})
 
 
 def _demo(request: HttpRequest, link: Link) -> HttpResponse:
     """Signs in without a password, so it works only while `forelabel demo` runs, which is on this computer alone."""
     if not request.META.get("forelabel.demo"):
         return render(request, "accounts/dead_link.html", status=404)
-    login(request, link.user, _BACKEND)
+    login(request, link.user)
     return redirect(link.leads_to or reverse("home"))

@@ -91,7 +91,7 @@ def test_work_spreads_over_the_workers_and_outlives_a_killed_one_and_redis(redis
 
 
 def test_a_cancelled_job_frees_its_worker_and_a_rested_worker_gives_back_its_memory(broker, start_worker, tmp_path):
-    worker = start_worker(redis=broker, FORELABEL_WORKER_IDLE="0.5")
+    worker = start_worker(redis=broker, FORELABEL_WORKER_IDLE="1")
     endless = reaches(waiting_job(tmp_path / "never"), JobState.RUNNING)
     jobs.cancel(Job.objects.filter(id=endless.id))
     first = reaches(waiting_job(os.curdir), JobState.DONE).result

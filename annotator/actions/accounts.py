@@ -1,0 +1,142 @@
+"""Signing in, and what a person does with their own account."""
+
+import secrets
+from datetime import timedelta
+from itertools import count
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth import authenticate
+from django.core.mail import get_connection, send_mail
+from django.db import transaction
+from django.db.models import Count, Q
+from django.utils import timezone, translation
+from django.utils.crypto import salted_hmac
+from django.utils.translation import gettext as _
+
+from annotator import jobs
+from annotator.actions import links, people
+from annotator.errors import InputError
+from annotator.models import ApiToken, Attempt, Identity, Job, Link, Priority, User
+from annotator.models.people import digest_of, name_key
+
+ATTEMPTS_COUNT_FOR = timedelta(minutes=15)
+# A stranger elsewhere needs many more tries to lock a person out than that person has at their own desk.
+MOST_ATTEMPTS = {"both": 5, "who": 30, "address": 100}
+MAILED_LINK_HOURS = 2
+
+
+class TooManyAttempts(InputError):
+    pass
+
+
+def sign_in(address: str, *, username: str, password: str) -> User:
+    who = _count_attempt(f"password {name_key(username)}", address)
+    known = people.called(username)
+    user = authenticate(username=known.username if known else "", password=password)
+    if not isinstance(user, User):
+        raise InputError(_("That name and password do not match."))
+    Attempt.objects.filter(who=who, address=address).delete()
+    return user
+
+
+@transaction.atomic
+def _count_attempt(subject: str, address: str) -> str:
+    """Counts it before it is judged, so that guesses sent all at once are counted too."""
+    who = salted_hmac("attempt", subject, algorithm="sha256").hexdigest()
+    Attempt.objects.create(who=who, address=address)
+    recent = Attempt.objects.filter(Q(who=who) | Q(address=address), at__gt=timezone.now() - ATTEMPTS_COUNT_FOR)
+    made = recent.aggregate(
+        by_both=Count("id", filter=Q(who=who, address=address)),
+        by_who=Count("id", filter=Q(who=who)),
+        by_address=Count("id", filter=Q(address=address)),
+    )
+    if any(made[f"by_{what}"] > most for what, most in MOST_ATTEMPTS.items()):
+        raise TooManyAttempts(_("Too many tries. Wait 15 minutes, or ask your admin for a password link."))
+    return who
+
+
+def change_password(user: User, address: str, *, password: str, current: str = "") -> None:
+    _confirm(user, address, current)
+    links.set_password(user, password)
+
+
+def change_email(user: User, address: str, *, email: str, current: str = "") -> None:
+    _confirm(user, address, current)
+    people.change_person(user, email=email)
+
+
+def _confirm(user: User, address: str, password: str) -> None:
+    """Whoever finds a browser left open must not be able to take the account."""
+    if not user.has_usable_password():
+        raise InputError(_("This account has no password. Ask your admin for a password link if you need one."))
+    try:
+        sign_in(address, username=user.username, password=password)
+    except TooManyAttempts:
+        raise
+    except InputError as error:
+        raise InputError(_("That is not your present password."), field="current") from error
+
+
+def ask_for_password_mail(address: str, *, email: str) -> None:
+    """Answers the same, and as fast, whether or not anyone has that address."""
+    _count_attempt(f"mail {email.casefold()}", address)
+    payload = {"email": email, "language": translation.get_language()}
+    jobs.enqueue("password-mail", None, payload, priority=Priority.WAITED_FOR)
+
+
+def mail_password_link(job: Job, progress: jobs.Progress) -> None:
+    if settings.MAIL is None:
+        raise InputError("This worker has no mail server. Set FORELABEL_SMTP_URL for it too.")
+    # Someone who has only ever used single sign-on must lose access when their institution ends it.
+    owners = User.objects.filter(email__iexact=job.payload["email"], is_active=True)
+    for user in [user for user in owners if user.has_usable_password() or not user.identities.exists()]:
+        link = settings.PUBLIC_URL + links.password_link(user, days=MAILED_LINK_HOURS / 24)
+        with translation.override(job.payload["language"]):
+            subject = _("A new password for Forelabel")
+            opening = _("Choose a new password for %s within two hours:") % user.username
+            closing = _("If you did not ask for this, do nothing: your password stays as it is.")
+        server = get_connection(**settings.MAIL.options)
+        send_mail(subject, f"{opening}\n\n{link}\n\n{closing}\n", settings.MAIL.sender, [user.email], connection=server)
+
+
+def new_token(user: User, *, name: str, days: int | None = None) -> tuple[ApiToken, str]:
+    """The token's row and its secret, which cannot be had again later."""
+    if not user.is_active:
+        raise InputError(f"The account of {user} is closed.")
+    secret = secrets.token_hex(32)
+    expires_at = timezone.now() + timedelta(days=days) if days else None
+    return user.tokens.create(name=name, digest=digest_of(secret), expires_at=expires_at), secret
+
+
+@transaction.atomic
+def sign_on(claims: dict[str, Any], link: Link | None) -> User:
+    """The person whom the provider vouches for. An account is never matched by its name or its mail address."""
+    known = Identity.objects.filter(issuer=claims["iss"], subject=claims["sub"]).first()
+    if link and link.kind == Link.Kind.PASSWORD and link.user:
+        user = connect(link.user, claims)
+    elif known:
+        user = known.user
+    elif link or settings.OIDC.open:
+        user = people.create_user(_free_name(claims), admin=bool(link and link.kind == Link.Kind.FIRST_ADMIN))
+        connect(user, claims)
+    else:
+        raise InputError(_("You have no account here yet. Ask your project's lead for an invitation link."))
+    if not user.is_active:
+        raise InputError(_("Your account is closed. Ask your admin about it."))
+    if link:
+        links.accept(link, user)
+    return user
+
+
+def connect(user: User, claims: dict[str, Any]) -> User:
+    identity = Identity.objects.get_or_create(issuer=claims["iss"], subject=claims["sub"], defaults={"user": user})[0]
+    if identity.user != user:
+        raise InputError(_("That sign-in already belongs to another account here."))
+    return user
+
+
+def _free_name(claims: dict[str, Any]) -> str:
+    given = str(claims.get("name") or claims.get("preferred_username") or "")
+    stem = "".join(filter(str.isprintable, given)).strip()[:100] or "person"
+    return next(name for n in count(1) if not people.called(name := f"{stem} {n}" if n > 1 else stem))

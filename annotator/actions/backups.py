@@ -1,0 +1,189 @@
+"""A backup is a zip with one SQLite file in it, whichever database it came from.
+
+So it can be read without Forelabel, and a later version restores it by migrating it as it would its own database.
+"""
+
+import os
+import shutil
+import sqlite3
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import IO, Any
+
+from django.apps import apps
+from django.conf import settings
+from django.contrib.sessions.models import Session
+from django.core.management.color import no_style
+from django.db import connection, connections, models, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from annotator.actions import history
+from annotator.errors import InputError
+from annotator.models import Project, User
+from annotator.models.files import FileChunk
+
+MEMBER = "forelabel.sqlite3"
+OURS = ("annotator", "preannotate", "metrics")
+_COPY = "backup"
+
+Report = Callable[[int, int], None]
+
+
+def write_backup(out: IO[bytes], progress: Report = lambda done, total: None) -> None:
+    """Everything as it was at one moment, but for the sessions of those who are signed in."""
+    with _scratch_file() as file:
+        if connection.vendor == "sqlite":
+            _copy_pages(file)
+        else:
+            with _opened(file) as copy, transaction.atomic():
+                connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                with transaction.atomic(using=_COPY):
+                    _copy_rows(connection, copy, progress)
+        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.write(file, MEMBER)
+
+
+def save_backup(path: Path, progress: Report = lambda done, total: None) -> None:
+    """Only its owner can read it, and it takes the place of an older file only once it is whole."""
+    draft = path.with_name(f".{path.name}.part")
+    draft.unlink(missing_ok=True)
+    try:
+        with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600)) as out:
+            write_backup(out, progress)
+            out.flush()
+            os.fsync(out.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def is_backup(path: Path) -> bool:
+    """Or an empty file, as `mktemp` leaves it."""
+    if not zipfile.is_zipfile(path):
+        return path.is_file() and path.stat().st_size == 0
+    with zipfile.ZipFile(path) as archive:
+        return archive.namelist() == [MEMBER]
+
+
+def is_empty() -> bool:
+    return not User.objects.exists() and not Project.objects.exists()
+
+
+def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total: None) -> None:
+    """All or nothing."""
+    if not is_empty():
+        raise InputError(
+            "This installation already has people or projects. Restore into a new data folder or database."
+        )
+    with _scratch_file() as file:
+        _unpack(backup, name, file)
+        with _opened(file) as copy, transaction.atomic():
+            for model in own_tables():  # a running server has left its first link, and perhaps a job
+                connection.cursor().execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
+            _copy_rows(copy, connection, progress)
+            for statement in connection.ops.sequence_reset_sql(no_style(), own_tables()):
+                connection.cursor().execute(statement)
+            history.record(None, None, "Restored a backup", Path(name).name)
+    if connection.vendor == "postgresql":
+        connection.cursor().execute("ANALYZE")
+
+
+def pending_migrations(database: Any) -> tuple[bool, bool]:
+    """Whether the database lacks migrations of this version, and whether it has had any at all."""
+    executor = MigrationExecutor(database)
+    applied = executor.loader.applied_migrations
+    if any(app in OURS and (app, name) not in executor.loader.disk_migrations for app, name in applied):
+        raise InputError("This data was written by a later version of Forelabel. Upgrade Forelabel first.")
+    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes())), any(app in OURS for app, _ in applied)
+
+
+def own_tables() -> list[type[models.Model]]:
+    return [model for model in apps.get_models(include_auto_created=True) if model._meta.app_label in OURS]
+
+
+@contextmanager
+def _scratch_file() -> Iterator[Path]:
+    """In the data folder, which is private and on a real disk; the system's temporary folder may be neither."""
+    with TemporaryDirectory(prefix="scratch-", dir=settings.HOME) as folder:
+        yield Path(folder, MEMBER)
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[Any]:
+    """A scratch database, brought up to this version. Only this thread knows of it."""
+    from django.db.backends.sqlite3.base import DatabaseWrapper
+
+    given = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}
+    options = {"init_command": "PRAGMA synchronous=OFF; PRAGMA journal_mode=MEMORY; PRAGMA trusted_schema=OFF"}
+    copy = DatabaseWrapper(connections.configure_settings({"default": given | {"OPTIONS": options}})["default"], _COPY)
+    connections[_COPY] = copy
+    try:
+        if pending_migrations(copy)[0]:
+            executor = MigrationExecutor(copy)
+            executor.migrate(executor.loader.graph.leaf_nodes())
+        yield copy
+    finally:
+        copy.close()
+        del connections[_COPY]
+
+
+def _copy_pages(file: Path) -> None:
+    """In one step, since a copy in several starts again at every save. Saves wait for it unless SQLite has WAL."""
+    connection.ensure_connection()
+    with closing(sqlite3.connect(file, isolation_level=None)) as copy:
+        copy.execute("PRAGMA synchronous=OFF")
+        connection.connection.backup(copy, sleep=0.005)
+        copy.executescript("PRAGMA journal_mode=DELETE; PRAGMA secure_delete=ON")
+        if Session._meta.db_table in connection.introspection.table_names():
+            copy.execute(f"DELETE FROM {Session._meta.db_table}")
+
+
+def _unpack(backup: IO[bytes], name: str, file: Path) -> None:
+    try:
+        with zipfile.ZipFile(backup) as archive, archive.open(MEMBER) as packed:
+            if (size := archive.getinfo(MEMBER).file_size) > shutil.disk_usage(file.parent).free:
+                raise InputError(f"it needs {size >> 20:,} MB in the data folder, which has less free", place=name)
+            with file.open("wb") as copy:
+                shutil.copyfileobj(packed, copy, 1 << 20)
+        with closing(sqlite3.connect(file)) as database:
+            database.execute(f"SELECT id FROM {User._meta.db_table} LIMIT 1")
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, RuntimeError, sqlite3.DatabaseError) as error:
+        raise InputError("this is not a Forelabel backup, or it is damaged", place=name) from error
+
+
+def _copy_rows(source: Any, target: Any, progress: Report) -> None:
+    """As they are stored, without decoding them. References are checked when the caller commits."""
+    total, done = sum(_count(source, model) for model in own_tables()), 0
+    for model in own_tables():
+        fields = model._meta.concrete_fields
+        table = source.ops.quote_name(model._meta.db_table)
+        columns = ", ".join(source.ops.quote_name(field.column) for field in fields)
+        with source.chunked_cursor() as cursor:
+            cursor.execute(f"SELECT {columns} FROM {table}")
+            while rows := cursor.fetchmany(8 if model is FileChunk else 500):
+                _insert(target, f"INSERT INTO {table} ({columns}) VALUES ", fields, rows)
+                progress(done := done + len(rows), total)
+
+
+def _count(database: Any, model: type[models.Model]) -> int:
+    with database.cursor() as cursor:
+        cursor.execute(f"SELECT count(*) FROM {database.ops.quote_name(model._meta.db_table)}")
+        return cursor.fetchone()[0]
+
+
+def _insert(target: Any, start: str, fields: Any, rows: list[Any]) -> None:
+    with target.cursor() as cursor, target.wrap_database_errors:
+        if target.vendor == "postgresql":
+            from psycopg2.extras import execute_values
+
+            execute_values(cursor.cursor, start + "%s", rows, page_size=len(rows))
+        else:
+            rows = [list(row) for row in rows]
+            for index, field in enumerate(fields):
+                for row in rows if isinstance(field, models.DateTimeField | models.UUIDField) else ():
+                    row[index] = field.get_db_prep_value(row[index], target, prepared=True)
+            cursor.executemany(f"{start}({', '.join(['%s'] * len(fields))})", rows)

@@ -1,0 +1,97 @@
+"""Removes what has had its time. Every step is a short transaction, so that nobody's save waits for it."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.sessions.models import Session
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.utils import timezone
+
+from annotator import jobs
+from annotator.actions import history, uploads
+from annotator.actions.accounts import ATTEMPTS_COUNT_FOR
+from annotator.actions.deleting import undo_time
+from annotator.actions.importing.storing import discard_hidden
+from annotator.models import Attempt, Batch, Job, JobState, Link, Project, StoredDocument, StoredFile, Upload
+from annotator.models.files import FileChunk
+
+KEEP_EXPORTS = KEEP_ABANDONED_UPLOADS = timedelta(days=7)
+KEEP_JOBS = timedelta(days=30)
+
+
+def run_housekeeping(job: Job, progress: jobs.Progress) -> None:
+    now = timezone.now()
+    _delete(Session.objects.filter(expire_date__lt=now))
+    _delete(Attempt.objects.filter(at__lt=now - ATTEMPTS_COUNT_FOR))
+    _delete(Link.objects.filter(Q(expires_at__lt=now) | Q(uses_left=0)))
+    _tidy_uploads()
+    _tidy_jobs()
+    for batch in Batch.objects.filter(deleted_at__lte=now - undo_time()).select_related("project"):
+        _remove_batch(batch)
+        history.record(None, batch.project, f"Removed batch {batch.number} for good")
+    for project in Project.objects.filter(deleted_at__lte=now - undo_time()):
+        _remove_project(project)
+
+
+def _tidy_uploads() -> None:
+    """An import from the command line has no job, so nothing but its age tells that it has died."""
+    long_ago = timezone.now() - KEEP_ABANDONED_UPLOADS
+    unfinished = Upload.objects.filter(outcome=None, project__deleted_at=None)
+    for upload in unfinished.exclude(job__in=Job.objects.active()).select_related("job"):
+        if ((upload.job and upload.job.finished_at) or upload.created_at) < long_ago:
+            _empty(upload.files.all())
+            uploads.discard(upload)
+        elif upload.job and Job.objects.filter(id=upload.job.id, finished_at__isnull=False).exists():
+            discard_hidden(upload)
+    _remove_files(StoredFile.objects.filter(id__in=Upload.objects.exclude(outcome=None).values("files")))
+
+
+def _tidy_jobs() -> None:
+    now = timezone.now()
+    for export in Job.objects.filter(kind="export", finished_at__lt=now - KEEP_EXPORTS):
+        if export.result:
+            _remove_files(StoredFile.objects.filter(id=export.result["file"]))
+        export.delete()
+    # One that failed still explains why something is missing, and one with a result may be all that shows it.
+    _delete(Job.objects.filter(state=JobState.DONE, result=None, finished_at__lt=now - KEEP_JOBS))
+
+
+def _remove_batch(batch: Batch) -> None:
+    """Its own row stays until its project goes, so that its number is never given to another."""
+    _delete(batch.documents.only("id"), size=50)
+    for rows in (batch.assignments.all(), batch.jobs.all()):
+        _delete(rows)
+    _delete(batch.upload.source_texts.filter(sentences=None).only("id"), size=50)
+    with transaction.atomic():
+        Upload.objects.filter(id=batch.upload_id).update(preview=None)  # it quotes the first documents
+        Batch.objects.filter(id=batch.id).update(deleted_at=None, size=0)
+
+
+def _remove_project(project: Project) -> None:
+    _delete(StoredDocument.objects.filter(batch__project=project).only("id"), size=50)
+    _empty(project.files.all())
+    with transaction.atomic():
+        history.record(None, project, "Removed the project for good")
+        project.history.update(details="")  # they may quote its terms
+        project.delete()
+
+
+def _remove_files(files: QuerySet[StoredFile]) -> None:
+    _empty(files)
+    _delete(files)
+
+
+def _empty(files: QuerySet[StoredFile]) -> None:
+    _delete(FileChunk.objects.filter(file__in=files).only("id"), size=4)
+
+
+def _delete(rows: QuerySet[Any], size: int = 500) -> None:
+    for ids in _some_at_a_time(rows, size):
+        rows.filter(pk__in=ids).delete()
+
+
+def _some_at_a_time(rows: QuerySet[Any], size: int) -> Iterator[list[Any]]:
+    while ids := list(rows.values_list("pk", flat=True)[:size]):
+        yield ids

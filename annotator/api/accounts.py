@@ -1,0 +1,146 @@
+"""One's own account, and for admins everyone's."""
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import exceptions, mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access
+from annotator.actions import accounts, links, people
+from annotator.api.base import Endpoint
+from annotator.inputs.accounts import MailChange, NewPerson, NewToken, PasswordChange, PersonDetails
+from annotator.models import ApiToken, User
+from annotator.views.signing_in import client_address, site_address
+
+
+class Person(serializers.ModelSerializer):
+    username = serializers.CharField()
+    email = serializers.CharField()
+
+    class Meta:
+        model = User
+        fields = ["id", "username", "email", "is_superuser", "is_active", "simulated", "last_login"]
+
+
+class PasswordLink(serializers.Serializer):
+    person = Person()
+    url = serializers.CharField(help_text="Where they choose a password. It is shown only this once.")
+
+
+class Token(serializers.ModelSerializer):
+    class Meta:
+        model = ApiToken
+        fields = ["id", "name", "created_at", "expires_at", "used_on"]
+
+
+class TokenWithSecret(serializers.Serializer):
+    token = Token()
+    secret = serializers.CharField(help_text="It is shown only this once.")
+
+
+class Me(Endpoint):
+    access = Access.SIGNED_IN
+
+    @extend_schema(responses=Person)
+    def get(self, request: Request) -> Response:
+        return Response(Person(self.user).data)
+
+
+class MyPassword(Endpoint):
+    access = Access.SIGNED_IN
+
+    @extend_schema(request=PasswordChange, responses={204: None})
+    def put(self, request: Request) -> Response:
+        """Also signs you out of every browser."""
+        accounts.change_password(self.user, client_address(request), **self.parsed(PasswordChange))
+        return Response(status=204)
+
+
+class MyEmail(Endpoint):
+    access = Access.SIGNED_IN
+
+    @extend_schema(request=MailChange, responses={204: None})
+    def put(self, request: Request) -> Response:
+        accounts.change_email(self.user, client_address(request), **self.parsed(MailChange))
+        return Response(status=204)
+
+
+class MyTokens(mixins.ListModelMixin, Endpoint):
+    access = Access.SIGNED_IN
+    serializer_class = Token
+    queryset = ApiToken.objects.none()
+
+    def get_queryset(self) -> QuerySet[ApiToken]:
+        return self.user.tokens.order_by("id")
+
+    def get(self, request: Request) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=NewToken, responses={201: TokenWithSecret})
+    def post(self, request: Request) -> Response:
+        """Needs a browser's session: a token that could make others would outlive being revoked."""
+        if request.auth is not None:
+            raise exceptions.PermissionDenied("A token cannot make tokens. Use your account page.")
+        token, secret = accounts.new_token(self.user, **self.parsed(NewToken))
+        return Response(TokenWithSecret({"token": token, "secret": secret}).data, 201)
+
+
+class MyToken(Endpoint):
+    access = Access.SIGNED_IN
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, token_id: int) -> Response:
+        get_object_or_404(self.user.tokens, id=token_id).delete()
+        return Response(status=204)
+
+
+class People(mixins.ListModelMixin, Endpoint):
+    access = Access.ADMIN
+    serializer_class = Person
+    queryset = User.objects.order_by("id")
+
+    def get(self, request: Request) -> Response:
+        return self.list(request)
+
+    @extend_schema(request=NewPerson, responses={201: PasswordLink})
+    def post(self, request: Request) -> Response:
+        return _with_link(request, *links.add_person(**self.parsed(NewPerson)))
+
+
+class OnePerson(Endpoint):
+    access = Access.ADMIN
+
+    @extend_schema(responses=Person)
+    def get(self, request: Request, person_id: int) -> Response:
+        return Response(Person(get_object_or_404(User, id=person_id)).data)
+
+    @extend_schema(request=PersonDetails, responses=Person)
+    def patch(self, request: Request, person_id: int) -> Response:
+        """`is_active: false` closes the account, and keeps the person's work."""
+        user = get_object_or_404(User, id=person_id)
+        return Response(Person(people.change_person(user, **self.parsed(PersonDetails, partial=True))).data)
+
+
+class NewPasswordLink(Endpoint):
+    access = Access.ADMIN
+
+    @extend_schema(request=None, responses={201: PasswordLink})
+    def post(self, request: Request, person_id: int) -> Response:
+        user = get_object_or_404(User, id=person_id)
+        return _with_link(request, user, links.password_link(user))
+
+
+class TokensOfPerson(Endpoint):
+    access = Access.ADMIN
+
+    @extend_schema(responses={204: None})
+    def delete(self, request: Request, person_id: int) -> Response:
+        """Revokes all their API tokens."""
+        get_object_or_404(User, id=person_id).tokens.all().delete()
+        return Response(status=204)
+
+
+def _with_link(request: Request, user: User, path: str) -> Response:
+    return Response(PasswordLink({"person": user, "url": site_address(request, path)}).data, 201)

@@ -1,0 +1,87 @@
+import re
+
+from django.utils.translation import gettext_lazy as _
+from rest_framework import serializers
+
+from annotator.actions.people import MAX_NAME
+from annotator.inputs.fields import Choice
+from annotator.inputs.people import NewPassword
+from annotator.models import Batch, JobState
+
+
+def _password(label: object) -> serializers.CharField:
+    style = {"widget": "password", "autocomplete": "current-password"}
+    return serializers.CharField(max_length=500, trim_whitespace=False, label=label, style=style)  # type: ignore[arg-type]
+
+
+def _email(**options: bool) -> serializers.EmailField:
+    style = {"widget": "email", "autocomplete": "email"}
+    return serializers.EmailField(max_length=254, label=_("Mail address"), style=style, **options)  # type: ignore[arg-type]
+
+
+class Credentials(serializers.Serializer):
+    username = serializers.CharField(max_length=MAX_NAME, label=_("Your name"))
+    password = _password(_("Password"))
+
+
+class MailAddress(serializers.Serializer):
+    email = _email()
+
+
+class PasswordChange(NewPassword):
+    current = _password(_("Your present password"))
+
+
+class MailChange(serializers.Serializer):
+    email = _email(allow_blank=True)
+    current = _password(_("Your present password"))
+
+
+class NewToken(serializers.Serializer):
+    name = serializers.CharField(max_length=100, label=_("What it is for"))
+    days = serializers.IntegerField(
+        min_value=1,
+        max_value=3650,
+        default=90,
+        allow_null=True,
+        label=_("Days it works"),
+        help_text=_("Leave it empty for no end."),
+    )
+
+
+class NewPerson(serializers.Serializer):
+    username = serializers.CharField(max_length=MAX_NAME, label="Name")
+    email = _email(allow_blank=True, required=False)
+    is_superuser = serializers.BooleanField(
+        required=False, label="Admin", help_text="Creates projects, may lead any, and manages people."
+    )
+
+
+class PersonDetails(NewPerson):
+    is_active = serializers.BooleanField(
+        required=False, label="May sign in", help_text="Without this the account is closed. Their work is kept."
+    )
+
+
+class JobFilter(serializers.Serializer):
+    state = Choice(JobState.choices, required=False)
+
+
+class BackupFile(serializers.Serializer):
+    file = serializers.FileField(label="The backup", help_text="As written by “forelabel backup”, or downloaded.")
+
+
+class BatchesToDelete(serializers.Serializer):
+    batches = serializers.CharField(max_length=1000)
+
+    def validate_batches(self, written: str) -> list[Batch]:
+        known = {batch.number: batch for batch in Batch.objects.of(self.context["project"])}
+        numbers: set[int] = set()
+        for part in written.split(","):
+            if not (run := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[-–]\s*([0-9]{1,9})\s*)?", part)):
+                raise serializers.ValidationError("Write batch numbers such as 3, or 1, 2, 7, or 5-12.")
+            first, last = sorted((int(run[1]), int(run[2] or run[1])))
+            if not (found := [number for number in known if first <= number <= last]):
+                raise serializers.ValidationError(f"There is no batch {part.strip()}.")
+            numbers.update(found)
+        return [known[number] for number in sorted(numbers)]

@@ -1,0 +1,32 @@
+"""The state of the queue, for the jobs pages, their API and the readiness check."""
+
+from datetime import timedelta
+
+from django.utils import timezone
+
+from annotator.jobs.running import KINDS
+from annotator.models import Job, JobState, Project
+from annotator.models.jobs import JobQuerySet
+
+STALLED_AFTER = timedelta(seconds=60)
+
+
+def jobs_of(project: Project | None) -> JobQuerySet:
+    """Of one project, or of the whole installation. The latest come first."""
+    return (Job.objects.filter(project=project) if project else Job.objects.all()).order_by("-id")
+
+
+def listed(project: Project | None, *, state: str = "") -> JobQuerySet:
+    chosen = jobs_of(project).filter(state=state) if state else jobs_of(project)
+    return chosen.select_related("project", "batch").defer("payload", "result", "project__scheme")
+
+
+def title_of(job: Job) -> str:
+    return KINDS[job.kind].title if job.kind in KINDS else job.kind
+
+
+def are_stalled() -> bool:
+    """Whether a job has long been waiting while no worker does anything."""
+    now = timezone.now()
+    overdue = Job.objects.due().filter(due_at__lt=now - STALLED_AFTER)
+    return overdue.exists() and not Job.objects.filter(state=JobState.RUNNING, due_at__gt=now).exists()

@@ -1,0 +1,23 @@
+"""Replays every log against its worksheet, for the command and as an admin's job."""
+
+from collections.abc import Callable
+from typing import Any
+
+from annotator.models import Batch, Job, State, Worksheet
+from metrics.log import differences
+
+MOST_KEPT = 100
+
+
+def verify(progress: Callable[[int, int], None]) -> tuple[int, list[str]]:
+    """How many worksheets there are to check, and a line on each that differs."""
+    batches, found = list(Batch.objects.select_related("project")), []
+    for done, batch in enumerate(batches, 1):
+        found += differences(batch)
+        progress(done, len(batches))
+    return Worksheet.objects.exclude(state=State.WAITING).count(), found
+
+
+def run_verify(job: Job, progress: Callable[[int, int], None]) -> dict[str, Any]:
+    checked, found = verify(progress)
+    return {"checked": checked, "differing": len(found), "differences": found[:MOST_KEPT]}

@@ -1,0 +1,118 @@
+"""The admin's pages on people and data."""
+
+from functools import partial
+from tempfile import TemporaryFile
+
+from django.conf import settings
+from django.contrib import messages
+from django.db import connection
+from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+
+from annotator import jobs
+from annotator.access import Access, Request, button, page
+from annotator.actions import backups, links, people
+from annotator.inputs.accounts import NewPerson, PersonDetails
+from annotator.models import Job, User
+from annotator.models.people import name_key
+from annotator.views.forms import Form, page_of
+from annotator.views.signing_in import site_address
+
+
+@page(Access.ADMIN)
+def front(request: Request) -> HttpResponse:
+    return redirect("admin-people")
+
+
+@page(Access.ADMIN)
+@never_cache
+def everyone(request: Request) -> HttpResponse:
+    form = Form(request, NewPerson)
+    added, link = form.result if form.submits(links.add_person) else (None, "")
+    found = User.objects.filter(name_key__contains=name_key(request.GET.get("q", "")))
+    context = {
+        "page": page_of(request, found.order_by("-is_active", "name_key").prefetch_related("memberships__project")),
+        "form": form,
+        "person": added,
+        "link": link and site_address(request, link),
+    }
+    return render(request, "admin/people.html", context)
+
+
+@page(Access.ADMIN)
+def person(request: Request, person_id: int) -> HttpResponse:
+    user = get_object_or_404(User, id=person_id)
+    form = _details_form(request, user)
+    if form.submits(partial(people.change_person, user)):
+        messages.success(
+            request, "Saved." if user.is_active else f"The account of {user} is closed. Their work is kept."
+        )
+        return redirect("admin-people" if user.is_superuser or user != request.user else "home")
+    return _person_page(request, person_id, form=form)
+
+
+@button(Access.ADMIN)
+@never_cache
+def password_link(request: Request, person_id: int) -> HttpResponse:
+    link = links.password_link(get_object_or_404(User, id=person_id))
+    return _person_page(request, person_id, link=site_address(request, link))
+
+
+@button(Access.ADMIN)
+def revoke_tokens(request: Request, person_id: int) -> HttpResponse:
+    get_object_or_404(User, id=person_id).tokens.all().delete()
+    messages.success(request, "Their API tokens no longer work.")
+    return redirect("admin-person", person_id)
+
+
+def _details_form(request: Request, user: User) -> Form:
+    return Form(request, PersonDetails, {name: getattr(user, name) for name in PersonDetails().fields}, name="details")
+
+
+def _person_page(request: Request, person_id: int, form: Form | None = None, link: str = "") -> HttpResponse:
+    user = User.objects.get(id=person_id)
+    context = {
+        "person": user,
+        "form": form or _details_form(request, user),
+        "link": link,
+        "memberships": user.memberships.filter(project__deleted_at=None).select_related("project"),
+    }
+    return render(request, "admin/person.html", context)
+
+
+@page(Access.ADMIN)
+def data(request: Request) -> HttpResponse:
+    context = {
+        "check": Job.objects.filter(kind="verify").order_by("id").last(),
+        "database": connection.display_name,
+        "celery": bool(settings.REDIS_URL),
+        "provider": settings.OIDC,
+        "mail": settings.MAIL,
+    }
+    return render(request, "admin/data.html", context)
+
+
+@button(Access.ADMIN)
+def verify(request: Request) -> HttpResponse:
+    start_verifying()
+    return redirect("admin-data")
+
+
+@button(Access.ADMIN)
+def backup(request: Request) -> HttpResponseBase:
+    return backup_response()
+
+
+def start_verifying() -> Job:
+    return jobs.enqueue("verify", None, key="all")
+
+
+def backup_response() -> FileResponse:
+    file = TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (the response closes it)
+    backups.write_backup(file)
+    file.seek(0)
+    response = FileResponse(file, as_attachment=True, filename=f"forelabel-{timezone.now():%Y-%m-%d-%H%M}.zip")
+    response["Content-Encoding"] = "identity"  # or it would be compressed once more
+    return response

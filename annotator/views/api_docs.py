@@ -1,0 +1,18 @@
+from csp.decorators import csp_update
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import render
+
+from annotator.access import Access, page
+
+
+@page(Access.PUBLIC, methods=("GET", "HEAD"))
+def schema(request: HttpRequest) -> HttpResponseBase:
+    from drf_spectacular.views import SpectacularAPIView
+
+    return SpectacularAPIView.as_view()(request)
+
+
+@page(Access.PUBLIC, methods=("GET", "HEAD"))
+@csp_update({"img-src": ["'self'", "data:"]})  # Swagger UI's style sheet holds its icons
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "accounts/api_docs.html")

@@ -1,0 +1,133 @@
+import logging
+from functools import cache, partial
+from typing import Any
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth import login
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
+
+from annotator.access import Access, page
+from annotator.actions import accounts, links
+from annotator.errors import InputError
+from annotator.inputs.accounts import Credentials, MailAddress
+from annotator.models import Link, User
+from annotator.views.forms import Form
+
+logger = logging.getLogger(__name__)
+
+
+def client_address(request: HttpRequest) -> str:
+    """Each of our proxies adds the address that it was called from. What stands before those, anyone can write."""
+    forwarded = [part.strip() for part in request.headers.get("X-Forwarded-For", "").split(",") if part.strip()]
+    chain = [*forwarded, request.META.get("REMOTE_ADDR", "")]
+    return chain[max(0, len(chain) - 1 - settings.PROXIES)][:64]
+
+
+def site_address(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
+
+
+@page(Access.PUBLIC)
+@never_cache
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form, status = Form(request, Credentials), 200
+
+    def attempt(**given: str) -> User:
+        nonlocal status
+        try:
+            return accounts.sign_in(client_address(request), **given)
+        except accounts.TooManyAttempts:
+            status = 429
+            raise
+
+    if form.submits(attempt):
+        login(request, form.result)
+        return redirect(_next(request))
+    context = {"form": form, "next": _next(request), "provider": settings.OIDC}
+    return render(request, "accounts/sign_in.html", context, status=status)
+
+
+@page(Access.PUBLIC)
+def forgotten_password(request: HttpRequest) -> HttpResponse:
+    form = Form(request, MailAddress) if settings.MAIL else None
+    sent = form and form.submits(partial(accounts.ask_for_password_mail, client_address(request)))
+    return render(request, "accounts/forgotten.html", {"form": form, "sent": sent})
+
+
+def connection_proof(request: HttpRequest) -> str:
+    """Shows that the person chose on their account page to connect a sign-in, and no other site sent them."""
+    return salted_hmac("connect", request.session.session_key or "", algorithm="sha256").hexdigest()
+
+
+@page(Access.PUBLIC, methods=("GET",))
+def sign_on(request: HttpRequest) -> HttpResponse:
+    provider = _provider()
+    connects = request.user.is_authenticated and constant_time_compare(
+        request.GET.get("connect", ""), connection_proof(request)
+    )
+    link = links.find_link(request.GET.get("link", ""))
+    request.session["sign-on"] = {"next": _next(request), "link": link and link.id, "connects": connects}
+    try:
+        return provider.authorize_redirect(request, site_address(request, reverse("signed-on")))
+    except Exception:
+        return _provider_failed(request)
+
+
+@page(Access.PUBLIC, methods=("GET",))
+def signed_on(request: HttpRequest) -> HttpResponse:
+    provider, intent = _provider(), request.session.pop("sign-on", {})
+    try:
+        required = {"iss": {"values": [settings.OIDC.issuer]}, "aud": {"values": [settings.OIDC.client_id]}}
+        claims = dict(provider.authorize_access_token(request, claims_options=required)["userinfo"])
+    except Exception:
+        return _provider_failed(request)
+    connects = intent.get("connects") and isinstance(request.user, User)
+    try:
+        if connects:
+            accounts.connect(request.user, claims)  # type: ignore[arg-type]
+        else:
+            usable = links.usable_links().filter(id=intent.get("link")).exclude(kind=Link.Kind.DEMO)
+            login(request, accounts.sign_on(claims, links.still_meant(usable.first())))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("account" if connects else "sign-in")
+    return redirect("account" if connects else intent.get("next", "home"))
+
+
+def _next(request: HttpRequest) -> str:
+    wanted = request.POST.get("next") or request.GET.get("next", "")
+    safe = wanted.startswith("/") and wanted.isprintable() and url_has_allowed_host_and_scheme(wanted, None)
+    return wanted if safe else reverse("home")
+
+
+def _provider() -> Any:
+    if settings.OIDC is None:
+        raise Http404
+    return _client(settings.OIDC)
+
+
+@cache
+def _client(provider: Any) -> Any:
+    from authlib.integrations.django_client import OAuth
+
+    return OAuth().register(
+        "provider",
+        client_id=provider.client_id,
+        client_secret=provider.client_secret,
+        server_metadata_url=f"{provider.issuer.rstrip('/')}/.well-known/openid-configuration",
+        client_kwargs={"scope": "openid profile", "code_challenge_method": "S256", "default_timeout": 10},
+    )
+
+
+def _provider_failed(request: HttpRequest) -> HttpResponse:
+    """Whatever the cause: it is away, the person said no, or its answer was not genuine."""
+    logger.warning("Single sign-on failed", exc_info=True)
+    messages.error(request, _("Signing in with %s did not work. Try again, or tell your admin.") % settings.OIDC.name)
+    return redirect("account" if request.user.is_authenticated else "sign-in")

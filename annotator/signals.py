@@ -4,6 +4,7 @@ from django.dispatch import Signal
 
 project_created = Signal()  # project
 scheme_changed = Signal()  # project
+has_sources = Signal()  # project; a question, answered with whether anything would suggest spans for new documents
 documents_added = Signal()  # project, batches: new batches, and older ones that were given suggestions
 worksheets_imported = Signal()  # project, batches
 work_assigned = Signal()  # project, batches

@@ -21,6 +21,7 @@ class PreannotateConfig(AppConfig):
         job_kind("try-rule", "preannotate.actions.rules.run_trial", "Trial of a rule")
         hooks.connect()
         signals.project_created.connect(_give_sources)
+        signals.has_sources.connect(_has_sources)
         signals.documents_added.connect(_suggest)
         signals.scheme_changed.connect(_refresh)
 
@@ -29,6 +30,13 @@ def _give_sources(project: Any, **_: Any) -> None:
     from preannotate.actions.sources import start_from_preset
 
     start_from_preset(project)
+
+
+def _has_sources(project: Any, **_: Any) -> bool:
+    from preannotate.models.learning import Lesson, Unread
+
+    sources = (project.sources.filter(enabled=True), project.outside_models.filter(enabled=True))
+    return any(rows.exists() for rows in (*sources, *(one.objects.filter(project=project) for one in (Lesson, Unread))))
 
 
 def _suggest(project: Any, batches: Any, **_: Any) -> None:

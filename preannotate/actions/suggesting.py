@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator import jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
-from annotator.text import Scheme, Span
+from annotator.text import Span
 from preannotate.learning.refining import refine
 from preannotate.pipeline import Pipeline
 from preannotate.pipelines import edition_of, pipeline_for
@@ -17,7 +17,6 @@ SUGGEST, REFRESH, PLAN_REFRESH = "suggest", "refresh", "plan-refresh"
 PART = 250  # documents in a job
 STEP_CHARACTERS = 500_000  # between two reports of progress
 QUIET_SECONDS = 1  # changes often come in a row
-IMPORTED = "imported"
 
 
 def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> None:
@@ -96,15 +95,8 @@ def static_suggestions(pipeline: Pipeline, stored: Sequence[StoredDocument]) -> 
     """The pipeline's spans, around those that were imported as suggestions."""
     documents = [one.as_document() for one in stored]
     return [
-        pipeline.settle(document, [spans], _imported(pipeline.scheme, one)) if one.given else spans
+        pipeline.settle(document, [spans], pipeline.scheme.resolved(one.given)) if one.given else spans
         for one, document, spans in zip(stored, documents, pipeline.suggest(documents), strict=True)
-    ]
-
-
-def _imported(scheme: Scheme, document: StoredDocument) -> list[Span]:
-    return [
-        span.replace(source=span.source or IMPORTED, reason=span.reason or "came with the imported file")
-        for span in scheme.resolved(document.given)
     ]
 
 

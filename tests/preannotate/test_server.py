@@ -162,7 +162,16 @@ def test_a_runaway_rule_is_stopped_and_the_batch_is_done_without_it(project, mon
     assert (len(suggested(project)[0]), project.sources.exclude(error="").count()) == (2, 0)
 
 
+def test_with_no_sources_imported_spans_are_ready_at_once_and_a_later_source_adds_to_them(project):
+    import_documents(project, [Document("d", "gout and pox", (Span(0, 4, "Disease"),))], ImportOptions(), "test")
+    assert not Job.objects.exists()
+    assert [span.source for span in StoredDocument.objects.get().suggestions] == ["imported"]
+    terms.add_term(project, None, term="pox", label="Disease")
+    assert suggested(project) == [[("gout", "Disease"), ("pox", "Disease")]]
+
+
 def test_a_change_during_a_job_is_not_lost(project, monkeypatch):
+    terms.add_term(project, None, term="pox", label="Disease")  # or the import would need no job
     store, changes = suggesting.store_suggestions, ["gout"]
 
     def overtaken(*arguments):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 from django.utils import timezone
+from msgspec.structs import replace
 
 from annotator import signals
 from annotator.actions.importing.staging import Stage
@@ -19,6 +20,7 @@ from annotator.text import Document, Span
 from annotator.text.span import distinct
 
 IDS_A_QUERY = 1000
+SOURCE, REASON = "imported", "came with the imported file"
 
 
 class Placed(NamedTuple):
@@ -59,11 +61,19 @@ class SpanImport:
     def _spans(self, *copies: Document) -> tuple[Span, ...]:
         ids = self._label_ids
         return distinct(
-            span.replace(label=ids[span.label]) for copy in copies for span in copy.spans if span.label in ids
+            replace(span, label=ids[span.label]) for copy in copies for span in copy.spans if span.label in ids
         )
 
     def given(self, copies: list[Document]) -> tuple[Span, ...]:
-        return self._spans(*copies) if self.role == "suggestions" and self._label_ids else ()
+        if self.role != "suggestions":
+            return ()
+        ids = self._label_ids
+        return distinct(
+            replace(span, label=ids[span.label], source=span.source or SOURCE, reason=span.reason or REASON)
+            for copy in copies
+            for span in copy.spans
+            if span.label in ids
+        )
 
     def store(self, documents: list[Placed]) -> None:
         if self.role == "gold":

@@ -91,8 +91,12 @@ class _Storing:
         self.batches: list[Batch] = []
         self.stored = self.known = 0
         self._batch_ids = set(Batch.objects.of(self.project).values_list("id", flat=True))
+        self._awaits_sources = self._has_sources()  # if not, documents are ready at once, and need no job
         self._source_texts: dict[str, SourceText] = {}
         self._for_known: list[Placed] = []  # these documents are in view, so their spans wait for the publishing
+
+    def _has_sources(self) -> bool:
+        return any(answer for _, answer in signals.has_sources.send(Project, project=self.project))
 
     def add(self, chunk: list[Copies]) -> None:
         new = self._new_documents(chunk)
@@ -112,6 +116,7 @@ class _Storing:
                 "source_text",
                 "offset",
                 "given",
+                "suggestions",
             ]
             insert_rows(StoredDocument, fields, rows)
             if new and self.spans.needs_ids:
@@ -172,7 +177,9 @@ class _Storing:
         document = copies[0]
         source = self._source_text(document.source) if self.stage.options.split else None
         origin = (source.name, source.id) if source else (document.source, None)
-        return document.text, document.meta, document.sections, *origin, document.offset, self.spans.given(copies)
+        given = self.spans.given(copies)
+        suggestions = None if self._awaits_sources else given
+        return document.text, document.meta, document.sections, *origin, document.offset, given, suggestions
 
     def _source_text(self, key: str) -> SourceText:
         if key not in self._source_texts:
@@ -208,6 +215,7 @@ class _Storing:
         self.upload.save(update_fields=["outcome"])
         new = list(own.order_by("number"))
         self.spans.announce(new, touched)
-        if to_suggest := new + (touched if self.stage.options.spans_as == "suggestions" else []):
+        unready = new if self._awaits_sources or self._has_sources() else []
+        if to_suggest := unready + (touched if self.stage.options.spans_as == "suggestions" else []):
             signals.documents_added.send(Batch, project=self.project, batches=to_suggest)
         return outcome

@@ -33,13 +33,13 @@ def learn(job: Job, progress: Progress) -> None:
         learned = student.learner.lessons
         if learning.mode == Mode.FROZEN and not is_behind:
             student.save()  # a frozen learner must not be made anew with dictionaries that have changed since
-    if is_behind or failed.count() > failures or Unread.objects.filter(project=project).exists():
-        wake(project)
     if not is_behind:
         sweeps = learned >= SWEEP_GROWTH * learning.swept_at
         suggest_documents(project, upcoming(project, MOST_SWEPT if sweeps else 0))
         if sweeps:
             Learning.objects.filter(project=project, swept_at=learning.swept_at).update(swept_at=learned)
+    if is_behind or failed.count() > failures or Unread.objects.filter(project=project).exists():
+        wake(project)
 
 
 def upcoming(project: Project, further: int) -> list[StoredDocument]:

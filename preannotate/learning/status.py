@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
+
+from django.utils import timezone
 
 from annotator.models import Job, Project
 from annotator.models.paging import in_pages
@@ -11,7 +13,8 @@ from preannotate.learning.lessons import learning_of
 from preannotate.models.learning import Lesson, Mode
 from preannotate.sources.learner.scores import LATEST, Score, curve, standing
 
-SPANS_A_POINT = 40  # fewer would draw noise
+ERRORS_SHOWN = timedelta(days=7)
+SPANS_A_POINT = 100  # fewer would draw noise
 
 
 @dataclass
@@ -31,7 +34,9 @@ def status_of(project: Project) -> Status:
     pages = in_pages(scored, "final_spans", "learner_actions", "static_actions", "scratch", size=10_000)
     scores = [Score(*row[1:]) for page in pages for row in page]
     latest, jobs = standing(scores[-LATEST:]), project.jobs.filter(kind=LEARN)
-    stopped = jobs.order_by("id").exclude(error="").last()
+    errors = [*jobs.exclude(error="").values_list("due_at", "error"), (learning.error_at, learning.error)]
+    recent = [(at, error) for at, error in errors if error and at and timezone.now() - at < ERRORS_SHOWN]
+    error_at, error = max(recent, default=(None, ""))
     return Status(
         mode=learning.mode,
         documents=len(scores),
@@ -39,8 +44,8 @@ def status_of(project: Project) -> Status:
         busy=learning.mode == Mode.ON and jobs.active().exists(),
         latest=latest,
         curve=curve(scores, max(1, min(20, sum(score.spans for score in scores) // SPANS_A_POINT))),
-        error=learning.error or (stopped.error if stopped else ""),
-        error_at=learning.error_at if learning.error else stopped and stopped.due_at,
+        error=error,
+        error_at=error_at,
     )
 
 

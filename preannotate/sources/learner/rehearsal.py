@@ -10,7 +10,7 @@ from preannotate.sources.learner.tagger import Passage, Tagger
 from preannotate.sources.learner.tokens import Tokens
 
 MOST_TOKENS, MOST_DOCUMENTS = 100_000, 5_000
-BATCH = 24  # passages
+LEAST_BATCH, BATCH = 8, 24  # passages
 TOKENS_A_STEP = 85
 
 
@@ -47,9 +47,10 @@ class Rehearsal:
 
     def train(self, tagger: Tagger, new: list[Passage], effort: int, random: np.random.Generator) -> None:
         """The work is in proportion to the new text, however much came before."""
-        steps = effort * max(1, round(sum(len(passage.rows) for passage in new) / TOKENS_A_STEP))
+        worth = sum(len(passage.rows) for passage in new) / TOKENS_A_STEP
+        steps, size = effort * max(1, round(worth)), max(LEAST_BATCH, round(BATCH * min(worth, 1)))
         for step in range(steps):
-            old = [self._passages[at] for at in random.integers(len(self._passages), size=BATCH).tolist()]
+            old = [self._passages[at] for at in random.integers(len(self._passages), size=size).tolist()]
             tagger.step(new[step::steps] + old, random)
 
     def _drop(self, document: str) -> int:

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 LATEST = 1_000  # documents that are looked at, at most
 LATEST_SPANS = 500
-ENOUGH_SCRATCH_SPANS = 100
+RECENT_SPANS, ENOUGH_SCRATCH_SPANS = 2_500, 100  # older scratch work scored a learner that is long gone
 
 
 class Score(Struct, frozen=True, array_like=True, gc=False):
@@ -41,17 +41,18 @@ def total(scores: Sequence[Score]) -> Score:
 
 def standing(scores: Sequence[Score]) -> Score:
     """The latest scores together. People tend to keep what they were shown, so scratch work decides if it can."""
-    scratch = _latest(score for score in reversed(scores) if score.scratch)
-    return scratch if scratch.spans >= ENOUGH_SCRATCH_SPANS else _latest(reversed(scores))
+    recent = _first(reversed(scores), RECENT_SPANS)
+    scratch = total(_first((score for score in recent if score.scratch), LATEST_SPANS))
+    return scratch if scratch.spans >= ENOUGH_SCRATCH_SPANS else total(_first(recent, LATEST_SPANS))
 
 
-def _latest(newest_first: Iterable[Score]) -> Score:
+def _first(scores: Iterable[Score], enough_spans: int) -> list[Score]:
     taken, spans = [], 0
-    for score in newest_first:
+    for score in scores:
         taken.append(score)
-        if (spans := spans + score.spans) >= LATEST_SPANS:
+        if (spans := spans + score.spans) >= enough_spans:
             break
-    return total(taken)
+    return taken
 
 
 def curve(scores: Sequence[Score], points: int = 20) -> list[Score]:

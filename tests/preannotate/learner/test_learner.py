@@ -154,6 +154,7 @@ def test_scratch_work_decides_once_there_is_enough_and_only_the_latest_work_coun
     kept_as_shown, scratch = Score(10, 0, 5), Score(10, 6, 5, scratch=True)
     assert standing([scratch] * 9 + [kept_as_shown] * 20).learner_leads
     assert not standing([scratch] * 10 + [kept_as_shown] * 200).learner_leads
+    assert standing([scratch] * 10 + [kept_as_shown] * 300).learner_leads
     assert not standing([kept_as_shown] * 500 + [Score(10, 6, 5)] * 50).learner_leads
 
 

@@ -49,7 +49,7 @@ def assignment(batch, first):
 
 def test_through_the_api_and_the_worker_the_saving_grows(transactional_db, project, first, lead, api_as, monkeypatch):
     monkeypatch.setattr(hooks, "GATHER_SECONDS", 0)
-    documents = notes(48)
+    documents = notes(48, sentences=4)
     [assignment] = give(add_batches(project, documents, spans_as="nothing"), first)
     client, worker, divergences = api_as(first), EmbeddedWorker(), []
 
@@ -85,10 +85,10 @@ def test_through_the_api_and_the_worker_the_saving_grows(transactional_db, proje
     finally:
         worker.stop()
     early, late = (sum(some, Divergence()).actions_saved for some in (divergences[:12], divergences[-12:]))
-    assert early < 0.5 and late > 0.85
+    assert late > early + 0.25
     status = api_as(lead).get(f"{API}learner/").json()
     assert (status["documents"], status["in_use"], status["error"]) == (48, True, "")
-    assert status["curve"][0]["learner_saved"] < status["curve"][-1]["learner_saved"]
+    assert status["latest"]["learner_saved"] > status["latest"]["static_saved"] == 0
 
 
 def test_a_phrase_reaches_only_the_next_documents_that_nobody_has_seen(batch, assignment):

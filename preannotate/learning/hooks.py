@@ -1,15 +1,20 @@
 """Notes that there is something to learn, and queues the jobs. A person's request pays for no more than that."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
+from operator import or_
 from typing import Any
+
+from django.db.models import Q
 
 from annotator import jobs, signals
 from annotator.actions.labelling import SavedChange
-from annotator.models import Batch, Job, JobState, Priority, Project, Purpose, State
+from annotator.models import Batch, Job, JobState, Priority, Project, Purpose, State, StoredDocument
 from annotator.models.bulk import insert_rows
 from preannotate.models.learning import Learning, Lesson, OutsideModel, Unread
 
 LEARN, REPLAY, ASK = "learn", "replay", "ask-outside-model"
+FEW_PLACES = 50  # with more new gold than this, its batches are read whole
 GATHER_SECONDS = 0.3  # so that a busy team's documents share a job
 
 
@@ -18,7 +23,7 @@ def connect() -> None:
     jobs.job_kind(REPLAY, "preannotate.learning.replaying.run", "Replaying finished work")
     jobs.job_kind(ASK, "preannotate.learning.asking.run", "Asking an outside model", keep=False)
     signals.changes_saved.connect(_changes_saved)
-    signals.gold_changed.connect(read_again)
+    signals.gold_changed.connect(_gold_changed)
     signals.worksheets_imported.connect(read_again)
     signals.work_assigned.connect(_look_ahead)
     signals.scheme_changed.connect(_look_ahead)
@@ -30,9 +35,7 @@ def wake(project: Project) -> Job:
 
 
 def read_again(project: Project, batches: Iterable[Batch], **_: Any) -> None:
-    if not project.as_published:
-        insert_rows(Unread, ["batch"], [(batch.id,) for batch in batches], project=project)
-        wake(project)
+    _note(project, ((batch.id, None) for batch in batches))
 
 
 def ask(model: OutsideModel, batches: Iterable[Batch]) -> None:
@@ -50,8 +53,20 @@ def _changes_saved(project: Project, saved: list[SavedChange], **_: Any) -> None
         if sheet.purpose == Purpose.LABEL
         and (change.kind in ("submit", "skip") or (change.kind == "edit" and sheet.state == State.FINISHED))
     }
-    if changed and not project.as_published:
-        insert_rows(Unread, ["batch", "document"], sorted(changed), project=project)
+    _note(project, sorted(changed))
+
+
+def _gold_changed(project: Project, batches: list[Batch], places: Sequence[tuple[int, int]] = (), **_: Any) -> None:
+    if 0 < len(places) <= FEW_PLACES:
+        there = reduce(or_, (Q(batch=batch, position=position) for batch, position in places))
+        _note(project, StoredDocument.objects.filter(there).values_list("batch", "id"))
+    else:
+        read_again(project, batches)
+
+
+def _note(project: Project, unread: Iterable[tuple[int, int | None]]) -> None:
+    if not project.as_published and (rows := list(unread)):
+        insert_rows(Unread, ["batch", "document"], rows, project=project)
         wake(project)
 
 

@@ -71,7 +71,7 @@ def start_afresh(project: Project) -> Learning:
 
 def latest_finished(project: Project, batches: Collection[int] | None, most: int) -> list[int]:
     """The ids of the latest documents that have gold or finished work, in the order in which they were finished."""
-    sheets, gold = Worksheet.objects.of(project).final(), Gold.objects.of(project)
+    sheets, gold = Worksheet.objects.of(project).final(), Gold.objects.of(project).settled()
     if batches is not None:
         sheets, gold = sheets.filter(batch__in=batches), gold.filter(document__batch__in=batches)
     finished: dict[int, datetime | None] = dict(
@@ -93,7 +93,7 @@ def truths(project: Project, documents: Sequence[int]) -> dict[int, Truth]:
         if condition == Condition.ASSISTED:
             assisted.add(document)
     right = {document: _agreed(own, scheme) for document, own in work.items()}
-    right.update(Gold.objects.of(project).filter(document__in=documents).values_list("document", "spans"))
+    right.update(Gold.objects.of(project).settled().filter(document__in=documents).values_list("document", "spans"))
     return {
         document: Truth(distinct(span.bare() for span in scheme.resolved(spans)), document not in assisted)
         for document, spans in right.items()

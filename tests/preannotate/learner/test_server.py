@@ -79,7 +79,7 @@ def test_through_the_api_and_the_worker_the_saving_grows(transactional_db, proje
             assert {outcome["status"] for outcome in reply["outcomes"]} == {"applied"}
             held += reply["worksheets"]
             deadline = time.monotonic() + 60
-            while Job.objects.active().exists() and time.monotonic() < deadline:
+            while Job.objects.active().filter(kind=hooks.LEARN).exists() and time.monotonic() < deadline:
                 worker.wake()
                 time.sleep(0.02)
     finally:
@@ -122,9 +122,15 @@ def test_gold_takes_the_place_of_finished_work(project, batch, assignment):
     finish(sheet := take(assignment, 1), [GOUT])
     run_jobs()
     Gold.objects.create(document=sheet.document, spans=(GOUT.replace(label=DRUG),), origin="adjudicated")
-    signals.gold_changed.send(Batch, project=project, batches=[batch])
+    signals.gold_changed.send(Batch, project=project, batches=[batch], places=[(batch.id, 1)])
     assert labels_suggested(batch)[1] == [DRUG]
     assert status_of(project).documents == 1
+
+
+def test_gold_that_is_only_partly_decided_teaches_nothing(project, batch, assignment):
+    finish(sheet := take(assignment, 1), [GOUT])
+    Gold.objects.create(document=sheet.document, spans=(), origin=Gold.Origin.UNDECIDED)
+    assert labels_suggested(batch)[1] == [DISEASE]
 
 
 def test_work_that_is_corrected_or_taken_back_is_unlearned(batch, assignment):

@@ -14,6 +14,13 @@ const groups = () => ({
     ["Ctrl A", _("The whole text")],
     ["Esc", _("Leave the text")],
   ],
+  [_("Documents")]: [
+    ["⏎", _("Finish and go to the next")],
+    ["↑ ↓", _("Previous or next document")],
+    ["⇧ ⏎", _("Skip this one")],
+    ["/", _("Find a label, a word or an action")],
+    ["?", _("Show these keys")],
+  ],
   [_("Change")]: [
     ["1…0 q…m", _("Label the words, or re-label the span")],
     ["⌫", _("Remove")],
@@ -31,13 +38,6 @@ const groups = () => ({
     ["=", _("Add a second label")],
     ["+", _("Join the words to the last span")],
     ["-", _("Drop the last fragment")],
-  ],
-  [_("Documents")]: [
-    ["⏎", _("Finish and go to the next")],
-    ["↑ ↓", _("Previous or next document")],
-    ["⇧ ⏎", _("Skip this one")],
-    ["/", _("Find a label, a word or an action")],
-    ["?", _("Show these keys")],
   ],
 });
 

@@ -12,11 +12,11 @@ const LANE = 19;
 const NEAR = 600;
 
 /**
- * @typedef {object} Mark one piece of a span, or a highlight if it has no names
+ * @typedef {object} Mark one piece of a span, or a highlight if it has no name
  * @property {Piece} piece
  * @property {string} look its classes
  * @property {string} [key] of the span
- * @property {string[]} [names] the full one, then the one for tight places
+ * @property {string} [name]
  * @property {number} [size]
  * @property {("start" | "end")[]} [handles]
  *
@@ -105,8 +105,7 @@ export class Block extends Component {
     const stretches = this.props.marks.flatMap((mark) =>
       boxesOf(this.props.text, words, mark.piece).map((box, index, all) => {
         const [left, right] = [box.left - origin.left, box.right - origin.left];
-        const names = (index === 0 && mark.names) || [""];
-        const name = names.find((full) => widthOf(full, font) <= right - left) ?? names[names.length - 1];
+        const name = index === 0 ? mark.name : "";
         const nameWidth = name ? Math.min(widthOf(name, font) + 2, origin.width) : 0;
         const ends = { start: index === 0, end: index === all.length - 1 };
         return {
@@ -122,7 +121,7 @@ export class Block extends Component {
         };
       }),
     );
-    const spans = stretches.filter(({ mark }) => mark.names);
+    const spans = stretches.filter(({ mark }) => mark.name);
     const lines = [...new Set(spans.map(({ box }) => Math.round(box.top)))].sort((one, other) => one - other);
     const tall = lines.flatMap((top) => {
       const line = spans.filter(({ box }) => Math.round(box.top) === top);

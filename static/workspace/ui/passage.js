@@ -45,7 +45,7 @@ function marksOf({ labels }, span, { caption, tentative, selected }) {
       piece,
       key: keyOf(span),
       look: `span c-${label?.colour ?? "slate"} ${classes({ tentative, selected })}`,
-      names: [label?.name, label?.short || label?.name].map((name = "?") => [name + part, ...details].join(" · ")),
+      name: [(label?.short || label?.name || "?") + part, ...details].join(" · "),
       size: span.end - span.start,
       handles: selected ? ["start", "end"] : undefined,
     };

@@ -3,7 +3,7 @@
 The functions take first-round rows of the table `sheets`, with two more columns: `cost`, and `practice`.
 """
 
-from math import exp, sqrt
+from math import exp, inf, sqrt
 
 import numpy as np
 
@@ -92,7 +92,7 @@ def adjusted(sheets: Facts) -> Estimate:
     terms = [assisted, np.log1p(sheets["length"])] + ([] if note else [np.log1p(practice), practice / practice.max()])
     if documents < FEWEST_DOCUMENTS or len(sheets) <= 2 * (people.size + len(terms)):
         effect, _ = _fit(cost, np.array([assisted], float), people)
-        return Estimate(1 - exp(effect), note=note or f"{TOO_FEW}, or to adjust for practice and length")
+        return _saving(exp(effect), inf, note or f"{TOO_FEW}, or to adjust for practice and length")
 
     effect, influence = _fit(cost, np.array(terms, float), people)
     margin = _margin(np.sum(sheets.group("document").sum(influence) ** 2), documents - 1)
@@ -146,6 +146,9 @@ def _margin(variance: float, freedom: float) -> float:
 
 
 def _saving(ratio: float, log_margin: float, note: str = "") -> Estimate:
+    # A handful of documents, some of which cost nothing, can drive a fit off towards infinity.
+    if ratio > exp(10):
+        return undefined("the documents are too few and too uneven")
     if log_margin > 10:
         return Estimate(1 - ratio, note=note or TOO_FEW)
     return Estimate(1 - ratio, 1 - ratio * exp(log_margin), 1 - ratio * exp(-log_margin), note)

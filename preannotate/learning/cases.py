@@ -22,9 +22,9 @@ def with_answers(
         return static
     ranks: dict[int, tuple[list[Span], list[Span]]] = defaultdict(lambda: ([], []))
     answers = Answer.objects.filter(model__in=list(models), document__in=stored, revision=F("model__revision"))
-    for document, model, spans in answers.order_by("model").values_list("document", "model", "spans"):
-        known = pipeline.scheme.resolved(span for span in spans if span.label in pipeline.scheme.by_reference)
-        ranks[document][not models[model].overrules].extend(known)
+    for answer in answers.order_by("model"):
+        above, below = ranks[answer.document_id]
+        (above if models[answer.model_id].overrules else below).extend(pipeline.scheme.resolved(answer.spans))
     settled = []
     for one, own in zip(stored, static, strict=True):
         (above, below), given = ranks[one.id], {span.key for span in pipeline.scheme.resolved(one.given)}

@@ -51,12 +51,11 @@ def upcoming(project: Project, further: int) -> list[StoredDocument]:
         .annotate(begun=Exists(own.filter(state__in=(State.OPEN, State.FINISHED))))
         .order_by("batch__number", "id")
     )
-    chosen, others, served = [], [], set()
-    for assignment, user, begun in assignments.values_list("id", "user", "begun"):
-        (chosen if begun or user not in served else others).append(assignment)
-        served.update([] if begun else [user])
+    rows = list(assignments.values_list("id", "user", "begun"))
+    not_begun = [(user, assignment) for assignment, user, begun in rows if not begun]
+    chosen = {assignment for assignment, _, begun in rows if begun} | set(dict(reversed(not_begun)).values())
     documents: set[int] = set()
-    for assignment in chosen + others[:further]:
+    for assignment in chosen.union(assignment for _, assignment in not_begun[:further]):
         waiting = Worksheet.objects.filter(assignment=assignment, state=State.WAITING, document__frozen=False)
         documents.update(waiting.order_by("position").values_list("document", flat=True)[:NEXT])
     return list(StoredDocument.objects.filter(id__in=documents).order_by("id"))

@@ -93,7 +93,7 @@ def truths(project: Project, documents: Sequence[int]) -> dict[int, Truth]:
         if condition == Condition.ASSISTED:
             assisted.add(document)
     right = {document: _agreed(own, scheme) for document, own in work.items()}
-    right.update(Gold.objects.of(project).settled().filter(document__in=documents).values_list("document", "spans"))
+    right |= {gold.pk: gold.spans for gold in Gold.objects.of(project).settled().filter(document__in=documents)}
     return {
         document: Truth(distinct(span.bare() for span in scheme.resolved(spans)), document not in assisted)
         for document, spans in right.items()

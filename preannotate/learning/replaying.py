@@ -24,7 +24,8 @@ def run(job: Job, progress: Progress) -> dict[str, Any]:
     documents = latest_finished(project, batches, MOST_DOCUMENTS)
     if not documents:
         raise InputError("There is no finished work to replay.")
-    right, results = truths(project, documents), {}
+    right = truths(project, documents)
+    results: dict[str, Any] = {}
 
     def finished() -> Iterator[tuple[Document, Case]]:
         for at in range(0, len(documents), 20):

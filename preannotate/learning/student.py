@@ -78,8 +78,7 @@ class Student:
             if lesson.spans is None:
                 self.learner.unlearn(case)
             else:
-                final = [span for span in lesson.spans if span.label in scheme.by_reference]
-                score = self.learner.learn(case, final, scheme, scratch=lesson.scratch, again=lesson.again)
+                score = self.learner.learn(case, lesson.spans, scheme, scratch=lesson.scratch, again=lesson.again)
         except Exception as error:
             # Left out from now on, or one document would stop all learning.
             Lesson.objects.filter(id=lesson.id).update(failed=True)

@@ -1,5 +1,6 @@
 from functools import partial
 from itertools import accumulate
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import Count, F, Q
@@ -47,7 +48,8 @@ def replay(request: Request, project: Project) -> HttpResponse:
     form, job = Form(request, ReplayChoices), latest_replay(project)
     if form.submits(partial(actions.start_replay, project)):
         return redirect("replay", project.slug)
-    context = {"form": form, "job": job, "most": MOST_DOCUMENTS, "has_work": bool(latest_finished(project, None, 1))}
+    has_work = bool(latest_finished(project, None, 1))
+    context: dict[str, Any] = {"form": form, "job": job, "most": MOST_DOCUMENTS, "has_work": has_work}
     if job and job.result:
         methods = {title: job.result["methods"][name] for name, title in TITLES.items()}
         lines = {title: [point["actions_saved"] for point in own["curve"]] for title, own in methods.items()}

@@ -76,7 +76,7 @@ class Judge:
     def _step(self, slots: NDArray[np.int_], random: np.random.Generator) -> None:
         """One step of Adam."""
         noise = (random.random((BATCH, NUMBERS), np.float32) - 0.5) * (NOISE * 12**0.5)
-        numbers = self.numbers[slots] + noise
+        numbers = self.numbers[slots].astype(np.float32) + noise
         hidden, errors = self._forward(self.weights, self.priors[slots], numbers, self.names[slots])
         errors[np.arange(BATCH), self.outcomes[slots]] -= 1
         back = np.hstack([errors @ _layers(self.weights)[1].T * (hidden > 0), errors])

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 import numpy as np
 
 from annotator.text import Scheme, Span
-from annotator.text.divergence import Divergence
 from annotator.text.span import Pieces, distinct
 from preannotate.sources.learner import LEARNER
 from preannotate.sources.learner.candidates import KEPT, YOUNG, Candidates
@@ -63,7 +62,7 @@ class Learner:
         opinion = Opinion(self, case)
         if not again:
             own = opinion.choose(scheme) if self.spans else case.static
-            score = Score(len(final), *(Divergence.between(one, final).actions for one in (own, case.static)), scratch)
+            score = Score.of(own, case.static, final, scratch)
             self.scores = [*self.scores[1 - LATEST :], score]
             if self.spans and opinion.candidates.all:
                 self.judge.learn(opinion.described, _outcomes(opinion.candidates.all, gold), random)

@@ -98,9 +98,7 @@ def replay(finished: Iterable[tuple[Document, Case]], scheme: Scheme, method: Me
             method.learn(*waiting.popleft(), scheme)
         shown, final = method.suggest(case, scheme), distinct(document.spans)
         waiting.append((case, final))
-        divergence = Divergence.between(shown, final)
-        score = Score(len(final), divergence.actions, Divergence.between(case.static, final).actions)
-        yield Turn(document, shown, divergence, score)
+        yield Turn(document, shown, Divergence.between(shown, final), Score.of(shown, case.static, final))
 
 
 def summary(turns: Sequence[Turn]) -> dict[str, Any]:

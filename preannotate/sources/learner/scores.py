@@ -4,6 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from annotator.text import Span
+from annotator.text.divergence import Divergence
+
 LATEST = 1_000  # documents that are looked at, at most
 LATEST_SPANS = 500
 RECENT_SPANS, ENOUGH_SCRATCH_SPANS = 2_500, 100  # older scratch work scored a learner that is long gone
@@ -17,6 +20,13 @@ class Score(Struct, frozen=True, array_like=True, gc=False):
     static: int = 0
     scratch: bool = False
     documents: int = 1
+
+    @classmethod
+    def of(
+        cls, learner: Sequence[Span], static: Sequence[Span], final: Sequence[Span], scratch: bool = False
+    ) -> "Score":
+        learner_actions, static_actions = (Divergence.between(shown, final).actions for shown in (learner, static))
+        return cls(len(final), learner_actions, static_actions, scratch)
 
     @property
     def learner_saved(self) -> float | None:

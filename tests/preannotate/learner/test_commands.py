@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 
 import msgspec
 import pytest
@@ -44,6 +47,13 @@ def test_replay_s_figures_are_those_of_what_it_showed(corpus, tmp_path):
     }
     assert replayed["actions_saved"] > 0.5 > 0.1 > figures("replay", gold, "--method", "strings")["actions_saved"]
     assert f"{replayed['actions_saved']:.1%}" in run("replay", gold).stdout
+
+
+def test_replay_gives_the_same_bytes_in_every_process(corpus, tmp_path):
+    command = [sys.executable, "-m", "annotator.site.cli", "replay", corpus("gold", notes(25)), "-o"]
+    for seed in "12":
+        subprocess.run([*command, tmp_path / seed], env=os.environ | {"PYTHONHASHSEED": seed}, check=True)
+    assert b'"score"' in (tmp_path / "1").read_bytes() == (tmp_path / "2").read_bytes()
 
 
 def test_strings_waits_for_the_documents_that_a_browser_holds(corpus):

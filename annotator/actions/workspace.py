@@ -122,10 +122,9 @@ def had_suggestions(assignment: Assignment) -> bool:
 
 
 def rate(assignment: Assignment, *, score: int) -> None:
-    """The question is asked once, so the first answer stands."""
     if not had_suggestions(assignment):
         raise InputError("This batch came without suggestions, so there is nothing to rate.")
-    Assignment.objects.filter(id=assignment.id, satisfaction=None).update(satisfaction=score)
+    Assignment.objects.filter(id=assignment.id).update(satisfaction=score)
 
 
 def _asked(project: Project, question: Question) -> Asked:

@@ -187,6 +187,7 @@ export class Session {
     if (request.want.length) this.unready = unready.length > 0;
     if (unready.length) this.#rest();
     const gone = this.activeId !== null && !this.outline.has(this.activeId);
+    if (gone) this.conflicts.push({ worksheet: Number(this.activeId) });
     if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
     else if (wasWaiting && this.sheet) this.#arrive();
   }

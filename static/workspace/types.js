@@ -122,7 +122,8 @@
  * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean}} Request
  * @typedef {{status: "applied" | "duplicate" | "stale" | "refused", revision?: number, reason?: string}} Outcome
  * @typedef {{outcomes: Outcome[], worksheets: Worksheet[], unready: number[], overview: Overview | null}} Reply
- * @typedef {{worksheet: number, edit?: Edit, reason?: string}} Conflict
+ * @typedef {{worksheet: number, edit?: Edit, reason?: string}} Conflict an edit that no longer fits, a change that was
+ * refused, or with neither, a document that was taken away while it was active
  *
  * @typedef {object} Start what the server puts in the page
  * @property {string} owner who the outbox belongs to

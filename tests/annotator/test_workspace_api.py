@@ -115,8 +115,8 @@ def test_a_late_skip_does_not_bring_back_a_document_that_was_taken_away(project,
     assert sheet.state == "withdrawn"
 
 
-def test_the_first_rating_stands_and_scratch_work_has_none(api_as, share, second):
-    for score, status in ((6, 400), (4, 204), (1, 204)):
+def test_a_rating_can_be_corrected_and_scratch_work_has_none(api_as, share, second):
+    for score, status in ((6, 400), (1, 204), (4, 204)):
         reply = api_as(share.user).post(f"{API}/assignments/{share.id}/satisfaction/", {"score": score})
         assert reply.status_code == status
     share.refresh_from_db()

@@ -61,7 +61,10 @@ def test_a_question_reaches_the_lead_and_the_answer_reaches_the_guidelines(desk,
 def test_skipping_needs_a_reason_and_the_end_asks_for_satisfaction_once(desk):
     at = desk(GOUT, "???").press("Enter Shift+Enter Enter").sees("Write a few words first").press("o d d Enter")
     assert (at.saved(2).state, at.saved(2).note) == ("skipped", "odd")
-    at.button("4 Satisfied").sees("Thank you").page.reload()
+    at.press("Tab Tab").page.keyboard.press("Enter")  # keys that overshoot the last document rate nothing
+    assert at.page.locator(":checked").count() == 0
+    at.page.get_by_label("Satisfied", exact=True).check()
+    at.sees("Thank you").page.reload()
     at.assignment.refresh_from_db()
     assert (at.assignment.satisfaction, at.sees("That was the last one").page.locator(".scale").count()) == (4, 0)
     assert at.button("Look again").press("Enter").saved(2).state == "finished"

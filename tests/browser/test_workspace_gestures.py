@@ -136,6 +136,7 @@ def test_escape_leaves_the_text_so_that_tab_reaches_everything_else(desk):
         ("type  2 diabetes", "type", "diabetes", (0, 16)),
         ("has gout  now", "gout  ", None, (4, 8)),
         ("chest\npain", "chest", "pain", (0, 10)),
+        ("Title\r\n\r\n\nHas gout.", "gout", None, (14, 18)),
         ("يعاني من السكري منذ 2019", "السكري", None, (9, 15)),
     ],
 )
@@ -186,3 +187,14 @@ def test_the_far_end_of_a_long_text_is_reached_drawn_and_edited(desk):
     expect(at.press("Shift+Tab").page.locator(".mark.selected")).to_be_in_viewport()
     assert at.press("1").drag("last").press("2").marked() == ["gout:1", "last:2", "asthma:1"]
     assert "".join(at.page.locator(".words").all_text_contents()) == text
+
+
+def test_marks_follow_their_words_when_the_window_changes(desk):
+    at = desk(("filler " * 14 + "gout", Span(98, 102, "1")))
+    at.page.set_viewport_size({"width": 1024, "height": 768})
+    covered = """(word) => {
+      const { x, y } = document.querySelector(".mark").getBoundingClientRect();
+      return Math.hypot(x - word.x, y - word.y) < 1;
+    }"""
+    at.page.wait_for_function(covered, arg=at.box("gout"))
+    assert at.click("gout").press("2").marked() == ["gout:2"]

@@ -216,3 +216,19 @@ def test_time_away_after_a_look_up_is_verification_up_to_the_cap(browse, project
     sheet = at.press("Enter").saved()
     assert (sheet.active_ms, sheet.verification_ms) == (0, 40_000 + LOOKUP_CAP_MS)
     assert list(sheet.events.filter(kind="lookup").values_list("note", flat=True)) == ["Atlas"] * 2
+
+
+def test_when_the_learner_fails_the_work_is_saved_and_the_lead_sees_why(desk, browse, lead, monkeypatch):
+    at = desk(GOUT, GOUT)
+    with monkeypatch.context() as patch:
+    at.press("Tab 1 Enter").saved()
+    run_jobs()
+    assert (at.press("End 2 Enter").marked(1), at.saved(2).state) == (["gout:1"], "finished")
+    expect(browse(lead, "/p/trial/suggestions/learner/").get_by_role("alert")).to_contain_text("ZeroDivisionError")
+
+
+def test_a_document_that_is_taken_back_while_it_is_active_says_so(desk, project):
+    at = desk(GOUT)
+    assigning.reassign(project, at.assignment, to=[])
+    at.page.evaluate("dispatchEvent(new Event('focus'))")
+    at.sees("taken that document back").sees("nothing for you")

@@ -88,12 +88,20 @@ export class Block extends Component {
   /** Writes the text, with an empty, taller element in each line that needs more lanes. @param {[offset: number, lanes: number][]} struts */
   #write(struts) {
     const { text, piece } = this.props;
+    const span = (/** @type {string} */ className, textContent = "") =>
+      Object.assign(document.createElement("span"), { className, textContent });
+    // Empty lines need no room for names, so they are set low.
+    const paragraphs = (/** @type {number} */ index, /** @type {number} */ end) =>
+      text
+        .slice(struts[index - 1]?.[0] ?? piece[0], end)
+        .split(/(?<=\n)([\r\n]*\n)/)
+        .map((part, place) => (place % 2 ? span("gap", part) : part));
     const nodes = struts.flatMap(([offset, lanes], index) => {
-      const strut = Object.assign(document.createElement("span"), { className: "strut" });
+      const strut = span("strut");
       strut.style.setProperty("--extra", `${lanes * LANE}px`);
-      return [text.slice(struts[index - 1]?.[0] ?? piece[0], offset), strut];
+      return [...paragraphs(index, offset), strut];
     });
-    this.#parts.words.replaceChildren(...nodes, text.slice(struts.at(-1)?.[0] ?? piece[0], piece[1]));
+    this.#parts.words.replaceChildren(...nodes, ...paragraphs(struts.length, piece[1]));
     this.#struts = `${struts}`;
   }
 

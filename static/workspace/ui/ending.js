@@ -5,17 +5,18 @@ import { call } from "../saving/http.js";
 import { _, Component, html, ngettext } from "./html.js";
 import { complaint } from "./remote.js";
 
-/** @extends {Component<{app: App}, {thanked?: boolean, error?: string}>} */
+/** @extends {Component<{app: App}, {score?: number, thanked?: boolean, error?: string}>} */
 export class Ending extends Component {
   /** @param {number} score */
   async #rate(score) {
     const { app } = this.props;
+    this.setState({ score, thanked: false });
     try {
       await call(app.work.start.urls.satisfaction, { score });
       this.setState({ thanked: true, error: "" });
       app.work.refresh();
     } catch (error) {
-      this.setState({ error: complaint(/** @type {{}} */ (error)) });
+      this.setState({ score: 0, error: complaint(/** @type {{}} */ (error)) });
     }
   }
 
@@ -38,12 +39,11 @@ export class Ending extends Component {
         }
       </p>
       ${
-        session.overview.askSatisfaction &&
-        !this.state.thanked &&
+        (session.overview.askSatisfaction || "score" in this.state) &&
         finished > 0 &&
         html`<fieldset class="scale">
           <legend>${_("How satisfied were you with the suggestions in this batch?")}</legend>
-          ${scale.map((words, index) => html`<button onClick=${() => this.#rate(index + 1)}><b>${index + 1}</b> ${words}</button>`)}
+          ${scale.map((words, index) => html`<label><input type="radio" name="score" checked=${this.state.score === index + 1} onChange=${() => this.#rate(index + 1)} />${words}</label>`)}
         </fieldset>`
       }
       <p role="status">${this.state.error || (this.state.thanked && _("Thank you."))}</p>

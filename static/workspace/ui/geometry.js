@@ -7,9 +7,10 @@
 /** The text nodes of a block's words, each with the unit at which it starts. @param {Passage} text @param {HTMLElement} words */
 function nodesOf(text, words) {
   let unit = text.toUnit(Number(words.dataset.start));
-  return [...words.childNodes]
-    .filter((node) => node instanceof Text)
-    .map((node) => ({ node, unit: (unit += node.length) - node.length }));
+  return [...words.childNodes].flatMap((node) => {
+    unit += node.textContent?.length ?? 0;
+    return node instanceof Text ? [{ node, unit: unit - node.length }] : [];
+  });
 }
 
 /** One box for each line that the piece runs over, in the viewport. @param {Passage} text @param {HTMLElement} words @param {Piece} piece */

@@ -86,7 +86,9 @@ function ConflictAlert({ session, conflict }) {
               number,
               quote: shortened(quoteOf(text, span)),
             })
-          : _("A change could not be saved: {reason}", { reason: conflict.reason })
+          : conflict.reason
+            ? _("A change could not be saved: {reason}", { reason: conflict.reason })
+            : _("Your lead has taken that document back. What you did on it is kept.")
       }
     </p>
     ${span && html`<button onClick=${() => session.settle(conflict, true)}>${_("Make it anyway")}</button>`}

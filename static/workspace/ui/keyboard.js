@@ -66,7 +66,7 @@ export function listenToKeys(app) {
     const target = /** @type {HTMLElement} */ (event.target);
     if (event.isComposing || app.view.dialog || target.closest("input, textarea, select")) return;
     // Outside the text, Tab moves the focus, and Enter and Space work the button that has it.
-    const inText = target.matches(".desk, body");
+    const inText = target.matches(".desk, body") && app.session.activeId !== null;
     if (
       !inText &&
       (event.key === "Tab" || (["Enter", " "].includes(event.key) && target.closest("a, button, summary")))
@@ -85,7 +85,7 @@ export function listenToKeys(app) {
   });
   // A label's key that was kept down while drawing lets go of the label when it comes up.
   addEventListener("keyup", (event) => {
-    if (app.session.labels.get(app.view.pen ?? "")?.key !== event.key.toLowerCase()) return;
+    if (!app.view.pen || app.session.labels.get(app.view.pen)?.key !== event.key.toLowerCase()) return;
     app.set({ penKeyDown: false, pen: app.view.penKeyDown && app.view.penUsed ? undefined : app.view.pen });
   });
 }

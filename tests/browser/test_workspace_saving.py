@@ -10,8 +10,9 @@ from annotator.actions import assigning
 from annotator.models import Job, StoredDocument, Worksheet
 from annotator.text import Span
 from metrics import log
+from preannotate.sources.learner.learner import Learner
 from tests.browser.desk import Desk, address, assigned
-from tests.support import PASSWORD, add_batches, give
+from tests.support import PASSWORD, add_batches, give, run_jobs
 
 SYNC = "**/sync/"
 GOUT = ("gout after aspirin", Span(0, 4, "2"))
@@ -220,7 +221,7 @@ def test_time_away_after_a_look_up_is_verification_up_to_the_cap(browse, project
 
 def test_when_the_learner_fails_the_work_is_saved_and_the_lead_sees_why(desk, browse, lead, monkeypatch):
     at = desk(GOUT, GOUT)
-    with monkeypatch.context() as patch:
+    monkeypatch.setattr(Learner, "learn", lambda *_, **__: 1 / 0)
     at.press("Tab 1 Enter").saved()
     run_jobs()
     assert (at.press("End 2 Enter").marked(1), at.saved(2).state) == (["gout:1"], "finished")

@@ -63,6 +63,7 @@ def save_outside_model(project: Project, stored: OutsideModel | None = None, /, 
         model.revision, model.unmapped = model.revision + 1, []
     model.error, model.error_at = "", None
     model.save()
+    model.answers.exclude(refusal="").delete()
     _drop_jobs(model)
     if model.enabled:
         hooks.ask(model, Batch.objects.of(project).filter(documents__frozen=False).distinct().order_by("number"))

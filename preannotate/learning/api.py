@@ -10,7 +10,7 @@ from annotator.access import Access
 from annotator.api.base import Endpoint
 from preannotate.learning import actions
 from preannotate.learning.inputs import LearnerMode, OutsideModelSettings, ReplayChoices
-from preannotate.learning.status import latest_replay, status_of
+from preannotate.learning.status import latest_replay, outside_models_of, status_of
 from preannotate.models.learning import OutsideModel
 
 
@@ -44,6 +44,10 @@ class ShownOutsideModel(OutsideModelSettings):
     id = serializers.IntegerField(read_only=True)
     has_key = serializers.BooleanField(read_only=True)
     unmapped = serializers.ListField(child=serializers.CharField(), read_only=True)
+    busy = serializers.BooleanField(read_only=True)
+    answered = serializers.IntegerField(read_only=True)
+    refused = serializers.IntegerField(read_only=True)
+    refusal = serializers.CharField(read_only=True)
     error = serializers.CharField(read_only=True)
 
 
@@ -90,7 +94,7 @@ class OutsideModelsView(mixins.ListModelMixin, Endpoint):
     access, serializer_class, queryset = Access.ADMIN, ShownOutsideModel, OutsideModel.objects.none()
 
     def get_queryset(self) -> QuerySet[OutsideModel]:
-        return self.project.outside_models.all()
+        return outside_models_of(self.project)
 
     def get(self, request: Request, slug: str) -> Response:
         return self.list(request)
@@ -98,14 +102,14 @@ class OutsideModelsView(mixins.ListModelMixin, Endpoint):
     @extend_schema(responses={201: ShownOutsideModel})
     def post(self, request: Request, slug: str) -> Response:
         model = actions.save_outside_model(self.project, **self.parsed(OutsideModelSettings))
-        return Response(ShownOutsideModel(model).data, status=201)
+        return Response(ShownOutsideModel(self.get_queryset().get(id=model.id)).data, status=201)
 
 
 class OutsideModelView(Endpoint):
     access, serializer_class = Access.ADMIN, ShownOutsideModel
 
     def get_object(self) -> OutsideModel:
-        return get_object_or_404(self.project.outside_models, id=self.kwargs["model_id"])
+        return get_object_or_404(outside_models_of(self.project), id=self.kwargs["model_id"])
 
     def get(self, request: Request, slug: str, model_id: int) -> Response:
         return Response(ShownOutsideModel(self.get_object()).data)
@@ -113,7 +117,8 @@ class OutsideModelView(Endpoint):
     def patch(self, request: Request, slug: str, model_id: int) -> Response:
         """Change it. Even with no change, it is asked about the documents that it has not answered."""
         changes = self.parsed(OutsideModelSettings, partial=True)
-        return Response(ShownOutsideModel(actions.save_outside_model(self.project, self.get_object(), **changes)).data)
+        actions.save_outside_model(self.project, self.get_object(), **changes)
+        return self.get(request, slug, model_id)
 
     def delete(self, request: Request, slug: str, model_id: int) -> Response:
         actions.remove_outside_model(self.get_object())

@@ -10,13 +10,13 @@ from django.utils import timezone
 from annotator import jobs
 from annotator.errors import InputError
 from annotator.models import Job, Priority, Project, StoredDocument
-from annotator.text import Document
+from annotator.text import Document, Span
 from preannotate.actions.suggesting import suggest_documents
 from preannotate.learning.hooks import ASK
 from preannotate.learning.lessons import latest_finished, truths
 from preannotate.models.learning import Answer, OutsideModel
 from preannotate.sources import SourceError
-from preannotate.sources.outside import Connection, OutsideSource
+from preannotate.sources.outside import Connection, OutsideSource, Refusal
 from preannotate.sources.outside.chat import ChatModel
 from preannotate.sources.outside.label_studio import LabelStudioBackend
 from preannotate.sources.outside.spacy_pipeline import SpacyPipeline
@@ -28,6 +28,7 @@ SOURCES: dict[str, type[OutsideSource]] = {
 }
 TURN_SECONDS = 10  # then the job goes to the back of the queue, so that other batches get their first documents
 REST = timedelta(seconds=5)  # jobs that start this soon after a failure share it, instead of each timing out
+MOST_REFUSALS = 3  # in a row
 MOST_EXAMPLES, EXAMPLE_CHARACTERS = 8, 5_000
 
 
@@ -43,23 +44,29 @@ def run(job: Job, progress: jobs.Progress) -> None:
     source, current = source_of(model), current.filter(revision=model.revision)
     answered = Answer.objects.filter(model=model, revision=model.revision, document=OuterRef("pk"))
     unasked = StoredDocument.objects.of(project).filter(~Exists(answered), batch=job.batch, frozen=False)
+    refused = 0
     # Looked up before each request, so that nothing more is sent once an admin has switched the model off.
     while current.exists() and (some := list(unasked.order_by("position")[: source.at_once])):
         if time.monotonic() > until:
             jobs.enqueue(ASK, project, job.payload, batch=job.batch, key=job.key, priority=Priority.BACKGROUND)
             return
         progress(some[0].position - 1, job.batch.size)
+        found: list[tuple[Span, ...]] = [()] * len(some)
+        refusal = ""
         try:
-            found = source.suggest([one.as_document() for one in some])
+            found, refused = source.suggest([one.as_document() for one in some]), 0
         except SourceError as error:
-            current.update(error=str(error), error_at=timezone.now())
-            raise InputError(str(error), place=model.name) from None
+            # One text that a model refuses must not hold up the rest, but a model that refuses them all is broken.
+            refusal, refused = str(error), refused + 1
+            if not isinstance(error, Refusal) or refused >= MOST_REFUSALS:
+                current.update(error=refusal, error_at=timezone.now())
+                raise InputError(refusal, place=model.name) from None
         with transaction.atomic():
             if not current.update(error="", error_at=None, unmapped=sorted({*model.unmapped, *source.unmapped})[:50]):
                 return
             Answer.objects.filter(model=model, document__in=some).delete()
             Answer.objects.bulk_create(
-                Answer(model=model, document=one, revision=model.revision, spans=spans)
+                Answer(model=model, document=one, revision=model.revision, spans=spans, refusal=refusal)
                 for one, spans in zip(some, found, strict=True)
             )
         suggest_documents(project, some)

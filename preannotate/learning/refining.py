@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from django.db import DatabaseError
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 from annotator.models import Project, StoredDocument
@@ -54,8 +55,9 @@ def _learned(
             if student.study(project, pipeline, TURN_SECONDS):
                 some = list(zip(stored, static, strict=True))[len(refined) : len(refined) + _A_TURN]
                 # Imported gold freezes nothing, and no document may get suggestions learned from itself.
-                lessons = Lesson.objects.filter(document__in=[one for one, _ in some])
-                taught, scheme = set(lessons.values_list("document", flat=True)), pipeline.scheme
+                known = Q(gold__isnull=False) | Exists(Lesson.objects.filter(document=OuterRef("pk")))
+                documents = StoredDocument.objects.filter(known, id__in=[one.id for one, _ in some])
+                taught, scheme = set(documents.values_list("id", flat=True)), pipeline.scheme
                 refined += [
                     own
                     if one.id in taught

@@ -3,19 +3,18 @@ from itertools import accumulate
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import Count, F, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
 from annotator.models import Project
 from annotator.views.forms import Form
-from preannotate.learning import actions, hooks
+from preannotate.learning import actions
 from preannotate.learning.chart import chart
 from preannotate.learning.inputs import LearnerMode, OutsideModelSettings, ReplayChoices
 from preannotate.learning.lessons import latest_finished
 from preannotate.learning.replaying import MOST_DOCUMENTS
-from preannotate.learning.status import latest_replay, status_of
+from preannotate.learning.status import latest_replay, outside_models_of, status_of
 
 TITLES = {"learner": "With the learner", "static": "Without it", "strings": "Repeating every phrase labelled before"}
 
@@ -64,15 +63,8 @@ def outside_models(request: Request, project: Project) -> HttpResponse:
     if form.submits(partial(actions.save_outside_model, project)):
         messages.success(request, f"{form.result.name} was added.")
         return redirect("outside-models", project.slug)
-    asking = {
-        key.partition(":")[0] for key in project.jobs.active().filter(kind=hooks.ASK).values_list("key", flat=True)
-    }
-    models = project.outside_models.annotate(answered=Count("answers", filter=Q(answers__revision=F("revision"))))
-    context = {
-        "form": form,
-        "models": [(model, str(model.id) in asking) for model in models.order_by("id")],
-        "busy": asking,
-    }
+    models = outside_models_of(project)
+    context = {"form": form, "models": models, "busy": any(model.busy for model in models)}
     return render(request, "learner/outside_models.html", context)
 
 

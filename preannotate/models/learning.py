@@ -88,6 +88,7 @@ class Answer(models.Model):
     document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="+")
     revision = models.PositiveIntegerField()
     spans = SpansField()
+    refusal = models.TextField(blank=True)  # why it has none
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["model", "document"], name="one_answer_a_document")]

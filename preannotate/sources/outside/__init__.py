@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from annotator.text import Document, Scheme, Span
 from annotator.text.span import distinct
-from preannotate.sources import NORMAL
+from preannotate.sources import NORMAL, SourceError
 
 
 class Connection(Struct, frozen=True, kw_only=True):
@@ -17,6 +17,10 @@ class Connection(Struct, frozen=True, kw_only=True):
     mapping: dict[str, str] = {}  # the model's labels to the scheme's; an empty value leaves one out
     timeout: float = 30  # seconds for one try
     retries: int = 2
+
+
+class Refusal(SourceError):
+    """The model could not deal with these texts, but may with others."""
 
 
 class OutsideSource:

@@ -10,12 +10,13 @@ import requests
 import urllib3
 
 from preannotate.sources import SourceError
-from preannotate.sources.outside import Connection
+from preannotate.sources.outside import Connection, Refusal
 
 Answer = TypeVar("Answer")
 
 MOST_BYTES = 20 << 20
 FIRST_PAUSE, LONGEST_PAUSE = 0.5, 20  # seconds
+_ABOUT_THE_TEXT = {400, 413, 422}
 _PASSING = {408, 429, 500, 502, 503, 504}
 
 
@@ -68,7 +69,7 @@ def _try(connection: Connection, url: str, body: Any, authorization: str) -> byt
     cause = f"answered with status {response.status_code}" + (f": {said[:200]}" if said else ".")
     if response.status_code in _PASSING:
         raise _Passing(cause, response.headers.get("Retry-After", ""))
-    raise SourceError(f"{url} {cause}")
+    raise (Refusal if response.status_code in _ABOUT_THE_TEXT else SourceError)(f"{url} {cause}")
 
 
 def _read(response: requests.Response, url: str, deadline: float) -> bytes:

@@ -7,8 +7,7 @@ import msgspec
 
 from annotator.text import Document, Label, Span
 from annotator.text.boundaries import guess_language, sentence_bounds
-from preannotate.sources import SourceError
-from preannotate.sources.outside import OutsideSource
+from preannotate.sources.outside import OutsideSource, Refusal
 from preannotate.sources.outside.calling import post
 
 LONGEST_PART = 6_000  # characters in one request
@@ -31,8 +30,6 @@ class _Completion(msgspec.Struct):
 
 
 class ChatModel(OutsideSource):
-    _unreadable = 0  # answers in a row
-
     def _ask(self, documents: Sequence[Document]) -> list[list[Span]]:
         return [
             [span.shifted(start) for start, end in _parts(one.text) for span in self._label(one.text[start:end])]
@@ -53,11 +50,9 @@ class ChatModel(OutsideSource):
         }
         choices = post(self.connection, "/chat/completions", body, f"Bearer {self.connection.key}", _Completion).choices
         found = _quotes(choices[0].message.content or "") if choices else None
-        # One text that a model refuses must not hold up the rest, but a model that never answers in JSON is broken.
-        self._unreadable = self._unreadable + 1 if found is None else 0
-        if self._unreadable >= 3:
-            raise SourceError("The model's last three answers were not the JSON that it was asked for.")
-        return [Span(*place, label) for quote, label in found or () for place in _mentions(quote, text)]
+        if found is None:
+            raise Refusal("The model's answer was not the JSON that it was asked for.")
+        return [Span(*place, label) for quote, label in found for place in _mentions(quote, text)]
 
 
 def _described(label: Label) -> str:

@@ -86,13 +86,6 @@ def test_a_long_text_is_sent_in_parts(serve, monkeypatch):
     assert len(server.seen) == 4
 
 
-def test_a_model_that_keeps_answering_in_prose_fails(serve):
-    source = ChatModel(Connection(name="Helper", address=serve(says(around="I cannot help.")).address), SCHEME)
-    assert source.suggest([Document("d", "gout")] * 2) == [(), ()]
-    with pytest.raises(SourceError, match="not the JSON"):
-        source.suggest([Document("d", "gout")])
-
-
 def backend(path, body):
     if path == "/setup":
         return 200, {"model_version": "1"}
@@ -155,6 +148,7 @@ def trickle():
         (lambda *_: (401, {"error": f"bad {KEY[:8]}"}), "refused the key", 1),
         (lambda *_: (307, {}), "status 307", 1),
         (lambda *_: (200, [b"<html>"]), "something unexpected", 1),
+        (says(around="I cannot help."), "not the JSON", 1),
         (lambda *_: (200, trickle()), "did not answer within", 2),
     ],
 )
@@ -219,6 +213,24 @@ def test_a_model_that_fails_blocks_nobody_and_can_be_asked_again(project, admin,
     pages_as(admin).post(f"{PAGE}{model['id']}/ask/")
     assert run_jobs() == []
     assert suggestions(batches[2]) == [[("1", "Helper")]]
+
+
+def test_one_refused_text_does_not_hold_up_the_rest_but_three_in_a_row_do(project, admin, api_as, pages_as, serve):
+    good = says(("gout", "Disease"))
+    server = serve(
+        lambda _, body: (400, {"error": "too long"}) if "long" in body["messages"][-1]["content"] else good()
+    )
+    [batch], client = add_batches(project, ["long gout", "gout"]), api_as(admin)
+    assert client.post(API, settings_for(server)).json()["busy"] is True
+    assert run_jobs() == []
+    assert suggestions(batch) == [[], [("1", "Helper")]]
+    [model] = client.get(API).json()["results"]
+    assert (model["answered"], model["refused"], model["busy"], model["error"]) == (1, 1, False, "")
+    assert "too long" in pages_as(admin).get(PAGE).text
+    client.patch(f"{API}{model['id']}/", {"enabled": False})
+    add_batches(project, ["long"] * 9)
+    client.patch(f"{API}{model['id']}/", {"enabled": True})
+    assert len(run_jobs()) == 1 and len(server.seen) == 2 + 1 + 3
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ from annotator.site.installation import load_django, ready_database
 from benchmarks.support.figures import duration, say, seconds_of, table
 from benchmarks.support.services import postgres_server, scratch_database
 
-ANNOTATORS, SAVES = 7, 100
+ANNOTATORS, SAVES = 7, 300
 
 
 def main(queries: int = 10_000) -> None:
@@ -74,8 +74,8 @@ def _saves(project: Any, user: Any, reload: Callable[[], None]) -> list[list[str
 
     sheets = list(user.worksheets.order_by("id").values_list("id", flat=True)[:SAVES])
 
-    def saves() -> list[float]:
-        return [seconds_of(save_changes, project, user, [Change(uuid.uuid4().hex, pk, "submit")]) for pk in sheets]
+    def save(sheet: int) -> float:
+        return seconds_of(save_changes, project, user, [Change(uuid.uuid4().hex, sheet, "submit")])
 
     def keep_reloading() -> None:
         while not finished.is_set():
@@ -83,14 +83,14 @@ def _saves(project: Any, user: Any, reload: Callable[[], None]) -> list[list[str
         connection.close()
 
     plain, counted, finished = [], [], threading.Event()
-    for _ in range(3):
+    for sheet in sheets:
         changes_saved.disconnect(after_saves)
-        plain += saves()
+        plain.append(save(sheet))
         changes_saved.connect(after_saves)
-        counted += saves()
+        counted.append(save(sheet))
     reader = threading.Thread(target=keep_reloading)
     reader.start()
-    beside = saves() + saves() + saves()
+    beside = [save(sheet) for sheet in sheets]
     finished.set()
     reader.join()
     found = {"with no counts kept": plain, "with them": counted, "while a lead reloads nonstop, with no worker": beside}

@@ -8,8 +8,8 @@ from metrics.models import Thresholds
 NAMES = ("agreement", "precision")
 
 
-def _percent(label: str, help_text: str) -> serializers.FloatField:
-    return serializers.FloatField(min_value=0, max_value=100, label=label, help_text=help_text)
+def _percent(label: str, help_text: str) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=100, label=label, help_text=help_text)
 
 
 class ThresholdsInput(serializers.Serializer):
@@ -17,8 +17,8 @@ class ThresholdsInput(serializers.Serializer):
     precision = _percent("Dictionary precision above which an annotator is trusted", "They chose 80.")
 
 
-def in_percent(project: Project) -> dict[str, float]:
-    return {name: round(100 * getattr(Thresholds.of(project), name), 9) for name in NAMES}
+def in_percent(project: Project) -> dict[str, int]:
+    return {name: round(100 * getattr(Thresholds.of(project), name)) for name in NAMES}
 
 
 def change(project: Project, **percents: float) -> None:

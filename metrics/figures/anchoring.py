@@ -4,7 +4,7 @@ from metrics.figures.study import Study, shared
 from metrics.figures.table import Column, Kind, Row, Table, figure, share, written
 from metrics.figures.timing import DOCUMENTS, PERSON
 from metrics.measures import anchoring as measures
-from metrics.measures.counting import ASSISTED, SCRATCH
+from metrics.measures.counting import ASSISTED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
 
 
@@ -58,7 +58,7 @@ def anchoring(study: Study) -> Table:
 @shared
 def with_rushed(study: Study) -> Facts:
     # A document is left unchanged or not as a whole, so the counts of one label would not do.
-    sheets = study.effort("sheets").where(purpose="label")
+    sheets = study.effort("sheets").where(purpose=ORDINARY)
     sheets = sheets.where(sheets["active_ms"] > 0)
     return sheets.plus(rushed=measures.rushed(sheets))
 

@@ -1,5 +1,6 @@
 """What the suggestions saved, against the same people's work from scratch."""
 
+from annotator.models import Purpose
 from metrics.figures.study import Study, divergence, shared
 from metrics.figures.table import Column, Kind, Row, Table, figure, interval, share, written
 from metrics.figures.timing import DOCUMENTS, PER_DOCUMENT
@@ -81,7 +82,7 @@ def what_was_saved(study: Study) -> Table:
     "every other figure.",
 )
 def known_quality(study: Study) -> Table:
-    sheets = study.timed(study.narrowed(study.sheets_of_all_batches).where(purpose="quality"))
+    sheets = study.timed(study.narrowed(study.sheets_of_all_batches).where(purpose=Purpose.QUALITY.value))
     time_saved = savings.by_batch(sheets.plus(cost=sheets["ms"], batch=sheets["quality"]), _baseline(study, "ms"))
     rows = []
     for (quality,), sums in reversed(sheets.sums(("quality",), "ms", *DIVERGENCE).items()):

@@ -6,31 +6,21 @@ Each listens on a free loopback port and keeps its data in the folder that it is
 import os
 import shutil
 import signal
-import socket
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import requests
 
+from benchmarks.support.processes import free_port, wait_for
+
 ROOT = Path(__file__).parent.parent
 FORELABEL = [sys.executable, "-m", "annotator.site.cli"]
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def wait_until(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"waited {seconds} s in vain")
-        time.sleep(0.05)
-    return result
+def wait_until(condition):
+    return wait_for(condition, 90)
 
 
 def program(name):
@@ -149,7 +139,7 @@ class Installation:
     def server(self, *options):
         port = free_port()
         url = f"http://127.0.0.1:{port}"
-        command = [*FORELABEL, "serve", "--port", port, *options]
+        command = [*FORELABEL, "serve", *options, "--host", "127.0.0.1", "--port", port]
         server = Process(command, self.logs / "web.log", lambda: answers(f"{url}/health/"), env=self.env)
         server.url = url
         return server

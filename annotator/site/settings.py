@@ -102,6 +102,8 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "sign-in"
+AUTHENTICATION_BACKENDS = ["annotator.site.signed_in.Backend"]
+SESSION_ENGINE = "annotator.site.signed_in"
 SESSION_COOKIE_NAME = "forelabel_session"
 
 CONTENT_SECURITY_POLICY = {

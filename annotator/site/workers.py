@@ -1,5 +1,6 @@
 """The embedded worker's process: a child that lives and dies with its parent, and is replaced when it ends."""
 
+import gc
 import logging
 import os
 import signal
@@ -62,6 +63,7 @@ def keep_child_working() -> None:
 
 def work_as_child() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C stops the parent, and that stops us
+    gc.freeze()  # or each full collection during a job scans all of Django
     worker = EmbeddedWorker()
     worker.start()
     activity.exit_when_idle(settings.WORKER_IDLE_SECONDS)

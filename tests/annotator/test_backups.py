@@ -5,7 +5,6 @@ import sys
 import threading
 import zipfile
 from contextlib import closing, contextmanager
-from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -81,11 +80,10 @@ def test_a_backup_made_while_someone_works_is_of_one_moment(transactional_db, pr
     started, done = threading.Event(), threading.Event()
 
     def work():
-        for start in count():
-            save(sheet, "edit", Edit(None, Span(start, start + 1, "1")))
+        while not done.is_set():
+            save(sheet, "edit", Edit(None, Span(sheet.revision, sheet.revision + 1, "1")))
             started.set()
-            if done.is_set():
-                return connection.close()
+        connection.close()
 
     (working := threading.Thread(target=work)).start()
     started.wait()

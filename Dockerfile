@@ -1,0 +1,17 @@
+FROM python:3.11-slim AS build
+RUN pip install --no-cache-dir uv
+ENV UV_PROJECT_ENVIRONMENT=/opt/forelabel UV_COMPILE_BYTECODE=1 UV_PYTHON_DOWNLOADS=never
+WORKDIR /source
+COPY pyproject.toml uv.lock ./
+RUN uv sync --frozen --no-dev --no-install-project
+COPY . .
+RUN uv sync --frozen --no-dev --no-editable
+
+FROM python:3.11-slim
+RUN useradd --uid 10001 --home-dir /data --create-home forelabel
+COPY --from=build /opt/forelabel /opt/forelabel
+ENV PATH=/opt/forelabel/bin:$PATH FORELABEL_HOME=/data PYTHONUNBUFFERED=1
+USER forelabel
+WORKDIR /data
+EXPOSE 8000
+CMD ["forelabel", "serve", "--host", "0.0.0.0"]

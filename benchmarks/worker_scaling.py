@@ -1,0 +1,46 @@
+"""Times the pre-annotation of one large batch by one Celery worker and by two, of one process each.
+
+python -m benchmarks.worker_scaling [DOCUMENTS]
+"""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+from benchmarks.crowd import PROJECT, Crowd
+from benchmarks.support import workloads
+from benchmarks.support.figures import duration, table
+from benchmarks.team_server import scratch_folder, team_server
+
+
+def pre_annotate(crowd: Crowd, upload: int) -> tuple[float, float]:
+    """The seconds that it takes, and how many of the machine's cores were busy meanwhile."""
+    started, idle = time.monotonic(), _idle_seconds()
+    crowd.lead.post(PROJECT + "pre-annotation/", {})
+    crowd.finish_import(upload)
+    seconds = time.monotonic() - started
+    return seconds, (os.cpu_count() or 1) - (_idle_seconds() - idle) / seconds
+
+
+def _idle_seconds() -> float:
+    return sum(map(int, Path("/proc/stat").read_text().split()[4:6])) / os.sysconf("SC_CLK_TCK")
+
+
+def main(size: int) -> None:
+    with scratch_folder() as folder, team_server(folder, folder, "--concurrency=1") as server:
+        crowd = Crowd(server.installation, server.address, 0)
+        crowd.finish_import(upload := crowd.start_import(workloads.pubmed_queries(size), size))
+        one = pre_annotate(crowd, upload)
+        with server.installation.worker("--concurrency=1"):
+            pre_annotate(crowd, upload)  # so that the second has loaded its dictionaries, as the first had
+            two = pre_annotate(crowd, upload)
+    rows = [
+        [workers, duration(seconds), f"{one[0] / seconds:.2f}x", f"{cores:.1f} of {os.cpu_count()}"]
+        for workers, (seconds, cores) in enumerate((one, two), 1)
+    ]
+    print(table(["workers", f"one batch of {size:,} queries", "speed", "cores busy"], rows))
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 50_000)

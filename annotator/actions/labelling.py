@@ -125,7 +125,7 @@ def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int
         return {}
     documents = [sheet.document_id for sheet in worksheets]
     finished = Worksheet.objects.final().filter(user=assignment.user_id, document__in=documents)
-    return dict(finished.values_list("document", "spans"))
+    return {sheet.document_id: sheet.spans for sheet in finished.only("document", "spans")}
 
 
 @prepared

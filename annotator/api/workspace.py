@@ -123,7 +123,7 @@ class Search(Endpoint):
 
 
 class Precedent(serializers.Serializer):
-    label = serializers.CharField()
+    label: Any = serializers.CharField()
     count = serializers.IntegerField()
 
 
@@ -133,6 +133,6 @@ class Precedents(Endpoint):
     @extend_schema(parameters=[Phrase], responses=Precedent(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """How you have labelled a phrase before."""
-        uses = own_work.precedents(self.project, self.user, **self.parsed(Phrase))
-        page = self.paginate_queryset(uses) or []  # type: ignore[arg-type]
-        return self.get_paginated_response([{"label": label, "count": count} for label, count in page])
+        found = own_work.precedents(self.project, self.user, **self.parsed(Phrase))
+        uses: Any = [{"label": label, "count": count} for label, count in found]
+        return self.get_paginated_response(self.paginate_queryset(uses))

@@ -1,3 +1,5 @@
+from typing import Any
+
 from rest_framework import serializers
 
 from annotator.inputs.fields import Choice
@@ -15,7 +17,7 @@ class GuidelinesRead(serializers.Serializer):
 
 class WorkSearch(serializers.Serializer):
     q = serializers.CharField(max_length=200, allow_blank=True, default="", help_text="Words that the text must have.")
-    label = serializers.CharField(max_length=20, allow_blank=True, default="", help_text="A label's id.")
+    label: Any = serializers.CharField(max_length=20, allow_blank=True, default="", help_text="A label's id.")
     only = Choice(["skipped", "asked"], allow_blank=True, default="")
 
 

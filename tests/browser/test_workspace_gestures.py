@@ -49,7 +49,7 @@ def test_a_mouse_alone_adds_relabels_resizes_removes_and_finishes(desk):
     at.page.locator(".tag").first.click()
     assert at.button("Disease", ".label-menu").marked() == ["gout:1", "aspirin:2"]
     for edge, word in (("end", "flare"), ("start", "severe")):
-        knob = at.page.locator(f".handle.{edge}").bounding_box()
+        knob = at.page.locator(f".handle[data-edge={edge}]").bounding_box()
         at.pull((knob["x"] + 9, knob["y"] + 8), (at.middle(word)[0], knob["y"] + 8))
     assert at.button("mild").saved().spans[0] == Span(0, 17, "1", attributes={"severity": "mild"})
     assert at.click("aspirin", button="right").marked() == ["severe gout flare:1"]

@@ -5,11 +5,12 @@
 import { countLeading } from "../text/offsets.js";
 import { wordsOf } from "../text/words.js";
 import { boxesOf, widthOf } from "./geometry.js";
-import { _, Component, html, render } from "./html.js";
+import { _, classes, Component, html, render } from "./html.js";
 import { arrange } from "./lanes.js";
 
 const LANE = 19;
 const NEAR = 600;
+const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
 /**
  * @typedef {object} Mark one piece of a span, or a highlight if it has no name
@@ -143,17 +144,28 @@ export class Block extends Component {
   }
 
   /** The end of a word on that line, where the text can be cut without changing how it wraps. @param {Box} line @param {Piece} piece */
-  #offsetOnLine(line, [start, end]) {
+  #offsetOnLine(line, piece) {
     const { text } = this.props;
-    const ends = wordsOf(text).flatMap(([, to]) => (start < to && to < Math.min(end, this.props.piece[1]) ? [to] : []));
-    const above = (/** @type {number} */ to) => boxesOf(text, this.#parts.words, [to - 1, to])[0]?.bottom < line.top;
-    return ends[countLeading(ends, above)] ?? Math.min(end, this.props.piece[1]);
+    const [start, end] = [Math.max(piece[0], this.props.piece[0]), Math.min(piece[1], this.props.piece[1])];
+    const above = (/** @type {Piece} */ [, to]) =>
+      to <= start || (to < end && boxesOf(text, this.#parts.words, [to - 1, to])[0]?.bottom < line.top);
+    const words = wordsOf(text);
+    return Math.min(words[countLeading(words, above)]?.[1] ?? end, end);
   }
 
   /** @param {Piece} piece @param {"start" | "end"} edge */
-  #spaceBeside([start, end], edge) {
-    const offset = edge === "start" ? start - 1 : end;
-    return !this.props.text.slice(offset, offset + 1).trim();
+  #handle([start, end], edge) {
+    const { text } = this.props;
+    const beside = edge === "start" ? start - 1 : end;
+    const left = (edge === "start") !== RIGHT_TO_LEFT.test(text.slice(start, end));
+    const look = classes({
+      handle: true,
+      [edge]: true,
+      left,
+      right: !left,
+      roomy: !text.slice(beside, beside + 1).trim(),
+    });
+    return html`<span class=${look} data-edge=${edge} />`;
   }
 
   #draw() {
@@ -183,7 +195,7 @@ export class Block extends Component {
           html`<span class="tag" style=${{ left: `${nameLeft}px`, width: `${nameWidth}px` }}>${name}</span>
             <span class="cross" style=${{ left: `${nameLeft + nameWidth}px` }} title=${_("Remove")} />`
         }
-        ${mark.handles?.map((edge) => ends[edge] && html`<span class="handle ${edge} ${this.#spaceBeside(mark.piece, edge) ? "roomy" : ""}" data-edge=${edge} />`)}
+        ${mark.handles?.map((edge) => ends[edge] && this.#handle(mark.piece, edge))}
       </div>`;
     });
     render(drawn, this.#parts.layer);

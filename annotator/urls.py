@@ -1,24 +1,19 @@
-from django.contrib.auth import views as auth_views
 from django.urls import URLPattern, URLResolver, path
 from django.views.i18n import set_language
 
-from annotator.access import Access, button, page
+from annotator.access import Access, button
 from annotator.api.urls import api, project_api
-from annotator.views import batches, documents, exports, home, job_buttons, links, settings, team, uploads
+from annotator.views import batches, documents, exports, home, job_buttons, settings, team, uploads
 
 __all__ = ["api", "pages", "project_api", "project_pages"]
 
 Routes = list[URLPattern | URLResolver]
 
-_sign_in = auth_views.LoginView.as_view(template_name="accounts/sign_in.html")
 
 pages: Routes = [
     path("", home.home, name="home"),
     path("projects/new/", home.new_project, name="new-project"),
-    path("sign-in/", page(Access.PUBLIC)(_sign_in), name="sign-in"),
-    path("sign-out/", button(Access.PUBLIC)(auth_views.LogoutView.as_view()), name="sign-out"),
     path("language/", button(Access.PUBLIC)(set_language), name="set_language"),
-    path("link/<str:secret>/", links.follow_link, name="link"),
 ]
 
 project_pages: Routes = [

@@ -94,7 +94,7 @@ class Export:
         if self.options.layer == "gold":
             gold = Gold.objects.filter(document__in=documents)
             return {pk: [("", spans, origin)] for pk, spans, origin in gold.values_list("pk", "spans", "origin")}
-        work = defaultdict(list)
+        work: dict[int, list[tuple[str, Sequence[Span], str]]] = defaultdict(list)
         for pk, user, spans in (
             Worksheet.objects.final().filter(window).order_by("user").values_list("document", "user", "spans")
         ):

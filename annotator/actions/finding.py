@@ -5,7 +5,7 @@ from django.db import connection
 from django.db.models import Q, QuerySet
 
 from annotator.errors import InputError
-from annotator.models import Batch, Project, StoredDocument
+from annotator.models import UNFINISHED, Batch, Project, Purpose, StoredDocument, User, Worksheet
 
 
 def numbered_batches(project: Project, numbers: Collection[int]) -> list[Batch]:
@@ -15,6 +15,12 @@ def numbered_batches(project: Project, numbers: Collection[int]) -> list[Batch]:
     if missing := wanted - {batch.number for batch in batches}:
         raise InputError(f"There is no batch {min(missing)}.", field="batches")
     return batches
+
+
+def yet_to_label(project: Project, user: User) -> set[int]:
+    """A lead who also labels must not come across suggestions or others' spans for these documents."""
+    own = Worksheet.objects.filter(assignment__in=user.assignments.of(project), state__in=UNFINISHED)
+    return set(own.filter(purpose=Purpose.LABEL, round=1).values_list("document", flat=True))
 
 
 def find_documents(project: Project, *, q: str = "", batch: int | None = None) -> QuerySet[StoredDocument]:

@@ -57,7 +57,7 @@ def process(upload: Upload, *, preview: bool, **options: Any) -> Upload:
     upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
     if upload.outcome is not None or (upload.job and upload.job.kind == "import" and upload.job.is_active):
         return upload
-    jobs.cancel(Job.objects.filter(id=upload.job_id))
+    jobs.cancel(Job.objects.filter(id__in=[upload.job_id]))
     upload.options = {**upload.options, **options}
     priority = priority_for(upload.files.all())
     upload.job = jobs.enqueue(
@@ -70,7 +70,7 @@ def process(upload: Upload, *, preview: bool, **options: Any) -> Upload:
 def discard(upload: Upload) -> None:
     if upload.outcome is not None:
         raise InputError("This upload has already become batches.")
-    jobs.cancel(Job.objects.filter(id=upload.job_id))
+    jobs.cancel(Job.objects.filter(id__in=[upload.job_id]))
     discard_hidden(upload)
     with transaction.atomic():
         if Upload.objects.select_for_update().filter(id=upload.id, outcome=None).exists():

@@ -76,7 +76,7 @@ class NewGuidelines(serializers.Serializer):
 
 class LabelAttribute(serializers.Serializer):
     name = serializers.CharField(max_length=MAX_NAME)
-    values = serializers.ListField(child=serializers.CharField(max_length=200), max_length=500, default=list)  # type: ignore[assignment]
+    values = serializers.ListField(child=serializers.CharField(max_length=200), max_length=500, default=list)
 
 
 class AttributeLines(Lines):

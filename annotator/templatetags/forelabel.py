@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, reverse
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -15,10 +15,7 @@ register = template.Library()
 def tab(context: Any, url_name: str, title: str, *also: str) -> SafeString:
     """A link to one of the project's pages, marked as current on it, below it, and below the pages in `also`."""
     request = context["request"]
-    try:
-        urls = [reverse(name, args=[request.project.slug]) for name in (url_name, *also)]
-    except NoReverseMatch:
-        return mark_safe("")
+    urls = [reverse(name, args=[request.project.slug]) for name in (url_name, *also)]
     current = request.path.startswith(tuple(urls))
     return format_html('<a href="{}" aria-current="{}">{}</a>', urls[0], "page" if current else "false", title)
 

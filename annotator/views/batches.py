@@ -7,6 +7,7 @@ from django.template.defaultfilters import pluralize
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import assigning, progress
+from annotator.actions.finding import yet_to_label
 from annotator.inputs import checked
 from annotator.inputs.assigning import NewAssignments, NewRound, Reassignment
 from annotator.models import Assignment, Batch, Job, Project, Role, State
@@ -57,6 +58,7 @@ def batch(request: Request, project: Project, number: int) -> HttpResponse:
         "form": form,
         "team": project.memberships.filter(active=True).select_related("user").order_by("user__username"),
         "skipped": skipped[:100],
+        "to_label": yet_to_label(project, request.user),
         "page": page_of(request, shown.documents.order_by("position")),
     }
     return render(request, "batches/batch.html", context)

@@ -8,7 +8,8 @@ from django.urls import URLResolver, get_resolver
 
 from annotator.access import Access
 from annotator.actions import people
-from tests.support import add_batches, give, opened
+from annotator.text import Document, Span
+from tests.support import add_batches, finish, give, opened
 
 PUBLIC = re.compile(r"sign-in/|sign-out/|language/|link/|api/(schema|docs)/|health|ready|sign-on/|password/")
 
@@ -106,3 +107,14 @@ def test_pages_allow_no_inline_script_and_no_framing(lead, pages_as, settings):
     assert "default-src 'self'" in policy
     assert "frame-ancestors 'none'" in policy
     assert "unsafe" not in policy
+
+
+def test_a_lead_who_labels_sees_no_spans_for_a_document_until_they_have_finished_it(project, lead, first, pages_as):
+    batches = add_batches(project, [Document("1", "has gout", (Span(4, 8, "Disease"),))])
+    own, other = give(batches, lead, first, condition="scratch")
+    [theirs] = opened(other)
+    finish(theirs, [Span(0, 3, "2")])
+    client, paths = pages_as(lead), ["batches/1/", "documents/", f"documents/{theirs.document_id}/"]
+    assert ["<mark" in client.get(f"/p/trial/{path}").text for path in paths] == [False] * 3
+    finish(*opened(own))
+    assert ["<mark" in client.get(f"/p/trial/{path}").text for path in paths] == [True] * 3

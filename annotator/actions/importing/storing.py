@@ -22,6 +22,7 @@ CHUNK_DOCUMENTS = 1000
 CHUNK_CHARACTERS = 500_000
 
 Copies = list[Document]
+_CONTENT = ("text", "meta", "sections", "source", "source_text", "offset", "given", "suggestions")
 
 
 class Outcome(Struct):
@@ -103,26 +104,14 @@ class _Storing:
         with transaction.atomic():
             places = self._next_places(len(new))
             rows = [
-                (*place, name, *self._fields(copies)) for place, (name, copies) in zip(places, new.items(), strict=True)
+                (*place, name, *self._content(copies))
+                for place, (name, copies) in zip(places, new.items(), strict=True)
             ]
-            fields = [
-                "batch",
-                "position",
-                "name",
-                "text",
-                "meta",
-                "sections",
-                "source",
-                "source_text",
-                "offset",
-                "given",
-                "suggestions",
-            ]
-            insert_rows(StoredDocument, fields, rows)
+            insert_rows(StoredDocument, ["batch", "position", "name", *_CONTENT], rows)
             if new and self.spans.needs_ids:
                 documents = StoredDocument.objects.filter(batch__in={batch for batch, _ in places}, name__in=list(new))
                 found = documents.values_list("name", "id", "batch", "position")
-                self.spans.store([Placed(*where, new[name]) for name, *where in found])
+                self.spans.store([Placed(pk, batch, position, new[name]) for name, pk, batch, position in found])
 
     def _new_documents(self, chunk: list[Copies]) -> dict[str, Copies]:
         """A document is known by its id and text. Another text under a used id gets a suffix that its text decides."""
@@ -173,7 +162,7 @@ class _Storing:
         self.stored += count
         return places
 
-    def _fields(self, copies: Copies) -> tuple[Any, ...]:
+    def _content(self, copies: Copies) -> tuple[Any, ...]:
         document = copies[0]
         source = self._source_text(document.source) if self.stage.options.split else None
         origin = (source.name, source.id) if source else (document.source, None)

@@ -24,7 +24,9 @@ def command() -> None:
 @click.option("--as-published", is_flag=True, help="Run the preset's study again: its own rules only, no learner.")
 def create(scheme: Path | None, **options: object) -> None:
     """Create a project. SLUG is its short name, in addresses and commands."""
-    given = checked(NewProject, options) | {"labels": read_scheme(scheme) if scheme else ()}
+    given = checked(NewProject, options)
+    if scheme:
+        given["labels"] = read_scheme(scheme)
     ready_database()
     project = projects.create_project(None, **given)
     click.echo(f"Created {project.slug}, with {len(project.scheme.labels)} labels.")

@@ -10,15 +10,18 @@ from preannotate.sources.rules import Rule
 from preannotate.sources.type_table import TypeTable
 
 
-class TypeTableField(StructField[TypeTable]):
+class TypeTableField(StructField):
+    _pyi_private_get_type: TypeTable
     decoder = msgspec.json.Decoder(TypeTable)
 
 
-class RuleField(StructField[Rule]):
+class RuleField(StructField):
+    _pyi_private_get_type: Rule
     decoder = msgspec.json.Decoder(Rule | None)
 
 
-class SummaryField(StructField[Summary]):
+class SummaryField(StructField):
+    _pyi_private_get_type: Summary
     decoder = msgspec.json.Decoder(Summary)
 
 

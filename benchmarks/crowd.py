@@ -91,7 +91,7 @@ def _an_edit(sheet: dict[str, Any]) -> dict[str, Any]:
 
 
 class Crowd:
-    """A project of the preset `pubmed-queries` with its default settings, so the learner and the figures are at work."""
+    """A `pubmed-queries` project with its default settings, so the learner and the figures are at work too."""
 
     def __init__(self, installation: Installation, address: str, people: int, documents_each: int = 0) -> None:
         enrol = [sys.executable, "-m", "benchmarks.crowd", str(people)]

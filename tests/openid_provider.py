@@ -4,12 +4,16 @@ import base64
 import hashlib
 import json
 import secrets
+import threading
 import time
+from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
 from joserfc import jwt
 from joserfc.jwk import RSAKey
+
+from annotator.site.environment import Provider
 
 CLIENT_ID, CLIENT_SECRET = "forelabel", "only-for-this-test"
 KEY = RSAKey.generate_key(2048, {"kid": "one"})
@@ -20,6 +24,17 @@ class OpenIdProvider(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Routes)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.claims, self.signing_key, self.grants = {"sub": "17", "name": "Nuria Gil"}, KEY, {}
+
+
+@contextmanager
+def set_up_provider(settings):
+    with OpenIdProvider() as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        settings.OIDC = Provider(server.url, CLIENT_ID, CLIENT_SECRET, "Hospital ID", open=False)
+        try:
+            yield server
+        finally:
+            server.shutdown()
 
 
 class _Routes(BaseHTTPRequestHandler):

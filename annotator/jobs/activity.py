@@ -26,11 +26,13 @@ class Activity:
                 self.held.remove(held)
                 self._last_ended = time.monotonic()
 
-    def exit_when_idle(self, seconds: float) -> None:
+    def exit_when_idle(self, seconds: float, *, even_if_unused: bool = False) -> None:
         """Ends the process once it has worked and then rested, for its parent to start a fresh one.
 
         Nothing else gives back the memory of the libraries, matchers and models that its jobs have loaded.
         """
+        if even_if_unused:
+            self._last_ended = time.monotonic()
 
         def watch() -> None:
             while True:

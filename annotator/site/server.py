@@ -15,7 +15,7 @@ from django.urls import get_resolver
 
 from annotator.errors import InputError
 from annotator.site.environment import LOOPBACK
-from annotator.site.workers import keep_child_working
+from annotator.site.workers import keep_children_working
 
 WAITRESS_THREADS = 12
 GUNICORN_THREADS = 4
@@ -54,9 +54,10 @@ def _listen(host: str, port: int) -> socket.socket:
 def _run_waitress(application: Any, listener: socket.socket) -> None:
     import waitress
 
+    sys.setswitchinterval(0.001)  # how long a save waits, at each query, for a thread that computes
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     if not settings.REDIS_URL:
-        threading.Thread(target=keep_child_working, daemon=True).start()
+        threading.Thread(target=keep_children_working, daemon=True).start()
     waitress.create_server(
         application,
         sockets=[listener],

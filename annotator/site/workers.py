@@ -1,4 +1,4 @@
-"""The embedded worker's process: a child that lives and dies with its parent, and is replaced when it ends."""
+"""The embedded worker's processes: children that live and die with their parent, and are replaced when they end."""
 
 import gc
 import logging
@@ -9,19 +9,21 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from typing import Any
 
 from django.conf import settings
 from django.db import Error, close_old_connections
 
 from annotator import jobs
 from annotator.jobs.activity import activity
-from annotator.jobs.embedded import EmbeddedWorker
+from annotator.jobs.embedded import EmbeddedWorker, lacks_a_worker
 from annotator.jobs.queue import jobs_queued
 from annotator.jobs.running import hand_back
 from annotator.models import Priority
 
 logger = logging.getLogger(__name__)
 
+LOOK_AFTER_CHILDREN_SECONDS = 0.5
 FIRST_HOUSEKEEPING_SECONDS = 300
 HOUSEKEEPING_EVERY_SECONDS = 3600
 
@@ -44,29 +46,61 @@ class Housekeeper:
             close_old_connections()
 
 
-def keep_child_working() -> None:
-    """A byte on the child's input says that a job is waiting. The child stops when that input closes."""
+class _Child:
+    """A byte on its input says that a job is waiting. It stops when that input closes."""
+
+    def __init__(self, role: str) -> None:
+        # -P keeps the current folder off the import path: it may hold anything.
+        self._command = [sys.executable, "-P", "-m", "annotator.site.cli", "worker", "--child", role]
+        self._process: Any = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def start(self) -> None:
+        self._process = subprocess.Popen(self._command, stdin=subprocess.PIPE, bufsize=0)
+
+    def wake(self) -> None:
+        if self.is_running:
+            with suppress(OSError):
+                self._process.stdin.write(b".")
+
+
+def keep_children_working() -> None:
+    """One child is always ready, and a second helps while both lanes have work.
+
+    Two threads would take less memory, but SQLite gives up Python's lock at every row: beside a thread that computes,
+    a short transaction would then last for seconds, and hold up every save.
+    """
     queued, housekeeper = threading.Event(), Housekeeper()
     jobs_queued.connect(lambda **signal: queued.set(), weak=False)
+    resident, helper = _Child("resident"), _Child("helper")
+    next_look = 0.0
     while True:
-        # -P keeps the current folder off the import path: it may hold anything.
-        command = [sys.executable, "-P", "-m", "annotator.site.cli", "worker", "--child"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, bufsize=0) as child:
-            assert child.stdin is not None
-            while child.poll() is None:
-                housekeeper.tick()
-                if queued.wait(1):
-                    queued.clear()
-                    with suppress(OSError):
-                        child.stdin.write(b".")
+        if queued.wait(max(0, next_look - time.monotonic())):
+            queued.clear()
+            resident.wake()
+            helper.wake()
+        if time.monotonic() >= next_look:
+            next_look = time.monotonic() + LOOK_AFTER_CHILDREN_SECONDS
+            housekeeper.tick()
+            try:
+                if not resident.is_running:
+                    resident.start()
+                elif not helper.is_running and lacks_a_worker():
+                    helper.start()
+            except (Error, OSError):
+                logger.exception("Could not look after the worker; will try again")
+            close_old_connections()
 
 
-def work_as_child() -> None:
+def work_as_child(role: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C stops the parent, and that stops us
     gc.freeze()  # or each full collection during a job scans all of Django
     worker = EmbeddedWorker()
     worker.start()
-    activity.exit_when_idle(settings.WORKER_IDLE_SECONDS)
+    activity.exit_when_idle(settings.WORKER_IDLE_SECONDS, even_if_unused=role == "helper")
     while os.read(sys.stdin.fileno(), 1024):
         worker.wake()
     worker.stop(wait=False)

@@ -2,7 +2,6 @@
 
 import html
 import re
-import threading
 from dataclasses import replace
 
 import pytest
@@ -13,17 +12,13 @@ from joserfc.jwk import RSAKey
 
 from annotator.actions import links, people
 from annotator.models import Identity, Link, User
-from annotator.site.environment import Provider
-from tests.openid_provider import CLIENT_ID, CLIENT_SECRET, OpenIdProvider
+from tests.openid_provider import set_up_provider
 
 
 @pytest.fixture
 def provider(db, settings):
-    with OpenIdProvider() as server:
-        threading.Thread(target=server.serve_forever, args=[0.01]).start()
-        settings.OIDC = Provider(server.url, CLIENT_ID, CLIENT_SECRET, "Hospital ID", open=False)
+    with set_up_provider(settings) as server:
         yield server
-        server.shutdown()
 
 
 def way_back(client, page):

@@ -9,7 +9,7 @@ from django.db import connection
 
 from annotator import jobs
 from annotator.actions import uploads
-from annotator.models import Job, JobState, StoredDocument
+from annotator.models import Job, JobState, Priority, StoredDocument
 from annotator.site import celery
 from preannotate.actions.terms import add_term
 from tests.installations import Installation, Redis, database_url, program, wait_until
@@ -104,3 +104,11 @@ def test_a_stopped_embedded_worker_hands_its_job_back_at_once(start_worker, tmp_
     job = reaches(waiting_job(tmp_path / "never"), JobState.RUNNING)
     assert worker.stop() == 0
     assert reaches(job, JobState.QUEUED).attempts == 0
+
+
+def test_what_a_person_waits_for_does_not_queue_behind_long_jobs_of_the_embedded_worker(start_worker, tmp_path):
+    start_worker()
+    running, queued = (waiting_job(tmp_path / "never") for _ in range(2))
+    reaches(running, JobState.RUNNING)
+    reaches(jobs.enqueue("wait", None, {"file": os.curdir}, priority=Priority.WAITED_FOR), JobState.DONE)
+    assert Job.objects.get(id=queued.id).state == JobState.QUEUED

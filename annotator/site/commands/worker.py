@@ -11,11 +11,11 @@ from annotator.site.installation import ready_database
 
 @click.command("worker")
 @click.option("--concurrency", default=2, show_default=True, type=click.IntRange(1), help="Processes, with Celery.")
-@click.option("--child", is_flag=True, hidden=True)
-def command(concurrency: int, child: bool) -> None:
+@click.option("--child", hidden=True)
+def command(concurrency: int, child: str | None) -> None:
     """Run a job worker: Celery where REDIS_URL is set, else the embedded one."""
     if child:
-        workers.work_as_child()
+        workers.work_as_child(child)
     ready_database()
     if settings.REDIS_URL:
         from annotator.site import celery
@@ -24,4 +24,4 @@ def command(concurrency: int, child: bool) -> None:
     else:
         signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
         with suppress(KeyboardInterrupt):
-            workers.keep_child_working()
+            workers.keep_children_working()

@@ -74,7 +74,7 @@ class NewUpload(UploadStep):
 
 class ExportChoices(serializers.Serializer):
     layer = Choice(
-        [*DOCUMENT_LAYERS, *RECORD_LAYERS],
+        [(layer, layer.capitalize()) for layer in (*DOCUMENT_LAYERS, *RECORD_LAYERS)],
         default="annotations",
         label="What",
         style={

@@ -21,6 +21,12 @@ def tab(context: Any, url_name: str, title: str, *also: str) -> SafeString:
 
 
 @register.filter
+def short_id(name: str) -> str:
+    """Cut in the middle, since the ids of one file's sentences differ only at the end."""
+    return name if len(name) <= 24 else f"{name[:13]}…{name[-10:]}"
+
+
+@register.filter
 def markdown(text: str) -> SafeString:
     """Users' Markdown. Any HTML in it stays text."""
     import nh3

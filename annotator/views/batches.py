@@ -1,13 +1,16 @@
 from functools import partial
 
+import msgspec
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import assigning, progress
 from annotator.actions.finding import yet_to_label
+from annotator.actions.importing import Outcome
 from annotator.inputs import checked
 from annotator.inputs.assigning import NewAssignments, NewRound, Reassignment
 from annotator.models import Assignment, Batch, Job, Project, Role, State
@@ -29,20 +32,30 @@ def batches(request: Request, project: Project) -> HttpResponse:
             messages.success(request, f"Assigned. {len(people)} {pluralize(len(people), 'person,people')} can start.")
         else:
             messages.warning(request, "Nothing new to assign: those batches already have these people, or enough.")
-        return redirect(request.get_full_path())
+        return redirect(reverse("batches", args=[project.slug], query={"page": request.GET.get("page", 1)}))
     shown = page_of(request, Batch.objects.of(project).select_related("upload").order_by("number"), 100)
     rows = progress.of_batches(shown)
     unassigned = [str(row.batch.number) for row in rows if not row.total]
+    shares = (share for row in rows for share in row.shares if share.left)
+    own_work = (share.assignment for share in shares if share.assignment.user == request.user)
     context = {
         "page": shown,
         "rows": rows,
         "form": form,
+        "imported": _just_imported(request, project),
         "ticked": request.POST.getlist("batches") if form.sent else unassigned,
+        "own_work": next(own_work, None),
         "team_sizes": range(2, len(team) + 1),
         "suggesting": Job.objects.active().filter(project=project, batch__isnull=False).exists(),
         "uploads": project.uploads.filter(outcome=None, job__isnull=False).defer("preview").order_by("-id")[:5],
     }
     return render(request, "batches/list.html", context)
+
+
+def _just_imported(request: Request, project: Project) -> Outcome | None:
+    named = request.GET.get("imported", "")
+    upload = project.uploads.exclude(outcome=None).filter(id=named).first() if named.isdecimal() else None
+    return upload and msgspec.convert(upload.outcome, Outcome)
 
 
 @page(Access.LEAD)

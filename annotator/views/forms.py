@@ -60,8 +60,8 @@ class Form:
     ) -> None:
         self.form_name, self._initial = name, initial or {}
         self.sent = request.method == "POST" and request.POST.get("form", "") == name
-        self._data: Any = request.POST.copy()
-        self._data.update(request.FILES)
+        self._data = request.POST.copy()
+        self._data.update(request.FILES)  # type: ignore[arg-type]
         self._input = input_class(data=self._data, context={"project": getattr(request, "project", None)})
         self._errors: dict[str, list[str]] = {}
         self.result: Any = None

@@ -2,16 +2,15 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import uploads
-from annotator.actions.importing import Outcome
 from annotator.formats import FORMATS
 from annotator.inputs.files import NewUpload, UploadStep
-from annotator.models import Project, Upload
+from annotator.models import Project
 from annotator.text import Document, Label, Scheme
 from annotator.text.scheme_checks import COLOURS
 from annotator.views.forms import Form
@@ -34,7 +33,8 @@ def new_upload(request: Request, project: Project) -> HttpResponse:
 def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(project.uploads.select_related("job"), id=upload_id)
     if upload.outcome is not None:
-        return _imported(request, upload)
+        # Not as a message: the page's own polling would be the one to read it.
+        return redirect(reverse("batches", args=[project.slug], query={"imported": upload.id}))
     found = upload.preview or {}
     options = msgspec.structs.asdict(uploads.options_of(upload))
     for column in ("text_column", "id_column"):
@@ -57,14 +57,6 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
 def _mapping_row(project: Project, name: str, count: int, chosen: dict[str, str]) -> dict[str, Any]:
     known = project.scheme.find(name)
     return {"name": name, "count": count, "known": known, "chosen": chosen.get(name, known.name if known else name)}
-
-
-def _imported(request: Request, upload: Upload) -> HttpResponse:
-    outcome = msgspec.convert(upload.outcome, Outcome)
-    messages.success(request, f"Imported {upload.name}: {outcome}.")
-    for notice in outcome.notices:
-        messages.info(request, notice)
-    return redirect("batches", upload.project.slug)
 
 
 @button(Access.LEAD)

@@ -60,6 +60,7 @@ def test_real_queries_go_through_all_five_steps_with_two_annotators(browse, work
     click(admin, "Show a preview", "button")
     expect(admin.get_by_role("heading", name="500 documents, in 3 batches")).to_be_visible(**SLOW)
     click(admin, "Import", "button")
+    expect(admin.get_by_text("Imported 500 documents in 3 batches.")).to_be_visible(**SLOW)
     expect(admin.get_by_text("ready", exact=True)).to_have_count(3, **SLOW)
     admin.get_by_label("Each document is labelled by").select_option("all of them")
     click(admin, "Assign", "button")

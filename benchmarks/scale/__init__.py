@@ -1,0 +1,1 @@
+"""Every page, API route and command, on projects of several sizes."""

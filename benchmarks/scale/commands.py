@@ -1,0 +1,68 @@
+"""Each command as a whole process, start-up included."""
+
+import json
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from annotator import formats
+from benchmarks.scale.sizes import SIZES
+from benchmarks.support.installation import Installation
+from benchmarks.support.processes import run
+
+Line = list[str | Path]
+
+
+class Files:
+    """The inputs of one size, which both databases share."""
+
+    def __init__(self, name: str, folder: Path) -> None:
+        self.name, self.size, self.out = name, SIZES[name], folder / "out"
+        self.plain = folder / "plain.jsonl"
+        self.work = [folder / f"{person}.jsonl" for person in range(self.size.annotators)]
+        formats.write_to(self.plain, self.size.plain(), "jsonl", formats.Notices())
+        for person, path in enumerate(self.work):
+            formats.write_to(path, self.size.work_of(person), "jsonl", formats.Notices())
+
+
+def on_files(files: Files, site: Installation) -> dict[str, float]:
+    (first, second, *_), preset, out = files.work, ("--preset", files.size.preset), ("-o", files.out)
+    lines: dict[str, Line] = {
+        "--help": [],
+        "convert": [first, "--to", "jsonl", *out],
+        "suggest": [files.plain, *preset, *out],
+        "agree": [*files.work],
+        "diff": [first, second],
+        "gold": [*files.work, "--rule", "majority", *out],
+    }
+    if files.name == "small":  # the learner has a benchmark of its own
+        lines |= {"replay": [first], "evaluate": ["--train", first, "--test", second]}
+    site.run("--help")  # compiles the bytecode
+    return {f"`{command}`": site.run(command, *arguments).seconds for command, arguments in lines.items()}
+
+
+def on_installation(files: Files, site: Installation, empty: Installation) -> tuple[dict[str, float], dict[str, float]]:
+    """The seconds of the commands and jobs, and those of the routes."""
+    site.run("verify")  # sets up the database
+    seconds = {title: site.run(*line).seconds for title, line in _building(files)}
+    inside = run(sys.executable, "-m", "benchmarks.scale.inside", files.name, environment=site.environment)
+    found = json.loads(inside.output)
+    seconds |= {f"job: {step}": taken for step, taken in found["jobs"].items()}
+    seconds |= {title: site.run(*line).seconds for title, line in _reading(files)}
+    return seconds | {"`restore`": empty.run("restore", files.out).seconds}, found["routes"]
+
+
+def _building(files: Files) -> Iterator[tuple[str, Line]]:
+    yield "`project create`", ["project", "create", files.name, "--preset", files.size.preset]
+    yield "`import --wait`, with the preset", ["import", files.name, files.plain, "--wait"]
+    yield "`import` of everyone's work", ["import", files.name, *files.work, "--spans-as", "annotations"]
+    yield "`user add`", ["user", "add", "someone"]
+
+
+def _reading(files: Files) -> Iterator[tuple[str, Line]]:
+    for layer in ("annotations", "suggestions", "gold", "log"):
+        yield f"`export --layer {layer}`", ["export", files.name, "--layer", layer, "-o", files.out]
+    yield "`report`", ["report", files.name, "-o", files.out]
+    yield "`verify`", ["verify"]
+    files.out.unlink()
+    yield "`backup`", ["backup", files.out]

@@ -1,0 +1,87 @@
+"""What to put in the routes' addresses, queries and bodies. A route that needs none of these needs no line here."""
+
+from typing import Any
+
+from django.db.models import Max, QuerySet
+
+from annotator.actions import links, people
+from annotator.actions.projects import current_guidelines
+from annotator.models import Assignment, Batch, Link, Project, Question, StoredDocument, User, Worksheet
+from metrics.gold import finding
+from metrics.models import ReleaseFile
+
+SEARCH = ("", "?q=de")  # a part of many words in both languages
+QUERIES = {
+    **dict.fromkeys(("PROJECT/documents/", "API/documents/", "PROJECT/gold/documents/", "API/my/work/"), SEARCH),
+    **dict.fromkeys(("PROJECT/suggestions/terms/", "API/terms/"), SEARCH),
+    **dict.fromkeys(("PROJECT/compare/", "API/compare/"), ("", "?show=disagreements")),
+    **dict.fromkeys(("API/my/precedents/", "API/concepts/"), ("?q=cancer",)),
+}
+
+
+def addresses(project: Project, lead: User) -> dict[str, list[Any]]:
+    """For each parameter, the values to try."""
+    rows: dict[str, QuerySet[Any]] = {
+        "assignment_id": Assignment.objects.of(project).filter(user=lead),
+        "document_id": StoredDocument.objects.of(project),
+        "file_id": ReleaseFile.objects.filter(release__project=project),
+        "link_id": project.invitations.all(),
+        "member_id": project.memberships.exclude(user=lead),
+        "model_id": project.outside_models.all(),
+        "question_id": Question.objects.filter(worksheet__batch__project=project, worksheet__user=lead),
+        "release_id": project.releases.all(),
+        "upload_id": project.uploads.all(),
+        "user_id": User.objects.exclude(id=lead.id),
+    }
+    return {name: [found.latest("id").id] for name, found in rows.items()} | {
+        "slug": [project.slug],
+        "number": [1],
+        "name": ["agreement-by-label"],
+        "label_id": [project.scheme.labels[0].id],
+        "secret": [links.make_link(Link.Kind.PASSWORD, user=lead).split("/")[-2]],
+        "job_id": _latest_of_each_kind(project.jobs.all()),
+        "source_id": _latest_of_each_kind(project.sources.all()),
+        "term_id": [project.added_terms.latest("id").id, project.muted_terms.latest("id").id],
+    }
+
+
+def _latest_of_each_kind(rows: QuerySet[Any]) -> list[int]:
+    return [latest for _, latest in rows.values_list("kind").annotate(Max("id")).order_by("kind")]
+
+
+def bodies(project: Project, lead: User) -> dict[str, dict[str, Any]]:
+    """For the routes that change something. Bytes are sent as a file."""
+    label, other = project.scheme.labels[:2]
+    sheet = Worksheet.objects.of(project).filter(user=lead, state="finished").latest("id")
+    submit = {"id": "once", "worksheet": sheet.id, "kind": "submit", "revision": sheet.revision}
+    term, rule = {"term": "new term", "label": label.id}, {"name": "new", "label": label.name, "pattern": "new"}
+    every_batch = list(Batch.objects.of(project).values_list("number", flat=True))
+    newcomer = people.create_user(f"simulated newcomer to {project.slug}", simulated=True)
+    idle = people.create_user(f"simulated idler in {project.slug}", simulated=True)
+    people.add_member(project, idle)
+    return {
+        "api/v1/projects/": {"preset": project.preset},
+        "API/guidelines/": {"text": "New guidelines."},
+        "API/labels/": {"name": "New label"},
+        "API/labels/{label_id}/merge/": {"into": other.id},
+        "API/members/": {"username": newcomer.username},
+        "API/uploads/": {"files": b"one text"},
+        "API/assignments/": {"batches": every_batch, "people": [idle.username], "per_document": None},
+        "API/assignments/{assignment_id}/sync/": {"changes": [submit], "want": [sheet.id + 1], "overview": True},
+        "API/assignments/{assignment_id}/satisfaction/": {"score": 4},
+        "API/my/guidelines/": {"version": current_guidelines(project).id},
+        "API/questions/": {"worksheet": sheet.id, "start": 0, "end": 1, "text": "Why?"},
+        "API/dictionary-uploads/": {"files": b"one term", "label": label.id},
+        "API/rule-files/": {"file": f'[[rule]]\nname = "new"\nlabel = "{label.name}"\npattern = "new"'.encode()},
+        "API/learner/": {"mode": "frozen"},
+        "API/outside-models/": {"name": "new", "kind": "spacy", "model": "unused", "enabled": False},
+        "API/gold/adjudications/": {"adjudicators": [idle.username]},
+        "API/gold/misses/": {"phrases": [finding.misses(project)[0].id], "verdict": "gap"},
+        "API/gold/releases/": {"name": "new"},
+        "PROJECT/suggestions/types/remove/": {"table": "types", "key": "T047"},
+        **dict.fromkeys(("API/labels/{label_id}/move/", "PROJECT/settings/labels/{label_id}/move/"), {"by": 1}),
+        **{f"{where}/questions/{{question_id}}/answer/": {"answer": "Yes."} for where in ("API", "PROJECT")},
+        **dict.fromkeys(("API/added-terms/", "PROJECT/suggestions/added/new/"), term),
+        **dict.fromkeys(("API/muted-terms/", "PROJECT/suggestions/muted/new/"), term),
+        **dict.fromkeys(("API/rules/", "API/rules/{source_id}/", "API/rule-trials/"), rule),
+    }

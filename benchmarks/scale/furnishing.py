@@ -1,0 +1,95 @@
+"""Gives a project with imported work some of everything that its pages can show, through the real actions."""
+
+from collections.abc import Iterator
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+
+from annotator.actions import assigning, exporting, links, people, projects, questions, uploads
+from annotator.actions.finding import numbered_batches
+from annotator.actions.importing import ImportOptions, import_documents
+from annotator.actions.labelling import open_worksheets
+from annotator.jobs import run_until_done
+from annotator.models import Job, JobState, Project, Role, User
+from annotator.site.demo.simulation import SimulatedAnnotator
+from benchmarks.scale.sizes import CARE, Size
+from metrics.counts import recounting
+from metrics.gold import building, panels, releasing, reviewing
+from preannotate.actions import rules, terms
+from preannotate.actions import uploads as dictionaries
+from preannotate.learning.actions import save_outside_model, set_mode, start_replay
+from preannotate.sources.rules import Rule
+
+LEAD = "simulated lead"
+
+
+def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
+    """Adds `each` of every kind of row. Yields the name of a step that people wait for as it ends, and "" before it."""
+    lead = User.objects.filter(username=LEAD).first() or people.create_user(LEAD, admin=True, simulated=True)
+    team = [member.user for member in project.memberships.select_related("user")]
+    people.add_member(project, lead, role=Role.LEAD)
+    yield ""
+    list(recounting.catch_up(project))
+    yield "count all work for the dashboards"
+    set_mode(project, mode="off")  # the learner has a benchmark of its own
+    _label(project, size, [lead, *team[1:]], each)
+    for number in range(each):
+        _add_one_of_each(project, lead, number)
+    _run(*project.jobs.all())
+    yield ""
+    _run(building.start_build(project, rule="majority", preview=False))
+    yield "build gold by majority"
+    _run(reviewing.start_check(project))
+    yield "check the dictionaries against the gold"
+    for number in range(each if size.imported < 1000 else 1):
+        yield ""
+        release = releasing.create_release(project, lead, name=f"1.{number}", description="Simulated work.")
+        _run(release.job)
+        _run(release.files.get().job)
+        yield "release the gold"
+    judges = [people.create_user(f"simulated judge of {project.slug}", simulated=True)]
+    people.add_member(project, judges[0])
+    panels.start_adjudication(project, adjudicators=judges, batches=list(range(1, each + 1)))
+    _run(*project.jobs.all())
+    list(recounting.catch_up(project))
+    # These stay waiting, for the pages that show work under way.
+    set_mode(project, mode="on")
+    start_replay(project, batches=[1])
+    dictionaries.receive(project, files=[SimpleUploadedFile("waiting.txt", b"term")])
+
+
+def _label(project: Project, size: Size, team: list[User], batch_count: int) -> None:
+    """The lead has work of their own, since they are the one who visits every page. Its last batch is half done."""
+    documents = size.to_label()
+    options = ImportOptions(batch_size=size.labelled // batch_count, spans_as="nothing")
+    batches = numbered_batches(project, import_documents(project, documents, options, "to label").batches)
+    _run(*project.jobs.all())
+    ids = {label.name: label.id for label in project.scheme.labels}
+    right = {one.id: tuple(span.replace(label=ids[span.label]) for span in one.spans) for one in documents}
+    for assignment in assigning.assign(project, batches, team, assigning.Plan(per_document=None)):
+        share = 0.5 if assignment.batch == batches[-1] else 1
+        SimulatedAnnotator(assignment.user, CARE, pace=1).work(project, assignment, right, share)
+        [sheet] = open_worksheets(assignment, assignment.worksheets.order_by("position"), 1)
+        questions.ask(project, assignment.user, worksheet=sheet.id, start=0, end=1, text="Is this right?")
+
+
+def _add_one_of_each(project: Project, lead: User, number: int) -> None:
+    label = project.scheme.labels[0]
+    projects.write_guidelines(project, lead, text=f"Version {number}.")
+    links.invite(project, role=Role.ANNOTATOR)
+    terms.add_term(project, lead, term=f"added {number}", label=label.id)
+    terms.mute_term(project, lead, term=f"muted {number}")
+    rules.save_rule(project, rule=Rule(f"rule {number}", label.name, rf"\bcode-{number}\b"))
+    dictionaries.receive(project, files=[SimpleUploadedFile(f"{number}.csv", f"term,label\nx,{label.name}".encode())])
+    uploads.receive(project, lead, files=[SimpleUploadedFile("texts.txt", b"one text\nanother")], preview=True)
+    exporting.start_export(project, batches=[1])
+    save_outside_model(project, name=f"model {number}", kind="spacy", model="unused", enabled=False)
+
+
+def _run(*jobs: Job | None) -> None:
+    chosen = Job.objects.filter(id__in=[job.id for job in jobs if job and job.is_active])
+    chosen.filter(state=JobState.QUEUED).update(due_at=timezone.now())
+    for _ in run_until_done(chosen):
+        pass
+    if failed := chosen.filter(state=JobState.FAILED).first():
+        raise RuntimeError(f"A job ({failed.kind}) failed: {failed.error}")

@@ -1,0 +1,23 @@
+"""The part that runs on an installation's own settings: furnishes a project, visits it, and prints JSON."""
+
+import json
+import sys
+import time
+
+from annotator.site.installation import load_django
+from benchmarks.scale.sizes import SIZES
+
+load_django()
+
+from annotator.actions.people import find_user  # noqa: E402
+from annotator.actions.projects import find_project  # noqa: E402
+from benchmarks.scale.furnishing import LEAD, furnish  # noqa: E402
+from benchmarks.scale.routes import visit_all  # noqa: E402
+
+project, jobs, started = find_project(sys.argv[1]), {}, 0.0
+for step in furnish(project, SIZES[project.slug], each=5):
+    if step:
+        jobs[step] = time.perf_counter() - started
+    started = time.perf_counter()
+visits = list(visit_all(project, find_user(LEAD), repeat_within=2))
+print(json.dumps({"jobs": jobs, "routes": {one.route: one.seconds for one in visits if one.status < 400}}))

@@ -67,11 +67,13 @@ def draw(results: dict[str, Played], path: Path) -> None:
         for (method, turns), style in zip(played.items(), ("-", "--", ":"), strict=False):
             stretches = curve([turn.score for turn in turns])
             ends = [total(stretches[:stop]).documents for stop in range(1, len(stretches) + 1)]
-            axes.plot(ends, [100 * (one.learner_saved or 0) for one in stretches], style, label=TITLES[method])
-        axes.set(title=name, xlabel="documents played", ylim=(0, 100))
+            axes.plot(
+                ends, [100 * one.learner_saved if one.spans else None for one in stretches], style, label=TITLES[method]
+            )
+        axes.set(title=name, xlabel="documents played")
         axes.grid(alpha=0.3)
         axes.legend(loc="lower right", fontsize="small")
-    panels[0].set_ylabel("actions saved in each stretch, %")
+    panels[0].set(ylabel="actions saved in each stretch, %", ylim=(min(0, *(axes.dataLim.y0 for axes in panels)), 100))
     with matplotlib.rc_context({"svg.fonttype": "none", "svg.hashsalt": "forelabel"}):
         figure.savefig(path, metadata={"Date": None})
 

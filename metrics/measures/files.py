@@ -12,8 +12,8 @@ ById = dict[str, Document]
 
 
 def by_annotator(inputs: Sequence[Input]) -> dict[str, ById]:
-    """An input is one annotator, unless its documents name several: those are then known by name across inputs."""
-    names = [{document.annotator for document in documents} for _, documents in inputs]
+    """An input is one annotator, unless it holds a team: its people are then known by name across inputs."""
+    names = [_people_in(documents, alone=len(inputs) == 1) for _, documents in inputs]
     single = {
         place: "".join(named) or path.resolve().stem
         for place, ((path, _), named) in enumerate(zip(inputs, names, strict=True))
@@ -31,6 +31,13 @@ def by_annotator(inputs: Sequence[Input]) -> dict[str, ById]:
             check_same_text(*texts.setdefault(document.id, (path, document)), path, document)
             add_once(annotators[own or document.annotator or path.stem], document, path)
     return dict(annotators)
+
+
+def _people_in(documents: Sequence[Document], *, alone: bool) -> set[str]:
+    """Beside other inputs, one that has each document once is one side of the comparison, whoever did its parts."""
+    names = {document.annotator for document in documents}
+    is_team = alone or len({document.id for document in documents}) < len(documents)
+    return names if is_team or len(names) == 1 else set()
 
 
 def by_id(path: Path, documents: Iterable[Document]) -> ById:

@@ -117,3 +117,9 @@ def test_gates_own_kappas(shared_data, files, kappa):
     found = figures("agree", *inputs, "--annotator", "ann1", "--annotator", "ann2")
     (opinion,) = (row for row in found["attributes"] if (row["label"], row["attribute"]) == ("sent", "Op"))
     assert opinion["kappa"] == pytest.approx(kappa, abs=2e-7)  # GATE computes in single precision
+
+
+def test_an_input_with_each_document_once_is_one_annotator_whoever_did_its_parts(file):
+    parts = file("parts", document("1", FIVE, annotator="ana"), document("2", FIVE[:1]))
+    found = figures("agree", parts, file("check", document("1", FIVE), document("2", [])))
+    assert (found["annotators"], found["micro_f"]) == (["parts", "check"], pytest.approx(10 / 11))

@@ -17,8 +17,9 @@ from metrics.measures.summary import shared_documents, summarise
 def command(annotators: dict[str, ById], match: Match, as_json: bool) -> None:
     """Measure the agreement between annotators.
 
-    Each input is one annotator, unless its documents name several. Documents are joined by id, and each pair is
-    compared on the documents that both have. Lenient F counts an overlap with the same label; strict F does not.
+    Each input is one annotator, unless it has several people's copies of a document. Documents are joined by id, and
+    each pair is compared on the documents that both have. Lenient F counts an overlap with the same label; strict F
+    does not.
     """
     facts = count(progress(list(shared_documents(annotators)), "Comparing"))
     (print_json if as_json else _print)(summarise(list(annotators), facts, match))

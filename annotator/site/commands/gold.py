@@ -42,9 +42,10 @@ def command(
 ) -> None:
     """Build a gold standard by rule, and write it as JSON Lines. Each span says in `reason` why it is in.
 
-    Each input is one annotator, unless its documents name several. `majority` keeps what more than half of a
-    document's annotators marked. `drugsemantics` keeps what a reliable pair agrees on, and lets the dictionaries judge
-    the rest. A document with one annotator, or with spans that the rule cannot decide, says so in `meta.gold`.
+    Each input is one annotator, unless it has several people's copies of a document. `majority` keeps what more than
+    half of a document's annotators marked. `drugsemantics` keeps what a reliable pair agrees on, and lets the
+    dictionaries judge the rest. A document with one annotator, or with spans that the rule cannot decide, says so in
+    `meta.gold`.
     """
     has_preset = click.get_current_context().params["preset"]
     scheme = Scheme(read_scheme(scheme_path)) if scheme_path else pipeline.scheme if has_preset else Scheme()
@@ -72,6 +73,7 @@ def _summary(outcome: Outcome) -> Iterator[str]:
     for standing, title in zip(STANDINGS, ("Spans in the gold", "Undecided", "Left out"), strict=True):
         by_reason: Counter[str] = Counter()
         for (own, _, reason), count in outcome.spans.items():
-            by_reason[reason] += count * (own == standing)
-        if reasons := "; ".join(f"{reason}: {count:,}" for reason, count in (+by_reason).most_common()):
+            if own == standing:
+                by_reason[reason] += count
+        if reasons := "; ".join(f"{reason}: {count:,}" for reason, count in by_reason.most_common()):
             yield f"{title}: {by_reason.total():,} ({reasons})"

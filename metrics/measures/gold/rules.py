@@ -29,9 +29,12 @@ class RuleSettings(Struct, frozen=True):
             raise InputError("A threshold is a number from 0 to 100.")
 
     def __str__(self) -> str:
-        thresholds = f"F over {self.f_threshold:g}, precision over {self.precision_threshold:g}"
-        words = [self.rule, *[thresholds] * (self.rule == "drugsemantics")]
-        return ", ".join(words + ["undecided spans left out"] * self.drop_undecided)
+        words: list[str] = [self.rule]
+        if self.rule == "drugsemantics":
+            words.append(f"F over {self.f_threshold:g}, precision over {self.precision_threshold:g}")
+        if self.drop_undecided:
+            words.append("undecided spans left out")
+        return ", ".join(words)
 
 
 class Claim(Struct, eq=False):
@@ -94,7 +97,7 @@ class DrugSemantics:
         counts = (len(candidate.supporters), len(candidate.marks))
         exact = self._scheme.by_reference[label].exact_agreement
         marks = self._agreed_exactly(candidate) if exact else []
-        if marks or (not exact and any(map(self._is_agreed, (candidate, *candidate.versions)))):
+        if marks or (not exact and self._is_agreed(candidate)):
             particulars = f"{votes}; a pair's F for the label is over {self._settings.f_threshold:g}"
             return Claim(candidate, "in", reasons.AGREEMENT, particulars, (1, *counts), marks)
         if label not in self._lexicon.checked:
@@ -136,4 +139,5 @@ class DrugSemantics:
 
 def _votes(document: Labelled, candidate: Candidate) -> str:
     support, exact = len(candidate.supporters), len(candidate.marks)
-    return f"{support} of {len(document.spans)} annotators" + (f", {exact} with this boundary" * (exact < support))
+    votes = f"{support} of {len(document.spans)} annotators"
+    return f"{votes}, {exact} with this boundary" if exact < support else votes

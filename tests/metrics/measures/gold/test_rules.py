@@ -263,3 +263,11 @@ def test_a_pairs_f_is_that_of_the_agreement_measure(corpus, percent):
     for one, other in combinations(range(3), 2):
         total = sum((by_label(people[one], people[other]).get("A", Matches()) for people in corpus), Matches())
         assert ((other, one, "A") in over) == (round(100 * (total.f("lenient") or 0), 9) > percent)
+
+
+def test_the_boundary_of_someone_in_no_reliable_pair_is_not_among_the_agreeing_spans():
+    document = work("oral film tablet", [("tablet", "Form")], [("film tablet", "Form")], [("oral film tablet", "Form")])
+    missed_by_the_third = [work("syrup", [("syrup", "Form")], [("syrup", "Form")], [])] * 3
+    decision = by_paper(document, missed_by_the_third)
+    assert [span.quote(document.text) for span in decision.gold] == ["film tablet"]
+    assert not decision.undecided

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from msgspec import to_builtins
 
+from metrics.charts import svg
 from metrics.figures import files
 from metrics.figures.catalogue import FAMILIES
 from metrics.figures.showing import Shown, show
@@ -27,7 +28,7 @@ def as_html(study: "Study") -> str:
     def shown(figure: Figure, table: Table) -> Shown:
         each = show(figure, table, table.rows[: MOST_RANKED_ROWS if table.ranked else MOST_ROWS])
         if table.chart:
-            each.chart_url = "data:image/svg+xml;base64," + b64encode(files.drawn(table.chart).encode()).decode()
+            each.chart_url = "data:image/svg+xml;base64," + b64encode(svg(table.chart).encode()).decode()
         return each
 
     chapters = [(title, [shown(*each) for each in figures]) for title, figures in _chapters(study)]

@@ -4,7 +4,6 @@ import warnings
 from collections import defaultdict
 from io import StringIO
 from itertools import cycle
-from threading import Lock
 from typing import Any
 
 import matplotlib
@@ -53,12 +52,10 @@ CSS = (
 )
 MOST_NAMES, CROWDED = 30, 200
 
-# matplotlib's settings are global.
-_drawing = Lock()
-
 
 def svg(chart: Chart) -> str:
-    with _drawing, matplotlib.rc_context(STYLE), warnings.catch_warnings():
+    """matplotlib's settings are global, so this is for one thread at a time."""
+    with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure, drawn = Figure(), StringIO()
         DRAW[type(chart)](figure, chart)

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 
 from annotator.text.divergence import Divergence
-from metrics.figures.agreement import CONDITION
+from metrics.figures.columns import ACTIONS_SAVED, CONDITION, DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import Study, divergence
 from metrics.figures.table import Cell, Column, Row, Table, figure, share
-from metrics.figures.timing import DOCUMENTS, EVERYONE, PERSON, by_person, person_row
+from metrics.figures.timing import EVERYONE, by_person, person_row
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.intervals import Estimate
 
@@ -15,7 +15,7 @@ LOGGED = {"add": "Added", "remove": "Removed", "relabel": "Re-labelled", "resize
 DIVERGENCE_COLUMNS = [
     *(Column("shown", "Shown"), Column("unchanged", "Kept"), Column("category", "Other label")),
     *(Column("span", "Other boundary"), Column("removals", "Removed"), Column("additions", "Added")),
-    *(Column("actions", "Actions"), Column("actions_saved", "Actions saved", "percent")),
+    *(Column("actions", "Actions"), ACTIONS_SAVED),
 ]
 FORMULA = "actions are 2 × other label + other boundary + removed + added, against one for each span from scratch"
 
@@ -31,8 +31,8 @@ def _cells(each: Divergence) -> list[Cell]:
 @figure(
     "actions",
     "Actions by kind",
-    "The edits in the log, undone ones too, and the gestures that made them, beside the fewest that Névéol et al. "
-    "(2011) count between what was shown and what was kept.",
+    "The edits in the log, undone ones too, and the gestures (a key or a click) that made them, beside the actions "
+    "needed to get from what was shown to what was kept, as Névéol et al. (2011) count them.",
 )
 def actions_by_kind(study: Study) -> Table:
     logged: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -48,7 +48,7 @@ def actions_by_kind(study: Study) -> Table:
         rows.append(person_row(study, name, condition, [sums["rows"], *kinds, *totals], "changes"))
     columns = [
         *(PERSON, CONDITION, DOCUMENTS, *(Column(kind, title) for kind, title in LOGGED.items())),
-        *(Column("edits", "All edits"), Column("gestures", "Gestures"), Column("actions", "By the formula")),
+        *(Column("edits", "All edits"), Column("gestures", "Gestures"), Column("actions", "Actions needed")),
     ]
     return Table(columns, rows)
 
@@ -68,7 +68,7 @@ def divergence_by_person(study: Study) -> Table:
 
 @figure(
     "divergence-by-label",
-    "The same, by label",
+    "What became of the suggestions, by label",
     f"A span counts under the label that it ended with, or was shown with if it was removed; {FORMULA}.",
 )
 def divergence_by_label(study: Study) -> Table:
@@ -79,4 +79,4 @@ def divergence_by_label(study: Study) -> Table:
         Row([name, *_cells(divergence(counts[name]))], study.documents("changes", condition=ASSISTED, label=name))
         for name in sorted(counts, key=lambda name: (-divergence(counts[name]).actions, name))
     ]
-    return Table([Column("label", "Label", "text"), *DIVERGENCE_COLUMNS], rows, NOT_ASSISTED)
+    return Table([LABEL, *DIVERGENCE_COLUMNS], rows, NOT_ASSISTED)

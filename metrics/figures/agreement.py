@@ -5,6 +5,7 @@ from itertools import combinations_with_replacement, product
 from msgspec import Struct
 
 from metrics.charts.kinds import Dots, HeatMap, Series
+from metrics.figures.columns import CONDITION, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, shared
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, interval, written
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair, difference
@@ -14,7 +15,7 @@ from metrics.measures.intervals import Estimate, band, undefined
 NOT_SHARED = "No document has been finished by two people yet. Give a batch to two or more, and agreement shows here."
 WHEN = {SCRATCH: "from scratch", ASSISTED: "with suggestions", MIXED: "where one had suggestions"}
 ENOUGH_DOCUMENTS, ENOUGH_SPANS = 10, 100
-CONDITION, DOCUMENTS = Column("condition", "Condition", "text"), Column("documents", "Shared documents")
+SHARED = Column("documents", "Shared documents")
 F, BAND = Column("f", "Agreement (F)", "score"), Column("band", "In words", "text")
 
 
@@ -75,7 +76,7 @@ def by_condition(study: Study) -> Table:
             Row(["Gain with suggestions", None, None, gaps["lenient"], gaps["strict"], None], total=True, kind="points")
         )
     columns = [
-        *(CONDITION, DOCUMENTS, BAND),
+        *(CONDITION, SHARED, BAND),
         Column("lenient_f", "Overlaps count (lenient F)", "score"),
         Column("strict_f", "Exact spans only (strict F)", "score"),
         Column("macro_f", f"Every label alike (macro {study.scope.match} F)", "score"),
@@ -101,11 +102,11 @@ def by_annotator(study: Study) -> Table:
             cells += [with_colleagues(study.agreement(condition), person), against]
         rows.append(Row([study.names[person], *cells], study.documents("disagreements", annotator=study.names[person])))
     columns = [
-        Column(f"{condition}_{whom}", f"{title}: with {whom}", "score")
+        Column(f"{condition}_{whom}", f"{title}, against {whom}", "score")
         for condition, title in CONDITIONS.items()
         for whom in ("colleagues", "suggestions")
     ]
-    return Table([Column("annotator", "Person", "text"), *columns], rows)
+    return Table([PERSON, *columns], rows)
 
 
 def with_colleagues(agreement: Agreement, person: int) -> Estimate:
@@ -144,7 +145,7 @@ def by_pair(study: Study) -> Table:
         ]
         for condition in _charted(study)
     }
-    columns = [Column("pair", "Pair", "text"), CONDITION, DOCUMENTS, F, Column("macro_f", "Macro F", "score")]
+    columns = [Column("pair", "Pair", "text"), CONDITION, SHARED, F, Column("macro_f", "Macro F", "score")]
     chart = HeatMap([study.names[person] for person in people], panels) if keys else None
     return Table(columns, LazyRows(keys, row), NOT_SHARED, chart=chart)
 
@@ -175,7 +176,7 @@ def by_label(study: Study) -> Table:
     chart = Dots(names, series, f"{study.scope.match} F, weakest first", threshold, f"Reliable: {100 * threshold:g}")
     columns = [Column(f"{condition}_f", title, "score") for condition, title in study.pair_conditions.items()]
     empty = "Nobody marked a span in the shared documents." if scores else NOT_SHARED
-    return Table([Column("label", "Label", "text"), *columns], rows, empty, chart=chart if rows else None)
+    return Table([LABEL, *columns], rows, empty, chart=chart if rows else None)
 
 
 @figure(
@@ -207,7 +208,7 @@ def by_round(study: Study) -> Table:
             agreement = Agreement(own, study.scope.match) if len(rounds) > 1 else study.agreement(condition)
             cells = [f"Round {number}", PAIR_CONDITIONS[condition], agreement.documents, agreement.micro()]
             rows.append(Row(cells, study.documents("disagreements", round=number, condition=condition)))
-    return Table([Column("round", "Round", "text"), CONDITION, DOCUMENTS, F], rows, NOT_SHARED)
+    return Table([Column("round", "Round", "text"), CONDITION, SHARED, F], rows, NOT_SHARED)
 
 
 def _charted(study: Study) -> list[str]:

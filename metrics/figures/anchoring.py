@@ -1,8 +1,8 @@
 """Whether suggestions lead people astray."""
 
+from metrics.figures.columns import DOCUMENTS, PERSON
 from metrics.figures.study import Study, shared
 from metrics.figures.table import Column, Kind, Row, Table, figure, share, written
-from metrics.figures.timing import DOCUMENTS, PERSON
 from metrics.measures import anchoring as measures
 from metrics.measures.counting import ASSISTED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts

@@ -4,15 +4,16 @@ from collections import Counter, defaultdict
 
 from annotator.actions.progress import AssignmentProgress
 from annotator.models import Batch
-from metrics.figures.savings import TIME_SAVED, against_baseline
-from metrics.figures.study import CONDITIONS, Study, shared
-from metrics.figures.table import Column, LazyRows, Row, Table, figure, share
-from metrics.figures.timing import PER_DOCUMENT, PERSON
+from metrics.figures.actions import actions_saved
+from metrics.figures.columns import ACTIONS_SAVED, BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON, TIME_SAVED
+from metrics.figures.savings import against_baseline
+from metrics.figures.study import CONDITIONS, Study, divergence, shared
+from metrics.figures.table import Column, LazyRows, Row, Table, figure
 from metrics.measures.agreement import Agreement
-from metrics.measures.counting import ASSISTED
+from metrics.measures.counting import ASSISTED, DIVERGENCE
 
 NOT_ASSIGNED = "Nothing has been assigned yet."
-PROGRESS = [Column("finished", "Done"), Column("assigned", "Of")]
+PROGRESS = [Column("finished", "Done"), Column("assigned", "Assigned")]
 
 
 @shared
@@ -62,7 +63,7 @@ def batches(study: Study) -> Table:
         shares[each.assignment.batch.number].append(each)
     counts = study.sheets.sums(("batch",), "actions")
     times = study.timed(study.sheets).sums(("batch",), "ms")
-    assisted = study.sheets.where(condition=ASSISTED).sums(("batch",), "actions", "spans")
+    assisted = study.sheets.where(condition=ASSISTED).sums(("batch",), *DIVERGENCE)
 
     def row(number: int) -> Row:
         conditions = {CONDITIONS[each.assignment.condition] for each in shares[number]}
@@ -72,16 +73,16 @@ def batches(study: Study) -> Table:
             *(number, "Both" if len(conditions) > 1 else min(conditions), *_progress(shares[number])),
             *(Agreement(own, study.scope.match).micro() if own else None for own in pairs),
             done["actions"] if done else None,
-            share(helped["spans"] - helped["actions"], helped["spans"], "no spans were kept") if helped else None,
+            actions_saved(divergence(helped)) if helped else None,
             timed["ms"] / 1000 / timed["rows"] if timed else None,
             against_baseline(study, "ms").get(number),
         ]
         return Row(cells, study.url("batch-figures", number, batch=None))
 
     columns = [
-        *(Column("batch", "Batch", "text"), Column("condition", "Condition", "text"), *PROGRESS),
+        *(BATCH, CONDITION, *PROGRESS),
         *(Column(f"{key}_f", f"Agreement, {title.lower()}", "score") for key, title in CONDITIONS.items()),
-        *(Column("actions", "Actions"), Column("actions_saved", "Actions saved", "percent"), PER_DOCUMENT, TIME_SAVED),
+        *(Column("actions", "Actions"), ACTIONS_SAVED, PER_DOCUMENT, TIME_SAVED),
     ]
     started = {number for number, own in shares.items() if any(each.finished for each in own)}
     order = sorted(started, reverse=True) + sorted(shares.keys() - started)
@@ -108,7 +109,7 @@ def corpus(study: Study) -> Table:
         return Row(cells, study.documents(source=key and key[0]), total=not key)
 
     columns = [
-        *(Column("text", "Text", "text"), Column("documents", "Documents"), Column("words", "Words")),
+        *(Column("text", "Text", "text"), DOCUMENTS, Column("words", "Words")),
         *(Column("words_per_document", "Words per document", "number"), Column("worksheets", "Times labelled")),
         *(Column("spans", "Spans"), Column("spans_per_worksheet", "Spans each time", "coefficient")),
     ]

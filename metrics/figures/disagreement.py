@@ -2,7 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from metrics.figures.agreement import CONDITION, NOT_SHARED
+from metrics.figures.agreement import NOT_SHARED
+from metrics.figures.columns import CONDITION
 from metrics.figures.study import Study
 from metrics.figures.table import Column, Row, Table, figure
 

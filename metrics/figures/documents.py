@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.models import UNFINISHED, Purpose, StoredDocument, User, Worksheet
+from annotator.actions.finding import yet_to_label
+from annotator.models import Purpose, StoredDocument, User, Worksheet
 from annotator.text import Span
 from metrics.figures.anchoring import with_rushed
 from metrics.figures.phrases import key_of
@@ -46,8 +47,7 @@ def behind(study: Study, viewer: User, show: str = "", **only: str) -> list[int]
         if spellings:
             facts = facts.where(facts.has(column, *(each for each in spellings if key_of(each) == key_of(phrase))))
     facts = facts.where(None, **{name: value for name, value in only.items() if name in facts.names})
-    own = Worksheet.objects.filter(assignment__in=viewer.assignments.of(study.project), state__in=UNFINISHED)
-    to_do = set(own.filter(purpose=Purpose.LABEL, round=1).values_list("document", flat=True))
+    to_do = yet_to_label(study.project, viewer)
     return [pk for pk in facts.distinct("document") if pk not in to_do]
 
 

@@ -11,6 +11,7 @@ from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 
 from annotator.formats.tables import as_text_cell
+from metrics.charts import svg
 from metrics.charts.kinds import Chart
 from metrics.figures.table import Cell, Figure, Row, Table
 from metrics.measures.intervals import Estimate
@@ -82,19 +83,13 @@ def svg_file(study: "Study", figure: Figure, digest: str = "") -> HttpResponse:
         chart = figure.compute(study).chart
     if chart is None:
         raise Http404("This figure has no chart, or nothing to draw yet.")
-    response = HttpResponse(chart if isinstance(chart, str) else drawn(chart), "image/svg+xml; charset=utf-8")
+    response = HttpResponse(chart if isinstance(chart, str) else svg(chart), "image/svg+xml; charset=utf-8")
     if remembered:
         _charts.set(key, response.text)
         response["Cache-Control"] = "private, max-age=86400"
     # The drawing is styled inline. Opened by itself, it may still load and run nothing.
     response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
     return response
-
-
-def drawn(chart: Chart) -> str:
-    from metrics.charts.drawing import svg
-
-    return svg(chart)
 
 
 def attachment(name: str, content_type: str, content: str = "") -> HttpResponse:

@@ -3,11 +3,12 @@
 from collections import Counter
 from statistics import fmean
 
+from metrics.apart import helper
 from metrics.charts.kinds import Bars, Series
-from metrics.figures.agreement import CONDITION
+from metrics.figures.columns import CONDITION, DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, share, written
-from metrics.figures.timing import DOCUMENTS, PERSON, by_person, person_row
+from metrics.figures.timing import by_person, person_row
 from metrics.measures import ranks
 from metrics.measures.counting import ASSISTED, SCRATCH
 from metrics.measures.facts import Facts
@@ -53,11 +54,11 @@ def label_distribution(study: Study) -> Table:
     ]
     finding = ""
     if len(labels) > 1 and all(documents.values()):
-        p = ranks.wilcoxon(*([rate.value or 0 for rate in rates[c]] for c in (ASSISTED, SCRATCH))).p
+        p = helper.run(ranks.wilcoxon, *([rate.value or 0 for rate in rates[c]] for c in (ASSISTED, SCRATCH))).p
         differs = "differ" if p.value is not None and p.value < 0.05 else "do not clearly differ"
-        finding = f"Taken together, the labels' counts {differs} between the conditions (p {written(p, 'p')})."
+        finding = f"Taken together, the labels' counts {differs} between the conditions (p: {written(p, 'p')})."
     columns = [
-        Column("label", "Label", "text"),
+        LABEL,
         *(Column(condition, title) for condition, title in CONDITIONS.items()),
         *(Column(f"{condition}_rate", f"{title}, in 100", "number") for condition, title in CONDITIONS.items()),
     ]

@@ -5,6 +5,8 @@ from statistics import fmean
 
 import numpy as np
 
+from metrics.apart import helper
+from metrics.figures.columns import LABEL
 from metrics.figures.output import kept_spans
 from metrics.figures.study import CONDITIONS, Study, shared
 from metrics.figures.table import Cell, Column, Kind, Row, Table, figure
@@ -38,7 +40,7 @@ class Points:
         means = (self._groups.sum(values) / self._groups.sum()).tolist()
         for (person, batch, condition), mean in zip(self._keys, means, strict=True):
             sides[condition][person, batch] = mean
-        return ranks.compare(sides[ASSISTED], sides[SCRATCH])
+        return helper.run(ranks.compare, sides[ASSISTED], sides[SCRATCH])
 
 
 @shared
@@ -73,7 +75,9 @@ def effort_tests(study: Study) -> Table:
 
 
 @figure(
-    "label-tests", "Label by label", f"Spans in 100 documents, with {POINTS}; Holm's p allows for the number of tests."
+    "label-tests",
+    "Do the labels' counts differ by more than chance?",
+    f"Spans in 100 documents, with {POINTS}; Holm's p allows for the number of tests.",
 )
 def label_tests(study: Study) -> Table:
     tests = []
@@ -88,4 +92,4 @@ def label_tests(study: Study) -> Table:
         Row([name, *_cells(test), adjusted], study.documents("spans", label=name))
         for (name, test), adjusted in zip(tests, ranks.holm([test.p for _, test in tests]), strict=True)
     ]
-    return Table([Column("label", "Label", "text"), *COLUMNS, Column("holm_p", "Holm's p", "p")], rows, NOT_BOTH)
+    return Table([LABEL, *COLUMNS, Column("holm_p", "Holm's p", "p")], rows, NOT_BOTH)

@@ -2,7 +2,8 @@
 
 from functools import cache
 
-from metrics.figures.agreement import BAND, CONDITION, NOT_SHARED, in_words, pair_name, pair_url
+from metrics.figures.agreement import BAND, NOT_SHARED, in_words, pair_name, pair_url
+from metrics.figures.columns import CONDITION, LABEL
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study
 from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share
 from metrics.measures import alpha, kappa, knowtator
@@ -11,7 +12,6 @@ from metrics.measures.counting import ORDINARY
 from metrics.measures.intervals import Estimate, proportion_test, undefined
 from metrics.measures.matches import PARTIAL_CREDIT
 
-LABEL = Column("label", "Label", "text")
 MICRO, MACRO = "All, micro", "All, macro"
 TEST_COLUMNS = [
     Column("margin", "Margin", "score"),

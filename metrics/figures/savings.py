@@ -1,9 +1,10 @@
 """What the suggestions saved, against the same people's work from scratch."""
 
 from annotator.models import Purpose
+from metrics.figures.actions import actions_saved
+from metrics.figures.columns import ACTIONS_SAVED, DOCUMENTS, PER_DOCUMENT, TIME_SAVED
 from metrics.figures.study import Study, divergence, shared
 from metrics.figures.table import Column, Kind, Row, Table, figure, interval, share, written
-from metrics.figures.timing import DOCUMENTS, PER_DOCUMENT
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED, DIVERGENCE, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
@@ -11,10 +12,9 @@ from metrics.measures.intervals import Estimate, undefined
 
 COSTS: dict[str, tuple[str, Kind, int]] = {
     "ms": ("Time", "duration", 1000),
-    "actions": ("Actions, by the paper's formula", "coefficient", 1),
+    "actions": ("Actions needed", "coefficient", 1),
     "gestures": ("Gestures really made", "coefficient", 1),
 }
-TIME_SAVED = Column("time_saved", "Time saved", "percent")
 
 
 def costing(study: Study, sheets: Facts, cost: str) -> Facts:
@@ -78,19 +78,18 @@ def what_was_saved(study: Study) -> Table:
 @figure(
     "known-quality",
     "Suggestions of known quality",
-    "Work on the gold, spoiled at random, against the same people's ordinary work from scratch; it is kept out of "
-    "every other figure.",
+    "Work whose suggestions were the gold with errors put in at random, against the same people's ordinary work from "
+    "scratch; it is kept out of every other figure.",
 )
 def known_quality(study: Study) -> Table:
     sheets = study.timed(study.narrowed(study.sheets_of_all_batches).where(purpose=Purpose.QUALITY.value))
     time_saved = savings.by_batch(sheets.plus(cost=sheets["ms"], batch=sheets["quality"]), _baseline(study, "ms"))
     rows = []
     for (quality,), sums in reversed(sheets.sums(("quality",), "ms", *DIVERGENCE).items()):
-        each = divergence(sums)
-        cells = [sums["ms"] / 1000 / sums["rows"], share(each.final - each.actions, each.final), time_saved[quality]]
+        cells = [sums["ms"] / 1000 / sums["rows"], actions_saved(divergence(sums)), time_saved[quality]]
         rows.append(Row([quality / 100, sums["rows"], *cells], study.documents("known-quality")))
     columns = [
         *(Column("quality", "Gold spans left intact", "percent"), DOCUMENTS, PER_DOCUMENT),
-        *(Column("actions_saved", "Actions saved", "percent"), TIME_SAVED),
+        *(ACTIONS_SAVED, TIME_SAVED),
     ]
     return Table(columns, rows, "None so far. To try it, assign a batch that has gold as a study of known quality.")

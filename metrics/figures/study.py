@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from functools import wraps
 from typing import Any, TypeVar
-from urllib.parse import urlencode
 
 import numpy as np
 from django.urls import reverse
@@ -85,7 +84,7 @@ class Study:
     def url(self, name: str, *arguments: Any, **query: Any) -> str:
         """Of one of the project's pages, in this scope with these changes."""
         given = {key: value for key, value in (to_builtins(self.scope) | query).items() if value}
-        return reverse(name, args=[self.project.slug, *arguments]) + (f"?{urlencode(given)}" if given else "")
+        return reverse(name, args=[self.project.slug, *arguments], query=given)
 
     def documents(self, show: str = "", **query: Any) -> str:
         """The address of the documents behind a figure; metrics.figures.documents has the choices."""

@@ -6,6 +6,7 @@ import numpy as np
 
 from annotator.text.folding import phrase_key
 from metrics.figures.actions import NOT_ASSISTED
+from metrics.figures.columns import DOCUMENTS, LABEL
 from metrics.figures.phrases import by_phrase
 from metrics.figures.study import Study, divergence, shared
 from metrics.figures.table import Action, Column, LazyRows, Row, Table, figure
@@ -14,11 +15,7 @@ from metrics.measures.facts import Facts, Groups, group
 from preannotate.sources.rules import RULE
 
 NET = "a kept suggestion saves one action, a new boundary saves none, and a new label or a removal costs one"
-TERM, LABEL, IN_DOCUMENTS = (
-    Column("term", "Term", "text"),
-    Column("label", "Label", "text"),
-    Column("documents", "Documents"),
-)
+TERM = Column("term", "Term", "text")
 STATE, NO_SUGGESTIONS = Column("state", "Status", "text"), "No finished document had a suggestion."
 OUTCOMES = [
     *(Column("shown", "Shown"), Column("kept", "Kept"), Column("changed", "Changed"), Column("removed", "Removed")),
@@ -63,7 +60,7 @@ def rules(study: Study) -> Table:
         shown_spans(study).where(origin=RULE),
         "entry",
         "Rule",
-        "No rule has suggested anything in finished work.",
+        "No pattern that you wrote has suggested anything in finished work. The built-in ones are under Sources.",
     )
 
 
@@ -77,13 +74,20 @@ def terms(study: Study) -> Table:
     def row(place: int) -> Row:
         phrase, label = spellings[keys[place]], labels[place]
         done = bool({(phrase_key(phrase), label), (phrase_key(phrase), "")} & muted)
-        cells = [phrase, study.label_name(label), int(documents[place]), *counts[place].tolist(), "muted" * done]
+        cells = [
+            phrase,
+            study.label_name(label),
+            int(documents[place]),
+            *counts[place].tolist(),
+            "muted" if done else "",
+        ]
         url = study.documents("suggestions", phrase=phrase, label=study.label_name(label))
         costly = counts[place, -1] < 0 and not done
-        return Row(cells, url, _button(study, "Stop suggesting", "mute-term", phrase, label) if costly else None)
+        button = _button(study, "Stop suggesting", "mute-term", phrase, label) if costly else None
+        return Row([*cells, "muted" if done else ""], url, button)
 
     rows = LazyRows(np.lexsort((-counts[:, 0], counts[:, -1])).tolist(), row)
-    return Table([TERM, LABEL, IN_DOCUMENTS, *OUTCOMES, STATE], rows, NO_SUGGESTIONS, ranked=True)
+    return Table([TERM, LABEL, DOCUMENTS, *OUTCOMES, STATE], rows, NO_SUGGESTIONS, ranked=True)
 
 
 @figure(
@@ -101,11 +105,17 @@ def missing_terms(study: Study) -> Table:
     def row(place: int) -> Row:
         phrase, label = spellings[keys[place]], labels[place]
         done = (phrase_key(phrase), label) in added
-        cells = [phrase, study.label_name(label), *(int(n[place]) for n in (documents, times, people)), "added" * done]
+        cells = [
+            phrase,
+            study.label_name(label),
+            *(int(n[place]) for n in (documents, times, people)),
+            "added" if done else "",
+        ]
         url = study.documents("spans", phrase=phrase, label=study.label_name(label))
-        return Row(cells, url, None if done else _button(study, "Suggest it", "add-term", phrase, label))
+        button = None if done else _button(study, "Suggest it", "add-term", phrase, label)
+        return Row([*cells, "added" if done else ""], url, button)
 
-    columns = [TERM, LABEL, IN_DOCUMENTS, Column("added", "Times added"), Column("people", "People"), STATE]
+    columns = [TERM, LABEL, DOCUMENTS, Column("added", "Times added"), Column("people", "People"), STATE]
     empty = "Nobody has had to add a span." if study.sheets.where(condition=ASSISTED) else NOT_ASSISTED
     return Table(columns, LazyRows(np.lexsort((-times, -documents)).tolist(), row), empty, ranked=True)
 

@@ -4,14 +4,12 @@ from collections import Counter
 from typing import Any
 
 from metrics.charts.kinds import Point, Scatter
-from metrics.figures.agreement import CONDITION
+from metrics.figures.columns import BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON
 from metrics.figures.study import CONDITIONS, Study, shared
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, share
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts
 
-PERSON, DOCUMENTS = Column("annotator", "Person", "text"), Column("documents", "Documents")
-PER_DOCUMENT = Column("seconds_per_document", "Per document", "duration")
 NO_TIME = "No timed work yet. Time is recorded as people label here; imported work has none."
 EVERYONE = "Everyone"
 Sums = dict[str, int]
@@ -37,7 +35,7 @@ def person_row(study: Study, name: str, condition: str, cells: list[Any], show: 
     "time",
     "Time by person",
     "Active time runs while the document is in front of the person and they are not idle; verification time is spent "
-    "away on a look-up link; an action is one of the paper's formula.",
+    "away on a look-up link; actions are the fewest that lead from what was shown to what was kept.",
 )
 def time_by_person(study: Study) -> Table:
     sheets = study.timed(study.sheets)
@@ -85,7 +83,7 @@ def time_by_order(study: Study) -> Table:
 @figure(
     "time-by-actions",
     "Time against actions",
-    "Each dot is one person's mean over a batch, with the actions of the paper's formula.",
+    "Each dot is one person's mean over a batch, against the fewest actions that the work needed.",
 )
 def time_by_actions(study: Study) -> Table:
     return _against(study, Column("actions", "Actions per document", "coefficient"), joined=False)
@@ -109,5 +107,5 @@ def _against(study: Study, x: Column, *, joined: bool) -> Table:
         return Row([point.person, batch, CONDITIONS[condition], found[key]["rows"], point.x, point.y], url)
 
     chart = Scatter(list(points.values()), x.title, "Seconds per document", joined) if points else None
-    columns = [PERSON, Column("batch", "Batch", "text"), CONDITION, DOCUMENTS, x, PER_DOCUMENT]
+    columns = [PERSON, BATCH, CONDITION, DOCUMENTS, x, PER_DOCUMENT]
     return Table(columns, LazyRows(list(points), row), NO_TIME, chart=chart)

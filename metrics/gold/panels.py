@@ -48,7 +48,7 @@ def start_adjudication(
                 _seat(project, batch, adjudicators, sheets, blind, note)
                 handed.documents += len(chosen)
     if not handed.documents and not handed.unanimous:
-        waiting = f" Documents that someone is still labelling: {handed.in_progress:,}." * bool(handed.in_progress)
+        waiting = f" Documents that someone is still labelling: {handed.in_progress:,}." if handed.in_progress else ""
         raise InputError(f"No such documents are left to adjudicate.{waiting}", field="documents")
     return handed
 

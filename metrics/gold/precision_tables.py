@@ -2,16 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from urllib.parse import urlencode
 
 import msgspec
 from django.urls import reverse
 
 from annotator.models import Condition
+from metrics.figures.columns import LABEL, PERSON
 from metrics.figures.reliability import MACRO, MICRO, TEST_COLUMNS, papers_test
 from metrics.figures.study import Study, shared
 from metrics.figures.table import Column, Row, Table, figure, share
-from metrics.gold.scores import LABEL, PERSON
 from metrics.measures.gold.precision import Tally, macro
 from metrics.measures.intervals import Estimate, undefined
 from metrics.models import PrecisionCheck
@@ -68,20 +67,16 @@ def _row(study: Study, person: int | None, what: str) -> Row:
         *papers_test(after.value, total.spans, study.thresholds.precision),
         *(precision(scratch, "after"), precision(tallies, "after", "by_rule"), total.errors),
     ]
-    url = (
-        ""
-        if overall
-        else f"{reverse('gold-dictionary', args=[study.project.slug])}?{urlencode({'label': name})}#misses"
-    )
-    return Row(cells, url, total=person is None)
+    misses = reverse("gold-dictionary", args=[study.project.slug], query={} if overall else {"label": name})
+    return Row(cells, f"{misses}#misses", total=person is None)
 
 
 def _table(study: Study, keys: Sequence[tuple[int | None, str]]) -> Table:
     everything, scratch = _cells(study)
     rows = [_row(study, *key) for key in keys] if everything else []
-    finding = [CIRCULAR] * (everything != scratch)
+    finding = [CIRCULAR] if everything != scratch else []
     if by_rule := sum(tally.by_rule for tally in everything.values()):
-        finding.append(f"Rules find {by_rule:,} of the spans that no dictionary lists, as they do doses and codes.")
+        finding.append(f"Of the spans that no dictionary lists, {by_rule:,} are found by a rule, as doses are.")
     return Table(COLUMNS, rows, EMPTY, " ".join(finding))
 
 

@@ -2,18 +2,17 @@
 
 from collections import Counter, defaultdict
 
-from django.db.models import QuerySet
-
 from annotator.models import Gold, Purpose, State, Worksheet
+from annotator.models.documents import GoldQuerySet
 from annotator.models.paging import in_pages
 from metrics.charts.kinds import Dots, Series
+from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, Study, shared
 from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share
 from metrics.measures.agreement import Agreement
 from metrics.measures.intervals import Estimate
 from metrics.measures.matches import Matches, by_label
 
-PERSON, LABEL = Column("annotator", "Person", "text"), Column("label", "Label", "text")
 NOTHING_TO_SCORE = "No document that two or more people labelled has settled gold yet."
 EVERYONE = "Mean over people"
 
@@ -39,7 +38,7 @@ def _people(study: Study) -> list[int]:
     return [person for person in study.people if person in scored]
 
 
-def _gold_in_scope(study: Study) -> QuerySet[Gold]:
+def _gold_in_scope(study: Study) -> GoldQuerySet:
     gold = Gold.objects.of(study.project)
     return gold.filter(document__batch__number=study.scope.batch) if study.scope.batch else gold
 
@@ -74,7 +73,7 @@ def against_gold(study: Study) -> Table:
         rows.append(Row(overall, study.documents("gold"), total=True))
     waiting = _gold_in_scope(study).filter(origin=Gold.Origin.UNDECIDED).count()
     finding = f"Disputed documents that await adjudication are not counted ({waiting:,}), so these scores are too high."
-    columns = [PERSON, Column("documents", "Documents"), *SCORES, Column("adjudicated", "Also adjudicated", "text")]
+    columns = [PERSON, DOCUMENTS, *SCORES, Column("adjudicated", "Also adjudicated", "text")]
     return Table(columns, rows, NOTHING_TO_SCORE, finding if waiting and rows else "")
 
 
@@ -117,7 +116,7 @@ def against_gold_by_label(study: Study) -> Table:
 def label_counts(study: Study) -> Table:
     gold: Counter[str] = Counter()
     documents = []
-    for page in in_pages(_gold_in_scope(study).exclude(origin=Gold.Origin.UNDECIDED), "spans"):
+    for page in in_pages(_gold_in_scope(study).settled(), "spans"):
         documents += [pk for pk, _ in page]
         gold.update(span.label for _, spans in page for span in study.project.scheme.resolved(spans))
     if not documents:
@@ -147,7 +146,7 @@ def label_counts(study: Study) -> Table:
 def training(study: Study) -> Table:
     scheme, people = study.project.scheme, [study.annotator] if study.annotator else study.people
     done = Worksheet.objects.filter(purpose=Purpose.TRAINING, state=State.FINISHED, user__in=people)
-    done = done.filter(document__gold__in=_gold_in_scope(study).exclude(origin=Gold.Origin.UNDECIDED))
+    done = done.filter(document__gold__in=_gold_in_scope(study).settled())
     answers = defaultdict(list)
     for page in in_pages(done, "user", "batch__number", "finished_at", "document__gold__spans", "spans"):
         for pk, person, batch, at, gold, spans in page:
@@ -170,7 +169,7 @@ def training(study: Study) -> Table:
         cells: list[Cell] = [name, batch, len(documents), f(documents), f(documents[:half]), f(documents[half:])]
         rows.append(Row([*cells, hardest or None]))
     columns = [
-        *(PERSON, Column("batch", "Batch"), Column("documents", "Documents"), Column("f", "F", "score")),
+        *(PERSON, Column("batch", "Batch"), DOCUMENTS, Column("f", "F", "score")),
         *(Column("first_half_f", "First half", "score"), Column("second_half_f", "Second half", "score")),
         Column("most_faults", "Most missed or extra", "text"),
     ]

@@ -7,6 +7,8 @@ from msgspec import Struct
 Z_95 = 1.96
 Z_ONE_SIDED = 1.645
 RELIABLE_F, PRECISE = 0.6, 0.8  # the thresholds of Moreno et al. (2017)
+_T_FOR_FEW = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
+_T_SERIES = (1.959964, 2.372271, 2.822499, 2.555850, 1.589534)
 BANDS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.2, "fair"), (0, "slight"))
 
 
@@ -26,6 +28,13 @@ def undefined(reason: str) -> Estimate:
 def band(f: float) -> str:
     """Landis and Koch's scale, as Moreno et al. (2017) apply it to F."""
     return next(name for least, name in BANDS if round(f, 9) >= least)
+
+
+def t_95(freedom: int) -> float:
+    """Student's t for a 95% interval, to three decimals (Abramowitz and Stegun, 26.7.5). scipy is slow to import."""
+    if freedom in _T_FOR_FEW:
+        return _T_FOR_FEW[freedom]
+    return sum(term / freedom**power for power, term in enumerate(_T_SERIES))
 
 
 class ProportionTest(Struct, frozen=True):

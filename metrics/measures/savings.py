@@ -9,7 +9,7 @@ import numpy as np
 
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts, Groups
-from metrics.measures.intervals import Estimate, undefined
+from metrics.measures.intervals import Estimate, t_95, undefined
 
 NO_BASELINE = "no work from scratch to compare with"
 NO_ASSISTED_WORK = "no assisted work yet"
@@ -140,9 +140,7 @@ def _fit(cost: np.ndarray, terms: np.ndarray, people: Groups) -> tuple[float, np
 
 
 def _margin(variance: float, freedom: float) -> float:
-    from scipy.special import stdtrit
-
-    return float(stdtrit(freedom, 0.975)) * sqrt(max(variance, 0))
+    return t_95(int(freedom)) * sqrt(max(variance, 0))
 
 
 def _saving(ratio: float, log_margin: float, note: str = "") -> Estimate:

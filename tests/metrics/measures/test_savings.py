@@ -2,10 +2,12 @@ from statistics import fmean
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from benchmarks.simulated_team import COLUMNS, DESIGNS, simulate
 from metrics.measures import savings
 from metrics.measures.facts import Facts
+from metrics.measures.intervals import t_95
 
 
 def worked(*runs):
@@ -97,3 +99,8 @@ def test_assisted_work_after_all_scratch_work_is_called_confounded():
 def test_a_handful_of_documents_gives_a_value_but_no_interval():
     found = savings.adjusted(worked((1, 1, "assisted", [5]), (1, 1, "scratch", [10]), (1, 1, "assisted", [5])))
     assert (found.value, found.low) == (pytest.approx(0.5, abs=1e-4), None)
+
+
+def test_students_t_is_scipys_to_three_decimals():
+    freedoms = [*range(1, 40), 100, 10_000]
+    assert [t_95(freedom) for freedom in freedoms] == pytest.approx(stats.t.ppf(0.975, freedoms), abs=5e-4)

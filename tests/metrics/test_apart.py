@@ -1,0 +1,39 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from metrics import apart
+from tests.installations import wait_until
+
+
+@pytest.fixture
+def helper():
+    yield (helper := apart.Helper())
+    helper.stop()
+
+
+def test_the_helper_stays_while_it_is_used_and_ends_when_idle(helper, monkeypatch):
+    first = helper.run(os.getpid)
+    monkeypatch.setattr(apart, "IDLE_SECONDS", 0.01)
+    assert helper.run(os.getpid) == first != os.getpid()
+    wait_until(lambda: helper.process is None)
+    assert helper.run(os.getpid) != first
+
+
+def test_an_error_or_a_killed_helper_does_not_spoil_the_next_call(helper):
+    with pytest.raises(EOFError):
+        helper.run(divmod, 1, 0)
+    assert helper.run(divmod, 7, 2) == (3, 1)
+    helper.process.kill()
+    helper.process.wait()
+    assert helper.run(divmod, 9, 2) == (4, 1)
+
+
+def test_a_chart_leaves_matplotlib_out_of_the_process_that_asked():
+    script = (
+        "import sys; from metrics.charts import kinds, svg;"
+        "print('<svg' in svg(kinds.Bars(['a'], [], 'spans')), 'matplotlib' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True False\n"

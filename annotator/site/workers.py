@@ -23,6 +23,8 @@ from annotator.models import Priority
 
 logger = logging.getLogger(__name__)
 
+# -P keeps the current folder off the import path: it may hold anything.
+OWN_COMMAND = (sys.executable, "-P", "-m", "annotator.site.cli")
 LOOK_AFTER_CHILDREN_SECONDS = 0.5
 FIRST_HOUSEKEEPING_SECONDS = 300
 HOUSEKEEPING_EVERY_SECONDS = 3600
@@ -50,8 +52,7 @@ class _Child:
     """A byte on its input says that a job is waiting. It stops when that input closes."""
 
     def __init__(self, role: str) -> None:
-        # -P keeps the current folder off the import path: it may hold anything.
-        self._command = [sys.executable, "-P", "-m", "annotator.site.cli", "worker", "--child", role]
+        self._command = [*OWN_COMMAND, "worker", "--child", role]
         self._process: Any = None
 
     @property

@@ -6,6 +6,7 @@
 /** @import { Change, Conflict, Labels, Outcome, Overview, Reply, Request, Sheet, Start, State, Worksheet } from "./types.js" */
 import { commands, openEditor, withSpans } from "./editor/reducer.js";
 import { purposeOf } from "./purposes/index.js";
+import { Conflicts } from "./saving/conflicts.js";
 import { MAX_CHANGES } from "./saving/outbox.js";
 import { rebase } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
@@ -24,8 +25,6 @@ const newId = () =>
 export class Session {
   /** @type {Map<number, Sheet>} */
   sheets = new Map();
-  /** @type {Conflict[]} */
-  conflicts = [];
   /** Milliseconds spent on each document during this visit. @type {Map<number, number>} */
   spent = new Map();
   /** Worksheets to fetch again. @type {Set<number>} */
@@ -42,6 +41,7 @@ export class Session {
   constructor(start, { outbox, clock, post }) {
     this.start = start;
     this.outbox = outbox;
+    this.conflicts = new Conflicts(outbox);
     this.clock = clock;
     this.sender = new Sender(post, this);
     this.overview = start.overview;
@@ -59,6 +59,7 @@ export class Session {
       this.#update(worksheet, { revision: revision + (kind === "edit" ? 1 : 0) });
       if (kind === "submit" || kind === "skip") this.#setState(worksheet, kind === "skip" ? "skipped" : "finished");
     }
+    for (const { worksheet, edit } of this.conflicts.all) if (edit) this.#outdated.add(worksheet);
     if (!start.chosen && this.sheet && !isToDo(this.sheet.state)) this.activeId = this.#toDo()[0] ?? null;
     this.#arrive();
   }
@@ -146,7 +147,7 @@ export class Session {
 
   /** @param {Conflict} conflict @param {boolean} insist whether to make the edit after all */
   settle(conflict, insist) {
-    this.conflicts = this.conflicts.filter((other) => other !== conflict);
+    this.conflicts.remove(conflict);
     if (insist) this.open(conflict.worksheet);
     if (insist) this.run("insist", conflict.edit);
     this.changed();
@@ -174,8 +175,8 @@ export class Session {
     if (overview) this.#survey(overview, pending);
     for (const worksheet of worksheets) {
       const { changes, conflicts } = this.#show(worksheet);
+      for (const edit of conflicts) this.conflicts.add({ worksheet: worksheet.id, edit });
       for (const change of changes) this.outbox.put(change);
-      this.conflicts.push(...conflicts.map((edit) => ({ worksheet: worksheet.id, edit })));
       // What was done while this request was under way may change the answer.
       if (!pending.has(worksheet.id)) this.#outdated.delete(worksheet.id);
       if (worksheet.spans.some((span) => !this.labels.has(span.label))) this.#overviewOutdated ||= !overview;
@@ -187,7 +188,7 @@ export class Session {
     if (request.want.length) this.unready = unready.length > 0;
     if (unready.length) this.#rest();
     const gone = this.activeId !== null && !this.outline.has(this.activeId);
-    if (gone) this.conflicts.push({ worksheet: Number(this.activeId) });
+    if (gone) this.conflicts.add({ worksheet: Number(this.activeId) });
     if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
     else if (wasWaiting && this.sheet) this.#arrive();
   }
@@ -195,8 +196,8 @@ export class Session {
   /** A stale change stays, to be played again on the worksheet in the same reply. @param {Change} change @param {Outcome} outcome */
   #conclude({ id, worksheet, revision, edits }, outcome) {
     const bounced = outcome.status === "stale" && outcome.revision === revision && edits.length > 0;
-    if (bounced && this.#bounced.has(id)) this.conflicts.push({ worksheet, edit: edits.at(-1) });
-    else if (outcome.status === "refused") this.conflicts.push({ worksheet, reason: outcome.reason });
+    if (bounced && this.#bounced.has(id)) this.conflicts.add({ worksheet, edit: edits.at(-1) });
+    else if (outcome.status === "refused") this.conflicts.add({ worksheet, reason: outcome.reason });
     else if (outcome.status === "stale") return void (bounced && this.#bounced.add(id));
     this.outbox.remove(id);
   }

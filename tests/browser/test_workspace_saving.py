@@ -9,10 +9,11 @@ from playwright.sync_api import expect
 from annotator.actions import assigning
 from annotator.models import Job, StoredDocument, Worksheet
 from annotator.text import Span
+from annotator.text.edits import Edit
 from metrics import log
 from preannotate.sources.learner.learner import Learner
 from tests.browser.desk import Desk, address, assigned
-from tests.support import PASSWORD, add_batches, give, run_jobs
+from tests.support import PASSWORD, add_batches, give, run_jobs, save
 
 SYNC = "**/sync/"
 GOUT = ("gout after aspirin", Span(0, 4, "2"))
@@ -88,6 +89,17 @@ def test_two_tabs_keep_each_other_s_edits_and_show_a_real_conflict(desk):
     two.press("Tab Shift+ArrowRight End 2").page.unroute_all(behavior="ignoreErrors")
     assert two.sees("your change to “gout after” was not made").marked() == ["gout:1", "aspirin:2"]
     assert two.button("Make it anyway").marked() == ["gout after:2", "aspirin:2"]
+
+
+def test_a_conflict_waits_through_a_reload_until_it_is_answered(desk):
+    at = desk(GOUT)
+    save(at.saved(), "edit", Edit(GOUT[1], None))  # as from another computer
+    at.press("Tab 1").sees("was not made").saved()
+    at.page.reload()
+    assert at.sees("your change to “gout” was not made").button("Make it anyway").marked() == ["gout:1"]
+    at.page.reload()
+    expect(at.page.locator(".desk")).to_be_visible()
+    expect(at.page.get_by_text("was not made")).to_have_count(0)
 
 
 def test_after_random_edits_with_dropped_and_repeated_replies_page_worksheet_and_log_agree(desk):

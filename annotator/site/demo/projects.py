@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from django.db import transaction
 from django.urls import reverse
 
 from annotator.actions import assigning, links, people, projects
@@ -21,10 +22,13 @@ SIMULATED = [("biology", 0.93, 0.9), ("biology", 0.9, 1.1), ("nursing", 0.8, 1.3
 VISITOR_QUERIES, VISITOR_SENTENCES = 120, 23
 
 
+def is_built() -> bool:
+    """The demo is built once, so a visitor's work survives a restart."""
+    return Project.objects.filter(slug="spc-es", memberships__user__username=ANNOTATOR).exists()
+
+
+@transaction.atomic
 def build_demo() -> None:
-    """Does nothing where the demo is there already, so a visitor's work survives a restart."""
-    if User.objects.filter(username=ANNOTATOR, assignments__batch__project__slug="spc-es").exists():
-        return
     if Project.objects.filter(slug__in=("pubmed-queries", "spc-es")).exists():
         raise InputError("This data folder has a project with a demo project's name. Set FORELABEL_HOME to another.")
     people.create_user(ADMIN, admin=True, simulated=True)

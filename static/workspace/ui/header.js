@@ -78,6 +78,7 @@ function ConflictAlert({ session, conflict }) {
   const span = conflict.edit?.after ?? conflict.edit?.before;
   const text = session.sheets.get(conflict.worksheet)?.editor.text;
   const number = session.ids.indexOf(conflict.worksheet) + 1;
+  if (span && !text && number) return null; // its document is on its way
   return html`<div class="alert" role="alert">
     <p>
       ${
@@ -91,7 +92,7 @@ function ConflictAlert({ session, conflict }) {
             : _("Your lead has taken that document back. What you did on it is kept.")
       }
     </p>
-    ${span && html`<button onClick=${() => session.settle(conflict, true)}>${_("Make it anyway")}</button>`}
+    ${span && text && html`<button onClick=${() => session.settle(conflict, true)}>${_("Make it anyway")}</button>`}
     <button onClick=${() => session.settle(conflict, false)}>${span ? _("Leave it") : _("Close")}</button>
   </div>`;
 }
@@ -117,7 +118,7 @@ export function Alerts({ app, mentions }) {
         ${trouble === "signed-out" && html`<a class="button" href=${work.start.urls.signIn} target="_blank">${_("Sign in")}</a>`}
       </div>`
     }
-    ${work.conflicts.map((conflict) => html`<${ConflictAlert} session=${work} conflict=${conflict} />`)}
+    ${work.conflicts.all.map((conflict) => html`<${ConflictAlert} session=${work} conflict=${conflict} />`)}
     ${view.notice && html`<div class="alert plain" role="status"><p>${view.notice}</p></div>`}
     ${
       mentions > 0 &&

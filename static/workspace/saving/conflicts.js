@@ -1,0 +1,41 @@
+// Edits that could not be made. They stay in the browser's storage until the person has decided on them.
+
+/** @import { Conflict } from "../types.js" */
+/** @import { Outbox } from "./outbox.js" */
+
+export class Conflicts {
+  /** By storage key, which the content decides, so two tabs that meet one conflict keep it once. @type {Map<string, Conflict>} */
+  #open = new Map();
+
+  /** @param {Outbox} outbox */
+  constructor({ storage, owner, url }) {
+    this.storage = storage;
+    this.prefix = `forelabel.conflict.${owner}.${url}.`;
+    for (let index = 0; index < (storage?.length ?? 0); index++) {
+      const key = storage?.key(index) ?? "";
+      if (key.startsWith(this.prefix)) this.#open.set(key, JSON.parse(key.slice(this.prefix.length)));
+    }
+  }
+
+  get all() {
+    return [...this.#open.values()];
+  }
+
+  /** @param {Conflict} conflict */
+  add(conflict) {
+    const key = this.prefix + JSON.stringify(conflict);
+    this.#open.set(key, conflict);
+    try {
+      this.storage?.setItem(key, "");
+    } catch {
+      // The storage is full. The conflict is still on the page.
+    }
+  }
+
+  /** @param {Conflict} conflict */
+  remove(conflict) {
+    const key = this.prefix + JSON.stringify(conflict);
+    this.#open.delete(key);
+    this.storage?.removeItem(key);
+  }
+}

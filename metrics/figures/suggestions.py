@@ -74,13 +74,7 @@ def terms(study: Study) -> Table:
     def row(place: int) -> Row:
         phrase, label = spellings[keys[place]], labels[place]
         done = bool({(phrase_key(phrase), label), (phrase_key(phrase), "")} & muted)
-        cells = [
-            phrase,
-            study.label_name(label),
-            int(documents[place]),
-            *counts[place].tolist(),
-            "muted" if done else "",
-        ]
+        cells = [phrase, study.label_name(label), int(documents[place]), *counts[place].tolist()]
         url = study.documents("suggestions", phrase=phrase, label=study.label_name(label))
         costly = counts[place, -1] < 0 and not done
         button = _button(study, "Stop suggesting", "mute-term", phrase, label) if costly else None
@@ -105,12 +99,7 @@ def missing_terms(study: Study) -> Table:
     def row(place: int) -> Row:
         phrase, label = spellings[keys[place]], labels[place]
         done = (phrase_key(phrase), label) in added
-        cells = [
-            phrase,
-            study.label_name(label),
-            *(int(n[place]) for n in (documents, times, people)),
-            "added" if done else "",
-        ]
+        cells = [phrase, study.label_name(label), *(int(n[place]) for n in (documents, times, people))]
         url = study.documents("spans", phrase=phrase, label=study.label_name(label))
         button = None if done else _button(study, "Suggest it", "add-term", phrase, label)
         return Row([*cells, "added" if done else ""], url, button)

@@ -2,7 +2,7 @@
 
 import random
 import zlib
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from django.db import transaction
 
@@ -10,12 +10,13 @@ from annotator.jobs import Progress
 from annotator.models import Batch, Job, Project
 from annotator.models.paging import in_pages
 from metrics.counts.reading import worked_documents
-from metrics.measures.counting import COLUMNS, count
+from metrics.measures.counting import COLUMNS, ORDINARY, count
 from metrics.measures.facts import Facts
 from metrics.models.counts import BLOCK_SIZE, Block, BlockTable, Uncounted
 
 # Raise this when the same columns come to be counted in another way: every block is then counted again.
 EDITION = 1
+LAYOUT = f"{zlib.crc32(repr((EDITION, COLUMNS)).encode())}:"
 
 
 def run(job: Job, progress: Progress) -> None:
@@ -43,8 +44,38 @@ def stored(project: Project, name: str) -> Facts:
 
 
 def _recipe(project: Project) -> str:
-    merges = sorted((label.id, label.merged_into) for label in project.scheme.labels if label.merged_into)
-    return str(zlib.crc32(repr((EDITION, COLUMNS, merges)).encode()))
+    """Merges are never undone, so their number tells which there have been."""
+    return f"{LAYOUT}{len(project.scheme.labels) - len(project.scheme.active)}"
+
+
+def _touched_by_merges(batch: Batch, tables: dict[str, Facts]) -> set[int]:
+    """The positions of the documents that were counted with a label which has since been merged into another."""
+    gone = [label.id for label in batch.project.scheme.labels if label.merged_into]
+    documents = set()
+    for name, facts in tables.items():
+        if name == "sheets":  # work of other purposes has no rows by label to tell it by
+            documents.update(facts.where(~facts.has("purpose", ORDINARY)).distinct("document"))
+        for column in {"label", "shown_label"}.intersection(facts.names):
+            documents.update(facts.where(facts.has(column, *gone)).distinct("document"))
+    return set(batch.documents.filter(id__in=documents).values_list("position", flat=True))
+
+
+def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict[str, Facts]:
+    """The block's tables, with only those documents counted again that need it."""
+    scheme = batch.project.scheme
+    if None in marked or not block.recipe.startswith(LAYOUT):
+        first = block.part * BLOCK_SIZE + 1
+        return count(worked_documents(batch, range(first, first + BLOCK_SIZE), scheme))
+    old = {name: Facts.unpack(packed) for name, packed in block.tables.values_list("name", "packed")}
+    positions = set(filter(None, marked))
+    if block.recipe != _recipe(batch.project):
+        positions |= _touched_by_merges(batch, old)
+    documents = worked_documents(batch, positions, scheme)
+    tables = count(documents)
+    for name, facts in old.items():
+        kept = facts.where(~facts.has("document", *(document.id for document in documents)))
+        tables[name] = Facts.joined(COLUMNS[name], [kept, tables[name]])
+    return tables
 
 
 def _recount(batch_id: int, part: int) -> None:
@@ -57,18 +88,7 @@ def _recount(batch_id: int, part: int) -> None:
         owed = positions.keys() & (positions if owed is None else owed)
         if not owed and block.recipe == recipe:
             return
-        whole = block.recipe != recipe or None in positions.values()
-        wanted = (
-            range(part * BLOCK_SIZE + 1, (part + 1) * BLOCK_SIZE + 1)
-            if whole
-            else set(filter(None, positions.values()))
-        )
-        documents = worked_documents(batch, wanted, batch.project.scheme)
-        tables = count(documents)
-        for name, packed in [] if whole else block.tables.values_list("name", "packed"):
-            old = Facts.unpack(packed)
-            kept = old.where(~old.has("document", *(document.id for document in documents)))
-            tables[name] = Facts.joined(COLUMNS[name], [kept, tables[name]])
+        tables = _counted(batch, block, positions.values())
         rows = [BlockTable(block=block, name=name, packed=facts.pack()) for name, facts in tables.items() if facts]
         with transaction.atomic():
             if Block.objects.filter(id=block.id, version=block.version).update(

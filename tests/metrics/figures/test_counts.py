@@ -128,3 +128,18 @@ def test_counting_bit_by_bit_equals_counting_anew(project, first, second, monkey
     marking.mark_batches(project, batches)
     assert gradual == everything(project)
     assert gradual["differences"]
+
+
+def test_a_merge_counts_again_only_the_documents_with_that_label(project, first, second, monkeypatch):
+    batches = add_batches(project, [TEXT, f"{TEXT}.", Document("d", f"{TEXT}!", (Span(13, 20, "Drug"),))])
+    for assignment in give(batches, first, second):
+        for sheet, spans in zip(opened(assignment), [[GOUT], [ASPIRIN], [ASPIRIN.replace(label="1")]], strict=True):
+            finish(sheet, spans)
+    everything(project)
+    schemes.merge_label(project, "2", into="1")
+    read, real = [], recounting.worked_documents
+    monkeypatch.setattr(recounting, "worked_documents", lambda *given: read.extend(given[1]) or real(*given))
+    patched = everything(project)
+    assert sorted(read) == [2, 3]
+    Block.objects.update(recipe="")
+    assert everything(project) == patched

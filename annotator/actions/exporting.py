@@ -59,7 +59,7 @@ class Export:
         """The layer's documents, with today's label names."""
         found = self._stored_documents()
         for document in (
-            self._on_whole_texts(found) if self.options.whole_texts else (document for _, document in found)
+            on_whole_texts(found, self.notices) if self.options.whole_texts else (document for _, document in found)
         ):
             self.written += 1
             yield document
@@ -101,26 +101,25 @@ class Export:
             work[pk].append((names[user], spans, ""))
         return work
 
-    def _on_whole_texts(self, found: Iterable[tuple[int | None, Document]]) -> Iterator[Document]:
-        """A text goes out once all its sentences are there: unfinished ones must not read as having no spans."""
-        waiting: dict[int, dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
-        sizes: dict[int, int] = {}
-        for source_id, document in found:
-            if source_id is None:
-                yield document
-                continue
-            if source_id not in sizes:
-                sizes[source_id] = StoredDocument.objects.filter(source_text=source_id).count()
-            sentences = waiting[source_id][document.annotator]
-            sentences.append(document)
-            if len(sentences) == sizes[source_id]:
-                source = SourceText.objects.get(id=source_id)
-                yield join_sentences(
-                    Document(source.name, source.text, (), source.meta, "", source.sections), sentences
-                )
-                del waiting[source_id][document.annotator]
-        for sentences in (sentences for copies in waiting.values() for sentences in copies.values()):
-            self.notices.add("Texts left out, since only some of their sentences are done", sentences[0].source)
+
+def on_whole_texts(found: Iterable[tuple[int | None, Document]], notices: Notices) -> Iterator[Document]:
+    """A text goes out once all its sentences are there: unfinished ones must not read as having no spans."""
+    waiting: dict[int, dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
+    sizes: dict[int, int] = {}
+    for source_id, document in found:
+        if source_id is None:
+            yield document
+            continue
+        if source_id not in sizes:
+            sizes[source_id] = StoredDocument.objects.filter(source_text=source_id).count()
+        sentences = waiting[source_id][document.annotator]
+        sentences.append(document)
+        if len(sentences) == sizes[source_id]:
+            source = SourceText.objects.get(id=source_id)
+            yield join_sentences(Document(source.name, source.text, (), source.meta, "", source.sections), sentences)
+            del waiting[source_id][document.annotator]
+    for sentences in (sentences for copies in waiting.values() for sentences in copies.values()):
+        notices.add("Texts left out, since only some of their sentences are done", sentences[0].source)
 
 
 def _windows(batches: Sequence[Batch]) -> Iterator[Q]:

@@ -1,9 +1,10 @@
 """Writes the gold of documents that the project already has."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotator import signals
@@ -12,6 +13,8 @@ from annotator.models.bulk import insert_rows
 from annotator.text import Span
 
 PEOPLES_DECISIONS = (Gold.Origin.ADJUDICATED, Gold.Origin.IMPORTED)
+REOPENED = "Adjudicated before the labels changed. Some of its spans may no longer overlap."
+Places = dict[int, tuple[int, int]]  # each document's batch and position
 
 
 class NewGold(NamedTuple):
@@ -22,27 +25,43 @@ class NewGold(NamedTuple):
 
 @transaction.atomic
 def store_gold(project: Project, by_document: Mapping[int, NewGold | None]) -> None:
-    """None removes a document's gold. Only an adjudication replaces gold that was adjudicated or imported."""
+    """None removes a document's gold. Only an adjudication replaces gold that people decided."""
     places = lock_documents(list(by_document))
-    rows: Any = Gold.objects.filter(document__in=list(places)).values_list("pk", "spans", "origin", "note")
-    held = {pk: NewGold(*gold) for pk, *gold in rows}
-    changed = {pk: by_document[pk] for pk in places if _replaces(by_document[pk], held.get(pk))}
-    if not changed:
-        return
-    Gold.objects.filter(document__in=[pk for pk in changed if pk in held]).delete()
-    written = [(pk, *gold) for pk, gold in changed.items() if gold]
-    insert_rows(Gold, ["document", *NewGold._fields], written, updated_at=timezone.now())
-    touched = list(Batch.objects.filter(id__in={places[pk][0] for pk in changed}))
-    signals.gold_changed.send(Gold, project=project, batches=touched, places=[places[pk] for pk in changed])
+    rows = Gold.objects.filter(document__in=list(places)).values_list("pk", "spans", "origin", "note")
+    held = {pk: NewGold(spans, origin, note) for pk, spans, origin, note in rows}
+    protected, changed = decided_by_people(places), {}
+    for pk in places:
+        new = by_document[pk]
+        if new != held.get(pk) and (pk not in protected or (new and new.origin == Gold.Origin.ADJUDICATED)):
+            changed[pk] = new
+    _write(project, changed, places)
 
 
-def lock_documents(ids: Sequence[int]) -> dict[int, tuple[int, int]]:
-    """Makes other decisions on these documents wait for this transaction. Gives each one's batch and position."""
+@transaction.atomic
+def reopen_gold(project: Project, kept: Mapping[int, tuple[Span, ...]]) -> None:
+    """These documents keep only these spans, and await adjudication."""
+    places, protected = lock_documents(list(kept)), decided_by_people(kept)
+    changed = {pk: NewGold(kept[pk], Gold.Origin.UNDECIDED, REOPENED if pk in protected else "") for pk in places}
+    _write(project, changed, places)
+
+
+def decided_by_people(documents: Collection[int]) -> set[int]:
+    """Those whose gold no rule may replace."""
+    decided = Q(origin__in=PEOPLES_DECISIONS) | Q(note=REOPENED)
+    return set(Gold.objects.filter(decided, document__in=list(documents)).values_list("pk", flat=True))
+
+
+def lock_documents(ids: Sequence[int]) -> Places:
+    """Makes other decisions on these documents wait for this transaction."""
     documents = StoredDocument.objects.filter(id__in=ids).order_by("id").select_for_update(no_key=True)
     return {pk: (batch, position) for pk, batch, position in documents.values_list("id", "batch", "position")}
 
 
-def _replaces(new: NewGold | None, old: NewGold | None) -> bool:
-    if old and old.origin in PEOPLES_DECISIONS:
-        return new is not None and new.origin == Gold.Origin.ADJUDICATED and new != old
-    return new != old
+def _write(project: Project, changed: Mapping[int, NewGold | None], places: Places) -> None:
+    if not changed:
+        return
+    Gold.objects.filter(document__in=list(changed)).delete()
+    written = [(pk, *gold) for pk, gold in changed.items() if gold]
+    insert_rows(Gold, ["document", *NewGold._fields], written, updated_at=timezone.now())
+    touched = list(Batch.objects.filter(id__in={places[pk][0] for pk in changed}))
+    signals.gold_changed.send(Gold, project=project, batches=touched, places=[places[pk] for pk in changed])

@@ -7,7 +7,7 @@ from msgspec import Struct
 from metrics.charts.kinds import Dots, HeatMap, Series
 from metrics.figures.columns import CONDITION, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, shared
-from metrics.figures.table import Column, LazyRows, Row, Table, figure, interval, written
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, with_interval
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair, difference
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.intervals import Estimate, band, undefined
@@ -36,8 +36,7 @@ def verdict(study: Study) -> Verdict:
     f, bar = study.agreement(condition).micro(), f"{100 * threshold:g}"
     if f.value is None:
         return Verdict(condition, False, f, f"Agreement is undefined: {f.note}.")
-    range_ = f" ({interval(f, 'score')})" if f.low is not None else ""
-    found = f"people agree at {written(f, 'score')}{range_} {WHEN[condition]}"
+    found = f"people agree at {with_interval(f, 'score')} {WHEN[condition]}"
     if not enough:
         sentence = (
             f"No verdict yet: it needs {ENOUGH_DOCUMENTS} documents and {ENOUGH_SPANS} spans shared from scratch, and "

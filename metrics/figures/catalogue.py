@@ -24,104 +24,148 @@ class Section(Struct, frozen=True):
         return [import_string(f"metrics.{path}") for path in self.paths]
 
 
-def _section(route: str, address: str, title: str, *paths: str) -> Section:
-    return Section(route, address, title, paths)
-
-
-OVERVIEW = _section(
-    *("overview", "overview/", "Overview"),
-    "figures.headline.headline",
-    "figures.advice.advice",
-    "figures.agreement.by_label",
-    "figures.agreement.by_pair",
-    "figures.timing.time_by_order",
-    "figures.batches.batches",
-    "figures.batches.progress",
-    "figures.batches.corpus",
-)
-BATCH = _section(
-    *("batch-figures", "batches/<int:number>/figures/", "Figures"),
-    "figures.headline.headline",
-    "figures.batches.progress",
-    "figures.agreement.by_pair",
-    "figures.agreement.by_condition",
-    "figures.actions.actions_by_kind",
-    "figures.timing.time_by_person",
-    "figures.savings.what_was_saved",
-    "figures.actions.divergence_by_person",
-)
-AGREEMENT = (
-    _section(
-        *("agreement", "agreement/", "How far people agree"),
-        "figures.agreement.by_condition",
+OVERVIEW = Section(
+    "overview",
+    "overview/",
+    "Overview",
+    (
+        "figures.headline.headline",
+        "figures.advice.advice",
         "figures.agreement.by_label",
         "figures.agreement.by_pair",
-        "figures.agreement.by_annotator",
-        "figures.agreement.by_group",
-        "figures.agreement.by_round",
+        "figures.timing.time_by_order",
+        "figures.batches.batches",
+        "figures.batches.progress",
+        "figures.batches.corpus",
     ),
-    _section(
-        *("agreement-causes", "agreement/causes/", "What they disagree on"),
-        "figures.disagreement.label_confusion",
-        "figures.phrases.inconsistent_phrases",
-        "figures.disagreement.divergence_types",
+)
+BATCH = Section(
+    "batch-figures",
+    "batches/<int:number>/figures/",
+    "Figures",
+    (
+        "figures.headline.headline",
+        "figures.batches.progress",
+        "figures.agreement.by_pair",
+        "figures.agreement.by_condition",
+        "figures.actions.actions_by_kind",
+        "figures.timing.time_by_person",
+        "figures.savings.what_was_saved",
+        "figures.actions.divergence_by_person",
     ),
-    _section(
-        *("agreement-detail", "agreement/detail/", "For a paper"),
-        "figures.reliability.reliability",
-        "figures.reliability.as_knowtator",
-        "figures.reliability.unitizing_alpha",
-        "figures.reliability.attribute_kappa",
+)
+AGREEMENT = (
+    Section(
+        "agreement",
+        "agreement/",
+        "How far people agree",
+        (
+            "figures.agreement.by_condition",
+            "figures.agreement.by_label",
+            "figures.agreement.by_pair",
+            "figures.agreement.by_annotator",
+            "figures.agreement.by_group",
+            "figures.agreement.by_round",
+        ),
+    ),
+    Section(
+        "agreement-causes",
+        "agreement/causes/",
+        "What they disagree on",
+        (
+            "figures.disagreement.label_confusion",
+            "figures.phrases.inconsistent_phrases",
+            "figures.disagreement.divergence_types",
+        ),
+    ),
+    Section(
+        "agreement-detail",
+        "agreement/detail/",
+        "For a paper",
+        (
+            "figures.reliability.reliability",
+            "figures.reliability.as_knowtator",
+            "figures.reliability.unitizing_alpha",
+            "figures.reliability.attribute_kappa",
+        ),
     ),
 )
 EFFORT = (
-    _section(
-        *("effort", "effort/", "Time"),
-        "figures.savings.what_was_saved",
-        "figures.timing.time_by_order",
-        "figures.timing.time_by_actions",
-        "figures.timing.time_by_person",
-        "figures.savings.known_quality",
+    Section(
+        "effort",
+        "effort/",
+        "Time",
+        (
+            "figures.savings.what_was_saved",
+            "figures.timing.time_by_order",
+            "figures.timing.time_by_actions",
+            "figures.timing.time_by_person",
+            "figures.savings.known_quality",
+        ),
     ),
-    _section(
-        *("effort-actions", "effort/actions/", "Actions"),
-        "figures.actions.divergence_by_person",
-        "figures.actions.divergence_by_label",
-        "figures.actions.actions_by_kind",
+    Section(
+        "effort-actions",
+        "effort/actions/",
+        "Actions",
+        (
+            "figures.actions.divergence_by_person",
+            "figures.actions.divergence_by_label",
+            "figures.actions.actions_by_kind",
+        ),
     ),
-    _section(
-        *("effort-terms", "effort/terms/", "Sources and terms"),
-        "figures.suggestions.terms",
-        "figures.suggestions.missing_terms",
-        "figures.suggestions.sources",
-        "figures.suggestions.rules",
+    Section(
+        "effort-terms",
+        "effort/terms/",
+        "Sources and terms",
+        (
+            "figures.suggestions.terms",
+            "figures.suggestions.missing_terms",
+            "figures.suggestions.sources",
+            "figures.suggestions.rules",
+        ),
     ),
-    _section(
-        *("effort-anchoring", "effort/anchoring/", "Anchoring"),
-        "figures.anchoring.anchoring",
-        "figures.anchoring.rushed",
-        "figures.agreement.by_condition",
+    Section(
+        "effort-anchoring",
+        "effort/anchoring/",
+        "Anchoring",
+        (
+            "figures.anchoring.anchoring",
+            "figures.anchoring.rushed",
+            "figures.agreement.by_condition",
+        ),
     ),
-    _section(
-        *("effort-output", "effort/output/", "Spans and satisfaction"),
-        "figures.output.label_distribution",
-        "figures.output.spans_by_condition",
-        "figures.output.satisfaction",
+    Section(
+        "effort-output",
+        "effort/output/",
+        "Spans and satisfaction",
+        (
+            "figures.output.label_distribution",
+            "figures.output.spans_by_condition",
+            "figures.output.satisfaction",
+        ),
     ),
-    _section(
-        *("effort-tests", "effort/tests/", "For a paper"),
-        "figures.rank_tests.effort_tests",
-        "figures.rank_tests.label_tests",
+    Section(
+        "effort-tests",
+        "effort/tests/",
+        "For a paper",
+        (
+            "figures.rank_tests.effort_tests",
+            "figures.rank_tests.label_tests",
+        ),
     ),
 )
-GOLD = _section(
-    *("gold-scores", "gold/scores/", "Scores"),
-    "gold.scores.against_gold",
-    "gold.scores.against_gold_by_label",
-    "gold.scores.label_counts",
-    "gold.scores.training",
-    "gold.precision_tables.overall",
-    "gold.precision_tables.by_label",
+GOLD = Section(
+    "gold-scores",
+    "gold/scores/",
+    "Scores",
+    (
+        "gold.scores.against_gold",
+        "gold.scores.against_gold_by_label",
+        "gold.scores.label_counts",
+        "gold.scores.training",
+        "gold.precision_tables.overall",
+        "gold.precision_tables.by_label",
+    ),
 )
 # The sections of a family link to each other as tabs.
 FAMILIES: dict[str, tuple[Section, ...]] = {

@@ -34,14 +34,17 @@ def _material(study: Study) -> Iterator[str]:
     who += f" ({', '.join(kinds)})" if kinds else ""
     yield (
         f"{who} labelled {_some(sheets.group('document').size, 'document')} "
-        f"in {sheets.group('batch').size:,} of {_some(Batch.objects.of(project).count(), 'batch', 'es')} in Forelabel, "
+        f"in {sheets.group('batch').size:,} of {_some(Batch.objects.of(project).count(), 'batch', 'es')}, "
         f"with {_some(len(labels), 'label')}: {'; '.join(labels)}."
     )
     if project.as_published:
         yield f"The project re-runs the study of the preset “{project.preset}” with its published rules only."
     yield f"Two people or more labelled {_some(study.final('pairs').group('document').size, 'document')}."
     if imported := len(sheets.where(imported=1)):
-        yield f"{_some(imported, 'worksheet')} came from another tool, and count for agreement but not for effort."
+        yield (
+            f"{_some(imported, 'worksheet')} came from another tool. Such work is taken to be from scratch, "
+            "and counts for agreement but not for effort."
+        )
     if (rounds := max(sheets.distinct("round"))) > 1 and not study.scope.round:
         yield f"There were up to {rounds} rounds; agreement is of each person's latest, and effort of the first."
 
@@ -49,7 +52,8 @@ def _material(study: Study) -> Iterator[str]:
 def _design(study: Study) -> Iterator[str]:
     counts = {condition: len(study.sheets.where(condition=condition)) for condition in (ASSISTED, SCRATCH)}
     if not counts[ASSISTED]:
-        yield "All work was done from scratch."
+        if counts[SCRATCH]:
+            yield "All work in Forelabel was done from scratch."
         return
     yield f"Of the worksheets, {counts[ASSISTED]:,} were assisted and {counts[SCRATCH]:,} were done from scratch."
     if origins := [origin for origin in shown_spans(study).distinct("origin") if origin]:

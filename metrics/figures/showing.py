@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from metrics.figures.table import Action, Column, Figure, Row, Table, interval, written
+from metrics.figures.table import Action, Column, Figure, Row, Table, explained, interval, written
 from metrics.measures.intervals import Estimate
 
 MOST_COLUMNS_IN_HALF_A_PAGE = 4
@@ -65,8 +65,8 @@ def _cell(column: Column, row: Row, place: int, notes: list[str]) -> ShownCell:
     value = row.cells[place]
     kind = row.kind if row.kind and column.kind in ("number", "score") else column.kind
     note = value.note if isinstance(value, Estimate) else ""
-    if note and note not in notes:
-        notes.append(note)
+    if note and explained(note) not in notes:
+        notes.append(explained(note))
     undefined = isinstance(value, Estimate) and value.value is None
-    number = notes.index(note) + 1 if note else 0
+    number = notes.index(explained(note)) + 1 if note else 0
     return ShownCell(written(value, kind), interval(value, kind), kind != "text", undefined, note, number)

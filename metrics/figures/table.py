@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 
 from metrics.charts.kinds import Chart
-from metrics.measures.intervals import Estimate
+from metrics.measures.intervals import FEW_TEXTS, Estimate
 
 if TYPE_CHECKING:
     from metrics.figures.study import Study
@@ -97,6 +97,15 @@ def interval(value: Cell, kind: Kind) -> str:
     if not isinstance(value, Estimate) or value.low is None:
         return ""
     return f"{written(value.low, kind)} to {written(value.high, kind)}"
+
+
+def with_interval(value: Estimate, kind: Kind) -> str:
+    return written(value, kind) + ("" if value.low is None else f" ({interval(value, kind)})")
+
+
+def explained(note: str) -> str:
+    """A note on an estimate, where there is room to say what it means."""
+    return f"{note}: there are too few to tell how it would go on others" if note == FEW_TEXTS else note
 
 
 def duration(seconds: float) -> str:

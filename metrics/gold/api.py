@@ -1,3 +1,4 @@
+from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -9,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
+from annotator.actions.finding import yet_to_label
 from annotator.api.base import Endpoint
 from annotator.api.batches import AssignmentSummary
 from annotator.api.documents import FILE, JobProgress
@@ -63,7 +65,7 @@ class GoldDocuments(_GoldEndpoint):
 
     @extend_schema(parameters=[inputs.GoldSearch], responses=GoldDocument(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listed(finding.gold_documents(self.project, **self.parsed(inputs.GoldSearch)))
+        return self.listed(finding.gold_documents(self.project, self.user, **self.parsed(inputs.GoldSearch)))
 
 
 class Builds(_GoldEndpoint):
@@ -133,7 +135,11 @@ class MissSummary(serializers.ModelSerializer):
         return self.context["project"].scheme.by_reference[miss.label].name
 
     def get_documents(self, miss: MissedPhrase) -> list[int]:
-        return [example["document"] for example in miss.examples]
+        return [example["document"] for example in miss.examples if example["document"] not in self._hidden]
+
+    @cached_property
+    def _hidden(self) -> set[int]:
+        return yet_to_label(self.context["project"], self.context["request"].user)
 
 
 class Misses(_GoldEndpoint):
@@ -156,7 +162,7 @@ class ReleaseFileSummary(serializers.ModelSerializer):
 
     class Meta:
         model = ReleaseFile
-        fields = ["id", "format", "splits", "seed", "job", "sha256", "notices"]
+        fields = ["id", "format", "splits", "seed", "whole_texts", "job", "sha256", "notices"]
         extra_kwargs = {"sha256": {"help_text": "Empty until the file is written."}}
 
 

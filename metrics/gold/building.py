@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from annotator import jobs
 from annotator.actions.finding import numbered_batches
-from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
+from annotator.actions.gold import NewGold, decided_by_people, store_gold
 from annotator.errors import InputError
-from annotator.models import Gold, Job, Priority, Project, Worksheet
+from annotator.models import Job, Priority, Project, Worksheet
 from metrics import thresholds
 from metrics.gold.reviewing import reviews_of
 from metrics.gold.work import pages_of_work
@@ -71,8 +71,7 @@ def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
     decider = Decider(build.settings, evidence, scheme, Lexicon(pipeline, scheme))
     outcome, done, note = Outcome.empty(), 0, str(build.settings)
     for page in pages_of_work(project, batches):
-        decided = Gold.objects.filter(document__in=[work.id for work in page], origin__in=PEOPLES_DECISIONS)
-        kept = set(decided.values_list("pk", flat=True))
+        kept = decided_by_people([work.id for work in page])
         gold: dict[int, NewGold | None] = {}
         for work in page:
             if work.id in kept:

@@ -1,12 +1,13 @@
 """What the gold's pages and API routes list."""
 
+from collections import defaultdict
 from typing import Any
 
 from django.db.models import Count, Exists, OuterRef, QuerySet
 
 from annotator.actions import progress
-from annotator.actions.finding import find_documents
-from annotator.models import UNFINISHED, Assignment, Gold, Project, Purpose, StoredDocument, Worksheet
+from annotator.actions.finding import find_documents, yet_to_label
+from annotator.models import UNFINISHED, Assignment, Gold, Project, Purpose, StoredDocument, User, Worksheet
 from metrics.gold.panels import JUDGING
 from metrics.models import MissedPhrase, Panel
 from preannotate.sources import label_named
@@ -37,15 +38,17 @@ def panels(project: Project) -> QuerySet[Panel]:
 
 def with_shares(project: Project, shown: list[Panel]) -> list[dict[str, Any]]:
     shares = progress.of_assignments(_judging(project).filter(batch__in={panel.batch_id for panel in shown}))
-    rows = {(panel.batch_id, panel.round): {"panel": panel, "shares": []} for panel in shown}
+    by_panel = defaultdict(list)
     for share in shares:
-        if share.total and (row := rows.get((share.assignment.batch_id, share.assignment.round))):
-            row["shares"].append(share)  # type: ignore[attr-defined]
-    return list(rows.values())
+        if share.total:
+            by_panel[share.assignment.batch_id, share.assignment.round].append(share)
+    return [{"panel": panel, "shares": by_panel[panel.batch_id, panel.round]} for panel in shown]
 
 
-def gold_documents(project: Project, *, origin: str = "", **search: Any) -> QuerySet[StoredDocument]:
+def gold_documents(project: Project, viewer: User, *, origin: str = "", **search: Any) -> QuerySet[StoredDocument]:
+    """Without those that the viewer has yet to label."""
     documents = find_documents(project, **search).select_related("gold", "batch")
+    documents = documents.exclude(id__in=yet_to_label(project, viewer))
     return documents.filter(gold__origin=origin) if origin else documents.filter(gold__isnull=False)
 
 

@@ -153,4 +153,5 @@ class NewRelease(serializers.Serializer):
 
 class FileChoices(serializers.Serializer):
     def get_fields(self) -> dict[str, serializers.Field]:
-        return {name: field for name, field in ExportChoices().get_fields().items() if name in ("to", "splits", "seed")}
+        of_an_export = ExportChoices().get_fields()
+        return {name: of_an_export[name] for name in ("to", "splits", "seed", "whole_texts")}

@@ -9,7 +9,7 @@ from django.db.models import Max
 from annotator import signals
 from annotator.actions.assigning import Sheet, add_worksheets
 from annotator.actions.finding import numbered_batches
-from annotator.actions.gold import PEOPLES_DECISIONS, NewGold, store_gold
+from annotator.actions.gold import PEOPLES_DECISIONS, REOPENED, NewGold, store_gold
 from annotator.errors import InputError
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User
 from metrics.gold.work import DocumentWork, pages_of_work
@@ -56,15 +56,17 @@ def start_adjudication(
 def _choose(project: Project, batch: Batch, which: str, again: bool, handed: HandedOut) -> list[DocumentWork]:
     origins = dict(Gold.objects.filter(document__batch=batch).values_list("pk", "origin"))
     taken = set(batch.worksheets.filter(purpose__in=JUDGING, state__in=UNFINISHED).values_list("document", flat=True))
+    reopened = set(Gold.objects.filter(document__batch=batch, note=REOPENED).values_list("pk", flat=True))
     chosen, unanimous = [], {}
     for work in (work for page in pages_of_work(project, [batch]) for work in page):
         origin = origins.get(work.id)
         wanted = origin == Gold.Origin.UNDECIDED or (which != UNDECIDED and len(work.spans) > 1)
         if not wanted or work.id in taken or (origin in PEOPLES_DECISIONS and not again):
             continue
+        in_doubt = work.id in reopened or differs(work) or forbidden_pair(pool(work, blind=True), project.scheme)
         if work.in_progress:
             handed.in_progress += 1
-        elif which != DIFFERING or differs(work) or forbidden_pair(pool(work, blind=True), project.scheme):
+        elif which != DIFFERING or in_doubt:
             chosen.append(work)
         elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE):
             unanimous[work.id] = _unanimous(work)

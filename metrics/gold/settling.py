@@ -26,7 +26,7 @@ def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> 
     """A finished worksheet can still be corrected, so an edit to one counts like a submit."""
     decisive = [sheet for sheet, change in saved if sheet.purpose in JUDGING and change.kind in ("edit", "submit")]
     if documents := {sheet.document_id for sheet in decisive if sheet.state == State.FINISHED}:
-        _settle(project, documents, call_consensus=True)
+        settle(project, documents, call_consensus=True)
 
 
 def after_assigning(project: Project, batches: Sequence[Batch], **signal: Any) -> None:
@@ -34,7 +34,7 @@ def after_assigning(project: Project, batches: Sequence[Batch], **signal: Any) -
     judged = Worksheet.objects.filter(batch__in=batches, purpose=Purpose.ADJUDICATION, state=State.FINISHED)
     documents = sorted(set(judged.values_list("document", flat=True)))
     for start in range(0, len(documents), DOCUMENTS_A_READ):
-        _settle(project, documents[start : start + DOCUMENTS_A_READ], call_consensus=False)
+        settle(project, documents[start : start + DOCUMENTS_A_READ], call_consensus=False)
 
 
 def judging_sheets(documents: Collection[int]) -> QuerySet[Worksheet]:
@@ -49,7 +49,7 @@ def verdicts_of(project: Project, text: str, sheets: Sequence[Worksheet]) -> Lab
 
 
 @transaction.atomic
-def _settle(project: Project, documents: Collection[int], *, call_consensus: bool) -> None:
+def settle(project: Project, documents: Collection[int], *, call_consensus: bool) -> None:
     # Without the lock, two people who finish together could each miss the other's worksheet.
     batches = {batch for batch, _ in lock_documents(list(documents)).values()}
     rounds: dict[int, dict[int, list[Worksheet]]] = defaultdict(lambda: defaultdict(list))

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from metrics.figures.table import explained, with_interval
+from metrics.measures.intervals import Estimate
 from metrics.models import Release
 
 AGREEMENT_METHOD = (
@@ -22,7 +24,7 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         ("Spans", sheet["spans"]),
         ("Annotators", sheet["annotators"]),
         ("Adjudicators", sheet["adjudicators"]),
-        *[("Of those people, simulated", sheet["simulated"])] * bool(sheet["simulated"]),
+        *([("Of those people, simulated", sheet["simulated"])] if sheet["simulated"] else []),
         ("Documents left out, as they awaited adjudication", sheet["left_out"]),
     ]
     labels = [(row["name"], row["spans"], _f(row["agreement"]), row["definition"]) for row in sheet["labels"]]
@@ -39,9 +41,11 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         _table(("Label", "Spans", "Lenient F", "Definition"), labels),
         "## Agreement",
         _table(("Pairs", "Documents", "Lenient F", "Strict F"), agreement),
-        AGREEMENT_METHOD
-        + (f" The intervals: {overall['note']}." if overall["value"] is not None and overall["note"] else "")
-        + (" The documents left out were disputed, so it is higher than over all the work." * bool(sheet["left_out"])),
+        AGREEMENT_METHOD,
+        f"About the intervals: {explained(overall['note'])}."
+        if overall["value"] is not None and overall["note"]
+        else "",
+        "The documents left out were disputed, so agreement over all the work is lower." if sheet["left_out"] else "",
         "## How it was built",
         _table(("Method", "Documents"), sheet["documents_by_method"].items()),
         _table(("Why a span is in", "Spans"), sheet["spans_by_reason"].items()),
@@ -51,11 +55,9 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _f(estimate: dict[str, Any]) -> str:
-    if estimate["value"] is None:
-        return f"undefined: {estimate['note']}"
-    interval = "" if estimate["low"] is None else f" ({100 * estimate['low']:.1f} to {100 * estimate['high']:.1f})"
-    return f"{100 * estimate['value']:.1f}{interval}"
+def _f(stored: dict[str, Any]) -> str:
+    f = Estimate(**stored)
+    return f"undefined: {f.note}" if f.value is None else with_interval(f, "score")
 
 
 def _table(header: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:

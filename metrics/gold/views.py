@@ -8,8 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
 from annotator.access import Access, Request, button, page
+from annotator.actions.finding import yet_to_label
+from annotator.actions.gold import REOPENED
 from annotator.inputs import checked
-from annotator.models import Gold, Project
+from annotator.models import Gold, Project, StoredDocument
+from annotator.text import Span
 from annotator.views.exports import file_response
 from annotator.views.forms import Form, page_of
 from metrics.figures.scope import open_study
@@ -17,7 +20,10 @@ from metrics.gold import building, finding, inputs, panels, releasing, reviewing
 from metrics.gold.sheet_text import data_sheet_text
 from metrics.measures.gold.deciding import STANDINGS
 from metrics.models import Release
+from metrics.views.excerpts import around, excerpt
 from metrics.views.figures import READ, filled, linked, named
+
+EXAMPLE_REACH = 60
 
 
 @page(Access.LEAD, READ)
@@ -81,14 +87,13 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD, READ)
 def documents(request: Request, project: Project) -> HttpResponse:
     search = checked(inputs.GoldSearch, filled(request))
-    shown = page_of(request, finding.gold_documents(project, **search), 30)
+    shown = page_of(request, finding.gold_documents(project, request.user, **search), 30)
     rows = [
         (document, [(span.quote(document.text), span) for span in project.scheme.named(document.gold.spans)])
         for document in shown
     ]
-    return render(
-        request, "gold/documents.html", {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices}
-    )
+    context = {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices, "reopened": REOPENED}
+    return render(request, "gold/documents.html", context)
 
 
 @page(Access.LEAD)
@@ -98,7 +103,7 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
         return redirect(request.get_full_path())
     search = checked(inputs.MissSearch, filled(request))
     shown = page_of(request, finding.misses(project, **search))
-    examples = reviewing.examples_of(project, shown)
+    examples, hidden = reviewing.examples_of(project, shown), yet_to_label(project, request.user)
     study, summary = open_study(project), named("dictionary-precision")
     table = summary.compute(study)
     context = {
@@ -108,18 +113,19 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
         **reviewing.state_of_check(project),
         "shown": linked(study, summary, table, [row for row in table.rows if row.total]),
         "page": shown,
-        "rows": [(miss, project.scheme.by_reference[miss.label], _around(examples[miss.id])) for miss in shown],
+        "rows": [
+            (miss, project.scheme.by_reference[miss.label], _excerpts(examples[miss.id], hidden)) for miss in shown
+        ],
     }
     return render(request, "gold/dictionary.html", context)
 
 
-def _around(examples: list[tuple[Any, Any]], reach: int = 60) -> list[dict[str, Any]]:
-    excerpts = []
-    for document, span in examples:
-        start, end = max(0, span.start - reach), span.end + reach
-        text = "…" * bool(start) + document.text[start:end] + "…" * (end < len(document.text))
-        excerpts.append({"document": document, "text": text, "spans": [span.shifted(bool(start) - start)]})
-    return excerpts
+def _excerpts(examples: list[tuple[StoredDocument, Span]], hidden: set[int]) -> list[tuple[int, str, list[Span]]]:
+    return [
+        (document.id, *excerpt(document.text, [span], *around(document.text, span, EXAMPLE_REACH)))
+        for document, span in examples
+        if document.id not in hidden
+    ]
 
 
 @button(Access.LEAD)

@@ -5,14 +5,13 @@ from functools import lru_cache
 import numpy as np
 
 from metrics.measures.facts import Facts, Groups, group
-from metrics.measures.intervals import Estimate
+from metrics.measures.intervals import FEW_TEXTS, Estimate
 
 DRAWS = 1000
 ENOUGH_TEXTS = 10
 # More texts than this are dealt into this many lots, each drawn whole. The lots are as independent as the texts.
 MOST_LOTS = 400
 ONE_UNIT = "one document gives no interval"
-FEW_TEXTS = "these texts only"
 
 
 class Bootstrap:

@@ -99,6 +99,7 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
                 ('description', models.TextField(blank=True)),
+                ('whole_notices', annotator.models.fields.DataField(default=list)),
                 ('scheme', annotator.models.fields.SchemeField(null=True)),
                 ('sheet', annotator.models.fields.DataField(null=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
@@ -106,6 +107,7 @@ class Migration(migrations.Migration):
                 ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotator.job')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='releases', to='annotator.project')),
                 ('snapshot', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotator.storedfile')),
+                ('whole_snapshot', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotator.storedfile')),
             ],
             options={
                 'ordering': ['-id'],
@@ -118,6 +120,7 @@ class Migration(migrations.Migration):
                 ('format', models.CharField(max_length=30)),
                 ('splits', models.CharField(blank=True, max_length=30)),
                 ('seed', models.PositiveBigIntegerField(default=1)),
+                ('whole_texts', models.BooleanField(default=False)),
                 ('sha256', models.CharField(blank=True, max_length=64)),
                 ('notices', annotator.models.fields.DataField(default=list)),
                 ('file', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotator.storedfile')),
@@ -155,6 +158,6 @@ class Migration(migrations.Migration):
         ),
         migrations.AddConstraint(
             model_name='releasefile',
-            constraint=models.UniqueConstraint(fields=('release', 'format', 'splits', 'seed'), name='one_release_file'),
+            constraint=models.UniqueConstraint(fields=('release', 'format', 'splits', 'seed', 'whole_texts'), name='one_release_file'),
         ),
     ]

@@ -54,6 +54,8 @@ class Release(models.Model):
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     snapshot = models.ForeignKey(StoredFile, models.RESTRICT, null=True, related_name="+")  # null until frozen
+    whole_snapshot = models.ForeignKey(StoredFile, models.RESTRICT, null=True, related_name="+")  # if texts were split
+    whole_notices = DataField(default=list)  # of the texts that it lacks
     scheme = SchemeField(null=True)
     sheet = DataField(null=True)  # metrics.gold.data_sheet.DataSheet
     created_at = models.DateTimeField(default=timezone.now)
@@ -70,6 +72,7 @@ class ReleaseFile(models.Model):
     format = models.CharField(max_length=30)
     splits = models.CharField(max_length=30, blank=True)
     seed = models.PositiveBigIntegerField(default=1)
+    whole_texts = models.BooleanField(default=False)
     job = models.ForeignKey(Job, models.SET_NULL, null=True, related_name="+")
     file = models.ForeignKey(StoredFile, models.RESTRICT, null=True, related_name="+")
     sha256 = models.CharField(max_length=64, blank=True)
@@ -77,4 +80,8 @@ class ReleaseFile(models.Model):
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["release", "format", "splits", "seed"], name="one_release_file")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["release", "format", "splits", "seed", "whole_texts"], name="one_release_file"
+            )
+        ]

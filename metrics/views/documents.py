@@ -1,6 +1,5 @@
 """The documents behind a figure: the disagreement browser."""
 
-from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from django.http import HttpResponse
@@ -8,17 +7,16 @@ from django.shortcuts import render
 
 from annotator.access import Request
 from annotator.inputs import checked
-from annotator.text import Span
 from annotator.views.forms import page_of
 from metrics.figures.catalogue import AGREEMENT
 from metrics.figures.scope import SHOW, DocumentsInput
+from metrics.views.excerpts import excerpt, windows
 from metrics.views.figures import filled, frame, studying, tabs
 
 if TYPE_CHECKING:
     from metrics.figures.documents import Compared
     from metrics.figures.study import Study
 
-WHOLE_TEXT, CONTEXT, MOST_EXCERPTS = 500, 90, 6  # a longer text is shown as excerpts around what is in question
 MOST_DISPUTED = 12
 
 
@@ -48,7 +46,7 @@ def _card(study: "Study", compared: "Compared", phrase: str) -> dict[str, Any]:
     every = [span for version in compared.versions for span in version.spans] + list(compared.shown or ())
     disputed = [(span, votes) for span, votes in compared.disputed if study.label in (None, span.label)]
     asked_for = [span for span in every if key_of(span.quote(text)) == key_of(phrase)] if phrase else []
-    windows = _windows(text, asked_for or [span for span, _ in disputed] or every, every)
+    shown = windows(text, asked_for or [span for span, _ in disputed] or every, every)
     columns = [(version.people, version.spans) for version in compared.versions]
     columns += [] if compared.shown is None else [([], compared.shown)]
     return {
@@ -60,7 +58,7 @@ def _card(study: "Study", compared: "Compared", phrase: str) -> dict[str, Any]:
         "columns": [
             {
                 "people": people,
-                "excerpts": [_excerpt(text, spans, *window) for window in windows],
+                "excerpts": [excerpt(text, spans, *window) for window in shown],
                 "attributes": [
                     (span.quote(text), span.attributes.items()) for span in spans if span in compared.unsettled
                 ],
@@ -68,20 +66,3 @@ def _card(study: "Study", compared: "Compared", phrase: str) -> dict[str, Any]:
             for people, spans in columns
         ],
     }
-
-
-def _windows(text: str, wanted: Sequence[Span], every: Sequence[Span]) -> Sequence[tuple[int, int]]:
-    """Stretches of the text around the wanted spans. None of them cuts through any span."""
-    if len(text) <= WHOLE_TEXT:
-        return [(0, len(text))]
-    around = [(max(0, span.start - CONTEXT), min(len(text), span.end + CONTEXT)) for span in wanted] or [
-        (0, WHOLE_TEXT)
-    ]
-    joined = Span.over([*around, *((span.start, span.end) for span in every)], "").pieces
-    return [piece for piece in joined if any(piece[0] <= start < piece[1] for start, _ in around)][:MOST_EXCERPTS]
-
-
-def _excerpt(text: str, spans: Iterable[Span], start: int, end: int) -> tuple[str, list[Span]]:
-    before, after = "…" * (start > 0), "…" * (end < len(text))
-    inside = [span.shifted(len(before) - start) for span in spans if start <= span.start and span.end <= end]
-    return before + text[start:end] + after, inside

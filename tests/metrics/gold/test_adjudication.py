@@ -1,8 +1,13 @@
 import json
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, suppress
 
 import pytest
+from django.db import connection
 
+from annotator import signals
 from annotator.actions import assigning, schemes
 from annotator.errors import InputError
 from annotator.models import Gold, State, Worksheet
@@ -236,3 +241,39 @@ def test_a_trainee_sees_the_gold_only_after_finishing_and_cannot_change_the_answ
     assert (row["annotator"], row["documents"], row["most_faults"]) == ("new", 1, "Drug (1)")
     built(project)
     assert Gold.objects.get(document=sheet.document).spans[0].reason == "majority: 2 of 2 annotators"
+
+
+def test_two_adjudicators_who_finish_at_the_same_moment_make_the_gold(transactional_db, project, disputed, judges):
+    start_adjudication(project, adjudicators=judges)
+    sheets = [opened(judging(judge))[0] for judge in judges]
+    for sheet in sheets:
+        save(sheet, "edit", Edit(GOUT, None))
+    both_there = threading.Barrier(2)
+
+    def stay_open(**signal):
+        # Unless a lock makes one wait for the other, each commits without having seen the other's worksheet.
+        with suppress(threading.BrokenBarrierError):
+            both_there.wait(0.5)
+
+    def submit(sheet):
+        with closing(connection):
+            return save(sheet, "submit").status
+
+    signals.changes_saved.connect(stay_open)
+    try:
+        with ThreadPoolExecutor(2) as threads:
+            assert list(threads.map(submit, sheets)) == ["applied", "applied"]
+    finally:
+        signals.changes_saved.disconnect(stay_open)
+    assert gold_of(project) == {TEXT: ("adjudicated", ["severe gout", "aspirin"])}
+
+
+def test_a_lead_is_not_shown_the_gold_of_a_document_that_they_have_yet_to_label(
+    project, disputed, lead, api_as, pages_as
+):
+    built(project)
+    [assignment] = give([disputed], lead)
+    assert api_as(lead).get(f"{API}/gold/documents/").json()["results"] == []
+    assert "aspirin" not in pages_as(lead).get("/p/trial/gold/documents/").text
+    finish(*opened(assignment))
+    assert api_as(lead).get(f"{API}/gold/documents/").json()["count"] == 1

@@ -7,10 +7,10 @@ from annotator.actions import schemes
 from annotator.formats import FORMATS
 from annotator.jobs import run_job
 from annotator.models import Batch, Job, StoredFile
-from annotator.text import Span
+from annotator.text import Document, Span
 from metrics.gold.panels import start_adjudication
 from tests.metrics.gold_cast import built, judging, labelled
-from tests.support import finish, opened, run_jobs
+from tests.support import add_batches, finish, give, opened, run_jobs
 
 API = "/api/v1/projects/trial/gold/releases"
 FLU, POX = Span(0, 3, "1"), Span(4, 7, "2")
@@ -108,3 +108,20 @@ def test_a_lead_cannot_reach_another_projects_release(api, outsider, api_as):
     frozen = release(api, "1.0")
     for rest in ("", "data-sheet/", f"files/{frozen['files'][0]['id']}/"):
         assert api_as(outsider).get(f"/api/v1/projects/other/gold/releases/{frozen['id']}/{rest}").status_code == 404
+
+
+def test_a_release_puts_sentences_back_on_their_texts_even_once_the_batches_are_gone(project, lead, first, api_as):
+    texts = [Document("done", "Flu came. Pox went."), Document("half", "Flu again. Not this.")]
+    sheets = opened(*give(add_batches(project, texts, split="sentences"), first))
+    for sheet in sheets[:3]:
+        finish(sheet, [FLU])
+    built(project)
+    frozen = release(api := api_as(lead), "1.0")
+    Batch.objects.all().delete()
+    [whole] = map(json.loads, exported(api, frozen, whole_texts=True).splitlines())
+    assert (whole["text"], [span["start"] for span in whole["spans"]]) == ("Flu came. Pox went.", [0, 10])
+    [notice] = api.get(f"{API}/{frozen['id']}/").json()["files"][1]["notices"]
+    assert "half" in notice
+    assert len(exported(api, frozen).splitlines()) == 3
+    assert api.delete(f"{API}/{frozen['id']}/").status_code == 204
+    assert not StoredFile.objects.exists()

@@ -1,0 +1,115 @@
+"""The jobs that freeze a release and write its files."""
+
+import gzip
+import hashlib
+from collections.abc import Iterable, Iterator
+from tempfile import TemporaryFile
+from typing import IO
+
+import msgspec
+from django.db import transaction
+
+from annotator import formats, jobs
+from annotator.actions.exporting import on_whole_texts
+from annotator.actions.finding import numbered_batches
+from annotator.models import Gold, Job, Project, StoredFile
+from annotator.models.files import CHUNK_BYTES
+from annotator.text import Document
+from annotator.text.gold_marks import marked
+from metrics.gold.data_sheet import Survey
+from metrics.gold.releasing import file_stem, request_file
+from metrics.gold.work import DocumentWork, pages_of_work
+from metrics.models import Release, ReleaseFile
+
+
+def run_freeze(job: Job, progress: jobs.Progress) -> None:
+    project, unfrozen = job.project, Release.objects.filter(id=job.payload["release"], snapshot=None)
+    assert project is not None
+    if not unfrozen.exists():
+        return
+    batches, survey = numbered_batches(project, job.payload["batches"]), Survey(project)
+    released: set[int] = set()
+    source_texts: list[int | None] = []
+
+    def documents() -> Iterator[Document]:
+        done, size = 0, sum(batch.size for batch in batches)
+        for batch in batches:
+            for page in pages_of_work(project, [batch]):
+                settled, left_out = _gold_of(project, page)
+                survey.add(settled)
+                survey.left_out += left_out
+                for document, gold, _ in settled:
+                    released.add(batch.number)
+                    source_texts.append(gold.document.source_text_id)
+                    yield document
+                done += len(page)
+                progress(done, size)
+
+    snapshot, whole, notices = _packed(project, documents()), None, formats.Notices()
+    if any(source_texts):
+        whole = _packed(project, on_whole_texts(zip(source_texts, _unpacked(snapshot), strict=True), notices))
+    frozen = {"snapshot": snapshot, "whole_snapshot": whole, "whole_notices": notices.lines()}
+    sheet = survey.sheet(sorted(released))
+    with transaction.atomic():
+        if unfrozen.update(**frozen, scheme=project.scheme, sheet=sheet):
+            request_file(Release.objects.get(id=job.payload["release"]))
+        else:
+            for file in filter(None, (snapshot, whole)):
+                file.delete()
+
+
+def _gold_of(project: Project, page: list[DocumentWork]) -> tuple[list[tuple[Document, Gold, DocumentWork]], int]:
+    """The settled documents, with today's label names, and how many others await adjudication."""
+    by_document = Gold.objects.select_related("document").in_bulk([work.id for work in page])
+    settled = []
+    for work in sorted(page, key=lambda work: work.position):
+        if (gold := by_document.get(work.id)) and gold.origin != Gold.Origin.UNDECIDED:
+            document = gold.document.as_document(project.scheme.named(gold.spans))
+            settled.append((document.replace(meta=marked(document.meta, gold.origin)), gold, work))
+    return settled, len(by_document) - len(settled)
+
+
+def run_write(job: Job, progress: jobs.Progress) -> None:
+    unwritten = ReleaseFile.objects.filter(id=job.payload["file"], file=None)
+    if (wanted := unwritten.first()) is None:
+        return
+    release, notices = wanted.release, formats.Notices()
+    if wanted.whole_texts:
+        snapshot, size, left_out = release.whole_snapshot, release.sheet["texts"], release.whole_notices
+    else:
+        snapshot, size, left_out = release.snapshot, release.sheet["documents"], []
+    assert snapshot is not None
+
+    def documents() -> Iterator[Document]:
+        for done, document in enumerate(_unpacked(snapshot)):
+            progress(done, size)
+            yield document
+
+    splits = formats.Splits.parse(wanted.splits, wanted.seed) if wanted.splits else None
+    name = file_stem(release) + ("-whole-texts" if wanted.whole_texts else "")
+    with TemporaryFile() as draft:
+        formats.write(documents(), wanted.format, draft, notices, release.scheme, splits)
+        draft.seek(0)
+        sha256 = hashlib.file_digest(draft, "sha256").hexdigest()
+        file = _stored(release.project, name + formats.extension_of(wanted.format, splits), draft)
+    if not unwritten.update(file=file, sha256=sha256, notices=[*left_out, *notices.lines()]):
+        file.delete()
+
+
+def _packed(project: Project, documents: Iterable[Document]) -> StoredFile:
+    with TemporaryFile() as draft:
+        with gzip.open(draft, "wb", compresslevel=3) as packed:
+            packed.writelines(msgspec.json.encode(document) + b"\n" for document in documents)
+        return _stored(project, "release.jsonl.gz", draft)
+
+
+def _unpacked(snapshot: StoredFile) -> Iterator[Document]:
+    with TemporaryFile() as copy:
+        copy.writelines(snapshot.read())
+        copy.seek(0)
+        yield from map(msgspec.json.Decoder(Document).decode, gzip.GzipFile(fileobj=copy, mode="rb"))
+
+
+def _stored(project: Project, name: str, draft: IO[bytes]) -> StoredFile:
+    draft.seek(0)
+    return project.files.create(name=name).fill(iter(lambda: draft.read(CHUNK_BYTES), b""))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from annotator import formats
 from benchmarks.scale.sizes import SIZES
+from benchmarks.support.figures import say
 from benchmarks.support.installation import Installation
 from benchmarks.support.processes import run
 
@@ -49,6 +50,9 @@ def on_installation(files: Files, site: Installation, empty: Installation) -> tu
     found = json.loads(inside.output)
     seconds |= {f"job: {step}": taken for step, taken in found["jobs"].items()}
     seconds |= {title: site.run(*line).seconds for title, line in _reading(files)}
+    for route in [route for route, taken in found["routes"].items() if taken is None]:
+        say(f"  Not timed, for want of an example: {route}")
+        del found["routes"][route]
     return seconds | {"`restore`": empty.run("restore", files.out).seconds}, found["routes"]
 
 

@@ -1,16 +1,20 @@
 """What to put in the routes' addresses, queries and bodies. A route that needs none of these needs no line here."""
 
+import re
 from typing import Any
 
 from django.db.models import Max, QuerySet
 
-from annotator.actions import links, people
+from annotator.actions import deleting, links, people
 from annotator.actions.projects import current_guidelines
-from annotator.models import Assignment, Batch, Link, Project, Question, StoredDocument, User, Worksheet
+from annotator.models import ApiToken, Assignment, Batch, Link, Project, Question, StoredDocument, User, Worksheet
+from benchmarks.support.installation import PASSWORD
 from metrics.gold import finding
 from metrics.models import ReleaseFile
 
-SEARCH = ("", "?q=de")  # a part of many words in both languages
+# Backups cannot run inside a transaction, and are timed as commands. Single sign-on needs another server.
+LEFT_OUT = re.compile(r"backup|link/.*/restore|sign-on")
+SEARCH = ("", "?q=a", "?q=zzyzx")  # nearly everything, and nothing
 QUERIES = {
     **dict.fromkeys(("PROJECT/documents/", "API/documents/", "PROJECT/gold/documents/", "API/my/work/"), SEARCH),
     **dict.fromkeys(("PROJECT/suggestions/terms/", "API/terms/"), SEARCH),
@@ -31,12 +35,13 @@ def addresses(project: Project, lead: User) -> dict[str, list[Any]]:
         "question_id": Question.objects.filter(worksheet__batch__project=project, worksheet__user=lead),
         "release_id": project.releases.all(),
         "upload_id": project.uploads.all(),
-        "user_id": User.objects.exclude(id=lead.id),
+        "token_id": ApiToken.objects.filter(user=lead),
     }
     return {name: [found.latest("id").id] for name, found in rows.items()} | {
         "slug": [project.slug],
-        "number": [1],
-        "name": ["agreement-by-label"],
+        "person_id": [lead.id, people.create_user(f"someone in {project.slug}").id],
+        "number": [1, deleting.deleted_batches(project).latest("id").number],
+        "name": ["agreement-by-label", deleting.deleted_projects(lead).latest("id").slug],
         "label_id": [project.scheme.labels[0].id],
         "secret": [links.make_link(Link.Kind.PASSWORD, user=lead).split("/")[-2]],
         "job_id": _latest_of_each_kind(project.jobs.all()),
@@ -60,6 +65,10 @@ def bodies(project: Project, lead: User) -> dict[str, dict[str, Any]]:
     idle = people.create_user(f"simulated idler in {project.slug}", simulated=True)
     people.add_member(project, idle)
     return {
+        "api/v1/me/password/": {"current": PASSWORD, "password": f"another {PASSWORD}"},
+        "api/v1/me/email/": {"current": PASSWORD, "email": "lead@example.com"},
+        "api/v1/me/tokens/": {"name": "new"},
+        "api/v1/people/": {"username": "new"},
         "api/v1/projects/": {"preset": project.preset},
         "API/guidelines/": {"text": "New guidelines."},
         "API/labels/": {"name": "New label"},
@@ -79,7 +88,7 @@ def bodies(project: Project, lead: User) -> dict[str, dict[str, Any]]:
         "API/gold/misses/": {"phrases": [finding.misses(project)[0].id], "verdict": "gap"},
         "API/gold/releases/": {"name": "new"},
         "PROJECT/suggestions/types/remove/": {"table": "types", "key": "T047"},
-        **dict.fromkeys(("API/labels/{label_id}/move/", "PROJECT/settings/labels/{label_id}/move/"), {"by": 1}),
+        **{f"{where}/labels/{{label_id}}/move/": {"by": 1} for where in ("API", "PROJECT/settings")},
         **{f"{where}/questions/{{question_id}}/answer/": {"answer": "Yes."} for where in ("API", "PROJECT")},
         **dict.fromkeys(("API/added-terms/", "PROJECT/suggestions/added/new/"), term),
         **dict.fromkeys(("API/muted-terms/", "PROJECT/suggestions/muted/new/"), term),

@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
-from annotator.actions import assigning, exporting, links, people, projects, questions, uploads
+from annotator.actions import accounts, assigning, deleting, exporting, links, people, projects, questions, uploads
 from annotator.actions.finding import numbered_batches
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.actions.labelling import open_worksheets
 from annotator.jobs import run_until_done
 from annotator.models import Job, JobState, Project, Role, User
 from annotator.site.demo.simulation import SimulatedAnnotator
+from annotator.text import Document
 from benchmarks.scale.sizes import CARE, Size
+from benchmarks.support.installation import PASSWORD
 from metrics.counts import recounting
 from metrics.gold import building, panels, releasing, reviewing
 from preannotate.actions import rules, terms
@@ -26,6 +28,8 @@ LEAD = "simulated lead"
 def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
     """Adds `each` of every kind of row. Yields the name of a step that people wait for as it ends, and "" before it."""
     lead = User.objects.filter(username=LEAD).first() or people.create_user(LEAD, admin=True, simulated=True)
+    lead.set_password(PASSWORD)
+    lead.save()
     team = [member.user for member in project.memberships.select_related("user")]
     people.add_member(project, lead, role=Role.LEAD)
     yield ""
@@ -76,6 +80,10 @@ def _label(project: Project, size: Size, team: list[User], batch_count: int) -> 
 def _add_one_of_each(project: Project, lead: User, number: int) -> None:
     label = project.scheme.labels[0]
     projects.write_guidelines(project, lead, text=f"Version {number}.")
+    accounts.new_token(lead, name=f"token {number}")
+    deleting.delete_project(projects.create_project(lead, name=f"{project.slug} {number}"))
+    unwanted = import_documents(project, [Document(f"unwanted {number}", "a text")], ImportOptions(), "unwanted")
+    deleting.delete_batches(project, batches=numbered_batches(project, unwanted.batches))
     links.invite(project, role=Role.ANNOTATOR)
     terms.add_term(project, lead, term=f"added {number}", label=label.id)
     terms.mute_term(project, lead, term=f"muted {number}")

@@ -20,4 +20,4 @@ for step in furnish(project, SIZES[project.slug], each=5):
         jobs[step] = time.perf_counter() - started
     started = time.perf_counter()
 visits = list(visit_all(project, find_user(LEAD), repeat_within=2))
-print(json.dumps({"jobs": jobs, "routes": {one.route: one.seconds for one in visits if one.status < 400}}))
+print(json.dumps({"jobs": jobs, "routes": {one.route: one.seconds if one.status < 400 else None for one in visits}}))

@@ -13,7 +13,7 @@ from django.test import Client
 from django.urls import get_resolver
 
 from annotator.models import Project, User
-from benchmarks.scale.examples import QUERIES, addresses, bodies
+from benchmarks.scale.examples import LEFT_OUT, QUERIES, addresses, bodies
 
 API_METHODS = ("get", "post", "put", "patch", "delete")
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -32,6 +32,8 @@ def visit_all(project: Project, lead: User, repeat_within: float = 0) -> Iterato
     for view, pattern, *_ in extract_views_from_urlpatterns(get_resolver().url_patterns):
         name = pattern.replace("api/v1/projects/<slug:slug>/", "API/").replace("p/<slug:slug>/", "PROJECT/")
         name = _PARAMETER.sub(r"{\1}", name)
+        if LEFT_OUT.search(name):
+            continue
         choices = product(*(values.get(parameter, [0]) for parameter in _PARAMETER.findall(pattern)))
         paths = ["/" + _PARAMETER.sub("{}", pattern).format(*chosen) for chosen in choices]
         methods = [one for one in API_METHODS if hasattr(view.cls, one)] if hasattr(view, "cls") else ["get"]

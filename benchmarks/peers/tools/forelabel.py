@@ -54,15 +54,10 @@ class Forelabel(Tool):
         return msgspec.json.Encoder().encode_lines(documents)
 
     def load(self, project: Project, file: bytes, finished: bool = False) -> None:
-        """The upload page's form, without the preview. Then that page and the batches page, as they keep themselves live."""
-        form = {"spans_as": "annotations" if finished else "suggestions"}
-        sent = self.lead.send("POST", f"/p/{project}/upload/", data=form, files={"files": ("data.jsonl", file)})
-        wait_for(
-            lambda: (
-                self.lead.send("GET", urlsplit(sent.url).path, allow_redirects=False).is_redirect
-                or "/batches/" in sent.url
-            )
-        )
+        """The upload page's form, without the preview; then that page and the batches, as they keep looking."""
+        options = {"data": {"spans_as": "annotations" if finished else "suggestions"}, "allow_redirects": False}
+        sent = self.lead.send("POST", f"/p/{project}/upload/", files={"files": ("data.jsonl", file)}, **options)
+        wait_for(lambda: self.lead.send("GET", sent.headers["Location"], allow_redirects=False).is_redirect)
         wait_for(lambda: "data-live" not in self.lead.send("GET", f"/p/{project}/batches/").text)
 
     def pre_annotated(self, project: Project) -> int:

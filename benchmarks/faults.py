@@ -26,7 +26,7 @@ from benchmarks.team_server import Running, embedded_server, scratch_folder, tea
 from tests.installations import Process
 
 ANNOTATORS, PAUSE_SECONDS = 8, 0.5
-IMPORT_SIZE = 5000
+IMPORT_SIZE = 2000
 OUTAGE_SECONDS = 8
 RECOVERY_SECONDS = 60
 

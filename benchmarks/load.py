@@ -9,6 +9,7 @@ import time
 from benchmarks.crowd import Crowd
 from benchmarks.support import workloads
 from benchmarks.support.figures import duration, percentile, say, table
+from benchmarks.support.processes import wait_for
 from benchmarks.team_server import embedded_server, scratch_folder, team_server
 
 PAUSE_SECONDS = 3  # before each request, on average: a corrected query every 6 s
@@ -33,11 +34,10 @@ def on_sqlite() -> list[object]:
         with crowd.working(PAUSE_SECONDS):
             time.sleep(WARM_UP_SECONDS)
             since = time.monotonic()
-            crowd.finish_import(crowd.start_import(documents))
-            took = duration(time.monotonic() - since)
-        return _row(
-            f"20 on SQLite, while {LARGE_IMPORT:,} queries are imported and pre-annotated ({took})", crowd, since
-        )
+            upload = crowd.start_import(documents)
+            wait_for(lambda: crowd.is_stored(upload))
+            time.sleep(max(0, since + MEASURED_SECONDS - time.monotonic()))
+        return _row(f"20 on SQLite, while {LARGE_IMPORT:,} queries are imported and pre-annotated", crowd, since)
 
 
 def _row(title: str, crowd: Crowd, since: float) -> list[object]:

@@ -1,5 +1,7 @@
 """Whole installations, of processes that belong to one benchmark and may be killed."""
 
+import signal
+import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -17,6 +19,7 @@ class Running(NamedTuple):
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the servers are stopped then too
     with TemporaryDirectory(prefix="forelabel-") as folder:
         Path(folder).chmod(0o755)  # for PostgreSQL, which does not run as root
         yield Path(folder)

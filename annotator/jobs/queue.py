@@ -1,4 +1,3 @@
-from bisect import bisect
 from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
@@ -12,7 +11,7 @@ from annotator.models import Batch, Job, JobState, Priority, Project
 
 jobs_queued = Signal()  # jobs; sent after commit, so that workers start at once instead of at their next look
 
-GIVE_WAY_AFTER = (10, 100)
+GIVE_WAY = {10: 1, 100: 4}  # from this place in a run, by so many steps of priority: in the end, to background jobs
 
 
 def enqueue(
@@ -34,10 +33,10 @@ def enqueue(
 
 
 def enqueue_many(jobs: Iterable[Job]) -> list[Job]:
-    """The later jobs of a long run give way to others of their priority, so a large import starves no small one."""
+    """The later jobs of a long run give way to others, so that a large import starves no small job."""
     jobs = list(jobs)
     for index, job in enumerate(jobs):
-        job.priority += bisect(GIVE_WAY_AFTER, index)
+        job.priority += max((steps for place, steps in GIVE_WAY.items() if index >= place), default=0)
     return _announced(Job.objects.bulk_create(jobs, batch_size=1000))
 
 

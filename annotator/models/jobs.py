@@ -14,7 +14,7 @@ class JobState(models.TextChoices):
 
 
 class Priority(models.IntegerChoices):
-    """The lower starts first. The two steps after each are for the later jobs of a long run."""
+    """The lower starts first. The steps between are for the later jobs of a long run."""
 
     WAITED_FOR = 0  # someone is looking at a spinner
     NORMAL = 3

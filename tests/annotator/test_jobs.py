@@ -250,4 +250,4 @@ def test_a_large_run_starves_neither_a_small_one_nor_a_person(db):
     jobs.enqueue_many(Job(kind="small") for _ in range(3))
     jobs.enqueue("preview", None, priority=Priority.WAITED_FOR)
     order = list(Job.objects.due().values_list("kind", flat=True))
-    assert order == ["preview", *["small"] * 3, *["large"] * 479, "tidy"]
+    assert order == ["preview", *["small"] * 3, *["large"] * 79, "tidy", *["large"] * 400]

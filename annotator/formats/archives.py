@@ -1,5 +1,6 @@
-"""Lists the files of a folder or a zip. Nothing is unpacked to disk."""
+"""Lists the files of a folder or a zip. Only a gzip file is unpacked to disk, since readers look at its start twice."""
 
+import gzip
 import io
 import re
 import shutil
@@ -12,8 +13,9 @@ from tempfile import TemporaryDirectory
 
 from annotator.errors import InputError
 from annotator.formats import limits
-from annotator.formats.inputs import InputFile
+from annotator.formats.inputs import BLOCK_BYTES, InputFile
 
+UNPACKED = "unpacked"  # what the copy of a gzip file is called
 SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")
 
 
@@ -21,7 +23,7 @@ SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$
 def zip_faults(file: InputFile) -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError) as error:
         raise file.error(f"it is damaged, or packed in a way that cannot be read ({error}).") from error
 
 
@@ -33,7 +35,7 @@ def open_zip(file: InputFile) -> zipfile.ZipFile:
         except ValueError as error:
             raise zipfile.BadZipFile(error) from error
     members = archive.infolist()
-    limit = min(limits.FILE_BYTES, max(limits.WHOLE_FILE_BYTES, file.size * limits.PACKING_RATIO))
+    limit = limits.unpacked_bytes(file.size)
     try:
         limits.check_size(sum(member.file_size for member in members), limit, file.place, "unpacks to")
         if any(member.flag_bits & 1 for member in members):
@@ -59,7 +61,7 @@ def list_files(given: InputFile, opened: ExitStack) -> list[InputFile]:
         files.append(file)
         if len(files) > limits.FILES:
             raise given.error(f"it holds more than the limit of {limits.FILES:,} files. Split it into parts.")
-        if isinstance(file.location, zipfile.Path):
+        if isinstance(file.location, zipfile.Path) or file.location.name == UNPACKED:
             unpacked += file.size
             limits.check_size(unpacked, limits.FILE_BYTES, given.place, "unpacks to over")
     return sorted(files, key=lambda file: natural_order(file.name))
@@ -73,9 +75,17 @@ def _is_container(file: InputFile) -> bool:
     return file.location.is_dir() or file.location.name.lower().endswith(".zip")
 
 
+def _gunzipped(file: InputFile, opened: ExitStack) -> InputFile:
+    copy, limit = Path(opened.enter_context(TemporaryDirectory()), UNPACKED), limits.unpacked_bytes(file.size)
+    with zip_faults(file), file.open() as packed, gzip.open(packed) as stream, copy.open("wb") as out:
+        while out.write(stream.read(BLOCK_BYTES)):
+            limits.check_size(out.tell(), limit, file.place, "unpacks to over")
+    return file.replace(location=copy, name=file.name.with_suffix(""))
+
+
 def _expanded(file: InputFile, opened: ExitStack, depth: int) -> Iterator[InputFile]:
     if not _is_container(file):
-        yield file
+        yield _gunzipped(file, opened) if file.suffix == ".gz" else file
         return
     members: list[tuple[str, Path | zipfile.Path]]
     if isinstance(folder := file.location, Path) and folder.is_dir():

@@ -35,7 +35,8 @@ def _tag_column(rows: list[list[str]]) -> int | None:
     """The last column of tags, counted from the right: CoNLL-2003 has one for chunks before it."""
     for column in range(-1, -min(max(map(len, rows)), 12), -1):
         tags = [row[column] for row in rows if len(row) > -column and TAG.fullmatch(row[column])]
-        if len(tags) >= 0.9 * len(rows) and any(tag == "O" or tag[1:2] == "-" for tag in tags):
+        # Queries such as "vitamin E" end in a bare letter too.
+        if len(tags) >= 0.9 * len(rows) and (2 * tags.count("O") >= len(tags) or any(len(tag) > 2 for tag in tags)):
             return column
     return None
 

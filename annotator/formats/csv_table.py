@@ -15,8 +15,11 @@ __all__ = ["columns", "read", "write"]
 
 
 def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+    write_rows(span_table.rows(documents), out)
+
+
+def write_rows(rows: Iterable[Iterable[object]], out: BinaryIO) -> None:
     # Without the byte order mark, Excel takes UTF-8 for Windows-1252.
     csv.writer(codecs.getwriter("utf-8-sig")(out)).writerows(
-        [as_text_cell(cell) if cell and isinstance(cell, str) else cell for cell in row]
-        for row in span_table.rows(documents)
+        [as_text_cell(cell) if cell and isinstance(cell, str) else cell for cell in row] for row in rows
     )

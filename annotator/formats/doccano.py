@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
-from annotator.errors import InputError
-from annotator.formats import jsonl
+from annotator.formats import jsonl, span_records
 from annotator.formats.columns import Columns
 from annotator.formats.extras import extras_of
 from annotator.formats.inputs import InputFile
@@ -12,8 +11,7 @@ from annotator.formats.json_records import write_lines
 from annotator.formats.notices import RELATIONS, Notices
 from annotator.text.document import Document
 
-SPAN_FIELDS = ("label", "labels", "entities", "annotations")
-OWN_FIELDS = {*SPAN_FIELDS, *jsonl.Line.__struct_fields__, "relations", "Comments"}
+OWN_FIELDS = {*span_records.FIELDS, *jsonl.Line.__struct_fields__, "relations", "Comments"}
 
 
 def columns(file: InputFile) -> Columns:
@@ -22,30 +20,12 @@ def columns(file: InputFile) -> Columns:
 
 def read(file: InputFile) -> Iterator[Document]:
     def as_native(record: dict[str, Any], where: str) -> dict[str, Any]:
-        for field, message in (
-            ("relations", RELATIONS),
-            ("Comments", "Comments left out"),
-        ):
+        for field, message in (("relations", RELATIONS), ("Comments", "Comments left out")):
             if isinstance(record.get(field), list):
                 file.note(message, where, len(record.pop(field)))
-        # A list of names under "label" is the document's classes, and stays as metadata.
-        fields = [
-            field
-            for field in SPAN_FIELDS
-            if isinstance(value := record.get(field), list) and not any(isinstance(each, str) for each in value)
-        ]
-        spans = [_span(given) for field in fields for given in record.pop(field)]
-        return record | {"spans": spans} if spans else record
+        return record
 
     return jsonl.read_records(file, as_native)
-
-
-def _span(given: Any) -> dict[str, Any]:
-    if isinstance(given, dict):
-        return {"start": given.get("start_offset"), "end": given.get("end_offset"), "label": given.get("label")}
-    if not isinstance(given, list) or len(given) != 3:
-        raise InputError('a span must be [start, end, "label"].')
-    return dict(zip(("start", "end", "label"), given, strict=True))
 
 
 def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:

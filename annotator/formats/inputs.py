@@ -83,6 +83,10 @@ class InputFile(Struct, frozen=True):
         limits.check_size(self.size, limits.FILE_BYTES, self.place)
         return self.location.open("rb")
 
+    def start(self, size: int) -> bytes:
+        with self.open() as stream:
+            return stream.read(size)
+
     def content(self) -> bytes:
         limits.check_size(self.size, limits.WHOLE_FILE_BYTES, self.place)
         with self.open() as stream:
@@ -163,6 +167,21 @@ class _Utf8Stream(io.RawIOBase):
         while not (count := self.rest.readinto(buffer)) and (block := next(self.blocks, None)) is not None:
             self.rest = io.BytesIO(block.encode())
         return count
+
+
+class RecordStream:
+    """For a parser that holds a whole record in memory: stops it before one record takes too much."""
+
+    def __init__(self, stream: IO[bytes], file: InputFile) -> None:
+        self.stream, self.file = stream, file
+        self.since_record = 0  # bytes; the reader resets it
+
+    def read(self, size: int) -> bytes:
+        chunk = self.stream.read(size)
+        self.since_record += len(chunk)
+        if self.since_record > limits.RECORD_BYTES:
+            raise self.file.error(f"a record is larger than the limit of {limits.RECORD_BYTES // limits.MEGABYTE} MB.")
+        return chunk
 
 
 def whole_number(value: str | None, what: str) -> int:

@@ -9,13 +9,13 @@ import msgspec
 
 from annotator.errors import InputError
 from annotator.formats import limits
-from annotator.formats.inputs import InputFile
+from annotator.formats.inputs import InputFile, RecordStream
 
-# {"documents": [{...}, ...]}, perhaps after a few plain fields
-_WRAPPED = re.compile(r'\s*\{(?:\s*"(?!texto?"|id")[^"]*"\s*:\s*(?:"[^"]*"|[\w.+-]+)\s*,)*\s*"(\w+)"\s*:\s*\[\s*[{"]')
+_TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(:\s*\[\s*(?:(?=[{"])|\[\s*(?="))|:)?|[\[\]{}]')
 _STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?|NaN')
 _LIST_NAMES = {"documents", "documentos", "docs", "data", "datos", "records", "items", "rows", "examples", "results"}
-_LIST_NAMES |= {"texts", "textos", "queries", "consultas", "sentences", "frases", "articles", "tasks"}
+_LIST_NAMES |= {"texts", "textos", "queries", "consultas", "sentences", "frases", "articles", "tasks", "corpus"}
+_LIST_NAMES |= {"oraciones", "abstracts", "entries", "dataset", "samples", "train"}
 
 
 def is_json_lines(head: str) -> bool:
@@ -24,8 +24,21 @@ def is_json_lines(head: str) -> bool:
 
 
 def _wrapper(head: str) -> str:
-    match = _WRAPPED.match(head)
-    return match[1] if match and match[1] in _LIST_NAMES else ""
+    """The field that lists the records, if the file is one object such as {"title": ..., "documents": [...]}."""
+    if not head.lstrip().startswith("{") or re.match(r"\s*\{.*\}\s*\n\s*\{", head):
+        return ""
+    depth = 0
+    for token in _TOKEN.finditer(head):
+        name, after = token.groups("")
+        if depth == 1 and after:
+            if name in ("text", "texto"):
+                break
+            # spaCy's examples are pairs of a text and its entities.
+            if "[" in after and (name in _LIST_NAMES or (name == "annotations" and after.count("[") == 2)):
+                return name
+        brackets = after if token[1] is not None else token[0]
+        depth += sum(map(brackets.count, "[{")) - sum(map(brackets.count, "]}"))
+    return ""
 
 
 def numbered_lines(file: InputFile) -> Iterator[tuple[int, str]]:
@@ -72,26 +85,27 @@ def items(file: InputFile, prefix: str) -> Iterator[Any]:
     count = 0
     try:
         with file.utf8() as stream:
-            for item in ijson.items(_DepthLimit(stream, file), prefix, multiple_values=True, use_float=True):
-                count += 1
+            limited = _DepthLimit(stream, file)
+            for item in ijson.items(limited, prefix, multiple_values=True, use_float=True):
+                count, limited.since_record = count + 1, 0
                 yield item
     except (ijson.JSONError, UnicodeDecodeError) as error:
         reason = " ".join(str(error).split("\\n")[0].split("\n")[0].removeprefix("b'").split())
         raise file.error(f"this is not valid JSON ({reason}).", f"record {count + 1}") from error
 
 
-class _DepthLimit:
+class _DepthLimit(RecordStream):
     """Refuses deep nesting before ijson sees it, since ijson's memory grows with the square of the depth."""
 
     STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")
     OTHERS = bytes(set(range(256)) - set(b"[{]}"))
 
     def __init__(self, stream: IO[bytes], file: InputFile) -> None:
-        self.stream, self.file = stream, file
+        super().__init__(stream, file)
         self.depth, self.in_string, self.escape = 0, False, b""
 
     def read(self, size: int) -> bytes:
-        chunk = self.stream.read(size // 2)  # with room to grow, since ijson takes no more than it asked for
+        chunk = super().read(size // 2)  # with room to grow, since ijson takes no more than it asked for
         if chunk.endswith((b"N", b"Na")):
             chunk += self.stream.read(2)
         context = b'"' * self.in_string + self.escape

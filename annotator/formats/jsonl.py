@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from annotator.errors import InputError
-from annotator.formats import json_records
+from annotator.formats import json_records, span_records
 from annotator.formats.checking import checked_spans, span_over
 from annotator.formats.columns import Columns, choose_columns
 from annotator.formats.extras import with_extras
@@ -63,9 +63,7 @@ def _builder(file: InputFile, adapt: Adapter) -> Callable[[Any, str], Iterator[D
     chosen = cache(lambda: columns(file))
 
     def build(record: Any, where: str) -> Iterator[Document]:
-        if isinstance(record, str):
-            record = {"text": record}
-        if not isinstance(record, dict):
+        if not isinstance(record := _as_object(record), dict):
             raise InputError('a record must be an object such as {"text": "..."}.')
         if (adapted := adapt(record, where)) is not None:
             document = _document(file, where, _as_line(adapted, chosen(), file.options))
@@ -74,30 +72,44 @@ def _builder(file: InputFile, adapt: Adapter) -> Callable[[Any, str], Iterator[D
     return build
 
 
+def _as_object(record: Any) -> Any:
+    match record:
+        case str():
+            return {"text": record}
+        case [str(text), dict(annotations)]:  # as spaCy's training examples are written
+            return annotations | {"text": text}
+    return record
+
+
 def columns(file: InputFile) -> Columns:
     records = islice(json_records.records(file.replace(notices=Notices()))[1], SAMPLE_ROWS)
-    sample = [record if isinstance(record, dict) else {"text": record} for _, record in records]
+    sample = [found if isinstance(found := _as_object(record), dict) else {"text": ""} for _, record in records]
     return choose_columns(json_records.plain_fields(sample), sample, file.options)
 
 
 def _as_line(record: dict[str, Any], chosen: Columns, options: ReadOptions) -> Line:
     """A record of another shape: what has no place in a native line becomes metadata."""
-    if not chosen.names:
-        raise InputError("no field of this record holds a text.")
+    if not chosen.names or (chosen.names == ("id",) and not options.text_column):
+        raise InputError('no field of this record holds a text. Each document needs its own, as in {"text": "..."}.')
     chosen.require_text()
     if chosen.text not in record:
         raise InputError(f"the field “{chosen.text}” is missing.")
     record = {name: value for name, value in record.items() if value is not None}
     id_field = "id" if "id" in record and not options.id_column else chosen.id
-    own = {"text": record.pop(chosen.text, ""), "id": scalar_text(record.pop(id_field, ""))}
+    text = record.pop(chosen.text, "")
+    own: dict[str, Any] = {
+        "text": str(text) if type(text) is int else text,
+        "id": scalar_text(record.pop(id_field, "")),
+    }
     kinds = {"spans": object, "meta": dict, "annotator": str | int}
     if "offset" in record:
         kinds |= {"source": str, "offset": int}
     own |= {name: record.pop(name) for name, kind in kinds.items() if name in record and isinstance(record[name], kind)}
     if isinstance(sections := record.get("sections"), list) and all(_is_section(each) for each in sections):
         own["sections"] = record.pop("sections")
-    if isinstance(spans := own.get("spans"), list):
-        own["spans"] = [_tolerant(span) if isinstance(span, dict) else span for span in spans]
+    if isinstance(spans := own.get("spans", []), list):
+        listed = [] if spans else [name for name in span_records.FIELDS if span_records.are_spans(record.get(name))]
+        own["spans"] = span_records.native_spans(spans + [span for name in listed for span in record.pop(name)])
     own |= {"meta": own.get("meta", {}) | record, "annotator": str(own.get("annotator", ""))}
     return msgspec.convert(own, Line, strict=False)
 
@@ -106,11 +118,22 @@ def _is_section(value: Any) -> bool:
     return isinstance(value, dict) and {"start", "number"} <= value.keys()
 
 
-def _tolerant(span: dict[str, Any]) -> dict[str, Any]:
-    span = {name: value for name, value in span.items() if value is not None}
-    if isinstance(attributes := span.get("attributes"), dict):
-        span["attributes"] = {name: scalar_text(value) for name, value in attributes.items() if value is not None}
-    return span | {name: str(span[name]) for name in ("label", "concept") if isinstance(span.get(name), int)}
+def with_listed_spans(document: Document, file: InputFile, where: str) -> Document:
+    """For a table's row: Label Studio and pandas write the spans as JSON in one cell."""
+    for name in span_records.FIELDS:
+        if (cell := document.meta.get(name, "")).startswith(("[{", "[[")):
+            try:
+                given = msgspec.json.decode(cell)
+                spans = msgspec.convert(span_records.native_spans(given), list[QuotedSpan])
+            except (msgspec.DecodeError, RecursionError):
+                file.note(f"Cells under “{name}” kept as metadata, because they are no list of spans in JSON", where)
+                continue
+            meta = {key: value for key, value in document.meta.items() if key != name}
+            annotator = meta.pop("annotator", "")
+            return _document(
+                file, where, Line(id=document.id, text=document.text, meta=meta, annotator=annotator, spans=spans)
+            )
+    return document.replace(text=document.text.strip())
 
 
 def _document(file: InputFile, where: str, line: Line) -> Document:

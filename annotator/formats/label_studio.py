@@ -85,7 +85,9 @@ def read(file: InputFile) -> Iterator[Document]:
         meta = dict(task.data)
         if not isinstance(text := meta.pop(chosen.text, None), str):
             raise InputError(f"the field “{chosen.text}” holds no text.")
-        identifier = scalar_text(meta.pop(chosen.id, None) or task.id or "")
+        identifier = scalar_text(
+            next((one for one in (meta.pop(chosen.id, None), task.id) if one not in (None, "")), "")
+        )
         if isinstance(meta.get("meta"), dict):
             meta = meta.pop("meta") | meta
         for work in _works(task, file, where):

@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 
 from annotator.formats.conll import looks_tagged
 from annotator.formats.inputs import InputFile
-from annotator.formats.lines import has_ids
+from annotator.formats.lines import has_ids, is_id_and_text_heading
 from annotator.formats.tables import looks_like_table
 from annotator.text.cleaning import is_hard_wrapped
 from annotator.text.sections import find_sections, is_product_information
@@ -21,14 +21,16 @@ BY_SUFFIX = {
 FALLBACKS = {
     **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
     **dict.fromkeys((".json", ".jsonl", ".ndjson"), "jsonl"),
-    **dict.fromkeys((".conll", ".iob", ".iob2", ".bio"), "conll"),
+    **dict.fromkeys((".conll", ".iob", ".iob2", ".bio", ".conllu"), "conll"),
     ".xmi": "uima-cas",
     ".nbib": "medline",
+    ".ris": "ris",
     ".pubtator": "pubtator",
 }
 PLAIN = (".txt", ".text", ".md", "")
 SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pages": ".docx", ".numbers": ".xlsx"}
-SAVE_AS |= dict.fromkeys((".gz", ".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar"), ".zip")
+SAVE_AS |= dict.fromkeys((".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar"), ".zip")
+SAVE_AS |= dict.fromkeys((".bib", ".enw"), ".ris") | dict.fromkeys((".parquet", ".sav", ".dta"), ".csv")
 XML_ROOTS = {
     "collection": "bioc-xml",
     "GateDocument": "gate",
@@ -55,8 +57,7 @@ def recognise(file: InputFile, *, alone: bool) -> str | None:
         return BY_SUFFIX[file.suffix]
     if file.suffix in SAVE_AS:
         raise file.error(f"a {file.suffix} file cannot be read. Save it as {SAVE_AS[file.suffix]}.")
-    with file.open() as stream:
-        start = stream.read(1024)
+    start = file.start(1024)
     if start.startswith(b"%PDF-"):
         return "pdf"
     known = file.suffix in (*FALLBACKS, *PLAIN, ".xml")
@@ -68,6 +69,8 @@ def recognise(file: InputFile, *, alone: bool) -> str | None:
     if file.suffix == ".xml":
         return None
     lines = [line for line in head.splitlines()[:200] if line.strip()]
+    if lines and is_id_and_text_heading(lines[0]) and '|"' not in head:
+        return "lines"
     if looks_like_table(lines):
         return "csv"
     if has_ids(head):
@@ -88,6 +91,10 @@ def _marked(head: str, file: InputFile) -> str | None:
         return next((name for name, mark in JSON_MARKS.items() if not native and re.search(mark, head)), "jsonl")
     if re.match(r"\s*PMID- ", head):
         return "medline"
+    if re.match(r"\s*TY  - ", head):
+        return "ris"
+    if head.startswith("#FORMAT=WebAnno"):
+        raise file.error("WebAnno TSV cannot be read. Export it from INCEpTION as UIMA CAS XMI.")
     if re.match(r"\s*+[^|\r\n]+\|t\|", head):
         return "pubtator"
     return "conll" if file.suffix != ".csv" and looks_tagged(head) else None

@@ -67,6 +67,7 @@ FORMATS = {
         Format("lines", "Plain text, one document a line", ".txt", "lines", writes=False),
         Format("text", "Plain text, one document a file", ".txt", "whole_text", writes=False),
         Format("medline", "PubMed (.nbib)", ".nbib", "medline", writes=False),
+        Format("ris", "References (.ris)", ".ris", "ris", writes=False),
         Format("pubmed-xml", "PubMed XML", ".xml", "pubmed_xml", writes=False),
         Format("pdf", "PDF", ".pdf", "pdf", writes=False),
         Format("docx", "Word document", ".docx", "word", writes=False),

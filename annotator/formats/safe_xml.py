@@ -2,11 +2,10 @@
 
 import io
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, Any
 
 from annotator.errors import InputError
-from annotator.formats.inputs import InputFile
+from annotator.formats.inputs import InputFile, RecordStream
 
 Element = Any  # lxml is imported on use
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'
@@ -14,26 +13,26 @@ _IN_ATTRIBUTE = str.maketrans({'"': "&quot;", "\n": "&#10;", "\t": "&#9;"})
 SAFE = {"resolve_entities": False, "no_network": True, "load_dtd": False, "remove_comments": True, "remove_pis": True}
 
 
-def elements(source: Path | InputFile, *tags: str) -> Iterator[Element]:
+def elements(file: InputFile, *tags: str) -> Iterator[Element]:
     """Each element with one of these tags, once it is complete. It is thrown away when the next is asked for."""
-    file = InputFile.at(source) if isinstance(source, Path) else source
     with file.open() as stream:
-        for element in _parsed(stream, file.place, tags):
+        records = RecordStream(stream, file)
+        for element in _parsed(records, file.place, tags):
+            records.since_record = 0
             yield element
             element.clear()
             while element.getprevious() is not None:
                 del element.getparent()[0]
 
 
-def root(source: Path | InputFile) -> Element:
+def root(file: InputFile) -> Element:
     """The whole tree, for a file that is one document."""
-    file = InputFile.at(source) if isinstance(source, Path) else source
     for element in _parsed(io.BytesIO(file.content()), file.place, ()):
         top = element
     return top
 
 
-def _parsed(stream: IO[bytes], place: str, tags: tuple[str, ...]) -> Iterator[Element]:
+def _parsed(stream: IO[bytes] | RecordStream, place: str, tags: tuple[str, ...]) -> Iterator[Element]:
     from lxml import etree
 
     checked = False

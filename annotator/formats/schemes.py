@@ -60,10 +60,22 @@ def _labels(path: Path, file: InputFile) -> list[Label]:
         return _from_data(parse_json(file, text, ""))
     if text.startswith("<"):
         return _from_label_studio(file)
-    if "\t" in text:
+    if file.suffix in (".yaml", ".yml"):
+        raise InputError("YAML cannot be read. Give JSON, TOML, a table, or a name a line.")
+    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    if "\t" in text or len(lines) == 1 or (lines and _heads_a_table(lines[0])):
         return list(_from_table(path))
-    lines = (re.sub(r"^([-*•]|\d+[.)])\s+", "", line.strip()) for line in text.splitlines())
-    return [Label(line) for line in lines if line and not line.startswith("#")]
+    lines = [re.sub(r"^([-*•]|\d+[.)])\s+", "", line) for line in lines]
+    defined = [match for line in lines if (match := re.fullmatch(r"(.+?)(?::| [-–—=]) (.+)", line))]
+    if len(defined) == len(lines) == len({match[1] for match in defined}):
+        return [Label(match[1], definition=match[2]) for match in defined]
+    return [Label(line) for line in lines]
+
+
+def _heads_a_table(line: str) -> bool:
+    """ "Name" alone may well be a label."""
+    cells = re.split("[,;|]", line)
+    return bool(named(cells, COLUMNS["name"] if len(cells) > 1 else ("label", "labels", "etiqueta", "etiquetas")))
 
 
 def _from_data(data: Any) -> list[Label]:
@@ -85,9 +97,11 @@ def _from_entry(entry: Any, number: int) -> Label:
         plain = not (entry.get("prefixKey") or entry.get("prefix_key"))
         entry = {"name": entry["text"], "key": _key(entry.get("suffixKey") or entry.get("suffix_key")) if plain else ""}
     elif isinstance(entry, dict):
-        entry = {
-            name: str(value) if name in ("key", "id") else value for name, value in entry.items() if value is not None
-        }
+        fields = {name: field for field, names in COLUMNS.items() if (name := named(entry, names))}
+        entry = {fields.get(name, name): value for name, value in entry.items() if value is not None}
+        entry |= {name: str(entry[name]) for name in ("key", "id") if name in entry}
+        if str(entry.get("colour")).startswith("#"):  # another tool's
+            del entry["colour"]
     try:
         return msgspec.convert(entry, Label)
     except msgspec.ValidationError as error:
@@ -110,7 +124,9 @@ def _from_label_studio(file: InputFile) -> list[Label]:
 def _from_table(path: Path) -> Iterator[Label]:
     rows = [[cell.strip() for cell in row.cells] for row in read_rows(path)]
     start = next((index for index, row in enumerate(rows[:10]) if _is_header(row, rows)), None)
-    if start is None:
+    if start is None and len(rows) == 1 and all(len(cell.split()) < 5 for cell in rows[0]):  # the names side by side
+        header, rows = ["name"], [[cell] for cell in rows[0] if cell]
+    elif start is None:
         header, rows = ["name", "definition", "examples"], [row.cells for row in without_title(read_rows(path))]
     else:
         header, rows = rows[start], rows[start + 1 :]

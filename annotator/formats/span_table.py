@@ -20,10 +20,10 @@ HEADER = (
     *("source", "entry", "reason", "score", "text", "meta"),
 )
 NAMES = {
-    "start": ("start", "begin", "start offset", "inicio"),
-    "end": ("end", "end offset", "fin"),
-    "label": ("label", "etiqueta"),
-    "quote": ("quote", "mention", "span", "cita", "mencion"),
+    "start": ("start", "begin", "start offset", "start char", "inicio"),
+    "end": ("end", "end offset", "end char", "fin"),
+    "label": ("label", "etiqueta", "entity type", "entity label"),
+    "quote": ("quote", "mention", "span", "span text", "entity text", "cita", "mencion"),
     "annotator": ("annotator", "anotador"),
 }
 REPEATED_CHARACTERS = 5000  # a longer text stands only in its document's first row

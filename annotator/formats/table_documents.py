@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from annotator.errors import InputError
-from annotator.formats import span_table
+from annotator.formats import jsonl, span_records, span_table
 from annotator.formats.columns import ID_NAMES, TEXT_NAMES, UNNAMED, Columns, choose_columns, named, plain_name
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
@@ -113,11 +113,20 @@ def read(file: InputFile) -> Iterator[Document]:
         if span_table.has_spans(table.names):
             yield from span_table.read(file, table.records(), _records_again(file, table.sheet), table.unit, chosen)
             continue
-        for line, record in table.records():
-            text, identifier = record.pop(chosen.text, "").strip(), record.pop(chosen.id, "").strip()
-            if text:
-                yield Document(
-                    identifier, text, (), {name: cell.strip() for name, cell in record.items() if cell.strip()}
-                )
-            else:
-                file.note("Documents left out because they have no text", f"{table.unit} {line}")
+        yield from _documents(table, chosen)
+
+
+def _documents(table: Table, chosen: Columns) -> Iterator[Document]:
+    file, may_list_spans = table.file, not set(table.names).isdisjoint(span_records.FIELDS)
+
+    def build(record: dict[str, str], where: str) -> Iterator[Document]:
+        text, identifier = record.pop(chosen.text, ""), record.pop(chosen.id, "").strip()
+        meta = {name: cell.strip() for name, cell in record.items() if cell.strip()}
+        if not text.strip():
+            file.note("Documents left out because they have no text", where)
+        elif may_list_spans:
+            yield jsonl.with_listed_spans(Document(identifier, text, (), meta), file, where)
+        else:
+            yield Document(identifier, text.strip(), (), meta)
+
+    return file.documents(table.records(), build, table.unit)

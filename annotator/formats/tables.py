@@ -16,12 +16,14 @@ from annotator.formats.columns import ID_NAMES, TEXT_NAMES, named
 from annotator.formats.inputs import BLOCK_BYTES, InputFile
 from annotator.formats.notices import Notices
 
-WORKBOOK_MARKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+ZIP_MARK, OLD_EXCEL_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 NO_SEPARATOR = "\x1f"
 SAMPLE_ROWS = 200
 FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _FILLED_CELL = re.compile(rb'\br="([A-Z]{1,9})(\d{1,12})"[^<>]*(?<!/)>')
-_ROW_MARKS = (r"\t", r"^[\w-]{0,20}\d[,;](?!\d| )", r'^".*"[,;|]"', r"^[^|]+\|[\w-]{0,20}\d$")
+_ROW_MARKS: tuple[str, ...] = (r"\t", r"^[\w-]{0,20}\d[,;](?!\d| )", r'^".*"[,;|]"', r"^[^|]+\|[\w-]{0,20}\d$")
+_ROW_MARKS += (r"^[^\s|]+\|[\d/:.T -]+\|[^|]",)  # a log: who, when and what
+_TOTAL = re.compile(r"(?i)\s*(?:grand |sub)?total(?:s|es| general)?\b[\W\d]*")
 csv.field_size_limit(limits.LINE_CHARACTERS)
 
 
@@ -50,14 +52,32 @@ def without_title(rows: Iterable[Row]) -> Iterator[Row]:
     return chain(sample[start:], rows)
 
 
+def is_workbook(file: InputFile) -> bool:
+    return file.start(4) in (ZIP_MARK, OLD_EXCEL_MARK)
+
+
 def sheets(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
     """Each sheet's name and rows. A text file is one sheet without a name."""
-    with file.open() as stream:
-        mark = stream.read(4)
-    if mark in WORKBOOK_MARKS:
-        yield from _workbook(file, zipped=mark == WORKBOOK_MARKS[0])
+    if is_workbook(file):
+        for name, rows in _workbook(file):
+            yield name, _without_total(rows, file)
+    elif file.suffix.startswith(".xls") and file.head().lstrip().startswith("<"):
+        raise file.error("this is a web page or XML with a spreadsheet's name. Open it in Excel and save it as .xlsx.")
     else:
-        yield "", _separated(file)
+        yield "", _without_total(_separated(file), file)
+
+
+def _without_total(rows: Iterator[Row], file: InputFile) -> Iterator[Row]:
+    """Below a table of several columns, a last row of "Total" and numbers is none of its records."""
+    last, width = next(rows, None), 0
+    for row in rows:
+        assert last
+        yield last
+        last, width = row, len(last.cells)
+    if last and width > 1 and _TOTAL.fullmatch(" ".join(last.cells)):
+        file.note("Rows left out because they hold a total", f"line {last.line}")
+    elif last:
+        yield last
 
 
 def as_text_cell(value: str) -> str:
@@ -177,10 +197,10 @@ def _check_extent(file: InputFile) -> None:
                 raise file.error(f"{cause} Delete any stray cell, or save it as CSV.")
 
 
-def _workbook(file: InputFile, zipped: bool) -> Iterator[tuple[str, Iterator[Row]]]:
+def _workbook(file: InputFile) -> Iterator[tuple[str, Iterator[Row]]]:
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
-    if zipped:
+    if file.start(4) == ZIP_MARK:
         _check_extent(file)
     try:
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content()))

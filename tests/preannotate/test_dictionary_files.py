@@ -100,6 +100,8 @@ def test_other_columns_are_attributes(saved):
         ("a.obo", "[Term]\nid: X:1\nsynonym: flu\n", "line 3: this is not valid OBO"),
         ("a.obo", "[Term]\nid: X:1\nname: flu\n", "none of its terms gets a label.*\\(X\\)"),
         ("a.xml", "<a><b></a>", "not well-formed"),
+        ("d2026.bin", "*NEWRECORD\nMH = Gout\n", "Give its XML file"),
+        ("a.owl", "<rdf:RDF/>", "Give the ontology's OBO file"),
         ("a.xml", "<a/>", "no MeSH descriptors"),
         ("MRCONSO.RRF", "C1|ENG|flu|\n", "line 1: a row needs 18 fields"),
         ("MRSTY.RRF", "C1|T047|a|b|c|d|\n", "Give MRCONSO.RRF with it"),
@@ -118,6 +120,39 @@ def test_obo_gives_names_and_exact_synonyms_of_living_terms(saved):
         'synonym: "arthritis" BROAD []\n\n[Term]\nid: DOID:2\nname: dropsy\nis_obsolete: true\n\n[Typedef]\nid: part\n',
     )
     assert read_dictionary([path]).entries == [Entry(("gout", "podagra"), "", "DOID:1", ("disease", "DOID"))]
+
+
+def test_obo_that_bends_the_grammar_is_read(saved):
+    path = saved(
+        "old.txt",
+        "format-version: 1.0\ndate: 2020\n\n[Term]\nid: X:1 ! one\nname: N-{2-[a]}amide\nxref: Wikipedia:An amide\n"
+        'exact_synonym: "the \\"amide\\"" []\nsynonym: "related" []\ncreation_date: Monday\nown_tag: 1\n',
+    )
+    assert read_dictionary([path]).entries == [Entry(("N-{2-[a]}amide", 'the "amide"'), "", "X:1", ("X",))]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "label"),
+    [
+        ("a.json", '{"Drug": ["aspirin", "heparin"]}', ""),
+        ("a.json", '["aspirin", "heparin"]', "Drug"),
+        ("a.jsonl", '{"term": "aspirin", "label": "Drug"}\n{"term": "heparin", "label": "Drug"}', ""),
+        ("a.txt", "term,label\naspirin,Drug\nheparin,Drug\n", "Drug"),
+        ("a.csv", "Drugs\naspirin\nheparin\n", "Drug"),
+        ("a.csv", "term,label\naspirin,Drug\nheparin,Drug\nTotal,2\n", ""),
+    ],
+)
+def test_headings_and_totals_are_no_terms(saved, name, content, label):
+    entries = read_dictionary([saved(name, content)], label).entries
+    assert entries == [Entry(("aspirin",), "Drug"), Entry(("heparin",), "Drug")]
+
+
+def test_nlms_journal_list(saved):
+    record = (
+        "-----\nJrId: 1\nJournalTitle: Gout: a journal\nMedAbbr: Gout J\nISSN (Print): \nIsoAbbr: Gout J\nNlmId: 77\n"
+    )
+    entries = read_dictionary([saved("J_Medline.txt", record)]).entries
+    assert entries == [Entry(("Gout: a journal", "Gout J"), "Journal Name", "NLM:77")]
 
 
 def test_mesh_descriptors_and_supplementary_concepts(saved):

@@ -1,27 +1,26 @@
 """Reads dictionary and rule files. Each reader yields what it finds, with the line where it stood."""
 
-import gzip
 import re
-import zlib
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from msgspec import structs
 
 from annotator.errors import InputError
-from annotator.formats import limits
 from annotator.formats.archives import list_files
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
+from annotator.formats.tables import is_workbook
 from annotator.text.folding import WORD
 from preannotate.sources.entries import MAX_TERM_LENGTH, Entry
 from preannotate.sources.files import (
+    json_terms,
     meddra,
     mesh,
     metamap,
+    nlm_journals,
     nomenclator,
     obo,
     rule_file,
@@ -50,11 +49,7 @@ def read_dictionary(
     """Files, folders and zips as one dictionary. `label` replaces their own labels; `check` may raise InputError."""
     contents, notices, terms = Contents([], [], [], []), Notices(), 0
     with ExitStack() as opened:
-        files = [
-            _unpacked(file, opened)
-            for path in paths
-            for file in list_files(InputFile.at(path, notices=notices), opened)
-        ]
+        files = [file for path in paths for file in list_files(InputFile.at(path, notices=notices), opened)]
         for file in umls.relevant(meddra.relevant(nomenclator.relevant(files))):
             if metamap.recognises(file):
                 contents.analyses.extend(metamap.read(file))
@@ -101,27 +96,20 @@ def _read(file: InputFile, files: Sequence[InputFile], label: str, language: str
         return meddra.read(file, files)
     if nomenclator.recognises(file):
         return nomenclator.read(file)
-    if file.suffix == ".obo":
+    head = "" if is_workbook(file) else file.head().lstrip()
+    if file.suffix == ".obo" or head.startswith(("format-version:", "[Term]")):
         return obo.read(file)
     if file.suffix in (".jsonl", ".json"):
-        return spacy_patterns.read(file)
-    if file.suffix == ".xml" or (not file.suffix and file.head().startswith("<?xml")):
+        return spacy_patterns.read(file) if '"pattern"' in head else json_terms.read(file)
+    if file.suffix in (".owl", ".ttl", ".rdf"):
+        raise file.error("OWL and RDF cannot be read. Give the ontology's OBO file, or a table of its terms.")
+    if file.suffix == ".xml" or head.startswith("<?xml"):
         return mesh.read(file)
+    if head.startswith("*NEWRECORD"):
+        raise file.error("this is MeSH in NLM's ASCII format. Give its XML file, such as desc2026.xml.")
+    if nlm_journals.recognises(head):
+        return nlm_journals.read(file)
     return term_tables.read(file, label)
-
-
-def _unpacked(file: InputFile, opened: ExitStack) -> InputFile:
-    if file.suffix != ".gz":
-        return file
-    path = Path(opened.enter_context(TemporaryDirectory()), "unpacked")
-    limit = min(limits.FILE_BYTES, max(limits.WHOLE_FILE_BYTES, file.size * limits.PACKING_RATIO))
-    try:
-        with file.open() as packed, gzip.open(packed) as stream, path.open("wb") as out:
-            while out.write(stream.read(1 << 20)):
-                limits.check_size(out.tell(), limit, file.place, "unpacks to over")
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise file.error("it is damaged or cut off.") from None
-    return file.replace(location=path, name=file.name.with_suffix(""))
 
 
 def _out_of_capitals(entries: list[Entry]) -> list[Entry]:

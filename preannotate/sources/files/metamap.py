@@ -7,6 +7,7 @@ from typing import Any
 
 from annotator.formats import safe_xml
 from annotator.formats.inputs import InputFile
+from annotator.formats.tables import is_workbook
 from preannotate.sources.metamap import Analysis, Concept, Utterance
 from preannotate.sources.semantic_types import TYPE_BY_ABBREVIATION
 
@@ -16,7 +17,7 @@ _LISTS = ("Utterances", "Phrases", "Mappings", "MappingCandidates", "SemTypes", 
 
 
 def recognises(file: InputFile) -> bool:
-    if file.suffix in (".xlsx", ".xls", ".xlsm", ".xlsb", ".ods", ".rrf", ".asc"):
+    if is_workbook(file) or file.suffix in (".rrf", ".asc"):
         return False
     head = file.head()[:5_000]
     return "<MMO" in head or bool(_JSON_START.search(head))

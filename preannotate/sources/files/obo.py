@@ -1,36 +1,55 @@
-"""OBO ontologies. A term's category is its namespace, or else the prefix of its id."""
+"""OBO ontologies. A term's category is its namespace, or else the prefix of its id.
 
+Published ontologies bend the grammar in definitions, dates and cross-references, and a validating parser refuses them
+for it. So only the few tags that a dictionary needs are looked at.
+"""
+
+import re
+from collections import defaultdict
 from collections.abc import Iterator
-from io import BytesIO
 
 from annotator.formats.inputs import InputFile
 from preannotate.sources.entries import Entry, usable
 
+_SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(EXACT\b)?')
+_TRAILING = re.compile(r"\s(?:!.*|\{\w+=.*)")  # a comment or modifiers
+_ESCAPES = {"n": " ", "t": " ", "W": " "}
+
 
 def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
     """Takes names and exact synonyms, and leaves obsolete terms out."""
-    import fastobo
-    from fastobo import header, term
+    default: list[str] = []
+    for line, kind, tags in _stanzas(file):
+        default = tags["default-namespace"] or default
+        if kind != "[Term]" or "true" in tags["is_obsolete"]:
+            continue
+        if not tags["id"]:
+            raise file.error("this is not valid OBO: the term has no id.", f"line {line}")
+        concept = tags["id"][0]
+        if names := usable(tags["name"] + tags["exact_synonym"]):
+            yield (
+                line,
+                Entry(names, concept=concept, categories=(*(tags["namespace"] or default), concept.partition(":")[0])),
+            )
 
-    text = file.text().replace("\r\n", "\n")
-    try:
-        frames = fastobo.iter(BytesIO(f"{text}\n".encode()), threads=1)
-        default = [str(one.namespace) for one in frames.header() if isinstance(one, header.DefaultNamespaceClause)]
-        for frame in frames:
-            if not isinstance(frame, term.TermFrame):
-                continue
-            names, synonyms, namespaces, obsolete = [], [], default, False
-            for clause in frame:
-                if isinstance(clause, term.NameClause):
-                    names.append(clause.name)
-                elif isinstance(clause, term.SynonymClause) and clause.synonym.scope == "EXACT":
-                    synonyms.append(clause.synonym.desc)
-                elif isinstance(clause, term.NamespaceClause):
-                    namespaces = [str(clause.namespace)]
-                elif isinstance(clause, term.IsObsoleteClause):
-                    obsolete = clause.obsolete
-            if not obsolete and (found := usable(names + synonyms)):
-                concept = str(frame.id)
-                yield 0, Entry(found, concept=concept, categories=(*namespaces, concept.partition(":")[0]))
-    except SyntaxError as error:
-        raise file.error(f"this is not valid OBO: {error.msg}.", f"line {error.lineno}") from None
+
+def _stanzas(file: InputFile) -> Iterator[tuple[int, str, dict[str, list[str]]]]:
+    """Each one's first line, its kind and its values by tag. The header comes first."""
+    start, kind, tags = 1, "", defaultdict[str, list[str]](list)
+    for line, text in enumerate(map(str.strip, file.lines()), 1):
+        tag, _, value = text.partition(":")
+        if text.startswith("["):
+            yield start, kind, tags
+            start, kind, tags = line, text.split()[0], defaultdict(list)
+        elif tag in ("synonym", "exact_synonym"):
+            if not (synonym := _SYNONYM.match(value.strip())):
+                raise file.error("this is not valid OBO: a synonym stands in quote marks.", f"line {line}")
+            if synonym[2] or tag == "exact_synonym":
+                tags["exact_synonym"].append(_unescaped(synonym[1]))
+        elif tag in ("id", "name", "namespace", "default-namespace", "is_obsolete"):
+            tags[tag].append(_unescaped(_TRAILING.sub("", value).strip()))
+    yield start, kind, tags
+
+
+def _unescaped(value: str) -> str:
+    return re.sub(r"\\(.)", lambda escape: _ESCAPES.get(escape[1], escape[1]), value)

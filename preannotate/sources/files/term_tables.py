@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from annotator.formats.columns import plain_name
+from annotator.formats.columns import named, plain_name
 from annotator.formats.inputs import InputFile
 from annotator.formats.tables import Row, from_text_cell, sheets, without_title
 from annotator.text.folding import WORD
@@ -21,6 +21,7 @@ _HEADINGS = {
     "|hgnc id|concept|concepto",
     "categories": "semantic type|semantic types|tui|tuis|tree number|tree numbers|categories",
 }
+_TERM_HEADINGS = _HEADINGS["term"].split("|")[:4]  # that no list would have as a term
 _SYNONYMS = re.compile(
     r"(synonyms?|sinonimos?|alias|aliases|alias symbols?|abbreviations?|abreviaturas?|en|es)( ?\d+)?"
 )
@@ -43,14 +44,36 @@ class _Columns(NamedTuple):
 
 
 def read(file: InputFile, label: str) -> Iterator[tuple[int, Entry]]:
-    if label and file.suffix in ("", ".txt", ".lst", ".list", ".dic") and "\t" not in file.head():
-        lines = ((line, text.strip()) for line, text in enumerate(file.lines(), 1))
-        terms = ((line, text) for line, text in lines if text and not text.startswith("#"))
-        first = [
-            (line, text) for line, text in islice(terms, 1) if plain_name(text) not in _HEADINGS["term"].split("|")[:4]
-        ]
-        yield from ((line, Entry((text,), label)) for line, text in chain(first, terms))
-        return
+    entries = _list(file, label) if label and _is_list(file) else _tables(file, label)
+    for line, entry in islice(entries, 1):
+        if _is_heading(entry, label):
+            file.note("First lines left out because they are a heading", f"“{entry.names[0]}”")
+        else:
+            yield line, entry
+    yield from entries
+
+
+def _is_list(file: InputFile) -> bool:
+    """Terms hold commas, so a text file is a table only if it has tabs or a header."""
+    if file.suffix not in ("", ".txt", ".lst", ".list", ".dic"):
+        return False
+    head = file.head()
+    cells = re.split("[,;|]", head.lstrip().partition("\n")[0])
+    return "\t" not in head and not (len(cells) > 1 and named(cells, _TERM_HEADINGS))
+
+
+def _is_heading(entry: Entry, label: str) -> bool:
+    """Only as the label is spelled: "cancer" may be the first term of Cancer."""
+    name = entry.names[0]
+    return bool(label) and not entry.concept and (name in (label, f"{label}s") or plain_name(name) in _TERM_HEADINGS)
+
+
+def _list(file: InputFile, label: str) -> Iterator[tuple[int, Entry]]:
+    lines = enumerate(map(str.strip, file.lines()), 1)
+    return ((line, Entry((text,), label)) for line, text in lines if text and not text.startswith("#"))
+
+
+def _tables(file: InputFile, label: str) -> Iterator[tuple[int, Entry]]:
     for _, rows in sheets(file):
         trimmed = (Row(line, [from_text_cell(cell).strip() for cell in cells]) for line, cells in rows)
         yield from _table(file, (row for row in trimmed if not row.cells[0].startswith("#")), label)

@@ -1,0 +1,39 @@
+"""Terms in JSON: a list of terms or of objects with a term, or one object that lists each label's terms."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from annotator.formats import json_records
+from annotator.formats.inputs import InputFile
+from preannotate.sources.entries import Entry
+
+
+class _Term(msgspec.Struct):
+    term: str
+    label: str = ""
+    id: str | int = ""
+    synonyms: tuple[str, ...] = ()
+
+
+def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
+    unit, records = json_records.records(file)
+    for number, record in records:
+        try:
+            yield from ((number if unit == "line" else 0, entry) for entry in _entries(record))
+        except msgspec.ValidationError as error:
+            shapes = '{"label": "Drug", "pattern": "aspirin"}, {"term": "aspirin"} or {"Drug": ["aspirin"]}'
+            raise file.error(
+                f"this is not a spaCy pattern or a term ({error}). Write {shapes}.", f"{unit} {number}"
+            ) from None
+
+
+def _entries(record: Any) -> list[Entry]:
+    if isinstance(record, str):
+        return [Entry((record.strip(),))]
+    if isinstance(record, dict) and "term" in record:
+        one = msgspec.convert(record, _Term)
+        return [Entry((one.term.strip(), *one.synonyms), one.label, str(one.id))]
+    by_label = msgspec.convert(record, dict[str, list[str]])
+    return [Entry((term.strip(),), label) for label, terms in by_label.items() for term in terms]

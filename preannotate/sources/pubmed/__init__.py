@@ -10,7 +10,7 @@ from preannotate.sources.pubmed import abbreviations, authors, citations, journa
 from preannotate.sources.pubmed.syntax import JOURNAL
 
 Finder = Callable[[str], Iterable[Span]]  # its spans carry the names of labels
-VERSION = "1"  # raise it when a finder's results change
+VERSION = "2"  # raise it when a finder's results change
 
 
 class BuiltIn(NamedTuple):
@@ -31,7 +31,9 @@ BUILT_IN = {
     ),
     "titles": BuiltIn("Titles", "A query that reads like a title becomes one span.", 80, titles.find),
     "citations": BuiltIn("Untagged citations", "Years, 2004;12(3):45-9, PMIDs and DOIs.", 70, citations.find),
-    "journals": BuiltIn("Untagged journals", "Titles from the journal lists, where a journal is meant.", 60),
+    "journals": BuiltIn(
+        "Untagged journals", "Titles from the journal lists, and shortened ones such as Clin Nephrol.", 60
+    ),
     "authors": BuiltIn("Untagged authors", "Okafor TN, and words that are likely surnames.", NORMAL, authors.find),
     "abbreviations": BuiltIn(
         "Abbreviations",

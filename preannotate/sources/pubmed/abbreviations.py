@@ -8,7 +8,9 @@ from preannotate.sources.pubmed.syntax import ABBREVIATION
 from preannotate.sources.pubmed.words import word_lists, word_set
 
 _SHAPE = re.compile(r"(?<![^\W_])(?=\d{0,4}[A-Z])(?!(?:AND|OR|NOT)\b)[A-Z\d]{1,5}(?![^\W_])")
-_NUMBER = re.compile(r"-\d{1,2}[A-Z]?(?![\w-])")
+_NUMBER = re.compile(r"-[A-Z]?\d{1,2}[A-Z]?(?![\w-])")
+_SPOKEN = re.compile(r"(?=[A-Z]{5})(?:[^AEIOUY]*[AEIOUY]){2}")  # five letters with two vowels
+_SMALL_WORDS = word_set("AN AS AT BY IN IS IT OF ON TO")
 _NO_ABBREVIATIONS = word_set("II III VI VII VIII IX XI XII XIII PMID DOI")
 _REASON = "a short word in capitals"
 
@@ -18,15 +20,21 @@ def find_as_published(query: str) -> Iterator[Span]:
 
 
 def find(query: str) -> Iterator[Span]:
-    """Keeps the number of IL-6, and passes over lone letters, Roman numerals and plain words in a query in capitals."""
+    """Keeps PD-L1 whole, and passes over lone letters, Roman numerals and plain words in a query in capitals."""
     is_shouted = query.isupper() and " " in query.strip()
+    done = 0
     for span in find_as_published(query):
         word = span.quote(query)
+        if span.start < done:
+            continue
         if number := _NUMBER.match(query, span.end):
-            yield span.replace(end=number.end())
+            yield span.replace(end=(done := number.end()))
         elif len(word) > 1 and word not in _NO_ABBREVIATIONS and not (is_shouted and _is_plain(word)):
             yield span
 
 
 def _is_plain(word: str) -> bool:
-    return word.lower() in word_lists().english and word not in word_lists().acronyms
+    lists = word_lists()
+    if word.lower() in lists.english:
+        return word in _SMALL_WORDS or word not in lists.acronyms
+    return lists.is_known(word.lower()) and bool(_SPOKEN.match(word))

@@ -14,6 +14,9 @@ from preannotate.sources.pubmed.words import word_lists, word_set
 PARTICLES = word_set("van von der den de del della di da dos du la le el al ter ten mc mac st")
 INITIALS = r"(?:[A-ZÀ-Ý]\.\s?-?){1,2}[A-ZÀ-Ý]?|[A-ZÀ-Ý](?:-| )[A-ZÀ-Ý]|[A-ZÀ-Ý]{1,3}"
 _NO_INITIALS = word_set("of in on to is as at by or an et vs de y ii iv and not the for")
+_NAMES_FIRST = word_set(
+    "john peter mike bob jack frank harry maria martin sally victor tom jimmy billy terry carol ken"
+)
 _WORD = re.compile(r"(?<![\w'’-])[^\W\d_]+(?:['’-][^\W\d_]{2,})*(?![\w*]|['’]s|-\w{2}|-\d)")
 _AFTER = re.compile(rf"(?:,?\s{{1,3}}|-)({INITIALS})(?: (?:Jr|Sr|2nd|3rd))?(?![\w'’]|-\w|\.\w)", re.IGNORECASE)
 _BEFORE = re.compile(r"(?<![\w.'’-])(?:(?:[A-Za-z]\.\s?){1,3}|(?:^|(?<=, ))[A-Z]{1,2} |^[a-z] )$")
@@ -48,6 +51,8 @@ def as_surname(word: str) -> Surname:
     is_plain = word.islower() or word.istitle() or re.fullmatch(r"(?:Ma?c|De|Di|La|Le|Van)[A-Z][a-z]+", word)
     if len(plain) < 2 or plain in _NO_INITIALS or not (is_plain or (word.isupper() and len(word) > 3)):
         return Surname.NO
+    if lists.is_derived(plain) and (word.islower() or plain not in lists.surnames):
+        return Surname.POSSIBLE
     if plain in lists.surnames:
         return Surname.LIKELY if len(plain) > 3 and (is_plain or len(plain) > 5) else Surname.POSSIBLE
     if plain in lists.words_and_surnames:
@@ -78,8 +83,7 @@ def _author(query: str, word: re.Match[str], earliest: int) -> tuple[int, int, s
         return start, end, "stands before “et al”"
     if word[0].lower() in word_lists().given_names and len(word[0]) > 2:
         following = _WORD.match(query, end + 1) if query[end : end + 1] == " " else None
-        needed = Surname.LIKELY if word[0].lower() in word_lists().english else Surname.POSSIBLE
-        if following and as_surname(following[0]) >= needed and not _initials_end(query, following):
+        if following and _is_full_name(word[0], following[0]) and not _initials_end(query, following):
             return start, following.end(), "looks like a given name and a surname"
     if to := _initials_end(query, word):
         return start, to, "looks like a surname with initials"
@@ -91,6 +95,14 @@ def _author(query: str, word: re.Match[str], earliest: int) -> tuple[int, int, s
     if surname is Surname.LIKELY or _YEAR.match(query, end) or _is_in_list(query, word, earliest):
         return start, end, "looks like a surname"
     return None
+
+
+def _is_full_name(given: str, following: str) -> bool:
+    """If both are words too, as in "rose hip", the first must be far better known as a name."""
+    if given.lower() not in word_lists().english:
+        return bool(as_surname(following))
+    is_common_name = given.lower() in _NAMES_FIRST and following.lower() in word_lists().words_and_surnames
+    return is_common_name or as_surname(following) is Surname.LIKELY
 
 
 def _is_in_list(query: str, word: re.Match[str], last_author_end: int) -> bool:

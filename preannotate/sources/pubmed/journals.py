@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from annotator.text import Span
 from annotator.text.folding import phrase_key
 from preannotate.sources.dictionary import Dictionary
+from preannotate.sources.pubmed import short_titles
 from preannotate.sources.pubmed.syntax import JOURNAL
 from preannotate.sources.pubmed.words import word_lists, word_set
 
@@ -14,7 +15,6 @@ _OF_JOURNALS = word_set(
     "journal j annals archives acta bulletin proceedings transactions letters reviews seminars zeitschrift"
     " revista revue am br eur int med res rev sci biol chem clin exp mol dev nat ann arch proc soc lett plos bmc"
 )
-_CITED = re.compile(r"[.,]?\s{0,2}\(?(?:(?:19|20)\d\d\b|\d{1,4}\s?[(:;]|vol(?:ume)?\b)", re.IGNORECASE)
 _STANDS_APART = re.compile(r"(?:^|[.,;(\"\]]|\b(?:AND|and|in|et al|[A-Z]{1,2}|\d{4}))\s*$")
 
 
@@ -29,12 +29,14 @@ def find(queries: Sequence[str], dictionaries: Iterable[Dictionary]) -> list[lis
                 for start, end, term, entry in matches
                 if dictionary.labelling.label(term, entry) == journal and _is_meant(query, start, end, entry.names[0])
             ]
+    for query, spans in zip(queries, found, strict=True):
+        spans += [Span(*place, JOURNAL, reason="looks like a shortened title") for place in short_titles.find(query)]
     return found
 
 
 def _is_meant(query: str, start: int, end: int, title: str) -> bool:
     words, lists = phrase_key(query[start:end]).split(), word_lists()
-    if _CITED.match(query, end) and _STANDS_APART.search(query, max(0, start - 10), start):
+    if short_titles.is_cited(query, end) and _STANDS_APART.search(query, max(0, start - 10), start):
         return True
     if len(words) == 1:
         return words[0] in UNMISTAKABLE or (query.strip(' ."') == title and title in ("Nature", "Science"))

@@ -1,12 +1,14 @@
 """General word lists, to tell a person's name from an English or a technical word."""
 
 import gzip
+import re
 from functools import cache
 from pathlib import Path
 
 import msgspec
 
 WORDS_FILE = Path(__file__).parents[2] / "presets" / "pubmed-queries" / "words.json.gz"
+_PREFIXED = re.compile(r"(?:anti|bio|cyber|hyper|micro|multi|nano|neuro|non|over|post|pre|sub|tele|under)(\w{4,})")
 
 
 class WordLists(msgspec.Struct, frozen=True):
@@ -20,6 +22,15 @@ class WordLists(msgspec.Struct, frozen=True):
 
     def is_known(self, word: str) -> bool:
         return word in self.english or word in self.technical or word.removesuffix("s") in self.technical
+
+    def is_derived(self, word: str) -> bool:
+        """Whether English makes this word of others, though no list has it: blocker, screener, biobank."""
+        if (agent := re.fullmatch(r"(\w{5,})(?:ers?|ors?)", word)) and {
+            f"{agent[1]}ing",
+            f"{agent[1]}ed",
+        } <= self.english:
+            return True
+        return bool((built := _PREFIXED.fullmatch(word)) and built[1] in self.english)
 
     def likeness(self, word: str) -> float:
         """Above 0 if the word is spelled more like a surname than like a biomedical or English word."""

@@ -102,7 +102,7 @@ class _OpenLabels(KnownLabels):
                 raise InputError("it has no label.")
             for mentioned in found.mentions:
                 self._add(mentioned, ())
-            self._add(found.label, [*found.attributes, *group_names(found.pattern)])
+            self._add(found.label, [*found.attributes, *group_names(found.expression)])
             super().admit(found)
         elif (kind := (found.label, *(name for name, _ in found.attributes))) not in self._seen:
             self._seen.add(kind)

@@ -8,6 +8,7 @@ from annotator.inputs.fields import Choice, Lines
 from preannotate.models import StoredSource
 from preannotate.sources import HIGHEST, NORMAL, label_given
 from preannotate.sources.entries import MAX_TERM_LENGTH
+from preannotate.sources.files import rule_file
 from preannotate.sources.patterns import MAX_LENGTH
 from preannotate.sources.rules import Rule
 
@@ -128,6 +129,14 @@ class RuleDraft(serializers.Serializer):
         style={"widget": "radios"},
     )
     pattern = serializers.CharField(max_length=MAX_LENGTH, label="Pattern", style={"widget": "textarea", "rows": 3})
+    definitions = serializers.CharField(
+        max_length=2 * MAX_LENGTH,
+        default="",
+        allow_blank=True,
+        label="Word lists and parts",
+        help_text="What the pattern names in double braces, as in a rule file. A change here is for this rule alone.",
+        style={"widget": "textarea", "rows": 6, "placeholder": '[lists]\nunit = ["mg", "ml"]'},
+    )
     ignore_case = serializers.BooleanField(default=False, label="Ignore upper and lower case")
     whole_words = serializers.BooleanField(default=True, label="Whole words only")
     attributes = Lines(label="Attributes", help_text="One a line, as name = value.", style={"rows": 2})
@@ -144,7 +153,15 @@ class RuleDraft(serializers.Serializer):
             raise serializers.ValidationError(f"Write name = value, not “{unclear[0]}”.")
         return {name.strip(): value.strip() for name, _, value in (line.partition("=") for line in lines)}
 
+    def validate_definitions(self, text: str) -> dict[str, Any]:
+        try:
+            return msgspec.structs.asdict(msgspec.toml.decode(text, type=rule_file.Definitions))
+        except (msgspec.DecodeError, RecursionError) as error:
+            cause = f'Write a line [lists], and below it lines such as unit = ["mg", "ml"]. {error}'
+            raise serializers.ValidationError(cause) from None
+
     def validate(self, fields: dict[str, Any]) -> dict[str, Rule]:
+        fields |= fields.pop("definitions")
         if fields.pop("syntax") == "tokens":
             try:
                 fields["tokens"] = msgspec.json.decode(fields.pop("pattern"), type=tuple[dict[str, Any], ...])
@@ -172,6 +189,7 @@ def rule_fields(source: StoredSource) -> dict[str, Any]:
         "pattern": msgspec.json.format(msgspec.json.encode(rule.tokens), indent=0).decode()
         if rule.tokens
         else rule.pattern,
+        "definitions": rule_file.written_definitions(rule),
         "attributes": [f"{name} = {value}" for name, value in rule.attributes.items()],
     }
 

@@ -17,6 +17,7 @@ _pages = [
     path("sources/uploads/<int:job_id>/discard/", sources.discard_upload, name="discard-dictionary"),
     path("terms/", terms.browse, name="terms"),
     path("added/", terms.own, {"muted": False}, name="added-terms"),
+    path("added/download/", terms.download, name="download-terms"),
     path("added/new/", terms.add, name="add-term"),
     path("added/<int:term_id>/withdraw/", terms.withdraw, {"muted": False}, name="withdraw-term"),
     path("muted/", terms.own, {"muted": True}, name="muted-terms"),
@@ -25,6 +26,7 @@ _pages = [
     path("types/", types.table, name="type-table"),
     path("types/remove/", types.remove, name="remove-type"),
     path("rules/", rules.listing, name="rules"),
+    path("rules/download/", rules.download, name="download-rules"),
     path("rules/new/", rules.edit, name="new-rule"),
     path("rules/<int:source_id>/", rules.edit, name="edit-rule"),
 ]

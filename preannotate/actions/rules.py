@@ -19,7 +19,7 @@ from preannotate.actions.sources import changing, free_name, require_free_name
 from preannotate.models import Kind, StoredSource
 from preannotate.presets.declared import stop_list
 from preannotate.sources import SourceError, digest
-from preannotate.sources.files import MAX_RULES, read_rules
+from preannotate.sources.files import MAX_RULES, read_rules, rule_file
 from preannotate.sources.rules import Rule, RuleSource
 
 TRY = "try-rule"
@@ -69,6 +69,19 @@ def add_rules(project: Project, rules: list[Rule]) -> list[StoredSource]:
         project.sources.create(kind=Kind.RULE, name=free_name(project, rule.name), rule=rule, priority=rule.priority)
         for rule in rules
     ]
+
+
+def as_file(project: Project) -> str:
+    """The rules that are on, for another project or for --rules."""
+    return rule_file.written(
+        msgspec.structs.replace(
+            source.rule,
+            name=source.name,
+            priority=source.priority,
+            label=label.name if (label := project.scheme.find(source.rule.label)) else "",
+        )
+        for source in project.sources.filter(kind=Kind.RULE, enabled=True)
+    )
 
 
 def try_rule(project: Project, *, rule: Rule) -> Trial | None:

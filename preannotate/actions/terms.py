@@ -1,6 +1,9 @@
 """Single terms that a lead adds or mutes. A label is given by its id or its name."""
 
+from io import BytesIO
+
 from annotator.errors import InputError
+from annotator.formats.csv_table import write_rows
 from annotator.models import Project, User
 from annotator.text.folding import phrase_key
 from preannotate.actions.sources import changing, free_name
@@ -31,6 +34,14 @@ def mute_term(project: Project, author: User | None, *, term: str, label: str = 
 def withdraw(term: AddedTerm | MutedTerm) -> None:
     with changing(term.project):
         term.delete()
+
+
+def as_file(project: Project) -> bytes:
+    """The added terms as a CSV dictionary, for another project or for --dictionary."""
+    labels, out = project.scheme.by_reference, BytesIO()
+    rows = ((term.phrase, labels[term.label].name, term.concept) for term in project.added_terms.order_by("id"))
+    write_rows([("term", "label", "id"), *rows], out)
+    return out.getvalue()
 
 
 def _key(term: str) -> str:

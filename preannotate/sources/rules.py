@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
@@ -13,6 +14,7 @@ from annotator.text import Document, Label, Scheme, Span
 from annotator.text.folding import phrase_key
 from preannotate.sources import HIGHEST, NORMAL, NOTHING, SourceError, digest, fitting, label_named
 from preannotate.sources.patterns import compile_pattern, in_time
+from preannotate.sources.placeholders import written_out
 from preannotate.sources.token_patterns import TokenPattern
 
 RULE = "rule"  # the `source` of a rule's spans; their `entry` is its name
@@ -21,7 +23,7 @@ _START = attrgetter("start")
 _FIRST_STAND_IN = 0xA000  # Yi syllables: letters without case
 
 
-class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+class Rule(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     label: str = ""
     pattern: str = ""  # a group called `span` chooses the span; other named groups fill attributes
@@ -33,11 +35,17 @@ class Rule(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     sections: tuple[str, ...] = ()  # if any, it fires only in these and their subsections
     priority: int = NORMAL
     reason: str = ""
+    lists: dict[str, tuple[str, ...]] = {}  # the words and
+    parts: dict[str, str] = {}  # the patterns that its pattern names, as in {{unit}}
+
+    @cached_property
+    def expression(self) -> str:
+        return written_out(self.pattern, self.lists, self.parts)
 
     @property
     def mentions(self) -> list[str]:
         """The labels whose spans the pattern builds on, as in {{@Drug}}."""
-        return _SPAN_OF.findall(self.pattern)
+        return _SPAN_OF.findall(self.expression)
 
 
 def is_in_section(document: Document, span: Span, number: str) -> bool:
@@ -66,7 +74,7 @@ class RuleSource:
         if rule.tokens:
             self._find = TokenPattern(rule.tokens).find
         else:
-            pattern = _SPAN_OF.sub(lambda found: self._stand_in(label_named(found[1], scheme)), rule.pattern)
+            pattern = _SPAN_OF.sub(lambda found: self._stand_in(label_named(found[1], scheme)), rule.expression)
             self._compiled = compile_pattern(pattern, rule.ignore_case, rule.whole_words)
             self._find = self._find_pattern
 

@@ -1,7 +1,8 @@
 from functools import partial
+from io import BytesIO
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 
@@ -47,3 +48,9 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
         "scheme": Scheme((*project.scheme.labels, KEPT_FREE)),
     }
     return render(request, "suggestions/rule.html", context)
+
+
+@page(Access.LEAD)
+def download(request: Request, project: Project) -> FileResponse:
+    content = BytesIO(rules.as_file(project).encode())
+    return FileResponse(content, as_attachment=True, filename=f"{project.slug}-rules.toml")

@@ -1,7 +1,8 @@
 from functools import partial
+from io import BytesIO
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import FileResponse, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
@@ -58,6 +59,11 @@ def own(request: Request, project: Project, muted: bool) -> HttpResponse:
         "stop_list": sorted(stop_list(project.preset)),
     }
     return render(request, "suggestions/own_terms.html", context)
+
+
+@page(Access.LEAD)
+def download(request: Request, project: Project) -> FileResponse:
+    return FileResponse(BytesIO(terms.as_file(project)), as_attachment=True, filename=f"{project.slug}-terms.csv")
 
 
 @button(Access.LEAD)

@@ -4,7 +4,10 @@ from annotator.errors import InputError
 from annotator.text import Document, Section, Span
 from preannotate.assembly import assemble
 from preannotate.pipeline import Pipeline
+from preannotate.presets import NAMES
+from preannotate.presets.declared import shipped_rules
 from preannotate.sources.entries import Entry
+from preannotate.sources.files import read_rules, rule_file
 from preannotate.sources.patterns import in_time
 from preannotate.sources.rules import Rule, RuleSource
 from tests.preannotate.cast import SCHEME, dictionary, labelled, quotes, spans
@@ -131,14 +134,15 @@ def test_a_rule_file_shares_lists_and_parts(tmp_path):
     ("text", "message"),
     [
         ("[[rule]]\nlabel='A'\npattern='a'\n\n[[rule]]\nlabel='A'\npattern='('", "line 5.*not a valid regular"),
-        ("\n[[rule]]\nlabel='A'\npattern='{{x}}'", "line 2: no list or earlier part is called “x”"),
+        ("\n[[rule]]\nlabel='A'\npattern='{{x}}'", "line 2: no list or part is called “x”"),
         ("[[rule]]\nlabel='A'\npatern='a'", "line 1.*patern"),
         ("[[rule]]\npattern='a'", "line 1.*no label"),
         ("[[rule]]\nlabel=", "not a valid rule file"),
         ("", "no rules"),
         (
             "[parts]\na='xxxxxxxxxx'\n"
-            + "".join(f"{'a' * (n + 1)}='{('{{' + 'a' * n + '}}') * 9}'\n" for n in range(1, 12)),
+            + "".join(f"{'a' * (n + 1)}='{('{{' + 'a' * n + '}}') * 9}'\n" for n in range(1, 12))
+            + "[[rule]]\nlabel='A'\npattern='{{aaaaaaaaaaaa}}'",
             "at most",
         ),
     ],
@@ -147,3 +151,24 @@ def test_a_bad_rule_file_is_refused_with_its_line(tmp_path, text, message):
     (path := tmp_path / "rules.toml").write_text(text)
     with pytest.raises(InputError, match=f"rules.toml.*{message}"):
         assemble(rule_files=[path])
+
+
+@pytest.mark.parametrize("preset", NAMES)
+def test_rules_that_are_written_to_a_file_read_back_the_same(tmp_path, preset):
+    odd = Rule('It\'s "odd"', "Dose", "'\\d\t\x7f", attributes={"unit name": "mg"}, sections=("4.8",))
+    given = [*shipped_rules(preset), odd, Rule("Tokens", "Dose", tokens=({"LOWER": {"IN": ["a"]}, "IS_ALPHA": True},))]
+    (path := tmp_path / "rules.toml").write_text(rule_file.written(given), encoding="utf-8")
+    assert read_rules(path) == given
+
+
+@pytest.mark.parametrize(
+    ("parts", "message"),
+    [
+        ({"a": "{{b}}", "b": "{{a}}"}, "uses itself"),
+        ({"a": "{{b}}"}, "no list or part is called “b”"),
+        ({"a": "{{b}}" * 300, "b": "x" * 300}, "at most 50,000 characters"),
+    ],
+)
+def test_parts_that_cannot_be_written_out_are_refused(parts, message):
+    with pytest.raises(InputError, match=message):
+        RuleSource(Rule("r", "Dose", "{{a}}", parts=parts), SCHEME)

@@ -15,8 +15,10 @@ from annotator.models import Job, JobState, StoredDocument
 from annotator.text import Document, Span
 from preannotate import pipelines
 from preannotate.actions import rules, sources, suggesting, terms, types, uploads
+from preannotate.assembly import assemble
 from preannotate.dictionaries import Terms
 from preannotate.sources.rules import Rule
+from tests.preannotate.cast import labelled
 from tests.preannotate.test_metamap import TEXT, analysis, as_json
 from tests.support import add_batches, give, opened, run_jobs
 
@@ -226,3 +228,13 @@ def test_the_web_process_loads_neither_spacy_nor_numpy_for_a_token_rule():
         "assert not {'spacy', 'numpy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+def test_rules_and_added_terms_download_as_files_that_suggest_reads(db, tmp_path):
+    project = projects.create_project(None, name="Queries", preset="pubmed-queries")
+    terms.add_term(project, None, term="-zzz, long", label="Devices", concept="X:1")
+    rules.save_rule(project, rule=Rule("Codes", "Tissue", r"{{code}}-\d+", lists={"code": ("qq",)}))
+    (tmp_path / "terms.csv").write_bytes(terms.as_file(project))
+    (tmp_path / "rules.toml").write_text(rules.as_file(project), encoding="utf-8")
+    pipeline, _ = assemble("", [("", tmp_path / "terms.csv")], [tmp_path / "rules.toml"])
+    assert labelled(pipeline, "-zzz, long and qq-12") == [("-zzz, long", "Devices"), ("qq-12", "Tissue")]

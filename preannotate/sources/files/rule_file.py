@@ -1,8 +1,9 @@
 """Rules in TOML: `[[rule]]` tables, which may share `[lists]` of words and `[parts]` of patterns."""
 
+import json
 import re
 import tomllib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 from typing import Any
 
@@ -10,52 +11,75 @@ import msgspec
 
 from annotator.errors import InputError
 from annotator.formats.inputs import InputFile
-from preannotate.sources.patterns import MAX_LENGTH
+from preannotate.sources.placeholders import names_used
 from preannotate.sources.rules import Rule
 
-_PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
-_ACCENTED = {"a": "áàâä", "e": "éèêë", "i": "íìîï", "o": "óòôö", "u": "úùûü"}
-_LOOSE = {char: f"[{plain}{marked}]" for plain, marked in _ACCENTED.items() for char in plain + marked}
 
-
-class _RuleFile(msgspec.Struct, forbid_unknown_fields=True):
-    rule: list[dict[str, Any]] = []
-    lists: dict[str, list[str]] = {}
+class Definitions(msgspec.Struct, forbid_unknown_fields=True):
+    lists: dict[str, tuple[str, ...]] = {}
     parts: dict[str, str] = {}
 
 
+class _RuleFile(Definitions):
+    rule: list[dict[str, Any]] = []
+
+
 def rules(file: InputFile) -> Iterator[tuple[int, Rule]]:
-    """Each rule with its lists and parts written out."""
+    """Each rule with its own copy of the lists and parts that it uses."""
     text = file.text()
     line = 0
     try:
         whole = msgspec.convert(tomllib.loads(text), _RuleFile)
-        shared = {name: _any_of(words) for name, words in whole.lists.items()}
-        for name, part in whole.parts.items():
-            shared[name] = f"(?:{_written_out(part, shared)})"
         lines = [number for number, row in enumerate(text.split("\n"), 1) if row.strip().startswith("[[rule]]")]
         for line, table in zip(chain(lines, repeat(0)), whole.rule, strict=False):
-            rule = msgspec.convert({"name": f"{file.name.stem} line {line}"} | table, Rule)
-            yield line, msgspec.structs.replace(rule, pattern=_written_out(rule.pattern, shared))
+            yield line, _with_own(msgspec.convert({"name": f"{file.name.stem} line {line}"} | table, Rule), whole)
     except (tomllib.TOMLDecodeError, msgspec.ValidationError, RecursionError) as error:
         raise file.error(f"this is not a valid rule file: {error}.", f"line {line}" if line else "") from None
     except InputError as error:
         raise file.error(error.cause, f"line {line}" if line else "") from None
 
 
-def _written_out(pattern: str, shared: Mapping[str, str]) -> str:
-    names = _PLACEHOLDER.findall(pattern)
-    if unknown := [name for name in names if name not in shared]:
-        raise InputError(f"no list or earlier part is called “{unknown[0]}”. There are: {', '.join(shared) or 'none'}.")
-    if sum(len(shared[name]) for name in names) > MAX_LENGTH:
-        raise InputError(f"with its lists and parts, a pattern may have at most {MAX_LENGTH:,} characters.")
-    return _PLACEHOLDER.sub(lambda found: shared[found[1]], pattern)
-
-
-def _any_of(words: Sequence[str]) -> str:
-    """A pattern for the longest of the words, in which accents are optional and any spacing will do."""
-    loose = (
-        r"\s+".join("".join(_LOOSE.get(char) or re.escape(char) for char in piece) for piece in word.split())
-        for word in sorted(words, key=len, reverse=True)
+def _with_own(rule: Rule, shared: Definitions) -> Rule:
+    lists, parts = shared.lists | rule.lists, shared.parts | rule.parts
+    used = names_used(rule.pattern, lists, parts)
+    return msgspec.structs.replace(
+        rule,
+        lists={name: lists[name] for name in used if name not in parts},
+        parts={name: parts[name] for name in used if name in parts},
     )
-    return f"(?:{'|'.join(loose)})" if words else "(?!)"
+
+
+def written(rules: Iterable[Rule]) -> str:
+    """A rule file that reads back as these rules."""
+    tables = []
+    for rule in rules:
+        fields = msgspec.to_builtins(msgspec.structs.replace(rule, lists={}, parts={}))
+        tables.append(_table("[rule]", fields) + written_definitions(rule, "rule."))
+    return "\n".join(tables)
+
+
+def written_definitions(rule: Rule, prefix: str = "") -> str:
+    return _table(f"{prefix}lists", rule.lists) + _table(f"{prefix}parts", rule.parts)
+
+
+def _table(name: str, fields: dict[str, Any]) -> str:
+    return "".join([f"[{name}]\n", *(f"{_pair(*pair)}\n" for pair in fields.items())]) if fields else ""
+
+
+def _pair(key: str, value: Any) -> str:
+    return f"{key if re.fullmatch('[A-Za-z0-9_]+', key) else _quoted(key)} = {_value(value)}"
+
+
+def _value(value: Any) -> str:
+    """Patterns are literal strings. TOML libraries would double each backslash, which nobody can then edit."""
+    if isinstance(value, dict):
+        return f"{{ {', '.join(_pair(*pair) for pair in value.items())} }}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    if isinstance(value, str) and "\\" in value and "'''" not in value and value.replace("\n", "").isprintable():
+        return f"'''\n{value}'''" if "\n" in value or "'" in value else f"'{value}'"
+    return _quoted(value)
+
+
+def _quoted(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

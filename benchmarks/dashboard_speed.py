@@ -17,7 +17,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from annotator.site.installation import load_django, ready_database
-from benchmarks.support.figures import duration, say, seconds_of, table
+from benchmarks.support.figures import duration, own_clock, say, seconds_of, table
 from benchmarks.support.services import postgres_server, scratch_database
 
 ANNOTATORS, SAVES = 7, 300
@@ -32,7 +32,7 @@ def main(queries: int = 10_000) -> None:
     say("Building the project")
     project = build("simulated", queries, ANNOTATORS)
     print(f"On {connection.display_name}, counting all {queries * ANNOTATORS:,} worksheets anew took ", end="")
-    print(f"{duration(seconds_of(list, catch_up(project)))}.\n")
+    print(f"{duration(seconds_of(list, catch_up(project), clock=own_clock))}.\n")
     measure(project)
 
 
@@ -59,8 +59,8 @@ def _visits(name: str, visit: Callable[[str], None]) -> list[list[str]]:
     addresses += ["batches/1/figures/", "compare/?show=disagreements"]
     rows = []
     for address in (*addresses, "overview/?label=Label+3", f"overview/?annotator={name}"):
-        first, began = seconds_of(visit, address), time.process_time()
-        later = median(seconds_of(visit, address) for _ in range(3))
+        first, began = seconds_of(visit, address, clock=own_clock), time.process_time()
+        later = median(seconds_of(visit, address, clock=own_clock) for _ in range(3))
         rows.append([f"`{address}`", *map(duration, (first, later, (time.process_time() - began) / 3))])
     return rows
 

@@ -2,12 +2,12 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from annotator import formats
 from benchmarks.scale.sizes import SIZES
-from benchmarks.support.figures import say
+from benchmarks.support.figures import duration, say
 from benchmarks.support.installation import Installation
 from benchmarks.support.processes import run
 
@@ -34,26 +34,36 @@ def on_files(files: Files, site: Installation) -> dict[str, float]:
         "suggest": [files.plain, *preset, *out],
         "agree": [*files.work],
         "diff": [first, second],
-        "gold": [*files.work, "--rule", "majority", *out],
+        "gold": [*files.work, "--rule", "drugsemantics", *preset, *out],
     }
     if files.name == "small":  # the learner has a benchmark of its own
         lines |= {"replay": [first], "evaluate": ["--train", first, "--test", second]}
     site.run("--help")  # compiles the bytecode
-    return {f"`{command}`": site.run(command, *arguments).seconds for command, arguments in lines.items()}
+    return _timed(site, ((f"`{command}`", [command, *arguments]) for command, arguments in lines.items()))
 
 
 def on_installation(files: Files, site: Installation, empty: Installation) -> tuple[dict[str, float], dict[str, float]]:
     """The seconds of the commands and jobs, and those of the routes."""
     site.run("verify")  # sets up the database
-    seconds = {title: site.run(*line).seconds for title, line in _building(files)}
+    seconds = _timed(site, _building(files))
     inside = run(sys.executable, "-m", "benchmarks.scale.inside", files.name, environment=site.environment)
     found = json.loads(inside.output)
+    say(f"  jobs and routes: {duration(inside.seconds)}, {inside.megabytes:.0f} MB")
     seconds |= {f"job: {step}": taken for step, taken in found["jobs"].items()}
-    seconds |= {title: site.run(*line).seconds for title, line in _reading(files)}
+    seconds |= _timed(site, _reading(files))
     for route in [route for route, taken in found["routes"].items() if taken is None]:
         say(f"  Not timed, for want of an example: {route}")
         del found["routes"][route]
     return seconds | {"`restore`": empty.run("restore", files.out).seconds}, found["routes"]
+
+
+def _timed(site: Installation, lines: Iterable[tuple[str, Line]]) -> dict[str, float]:
+    seconds = {}
+    for title, line in lines:
+        cost = site.run(*line)
+        say(f"  {title}: {duration(cost.seconds)}, {cost.megabytes:.0f} MB")
+        seconds[title] = cost.seconds
+    return seconds
 
 
 def _building(files: Files) -> Iterator[tuple[str, Line]]:

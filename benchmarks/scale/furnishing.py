@@ -41,8 +41,9 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
         _add_one_of_each(project, lead, number)
     _run(*project.jobs.all())
     yield ""
-    _run(building.start_build(project, rule="majority", preview=False))
-    yield "build gold by majority"
+    for rule in ("drugsemantics", "majority"):
+        _run(building.start_build(project, rule=rule, preview=False))
+        yield f"build gold by {rule}"
     _run(reviewing.start_check(project))
     yield "check the dictionaries against the gold"
     for number in range(each if size.imported < 1000 else 1):

@@ -2,10 +2,10 @@
 
 import json
 import sys
-import time
 
 from annotator.site.installation import load_django
 from benchmarks.scale.sizes import SIZES
+from benchmarks.support.figures import own_clock
 
 load_django()
 
@@ -17,7 +17,7 @@ from benchmarks.scale.routes import visit_all  # noqa: E402
 project, jobs, started = find_project(sys.argv[1]), {}, 0.0
 for step in furnish(project, SIZES[project.slug], each=5):
     if step:
-        jobs[step] = time.perf_counter() - started
-    started = time.perf_counter()
+        jobs[step] = own_clock() - started
+    started = own_clock()
 visits = list(visit_all(project, find_user(LEAD), repeat_within=2))
 print(json.dumps({"jobs": jobs, "routes": {one.route: one.seconds if one.status < 400 else None for one in visits}}))

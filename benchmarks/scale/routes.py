@@ -1,7 +1,6 @@
 """Visits every route in the URL table as a project's lead, and undoes whatever the visit changed."""
 
 import re
-import time
 from collections.abc import Iterator
 from itertools import product
 from typing import Any, NamedTuple
@@ -14,6 +13,7 @@ from django.urls import get_resolver
 
 from annotator.models import Project, User
 from benchmarks.scale.examples import LEFT_OUT, QUERIES, addresses, bodies
+from benchmarks.support.figures import own_clock
 
 API_METHODS = ("get", "post", "put", "patch", "delete")
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -59,9 +59,9 @@ def _visit(lead: User, method: str, name: str, path: str, body: dict[str, Any]) 
     with transaction.atomic():
         client.force_login(lead)
         with connection.execute_wrapper(lambda execute, *call: queries.append(call[0]) or execute(*call)):
-            started = time.perf_counter()
+            started = own_clock()
             response = getattr(client, method)(path, **options)
             response.getvalue()
-            seconds = time.perf_counter() - started
+            seconds = own_clock() - started
         transaction.set_rollback(True)
     return Visit(f"{method.upper()} /{name}", response.status_code, seconds, len(queries))

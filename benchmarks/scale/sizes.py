@@ -32,8 +32,8 @@ class Size(NamedTuple):
 
 SIZES = {
     "small": Size("pubmed-queries", workloads.pubmed_queries, 100, 100, 3),
-    "queries": Size("pubmed-queries", workloads.pubmed_queries, 9000, 1000, 7),
-    "queries-x10": Size("pubmed-queries", workloads.pubmed_queries, 99_000, 1000, 7),
-    "long": Size("spc-es", workloads.spc_texts, 900, 100, 3),
-    "long-x10": Size("spc-es", workloads.spc_texts, 9900, 100, 3),
+    "queries": Size("pubmed-queries", workloads.pubmed_queries, 10_000, 1000, 7),
+    "queries-x10": Size("pubmed-queries", workloads.pubmed_queries, 100_000, 1000, 7),
+    "long": Size("spc-es", workloads.spc_texts, 1000, 100, 3),
+    "long-x10": Size("spc-es", workloads.spc_texts, 10_000, 100, 3),
 }

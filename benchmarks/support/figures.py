@@ -3,12 +3,25 @@
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 
 
-def seconds_of(work: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
+def seconds_queued(process: int | str = "thread-self") -> float:
+    """How long the thread, or a process's main one, has been ready to run while other programs had the cores."""
+    return int(Path(f"/proc/{process}/schedstat").read_text().split()[1]) / 1e9
+
+
+def own_clock() -> float:
+    """Stands still while this thread waits for a core, so that a long run can share the machine."""
+    return time.perf_counter() - seconds_queued()
+
+
+def seconds_of(
+    work: Callable[..., object], *arguments: object, clock: Callable[[], float] = time.perf_counter
+) -> float:
+    started = clock()
     work(*arguments)
-    return time.perf_counter() - started
+    return clock() - started
 
 
 def percentile(values: Iterable[float], share: float) -> float:

@@ -13,6 +13,8 @@ from pathlib import Path
 from tempfile import TemporaryFile
 from typing import NamedTuple, TypeVar
 
+from benchmarks.support.figures import seconds_queued
+
 Command = Sequence[str | Path]
 Found = TypeVar("Found")
 
@@ -20,7 +22,7 @@ FORELABEL = Path(sys.executable).with_name("forelabel")
 
 
 class Cost(NamedTuple):
-    seconds: float
+    seconds: float  # elapsed, less the time that it waited for a core
     cpu_seconds: float
     megabytes: float  # at the peak; never less than this process held when it started the child
     output: str
@@ -36,8 +38,9 @@ def run(*command: str | Path, environment: Mapping[str, str] | None = None, fold
     with TemporaryFile("w+") as output, TemporaryFile("w+") as errors:
         started = time.perf_counter()
         child = subprocess.Popen(command, env=environment, cwd=folder, stdout=output, stderr=errors)
+        os.waitid(os.P_PID, child.pid, os.WEXITED | os.WNOWAIT)
+        seconds = time.perf_counter() - started - seconds_queued(child.pid)
         _, child.returncode, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - started
         output.seek(0)
         errors.seek(0)
         if child.returncode:

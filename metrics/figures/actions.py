@@ -6,7 +6,7 @@ from annotator.text.divergence import Divergence
 from metrics.figures.columns import ACTIONS_SAVED, CONDITION, DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import Study, divergence
 from metrics.figures.table import Cell, Column, Row, Table, figure, share
-from metrics.figures.timing import EVERYONE, by_person, person_row
+from metrics.figures.timing import EVERYONE, NO_EFFORT, by_person, person_row
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.intervals import Estimate
 
@@ -50,7 +50,7 @@ def actions_by_kind(study: Study) -> Table:
         *(PERSON, CONDITION, DOCUMENTS, *(Column(kind, title) for kind, title in LOGGED.items())),
         *(Column("edits", "All edits"), Column("gestures", "Gestures"), Column("actions", "Actions needed")),
     ]
-    return Table(columns, rows)
+    return Table(columns, rows, NO_EFFORT)
 
 
 @figure("divergence", "What became of the suggestions", f"Shown and final spans are paired one to one; {FORMULA}.")

@@ -14,6 +14,7 @@ from metrics.figures.anchoring import signs_of_anchoring, with_rushed
 from metrics.figures.savings import saved
 from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Action, Column, Row, Table, figure, written
+from metrics.gold.finding import standing
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED
 
@@ -37,11 +38,22 @@ def _work(study: Study) -> Advice:
                 f"Nobody has work left. Batches that are not assigned: {waiting:,}.",
                 _page(study, "Assign", "batches"),
             )
-        elif study.pair_conditions:
-            yield "All the assigned work is done.", _page(study, "Go on to the gold", "gold")
+        elif study.final("sheets"):
+            yield from _towards_a_release(study)
     if skipping := [each for each in study.shares if each.skipped]:
         url = reverse("batch", args=[study.project.slug, skipping[0].assignment.batch.number])
         yield f"Documents that were skipped: {sum(each.skipped for each in skipping):,}.", Action("See why", url)
+
+
+def _towards_a_release(study: Study) -> Advice:
+    gold = standing(study.project)
+    if gold["without_gold"]:
+        yield "All the assigned work is done.", _page(study, "Go on to the gold", "gold")
+    elif gold["undecided"]:
+        text = f"Documents whose gold needs an adjudicator: {gold['undecided']:,}."
+        yield text, _page(study, "Adjudicate", "gold-adjudication")
+    elif not study.project.releases.exists():
+        yield "Every labelled document has its gold.", _page(study, "Release it", "gold-releases")
 
 
 def _weak_labels(study: Study) -> Advice:
@@ -52,7 +64,7 @@ def _weak_labels(study: Study) -> Advice:
         (f.high, name, f) for f, name in scores if f.high is not None and f.value is not None and f.value < threshold
     ]
     for high, name, f in sorted(weak)[:MOST_OF_A_KIND]:
-        sure = "Its definition may need work." if high < threshold else "It may be chance: there are few of them."
+        sure = "Its definition may need work." if high < threshold else "With so few spans, that may be chance."
         text = f"People agree on {name} at {written(f, 'score')}, below {100 * threshold:g}. {sure}"
         yield text, Action("See the disagreements", study.documents("disagreements", label=name))
 
@@ -103,7 +115,7 @@ def _design(study: Study) -> Advice:
         note = saved(study, "ms").note
         if note in (savings.NO_BASELINE, savings.NOBODY_DID_BOTH):
             yield "Time saved cannot be measured without some work from scratch. Keep a control share.", assign
-        elif note in map(savings.CONFOUNDED.format, ("before", "after")):
+        elif note in savings.CONFOUNDED.values():
             yield "Time saved is mixed up with practice. Alternate the conditions, or keep a control share.", assign
 
 

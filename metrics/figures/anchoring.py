@@ -3,6 +3,7 @@
 from metrics.figures.columns import DOCUMENTS, PERSON
 from metrics.figures.study import Study, shared
 from metrics.figures.table import Column, Kind, Row, Table, figure, share, written
+from metrics.figures.timing import NO_TIME
 from metrics.measures import anchoring as measures
 from metrics.measures.counting import ASSISTED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
@@ -88,4 +89,4 @@ def rushed(study: Study) -> Table:
         Column("share", "Share", "percent"),
         Column("assisted", "Of those, assisted"),
     ]
-    return Table([PERSON, DOCUMENTS, *columns], rows)
+    return Table([PERSON, DOCUMENTS, *columns], rows, NO_TIME)

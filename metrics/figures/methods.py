@@ -87,7 +87,7 @@ def _analysis(study: Study) -> Iterator[str]:
         yield f"Time saved is undefined: {saving.note}."
     elif study.scope.batch:
         yield "Time saved compares the batch's assisted work with the same annotators' pooled work from scratch."
-    elif saving.note in map(savings.CONFOUNDED.format, ("before", "after")) or saving.low is None:
+    elif saving.note in savings.CONFOUNDED.values() or saving.low is None:
         yield f"Time saved compares each annotator's work in the two conditions; {saving.note}."
     else:
         yield (

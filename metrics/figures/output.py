@@ -8,7 +8,7 @@ from metrics.charts.kinds import Bars, Series
 from metrics.figures.columns import CONDITION, DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, share, written
-from metrics.figures.timing import by_person, person_row
+from metrics.figures.timing import NO_EFFORT, by_person, person_row
 from metrics.measures import ranks
 from metrics.measures.counting import ASSISTED, SCRATCH
 from metrics.measures.facts import Facts
@@ -34,7 +34,7 @@ def spans_by_condition(study: Study) -> Table:
         Column("spans_per_document", "Per document", "coefficient"),
         *(Column("empty", "With no span"), Column("empty_share", "Share", "percent")),
     ]
-    return Table(columns, rows)
+    return Table(columns, rows, NO_EFFORT)
 
 
 @figure(
@@ -63,7 +63,8 @@ def label_distribution(study: Study) -> Table:
         *(Column(f"{condition}_rate", f"{title}, in 100", "number") for condition, title in CONDITIONS.items()),
     ]
     series = [Series(CONDITIONS[c], list(own), c == SCRATCH) for c, own in rates.items() if documents[c]]
-    return Table(columns, rows, finding=finding, chart=Bars(names, series, "Spans in 100 documents") if rows else None)
+    empty = "Nobody has marked a span." if study.sheets else NO_EFFORT
+    return Table(columns, rows, empty, finding, Bars(names, series, "Spans in 100 documents") if rows else None)
 
 
 @figure(

@@ -5,6 +5,7 @@ from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, DOCUMENTS, PER_DOCUMENT, TIME_SAVED
 from metrics.figures.study import Study, divergence, shared
 from metrics.figures.table import Column, Kind, Row, Table, figure, interval, share, written
+from metrics.figures.timing import NO_EFFORT
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED, DIVERGENCE, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
@@ -72,7 +73,9 @@ def what_was_saved(study: Study) -> Table:
         *(Column("scratch", "From scratch", "number"), Column("assisted", "Assisted", "number")),
         *(Column("plain_saving", "Plain difference", "percent"), Column("saving", "Saving, adjusted", "percent")),
     ]
-    return Table(columns, rows if study.sheets else [], finding=time_saved_sentence(study) if study.sheets else "")
+    if not study.sheets:
+        return Table(columns, [], NO_EFFORT)
+    return Table(columns, rows, finding=time_saved_sentence(study))
 
 
 @figure(

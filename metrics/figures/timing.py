@@ -11,6 +11,7 @@ from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts
 
 NO_TIME = "No timed work yet. Time is recorded as people label here; imported work has none."
+NO_EFFORT = "Nothing has been labelled here yet. Imported work does not count towards effort."
 EVERYONE = "Everyone"
 Sums = dict[str, int]
 

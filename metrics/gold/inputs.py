@@ -73,7 +73,8 @@ class NewAdjudication(serializers.Serializer):
         many=True,
         allow_empty=False,
         label="Who adjudicates",
-        help_text="One person, or two who work alone and then settle their differences together.",
+        help_text="One person, or two who work alone and then settle their differences together. To choose someone "
+        "else, or yourself if you are not listed, add them on the Team page.",
         error_messages={"empty": "Tick one or two people."},
     )
     documents = _radios(

@@ -72,7 +72,7 @@ def against_gold(study: Study) -> Table:
         overall = [EVERYONE, _agreement(study, "").documents, *_scores(study, None), None]
         rows.append(Row(overall, study.documents("gold"), total=True))
     waiting = _gold_in_scope(study).filter(origin=Gold.Origin.UNDECIDED).count()
-    finding = f"Disputed documents that await adjudication are not counted ({waiting:,}), so these scores are too high."
+    finding = f"Disputed documents that await adjudication are not counted ({waiting:,}), so these may be too high."
     columns = [PERSON, DOCUMENTS, *SCORES, Column("adjudicated", "Also adjudicated", "text")]
     return Table(columns, rows, NOTHING_TO_SCORE, finding if waiting and rows else "")
 

@@ -45,7 +45,9 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         f"About the intervals: {explained(overall['note'])}."
         if overall["value"] is not None and overall["note"]
         else "",
-        "The documents left out were disputed, so agreement over all the work is lower." if sheet["left_out"] else "",
+        "The documents left out were disputed, so agreement over all the work may be lower."
+        if sheet["left_out"]
+        else "",
         "## How it was built",
         _table(("Method", "Documents"), sheet["documents_by_method"].items()),
         _table(("Why a span is in", "Spans"), sheet["spans_by_reason"].items()),

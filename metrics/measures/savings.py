@@ -16,7 +16,10 @@ NO_ASSISTED_WORK = "no assisted work yet"
 NOBODY_DID_BOTH = "nobody has worked both assisted and from scratch"
 NO_COST = "nothing was recorded for the work from scratch"
 TOO_FEW = "too few documents for an interval"
-CONFOUNDED = "all assisted work came {} all work from scratch, so practice and assistance cannot be told apart"
+CONFOUNDED = {
+    order: f"all assisted work came {order} all work from scratch, so practice and assistance cannot be told apart"
+    for order in ("before", "after")
+}
 FEW_BATCHES = "with so few batches the interval cannot allow for good and bad days"
 # Below this many documents in a condition, its spread is not known well enough to give an interval.
 FEWEST_DOCUMENTS = 3
@@ -114,7 +117,7 @@ def _confounding(people: Groups, practice: np.ndarray, assisted: np.ndarray) -> 
         last_earlier = np.zeros(people.size, np.int64)
         np.maximum.at(last_earlier, people.of_row[earlier], practice[earlier])
         if np.all(practice[~earlier] > last_earlier[people.of_row[~earlier]]):
-            return CONFOUNDED.format(order)
+            return CONFOUNDED[order]
     return ""
 
 

@@ -50,9 +50,11 @@ def studying(*, seconds_to_count: float = SECONDS_TO_COUNT) -> Callable[[View], 
 
 @studying()
 def dashboard(request: Request, study: "Study", section: catalogue.Section) -> HttpResponse:
-    figures = []
+    figures: list[Shown] = []
     for figure in section.figures:
         table = figure.compute(study)
+        if not table.rows and any(not shown.rows and shown.table.empty == table.empty for shown in figures):
+            continue  # it is empty for a reason that the page has already given
         most = RANKED_ROWS_ON_A_DASHBOARD if table.ranked else ROWS_ON_A_DASHBOARD
         figures.append(linked(study, figure, table, table.rows[:most]))
     batch = study.scope.batch if section is catalogue.BATCH else None

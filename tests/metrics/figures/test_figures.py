@@ -4,9 +4,11 @@ import pytest
 from pytest import approx
 
 from annotator.models import Assignment, Batch, Gold
-from annotator.text import Span
+from annotator.text import Document, Span
 from metrics import thresholds
+from metrics.gold.releasing import create_release
 from tests.metrics.figures.conftest import ASPIRIN, GOUT, TEXT, suggested
+from tests.metrics.gold_cast import built
 from tests.support import add_batches, finish, give, opened, save
 
 
@@ -168,3 +170,16 @@ def test_work_on_suggestions_of_known_quality_has_its_own_figure_only(worked, pr
 
 def test_the_corpus_counts_each_document_once(worked, rows):
     assert picked(rows("corpus"), "documents", "words", "worksheets", "spans") == [(8, 40, 16, 31)]
+
+
+def test_the_advice_leads_from_finished_work_to_a_release_even_with_one_annotator(project, first, table):
+    def buttons():
+        return [row.action.text for row in table("advice").rows]
+
+    add_batches(project, [Document("d", "gout", (Span(0, 4, "Disease"),), annotator="first")], spans_as="annotations")
+    assert buttons() == ["Go on to the gold"]
+    assert "Imported work" in table("savings").empty
+    built(project)
+    assert buttons() == ["Release it"]
+    create_release(project, first, name="1.0")
+    assert buttons() == []

@@ -110,14 +110,14 @@ def new_token(user: User, *, name: str, days: int | None = None) -> tuple[ApiTok
 
 
 @transaction.atomic
-def sign_on(claims: dict[str, Any], link: Link | None) -> User:
+def sign_on(claims: dict[str, Any], link: Link | None, *, open_to_all: bool) -> User:
     """The person whom the provider vouches for. An account is never matched by its name or its mail address."""
     known = Identity.objects.filter(issuer=claims["iss"], subject=claims["sub"]).first()
     if link and link.kind == Link.Kind.PASSWORD and link.user:
         user = connect(link.user, claims)
     elif known:
         user = known.user
-    elif link or settings.OIDC.open:
+    elif link or open_to_all:
         user = people.create_user(_free_name(claims), admin=bool(link and link.kind == Link.Kind.FIRST_ADMIN))
         connect(user, claims)
     else:

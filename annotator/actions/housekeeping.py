@@ -1,12 +1,11 @@
 """Removes what has had its time. Every step is a short transaction, so that nobody's save waits for it."""
 
-from collections.abc import Iterator
 from datetime import timedelta
 from typing import Any
 
 from django.contrib.sessions.models import Session
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from annotator import jobs
@@ -54,8 +53,13 @@ def _tidy_jobs() -> None:
         if export.result:
             _remove_files(StoredFile.objects.filter(id=export.result["file"]))
         export.delete()
-    # One that failed still explains why something is missing, and one with a result may be all that shows it.
-    _delete(Job.objects.filter(state=JobState.DONE, result=None, finished_at__lt=now - KEEP_JOBS))
+    # One that stopped still explains why something is missing, unless a later one of its batch shows that it is not.
+    stopped = Job.objects.filter(batch=OuterRef("batch"), state__in=(JobState.FAILED, JobState.CANCELLED))
+    _delete(Job.objects.filter(~Exists(stopped), state=JobState.DONE, result=None, finished_at__lt=now - KEEP_JOBS))
+    # A file gets its size last, so these were being written when their process died.
+    half_written = Exists(FileChunk.objects.filter(file=OuterRef("pk")))
+    cut_off = StoredFile.objects.filter(half_written, size=0, created_at__lt=now - KEEP_ABANDONED_UPLOADS)
+    _remove_files(StoredFile.objects.filter(id__in=list(cut_off.values_list("id", flat=True))))
 
 
 def _remove_batch(batch: Batch) -> None:
@@ -88,10 +92,5 @@ def _empty(files: QuerySet[StoredFile]) -> None:
 
 
 def _delete(rows: QuerySet[Any], size: int = 500) -> None:
-    for ids in _some_at_a_time(rows, size):
-        rows.filter(pk__in=ids).delete()
-
-
-def _some_at_a_time(rows: QuerySet[Any], size: int) -> Iterator[list[Any]]:
     while ids := list(rows.values_list("pk", flat=True)[:size]):
-        yield ids
+        rows.filter(pk__in=ids).delete()

@@ -16,6 +16,7 @@ from django.urls import get_resolver
 from annotator.errors import InputError
 from annotator.site.environment import LOOPBACK
 from annotator.site.workers import keep_children_working
+from annotator.views.guards import FORM_OVERHEAD_BYTES
 
 WAITRESS_THREADS = 12
 GUNICORN_THREADS = 4
@@ -64,7 +65,7 @@ def _run_waitress(application: Any, listener: socket.socket) -> None:
         threads=WAITRESS_THREADS,
         connection_limit=MOST_CONNECTIONS if sys.platform != "win32" else 500,  # all that its select() can watch
         asyncore_use_poll=True,
-        max_request_body_size=settings.MAX_UPLOAD_BYTES + (1 << 20),
+        max_request_body_size=settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
         clear_untrusted_proxy_headers=False,  # the settings say which of them to believe
     ).run()
 

@@ -11,7 +11,8 @@ MOST_KEPT = 100
 
 def verify(progress: Callable[[int, int], None]) -> tuple[int, list[str]]:
     """How many worksheets there are to check, and a line on each that differs."""
-    batches, found = list(Batch.objects.select_related("project")), []
+    batches = list(Batch.objects.select_related("project"))
+    found: list[str] = []
     for done, batch in enumerate(batches, 1):
         found += differences(batch)
         progress(done, len(batches))

@@ -68,7 +68,7 @@ def revoke_tokens(request: Request, person_id: int) -> HttpResponse:
 
 
 def _details_form(request: Request, user: User) -> Form:
-    return Form(request, PersonDetails, {name: getattr(user, name) for name in PersonDetails().fields}, name="details")
+    return Form(request, PersonDetails, dict(PersonDetails(user).data), name="details")
 
 
 def _person_page(request: Request, person_id: int, form: Form | None = None, link: str = "") -> HttpResponse:

@@ -75,7 +75,7 @@ def sign_on(request: HttpRequest) -> HttpResponse:
     link = links.find_link(request.GET.get("link", ""))
     request.session["sign-on"] = {"next": _next(request), "link": link and link.id, "connects": connects}
     try:
-        return provider.authorize_redirect(request, site_address(request, reverse("signed-on")))
+        return _client(provider).authorize_redirect(request, site_address(request, reverse("signed-on")))
     except Exception:
         return _provider_failed(request)
 
@@ -84,8 +84,8 @@ def sign_on(request: HttpRequest) -> HttpResponse:
 def signed_on(request: HttpRequest) -> HttpResponse:
     provider, intent = _provider(), request.session.pop("sign-on", {})
     try:
-        required = {"iss": {"values": [settings.OIDC.issuer]}, "aud": {"values": [settings.OIDC.client_id]}}
-        claims = dict(provider.authorize_access_token(request, claims_options=required)["userinfo"])
+        required = {"iss": {"values": [provider.issuer]}, "aud": {"values": [provider.client_id]}}
+        claims = dict(_client(provider).authorize_access_token(request, claims_options=required)["userinfo"])
     except Exception:
         return _provider_failed(request)
     connects = intent.get("connects") and isinstance(request.user, User)
@@ -94,7 +94,7 @@ def signed_on(request: HttpRequest) -> HttpResponse:
             accounts.connect(request.user, claims)  # type: ignore[arg-type]
         else:
             usable = links.usable_links().filter(id=intent.get("link")).exclude(kind=Link.Kind.DEMO)
-            login(request, accounts.sign_on(claims, links.still_meant(usable.first())))
+            login(request, accounts.sign_on(claims, links.still_meant(usable.first()), open_to_all=provider.open))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("account" if connects else "sign-in")
@@ -110,7 +110,7 @@ def _next(request: HttpRequest) -> str:
 def _provider() -> Any:
     if settings.OIDC is None:
         raise Http404
-    return _client(settings.OIDC)
+    return settings.OIDC
 
 
 @cache
@@ -129,5 +129,5 @@ def _client(provider: Any) -> Any:
 def _provider_failed(request: HttpRequest) -> HttpResponse:
     """Whatever the cause: it is away, the person said no, or its answer was not genuine."""
     logger.warning("Single sign-on failed", exc_info=True)
-    messages.error(request, _("Signing in with %s did not work. Try again, or tell your admin.") % settings.OIDC.name)
+    messages.error(request, _("Signing in with %s did not work. Try again, or tell your admin.") % _provider().name)
     return redirect("account" if request.user.is_authenticated else "sign-in")

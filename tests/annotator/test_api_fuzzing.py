@@ -18,6 +18,7 @@ from annotator.actions.projects import create_project
 from annotator.models import Question
 from annotator.site.wsgi import application
 from annotator.text import Span
+from tests.offline import offline
 from tests.support import add_batches, finish, give, opened, run_jobs
 
 EXAMPLES = int(os.environ.get("FORELABEL_FUZZ_EXAMPLES", 6))
@@ -79,11 +80,13 @@ def test_no_request_is_a_server_error(admin, person):
         schema = schemathesis.openapi.from_wsgi("/api/schema/?format=json", application)
         # A backup is of what has been committed, which here is nothing.
         operations = [found.ok() for found in schema.exclude(path="/api/v1/backup/").get_all_operations()]
-        for operation in operations:
-            fuzz(operation)
+        with offline() as asked_outside:
+            for operation in operations:
+                fuzz(operation)
     finally:
         got_request_exception.disconnect(note)
         for signal in (request_started, request_finished):
             signal.connect(close_old_connections)
     assert not faults, "\n".join(f"{route}\n{trace}" for route, trace in faults.items())
     assert len(answered) > len(operations) / 2
+    assert asked_outside == []

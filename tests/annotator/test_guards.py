@@ -6,7 +6,6 @@ import logging
 import os
 import pickle
 import re
-import socket
 import sqlite3
 import zipfile
 from collections import Counter
@@ -22,6 +21,7 @@ from annotator.actions import accounts, links, people, projects
 from annotator.models import Batch, Job, JobState, StoredDocument
 from annotator.site.logs import DiscreetFormatter
 from annotator.text import Attribute, Document, Label, Span
+from tests.offline import offline
 from tests.support import add_batches, finish, give, opened, run_jobs, save
 
 API = "/api/v1/projects/trial"
@@ -51,21 +51,13 @@ def crawl(client, *starts):
 
 
 @pytest.fixture
-def offline(monkeypatch):
-    """Notes every attempt to reach the network. The database's driver does not go through Python's sockets."""
-    attempts = []
-
-    def refuse(*target, **options):
-        attempts.append(target)
-        raise OSError("no network in this test")
-
-    monkeypatch.setattr(socket.socket, "connect", refuse)
-    monkeypatch.setattr(socket, "getaddrinfo", refuse)
-    return attempts
+def asked_outside():
+    with offline() as attempts:
+        yield attempts
 
 
 def test_markup_stays_text_on_every_page_chart_and_report_and_nothing_outside_is_asked(
-    transactional_db, person, pages_as, api_as, offline
+    transactional_db, person, pages_as, api_as, asked_outside
 ):
     def marked(word):
         return f"{word} {MARKUP}"
@@ -112,7 +104,7 @@ def test_markup_stays_text_on_every_page_chart_and_report_and_nothing_outside_is
     assert sum("&lt;zz" in text for text in pages.values()) > 60
     assert any("&lt;zz" in text for address, text in pages.items() if ".svg" in address)
     outside = re.compile(r'<(?:script|img|link|iframe)\b[^>]*(?:src|href)="(?:https?:)?//')
-    assert ([address for address, text in pages.items() if outside.search(text)], offline) == ([], [])
+    assert ([address for address, text in pages.items() if outside.search(text)], asked_outside) == ([], [])
 
 
 def zipped(name, content):

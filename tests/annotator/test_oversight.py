@@ -161,3 +161,15 @@ def test_housekeeping_removes_old_exports_and_abandoned_uploads_and_keeps_recent
     assert list(Upload.objects.filter(outcome=None)) == [upload]
     assert StoredFile.objects.count() == 2
     assert StoredDocument.objects.of(project).count() == 1
+
+
+def test_housekeeping_keeps_the_jobs_that_explain_a_batch_and_removes_half_written_files(project):
+    [batch] = add_batches(project, ["gout"])
+    Job.objects.all().delete()
+    old = {"kind": "suggest", "project": project, "finished_at": ago(31)}
+    kept = [Job.objects.create(batch=batch, state=state, **old) for state in (JobState.FAILED, JobState.DONE)]
+    Job.objects.create(state=JobState.DONE, **old)
+    whole = project.files.create(name="whole", created_at=ago(8)).fill([b"gout"])
+    project.files.create(name="cut off", created_at=ago(8)).chunks.create(data=b"go")
+    keep_house()
+    assert (list(Job.objects.order_by("id")), list(project.files.all())) == (kept, [whole])

@@ -17,10 +17,10 @@ def numbered_batches(project: Project, numbers: Collection[int]) -> list[Batch]:
     return batches
 
 
-def yet_to_label(project: Project, user: User) -> set[int]:
+def yet_to_label(project: Project, user: User) -> QuerySet[Worksheet, int]:
     """A lead who also labels must not come across suggestions or others' spans for these documents."""
     own = Worksheet.objects.filter(assignment__in=user.assignments.of(project), state__in=UNFINISHED)
-    return set(own.filter(purpose=Purpose.LABEL, round=1).values_list("document", flat=True))
+    return own.filter(purpose=Purpose.LABEL, round=1).values_list("document", flat=True)
 
 
 def find_documents(project: Project, *, q: str = "", batch: int | None = None) -> QuerySet[StoredDocument]:

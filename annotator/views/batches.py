@@ -71,7 +71,7 @@ def batch(request: Request, project: Project, number: int) -> HttpResponse:
         "form": form,
         "team": project.memberships.filter(active=True).select_related("user").order_by("user__username"),
         "skipped": skipped[:100],
-        "to_label": yet_to_label(project, request.user),
+        "to_label": set(yet_to_label(project, request.user)),
         "page": page_of(request, shown.documents.order_by("position")),
     }
     return render(request, "batches/batch.html", context)

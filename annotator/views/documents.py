@@ -13,7 +13,7 @@ from annotator.views.forms import page_of
 def documents(request: Request, project: Project) -> HttpResponse:
     search = checked(DocumentSearch, {name: value for name, value in request.GET.items() if value})
     found = page_of(request, find_documents(project, **search), 30)
-    context = {**search, "page": found, "to_label": yet_to_label(project, request.user)}
+    context = {**search, "page": found, "to_label": set(yet_to_label(project, request.user))}
     return render(request, "batches/find.html", context)
 
 
@@ -23,7 +23,7 @@ def document(request: Request, project: Project, document_id: int) -> HttpRespon
     work = shown.worksheets.filter(purpose=Purpose.LABEL).exclude(state=State.WAITING)
     context = {
         "document": shown,
-        "to_label": yet_to_label(project, request.user),
+        "to_label": set(yet_to_label(project, request.user)),
         "worksheets": work.select_related("user").order_by("user__username", "round"),
         "gold": Gold.objects.filter(document=shown).first(),
     }

@@ -11,8 +11,8 @@ from pathlib import Path
 import click
 
 from benchmarks.support.figures import say
+from benchmarks.support.processes import ROOT
 
-ROOT = Path(__file__).parent.parent
 PAGE = ROOT / "docs" / "performance.md"
 # The page names its own parts, so a new benchmark needs only a section there.
 PART = re.compile(r"(<!-- python -m benchmarks\.(?P<line>[^>]+) -->\n).*?(<!-- end -->)", re.DOTALL)

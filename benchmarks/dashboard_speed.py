@@ -2,7 +2,7 @@
 
 python -m benchmarks.dashboard_speed [QUERIES]
 
-It runs on PostgreSQL where the benchmarks have been given a server, and on SQLite otherwise.
+It runs on PostgreSQL.
 """
 
 import os
@@ -11,14 +11,13 @@ import threading
 import time
 import uuid
 from collections.abc import Callable
-from contextlib import nullcontext
 from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from annotator.site.installation import load_django, ready_database
 from benchmarks.support.figures import duration, own_clock, say, seconds_of, table
-from benchmarks.support.services import postgres_server, scratch_database
+from benchmarks.support.services import scratch_database
 
 ANNOTATORS, SAVES = 7, 300
 
@@ -101,7 +100,7 @@ def _saves(project: Any, user: Any, reload: Callable[[], None]) -> list[list[str
 
 
 if __name__ == "__main__":
-    with TemporaryDirectory() as home, scratch_database() if postgres_server() else nullcontext("") as database:
+    with TemporaryDirectory() as home, scratch_database() as database:
         os.environ.update(FORELABEL_HOME=home, DATABASE_URL=database, REDIS_URL="")
         load_django()
         ready_database()

@@ -14,11 +14,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from benchmarks.support.figures import duration, say, table
-from benchmarks.support.processes import run
+from benchmarks.support.processes import FORELABEL, run
 from preannotate.presets.declared import shipped_entries
 
 DOCUMENTS = 20_000
-SUGGEST = (sys.executable, "-m", "annotator.site.cli", "suggest")
+SUGGEST = (*FORELABEL, "suggest")
 PHRASE_MATCHER = """
 import json, sys, spacy
 from spacy.matcher import PhraseMatcher

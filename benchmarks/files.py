@@ -4,7 +4,6 @@ The yardstick is Python's own json module parsing the same queries, so that rati
 """
 
 import json
-import sys
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
@@ -14,7 +13,7 @@ from tempfile import TemporaryDirectory
 
 from annotator import formats
 from benchmarks.support.figures import duration, table
-from benchmarks.support.processes import run
+from benchmarks.support.processes import FORELABEL, run
 from benchmarks.support.workloads import queries
 
 LARGE = 1_000_000
@@ -56,7 +55,7 @@ def convert_large(folder: Path) -> Iterator[list[str]]:
     source = folder / "large.jsonl"
     formats.write_to(source, queries(LARGE), "jsonl", formats.Notices())
     for target in ("jsonl", "csv"):
-        cost = run(sys.executable, "-m", "annotator.site.cli", "convert", source, "-o", folder / f"copy.{target}")
+        cost = run(*FORELABEL, "convert", source, "-o", folder / f"copy.{target}")
         yield [f"`jsonl` to `{target}`", duration(cost.cpu_seconds), f"{cost.megabytes:.0f} MB"]
 
 

@@ -5,11 +5,9 @@ the wait for that frame. Processor time is all that the page's thread does for i
 """
 
 import statistics
-import tempfile
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from functools import partial
-from pathlib import Path
 
 from playwright.sync_api import Page
 
@@ -20,6 +18,7 @@ from benchmarks.support.browser import chromium, new_page, seconds_after_keys, s
 from benchmarks.support.client import Client
 from benchmarks.support.figures import duration, percentile, say, table
 from benchmarks.support.installation import Installation
+from benchmarks.support.services import scratch_folder
 
 FRAME = 1 / 60
 ROUNDS = 12
@@ -74,8 +73,8 @@ def main() -> None:
         "an abstract": list(workloads.abstracts(30)),
         "50,000 characters": [workloads.long_text()],
     }
-    with tempfile.TemporaryDirectory() as folder, (site := Installation(Path(folder))).serving(), chromium() as browser:
-        person = site.sign_up("measurer", "--admin")
+    with scratch_folder() as folder, (site := Installation(folder)).server() as web, chromium() as browser:
+        person = site.sign_up(web, "measurer", "--admin")
         for number, (name, documents) in enumerate(texts.items()):
             say(name)
             path = assigned(site, person, f"texts-{number}", documents)

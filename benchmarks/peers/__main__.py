@@ -1,7 +1,6 @@
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import click
 
@@ -12,7 +11,7 @@ from benchmarks.peers.tools.forelabel import Forelabel
 from benchmarks.peers.tools.label_studio import LabelStudio
 from benchmarks.peers.tools.tool import Place, Tool
 from benchmarks.support.figures import say
-from benchmarks.support.services import POSTGRES, postgres_server, scratch_database, scratch_redis
+from benchmarks.support.services import Redis, scratch_database, scratch_folder
 
 # In the order in which they run: the pages need documents that nobody has finished.
 STAGES = {
@@ -38,10 +37,10 @@ SET_UPS: dict[str, tuple[type[Tool], str, Sequence[str]]] = {
 def measure(kind: type[Tool], database: str, stages: Sequence[str], programs: Path) -> dict[str, float]:
     """The tool runs alone, on new data that goes when it stops."""
     with ExitStack() as stack:
-        place = Place(programs, Path(stack.enter_context(TemporaryDirectory(dir=programs))))
+        place = Place(programs, stack.enter_context(scratch_folder()))
         if database == "PostgreSQL":
-            postgres, redis = stack.enter_context(scratch_database()), stack.enter_context(scratch_redis(place.data))
-            place = place._replace(postgres=postgres, redis=redis)
+            postgres, redis = stack.enter_context(scratch_database()), stack.enter_context(Redis(place.data))
+            place = place._replace(postgres=postgres, redis=redis.url)
         tool = kind(place)
         say(f"{tool.TITLE} on {database}")
         figures = starting.measure(tool) if "start" in stages else {}
@@ -60,8 +59,6 @@ def measure(kind: type[Tool], database: str, stages: Sequence[str], programs: Pa
 def main(folder: Path, set_ups: Sequence[str], stages: Sequence[str]) -> None:
     """Installs the peers in FOLDER, and measures each tool in turn on this computer alone."""
     chosen = [SET_UPS[name] for name in set_ups]
-    if not postgres_server() and any(database == "PostgreSQL" for _, database, _ in chosen):
-        raise click.UsageError(f"Set {POSTGRES} to a PostgreSQL server on which databases may be created.")
     wanted = {*stages, "import"} if {"pages", "one-client", "crowd"} & {*stages} else {*stages}
     folder.mkdir(parents=True, exist_ok=True)
     for kind in {kind for kind, _, _ in chosen}:

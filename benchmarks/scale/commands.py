@@ -18,7 +18,8 @@ class Files:
     """The inputs of one size, which both databases share."""
 
     def __init__(self, name: str, folder: Path) -> None:
-        self.name, self.size, self.out = name, SIZES[name], folder / "out"
+        folder.mkdir()
+        self.name, self.size = name, SIZES[name]
         self.plain = folder / "plain.jsonl"
         self.work = [folder / f"{person}.jsonl" for person in range(self.size.annotators)]
         formats.write_to(self.plain, self.size.plain(), "jsonl", formats.Notices())
@@ -27,7 +28,7 @@ class Files:
 
 
 def on_files(files: Files, site: Installation) -> dict[str, float]:
-    (first, second, *_), preset, out = files.work, ("--preset", files.size.preset), ("-o", files.out)
+    (first, second, *_), preset, out = files.work, ("--preset", files.size.preset), ("-o", site.home / "out")
     lines: dict[str, Line] = {
         "--help": [],
         "convert": [first, "--to", "jsonl", *out],
@@ -38,7 +39,6 @@ def on_files(files: Files, site: Installation) -> dict[str, float]:
     }
     if files.name == "small":  # the learner has a benchmark of its own
         lines |= {"replay": [first], "evaluate": ["--train", first, "--test", second]}
-    site.run("--help")  # compiles the bytecode
     return _timed(site, ((f"`{command}`", [command, *arguments]) for command, arguments in lines.items()))
 
 
@@ -46,22 +46,23 @@ def on_installation(files: Files, site: Installation, empty: Installation) -> tu
     """The seconds of the commands and jobs, and those of the routes."""
     site.run("verify")  # sets up the database
     seconds = _timed(site, _building(files))
-    inside = run(sys.executable, "-m", "benchmarks.scale.inside", files.name, environment=site.environment)
+    inside = run(sys.executable, "-m", "benchmarks.scale.inside", files.name, environment=site.env)
     found = json.loads(inside.output)
-    say(f"  jobs and routes: {duration(inside.seconds)}, {inside.megabytes:.0f} MB")
+    slow = {name: round(taken, 1) for name, taken in (found["jobs"] | found["routes"]).items() if (taken or 0) > 0.5}
+    say(f"{site.home.name}: {slow}")
     seconds |= {f"job: {step}": taken for step, taken in found["jobs"].items()}
-    seconds |= _timed(site, _reading(files))
+    seconds |= _timed(site, _reading(files, site.home))
     for route in [route for route, taken in found["routes"].items() if taken is None]:
         say(f"  Not timed, for want of an example: {route}")
         del found["routes"][route]
-    return seconds | {"`restore`": empty.run("restore", files.out).seconds}, found["routes"]
+    return seconds | {"`restore`": empty.timed("restore", site.home / "backup").seconds}, found["routes"]
 
 
 def _timed(site: Installation, lines: Iterable[tuple[str, Line]]) -> dict[str, float]:
     seconds = {}
     for title, line in lines:
-        cost = site.run(*line)
-        say(f"  {title}: {duration(cost.seconds)}, {cost.megabytes:.0f} MB")
+        cost = site.timed(*line)
+        say(f"{site.home.name}, {title}: {duration(cost.seconds)}, {cost.megabytes:.0f} MB")
         seconds[title] = cost.seconds
     return seconds
 
@@ -73,10 +74,9 @@ def _building(files: Files) -> Iterator[tuple[str, Line]]:
     yield "`user add`", ["user", "add", "someone"]
 
 
-def _reading(files: Files) -> Iterator[tuple[str, Line]]:
+def _reading(files: Files, folder: Path) -> Iterator[tuple[str, Line]]:
     for layer in ("annotations", "suggestions", "gold", "log"):
-        yield f"`export --layer {layer}`", ["export", files.name, "--layer", layer, "-o", files.out]
-    yield "`report`", ["report", files.name, "-o", files.out]
+        yield f"`export --layer {layer}`", ["export", files.name, "--layer", layer, "-o", folder / "out"]
+    yield "`report`", ["report", files.name, "-o", folder / "out"]
     yield "`verify`", ["verify"]
-    files.out.unlink()
-    yield "`backup`", ["backup", files.out]
+    yield "`backup`", ["backup", folder / "backup"]

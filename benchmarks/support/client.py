@@ -27,8 +27,9 @@ class Client:
         self.send("GET", path)
         return self.send("POST", path, data=fields, allow_redirects=False).is_redirect
 
-    def answers(self, path: str) -> bool:
-        try:
-            return self.send("GET", path).ok
-        except requests.ConnectionError:
-            return False
+
+def answers(url: str) -> bool:
+    try:
+        return Client(url).send("GET", "").ok
+    except requests.RequestException:
+        return False

@@ -7,18 +7,19 @@ import socket
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, Self, TypeVar
 
 from benchmarks.support.figures import seconds_queued
 
-Command = Sequence[str | Path]
+Command = Sequence[object]
 Found = TypeVar("Found")
 
-FORELABEL = Path(sys.executable).with_name("forelabel")
+ROOT = Path(__file__).parents[2]
+FORELABEL = [sys.executable, "-m", "annotator.site.cli"]
 
 
 class Cost(NamedTuple):
@@ -30,7 +31,7 @@ class Cost(NamedTuple):
 
 def plain_environment(**settings: str) -> dict[str, str]:
     """Nothing else is inherited, so no proxy, database or Python option of the shell changes a figure."""
-    return {name: os.environ[name] for name in ("PATH", "HOME", "LANG") if name in os.environ} | settings
+    return {name: os.environ[name] for name in ("PATH", "HOME", "LANG", "TMPDIR") if name in os.environ} | settings
 
 
 def run(*command: str | Path, environment: Mapping[str, str] | None = None, folder: Path | None = None) -> Cost:
@@ -48,32 +49,59 @@ def run(*command: str | Path, environment: Mapping[str, str] | None = None, fold
         return Cost(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
 
 
-@contextmanager
-def running(command: Command, environment: Mapping[str, str], log: Path) -> Iterator[subprocess.Popen[bytes]]:
-    """A server in a process group of its own, which ends with the block."""
-    with log.open("ab") as stream:
-        child = subprocess.Popen(
-            command, env=environment, cwd=log.parent, stdout=stream, stderr=stream, start_new_session=True
-        )
-    try:
-        yield child
-    finally:
-        with suppress(ProcessLookupError, subprocess.TimeoutExpired):
-            os.killpg(child.pid, signal.SIGTERM)
-            child.wait(5)
-        with suppress(ProcessLookupError):
-            os.killpg(child.pid, signal.SIGKILL)
-        child.wait()
+class Process:
+    """A program with all its children. As a context manager it runs for the length of the block."""
 
+    def __init__(
+        self, command: Command, log: Path, is_ready: Callable[[], object] = lambda: True, **options: Any
+    ) -> None:
+        self.command, self.log, self.is_ready, self.options = [str(part) for part in command], log, is_ready, options
 
-def megabytes_held(servers: Sequence[subprocess.Popen[bytes]], measure: str = "Rss") -> float:
-    """With their children. "Rss" counts a page for each process that holds it; "Pss" shares it among them."""
-    groups, kilobytes = {server.pid for server in servers}, 0
-    for memory in Path("/proc").glob("[0-9]*/smaps_rollup"):
-        with suppress(ProcessLookupError, FileNotFoundError):
-            if os.getpgid(int(memory.parent.name)) in groups:
-                kilobytes += sum(map(int, re.findall(rf"^{measure}: +(\d+)", memory.read_text(), re.MULTILINE)))
-    return kilobytes / 1024
+    def start(self) -> Self:
+        with self.log.open("a") as log:
+            self.running = subprocess.Popen(
+                self.command, stdout=log, stderr=log, stdin=subprocess.DEVNULL, process_group=0, **self.options
+            )
+        try:
+            wait_for(lambda: self.is_ready() or self.running.poll() is not None, 300)
+            if self.running.poll() is not None:
+                raise RuntimeError(f"{self.command[0]} ended:\n{self.log.read_text()}")
+        except BaseException:
+            self.kill()
+            raise
+        return self
+
+    def family(self) -> list[int]:
+        """The ids of the process and its descendants."""
+        listing = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+        pairs = [[int(number) for number in line.split()] for line in listing.splitlines()]
+        found = [self.running.pid]
+        for parent in found:
+            found += [pid for pid, its_parent in pairs if its_parent == parent]
+        return found
+
+    def megabytes(self, measure: str = "Rss") -> float:
+        """Of the family. "Rss" counts a page for each process that holds it; "Pss" shares it among them."""
+        memory = "".join(Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in self.family())
+        return sum(map(int, re.findall(rf"^{measure}: +(\d+)", memory, re.MULTILINE))) / 1024
+
+    def kill(self) -> None:
+        """As in a power cut: nothing gets the chance to tidy up."""
+        if self.running.returncode is None:
+            for pid in self.family():
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            self.running.wait()
+
+    def stop(self, how: signal.Signals = signal.SIGTERM) -> int:
+        self.running.send_signal(how)
+        return self.running.wait(30)
+
+    def __enter__(self) -> Self:
+        return self.start()
+
+    def __exit__(self, *error: object) -> None:
+        self.kill()
 
 
 def free_port() -> int:
@@ -81,7 +109,7 @@ def free_port() -> int:
         return listener.getsockname()[1]
 
 
-def wait_for(look: Callable[[], Found | None], seconds: float = 600) -> Found:
+def wait_for(look: Callable[[], Found | None], seconds: float = 90) -> Found:
     """Looks less often as time passes, so that looking neither slows the work nor adds over 5% or 20 ms to it."""
     started = time.perf_counter()
     while not (found := look()):

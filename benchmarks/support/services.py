@@ -1,40 +1,78 @@
-"""PostgreSQL and Redis for the length of one measurement."""
+"""A PostgreSQL and a Redis of the caller's own, on free loopback ports, and so safe to kill."""
 
 import os
-import uuid
+import shutil
+import signal
+import subprocess
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from tempfile import TemporaryDirectory
+from typing import Any
 
-import psycopg2
-
-from benchmarks.support.processes import free_port, plain_environment, running, wait_for
-
-POSTGRES = "FORELABEL_BENCHMARK_POSTGRES"
+from benchmarks.support.processes import Process, free_port
 
 
-def postgres_server() -> str:
-    """The address of a server on which the benchmarks may create databases, or "" if none was named."""
-    return os.environ.get(POSTGRES, "")
+def program(name: str) -> Path | str | None:
+    """Debian keeps PostgreSQL's server programs off the path."""
+    return max(Path("/usr/lib/postgresql").glob(f"*/bin/{name}"), default=shutil.which(name))
+
+
+@contextmanager
+def scratch_folder() -> Iterator[Path]:
+    with TemporaryDirectory(prefix="forelabel-") as folder:
+        Path(folder).chmod(0o755)  # for PostgreSQL, which does not run as root
+        yield Path(folder)
 
 
 @contextmanager
 def scratch_database() -> Iterator[str]:
-    """The address of a new PostgreSQL database, which is dropped afterwards."""
-    name = f"benchmark_{uuid.uuid4().hex[:12]}"
-    with closing(psycopg2.connect(postgres_server())) as connection:
-        connection.autocommit = True
-        connection.cursor().execute(f"CREATE DATABASE {name}")
+    """The address of an empty PostgreSQL database."""
+    with scratch_folder() as folder, PostgreSQL(folder, folder / "postgresql.log") as server:
+        yield server.url
+
+
+class Redis(Process):
+    def __init__(self, folder: Path) -> None:
+        port = free_port()
+        self.url = f"redis://127.0.0.1:{port}/0"
+        command = [program("redis-server"), "--bind", "127.0.0.1", "--port", port, "--save", "", "--dir", folder]
+        super().__init__(command, folder / "redis.log", self._answers)
+
+    def _answers(self) -> bool:
+        import redis
+
         try:
-            yield urlsplit(postgres_server())._replace(path=name).geturl()
-        finally:
-            connection.cursor().execute(f"DROP DATABASE {name} WITH (FORCE)")
+            with redis.Redis.from_url(self.url, retry=None) as client:
+                return bool(client.ping())
+        except redis.RedisError:
+            return False
 
 
-@contextmanager
-def scratch_redis(folder: Path) -> Iterator[str]:
-    port, log = free_port(), folder / f"redis-{uuid.uuid4().hex[:6]}.log"
-    with running(["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", ""], plain_environment(), log):
-        wait_for(lambda: "Ready to accept" in log.read_text(), 10)
-        yield f"redis://127.0.0.1:{port}/0"
+class PostgreSQL(Process):
+    """It refuses to run as root, so then `folder` must be one that the user `nobody` can reach."""
+
+    def __init__(self, folder: Path, log: Path) -> None:
+        port, data = free_port(), folder / "postgresql"
+        self.url = f"postgres://forelabel@127.0.0.1:{port}/postgres"
+        owner: dict[str, Any] = {"user": "nobody"} if os.geteuid() == 0 else {}
+        data.mkdir()
+        if owner:
+            shutil.chown(data, **owner)
+        initdb = [str(program("initdb")), data, "--username=forelabel", "--auth=trust", "--encoding=UTF8", "--no-sync"]
+        subprocess.run([*initdb, "--no-locale"], check=True, capture_output=True, cwd=data, **owner)
+        command = [program("postgres"), "-D", data, "-h", "127.0.0.1", "-p", port, "-k", ""]
+        super().__init__(command, log, self._answers, cwd=data, **owner)
+
+    def _answers(self) -> bool:
+        import psycopg2
+
+        try:
+            psycopg2.connect(self.url).close()
+        except psycopg2.OperationalError:
+            return False
+        return True
+
+    def __exit__(self, *error: object) -> None:
+        if self.running.poll() is None:
+            self.stop(signal.SIGQUIT)  # unlike a kill, this frees its shared memory

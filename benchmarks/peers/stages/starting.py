@@ -3,9 +3,9 @@
 import time
 
 from benchmarks.peers.tools.tool import Tool
-from benchmarks.support.processes import megabytes_held
 
 SETTLING_SECONDS = 8
+MEMORY = {"memory": "Rss", "memory, shared once": "Pss"}
 
 
 def measure(tool: Tool) -> dict[str, float]:
@@ -16,5 +16,5 @@ def measure(tool: Tool) -> dict[str, float]:
     with tool.serving() as servers:
         again = time.perf_counter() - started
         time.sleep(SETTLING_SECONDS)
-        memory = {"memory": megabytes_held(servers), "memory, shared once": megabytes_held(servers, "Pss")}
+        memory = {key: sum(one.megabytes(measure) for one in servers) for key, measure in MEMORY.items()}
     return {"first start": first, "restart": again, **memory}

@@ -4,7 +4,7 @@ import re
 import sysconfig
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager
+from contextlib import contextmanager, nullcontext
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,7 @@ from annotator.text import Document
 from benchmarks.peers.tools.tool import Gesture, Hand, Place, Project, Servers, Tool
 from benchmarks.support.client import Client
 from benchmarks.support.installation import PASSWORD, Installation
-from benchmarks.support.processes import wait_for
+from benchmarks.support.processes import ROOT, wait_for
 from benchmarks.support.workloads import LABELS
 
 API = "/api/v1/projects"
@@ -30,19 +30,21 @@ class Forelabel(Tool):
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)
-        self.installation = Installation(place.data, place.postgres, place.redis)
+        self.installation = Installation(place.data, DATABASE_URL=place.postgres, REDIS_URL=place.redis)
 
     @classmethod
     def install(cls, programs: Path) -> None:
-        apps = [Path(__file__).parents[3] / app for app in ("annotator", "preannotate", "metrics")]
+        apps = [ROOT / app for app in ("annotator", "preannotate", "metrics")]
         for folder in (*apps, sysconfig.get_path("purelib")):
             compileall.compile_dir(folder, quiet=2)
 
-    def serving(self) -> AbstractContextManager[Servers]:
-        return self.installation.serving()
+    @contextmanager
+    def serving(self) -> Iterator[Servers]:
+        with self.installation.server() as self.web, self.installation.worker() if self.place.redis else nullcontext():
+            yield [self.web]
 
     def sign_in_lead(self) -> None:
-        self.lead = self.installation.sign_up("lead", "--admin")
+        self.lead = self.installation.sign_up(self.web, "lead", "--admin")
 
     def create(self, title: str) -> Project:
         return self.lead.post(f"{API}/", {"name": title, "labels": LABELS})["slug"]
@@ -80,7 +82,7 @@ class Forelabel(Tool):
 
     def team(self, project: Project, names: Sequence[str]) -> list[Client]:
         invitation = urlsplit(self.lead.post(f"{API}/{project}/invitations/", {"people": len(names)})["url"]).path
-        people = [Client(self.installation.address) for _ in names]
+        people = [Client(self.web.url) for _ in names]
         for person, name in zip(people, names, strict=True):
             person.fill_in(invitation, username=name, password=PASSWORD)
         self._assign(

@@ -6,8 +6,8 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from benchmarks.peers.tools.tool import Place, Servers, Tool
-from benchmarks.support.client import Client
-from benchmarks.support.processes import Command, free_port, plain_environment, running, wait_for
+from benchmarks.support.client import answers
+from benchmarks.support.processes import Command, Process, free_port, plain_environment, wait_for
 
 
 class Peer(Tool):
@@ -42,6 +42,7 @@ class Peer(Tool):
     def answering(self, path: str, *commands: Command) -> Iterator[Servers]:
         with ExitStack() as stack:
             log = self.place.data / "server.log"
-            servers = [stack.enter_context(running(command, self.environment, log)) for command in commands]
-            wait_for(lambda: Client(self.address).answers(path))
+            options = {"env": self.environment, "cwd": self.place.data}
+            servers = [stack.enter_context(Process(command, log, **options)) for command in commands]
+            wait_for(lambda: answers(self.address + path), 600)
             yield servers

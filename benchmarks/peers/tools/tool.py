@@ -1,6 +1,5 @@
 """What the stages ask of each tool."""
 
-import subprocess
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
@@ -11,9 +10,10 @@ from playwright.sync_api import Page
 
 from annotator.text import Document
 from benchmarks.support.client import Client
+from benchmarks.support.processes import Process
 
 Project = int | str
-Servers = list[subprocess.Popen[bytes]]
+Servers = list[Process]
 Gesture = Callable[[], object]  # one key, click or drag
 
 _WORD_BOX = """([selector, word]) => {

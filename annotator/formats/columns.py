@@ -1,7 +1,6 @@
 """Finds the text and the id among the columns of a table or the fields of JSON records."""
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -9,27 +8,21 @@ from msgspec import Struct
 
 from annotator.errors import InputError
 from annotator.formats.inputs import NO_COLUMN, ReadOptions
+from annotator.text.folding import phrase_key
 
-# Best first.
+SAMPLE_ROWS = 200  # from which the layout of a table or of records is told
+# Headings, best first. The sure ones count whatever their column holds.
+SURE_TEXT_NAMES = ("text", "texto")
 TEXT_NAMES = (
-    *("text", "texto", "full text", "sentence", "frase", "oracion", "query", "consulta", "abstract", "resumen"),
-    *(
-        "content",
-        "contenido",
-        "body",
-        "cuerpo",
-        "document",
-        "documento",
-        "paragraph",
-        "parrafo",
-        "question",
-        "pregunta",
-    ),
+    *SURE_TEXT_NAMES,
+    *("full text", "sentence", "frase", "oracion", "query", "consulta", "abstract", "resumen", "content", "contenido"),
+    *("body", "cuerpo", "document", "documento", "paragraph", "parrafo", "question", "pregunta"),
     *("texts", "textos", "sentences", "frases", "oraciones", "queries", "consultas"),
 )
+SURE_ID_NAMES = ("id", "identifier", "identificador", "doc id", "docid", "document id", "id documento", "qid", "pmid")
 ID_NAMES = (
-    *("id", "identifier", "identificador", "doc id", "docid", "document id", "id documento", "qid", "pmid", "uid"),
-    *("uuid", "key", "clave", "code", "codigo", "ref", "referencia", "n", "no", "num", "number", "numero"),
+    *SURE_ID_NAMES,
+    *("uid", "uuid", "key", "clave", "code", "codigo", "ref", "referencia", "n", "no", "num", "number", "numero"),
 )
 _NO_WORDS = re.compile(r"[\W\d]*+|\s*+[^\s\d]{0,20}\d\S*+\s*")  # a number or a code
 UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
@@ -47,8 +40,7 @@ class Columns(Struct, frozen=True):
 
 def plain_name(name: str) -> str:
     """A heading without case, accents or punctuation: `Nº_Oración` and `noOracion` are both `no oracion`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", unicodedata.normalize("NFKD", name))
-    return " ".join(re.findall(r"[^\W_]+", re.sub("[\u0300-\u036f]", "", spaced).casefold()))
+    return phrase_key(re.sub(r"(?<=[a-z])(?=[A-Z][a-z])", " ", name))
 
 
 def named(names: Iterable[str], wanted: Iterable[str]) -> str:
@@ -81,7 +73,7 @@ def _text_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:
     texts = {name: [row[name] for row in sample if isinstance(row.get(name), str)] for name in names}
     words = {name: sum(len(text.split()) for text in values) for name, values in texts.items()}
     lettered = [name for name in names if not all(_NO_WORDS.fullmatch(text) for text in texts[name])]
-    if found := named(names, TEXT_NAMES[:2]):
+    if found := named(names, SURE_TEXT_NAMES):
         return found
     # "Document" may head a column of file names, so a heading counts only for a column with real words.
     most = max(words.values(), default=0)
@@ -92,7 +84,7 @@ def _text_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:
 
 
 def _id_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:
-    if found := named(names, ID_NAMES[:9]):
+    if found := named(names, SURE_ID_NAMES):
         return found
     # "Patient id" or "code" names the documents only if no two share it.
     unique = [name for name in names if len({str(row.get(name) or "") for row in sample} - {""}) == len(sample)]

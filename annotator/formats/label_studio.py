@@ -10,13 +10,12 @@ from msgspec import Struct
 from annotator.errors import InputError
 from annotator.formats import json_records
 from annotator.formats.checking import Quoted, checked_spans, from_utf16
-from annotator.formats.columns import Columns, choose_columns
+from annotator.formats.columns import SAMPLE_ROWS, Columns, choose_columns
 from annotator.formats.extras import extras_of, with_extras
 from annotator.formats.inputs import InputFile
 from annotator.formats.json_records import scalar_text
 from annotator.formats.notices import RELATIONS, Notices
 from annotator.formats.offsets import utf16
-from annotator.formats.tables import SAMPLE_ROWS
 from annotator.text.document import Document
 from annotator.text.span import Span
 

@@ -6,10 +6,19 @@ from itertools import chain, islice
 
 from annotator.errors import InputError
 from annotator.formats import jsonl, span_records, span_table
-from annotator.formats.columns import ID_NAMES, TEXT_NAMES, UNNAMED, Columns, choose_columns, named, plain_name
+from annotator.formats.columns import (
+    SAMPLE_ROWS,
+    SURE_ID_NAMES,
+    TEXT_NAMES,
+    UNNAMED,
+    Columns,
+    choose_columns,
+    named,
+    plain_name,
+)
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
-from annotator.formats.tables import SAMPLE_ROWS, Row, sheets, without_title
+from annotator.formats.tables import Row, sheets, without_title
 from annotator.text.document import Document
 
 HEADER_ROWS = 15  # how far down a header is looked for
@@ -45,7 +54,7 @@ class Table:
 
 def _header(sample: list[Row], text_column: str) -> tuple[list[Row], list[str], list[Row]]:
     """The rows above the header, its cells, and the rows below. A table may have no header."""
-    known = {*TEXT_NAMES, *ID_NAMES[:9], plain_name(text_column)} - {""}
+    known = {*TEXT_NAMES, *SURE_ID_NAMES, plain_name(text_column)} - {""}
     body = list(without_title(sample))
     start = len(sample) - len(body)
     for index, row in enumerate(sample[:HEADER_ROWS]):

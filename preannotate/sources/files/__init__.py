@@ -12,7 +12,7 @@ from annotator.errors import InputError
 from annotator.formats.archives import list_files
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
-from annotator.formats.tables import is_workbook
+from annotator.formats.workbooks import is_workbook
 from annotator.text.folding import WORD
 from preannotate.sources.entries import MAX_TERM_LENGTH, Entry
 from preannotate.sources.files import (

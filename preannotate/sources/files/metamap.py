@@ -7,7 +7,7 @@ from typing import Any
 
 from annotator.formats import safe_xml
 from annotator.formats.inputs import InputFile
-from annotator.formats.tables import is_workbook
+from annotator.formats.workbooks import is_workbook
 from preannotate.sources.metamap import Analysis, Concept, Utterance
 from preannotate.sources.semantic_types import TYPE_BY_ABBREVIATION
 
@@ -64,7 +64,7 @@ def _plain(element: safe_xml.Element) -> Any:
 
 
 def _utterance(record: Any) -> Utterance:
-    """Mappings are alternatives, so a concept recurs. The best score comes first."""
+    """Mappings are alternatives, so a concept recurs."""
     start = int(record["UttStartPos"])
     candidates = [
         candidate
@@ -82,5 +82,4 @@ def _utterance(record: Any) -> Utterance:
         )
         for one in candidates
     )
-    best_first = sorted(dict.fromkeys(concepts), key=lambda concept: -concept.score)
-    return Utterance(str(record["UttText"]), start, int(record.get("UttLength", 0)), tuple(best_first))
+    return Utterance(str(record["UttText"]), start, int(record.get("UttLength", 0)), tuple(dict.fromkeys(concepts)))

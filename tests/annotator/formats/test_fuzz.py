@@ -45,6 +45,9 @@ BY_HAND = {
     "a.nbib": "PMID- 7\nTI  - Gout\n      again.\nAID - 10.1/x [doi]\n",
     "a.xml": "<PubmedArticleSet><PubmedArticle><A><PMID>7</PMID>"
     "<ArticleTitle>Gout</ArticleTitle></A></PubmedArticle></PubmedArticleSet>",
+    "a.ris": "TY  - JOUR\nTI  - Gout\nagain.\nAN  - 7\nER  - \n",
+    "c.json": json.dumps({"about": {"n": 1}, "annotations": [["gout", {"entities": [[0, 4, "D"]]}]]}),
+    "b.csv": 'id,text,label\n1,gout,"[{""start"": 0, ""end"": 4, ""labels"": [""D""]}]"\nTotal,1\n',
     "a.html": "<h1>4.3 Contraindicaciones</h1><pre>a\nb</pre><p style='x'>Gota.</p>",
     "a.json": json.dumps({"%TYPES": {}, "%FEATURE_STRUCTURES": CAS}),
     "b.json": json.dumps(

@@ -17,14 +17,19 @@ class LabelName(serializers.CharField):
     """A label's name, given as that or as its id. `nothing` is what a form says for the empty choice."""
 
     def __init__(self, nothing: str = "", **options: Any) -> None:
-        super().__init__(allow_blank=bool(nothing), style={"widget": "select"}, **options)
+        super().__init__(
+            allow_blank=bool(nothing),
+            style={"widget": "select"},
+            error_messages={"blank": "Choose a label."},
+            **options,
+        )
         self.nothing = nothing
 
     @property
     def choices(self) -> dict[str, str]:
         labels = {label.id: label.name for label in self.context["project"].scheme.active}
         if not self.nothing:
-            return labels
+            return {"": "Choose a label"} | labels  # so that nobody gets the first one by not looking
         return labels | {"": self.nothing} if self.required else {"": self.nothing} | labels
 
     def to_internal_value(self, data: Any) -> str:

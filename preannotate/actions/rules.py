@@ -20,7 +20,7 @@ from preannotate.models import Kind, StoredSource
 from preannotate.presets.declared import stop_list
 from preannotate.sources import SourceError, digest
 from preannotate.sources.files import MAX_RULES, read_rules, rule_file
-from preannotate.sources.rules import Rule, RuleSource
+from preannotate.sources.rules import RULE, Rule, RuleSource
 
 TRY = "try-rule"
 MAX_FILE_BYTES = 2_000_000
@@ -108,11 +108,13 @@ def run_trial(job: Job, progress: jobs.Progress) -> Trial:
 
 def _trial(source: RuleSource, project: Project) -> Trial:
     trial, phrases, deadline = Trial(), Counter[str](), time.monotonic() + TRIAL_SECONDS
+    saved = _saved_as(source.rule, project) if source.builds_on else None
     for document in _documents(project):
         try:
             [spans] = source.suggest([document])
         except SourceError as error:
             raise InputError(str(error), field="pattern") from None
+        spans += [span for span in document.spans if (span.source, span.entry) == (RULE, saved)]
         trial.documents, trial.matching = trial.documents + 1, trial.matching + bool(spans)
         phrases.update(span.quote(document.text)[:_AROUND] for span in spans)
         if spans and len(trial.examples) < EXAMPLES:
@@ -121,6 +123,12 @@ def _trial(source: RuleSource, project: Project) -> Trial:
             break
     trial.matches, trial.phrases = phrases.total(), phrases.most_common(EXAMPLES)
     return trial
+
+
+def _saved_as(rule: Rule, project: Project) -> str | None:
+    """A saved rule's spans have taken the place of those that it builds on, so it cannot find them again."""
+    saved = project.sources.filter(kind=Kind.RULE, name=rule.name).first()
+    return saved.name if saved and saved.rule.expression == rule.expression else None
 
 
 def _documents(project: Project) -> Iterator[Document]:

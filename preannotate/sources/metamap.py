@@ -56,10 +56,14 @@ class MetaMap:
             if start < 0:
                 continue
             done = start + len(utterance.text.strip())
-            for concept in utterance.concepts:
+            for concept in sorted(utterance.concepts, key=self._best_first):
                 pieces = [(start + since, start + to) for since, to in concept.pieces]
                 if pieces and all(0 <= since < to <= len(text) for since, to in pieces):
                     yield from self._span(_joined(pieces, text), concept, text)
+
+    def _best_first(self, concept: Concept) -> tuple[int, int]:
+        """Readings often tie, as "white blood cells" does with their count. Then the type table decides."""
+        return -concept.score, self.labelling.table.ranked_label(concept.types)[0]
 
     def _span(self, pieces: list[tuple[int, int]], concept: Concept, text: str) -> Iterator[Span]:
         span = Span.over(pieces, "", concept=concept.id, source=self.name, entry=concept.name)

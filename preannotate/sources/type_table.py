@@ -1,5 +1,6 @@
 """Turns a concept's semantic types or tree numbers into a label."""
 
+from collections.abc import Iterable
 from functools import cached_property
 
 from msgspec import Struct
@@ -29,8 +30,12 @@ class TypeTable(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
 
     def label(self, entry: Entry) -> str:
         """Each category follows its most specific row. Where they disagree, the row that stands first wins."""
-        rows = filter(None, map(self._row, (entry.label, *entry.categories)))
-        return min((row for row in rows if row[1]), default=(0, ""))[1]
+        return self.ranked_label((entry.label, *entry.categories))[1]
+
+    def ranked_label(self, categories: Iterable[str]) -> tuple[int, str]:
+        """The deciding row's place in the table, and its label."""
+        rows = filter(None, map(self._row, categories))
+        return min((row for row in rows if row[1]), default=(len(self.types), ""))
 
     def covers(self, category: str) -> bool:
         return self._row(category) is not None

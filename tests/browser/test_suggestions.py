@@ -38,12 +38,13 @@ def test_dictionaries_terms_and_types(browse, lead, project, request):
     expect(page.get_by_text("The row for T047 is saved")).to_be_visible()
     assert settled_quotes(page) == ["gout", "flu"]
 
-    page.get_by_role("link", name="Search terms").click()
+    page.get_by_role("link", name="Look up a term").click()
     page.get_by_role("button", name="Mute flu").click()
     expect(page.get_by_role("button", name="Unmute flu")).to_be_visible()
     page.get_by_role("searchbox").fill("cold")
     page.keyboard.press("Enter")
     expect(page.get_by_text("No term matches “cold”")).to_be_visible()
+    page.get_by_label("Label", exact=True).select_option(label="Disease")
     page.get_by_role("button", name="Add").click()
     expect(page.get_by_text("“cold” is now suggested as Disease")).to_be_visible()
     assert settled_quotes(page) == ["gout", "cold"]

@@ -62,6 +62,15 @@ def test_concepts_land_on_the_document_with_their_text_or_id_once_and_with_fragm
     assert changed == other == ()
 
 
+def test_of_readings_with_one_score_the_type_table_chooses(tmp_path):
+    tied = analysis("1")
+    readings = [candidate("C1", "lbpr", -666, (9, 4)), candidate("C2", "tisu", -666, (9, 4))]
+    tied["Utterances"][0]["Phrases"] = [{"Mappings": [{"MappingCandidates": [one]} for one in readings]}]
+    (path := tmp_path / "mm.out").write_text(as_json(tied))
+    [[span]] = assemble(dictionaries=[("", path)])[0].suggest([Document("q1", TEXT)])
+    assert (span.label, span.concept) == ("Tissue", "UMLS:C2")
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

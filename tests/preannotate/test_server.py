@@ -238,3 +238,11 @@ def test_rules_and_added_terms_download_as_files_that_suggest_reads(db, tmp_path
     (tmp_path / "rules.toml").write_text(rules.as_file(project), encoding="utf-8")
     pipeline, _ = assemble("", [("", tmp_path / "terms.csv")], [tmp_path / "rules.toml"])
     assert labelled(pipeline, "-zzz, long and qq-12") == [("-zzz, long", "Devices"), ("qq-12", "Tissue")]
+
+
+def test_a_saved_rule_that_builds_on_others_still_shows_its_matches(db):
+    project = projects.create_project(None, name="Queries", preset="pubmed-queries")
+    add_batches(project, ["severe gout"])
+    assert suggested(project) == [[("severe gout", "Disorders")]]
+    rule = project.sources.get(name="Kinds of a disorder").rule
+    assert rules.try_rule(project, rule=rule).phrases == [("severe gout", 1)]

@@ -12,20 +12,21 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, TypeVar
 
+from metrics.idle import WhenIdle
+
 IDLE_SECONDS = 60
 Result = TypeVar("Result")
 
 
 class Helper:
-    def __init__(self) -> None:
+    def __init__(self, idle_seconds: float = IDLE_SECONDS) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self._turn = threading.RLock()
-        self._idle = threading.Timer(IDLE_SECONDS, self.stop)
+        self._idle = WhenIdle(idle_seconds, self.stop)
 
     def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
         """The function is one of a module that needs no Django. What it takes and gives is pickled."""
         with self._turn:
-            self._idle.cancel()
             if self.process is None or self.process.poll() is not None:
                 self.stop()
                 # -P keeps the current folder off the import path. In a session of its own, Ctrl+C passes it by.
@@ -39,9 +40,7 @@ class Helper:
             except BaseException:
                 self.stop()
                 raise
-            self._idle = threading.Timer(IDLE_SECONDS, self.stop)
-            self._idle.daemon = True
-            self._idle.start()
+            self._idle.postpone()
             return result
 
     def stop(self) -> None:

@@ -8,10 +8,11 @@ class MetricsConfig(AppConfig):
         from annotator import signals
         from annotator.actions.exporting import RECORD_LAYERS
         from annotator.jobs import job_kind
-        from metrics import log
+        from metrics import idle, log
         from metrics.counts import marking
         from metrics.gold import wiring
 
+        idle.share_one_heap()
         signals.changes_saved.connect(log.record_changes)
         signals.changes_saved.connect(marking.after_saves)
         signals.worksheets_imported.connect(marking.mark_batches)

@@ -63,11 +63,17 @@ class ComparedDocumentSerializer(serializers.Serializer):
 
 class Studying(Endpoint):
     access = Access.LEAD
+    _study: "Study | None" = None
 
     def study(self) -> "Study":
-        study = open_study(self.project, **self.parsed(ScopeInput))
-        study.catch_up()
-        return study
+        self._study = open_study(self.project, **self.parsed(ScopeInput))
+        self._study.catch_up()
+        return self._study
+
+    def finalize_response(self, *arguments: Any, **named: Any) -> Response:
+        if self._study:
+            self._study.forget()
+        return super().finalize_response(*arguments, **named)
 
     def page_of(self, rows: Any) -> Sequence[Any]:
         return self.paginate_queryset(rows) or []

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection
-from typing import Any
 
 from annotator.models import Batch, Gold, Purpose, State
 from annotator.models.paging import in_pages
@@ -17,7 +16,7 @@ _AS_STORED = ("condition", "purpose", "round", "imported", "active_ms", "verific
 
 def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -> list[WorkedDocument]:
     """All the documents at these positions, with finished work or without."""
-    stored: Any = batch.documents.filter(position__in=positions).values_list("id", "text", "source", "suggestions")
+    stored = batch.documents.filter(position__in=positions).values_list("id", "text", "source", "suggestions")
     documents = {
         pk: WorkedDocument(pk, text, [], source, batch.number, suggested and scheme.resolved(suggested))
         for pk, text, source, suggested in stored
@@ -36,7 +35,7 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
             works[pk] = work
             documents[document].works.append(work)
         _add_logs(works, scheme)
-    gold: Any = Gold.objects.settled().filter(pk__in=list(documents)).values_list("pk", "origin", "spans")
+    gold = Gold.objects.settled().filter(pk__in=list(documents)).values_list("pk", "origin", "spans")
     for pk, origin, spans in gold:
         # Gold that came from a document's only annotator would agree with them by construction.
         people = {work.annotator for work in documents[pk].works if work.purpose == Purpose.LABEL}
@@ -48,12 +47,12 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
 def _add_logs(works: dict[int, Work], scheme: Scheme) -> None:
     edits: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
     gestures = defaultdict(set)
-    events: Any = Event.objects.filter(worksheet__in=list(works), kind__in=(*EDIT_KINDS, "lookup"))
+    events = Event.objects.filter(worksheet__in=list(works), kind__in=(*EDIT_KINDS, "lookup"))
     for pk, kind, change, before, after in events.values_list("worksheet", "kind", "change_id", "before", "after"):
         if kind == "lookup":
             works[pk].lookups += 1
-        else:
-            edits[pk][scheme.by_reference[(after or before).label].reference, kind] += 1
+        elif span := after or before:
+            edits[pk][scheme.by_reference[span.label].reference, kind] += 1
             gestures[pk].add(change)
     for pk, counts in edits.items():
         works[pk].edits, works[pk].gestures = counts, len(gestures[pk])

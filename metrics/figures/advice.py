@@ -11,6 +11,7 @@ from annotator.models.questions import Question
 from metrics.figures import suggestions
 from metrics.figures.agreement import verdict, with_colleagues
 from metrics.figures.anchoring import signs_of_anchoring, with_rushed
+from metrics.figures.columns import DOCUMENTS
 from metrics.figures.savings import saved
 from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Action, Column, Row, Table, figure, written
@@ -96,8 +97,11 @@ def _terms(study: Study) -> Advice:
 
 
 def _worth_acting_on(table: Table) -> Iterator[tuple]:
-    rows = ((*row.cells, row.action) for row in table.rows[:50] if row.action)
-    return islice((row for row in rows if row[2] >= ENOUGH_DOCUMENTS), MOST_OF_A_KIND)  # type: ignore[operator]
+    documents = table.columns.index(DOCUMENTS)
+    rows = (
+        (*row.cells, row.action) for row in table.rows[:50] if row.action and row.cells[documents] >= ENOUGH_DOCUMENTS
+    )
+    return islice(rows, MOST_OF_A_KIND)
 
 
 def _anchoring(study: Study) -> Advice:

@@ -74,7 +74,9 @@ def label_distribution(study: Study) -> Table:
 )
 def satisfaction(study: Study) -> Table:
     answers: dict[tuple[int, str], Counter[int]] = {}
-    for person, answer in study.assignments.filter(satisfaction__isnull=False).values_list("user", "satisfaction"):
+    for person, answer in study.assignments.values_list("user", "satisfaction"):
+        if answer is None:
+            continue
         group = [(1, f"Group {study.groups[person]}")] if study.groups.get(person) else []
         for key in ((0, "Everyone"), *group, (2, study.names[person])):
             answers.setdefault(key, Counter())[answer] += 1

@@ -63,13 +63,14 @@ def reliability(study: Study) -> Table:
         url = pair_url(study, pair, **query) if pair else study.documents("disagreements", **query)
         return Row(cells, url, total=label is None)
 
+    parts: list[tuple[str, Pair | None]] = [(condition, None) for condition in study.pair_conditions]
+    for condition in study.pair_conditions:
+        if len(pairs := study.agreement(condition).pairs) > 1:
+            parts += [(condition, pair) for pair in pairs]
     keys = [
         (condition, pair, what)
-        for overall in (True, False)
-        for condition in study.pair_conditions
-        for agreement in [study.agreement(condition)]
-        for pair in ([None] if overall else agreement.pairs if len(agreement.pairs) > 1 else [])
-        for what in (MICRO, MACRO, *sorted(agreement.labels, key=study.label_name))
+        for condition, pair in parts
+        for what in (MICRO, MACRO, *sorted(study.agreement(condition).labels, key=study.label_name))
     ]
     columns = [
         *(LABEL, Column("pair", "Pair", "text"), CONDITION, Column("annotations", "Spans")),

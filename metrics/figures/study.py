@@ -6,6 +6,7 @@ from functools import wraps
 from typing import Any, TypeVar
 
 import numpy as np
+from django.db.models import QuerySet
 from django.urls import reverse
 from msgspec import to_builtins
 
@@ -16,6 +17,7 @@ from annotator.models.paging import in_pages
 from annotator.text.divergence import Divergence
 from metrics.counts import recounting
 from metrics.figures.scope import Scope
+from metrics.idle import shrinking
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
@@ -59,6 +61,7 @@ class Study:
     def forget(self) -> None:
         """Frees the counts now. A template's context keeps a study alive until the next full garbage collection."""
         self.worked_out.clear()
+        shrinking.postpone()
 
     def catch_up(self, seconds: float = float("inf")) -> int:
         """Counts what has not been counted yet. Returns how many blocks were left when the time ran out."""
@@ -171,7 +174,7 @@ class Study:
 
     @property
     @shared
-    def assignments(self) -> Any:
+    def assignments(self) -> QuerySet[Assignment]:
         chosen = {"batch__number": self.scope.batch, "round": self.scope.round, "user": self.annotator}
         in_scope = {name: value for name, value in chosen.items() if value}
         return Assignment.objects.of(self.project).filter(purpose=Purpose.LABEL, user__in=self.people, **in_scope)

@@ -76,7 +76,7 @@ def training_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras
     scheme, extras = project.scheme, {}
     done = Worksheet.objects.filter(assignment=finished[0].assignment_id, state=State.FINISHED)
     done = done.exclude(document__gold=None).exclude(document__gold__origin=Gold.Origin.UNDECIDED)
-    rows: Any = done.values_list("id", "document__gold__spans", "spans")
+    rows = done.values_list("id", "document__gold__spans", "spans")
     scored = {pk: (gold, _matches(scheme, gold, own)) for pk, gold, own in rows}
     so_far = sum((matches for _, matches in scored.values()), Matches())
     for sheet in finished:

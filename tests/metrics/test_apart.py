@@ -14,12 +14,16 @@ def helper():
     helper.stop()
 
 
-def test_the_helper_stays_while_it_is_used_and_ends_when_idle(helper, monkeypatch):
+def test_one_helper_serves_call_after_call(helper):
+    assert helper.run(os.getpid) == helper.run(os.getpid) != os.getpid()
+
+
+def test_an_idle_helper_ends_and_the_next_call_starts_another():
+    helper = apart.Helper(idle_seconds=0.01)
     first = helper.run(os.getpid)
-    monkeypatch.setattr(apart, "IDLE_SECONDS", 0.01)
-    assert helper.run(os.getpid) == first != os.getpid()
     wait_until(lambda: helper.process is None)
     assert helper.run(os.getpid) != first
+    helper.stop()
 
 
 def test_an_error_or_a_killed_helper_does_not_spoil_the_next_call(helper):

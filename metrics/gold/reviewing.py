@@ -35,9 +35,12 @@ def start_check(project: Project) -> Job:
 
 
 def state_of_check(project: Project) -> dict[str, Job | datetime | None]:
-    """When the figure was last computed, and any later job: one that is under way, or has failed."""
-    computed_at = PrecisionCheck.objects.filter(project=project).values_list("computed_at", flat=True).first()
+    """When the figure was last computed, and any later job: one that is under way, or has failed.
+
+    The job is read first, here and by callers: should it end meanwhile, the page still knows to come back.
+    """
     job = project.jobs.filter(kind=KIND).order_by("id").last()
+    computed_at = PrecisionCheck.objects.filter(project=project).values_list("computed_at", flat=True).first()
     made_up_for = job and computed_at and job.finished_at and job.finished_at < computed_at
     return {"computed_at": computed_at, "job": None if made_up_for else job}
 

@@ -101,7 +101,7 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
     form = Form(request, inputs.NewReview)
     if form.submits(partial(reviewing.review, project, request.user)):
         return redirect(request.get_full_path())
-    search = checked(inputs.MissSearch, filled(request))
+    search, state = checked(inputs.MissSearch, filled(request)), reviewing.state_of_check(project)
     shown = page_of(request, finding.misses(project, **search))
     examples, hidden = reviewing.examples_of(project, shown), yet_to_label(project, request.user)
     study, summary = open_study(project), named("dictionary-precision")
@@ -110,7 +110,7 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
         **search,
         "errors": [*form.errors, *(error for field in form for error in field.errors)],
         "views": inputs.MissSearch().fields["show"].choices.items(),  # type: ignore[attr-defined]
-        **reviewing.state_of_check(project),
+        **state,
         "shown": linked(study, summary, table, [row for row in table.rows if row.total]),
         "page": shown,
         "rows": [
@@ -149,7 +149,7 @@ def releases(request: Request, project: Project) -> HttpResponse:
 
 @page(Access.LEAD)
 def release(request: Request, project: Project, release_id: int) -> HttpResponse:
-    shown = get_object_or_404(project.releases, id=release_id)
+    shown = get_object_or_404(project.releases.select_related("job"), id=release_id)
     form = Form(request, inputs.FileChoices)
     if form.submits(partial(releasing.request_file, shown)):
         return redirect("gold-release", project.slug, shown.id)

@@ -2,6 +2,7 @@ import pytest
 
 from annotator.actions import schemes
 from annotator.models import Worksheet
+from metrics.gold import reviewing
 from preannotate.actions.terms import add_term
 from tests.metrics.gold_cast import built, figure_rows, gold_of, labelled, mark
 from tests.support import run_jobs
@@ -84,3 +85,12 @@ def test_a_phrase_keeps_its_id_and_its_verdict_through_a_recount_and_a_merge(api
 def test_a_lead_cannot_review_another_projects_phrases(api, outsider, api_as):
     given = {"phrases": [misses(api)["water"]["id"]], "verdict": "gap"}
     assert api_as(outsider).post("/api/v1/projects/other/gold/misses/", given).status_code == 400
+
+
+def test_a_check_that_ends_while_its_page_is_made_leaves_no_dead_end(project, lead, first, pages_as, monkeypatch):
+    add_term(project, lead, term="aspirin", label="Drug")
+    labelled(project, ["unlisted"], {first: [[mark("unlisted", "unlisted", "2")]]})
+    reviewing.start_check(project)
+    examples_of = reviewing.examples_of
+    monkeypatch.setattr(reviewing, "examples_of", lambda *given: run_jobs() or examples_of(*given))
+    assert 'data-live="page"' in pages_as(lead).get("/p/trial/gold/dictionary/").text

@@ -74,15 +74,6 @@ def add_member_by_name(project: Project, *, username: str, role: str) -> Members
     return add_member(project, user, role=role)
 
 
-def credited_annotator(project: Project, name: str) -> User:
-    """Who imported work is credited to. A name in a file never lets an existing account into the project."""
-    user = called(clean_name(name))
-    is_new = user is None
-    user = user or create_user(name)
-    Membership.objects.get_or_create(project=project, user=user, defaults={"role": Role.ANNOTATOR, "active": is_new})
-    return user
-
-
 @transaction.atomic
 def change_member(membership: Membership, **changes: Any) -> Membership:
     """Sets `role`, `group` or `active`. Someone who is no longer active loses access, and keeps their work."""

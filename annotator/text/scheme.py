@@ -39,6 +39,10 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return structs.replace(self, **changes)
 
 
+def label_key(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
 class Scheme(Struct, frozen=True, dict=True):
     labels: tuple[Label, ...] = ()
 
@@ -56,11 +60,11 @@ class Scheme(Struct, frozen=True, dict=True):
     def _by_name(self) -> dict[str, Label]:
         former = [(name, label) for label in self.labels for name in (*label.former_names, label.name)]
         current = [(label.name, label) for label in self.active]
-        return {name.casefold(): self.by_reference[label.reference] for name, label in former + current}
+        return {label_key(name): self.by_reference[label.reference] for name, label in former + current}
 
     def find(self, name: str) -> Label | None:
-        """The label that has or once had this name, in any letter case."""
-        return self._by_name.get(name.strip().casefold())
+        """The label that has or once had this name, in any letter case and spacing."""
+        return self._by_name.get(label_key(name))
 
     def resolved(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         """Stored spans with merges applied. Everything that reads stored spans goes through this or `named`."""

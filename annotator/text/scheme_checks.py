@@ -45,7 +45,8 @@ def _check(labels: list[Label]) -> None:
     keys: dict[str, str] = {}
     for label in labels:
         if not 0 < len(label.name) <= MAX_NAME:
-            raise InputError(f"A label's name needs 1 to {MAX_NAME} characters.", field="name")
+            cause = f"A label's name needs 1 to {MAX_NAME} characters, and “{label.name[:40]}” has {len(label.name)}."
+            raise InputError(cause, field="name")
         if label.name.casefold() in names:
             raise InputError(f"There is already a label called “{label.name}”.", field="name")
         names.add(label.name.casefold())

@@ -3,12 +3,13 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.actions import projects, uploads
+from annotator.actions import deleting, projects, schemes, uploads
 from annotator.actions.exporting import Export, ExportOptions
-from annotator.actions.importing import ImportOptions, import_documents, storing
+from annotator.actions.importing import ImportOptions, import_documents, read_inputs, storing
 from annotator.errors import InputError
-from annotator.models import Batch, Gold, StoredDocument, StoredFile, Worksheet
-from annotator.text import Document, Span
+from annotator.formats import Notices
+from annotator.models import Batch, Gold, SourceText, StoredDocument, StoredFile, User, Worksheet
+from annotator.text import Document, Label, Span
 from tests.support import add_batches, finish, give, opened, run_jobs
 
 GOUT = Document("1", "has gout", (Span(4, 8, "Disease"),))
@@ -132,7 +133,7 @@ def test_an_import_that_dies_half_way_shows_nothing_and_can_run_again(project, l
     content = "\n".join(f"query {number}" for number in range(30)).encode()
     with monkeypatch.context() as dying:
         dying.setattr(storing._Storing, "publish", lambda self: 1 / 0)
-        dying.setattr(storing, "_discard", lambda batches: None)
+        dying.setattr(storing, "_discard", lambda upload, batches: None)
         sent = upload(project, lead, "queries.txt", content, batch_size=10)
     assert (StoredDocument.objects.count(), StoredDocument.objects.of(project).count()) == (30, 0)
     project.jobs.update(error="")
@@ -174,3 +175,89 @@ def test_a_preview_proposes_sentences_for_an_spc(project, lead, shared_data):
     sent = upload(project, lead, spc.name, spc.read_bytes(), preview=True)
     assert sent.options["split"] == "sentences"
     assert sent.preview["documents"] > 100
+
+
+@pytest.fixture
+def meanwhile(monkeypatch):
+    """Has something happen once, between an import's storing and its publishing."""
+
+    def arrange(happening):
+        publish = storing._Storing.publish
+
+        def late(self):
+            monkeypatch.setattr(storing._Storing, "publish", publish)
+            happening()
+            return publish(self)
+
+        monkeypatch.setattr(storing._Storing, "publish", late)
+
+    return arrange
+
+
+def test_an_import_that_is_stopped_leaves_no_labels_people_or_texts(project, meanwhile):
+    before, people = project.scheme, set(User.objects.all())
+    work = Document("1", "He has gout. It hurts.", (Span(0, 2, "Person"),), annotator="ana")
+    meanwhile(lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        imported(project, [work], spans_as="annotations", split="sentences")
+    project.refresh_from_db()
+    assert (project.scheme, set(User.objects.all())) == (before, people)
+    assert not SourceText.objects.exists()
+    assert not Batch.objects.exists()
+
+
+def test_a_label_that_is_added_during_an_import_takes_none_of_its_spans(project, meanwhile):
+    meanwhile(lambda: schemes.add_labels(project, [Label("Other")]))
+    outcome = imported(project, [GOUT.replace(spans=(Span(0, 3, "Verb"),), annotator="ana")], spans_as="annotations")
+    assert [span.label for span in exported(project)[0].spans] == ["Verb"]
+    assert outcome.notices == ["Labels added to the project: 1 (Verb)"]
+    assert project.memberships.get(user__username="ana").active
+
+
+def test_two_annotators_files_that_are_imported_at_once_meet_on_the_same_documents(project, meanwhile):
+    meanwhile(lambda: imported(project, [GOUT.replace(annotator="ana")], spans_as="annotations"))
+    imported(project, [GOUT.replace(annotator="luis")], spans_as="annotations")
+    assert StoredDocument.objects.count() == 1
+    assert sorted(document.annotator for document in exported(project)) == ["ana", "luis"]
+
+
+def test_gold_for_a_batch_that_is_deleted_during_the_import_is_not_lost(project, meanwhile):
+    batches = add_batches(project, [GOUT])
+    meanwhile(lambda: deleting.delete_batches(project, batches=batches))
+    imported(project, [GOUT], spans_as="gold")
+    assert exported(project, layer="gold") == [GOUT]
+
+
+def test_labels_that_differ_in_case_or_spacing_are_one_and_allow_what_each_does(project):
+    spans = (
+        Span(0, 3, "Side  effect", attributes={"grade": "1"}),
+        Span(0, 8, "Side\xa0effect"),
+        Span(4, 8, "Side\xa0effect"),
+        Span(9, 12, "side effect", attributes={"grade": "2"}),
+    )
+    for name in "12":
+        imported(project, [Document(name, "has gout now", spans)], spans_as="gold")
+    assert [[span.label for span in one.spans] for one in exported(project, layer="gold")] == [["Side effect"] * 4] * 2
+    added = project.scheme.find("side effect")
+    assert (added.overlap, added.attributes[0].values) == ("nest", ("1", "2"))
+
+
+def test_a_map_holds_in_any_letter_case_unless_a_spelling_has_its_own(project):
+    spans = (Span(0, 1, "ILL.x"), Span(1, 2, "Ill.x"), Span(2, 3, "ill.x"))
+    imported(project, [GOUT.replace(spans=spans)], spans_as="gold", labels={"ill.x": "Drug", "Ill.X": "Disease"})
+    assert [span.label for span in exported(project, layer="gold")[0].spans] == ["Disease", "Disease", "Drug"]
+
+
+def test_two_different_sets_of_spans_are_not_mixed_into_one_gold(project):
+    with pytest.raises(InputError, match="document 1: it comes more than once"):
+        imported(project, [GOUT, GOUT.replace(spans=(Span(0, 8, "Disease"),))], spans_as="gold")
+    assert imported(project, [GOUT, GOUT], spans_as="gold").documents == 1
+
+
+def test_files_of_one_name_in_two_folders_are_two_people_s_work(tmp_path):
+    paths = [tmp_path / "ana/work.jsonl", tmp_path / "luis/work.jsonl", tmp_path / "dr.eva/1.jsonl"]
+    for path in paths:
+        path.parent.mkdir()
+        path.write_text('{"text": "gout"}')
+    documents = read_inputs([*paths[:2], paths[2].parent], ImportOptions(spans_as="annotations"), Notices())
+    assert [document.annotator for document in documents] == ["ana/work", "luis/work", "dr.eva"]

@@ -9,12 +9,25 @@ from django.utils import timezone
 from msgspec.structs import replace
 
 from annotator import signals
+from annotator.actions.importing.labels import plan_labels
 from annotator.actions.importing.staging import Stage
-from annotator.actions.people import credited_annotator
+from annotator.actions.people import called, clean_name, create_user
 from annotator.actions.schemes import add_missing_labels
 from annotator.errors import InputError
 from annotator.formats import Notices
-from annotator.models import Assignment, Batch, Condition, Gold, Project, Purpose, State, StoredDocument, Worksheet
+from annotator.models import (
+    Assignment,
+    Batch,
+    Condition,
+    Gold,
+    Project,
+    Purpose,
+    Role,
+    State,
+    StoredDocument,
+    User,
+    Worksheet,
+)
 from annotator.models.bulk import insert_rows, update_rows
 from annotator.text import Document, Span
 from annotator.text.span import distinct
@@ -37,32 +50,46 @@ class SpanImport:
         if self.role == "gold" and len(stage.annotators) > 1:
             names = ", ".join(sorted(stage.annotators))
             raise InputError(f"Gold is one set of spans, but this holds the work of {names}. Choose one of them.")
+        project.refresh_from_db(fields=["scheme"])
+        self._stage, self._label_ids = stage, plan_labels(stage, project.scheme).ids
+        self._newcomers: list[int] = []
+        self._user_ids: dict[str, int] = {}
         with transaction.atomic():
-            self._label_ids = self._mapped_labels(stage)
-            authors = stage.annotators if self.role == "annotations" else ()
-            self._user_ids = {name: credited_annotator(project, name).id for name in authors}
+            for name in stage.annotators if self.role == "annotations" else ():
+                if not (user := called(clean_name(name))):
+                    self._newcomers.append((user := create_user(name)).id)
+                self._user_ids[name] = user.id
 
-    def _mapped_labels(self, stage: Stage) -> dict[str, str]:
-        if unknown := stage.options.labels.keys() - stage.labels.keys():
-            raise InputError(f"No span has the label “{min(unknown)}”. The labels are: {', '.join(stage.labels)}.")
-        targets = {
-            name: "" if self.role == "nothing" else stage.options.labels.get(name, name) for name in stage.labels
-        }
-        wanted = {
-            target.casefold(): stage.label_like(name).replace(name=target) for name, target in targets.items() if target
-        }
-        for label in add_missing_labels(self.project, wanted.values()):
+    def is_outdated(self) -> bool:
+        """Whether the project's labels have changed so that the spans stored so far carry the wrong ids."""
+        return plan_labels(self._stage, self.project.scheme).ids != self._label_ids
+
+    def add_labels_and_people(self) -> None:
+        """Only at the publishing, since neither can be taken back."""
+        for label in add_missing_labels(self.project, plan_labels(self._stage, self.project.scheme).new):
             self.notices.add("Labels added to the project", label.name)
-        found = {name: self.project.scheme.find(target) for name, target in targets.items()}
-        for name in (name for name, label in found.items() if label is None):
-            self.notices.add("Spans left out, as you chose", name, stage.labels[name])
-        return {name: label.id for name, label in found.items() if label}
+        for name, count in self._stage.labels.items():
+            if name not in self._label_ids:
+                self.notices.add("Spans left out, as you chose", name, count)
+        for user in self._user_ids.values():
+            # A name in a file never lets an existing account into the project.
+            self.project.memberships.get_or_create(
+                user_id=user, defaults={"role": Role.ANNOTATOR, "active": user in self._newcomers}
+            )
 
-    def _spans(self, *copies: Document) -> tuple[Span, ...]:
+    def discard_people(self) -> None:
+        User.objects.filter(id__in=self._newcomers, memberships=None, assignments=None, last_login=None).delete()
+
+    def _spans(self, copy: Document) -> tuple[Span, ...]:
         ids = self._label_ids
-        return distinct(
-            replace(span, label=ids[span.label]) for copy in copies for span in copy.spans if span.label in ids
-        )
+        return distinct(replace(span, label=ids[span.label]) for span in copy.spans if span.label in ids)
+
+    def _gold(self, copies: list[Document]) -> tuple[Span, ...]:
+        spans, *others = map(self._spans, copies)
+        if any([span.key for span in other] != [span.key for span in spans] for other in others):
+            cause = "it comes more than once, with different spans, and gold is one set of spans. Choose one input."
+            raise InputError(cause, place=f"document {copies[0].id}")
+        return spans
 
     def given(self, copies: list[Document]) -> tuple[Span, ...]:
         if self.role != "suggestions":
@@ -77,7 +104,7 @@ class SpanImport:
 
     def store(self, documents: list[Placed]) -> None:
         if self.role == "gold":
-            rows = [(document.id, self._spans(*document.copies)) for document in documents]
+            rows = [(document.id, self._gold(document.copies)) for document in documents]
             insert_rows(Gold, ["document", "spans"], rows, origin=Gold.Origin.IMPORTED)
         elif self.role == "annotations":
             self._store_work(documents)

@@ -6,6 +6,7 @@ from contextlib import closing
 from hashlib import blake2b
 from itertools import chain, groupby
 from pathlib import Path
+from typing import get_args
 
 import msgspec
 
@@ -21,10 +22,17 @@ _decode = msgspec.json.Decoder(Document).decode
 
 def read_inputs(paths: Sequence[Path], options: ImportOptions, notices: Notices) -> Iterator[Document]:
     """Work that names no annotator is credited to the option, or else to its file or folder."""
-    for path in paths:
-        author = (options.annotator or path.resolve().stem) if options.spans_as == "annotations" else ""
+    for path, name in zip(paths, _names_of(paths), strict=True):
+        author = (options.annotator or name) if options.spans_as == "annotations" else ""
         for document in read(path, options.reading, notices):
             yield document.replace(annotator=author) if author and not document.annotator else document
+
+
+def _names_of(paths: Sequence[Path]) -> list[str]:
+    """ana/work.jsonl and luis/work.jsonl are not one person's."""
+    named = [(path, path.name if path.is_dir() else path.stem) for path in map(Path.resolve, paths)]
+    uses = Counter(name for _, name in {(path.parent, name) for path, name in named})
+    return [name if uses[name] == 1 else f"{path.parent.name}/{name}" for path, name in named]
 
 
 def digest(text: str) -> str:
@@ -64,13 +72,18 @@ class Stage:
         row = self._scratch.execute("SELECT body FROM sources WHERE id = ?", [name]).fetchone()
         return _decode(row[0]) if row else None
 
-    def label_like(self, name: str) -> Label:
-        """A label that allows what the file does with this one: its overlaps and its attributes."""
+    def label_like(self, title: str, names: Sequence[str]) -> Label:
+        """A label that allows what the file does with all of these: their overlaps and their attributes."""
+        used: dict[str, set[str]] = defaultdict(set)
+        for name in names:
+            for attribute, values in self._values[name].items():
+                used[attribute] |= values
         attributes = (
             Attribute(attribute, tuple(sorted(values)) if len(values) <= MAX_LISTED_VALUES else ())
-            for attribute, values in self._values[name].items()
+            for attribute, values in used.items()
         )
-        return Label(name, overlap=self._overlaps.get(name, "none"), attributes=tuple(attributes))
+        overlap = max((self._overlaps.get(name, "none") for name in names), key=get_args(Overlap).index)
+        return Label(title, overlap=overlap, attributes=tuple(attributes))
 
     def _fill(self, table: str, documents: Iterable[Document]) -> None:
         draw = random.Random(self.options.seed).random

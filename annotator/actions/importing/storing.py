@@ -1,5 +1,6 @@
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
+from copy import deepcopy
 from typing import Any
 
 from django.db import transaction
@@ -36,6 +37,10 @@ class Outcome(Struct):
         return f"{self.documents:,} document{pluralize(self.documents)} in {batches:,} batch{pluralize(batches, 'es')}"
 
 
+class _Overtaken(Exception):
+    """The project has changed meanwhile, so that what is stored no longer fits it. The import starts again."""
+
+
 def import_documents(
     project: Project, documents: Iterable[Document], options: ImportOptions, name: str, author: User | None = None
 ) -> Outcome:
@@ -49,27 +54,31 @@ def store(
 ) -> Outcome:
     """All or nothing. Running it again after a crash starts afresh."""
     discard_hidden(upload)
-    storing = _Storing(upload, stage, notices)
-    try:
-        for chunk in _chunks(stage):
-            storing.add(chunk)
-            progress(storing.stored + storing.known, len(stage))
-        return storing.publish()
-    except BaseException:
-        _discard(storing.batches)
-        raise
+    while True:
+        storing = _Storing(upload, stage, deepcopy(notices))
+        try:
+            for chunk in _chunks(stage):
+                storing.add(chunk)
+                progress(storing.stored + storing.known, len(stage))
+            return storing.publish()
+        except BaseException as error:
+            _discard(upload, storing.batches)
+            storing.spans.discard_people()
+            if not isinstance(error, _Overtaken):
+                raise
 
 
 def discard_hidden(upload: Upload) -> None:
     """Removes what an import that never finished has left."""
-    if Upload.objects.filter(id=upload.id, outcome=None).exists():
-        _discard(upload.batches.all())
-        upload.source_texts.all().delete()
+    _discard(upload, list(upload.batches.all()))
 
 
-def _discard(batches: Iterable[Batch]) -> None:
-    for batch in batches:
-        Batch.objects.filter(id=batch.id, visible=False, upload__outcome=None).delete()
+def _discard(upload: Upload, batches: Sequence[Batch]) -> None:
+    at_once = max(1, CHUNK_DOCUMENTS // max((batch.size for batch in batches), default=1))
+    for start in range(0, len(batches), at_once):
+        some = [batch.id for batch in batches[start : start + at_once]]
+        Batch.objects.filter(id__in=some, visible=False, upload__outcome=None).delete()
+    upload.source_texts.filter(upload__outcome=None, sentences=None).only("id").delete()
 
 
 def _chunks(stage: Stage) -> Iterator[list[Copies]]:
@@ -92,6 +101,7 @@ class _Storing:
         self.batches: list[Batch] = []
         self.stored = self.known = 0
         self._batch_ids = set(Batch.objects.of(self.project).values_list("id", flat=True))
+        self._known_batches: set[int] = set()
         self._awaits_sources = self._has_sources()  # if not, documents are ready at once, and need no job
         self._source_texts: dict[str, SourceText] = {}
         self._for_known: list[Placed] = []  # these documents are in view, so their spans wait for the publishing
@@ -144,6 +154,7 @@ class _Storing:
         if stored is None or stored.text != copies[0].text:
             return False
         self.known += 1
+        self._known_batches.add(stored.batch_id)
         if self.spans.needs_ids or any(copy.spans for copy in copies):
             self._for_known.append(Placed(stored.id, stored.batch_id, stored.position, copies))
         return True
@@ -180,12 +191,25 @@ class _Storing:
             self._source_texts[key] = SourceText(id=stored.id, name=stored.name)  # without the text, to save memory
         return self._source_texts[key]
 
+    def _documents_changed(self) -> bool:
+        """Whether a batch has gone that this import counted on, or one has come that uses one of its ids."""
+        in_view = set(Batch.objects.of(self.project).values_list("id", flat=True))
+        if self._known_batches - in_view - {batch.id for batch in self.batches}:
+            return True
+        if not (arrived := in_view - self._batch_ids):
+            return False
+        names = StoredDocument.objects.filter(batch__upload=self.upload).values("name")
+        return not arrived.isdisjoint(StoredDocument.objects.filter(name__in=names).values_list("batch", flat=True))
+
     @transaction.atomic
     def publish(self) -> Outcome:
         self.project.lock()
         own = Batch.objects.filter(upload=self.upload)
         if own.filter(visible=False).count() != len(self.batches) or own.filter(visible=True).exists():
             raise InputError("This upload is being imported twice at once. Look at the batches before you try again.")
+        if self.spans.is_outdated() or self._documents_changed():
+            raise _Overtaken
+        self.spans.add_labels_and_people()
         touched = self.spans.store_for_known(self._for_known)
         last = (
             Batch.objects.filter(project=self.project, upload__outcome__isnull=False).aggregate(Max("number"))[

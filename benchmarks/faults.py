@@ -25,8 +25,8 @@ from benchmarks.support.processes import wait_for
 from benchmarks.team_server import Running, embedded_server, scratch_folder, team_server
 from tests.installations import Process
 
-ANNOTATORS, PAUSE_SECONDS = 8, 0.5
-IMPORT_SIZE = 2000
+ANNOTATORS, PAUSE_SECONDS = 8, 1
+IMPORT_SIZE = 1000
 OUTAGE_SECONDS = 8
 RECOVERY_SECONDS = 60
 

@@ -6,9 +6,11 @@ So a message that is lost or repeated does no harm, and what is urgent overtakes
 import logging
 import threading
 import time
+import warnings
 from typing import Any
 
 from celery import Celery, signals
+from celery.exceptions import CPendingDeprecationWarning
 from celery.worker import state
 from django.conf import settings
 from django.db import close_old_connections
@@ -59,6 +61,7 @@ def work(concurrency: int) -> None:
     signals.worker_process_init.connect(lambda **_: activity.exit_when_idle(settings.WORKER_IDLE_SECONDS), weak=False)
     looker = threading.Thread(target=_look_for_jobs, args=[concurrency], daemon=True)
     signals.worker_ready.connect(lambda **_: looker.start(), weak=False)
+    warnings.simplefilter("ignore", CPendingDeprecationWarning)  # about a default that the settings above replace
     app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", "--without-heartbeat"])
 
 

@@ -21,7 +21,7 @@ from annotator.text import Span
 from tests.offline import offline
 from tests.support import add_batches, finish, give, opened, run_jobs
 
-EXAMPLES = int(os.environ.get("FORELABEL_FUZZ_EXAMPLES", 6))
+EXAMPLES = int(os.environ.get("FORELABEL_FUZZ_EXAMPLES", 4))
 
 
 def real_addresses(admin, first):

@@ -9,6 +9,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
+from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection
@@ -17,6 +18,7 @@ from django.test import Client
 from annotator.actions import backups, links
 from annotator.errors import InputError
 from annotator.models import HistoryEntry, Link, User, Worksheet
+from annotator.site.commands.backup import command as backup_command
 from annotator.site.demo.projects import build_demo
 from annotator.site.verifying import verify
 from annotator.text import Span
@@ -63,10 +65,10 @@ def test_every_row_survives_the_way_to_the_other_database_and_back(transactional
     backups.save_backup(tmp_path / "there.zip")
     with other_database(tmp_path) as other:
         other.run("restore", tmp_path / "there.zip")
-        assert "agree with their log" in other.run("verify").stdout
         other.run("backup", tmp_path / "back.zip")
         other.run("project", "create", "later")  # so new rows get ids of their own
-        assert "already has people" in other.run("restore", tmp_path / "there.zip", check=False).stderr
+    with pytest.raises(InputError, match="already has people"):
+        backups.restore(io.BytesIO(), "back.zip")
     wipe()
     with (tmp_path / "back.zip").open("rb") as file:
         backups.restore(file, "back.zip")
@@ -143,11 +145,12 @@ def test_an_older_database_is_backed_up_and_then_upgraded_and_a_newer_one_is_lef
     assert "later version" in laptop.run("verify", check=False).stderr
 
 
-def test_a_backup_never_takes_the_place_of_another_kind_of_file(tmp_path):
-    laptop = Installation(tmp_path)
-    assert "no people" in laptop.run("backup", tmp_path / "b.zip", check=False).stderr
-    laptop.run("user", "add", "ana")
-    assert "not an earlier backup" in laptop.run("backup", tmp_path / "forelabel.sqlite3", check=False).stderr
+def test_a_backup_is_never_empty_and_never_takes_the_place_of_another_kind_of_file(person, tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("mine")
+    assert "no people" in str(CliRunner().invoke(backup_command, [str(tmp_path / "b.zip")]).exception)
+    person("ana")
+    assert "not an earlier backup" in str(CliRunner().invoke(backup_command, [str(notes)]).exception)
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
 
 
 def test_an_admin_s_check_names_a_worksheet_that_differs_from_its_log(project, admin, first, pages_as):

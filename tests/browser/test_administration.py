@@ -48,6 +48,7 @@ def test_the_api_s_docs_work_under_the_policy_and_ask_nothing_outside(browse, ad
     page, asked = browse(admin), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto("/api/docs/")
+    page.get_by_placeholder("Filter by tag").fill("verify")
     route = page.locator(".opblock-post", has=page.locator('[data-path="/api/v1/verify/"]'))
     route.locator(".opblock-summary-control").click()
     route.get_by_role("button", name="Try it out").click()

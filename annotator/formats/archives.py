@@ -40,6 +40,8 @@ def open_zip(file: InputFile) -> zipfile.ZipFile:
         limits.check_size(sum(member.file_size for member in members), limit, file.place, "unpacks to")
         if any(member.flag_bits & 1 for member in members):
             raise file.error("it is locked with a password. Save it without one.")
+        if any(".." in re.split(r"[\\/]", member.filename) for member in members):
+            raise file.error("it has a file whose path leads out of the zip.")
         if any(member.header_offset < 0 for member in members):
             raise file.error("it is damaged.")
     except InputError:

@@ -36,6 +36,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
     upload = Form(request, DictionaryFiles)
     if upload.submits(partial(uploads.receive, project)):
         return redirect("sources", project.slug)
+    unfinished = list(uploads.unfinished(project))  # first, or one that finishes meanwhile would be in neither list
     labelling = labelling_of(project)
     listed = sorted(project.sources.exclude(kind=Kind.RULE), key=lambda source: source.rank)
     rules = Counter(
@@ -46,7 +47,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
         "rows": [_row(source, labelling) for source in listed],
         "rules": dict(rules),
         "upload": upload,
-        "uploads": uploads.unfinished(project),
+        "uploads": unfinished,
         **suggesting.state_of(project),
     }
     return render(request, "suggestions/sources.html", context)

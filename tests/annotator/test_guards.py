@@ -128,7 +128,7 @@ def upload(client, route, name, content):
 
 
 @pytest.mark.parametrize("route", ["uploads", "dictionary-uploads"])
-@pytest.mark.parametrize("name", ["entity.xml", "laughs.xml", "bomb.zip"])
+@pytest.mark.parametrize("name", ["entity.xml", "laughs.xml", "path.zip", "bomb.zip"])
 def test_a_hostile_file_fails_with_a_reason_and_touches_nothing(project, lead, api_as, tmp_path, route, name):
     (tmp_path / "private").write_text("private words")
     laughs = "".join(f'<!ENTITY {new} "{f"&{old};" * 20}">' for new, old in zip("gfedcba", "hgfedcb", strict=True))

@@ -47,7 +47,7 @@ def behind(study: Study, viewer: User, show: str = "", **only: str) -> list[int]
         if spellings:
             facts = facts.where(facts.has(column, *(each for each in spellings if key_of(each) == key_of(phrase))))
     facts = facts.where(None, **{name: value for name, value in only.items() if name in facts.names})
-    to_do = yet_to_label(study.project, viewer)
+    to_do = set(yet_to_label(study.project, viewer))
     return [pk for pk in facts.distinct("document") if pk not in to_do]
 
 

@@ -139,7 +139,7 @@ class MissSummary(serializers.ModelSerializer):
 
     @cached_property
     def _hidden(self) -> set[int]:
-        return yet_to_label(self.context["project"], self.context["request"].user)
+        return set(yet_to_label(self.context["project"], self.context["request"].user))
 
 
 class Misses(_GoldEndpoint):

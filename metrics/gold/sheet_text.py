@@ -27,7 +27,8 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         *([("Of those people, simulated", sheet["simulated"])] if sheet["simulated"] else []),
         ("Documents left out, as they awaited adjudication", sheet["left_out"]),
     ]
-    labels = [(row["name"], row["spans"], _f(row["agreement"]), row["definition"]) for row in sheet["labels"]]
+    labels = [(row["name"], row["spans"], _f(row["agreement"])) for row in sheet["labels"]]
+    defined = [row for row in sheet["labels"] if row["definition"]]
     agreement = [(row["work"], row["documents"], _f(row["lenient"]), _f(row["strict"])) for row in sheet["agreement"]]
     overall = sheet["agreement"][0]["lenient"]
     parts = [
@@ -38,7 +39,8 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         "## Size",
         _table(("What", "Count"), size),
         "## Labels",
-        _table(("Label", "Spans", "Lenient F", "Definition"), labels),
+        _table(("Label", "Spans", "Lenient F"), labels),
+        "\n".join(f"- **{_plain(row['name'])}**: {_plain(row['definition'])}" for row in defined),
         "## Agreement",
         _table(("Pairs", "Documents", "Lenient F", "Strict F"), agreement),
         AGREEMENT_METHOD,

@@ -103,7 +103,7 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
         return redirect(request.get_full_path())
     search, state = checked(inputs.MissSearch, filled(request)), reviewing.state_of_check(project)
     shown = page_of(request, finding.misses(project, **search))
-    examples, hidden = reviewing.examples_of(project, shown), yet_to_label(project, request.user)
+    examples, hidden = reviewing.examples_of(project, shown), set(yet_to_label(project, request.user))
     study, summary = open_study(project), named("dictionary-precision")
     table = summary.compute(study)
     context = {

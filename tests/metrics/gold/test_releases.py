@@ -98,10 +98,11 @@ def test_there_is_no_release_without_gold(lead, api_as):
 
 
 def test_peoples_words_stay_text_in_the_data_sheet(api, project, lead, pages_as):
-    schemes.change_label(project, "1", definition="a | b <i>c</i>")
+    schemes.change_label(project, "1", name="a | b <i>c</i>", definition="**d** <i>e</i>")
     frozen = release(api, "*1*", description="[x](https://example.org)")
     page = pages_as(lead).get(f"/p/trial/gold/releases/{frozen['id']}/").text
     assert all(words in page for words in ("<td>a | b &lt;i&gt;c&lt;/i&gt;</td>", "standard *1*", "[x](https:"))
+    assert ": **d** &lt;i&gt;e&lt;/i&gt;</li>" in page
 
 
 def test_a_lead_cannot_reach_another_projects_release(api, outsider, api_as):

@@ -6,11 +6,23 @@ from dataclasses import dataclass, replace
 from itertools import cycle
 
 from django.db import transaction
-from django.db.models import Count
+from django.db.models import Count, Exists, OuterRef, Q
 
 from annotator import signals
 from annotator.errors import InputError
-from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, State, User, Worksheet
+from annotator.models import (
+    UNFINISHED,
+    Assignment,
+    Batch,
+    Condition,
+    Gold,
+    Project,
+    Purpose,
+    Role,
+    State,
+    User,
+    Worksheet,
+)
 from annotator.models.bulk import insert_rows
 from annotator.text import Span
 from annotator.text.study import control_positions, degraded
@@ -34,6 +46,14 @@ class Plan:
 
 def default_plan(project: Project) -> Plan:
     return Plan(condition=project.default_condition, control_share=0 if project.as_published else DEFAULT_CONTROL_SHARE)
+
+
+def default_people(project: Project) -> list[str]:
+    """The annotators, or else the leads. Someone who is only a name in an imported file would never do the work."""
+    imported = Worksheet.objects.filter(assignment__user=OuterRef("user"), imported=True)
+    present = project.memberships.filter(Q(user__last_login__isnull=False) | ~Exists(imported), active=True)
+    team = list(present.values_list("user__username", "role"))
+    return [name for name, role in team if role == Role.ANNOTATOR] or [name for name, _ in team]
 
 
 def assign(project: Project, batches: Sequence[Batch], people: Sequence[User], plan: Plan) -> list[Assignment]:

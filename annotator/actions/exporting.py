@@ -95,9 +95,9 @@ class Export:
             gold = Gold.objects.filter(document__in=documents)
             return {pk: [("", spans, origin)] for pk, spans, origin in gold.values_list("pk", "spans", "origin")}
         work: dict[int, list[tuple[str, Sequence[Span], str]]] = defaultdict(list)
-        for pk, user, spans in (
-            Worksheet.objects.final().filter(window).order_by("user").values_list("document", "user", "spans")
-        ):
+        sheets = Worksheet.objects.final().filter(window).values_list("document", "user", "spans")
+        # By name, so that the same work gives the same file on any installation.
+        for pk, user, spans in sorted(sheets, key=lambda sheet: names[sheet[1]]):
             work[pk].append((names[user], spans, ""))
         return work
 

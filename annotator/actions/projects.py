@@ -30,8 +30,9 @@ def create_project(
         raise InputError(f"There is no preset called “{preset}”. Choose from: {', '.join(PRESETS)}.", field="preset")
     if as_published and not preset:
         raise InputError("Choose the study to run again: this needs a preset.", field="as_published")
-    if Project.objects.filter(slug=slug).exists():
-        raise InputError(f"There is already a project at “{slug}”.", field="slug")
+    if holder := Project.objects.filter(slug=slug).first():
+        deleted = " It was deleted, but can still be restored, so choose another name." if holder.deleted_at else ""
+        raise InputError(f"There is already a project at “{slug}”.{deleted}", field="slug")
     start = PRESETS.get(preset) or Preset(title=slug, description="", language="en", labels=())
     if not (name := name or start.title):
         raise InputError("Give the project a name.", field="name")

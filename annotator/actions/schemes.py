@@ -8,7 +8,7 @@ from django.db import transaction
 from annotator import signals
 from annotator.errors import InputError
 from annotator.models import Project
-from annotator.text import Label
+from annotator.text import Attribute, Label
 from annotator.text.scheme_checks import completed
 
 
@@ -51,7 +51,11 @@ def merge_label(project: Project, label_id: str, *, into: str) -> Label:
     merged, target = _active(project, label_id), _active(project, into)
     if merged is target:
         raise InputError("Choose another label to merge this one into.", field="into")
-    attributes = {attribute.name: attribute for attribute in (*merged.attributes, *target.attributes)}
+    attributes = {attribute.name: attribute for attribute in target.attributes}
+    for attribute in merged.attributes:
+        own = attributes.setdefault(attribute.name, attribute).values
+        values = tuple(dict.fromkeys(own + attribute.values)) if own and attribute.values else ()
+        attributes[attribute.name] = Attribute(attribute.name, values)
     labels = [
         label.replace(merged_into=target.id) if merged.id in (label.id, label.merged_into) else label
         for label in project.scheme.labels

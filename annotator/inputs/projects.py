@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django.core.validators import URLValidator
@@ -6,9 +7,12 @@ from rest_framework import serializers
 from annotator.actions.projects import PRESETS
 from annotator.inputs.fields import Choice, Lines
 from annotator.text import Attribute, Label
-from annotator.text.scheme_checks import COLOURS, MAX_NAME
+from annotator.text.scheme_checks import COLOURS, MAX_NAME, MAX_VALUE
 
 LANGUAGES = [("en", "English"), ("es", "Spanish")]
+_QUOTED = r'"(?:[^"]|"")*"'
+_ATTRIBUTE = re.compile(rf"({_QUOTED}(?=\s*(?::|$))|[^:]*)\s*:?(.*)")
+_VALUE = re.compile(rf"\s*({_QUOTED}(?=\s*(?:,|$))|[^,]+)")
 
 
 class NewProject(serializers.Serializer):
@@ -76,15 +80,28 @@ class NewGuidelines(serializers.Serializer):
 
 class LabelAttribute(serializers.Serializer):
     name = serializers.CharField(max_length=MAX_NAME)
-    values = serializers.ListField(child=serializers.CharField(max_length=200), max_length=500, default=list)
+    values = serializers.ListField(child=serializers.CharField(max_length=MAX_VALUE), max_length=500, default=list)
 
 
 class AttributeLines(Lines):
     child = LabelAttribute()
 
     def from_line(self, line: str) -> dict[str, Any]:
-        name, _, values = line.partition(":")
-        return {"name": name, "values": [value for value in values.split(",") if value.strip()]}
+        name, values = _ATTRIBUTE.findall(line)[0]
+        return {"name": _unquoted(name), "values": [_unquoted(one) for one in _VALUE.findall(values) if one.strip()]}
+
+    @staticmethod
+    def line_of(attribute: Attribute) -> str:
+        name, values = _quoted(attribute.name, ":"), ", ".join(_quoted(value, ",") for value in attribute.values)
+        return f"{name}: {values}" if values else name
+
+
+def _quoted(text: str, separator: str) -> str:
+    return '"' + text.replace('"', '""') + '"' if separator in text or text.startswith('"') else text
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].replace('""', '"') if re.fullmatch(_QUOTED, text) else text
 
 
 class LabelDetails(serializers.Serializer):
@@ -103,7 +120,8 @@ class LabelDetails(serializers.Serializer):
     examples = Lines(label="Examples", help_text="One on each line.")
     attributes = AttributeLines(
         label="Attributes",
-        help_text="One on each line. For a list to choose from, add a colon and the values with commas between.",
+        help_text="One on each line. For a list to choose from, add a colon and the values with commas between. "
+        'Put "quotes" around a value that holds a comma.',
         style={"placeholder": "severity: mild, moderate, severe\ndose", "rows": 3},
     )
     overlap = Choice(

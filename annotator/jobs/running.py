@@ -86,7 +86,11 @@ def run_until_done(jobs: JobQuerySet) -> Iterator[int]:
     """Runs these jobs here, beside any worker, until none is left. Yields how many remain after each step."""
     while remaining := jobs.active().count():
         yield remaining
-        if not run_next(jobs):
+        # Counting after each of very many small jobs would take longer than they do.
+        until, ran = time.monotonic() + PROGRESS_EVERY_SECONDS, False
+        while time.monotonic() < until and run_next(jobs):
+            ran = True
+        if not ran:
             time.sleep(0.05)
 
 

@@ -14,6 +14,7 @@ COLOURS = (
 )
 MAX_LABELS = 500
 MAX_NAME = 100
+MAX_VALUE = 200  # characters, in an attribute's list of values
 
 
 def completed(labels: Iterable[Label]) -> Scheme:

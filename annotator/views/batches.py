@@ -13,16 +13,15 @@ from annotator.actions.finding import yet_to_label
 from annotator.actions.importing import Outcome
 from annotator.inputs import checked
 from annotator.inputs.assigning import NewAssignments, NewRound, Reassignment
-from annotator.models import Assignment, Batch, Job, Project, Role, State
+from annotator.models import Assignment, Batch, Job, Project, State
 from annotator.views.forms import Form, page_of
 
 
 @page(Access.LEAD)
 def batches(request: Request, project: Project) -> HttpResponse:
-    team = list(project.memberships.filter(active=True).values_list("user__username", "role"))
     plan = assigning.default_plan(project)
     initial = {
-        "people": [name for name, role in team if role == Role.ANNOTATOR] or [name for name, _ in team],
+        "people": assigning.default_people(project),
         "condition": plan.condition,
         "control_percent": round(plan.control_share * 100),
     }
@@ -45,7 +44,7 @@ def batches(request: Request, project: Project) -> HttpResponse:
         "imported": _just_imported(request, project),
         "ticked": request.POST.getlist("batches") if form.sent else unassigned,
         "own_work": next(own_work, None),
-        "team_sizes": range(2, len(team) + 1),
+        "team_sizes": range(2, project.memberships.filter(active=True).count() + 1),
         "suggesting": Job.objects.active().filter(project=project, batch__isnull=False).exists(),
         "uploads": project.uploads.filter(outcome=None, job__isnull=False).defer("preview").order_by("-id")[:5],
     }

@@ -11,7 +11,15 @@ from django.shortcuts import redirect, render
 from annotator.access import Access, Request, button, page
 from annotator.actions import projects, schemes
 from annotator.inputs import checked
-from annotator.inputs.projects import LabelDetails, Merge, Move, NewGuidelines, ProjectDetails, SchemeFile
+from annotator.inputs.projects import (
+    AttributeLines,
+    LabelDetails,
+    Merge,
+    Move,
+    NewGuidelines,
+    ProjectDetails,
+    SchemeFile,
+)
 from annotator.models import Project
 from annotator.text import Label, Scheme
 from annotator.views.forms import Form
@@ -89,7 +97,7 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
 
 
 def _in_form(label: Label) -> dict[str, object]:
-    attributes = (f"{one.name}: {', '.join(one.values)}" if one.values else one.name for one in label.attributes)
+    attributes = map(AttributeLines.line_of, label.attributes)
     return {**msgspec.structs.asdict(label), "examples": "\n".join(label.examples), "attributes": "\n".join(attributes)}
 
 

@@ -3,7 +3,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.actions import deleting, projects, schemes, uploads
+from annotator.actions import assigning, deleting, projects, schemes, uploads
 from annotator.actions.exporting import Export, ExportOptions
 from annotator.actions.importing import ImportOptions, import_documents, read_inputs, storing
 from annotator.errors import InputError
@@ -261,3 +261,15 @@ def test_files_of_one_name_in_two_folders_are_two_people_s_work(tmp_path):
         path.write_text('{"text": "gout"}')
     documents = read_inputs([*paths[:2], paths[2].parent], ImportOptions(spans_as="annotations"), Notices())
     assert [document.annotator for document in documents] == ["ana/work", "luis/work", "dr.eva"]
+
+
+def test_annotators_go_out_in_the_order_of_their_names(project):
+    imported(project, [GOUT.replace(annotator="zoe"), GOUT.replace(annotator="ana")], spans_as="annotations")
+    assert [document.annotator for document in exported(project)] == ["ana", "zoe"]
+
+
+def test_new_work_is_not_proposed_for_someone_who_is_only_a_name_in_a_file(project, first):
+    before = assigning.default_people(project)
+    imported(project, [GOUT.replace(annotator="ana")], spans_as="annotations")
+    assert assigning.default_people(project) == before
+    assert "first" in before

@@ -1,5 +1,9 @@
+import html
+import re
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 
 from annotator.actions import projects, schemes
 from annotator.actions.exporting import Export, ExportOptions
@@ -91,3 +95,20 @@ def test_a_look_up_link_must_be_a_web_address(project, lead, pages_as):
 def test_as_published_starts_the_spanish_study_from_scratch(admin):
     assert projects.create_project(admin, preset="spc-es", as_published=True).default_condition == "scratch"
     assert projects.create_project(admin, preset="spc-es").default_condition == "assisted"
+
+
+def test_a_merge_keeps_the_values_of_an_attribute_that_both_labels_have(project):
+    schemes.change_label(project, "1", attributes=(Attribute("kind", ("a", "b")), Attribute("note")))
+    schemes.change_label(project, "2", attributes=(Attribute("kind", ("b", "c")), Attribute("note", ("x",))))
+    merged = schemes.merge_label(project, "1", into="2")
+    assert merged.attributes == (Attribute("kind", ("b", "c", "a")), Attribute("note"))
+
+
+def test_saving_a_label_s_page_keeps_attributes_that_hold_commas_colons_and_quotes(project, lead, pages_as):
+    attributes = (Attribute("ns:dose", ("1,5 mg", '"high", he said', '2"', "1:2")), Attribute("a:b"), Attribute("c"))
+    schemes.change_label(project, "1", attributes=attributes)
+    client, address = pages_as(lead), reverse("edit-label", args=["trial", "1"])
+    shown = re.search(r'name="attributes"[^>]*>([^<]*)<', client.get(address).text)[1]
+    assert client.post(address, {"name": "Illness", "attributes": html.unescape(shown)}).status_code == 302
+    project.refresh_from_db()
+    assert project.scheme.find("Illness").attributes == attributes

@@ -14,6 +14,7 @@ from annotator.actions.importing.options import ImportOptions
 from annotator.formats import Notices, read
 from annotator.text import Attribute, Document, Label
 from annotator.text.scheme import Overlap, widen_overlaps
+from annotator.text.scheme_checks import MAX_VALUE
 from annotator.text.sentences import split_documents
 
 MAX_LISTED_VALUES = 20
@@ -37,6 +38,12 @@ def _names_of(paths: Sequence[Path]) -> list[str]:
 
 def digest(text: str) -> str:
     return blake2b(text.encode(), digest_size=8).hexdigest()
+
+
+def _choices(values: set[str]) -> tuple[str, ...]:
+    """None, which means free text, unless they make a short list."""
+    is_list = len(values) <= MAX_LISTED_VALUES and all(len(one) <= MAX_VALUE and one.isprintable() for one in values)
+    return tuple(sorted(values)) if is_list else ()
 
 
 class Stage:
@@ -78,10 +85,7 @@ class Stage:
         for name in names:
             for attribute, values in self._values[name].items():
                 used[attribute] |= values
-        attributes = (
-            Attribute(attribute, tuple(sorted(values)) if len(values) <= MAX_LISTED_VALUES else ())
-            for attribute, values in used.items()
-        )
+        attributes = (Attribute(attribute, _choices(values)) for attribute, values in used.items())
         overlap = max((self._overlaps.get(name, "none") for name in names), key=get_args(Overlap).index)
         return Label(title, overlap=overlap, attributes=tuple(attributes))
 

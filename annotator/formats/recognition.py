@@ -93,6 +93,8 @@ def _marked(head: str, file: InputFile) -> str | None:
         return "medline"
     if re.match(r"\s*TY  - ", head):
         return "ris"
+    if re.match(r"\s*1\. [^\n]+\. (19|20)\d\d\b", head) and re.search(r"(?m)^PMID: \d+", head):
+        raise file.error("PubMed's “Abstract (text)” does not mark its fields. Save the search in the format “PubMed”.")
     if head.startswith("#FORMAT=WebAnno"):
         raise file.error("WebAnno TSV cannot be read. Export it from INCEpTION as UIMA CAS XMI.")
     if re.match(r"\s*+[^|\r\n]+\|t\|", head):

@@ -62,7 +62,7 @@ def _labels(path: Path, file: InputFile) -> list[Label]:
         return _from_label_studio(file)
     if file.suffix in (".yaml", ".yml"):
         raise InputError("YAML cannot be read. Give JSON, TOML, a table, or a name a line.")
-    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith("#")]
+    lines = [line for line in map(str.strip, text.splitlines()) if line and not line.startswith(("#", "```"))]
     if "\t" in text or len(lines) == 1 or (lines and _heads_a_table(lines[0])):
         return list(_from_table(path))
     lines = [re.sub(r"^([-*•]|\d+[.)])\s+", "", line) for line in lines]

@@ -16,6 +16,7 @@ from annotator.formats.columns import (
     named,
     plain_name,
 )
+from annotator.formats.conll import TAG
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
 from annotator.formats.tables import Row, sheets, without_title
@@ -40,6 +41,10 @@ class Table:
         sample = [dict(zip(self.names, row.cells, strict=False)) for row in self.sample]
         used = [name for name in self.names if not UNNAMED.fullmatch(name) or any(row.get(name) for row in sample)]
         return choose_columns(used, sample, self.file.options)
+
+    def has_a_token_a_row(self) -> bool:
+        lasts = [row.cells[-1].strip() for row in self.sample]
+        return "O" in lasts and any(tag.startswith("B-") for tag in lasts) and all(map(TAG.fullmatch, lasts))
 
     def records(self) -> Iterator[tuple[int, dict[str, str]]]:
         for line, cells in self.rows:
@@ -117,6 +122,8 @@ def read(file: InputFile) -> Iterator[Document]:
     for table in _tables(file):
         if table.title:
             file.note("Rows left out because they stand above the header", f"{table.unit} 1", len(table.title))
+        if not file.options.text_column and table.has_a_token_a_row():
+            raise file.error("it has a word and its tag on each row. Save those two columns as CoNLL (.conll).")
         chosen = table.columns()
         chosen.require_text()
         if span_table.has_spans(table.names):

@@ -218,3 +218,9 @@ def test_real_files(shared_data, name, label, count, text, concept):
     [[span]] = pipeline.suggest([Document("d", text)])
     assert (len(pipeline.dictionaries[0].index.entries), span.quote(text), span.concept) == (count, text, concept)
     assert any("cut off" in notice for notice in notices) == name.endswith(".xml")
+
+
+def test_two_lists_side_by_side_are_not_taken_for_terms_and_labels(saved):
+    rows = "".join(f"{letter}itis,{letter}azole\n" for letter in "bcdfghjklmnpqrstvwxz")
+    with pytest.raises(InputError, match="cannot be told apart"):
+        assemble("", [("", saved("lists.csv", f"Disease,Drug\n{rows}"))], [])

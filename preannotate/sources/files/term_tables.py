@@ -30,6 +30,7 @@ _CATEGORIES = re.compile(r"(?:(?:T\d{3}|[A-Z]\d\d(?:\.\d{3})*)(?:[|;, ]+|$))+")
 _SEPARATE = re.compile(r"[|;\n]")
 _SAMPLE = 1_000
 _MOST_LABELS = 100
+_FEW_ROWS = 16
 
 
 class _Columns(NamedTuple):
@@ -153,6 +154,8 @@ def _by_content(rows: Sequence[Sequence[str]], label: str) -> _Columns | None:
         concept = None if repeats(free[1]) else free.pop(0)
     term, *rest = free
     needs_label = not label and categories is None
+    if needs_label and rest and not repeats(term) and len(set(values[rest[0]])) == len(values[rest[0]]) > _FEW_ROWS:
+        return None  # no label recurs, so these may as well be two lists side by side
     if rest and (repeats(rest[0]) or (needs_label and len(set(values[rest[0]])) <= _MOST_LABELS)):
         if needs_label and repeats(term) and not repeats(rest[0]):
             term, rest[0] = rest[0], term

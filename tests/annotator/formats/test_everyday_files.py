@@ -127,3 +127,21 @@ def test_a_sentence_goes_on_from_one_column_of_a_page_to_the_next(tmp_path):
 )
 def test_a_scheme_gives_just_its_labels(tmp_path, name, content):
     assert [label.name for label in read_scheme(save(tmp_path, name, content))] == ["Drug", "Disease"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "advice"),
+    [
+        ("ner.csv", "Sentence #,Word,Tag\nSentence: 1,Gout,B-Disease\n,hurts,O\n", "as CoNLL"),
+        ("abstracts.txt", "1. J Gout. 2020 Jan;3(1):1-9.\n\nA title.\n\nAn abstract.\n\nPMID: 123456\n", "“PubMed”"),
+    ],
+)
+def test_a_layout_that_would_be_misread_is_refused_with_the_way_out(tmp_path, name, content, advice):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(InputError, match=advice):
+        load(tmp_path / name)
+
+
+def test_a_markdown_fence_is_no_label(tmp_path):
+    (tmp_path / "labels.md").write_text("```\nDisease\nDrug\n```\n")
+    assert [label.name for label in read_scheme(tmp_path / "labels.md")] == ["Disease", "Drug"]

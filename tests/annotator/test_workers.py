@@ -9,11 +9,13 @@ from django.db import connection
 
 from annotator import jobs
 from annotator.actions import uploads
+from annotator.actions.importing import ImportOptions, import_documents
 from annotator.models import Job, JobState, Priority, StoredDocument
 from annotator.site import celery
+from annotator.text import Document, Span
 from preannotate.actions.terms import add_term
 from tests.installations import Installation, Redis, database_url, program, wait_until
-from tests.support import need
+from tests.support import add_batches, finish, give, need, opened
 
 
 @pytest.fixture
@@ -64,6 +66,18 @@ def test_celery_imports_and_pre_annotates_an_upload_with_nothing_but_the_databas
     wait_until(lambda: not Job.objects.active().exists())
     documents = StoredDocument.objects.of(project).order_by("id")
     assert [[span.quote(d.text) for span in d.suggestions] for d in documents] == [["gout"], []]
+
+
+def test_what_one_celery_worker_has_learned_another_suggests(redis, start_worker, project, first):
+    [sheet] = opened(*give(add_batches(project, ["gout now"]), first))
+    learner = start_worker("one", redis)
+    finish(sheet, [Span(0, 4, "1")])
+    wait_until(lambda: not Job.objects.active().exists())
+    learner.kill()
+    start_worker("two", redis)
+    import_documents(project, [Document("later", "late gout")], ImportOptions(), "later")
+    wait_until(lambda: not Job.objects.active().exists())
+    assert [span.bare() for span in StoredDocument.objects.get(name="later").suggestions] == [Span(5, 9, "1")]
 
 
 def test_queueing_a_job_tells_redis(redis, settings, monkeypatch):

@@ -123,6 +123,8 @@ def run_import(job: Job, progress: jobs.Progress) -> None:
     if not (upload := _awaiting(job)):
         return
     options, notices = options_of(upload), Notices()
+    if not options.annotator and upload.files.count() > 1:  # no one name stands for them, and two uploads are not one
+        options = msgspec.structs.replace(options, annotator=f"upload {upload.id}")
     with _on_disk(upload) as path, closing(Stage(read_inputs([path], options, notices), options, progress)) as stage:
         store(upload, stage, notices, progress)
     StoredFile.objects.filter(id__in=upload.files.all()).delete()

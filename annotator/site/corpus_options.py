@@ -1,4 +1,4 @@
-"""What `replay` and `evaluate` share: labelled corpora, and `--map`."""
+"""What commands that read labelled corpora share: the reading, and `--map`."""
 
 from collections.abc import Callable, Collection, Iterable
 from pathlib import Path

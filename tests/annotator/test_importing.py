@@ -1,5 +1,6 @@
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -273,3 +274,38 @@ def test_new_work_is_not_proposed_for_someone_who_is_only_a_name_in_a_file(proje
     imported(project, [GOUT.replace(annotator="ana")], spans_as="annotations")
     assert assigning.default_people(project) == before
     assert "first" in before
+
+
+def test_two_uploads_of_loose_files_are_two_people_s_work(project, lead):
+    for label in (b"Disease", b"Drug"):
+        files = [SimpleUploadedFile("a.txt", b"gout"), SimpleUploadedFile("a.ann", b"T1\t%s 0 4\tgout\n" % label)]
+        uploads.receive(project, lead, files=files, preview=False, spans_as="annotations")
+        assert run_jobs() == []
+    assert sorted(document.spans[0].label for document in exported(project)) == ["Disease", "Drug"]
+
+
+def test_replacing_gold_is_said(project):
+    imported(project, [GOUT], spans_as="gold")
+    assert "Documents whose gold was replaced: 1" in imported(project, [GOUT], spans_as="gold").notices
+
+
+@pytest.mark.parametrize(
+    ("document", "message"),
+    [
+        (GOUT.replace(annotator="a\u200bb"), "annotator 'a.u200bb': A name needs"),
+        (GOUT.replace(annotator="ana", spans=(Span(0, 3, "x" * 101),)), "“xxx.* has 101. Map them"),
+    ],
+)
+def test_a_name_that_cannot_be_used_is_quoted(project, document, message):
+    with pytest.raises(InputError, match=message):
+        imported(project, [document], spans_as="annotations")
+
+
+def test_the_preview_s_form_maps_names_with_dots_and_says_what_is_wrong(project, lead, pages_as):
+    line = b'{"text": "gout", "spans": [{"start": 0, "end": 4, "label": "de.x.Illness"}]}'
+    address = reverse("upload-preview", args=["trial", upload(project, lead, "a.jsonl", line, preview=True).id])
+    choices = {"preview": "false", "spans_as": "gold"}
+    assert "no more than 100" in pages_as(lead).post(address, choices | {"labels.de.x.Illness": "x" * 101}).text
+    pages_as(lead).post(address, choices | {"labels.de.x.Illness": "Disease"})
+    assert run_jobs() == []
+    assert exported(project, layer="gold")[0].spans == (Span(0, 4, "Disease"),)

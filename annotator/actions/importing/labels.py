@@ -23,7 +23,10 @@ def plan_labels(stage: Stage, scheme: Scheme) -> LabelPlan:
             missing[label_key(target)].append(name)
     # Of names that differ only in case or spacing, the most used is kept.
     new = [stage.label_like(targets[max(names, key=stage.labels.__getitem__)], names) for names in missing.values()]
-    extended = completed([*scheme.labels, *new])
+    try:
+        extended = completed([*scheme.labels, *new])
+    except InputError as error:
+        raise InputError(f"The file's labels cannot be added. {error.cause} Map them, or leave them out.") from None
     ids = {name: label.id for name, target in targets.items() if (label := extended.find(target))}
     return LabelPlan(ids, extended.labels[len(scheme.labels) :])
 

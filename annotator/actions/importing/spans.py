@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from annotator import signals
 from annotator.actions.importing.labels import plan_labels
 from annotator.actions.importing.staging import Stage
-from annotator.actions.people import called, clean_name, create_user
+from annotator.actions.people import called, create_user
 from annotator.actions.schemes import add_missing_labels
 from annotator.errors import InputError
 from annotator.formats import Notices
@@ -56,9 +56,16 @@ class SpanImport:
         self._user_ids: dict[str, int] = {}
         with transaction.atomic():
             for name in stage.annotators if self.role == "annotations" else ():
-                if not (user := called(clean_name(name))):
-                    self._newcomers.append((user := create_user(name)).id)
-                self._user_ids[name] = user.id
+                self._user_ids[name] = self._credited(name).id
+
+    def _credited(self, name: str) -> User:
+        if not (user := called(name)):
+            try:
+                user = create_user(name)
+            except InputError as error:
+                raise InputError(error.cause, place=f"annotator {name[:60]!r}") from None
+            self._newcomers.append(user.id)
+        return user
 
     def is_outdated(self) -> bool:
         """Whether the project's labels have changed so that the spans stored so far carry the wrong ids."""
@@ -138,7 +145,8 @@ class SpanImport:
                 gold = Gold.objects.filter(document__in=list(some))
                 decided = set(gold.filter(origin=Gold.Origin.ADJUDICATED).values_list("pk", flat=True))
                 self.notices.add("Documents that keep their adjudicated gold", count=len(decided))
-                gold.exclude(pk__in=decided).delete()
+                replaced, _ = gold.exclude(pk__in=decided).delete()
+                self.notices.add("Documents whose gold was replaced", count=replaced)
                 self.store([document for pk, document in some.items() if pk not in decided])
             elif self.role == "suggestions":
                 unseen = StoredDocument.objects.filter(id__in=list(some), frozen=False).values_list("id", flat=True)

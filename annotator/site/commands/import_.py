@@ -11,6 +11,7 @@ from annotator.inputs import checked
 from annotator.inputs.files import ImportChoices
 from annotator.jobs import run_until_done
 from annotator.models import Job, JobState, Upload
+from annotator.site.corpus_options import Mapping, map_option
 from annotator.site.installation import ready_database
 from annotator.site.terminal import INPUT, notify, progress, progress_bar
 
@@ -30,13 +31,11 @@ from annotator.site.terminal import INPUT, notify, progress, progress_bar
 @click.option("--spans-as", metavar="suggestions|annotations|gold|nothing", help="Suggestions by default.")
 @click.option("--annotator", help="Whose work it is, where the file does not say. By default, the file's name.")
 @click.option("--only-annotator", help="Take only this annotator's spans from a file that has several.")
-@click.option("--map", "mapping", metavar="FROM=TO", multiple=True, help="Rename a label; FROM= leaves it out.")
+@map_option("Take the file's label X as the project's label Y. X= leaves it out.")
 @click.option("--wait", is_flag=True, help="Return once pre-annotation is done, running it here if no worker does.")
-def command(slug: str, inputs: tuple[Path, ...], mapping: tuple[str, ...], wait: bool, **given: object) -> None:
+def command(slug: str, inputs: tuple[Path, ...], mapping: Mapping, wait: bool, **given: object) -> None:
     """Store documents in a project, in batches, and queue their pre-annotation."""
-    if unclear := [pair for pair in mapping if "=" not in pair]:
-        raise InputError(f"write FROM=TO, not “{unclear[0]}”", place="--map")
-    options = ImportOptions(**checked(ImportChoices, given | {"labels": dict(pair.split("=", 1) for pair in mapping)}))
+    options = ImportOptions(**checked(ImportChoices, given | {"labels": mapping}))
     ready_database()
     project, notices = find_project(slug), Notices()
     with closing(Stage(progress(read_inputs(inputs, options, notices), "Reading"), options)) as stage:

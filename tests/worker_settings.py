@@ -4,10 +4,11 @@ import os
 import time
 from pathlib import Path
 
+from celery.signals import task_received
 from django.apps import AppConfig
 
 from annotator.site.settings import *  # noqa: F403
-from annotator.site.settings import INSTALLED_APPS
+from annotator.site.settings import HOME, INSTALLED_APPS
 
 
 class Waiting(AppConfig):
@@ -17,6 +18,13 @@ class Waiting(AppConfig):
         from annotator.jobs import job_kind
 
         job_kind("wait", "tests.worker_settings.wait_for_file", "Waiting")
+        task_received.connect(break_down_if_told)
+
+
+def break_down_if_told(**signal):
+    if (told := HOME / "break-down").exists():
+        told.unlink()
+        raise SystemExit(1)
 
 
 def wait_for_file(job, progress):

@@ -4,11 +4,14 @@ So a message that is lost or repeated does no harm, and what is urgent overtakes
 """
 
 import logging
+import os
+import sys
 import threading
 import time
 import warnings
 from typing import Any
 
+from billiard import active_children
 from celery import Celery, signals
 from celery.exceptions import CPendingDeprecationWarning
 from celery.worker import state
@@ -29,7 +32,6 @@ app = Celery("forelabel", broker=settings.REDIS_URL)
 app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
-    task_acks_late=True,  # a busy process then holds back no message that an idle one could take
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
@@ -62,7 +64,20 @@ def work(concurrency: int) -> None:
     looker = threading.Thread(target=_look_for_jobs, args=[concurrency], daemon=True)
     signals.worker_ready.connect(lambda **_: looker.start(), weak=False)
     warnings.simplefilter("ignore", CPendingDeprecationWarning)  # about a default that the settings above replace
-    app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", "--without-heartbeat"])
+    try:
+        app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", "--without-heartbeat"])
+    finally:
+        if looker.is_alive() and state.should_stop is None and state.should_terminate is None:
+            _start_afresh()
+
+
+def _start_afresh() -> None:
+    """Celery gives up if Redis goes away between its taking a message and its acknowledging it."""
+    logger.error("The worker stopped without being asked to, and starts again")
+    for child in active_children():
+        child.terminate()  # their jobs' leases run out
+    time.sleep(1)
+    os.execv(sys.executable, [sys.executable, *sys.orig_argv[1:]])
 
 
 @signals.setup_logging.connect

@@ -126,3 +126,11 @@ def test_what_a_person_waits_for_does_not_queue_behind_long_jobs_of_the_embedded
     reaches(running, JobState.RUNNING)
     reaches(jobs.enqueue("wait", None, {"file": os.curdir}, priority=Priority.WAITED_FOR), JobState.DONE)
     assert Job.objects.get(id=queued.id).state == JobState.QUEUED
+
+
+def test_celery_starts_again_when_it_breaks_down_but_not_when_it_is_stopped(redis, start_worker, tmp_path):
+    worker = start_worker(redis=redis)
+    (tmp_path / "host" / "break-down").touch()
+    reaches(waiting_job(os.curdir), JobState.DONE)
+    assert "starts again" in worker.log.read_text()
+    assert worker.stop() == 0

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from django.db import transaction
@@ -135,10 +136,11 @@ class SpanImport:
             )
         StoredDocument.objects.filter(id__in=[document.id for document in documents]).update(frozen=True)
 
-    def store_for_known(self, documents: list[Placed]) -> list[Batch]:
+    def store_for_known(self, documents: Iterator[Placed]) -> list[Batch]:
         """Adds to documents that the project had, and never replaces what a person did. Returns their batches."""
-        for start in range(0, len(documents), IDS_A_QUERY):
-            some = {document.id: document for document in documents[start : start + IDS_A_QUERY]}
+        batches: set[int] = set()
+        while some := {document.id: document for document in islice(documents, IDS_A_QUERY)}:
+            batches.update(document.batch for document in some.values())
             if self.role == "annotations":
                 self.store(list(self._without_started_work(some)))
             elif self.role == "gold":
@@ -154,7 +156,6 @@ class SpanImport:
                 self.notices.add(
                     "Documents that keep their suggestions, as someone has seen them", count=len(some) - len(unseen)
                 )
-        batches = {document.batch for document in documents}
         return [batch for batch in Batch.objects.of(self.project) if batch.id in batches] if batches else []
 
     def _without_started_work(self, documents: dict[int, Placed]) -> Iterator[Placed]:

@@ -1,3 +1,4 @@
+import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from copy import deepcopy
@@ -6,7 +7,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import F, Max
 from django.template.defaultfilters import pluralize
-from msgspec import Struct, to_builtins
+from msgspec import Struct, json, to_builtins
 
 from annotator import signals
 from annotator.actions.importing.options import ImportOptions
@@ -104,7 +105,8 @@ class _Storing:
         self._known_batches: set[int] = set()
         self._awaits_sources = self._has_sources()  # if not, documents are ready at once, and need no job
         self._source_texts: dict[str, SourceText] = {}
-        self._for_known: list[Placed] = []  # these documents are in view, so their spans wait for the publishing
+        # These documents are in view, so their spans wait for the publishing: packed, which takes far less memory.
+        self._for_known: list[bytes] = []
 
     def _has_sources(self) -> bool:
         return any(answer for _, answer in signals.has_sources.send(Project, project=self.project))
@@ -156,7 +158,8 @@ class _Storing:
         self.known += 1
         self._known_batches.add(stored.batch_id)
         if self.spans.needs_ids or any(copy.spans for copy in copies):
-            self._for_known.append(Placed(stored.id, stored.batch_id, stored.position, copies))
+            placed = Placed(stored.id, stored.batch_id, stored.position, copies)
+            self._for_known.append(zlib.compress(json.encode(placed), 1))
         return True
 
     def _next_places(self, count: int) -> list[tuple[int, int]]:
@@ -210,7 +213,9 @@ class _Storing:
         if self.spans.is_outdated() or self._documents_changed():
             raise _Overtaken
         self.spans.add_labels_and_people()
-        touched = self.spans.store_for_known(self._for_known)
+        touched = self.spans.store_for_known(
+            json.decode(zlib.decompress(packed), type=Placed) for packed in self._for_known
+        )
         last = (
             Batch.objects.filter(project=self.project, upload__outcome__isnull=False).aggregate(Max("number"))[
                 "number__max"

@@ -10,13 +10,13 @@ from django.utils.module_loading import import_string
 
 from annotator import formats, jobs
 from annotator.actions.finding import numbered_batches
+from annotator.actions.whole_texts import on_whole_texts
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
-from annotator.models import Batch, Gold, Job, Priority, Project, SourceText, StoredDocument, User, Worksheet
+from annotator.models import Batch, Gold, Job, Priority, Project, StoredDocument, User, Worksheet
 from annotator.models.files import CHUNK_BYTES
 from annotator.text import Document, Span
 from annotator.text.gold_marks import marked
-from annotator.text.sentences import join_sentences
 
 DOCUMENT_LAYERS = ("annotations", "suggestions", "gold")
 RECORD_LAYERS: dict[str, str] = {}  # from the apps above: the dotted path of a function (project, batches, names)
@@ -58,9 +58,10 @@ class Export:
     def documents(self) -> Iterator[Document]:
         """The layer's documents, with today's label names."""
         found = self._stored_documents()
-        for document in (
-            on_whole_texts(found, self.notices) if self.options.whole_texts else (document for _, document in found)
-        ):
+        documents: Iterable[Document] = (document for _, document in found)
+        if self.options.whole_texts:
+            documents = on_whole_texts(self.project, found, self.notices)
+        for document in documents:
             self.written += 1
             yield document
 
@@ -100,26 +101,6 @@ class Export:
         for pk, user, spans in sorted(sheets, key=lambda sheet: names[sheet[1]]):
             work[pk].append((names[user], spans, ""))
         return work
-
-
-def on_whole_texts(found: Iterable[tuple[int | None, Document]], notices: Notices) -> Iterator[Document]:
-    """A text goes out once all its sentences are there: unfinished ones must not read as having no spans."""
-    waiting: dict[int, dict[str, list[Document]]] = defaultdict(lambda: defaultdict(list))
-    sizes: dict[int, int] = {}
-    for source_id, document in found:
-        if source_id is None:
-            yield document
-            continue
-        if source_id not in sizes:
-            sizes[source_id] = StoredDocument.objects.filter(source_text=source_id).count()
-        sentences = waiting[source_id][document.annotator]
-        sentences.append(document)
-        if len(sentences) == sizes[source_id]:
-            source = SourceText.objects.get(id=source_id)
-            yield join_sentences(Document(source.name, source.text, (), source.meta, "", source.sections), sentences)
-            del waiting[source_id][document.annotator]
-    for sentences in (sentences for copies in waiting.values() for sentences in copies.values()):
-        notices.add("Texts left out, since only some of their sentences are done", sentences[0].source)
 
 
 def _windows(batches: Sequence[Batch]) -> Iterator[Q]:

@@ -54,7 +54,7 @@ def batches(request: Request, project: Project) -> HttpResponse:
 def _just_imported(request: Request, project: Project) -> Outcome | None:
     named = request.GET.get("imported", "")
     upload = project.uploads.exclude(outcome=None).filter(id=named).first() if named.isdecimal() else None
-    return upload and msgspec.convert(upload.outcome, Outcome)
+    return msgspec.convert(upload.outcome, Outcome) if upload else None
 
 
 @page(Access.LEAD)

@@ -10,8 +10,8 @@ import msgspec
 from django.db import transaction
 
 from annotator import formats, jobs
-from annotator.actions.exporting import on_whole_texts
 from annotator.actions.finding import numbered_batches
+from annotator.actions.whole_texts import on_whole_texts
 from annotator.models import Gold, Job, Project, StoredFile
 from annotator.models.files import CHUNK_BYTES
 from annotator.text import Document
@@ -47,7 +47,8 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
 
     snapshot, whole, notices = _packed(project, documents()), None, formats.Notices()
     if any(source_texts):
-        whole = _packed(project, on_whole_texts(zip(source_texts, _unpacked(snapshot), strict=True), notices))
+        sentences = zip(source_texts, _unpacked(snapshot), strict=True)
+        whole = _packed(project, on_whole_texts(project, sentences, notices))
     frozen = {"snapshot": snapshot, "whole_snapshot": whole, "whole_notices": notices.lines()}
     sheet = survey.sheet(sorted(released))
     with transaction.atomic():

@@ -196,13 +196,13 @@ def meanwhile(monkeypatch):
 
 
 def test_an_import_that_is_stopped_leaves_no_labels_people_or_texts(project, meanwhile):
-    before, people = project.scheme, set(User.objects.all())
+    before, accounts = project.scheme, set(User.objects.all())
     work = Document("1", "He has gout. It hurts.", (Span(0, 2, "Person"),), annotator="ana")
     meanwhile(lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         imported(project, [work], spans_as="annotations", split="sentences")
     project.refresh_from_db()
-    assert (project.scheme, set(User.objects.all())) == (before, people)
+    assert (project.scheme, set(User.objects.all())) == (before, accounts)
     assert not SourceText.objects.exists()
     assert not Batch.objects.exists()
 
@@ -309,3 +309,19 @@ def test_the_preview_s_form_maps_names_with_dots_and_says_what_is_wrong(project,
     pages_as(lead).post(address, choices | {"labels.de.x.Illness": "Disease"})
     assert run_jobs() == []
     assert exported(project, layer="gold")[0].spans == (Span(0, 4, "Disease"),)
+
+
+THREE = Document("spc", "He has gout. She has flu. We have pox.", (Span(7, 11, "Disease"), Span(21, 24, "Disease")))
+
+
+def test_a_sample_of_sentences_and_then_the_rest_make_one_whole_text(project):
+    imported(project, [THREE], split="sentences", spans_as="gold", sample=1)
+    imported(project, [THREE], split="sentences", spans_as="gold")
+    assert exported(project, layer="gold", whole_texts=True) == [THREE]
+
+
+def test_a_text_comes_back_whole_for_someone_whose_span_joined_two_sentences(project):
+    joining = THREE.replace(annotator="luis", spans=(Span(7, 16, "Disease"), Span(34, 37, "Disease")))
+    for work in (THREE.replace(annotator="ana"), joining):
+        imported(project, [work], split="sentences", spans_as="annotations")
+    assert exported(project, whole_texts=True) == [THREE.replace(annotator="ana"), joining]

@@ -1,0 +1,69 @@
+"""Puts sentences' spans back on the texts that they were cut from."""
+
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+
+from django.db.models import Exists, OuterRef
+
+from annotator.formats import Notices
+from annotator.models import Project, SourceText, StoredDocument
+from annotator.text import Document
+from annotator.text.sentences import join_sentences
+
+
+class _Gathering:
+    """One annotator's sentences of one text, so far."""
+
+    def __init__(self, sources: list[int]) -> None:
+        self.sentences: list[Document] = []
+        self.missing = set(StoredDocument.objects.filter(source_text__in=sources).values_list("offset", flat=True))
+        self._offsets = sorted(self.missing)
+
+    def add(self, sentence: Document) -> None:
+        """Where a span crosses from one sentence into the next, the two are one document, which stands for both."""
+        self.sentences.append(sentence)
+        first, stop = (bisect_left(self._offsets, sentence.offset + by) for by in (0, len(sentence.text)))
+        self.missing.difference_update(self._offsets[first:stop])
+
+
+def on_whole_texts(
+    project: Project, found: Iterable[tuple[int | None, Document]], notices: Notices
+) -> Iterator[Document]:
+    """A text goes out once all its sentences are there: unfinished ones must not read as having no spans."""
+    twins = _twins(project)
+    waiting: dict[tuple[int, str], _Gathering] = {}
+    written: set[tuple[int, str]] = set()
+    for source_id, document in found:
+        if source_id is None:
+            yield document
+            continue
+        sources = twins.get(source_id, [source_id])
+        if (key := (sources[0], document.annotator)) in written:
+            notices.add("Sentences left out, since their text was split in two ways", document.id)
+            continue
+        if key not in waiting:
+            waiting[key] = _Gathering(sources)
+        waiting[key].add(document)
+        if not waiting[key].missing:
+            written.add(key)
+            source = SourceText.objects.get(id=sources[0])
+            whole = Document(source.name, source.text, (), source.meta, "", source.sections)
+            yield join_sentences(whole, waiting.pop(key).sentences)
+    for left in waiting.values():
+        notices.add("Texts left out, since only some of their sentences are done", left.sentences[0].source)
+
+
+def _twins(project: Project) -> dict[int, list[int]]:
+    """A text whose sentences came in several uploads, such as a sample and then the rest, is stored for each."""
+    in_view = Exists(StoredDocument.objects.filter(source_text=OuterRef("pk"), batch__visible=True))
+    named: dict[str, list[int]] = defaultdict(list)
+    for pk, name in SourceText.objects.filter(in_view, upload__project=project).values_list("id", "name"):
+        named[name].append(pk)
+    twins: dict[int, list[int]] = {}
+    for ids in (ids for ids in named.values() if len(ids) > 1):
+        same: dict[str, list[int]] = defaultdict(list)
+        for pk, text in SourceText.objects.filter(id__in=ids).order_by("id").values_list("id", "text"):
+            same[text].append(pk)
+            twins[pk] = same[text]
+    return twins

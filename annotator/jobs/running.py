@@ -79,7 +79,10 @@ def run_job(job_id: int) -> bool:
 
 def run_next(jobs: JobQuerySet) -> bool:
     """Runs the most urgent of these jobs that no other worker takes first."""
-    return any(run_job(job_id) for job_id in jobs.due().values_list("id", flat=True)[:20])
+    # One state at a time, since the index then gives the order, and a long queue is not sorted for every job.
+    due = jobs.due().values_list("priority", "id")
+    first = sorted([*due.filter(state=JobState.RUNNING)[:20], *due.filter(state=JobState.QUEUED)[:20]])
+    return any(run_job(job_id) for _, job_id in first)
 
 
 def run_until_done(jobs: JobQuerySet) -> Iterator[int]:

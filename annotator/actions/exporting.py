@@ -14,7 +14,6 @@ from annotator.actions.whole_texts import on_whole_texts
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
 from annotator.models import Batch, Gold, Job, Priority, Project, StoredDocument, User, Worksheet
-from annotator.models.files import CHUNK_BYTES
 from annotator.text import Document, Span
 from annotator.text.gold_marks import marked
 
@@ -134,7 +133,7 @@ def run_export(job: Job, progress: jobs.Progress) -> dict[str, Any]:
     with TemporaryFile() as draft:
         export.write(draft)
         draft.seek(0)
-        file = job.project.files.create(name=export.file_name).fill(iter(lambda: draft.read(CHUNK_BYTES), b""))
+        file = job.project.files.create(name=export.file_name).fill(draft)
     return {
         "file": file.id,
         "name": file.name,

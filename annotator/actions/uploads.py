@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +18,6 @@ from annotator.actions.importing.storing import discard_hidden
 from annotator.errors import InputError
 from annotator.formats import Notices, describe
 from annotator.models import Job, Priority, Project, StoredFile, Upload, User
-from annotator.models.files import CHUNK_BYTES
 from annotator.text.sections import is_product_information
 
 PREVIEW_DOCUMENTS = 8
@@ -33,10 +31,7 @@ def store_sent(project: Project, files: Sequence[UploadedFile]) -> list[StoredFi
         raise InputError("Two of the files have the same name. Send their folders as one zip.", field="files")
     if sum(file.size or 0 for file in files) > settings.MAX_UPLOAD_BYTES:
         raise InputError(f"An upload holds at most {settings.MAX_UPLOAD_BYTES >> 20:,} MB.", field="files")
-    return [
-        project.files.create(name=name).fill(iter(partial(file.read, CHUNK_BYTES), b""))
-        for name, file in zip(names, files, strict=True)
-    ]
+    return [project.files.create(name=name).fill(file) for name, file in zip(names, files, strict=True)]
 
 
 def priority_for(files: Iterable[StoredFile]) -> Priority:

@@ -1,5 +1,6 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
+from typing import IO
 
 from django.db import models
 from django.utils import timezone
@@ -15,9 +16,9 @@ class StoredFile(models.Model):
     size = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)
 
-    def fill(self, chunks: Iterable[bytes]) -> "StoredFile":
+    def fill(self, content: IO[bytes]) -> "StoredFile":
         """Writes a row a chunk, so that a large file never holds SQLite's lock for long."""
-        for chunk in chunks:
+        while chunk := content.read(CHUNK_BYTES):
             FileChunk.objects.create(file=self, data=chunk)
             self.size += len(chunk)
         self.save(update_fields=["size"])

@@ -7,4 +7,12 @@ _MARKS = {SINGLE: "single annotator", UNDECIDED: "needs adjudication"}
 
 
 def marked(meta: dict[str, Any], origin: str) -> dict[str, Any]:
-    return meta | {"gold": _MARKS[origin]} if origin in _MARKS else meta
+    if origin in _MARKS:
+        return meta | {"gold": _MARKS[origin]}
+    if origin and is_undecided(meta):  # it was imported so, and has been settled since
+        return {name: value for name, value in meta.items() if name != "gold"}
+    return meta
+
+
+def is_undecided(meta: dict[str, Any]) -> bool:
+    return meta.get("gold") == _MARKS[UNDECIDED]

@@ -13,7 +13,6 @@ from annotator import formats, jobs
 from annotator.actions.finding import numbered_batches
 from annotator.actions.whole_texts import on_whole_texts
 from annotator.models import Gold, Job, Project, StoredFile
-from annotator.models.files import CHUNK_BYTES
 from annotator.text import Document
 from annotator.text.gold_marks import marked
 from metrics.gold.data_sheet import Survey
@@ -113,4 +112,4 @@ def _unpacked(snapshot: StoredFile) -> Iterator[Document]:
 
 def _stored(project: Project, name: str, draft: IO[bytes]) -> StoredFile:
     draft.seek(0)
-    return project.files.create(name=name).fill(iter(lambda: draft.read(CHUNK_BYTES), b""))
+    return project.files.create(name=name).fill(draft)

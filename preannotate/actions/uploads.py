@@ -1,6 +1,7 @@
 """Dictionary files: kept in the database until a worker has read them. A bad file changes nothing."""
 
 from collections.abc import Sequence
+from io import BytesIO
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,7 +15,6 @@ from annotator import jobs
 from annotator.actions.uploads import priority_for, store_sent
 from annotator.errors import InputError
 from annotator.models import Job, JobState, Project
-from annotator.models.files import CHUNK_BYTES
 from preannotate.actions.rules import add_rules
 from preannotate.actions.sources import changing, free_name
 from preannotate.assembly import KnownLabels, name_of
@@ -82,7 +82,7 @@ def run(job: Job, progress: jobs.Progress) -> None:
     # Named for the job, so that a run that died leaves nothing behind the next one.
     project.files.filter(name=f"dictionary-{job.id}").delete()
     file = project.files.create(name=f"dictionary-{job.id}")
-    file.fill(packed[start : start + CHUNK_BYTES] for start in range(0, len(packed), CHUNK_BYTES))
+    file.fill(BytesIO(packed))
     details = {"key": digest(packed), "description": "From " + ", ".join(one.name for one in sent), **_about(contents)}
     with changing(project):
         is_wanted = Job.objects.filter(id=job.id, lease=job.lease).exists()

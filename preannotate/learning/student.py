@@ -4,13 +4,13 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from uuid import UUID
 
 from django.db import transaction
 
 from annotator.models import Project, StoredFile
 from annotator.models.bulk import update_rows
-from annotator.models.files import CHUNK_BYTES
 from annotator.text import Scheme
 from preannotate.learning.cases import cases_for
 from preannotate.learning.lessons import MOST_AT_ONCE
@@ -63,7 +63,7 @@ class Student:
         for previous in behind.values_list("checkpoint", flat=True):
             packed = storage.dump(self.learner)
             file = StoredFile.objects.create(project_id=self.project_id, name=CHECKPOINT)
-            file.fill(packed[at : at + CHUNK_BYTES] for at in range(0, len(packed), CHUNK_BYTES))
+            file.fill(BytesIO(packed))
             if not own.filter(checkpoint=previous).update(checkpoint=file, checkpoint_lesson=self.lesson):
                 file.delete()
             else:

@@ -325,3 +325,10 @@ def test_a_text_comes_back_whole_for_someone_whose_span_joined_two_sentences(pro
     for work in (THREE.replace(annotator="ana"), joining):
         imported(project, [work], split="sentences", spans_as="annotations")
     assert exported(project, whole_texts=True) == [THREE.replace(annotator="ana"), joining]
+
+
+def test_gold_that_a_file_marks_as_undecided_still_awaits_adjudication(project):
+    imported(project, [GOUT.replace(meta={"gold": "needs adjudication"}), GOUT.replace(id="2")], spans_as="gold")
+    assert [gold.document.name for gold in Gold.objects.settled()] == ["2"]
+    Gold.objects.update(origin="adjudicated")
+    assert [document.meta for document in exported(project, layer="gold")] == [{}, {}]

@@ -1,6 +1,7 @@
 """The history, the jobs pages, deleting with undo, and housekeeping."""
 
 from datetime import timedelta
+from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -169,7 +170,7 @@ def test_housekeeping_keeps_the_jobs_that_explain_a_batch_and_removes_half_writt
     old = {"kind": "suggest", "project": project, "finished_at": ago(31)}
     kept = [Job.objects.create(batch=batch, state=state, **old) for state in (JobState.FAILED, JobState.DONE)]
     Job.objects.create(state=JobState.DONE, **old)
-    whole = project.files.create(name="whole", created_at=ago(8)).fill([b"gout"])
+    whole = project.files.create(name="whole", created_at=ago(8)).fill(BytesIO(b"gout"))
     project.files.create(name="cut off", created_at=ago(8)).chunks.create(data=b"go")
     keep_house()
     assert (list(Job.objects.order_by("id")), list(project.files.all())) == (kept, [whole])

@@ -31,6 +31,7 @@ from annotator.models import (
 )
 from annotator.models.bulk import insert_rows, update_rows
 from annotator.text import Document, Span
+from annotator.text.gold_marks import is_undecided
 from annotator.text.span import distinct
 
 IDS_A_QUERY = 1000
@@ -112,8 +113,9 @@ class SpanImport:
 
     def store(self, documents: list[Placed]) -> None:
         if self.role == "gold":
-            rows = [(document.id, self._gold(document.copies)) for document in documents]
-            insert_rows(Gold, ["document", "spans"], rows, origin=Gold.Origin.IMPORTED)
+            origins = {False: Gold.Origin.IMPORTED.value, True: Gold.Origin.UNDECIDED.value}
+            rows = [(pk, self._gold(copies), origins[is_undecided(copies[0].meta)]) for pk, _, _, copies in documents]
+            insert_rows(Gold, ["document", "spans", "origin"], rows)
         elif self.role == "annotations":
             self._store_work(documents)
 

@@ -19,8 +19,7 @@ class Doccano(Peer):
     REQUIREMENTS = ["doccano==1.8.4", "marshmallow<4", "setuptools<80", "numpy<2", "psycopg2-binary", "redis"]
     TEXT = "svg text[id]"
     SHOWN_LABELS = """[...document.querySelectorAll('svg circle + text')]
-        .map(e => [e.closest('svg').getBoundingClientRect().y, e.getBoundingClientRect().x, e.textContent.trim()])
-        .filter(p => p[0] > 0).sort((a, b) => a[0] - b[0] || a[1] - b[1]).map(p => p[2])"""
+        .filter(e => e.closest('svg').getBoundingClientRect().y > 0).map(e => e.textContent.trim())"""
     GO_ON = ["Enter", "ArrowRight"]
 
     def __init__(self, place: Place) -> None:

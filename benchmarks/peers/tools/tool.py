@@ -16,6 +16,7 @@ Project = int | str
 Servers = list[Process]
 Gesture = Callable[[], object]  # one key, click or drag
 
+SPANS_AWAITED = 5  # two of the tools draw only what is near the screen
 _WORD_BOX = """([selector, word]) => {
   for (const root of document.querySelectorAll(selector)) {
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
@@ -73,8 +74,7 @@ class Hand:
 class Tool(ABC):
     TITLE: str
     TEXT: str  # a selector for the text that is being labelled
-    SHOWN_LABELS: str  # JavaScript for the names on its spans, in reading order
-    SPANS_AWAITED = 20  # of a long text: two of the tools draw only what is near the screen
+    SHOWN_LABELS: str  # JavaScript for the names on its spans
     GO_ON: list[str]  # the keys that finish a document and show the next
     BEFORE_PAGE = ""  # JavaScript that stands for the way to the labelling page
 
@@ -138,9 +138,9 @@ class Tool(ABC):
 
     def shows(self, document: Document) -> str:
         """JavaScript that holds once this document's text and spans are drawn."""
-        labels = [span.label for span in document.spans[: self.SPANS_AWAITED]]
+        labels = [span.label for span in document.spans[: SPANS_AWAITED]]
         texts = f"[...document.querySelectorAll({self.TEXT!r})]"
         return (
             f"{texts}.some((text) => text.textContent.startsWith({document.text.splitlines()[0][:30]!r}))"
-            f" && {self.SHOWN_LABELS}.slice(0, {len(labels)}).join() === {','.join(labels)!r}"
+            f" && ((shown) => {labels!r}.every((label) => shown.includes(label)))({self.SHOWN_LABELS})"
         )

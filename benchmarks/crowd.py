@@ -18,8 +18,8 @@ from urllib.parse import urlsplit
 from annotator.text import Document
 from benchmarks.support import workloads
 from benchmarks.support.client import Client
-from benchmarks.support.processes import wait_for
-from tests.installations import ROOT, Installation
+from benchmarks.support.installation import Installation
+from benchmarks.support.processes import ROOT, wait_for
 
 PROJECT = "/api/v1/projects/crowd/"
 CSRF = "c" * 32

@@ -21,9 +21,9 @@ import requests
 from benchmarks.crowd import PROJECT, Crowd
 from benchmarks.support import workloads
 from benchmarks.support.figures import duration, say, table
-from benchmarks.support.processes import wait_for
-from benchmarks.team_server import Running, embedded_server, scratch_folder, team_server
-from tests.installations import Process
+from benchmarks.support.processes import Process, wait_for
+from benchmarks.support.services import scratch_folder
+from benchmarks.support.team_server import Running, embedded_server, team_server
 
 ANNOTATORS, PAUSE_SECONDS = 8, 1
 IMPORT_SIZE = 1000

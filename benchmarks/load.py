@@ -10,7 +10,8 @@ from benchmarks.crowd import Crowd
 from benchmarks.support import workloads
 from benchmarks.support.figures import duration, percentile, say, table
 from benchmarks.support.processes import wait_for
-from benchmarks.team_server import embedded_server, scratch_folder, team_server
+from benchmarks.support.services import scratch_folder
+from benchmarks.support.team_server import embedded_server, team_server
 
 PAUSE_SECONDS = 3  # before each request, on average: a corrected query every 6 s
 WARM_UP_SECONDS, MEASURED_SECONDS = 8, 30

@@ -11,7 +11,8 @@ from pathlib import Path
 from benchmarks.crowd import PROJECT, Crowd
 from benchmarks.support import workloads
 from benchmarks.support.figures import duration, table
-from benchmarks.team_server import scratch_folder, team_server
+from benchmarks.support.services import scratch_folder
+from benchmarks.support.team_server import team_server
 
 
 def pre_annotate(crowd: Crowd, upload: int) -> tuple[float, float]:

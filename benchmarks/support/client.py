@@ -30,6 +30,6 @@ class Client:
 
 def answers(url: str) -> bool:
     try:
-        return Client(url).send("GET", "").ok
+        return Client(url).send("GET", "", allow_redirects=False).status_code == 200
     except requests.RequestException:
         return False

@@ -38,7 +38,7 @@ class Installation:
     def server(self, *options: str) -> Server:
         port = free_port()
         command = [*FORELABEL, "serve", *options, "--host", "127.0.0.1", "--port", port]
-        server = Server(command, self.logs / "web.log", lambda: answers(f"{server.url}/sign-in/"), env=self.env)
+        server = Server(command, self.logs / "web.log", lambda: answers(f"{server.url}/health/"), env=self.env)
         server.url = f"http://127.0.0.1:{port}"
         return server
 

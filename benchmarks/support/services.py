@@ -4,6 +4,8 @@ import os
 import shutil
 import signal
 import subprocess
+import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -20,6 +22,8 @@ def program(name: str) -> Path | str | None:
 
 @contextmanager
 def scratch_folder() -> Iterator[Path]:
+    if threading.current_thread() is threading.main_thread():
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the servers are stopped then too
     with TemporaryDirectory(prefix="forelabel-") as folder:
         Path(folder).chmod(0o755)  # for PostgreSQL, which does not run as root
         yield Path(folder)

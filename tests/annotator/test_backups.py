@@ -23,7 +23,8 @@ from annotator.site.demo.projects import build_demo
 from annotator.site.verifying import verify
 from annotator.text import Span
 from annotator.text.edits import Edit
-from tests.installations import Installation, PostgreSQL, program
+from benchmarks.support.installation import Installation
+from benchmarks.support.services import PostgreSQL, program
 from tests.support import PASSWORD, add_batches, give, need, opened, run_jobs, save
 
 

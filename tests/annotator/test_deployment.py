@@ -15,7 +15,9 @@ import pytest
 import requests
 import yaml
 
-from tests.installations import ROOT, Installation, PostgreSQL, Redis, program, wait_until
+from benchmarks.support.installation import Installation
+from benchmarks.support.processes import ROOT, wait_for
+from benchmarks.support.services import PostgreSQL, Redis, program
 from tests.support import PASSWORD, need
 
 SECRETS = {"POSTGRES_PASSWORD": secrets.token_urlsafe(), "FORELABEL_SECRET_KEY": secrets.token_urlsafe(50)}
@@ -100,7 +102,7 @@ def test_compose_s_commands_make_a_server_on_which_the_manual_s_script_runs(serv
         assert not is_healthy(services["web"], web_host)
         assert [requests.get(f"{web.url}/{probe}/").status_code for probe in ("health", "ready")] == [200, 503]
         database.start()
-        wait_until(lambda: is_healthy(services["web"], web_host))
+        wait_for(lambda: is_healthy(services["web"], web_host))
         assert web.stop() == 0
 
 

@@ -12,7 +12,7 @@ from django.db.utils import ConnectionHandler
 from annotator.outages import is_outage
 from annotator.site.sqlite import turns
 from annotator.site.sqlite.base import has_safe_wal
-from tests.installations import wait_until
+from benchmarks.support.processes import wait_for
 
 
 @pytest.fixture
@@ -59,7 +59,7 @@ def in_one_group(file, first, *others):
         began.wait()
         for work in others:
             futures.append(pool.submit(write, file, work))
-            wait_until(lambda: len(seen[0]._waiting) == len(futures) - 1)
+            wait_for(lambda: len(seen[0]._waiting) == len(futures) - 1)
         queued.set()
     return [future.exception() for future in futures]
 

@@ -2,6 +2,7 @@
 
 import os
 from contextlib import ExitStack
+from urllib.parse import urlsplit
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,9 +14,19 @@ from annotator.actions.importing import ImportOptions, import_documents
 from annotator.models import Job, JobState, Priority, StoredDocument
 from annotator.site import celery
 from annotator.text import Document, Span
+from benchmarks.support.installation import Installation
+from benchmarks.support.processes import wait_for
+from benchmarks.support.services import Redis, program
 from preannotate.actions.terms import add_term
-from tests.installations import Installation, Redis, database_url, program, wait_until
 from tests.support import add_batches, finish, give, need, opened
+
+
+def database_url(connection):
+    """For a process that is to share the test's own database."""
+    given = connection.settings_dict
+    if connection.vendor == "sqlite":
+        return f"sqlite:///{given['NAME']}"
+    return urlsplit(os.environ["DATABASE_URL"])._replace(path=given["NAME"]).geturl()
 
 
 @pytest.fixture
@@ -51,7 +62,7 @@ def broker(request):
 
 
 def reaches(job, state):
-    return wait_until(lambda: Job.objects.filter(id=job.id, state=state).first())
+    return wait_for(lambda: Job.objects.filter(id=job.id, state=state).first())
 
 
 def waiting_job(file):
@@ -63,7 +74,7 @@ def test_celery_imports_and_pre_annotates_an_upload_with_nothing_but_the_databas
     add_term(project, lead, term="gout", label="Disease")
     file = SimpleUploadedFile("queries.txt", b"late gout\nasthma\n")
     uploads.receive(project, lead, files=[file], preview=False, batch_size=1)
-    wait_until(lambda: not Job.objects.active().exists())
+    wait_for(lambda: not Job.objects.active().exists())
     documents = StoredDocument.objects.of(project).order_by("id")
     assert [[span.quote(d.text) for span in d.suggestions] for d in documents] == [["gout"], []]
 
@@ -72,11 +83,11 @@ def test_what_one_celery_worker_has_learned_another_suggests(redis, start_worker
     [sheet] = opened(*give(add_batches(project, ["gout now"]), first))
     learner = start_worker("one", redis)
     finish(sheet, [Span(0, 4, "1")])
-    wait_until(lambda: not Job.objects.active().exists())
+    wait_for(lambda: not Job.objects.active().exists())
     learner.kill()
     start_worker("two", redis)
     import_documents(project, [Document("later", "late gout")], ImportOptions(), "later")
-    wait_until(lambda: not Job.objects.active().exists())
+    wait_for(lambda: not Job.objects.active().exists())
     assert [span.bare() for span in StoredDocument.objects.get(name="later").suggestions] == [Span(5, 9, "1")]
 
 
@@ -86,7 +97,7 @@ def test_queueing_a_job_tells_redis(redis, settings, monkeypatch):
     settings.REDIS_URL = redis.url
     monkeypatch.setenv("CELERY_BROKER_URL", redis.url)
     jobs.enqueue("export", None)
-    assert wait_until(lambda: Client.from_url(redis.url).llen(celery.app.conf.task_default_queue)) == 1
+    assert wait_for(lambda: Client.from_url(redis.url).llen(celery.app.conf.task_default_queue)) == 1
 
 
 def test_work_spreads_over_the_workers_and_outlives_a_killed_one_and_redis(redis, start_worker, tmp_path):
@@ -109,7 +120,7 @@ def test_a_cancelled_job_frees_its_worker_and_a_rested_worker_gives_back_its_mem
     endless = reaches(waiting_job(tmp_path / "never"), JobState.RUNNING)
     jobs.cancel(Job.objects.filter(id=endless.id))
     first = reaches(waiting_job(os.curdir), JobState.DONE).result
-    wait_until(lambda: first not in worker.family())
+    wait_for(lambda: first not in worker.family())
     assert reaches(waiting_job(os.curdir), JobState.DONE).result != first
 
 

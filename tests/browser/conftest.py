@@ -1,28 +1,21 @@
 """Real Chromium on a live server. `browse(user, path)` gives a signed-in page. Script and CSP errors fail the test."""
 
-import os
-import shutil
-
 import pytest
 from django.conf import settings
 from django.db import connections
 
 from annotator.jobs.embedded import EmbeddedWorker
 from annotator.text.scheme_checks import completed
+from benchmarks.support.browser import FLAGS, chromium_path
 from tests.browser.desk import Desk, address, assigned
 from tests.support import need
-
-FLAGS = [
-    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
-    *("--no-first-run", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
-]
 
 
 @pytest.fixture(scope="module")
 def chromium():
     from playwright.sync_api import sync_playwright
 
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, ("chromium", "google-chrome"))), None)
+    path = chromium_path()
     need(path, "install Chromium, or name it in CHROMIUM")
     # Playwright keeps an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
+from benchmarks.support.processes import wait_for
 from metrics import apart
-from tests.installations import wait_until
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def test_one_helper_serves_call_after_call(helper):
 def test_an_idle_helper_ends_and_the_next_call_starts_another():
     helper = apart.Helper(idle_seconds=0.01)
     first = helper.run(os.getpid)
-    wait_until(lambda: helper.process is None)
+    wait_for(lambda: helper.process is None)
     assert helper.run(os.getpid) != first
     helper.stop()
 

@@ -1,28 +1,19 @@
 """Whole installations, of processes that belong to one benchmark and may be killed."""
 
-import signal
-import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from tests.installations import Installation, PostgreSQL, Process, Redis
+from benchmarks.support.installation import Installation
+from benchmarks.support.processes import Process
+from benchmarks.support.services import PostgreSQL, Redis
 
 
 class Running(NamedTuple):
     installation: Installation
     address: str
     parts: dict[str, Process]
-
-
-@contextmanager
-def scratch_folder() -> Iterator[Path]:
-    signal.signal(signal.SIGTERM, lambda *_: sys.exit(1))  # so that the servers are stopped then too
-    with TemporaryDirectory(prefix="forelabel-") as folder:
-        Path(folder).chmod(0o755)  # for PostgreSQL, which does not run as root
-        yield Path(folder)
 
 
 @contextmanager

@@ -38,8 +38,9 @@ def prepared(build: Callable[Arguments, models.QuerySet[Any, Row]]) -> Callable[
         slots = map(_Slot, range(LONGEST_KEPT))
         stand_ins = [next(slots) if length is None else _listed(islice(slots, length)) for length in lengths]
         rows = build(*stand_ins)  # type: ignore[arg-type, call-arg]
-        compiler = rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        return rows, compiler, *compiler.as_sql()
+        compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        sql, parameters = compiler.as_sql()
+        return rows, compiler, sql, parameters
 
     @wraps(build)
     def run(*arguments: Any) -> list[Row]:

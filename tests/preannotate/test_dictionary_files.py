@@ -224,3 +224,8 @@ def test_two_lists_side_by_side_are_not_taken_for_terms_and_labels(saved):
     rows = "".join(f"{letter}itis,{letter}azole\n" for letter in "bcdfghjklmnpqrstvwxz")
     with pytest.raises(InputError, match="cannot be told apart"):
         assemble("", [("", saved("lists.csv", f"Disease,Drug\n{rows}"))], [])
+
+
+def test_a_small_binary_file_is_no_term_list(saved):
+    with pytest.raises(InputError, match="line 2: the term holds a control character"):
+        read_dictionary([saved("terms.txt", b"gout\nx\x01\x02y\n")], "Disease")

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import click
 
+from annotator.actions import history
 from annotator.actions.importing import ImportOptions, Stage, read_inputs, store
 from annotator.actions.projects import find_project
 from annotator.errors import InputError
@@ -42,6 +43,7 @@ def command(slug: str, inputs: tuple[Path, ...], mapping: Mapping, wait: bool, *
         upload = Upload.objects.create(project=project, name=", ".join(path.resolve().name for path in inputs)[:500])
         with progress_bar("Storing") as report:
             outcome = store(upload, stage, notices, report)
+    history.record(None, project, "Imported documents, by command", str(outcome))
     notify(outcome.notices)
     click.echo(f"Stored {outcome}.")
     if wait:

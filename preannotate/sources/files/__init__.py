@@ -33,6 +33,7 @@ from preannotate.sources.rules import Rule
 
 MAX_TERMS = 3_000_000
 MAX_RULES = 1_000
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _LONG_WORD = re.compile(r"\b[^\W\d_]{7,}\b")
 
 
@@ -125,6 +126,8 @@ def _checked(entry: Entry, label: str) -> Entry:
     for name in entry.names:
         if len(name) > MAX_TERM_LENGTH:
             raise InputError(f"a term may have at most {MAX_TERM_LENGTH:,} characters; this one has {len(name):,}.")
+        if _CONTROL.search(name):
+            raise InputError("the term holds a control character. Is this a text file?")
         if not WORD.search(name):
             raise InputError(f"the term “{name}” has no letter or digit." if name else "the term is missing.")
     if not entry.label.isprintable():

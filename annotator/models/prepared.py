@@ -1,4 +1,8 @@
-"""For the few queries that every save runs: building a queryset and its SQL costs ten times what running it does."""
+"""For the few queries that every save runs: building a queryset and its SQL costs more than running it.
+
+Without this, 20 annotators on SQLite miss their target in docs/performance.md. It leans on Django's compiler, so use it
+nowhere else, and run its tests first when Django is upgraded.
+"""
 
 from collections.abc import Callable, Collection, Iterable
 from copy import copy

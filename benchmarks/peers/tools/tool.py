@@ -138,7 +138,7 @@ class Tool(ABC):
 
     def shows(self, document: Document) -> str:
         """JavaScript that holds once this document's text and spans are drawn."""
-        labels = [span.label for span in document.spans[: SPANS_AWAITED]]
+        labels = [span.label for span in document.spans[:SPANS_AWAITED]]
         texts = f"[...document.querySelectorAll({self.TEXT!r})]"
         return (
             f"{texts}.some((text) => text.textContent.startsWith({document.text.splitlines()[0][:30]!r}))"

@@ -7,6 +7,7 @@ from annotator.actions.importing import ImportOptions, import_documents
 from benchmarks.scale.furnishing import LEAD, furnish
 from benchmarks.scale.routes import visit_all
 from benchmarks.scale.sizes import SIZES
+from metrics.counts import marking
 
 MAY_GROW = {
     "POST /API/assignments/": "writes batch by batch, in short transactions",
@@ -24,7 +25,8 @@ def visits(slug, each):
     return {visit.route: visit for visit in visit_all(project, people.find_user(LEAD))}
 
 
-def test_no_route_makes_more_queries_for_more_rows(db):
+def test_no_route_makes_more_queries_for_more_rows(db, monkeypatch):
+    monkeypatch.setattr(marking, "WAIT_SECONDS", 0)  # or the clock would decide whether a save queues its job
     few, many = visits("few", 2), visits("many", 5)
     refused = [visit for visit in (*few.values(), *many.values()) if visit.status >= 400]
     assert [

@@ -87,13 +87,16 @@ def keep_our_logging(**signal: Any) -> None:
 
 def _look_for_jobs(concurrency: int) -> None:
     """Finds the jobs that no message announces: delayed, to be tried again, left by a dead worker or lost by Redis."""
-    housekeeper = Housekeeper()
+    housekeeper, looking = Housekeeper(), threading.Lock()
+    # A process that is forked during a look would inherit this thread's locks, and wait for them for ever.
+    os.register_at_fork(before=looking.acquire, after_in_parent=looking.release, after_in_child=looking.release)
     while True:
-        try:
-            housekeeper.tick()
-            if (idle := concurrency - len(state.reserved_requests)) > 0:
-                call_workers(Job.objects.due()[:idle].count())
-        except Exception:
-            logger.exception("Could not look for waiting jobs; will try again")
-        close_old_connections()
+        with looking:
+            try:
+                housekeeper.tick()
+                if (idle := concurrency - len(state.reserved_requests)) > 0:
+                    call_workers(Job.objects.due()[:idle].count())
+            except Exception:
+                logger.exception("Could not look for waiting jobs; will try again")
+            close_old_connections()
         time.sleep(LOOK_EVERY_SECONDS)

@@ -1,6 +1,8 @@
 """Real worker processes on the suite's database. They share no folder with the test, nor with each other."""
 
 import os
+import signal
+import time
 from contextlib import ExitStack
 from urllib.parse import urlsplit
 
@@ -145,3 +147,14 @@ def test_celery_starts_again_when_it_breaks_down_but_not_when_it_is_stopped(redi
     reaches(waiting_job(os.curdir), JobState.DONE)
     assert "starts again" in worker.log.read_text()
     assert worker.stop() == 0
+
+
+def test_celery_goes_on_after_a_process_dies_with_a_message_on_its_way_to_it(redis, start_worker):
+    start_worker(redis=redis)
+    process = reaches(waiting_job(os.curdir), JobState.DONE).result
+    time.sleep(0.5)
+    os.kill(process, signal.SIGSTOP)
+    job = waiting_job(os.curdir)
+    time.sleep(2.5)
+    os.kill(process, signal.SIGKILL)
+    assert reaches(job, JobState.DONE).result != process

@@ -145,6 +145,11 @@ export class Session {
     this.#publish();
   }
 
+  /** The page before a reload can still save after the server has drawn up this one, whose documents are then behind. */
+  fetchAgain() {
+    for (const id of this.sheets.keys()) this.#outdated.add(id);
+  }
+
   /** @param {Conflict} conflict @param {boolean} insist whether to make the edit after all */
   settle(conflict, insist) {
     this.conflicts.remove(conflict);

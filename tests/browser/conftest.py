@@ -1,7 +1,11 @@
 """Real Chromium on a live server. `browse(user, path)` gives a signed-in page. Script and CSP errors fail the test."""
 
+import threading
+import time
+
 import pytest
 from django.conf import settings
+from django.core.signals import request_finished, request_started
 from django.db import connections
 
 from annotator.jobs.embedded import EmbeddedWorker
@@ -27,7 +31,29 @@ def chromium():
 
 
 @pytest.fixture
-def browse(chromium, live_server, transactional_db, pages_as):
+def _quiet_server(transactional_db):
+    """A closing page sends its last request. On PostgreSQL, emptying the tables beside that can deadlock."""
+    answering, seen_at = set(), [0.0]
+
+    def note(signal, **_):
+        (answering.add if signal is request_started else answering.discard)(threading.current_thread())
+        seen_at[0] = time.monotonic()
+
+    request_started.connect(note)
+    request_finished.connect(note)
+    yield
+    closed_at = time.monotonic()
+    while time.monotonic() < closed_at + 10 and (
+        any(thread.is_alive() for thread in answering.copy() - {threading.current_thread()})
+        or time.monotonic() < max(closed_at, seen_at[0]) + 0.25
+    ):
+        time.sleep(0.02)
+    request_started.disconnect(note)
+    request_finished.disconnect(note)
+
+
+@pytest.fixture
+def browse(chromium, live_server, _quiet_server, pages_as):
     contexts, faults = [], []
 
     def open_page(user, path=None, **options):

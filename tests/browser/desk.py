@@ -100,6 +100,14 @@ class Desk:
         events = self.saved(position).events.exclude(kind="time").order_by("id")
         return list(events.values_list("kind", "gesture"))
 
+    def comes_to_draw(self, keys):
+        """For a page that may still be fetching its documents again."""
+        for _ in range(300):
+            if self.drawn() == keys:
+                break
+            self.page.wait_for_timeout(100)
+        assert self.drawn() == keys
+
     def drawn(self):
         keys = self.page.locator(".active .mark.span").evaluate_all("marks => marks.map((mark) => mark.dataset.key)")
         return set(keys)

@@ -124,10 +124,10 @@ def test_after_random_edits_with_dropped_and_repeated_replies_page_worksheet_and
         before = at.press("ArrowUp ArrowUp").drawn()
         at.page.reload()
         at.saved()
-        assert at.drawn() == before
+        at.comes_to_draw(before)
     for position in (1, 2, 3):
         spans = at.saved(position).spans
-        assert at.drawn() == {f"{','.join(str(n) for piece in s.pieces for n in piece)}:{s.label}" for s in spans}
+        at.comes_to_draw({f"{','.join(str(n) for piece in s.pieces for n in piece)}:{s.label}" for s in spans})
         at.press("ArrowDown")
     at.page.unroute_all(behavior="ignoreErrors")
     assert sum(len(at.logged(position)) for position in (1, 2, 3)) > 40

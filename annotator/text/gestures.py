@@ -67,12 +67,8 @@ def check_overlaps(scheme: Scheme, shown: Sequence[Span], spans: Sequence[Span],
     """Refuses a span that these edits placed against the overlap rule. Spans that were shown together may return."""
     placed = {edit.after.key for edit in edits if edit.after}
     original = {span.key for span in shown}
-    reaching: list[Span] = []
-    for span in spans if placed else ():
-        reaching = [other for other in reaching if other.end > span.start]
-        for other in reaching:
-            pair = {span.key, other.key}
-            if pair & placed and not pair <= original and scheme.conflict(span, other):
-                names = [scheme.by_reference[one.label].name for one in (other, span)]
-                raise InputError(f"“{names[0]}” and “{names[1]}” may not overlap, as they would at {span.start}")
-        reaching.append(span)
+    for one, other in scheme.conflicts(spans if placed else ()):
+        pair = {one.key, other.key}
+        if pair & placed and not pair <= original:
+            names = [scheme.by_reference[span.label].name for span in (one, other)]
+            raise InputError(f"“{names[0]}” and “{names[1]}” may not overlap, as they would at {other.start}")

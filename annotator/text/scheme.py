@@ -1,9 +1,10 @@
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct, structs
 
+from annotator.text.overlaps import overlapping_pairs
 from annotator.text.span import Span, distinct
 
 # none: shares no character with another span. nest: may lie inside or around another nesting span. any: free.
@@ -88,13 +89,13 @@ class Scheme(Struct, frozen=True, dict=True):
             return False
         return "none" in rules or not (one.contains(other) or other.contains(one))
 
+    def conflicts(self, spans: Iterable[Span]) -> Iterator[tuple[Span, Span]]:
+        """The pairs of these spans that the overlap rule forbids."""
+        return (pair for pair in overlapping_pairs(spans) if self.conflict(*pair))
+
 
 def widen_overlaps(rules: dict[str, Overlap], spans: Iterable[Span]) -> None:
-    """Widens the labels' overlap rules until they allow these spans, which are one person's and in reading order."""
-    reaching: list[Span] = []
-    for span in spans:
-        reaching = [other for other in reaching if other.end > span.start]
-        for other in filter(span.overlaps, reaching):
-            rule: Overlap = "nest" if span.contains(other) or other.contains(span) else "any"
-            rules.update({name: rule for name in (span.label, other.label) if rules.get(name) != "any"})
-        reaching.append(span)
+    """Widens the labels' overlap rules until they allow these spans, which are one person's."""
+    for one, other in overlapping_pairs(spans):
+        rule: Overlap = "nest" if one.contains(other) or other.contains(one) else "any"
+        rules.update({name: rule for name in (one.label, other.label) if rules.get(name) != "any"})

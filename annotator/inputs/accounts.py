@@ -1,10 +1,9 @@
-import re
-
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
+from annotator.actions.finding import numbered_batches
 from annotator.actions.people import MAX_NAME
-from annotator.inputs.fields import Choice
+from annotator.inputs.fields import BatchNumbers, Choice
 from annotator.inputs.people import NewPassword
 from annotator.models import Batch, JobState
 
@@ -72,16 +71,7 @@ class BackupFile(serializers.Serializer):
 
 
 class BatchesToDelete(serializers.Serializer):
-    batches = serializers.CharField(max_length=1000)
+    batches = BatchNumbers(allow_empty=False, error_messages={"empty": "Write the numbers of the batches to delete."})
 
-    def validate_batches(self, written: str) -> list[Batch]:
-        known = {batch.number: batch for batch in Batch.objects.of(self.context["project"])}
-        numbers: set[int] = set()
-        for part in written.split(","):
-            if not (run := re.fullmatch(r"\s*([0-9]{1,9})\s*(?:[-–]\s*([0-9]{1,9})\s*)?", part)):
-                raise serializers.ValidationError("Write batch numbers such as 3, or 1, 2, 7, or 5-12.")
-            first, last = sorted((int(run[1]), int(run[2] or run[1])))
-            if not (found := [number for number in known if first <= number <= last]):
-                raise serializers.ValidationError(f"There is no batch {part.strip()}.")
-            numbers.update(found)
-        return [known[number] for number in sorted(numbers)]
+    def validate_batches(self, numbers: list[int]) -> list[Batch]:
+        return numbered_batches(self.context["project"], numbers)

@@ -5,8 +5,7 @@ from rest_framework import serializers
 
 from annotator.actions.assigning import ALTERNATE, default_plan
 from annotator.actions.finding import numbered_batches
-from annotator.errors import InputError
-from annotator.inputs.fields import Choice, Member
+from annotator.inputs.fields import BatchNumbers, Choice, Member
 from annotator.models import Batch, Condition, Purpose
 
 
@@ -16,8 +15,7 @@ def note_field(label: str) -> serializers.CharField:
 
 
 class NewAssignments(serializers.Serializer):
-    batches = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**31 - 1),
+    batches = BatchNumbers(
         allow_empty=False,
         error_messages=dict.fromkeys(("required", "empty"), "Tick at least one batch."),
     )
@@ -67,10 +65,7 @@ class NewAssignments(serializers.Serializer):
     note = note_field("A note for the annotators")
 
     def validate_batches(self, numbers: list[int]) -> list[Batch]:
-        try:
-            return numbered_batches(self.context["project"], numbers)
-        except InputError as error:
-            raise serializers.ValidationError(str(error)) from error
+        return numbered_batches(self.context["project"], numbers)
 
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         batches = given.pop("batches")

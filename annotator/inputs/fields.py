@@ -1,9 +1,12 @@
+import re
+from bisect import bisect_left, bisect_right
+from itertools import compress
 from typing import Any, NoReturn
 
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotator.models import User
+from annotator.models import Batch, User
 
 
 class Choice(serializers.ChoiceField):
@@ -38,6 +41,37 @@ class Lines(serializers.ListField):
 
     def from_line(self, line: str) -> Any:
         return line
+
+
+class BatchNumbers(serializers.ListField):
+    """Numbers of the project's batches, in order. They come as a list, or as people write them: 1, 2, 5-12."""
+
+    child = serializers.IntegerField(min_value=1)
+    default_error_messages = {
+        "invalid": "Write batch numbers such as 3, or 1, 2, 7, or 5-12.",
+        "unknown": "There is no batch {written}.",
+    }
+
+    def __init__(self, **options: Any) -> None:
+        optional = {"default": list, "label": "Only these batches", "style": {"placeholder": "all"}}
+        super().__init__(**(optional if options.get("allow_empty", True) else {}) | options)
+
+    def to_internal_value(self, data: Any) -> list[int]:
+        written = " ".join(map(str, data)) if isinstance(data, list) else str(data)
+        parts = re.findall(r"[^\s,;]+", re.sub(r" ?[-–] ?", "-", " ".join(written.split())))
+        if not parts and not self.allow_empty:
+            self.fail("empty")
+        known = sorted(Batch.objects.of(self.context["project"]).values_list("number", flat=True)) if parts else []
+        chosen = bytearray(len(known))
+        for part in parts:
+            if not (run := re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)):
+                self.fail("invalid")
+            first, last = sorted((int(run[1]), int(run[2] or run[1])))
+            start, stop = bisect_left(known, first), bisect_right(known, last)
+            if start == stop:
+                self.fail("unknown", written=part)
+            chosen[start:stop] = b"\1" * (stop - start)
+        return list(compress(known, chosen))
 
 
 class Member(serializers.SlugRelatedField):

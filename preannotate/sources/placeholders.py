@@ -5,12 +5,15 @@ from collections.abc import Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
 from annotator.errors import InputError
+from annotator.text.folding import fold
 from preannotate.sources.patterns import MAX_LENGTH
 
 Lists = Mapping[str, Sequence[str]]
+SHARED_LETTERS = 3
 _PLACEHOLDER = re.compile(r"\{\{(\w+)\}\}")
 _ACCENTED = {"a": "áàâä", "e": "éèêë", "i": "íìîï", "o": "óòôö", "u": "úùûü"}
 _LOOSE = {char: f"[{plain}{marked}]" for plain, marked in _ACCENTED.items() for char in plain + marked}
+_LOOSE[" "] = r"\s+"
 
 
 def names_used(pattern: str, lists: Lists, parts: Mapping[str, str]) -> list[str]:
@@ -50,8 +53,24 @@ def written_out(pattern: str, lists: Lists, parts: Mapping[str, str]) -> str:
 
 def _any_of(words: Sequence[str]) -> str:
     """A pattern for the longest of the words, in which accents are optional and any spacing will do."""
-    loose = (
-        r"\s+".join("".join(_LOOSE.get(char) or re.escape(char) for char in piece) for piece in word.split())
-        for word in sorted(words, key=len, reverse=True)
-    )
-    return f"(?:{'|'.join(loose)})" if words else "(?!)"
+    longest_first = [" ".join(word.split()) for word in sorted(words, key=len, reverse=True)]
+    return _branches(longest_first, SHARED_LETTERS) if words else "(?!)"
+
+
+def _branches(words: list[str], depth: int) -> str:
+    """Words that start alike share a branch, so that a search rules them out together."""
+    alike: dict[str, list[str]] = {}
+    for word in words:
+        alike.setdefault(fold(word[:1]), []).append(word)
+    branches = []
+    for _, group in sorted(alike.items(), key=lambda item: not item[0]):  # a word that ends here comes last
+        first, *others = {_loose(word[:1]) for word in group}
+        if depth and first and len(group) > 1 and not others:
+            branches.append(first + _branches([word[1:] for word in group], depth - 1))
+        else:
+            branches += map(_loose, group)
+    return f"(?:{'|'.join(branches)})"
+
+
+def _loose(word: str) -> str:
+    return "".join(_LOOSE.get(char) or re.escape(char) for char in word)

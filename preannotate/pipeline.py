@@ -11,6 +11,7 @@ from annotator.text.folding import phrase_key
 from annotator.text.span import Pieces
 from preannotate.settling import settle
 from preannotate.sources import Source, SourceError, digest, fitting
+from preannotate.sources.built_in import BuiltInSource
 from preannotate.sources.dictionary import Dictionary, Match
 from preannotate.sources.rules import RULE, RuleSource, is_in_section
 
@@ -40,6 +41,12 @@ class Pipeline:
         self.sources = sorted(sources, key=lambda source: -source.priority)
         self.dictionaries = [source for source in self.sources if isinstance(source, Dictionary)]
         self._growing = [source for source in self.sources if isinstance(source, RuleSource) and source.builds_on]
+        self._judged: dict[Source, str] = {
+            dictionary: label
+            for source in self.sources
+            if isinstance(source, BuiltInSource)
+            for dictionary, label in source.judged.items()
+        }
         self.failures: dict[str, str] = {}  # by the source's name: why it was left out
         self._muted = {(phrase_key(phrase), label) for phrase, label in muted}
         self._by_section = tuple(by_section)
@@ -130,7 +137,8 @@ class Pipeline:
     def _run(self, source: Source, documents: Sequence[Document]) -> Sequence[Sequence[Span]]:
         if source.name not in self.failures:
             try:
-                return source.suggest(documents)
+                found, judged = source.suggest(documents), self._judged.get(source)
+                return [[span for span in own if span.label != judged] for own in found] if judged else found
             except SourceError as error:
                 self.failures[source.name] = str(error)
         return [()] * len(documents)

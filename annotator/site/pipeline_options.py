@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 from annotator.site.terminal import INPUT, notify
-from preannotate.assembly import assemble
+from preannotate.command_pipeline import assemble
 from preannotate.presets import NAMES
 from preannotate.sources.files.type_file import read_type_table
 

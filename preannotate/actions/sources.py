@@ -13,7 +13,7 @@ from annotator.models import Project
 from preannotate.actions.suggesting import refresh_soon
 from preannotate.models import Kind, Setup, StoredSource
 from preannotate.presets.declared import declared, shipped_rules
-from preannotate.sources.pubmed import BUILT_IN
+from preannotate.sources.built_in import built_in
 
 
 @contextmanager
@@ -54,8 +54,7 @@ def start_from_preset(project: Project) -> None:
             priority=one.priority,
             enabled=everything or bool(one.as_published),
         )
-        for key, one in BUILT_IN.items()
-        if key in own.built_in
+        for key, one in zip(own.built_in, map(built_in, own.built_in), strict=True)
     ]
     with changing(project) as setup:
         setup.type_table = own.type_table

@@ -11,7 +11,7 @@ from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocu
 from annotator.text import Span
 from preannotate.learning.refining import refine
 from preannotate.pipeline import Pipeline
-from preannotate.pipelines import edition_of, pipeline_for
+from preannotate.project_pipeline import edition_of, pipeline_for
 
 SUGGEST, REFRESH, PLAN_REFRESH = "suggest", "refresh", "plan-refresh"
 PART = 250  # documents in a job

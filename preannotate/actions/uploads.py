@@ -17,9 +17,9 @@ from annotator.errors import InputError
 from annotator.models import Job, JobState, Project
 from preannotate.actions.rules import add_rules
 from preannotate.actions.sources import changing, free_name
-from preannotate.assembly import KnownLabels, name_of
-from preannotate.dictionaries import labelling_of
+from preannotate.command_pipeline import KnownLabels, name_of
 from preannotate.models import Kind, StoredSource
+from preannotate.project_dictionaries import labelling_of
 from preannotate.sources import digest
 from preannotate.sources.catalogue import Catalogue, Summary
 from preannotate.sources.entries import Entry

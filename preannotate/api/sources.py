@@ -11,9 +11,9 @@ from annotator.access import Access
 from annotator.api.base import Endpoint
 from annotator.models import Job
 from preannotate.actions import sources, suggesting, types, uploads
-from preannotate.dictionaries import labelling_of, summary_of
 from preannotate.inputs import NewDictionary, RunAgain, SourceChanges, WholeTypeTable
 from preannotate.models import StoredSource
+from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.sources.type_table import TypeTable
 
 

@@ -9,9 +9,9 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.api.base import Endpoint
 from preannotate.actions import terms
-from preannotate.dictionaries import Terms
 from preannotate.inputs import ConceptSearch, Muting, NewTerm, TermSearch
 from preannotate.models import AddedTerm, MutedTerm
+from preannotate.project_dictionaries import Terms
 
 
 class DictionaryTerm(serializers.Serializer):

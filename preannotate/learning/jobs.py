@@ -9,7 +9,7 @@ from preannotate.learning.hooks import wake
 from preannotate.learning.lessons import collect
 from preannotate.learning.refining import TURN_SECONDS, noting_errors
 from preannotate.models.learning import Learning, Lesson, Mode, Unread
-from preannotate.pipelines import pipeline_for
+from preannotate.project_pipeline import pipeline_for
 from preannotate.sources.learner.replay import AHEAD
 
 NEXT = AHEAD + 1  # what a browser takes when it opens a batch

@@ -10,7 +10,7 @@ from annotator.models import Job, Project, StoredDocument
 from annotator.text import Document
 from preannotate.learning.cases import cases_for
 from preannotate.learning.lessons import latest_finished, truths
-from preannotate.pipelines import pipeline_for
+from preannotate.project_pipeline import pipeline_for
 from preannotate.sources.learner.case import Case
 from preannotate.sources.learner.replay import METHODS, method_named, replay, summary
 

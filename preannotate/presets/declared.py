@@ -30,7 +30,7 @@ class ShippedDictionary(msgspec.Struct, frozen=True, forbid_unknown_fields=True)
 class Declared(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     dictionary: tuple[ShippedDictionary, ...] = ()
     rules: tuple[str, ...] = ()  # files
-    built_in: tuple[str, ...] = ()
+    built_in: tuple[str, ...] = ()  # modules of `sources.built_in`
     stop_list: tuple[str, ...] = ()
     section_attribute: tuple[SectionAttribute, ...] = ()
     inside: dict[str, tuple[str, ...]] = {}

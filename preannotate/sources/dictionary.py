@@ -56,7 +56,6 @@ class Dictionary:
     def __init__(self, name: str, index: TermIndex, labelling: Labelling, priority: int = NORMAL) -> None:
         self.name, self.index, self.labelling, self.priority = name, index, labelling, priority
         self.version = digest((index.version, labelling.table, labelling.language, labelling.stop_list))
-        self._handed_over: Label | None = None
         # A corpus repeats its phrases, so each spelling is judged once.
         self._written = lru_cache(100_000)(self._find_written)
         self._readings = lru_cache(100_000)(self._find_readings)
@@ -91,11 +90,9 @@ class Dictionary:
         labels = (self.labelling.label(entry.names[0], entry) for entry in kinds)
         return list({label.reference: label for label in labels if label}.values())
 
-    def hand_over(self, label: Label) -> bool:
-        """Leaves this label to a source that judges its `matches` in context. False if no term is listed under it."""
-        if any(self.labelling.label("", Entry((), name)) == label for name in self.index.labels):
-            self._handed_over = label
-        return self._handed_over == label
+    def names_label(self, label: Label) -> bool:
+        """Whether some term has this label of its own, and not through its types."""
+        return any(self.labelling.label("", Entry((), name)) == label for name in self.index.labels)
 
     def _spans(self, text: str, places: list[tuple[int, int]]) -> list[Span]:
         spans, readings, name = [], self._readings, self.name
@@ -118,7 +115,7 @@ class Dictionary:
         readings: dict[tuple[str, str, str], _Reading] = {}
         for term, entry, before, after in self._find_written(words):
             label = self.labelling.label(term, entry)
-            if label and label != self._handed_over and not self.labelling.stops(term, words):
+            if label and not self.labelling.stops(term, words):
                 preferred = entry.names[0]
                 reason = f"“{term}” is in {self.name}" + ("" if term == preferred else f", as a name of “{preferred}”")
                 attributes = fitting(dict(entry.attributes), label) if entry.attributes else {}

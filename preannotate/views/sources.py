@@ -13,9 +13,9 @@ from annotator.models import Project
 from annotator.views.forms import Form
 from annotator.views.job_buttons import back
 from preannotate.actions import sources, suggesting, uploads
-from preannotate.dictionaries import labelling_of, summary_of
 from preannotate.inputs import DictionaryFiles, SourceChanges, SourceName
 from preannotate.models import Kind, StoredSource
+from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry
 

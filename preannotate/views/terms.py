@@ -12,10 +12,10 @@ from annotator.text.folding import phrase_key
 from annotator.views.forms import Form, page_of
 from annotator.views.job_buttons import back
 from preannotate.actions import terms
-from preannotate.dictionaries import Terms
 from preannotate.inputs import Muting, NewTerm
 from preannotate.models import AddedTerm, MutedTerm
 from preannotate.presets.declared import stop_list
+from preannotate.project_dictionaries import Terms
 from preannotate.sources.entries import MAX_TERM_LENGTH
 
 

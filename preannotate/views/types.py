@@ -10,10 +10,10 @@ from annotator.inputs import checked
 from annotator.models import Project
 from annotator.views.forms import Form
 from preannotate.actions import types
-from preannotate.assembly import MEDICAL_TYPES
-from preannotate.dictionaries import labelling_of, summary_of
+from preannotate.command_pipeline import MEDICAL_TYPES
 from preannotate.inputs import TypeRow, TypeRowKey
 from preannotate.presets.declared import declared, shipped_entries
+from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.sources.semantic_types import MESH_BRANCHES, SEMANTIC_TYPES
 
 

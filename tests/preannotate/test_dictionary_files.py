@@ -7,7 +7,7 @@ import xlsxwriter
 
 from annotator.errors import InputError
 from annotator.text import Document
-from preannotate.assembly import assemble
+from preannotate.command_pipeline import assemble
 from preannotate.sources.entries import Entry
 from preannotate.sources.files import read_dictionary
 from tests.preannotate.cast import labelled

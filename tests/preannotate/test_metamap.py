@@ -4,7 +4,7 @@ import pytest
 
 from annotator.errors import InputError
 from annotator.text import Document
-from preannotate.assembly import assemble
+from preannotate.command_pipeline import assemble
 
 TEXT = "lung and skin cancer"
 BANNER = "metamap20.binary.x86_64-Linux (2020)\n\nControl options:\n  JSONn\n"

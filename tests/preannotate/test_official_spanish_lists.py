@@ -6,7 +6,7 @@ import pytest
 
 from annotator.errors import InputError
 from annotator.text import Document
-from preannotate.assembly import assemble
+from preannotate.command_pipeline import assemble
 from preannotate.sources.files import read_dictionary
 
 PREFERRED = "1$Tos de prueba$$10038738$$$$$$$$\r\n2$Cirugía de prueba$$10042613$$$$$$$$\r\n"

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.text import Document
-from preannotate.assembly import assemble
+from preannotate.command_pipeline import assemble
 from preannotate.sources.pubmed import abbreviations
 from tests.preannotate.cast import labelled
 

@@ -2,7 +2,7 @@ import pytest
 
 from annotator.errors import InputError
 from annotator.text import Document, Section, Span
-from preannotate.assembly import assemble
+from preannotate.command_pipeline import assemble
 from preannotate.pipeline import Pipeline
 from preannotate.presets import NAMES
 from preannotate.presets.declared import shipped_rules

@@ -13,10 +13,10 @@ from annotator.actions import projects, schemes
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.models import Job, JobState, StoredDocument
 from annotator.text import Document, Span
-from preannotate import pipelines
+from preannotate import project_pipeline
 from preannotate.actions import rules, sources, suggesting, terms, types, uploads
-from preannotate.assembly import assemble
-from preannotate.dictionaries import Terms
+from preannotate.command_pipeline import assemble
+from preannotate.project_dictionaries import Terms
 from preannotate.sources.rules import Rule
 from tests.preannotate.cast import labelled
 from tests.preannotate.test_metamap import TEXT, analysis, as_json
@@ -40,7 +40,7 @@ def test_a_preset_project_is_useful_at_once(db):
     project = projects.create_project(None, name="Queries", preset="pubmed-queries")
     add_batches(project, ["Okafor TN AND cancer"])
     assert suggested(project) == [[("Okafor TN", "Author Name"), ("cancer", "Disorders")]]
-    assert StoredDocument.objects.get().pipeline_version.startswith(pipelines.pipeline_for(project).version)
+    assert StoredDocument.objects.get().pipeline_version.startswith(project_pipeline.pipeline_for(project).version)
 
 
 def test_a_project_as_published_has_only_the_papers_rules(db):
@@ -55,8 +55,8 @@ def test_a_project_as_published_has_only_the_papers_rules(db):
 def test_a_large_batch_is_cut_into_small_jobs_that_share_one_matcher(project, monkeypatch):
     upload(project, "gout,Disease")
     run_jobs()
-    built, build = [], pipelines.TermIndex
-    monkeypatch.setattr(pipelines, "TermIndex", lambda entries: built.append(entries) or build(entries))
+    built, build = [], project_pipeline.TermIndex
+    monkeypatch.setattr(project_pipeline, "TermIndex", lambda entries: built.append(entries) or build(entries))
     add_batches(project, [f"gout {number}" for number in range(600)], batch_size=600)
     assert Job.objects.filter(kind="suggest").count() == 3
     assert suggested(project) == [[("gout", "Disease")]] * 600

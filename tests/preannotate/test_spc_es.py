@@ -7,7 +7,7 @@ import pytest
 
 from annotator.text import Document
 from annotator.text.document import Section
-from preannotate.assembly import assemble
+from preannotate.command_pipeline import assemble
 from preannotate.presets import load_preset
 from preannotate.presets.declared import declared, shipped_entries
 

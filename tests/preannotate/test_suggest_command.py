@@ -51,6 +51,6 @@ def test_a_preset_loads_neither_django_nor_spacy(tmp_path):
     (path := tmp_path / "in.txt").write_text("gout")
     command = [sys.executable, "-X", "importtime", "-m", "annotator.site.cli", "suggest", path, "--preset", "spc-es"]
     imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
-    assert " preannotate.assembly" in imports
+    assert " preannotate.command_pipeline" in imports
     assert " django" not in imports
     assert " spacy\n" not in imports

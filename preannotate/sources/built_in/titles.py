@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from annotator.text import Span
 from preannotate.sources import NOTHING
-from preannotate.sources.pubmed import authors, citations
+from preannotate.sources.built_in import BuiltIn, authors, citations
 from preannotate.sources.pubmed.syntax import TITLE, stretches, trimmed
 from preannotate.sources.pubmed.words import word_set
 
@@ -75,3 +75,6 @@ def _reads_like_title(text: str) -> bool:
         return False
     is_punctuated = text.rstrip('" ').endswith((".", "?")) or ": " in text
     return len(words) + words[0].istitle() + (links > 1) + 2 * is_punctuated >= _ENOUGH
+
+
+SOURCE = BuiltIn("Titles", "A query that reads like a title becomes one span.", find, 80)

@@ -6,9 +6,10 @@ from collections.abc import Iterator
 from annotator.text import Span
 from annotator.text.folding import fold
 from preannotate.sources import NOTHING
-from preannotate.sources.pubmed.authors import INITIALS, PARTICLES
-from preannotate.sources.pubmed.citations import MONTH
-from preannotate.sources.pubmed.journals import UNMISTAKABLE
+from preannotate.sources.built_in import BuiltIn
+from preannotate.sources.built_in.authors import INITIALS, PARTICLES
+from preannotate.sources.built_in.citations import MONTH
+from preannotate.sources.built_in.journals import UNMISTAKABLE
 from preannotate.sources.pubmed.syntax import AUTHOR, CITATION, FILTER, GROUP, JOURNAL, TOPIC, Mark, marks, trimmed
 from preannotate.sources.pubmed.words import word_lists
 
@@ -106,3 +107,12 @@ def _continues_name(word: str, is_before_last: bool, has_more: bool) -> bool:
         return False
     names = (PARTICLES, lists.surnames, lists.words_and_surnames, lists.given_names)
     return len(plain) == 1 or any(plain in listed for listed in names) or not lists.is_known(plain)
+
+
+SOURCE = BuiltIn(
+    "Field tags",
+    "Values tagged [au], [ta], [dp] and the like. Keeps tags and operators free.",
+    find,
+    90,
+    as_published=find,
+)

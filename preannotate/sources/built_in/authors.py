@@ -8,6 +8,7 @@ from functools import lru_cache
 from annotator.text import Span
 from annotator.text.folding import fold
 from preannotate.sources import NOTHING
+from preannotate.sources.built_in import BuiltIn
 from preannotate.sources.pubmed.syntax import AUTHOR
 from preannotate.sources.pubmed.words import word_lists, word_set
 
@@ -134,3 +135,6 @@ def _initials_end(query: str, word: re.Match[str]) -> int | None:
     else:
         fits = surname is Surname.LIKELY or (surname and (is_last or not word_lists().is_known(fold(word[0]))))
     return word.end() + len(after[0].rstrip(" -." if after[0].count(".") == 1 else " -")) if fits else None
+
+
+SOURCE = BuiltIn("Untagged authors", "Okafor TN, and words that are likely surnames.", find)

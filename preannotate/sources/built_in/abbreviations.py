@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from annotator.text import Span
+from preannotate.sources.built_in import BuiltIn
 from preannotate.sources.pubmed.syntax import ABBREVIATION
 from preannotate.sources.pubmed.words import word_lists, word_set
 
@@ -38,3 +39,6 @@ def _is_plain(word: str) -> bool:
     if word.lower() in lists.english:
         return word in _SMALL_WORDS or word not in lists.acronyms
     return lists.is_known(word.lower()) and bool(_SPOKEN.match(word))
+
+
+SOURCE = BuiltIn("Abbreviations", "Short words in capitals, such as BRCA1.", find, 40, as_published=find_as_published)

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from annotator.text import Span
 from preannotate.sources import NOTHING
+from preannotate.sources.built_in import BuiltIn
 from preannotate.sources.pubmed.syntax import CITATION
 
 MONTH = (
@@ -38,3 +39,6 @@ def find(query: str) -> Iterator[Span]:
     for found in _CITATION.finditer(query) if _DIGIT.search(query) else ():
         yield Span(*found.span(), CITATION, reason=f"looks like {list(_SHAPES)[(found.lastindex or 1) - 1]}")
         yield Span(*found.span(), NOTHING)
+
+
+SOURCE = BuiltIn("Untagged citations", "Years, 2004;12(3):45-9, PMIDs and DOIs.", find, 70)

@@ -1,0 +1,125 @@
+"""The pipeline of a command on files, put together from a preset and from files."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from annotator.errors import InputError
+from annotator.text import Attribute, Label, Scheme
+from annotator.text.scheme_checks import MAX_LABELS
+from preannotate.pipeline import Pipeline
+from preannotate.presets import load_preset
+from preannotate.presets.declared import declared, for_own_terms, shipped_index, shipped_rules, stop_list
+from preannotate.sources import Source, label_named
+from preannotate.sources.built_in import BuiltInSource
+from preannotate.sources.catalogue import Summary
+from preannotate.sources.dictionary import Dictionary, Labelling
+from preannotate.sources.entries import Entry
+from preannotate.sources.files import read_dictionary, read_rules, umls
+from preannotate.sources.metamap import MetaMap
+from preannotate.sources.patterns import group_names
+from preannotate.sources.rules import Rule, RuleSource
+from preannotate.sources.term_index import TermIndex
+from preannotate.sources.type_table import TypeTable
+
+MEDICAL_TYPES = "pubmed-queries"  # the preset whose type table serves where there is no other
+
+
+def assemble(
+    preset: str = "",
+    dictionaries: Sequence[tuple[str, Path]] = (),
+    rule_files: Sequence[Path] = (),
+    table: TypeTable | None = None,
+) -> tuple[Pipeline, list[str]]:
+    """The pipeline, and notices about its files. `dictionaries` holds each file with its label, or with ""."""
+    own = declared(preset)
+    table = table or (own.type_table if preset else declared(MEDICAL_TYPES).type_table)
+    language = load_preset(preset).language if preset else ""
+    labels = KnownLabels(load_preset(preset).scheme, table) if preset else _OpenLabels(table)
+    rules = [rule for path in rule_files for rule in read_rules(path, labels.admit)]
+    files = [
+        (name_of(paths[0]), read_dictionary(paths, label, labels.admit, language))
+        for label, paths in _grouped(dictionaries)
+    ]
+    rules += [rule for _, contents in files for rule in contents.rules]
+    if any(contents.analyses for _, contents in files):
+        labels.admit(Entry(()))
+    labelling = Labelling(labels.scheme, table, language, stop_list(preset))
+    lists = [_dictionary(name, contents.entries, labelling) for name, contents in files if contents.entries]
+    lists += [Dictionary(one.name, shipped_index(preset, one.file), labelling, one.priority) for one in own.dictionary]
+    sources: list[Source] = [
+        MetaMap(name, contents.analyses, labelling) for name, contents in files if contents.analyses
+    ]
+    sources += lists
+    sources += [RuleSource(rule, labels.scheme, labelling.stop_list) for rule in rules + shipped_rules(preset)]
+    sources += [BuiltInSource(key, labels.scheme, lists) for key in own.built_in]
+    notices = [notice for _, contents in files for notice in contents.notices]
+    return Pipeline(labels.scheme, sources, by_section=own.section_attribute, inside=own.inside), notices
+
+
+def name_of(path: Path) -> str:
+    return Path(path.name.removesuffix(".gz")).stem or "Dictionary"
+
+
+def _grouped(dictionaries: Sequence[tuple[str, Path]]) -> list[tuple[str, list[Path]]]:
+    """UMLS's two files are one dictionary."""
+    types = [path for _, path in dictionaries if path.name.upper().startswith(umls.TYPES)]
+    others = [(label, path) for label, path in dictionaries if path not in types] or dictionaries
+    return [(label, [path, *types] if path.name.upper().startswith(umls.NAMES) else [path]) for label, path in others]
+
+
+def _dictionary(name: str, entries: list[Entry], labelling: Labelling) -> Dictionary:
+    if not any(labelling.label(entry.names[0], entry) for entry in entries):
+        kinds = ", ".join(list(Summary.of(entries).categories)[:5])
+        cause = f"none of its terms gets a label. Give LABEL=FILE, or a table with --types for its types ({kinds})."
+        raise InputError(cause, place=name)
+    index = TermIndex(entries)
+    return Dictionary(name, index, for_own_terms(labelling, index))
+
+
+class KnownLabels:
+    """Refuses entries and rules whose label the scheme lacks, and rules that are not sound."""
+
+    def __init__(self, scheme: Scheme, table: TypeTable) -> None:
+        self.scheme, self.table = scheme, table
+
+    def admit(self, found: Entry | Rule) -> None:
+        if isinstance(found, Rule):
+            RuleSource(found, self.scheme)
+        elif found.label and not self.scheme.find(found.label) and found.label not in self.table.types:
+            label_named(found.label, self.scheme)
+
+
+class _OpenLabels(KnownLabels):
+    """With no preset, the scheme grows by whatever the dictionaries and rules name."""
+
+    def __init__(self, table: TypeTable) -> None:
+        super().__init__(Scheme(), table)
+        self._seen: set[tuple[str, ...]] = set()
+
+    def admit(self, found: Entry | Rule) -> None:
+        if isinstance(found, Rule):
+            if not found.block and not found.label:
+                raise InputError("it has no label.")
+            for mentioned in found.mentions:
+                self._add(mentioned, ())
+            self._add(found.label, [*found.attributes, *group_names(found.expression)])
+            super().admit(found)
+        elif (kind := (found.label, *(name for name, _ in found.attributes))) not in self._seen:
+            self._seen.add(kind)
+            table = self.table
+            for name in (
+                [found.label]
+                if found.label
+                else [*table.types.values(), *table.concepts.values(), *table.terms.values()]
+            ):
+                self._add(name, kind[1:])
+
+    def _add(self, name: str, attributes: Iterable[str]) -> None:
+        if not name:
+            return
+        label = self.scheme.find(name) or Label(name.strip())
+        others = [other for other in self.scheme.labels if other != label]
+        if len(others) >= MAX_LABELS:
+            raise InputError(f"there are more than {MAX_LABELS} labels. Is “{name}” really one?")
+        all_attributes = dict.fromkeys([*label.attributes, *map(Attribute, attributes)])
+        self.scheme = Scheme((*others, label.replace(attributes=tuple(all_attributes))))

@@ -1,10 +1,10 @@
 """Runs the sources over documents, and settles what they propose."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, lru_cache
-from itertools import islice
+from typing import Protocol, TypeVar
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from annotator.text import Document, Scheme, Span
 from annotator.text.folding import phrase_key
@@ -14,6 +14,27 @@ from preannotate.sources import Source, SourceError, digest, fitting
 from preannotate.sources.built_in import BuiltInSource
 from preannotate.sources.dictionary import Dictionary, Match
 from preannotate.sources.rules import RULE, RuleSource, is_in_section
+
+STEP_CHARACTERS = 100_000
+Text = TypeVar("Text", bound="_HasText")
+
+
+class _HasText(Protocol):
+    @property
+    def text(self) -> str: ...
+
+
+def in_steps(documents: Iterable[Text]) -> Iterator[list[Text]]:
+    """Enough text at a time that the fixed cost of a step does not count, and little enough to report progress."""
+    step: list[Text] = []
+    size = 0
+    for document in documents:
+        step.append(document)
+        if (size := size + len(document.text) + 1) >= STEP_CHARACTERS:
+            yield step
+            step, size = [], 0
+    if step:
+        yield step
 
 
 class SectionAttribute(Struct, frozen=True, forbid_unknown_fields=True):
@@ -70,26 +91,28 @@ class Pipeline:
 
     def suggest(self, documents: Sequence[Document]) -> list[tuple[Span, ...]]:
         """Each document's suggestions. The spans that it already has are not looked at."""
-        ranks: list[dict[int, list[Span]]] = [{source.priority: [] for source in self.sources} for _ in documents]
+        priorities = dict.fromkeys(source.priority for source in self.sources)
+        ranks: dict[int, list[list[Span]]] = {priority: [[] for _ in documents] for priority in priorities}
         for source in self.sources:
             if source not in self._growing:
-                for own, found in zip(ranks, self._run(source, documents), strict=True):
-                    own[source.priority] += found
-        settled = [
-            document.replace(spans=self.settle(document, own.values()))
-            for document, own in zip(documents, ranks, strict=True)
-        ]
+                for own, found in zip(ranks[source.priority], self._run(source, documents), strict=True):
+                    own += found
+
+        def settled_at(at: int) -> Document:
+            candidates = [rank[at] for rank in ranks.values() if rank[at]]
+            return structs.replace(documents[at], spans=self.settle(documents[at], candidates))
+
+        settled = list(map(settled_at, range(len(documents))))
         for rule in self._growing:
             for at, found in enumerate(self._run(rule, settled)):
                 if found:
-                    ranks[at][rule.priority] += found
-                    settled[at] = settled[at].replace(spans=self.settle(settled[at], ranks[at].values()))
+                    ranks[rule.priority][at] += found
+                    settled[at] = settled_at(at)
         return [document.spans for document in settled]
 
     def annotated(self, documents: Iterable[Document]) -> Iterator[Document]:
         """A stream of documents, with suggestions in the place of anyone's spans."""
-        documents = iter(documents)
-        while some := list(islice(documents, 100)):
+        for some in in_steps(documents):
             for document, spans in zip(some, self.suggest(some), strict=True):
                 yield document.replace(spans=spans, annotator="")
 
@@ -123,6 +146,20 @@ class Pipeline:
         if label is None or self.lists(span.quote(text), label_name):
             return label is not None
         return span.pieces in self._ruled(text, label.reference)
+
+    def found_by_rules(self, asked: Mapping[str, Collection[str]]) -> dict[tuple[str, str], set[Pieces]]:
+        """For each text and each label reference that is asked of it, what the rules of that label find, unsettled."""
+        building = {rule.label.reference for rule in self._growing if rule.label}
+        documents = {text: Document("", text) for text in asked}
+        bases = [documents[text] for text, labels in asked.items() if not building.isdisjoint(labels)]
+        documents |= {one.text: one for one in self._without_growing.annotated(bases)}
+        found: dict[tuple[str, str], set[Pieces]] = {(text, label): set() for text in asked for label in asked[text]}
+        for rule in self.sources:
+            if isinstance(rule, RuleSource) and rule.label:
+                some = [documents[text] for text, labels in asked.items() if rule.label.reference in labels]
+                for document, spans in zip(some, self._run(rule, some), strict=True):
+                    found[document.text, rule.label.reference].update(span.pieces for span in spans)
+        return found
 
     def _find_ruled(self, text: str, label: str) -> set[Pieces]:
         own = (rule for rule in self.sources if isinstance(rule, RuleSource))

@@ -62,7 +62,8 @@ class Dictionary:
 
     def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
         texts = [document.text for document in documents]
-        return list(map(self._spans, texts, self.index.candidates(texts)))
+        candidates = zip(texts, self.index.candidates(texts), strict=True)
+        return [self._spans(text, places) if places else [] for text, places in candidates]
 
     def matches(self, texts: Sequence[str]) -> list[list[Match]]:
         """Every term in each text, overlapping or not, and whether or not it has a label or is on the stop list."""

@@ -10,11 +10,13 @@ import regex
 from annotator.errors import InputError
 
 Result = TypeVar("Result")
+Place = tuple[int, int, dict[str, tuple[int, int]]]  # of a match, and of its named groups
 
 MAX_LENGTH = 50_000  # characters, with lists and parts written out
 MAX_UNROLLED = 200_000
 MAX_DEPTH = 50
-_NOT_IN_A_WORD = r"(?:(?<!\w)|(?!\w))"
+QUICK_SECONDS = 0.1  # nearly every search ends sooner, and its computing need not be measured
+_NOT_IN_A_WORD = r"(?!\B\w)"
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\s*(\d[\d\s]*)(?:,[\d\s]*)?\}|.", re.DOTALL)
 
 
@@ -34,6 +36,22 @@ def in_time(search: Callable[[float], Result], text: str) -> Result:
             if thread_time() - started >= limit * 0.9:
                 raise
             timeout *= 2
+
+
+def find_pattern(pattern: regex.Pattern[str], text: str) -> list[Place]:
+    """Each match, or its group `span`, without spaces at its ends. Raises TimeoutError."""
+    try:
+        matches = list(pattern.finditer(text, timeout=QUICK_SECONDS))
+    except TimeoutError:
+        matches = in_time(lambda timeout: list(pattern.finditer(text, timeout=timeout)), text)
+    places = []
+    for found in matches:
+        groups = found.groupdict()
+        chosen = "span" if "span" in groups else 0
+        if quote := (found[chosen] or "").strip():
+            start = text.index(quote, found.start(chosen))
+            places.append((start, start + len(quote), {name: found.span(name) for name in groups if groups[name]}))
+    return places
 
 
 def compile_pattern(pattern: str, ignore_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:

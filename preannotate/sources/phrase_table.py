@@ -6,10 +6,11 @@ word becomes the hash of its stem, and a phrase's hash grows word by word, for e
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
-from preannotate.sources.spelling import spaced, stem_hash
+from preannotate.sources.spelling import spaced, stem_hash, stem_hashes
 
 _MIX = 0x9E3779B97F4A7C15
 _IS_PHRASE, _GOES_ON = 1, 2
@@ -17,14 +18,13 @@ _IS_PHRASE, _GOES_ON = 1, 2
 
 class Words:
     def __init__(self, texts: Sequence[str]) -> None:
-        apart = " ".join(map(spaced, texts))
         self.joined = " ".join(texts)
+        apart = spaced(self.joined)
         self.strings = apart.split()
-        self.hashes = _hashes(self.strings)
         in_word = np.frombuffer(f" {apart} ".encode("ascii", "replace"), np.uint8) != ord(" ")
         edges = np.flatnonzero(in_word[1:] != in_word[:-1])
         self.starts, self.ends = edges[::2], edges[1::2]
-        self.text_starts = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        self.text_starts = np.cumsum(np.fromiter(chain([-1], map(len, texts)), np.int64) + 1)
         self.first_words = self.starts.searchsorted(self.text_starts)  # of each text, and one past the last
         self.texts = np.repeat(np.arange(len(texts)), np.diff(self.first_words))
 
@@ -40,10 +40,10 @@ def _hashes(words: list[str]) -> np.ndarray:
 
 
 @lru_cache(1)
-def _words(texts: tuple[str, ...]) -> tuple[Words, tuple[np.ndarray, np.ndarray]]:
+def _words(texts: tuple[str, ...]) -> tuple[Words, np.ndarray, tuple[np.ndarray, np.ndarray]]:
     """A pipeline's dictionaries look at the same texts one after the other."""
     words = Words(texts)
-    return words, words.hyphenated()
+    return words, _hashes(words.strings), words.hyphenated()
 
 
 class PhraseTable:
@@ -58,11 +58,12 @@ class PhraseTable:
 
     def _enter(self, phrases: Sequence[str]) -> np.ndarray:
         words = Words(phrases)
+        stems = np.array(stem_hashes(words.strings), np.int64).view(np.uint64)
         first, lengths = words.first_words[:-1], np.diff(words.first_words)
         hashes = np.zeros(len(phrases), np.uint64)
         growing, length = np.flatnonzero(lengths), 0
         while growing.size:
-            hashes[growing] = (hashes[growing] + words.hashes[first[growing] + length]) * _MIX
+            hashes[growing] = (hashes[growing] + stems[first[growing] + length]) * _MIX
             length += 1
             growing = growing[lengths[growing] > length]
             self._flags[hashes[growing] >> self._shift] |= _GOES_ON
@@ -71,10 +72,10 @@ class PhraseTable:
 
     def find(self, texts: Sequence[str]) -> list[list[tuple[int, int]]]:
         """For each text, where its words have the stems of some phrase. The places may overlap."""
-        words, (hyphenated, as_one) = _words(tuple(texts))
+        words, stems, (hyphenated, as_one) = _words(tuple(texts))
         joined = hyphenated[self._has(as_one * _MIX)]
         firsts, lasts = [joined], [joined + 1]
-        last, hashes, length = np.arange(len(words.hashes)), words.hashes * _MIX, 0
+        last, hashes, length = np.arange(len(stems)), stems * _MIX, 0
         while last.size:
             flags = self._flags[hashes >> self._shift]
             likely = np.flatnonzero(flags & _IS_PHRASE)
@@ -83,7 +84,7 @@ class PhraseTable:
             going = np.flatnonzero(flags & _GOES_ON)
             going = going[last[going] + 1 < words.first_words[words.texts[last[going]] + 1]]
             last, length = last[going] + 1, length + 1
-            hashes = (hashes[going] + words.hashes[last]) * _MIX
+            hashes = (hashes[going] + stems[last]) * _MIX
         first, last = np.concatenate(firsts), np.concatenate(lasts)
         order = first.argsort(kind="stable")
         first, last = first[order], last[order]
@@ -97,6 +98,8 @@ class PhraseTable:
         value = 0
         for word in spaced(phrase).split():
             value = (value + stem_hash(word)) * _MIX % 2**64
+        if not self._flags[value >> self._shift] & _IS_PHRASE:
+            return []
         key = np.uint64(value)
         return self._places[self._hashes.searchsorted(key) : self._hashes.searchsorted(key, "right")].tolist()
 

@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from operator import attrgetter
 from typing import Any
 
@@ -13,7 +13,7 @@ from annotator.errors import InputError
 from annotator.text import Document, Label, Scheme, Span
 from annotator.text.folding import phrase_key
 from preannotate.sources import HIGHEST, NORMAL, NOTHING, SourceError, digest, fitting, label_named
-from preannotate.sources.patterns import compile_pattern, in_time
+from preannotate.sources.patterns import Place, compile_pattern, find_pattern
 from preannotate.sources.placeholders import written_out
 from preannotate.sources.token_patterns import TokenPattern
 
@@ -71,26 +71,30 @@ class RuleSource:
         mentioned = dict.fromkeys(label_named(name, scheme).reference for name in rule.mentions)
         # A span that the pattern mentions is overwritten with letters that stand for its label.
         self.builds_on = {label: chr(_FIRST_STAND_IN + 2 * place) for place, label in enumerate(mentioned)}
+        self._find: Callable[[str], list[Place]]
         if rule.tokens:
             self._find = TokenPattern(rule.tokens).find
         else:
             pattern = _SPAN_OF.sub(lambda found: self._stand_in(label_named(found[1], scheme)), rule.expression)
-            self._compiled = compile_pattern(pattern, rule.ignore_case, rule.whole_words)
-            self._find = self._find_pattern
+            self._find = partial(find_pattern, compile_pattern(pattern, rule.ignore_case, rule.whole_words))
 
     def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
         """A rule that `builds_on` other labels looks at the documents' spans, which are in reading order."""
-        return [self._spans(document) for document in documents]
+        if not self.builds_on:
+            return [self._spans(document, document.text) for document in documents]
+        having = {at for at, one in enumerate(documents) for span in one.spans if span.label in self.builds_on}
+        return [self._spans(one, self._overwritten(one)) if at in having else [] for at, one in enumerate(documents)]
 
-    def _spans(self, document: Document) -> list[Span]:
-        text = self._overwritten(document) if self.builds_on else document.text
+    def _spans(self, document: Document, text: str) -> list[Span]:
         try:
-            spans = [self._span(document, *found) for found in self._find(text)] if text else []
+            found = self._find(text)
         except TimeoutError:
             raise SourceError(
                 f"It took too long on the document “{document.id}”. Look for a repeat inside a repeat, as in (a+)+."
             ) from None
-        return [span for span in spans if self._applies(span, document)]
+        if not found:
+            return []
+        return [span for place in found if self._applies(span := self._span(document, *place), document)]
 
     def _applies(self, span: Span, document: Document) -> bool:
         if self.rule.sections and not any(is_in_section(document, span, number) for number in self.rule.sections):
@@ -102,22 +106,14 @@ class RuleSource:
         return f"(?:{first}{chr(ord(first) + 1)}*+)"
 
     def _overwritten(self, document: Document) -> str:
-        """The text with stand-ins for the mentioned spans, or nothing if it has none of them."""
+        """The text with stand-ins for the mentioned spans."""
         pieces, done = [], 0
         for span in sorted(document.spans, key=lambda span: (span.start, -span.end)):
             if span.label in self.builds_on and span.start >= done:
                 first = self.builds_on[span.label]
                 pieces += [document.text[done : span.start], first.ljust(span.end - span.start, chr(ord(first) + 1))]
                 done = span.end
-        return "".join([*pieces, document.text[done:]]) if pieces else ""
-
-    def _find_pattern(self, text: str) -> Iterator[tuple[int, int, dict[str, tuple[int, int]]]]:
-        names = self._compiled.groupindex
-        chosen = "span" if "span" in names else 0
-        for found in in_time(lambda timeout: list(self._compiled.finditer(text, timeout=timeout)), text):
-            if quote := (found[chosen] or "").strip():
-                start = text.index(quote, found.start(chosen))
-                yield start, start + len(quote), {name: found.span(name) for name in names if found[name]}
+        return "".join([*pieces, document.text[done:]])
 
     def _span(self, document: Document, start: int, end: int, groups: dict[str, tuple[int, int]]) -> Span:
         if not self.label:

@@ -1,6 +1,7 @@
 """When a piece of text is a way of writing a term: case, accents, hyphens, spaces and plurals."""
 
 import re
+from collections.abc import Sequence
 
 from annotator.text.folding import WORD, fold, is_mark
 
@@ -20,18 +21,21 @@ def spaced(text: str) -> str:
     return text.encode().translate(_TO_SPACES).decode()
 
 
-class _StemHashes(dict[str, int]):
+def stem_hashes(words: Sequence[str]) -> list[int]:
     """A stem is what a word shares with its plural. Other words may share it too, so `is_written` has the last say."""
+    folded = fold("\n".join(words)).replace("y", "i").replace("z", "c").split("\n") if words else []
+    return [hash(stem if len(stem := word.rstrip("ceis")) > 3 else word[:3]) for word in folded]
 
+
+class _KnownStems(dict[str, int]):
     def __missing__(self, word: str) -> int:
         if len(self) > 500_000:
             self.clear()
-        folded = fold(word).replace("y", "i").replace("z", "c")
-        value = self[word] = hash(folded[:3] + folded[3:].rstrip("ceis"))
-        return value
+        [self[word]] = stem_hashes([word])
+        return self[word]
 
 
-stem_hash = _StemHashes().__getitem__
+stem_hash = _KnownStems().__getitem__  # for running text, which repeats its words
 
 
 def keeps_case(term: str) -> bool:

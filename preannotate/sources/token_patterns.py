@@ -13,7 +13,7 @@ import regex
 
 from annotator.errors import InputError
 from preannotate.sources import SourceError
-from preannotate.sources.patterns import compile_pattern, in_time
+from preannotate.sources.patterns import Place, compile_pattern, in_time
 
 MAX_STEPS = 50
 _FLAGS = "IS_ALPHA IS_ASCII IS_DIGIT IS_LOWER IS_UPPER IS_TITLE IS_PUNCT IS_SPACE IS_STOP IS_BRACKET IS_QUOTE"
@@ -60,12 +60,12 @@ class TokenPattern:
                 raise SourceError(f"spaCy does not accept token {number + 1}: {error}") from None
         return matcher
 
-    def find(self, text: str) -> Iterator[tuple[int, int, dict[str, tuple[int, int]]]]:
+    def find(self, text: str) -> list[Place]:
         tokens = _tokens(text)
         hits = self._matcher(tokens)
-        for found in in_time(lambda timeout: self._sequences(tokens, hits, monotonic() + timeout), text):
-            if words := [token for token in tokens[found.start() : found.end()] if not token.is_space]:
-                yield words[0].idx, words[-1].idx + len(words[-1]), {}
+        matches = in_time(lambda timeout: self._sequences(tokens, hits, monotonic() + timeout), text)
+        runs = ([token for token in tokens[found.start() : found.end()] if not token.is_space] for found in matches)
+        return [(words[0].idx, words[-1].idx + len(words[-1]), {}) for words in runs if words]
 
     def _sequences(self, tokens: Any, hits: list[tuple[int, int, int]], deadline: float) -> list[regex.Match[str]]:
         def left() -> float:

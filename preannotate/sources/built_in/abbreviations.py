@@ -22,6 +22,8 @@ def find_as_published(query: str) -> Iterator[Span]:
 
 def find(query: str) -> Iterator[Span]:
     """Keeps PD-L1 whole, and passes over lone letters, Roman numerals and plain words in a query in capitals."""
+    if query.islower():
+        return
     is_shouted = query.isupper() and " " in query.strip()
     done = 0
     for span in find_as_published(query):

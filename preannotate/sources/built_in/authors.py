@@ -67,14 +67,19 @@ def as_surname(word: str) -> Surname:
 
 
 def find(query: str) -> Iterator[Span]:
-    done = 0
+    done, has_et_al = 0, _ET_AL.search(query)
     for word in _WORD.finditer(query):
-        if word.start() >= done and (found := _author(query, word, done)):
+        if (has_et_al or _may_start_name(word[0])) and word.start() >= done and (found := _author(query, word, done)):
             start, done, reason = found
             particles = _PARTICLES_BEFORE.search(query, max(0, start - 20), start)
             yield Span(particles.start() if particles else start, done, AUTHOR, reason=reason)
             if "initials" in reason:
                 yield Span(start, done, NOTHING)  # initials are no abbreviations
+
+
+@lru_cache(50_000)
+def _may_start_name(word: str) -> bool:
+    return bool(as_surname(word)) or word.istitle() or word.lower() in word_lists().given_names
 
 
 def _author(query: str, word: re.Match[str], earliest: int) -> tuple[int, int, str] | None:

@@ -24,7 +24,8 @@ _REACH = 400  # characters before a tag that its value may have
 
 
 def find(query: str) -> Iterator[Span]:
-    found = list(marks(query))
+    if not (found := marks(query)):
+        return
     last_tag = 0
     for before, mark in zip([Mark(0, 0, ""), *found], found, strict=False):
         if mark.field and mark.field != TOPIC:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from annotator.text import Span
+from annotator.text.folding import WORD
 from preannotate.sources import NOTHING
 from preannotate.sources.built_in import BuiltIn, authors, citations
 from preannotate.sources.pubmed.syntax import TITLE, stretches, trimmed
@@ -23,7 +24,7 @@ _WORD = re.compile(r"[^\s]*\w[^\s]*")
 
 
 def find(query: str) -> Iterator[Span]:
-    if query.count(" ") < 4 or len(query) > _LONGEST_QUERY:
+    if query.count(" ") < 4 or len(query) > _LONGEST_QUERY or _LINKS.isdisjoint(WORD.findall(query.lower())):
         return
     for stretch in stretches(query):
         for start, end in _pieces(query, *stretch):

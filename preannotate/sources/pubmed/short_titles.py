@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from itertools import groupby
 
+from annotator.text.folding import WORD
 from preannotate.sources.pubmed.words import word_lists, word_set
 
 # Model-written, after the abbreviations of ISO 4. Those that are common surnames or symbols are left out.
@@ -23,7 +24,6 @@ _WHOLE = word_set(
     "blood bone brain breast cancer care cell child diabetes drug eye food health heart joint kidney life liver lung"
     " muscle oral pain plant public skin sleep spine sports stem tissue trauma vet vision"
 )
-_WORD = re.compile(r"[^\W_]+")
 _CITED = re.compile(r"[.,]?\s{0,2}\(?(?:(?:19|20)\d\d\b|\d{1,4}\s?[(:;]|vol(?:ume)?\b)", re.IGNORECASE)
 
 
@@ -33,6 +33,8 @@ def is_cited(query: str, end: int) -> bool:
 
 
 def find(query: str) -> Iterator[tuple[int, int]]:
+    if sum(map(_is_title_word, WORD.findall(query))) < 2:
+        return
     for run in _runs(query):
         words = [word[0].lower() for word in run]
         # In "lung cancer j clin oncol", the topic stands before the title.
@@ -46,7 +48,7 @@ def find(query: str) -> Iterator[tuple[int, int]]:
 
 def _runs(query: str) -> Iterator[list[re.Match[str]]]:
     """Words that titles are made of, with only spaces and full stops between them."""
-    for fits, group in groupby(_WORD.finditer(query), key=lambda word: _is_title_word(word[0].lower())):
+    for fits, group in groupby(WORD.finditer(query), key=lambda word: _is_title_word(word[0])):
         run: list[re.Match[str]] = []
         for word in group if fits else ():
             if run and query[run[-1].end() : word.start()].strip(". "):
@@ -58,6 +60,7 @@ def _runs(query: str) -> Iterator[list[re.Match[str]]]:
 
 
 @lru_cache(50_000)
-def _is_title_word(word: str) -> bool:
+def _is_title_word(written: str) -> bool:
+    word = written.lower()
     is_discipline = word.endswith("ol") and word_lists().is_known(f"{word}ogy") and not word_lists().is_known(word)
     return is_discipline or word in _SHORT or word in _WHOLE

@@ -29,7 +29,7 @@ _TAGS = {
     ", si, secondary source id, jid, is, issn, isbn, auid, author identifier, pubn, publisher, cois",
 }
 _FIELDS = {tag: field for field, tags in _TAGS.items() for tag in tags.split(", ")}
-_MARK = re.compile(r"\[([^\[\]]{1,40})\]|(?<![^\W_])(?:AND|OR|NOT)(?![^\W_])")
+_MARK = re.compile(r"(?=[\[AON])(?:\[([^\[\]]{1,40})\]|(?<![^\W_])(?:AND|OR|NOT)(?![^\W_]))")
 
 
 class Mark(NamedTuple):
@@ -38,13 +38,13 @@ class Mark(NamedTuple):
     field: str  # empty for an operator
 
 
-def marks(query: str) -> Iterator[Mark]:
+def marks(query: str) -> list[Mark]:
     """Operators and tags. Other square brackets, as in [3H]thymidine, are text."""
-    for found in _MARK.finditer(query):
-        if not found[1]:
-            yield Mark(*found.span(), "")
-        elif field := _FIELDS.get(phrase_key(found[1].partition(":")[0])):
-            yield Mark(*found.span(), field)
+    return [
+        Mark(*found.span(), field)
+        for found in _MARK.finditer(query)
+        if (field := _FIELDS.get(phrase_key(found[1].partition(":")[0])) if found[1] else "") is not None
+    ]
 
 
 def stretches(query: str) -> Iterator[tuple[int, int]]:

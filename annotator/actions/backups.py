@@ -24,6 +24,7 @@ from django.db.migrations.executor import MigrationExecutor
 from annotator.actions import history
 from annotator.errors import InputError
 from annotator.models import Project, User
+from annotator.models.bulk import insert_stored
 from annotator.models.files import FileChunk
 
 MEMBER = "forelabel.sqlite3"
@@ -158,14 +159,14 @@ def _unpack(backup: IO[bytes], name: str, file: Path) -> None:
 def _copy_rows(source: Any, target: Any, progress: Report) -> None:
     """As they are stored, without decoding them. References are checked when the caller commits."""
     total, done = sum(_count(source, model) for model in own_tables()), 0
+    undecoded = "+" if source.vendor == "sqlite" else ""  # the driver parses plain columns by their declared type
     for model in own_tables():
-        fields = model._meta.concrete_fields
-        table = source.ops.quote_name(model._meta.db_table)
-        columns = ", ".join(source.ops.quote_name(field.column) for field in fields)
+        fields = tuple(model._meta.concrete_fields)
+        columns = ", ".join(undecoded + source.ops.quote_name(field.column) for field in fields)
         with source.chunked_cursor() as cursor:
-            cursor.execute(f"SELECT {columns} FROM {table}")
+            cursor.execute(f"SELECT {columns} FROM {source.ops.quote_name(model._meta.db_table)}")
             while rows := cursor.fetchmany(8 if model is FileChunk else 500):
-                _insert(target, f"INSERT INTO {table} ({columns}) VALUES ", fields, rows)
+                insert_stored(target, fields, rows if undecoded else _for_sqlite(target, fields, rows))
                 progress(done := done + len(rows), total)
 
 
@@ -175,15 +176,9 @@ def _count(database: Any, model: type[models.Model]) -> int:
         return cursor.fetchone()[0]
 
 
-def _insert(target: Any, start: str, fields: Any, rows: list[Any]) -> None:
-    with target.cursor() as cursor, target.wrap_database_errors:
-        if target.vendor == "postgresql":
-            from psycopg2.extras import execute_values
-
-            execute_values(cursor.cursor, start + "%s", rows, page_size=len(rows))
-        else:
-            rows = [list(row) for row in rows]
-            for index, field in enumerate(fields):
-                for row in rows if isinstance(field, models.DateTimeField | models.UUIDField) else ():
-                    row[index] = field.get_db_prep_value(row[index], target, prepared=True)
-            cursor.executemany(f"{start}({', '.join(['%s'] * len(fields))})", rows)
+def _for_sqlite(target: Any, fields: Any, rows: list[Any]) -> list[Any]:
+    rows = [list(row) for row in rows]
+    for index, field in enumerate(fields):
+        for row in rows if isinstance(field, models.DateTimeField | models.UUIDField) else ():
+            row[index] = field.get_db_prep_value(row[index], target, prepared=True)
+    return rows

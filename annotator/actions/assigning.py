@@ -1,14 +1,17 @@
 """Gives batches to people, evenly, and moves work between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from itertools import cycle
+from operator import attrgetter
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q
 
 from annotator import signals
+from annotator.actions.finding import grouped
 from annotator.errors import InputError
 from annotator.models import (
     UNFINISHED,
@@ -20,6 +23,7 @@ from annotator.models import (
     Purpose,
     Role,
     State,
+    StoredDocument,
     User,
     Worksheet,
 )
@@ -29,8 +33,15 @@ from annotator.text.study import control_positions, degraded
 
 ALTERNATE = "alternate"
 DEFAULT_CONTROL_SHARE = 0.1
+WORKSHEETS_A_TRANSACTION = 2000  # few enough to keep SQLite free for the annotators' saves
 
 Sheet = tuple[int, int, str, tuple[Span, ...] | None]  # document id, position, condition, and what it must show
+
+
+class _Share(NamedTuple):
+    batch: Batch
+    person: int
+    documents: dict[int, int]  # the position of each
 
 
 @dataclass(frozen=True)
@@ -60,17 +71,13 @@ def assign(project: Project, batches: Sequence[Batch], people: Sequence[User], p
     """Tops each document up to `per_document` people, taking those with the least work. Doing it twice adds nothing."""
     _check(project, batches, people, plan)
     sheets = Worksheet.objects.of(project).filter(purpose=plan.purpose).exclude(state=State.WITHDRAWN)
-    load = Counter(dict(sheets.values_list("user").annotate(Count("id"))))
+    load = Counter(dict(sheets.filter(user__in=people).values_list("user").annotate(Count("id"))))
     turns = _turns(project, people) if plan.condition == ALTERNATE else {}
     made: list[Assignment] = []
-    for batch in batches:
-        # A transaction a batch keeps SQLite free for the annotators' saves.
+    for group in grouped(batches, WORKSHEETS_A_TRANSACTION // (plan.per_document or len(people) or 1)):
         with transaction.atomic():
             project.lock()
-            documents = _documents(batch, plan)
-            for person, share in _shares(batch, documents, people, plan, load).items():
-                own = replace(plan, condition=next(turns[person]), control_share=0) if turns else plan
-                made.append(_give(project, batch, person, {pk: documents[pk] for pk in share}, own))
+            made += _give(project, list(_shares(group, people, plan, load)), plan, turns)
     signals.work_assigned.send(Assignment, project=project, batches=batches)
     return made
 
@@ -82,74 +89,94 @@ def _check(project: Project, batches: Sequence[Batch], people: Sequence[User], p
         message = f"Each document needs {plan.per_document} people, but you chose {len(people)}."
         raise InputError(message, field="people")
     if plan.purpose != Purpose.LABEL:
-        for batch in batches:
-            if not Gold.objects.settled().filter(document__batch=batch).exists():
-                raise InputError(f"{batch} has no gold standard yet, and this kind of work needs one.", field="purpose")
+        with_gold = set(Gold.objects.of(project).settled().values_list("document__batch", flat=True).distinct())
+        if bare := next((batch for batch in batches if batch.id not in with_gold), None):
+            raise InputError(f"{bare} has no gold standard yet, and this kind of work needs one.", field="purpose")
 
 
-def _documents(batch: Batch, plan: Plan) -> dict[int, int]:
-    documents = batch.documents.all()
+def _short_of_people(batches: Sequence[Batch], plan: Plan) -> dict[int, list[tuple[int, int, int]]]:
+    """For each batch, the documents that may need someone: their id, position, and how many people have them."""
+    documents = StoredDocument.objects.filter(batch__in=batches)
     if plan.purpose != Purpose.LABEL:
-        documents = documents.filter(id__in=Gold.objects.settled().filter(document__batch=batch).values("pk"))
-    return dict(documents.order_by("position").values_list("id", "position"))
+        documents = documents.filter(Exists(Gold.objects.settled().filter(document=OuterRef("pk"))))
+    holding = Q(worksheets__purpose=plan.purpose) & ~Q(worksheets__state=State.WITHDRAWN)
+    counted = documents.values("id", "batch", "position").annotate(
+        holders=Count("worksheets__user", distinct=True, filter=holding)
+    )
+    short = counted.filter(holders__lt=plan.per_document) if plan.per_document else counted
+    found = defaultdict(list)
+    for batch, pk, position, holders in short.order_by("position").values_list("batch", "id", "position", "holders"):
+        found[batch].append((pk, position, holders))
+    return found
 
 
-def _shares(
-    batch: Batch, documents: Iterable[int], people: Sequence[User], plan: Plan, load: Counter[int]
-) -> dict[User, list[int]]:
-    holders, barred = _holders(batch, plan.purpose)
-    shares: dict[User, list[int]] = defaultdict(list)
-    ranked = sorted(people, key=lambda person: (load[person.id], person.id))
-    for document in documents:
-        if plan.split_batches:
-            ranked.sort(key=lambda person: (load[person.id], person.id))
-        free = [person for person in ranked if person.id not in barred[document]]
-        for person in free[: max(0, plan.per_document - len(holders[document]))] if plan.per_document else free:
-            shares[person].append(document)
-            load[person.id] += 1
-    return shares
+def _shares(batches: Sequence[Batch], people: Sequence[User], plan: Plan, load: Counter[int]) -> Iterator[_Share]:
+    documents = _short_of_people(batches, plan)
+    barred = _barred(list(documents), people, plan.purpose)
+    for batch in batches:
+        shares: dict[int, dict[int, int]] = defaultdict(dict)
+        ranked = sorted((person.id for person in people), key=lambda person: (load[person], person))
+        for document, position, holders in documents[batch.id]:
+            if plan.split_batches:
+                ranked.sort(key=lambda person: (load[person], person))
+            free = [person for person in ranked if (document, person) not in barred]
+            for person in free[: plan.per_document - holders] if plan.per_document else free:
+                shares[person][document] = position
+                load[person] += 1
+        yield from (_Share(batch, person, own) for person, own in shares.items())
 
 
-def _holders(batch: Batch, purpose: str) -> tuple[dict[int, set[int]], dict[int, set[int]]]:
-    """For each document: who has it for this purpose, and who cannot be given it.
+def _barred(batches: Sequence[int], people: Sequence[User], purpose: str) -> set[tuple[int, int]]:
+    """Each document with a person who cannot be given it.
 
     Someone who has met a document in any other role has seen its gold or other people's spans, or knows it already.
     """
-    holders, barred = defaultdict(set), defaultdict(set)
-    for document, user, used_for, state in batch.worksheets.values_list("document", "user", "purpose", "state"):
-        if used_for == purpose and state == State.WITHDRAWN:
-            continue
-        barred[document].add(user)
-        if used_for == purpose:
-            holders[document].add(user)
-    return holders, barred
+    met = Worksheet.objects.filter(batch__in=batches, user__in=people)
+    return set(met.exclude(purpose=purpose, state=State.WITHDRAWN).values_list("document", "user"))
 
 
-def _give(project: Project, batch: Batch, person: User, documents: dict[int, int], plan: Plan) -> Assignment:
-    condition = plan.condition
-    control: set[int] = set()
-    shown: dict[int, tuple[Span, ...]] = {}
-    if plan.purpose == Purpose.QUALITY:
-        condition = Condition.ASSISTED
-        for pk, text, gold in (
-            Gold.objects.settled().filter(document__batch=batch).values_list("pk", "document__text", "spans")
-        ):
-            shown[pk] = degraded(text, project.scheme.resolved(gold), project.scheme, plan.quality, f"{pk}")
-    elif plan.purpose == Purpose.LABEL and plan.condition == Condition.ASSISTED:
-        earlier = batch.assignments.filter(purpose=Purpose.LABEL, round=1).count()
-        control = control_positions(batch.size, plan.control_share, f"{project.slug}/{batch.number}", earlier)
-    quality = plan.quality if plan.purpose == Purpose.QUALITY else None
-    details = {"condition": condition, "note": plan.note, "quality": quality}
-    assignment, _ = batch.assignments.get_or_create(user=person, round=1, purpose=plan.purpose, defaults=details)
-    sheets = [
-        (pk, position, Condition.SCRATCH if position in control else condition, shown.get(pk))
-        for pk, position in documents.items()
-    ]
-    add_worksheets(assignment, sheets)
-    return assignment
+def _give(project: Project, shares: list[_Share], plan: Plan, turns: dict[int, Iterator[str]]) -> list[Assignment]:
+    batches, is_study = {share.batch.id for share in shares}, plan.purpose == Purpose.QUALITY
+    shown = _degraded_gold(project, batches, plan.quality) if is_study else {}
+    has_control = plan.purpose == Purpose.LABEL and plan.condition == Condition.ASSISTED
+    labellers = defaultdict(set)
+    first_round = Assignment.objects.filter(batch__in=batches, purpose=Purpose.LABEL, round=1)
+    for batch_id, person in first_round.values_list("batch", "user"):
+        labellers[batch_id].add(person)
+    details = {"purpose": plan.purpose, "note": plan.note, "quality": plan.quality if is_study else None}
+    wanted, sheets = [], []
+    for batch, person, documents in shares:
+        condition = Condition.ASSISTED if is_study else next(turns[person]) if turns else plan.condition
+        seed, earlier = f"{project.slug}/{batch.number}", len(labellers[batch.id])
+        control = control_positions(batch.size, plan.control_share, seed, earlier) if has_control else set()
+        labellers[batch.id].add(person)
+        wanted.append(Assignment(batch=batch, user_id=person, condition=condition, **details))
+        sheets.append(
+            [(pk, at, Condition.SCRATCH if at in control else condition, shown.get(pk)) for pk, at in documents.items()]
+        )
+    assignments = stored_assignments(wanted)
+    _add_worksheets(dict(zip(assignments, sheets, strict=True)))
+    return assignments
 
 
-def _turns(project: Project, people: Sequence[User]) -> dict[User, Iterator[str]]:
+def _degraded_gold(project: Project, batches: set[int], quality: float) -> dict[int, tuple[Span, ...]]:
+    gold = Gold.objects.settled().filter(document__batch__in=batches).values_list("pk", "document__text", "spans")
+    scheme = project.scheme
+    return {pk: degraded(text, scheme.resolved(spans), scheme, quality, f"{pk}") for pk, text, spans in gold}
+
+
+def stored_assignments(wanted: Sequence[Assignment]) -> list[Assignment]:
+    """Saves them, but for those that are there already, which take their place. Hold the project's lock."""
+    identity = attrgetter("batch_id", "user_id", "round", "purpose")
+    there = Assignment.objects.filter(
+        batch__in={one.batch_id for one in wanted}, user__in={one.user_id for one in wanted}
+    )
+    stored = {identity(one): one for one in there}
+    Assignment.objects.bulk_create([one for one in wanted if identity(one) not in stored])
+    return [stored.get(identity(one), one) for one in wanted]
+
+
+def _turns(project: Project, people: Sequence[User]) -> dict[int, Iterator[str]]:
     """Each person alternates, and half of them start from scratch, so practice favours neither condition."""
     work = Assignment.objects.of(project).filter(purpose=Purpose.LABEL, round=1).order_by("id")
     last = dict(work.values_list("user", "condition"))
@@ -159,23 +186,26 @@ def _turns(project: Project, people: Sequence[User]) -> dict[User, Iterator[str]
     half, odd = divmod(len(people), 2)
     assisted_first = half + (odd and last.get(ranked[half].id) != Condition.ASSISTED)
     order = (Condition.ASSISTED.value, Condition.SCRATCH.value)
-    return {person: cycle(order if rank < assisted_first else order[::-1]) for rank, person in enumerate(ranked)}
+    return {person.id: cycle(order if rank < assisted_first else order[::-1]) for rank, person in enumerate(ranked)}
 
 
 def add_worksheets(assignment: Assignment, sheets: Sequence[Sheet]) -> None:
+    _add_worksheets({assignment: sheets})
+
+
+def _add_worksheets(shares: Mapping[Assignment, Sequence[Sheet]]) -> None:
     """A document that was once withdrawn from this person comes back with the work that they had done on it."""
-    withdrawn = dict(assignment.worksheets.filter(state=State.WITHDRAWN).values_list("document", "id"))
-    Worksheet.objects.filter(id__in=[withdrawn[s[0]] for s in sheets if s[0] in withdrawn]).update(state=State.OPEN)
-    insert_rows(
-        Worksheet,
-        ["document", "position", "condition", "shown"],
-        [sheet for sheet in sheets if sheet[0] not in withdrawn],
-        assignment=assignment,
-        batch_id=assignment.batch_id,
-        user_id=assignment.user_id,
-        round=assignment.round,
-        purpose=assignment.purpose,
-    )
+    earlier = Worksheet.objects.filter(assignment__in=list(shares), state=State.WITHDRAWN)
+    withdrawn = {row[:2]: row[2] for row in earlier.values_list("assignment", "document", "id")}
+    fields = ["assignment", "batch", "user", "round", "purpose", "document", "position", "condition", "shown"]
+    rows = [
+        (one.id, one.batch_id, one.user_id, one.round, one.purpose, *sheet)
+        for one, sheets in shares.items()
+        for sheet in sheets
+    ]
+    back = [withdrawn[key] for row in rows if (key := (row[0], row[5])) in withdrawn]
+    Worksheet.objects.filter(id__in=back).update(state=State.OPEN)
+    insert_rows(Worksheet, fields, [row for row in rows if (row[0], row[5]) not in withdrawn])
 
 
 @transaction.atomic
@@ -187,12 +217,12 @@ def reassign(project: Project, assignment: Assignment, *, to: Sequence[User]) ->
     project.lock()
     if to and (assignment.purpose != Purpose.LABEL or assignment.round > 1):
         raise InputError("Only a first round of labelling can go to someone else. You can take it back instead.")
-    _, barred = _holders(assignment.batch, assignment.purpose)
+    barred = _barred([assignment.batch_id], to, assignment.purpose)
     left = assignment.worksheets.filter(state__in=(*UNFINISHED, State.SKIPPED)).select_for_update().order_by("position")
     shares: dict[User, list[Sheet]] = defaultdict(list)
     moved = []
     for pk, document, position, condition in left.values_list("id", "document", "position", "condition"):
-        if free := [person for person in to if person.id not in barred[document]]:
+        if free := [person for person in to if (document, person.id) not in barred]:
             shares[min(free, key=lambda person: len(shares.get(person, ())))].append(
                 (document, position, condition, None)
             )

@@ -1,5 +1,5 @@
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
 
 from django.db import connection
 from django.db.models import Q, QuerySet
@@ -15,6 +15,20 @@ def numbered_batches(project: Project, numbers: Collection[int]) -> list[Batch]:
     if missing := wanted - {batch.number for batch in batches}:
         raise InputError(f"There is no batch {min(missing)}.", field="batches")
     return batches
+
+
+def grouped(batches: Iterable[Batch], documents: int) -> Iterator[list[Batch]]:
+    """The batches in their order, in groups of at most so many documents. A larger batch is alone."""
+    group: list[Batch] = []
+    size = 0
+    for batch in batches:
+        if group and size + batch.size > documents:
+            yield group
+            group, size = [], 0
+        group.append(batch)
+        size += batch.size
+    if group:
+        yield group
 
 
 def yet_to_label(project: Project, user: User) -> QuerySet[Worksheet, int]:

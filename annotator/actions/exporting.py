@@ -1,19 +1,24 @@
+import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import partial
 from itertools import count
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 import msgspec
+from django.db import transaction
 from django.db.models import Q
+from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotator import formats, jobs
-from annotator.actions.finding import numbered_batches
+from annotator.actions.finding import grouped, numbered_batches
 from annotator.actions.whole_texts import on_whole_texts
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
-from annotator.models import Batch, Gold, Job, Priority, Project, StoredDocument, User, Worksheet
+from annotator.models import Batch, Gold, Job, JobState, Priority, Project, StoredDocument, User, Worksheet
 from annotator.text import Document, Span
 from annotator.text.gold_marks import marked
 
@@ -21,6 +26,7 @@ DOCUMENT_LAYERS = ("annotations", "suggestions", "gold")
 RECORD_LAYERS: dict[str, str] = {}  # from the apps above: the dotted path of a function (project, batches, names)
 DOCUMENTS_A_READ = 2000
 QUICK_DOCUMENTS = 50_000
+AT_ONCE_SECONDS, AT_ONCE_BYTES = 1, 16 << 20
 
 
 class ExportOptions(msgspec.Struct, frozen=True):
@@ -42,6 +48,7 @@ class Export:
         self.file_name = f"{project.slug}-{options.layer}{formats.extension_of(options.to, self.splits)}"
         self.batches = numbered_batches(project, options.batches)
         self.size = sum(batch.size for batch in self.batches)
+        self.needs_worker = options.to == "spacy"  # the web process never loads spaCy
         self.written = 0
         self.progress: Callable[[int, int], None] = lambda done, total: None
 
@@ -76,7 +83,7 @@ class Export:
         names, named, done = self._names(), self.project.scheme.named, 0
         fields = ("id", "name", "text", "meta", "sections", "source", "offset", "source_text")
         for window in _windows(self.batches):
-            documents = StoredDocument.objects.filter(window).order_by("batch", "position")
+            documents = StoredDocument.objects.filter(window).order_by("batch__number", "position")
             layer = self._layer(window, names)
             for pk, name, text, meta, sections, source, offset, source_text in documents.values_list(*fields):
                 for annotator, spans, origin in layer.get(pk, ()):
@@ -104,20 +111,12 @@ class Export:
 
 def _windows(batches: Sequence[Batch]) -> Iterator[Q]:
     """Filters that each select a few thousand documents, or their worksheets, in order."""
-    group: list[Batch] = []
-    size = 0
-    for batch in batches:
-        if group and (size + batch.size > DOCUMENTS_A_READ or batch.id < group[-1].id):
+    for group in grouped(batches, DOCUMENTS_A_READ):
+        if group[0].size <= DOCUMENTS_A_READ:
             yield Q(batch__in=group)
-            group, size = [], 0
-        if batch.size > DOCUMENTS_A_READ:
-            for start in range(0, batch.size, DOCUMENTS_A_READ):
-                yield Q(batch=batch, position__gt=start, position__lte=start + DOCUMENTS_A_READ)
-        else:
-            group.append(batch)
-            size += batch.size
-    if group:
-        yield Q(batch__in=group)
+            continue
+        for start in range(0, group[0].size, DOCUMENTS_A_READ):
+            yield Q(batch=group[0], position__gt=start, position__lte=start + DOCUMENTS_A_READ)
 
 
 def start_export(project: Project, **options: Any) -> Job:
@@ -126,14 +125,40 @@ def start_export(project: Project, **options: Any) -> Job:
     return jobs.enqueue("export", project, msgspec.to_builtins(export.options), priority=priority)
 
 
+def export_soon(project: Project, **options: Any) -> Job:
+    """Writes a small file here and now, since the workers may be busy. Any other is left to them."""
+    export = Export(project, ExportOptions(**options))
+    if export.size < QUICK_DOCUMENTS and not export.needs_worker:
+        with suppress(TimeoutError), TemporaryFile() as draft:
+            export.progress = partial(_keep_small, draft, time.monotonic() + AT_ONCE_SECONDS)
+            export.write(draft)
+            with transaction.atomic():
+                done = {"state": JobState.DONE, "finished_at": timezone.now()}
+                job = project.jobs.create(kind="export", payload=msgspec.to_builtins(export.options), **done)
+                job.result = _stored(job, export, draft)
+                job.save(update_fields=["result"])
+            return job
+    return start_export(project, **options)
+
+
+def _keep_small(draft: BinaryIO, deadline: float, done: int, total: int) -> None:
+    if time.monotonic() > deadline or draft.tell() > AT_ONCE_BYTES:
+        raise TimeoutError
+
+
 def run_export(job: Job, progress: jobs.Progress) -> dict[str, Any]:
     assert job.project is not None
     export = Export(job.project, msgspec.convert(job.payload, ExportOptions))
     export.progress = progress
     with TemporaryFile() as draft:
         export.write(draft)
-        draft.seek(0)
-        file = job.project.files.create(name=export.file_name).fill(draft)
+        return _stored(job, export, draft)
+
+
+def _stored(job: Job, export: Export, draft: BinaryIO) -> dict[str, Any]:
+    """The file goes when its job does, and so does any that a run which died has left."""
+    draft.seek(0)
+    file = job.files.create(project=export.project, name=export.file_name).fill(draft)
     return {
         "file": file.id,
         "name": file.name,

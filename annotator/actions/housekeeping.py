@@ -50,8 +50,7 @@ def _tidy_uploads() -> None:
 def _tidy_jobs() -> None:
     now = timezone.now()
     for export in Job.objects.filter(kind="export", finished_at__lt=now - KEEP_EXPORTS):
-        if export.result:
-            _remove_files(StoredFile.objects.filter(id=export.result["file"]))
+        _empty(export.files.all())
         export.delete()
     # One that stopped still explains why something is missing, unless a later one of its batch shows that it is not.
     stopped = Job.objects.filter(batch=OuterRef("batch"), state__in=(JobState.FAILED, JobState.CANCELLED))

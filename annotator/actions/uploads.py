@@ -13,7 +13,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotator import jobs
-from annotator.actions.importing import ImportOptions, Stage, read_inputs, store
+from annotator.actions.importing import ImportOptions, Stage, delivering, read_inputs, store
 from annotator.actions.importing.storing import discard_hidden
 from annotator.errors import InputError
 from annotator.formats import Notices, describe
@@ -116,6 +116,8 @@ def run_preview(job: Job, progress: jobs.Progress) -> None:
 
 def run_import(job: Job, progress: jobs.Progress) -> None:
     if not (upload := _awaiting(job)):
+        for published in Upload.objects.filter(job=job):  # by an earlier run, which died
+            delivering.finish(published)
         return
     options, notices = options_of(upload), Notices()
     if not options.annotator and upload.files.count() > 1:  # no one name stands for them, and two uploads are not one

@@ -50,11 +50,14 @@ class UploadSummary(serializers.ModelSerializer):
     job = JobProgress(allow_null=True)
     options = serializers.DictField()
     preview = serializers.JSONField(allow_null=True)
-    outcome = serializers.JSONField(allow_null=True, help_text="Null until it has been imported.")
+    outcome = serializers.SerializerMethodField(help_text="Null until it has been imported.")
 
     class Meta:
         model = Upload
         fields = ["id", "name", "job", "options", "preview", "outcome"]
+
+    def get_outcome(self, upload: Upload) -> dict[str, Any] | None:
+        return upload.outcome if upload.is_imported else None
 
 
 class Documents(Endpoint):
@@ -105,7 +108,7 @@ class ExportNow(Endpoint):
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The file at once. The header Forelabel-Notices lists, in JSON, what the format could not carry."""
         export = exporting.Export(self.project, exporting.ExportOptions(**self.parsed(ExportChoices)))
-        if export.options.to == "spacy":
+        if export.needs_worker:
             raise InputError("Only workers load spaCy. Post the same choices to exports/.", field="to")
         draft = TemporaryFile()  # noqa: SIM115 (the response closes it)
         export.write(draft)

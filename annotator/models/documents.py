@@ -19,7 +19,19 @@ class Upload(models.Model):
     job = models.ForeignKey("Job", models.SET_NULL, null=True, related_name="+")  # the latest preview or import
     preview = DataField(null=True)
     outcome = DataField(null=True)  # set by the transaction that publishes the batches
+    arriving = DataField(null=True)  # from then on, for as long as it has parcels
     created_at = models.DateTimeField(default=timezone.now)
+
+    @property
+    def is_imported(self) -> bool:
+        return self.outcome is not None and self.arriving is None
+
+
+class Parcel(models.Model):
+    """Spans of an upload on their way to documents that the project already had."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="parcels")
+    content = models.BinaryField()
 
 
 class BatchQuerySet(models.QuerySet["Batch"]):

@@ -12,6 +12,7 @@ class StoredFile(models.Model):
     """A file kept in the database, since workers share nothing else with the web process."""
 
     project = models.ForeignKey("Project", models.CASCADE, related_name="files")
+    export = models.ForeignKey("Job", models.CASCADE, null=True, related_name="files")  # the job that wrote it
     name = models.CharField(max_length=500)
     size = models.BigIntegerField(default=0)
     created_at = models.DateTimeField(default=timezone.now)

@@ -13,11 +13,12 @@ from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 
 from annotator.actions import backups, links
 from annotator.errors import InputError
-from annotator.models import HistoryEntry, Link, User, Worksheet
+from annotator.models import HistoryEntry, Job, Link, Upload, User, Worksheet
 from annotator.site.commands.backup import command as backup_command
 from annotator.site.demo.projects import build_demo
 from annotator.site.verifying import verify
@@ -144,6 +145,27 @@ def test_an_older_database_is_backed_up_and_then_upgraded_and_a_newer_one_is_lef
             "INSERT INTO django_migrations (app, name, applied) VALUES ('annotator', '9999_later', '2030-01-01')"
         )
     assert "later version" in laptop.run("verify", check=False).stderr
+
+
+def test_a_backup_of_the_first_release_is_restored_whole(transactional_db, tmp_path):
+    with backups._opened(file := tmp_path / backups.MEMBER) as copy:
+        old = MigrationExecutor(copy).migrate([("annotator", "0001_initial")]).apps
+
+        def make(name, **fields):
+            return old.get_model("annotator", name).objects.using(copy.alias).create(**fields)
+
+        project, user = make("Project", slug="old"), make("User", username="ana")
+        batch = make("Batch", project=project, upload=make("Upload", project=project, outcome={}), number=1, size=2)
+        share = make("Assignment", batch=batch, user=user)
+        for position, imported in enumerate((True, False), 1):
+            document = make("StoredDocument", batch=batch, position=position, frozen=True)
+            place = {"batch": batch, "user": user, "document": document, "position": position}
+            make("Worksheet", assignment=share, state="finished", imported=imported, **place)
+        make("Job", kind="export", state="done", result={"file": make("StoredFile", project=project).id})
+    backups.restore(io.BytesIO(zipped(backups.MEMBER, file.read_bytes())), "old.zip")
+    assert dict(Worksheet.objects.values_list("imported", "document__frozen")) == {True: False, False: True}
+    assert Upload.objects.get().is_imported
+    assert Job.objects.get().files.count() == 1
 
 
 def test_a_backup_is_never_empty_and_never_takes_the_place_of_another_kind_of_file(person, tmp_path):

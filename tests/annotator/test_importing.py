@@ -6,10 +6,11 @@ from hypothesis import strategies as st
 
 from annotator.actions import assigning, deleting, projects, schemes, uploads
 from annotator.actions.exporting import Export, ExportOptions
-from annotator.actions.importing import ImportOptions, import_documents, read_inputs, storing
+from annotator.actions.importing import ImportOptions, delivering, import_documents, read_inputs, storing
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Batch, Gold, SourceText, StoredDocument, StoredFile, User, Worksheet
+from annotator.models.documents import Parcel
 from annotator.text import Document, Label, Span
 from tests.support import add_batches, finish, give, opened, run_jobs
 
@@ -79,7 +80,7 @@ def test_the_same_file_twice_adds_nothing_and_another_text_under_a_used_id_is_ke
 def test_annotators_files_one_after_another_meet_on_the_same_documents(project):
     imported(project, [GOUT.replace(annotator="ana")], spans_as="annotations")
     imported(project, [GOUT.replace(annotator="luis", spans=())], spans_as="annotations")
-    assert StoredDocument.objects.get().frozen
+    assert StoredDocument.objects.count() == 1
     assert [(d.annotator, len(d.spans)) for d in exported(project)] == [("ana", 1), ("luis", 0)]
 
 
@@ -134,7 +135,7 @@ def test_an_import_that_dies_half_way_shows_nothing_and_can_run_again(project, l
     content = "\n".join(f"query {number}" for number in range(30)).encode()
     with monkeypatch.context() as dying:
         dying.setattr(storing._Storing, "publish", lambda self: 1 / 0)
-        dying.setattr(storing, "_discard", lambda upload, batches: None)
+        dying.setattr(storing, "_discard", lambda *what: None)
         sent = upload(project, lead, "queries.txt", content, batch_size=10)
     assert (StoredDocument.objects.count(), StoredDocument.objects.of(project).count()) == (30, 0)
     project.jobs.update(error="")
@@ -332,3 +333,41 @@ def test_gold_that_a_file_marks_as_undecided_still_awaits_adjudication(project):
     assert [gold.document.name for gold in Gold.objects.settled()] == ["2"]
     Gold.objects.update(origin="adjudicated")
     assert [document.meta for document in exported(project, layer="gold")] == [{}, {}]
+
+
+def by(annotator, count):
+    return [document.replace(annotator=annotator, spans=(Span(0, 4, "Thing"),)) for document in numbered(count)]
+
+
+def test_work_for_known_documents_shows_nothing_if_the_import_stops_before_it_is_published(project, meanwhile):
+    imported(project, numbered(5))
+    meanwhile(lambda: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        imported(project, by("ana", 5), spans_as="annotations")
+    assert (Worksheet.objects.count(), Parcel.objects.count()) == (0, 0)
+
+
+def test_work_for_known_documents_arrives_whole_if_the_import_dies_after_it_is_published(
+    project, lead, api_as, monkeypatch
+):
+    imported(project, numbered(7))
+    imported(project, by("ana", 3), spans_as="annotations")
+    monkeypatch.setattr(storing, "CHUNK_DOCUMENTS", 2)
+    with monkeypatch.context() as dying:
+        dying.setattr(delivering, "finish", lambda upload: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            imported(project, by("ana", 7), spans_as="annotations")
+    address = f"/api/v1/projects/trial/uploads/{project.uploads.latest('id').id}/"
+    assert api_as(lead).get(address).data["outcome"] is None
+    assert run_jobs() == []
+    assert exported(project) == by("ana", 7)
+    assert api_as(lead).get(address).data["outcome"]["notices"][-1].endswith("already has work on them: 3")
+    assert not Parcel.objects.exists()
+
+
+def test_someone_who_comes_after_imported_work_gets_suggestions_but_none_from_that_work(admin):
+    project = projects.create_project(admin, name="Queries", preset="pubmed-queries")
+    text, theirs = "asthma zzyzx", (Span(7, 12, project.scheme.active[0].name),)
+    work = [Document(str(number), text, theirs, annotator="ana") for number in range(20)]
+    [sheet, *_] = opened(*give(add_batches(project, work, spans_as="annotations"), admin))
+    assert (sheet.condition, [span.quote(text) for span in sheet.shown]) == ("assisted", ["asthma"])

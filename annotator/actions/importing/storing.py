@@ -1,17 +1,17 @@
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from copy import deepcopy
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import F, Max
 from django.template.defaultfilters import pluralize
-from msgspec import Struct, json, to_builtins
+from msgspec import Struct, convert, to_builtins
 
 from annotator import signals
+from annotator.actions.importing import delivering
 from annotator.actions.importing.options import ImportOptions
-from annotator.actions.importing.spans import Placed, SpanImport
+from annotator.actions.importing.spans import SpanImport
 from annotator.actions.importing.staging import Stage, digest
 from annotator.errors import InputError
 from annotator.formats import Notices
@@ -25,6 +25,7 @@ CHUNK_CHARACTERS = 500_000
 
 Copies = list[Document]
 _CONTENT = ("text", "meta", "sections", "source", "source_text", "offset", "given", "suggestions")
+_STORE_ON_NEW = {"annotations": delivering.store_work, "gold": delivering.store_gold}
 
 
 class Outcome(Struct):
@@ -36,6 +37,13 @@ class Outcome(Struct):
     def __str__(self) -> str:
         batches = len(self.batches)
         return f"{self.documents:,} document{pluralize(self.documents)} in {batches:,} batch{pluralize(batches, 'es')}"
+
+
+class _Stored(NamedTuple):
+    id: int
+    batch: int
+    position: int
+    text: str
 
 
 class _Overtaken(Exception):
@@ -55,31 +63,36 @@ def store(
 ) -> Outcome:
     """All or nothing. Running it again after a crash starts afresh."""
     discard_hidden(upload)
-    while True:
+    while upload.outcome is None:
         storing = _Storing(upload, stage, deepcopy(notices))
         try:
             for chunk in _chunks(stage):
                 storing.add(chunk)
                 progress(storing.stored + storing.known, len(stage))
-            return storing.publish()
+            storing.publish()
         except BaseException as error:
-            _discard(upload, storing.batches)
+            upload.outcome = upload.arriving = None
+            _discard(upload, storing.batches, storing.parcels)
             storing.spans.discard_people()
             if not isinstance(error, _Overtaken):
                 raise
+    delivering.finish(upload)
+    return convert(upload.outcome, Outcome)
 
 
 def discard_hidden(upload: Upload) -> None:
     """Removes what an import that never finished has left."""
-    _discard(upload, list(upload.batches.all()))
+    _discard(upload, list(upload.batches.all()), list(upload.parcels.values_list("id", flat=True)))
 
 
-def _discard(upload: Upload, batches: Sequence[Batch]) -> None:
+def _discard(upload: Upload, batches: Sequence[Batch], parcels: Sequence[int]) -> None:
     at_once = max(1, CHUNK_DOCUMENTS // max((batch.size for batch in batches), default=1))
     for start in range(0, len(batches), at_once):
         some = [batch.id for batch in batches[start : start + at_once]]
         Batch.objects.filter(id__in=some, visible=False, upload__outcome=None).delete()
     upload.source_texts.filter(upload__outcome=None, sentences=None).only("id").delete()
+    for parcel in parcels:
+        upload.parcels.filter(id=parcel, upload__outcome=None).delete()
 
 
 def _chunks(stage: Stage) -> Iterator[list[Copies]]:
@@ -100,30 +113,37 @@ class _Storing:
         self.upload, self.project, self.stage, self.notices = upload, upload.project, stage, notices
         self.spans = SpanImport(self.project, stage, notices)
         self.batches: list[Batch] = []
+        self.parcels: list[int] = []
         self.stored = self.known = 0
         self._batch_ids = set(Batch.objects.of(self.project).values_list("id", flat=True))
         self._known_batches: set[int] = set()
+        self._touched_batches: set[int] = set()  # those of them that get spans
         self._awaits_sources = self._has_sources()  # if not, documents are ready at once, and need no job
         self._source_texts: dict[str, SourceText] = {}
-        # These documents are in view, so their spans wait for the publishing: packed, which takes far less memory.
-        self._for_known: list[bytes] = []
+        self._for_known: list[delivering.Entry] = []  # of the chunk in hand
 
     def _has_sources(self) -> bool:
         return any(answer for _, answer in signals.has_sources.send(Project, project=self.project))
 
     def add(self, chunk: list[Copies]) -> None:
         new = self._new_documents(chunk)
-        with transaction.atomic():
-            places = self._next_places(len(new))
-            rows = [
-                (*place, name, *self._content(copies))
-                for place, (name, copies) in zip(places, new.items(), strict=True)
-            ]
-            insert_rows(StoredDocument, ["batch", "position", "name", *_CONTENT], rows)
-            if new and self.spans.needs_ids:
-                documents = StoredDocument.objects.filter(batch__in={batch for batch, _ in places}, name__in=list(new))
-                found = documents.values_list("name", "id", "batch", "position")
-                self.spans.store([Placed(pk, batch, position, new[name]) for name, pk, batch, position in found])
+        if self._for_known:
+            self.parcels.append(delivering.pack(self.upload, self._for_known).id)
+            self._for_known = []
+        if new:
+            self._store_new(new)
+
+    @transaction.atomic
+    def _store_new(self, new: dict[str, Copies]) -> None:
+        places = self._next_places(len(new))
+        rows = [
+            (*place, name, *self._content(copies)) for place, (name, copies) in zip(places, new.items(), strict=True)
+        ]
+        insert_rows(StoredDocument, ["batch", "position", "name", *_CONTENT], rows)
+        if store_spans := _STORE_ON_NEW.get(self.spans.role):
+            documents = StoredDocument.objects.filter(batch__in={batch for batch, _ in places}, name__in=list(new))
+            found = documents.values_list("id", "batch", "position", "name")
+            store_spans([entry for row in found for entry in self.spans.entries(row[:3], new[row[3]])])
 
     def _new_documents(self, chunk: list[Copies]) -> dict[str, Copies]:
         """A document is known by its id and text. Another text under a used id gets a suffix that its text decides."""
@@ -146,20 +166,20 @@ class _Storing:
                 self.notices.add("Documents given a longer id, since another text has theirs", name)
         return new
 
-    def _stored_as(self, names: list[str]) -> dict[str, StoredDocument]:
+    def _stored_as(self, names: list[str]) -> dict[str, _Stored]:
         # By name alone, so that the database uses that index instead of walking the project.
         named = StoredDocument.objects.filter(name__in=names).values_list("id", "batch")
         ours = StoredDocument.objects.filter(id__in=[pk for pk, batch in named if batch in self._batch_ids])
-        return {document.name: document for document in ours.only("name", "text", "batch", "position")}
+        return {name: _Stored(*fields) for name, *fields in ours.values_list("name", *_Stored._fields)}
 
-    def _is_known(self, stored: StoredDocument | None, copies: Copies) -> bool:
+    def _is_known(self, stored: _Stored | None, copies: Copies) -> bool:
         if stored is None or stored.text != copies[0].text:
             return False
         self.known += 1
-        self._known_batches.add(stored.batch_id)
-        if self.spans.needs_ids or any(copy.spans for copy in copies):
-            placed = Placed(stored.id, stored.batch_id, stored.position, copies)
-            self._for_known.append(zlib.compress(json.encode(placed), 1))
+        self._known_batches.add(stored.batch)
+        if entries := list(self.spans.entries(stored[:3], copies)):
+            self._touched_batches.add(stored.batch)
+            self._for_known += entries
         return True
 
     def _next_places(self, count: int) -> list[tuple[int, int]]:
@@ -205,35 +225,31 @@ class _Storing:
         return not arrived.isdisjoint(StoredDocument.objects.filter(name__in=names).values_list("batch", flat=True))
 
     @transaction.atomic
-    def publish(self) -> Outcome:
+    def publish(self) -> None:
         self.project.lock()
         own = Batch.objects.filter(upload=self.upload)
-        if own.filter(visible=False).count() != len(self.batches) or own.filter(visible=True).exists():
+        if (
+            own.filter(visible=False).count() != len(self.batches)
+            or list(self.upload.parcels.order_by("id").values_list("id", flat=True)) != self.parcels
+            or not Upload.objects.filter(id=self.upload.id, outcome=None).exists()
+        ):
             raise InputError("This upload is being imported twice at once. Look at the batches before you try again.")
         if self.spans.is_outdated() or self._documents_changed():
             raise _Overtaken
         self.spans.add_labels_and_people()
-        touched = self.spans.store_for_known(
-            json.decode(zlib.decompress(packed), type=Placed) for packed in self._for_known
-        )
-        last = (
-            Batch.objects.filter(project=self.project, upload__outcome__isnull=False).aggregate(Max("number"))[
-                "number__max"
-            ]
-            or 0
-        )
+        earlier = Batch.objects.filter(project=self.project, upload__outcome__isnull=False)
+        last = earlier.aggregate(last=Max("number", default=0))["last"]
         if self.batches:
             own.filter(id=self.batches[-1].id).update(size=(self.stored - 1) % self.stage.options.batch_size + 1)
             own.update(visible=True, number=F("number") + last)
         self.notices.add("Documents that the project already had, which were not added again", count=self.known)
-        outcome = Outcome(
-            self.stored, self.known, [last + batch.number for batch in self.batches], self.notices.lines()
-        )
-        self.upload.outcome = to_builtins(outcome)
+        numbers = [last + batch.number for batch in self.batches]
+        self.upload.outcome = to_builtins(Outcome(self.stored, self.known, numbers, self.notices.lines()))
         self.upload.save(update_fields=["outcome"])
-        new = list(own.order_by("number"))
-        self.spans.announce(new, touched)
-        unready = new if self._awaits_sources or self._has_sources() else []
-        if to_suggest := unready + (touched if self.stage.options.spans_as == "suggestions" else []):
-            signals.documents_added.send(Batch, project=self.project, batches=to_suggest)
-        return outcome
+        new, needs_suggestions = list(own.order_by("number")), self._awaits_sources or self._has_sources()
+        if self.spans.role in _STORE_ON_NEW:
+            delivering.announce(self.project, self.spans.role, new)
+        if new and needs_suggestions:
+            signals.documents_added.send(Batch, project=self.project, batches=new)
+        if self.parcels:
+            delivering.begin(self.upload, self.spans.role, sorted(self._touched_batches))

@@ -15,7 +15,7 @@ import msgspec
 
 from annotator.text import Document, Span
 from annotator.text.pairing import pair_for_agreement
-from preannotate.assembly import assemble
+from preannotate.command_pipeline import assemble
 
 HALVES = ("development", "test")
 SUBSTANCES = ("Drug", "Medicament", "Chemical Composition", "Therapeutic Action", "Excipient")

@@ -63,18 +63,36 @@ class Progress:
 def run_job(job_id: int) -> bool:
     """Runs the job unless it is not due or someone else holds it. Every kind of worker comes through here."""
     lease = uuid.uuid4().hex
-    claim = {"state": JobState.RUNNING, "lease": lease, "due_at": timezone.now() + LEASE, "attempts": F("attempts") + 1}
     try:
         with transaction.atomic():
-            if not Job.objects.due().filter(id=job_id).update(**claim):
+            if not _claim(Job.objects.due().filter(id=job_id), lease):
                 return False
             job = Job.objects.select_related("project").get(id=job_id)
     except IntegrityError:
         return False  # another of its key was claimed in the same moment
-    held = Job.objects.filter(id=job_id, lease=lease)
+    held = Job.objects.filter(state=JobState.RUNNING, lease=lease)
     with activity.running(held), _renewing(held):
         _attempt(job, held)
     return True
+
+
+def take_along(job: Job, room: int) -> list[Any]:
+    """The payloads of the next jobs of this kind and project, whose `total`s fit the room, for it to do them too.
+
+    They share its lease, and so end as it does. After a failure each is tried alone.
+    """
+    waiting = Job.objects.due().filter(state=JobState.QUEUED, kind=job.kind, project=job.project_id, attempts=0)
+    if job.attempts > 1 or room < max(job.total, 1):
+        return []
+    next_ones = waiting.filter(total__gt=0).select_for_update(skip_locked=True)[: room // max(job.total, 1)]
+    try:
+        with transaction.atomic():
+            rows = next_ones.values_list("id", "payload", "total")
+            taken = {pk: payload for pk, payload, total in rows if (room := room - total) >= 0}
+            _claim(Job.objects.filter(id__in=list(taken)), job.lease)
+    except IntegrityError:
+        return []
+    return list(taken.values())
 
 
 def run_next(jobs: JobQuerySet) -> bool:
@@ -102,19 +120,23 @@ def hand_back(held: JobQuerySet, *, after: timedelta = timedelta(), error: str =
     held.update(state=JobState.QUEUED, lease="", due_at=timezone.now() + after, attempts=F("attempts") - 1, error=error)
 
 
+def _claim(jobs: JobQuerySet, lease: str) -> int:
+    return jobs.update(state=JobState.RUNNING, lease=lease, due_at=timezone.now() + LEASE, attempts=F("attempts") + 1)
+
+
 def _attempt(job: Job, held: JobQuerySet) -> None:
     if job.attempts > MAX_ATTEMPTS:
         _end(held, JobState.FAILED, error="The worker stopped each time that it tried this. It may lack memory.")
         return
     try:
         kind = KINDS[job.kind]
-        result = import_string(kind.function)(job, Progress(held))
+        result = import_string(kind.function)(job, Progress(held.filter(id=job.id)))
         if kind.keep:
             _end(held, JobState.DONE, result=result, error="", done=F("total"))
         else:
             held.delete()
     except Stopped:
-        pass
+        hand_back(held)  # those that it took along
     except Exception as error:
         _after_error(job, held, error)
 

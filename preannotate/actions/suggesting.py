@@ -1,5 +1,6 @@
 """Pre-annotation as jobs of a few hundred documents, so that a large batch spreads over the workers."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from django.db import transaction
@@ -9,13 +10,13 @@ from annotator import jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
 from annotator.text import Span
-from preannotate.learning.refining import refine
-from preannotate.pipeline import Pipeline
+from preannotate.learning.refining import has_lessons, refine
+from preannotate.pipeline import STEP_CHARACTERS, Pipeline, in_steps
 from preannotate.project_pipeline import edition_of, pipeline_for
 
 SUGGEST, REFRESH, PLAN_REFRESH = "suggest", "refresh", "plan-refresh"
 PART = 250  # documents in a job
-STEP_CHARACTERS = 500_000  # between two reports of progress
+MOST_TOGETHER = 2_000  # short documents, of several jobs, in one run
 QUIET_SECONDS = 1  # changes often come in a row
 
 
@@ -30,6 +31,7 @@ def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> No
             batch=batch if kind == SUGGEST else None,
             priority=Priority.NORMAL if kind == SUGGEST else Priority.BACKGROUND,
             payload={"batch": batch.id, "first": first},
+            total=min(PART, batch.size + 1 - first),
         )
         for batch in batches
         for first in range(1, batch.size + 1, PART)
@@ -63,19 +65,29 @@ def plan_refresh(job: Job, progress: jobs.Progress) -> None:
 
 
 def run(job: Job, progress: jobs.Progress) -> None:
+    """A job has a fixed cost, so one with little text takes the next ones along."""
     assert job.project
-    first = job.payload["first"]
-    part = StoredDocument.objects.of(job.project).filter(
-        batch=job.payload["batch"], position__range=(first, first + PART - 1), frozen=False
-    )
-    documents = list((part if job.kind == SUGGEST else part.exclude(suggestions=None)).order_by("position"))
-    done = size = 0
-    for end, document in enumerate(documents, 1):
-        size += len(document.text)
-        if size >= STEP_CHARACTERS or end == len(documents):
-            suggest_documents(job.project, documents[done:end])
-            done, size = end, 0
-            progress(done, len(documents))
+    unseen = StoredDocument.objects.filter(frozen=False, batch__visible=True)
+    unseen = unseen if job.kind == SUGGEST else unseen.exclude(suggestions=None)
+    documents = _parts(unseen, [job.payload])
+    fitting = STEP_CHARACTERS * len(documents) // (sum(len(one.text) for one in documents) + 1) if documents else PART
+    room = min(fitting, PART if has_lessons(job.project) else MOST_TOGETHER) - len(documents)
+    documents += _parts(unseen, jobs.take_along(job, room))
+    done = 0
+    for step in in_steps(documents):
+        suggest_documents(job.project, step)
+        progress(done := done + len(step), len(documents))
+
+
+def _parts(documents: QuerySet[StoredDocument], payloads: Iterable[dict[str, int]]) -> list[StoredDocument]:
+    batches = defaultdict(list)
+    for payload in payloads:
+        batches[payload["first"]].append(payload["batch"])
+    return [
+        document
+        for first, ids in batches.items()
+        for document in documents.filter(batch__in=ids, position__range=(first, first + PART - 1))
+    ]
 
 
 def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> None:

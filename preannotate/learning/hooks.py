@@ -30,8 +30,8 @@ def connect() -> None:
     signals.documents_added.connect(_documents_added)
 
 
-def wake(project: Project) -> Job:
-    return jobs.enqueue(LEARN, project, key=str(project.id), priority=Priority.WAITED_FOR, delay=GATHER_SECONDS)
+def wake(project: Project, priority: Priority = Priority.WAITED_FOR) -> Job:
+    return jobs.enqueue(LEARN, project, key=str(project.id), priority=priority, delay=GATHER_SECONDS)
 
 
 def read_again(project: Project, batches: Iterable[Batch], **_: Any) -> None:

@@ -1,13 +1,16 @@
 """Learns what has been finished, then refreshes the documents that people are about to get."""
 
+from datetime import timedelta
+
 from django.db.models import Exists, OuterRef
+from django.utils import timezone
 
 from annotator.jobs import Progress
-from annotator.models import Assignment, Job, Project, Purpose, State, StoredDocument, Worksheet
+from annotator.models import Assignment, Job, JobState, Priority, Project, Purpose, State, StoredDocument, Worksheet
 from preannotate.actions.suggesting import suggest_documents
-from preannotate.learning.hooks import wake
+from preannotate.learning.hooks import LEARN, wake
 from preannotate.learning.lessons import collect
-from preannotate.learning.refining import TURN_SECONDS, noting_errors
+from preannotate.learning.refining import TURN_SECONDS, has_lessons, noting_errors
 from preannotate.models.learning import Learning, Lesson, Mode, Unread
 from preannotate.project_pipeline import pipeline_for
 from preannotate.sources.learner.replay import AHEAD
@@ -15,14 +18,15 @@ from preannotate.sources.learner.replay import AHEAD
 NEXT = AHEAD + 1  # what a browser takes when it opens a batch
 SWEEP_GROWTH = 1.25  # the batches that nobody is near are refreshed each time that the lessons have grown so much
 MOST_SWEPT = 100  # assignments
+REST, LONGEST_REST = 4, timedelta(seconds=2)  # after a run, so many times as long as it took
 
 
 def learn(job: Job, progress: Progress) -> None:
     """It works for a short while and queues itself again, since people wait for the jobs in its lane."""
-    project = job.project
+    project, started = job.project, timezone.now()
     assert project
     learning = collect(project)
-    if learning.mode == Mode.OFF or not Lesson.objects.filter(project=project).exists():
+    if learning.mode == Mode.OFF or not has_lessons(project):
         return
     from preannotate.learning.student import student_of
 
@@ -38,8 +42,15 @@ def learn(job: Job, progress: Progress) -> None:
         suggest_documents(project, upcoming(project, MOST_SWEPT if sweeps else 0))
         if sweeps:
             Learning.objects.filter(project=project, swept_at=learning.swept_at).update(swept_at=learned)
-    if is_behind or failed.count() > failures or Unread.objects.filter(project=project).exists():
+    if is_behind:
+        wake(project, Priority.NORMAL)
+        return
+    if failed.count() > failures or Unread.objects.filter(project=project).exists():
         wake(project)
+    # A busy team always has something new, and the learner would take a whole core from it.
+    now = timezone.now()
+    rested = now + min(REST * (now - started), LONGEST_REST)
+    project.jobs.filter(kind=LEARN, state=JobState.QUEUED, due_at__lt=rested).update(due_at=rested)
 
 
 def upcoming(project: Project, further: int) -> list[StoredDocument]:

@@ -9,7 +9,7 @@ from django.db import DatabaseError
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
-from annotator.models import Project, StoredDocument
+from annotator.models import Project, State, StoredDocument, Worksheet
 from preannotate.learning.cases import Suggested, case_of, with_answers
 from preannotate.learning.lessons import collect
 from preannotate.models.learning import Learning, Lesson, Mode
@@ -26,9 +26,13 @@ def refine(project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument
     static = with_answers(project, pipeline, stored, static)
     with noting_errors(project):
         learning = collect(project)
-        if learning.mode != Mode.OFF and Lesson.objects.filter(project=project).exists():
+        if learning.mode != Mode.OFF and has_lessons(project):
             return _learned(project, learning, pipeline, stored, static)
     return static
+
+
+def has_lessons(project: Project) -> bool:
+    return Lesson.objects.filter(project=project).exists()
 
 
 @contextmanager
@@ -49,19 +53,21 @@ def _learned(
 ) -> Suggested:
     from preannotate.learning.student import student_of
 
-    refined: Suggested = []
-    while len(refined) < len(stored):
+    refined, untaught = list(static), _untaught(stored, range(len(stored)))
+    while untaught:
         with student_of(learning) as student:
             if student.study(project, pipeline, TURN_SECONDS):
-                some = list(zip(stored, static, strict=True))[len(refined) : len(refined) + _A_TURN]
-                # Imported gold freezes nothing, and no document may get suggestions learned from itself.
-                known = Q(gold__isnull=False) | Exists(Lesson.objects.filter(document=OuterRef("pk")))
-                documents = StoredDocument.objects.filter(known, id__in=[one.id for one, _ in some])
-                taught, scheme = set(documents.values_list("id", flat=True)), pipeline.scheme
-                refined += [
-                    own
-                    if one.id in taught
-                    else scheme.resolved(student.learner.suggest(case_of(pipeline, one, own), scheme))
-                    for one, own in some
-                ]
+                some, untaught = untaught[:_A_TURN], untaught[_A_TURN:]
+                for at in _untaught(stored, some):  # again, since it may just have studied one of them
+                    case = case_of(pipeline, stored[at], static[at])
+                    refined[at] = pipeline.scheme.resolved(student.learner.suggest(case, pipeline.scheme))
     return refined
+
+
+def _untaught(stored: Sequence[StoredDocument], places: Sequence[int]) -> list[int]:
+    """Imported gold and annotations freeze nothing, and no document may get suggestions learned from itself."""
+    lessons = Lesson.objects.filter(document=OuterRef("pk"))
+    work = Worksheet.objects.filter(document=OuterRef("pk"), state=State.FINISHED)
+    asked = StoredDocument.objects.filter(id__in=[stored[at].id for at in places])
+    taught = set(asked.filter(Q(gold__isnull=False) | Exists(lessons) | Exists(work)).values_list("id", flat=True))
+    return [at for at in places if stored[at].id not in taught]

@@ -25,11 +25,10 @@ CHECKPOINT = f"{CHECKPOINTS}{storage.FORMAT}"
 # In characters, where a lesson counts for some more. It is a few seconds' work for a worker that starts cold.
 WORK_A_CHECKPOINT, WORK_A_LESSON = 600_000, 500
 FAR_BEHIND = 300  # lessons, beyond which loading the checkpoint is quicker than going over them
-MOST_STUDENTS, IDLE_SECONDS = 3, 600
+MOST_STUDENTS = 3
 
 _students: dict[UUID, "Student"] = {}
 _lock = threading.RLock()
-_idle: list[threading.Timer] = []
 
 
 class Student:
@@ -99,16 +98,6 @@ def student_of(learning: Learning) -> Iterator[Student]:
         _students[learning.generation] = student
         for generation in list(_students)[:-MOST_STUDENTS]:
             del _students[generation]
-        while _idle:
-            _idle.pop().cancel()
-        _idle.append(timer := threading.Timer(IDLE_SECONDS, forget_students))
-        timer.daemon = True
-        timer.start()
-
-
-def forget_students() -> None:
-    with _lock:
-        _students.clear()
 
 
 def _is_far_behind(student: Student, learning: Learning) -> bool:

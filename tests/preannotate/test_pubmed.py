@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from annotator.text import Document
 from preannotate.command_pipeline import assemble
-from preannotate.sources.pubmed import abbreviations
+from preannotate.sources.built_in import abbreviations
 from tests.preannotate.cast import labelled
 
 AUTHOR, JOURNAL, CITATION, TITLE = "Author Name", "Journal Name", "Citation Information", "MEDLINE Title"

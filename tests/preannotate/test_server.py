@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -11,6 +12,7 @@ from hypothesis import strategies as st
 from annotator import jobs
 from annotator.actions import projects, schemes
 from annotator.actions.importing import ImportOptions, import_documents
+from annotator.jobs import running
 from annotator.models import Job, JobState, StoredDocument
 from annotator.text import Document, Span
 from preannotate import project_pipeline
@@ -63,6 +65,33 @@ def test_a_large_batch_is_cut_into_small_jobs_that_share_one_matcher(project, mo
     rules.save_rule(project, rule=Rule("number", "Drug", r"\d+"))
     assert len(suggested(project)[599]) == 2
     assert len(built) <= 1
+
+
+def test_small_batches_share_a_run(project, monkeypatch):
+    terms.add_term(project, None, term="gout", label="Disease")
+    monkeypatch.setattr(suggesting, "MOST_TOGETHER", 4)
+    add_batches(project, ["gout"] * 6, batch_size=1)
+    first, cancelled, *_ = waiting = Job.objects.filter(kind="suggest").order_by("id")
+    jobs.cancel(waiting.filter(id=cancelled.id))
+    assert jobs.run_job(first.id)
+    assert [job.state for job in waiting.all()] == ["done", "cancelled", "done", "done", "done", "queued"]
+    assert [bool(one.suggestions) for one in StoredDocument.objects.order_by("id")] == [1, 0, 1, 1, 1, 0]
+
+
+def test_a_batch_that_fails_or_is_cancelled_takes_no_other_with_it(project, monkeypatch):
+    def troubled(pipeline, stored):
+        if stored[0].text == "cancelled":
+            jobs.cancel(project.jobs.filter(batch=stored[0].batch_id))
+        return [() for one in stored if 1 / (one.text != "broken")]
+
+    monkeypatch.setattr(suggesting, "static_suggestions", troubled)
+    monkeypatch.setattr(running, "PROGRESS_EVERY_SECONDS", 0)
+    monkeypatch.setattr(running, "RETRY_AFTER", timedelta())
+    for texts in (["cancelled", "gout"], ["gout", "broken", "gout"]):
+        add_batches(project, texts, batch_size=1)
+        list(jobs.run_until_done(project.jobs.all()))
+    states = [job.state for job in Job.objects.filter(kind="suggest").order_by("id")]
+    assert states == ["cancelled", "done", "done", "failed", "done"]
 
 
 def test_a_change_reaches_only_documents_that_nobody_has_seen(project, first):

@@ -176,7 +176,7 @@ def test_frozen_it_suggests_and_learns_no_more(project, batch, assignment):
     for position in range(2, 7):
         finish(take(assignment, position), [])
         run_jobs()
-    student.forget_students()
+    student._students.clear()
     assert labels_suggested(batch)[6:] == labels_suggested(*add_batches(project, ["gout"] * 2)) == [[DISEASE]] * 2
     assert status_of(project).documents == 1
 
@@ -219,10 +219,10 @@ def test_another_worker_gets_the_same_learner_from_the_database(project, monkeyp
         return [one.suggestions for one in batch.documents.order_by("position")]
 
     warm = suggestions()
-    student.forget_students()
+    student._students.clear()
     from_checkpoint = suggestions()
     Learning.objects.update(checkpoint=None, checkpoint_lesson=0)
-    student.forget_students()
+    student._students.clear()
     assert any(warm) and warm == from_checkpoint == suggestions()
 
 

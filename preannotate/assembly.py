@@ -1,3 +1,0 @@
-from preannotate.command_pipeline import assemble
-
-__all__ = ["assemble"]

@@ -9,10 +9,10 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponseBase
-from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_http_methods
 
 from annotator.models import Assignment, Membership, Project, Role, User
+from annotator.models.raw import select
 
 
 class Access(Enum):
@@ -39,17 +39,13 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 
 def leads(user: User, project: Project) -> bool:
-    """For a project that came from `projects_of`."""
+    """For a project that came from `projects_of` or `authorise`."""
     return user.is_superuser or getattr(project, "role", None) == Role.LEAD
 
 
 def authorise(user: User, level: Access, slug: str | None) -> Project | None:
     """The project in the address, if there is one. Outsiders cannot tell that it exists."""
-    project = None
-    if slug is not None:
-        project = projects_of(user).filter(slug=slug).first()
-        if project is None:
-            raise Http404
+    project = None if slug is None else _visible_project(user, slug)
     if level is Access.ADMIN and not user.is_superuser:
         raise PermissionDenied("Only an admin can do this.")
     if level is Access.LEAD and not (project and leads(user, project)):
@@ -57,9 +53,23 @@ def authorise(user: User, level: Access, slug: str | None) -> Project | None:
     return project
 
 
+def _visible_project(user: User, slug: str) -> Project:
+    """The one of `projects_of` with this slug."""
+    named = "slug = {} AND deleted_at IS NULL"
+    for member in select(Membership, named + " AND user_id = {} AND active", slug, user.id, along="project"):
+        member.project.role = member.role  # type: ignore[attr-defined]
+        return member.project
+    if user.is_superuser and (found := select(Project, named, slug)):
+        return found[0]
+    raise Http404
+
+
 def own_assignment(user: User, project: Project, assignment_id: int) -> Assignment:
     """Nobody, not even an admin, works in another person's name."""
-    return get_object_or_404(Assignment.objects.of(project).select_related("batch"), id=assignment_id, user=user)
+    own = "own.id = {} AND user_id = {} AND project_id = {} AND visible"
+    for assignment in select(Assignment, own, assignment_id, user.id, project.id, along="batch"):
+        return assignment
+    raise Http404
 
 
 View = Callable[..., HttpResponseBase]

@@ -1,31 +1,21 @@
-"""Hands worksheets to an annotator, and saves what they do with them."""
+"""Saves what an annotator does with their worksheets."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from datetime import datetime
+from operator import attrgetter
 from typing import Annotated, Any, Literal, NamedTuple
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 from msgspec import Meta, Struct, structs
 
 from annotator import signals
+from annotator.actions.opening import open_worksheets as open_worksheets
 from annotator.errors import InputError
-from annotator.models import (
-    AppliedChange,
-    Assignment,
-    Condition,
-    Job,
-    Project,
-    Purpose,
-    State,
-    StoredDocument,
-    User,
-    Worksheet,
-)
+from annotator.models import AppliedChange, Project, Purpose, State, User, Worksheet
 from annotator.models.bulk import insert_rows, update_rows
-from annotator.models.prepared import prepared
-from annotator.text import Scheme, Span
+from annotator.models.raw import select
+from annotator.text import Scheme
 from annotator.text.edits import Edit, EditConflict, apply_edits
 from annotator.text.gestures import as_stored, check_overlaps
 
@@ -74,72 +64,6 @@ class Rules(NamedTuple):
 PURPOSE_RULES: dict[str, Rules] = {}  # filled by the apps above
 
 
-@transaction.atomic
-def open_worksheets(assignment: Assignment, wanted: QuerySet[Worksheet], count: int) -> list[Worksheet]:
-    """The first `count` of the wanted worksheets, ready to show. It stops at one that is still being pre-annotated."""
-    return _opened(assignment, list(_to_open(assignment, wanted)[:count]))
-
-
-@transaction.atomic(savepoint=False)
-def open_by_id(assignment: Assignment, ids: Collection[int]) -> list[Worksheet]:
-    """The same for those with these ids, in their order in the batch."""
-    return _opened(assignment, _to_open_by_id(assignment, ids))
-
-
-def _to_open(assignment: Assignment, wanted: QuerySet[Worksheet]) -> QuerySet[Worksheet]:
-    return wanted.filter(assignment=assignment).select_related("document").select_for_update(no_key=True)
-
-
-@prepared
-def _to_open_by_id(assignment: Assignment, ids: Collection[int]) -> QuerySet[Worksheet]:
-    wanted = Worksheet.objects.filter(id__in=ids).exclude(state=State.WITHDRAWN)
-    return _to_open(assignment, wanted.order_by("position"))
-
-
-def _opened(assignment: Assignment, worksheets: list[Worksheet]) -> list[Worksheet]:
-    unready = [index for index, sheet in enumerate(worksheets) if _awaits_suggestions(sheet)]
-    if unready and Job.objects.active().filter(batch=assignment.batch_id).exists():
-        worksheets = worksheets[: unready[0]]
-    fresh = [sheet for sheet in worksheets if sheet.state == State.WAITING]
-    if fresh:
-        earlier = _last_round(assignment, fresh)
-        for sheet in fresh:
-            if sheet.shown is None:
-                sheet.shown = earlier.get(sheet.document_id)
-            if sheet.shown is None:
-                if sheet.document.suggestions is None:  # pre-annotation failed, so this is no assisted work
-                    sheet.condition = Condition.SCRATCH
-                sheet.shown = sheet.document.suggestions if sheet.condition == Condition.ASSISTED else ()
-            sheet.spans, sheet.state = sheet.shown or (), State.OPEN
-        _write(fresh, ["shown", "spans", "state", "condition"])
-        update_rows(StoredDocument, ["frozen"], [(True, one.document_id) for one in fresh if not one.document.frozen])
-    return worksheets
-
-
-def _awaits_suggestions(sheet: Worksheet) -> bool:
-    return sheet.shown is None and sheet.document.suggestions is None and not sheet.document.frozen
-
-
-def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int, tuple[Span, ...]]:
-    if assignment.round == 1:
-        return {}
-    documents = [sheet.document_id for sheet in worksheets]
-    finished = Worksheet.objects.final().filter(user=assignment.user_id, document__in=documents)
-    return {sheet.document_id: sheet.spans for sheet in finished.only("document", "spans")}
-
-
-@prepared
-def _own_worksheets(project: Project, user: User, ids: Collection[int]) -> QuerySet[Worksheet]:
-    own = Worksheet.objects.filter(user=user, batch__project=project, id__in=ids).exclude(state=State.WAITING)
-    return own.select_related("document").select_for_update(of=["self"], no_key=True).order_by("id")
-
-
-@prepared
-def _applied(worksheets: Collection[int], change_ids: Collection[str]) -> QuerySet[AppliedChange, tuple[int, str]]:
-    known = AppliedChange.objects.filter(worksheet__in=worksheets, change_id__in=change_ids)
-    return known.values_list("worksheet", "change_id")
-
-
 @transaction.atomic(savepoint=False)
 def save_changes(project: Project, user: User, changes: Sequence[Change]) -> list[Outcome]:
     """Applies each change once. One from a stale revision changes nothing, nor do those after it on its worksheet.
@@ -147,7 +71,7 @@ def save_changes(project: Project, user: User, changes: Sequence[Change]) -> lis
     A change that can never apply is refused by itself, so that it does not hold up the others in a browser's outbox.
     """
     worksheets = {sheet.id: sheet for sheet in _own_worksheets(project, user, {c.worksheet for c in changes})}
-    applied = set(_applied(list(worksheets), [change.id for change in changes]))
+    applied = _applied(set(worksheets), {change.id for change in changes})
     stale: set[int] = set()
     outcomes, saved = [], []
     for change in changes:
@@ -179,6 +103,18 @@ def save_changes(project: Project, user: User, changes: Sequence[Change]) -> lis
     return outcomes
 
 
+def _own_worksheets(project: Project, user: User, ids: set[int]) -> list[Worksheet]:
+    own = """own.id IN ({}) AND user_id = {} AND state <> {}
+        AND (SELECT project_id FROM annotator_batch WHERE id = own.batch_id) = {} ORDER BY own.id"""
+    lock = "FOR NO KEY UPDATE OF own"
+    return select(Worksheet, own, ids, user.id, State.WAITING, project.id, along="document", lock=lock)
+
+
+def _applied(worksheets: set[int], change_ids: set[str]) -> set[tuple[int, str]]:
+    known = select(AppliedChange, "worksheet_id IN ({}) AND change_id IN ({})", worksheets, change_ids)
+    return {(one.worksheet_id, one.change_id) for one in known}
+
+
 def _apply(scheme: Scheme, sheet: Worksheet, change: Change) -> Change:
     """Changes the worksheet in memory, and returns the change as the log must keep it."""
     if check := PURPOSE_RULES.get(sheet.purpose, Rules()).check:
@@ -201,14 +137,10 @@ def _apply(scheme: Scheme, sheet: Worksheet, change: Change) -> Change:
     return structs.replace(change, edits=tuple(logged))
 
 
-def _write(worksheets: Sequence[Worksheet], fields: list[str]) -> None:
-    update_rows(Worksheet, fields, [[*(getattr(sheet, name) for name in fields), sheet.id] for sheet in worksheets])
-
-
 def _store(saved: list[SavedChange]) -> None:
     fields = ["spans", "revision", "state", "note", "active_ms", "verification_ms", "finished_at", "updated_at"]
     worksheets = list({sheet.id: sheet for sheet, _ in saved}.values())
-    _write(worksheets, fields)
+    update_rows(Worksheet, fields, map(attrgetter(*fields, "id"), worksheets))
     insert_rows(AppliedChange, ["worksheet", "change_id"], [(sheet.id, change.id) for sheet, change in saved])
     for sheet in worksheets:
         if sheet.round > 1 and sheet.purpose == Purpose.LABEL:

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from typing import Annotated, Any
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.urls import reverse
 from msgspec import Meta, Struct
 
-from annotator.actions import labelling, questions, reading
+from annotator.actions import labelling, opening, questions, reading
 from annotator.actions.labelling import PURPOSE_RULES, Change, Outcome, RowId, Rules
 from annotator.errors import InputError
 from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
-from annotator.models.prepared import prepared
 from annotator.text import Label, Section, Span
 
 MAX_ANSWERS = 5
@@ -84,7 +82,7 @@ def address_of(project: Project, sheet: Worksheet) -> str:
 
 
 def exchange(project: Project, user: User, assignment: Assignment, asked: Exchange) -> Reply:
-    outcomes, worksheets, unready = [], [], []
+    outcomes, worksheets, unready, fresh = [], [], [], set()
     if asked.changes or asked.want:
         with transaction.atomic():  # one commit, so one wait for the disk
             outcomes = labelling.save_changes(project, user, asked.changes) if asked.changes else []
@@ -95,13 +93,13 @@ def exchange(project: Project, user: User, assignment: Assignment, asked: Exchan
                 known = assignment.worksheets.filter(id__in=doubtful).exclude(state=State.WAITING)
                 worksheets = list(known.select_related("document"))
             if missing := set(asked.want) - {sheet.id for sheet in worksheets}:
-                opened = labelling.open_by_id(assignment, missing)
-                if len(opened) < len(missing):
-                    wanted = assignment.worksheets.filter(id__in=missing).exclude(state=State.WITHDRAWN)
-                    unready = list(wanted.order_by("position").values_list("id", flat=True))[len(opened) :]
+                wanted = opening.locked(assignment, missing)
+                fresh = {sheet.id for sheet in wanted if sheet.state == State.WAITING}
+                opened = opening.open_ready(assignment, wanted)
+                unready = [sheet.id for sheet in wanted[len(opened) :]]
                 worksheets += opened
     summary = overview(project, user, assignment) if asked.overview else None
-    return Reply(outcomes, _sheets(project, assignment, worksheets), unready, summary)
+    return Reply(outcomes, _sheets(project, assignment, worksheets, fresh), unready, summary)
 
 
 def overview(project: Project, user: User, assignment: Assignment) -> Overview:
@@ -132,19 +130,20 @@ def _asked(project: Project, question: Question) -> Asked:
     return Asked(question.id, *place, question.text, question.answer, sheet.id, address_of(project, sheet))
 
 
-@prepared
-def _questions_on(worksheets: list[int]) -> QuerySet[Question]:
-    return Question.objects.filter(worksheet__in=worksheets).order_by("id")
+def _questions_on(project: Project, worksheets: dict[int, Worksheet]) -> dict[int, list[Asked]]:
+    asked = defaultdict(list)
+    if worksheets:
+        for question in Question.objects.filter(worksheet__in=list(worksheets)).order_by("id"):
+            question.worksheet = worksheets[question.worksheet_id]
+            asked[question.worksheet_id].append(_asked(project, question))
+    return asked
 
 
-def _sheets(project: Project, assignment: Assignment, worksheets: Sequence[Worksheet]) -> list[Sheet]:
+def _sheets(project: Project, assignment: Assignment, worksheets: Sequence[Worksheet], fresh: set[int]) -> list[Sheet]:
+    """Nobody can have asked about the `fresh` ones, which are sent for the first time."""
     if not worksheets:
         return []
-    by_id = {sheet.id: sheet for sheet in worksheets}
-    asked = defaultdict(list)
-    for question in _questions_on(list(by_id)):
-        question.worksheet = by_id[question.worksheet_id]
-        asked[question.worksheet_id].append(_asked(project, question))
+    asked = _questions_on(project, {sheet.id: sheet for sheet in worksheets if sheet.id not in fresh})
     rules = PURPOSE_RULES.get(assignment.purpose, Rules())
     extras = rules.extras(project, worksheets) if rules.extras else {}
     replaced = _in_later_round(assignment, worksheets)

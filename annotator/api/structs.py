@@ -1,20 +1,25 @@
 """For the routes that are too hot for serializers, and read and write msgspec structs instead."""
 
-from typing import Any, TypeVar
+from typing import IO, Any
 
 import msgspec
-
-from annotator.errors import InputError
-
-Body = TypeVar("Body")
+from rest_framework.exceptions import ParseError
+from rest_framework.parsers import BaseParser
 
 
-def converted(data: Any, kind: type[Body]) -> Body:
-    try:
-        # Through JSON again, which refuses the halves of characters that no database can store.
-        return msgspec.json.decode(msgspec.json.encode(data), type=kind)
-    except (msgspec.MsgspecError, UnicodeError) as error:
-        raise InputError(str(error)) from error
+def parser_of(kind: type) -> type[BaseParser]:
+    """With it, a request's `data` is this struct."""
+
+    class StructParser(BaseParser):
+        media_type = "application/json"
+
+        def parse(self, stream: IO[bytes], *arguments: Any, **options: Any) -> Any:
+            try:
+                return msgspec.json.decode(stream.read(), type=kind)
+            except (msgspec.MsgspecError, UnicodeError) as error:
+                raise ParseError(str(error)) from error
+
+    return StructParser
 
 
 def schema_of(kind: type) -> dict[str, Any]:

@@ -1,12 +1,11 @@
 """The routes that the workspace calls. Each answers only with the signed-in person's own work."""
 
-from typing import Any
+from typing import Any, cast
 
 import msgspec
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, serializers
-from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -15,7 +14,7 @@ from annotator.actions import own_work, reading, workspace
 from annotator.actions.projects import current_guidelines
 from annotator.api.base import Endpoint
 from annotator.api.conventions import Pagination
-from annotator.api.structs import converted, schema_of
+from annotator.api.structs import parser_of, schema_of
 from annotator.inputs.workspace import GuidelinesRead, Phrase, Satisfaction, WorkSearch
 from annotator.models import Worksheet
 from annotator.templatetags.forelabel import markdown
@@ -28,14 +27,14 @@ class SomeoneElse(exceptions.APIException):
 
 class Sync(Endpoint):
     access = Access.MEMBER
-    parser_classes = [JSONParser]
+    parser_classes = [parser_of(workspace.Exchange)]
 
     @extend_schema(
         request={"application/json": schema_of(workspace.Exchange)}, responses={200: schema_of(workspace.Reply)}
     )
     def post(self, request: Request, slug: str, assignment_id: int) -> HttpResponse:
         """Saves changes to your worksheets, and fetches more. `{"overview": true}` lists them."""
-        asked = converted(request.data, workspace.Exchange)
+        asked = cast(workspace.Exchange, request.data or workspace.Exchange())  # a request with no body is not parsed
         if asked.owner not in ("", workspace.owner_of(self.user)):
             raise SomeoneElse
         assignment = own_assignment(self.user, self.project, assignment_id)

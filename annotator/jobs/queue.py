@@ -2,12 +2,13 @@ from collections.abc import Iterable
 from datetime import timedelta
 from typing import Any
 
-from django.db import connection, transaction
+from django.db import transaction
 from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
 from annotator.models import Batch, Job, JobState, Priority, Project
+from annotator.models.raw import select
 
 jobs_queued = Signal()  # jobs; sent after commit, so that workers start at once instead of at their next look
 
@@ -55,9 +56,8 @@ def retry(jobs: QuerySet[Job]) -> int:
 
 def _waiting(kind: str, key: str) -> Job | None:
     """Holds the row until the caller commits, or it could run before there is anything new for it to see."""
-    hold = "FOR SHARE" if connection.vendor == "postgresql" else ""
-    query = f"SELECT * FROM annotator_job WHERE kind = %s AND key = %s AND state = 'queued' LIMIT 1 {hold}"
-    return next(iter(Job.objects.raw(query, [kind, key])), None)
+    waiting = select(Job, "kind = {} AND key = {} AND state = {} LIMIT 1", kind, key, JobState.QUEUED, lock="FOR SHARE")
+    return next(iter(waiting), None)
 
 
 def _announced(jobs: list[Job]) -> list[Job]:

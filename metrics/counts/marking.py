@@ -50,7 +50,7 @@ def _mark(project: Project, rows: list[tuple[int, int, int | None]]) -> None:
     if rows:
         insert_rows(Uncounted, ["batch", "part", "position"], rows)
         # The job that this process has just queued has not started yet, so most saves need not look for it.
-        if time.monotonic() > _queued_at.get(project.id, 0) + WAIT_SECONDS / 2:
+        if time.monotonic() > _queued_at.get(project.id, 0) + WAIT_SECONDS - 1:
             _queue(project)
 
 

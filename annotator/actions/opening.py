@@ -1,0 +1,55 @@
+"""Hands worksheets to an annotator, which settles what each starts from."""
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from annotator.models import Assignment, Condition, Job, State, StoredDocument, Worksheet
+from annotator.models.bulk import update_rows
+from annotator.models.raw import select
+from annotator.text import Span
+
+
+@transaction.atomic
+def open_worksheets(assignment: Assignment, wanted: QuerySet[Worksheet], count: int) -> list[Worksheet]:
+    """The first `count` of the wanted worksheets, ready to show."""
+    return open_ready(assignment, locked(assignment, set(wanted.values_list("id", flat=True)[:count])))
+
+
+def locked(assignment: Assignment, ids: set[int]) -> list[Worksheet]:
+    """Those that are still this assignment's, in their order, held with their documents until the transaction ends."""
+    wanted = "own.id IN ({}) AND assignment_id = {} AND state <> {} ORDER BY own.position"
+    return select(Worksheet, wanted, ids, assignment.id, State.WITHDRAWN, along="document", lock="FOR NO KEY UPDATE")
+
+
+def open_ready(assignment: Assignment, worksheets: list[Worksheet]) -> list[Worksheet]:
+    """Opens `locked` worksheets, and stops at one that is still being pre-annotated."""
+    unready = [index for index, sheet in enumerate(worksheets) if _awaits_suggestions(sheet)]
+    if unready and Job.objects.active().filter(batch=assignment.batch_id).exists():
+        worksheets = worksheets[: unready[0]]
+    fresh = [sheet for sheet in worksheets if sheet.state == State.WAITING]
+    if fresh:
+        earlier = _last_round(assignment, fresh)
+        for sheet in fresh:
+            if sheet.shown is None:
+                sheet.shown = earlier.get(sheet.document_id)
+            if sheet.shown is None:
+                if sheet.document.suggestions is None:  # pre-annotation failed, so this is no assisted work
+                    sheet.condition = Condition.SCRATCH
+                sheet.shown = sheet.document.suggestions if sheet.condition == Condition.ASSISTED else ()
+            sheet.spans, sheet.state = sheet.shown or (), State.OPEN
+        rows = [(sheet.shown, sheet.spans, sheet.state, sheet.condition, sheet.id) for sheet in fresh]
+        update_rows(Worksheet, ["shown", "spans", "state", "condition"], rows)
+        update_rows(StoredDocument, ["frozen"], [(True, one.document_id) for one in fresh if not one.document.frozen])
+    return worksheets
+
+
+def _awaits_suggestions(sheet: Worksheet) -> bool:
+    return sheet.shown is None and sheet.document.suggestions is None and not sheet.document.frozen
+
+
+def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int, tuple[Span, ...]]:
+    if assignment.round == 1:
+        return {}
+    documents = [sheet.document_id for sheet in worksheets]
+    finished = Worksheet.objects.final().filter(user=assignment.user_id, document__in=documents)
+    return {sheet.document_id: sheet.spans for sheet in finished.only("document", "spans")}

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.peers.stages import crowd, exporting, gestures, importing, one_client, pages, starting
+from benchmarks.peers.stages import crowd, exporting, gestures, idling, importing, one_client, pages, starting
 from benchmarks.peers.table import Figures, side_by_side
 from benchmarks.peers.tools.doccano import Doccano
 from benchmarks.peers.tools.forelabel import Forelabel
@@ -16,6 +16,7 @@ from benchmarks.support.services import Redis, scratch_database, scratch_folder
 # In the order in which they run: the pages need documents that nobody has finished.
 STAGES = {
     "start": starting,
+    "idle": idling,
     "import": importing,
     "pages": pages,
     "gestures": gestures,
@@ -23,9 +24,10 @@ STAGES = {
     "crowd": crowd,
     "export": exporting,
 }
-AS_SERVER = ("import", "one-client", "crowd", "export")
+AS_SERVER = ("idle", "import", "one-client", "crowd", "export")
 SET_UPS: dict[str, tuple[type[Tool], str, Sequence[str]]] = {
-    "label-studio": (LabelStudio, "SQLite", ("start", "import", "export")),  # its stock server is too slow for more
+    # Label Studio's stock server is too slow for the other stages.
+    "label-studio": (LabelStudio, "SQLite", ("start", "idle", "import", "export")),
     "label-studio-postgres": (LabelStudio, "PostgreSQL", (*AS_SERVER, "pages", "gestures")),
     "doccano": (Doccano, "SQLite", tuple(STAGES)),
     "doccano-postgres": (Doccano, "PostgreSQL", AS_SERVER),
@@ -44,7 +46,7 @@ def measure(kind: type[Tool], database: str, stages: Sequence[str], programs: Pa
         tool = kind(place)
         say(f"{tool.TITLE} on {database}")
         figures = starting.measure(tool) if "start" in stages else {}
-        stack.enter_context(tool.serving())
+        tool.servers = stack.enter_context(tool.serving())
         tool.sign_in_lead()
         for name in (name for name in STAGES if name in stages and name != "start"):
             figures |= (found := STAGES[name].measure(tool))

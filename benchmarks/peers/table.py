@@ -13,8 +13,8 @@ DATABASES = ("SQLite", "PostgreSQL")
 class Row(NamedTuple):
     key: str
     title: str
-    times: tuple[float, ...] = ()  # the target: so many times the better peer on SQLite, and perhaps on PostgreSQL
-    under: float = 0  # or a limit
+    times: tuple[float, ...] = ()  # the target: so many times the better peer, on both databases or on each
+    at_most: float = 0  # or a limit
     written: Callable[[float], str] = duration
     more_is_better: bool = False
 
@@ -23,7 +23,7 @@ _MB, _COUNT = "{:,.0f} MB".format, "{:,.0f}".format
 ROWS = [
     Row("first start", "First start", (3,)),
     Row("restart", "Restart", (3,)),
-    Row("memory", "Idle memory, sum of processes", under=200, written=_MB),
+    Row("memory", "Idle memory, sum of processes", at_most=200, written=_MB),
     Row("memory, shared once", "Idle memory, shared pages once", written=_MB),
     Row("import W1", "Import W1", (5,)),
     Row("import W2", "Import W2", (3,)),
@@ -39,10 +39,12 @@ ROWS = [
     Row("cold page W1", "Cold labelling page, W1", (4,)),
     Row("cold page W2", "Cold labelling page, W2", (4,)),
     Row("cold page W3", "Cold labelling page, W3", (3,)),
-    Row("JavaScript", "JavaScript sent", under=100, written="{:,.0f} KB".format),
+    Row("JavaScript", "JavaScript sent", at_most=100, written="{:,.0f} KB".format),
     Row("go on W1", "Enter to the next document, W1", (4,)),
     Row("go on W2", "Enter to the next document, W2", (4,)),
-    *(Row(key, f"Gestures to {key}", written=_COUNT) for key in ("add", "re-label", "resize", "remove", "go on")),
+    *(Row(key, f"Gestures to {key}", at_most=2, written=_COUNT) for key in ("add", "re-label", "resize", "remove")),
+    Row("add two", "Gestures to add two, with the label held", at_most=3, written=_COUNT),
+    Row("go on", "Gestures to go on", at_most=1, written=_COUNT),
 ]
 
 
@@ -56,11 +58,12 @@ def _line(row: Row, figures: Figures) -> list[str]:
     ours = [found[OURS, database] for database in DATABASES if (OURS, database) in found]
     peers = [value for (tool, _), value in found.items() if tool != OURS]
     ratios = [own / max(peers) if row.more_is_better else min(peers) / own for own in ours if own and peers]
-    verdicts = [_verdict(f"{wanted:g}x", ratio >= wanted) for wanted, ratio in zip(row.times, ratios, strict=False)]
-    if row.under and ours:
-        verdicts.append(_verdict(f"under {row.written(row.under)}", ours[0] < row.under))
+    targets = row.times * len(DATABASES) if len(row.times) == 1 else row.times
+    verdicts = [_verdict(f"{wanted:g}x", ratio >= wanted) for wanted, ratio in zip(targets, ratios, strict=False)]
+    if row.at_most:
+        verdicts += [_verdict(f"at most {row.written(row.at_most)}", own <= row.at_most) for own in ours]
     cells = [row.written(found[set_up]) if set_up in found else "" for set_up in figures]
-    return [row.title, *cells, "; ".join(f"{ratio:.1f}" for ratio in ratios), "; ".join(verdicts)]
+    return [row.title, *cells, "; ".join(f"{ratio:.1f}" for ratio in ratios), "; ".join(dict.fromkeys(verdicts))]
 
 
 def _verdict(target: str, met: bool) -> str:

@@ -8,6 +8,7 @@ from benchmarks.support.browser import chromium
 DOCUMENT = Document("trip", "we saw Paris and then Berlin today", (Span(7, 12, "PLACE"),))
 RESULTS = {
     "add": {("Paris", "PLACE"), ("Berlin", "ORG")},
+    "add two": {("Paris", "PLACE"), ("Berlin", "ORG"), ("today", "ORG")},
     "re-label": {("Paris", "ORG")},
     "resize": {("Paris and", "PLACE")},
     "remove": set(),

@@ -119,6 +119,7 @@ class Doccano(Peer):
         remove: list[Gesture] = [lambda: name.click(button="right")]
         return {
             "add": [lambda: hand.press("9"), lambda: hand.select("Berlin")],
+            "add two": [lambda: hand.press("9"), lambda: hand.select("Berlin"), lambda: hand.select("today")],
             "re-label": [name.click, in_menu.click],
             "resize": [*remove, lambda: hand.press("8"), lambda: hand.select("Paris", "and")],
             "remove": remove,

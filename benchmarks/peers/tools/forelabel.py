@@ -4,7 +4,7 @@ import re
 import sysconfig
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -40,8 +40,9 @@ class Forelabel(Tool):
 
     @contextmanager
     def serving(self) -> Iterator[Servers]:
-        with self.installation.server() as self.web, self.installation.worker() if self.place.redis else nullcontext():
-            yield [self.web]
+        with ExitStack() as stack:
+            self.web = stack.enter_context(self.installation.server())
+            yield [self.web, stack.enter_context(self.installation.worker())] if self.place.redis else [self.web]
 
     def sign_in_lead(self) -> None:
         self.lead = self.installation.sign_up(self.web, "lead", "--admin")
@@ -119,6 +120,7 @@ class Forelabel(Tool):
     def gestures(self, hand: Hand) -> dict[str, list[Gesture]]:
         return {
             "add": [lambda: hand.select("Berlin"), lambda: hand.press("9")],
+            "add two": [lambda: hand.press("9"), lambda: hand.select("Berlin"), lambda: hand.select("today")],
             "re-label": [lambda: hand.click("Paris"), lambda: hand.press("9")],
             "resize": [lambda: hand.click("Paris"), lambda: hand.pull(".handle.end", "and")],
             "remove": [lambda: hand.click("Paris", button="right")],

@@ -31,7 +31,9 @@ class LabelStudio(Peer):
         "[...document.querySelectorAll('.htx-highlight[data-label]')].map(e => e.dataset.label.split(':')[1])"
     )
     GO_ON = ["Control+Enter"]
-    BEFORE_PAGE = "localStorage.setItem('dm:labelstream:mode', 'all')"  # as "Label All Tasks" does
+    # As "Label All Tasks" does, and the setting "Keep label selected after creating a region".
+    BEFORE_PAGE = """localStorage.setItem('dm:labelstream:mode', 'all');
+        localStorage.setItem('labelStudio:settings', '{"continuousLabeling": true}')"""
 
     def __init__(self, place: Place) -> None:
         super().__init__(place)
@@ -127,6 +129,7 @@ class LabelStudio(Peer):
         hand.page.add_style_tag(content="area { display: inline }")  # its handles, which recent Chromiums hide
         return {
             "add": [lambda: hand.press("9"), lambda: hand.select("Berlin")],
+            "add two": [lambda: hand.press("9"), lambda: hand.select("Berlin"), lambda: hand.select("today")],
             "re-label": [lambda: hand.click("Paris"), lambda: hand.press("9")],
             "resize": [lambda: hand.click("Paris"), lambda: hand.pull("area.__resize_right", "and")],
             "remove": [lambda: hand.click("Paris"), lambda: hand.press("Backspace")],

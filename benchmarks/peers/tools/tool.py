@@ -78,6 +78,7 @@ class Tool(ABC):
     GO_ON: list[str]  # the keys that finish a document and show the next
     BEFORE_PAGE = ""  # JavaScript that stands for the way to the labelling page
 
+    servers: Servers
     lead: Client
 
     def __init__(self, place: Place) -> None:

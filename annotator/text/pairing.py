@@ -1,18 +1,19 @@
 """Pairs two sets of spans one to one. The result does not depend on the order in which the spans come."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
-from operator import attrgetter
+from collections.abc import Iterable
+from operator import itemgetter
 
 from msgspec import Struct
 
-from annotator.text.span import Span
+from annotator.text.overlaps import overlapping_pairs
+from annotator.text.span import Pieces, Span
 
 Pairs = list[tuple[Span, Span]]
-_KEY, _PIECES = attrgetter("key"), attrgetter("pieces")
+Keyed = dict[tuple[Pieces, str], Span]
 
 
-class Pairing(Struct):
+class Pairing(Struct, gc=False):
     identical: Pairs  # same offsets and label
     category: Pairs  # same offsets, another label
     boundary: Pairs  # same label, overlapping
@@ -22,37 +23,50 @@ class Pairing(Struct):
 
 def pair_for_divergence(first: Iterable[Span], second: Iterable[Span]) -> Pairing:
     """Identical spans, then those with the same offsets, then the largest matching of same-label overlaps."""
-    identical, left, right = _pair_equal(sorted(first, key=_KEY), sorted(second, key=_KEY), _KEY)
-    category, left, right = _pair_equal(left, right, _PIECES)
-    return Pairing(identical, category, *_pair_overlapping(left, right))
+    return pair_keyed(keyed(first), keyed(second), across_labels=True)
 
 
 def pair_for_agreement(first: Iterable[Span], second: Iterable[Span]) -> Pairing:
     """Within each label: identical spans, then the largest matching of the rest. `category` stays empty."""
-    identical, left, right = _pair_equal(sorted(first, key=_KEY), sorted(second, key=_KEY), _KEY)
-    return Pairing(identical, [], *_pair_overlapping(left, right))
+    return pair_keyed(keyed(first), keyed(second), across_labels=False)
 
 
-def _pair_equal(
-    left: list[Span], right: list[Span], key: Callable[[Span], Hashable]
-) -> tuple[Pairs, list[Span], list[Span]]:
-    if not left or not right:
-        return [], left, right
-    waiting: dict[Hashable, list[Span]] = defaultdict(list)
+def keyed(spans: Iterable[Span]) -> Keyed:
+    """By key, in reading order."""
+    return dict(sorted([(span.key, span) for span in spans], key=itemgetter(0)))
+
+
+def pair_keyed(first: Keyed, second: Keyed, *, across_labels: bool) -> Pairing:
+    """For sets that are paired more than once: working out the keys takes as long as the pairing."""
+    identical, left, unpaired = [], [], second.copy()
+    for key, span in first.items():
+        if same := unpaired.pop(key, None):
+            identical.append((span, same))
+        else:
+            left.append(span)
+    right = list(unpaired.values())
+    category, left, right = _pair_same_offsets(left, right) if across_labels and left and right else ([], left, right)
+    boundary, left, right = _pair_overlapping(left, right) if left and right else ([], left, right)
+    return Pairing(identical, category, boundary, left, right)
+
+
+def _pair_same_offsets(left: list[Span], right: list[Span]) -> tuple[Pairs, list[Span], list[Span]]:
+    waiting: dict[Pieces, list[Span]] = {}
     for span in right:
-        waiting[key(span)].append(span)
+        waiting.setdefault(span.pieces, []).append(span)
     pairs, unpaired = [], []
     for span in left:
-        if equal := waiting.get(key(span)):
+        if equal := waiting.get(span.pieces):
             pairs.append((span, equal.pop(0)))
         else:
             unpaired.append(span)
-    return pairs, unpaired, [span for spans in waiting.values() for span in spans]
+    return pairs, unpaired, [span for spans in waiting.values() for span in spans] if pairs else right
 
 
 def _pair_overlapping(left: list[Span], right: list[Span]) -> tuple[Pairs, list[Span], list[Span]]:
-    if not left or not right:
-        return [], left, right
+    if len(left) == len(right) == 1:  # the usual case in a short text
+        one, other = left[0], right[0]
+        return ([(one, other)], [], []) if one.label == other.label and one.overlaps(other) else ([], left, right)
     candidates = _overlaps(left, right)
     partner_of_right: dict[int, int] = {}
     partner_of_left: dict[int, int] = {}
@@ -66,18 +80,15 @@ def _pair_overlapping(left: list[Span], right: list[Span]) -> tuple[Pairs, list[
 
 
 def _overlaps(left: list[Span], right: list[Span]) -> dict[int, list[int]]:
-    """For each left span, the right ones of its label that it overlaps, found in one sweep along the text."""
-    sides = (left, right)
-    starts = sorted((span.start, side, index) for side in (0, 1) for index, span in enumerate(sides[side]))
-    still_open: tuple[list[int], list[int]] = ([], [])
+    """For each left span, the right ones of its label that it overlaps."""
+    both = left + right
+    places = {id(span): place for place, span in enumerate(both)}
     found: dict[int, list[int]] = defaultdict(list)
-    for start, side, index in starts:
-        span, others = sides[side][index], sides[1 - side]
-        still_open[1 - side][:] = [other for other in still_open[1 - side] if others[other].end > start]
-        for other in still_open[1 - side]:
-            if others[other].label == span.label and span.overlaps(others[other]):
-                found[other if side else index].append(index if side else other)
-        still_open[side].append(index)
+    for earlier, later in overlapping_pairs(both):
+        if earlier.label == later.label:
+            one, other = sorted((places[id(earlier)], places[id(later)]))
+            if one < len(left) <= other:
+                found[one].append(other - len(left))
     return found
 
 

@@ -1,67 +1,110 @@
-"""Two people's spans on one document, as the rows of the tables `pairs`, `differences` and `attributes`."""
+"""Two sets of spans on one document, as the rows that metrics.measures.counting keeps of them."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
 
-from msgspec import structs
-
-from annotator.text.pairing import Pairing, pair_for_agreement, pair_for_divergence
+from annotator.text.divergence import Divergence
+from annotator.text.pairing import Keyed, Pairing, keyed, pair_keyed
 from annotator.text.span import Span
-from metrics.measures.matches import Matches, count_pairing
+from metrics.measures.facts import Row
+from metrics.measures.matches import tallies
 
-Row = tuple[int | str, ...]
+Result = TypeVar("Result")
+MATCHES = ("label", "exact", "partial", "only_first", "only_second")
+DIFFERENCES = ("side", "place", "label", "phrase", "kind", "other_label", "overlapped")
+ATTRIBUTES = ("label", "attribute", "given", "first_value", "second_value")
+OUTCOMES = ("outcome", "label", "start", "end", "phrase", "shown_label", "shown_phrase", "origin", "entry")
 
 
-def phrase(span: Span, text: str) -> str:
-    return " ".join(span.quote(text).split())
+def _once(method: Callable[["Comparer", int, int], Result]) -> Callable[["Comparer", int, int], Result]:
+    def remembered(comparer: "Comparer", first: int, second: int) -> Result:
+        if (found := comparer.results.get(key := (method, first, second))) is None:
+            found = comparer.results[key] = method(comparer, first, second)
+        return found
+
+    return remembered
 
 
 class Comparer:
-    """Most people end with the same spans as a colleague, so each two distinct sets are compared once."""
+    """Most people end with the same spans as a colleague, so each two distinct `version`s are compared once."""
 
     def __init__(self, text: str) -> None:
+        self.results: dict[object, Any] = {}
         self._text = text
-        self._versions: dict[object, int] = {}
-        self._version_of: dict[int, int] = {}
-        self._compared: dict[tuple[int, int], dict[str, list[Row]]] = {}
+        self._given: list[Sequence[Span]] = []
+        self._versions: list[Keyed] = []
 
-    def compare(self, first: Sequence[Span], second: Sequence[Span]) -> dict[str, list[Row]]:
-        """The caller keeps both sequences alive, and unchanged, for as long as it uses this comparer."""
-        versions = self._version(first), self._version(second)
-        if versions not in self._compared:
-            pairing = pair_for_agreement(first, second)
-            matches = count_pairing(pairing) or {"": Matches()}
-            found = {
-                "pairs": [(label, *structs.astuple(counts)) for label, counts in matches.items()],
-                "differences": list(self._differences(first, second, pairing)),
-                "attributes": list(_attributes(pairing)),
-            }
-            self._compared[versions] = {name: rows for name, rows in found.items() if rows}
-        return self._compared[versions]
+    def version(self, spans: Sequence[Span]) -> int:
+        if spans not in self._given:
+            self._given.append(spans)
+            self._versions.append(keyed(spans))
+        return self._given.index(spans)
 
-    def _version(self, spans: Sequence[Span]) -> int:
-        if id(spans) not in self._version_of:
-            content = frozenset((span.key, *span.attributes.items()) for span in spans)
-            self._version_of[id(spans)] = self._versions.setdefault(content, len(self._versions))
-        return self._version_of[id(spans)]
+    @_once
+    def matches(self, first: int, second: int) -> list[Row]:
+        return _matches(self._paired(first, second, across_labels=False))
 
-    def _differences(self, first: Sequence[Span], second: Sequence[Span], agreement: Pairing) -> Iterator[Row]:
-        if len(agreement.identical) == len(first) == len(second):
-            return
-        divergence = pair_for_divergence(first, second)
-        for side, (spans, alone) in enumerate(((first, divergence.only_first), (second, divergence.only_second))):
-            places = {key: place for place, key in enumerate(sorted(span.key for span in spans))}
-            overlapped = {pair[side].key for pair in agreement.boundary}
-            for span, kind, other_label in (
-                *((pair[side], "category", pair[1 - side].label) for pair in divergence.category),
-                *((pair[side], "span", "") for pair in divergence.boundary),
-                *((span, "alone", "") for span in alone),
-            ):
-                quote = phrase(span, self._text)
-                yield side, places[span.key], span.label, quote, kind, other_label, span.key in overlapped
+    @_once
+    def between_people(self, first: int, second: int) -> tuple[list[Row], list[Row], list[Row]]:
+        """The rows of MATCHES, of DIFFERENCES and of ATTRIBUTES."""
+        divergence = self._paired(first, second, across_labels=True)
+        agreement = self._paired(first, second, across_labels=False) if divergence.category else divergence
+        differences: list[Row] = []
+        for side, version in enumerate((first, second)):
+            if len(self._versions[version]) > len(agreement.identical):
+                differences += self._differences(side, self._versions[version], divergence, agreement)
+        return _matches(agreement), differences, _attributes(agreement)
+
+    @_once
+    def outcomes(self, shown: int, kept: int) -> tuple[Divergence, list[Row]]:
+        """The rows of OUTCOMES, which are named as the counts of the Divergence."""
+        pairing, rows = self._paired(shown, kept, across_labels=True), list[Row]()
+        for outcome, pairs in (
+            ("unchanged", pairing.identical),
+            ("category", pairing.category),
+            ("span", pairing.boundary),
+            ("removals", zip(pairing.only_first, pairing.only_first, strict=True)),
+        ):
+            for before, span in pairs:
+                quote = self._phrase(span)
+                was = self._phrase(before) if outcome == "span" else quote
+                rows.append(
+                    (outcome, span.label, span.start, span.end, quote, before.label, was, before.source, before.entry)
+                )
+        for span in pairing.only_second:
+            rows.append(("additions", span.label, span.start, span.end, self._phrase(span), "", "", "", ""))
+        return Divergence.of(pairing), rows
+
+    def _paired(self, first: int, second: int, *, across_labels: bool) -> Pairing:
+        return pair_keyed(self._versions[first], self._versions[second], across_labels=across_labels)
+
+    def _phrase(self, span: Span) -> str:
+        return " ".join(span.quote(self._text).split())
+
+    def _differences(self, side: int, spans: Keyed, divergence: Pairing, agreement: Pairing) -> Iterator[Row]:
+        kinds, overlapped = {}, set()
+        for pair in divergence.category:
+            kinds[id(pair[side])] = "category", pair[1 - side].label
+        for pair in divergence.boundary:
+            kinds[id(pair[side])] = "span", ""
+        for span in divergence.only_second if side else divergence.only_first:
+            kinds[id(span)] = "alone", ""
+        for pair in agreement.boundary:
+            overlapped.add(id(pair[side]))
+        for place, span in enumerate(spans.values()):
+            if kind := kinds.get(id(span)):
+                yield side, place, span.label, self._phrase(span), kind[0], kind[1], id(span) in overlapped
 
 
-def _attributes(pairing: Pairing) -> Iterator[Row]:
+def _matches(pairing: Pairing) -> list[Row]:
+    return [(label, *four) for label, four in tallies(pairing).items()] or [("", 0, 0, 0, 0)]
+
+
+def _attributes(pairing: Pairing) -> list[Row]:
+    rows: list[Row] = []
     for one, other in pairing.identical:
-        for name in one.attributes.keys() | other.attributes.keys():
-            given = (name in one.attributes) + (name in other.attributes)
-            yield one.label, name, given, one.attributes.get(name, ""), other.attributes.get(name, "")
+        if one.attributes or other.attributes:
+            for name in one.attributes | other.attributes:
+                given = (name in one.attributes) + (name in other.attributes)
+                rows.append((one.label, name, given, one.attributes.get(name, ""), other.attributes.get(name, "")))
+    return rows

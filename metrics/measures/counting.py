@@ -1,25 +1,25 @@
 """Turns finished work into facts. Every row belongs to one document, so a document can be counted again by itself."""
 
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Sequence
+from itertools import combinations, islice
+from operator import attrgetter
 
+import numpy as np
 from msgspec import Struct, structs
 
 from annotator.text.divergence import Divergence
-from annotator.text.pairing import Pairing, pair_for_divergence
 from annotator.text.span import Span
-from metrics.measures.comparison import Comparer, Row, phrase
-from metrics.measures.facts import Facts
+from metrics.measures.comparison import ATTRIBUTES, DIFFERENCES, MATCHES, OUTCOMES, Comparer
+from metrics.measures.facts import Facts, Row
 
 SCRATCH, ASSISTED, MIXED = "scratch", "assisted", "mixed"
 ORDINARY = "label"  # the purpose of work that is neither training nor a study with suggestions of known quality
 DIVERGENCE = Divergence.__struct_fields__
+DOCUMENTS_AT_ONCE = 500  # their rows are Python objects, which take twenty times the room of a table
 
 # `latest` marks the rows of each person's latest finished round. A pair across two rounds has round 0.
 _PLACE = ("document", "source", "batch", "round", "latest", "imported", "condition")
 _PERSON, _PAIR = (*_PLACE, "annotator"), (*_PLACE, "first", "second")
-_SHOWN = ("shown_label", "shown_phrase", "origin", "entry")
-_MATCHES = ("label", "exact", "partial", "only_first", "only_second")
 COLUMNS = {
     # A finished worksheet, of any purpose. All the other tables hold ordinary work only.
     "sheets": (
@@ -27,19 +27,19 @@ COLUMNS = {
         *("lookups", "gestures", "edits", *DIVERGENCE),
     ),
     # A span that was shown or kept, and what became of it. `label` is the one kept, unless the span was removed.
-    "spans": (*_PERSON, "outcome", "label", "start", "end", "phrase", *_SHOWN),
+    "spans": (*_PERSON, *OUTCOMES),
     # The logged edits of a worksheet, by label and kind.
     "edits": (*_PERSON, "label", "kind", "count"),
     # Two people's matches in one label. Two who both marked nothing have a row with no label.
-    "pairs": (*_PAIR, *_MATCHES),
+    "pairs": (*_PAIR, *MATCHES),
     # The same between a person (first) and the document's suggestions (second, 0), seen or not.
-    "suggested": (*_PAIR, *_MATCHES),
+    "suggested": (*_PAIR, *MATCHES),
     # The same between a person and the gold.
-    "gold": (*_PAIR, *_MATCHES),
+    "gold": (*_PAIR, *MATCHES),
     # A span of one of two people (`side` 0 or 1) that the other does not have exactly.
-    "differences": (*_PAIR, "side", "place", "label", "phrase", "kind", "other_label", "overlapped"),
+    "differences": (*_PAIR, *DIFFERENCES),
     # An attribute of a span that both have exactly; `given` is how many of the two filled it in.
-    "attributes": (*_PAIR, "label", "attribute", "given", "first_value", "second_value"),
+    "attributes": (*_PAIR, *ATTRIBUTES),
 }
 
 
@@ -73,63 +73,79 @@ class WorkedDocument(Struct):
 
 
 def count(documents: Iterable[WorkedDocument]) -> dict[str, Facts]:
-    rows: dict[str, list[Row]] = {name: [] for name in COLUMNS}
-    for document in documents:
-        comparer = Comparer(document.text)
-        last_round = {work.annotator: work.round for work in sorted(document.works, key=lambda work: work.round)}
-        for work in document.works:
-            _count_work(document, work, work.round == last_round[work.annotator], comparer, rows)
-        for one, other in _pairs(document.works, last_round):
-            latest = (one.round, other.round) == (last_round[one.annotator], last_round[other.annotator])
-            pair = (
-                *(document.id, document.source, document.batch, one.round if one.round == other.round else 0, latest),
-                one.imported or other.imported,
-                *(one.condition if one.condition == other.condition else MIXED, one.annotator, other.annotator),
+    remaining, parts = iter(documents), []
+    while some := list(islice(remaining, DOCUMENTS_AT_ONCE)):
+        rows = _Rows()
+        for document in some:
+            rows.add(document)
+        parts.append(rows.tables())
+    return {name: Facts.joined(columns, [part[name] for part in parts]) for name, columns in COLUMNS.items()}
+
+
+class _Rows:
+    """Only a worksheet's own row is written out whole. The others get the columns that they repeat in `tables`."""
+
+    def __init__(self) -> None:
+        self._sheets: list[Row] = []
+        self._of_sheets: list[tuple[Sequence[Row], ...]] = []  # for each, its spans, edits, suggested and gold
+        self._pairs: list[int] = []  # the places of their two worksheets
+        self._of_pairs: list[tuple[Sequence[Row], ...]] = []  # for each, its pairs, differences and attributes
+
+    def add(self, document: WorkedDocument) -> None:
+        comparer, works = Comparer(document.text), sorted(document.works, key=attrgetter("annotator", "round"))
+        last_round = {work.annotator: work.round for work in works}
+        length, words = len(document.text), len(document.text.split())
+        suggested = None if document.suggestions is None else comparer.version(document.suggestions)
+        gold = None if document.gold is None else comparer.version(document.gold)
+        ordinary = []
+        for work in works:
+            kept, latest = comparer.version(work.spans), work.round == last_round[work.annotator]
+            divergence, outcomes = comparer.outcomes(comparer.version(work.shown), kept)
+            if work.purpose == ORDINARY:
+                ordinary.append((len(self._sheets), work, latest, kept))
+                self._of_sheets.append(
+                    (
+                        outcomes,
+                        [(*key, n) for key, n in work.edits.items()] if work.edits else (),
+                        () if suggested is None else comparer.matches(kept, suggested),
+                        () if gold is None else comparer.matches(kept, gold),
+                    )
+                )
+            else:
+                self._of_sheets.append(((), (), (), ()))
+            self._sheets.append(
+                (
+                    *(document.id, document.source, document.batch, work.round, latest, work.imported, work.condition),
+                    *(work.annotator, work.purpose, work.quality, length, words, work.active_ms, work.verification_ms),
+                    *(work.finished_at, work.lookups, work.gestures, sum(work.edits.values())),
+                    *structs.astuple(divergence),
+                )
             )
-            for name, found in comparer.compare(one.spans, other.spans).items():
-                rows[name] += [pair + row for row in found]
-    return {name: Facts.of(COLUMNS[name], rows.pop(name)) for name in COLUMNS}
+        for (first, one, latest, ours), (second, other, also_latest, theirs) in combinations(ordinary, 2):
+            if one.annotator != other.annotator and (one.round == other.round or (latest and also_latest)):
+                self._pairs += first, second
+                self._of_pairs.append(comparer.between_people(ours, theirs))
+
+    def tables(self) -> dict[str, Facts]:
+        sheets, places = Facts.of(COLUMNS["sheets"], self._sheets), np.array(self._pairs, np.intp)
+        alone = sheets.plus(first=sheets["annotator"], second=np.zeros(len(sheets), np.int64))
+        pairs = _pairs(sheets.take(places[::2]), sheets.take(places[1::2]))
+        tables = {"sheets": sheets}
+        for place, name in enumerate(("spans", "edits", "suggested", "gold")):
+            tables[name] = alone.spread(COLUMNS[name], [lists[place] for lists in self._of_sheets])
+        for place, name in enumerate(("pairs", "differences", "attributes")):
+            tables[name] = pairs.spread(COLUMNS[name], [lists[place] for lists in self._of_pairs])
+        return tables
 
 
-def _pairs(works: list[Work], last_round: dict[int, int]) -> Iterator[tuple[Work, Work]]:
-    ordinary = sorted((work for work in works if work.purpose == ORDINARY), key=lambda work: work.annotator)
-    for one, other in combinations(ordinary, 2):
-        both_latest = one.round == last_round[one.annotator] and other.round == last_round[other.annotator]
-        if one.annotator != other.annotator and (both_latest or one.round == other.round):
-            yield one, other
-
-
-def _count_work(
-    document: WorkedDocument, work: Work, latest: bool, comparer: Comparer, rows: dict[str, list[Row]]
-) -> None:
-    place = (document.id, document.source, document.batch, work.round, latest, work.imported, work.condition)
-    person = (*place, work.annotator)
-    pairing = pair_for_divergence(work.shown, work.spans)
-    rows["sheets"].append(
-        (
-            *(*person, work.purpose, work.quality, len(document.text), len(document.text.split())),
-            *(work.active_ms, work.verification_ms, work.finished_at),
-            *(work.lookups, work.gestures, sum(work.edits.values())),
-            *structs.astuple(Divergence.of(pairing)),
-        )
+def _pairs(one: Facts, other: Facts) -> Facts:
+    """The columns of _PAIR, from the two people's worksheets."""
+    from_scratch = one.has("condition", SCRATCH).astype(np.intp) + other.has("condition", SCRATCH)
+    conditions = Facts.of(["condition"], [[ASSISTED], [MIXED], [SCRATCH]]).take(from_scratch)
+    return one.beside(conditions).plus(
+        round=np.where(one["round"] == other["round"], one["round"], 0),
+        latest=one["latest"] & other["latest"],
+        imported=one["imported"] | other["imported"],
+        first=one["annotator"],
+        second=other["annotator"],
     )
-    if work.purpose != ORDINARY:
-        return
-    rows["spans"] += [person + row for row in _outcomes(pairing, document.text)]
-    rows["edits"] += [(*person, *key, edits) for key, edits in work.edits.items()]
-    for name, reference in (("suggested", document.suggestions), ("gold", document.gold)):
-        if reference is not None:
-            rows[name] += [(*person, 0, *row) for row in comparer.compare(work.spans, reference)["pairs"]]
-
-
-def _outcomes(pairing: Pairing, text: str) -> Iterator[Row]:
-    """The outcomes are named as the counts of a Divergence."""
-    removed = [(span, span) for span in pairing.only_first]
-    paired = {"unchanged": pairing.identical, "category": pairing.category, "span": pairing.boundary}
-    for outcome, pairs in (*paired.items(), ("removals", removed)):
-        for shown, kept in pairs:
-            quote = phrase(kept, text)
-            before = shown.label, phrase(shown, text) if outcome == "span" else quote, shown.source, shown.entry
-            yield outcome, kept.label, kept.start, kept.end, quote, *before
-    for span in pairing.only_second:
-        yield "additions", span.label, span.start, span.end, phrase(span, text), "", "", "", ""

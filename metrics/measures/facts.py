@@ -3,6 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
+from itertools import chain
 from typing import Any, NamedTuple
 
 import msgspec
@@ -10,6 +11,8 @@ import numpy as np
 
 # Above this many possible keys, sorting the rows is cheaper than a slot for each key.
 MOST_SLOTS = 1 << 23
+
+Row = Sequence[int | str]
 
 
 class Column(NamedTuple):
@@ -73,9 +76,11 @@ class Facts:
         self.names, self._length, self._column = names, length, cache(column)
 
     @classmethod
-    def of(cls, names: Sequence[str], rows: Sequence[Sequence[int | str]]) -> "Facts":
-        columns = zip(*rows, strict=True) if rows else [()] * len(names)
-        return cls(names, len(rows), dict(zip(names, map(_as_column, columns), strict=True)).__getitem__)
+    def of(cls, names: Sequence[str], rows: Sequence[Row]) -> "Facts":
+        cells = list(chain.from_iterable(rows))
+        assert len(cells) == len(rows) * len(names)
+        columns = {name: _as_column(cells[place :: len(names)]) for place, name in enumerate(names)}
+        return cls(names, len(rows), columns.__getitem__)
 
     @classmethod
     def joined(cls, names: Sequence[str], parts: Iterable["Facts"]) -> "Facts":
@@ -128,19 +133,45 @@ class Facts:
         length = int(np.count_nonzero(kept))
         if length == len(self):
             return self
-        if length < len(self) / 8:
-            kept = np.flatnonzero(kept)
+        return self._picked(np.flatnonzero(kept) if length < len(self) / 8 else kept, length)
 
+    def take(self, rows: np.ndarray) -> "Facts":
+        """The rows with these numbers, which may repeat."""
+        return self._picked(rows, len(rows))
+
+    def _picked(self, index: np.ndarray, length: int) -> "Facts":
         def column(name: str) -> Column:
             values, words = self._column(name)
-            return Column(values[kept], words)
+            return Column(values[index], words)
 
         return Facts(self.names, length, column)
 
+    def beside(self, other: "Facts") -> "Facts":
+        """With the columns of a table of the same length added or replaced."""
+        names = list(dict.fromkeys([*self.names, *other.names]))
+        return Facts(names, len(self), lambda name: (other if name in other.names else self)._column(name))
+
+    def spread(self, names: Sequence[str], lists: Sequence[Sequence[Row]]) -> "Facts":
+        """Each row once for every row of its own list. The lists hold those of the `names` that this table lacks.
+
+        Where many rows have the very same list, it is gone through once.
+        """
+        identities = np.fromiter(map(id, lists), np.intp, len(lists))
+        _, firsts, chosen = np.unique(identities, return_index=True, return_inverse=True)
+        distinct = [lists[place] for place in firsts.tolist()]
+        sizes = np.fromiter(map(len, distinct), np.intp, len(distinct))
+        ours = np.repeat(np.arange(len(self)), sizes[chosen])
+        theirs = np.arange(len(ours)) + (np.cumsum(sizes)[chosen] - np.cumsum(sizes[chosen]))[ours]
+        listed = Facts.of([name for name in names if name not in self.names], list(chain.from_iterable(distinct)))
+        columns = {}
+        for name in names:
+            (values, words), rows = (self._column(name), ours) if name in self.names else (listed._column(name), theirs)
+            columns[name] = Column(_narrow(values)[rows], words)
+        return Facts(names, len(ours), columns.__getitem__)
+
     def plus(self, **columns: np.ndarray) -> "Facts":
         """With these columns of numbers added or replaced."""
-        names = list(dict.fromkeys([*self.names, *columns]))
-        return Facts(names, len(self), lambda name: Column(columns[name]) if name in columns else self._column(name))
+        return self.beside(Facts(list(columns), len(self), lambda name: Column(columns[name])))
 
     def group(self, *names: str) -> Groups:
         return group(*(self._column(name).values for name in names))
@@ -187,8 +218,8 @@ def _as_column(values: Sequence[Any]) -> Column:
 
 
 def _join(columns: list[Column]) -> Column:
-    if not columns:
-        return _as_column(())
+    if len(columns) < 2:
+        return columns[0] if columns else _as_column(())
     words = sorted({word for column in columns for word in column.words})
     if not words:
         return Column(np.concatenate([column.values for column in columns]))

@@ -60,6 +60,11 @@ def by_label(first: Iterable[Span], second: Iterable[Span]) -> dict[str, Matches
 
 
 def count_pairing(pairing: Pairing) -> dict[str, Matches]:
+    return {label: Matches(*four) for label, four in tallies(pairing).items()}
+
+
+def tallies(pairing: Pairing) -> dict[str, list[int]]:
+    """By label, the four counts of a Matches."""
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
     for span, _ in pairing.identical:
         counts[span.label][0] += 1
@@ -69,4 +74,4 @@ def count_pairing(pairing: Pairing) -> dict[str, Matches]:
         counts[span.label][2] += 1
     for span in pairing.only_second:
         counts[span.label][3] += 1
-    return {label: Matches(*four) for label, four in counts.items()}
+    return counts

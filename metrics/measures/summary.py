@@ -7,7 +7,6 @@ from typing import Any
 
 from msgspec import structs
 
-from annotator.text.span import distinct
 from metrics.measures import alpha, kappa, knowtator
 from metrics.measures.agreement import Agreement, Pair
 from metrics.measures.counting import Work, WorkedDocument
@@ -23,7 +22,7 @@ def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]
         held = {person: own[id] for person, own in enumerate(annotators.values(), 1) if id in own}
         if len(held) > 1:
             source = max(document.source for document in held.values())
-            works = [Work(person, distinct(document.spans)) for person, document in held.items()]
+            works = [Work(person, document.spans) for person, document in held.items()]
             yield WorkedDocument(number, max(document.text for document in held.values()), works, source)
 
 

@@ -1,10 +1,47 @@
-from django.urls import URLPattern, URLResolver, path
+"""The addresses of annotator's API: `api` is under /api/v1/, and `project_api` under /api/v1/projects/SLUG/."""
 
-from annotator.api import batches, documents, projects, team
+from django.urls import path
 
-api: list[URLPattern | URLResolver] = [path("projects/", projects.Projects.as_view())]
+from annotator.api import accounts, batches, documents, oversight, projects, team, workspace, workspace_questions
 
-project_api: list[URLPattern | URLResolver] = [
+# For one project, and for the whole installation.
+_OVERSIGHT = {
+    "jobs/": oversight.Jobs,
+    "jobs/<int:job_id>/": oversight.OneJob,
+    "jobs/<int:job_id>/cancel/": oversight.CancelJob,
+    "jobs/<int:job_id>/retry/": oversight.RetryJob,
+    "history/": oversight.History,
+}
+
+api = [
+    path("projects/", projects.Projects.as_view()),
+    path("me/", accounts.Me.as_view()),
+    path("me/password/", accounts.MyPassword.as_view()),
+    path("me/email/", accounts.MyEmail.as_view()),
+    path("me/tokens/", accounts.MyTokens.as_view()),
+    path("me/tokens/<int:token_id>/", accounts.MyToken.as_view()),
+    path("people/", accounts.People.as_view()),
+    path("people/<int:person_id>/", accounts.OnePerson.as_view()),
+    path("people/<int:person_id>/password-link/", accounts.NewPasswordLink.as_view()),
+    path("people/<int:person_id>/tokens/", accounts.TokensOfPerson.as_view()),
+    *(path(address, view.everywhere().as_view()) for address, view in _OVERSIGHT.items()),
+    path("backup/", oversight.Backup.as_view()),
+    path("verify/", oversight.Verify.as_view()),
+    path("deleted-projects/", oversight.DeletedProjects.as_view()),
+    path("deleted-projects/<slug:name>/restore/", oversight.RestoreProject.as_view()),
+]
+
+project_api = [
+    # The workspace
+    path("assignments/<int:assignment_id>/sync/", workspace.Sync.as_view(), name="api-sync"),
+    path("assignments/<int:assignment_id>/satisfaction/", workspace.Rating.as_view(), name="api-satisfaction"),
+    path("my/guidelines/", workspace.Reading.as_view(), name="api-my-guidelines"),
+    path("my/work/", workspace.Search.as_view(), name="api-my-work"),
+    path("my/precedents/", workspace.Precedents.as_view(), name="api-my-precedents"),
+    path("questions/", workspace_questions.Questions.as_view(), name="api-questions"),
+    path("questions/<int:question_id>/answer/", workspace_questions.Answering.as_view(), name="api-answer"),
+    path("questions/<int:question_id>/read/", workspace_questions.AnswerRead.as_view(), name="api-answer-read"),
+    # Settings and team
     path("", projects.OneProject.as_view()),
     path("guidelines/", projects.ProjectGuidelines.as_view()),
     path("labels/", projects.Labels.as_view()),
@@ -15,6 +52,7 @@ project_api: list[URLPattern | URLResolver] = [
     path("members/<int:member_id>/", team.OneMember.as_view()),
     path("invitations/", team.Invitations.as_view()),
     path("invitations/<int:link_id>/", team.OneInvitation.as_view()),
+    # Documents in and out
     path("uploads/", documents.Uploads.as_view()),
     path("uploads/<int:upload_id>/", documents.OneUpload.as_view()),
     path("documents/", documents.Documents.as_view()),
@@ -22,6 +60,7 @@ project_api: list[URLPattern | URLResolver] = [
     path("exports/", documents.Exports.as_view()),
     path("exports/<int:job_id>/", documents.OneExport.as_view()),
     path("exports/<int:job_id>/file/", documents.ExportFile.as_view()),
+    # Batches and assignments
     path("batches/", batches.Batches.as_view()),
     path("batches/<int:number>/", batches.OneBatch.as_view()),
     path("batches/<int:number>/cancel/", batches.CancelBatch.as_view()),
@@ -29,4 +68,10 @@ project_api: list[URLPattern | URLResolver] = [
     path("batches/<int:number>/rounds/", batches.Rounds.as_view()),
     path("assignments/", batches.Assignments.as_view()),
     path("assignments/<int:assignment_id>/reassign/", batches.Reassign.as_view()),
+    # Jobs, history and deletion
+    *(path(address, view.as_view()) for address, view in _OVERSIGHT.items()),
+    path("delete/", oversight.DeleteProject.as_view()),
+    path("batches/<int:number>/delete/", oversight.DeleteBatch.as_view()),
+    path("deleted-batches/", oversight.DeletedBatches.as_view()),
+    path("deleted-batches/<int:number>/restore/", oversight.RestoreBatch.as_view()),
 ]

@@ -1,17 +1,14 @@
 from django.urls import include, path
 
-from annotator import account_urls as accounts
-from annotator import urls as core
-from annotator import workspace_urls as workspace
+from annotator.api import urls as api
+from annotator.views import urls as views
 from metrics import urls as metrics
 from preannotate import urls as preannotate
 
-PARTS = (core, accounts, workspace, preannotate, metrics)
-
+# Tried in order, so the API of a project comes first: it has the route that every save takes.
 urlpatterns = [
-    *accounts.pages,
-    *core.pages,
-    path("p/<slug:slug>/", include([route for part in PARTS for route in part.project_pages])),
-    path("api/v1/", include([*core.api, *accounts.api])),
-    path("api/v1/projects/<slug:slug>/", include([route for part in PARTS for route in part.project_api])),
+    path("api/v1/projects/<slug:slug>/", include([*api.project_api, *preannotate.project_api, *metrics.project_api])),
+    path("api/v1/", include(api.api)),
+    path("p/<slug:slug>/", include([*views.project_pages, *preannotate.project_pages, *metrics.project_pages])),
+    *views.pages,
 ]

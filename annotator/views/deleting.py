@@ -18,7 +18,7 @@ def deletion(request: Request, project: Project) -> HttpResponse:
         "has_batches": Batch.objects.of(project).exists(),
         "deleted": [(batch, deleting.last_moment(batch)) for batch in deleting.deleted_batches(project)],
     }
-    return render(request, "admin/deletion.html", context)
+    return render(request, "deleting/deletion.html", context)
 
 
 @page(Access.LEAD)
@@ -53,7 +53,7 @@ def _ask(request: Request, project: Project, what: str, batches: list[Batch]) ->
         "documents": sum(batch.size for batch in batches),
         "finished": Worksheet.objects.final().filter(batch__in=batches).count(),
     }
-    return render(request, "admin/confirm_deletion.html", context)
+    return render(request, "deleting/confirm_deletion.html", context)
 
 
 @button(Access.LEAD)
@@ -66,7 +66,7 @@ def restore_batch(request: Request, project: Project, number: int) -> HttpRespon
 @page(Access.SIGNED_IN)
 def deleted_projects(request: Request) -> HttpResponse:
     deleted = [(project, deleting.last_moment(project)) for project in deleting.deleted_projects(request.user)]
-    return render(request, "admin/deleted_projects.html", {"deleted": deleted, "days": settings.UNDO_DAYS})
+    return render(request, "deleting/deleted_projects.html", {"deleted": deleted, "days": settings.UNDO_DAYS})
 
 
 @button(Access.SIGNED_IN)

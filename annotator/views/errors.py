@@ -7,14 +7,19 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from annotator.errors import InputError
 
 
+def previous_page(request: HttpRequest) -> str:
+    """The page of this site that the request came from, or nothing."""
+    referer = request.headers.get("Referer", "")
+    return referer if url_has_allowed_host_and_scheme(referer, {request.get_host()}) else ""
+
+
 class InputErrorMiddleware(MiddlewareMixin):
     """An action's refusal that no form has caught goes back to the page with the button, as a message."""
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
         if not isinstance(exception, InputError):
             return None
-        back = request.headers.get("Referer", "")
-        if request.method == "POST" and url_has_allowed_host_and_scheme(back, {request.get_host()}):
+        if request.method == "POST" and (previous := previous_page(request)):
             messages.error(request, str(exception))
-            return redirect(back)
+            return redirect(previous)
         return render(request, "400.html", {"exception": str(exception)}, status=400)

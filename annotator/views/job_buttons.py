@@ -1,35 +1,45 @@
+"""Cancelling jobs and trying them again. Without a project, these are an admin's buttons, for any job."""
+
+from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
-from django.utils.http import url_has_allowed_host_and_scheme
+from django.template.defaultfilters import pluralize
 
 from annotator import jobs
-from annotator.access import Access, Request, button
-from annotator.models import Batch, Job, Project
+from annotator.access import Request
+from annotator.jobs import overview
+from annotator.models import Batch, Job, JobState, Project
+from annotator.views.errors import previous_page
 
 
-@button(Access.LEAD)
-def cancel(request: Request, project: Project, **which: int) -> HttpResponse:
+def cancel(request: Request, project: Project | None = None, **which: int) -> HttpResponse:
     jobs.cancel(jobs_named(project, **which))
     return back(request, project)
 
 
-@button(Access.LEAD)
-def retry(request: Request, project: Project, **which: int) -> HttpResponse:
+def retry(request: Request, project: Project | None = None, **which: int) -> HttpResponse:
     jobs.retry(jobs_named(project, **which))
     return back(request, project)
 
 
-def jobs_named(project: Project, job_id: int | None = None, number: int | None = None) -> QuerySet[Job]:
+def retry_failed(request: Request, project: Project | None = None) -> HttpResponse:
+    count = jobs.retry(overview.jobs_of(project).filter(state=JobState.FAILED))
+    messages.success(request, f"{count:,} {pluralize(count, 'job was,jobs were')} queued again.")
+    return redirect("jobs", project.slug) if project else redirect("admin-jobs")
+
+
+def jobs_named(project: Project | None, job_id: int | None = None, number: int | None = None) -> QuerySet[Job]:
     """One job, those of one batch, or those of every batch."""
+    within = overview.jobs_of(project)
     if job_id is not None:
-        return project.jobs.filter(id=get_object_or_404(project.jobs, id=job_id).id)
-    if number is not None:
-        return project.jobs.filter(batch=get_object_or_404(Batch.objects.of(project), number=number))
-    return project.jobs.filter(batch__isnull=False)
+        return within.filter(id=get_object_or_404(within, id=job_id).id)
+    if project and number is not None:
+        return within.filter(batch=get_object_or_404(Batch.objects.of(project), number=number))
+    return within.filter(batch__isnull=False)
 
 
-def back(request: Request, project: Project, otherwise: str = "batches") -> HttpResponse:
-    referer = request.headers.get("Referer", "")
-    safe = url_has_allowed_host_and_scheme(referer, {request.get_host()})
-    return redirect(referer) if safe else redirect(otherwise, project.slug)
+def back(request: Request, project: Project | None, otherwise: str = "batches") -> HttpResponse:
+    if previous := previous_page(request):
+        return redirect(previous)
+    return redirect(otherwise, project.slug) if project else redirect("admin-jobs")

@@ -1,11 +1,9 @@
 """Jobs and history: of one project for its leads, and of the whole installation for admins."""
 
-from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
-from annotator import jobs
 from annotator.access import Request
 from annotator.actions import history
 from annotator.inputs import checked
@@ -28,20 +26,11 @@ def job_list(request: Request, project: Project | None = None) -> HttpResponse:
         "busy": counts.keys() & {JobState.QUEUED, JobState.RUNNING},
         "stalled": overview.are_stalled(),
     }
-    return _render(request, "admin/jobs.html", project, context)
-
-
-def change_jobs(request: Request, project: Project | None = None, *, verb: str, job_id: int = 0) -> HttpResponse:
-    """Without an id, it tries every failed job again."""
-    chosen = overview.jobs_of(project).filter(**{"id": job_id} if job_id else {"state": JobState.FAILED})
-    changed = (jobs.retry if verb == "retry" else jobs.cancel)(chosen)
-    done = "queued again" if verb == "retry" else "cancelled"
-    messages.success(request, f"{changed:,} {'job was' if changed == 1 else 'jobs were'} {done}.")
-    return redirect("jobs", project.slug) if project else redirect("admin-jobs")
+    return _render(request, "oversight/jobs.html", project, context)
 
 
 def history_list(request: Request, project: Project | None = None) -> HttpResponse:
-    return _render(request, "admin/history.html", project, {"page": page_of(request, history.entries(project))})
+    return _render(request, "oversight/history.html", project, {"page": page_of(request, history.entries(project))})
 
 
 def _render(request: Request, template: str, project: Project | None, context: dict[str, object]) -> HttpResponse:

@@ -11,6 +11,7 @@ from annotator.inputs import checked
 from annotator.inputs.people import ROLES, Invitation, MemberDetails, NewMember
 from annotator.models import UNFINISHED, Project, Worksheet
 from annotator.views.forms import Form
+from annotator.views.signing_in import site_address
 
 
 @page(Access.LEAD)
@@ -28,7 +29,7 @@ def team(request: Request, project: Project) -> HttpResponse:
         "members": [(membership, left.get(membership.user_id, 0)) for membership in memberships],
         "roles": ROLES,
         "invitation": invitation,
-        "new_link": invitation.result and request.build_absolute_uri(invitation.result),
+        "new_link": invitation.result and site_address(request, invitation.result),
         "invitations": links.usable_links().filter(project=project).order_by("id"),
         "member": member,
     }

@@ -27,7 +27,7 @@ def asked(request: Request, project: Project) -> HttpResponse:
         "waiting": waiting.count(),
         "answered": answered.count(),
     }
-    return render(request, "workspace/questions.html", context)
+    return render(request, "projects/questions.html", context)
 
 
 def _in_context(project: Project, question: Question) -> dict[str, object]:

@@ -9,16 +9,28 @@ from typing import Any, BinaryIO
 
 import msgspec
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
 from annotator import formats, jobs
-from annotator.actions.finding import grouped, numbered_batches
+from annotator.actions.finding import grouped, numbered_batches, yet_to_label
 from annotator.actions.whole_texts import on_whole_texts
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
-from annotator.models import Batch, Gold, Job, JobState, Priority, Project, StoredDocument, User, Worksheet
+from annotator.models import (
+    Batch,
+    Condition,
+    Gold,
+    Job,
+    JobState,
+    Priority,
+    Project,
+    StoredDocument,
+    StoredFile,
+    User,
+    Worksheet,
+)
 from annotator.text import Document, Span
 from annotator.text.gold_marks import marked
 
@@ -37,6 +49,8 @@ class ExportOptions(msgspec.Struct, frozen=True):
     pseudonyms: bool = False
     splits: str = ""  # such as 80/10/10
     seed: int = 1
+    viewer: int | None = None  # the id of the lead who asked for it; a command has none
+    yet_to_label: str = ""  # whether to "include" or "leave-out" what would influence that lead's own work
 
 
 class Export:
@@ -49,14 +63,25 @@ class Export:
         self.batches = numbered_batches(project, options.batches)
         self.size = sum(batch.size for batch in self.batches)
         self.needs_worker = options.to == "spacy"  # the web process never loads spaCy
+        self._left_out = self._withheld()
         self.written = 0
         self.progress: Callable[[int, int], None] = lambda done, total: None
+
+    def _withheld(self) -> set[str]:
+        chosen = self.options.yet_to_label
+        names = set() if chosen == "include" else _spoiled(self.project, self.options, self.options.viewer)
+        if names and not chosen:
+            cause = f"This file would show you spans for documents that you have yet to label ({len(names):,})."
+            raise InputError(f"{cause} Choose to leave-out or to include them.", field="yet_to_label")
+        self.notices.add("Documents left out, since you have yet to label them", count=len(names))
+        return names
 
     def write(self, out: BinaryIO) -> None:
         if self.options.layer in RECORD_LAYERS:
             for record in import_string(RECORD_LAYERS[self.options.layer])(self.project, self.batches, self._names()):
-                out.write(msgspec.json.encode(record) + b"\n")
-                self.written += 1
+                if record["document"] not in self._left_out:
+                    out.write(msgspec.json.encode(record) + b"\n")
+                    self.written += 1
                 self.progress(self.written, 0)
         else:
             formats.write(self.documents(), self.options.to, out, self.notices, self.project.scheme, self.splits)
@@ -86,7 +111,7 @@ class Export:
             documents = StoredDocument.objects.filter(window).order_by("batch__number", "position")
             layer = self._layer(window, names)
             for pk, name, text, meta, sections, source, offset, source_text in documents.values_list(*fields):
-                for annotator, spans, origin in layer.get(pk, ()):
+                for annotator, spans, origin in () if name in self._left_out else layer.get(pk, ()):
                     notes = marked(meta, origin)
                     yield source_text, Document(name, text, named(spans), notes, annotator, sections, source, offset)
                 done += 1
@@ -107,6 +132,31 @@ class Export:
         for pk, user, spans in sorted(sheets, key=lambda sheet: names[sheet[1]]):
             work[pk].append((names[user], spans, ""))
         return work
+
+
+def _spoiled(project: Project, options: ExportOptions, viewer: int | None) -> set[str]:
+    """The names of the documents that this person has yet to label, and of which the export would show too much."""
+    if viewer is None:
+        return set()
+    own = yet_to_label(project, User(id=viewer))
+    others = Worksheet.objects.filter(document=OuterRef("document")).exclude(user=viewer)
+    shows = {
+        "annotations": Exists(others.final()),
+        "suggestions": Q(condition=Condition.SCRATCH),
+        "gold": Q(document__gold__isnull=False),
+    }.get(options.layer, Exists(others.filter(updated_at__isnull=False, imported=False)))
+    chosen = set(options.batches)
+    rows = own.filter(shows).values_list("document__name", "batch__number")
+    return {name for name, batch in rows if not chosen or batch in chosen}
+
+
+def file_of(job: Job, viewer: User) -> StoredFile:
+    """Of an export that is done, which may be another lead's."""
+    assert job.project is not None
+    options = msgspec.convert(job.payload, ExportOptions)
+    if options.viewer != viewer.id and _spoiled(job.project, options, viewer.id):
+        raise InputError("This file has spans for documents that you have yet to label. Make a file of your own.")
+    return job.files.get(id=job.result["file"])
 
 
 def _windows(batches: Sequence[Batch]) -> Iterator[Q]:

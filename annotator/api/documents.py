@@ -107,7 +107,8 @@ class ExportNow(Endpoint):
     @extend_schema(parameters=[ExportChoices], responses=FILE)
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The file at once. The header Forelabel-Notices lists, in JSON, what the format could not carry."""
-        export = exporting.Export(self.project, exporting.ExportOptions(**self.parsed(ExportChoices)))
+        options = exporting.ExportOptions(viewer=self.user.id, **self.parsed(ExportChoices))
+        export = exporting.Export(self.project, options)
         if export.needs_worker:
             raise InputError("Only workers load spaCy. Post the same choices to exports/.", field="to")
         draft = TemporaryFile()  # noqa: SIM115 (the response closes it)
@@ -129,7 +130,8 @@ class Exports(Endpoint):
     @extend_schema(request=ExportChoices, responses={202: JobProgress})
     def post(self, request: Request, slug: str) -> Response:
         """Writes the file as a job, which suits large projects."""
-        return Response(JobProgress(exporting.start_export(self.project, **self.parsed(ExportChoices))).data, 202)
+        job = exporting.start_export(self.project, viewer=self.user.id, **self.parsed(ExportChoices))
+        return Response(JobProgress(job).data, 202)
 
 
 class OneExport(Endpoint):
@@ -145,4 +147,4 @@ class ExportFile(Endpoint):
 
     @extend_schema(responses=FILE)
     def get(self, request: Request, slug: str, job_id: int) -> HttpResponseBase:
-        return exported_file(self.project, job_id)
+        return exported_file(self.project, job_id, self.user)

@@ -2,7 +2,7 @@ from rest_framework import serializers
 
 from annotator.actions.exporting import DOCUMENT_LAYERS, RECORD_LAYERS
 from annotator.formats import FORMATS
-from annotator.inputs.fields import Choice
+from annotator.inputs.fields import BatchNumbers, Choice
 
 
 class LabelMap(serializers.DictField):
@@ -88,14 +88,7 @@ class ExportChoices(serializers.Serializer):
         },
     )
     to = Choice([(name, one.title) for name, one in FORMATS.items() if one.writes], default="jsonl", label="Format")
-    batches = serializers.RegexField(
-        r"^\s*\d{1,9}(\s*,\s*\d{1,9})*\s*$",
-        default="",
-        allow_blank=True,
-        label="Only these batches",
-        error_messages={"invalid": "Write batch numbers with commas between, such as 1, 2, 7."},
-        style={"placeholder": "all"},
-    )
+    batches = BatchNumbers()
     splits = serializers.CharField(
         default="",
         allow_blank=True,
@@ -107,9 +100,12 @@ class ExportChoices(serializers.Serializer):
     seed = serializers.IntegerField(min_value=0, max_value=2**31, default=1, label="Seed of the split")
     whole_texts = serializers.BooleanField(default=False, label="Put sentences back together as whole texts")
     pseudonyms = serializers.BooleanField(default=False, label="Numbers in the place of annotators' names")
-
-    def validate_batches(self, numbers: str) -> list[int]:
-        return [int(number) for number in numbers.split(",") if number.strip()]
+    yet_to_label = Choice(
+        [("", "Ask me"), ("leave-out", "Leave them out"), ("include", "Include them")],
+        default="",
+        label="Documents that you have yet to label",
+        help_text="What others did on them would influence your own work.",
+    )
 
 
 class DocumentSearch(serializers.Serializer):

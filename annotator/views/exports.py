@@ -1,13 +1,16 @@
 from functools import partial
 
+from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
 from annotator.access import Access, Request, page
 from annotator.actions import exporting
+from annotator.actions.finding import yet_to_label
+from annotator.errors import InputError
 from annotator.inputs.files import ExportChoices
-from annotator.models import JobState, Project, StoredFile
+from annotator.models import JobState, Project, StoredFile, User
 from annotator.views.forms import Form
 
 
@@ -15,19 +18,24 @@ from annotator.views.forms import Form
 def export(request: Request, project: Project) -> HttpResponse:
     recent = list(project.jobs.filter(kind="export").order_by("-id")[:6])
     form = Form(request, ExportChoices, {name: recent[0].payload[name] for name in ("layer", "to") if recent})
-    if form.submits(partial(exporting.start_export, project)):
+    if form.submits(partial(exporting.export_soon, project, viewer=request.user.id)):
         return redirect("export", project.slug)
-    return render(request, "uploads/export.html", {"form": form, "recent": recent})
+    also_labels = yet_to_label(project, request.user).exists()
+    return render(request, "uploads/export.html", {"form": form, "recent": recent, "also_labels": also_labels})
 
 
 @page(Access.LEAD)
 def download(request: Request, project: Project, job_id: int) -> HttpResponseBase:
-    return exported_file(project, job_id)
+    try:
+        return exported_file(project, job_id, request.user)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("export", project.slug)
 
 
-def exported_file(project: Project, job_id: int) -> StreamingHttpResponse:
+def exported_file(project: Project, job_id: int, viewer: User) -> StreamingHttpResponse:
     job = get_object_or_404(project.jobs, id=job_id, kind="export", state=JobState.DONE)
-    return file_response(get_object_or_404(project.files, id=job.result["file"]))
+    return file_response(exporting.file_of(job, viewer))
 
 
 def file_response(file: StoredFile) -> StreamingHttpResponse:

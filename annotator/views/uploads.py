@@ -32,7 +32,7 @@ def new_upload(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(project.uploads.select_related("job"), id=upload_id)
-    if upload.outcome is not None:
+    if upload.is_imported:
         # Not as a message: the page's own polling would be the one to read it.
         return redirect(reverse("batches", args=[project.slug], query={"imported": upload.id}))
     found = upload.preview or {}

@@ -16,7 +16,7 @@ from annotator.site.terminal import notify, output_option, progress_bar
 @click.argument("slug")
 @click.option("--layer", metavar="annotations|suggestions|gold|log", help="Annotations by default.")
 @click.option("--to", metavar="FORMAT", help="By default as the ending of -o says, or JSON Lines.")
-@click.option("--batches", metavar="1,2,7", help="Only these.")
+@click.option("--batches", metavar="1,2,5-12", help="Only these.")
 @click.option("--whole-texts", is_flag=True, help="Put sentences' spans back on the texts that they came from.")
 @click.option("--pseudonyms", is_flag=True, help="Numbers in the place of annotators' names.")
 @click.option("--splits", metavar="80/10/10", help="Write train, dev and test sets.")
@@ -24,9 +24,10 @@ from annotator.site.terminal import notify, output_option, progress_bar
 @output_option
 def command(slug: str, output: Path | None, **given: object) -> None:
     """Write a project's annotations, suggestions, gold or log."""
-    options = ExportOptions(**checked(ExportChoices, given))
     ready_database()
-    export = Export(find_project(slug), options)
+    project = find_project(slug)
+    options = ExportOptions(**checked(ExportChoices, given, project=project))
+    export = Export(project, options)
     with progress_bar("Writing") as export.progress:
         if options.layer in RECORD_LAYERS:
             with output_stream(output) as out:

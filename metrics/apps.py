@@ -7,10 +7,12 @@ class MetricsConfig(AppConfig):
     def ready(self) -> None:
         from annotator import signals
         from annotator.actions.exporting import RECORD_LAYERS
+        from annotator.actions.labelling import PURPOSE_RULES, Rules
         from annotator.jobs import job_kind
+        from annotator.models import Purpose
         from metrics import idle, log
         from metrics.counts import marking
-        from metrics.gold import wiring
+        from metrics.gold import rechecking, settling, workspace
 
         idle.share_one_heap()
         signals.changes_saved.connect(log.record_changes)
@@ -20,4 +22,17 @@ class MetricsConfig(AppConfig):
         signals.scheme_changed.connect(marking.after_scheme_change)
         job_kind(marking.JOB, "metrics.counts.recounting.run", "Counting finished work", keep=False)
         RECORD_LAYERS["log"] = "metrics.log.log_lines"
-        wiring.connect()
+
+        signals.changes_saved.connect(settling.after_changes)
+        signals.work_assigned.connect(settling.after_assigning)
+        signals.scheme_changed.connect(rechecking.after_scheme_change)
+        PURPOSE_RULES[Purpose.ADJUDICATION] = Rules(workspace.adjudication_extras, workspace.check_judging)
+        PURPOSE_RULES[Purpose.CONSENSUS] = Rules(workspace.consensus_extras, workspace.check_judging)
+        PURPOSE_RULES[Purpose.TRAINING] = Rules(workspace.training_extras, workspace.check_training)
+        job_kind("build-gold", "metrics.gold.building.run_build", "Gold by rule")
+        job_kind("dictionary-precision", "metrics.gold.dictionary_check.run_check", "Dictionary precision", keep=False)
+        job_kind(
+            rechecking.KIND, "metrics.gold.rechecking.run_recheck", "Checking the gold against the labels", keep=False
+        )
+        job_kind("freeze-release", "metrics.gold.freezing.run_freeze", "Freezing a release")
+        job_kind("write-release", "metrics.gold.freezing.run_write", "A release's file")

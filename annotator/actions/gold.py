@@ -4,7 +4,6 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from annotator import signals
@@ -29,10 +28,11 @@ def store_gold(project: Project, by_document: Mapping[int, NewGold | None]) -> N
     places = lock_documents(list(by_document))
     rows = Gold.objects.filter(document__in=list(places)).values_list("pk", "spans", "origin", "note")
     held = {pk: NewGold(spans, origin, note) for pk, spans, origin, note in rows}
-    protected, changed = decided_by_people(places), {}
+    changed = {}
     for pk in places:
-        new = by_document[pk]
-        if new != held.get(pk) and (pk not in protected or (new and new.origin == Gold.Origin.ADJUDICATED)):
+        new, old = by_document[pk], held.get(pk)
+        protected = old and _is_peoples(old.origin, old.note)
+        if new != old and (not protected or (new and new.origin == Gold.Origin.ADJUDICATED)):
             changed[pk] = new
     _write(project, changed, places)
 
@@ -47,8 +47,12 @@ def reopen_gold(project: Project, kept: Mapping[int, tuple[Span, ...]]) -> None:
 
 def decided_by_people(documents: Collection[int]) -> set[int]:
     """Those whose gold no rule may replace."""
-    decided = Q(origin__in=PEOPLES_DECISIONS) | Q(note=REOPENED)
-    return set(Gold.objects.filter(decided, document__in=list(documents)).values_list("pk", flat=True))
+    rows = Gold.objects.filter(document__in=list(documents)).values_list("pk", "origin", "note")
+    return {pk for pk, origin, note in rows if _is_peoples(origin, note)}
+
+
+def _is_peoples(origin: str, note: str) -> bool:
+    return origin in PEOPLES_DECISIONS or note == REOPENED
 
 
 def lock_documents(ids: Sequence[int]) -> Places:

@@ -16,7 +16,7 @@ from annotator.text import Document
 from benchmarks.scale.sizes import CARE, Size
 from benchmarks.support.installation import PASSWORD
 from metrics.counts import recounting
-from metrics.gold import building, panels, releasing, reviewing
+from metrics.gold import adjudicating, building, dictionary_check, releasing
 from preannotate.actions import rules, terms
 from preannotate.actions import uploads as dictionaries
 from preannotate.learning.actions import save_outside_model, set_mode, start_replay
@@ -44,7 +44,7 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
     for rule in ("drugsemantics", "majority"):
         _run(building.start_build(project, rule=rule, preview=False))
         yield f"build gold by {rule}"
-    _run(reviewing.start_check(project))
+    _run(dictionary_check.start_check(project))
     yield "check the dictionaries against the gold"
     for number in range(each if size.imported < 1000 else 1):
         yield ""
@@ -54,7 +54,7 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
         yield "release the gold"
     judges = [people.create_user(f"simulated judge of {project.slug}", simulated=True)]
     people.add_member(project, judges[0])
-    panels.start_adjudication(project, adjudicators=judges, batches=list(range(1, each + 1)))
+    adjudicating.start_adjudication(project, adjudicators=judges, batches=list(range(1, each + 1)))
     _run(*project.jobs.all())
     list(recounting.catch_up(project))
     # These stay waiting, for the pages that show work under way.

@@ -15,7 +15,7 @@ from metrics.figures.columns import DOCUMENTS
 from metrics.figures.savings import saved
 from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Action, Column, Row, Table, figure, written
-from metrics.gold.finding import standing
+from metrics.gold.overview import standing
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED
 

@@ -159,12 +159,12 @@ GOLD = Section(
     "gold/scores/",
     "Scores",
     (
-        "gold.scores.against_gold",
-        "gold.scores.against_gold_by_label",
-        "gold.scores.label_counts",
-        "gold.scores.training",
-        "gold.precision_tables.overall",
-        "gold.precision_tables.by_label",
+        "figures.gold_scores.against_gold",
+        "figures.gold_scores.against_gold_by_label",
+        "figures.gold_scores.label_counts",
+        "figures.gold_scores.training",
+        "figures.dictionary_precision.overall",
+        "figures.dictionary_precision.by_label",
     ),
 )
 # The sections of a family link to each other as tabs.

@@ -1,1 +1,1 @@
-"""The gold standard on the server: by rule, by adjudication, its dictionary check and its releases."""
+"""The gold's actions and jobs: building by rule, adjudicating, the dictionary check and releases."""

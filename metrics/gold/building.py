@@ -11,16 +11,16 @@ from annotator import jobs
 from annotator.actions.finding import numbered_batches
 from annotator.actions.gold import NewGold, decided_by_people, store_gold
 from annotator.errors import InputError
-from annotator.models import Job, Priority, Project, Worksheet
+from annotator.models import Job, Project, Worksheet
 from metrics import thresholds
-from metrics.gold.reviewing import reviews_of
-from metrics.gold.work import pages_of_work
+from metrics.gold.dictionary_check import reviews_of
+from metrics.gold.reading import pages_of, priority_for, work_on
 from metrics.measures.gold.deciding import Decider, Outcome
 from metrics.measures.gold.lexicon import Lexicon
 from metrics.measures.gold.precision import with_fixes
 from metrics.measures.gold.rules import RuleSettings
 from preannotate.pipeline import Pipeline
-from preannotate.pipelines import pipeline_for
+from preannotate.project_pipeline import pipeline_for
 
 KIND = "build-gold"
 KEPT, WAITING = "kept", "waiting"  # documents that the rule leaves alone: a person's decision, or unfinished labelling
@@ -40,12 +40,13 @@ class Build(Struct, frozen=True):
 def start_build(
     project: Project, *, batches: Sequence[int] = (), in_progress: bool = False, preview: bool = True, **settings: Any
 ) -> Job:
-    if not Worksheet.objects.final().filter(batch__in=numbered_batches(project, batches)).exists():
+    chosen = numbered_batches(project, batches)
+    if not Worksheet.objects.final().filter(batch__in=chosen).exists():
         raise InputError("Nobody has finished a document there yet, so there is nothing to build gold from.")
     if not preview and any(not build_of(job).preview for job in project.jobs.active().filter(kind=KIND)):
         raise InputError("The gold is being built this moment. Wait for that, or cancel it.")
     build = Build(RuleSettings(**thresholds_of(project) | settings), batches, in_progress, preview)
-    return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=Priority.WAITED_FOR)
+    return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=priority_for(chosen))
 
 
 def thresholds_of(project: Project) -> dict[str, Any]:
@@ -67,27 +68,28 @@ def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
     scheme, batches = project.scheme, numbered_batches(project, build.batches)
     fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
     pipeline = Pipeline(scheme) if build.settings.rule == "majority" else pipeline_for(project)
-    evidence = (with_fixes(work, fixes) for page in pages_of_work(project, batches) for work in page)
+    first_pass = pages_of(batches, lambda _, total: progress(0, total))
+    evidence = (with_fixes(work, fixes) for page in first_pass for work in work_on(project, page).values())
     decider = Decider(build.settings, evidence, scheme, Lexicon(pipeline, scheme))
-    outcome, done, note = Outcome.empty(), 0, str(build.settings)
-    for page in pages_of_work(project, batches):
-        kept = decided_by_people([work.id for work in page])
+    outcome, note = Outcome.empty(), str(build.settings)
+    for page in pages_of(batches, progress):
+        works, ready = work_on(project, page), {}
+        kept = decided_by_people(works)
         gold: dict[int, NewGold | None] = {}
-        for work in page:
-            if work.id in kept:
+        for pk, work in works.items():
+            if pk in kept:
                 outcome.documents[KEPT] += 1
             elif not work.spans:
-                gold[work.id] = None
+                gold[pk] = None
             elif work.in_progress and not build.in_progress:
                 outcome.documents[WAITING] += 1
             else:
-                decision = decider.decide(with_fixes(work, fixes))
-                outcome.add(decision)
-                gold[work.id] = NewGold(tuple(decision.gold), decision.origin, note)
+                ready[pk] = with_fixes(work, fixes)
+        for pk, decision in zip(ready, decider.decide(list(ready.values())), strict=True):
+            outcome.add(decision)
+            gold[pk] = NewGold(tuple(decision.gold), decision.origin, note)
         if not build.preview:
             store_gold(project, gold)
-        done += len(page)
-        progress(done, sum(batch.size for batch in batches))
     spans = [
         {"standing": standing, "label": scheme.by_reference[label].name, "reason": reason, "spans": count}
         for (standing, label, reason), count in sorted(outcome.spans.items())

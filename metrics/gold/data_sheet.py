@@ -1,16 +1,28 @@
 """What a release says about itself: its size, labels and agreement, and how it was built."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from msgspec import Struct
 
 from annotator.actions.projects import current_guidelines
-from annotator.models import Condition, Gold, Project, Purpose, State, User, Worksheet
+from annotator.models import (
+    Assignment,
+    Batch,
+    Condition,
+    Gold,
+    Project,
+    Purpose,
+    State,
+    StoredDocument,
+    User,
+    Worksheet,
+)
+from annotator.models.paging import in_pages
 from annotator.text import Document
-from metrics.gold.work import DocumentWork
+from metrics.counts import recounting
 from metrics.measures.agreement import Agreement
-from metrics.measures.counting import COLUMNS, MIXED, Work, WorkedDocument, count
+from metrics.measures.counting import MIXED, ORDINARY
 from metrics.measures.facts import Facts
 from metrics.measures.gold import reasons
 from metrics.measures.intervals import Estimate
@@ -60,71 +72,78 @@ class Survey:
         self._texts: set[str] = set()
         self._labels: Counter[str] = Counter()
         self._reasons: Counter[str] = Counter()
-        self._methods: Counter[str] = Counter()
-        self._annotators: set[int] = set()
-        self._adjudicators: set[int] = set()
-        self._pairs: list[Facts] = []
+        self._methods: dict[int, tuple[str, str]] = {}  # each document's origin, and the note of a rule
+        self._batches: set[int] = set()
 
-    def add(self, page: Iterable[tuple[Document, Gold, DocumentWork]]) -> None:
-        page = list(page)
-        blind = self._blindness([gold.pk for _, gold, _ in page if gold.origin == Gold.Origin.ADJUDICATED])
-        worked = []
-        for document, gold, work in page:
-            self._words += len(document.text.split())
-            self._texts.add(document.source or document.id)
-            self._labels.update(span.label for span in document.spans)
-            imported = gold.origin == Gold.Origin.IMPORTED
-            self._reasons.update(reasons.IMPORTED if imported else reasons.kind_of(span) for span in document.spans)
-            self._methods[_method(gold, blind.get(gold.pk))] += 1
-            self._annotators.update(work.spans)
-            if len(work.spans) > 1:
-                works = [Work(person, spans, condition=work.conditions[person]) for person, spans in work.spans.items()]
-                worked.append(WorkedDocument(work.id, work.text, works, document.source))
-        self._pairs.append(count(worked)["pairs"])
+    def add(self, stored: StoredDocument, document: Document) -> None:
+        origin = stored.gold.origin
+        self._methods[stored.id] = origin, stored.gold.note if origin == Gold.Origin.RULE else ""
+        self._batches.add(stored.batch_id)
+        self._words += len(document.text.split())
+        self._texts.add(document.source or document.id)
+        for span in document.spans:
+            self._labels[span.label] += 1
+            self._reasons[reasons.IMPORTED if origin == Gold.Origin.IMPORTED else reasons.kind_of(span)] += 1
 
-    def _blindness(self, documents: list[int]) -> dict[int, bool]:
-        judged = Worksheet.objects.filter(document__in=documents, purpose=Purpose.ADJUDICATION, state=State.FINISHED)
-        rows = list(judged.order_by("round").values_list("document", "user", "batch", "round"))
-        blind = set(Panel.objects.filter(batch__in={row[2] for row in rows}, blind=True).values_list("batch", "round"))
-        self._adjudicators.update(row[1] for row in rows)
-        return {row[0]: row[2:] in blind for row in rows}
+    def _counted(self, table: str) -> Facts:
+        facts = recounting.stored(self._project, table)
+        return facts.where(facts.has("document", *self._methods), latest=1)
 
-    def sheet(self, batches: list[int]) -> DataSheet:
-        project, pairs = self._project, Facts.joined(COLUMNS["pairs"], self._pairs)
+    def _adjudications(self) -> tuple[set[int], dict[int, bool]]:
+        """Who adjudicated, and for each document whether its last panel was blind."""
+        shares = Assignment.objects.of(self._project).filter(purpose=Purpose.ADJUDICATION)
+        judged = Worksheet.objects.filter(assignment__in=shares, state=State.FINISHED)
+        rows = sorted(
+            (round, batch, document, person)
+            for page in in_pages(judged, "round", "batch", "document", "user")
+            for _, round, batch, document, person in page
+            if self._methods.get(document) == (Gold.Origin.ADJUDICATED, "")
+        )
+        blind = set(Panel.objects.filter(batch__project=self._project, blind=True).values_list("round", "batch"))
+        return {row[3] for row in rows}, {row[2]: row[:2] in blind for row in rows}
+
+    def sheet(self, batches: Sequence[Batch]) -> DataSheet:
+        project, pairs = self._project, self._counted("pairs")
+        annotators = set(self._counted("sheets").where(purpose=ORDINARY).distinct("annotator"))
+        adjudicators, blind = self._adjudications()
+        methods = Counter(_method(origin, note, blind.get(pk)) for pk, (origin, note) in self._methods.items())
         overall = Agreement(pairs)
         parts = {"both from scratch": Condition.SCRATCH, "both assisted": Condition.ASSISTED, "one assisted": MIXED}
-        by_condition = {name: own for name, part in parts.items() if pairs and (own := pairs.where(condition=part))}
+        by_condition = {
+            name: overall if len(own) == len(pairs) else Agreement(own)
+            for name, part in parts.items()
+            if pairs and (own := pairs.where(condition=part))
+        }
         return DataSheet(
             project=project.name,
             language=project.language,
-            batches=batches,
-            documents=self._methods.total(),
+            batches=[batch.number for batch in batches if batch.id in self._batches],
+            documents=methods.total(),
             texts=len(self._texts),
             words=self._words,
             spans=self._labels.total(),
             left_out=self.left_out,
-            annotators=len(self._annotators),
-            adjudicators=len(self._adjudicators),
-            simulated=User.objects.filter(id__in=self._annotators | self._adjudicators, simulated=True).count(),
+            annotators=len(annotators),
+            adjudicators=len(adjudicators),
+            simulated=User.objects.filter(id__in=annotators | adjudicators, simulated=True).count(),
             labels=[
                 LabelFacts(label.name, label.definition, self._labels[label.name], overall.micro(label=label.id))
                 for label in project.scheme.active
             ],
-            agreement=[_agreement(name, own) for name, own in {"all pairs": pairs, **by_condition}.items()],
-            documents_by_method=dict(self._methods.most_common()),
+            agreement=[_agreement(name, own) for name, own in {"all pairs": overall, **by_condition}.items()],
+            documents_by_method=dict(methods.most_common()),
             spans_by_reason=dict(self._reasons.most_common()),
             guidelines=current_guidelines(project).text,
         )
 
 
-def _agreement(name: str, pairs: Facts) -> AgreementFacts:
-    lenient = Agreement(pairs)
-    return AgreementFacts(name, lenient.documents, lenient.micro(), Agreement(pairs, "strict").micro())
+def _agreement(name: str, lenient: Agreement) -> AgreementFacts:
+    return AgreementFacts(name, lenient.documents, lenient.micro(), lenient.matching("strict").micro())
 
 
-def _method(gold: Gold, blind: bool | None) -> str:
-    if gold.origin == Gold.Origin.RULE:
-        return "every annotator agreed" if gold.note == reasons.UNANIMOUS else f"by rule: {gold.note}"
+def _method(origin: str, note: str, blind: bool | None) -> str:
+    if origin == Gold.Origin.RULE:
+        return "every annotator agreed" if note == reasons.UNANIMOUS else f"by rule: {note}"
     if blind is None:
-        return gold.get_origin_display()
+        return Gold.Origin(origin).label
     return "adjudicated blind" if blind else "adjudicated with names and votes shown"

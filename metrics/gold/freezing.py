@@ -15,9 +15,10 @@ from annotator.actions.whole_texts import on_whole_texts
 from annotator.models import Gold, Job, Project, StoredFile
 from annotator.text import Document
 from annotator.text.gold_marks import marked
+from metrics.counts import recounting
 from metrics.gold.data_sheet import Survey
+from metrics.gold.reading import pages_of
 from metrics.gold.releasing import file_stem, request_file
-from metrics.gold.work import DocumentWork, pages_of_work
 from metrics.models import Release, ReleaseFile
 
 
@@ -27,46 +28,33 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
     if not unfrozen.exists():
         return
     batches, survey = numbered_batches(project, job.payload["batches"]), Survey(project)
-    released: set[int] = set()
     source_texts: list[int | None] = []
 
     def documents() -> Iterator[Document]:
-        done, size = 0, sum(batch.size for batch in batches)
-        for batch in batches:
-            for page in pages_of_work(project, [batch]):
-                settled, left_out = _gold_of(project, page)
-                survey.add(settled)
-                survey.left_out += left_out
-                for document, gold, _ in settled:
-                    released.add(batch.number)
-                    source_texts.append(gold.document.source_text_id)
-                    yield document
-                done += len(page)
-                progress(done, size)
+        for page in pages_of(batches, progress):
+            for stored in page.exclude(gold=None).select_related("gold").defer("given", "suggestions"):
+                if stored.gold.origin == Gold.Origin.UNDECIDED:
+                    survey.left_out += 1
+                    continue
+                document = stored.as_document(project.scheme.named(stored.gold.spans))
+                survey.add(stored, document)
+                source_texts.append(stored.source_text_id)
+                yield document.replace(meta=marked(document.meta, stored.gold.origin))
 
+    for done, total in recounting.catch_up(project):  # the data sheet's agreement comes from the stored counts
+        progress(done, total)
     snapshot, whole, notices = _packed(project, documents()), None, formats.Notices()
     if any(source_texts):
         sentences = zip(source_texts, _unpacked(snapshot), strict=True)
         whole = _packed(project, on_whole_texts(project, sentences, notices))
     frozen = {"snapshot": snapshot, "whole_snapshot": whole, "whole_notices": notices.lines()}
-    sheet = survey.sheet(sorted(released))
+    sheet = survey.sheet(batches)
     with transaction.atomic():
         if unfrozen.update(**frozen, scheme=project.scheme, sheet=sheet):
             request_file(Release.objects.get(id=job.payload["release"]))
         else:
             for file in filter(None, (snapshot, whole)):
                 file.delete()
-
-
-def _gold_of(project: Project, page: list[DocumentWork]) -> tuple[list[tuple[Document, Gold, DocumentWork]], int]:
-    """The settled documents, with today's label names, and how many others await adjudication."""
-    by_document = Gold.objects.select_related("document").in_bulk([work.id for work in page])
-    settled = []
-    for work in sorted(page, key=lambda work: work.position):
-        if (gold := by_document.get(work.id)) and gold.origin != Gold.Origin.UNDECIDED:
-            document = gold.document.as_document(project.scheme.named(gold.spans))
-            settled.append((document.replace(meta=marked(document.meta, gold.origin)), gold, work))
-    return settled, len(by_document) - len(settled)
 
 
 def run_write(job: Job, progress: jobs.Progress) -> None:

@@ -7,28 +7,27 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator import jobs
+from annotator.actions.finding import numbered_batches
 from annotator.actions.gold import REOPENED, lock_documents, reopen_gold
-from annotator.models import Gold, Job, Priority, Project
+from annotator.models import Gold, Job, Project
 from annotator.models.paging import in_pages
-from annotator.text import Scheme, Span
+from metrics.gold.reading import DOCUMENTS_A_PAGE, priority_for
 from metrics.gold.settling import settle
-from metrics.gold.work import DOCUMENTS_A_READ
-from metrics.measures.gold.pool import forbidden_pair
 
 KIND = "recheck-gold"
 
 
 def after_scheme_change(project: Project, **signal: Any) -> None:
     if _made_here(project).exists():
-        jobs.enqueue(KIND, project, key=str(project.id), priority=Priority.WAITED_FOR)
+        jobs.enqueue(KIND, project, key=str(project.id), priority=priority_for(numbered_batches(project, ())))
 
 
-def run(job: Job, progress: jobs.Progress) -> None:
+def run_recheck(job: Job, progress: jobs.Progress) -> None:
     project = job.project
     assert project is not None
     scheme, done, size = project.scheme, 0, _made_here(project).count()
-    for page in in_pages(_made_here(project), "spans", "note", size=DOCUMENTS_A_READ):
-        if clashing := [pk for pk, spans, _ in page if forbidden_pair(scheme.resolved(spans), scheme)]:
+    for page in in_pages(_made_here(project), "spans", "note", size=DOCUMENTS_A_PAGE):
+        if clashing := [pk for pk, spans, _ in page if any(scheme.conflicts(scheme.resolved(spans)))]:
             _reopen(project, clashing)
         # If the rule has been loosened again, what the adjudicators decided holds again.
         if reopened := [pk for pk, _, note in page if note == REOPENED]:
@@ -49,10 +48,6 @@ def _reopen(project: Project, documents: Sequence[int]) -> None:
     kept = {}
     for gold in Gold.objects.filter(pk__in=documents):
         spans = project.scheme.resolved(gold.spans)
-        if (allowed := _without_clashes(spans, project.scheme)) != spans:
-            kept[gold.pk] = allowed
+        if clashing := {span.key for pair in project.scheme.conflicts(spans) for span in pair}:
+            kept[gold.pk] = tuple(span for span in spans if span.key not in clashing)
     reopen_gold(project, kept)
-
-
-def _without_clashes(spans: Sequence[Span], scheme: Scheme) -> tuple[Span, ...]:
-    return tuple(one for one in spans if not any(other is not one and scheme.conflict(one, other) for other in spans))

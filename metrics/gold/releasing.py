@@ -9,6 +9,7 @@ from annotator import formats, jobs
 from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
 from annotator.models import Gold, Job, Priority, Project, StoredFile, User
+from metrics.gold.reading import priority_for
 from metrics.models import Release, ReleaseFile
 
 FREEZE, WRITE = "freeze-release", "write-release"
@@ -21,11 +22,12 @@ def create_release(
     project.lock()
     if project.releases.filter(name=name).exists():
         raise InputError(f"There is already a release called “{name}”, and a release never changes.", field="name")
-    if not Gold.objects.settled().filter(document__batch__in=numbered_batches(project, batches)).exists():
+    chosen = numbered_batches(project, batches)
+    if not Gold.objects.settled().filter(document__batch__in=chosen).exists():
         raise InputError("There is no settled gold to release yet. Build it by rule, or adjudicate.")
     release = project.releases.create(name=name, description=description, author=author)
     payload = {"release": release.id, "batches": list(batches)}
-    release.job = jobs.enqueue(FREEZE, project, payload, priority=Priority.WAITED_FOR)
+    release.job = jobs.enqueue(FREEZE, project, payload, priority=priority_for(chosen))
     release.save(update_fields=["job"])
     return release
 

@@ -8,17 +8,17 @@ from collections.abc import Collection, Sequence
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 
 from annotator.actions.assigning import add_worksheets
 from annotator.actions.gold import NewGold, lock_documents, store_gold
 from annotator.actions.labelling import SavedChange
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, State, Worksheet
-from metrics.gold.panels import JUDGING
-from metrics.gold.work import DOCUMENTS_A_READ, DocumentWork, work_behind
+from metrics.gold.adjudicating import JUDGING
+from metrics.gold.reading import DOCUMENTS_A_PAGE, DocumentWork, work_behind
 from metrics.measures.gold import reasons
-from metrics.measures.gold.pool import as_gold, differs, forbidden_pair, pool
-from metrics.measures.gold.votes import Labelled
+from metrics.measures.gold.pool import as_gold, differ, pool
+from metrics.measures.gold.votes import Labelled, candidates_of
 from metrics.models import Panel
 
 
@@ -31,10 +31,13 @@ def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> 
 
 def after_assigning(project: Project, batches: Sequence[Batch], **signal: Any) -> None:
     """When one adjudicator's work is taken back, the other's decides."""
-    judged = Worksheet.objects.filter(batch__in=batches, purpose=Purpose.ADJUDICATION, state=State.FINISHED)
-    documents = sorted(set(judged.values_list("document", flat=True)))
-    for start in range(0, len(documents), DOCUMENTS_A_READ):
-        settle(project, documents[start : start + DOCUMENTS_A_READ], call_consensus=False)
+    shares = Assignment.objects.filter(batch__in=batches, purpose__in=JUDGING)
+    unsettled = Worksheet.objects.filter(assignment__in=shares, state=State.FINISHED).exclude(
+        document__gold__origin=Gold.Origin.ADJUDICATED, document__gold__updated_at__gte=F("updated_at")
+    )
+    documents = sorted(set(unsettled.values_list("document", flat=True)))
+    for start in range(0, len(documents), DOCUMENTS_A_PAGE):
+        settle(project, documents[start : start + DOCUMENTS_A_PAGE], call_consensus=False)
 
 
 def judging_sheets(documents: Collection[int]) -> QuerySet[Worksheet]:
@@ -42,10 +45,10 @@ def judging_sheets(documents: Collection[int]) -> QuerySet[Worksheet]:
     return sheets.order_by("round", "user")
 
 
-def verdicts_of(project: Project, text: str, sheets: Sequence[Worksheet]) -> Labelled:
+def verdicts_of(project: Project, sheets: Sequence[Worksheet]) -> Labelled:
     """What the adjudicators decided alone, among these worksheets of one document and panel."""
     alone = (sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION)
-    return Labelled(text, {sheet.user_id: project.scheme.resolved(sheet.spans) for sheet in alone})
+    return Labelled("", {sheet.user_id: project.scheme.resolved(sheet.spans) for sheet in alone})
 
 
 @transaction.atomic
@@ -53,10 +56,10 @@ def settle(project: Project, documents: Collection[int], *, call_consensus: bool
     # Without the lock, two people who finish together could each miss the other's worksheet.
     batches = {batch for batch, _ in lock_documents(list(documents)).values()}
     rounds: dict[int, dict[int, list[Worksheet]]] = defaultdict(lambda: defaultdict(list))
-    for sheet in judging_sheets(documents).select_related("document"):
+    for sheet in judging_sheets(documents):
         rounds[sheet.document_id][sheet.round].append(sheet)
     latest = [own[max(own)] for own in rounds.values()]
-    work = work_behind(project, [sheets[0] for sheets in latest])
+    work = work_behind(project, rounds)
     blind = set(Panel.objects.filter(batch__in=batches, blind=True).values_list("batch", "round"))
     gold = {}
     for sheets in latest:
@@ -78,13 +81,13 @@ def _decision(project: Project, sheets: list[Worksheet], work: DocumentWork, bli
         spans, kind = project.scheme.resolved(last.spans), reasons.CONSENSUS
         by, note = "the adjudicators together", last.note
     else:
-        verdicts = verdicts_of(project, work.text, alone)
-        if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differs(verdicts):
+        verdicts = candidates_of(verdicts_of(project, alone))
+        if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differ(verdicts, len(alone)):
             return None
         spans, kind = pool(verdicts, blind=False), reasons.ADJUDICATED
         by = "the adjudicator" if len(alone) == 1 else "both adjudicators"
         note = " ".join(filter(None, (sheet.note for sheet in alone)))
-    if forbidden_pair(spans, project.scheme):
+    if any(project.scheme.conflicts(spans)):
         return None
     return NewGold(tuple(as_gold(spans, work, kind, by, blind=blind)), Gold.Origin.ADJUDICATED, note)
 
@@ -94,7 +97,7 @@ def _call_consensus(project: Project, sheets: list[Worksheet]) -> None:
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if len(alone) < 2 or any(sheet.state != State.FINISHED for sheet in alone):
         return
-    shown = pool(verdicts_of(project, "", alone), blind=False)
+    shown = pool(candidates_of(verdicts_of(project, alone)), blind=False)
     called = {sheet.user_id: sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS}
     Worksheet.objects.filter(id__in=called.values(), state=State.WAITING).update(shown=shown)
     for sheet in (sheet for sheet in alone if sheet.user_id not in called):

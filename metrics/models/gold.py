@@ -20,7 +20,7 @@ class PrecisionCheck(models.Model):
     """Dictionary precision before and after the review, as a worker last computed it."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
-    tallies = DataField()  # rows of annotator id, label id, batch number, condition and a measures.gold Tally
+    tallies = DataField()  # metrics.gold.dictionary_check.StoredTally
     computed_at = models.DateTimeField(auto_now=True)
 
 

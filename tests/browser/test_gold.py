@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from annotator.actions import schemes
 from annotator.models import Gold
-from metrics.gold.panels import start_adjudication
+from metrics.gold.adjudicating import start_adjudication
 from preannotate.actions.terms import add_term
 from tests.browser.desk import Desk, address, assigned
 from tests.metrics.gold_cast import built, gold_of, judging, labelled, mark

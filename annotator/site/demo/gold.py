@@ -12,7 +12,7 @@ from annotator.site.demo.simulation import SimulatedAnnotator
 from annotator.text import Span
 from annotator.text.edits import Edit
 from annotator.text.study import degraded
-from metrics.gold import building, finding, panels, releasing, reviewing
+from metrics.gold import adjudicating, building, dictionary_check, releasing
 
 Right = Mapping[str, tuple[Span, ...]]
 RULES = {"spc-es": "drugsemantics"}
@@ -26,14 +26,14 @@ def add_gold(project: Project, lead: User, right: Right) -> None:
     """
     first, second, trainee = (_member(project, name) for name in ("adjudicator 1", "adjudicator 2", "trainee"))
     _run(building.start_build(project, rule=RULES.get(project.preset, "majority"), preview=False))
-    panels.start_adjudication(project, adjudicators=[first, second], batches=[1, 2])
+    adjudicating.start_adjudication(project, adjudicators=[first, second], batches=[1, 2])
     for purpose, judges in ((Purpose.ADJUDICATION, [first, second]), (Purpose.CONSENSUS, [first])):
         for assignment in Assignment.objects.of(project).filter(purpose=purpose, user__in=judges):
             _adjudicate(project, assignment, right)
 
     doubtful = Gold.objects.of(project).filter(origin=Gold.Origin.UNDECIDED).order_by("pk")
     if number := doubtful.values_list("document__batch__number", flat=True).first():
-        panels.start_adjudication(project, adjudicators=[lead], batches=[number], blind=False)
+        adjudicating.start_adjudication(project, adjudicators=[lead], batches=[number], blind=False)
     training = assigning.Plan(purpose=Purpose.TRAINING, condition="scratch")
     for assignment in assigning.assign(project, numbered_batches(project, [1]), [trainee], training):
         SimulatedAnnotator(trainee, care=0.7, pace=1.5).work(project, assignment, right)
@@ -59,12 +59,14 @@ def _run(job: Job | None) -> None:
 
 def _review(project: Project, right: Right) -> None:
     """The most frequent misses are gaps if the demo's own labels have them, and otherwise errors."""
-    _run(reviewing.start_check(project))
-    misses = list(finding.misses(project)[:MISSES_REVIEWED])
-    for miss, [(document, span), *_] in zip(misses, reviewing.examples_of(project, misses).values(), strict=True):
+    _run(dictionary_check.start_check(project))
+    misses = list(dictionary_check.misses(project)[:MISSES_REVIEWED])
+    for miss, [(document, span), *_] in zip(
+        misses, dictionary_check.examples_of(project, misses).values(), strict=True
+    ):
         is_right = any(span.key == own.key for own in right[document.name])
-        reviewing.review(project, None, phrases=[miss], verdict="gap" if is_right else "error")
-    _run(reviewing.start_check(project))
+        dictionary_check.review(project, None, phrases=[miss], verdict="gap" if is_right else "error")
+    _run(dictionary_check.start_check(project))
 
 
 def _adjudicate(project: Project, assignment: Assignment, right: Right) -> None:

@@ -1,8 +1,9 @@
 """Applies a rule to documents. The result depends neither on the order of the spans nor on that of the annotators."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from msgspec import Struct
 
@@ -10,11 +11,11 @@ from annotator.text import Scheme, Span
 from annotator.text.gold_marks import RULE, SINGLE, UNDECIDED
 from metrics.measures.gold import reasons
 from metrics.measures.gold.lexicon import Lexicon
-from metrics.measures.gold.rules import Claim, Rank, Rule, RuleSettings, rule_for
-from metrics.measures.gold.votes import Labelled, linked_candidates
-from preannotate.settling import clusters
+from metrics.measures.gold.rules import Claim, Rank, RuleSettings, rule_for
+from metrics.measures.gold.votes import Labelled, candidates_of, overlaps_among, versions
 
 STANDINGS = ("in", "undecided", "out")
+Rivals = list[tuple[Claim, Claim]]
 
 
 class Decision(Struct):
@@ -50,18 +51,39 @@ class Decider:
         self._settings, self._scheme = settings, scheme
         self._rule = rule_for(settings, documents, scheme, lexicon)
 
-    def decide(self, document: Labelled) -> Decision:
-        single = len(document.spans) == 1
-        claims = [
-            Claim(candidate, "in", reasons.SINGLE, "passed through")
-            if single
-            else self._rule.weigh(document, candidate)
-            for candidate in linked_candidates(document)
-        ]
-        for cluster in clusters([claim.candidate.span for claim in claims]):
-            if len(cluster) > 1:
-                _settle_cluster([claims[at] for at in cluster], document, self._rule, self._scheme)
-        decision = Decision(SINGLE if single else RULE, [], [], [])
+    def decide(self, documents: Sequence[Labelled]) -> list[Decision]:
+        """Give it a few hundred at a time."""
+        by_document = []
+        boundaries: Rivals = []  # of one mention
+        forbidden: Rivals = []  # by the overlap rule
+        for document in documents:
+            candidates = candidates_of(document)
+            claims = {candidate: Claim(document, candidate, set(candidate.marks)) for candidate in candidates}
+            overlaps = overlaps_among(candidates)
+            for one, other, _, _ in versions(document, overlaps):
+                claims[one].supporters.update(other.marks)
+                claims[other].supporters.update(one.marks)
+            for one, other in overlaps:
+                if one.excludes(other):
+                    boundaries.append((claims[one], claims[other]))
+                if self._scheme.conflict(one.span, other.span):
+                    forbidden.append((claims[one], claims[other]))
+            by_document.append(claims.values())
+        shared = [claim for own in by_document for claim in own if len(claim.document.spans) > 1]
+        self._rule.weigh(shared)
+        doubtful = {claim for claim in shared if claim.standing == "undecided"}
+        self._rule.rank_boundaries(list(contested := _still_in(boundaries)))
+        _contest(contested, attrgetter("boundary"), reasons.OTHER_BOUNDARY, reasons.BOUNDARY_TIE)
+        _contest(_still_in(forbidden), attrgetter("strength"), reasons.OVERLAP, reasons.OVERLAP_TIE)
+        # A doubtful span needs no adjudicator if it could not stay anyway.
+        for rivals, kind in ((forbidden, reasons.OVERLAP), (boundaries, reasons.OTHER_BOUNDARY)):
+            for claim, rival in (*rivals, *(pair[::-1] for pair in rivals)) if doubtful else ():
+                if claim in doubtful and rival.standing == "in":
+                    claim.standing, claim.kind = "out", kind
+        return list(map(self._decision, documents, by_document))
+
+    def _decision(self, document: Labelled, claims: Iterable[Claim]) -> Decision:
+        decision = Decision(SINGLE if len(document.spans) == 1 else RULE, [], [], [])
         for claim in claims:
             span = reasons.because(claim.candidate.span, claim.kind, claim.particulars)
             if claim.standing == "in":
@@ -79,53 +101,44 @@ class Decider:
         return decision
 
 
-def _settle_cluster(claims: list[Claim], document: Labelled, rule: Rule, scheme: Scheme) -> None:
-    def same_mention(one: Claim, other: Claim) -> bool:
-        return one.candidate.excludes(other.candidate)
-
-    def forbidden(one: Claim, other: Claim) -> bool:
-        return scheme.conflict(one.candidate.span, other.candidate.span)
-
-    doubtful = [claim for claim in claims if claim.standing == "undecided"]
-    _contest(claims, same_mention, lambda claim: rule.rank_boundary(document, claim), _BOUNDARY)
-    _contest(claims, forbidden, lambda claim: claim.strength, _OVERLAP)
-    winners = [claim for claim in claims if claim.standing == "in"]
-    for claim in doubtful:
-        if any(same_mention(claim, winner) for winner in winners):
-            claim.standing, claim.kind = "out", reasons.OTHER_BOUNDARY
-        elif any(forbidden(claim, winner) for winner in winners):
-            claim.standing, claim.kind = "out", reasons.OVERLAP
+def _still_in(rivals: Rivals) -> dict[Claim, list[Claim]]:
+    """Each claim that is in beside some rival, with those rivals."""
+    against = defaultdict(list)
+    for one, other in rivals:
+        if one.standing == other.standing == "in":
+            against[one].append(other)
+            against[other].append(one)
+    return against
 
 
-_BOUNDARY, _OVERLAP = (reasons.OTHER_BOUNDARY, reasons.BOUNDARY_TIE), (reasons.OVERLAP, reasons.OVERLAP_TIE)
-
-
-def _contest(
-    claims: list[Claim], rivals: Callable[[Claim, Claim], bool], rank: Callable[[Claim], Rank], kinds: tuple[str, str]
-) -> None:
-    """Each claim that is in loses to a higher rival that stays in, and ties with any other that is no lower."""
-    alive = [claim for claim in claims if claim.standing == "in"]
-    against = {claim: [other for other in alive if other is not claim and rivals(claim, other)] for claim in alive}
-    ranks = {claim: rank(claim) for claim in alive if against[claim]}
-    for level, equals in groupby(sorted(ranks, key=ranks.__getitem__, reverse=True), ranks.__getitem__):
+def _contest(against: dict[Claim, list[Claim]], rank: Callable[[Claim], Rank], lost: str, tied: str) -> None:
+    """Each claim loses to a higher rival that stays in, and ties with any other that is no lower."""
+    for level, equals in groupby(sorted(against, key=rank, reverse=True), rank):
         level_claims = list(equals)
         for claim in level_claims:
-            if any(other.standing == "in" and ranks[other] > level for other in against[claim]):
-                claim.standing, claim.kind = "out", kinds[0]
+            if any(other.standing == "in" and rank(other) > level for other in against[claim]):
+                claim.standing, claim.kind = "out", lost
         for claim in level_claims:
-            if claim.standing == "in" and any(o.standing != "out" and ranks[o] >= level for o in against[claim]):
-                claim.standing, claim.kind = "undecided", kinds[1]
+            if claim.standing == "in" and any(o.standing != "out" and rank(o) >= level for o in against[claim]):
+                claim.standing, claim.kind = "undecided", tied
 
 
 def _with_voted_details(span: Span, marks: Sequence[Span]) -> tuple[Span, list[str]]:
     """The span with the most given value of each attribute and of its concept, and the names of those that tie."""
-    if not any(mark.attributes or mark.concept for mark in marks):
+    first = marks[0]
+    for mark in marks:
+        if mark.concept != first.concept or mark.attributes != first.attributes:
+            break
+    else:
+        if first.attributes or first.concept:
+            given = {name: value for name, value in sorted(first.attributes.items()) if value}
+            span = span.replace(attributes=given, concept=first.concept)
         return span, []
     names = sorted({name for mark in marks for name in mark.attributes})
     values = {name: list(_most_given(mark.attributes.get(name, "") for mark in marks)) for name in names}
     concepts = list(_most_given(mark.concept for mark in marks))
-    attributes = {name: given[0] for name, given in values.items() if len(given) == 1}
-    tied = [name for name, given in (*values.items(), ("concept", concepts)) if len(given) > 1]
+    attributes = {name: most[0] for name, most in values.items() if len(most) == 1}
+    tied = [name for name, most in (*values.items(), ("concept", concepts)) if len(most) > 1]
     return span.replace(attributes=attributes, concept=concepts[0] if len(concepts) == 1 else ""), tied
 
 

@@ -1,6 +1,7 @@
 """Gold by rule for documents from files, whose spans carry label names."""
 
 from collections.abc import Iterator, Mapping
+from itertools import chain
 
 from annotator.text import Document, Label, Scheme
 from annotator.text.gold_marks import marked
@@ -10,7 +11,7 @@ from metrics.measures.gold.deciding import Decider, Decision
 from metrics.measures.gold.lexicon import Lexicon
 from metrics.measures.gold.rules import RuleSettings
 from metrics.measures.gold.votes import Labelled
-from preannotate.pipeline import Pipeline
+from preannotate.pipeline import Pipeline, in_steps
 
 
 def decided_documents(
@@ -32,8 +33,7 @@ def decided_documents(
         for document, own in zip(longest, copies.values(), strict=True)
     ]
     decider = Decider(settings, labelled, scheme, Lexicon(pipeline, scheme))
-    for document, work in zip(longest, labelled, strict=True):
-        decision = decider.decide(work)
+    for document, decision in zip(longest, chain.from_iterable(map(decider.decide, in_steps(labelled))), strict=True):
         meta = marked(document.meta, decision.origin)
         yield document.replace(spans=tuple(decision.gold), annotator="", meta=meta), decision
 

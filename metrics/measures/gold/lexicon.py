@@ -1,11 +1,16 @@
 """The dictionaries as a judge of spans."""
 
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
+from itertools import chain
 
 from annotator.text import Scheme, Span
 from preannotate.pipeline import Pipeline
+from preannotate.sources.dictionary import Match
 
 NEAR = 4  # characters: a cut word's ending, or an article with its space
+InTexts = Sequence[tuple[str, Span]]  # spans, each with its text
 
 
 class Lexicon:
@@ -14,6 +19,10 @@ class Lexicon:
     def __init__(self, pipeline: Pipeline, scheme: Scheme) -> None:
         self._pipeline, self._scheme = pipeline, scheme
         self._names = {label.reference: label.name for label in scheme.active}
+        # A command may be given another scheme than the pipeline's.
+        self._references = {
+            own: label.reference if (label := pipeline.scheme.find(name)) else own for own, name in self._names.items()
+        }
         self.lists = cache(self._lists)
 
     @cached_property
@@ -25,20 +34,34 @@ class Lexicon:
     def _lists(self, phrase: str, label: str) -> bool:
         return self._pipeline.lists(phrase, self._names[label])
 
-    def accepts(self, text: str, span: Span) -> bool:
-        """Whether a dictionary lists the span, or a rule finds just this span."""
-        return self._pipeline.accepts(text, span, self._names[span.label])
+    def accepts(self, spans: InTexts) -> list[bool]:
+        """For each span, whether a dictionary lists it, or a rule finds just this span."""
+        listed = [self.lists(span.quote(text), span.label) for text, span in spans]
+        labels = defaultdict(set)
+        for (text, span), is_listed in zip(spans, listed, strict=True):
+            if not is_listed:
+                labels[text].add(self._references[span.label])
+        found = self._pipeline.found_by_rules(labels)
+        return [
+            is_listed or span.pieces in found.get((text, self._references[span.label]), ())
+            for (text, span), is_listed in zip(spans, listed, strict=True)
+        ]
 
-    def near_term(self, text: str, span: Span) -> str:
-        """The listed words that the span would cover if its ends moved by a few characters, or nothing."""
-        if span.fragments:
-            return ""
-        since = max(0, span.start - NEAR - 1)
-        around = text[since : span.end + NEAR + 1]
+    def near_terms(self, spans: InTexts) -> list[str]:
+        """For each span, the listed words that it would cover if its ends moved by a few characters, or nothing."""
+        starts = [max(0, span.start - NEAR - 1) for _, span in spans]
+        texts = [text[start : span.end + NEAR + 1] for (text, span), start in zip(spans, starts, strict=True)]
+        by_dictionary = [dictionary.matches(texts) for dictionary in self._pipeline.dictionaries]
+        return [
+            "" if span.fragments else self._nearest(span.shifted(-start), text, chain(*matches))
+            for (_, span), start, text, *matches in zip(spans, starts, texts, *by_dictionary, strict=True)
+        ]
+
+    def _nearest(self, span: Span, text: str, matches: Iterable[Match]) -> str:
         near = [
-            (distance, around[match.start : match.end])
-            for match in self._pipeline.matches(around)
-            if (distance := abs(since + match.start - span.start) + abs(since + match.end - span.end)) <= NEAR
-            and span.overlaps(Span(since + match.start, since + match.end, ""))
+            (distance, text[match.start : match.end])
+            for match in matches
+            if (distance := abs(match.start - span.start) + abs(match.end - span.end)) <= NEAR
+            and span.overlaps(Span(match.start, match.end, ""))
         ]
         return min((found for found in near if self.lists(found[1], span.label)), default=(0, ""))[1]

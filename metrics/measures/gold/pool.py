@@ -1,57 +1,54 @@
 """What adjudicators start from, and what their work becomes."""
 
-from collections.abc import Iterable, Sequence
-from itertools import combinations
+from collections.abc import Iterable
+from itertools import pairwise
 
-from annotator.text import Scheme, Span
+from annotator.text import Span
 from metrics.measures.gold import reasons
 from metrics.measures.gold.votes import Candidate, Labelled, candidates_of
-from preannotate.settling import clusters
 
 
-def pool(document: Labelled, *, blind: bool) -> tuple[Span, ...]:
+def pool(candidates: Iterable[Candidate], *, blind: bool) -> tuple[Span, ...]:
     """Each distinct span once, in reading order, with the attributes that nobody contradicts.
 
     It depends on nothing but the set of spans: not on who made them, or how many did. A concept id mostly comes from
     a dictionary, so a blind pool has none.
     """
-    return tuple(
-        candidate.span.replace(
-            attributes={name: values[0] for name, values in values_given(candidate).items() if len(values) == 1},
-            concept="" if blind else _undisputed_concept(candidate),
-        )
-        for candidate in candidates_of(document).values()
-    )
+    spans = []
+    for candidate in candidates:
+        span = candidate.span
+        if given := values_given(candidate):
+            span = span.replace(attributes={name: values[0] for name, values in given.items() if len(values) == 1})
+        if not blind and (concept := _undisputed_concept(candidate)):
+            span = span.replace(concept=concept)
+        spans.append(span)
+    return tuple(spans)
 
 
 def values_given(candidate: Candidate) -> dict[str, list[str]]:
     """For each attribute, its distinct values; both in alphabetical order."""
     given: dict[str, list[str]] = {}
-    for name, value in sorted({item for mark in candidate.marks.values() for item in mark.attributes.items()}):
+    for name, value in sorted(
+        {item for mark in candidate.marks.values() if mark.attributes for item in mark.attributes.items()}
+    ):
         if value:
             given.setdefault(name, []).append(value)
     return given
 
 
-def differs(document: Labelled) -> bool:
-    """Whether any two people differ in a span or an attribute, or gave one span different concepts."""
+def differ(candidates: Iterable[Candidate], people: int) -> bool:
+    """Whether any two of so many people differ in a span or an attribute, or gave one span different concepts."""
     return any(
-        len(candidate.marks) < len(document.spans)
-        or any(one.attributes != other.attributes for one, other in combinations(candidate.marks.values(), 2))
+        len(candidate.marks) < people
+        or any(one.attributes != other.attributes for one, other in pairwise(candidate.marks.values()))
         or len({mark.concept for mark in candidate.marks.values()} - {""}) > 1
-        for candidate in candidates_of(document).values()
+        for candidate in candidates
     )
-
-
-def forbidden_pair(spans: Sequence[Span], scheme: Scheme) -> tuple[Span, Span] | None:
-    """Two of the spans that the scheme does not allow together, if there are any."""
-    pairs = (pair for cluster in clusters(list(spans)) for pair in combinations([spans[at] for at in cluster], 2))
-    return next((pair for pair in pairs if scheme.conflict(*pair)), None)
 
 
 def as_gold(decided: Iterable[Span], annotated: Labelled, kind: str, by: str, *, blind: bool) -> list[Span]:
     """The adjudicators' spans, each with its reason. Those kept from a blind pool get their concept back."""
-    candidates = candidates_of(annotated)
+    candidates = {candidate.span.key: candidate for candidate in candidates_of(annotated)}
     gold = []
     for span in decided:
         candidate = candidates.get(span.key)

@@ -1,11 +1,11 @@
 """Dictionary precision (Moreno et al. 2017): the share of someone's spans that their label's dictionary lists."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import cache
 from operator import add
 from statistics import fmean
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct, structs
 
@@ -17,7 +17,7 @@ from metrics.measures.gold.votes import Labelled
 MOST_EXAMPLES = 2
 
 Phrase = tuple[str, str]  # a label, and the key of some words
-Part = tuple[int | str, ...]  # whatever else the figures are to be had by, such as batch and condition
+Part = TypeVar("Part", bound=Hashable)  # what the figures are to be had by, such as annotator and batch
 Verdict = Literal["gap", "near", "error"]
 
 
@@ -58,50 +58,69 @@ class Miss(Struct):
     by_rule: bool = False  # a rule finds it, as with a dose
     proposal: str = ""  # the term that it nearly is
 
+    def add(self, document: int, span: Span) -> None:
+        self.spans += 1
+        if len(self.examples) < MOST_EXAMPLES and all(known.document != document for known in self.examples):
+            self.examples.append(Example(document, span.bare()))
 
-class Precision:
-    """Counts spans by annotator, label and part of the work, and gathers the misses.
+
+class Precision(Generic[Part]):
+    """Counts spans by label and part of the work, and gathers the misses.
 
     `earlier` is the lexicon without the terms that the reviews added to it.
     """
 
     def __init__(self, lexicon: Lexicon, reviews: Reviews, earlier: Lexicon) -> None:
         self._lexicon, self._reviews, self._earlier = lexicon, reviews, earlier
-        self._key = cache(phrase_key)
-        self._counts: Counter[tuple[int, str, Part, bool, bool, bool, bool]] = Counter()
+        self._looked_up = cache(self._look_up)
+        self._counts: Counter[tuple[Part, str, bool, bool, bool, bool]] = Counter()
         self.misses: dict[Phrase, Miss] = {}
 
-    def count(self, number: int, document: Labelled, parts: Mapping[int, Part]) -> None:
-        text, lists = document.text, self._lexicon.lists
-        for person, spans in document.spans.items():
-            for span in (span for span in spans if span.label in self._lexicon.checked):
-                quote = span.quote(text)
-                phrase = span.label, self._key(quote)
-                before, after = self._earlier.lists(quote, span.label), lists(quote, span.label)
-                review, by_rule = self._reviews.get(phrase), False
-                if review is None and not after:
-                    by_rule = self._note_miss(phrase, number, text, span).by_rule
-                elif review and review.verdict == "near":
-                    after = lists(moved_onto(review.term, span, text).quote(text), span.label)
-                error = review is not None and review.verdict == "error" and not after
-                self._counts[person, span.label, parts[person], before, after, error, by_rule] += 1
+    def count(self, worksheets: Iterable[tuple[int, str, Part, Sequence[Span]]], *, superseded: bool = False) -> None:
+        """Takes those of a few hundred documents, each with its document's id and text.
 
-    def tallies(self) -> dict[tuple[int, str, Part], Tally]:
-        tallies: dict[tuple[int, str, Part], Tally] = defaultdict(Tally)
-        for (person, label, part, *flags), n in self._counts.items():
-            tallies[person, label, part] += Tally(n, *(n * flag for flag in flags))
+        Superseded work comes last. Its misses have been dealt with, so it adds no spans or examples to them.
+        """
+        checked, counts = self._lexicon.checked, self._counts
+        new: list[tuple[Miss, str, Span]] = []
+        missed = []
+        for document, text, part, spans in worksheets:
+            for span in spans:
+                if (label := span.label) not in checked:
+                    continue
+                phrase, before, after, review = self._looked_up(span.quote(text), label)
+                if review or after:
+                    if review and review.verdict == "near":
+                        after = self._lexicon.lists(moved_onto(review.term, span, text).quote(text), label)
+                    error = review is not None and review.verdict == "error" and not after
+                    counts[part, label, before, after, error, False] += 1
+                    continue
+                if (miss := self.misses.get(phrase)) is None:
+                    miss = self.misses[phrase] = Miss(" ".join(span.quote(text).split()), [])
+                    new.append((miss, text, span))
+                missed.append((part, label, before, miss))
+                if not superseded:
+                    miss.add(document, span)
+        self._judge(new)
+        counts.update((part, label, before, False, False, miss.by_rule) for part, label, before, miss in missed)
+
+    def tallies(self) -> dict[tuple[Part, str], Tally]:
+        tallies: dict[tuple[Part, str], Tally] = defaultdict(Tally)
+        for (part, label, before, after, error, by_rule), n in self._counts.items():
+            tallies[part, label] += Tally(n, n * before, n * after, n * error, n * by_rule)
         return dict(tallies)
 
-    def _note_miss(self, phrase: Phrase, number: int, text: str, span: Span) -> Miss:
+    def _look_up(self, quote: str, label: str) -> tuple[Phrase, bool, bool, Review | None]:
+        phrase = label, phrase_key(quote)
+        return phrase, self._earlier.lists(quote, label), self._lexicon.lists(quote, label), self._reviews.get(phrase)
+
+    def _judge(self, new: list[tuple[Miss, str, Span]]) -> None:
         """Rules are costly to run, so a phrase is judged where it is first met."""
-        if (miss := self.misses.get(phrase)) is None:
-            by_rule = self._lexicon.accepts(text, span)
-            proposal = "" if by_rule else self._lexicon.near_term(text, span)
-            miss = self.misses[phrase] = Miss(" ".join(span.quote(text).split()), [], 0, by_rule, proposal)
-        miss.spans += 1
-        if len(miss.examples) < MOST_EXAMPLES and all(known.document != number for known in miss.examples):
-            miss.examples.append(Example(number, span.bare()))
-        return miss
+        for (miss, _, _), found in zip(new, self._lexicon.accepts([one[1:] for one in new]), strict=True):
+            miss.by_rule = found
+        others = [one for one in new if not one[0].by_rule]
+        for (miss, _, _), term in zip(others, self._lexicon.near_terms([one[1:] for one in others]), strict=True):
+            miss.proposal = term
 
 
 def macro(cells: Iterable[tuple[int, int]]) -> float:

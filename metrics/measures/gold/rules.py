@@ -1,8 +1,8 @@
-"""The two gold rules. Each weighs one candidate at a time; `deciding` then settles those that cannot stand together."""
+"""The two gold rules. Each weighs every candidate alone; `deciding` then settles those that cannot stand together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import product
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import compress, product
 from typing import Literal, Protocol
 
 from msgspec import Struct
@@ -11,7 +11,7 @@ from annotator.errors import InputError
 from annotator.text import Scheme, Span
 from metrics.measures.gold import reasons
 from metrics.measures.gold.lexicon import Lexicon
-from metrics.measures.gold.votes import Candidate, Labelled, PairAgreement
+from metrics.measures.gold.votes import Candidate, Labelled, PairAgreement, People, candidates_of
 from metrics.measures.intervals import PRECISE, RELIABLE_F
 
 RuleName = Literal["majority", "drugsemantics"]
@@ -37,22 +37,34 @@ class RuleSettings(Struct, frozen=True):
         return ", ".join(words)
 
 
-class Claim(Struct, eq=False):
-    """What a rule makes of a candidate, seen alone."""
+class Claim(Struct, eq=False, gc=False):
+    """A candidate, and what a rule makes of it."""
 
+    document: Labelled
     candidate: Candidate
-    standing: Literal["in", "out", "undecided"]
-    kind: str
-    particulars: str
+    supporters: set[int]  # those who marked this mention, with whatever boundary
+    standing: Literal["in", "out", "undecided"] = "in"
+    kind: str = reasons.SINGLE
+    particulars: str = "passed through"
     strength: Rank = ()  # against an overlapping span that the scheme forbids
+    boundary: Rank = ()  # against the other boundaries of its mention
     marks: Sequence[Span] = ()  # the copies that vote on its attributes, if not all of them
+
+    @property
+    def votes(self) -> str:
+        support, exact = len(self.supporters), len(self.candidate.marks)
+        votes = f"{support} of {len(self.document.spans)} annotators"
+        return f"{votes}, {exact} with this boundary" if exact < support else votes
 
 
 class Rule(Protocol):
-    def weigh(self, document: Labelled, candidate: Candidate) -> Claim: ...
+    """Both steps take the claims of many documents, since rules search many texts far faster than one at a time."""
 
-    def rank_boundary(self, document: Labelled, claim: Claim) -> Rank:
-        """Of the boundaries of one mention, the highest wins. It may put what decides that into the claim's reason."""
+    def weigh(self, claims: Sequence[Claim]) -> None:
+        """Gives each its standing, reason and strength, seen alone."""
+
+    def rank_boundaries(self, claims: Sequence[Claim]) -> None:
+        """For those that are in beside another boundary. It may put what decides the rank into the reason."""
 
 
 def rule_for(settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> Rule:
@@ -62,67 +74,86 @@ def rule_for(settings: RuleSettings, documents: Iterable[Labelled], scheme: Sche
 class Majority:
     """More than half of the document's annotators, with the most voted boundary."""
 
-    def weigh(self, document: Labelled, candidate: Candidate) -> Claim:
-        support, everyone = len(candidate.supporters), len(document.spans)
-        votes = _votes(document, candidate)
-        if 2 * support > everyone:
-            return Claim(candidate, "in", reasons.MAJORITY, votes, (support, len(candidate.marks)))
-        if 2 * support == everyone:
-            return Claim(candidate, "undecided", reasons.HALF, votes)
-        return Claim(candidate, "out", reasons.MINORITY, votes)
+    def weigh(self, claims: Sequence[Claim]) -> None:
+        for claim in claims:
+            support, everyone = len(claim.supporters), len(claim.document.spans)
+            claim.particulars, claim.strength = claim.votes, (support, len(claim.candidate.marks))
+            if 2 * support > everyone:
+                claim.standing, claim.kind = "in", reasons.MAJORITY
+            elif 2 * support == everyone:
+                claim.standing, claim.kind = "undecided", reasons.HALF
+            else:
+                claim.standing, claim.kind = "out", reasons.MINORITY
 
-    def rank_boundary(self, document: Labelled, claim: Claim) -> Rank:
-        return (len(claim.candidate.marks),)
+    def rank_boundaries(self, claims: Sequence[Claim]) -> None:
+        for claim in claims:
+            claim.boundary = (len(claim.candidate.marks),)
 
 
 class DrugSemantics:
     """Moreno et al. (2017), section 3.6."""
 
     def __init__(self, settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
-        self._settings, self._scheme, self._lexicon = settings, scheme, lexicon
+        self._scheme, self._lexicon = scheme, lexicon
+        self._agreed = f"; a pair's F for the label is over {settings.f_threshold:g}"
+        self._listed = f"; listed, and its annotator's precision is over {settings.precision_threshold:g}"
         agreement = PairAgreement()
+        checked: Counter[tuple[People, str, bool]] = Counter()
+        for document in documents:
+            candidates = candidates_of(document)
+            agreement.count(document, candidates)
+            for candidate in candidates:
+                if (label := candidate.span.label) in lexicon.checked:
+                    is_listed = lexicon.lists(candidate.span.quote(document.text), label)
+                    checked[tuple(candidate.marks), label, is_listed] += 1
         marked: Counter[tuple[int, str]] = Counter()
         listed: Counter[tuple[int, str]] = Counter()
-        for document in documents:
-            agreement.count(document)
-            for person, spans in document.spans.items():
-                for span in (span for span in spans if span.label in lexicon.checked):
-                    marked[person, span.label] += 1
-                    listed[person, span.label] += lexicon.lists(span.quote(document.text), span.label)
+        for (people, label, is_listed), times in checked.items():
+            for person in people:
+                marked[person, label] += times
+                listed[person, label] += times * is_listed
         self._reliable = agreement.pairs_over(settings.f_threshold)
         self._precise = {key for key, n in marked.items() if 100 * listed[key] > settings.precision_threshold * n}
 
-    def weigh(self, document: Labelled, candidate: Candidate) -> Claim:
-        label, votes = candidate.span.label, _votes(document, candidate)
-        counts = (len(candidate.supporters), len(candidate.marks))
-        exact = self._scheme.by_reference[label].exact_agreement
-        marks = self._agreed_exactly(candidate) if exact else []
-        if marks or (not exact and self._is_agreed(candidate)):
-            particulars = f"{votes}; a pair's F for the label is over {self._settings.f_threshold:g}"
-            return Claim(candidate, "in", reasons.AGREEMENT, particulars, (1, *counts), marks)
-        if label not in self._lexicon.checked:
-            return Claim(candidate, "undecided", reasons.NO_DICTIONARY, votes)
-        if not self._lexicon.lists(candidate.span.quote(document.text), label):
-            if self._lexicon.accepts(document.text, candidate.span):  # no dictionary could list every dose
-                return Claim(candidate, "undecided", reasons.ONLY_BY_RULE, votes)
-            return Claim(candidate, "out", reasons.NOT_LISTED, votes)
-        if not any((person, label) in self._precise for person in candidate.marks):
-            return Claim(candidate, "out", reasons.IMPRECISE, votes)
-        particulars = f"{votes}; listed, and its annotator's precision is over {self._settings.precision_threshold:g}"
-        return Claim(candidate, "in", reasons.DICTIONARY, particulars, (0, *counts))
+    def weigh(self, claims: Sequence[Claim]) -> None:
+        for claim in claims:
+            self._weigh(claim)
+        for claim in self._accepted([claim for claim in claims if claim.kind == reasons.NOT_LISTED]):
+            claim.standing, claim.kind = "undecided", reasons.ONLY_BY_RULE  # no dictionary could list every dose
 
-    def rank_boundary(self, document: Labelled, claim: Claim) -> Rank:
+    def rank_boundaries(self, claims: Sequence[Claim]) -> None:
         """The longest that a dictionary or rule accepts, else the most voted, and of those the longest."""
-        span, votes = claim.candidate.span, len(claim.candidate.marks)
-        length = sum(end - start for start, end in span.pieces)
-        if not self._lexicon.accepts(document.text, span):
-            return 0, votes, length
-        claim.kind = reasons.MOST_SPECIFIC
-        claim.particulars = f"{_votes(document, claim.candidate)}; the longest that a dictionary or rule accepts"
-        return length, votes, length
+        accepted = set(self._accepted(claims))
+        for claim in claims:
+            length = sum(end - start for start, end in claim.candidate.span.pieces)
+            claim.boundary = length if claim in accepted else 0, len(claim.candidate.marks), length
+            if claim in accepted:
+                claim.kind = reasons.MOST_SPECIFIC
+                claim.particulars = f"{claim.votes}; the longest that a dictionary or rule accepts"
 
-    def _is_agreed(self, candidate: Candidate) -> bool:
-        return not self._reliable.isdisjoint(product(candidate.marks, candidate.supporters, [candidate.span.label]))
+    def _accepted(self, claims: Sequence[Claim]) -> Iterator[Claim]:
+        return compress(claims, self._lexicon.accepts([(one.document.text, one.candidate.span) for one in claims]))
+
+    def _weigh(self, claim: Claim) -> None:
+        candidate, label = claim.candidate, claim.candidate.span.label
+        if self._scheme.by_reference[label].exact_agreement:
+            claim.marks = self._agreed_exactly(candidate)
+            agreed = bool(claim.marks)
+        else:
+            agreed = not self._reliable.isdisjoint(product(candidate.marks, claim.supporters, [label]))
+        claim.particulars, claim.strength = claim.votes, (agreed, len(claim.supporters), len(candidate.marks))
+        if agreed:
+            claim.standing, claim.kind = "in", reasons.AGREEMENT
+            claim.particulars += self._agreed
+        elif label not in self._lexicon.checked:
+            claim.standing, claim.kind = "undecided", reasons.NO_DICTIONARY
+        elif not self._lexicon.lists(candidate.span.quote(claim.document.text), label):
+            claim.standing, claim.kind = "out", reasons.NOT_LISTED
+        elif self._precise.isdisjoint(product(candidate.marks, [label])):
+            claim.standing, claim.kind = "out", reasons.IMPRECISE
+        else:
+            claim.standing, claim.kind = "in", reasons.DICTIONARY
+            claim.particulars += self._listed
 
     def _agreed_exactly(self, candidate: Candidate) -> list[Span]:
         """The copies whose attributes a reliable pair shares."""
@@ -135,9 +166,3 @@ class DrugSemantics:
             if not self._reliable.isdisjoint(product(people, people, [candidate.span.label]))
             for person in people
         ]
-
-
-def _votes(document: Labelled, candidate: Candidate) -> str:
-    support, exact = len(candidate.supporters), len(candidate.marks)
-    votes = f"{support} of {len(document.spans)} annotators"
-    return f"{votes}, {exact} with this boundary" if exact < support else votes

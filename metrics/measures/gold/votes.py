@@ -6,12 +6,11 @@ from itertools import combinations, product
 
 from msgspec import Struct
 
-from annotator.text.pairing import Pairing, pair_for_agreement
+from annotator.text.overlaps import overlapping_pairs
+from annotator.text.pairing import pair_for_agreement
 from annotator.text.span import Pieces, Span
-from metrics.measures.matches import Matches, count_pairing
 
 People = tuple[int, ...]
-Key = tuple[Pieces, str]
 
 
 class Labelled(Struct):
@@ -21,88 +20,91 @@ class Labelled(Struct):
     spans: dict[int, Sequence[Span]]
 
 
-class Candidate(Struct, eq=False):
+class Candidate(Struct, eq=False, gc=False):
     """One label on one extent, however many people marked it."""
 
     span: Span
     marks: dict[int, Span]  # each person's own copy, with their attributes
-    versions: list["Candidate"]  # other people's spans that the agreement measure pairs with this one
-
-    @property
-    def supporters(self) -> set[int]:
-        """Those who marked this mention, with whatever boundary."""
-        return set(self.marks).union(*(version.marks for version in self.versions))
 
     def excludes(self, other: "Candidate") -> bool:
-        """Whether the two are boundaries of one mention. If anyone marked both, they are two nested mentions."""
-        same_label = self.span.label == other.span.label
-        return same_label and self.span.overlaps(other.span) and self.marks.keys().isdisjoint(other.marks)
+        """Whether two that overlap are boundaries of one mention. If anyone marked both, they are nested mentions."""
+        return self.span.label == other.span.label and self.marks.keys().isdisjoint(other.marks)
 
 
-def candidates_of(document: Labelled) -> dict[Key, Candidate]:
-    """In reading order, and not yet linked to their versions."""
-    marks: dict[Key, dict[int, Span]] = defaultdict(dict)
+Overlaps = list[tuple[Candidate, Candidate]]
+
+
+def candidates_of(document: Labelled) -> list[Candidate]:
+    """In reading order."""
+    marks: dict[tuple[int, int, str, Pieces], dict[int, Span]] = defaultdict(dict)
     for person, spans in document.spans.items():
         for span in spans:
-            marks[span.key].setdefault(person, span)
-    return {
-        key: Candidate(Span(key[0][0][0], key[0][-1][1], key[1], key[0] if len(key[0]) > 1 else ()), marks[key], [])
-        for key in sorted(marks)
-    }
+            marks[span.start, span.end, span.label, span.fragments].setdefault(person, span)
+    return sorted([Candidate(Span(*place), own) for place, own in marks.items()], key=lambda one: one.span.key)
 
 
-def linked_candidates(document: Labelled) -> list[Candidate]:
-    candidates = candidates_of(document)
-    for _, _, pairing in _pairings(_camps(document)):
-        for one, other in pairing.boundary:
-            first, second = candidates[one.key], candidates[other.key]
-            if second not in first.versions:
-                first.versions.append(second)
-                second.versions.append(first)
-    return list(candidates.values())
+def overlaps_among(candidates: list[Candidate]) -> Overlaps:
+    by_span = {id(candidate.span): candidate for candidate in candidates}
+    return [(by_span[id(one)], by_span[id(other)]) for one, other in overlapping_pairs([c.span for c in candidates])]
+
+
+def versions(document: Labelled, overlaps: Overlaps) -> Iterator[tuple[Candidate, Candidate, People, People]]:
+    """Each two boundaries that the agreement measure pairs, and the people between whom it does."""
+    alike = [(one, other) for one, other in overlaps if one.span.label == other.span.label]
+    if _leave_no_choice(alike):
+        for one, other in alike:
+            yield one, other, tuple(one.marks), tuple(other.marks)
+        return
+    involved = {candidate.span.key: candidate for pair in alike for candidate in pair}
+    # People who have the same spans are compared once, in an order that does not depend on who they are.
+    camps: dict[tuple[tuple[Pieces, str], ...], People] = defaultdict(tuple)
+    for person, spans in document.spans.items():
+        camps[tuple(sorted({span.key for span in spans}))] += (person,)
+    sides = [(camps[keys], [involved[key].span for key in keys if key in involved]) for keys in sorted(camps)]
+    for (first, first_spans), (second, second_spans) in combinations(sides, 2):
+        for left, right in pair_for_agreement(first_spans, second_spans).boundary:
+            yield involved[left.key], involved[right.key], first, second
+
+
+def _leave_no_choice(alike: Overlaps) -> bool:
+    """Whether nobody has two spans on one candidate, as is usual. Every overlap is then a pair."""
+    reaching: dict[Candidate, set[int]] = {}
+    for pair in alike:
+        for one, other in (pair, pair[::-1]):
+            people = reaching.setdefault(one, set(one.marks))
+            if not people.isdisjoint(other.marks):
+                return False
+            people.update(other.marks)
+    return True
 
 
 class PairAgreement:
     """Each two people's matches in each label, over the documents that both finished."""
 
     def __init__(self) -> None:
-        self._between_camps: Counter[tuple[People, People, str, Matches]] = Counter()
+        self._marked: Counter[tuple[People, People, str]] = Counter()  # by whom, out of whom
+        self._paired: Counter[tuple[People, People, str]] = Counter()  # between whom, with other boundaries
 
-    def count(self, document: Labelled) -> None:
-        camps = _camps(document)
-        for people, spans in camps:
-            if len(people) > 1:
-                self._between_camps.update((people, people, span.label, _EXACT) for span in spans)
-        for first, second, pairing in _pairings(camps):
-            self._between_camps.update((first, second, *counted) for counted in count_pairing(pairing).items())
+    def count(self, document: Labelled, candidates: list[Candidate]) -> None:
+        everyone = tuple(document.spans)
+        for candidate in candidates:
+            self._marked[tuple(candidate.marks), everyone, candidate.span.label] += 1
+        for one, _, first, second in versions(document, overlaps_among(candidates)):
+            self._paired[first, second, one.span.label] += 1
 
     def pairs_over(self, percent: float) -> set[tuple[int, int, str]]:
         """The pairs, both ways round, and labels whose lenient F is over this. Exactly 60 is not over 60."""
-        matched: Counter[tuple[int, int, str]] = Counter()
-        marked: Counter[tuple[int, int, str]] = Counter()
-        for (first, second, label, matches), times in self._between_camps.items():
-            agreed, spans = 2 * times * int(matches.matched("lenient")), times * (matches.first + matches.second)
-            for one, other in combinations(first, 2) if first == second else product(first, second):
-                key = (one, other, label) if one < other else (other, one, label)
-                matched[key] += agreed
-                marked[key] += spans
-        over = {key for key, spans in marked.items() if 100 * matched[key] > percent * spans}
-        return over | {(other, one, label) for one, other, label in over}
-
-
-_EXACT = Matches(exact=1)
-Camp = tuple[People, list[Span]]
-
-
-def _camps(document: Labelled) -> list[Camp]:
-    """People who have the same spans are compared once. The order of the camps does not depend on who they are."""
-    camps: dict[tuple[Key, ...], tuple[list[int], list[Span]]] = {}
-    for person, spans in document.spans.items():
-        own = {span.key: span for span in spans}
-        camps.setdefault(tuple(sorted(own)), ([], list(own.values())))[0].append(person)
-    return [(tuple(people), spans) for _, (people, spans) in sorted(camps.items())]
-
-
-def _pairings(camps: list[Camp]) -> Iterator[tuple[People, People, Pairing]]:
-    for (first, first_spans), (second, second_spans) in combinations(camps, 2):
-        yield first, second, pair_for_agreement(first_spans, second_spans)
+        spans: dict[tuple[int, int, str], int] = defaultdict(int)  # of one person, in the documents shared with another
+        matched: dict[tuple[int, int, str], int] = defaultdict(int)  # those of them that the other has a version of
+        for (people, everyone, label), times in self._marked.items():
+            for counts, others in ((spans, everyone), (matched, people)):
+                for key in product(people, others, [label]):
+                    counts[key] += times
+        for (first, second, label), times in self._paired.items():
+            for key in (*product(first, second, [label]), *product(second, first, [label])):
+                matched[key] += times
+        return {
+            (one, other, label)
+            for (one, other, label), pairs in matched.items()
+            if one != other and 200 * pairs > percent * (spans[one, other, label] + spans[other, one, label])
+        }

@@ -14,7 +14,7 @@ from annotator.models import Gold, State, Worksheet
 from annotator.text import Span
 from annotator.text.edits import Edit
 from metrics import log
-from metrics.gold.panels import start_adjudication
+from metrics.gold.adjudicating import start_adjudication
 from tests.metrics.gold_cast import built, figure_rows, gold_of, judging, labelled, mark
 from tests.support import finish, give, opened, save
 

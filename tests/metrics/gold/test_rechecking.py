@@ -3,7 +3,7 @@
 import pytest
 
 from annotator.actions import schemes
-from metrics.gold.panels import start_adjudication
+from metrics.gold.adjudicating import start_adjudication
 from tests.metrics.gold_cast import built, gold_of, judging, labelled, mark
 from tests.support import finish, opened, run_jobs
 

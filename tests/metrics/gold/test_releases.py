@@ -8,7 +8,7 @@ from annotator.formats import FORMATS
 from annotator.jobs import run_job
 from annotator.models import Batch, Job, StoredFile
 from annotator.text import Document, Span
-from metrics.gold.panels import start_adjudication
+from metrics.gold.adjudicating import start_adjudication
 from tests.metrics.gold_cast import built, judging, labelled
 from tests.support import add_batches, finish, give, opened, run_jobs
 

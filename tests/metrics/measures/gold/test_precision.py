@@ -2,7 +2,6 @@ import pytest
 
 from annotator.text import Label, Scheme, Span
 from metrics.measures.gold.precision import Precision, Review, Tally, macro, moved_onto
-from metrics.measures.gold.votes import Labelled
 from preannotate.sources.rules import Rule
 from tests.metrics.gold_cast import lexicon, mark
 
@@ -13,8 +12,8 @@ TERMS = {"Route": ["vía oral", "tópica"], "Unit": ["mg"], "Disease": ["gota"]}
 def checked(text, *spans, reviews=None, added=None, rules=()):
     now = lexicon(SCHEME, TERMS | (added or {}), rules)
     precision = Precision(now, reviews or {}, lexicon(SCHEME, TERMS))
-    precision.count(1, Labelled(text, {1: [mark(text, *span) for span in spans]}), {1: ()})
-    return {label: tally for (_, label, _), tally in precision.tallies().items()}, precision.misses
+    precision.count([(1, text, "ana", [mark(text, *span) for span in spans])])
+    return {label: tally for (_, label), tally in precision.tallies().items()}, precision.misses
 
 
 def test_spans_are_compared_by_words_without_case_or_accents():

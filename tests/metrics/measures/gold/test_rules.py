@@ -10,7 +10,7 @@ from annotator.text import Label, Scheme, Span
 from metrics.measures.gold.deciding import Decider
 from metrics.measures.gold.reasons import kind_of
 from metrics.measures.gold.rules import RuleSettings
-from metrics.measures.gold.votes import Labelled, PairAgreement
+from metrics.measures.gold.votes import Labelled, PairAgreement, candidates_of
 from metrics.measures.matches import Matches, by_label
 from preannotate.sources.rules import Rule
 from tests.metrics.gold_cast import lexicon, mark
@@ -35,7 +35,7 @@ def work(text, *people):
 
 def decide(document, rule="majority", scheme=FLAT, others=(), terms=None, rules=(), **settings):
     judge = lexicon(scheme, terms, rules)
-    return Decider(RuleSettings(rule, **settings), [document, *others], scheme, judge).decide(document)
+    return Decider(RuleSettings(rule, **settings), [document, *others], scheme, judge).decide([document])[0]
 
 
 def by_paper(document, others=(), **options):
@@ -242,7 +242,7 @@ schemes = st.builds(
 def test_gold_obeys_the_scheme_and_ignores_every_order(corpus, scheme, rule, names):
     def decisions(documents):
         decider = Decider(RuleSettings(rule), documents, scheme, lexicon(scheme, {"A": ["x", "x x"]}))
-        return [decider.decide(document) for document in documents]
+        return decider.decide(documents)
 
     text = "x " * 8
     found = decisions([Labelled(text, dict(enumerate(people))) for people in corpus])
@@ -258,7 +258,8 @@ def test_gold_obeys_the_scheme_and_ignores_every_order(corpus, scheme, rule, nam
 def test_a_pairs_f_is_that_of_the_agreement_measure(corpus, percent):
     agreement = PairAgreement()
     for people in corpus:
-        agreement.count(Labelled("", dict(enumerate(people))))
+        document = Labelled("", dict(enumerate(people)))
+        agreement.count(document, candidates_of(document))
     over = agreement.pairs_over(percent)
     for one, other in combinations(range(3), 2):
         total = sum((by_label(people[one], people[other]).get("A", Matches()) for people in corpus), Matches())

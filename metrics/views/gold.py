@@ -13,14 +13,15 @@ from annotator.actions.gold import REOPENED
 from annotator.inputs import checked
 from annotator.models import Gold, Project, StoredDocument
 from annotator.text import Span
+from annotator.text.excerpts import around, excerpt
 from annotator.views.exports import file_response
 from annotator.views.forms import Form, page_of
+from metrics import inputs
 from metrics.figures.scope import open_study
-from metrics.gold import building, finding, inputs, panels, releasing, reviewing
-from metrics.gold.sheet_text import data_sheet_text
+from metrics.gold import adjudicating, building, dictionary_check, overview, releasing
 from metrics.measures.gold.deciding import STANDINGS
 from metrics.models import Release
-from metrics.views.excerpts import around, excerpt
+from metrics.views.data_sheet import data_sheet_text
 from metrics.views.figures import READ, filled, linked, named
 
 EXAMPLE_REACH = 60
@@ -39,7 +40,7 @@ def by_rule(request: Request, project: Project) -> HttpResponse:
     form = Form(request, inputs.NewBuild, building.thresholds_of(project) | initial)
     if form.submits(partial(building.start_build, project)):
         return redirect("gold-rule", project.slug)
-    context: dict[str, Any] = {"form": form, "job": job, "build": build, "standing": finding.standing(project)}
+    context: dict[str, Any] = {"form": form, "job": job, "build": build, "standing": overview.standing(project)}
     if job and job.result:
         context["tables"] = {standing: _by_label_and_reason(job.result["spans"], standing) for standing in STANDINGS}
     return render(request, "gold/rule.html", context)
@@ -68,9 +69,9 @@ def apply_preview(request: Request, project: Project, job_id: int) -> HttpRespon
 
 @page(Access.LEAD)
 def adjudication(request: Request, project: Project) -> HttpResponse:
-    standing = finding.standing(project)
-    form = Form(request, inputs.NewAdjudication, {"documents": panels.UNDECIDED} if standing["undecided"] else {})
-    if form.submits(partial(panels.start_adjudication, project)):
+    standing = overview.standing(project)
+    form = Form(request, inputs.NewAdjudication, {"documents": adjudicating.UNDECIDED} if standing["undecided"] else {})
+    if form.submits(partial(adjudicating.start_adjudication, project)):
         handed = form.result
         counts = [
             ("Documents handed out", handed.documents),
@@ -79,15 +80,15 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
         ]
         messages.success(request, " ".join(f"{what}: {count:,}." for what, count in counts if count))
         return redirect("gold-adjudication", project.slug)
-    shown = page_of(request, finding.panels(project), 25)
-    context = {"form": form, "standing": standing, "page": shown, "rows": finding.with_shares(project, list(shown))}
+    shown = page_of(request, overview.panels(project), 25)
+    context = {"form": form, "standing": standing, "page": shown, "rows": overview.with_shares(project, list(shown))}
     return render(request, "gold/adjudication.html", context)
 
 
 @page(Access.LEAD, READ)
 def documents(request: Request, project: Project) -> HttpResponse:
     search = checked(inputs.GoldSearch, filled(request))
-    shown = page_of(request, finding.gold_documents(project, request.user, **search), 30)
+    shown = page_of(request, overview.gold_documents(project, request.user, **search), 30)
     rows = [
         (document, [(span.quote(document.text), span) for span in project.scheme.named(document.gold.spans)])
         for document in shown
@@ -99,11 +100,11 @@ def documents(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def dictionary(request: Request, project: Project) -> HttpResponse:
     form = Form(request, inputs.NewReview)
-    if form.submits(partial(reviewing.review, project, request.user)):
+    if form.submits(partial(dictionary_check.review, project, request.user)):
         return redirect(request.get_full_path())
-    search, state = checked(inputs.MissSearch, filled(request)), reviewing.state_of_check(project)
-    shown = page_of(request, finding.misses(project, **search))
-    examples, hidden = reviewing.examples_of(project, shown), set(yet_to_label(project, request.user))
+    search, state = checked(inputs.MissSearch, filled(request)), dictionary_check.state_of_check(project)
+    shown = page_of(request, dictionary_check.misses(project, **search))
+    examples, hidden = dictionary_check.examples_of(project, shown), set(yet_to_label(project, request.user))
     study, summary = open_study(project), named("dictionary-precision")
     table = summary.compute(study)
     context = {
@@ -130,7 +131,7 @@ def _excerpts(examples: list[tuple[StoredDocument, Span]], hidden: set[int]) -> 
 
 @button(Access.LEAD)
 def check_again(request: Request, project: Project) -> HttpResponse:
-    reviewing.start_check(project)
+    dictionary_check.start_check(project)
     return redirect("gold-dictionary", project.slug)
 
 
@@ -141,7 +142,7 @@ def releases(request: Request, project: Project) -> HttpResponse:
         return redirect("gold-release", project.slug, form.result.id)
     context = {
         "form": form,
-        "standing": finding.standing(project),
+        "standing": overview.standing(project),
         "page": page_of(request, project.releases.all(), 25),
     }
     return render(request, "gold/releases.html", context)

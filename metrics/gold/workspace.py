@@ -7,9 +7,9 @@ from annotator.actions.labelling import Change
 from annotator.errors import InputError
 from annotator.models import Gold, Project, Purpose, State, User, Worksheet
 from annotator.text import Scheme, Span
+from metrics.gold.reading import work_behind
 from metrics.gold.settling import judging_sheets, verdicts_of
-from metrics.gold.work import work_behind
-from metrics.measures.gold.pool import forbidden_pair, values_given
+from metrics.measures.gold.pool import values_given
 from metrics.measures.gold.votes import Labelled, candidates_of
 from metrics.measures.matches import Matches, by_label
 from metrics.models import Panel
@@ -19,7 +19,7 @@ Extras = dict[int, dict[str, Any]]
 
 def adjudication_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
     """The worksheets are of one assignment."""
-    work = work_behind(project, worksheets)
+    work = work_behind(project, [sheet.document_id for sheet in worksheets])
     blind = Panel.objects.get(batch=worksheets[0].batch_id, round=worksheets[0].round).blind
     names = None if blind else _names(project)
     return {sheet.id: _described(work[sheet.document_id], names) for sheet in worksheets}
@@ -32,9 +32,7 @@ def consensus_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extra
     for sheet in judged:
         by_document[sheet.document_id].append(sheet)
     names = _names(project)
-    return {
-        sheet.id: _described(verdicts_of(project, "", by_document[sheet.document_id]), names) for sheet in worksheets
-    }
+    return {sheet.id: _described(verdicts_of(project, by_document[sheet.document_id]), names) for sheet in worksheets}
 
 
 def _names(project: Project) -> dict[int, str]:
@@ -44,7 +42,7 @@ def _names(project: Project) -> dict[int, str]:
 def _described(document: Labelled, names: dict[int, str] | None) -> dict[str, Any]:
     """Each span's disputed attributes and, if names may be shown, who marked it."""
     spans = []
-    for candidate in candidates_of(document).values():
+    for candidate in candidates_of(document):
         disputed = {name: values for name, values in values_given(candidate).items() if len(values) > 1}
         described: dict[str, Any] = {"span": candidate.span, "disputed": disputed}
         if names:
@@ -61,7 +59,7 @@ def check_judging(sheet: Worksheet, change: Change) -> None:
     if change.kind != "submit":
         return
     scheme = sheet.batch.project.scheme
-    if pair := forbidden_pair(scheme.resolved(sheet.spans), scheme):
+    if pair := next(scheme.conflicts(scheme.resolved(sheet.spans)), None):
         one, other = (span.quote(sheet.document.text) for span in pair)
         raise InputError(f"The spans on “{one}” and “{other}” cannot both stay. Keep one of them.")
     if sheet.purpose == Purpose.CONSENSUS and not change.note.strip():

@@ -1,37 +1,50 @@
 """Dictionary precision: the job that computes it, and the lead's review of what the dictionaries missed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 import msgspec
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator import jobs
 from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
-from annotator.models import Job, Priority, Project, StoredDocument, User
+from annotator.models import Assignment, Job, Project, Purpose, StoredDocument, User, Worksheet
 from annotator.models.bulk import insert_rows, update_rows
 from annotator.text import Span
 from annotator.text.folding import phrase_key
-from metrics.gold.work import pages_of_work
+from metrics.gold.reading import Documents, pages_of, priority_for
 from metrics.measures.gold.lexicon import Lexicon
-from metrics.measures.gold.precision import Example, Miss, Phrase, Precision, Review, Reviews, moved_onto
+from metrics.measures.gold.precision import Example, Miss, Phrase, Precision, Review, Reviews, Tally, moved_onto
 from metrics.models import MissedPhrase, PrecisionCheck
 from preannotate.actions import terms
 from preannotate.models import Kind
 from preannotate.pipeline import Pipeline
-from preannotate.pipelines import pipeline_for
+from preannotate.project_pipeline import pipeline_for
+from preannotate.sources import label_named
 from preannotate.sources.dictionary import Dictionary
 from preannotate.sources.term_index import TermIndex
 
 KIND = "dictionary-precision"
 ROWS_A_WRITE = 500
 Verdict = MissedPhrase.Verdict
+Part = tuple[int, int, str, int, bool]  # annotator, batch number, condition, round, and whether it is superseded
+
+
+class StoredTally(msgspec.Struct, array_like=True):
+    annotator: int
+    label: str
+    batch: int
+    condition: str
+    tally: Tally
+    round: int = 0  # unknown in a check that was stored without it
+    superseded: bool = False
 
 
 def start_check(project: Project) -> Job:
-    return jobs.enqueue(KIND, project, key=str(project.id), priority=Priority.WAITED_FOR)
+    return jobs.enqueue(KIND, project, key=str(project.id), priority=priority_for(numbered_batches(project, ())))
 
 
 def state_of_check(project: Project) -> dict[str, Job | datetime | None]:
@@ -71,6 +84,18 @@ def _checked_fix(project: Project, miss: MissedPhrase, term: str) -> str:
     return term
 
 
+def misses(project: Project, *, label: str = "", show: str = "waiting") -> QuerySet[MissedPhrase]:
+    """Those that wait come with the most frequent first, and last those that a rule finds."""
+    found = project.missed_phrases.select_related("reviewer")
+    if label:
+        wanted = label_named(label, project.scheme)
+        found = found.filter(label__in=[old for old, now in project.scheme.by_reference.items() if now == wanted])
+    if show == "reviewed":
+        return found.exclude(verdict="").order_by("-reviewed_at", "id")
+    found = found.filter(verdict="").order_by("by_rule", "-spans", "id")
+    return {"near": found.exclude(proposal=""), "rule": found.filter(by_rule=True)}.get(show, found)
+
+
 def examples_of(project: Project, misses: Iterable[MissedPhrase]) -> dict[int, list[tuple[StoredDocument, Span]]]:
     examples = {miss.id: msgspec.convert(miss.examples, list[Example]) for miss in misses}
     documents = StoredDocument.objects.of(project).only("name", "text")
@@ -94,18 +119,34 @@ def run_check(job: Job, progress: jobs.Progress) -> None:
     project = job.project
     assert project is not None
     reviews, pipeline, batches = reviews_of(project), pipeline_for(project), numbered_batches(project, ())
-    earlier = Lexicon(_without_filled_gaps(project, pipeline, reviews), project.scheme)
-    precision = Precision(Lexicon(pipeline, project.scheme), reviews, earlier)
-    done, size = 0, sum(batch.size for batch in batches)
-    for batch in batches:
-        for page in pages_of_work(project, [batch]):
-            for work in page:
-                precision.count(work.id, work, {who: (batch.number, how) for who, how in work.conditions.items()})
-            done += len(page)
-            progress(done, size)
-    _store_misses(project, precision.misses)
-    tallies = [(person, label, *part, tally) for (person, label, part), tally in precision.tallies().items()]
+    lexicon = earlier = Lexicon(pipeline, project.scheme)
+    if Review("gap") in reviews.values():
+        earlier = Lexicon(_without_filled_gaps(project, pipeline, reviews), project.scheme)
+    precision: Precision[Part] = Precision(lexicon, reviews, earlier)
+    for page in pages_of(batches, progress):
+        precision.count(_finished(project, page, superseded=False))
+    repeated = set(
+        Assignment.objects.of(project).filter(purpose=Purpose.LABEL, round__gt=1).values_list("batch", flat=True)
+    )
+    for page in pages_of([batch for batch in batches if batch.id in repeated], lambda _, total: progress(total, total)):
+        precision.count(_finished(project, page, superseded=True), superseded=True)
+    _store_misses(project, {phrase: miss for phrase, miss in precision.misses.items() if miss.spans})
+    tallies = [
+        StoredTally(person, label, batch, condition, tally, round, superseded)
+        for ((person, batch, condition, round, superseded), label), tally in precision.tallies().items()
+    ]
     PrecisionCheck.objects.update_or_create(project=project, defaults={"tallies": tallies})
+
+
+def _finished(
+    project: Project, page: Documents, *, superseded: bool
+) -> Iterator[tuple[int, str, Part, Sequence[Span]]]:
+    documents = {pk: (text, batch) for pk, text, batch in page.values_list("id", "text", "batch__number")}
+    sheets = Worksheet.objects.counted().filter(document__in=list(documents), superseded=superseded)
+    rows = sheets.order_by("document", "user").values_list("document", "user", "condition", "round", "spans")
+    for pk, person, condition, round, spans in rows:
+        text, batch = documents[pk]
+        yield pk, text, (person, batch, condition, round, superseded), project.scheme.resolved(spans)
 
 
 def _without_filled_gaps(project: Project, pipeline: Pipeline, reviews: Reviews) -> Pipeline:

@@ -1,35 +1,18 @@
-import re
+"""The input of each of the gold's actions."""
+
 from typing import Any
 
 from django.db.models import QuerySet
 from rest_framework import serializers
 
 from annotator.inputs.assigning import note_field
-from annotator.inputs.fields import Choice, Member
+from annotator.inputs.fields import BatchNumbers, Choice, Member
 from annotator.inputs.files import DocumentSearch, ExportChoices
 from annotator.models import Gold
-from metrics.gold.panels import DIFFERING, SHARED, UNDECIDED
+from metrics.gold.adjudicating import DIFFERING, SHARED, UNDECIDED
 from metrics.models import MissedPhrase
 
 MOST_PHRASES = 200
-
-
-class BatchNumbers(serializers.ListField):
-    """A list in JSON, and numbers with commas between in a form."""
-
-    child = serializers.IntegerField(
-        min_value=1,
-        max_value=2**31 - 1,
-        error_messages={"invalid": "Write batch numbers with commas between, such as 1, 2, 7."},
-    )
-
-    def __init__(self) -> None:
-        super().__init__(default=list, max_length=10_000, label="Only these batches", style={"placeholder": "all"})
-
-    def get_value(self, dictionary: Any) -> Any:
-        if hasattr(dictionary, "getlist"):
-            return re.findall(r"[^\s,;]+", " ".join(dictionary.getlist(self.field_name)))
-        return super().get_value(dictionary)
 
 
 def _radios(label: str, default: str, *options: tuple[str, str, str]) -> Choice:

@@ -11,6 +11,7 @@ from metrics.figures.columns import LABEL, PERSON
 from metrics.figures.reliability import MACRO, MICRO, TEST_COLUMNS, papers_test
 from metrics.figures.study import Study, shared
 from metrics.figures.table import Column, Row, Table, figure, share
+from metrics.gold.dictionary_check import StoredTally
 from metrics.measures.gold.precision import Tally, macro
 from metrics.measures.intervals import Estimate, undefined
 from metrics.models import PrecisionCheck
@@ -23,8 +24,8 @@ COLUMNS = [
     Column("errors", "Human errors"),
 ]
 EMPTY = (
-    "No span has been checked yet. That is done under Gold, Dictionary check, and needs finished work with a label "
-    "that has a dictionary."
+    "No span has been checked here yet. That is done under Gold, Dictionary check, and needs finished work with a "
+    "label that has a dictionary."
 )
 CIRCULAR = (
     "Where the same dictionaries made the suggestions, a high precision proves little: go by the work from scratch."
@@ -37,12 +38,13 @@ def _cells(study: Study) -> tuple[Cells, Cells]:
     stored = PrecisionCheck.objects.filter(project=study.project).values_list("tallies", flat=True).first()
     everything: Cells = defaultdict(Tally)
     scratch: Cells = defaultdict(Tally)
-    for person, label, batch, condition, tally in msgspec.convert(stored or [], list[tuple[int, str, int, str, Tally]]):
-        label = study.project.scheme.by_reference[label].id
-        wanted = ((study.annotator, person), (study.label, label), (study.scope.batch, batch))
-        if person in study.people and all(chosen in (None, own) for chosen, own in wanted):
-            for cells in (everything, scratch) if condition == Condition.SCRATCH else (everything,):
-                cells[person, label] += tally
+    for row in msgspec.convert(stored or [], list[StoredTally]):
+        person, label = row.annotator, study.project.scheme.by_reference[row.label].id
+        wanted = ((study.annotator, person), (study.label, label), (study.scope.batch, row.batch))
+        in_round = row.round == study.scope.round if study.scope.round else not row.superseded
+        if in_round and person in study.people and all(chosen in (None, own) for chosen, own in wanted):
+            for cells in (everything, scratch) if row.condition == Condition.SCRATCH else (everything,):
+                cells[person, label] += row.tally
     return everything, scratch
 
 

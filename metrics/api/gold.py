@@ -15,9 +15,10 @@ from annotator.api.base import Endpoint
 from annotator.api.batches import AssignmentSummary
 from annotator.api.documents import FILE, JobProgress
 from annotator.models import Gold, StoredDocument
-from metrics.gold import building, finding, inputs, panels, releasing, reviewing
-from metrics.gold.views import released_file
+from metrics import inputs
+from metrics.gold import adjudicating, building, dictionary_check, overview, releasing
 from metrics.models import MissedPhrase, Release, ReleaseFile
+from metrics.views.gold import released_file
 
 
 class _GoldEndpoint(Endpoint):
@@ -42,7 +43,7 @@ class Standing(_GoldEndpoint):
     )
     def get(self, request: Request, slug: str) -> Response:
         """How many documents have gold of each origin, and how many wait for it."""
-        return Response(finding.standing(self.project))
+        return Response(overview.standing(self.project))
 
 
 class GoldDocument(serializers.ModelSerializer):
@@ -65,7 +66,7 @@ class GoldDocuments(_GoldEndpoint):
 
     @extend_schema(parameters=[inputs.GoldSearch], responses=GoldDocument(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listed(finding.gold_documents(self.project, self.user, **self.parsed(inputs.GoldSearch)))
+        return self.listed(overview.gold_documents(self.project, self.user, **self.parsed(inputs.GoldSearch)))
 
 
 class Builds(_GoldEndpoint):
@@ -92,7 +93,7 @@ class PanelSummary(serializers.Serializer):
 class Adjudications(_GoldEndpoint):
     @extend_schema(responses=PanelSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        rows = finding.with_shares(self.project, list(self.paginate_queryset(finding.panels(self.project)) or []))
+        rows = overview.with_shares(self.project, list(self.paginate_queryset(overview.panels(self.project)) or []))
         return self.get_paginated_response(PanelSummary(rows, many=True).data)
 
     @extend_schema(
@@ -100,7 +101,7 @@ class Adjudications(_GoldEndpoint):
     )
     def post(self, request: Request, slug: str) -> Response:
         """Hands documents to one or two adjudicators, who work on them through their assignments' `sync` route."""
-        return Response(vars(panels.start_adjudication(self.project, **self.parsed(inputs.NewAdjudication))), 201)
+        return Response(vars(adjudicating.start_adjudication(self.project, **self.parsed(inputs.NewAdjudication))), 201)
 
 
 class CheckState(serializers.Serializer):
@@ -113,12 +114,12 @@ class DictionaryCheck(_GoldEndpoint):
 
     def get(self, request: Request, slug: str) -> Response:
         """When dictionary precision was last computed. The tables are among the project's figures."""
-        return Response(CheckState(reviewing.state_of_check(self.project)).data)
+        return Response(CheckState(dictionary_check.state_of_check(self.project)).data)
 
     @extend_schema(request=None, responses={202: JobProgress})
     def post(self, request: Request, slug: str) -> Response:
         """Computes dictionary precision, and lists the misses."""
-        return Response(JobProgress(reviewing.start_check(self.project)).data, 202)
+        return Response(JobProgress(dictionary_check.start_check(self.project)).data, 202)
 
 
 class MissSummary(serializers.ModelSerializer):
@@ -147,12 +148,12 @@ class Misses(_GoldEndpoint):
 
     @extend_schema(parameters=[inputs.MissSearch], responses=MissSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listed(finding.misses(self.project, **self.parsed(inputs.MissSearch)))
+        return self.listed(dictionary_check.misses(self.project, **self.parsed(inputs.MissSearch)))
 
     @extend_schema(request=inputs.NewReview, responses={202: JobProgress})
     def post(self, request: Request, slug: str) -> Response:
         """Gives phrases a verdict, and computes dictionary precision again."""
-        job = reviewing.review(self.project, self.user, **self.parsed(inputs.NewReview))
+        job = dictionary_check.review(self.project, self.user, **self.parsed(inputs.NewReview))
         return Response(JobProgress(job).data, 202)
 
 

@@ -2,7 +2,9 @@
 
 from collections import Counter, defaultdict
 
-from annotator.models import Gold, Purpose, State, Worksheet
+from django.db.models import QuerySet
+
+from annotator.models import Assignment, Gold, Purpose, State, Worksheet
 from annotator.models.documents import GoldQuerySet
 from annotator.models.paging import in_pages
 from metrics.charts.kinds import Dots, Series
@@ -43,6 +45,13 @@ def _gold_in_scope(study: Study) -> GoldQuerySet:
     return gold.filter(document__batch__number=study.scope.batch) if study.scope.batch else gold
 
 
+def _finished(study: Study, purpose: Purpose) -> QuerySet[Worksheet]:
+    """Found through their assignments, or the database would go through all the labelling."""
+    shares = Assignment.objects.of(study.project).filter(purpose=purpose)
+    shares = shares.filter(batch__number=study.scope.batch) if study.scope.batch else shares
+    return Worksheet.objects.filter(assignment__in=shares, state=State.FINISHED)
+
+
 @figure(
     "against-gold",
     "Each person against the gold",
@@ -51,11 +60,8 @@ def _gold_in_scope(study: Study) -> GoldQuerySet:
 )
 def against_gold(study: Study) -> Table:
     facts, people = study.final("gold"), _people(study)
-    judged = Worksheet.objects.of(study.project).filter(purpose=Purpose.ADJUDICATION, state=State.FINISHED)
-    if study.scope.batch:
-        judged = judged.filter(batch__number=study.scope.batch)
-    adjudicators = set(judged.values_list("user", flat=True).distinct())
-    documents = Counter(person for person, _ in facts.sums(("first", "document"))) if people else Counter()
+    adjudicators = set(_finished(study, Purpose.ADJUDICATION).values_list("user", flat=True).distinct())
+    documents = Counter(facts.keys(facts.group("first", "document"), "first"))
     rows = [
         Row(
             [
@@ -145,8 +151,8 @@ def label_counts(study: Study) -> Table:
 )
 def training(study: Study) -> Table:
     scheme, people = study.project.scheme, [study.annotator] if study.annotator else study.people
-    done = Worksheet.objects.filter(purpose=Purpose.TRAINING, state=State.FINISHED, user__in=people)
-    done = done.filter(document__gold__in=_gold_in_scope(study).settled())
+    done = _finished(study, Purpose.TRAINING).filter(user__in=people, document__gold__isnull=False)
+    done = done.exclude(document__gold__origin=Gold.Origin.UNDECIDED)
     answers = defaultdict(list)
     for page in in_pages(done, "user", "batch__number", "finished_at", "document__gold__spans", "spans"):
         for pk, person, batch, at, gold, spans in page:

@@ -1,4 +1,4 @@
-"""What the gold's pages and API routes list."""
+"""Where the gold stands, for its pages and API routes: the counts, the adjudications and the documents."""
 
 from collections import defaultdict
 from typing import Any
@@ -8,9 +8,8 @@ from django.db.models import Count, Exists, OuterRef, QuerySet
 from annotator.actions import progress
 from annotator.actions.finding import find_documents, yet_to_label
 from annotator.models import UNFINISHED, Assignment, Gold, Project, Purpose, StoredDocument, User, Worksheet
-from metrics.gold.panels import JUDGING
-from metrics.models import MissedPhrase, Panel
-from preannotate.sources import label_named
+from metrics.gold.adjudicating import JUDGING
+from metrics.models import Panel
 
 
 def standing(project: Project) -> dict[str, int]:
@@ -50,15 +49,3 @@ def gold_documents(project: Project, viewer: User, *, origin: str = "", **search
     documents = find_documents(project, **search).select_related("gold", "batch")
     documents = documents.exclude(id__in=yet_to_label(project, viewer))
     return documents.filter(gold__origin=origin) if origin else documents.filter(gold__isnull=False)
-
-
-def misses(project: Project, *, label: str = "", show: str = "waiting") -> QuerySet[MissedPhrase]:
-    """Those that wait come with the most frequent first, and last those that a rule finds."""
-    found = project.missed_phrases.select_related("reviewer")
-    if label:
-        wanted = label_named(label, project.scheme)
-        found = found.filter(label__in=[old for old, now in project.scheme.by_reference.items() if now == wanted])
-    if show == "reviewed":
-        return found.exclude(verdict="").order_by("-reviewed_at", "id")
-    found = found.filter(verdict="").order_by("by_rule", "-spans", "id")
-    return {"near": found.exclude(proposal=""), "rule": found.filter(by_rule=True)}.get(show, found)

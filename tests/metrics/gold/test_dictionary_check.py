@@ -1,11 +1,12 @@
 import pytest
 
-from annotator.actions import schemes
+from annotator.actions import assigning, schemes
 from annotator.models import Worksheet
-from metrics.gold import reviewing
+from metrics.gold import dictionary_check
+from metrics.models import PrecisionCheck
 from preannotate.actions.terms import add_term
 from tests.metrics.gold_cast import built, figure_rows, gold_of, labelled, mark
-from tests.support import run_jobs
+from tests.support import finish, opened, run_jobs
 
 API = "/api/v1/projects/trial/gold"
 TEXT = "aspirins, codeine, tramadol, tramadols and water"
@@ -90,7 +91,24 @@ def test_a_lead_cannot_review_another_projects_phrases(api, outsider, api_as):
 def test_a_check_that_ends_while_its_page_is_made_leaves_no_dead_end(project, lead, first, pages_as, monkeypatch):
     add_term(project, lead, term="aspirin", label="Drug")
     labelled(project, ["unlisted"], {first: [[mark("unlisted", "unlisted", "2")]]})
-    reviewing.start_check(project)
-    examples_of = reviewing.examples_of
-    monkeypatch.setattr(reviewing, "examples_of", lambda *given: run_jobs() or examples_of(*given))
+    dictionary_check.start_check(project)
+    examples_of = dictionary_check.examples_of
+    monkeypatch.setattr(dictionary_check, "examples_of", lambda *given: run_jobs() or examples_of(*given))
     assert 'data-live="page"' in pages_as(lead).get("/p/trial/gold/dictionary/").text
+
+
+def test_precision_is_of_the_chosen_round_and_the_misses_are_of_the_latest(api, project, first):
+    [again] = assigning.reopen(project, first.assignments.get().batch, note="")
+    finish(opened(again)[0], [mark(TEXT, words, "2") for words in ("aspirins", "water")])
+    dictionary_check.start_check(project)
+    assert run_jobs() == []
+    rows = [precision(api, annotator=first.username, **scope) for scope in ({}, {"round": 1}, {"round": 2})]
+    assert [(row["spans"], row["after"]) for row in rows] == [(2, 0.5), (5, 0.2), (2, 0.5)]
+    assert figure_rows(api, "dictionary-precision", round=3) == []
+    assert {phrase: miss["spans"] for phrase, miss in misses(api).items()} == {"water": 1}
+
+
+def test_a_check_that_was_stored_without_rounds_is_of_the_latest_work(api, project, first):
+    PrecisionCheck.objects.update(tallies=[[first.id, "2", 1, "scratch", [4, 1, 3, 0, 0]]])
+    assert (precision(api)["before"], precision(api)["after"]) == (0.25, 0.75)
+    assert figure_rows(api, "dictionary-precision", round=1) == []

@@ -1,0 +1,105 @@
+"""Hands documents to adjudicators, as worksheets that start from the pool of everyone's spans."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef
+
+from annotator import signals
+from annotator.actions.assigning import Sheet, add_worksheets
+from annotator.actions.finding import numbered_batches
+from annotator.actions.gold import PEOPLES_DECISIONS, REOPENED, NewGold, store_gold
+from annotator.errors import InputError
+from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User, Worksheet
+from metrics.gold.reading import Documents, DocumentWork, pages_of, work_on
+from metrics.measures.gold import reasons
+from metrics.measures.gold.pool import differ, pool
+from metrics.measures.gold.votes import candidates_of
+
+JUDGING = (Purpose.ADJUDICATION, Purpose.CONSENSUS)
+UNDECIDED, DIFFERING, SHARED = "undecided", "differing", "shared"
+
+
+@dataclass
+class HandedOut:
+    documents: int = 0
+    unanimous: int = 0  # these needed no adjudicator, and went straight into the gold
+    in_progress: int = 0  # left for later, since someone has yet to label them
+
+
+def start_adjudication(
+    project: Project,
+    *,
+    adjudicators: Sequence[User],
+    batches: Sequence[int] = (),
+    documents: str = DIFFERING,
+    blind: bool = True,
+    again: bool = False,
+    note: str = "",
+) -> HandedOut:
+    """Each adjudicator gets every chosen document that is not being adjudicated already."""
+    chosen = {batch.id: batch for batch in numbered_batches(project, batches)}
+    handed, seats = HandedOut(), {}
+    for page in pages_of(list(chosen.values())):
+        if documents == UNDECIDED:
+            page = page.filter(gold__origin=Gold.Origin.UNDECIDED)
+        elif not again:
+            page = page.exclude(gold__origin__in=PEOPLES_DECISIONS)
+        # The pools are made outside the transaction, which annotators' saves wait for on SQLite.
+        pools = {pk: _Pool(project, work, blind) for pk, work in work_on(project, page).items()}
+        with transaction.atomic():
+            project.lock()
+            by_batch = _choose(project, page, pools, documents, handed)
+            for batch, sheets in by_batch.items():
+                if batch not in seats:
+                    seats[batch] = _seat(chosen[batch], adjudicators, blind, note)
+                for assignment in seats[batch]:
+                    add_worksheets(assignment, sheets)
+                handed.documents += len(sheets)
+            if by_batch:
+                signals.work_assigned.send(Assignment, project=project, batches=[chosen[pk] for pk in by_batch])
+    if not handed.documents and not handed.unanimous:
+        waiting = f" Documents that someone is still labelling: {handed.in_progress:,}." if handed.in_progress else ""
+        raise InputError(f"No such documents are left to adjudicate.{waiting}", field="documents")
+    return handed
+
+
+class _Pool:
+    def __init__(self, project: Project, work: DocumentWork, blind: bool) -> None:
+        self.work, self._candidates = work, candidates_of(work)
+        self.spans = pool(self._candidates, blind=blind)
+        self.disputed = differ(self._candidates, len(work.spans)) or any(project.scheme.conflicts(self.spans))
+
+    def as_unanimous(self) -> NewGold:
+        votes = f"all {len(self.work.spans)} annotators"
+        spans = (reasons.because(span, reasons.UNANIMOUS, votes) for span in pool(self._candidates, blind=False))
+        return NewGold(tuple(spans), Gold.Origin.RULE, reasons.UNANIMOUS)
+
+
+def _choose(
+    project: Project, page: Documents, pools: dict[int, _Pool], which: str, handed: HandedOut
+) -> dict[int, list[Sheet]]:
+    """The worksheets to hand out, by batch. What all annotators agree on becomes gold instead."""
+    taken = Worksheet.objects.filter(document=OuterRef("pk"), purpose__in=JUDGING, state__in=UNFINISHED)
+    sheets: dict[int, list[Sheet]] = defaultdict(list)
+    unanimous = {}
+    for pk, origin, note in page.exclude(Exists(taken)).values_list("id", "gold__origin", "gold__note"):
+        if not (own := pools.get(pk)) or (len(own.work.spans) < 2 and origin != Gold.Origin.UNDECIDED):
+            continue
+        if own.work.in_progress:
+            handed.in_progress += 1
+        elif which != DIFFERING or own.disputed or note == REOPENED:
+            sheets[own.work.batch].append((pk, own.work.position, Condition.ASSISTED, own.spans))
+        elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE):
+            unanimous[pk] = own.as_unanimous()
+    store_gold(project, unanimous)
+    handed.unanimous += len(unanimous)
+    return sheets
+
+
+def _seat(batch: Batch, people: Sequence[User], blind: bool, note: str) -> list[Assignment]:
+    panel = batch.panels.create(round=(batch.panels.aggregate(last=Max("round"))["last"] or 0) + 1, blind=blind)
+    details = {"round": panel.round, "purpose": Purpose.ADJUDICATION, "condition": Condition.ASSISTED, "note": note}
+    return [batch.assignments.create(user=person, **details) for person in people]

@@ -1,0 +1,66 @@
+"""Goes through batches a few hundred documents at a time, and reads the annotators' finished work on them."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from django.db.models import QuerySet
+
+from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
+from metrics.measures.gold.votes import Labelled
+
+DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20
+QUICK_DOCUMENTS = 10_000
+Documents = QuerySet[StoredDocument]
+
+
+class DocumentWork(Labelled):
+    """Each annotator's latest finished round, by their id. There may be none."""
+
+    id: int
+    batch: int
+    position: int
+    in_progress: bool = False  # someone has yet to finish it
+
+
+def priority_for(batches: Iterable[Batch]) -> Priority:
+    """A job that goes through many documents must not hold up the previews and exports that people wait for."""
+    return Priority.WAITED_FOR if sum(batch.size for batch in batches) < QUICK_DOCUMENTS else Priority.NORMAL
+
+
+def pages_of(batches: Sequence[Batch], progress: Callable[[int, int], None] | None = None) -> Iterator[Documents]:
+    """The documents in order. Small batches share a page, and a large one is cut into several."""
+    done, total = 0, sum(batch.size for batch in batches)
+    for together in _grouped(batches):
+        documents = StoredDocument.objects.filter(batch__in=together).order_by("batch__number", "position")
+        size = sum(batch.size for batch in together)
+        for start in range(0, size, DOCUMENTS_A_PAGE):
+            yield documents.filter(position__range=(start + 1, start + DOCUMENTS_A_PAGE))
+            done += min(DOCUMENTS_A_PAGE, size - start)
+            if progress:
+                progress(done, total)
+
+
+def _grouped(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
+    together: list[Batch] = []
+    for batch in batches:
+        if len(together) == BATCHES_A_PAGE or sum(one.size for one in together) + batch.size > DOCUMENTS_A_PAGE:
+            yield together
+            together = []
+        together.append(batch)
+    yield together
+
+
+def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
+    rows = documents.values_list("text", "id", "batch", "position")
+    work = {pk: DocumentWork(text, {}, pk, batch, position) for text, pk, batch, position in rows}
+    sheets = Worksheet.objects.filter(document__in=list(work), purpose=Purpose.LABEL, superseded=False)
+    resolved, finished = project.scheme.resolved, State.FINISHED.value
+    for pk, user, state, spans in sheets.order_by("document", "user").values_list("document", "user", "state", "spans"):
+        if state == finished:
+            work[pk].spans[user] = resolved(spans)
+        elif state in UNFINISHED:
+            work[pk].in_progress = True
+    return work
+
+
+def work_behind(project: Project, documents: Iterable[int]) -> dict[int, DocumentWork]:
+    return work_on(project, StoredDocument.objects.filter(id__in=list(documents)))

@@ -1,12 +1,14 @@
-"""How far the work has come, in a fixed number of queries however many batches there are."""
+"""How far the work has come, in a few queries for many batches."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from django.db.models import Count, Q, QuerySet
 
 from annotator.models import UNFINISHED, Assignment, Batch, Job, JobState, Purpose, State, StoredDocument, Worksheet
+
+ASSIGNMENTS_A_READ = 500  # one long read would hold up every save on SQLite
 
 
 @dataclass
@@ -75,14 +77,15 @@ class BatchProgress:
 
 
 def of_assignments(assignments: QuerySet[Assignment]) -> list[AssignmentProgress]:
-    states: dict[int, Counter[str]] = defaultdict(Counter)
-    counts = (
-        Worksheet.objects.filter(assignment__in=assignments).values_list("assignment", "state").annotate(Count("id"))
-    )
-    for assignment, state, count in counts:
-        states[assignment][state] = count
     ordered = assignments.select_related("user", "batch").order_by("batch__number", "round", "id")
-    return [AssignmentProgress(assignment, states[assignment.id]) for assignment in ordered]
+    shares = {assignment.id: AssignmentProgress(assignment, Counter()) for assignment in ordered}
+    ids = sorted(shares)
+    for start in range(0, len(ids), ASSIGNMENTS_A_READ):
+        # With the ids spelled out and no other column named, both databases answer from an index alone.
+        sheets = Worksheet.objects.filter(assignment__in=ids[start : start + ASSIGNMENTS_A_READ])
+        for assignment, state, count in sheets.values_list("assignment", "state").annotate(count=Count("*")):
+            shares[assignment].states[state] = count
+    return list(shares.values())
 
 
 def of_batches(batches: Iterable[Batch]) -> list[BatchProgress]:

@@ -1,6 +1,6 @@
 """Reads finished work from the database, in the shape that the pure measures count."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 
 from annotator.models import Batch, Gold, Purpose, State
@@ -10,8 +10,7 @@ from metrics.measures.counting import Work, WorkedDocument
 from metrics.models import EDIT_KINDS, Event
 
 PURPOSES = (Purpose.LABEL, Purpose.TRAINING, Purpose.QUALITY)
-SHEETS_A_QUERY = 500
-_AS_STORED = ("condition", "purpose", "round", "imported", "active_ms", "verification_ms")
+_AS_STORED = ("condition", "purpose", "round", "imported", "active_ms", "verification_ms")  # in the order of a Work
 
 
 def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -> list[WorkedDocument]:
@@ -22,17 +21,17 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
         for pk, text, source, suggested in stored
     }
 
-    qualities = dict(batch.assignments.filter(purpose=Purpose.QUALITY).values_list("id", "quality"))
+    studies = batch.assignments.filter(purpose=Purpose.QUALITY).values_list("id", "quality")
+    qualities = {pk: round(100 * (quality or 0)) for pk, quality in studies}
     finished = batch.worksheets.filter(document__in=list(documents), state=State.FINISHED, purpose__in=PURPOSES)
     fields = ("document", "assignment", "user", "spans", "shown", "finished_at", *_AS_STORED)
-    for page in in_pages(finished, *fields, size=SHEETS_A_QUERY):
+    for page in in_pages(finished, *fields):
         works = {}
         for pk, document, assignment, user, spans, shown, finished_at, *as_stored in page:
-            work = Work(user, scheme.resolved(spans), **dict(zip(_AS_STORED, as_stored, strict=True)))
+            work = works[pk] = Work(user, scheme.resolved(spans), (), *as_stored)
             work.shown = () if work.imported else scheme.resolved(shown or ())
             work.finished_at = int(1000 * finished_at.timestamp())
-            work.quality = round(100 * (qualities.get(assignment) or 0))
-            works[pk] = work
+            work.quality = qualities.get(assignment, 0)
             documents[document].works.append(work)
         _add_logs(works, scheme)
     gold = Gold.objects.settled().filter(pk__in=list(documents)).values_list("pk", "origin", "spans")
@@ -45,14 +44,14 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
 
 
 def _add_logs(works: dict[int, Work], scheme: Scheme) -> None:
-    edits: dict[int, Counter[tuple[str, str]]] = defaultdict(Counter)
     gestures = defaultdict(set)
     events = Event.objects.filter(worksheet__in=list(works), kind__in=(*EDIT_KINDS, "lookup"))
     for pk, kind, change, before, after in events.values_list("worksheet", "kind", "change_id", "before", "after"):
+        work = works[pk]
         if kind == "lookup":
-            works[pk].lookups += 1
+            work.lookups += 1
         elif span := after or before:
-            edits[pk][scheme.by_reference[span.label].reference, kind] += 1
+            key = scheme.by_reference[span.label].reference, kind
+            work.edits[key] = work.edits.get(key, 0) + 1
             gestures[pk].add(change)
-    for pk, counts in edits.items():
-        works[pk].edits, works[pk].gestures = counts, len(gestures[pk])
+            work.gestures = len(gestures[pk])

@@ -13,7 +13,6 @@ from msgspec import to_builtins
 from annotator.actions.progress import AssignmentProgress, of_assignments
 from annotator.errors import InputError
 from annotator.models import Assignment, Batch, Project, Purpose, User
-from annotator.models.paging import in_pages
 from annotator.text.divergence import Divergence
 from metrics.counts import recounting
 from metrics.figures.scope import Scope
@@ -182,9 +181,7 @@ class Study:
     @property
     @shared
     def shares(self) -> list[AssignmentProgress]:
-        pages = in_pages(self.assignments, size=200)
-        found = (of_assignments(Assignment.objects.filter(id__in=[row[0] for row in page])) for page in pages)
-        return [share for shares in found for share in shares if share.total]
+        return [share for share in of_assignments(self.assignments) if share.total]
 
 
 def involving(facts: Facts, person: int) -> Facts:

@@ -53,9 +53,9 @@ class Work(Struct):
     purpose: str = ORDINARY
     round: int = 1
     imported: bool = False
-    quality: int = 0  # of the suggestions, in per cent, where that is known
     active_ms: int = 0
     verification_ms: int = 0
+    quality: int = 0  # of the suggestions, in per cent, where that is known
     finished_at: int = 0  # any number that grows with time
     lookups: int = 0
     gestures: int = 0

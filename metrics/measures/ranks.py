@@ -9,6 +9,7 @@ from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, undefined
 
 MANN_WHITNEY, WILCOXON = "Mann-Whitney", "Wilcoxon signed rank"
+MOST_PAIRS_TO_ENUMERATE = 13  # as in scipy
 
 
 class RankTest(Struct, frozen=True):
@@ -60,7 +61,14 @@ def wilcoxon(assisted: Sequence[float], scratch: Sequence[float]) -> RankTest:
         return RankTest(WILCOXON, assisted, scratch, undefined("no pair of values differs"))
     from scipy import stats
 
-    return RankTest(WILCOXON, assisted, scratch, Estimate(float(stats.wilcoxon(differences).pvalue)))
+    if len(differences) > MOST_PAIRS_TO_ENUMERATE:
+        return RankTest(WILCOXON, assisted, scratch, Estimate(float(stats.wilcoxon(differences).pvalue)))
+    # With ties, scipy ranks the differences anew for each way of signing them, which takes up to a second.
+    ranks, sums = stats.rankdata(np.abs(differences)), np.zeros(1)
+    for rank in ranks:
+        sums = np.concatenate([sums, sums + rank])
+    smaller = min(ranks[np.sign(differences) == sign].sum() for sign in (-1, 1))
+    return RankTest(WILCOXON, assisted, scratch, Estimate(min(1.0, 2 * float(np.mean(sums <= smaller)))))
 
 
 def holm(p_values: Sequence[Estimate]) -> list[Estimate]:

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 from statsmodels.stats.multitest import multipletests
 
 from metrics.measures import anchoring, ranks
@@ -45,6 +46,14 @@ def test_whole_batches_are_tested_apart_and_the_halves_of_mixed_ones_as_pairs():
     assert (apart.name, apart.p.value) == (ranks.MANN_WHITNEY, pytest.approx(2 / 20))
     (paired,) = ranks.compare({n: 10 * n for n in range(1, 7)}, {n: 11 * n for n in range(1, 7)})
     assert (paired.name, paired.p.value) == (ranks.WILCOXON, pytest.approx(2 / 64))
+
+
+@pytest.mark.parametrize(
+    "differences", [[3], [1, -1], [1, 2, -3, 4, 5], [2, 2, -2, 1, 5, 5, -1], [-1] * 6, range(-3, 12)]
+)
+def test_the_signed_rank_test_is_scipys_with_ties_and_without(differences):
+    expected = stats.wilcoxon([each for each in differences if each]).pvalue
+    assert ranks.wilcoxon(differences, [0] * len(differences)).p.value == pytest.approx(expected)
 
 
 def test_a_test_with_nothing_to_compare_is_undefined():

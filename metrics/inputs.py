@@ -71,7 +71,7 @@ class NewAdjudication(serializers.Serializer):
         "How",
         "blind",
         ("blind", "Blind", "Every distinct span, with no names or votes."),
-        ("open", "Open", "With names and votes, from one disagreement to the next."),
+        ("open", "With names and votes", "Goes from one disagreement to the next."),
     )
     batches = BatchNumbers()
     again = serializers.BooleanField(default=False, label="Include documents with adjudicated or imported gold")
@@ -130,7 +130,7 @@ class GoldSearch(DocumentSearch):
 
 
 class NewRelease(serializers.Serializer):
-    name = serializers.CharField(max_length=100, label="Name", style={"placeholder": "1.0"})
+    name = serializers.CharField(max_length=100, label="Name")
     description = note_field("What is it for, and what is new?")
     batches = BatchNumbers()
 

@@ -44,6 +44,8 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
     for rule in ("drugsemantics", "majority"):
         _run(building.start_build(project, rule=rule, preview=False))
         yield f"build gold by {rule}"
+    list(recounting.catch_up(project))
+    yield "count the work again, against the gold"
     _run(dictionary_check.start_check(project))
     yield "check the dictionaries against the gold"
     for number in range(each if size.imported < 1000 else 1):

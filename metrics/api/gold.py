@@ -1,3 +1,5 @@
+"""The gold's routes. Adjudicators and trainees work through their assignment's `sync` route instead."""
+
 from functools import cached_property
 from typing import Any
 
@@ -31,16 +33,11 @@ class _GoldEndpoint(Endpoint):
         return get_object_or_404(self.project.releases, id=self.kwargs["release_id"])
 
 
-def _counts(name: str, *fields: str) -> serializers.Serializer:
-    return inline_serializer(name, {field: serializers.IntegerField() for field in fields})
+STANDING = (*Gold.Origin.values, "settled", "without_gold", "in_adjudication", "in_consensus")
 
 
 class Standing(_GoldEndpoint):
-    @extend_schema(
-        responses=_counts(
-            "GoldStanding", *Gold.Origin.values, "settled", "without_gold", "in_adjudication", "in_consensus"
-        )
-    )
+    @extend_schema(responses=inline_serializer("GoldStanding", {name: serializers.IntegerField() for name in STANDING}))
     def get(self, request: Request, slug: str) -> Response:
         """How many documents have gold of each origin, and how many wait for it."""
         return Response(overview.standing(self.project))
@@ -90,18 +87,23 @@ class PanelSummary(serializers.Serializer):
     assignments = AssignmentSummary(source="shares", many=True)
 
 
+class HandedOut(serializers.Serializer):
+    documents = serializers.IntegerField()
+    unanimous = serializers.IntegerField(help_text="These needed no adjudicator, and went straight into the gold.")
+    in_progress = serializers.IntegerField(help_text="Left for later, since someone has yet to label them.")
+
+
 class Adjudications(_GoldEndpoint):
     @extend_schema(responses=PanelSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
         rows = overview.with_shares(self.project, list(self.paginate_queryset(overview.panels(self.project)) or []))
         return self.get_paginated_response(PanelSummary(rows, many=True).data)
 
-    @extend_schema(
-        request=inputs.NewAdjudication, responses={201: _counts("HandedOut", "documents", "unanimous", "in_progress")}
-    )
+    @extend_schema(request=inputs.NewAdjudication, responses={201: HandedOut})
     def post(self, request: Request, slug: str) -> Response:
         """Hands documents to one or two adjudicators, who work on them through their assignments' `sync` route."""
-        return Response(vars(adjudicating.start_adjudication(self.project, **self.parsed(inputs.NewAdjudication))), 201)
+        handed = adjudicating.start_adjudication(self.project, **self.parsed(inputs.NewAdjudication))
+        return Response(HandedOut(handed).data, 201)
 
 
 class CheckState(serializers.Serializer):

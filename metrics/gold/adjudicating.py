@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef
@@ -27,6 +27,7 @@ class HandedOut:
     documents: int = 0
     unanimous: int = 0  # these needed no adjudicator, and went straight into the gold
     in_progress: int = 0  # left for later, since someone has yet to label them
+    assignments: list[Assignment] = field(default_factory=list)
 
 
 def start_adjudication(
@@ -51,15 +52,15 @@ def start_adjudication(
         pools = {pk: _Pool(project, work, blind) for pk, work in work_on(project, page).items()}
         with transaction.atomic():
             project.lock()
-            by_batch = _choose(project, page, pools, documents, handed)
-            for batch, sheets in by_batch.items():
+            for batch, sheets in _choose(project, page, pools, documents, handed).items():
                 if batch not in seats:
                     seats[batch] = _seat(chosen[batch], adjudicators, blind, note)
+                    handed.assignments += seats[batch]
                 for assignment in seats[batch]:
                     add_worksheets(assignment, sheets)
                 handed.documents += len(sheets)
-            if by_batch:
-                signals.work_assigned.send(Assignment, project=project, batches=[chosen[pk] for pk in by_batch])
+    if seats:
+        signals.work_assigned.send(Assignment, project=project, batches=[chosen[batch] for batch in seats])
     if not handed.documents and not handed.unanimous:
         waiting = f" Documents that someone is still labelling: {handed.in_progress:,}." if handed.in_progress else ""
         raise InputError(f"No such documents are left to adjudicate.{waiting}", field="documents")
@@ -94,7 +95,8 @@ def _choose(
             sheets[own.work.batch].append((pk, own.work.position, Condition.ASSISTED, own.spans))
         elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE):
             unanimous[pk] = own.as_unanimous()
-    store_gold(project, unanimous)
+    if unanimous:
+        store_gold(project, unanimous)
     handed.unanimous += len(unanimous)
     return sheets
 

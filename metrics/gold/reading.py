@@ -1,10 +1,13 @@
 """Goes through batches a few hundred documents at a time, and reads the annotators' finished work on them."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
+from annotator.models.fields import SpansField
 from metrics.measures.gold.votes import Labelled
 
 DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20
@@ -50,13 +53,15 @@ def _grouped(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
 
 
 def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
-    rows = documents.values_list("text", "id", "batch", "position")
-    work = {pk: DocumentWork(text, {}, pk, batch, position) for text, pk, batch, position in rows}
+    places = documents.values_list("text", "id", "batch", "position")
+    work = {pk: DocumentWork(text, {}, pk, batch, position) for text, pk, batch, position in places}
     sheets = Worksheet.objects.filter(document__in=list(work), purpose=Purpose.LABEL, superseded=False)
-    resolved, finished = project.scheme.resolved, State.FINISHED.value
-    for pk, user, state, spans in sheets.order_by("document", "user").values_list("document", "user", "state", "spans"):
+    rows = sheets.order_by("document", "user").values_list("document", "user", "state", Cast("spans", TextField()))
+    # Colleagues mostly end with the same spans, which are then decoded once.
+    decoded, finished = cache(lambda spans: project.scheme.resolved(SpansField.decoder.decode(spans))), State.FINISHED
+    for pk, user, state, spans in rows:
         if state == finished:
-            work[pk].spans[user] = resolved(spans)
+            work[pk].spans[user] = decoded(spans)
         elif state in UNFINISHED:
             work[pk].in_progress = True
     return work

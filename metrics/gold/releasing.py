@@ -1,5 +1,6 @@
 """Named, frozen copies of the gold, and their files. `freezing` has the jobs that make them."""
 
+import re
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -30,6 +31,12 @@ def create_release(
     release.job = jobs.enqueue(FREEZE, project, payload, priority=priority_for(chosen))
     release.save(update_fields=["job"])
     return release
+
+
+def free_name(project: Project) -> str:
+    """1.0, 2.0 and so on, after the highest that a release has."""
+    numbers = (re.match(r"\d{1,9}(?=\.|$)", name) for name in project.releases.values_list("name", flat=True))
+    return f"{max((int(number[0]) for number in numbers if number), default=0) + 1}.0"
 
 
 @transaction.atomic

@@ -1,3 +1,5 @@
+"""The lead's Gold tab."""
+
 from collections import Counter, defaultdict
 from functools import partial
 from typing import Any
@@ -5,6 +7,7 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 from django.utils.http import content_disposition_header
 
 from annotator.access import Access, Request, button, page
@@ -70,15 +73,18 @@ def apply_preview(request: Request, project: Project, job_id: int) -> HttpRespon
 @page(Access.LEAD)
 def adjudication(request: Request, project: Project) -> HttpResponse:
     standing = overview.standing(project)
-    form = Form(request, inputs.NewAdjudication, {"documents": adjudicating.UNDECIDED} if standing["undecided"] else {})
+    documents = adjudicating.UNDECIDED if standing["undecided"] else adjudicating.DIFFERING
+    form = Form(request, inputs.NewAdjudication, {"adjudicators": [request.user.username], "documents": documents})
     if form.submits(partial(adjudicating.start_adjudication, project)):
         handed = form.result
-        counts = [
-            ("Documents handed out", handed.documents),
-            ("Agreed by all, and now gold", handed.unanimous),
-            ("Left for later, as someone is still labelling them", handed.in_progress),
+        told = [
+            (handed.documents, "Handed out {}."),
+            (handed.unanimous, "All annotators agree on {}, which went straight into the gold."),
+            (handed.in_progress, "Left {} for later, as someone is still labelling."),
         ]
-        messages.success(request, " ".join(f"{what}: {count:,}." for what, count in counts if count))
+        messages.success(request, " ".join(text.format(f"{n:,} document{pluralize(n)}") for n, text in told if n))
+        if {share.user for share in handed.assignments} == {request.user}:
+            return redirect("workspace", project.slug, handed.assignments[0].id)
         return redirect("gold-adjudication", project.slug)
     shown = page_of(request, overview.panels(project), 25)
     context = {"form": form, "standing": standing, "page": shown, "rows": overview.with_shares(project, list(shown))}
@@ -137,7 +143,7 @@ def check_again(request: Request, project: Project) -> HttpResponse:
 
 @page(Access.LEAD)
 def releases(request: Request, project: Project) -> HttpResponse:
-    form = Form(request, inputs.NewRelease)
+    form = Form(request, inputs.NewRelease, {"name": releasing.free_name(project)})
     if form.submits(partial(releasing.create_release, project, request.user)):
         return redirect("gold-release", project.slug, form.result.id)
     context = {

@@ -39,10 +39,11 @@ def test_three_annotators_go_through_two_blind_adjudicators_to_an_exported_relea
         desk.sees("That was the last one").saved()
 
     page = browse(lead, "/p/trial/gold/adjudication/")
+    page.get_by_label(lead.username, exact=True).uncheck()
     for judge in judges:
         page.get_by_label(judge.username).check()
     page.get_by_role("button", name="Hand them out").click()
-    expect(page.get_by_role("status")).to_contain_text("Documents handed out: 2. Agreed by all, and now gold: 1.")
+    expect(page.get_by_role("status")).to_contain_text("Handed out 2 documents. All annotators agree on 1 document,")
 
     one, two = (desk_of(browse, judging(judge)).sees("Blind adjudication") for judge in judges)
     assert not any(f'"{user.username}"' in one.page.content() for user in team)
@@ -61,7 +62,6 @@ def test_three_annotators_go_through_two_blind_adjudicators_to_an_exported_relea
     page.get_by_role("link", name="Documents", exact=True).click()
     expect(page.locator("q")).to_have_text("Severity is part of the disease.")
     page.get_by_role("link", name="Releases").click()
-    page.get_by_label("Name").fill("1.0")
     page.get_by_role("button", name="Freeze").click()
     with page.expect_download() as download:
         page.get_by_role("link", name="trial-gold-1-0.jsonl").click()

@@ -52,7 +52,7 @@ class Decider:
         self._rule = rule_for(settings, documents, scheme, lexicon)
 
     def decide(self, documents: Sequence[Labelled]) -> list[Decision]:
-        """Give it a few hundred at a time."""
+        """It is fastest with a few hundred at a time."""
         by_document = []
         boundaries: Rivals = []  # of one mention
         forbidden: Rivals = []  # by the overlap rule
@@ -70,9 +70,11 @@ class Decider:
                     forbidden.append((claims[one], claims[other]))
             by_document.append(claims.values())
         shared = [claim for own in by_document for claim in own if len(claim.document.spans) > 1]
-        self._rule.weigh(shared)
+        for claim in shared:
+            self._rule.weigh(claim)
+        contested = _still_in(boundaries)
+        self._rule.look_closer(shared, list(contested))
         doubtful = {claim for claim in shared if claim.standing == "undecided"}
-        self._rule.rank_boundaries(list(contested := _still_in(boundaries)))
         _contest(contested, attrgetter("boundary"), reasons.OTHER_BOUNDARY, reasons.BOUNDARY_TIE)
         _contest(_still_in(forbidden), attrgetter("strength"), reasons.OVERLAP, reasons.OVERLAP_TIE)
         # A doubtful span needs no adjudicator if it could not stay anyway.

@@ -1,7 +1,7 @@
 """The two gold rules. Each weighs every candidate alone; `deciding` then settles those that cannot stand together."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress, product
 from typing import Literal, Protocol
 
@@ -58,13 +58,14 @@ class Claim(Struct, eq=False, gc=False):
 
 
 class Rule(Protocol):
-    """Both steps take the claims of many documents, since rules search many texts far faster than one at a time."""
+    def weigh(self, claim: Claim) -> None:
+        """Gives it its standing, reason and strength, seen alone."""
 
-    def weigh(self, claims: Sequence[Claim]) -> None:
-        """Gives each its standing, reason and strength, seen alone."""
+    def look_closer(self, claims: Sequence[Claim], contested: Sequence[Claim]) -> None:
+        """Ranks the `contested`, which are in beside another boundary, and may have second thoughts on any that is out.
 
-    def rank_boundaries(self, claims: Sequence[Claim]) -> None:
-        """For those that are in beside another boundary. It may put what decides the rank into the reason."""
+        It takes the claims of many documents, since rules search many texts far faster than one at a time.
+        """
 
 
 def rule_for(settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> Rule:
@@ -74,19 +75,18 @@ def rule_for(settings: RuleSettings, documents: Iterable[Labelled], scheme: Sche
 class Majority:
     """More than half of the document's annotators, with the most voted boundary."""
 
-    def weigh(self, claims: Sequence[Claim]) -> None:
-        for claim in claims:
-            support, everyone = len(claim.supporters), len(claim.document.spans)
-            claim.particulars, claim.strength = claim.votes, (support, len(claim.candidate.marks))
-            if 2 * support > everyone:
-                claim.standing, claim.kind = "in", reasons.MAJORITY
-            elif 2 * support == everyone:
-                claim.standing, claim.kind = "undecided", reasons.HALF
-            else:
-                claim.standing, claim.kind = "out", reasons.MINORITY
+    def weigh(self, claim: Claim) -> None:
+        support, everyone = len(claim.supporters), len(claim.document.spans)
+        claim.particulars, claim.strength = claim.votes, (support, len(claim.candidate.marks))
+        if 2 * support > everyone:
+            claim.standing, claim.kind = "in", reasons.MAJORITY
+        elif 2 * support == everyone:
+            claim.standing, claim.kind = "undecided", reasons.HALF
+        else:
+            claim.standing, claim.kind = "out", reasons.MINORITY
 
-    def rank_boundaries(self, claims: Sequence[Claim]) -> None:
-        for claim in claims:
+    def look_closer(self, claims: Sequence[Claim], contested: Sequence[Claim]) -> None:
+        for claim in contested:
             claim.boundary = (len(claim.candidate.marks),)
 
 
@@ -115,26 +115,7 @@ class DrugSemantics:
         self._reliable = agreement.pairs_over(settings.f_threshold)
         self._precise = {key for key, n in marked.items() if 100 * listed[key] > settings.precision_threshold * n}
 
-    def weigh(self, claims: Sequence[Claim]) -> None:
-        for claim in claims:
-            self._weigh(claim)
-        for claim in self._accepted([claim for claim in claims if claim.kind == reasons.NOT_LISTED]):
-            claim.standing, claim.kind = "undecided", reasons.ONLY_BY_RULE  # no dictionary could list every dose
-
-    def rank_boundaries(self, claims: Sequence[Claim]) -> None:
-        """The longest that a dictionary or rule accepts, else the most voted, and of those the longest."""
-        accepted = set(self._accepted(claims))
-        for claim in claims:
-            length = sum(end - start for start, end in claim.candidate.span.pieces)
-            claim.boundary = length if claim in accepted else 0, len(claim.candidate.marks), length
-            if claim in accepted:
-                claim.kind = reasons.MOST_SPECIFIC
-                claim.particulars = f"{claim.votes}; the longest that a dictionary or rule accepts"
-
-    def _accepted(self, claims: Sequence[Claim]) -> Iterator[Claim]:
-        return compress(claims, self._lexicon.accepts([(one.document.text, one.candidate.span) for one in claims]))
-
-    def _weigh(self, claim: Claim) -> None:
+    def weigh(self, claim: Claim) -> None:
         candidate, label = claim.candidate, claim.candidate.span.label
         if self._scheme.by_reference[label].exact_agreement:
             claim.marks = self._agreed_exactly(candidate)
@@ -154,6 +135,20 @@ class DrugSemantics:
         else:
             claim.standing, claim.kind = "in", reasons.DICTIONARY
             claim.particulars += self._listed
+
+    def look_closer(self, claims: Sequence[Claim], contested: Sequence[Claim]) -> None:
+        """The longest that a dictionary or rule accepts wins, else the most voted, and of those the longest."""
+        unlisted = [claim for claim in claims if claim.kind == reasons.NOT_LISTED]
+        asked = [*unlisted, *contested]
+        accepted = set(compress(asked, self._lexicon.accepts([(c.document.text, c.candidate.span) for c in asked])))
+        for claim in accepted.intersection(unlisted):
+            claim.standing, claim.kind = "undecided", reasons.ONLY_BY_RULE  # no dictionary could list every dose
+        for claim in contested:
+            length = sum(end - start for start, end in claim.candidate.span.pieces)
+            claim.boundary = length if claim in accepted else 0, len(claim.candidate.marks), length
+            if claim in accepted:
+                claim.kind = reasons.MOST_SPECIFIC
+                claim.particulars = f"{claim.votes}; the longest that a dictionary or rule accepts"
 
     def _agreed_exactly(self, candidate: Candidate) -> list[Span]:
         """The copies whose attributes a reliable pair shares."""

@@ -14,6 +14,7 @@ from annotator.models import Gold, State, Worksheet
 from annotator.text import Span
 from annotator.text.edits import Edit
 from metrics import log
+from metrics.gold import reading
 from metrics.gold.adjudicating import start_adjudication
 from tests.metrics.gold_cast import built, figure_rows, gold_of, judging, labelled, mark
 from tests.support import finish, give, opened, save
@@ -277,3 +278,19 @@ def test_a_lead_is_not_shown_the_gold_of_a_document_that_they_have_yet_to_label(
     assert "aspirin" not in pages_as(lead).get("/p/trial/gold/documents/").text
     finish(*opened(assignment))
     assert api_as(lead).get(f"{API}/gold/documents/").json()["count"] == 1
+
+
+def test_a_batch_has_one_panel_however_the_documents_fall_into_pages(project, first, second, judges, monkeypatch):
+    monkeypatch.setattr(reading, "DOCUMENTS_A_PAGE", 2)
+    sizes = [3, 1, 1, 2]
+    for size in sizes:
+        labelled(project, [TEXT] * size, {first: [[GOUT]] * size, second: [[ASPIRIN]] * size})
+    assert built(project)["documents"] == {"undecided": 7}
+    handed = start_adjudication(project, adjudicators=judges[:1], documents="undecided")
+    shares = [(share.batch.number, share.round, share.worksheets.count()) for share in handed.assignments]
+    assert shares == [(number, 1, size) for number, size in enumerate(sizes, 1)]
+
+
+def test_a_lead_who_hands_the_documents_to_themselves_lands_in_their_workspace(disputed, lead, pages_as):
+    response = pages_as(lead).post("/p/trial/gold/adjudication/", {"adjudicators": lead.username})
+    assert response["Location"] == f"/p/trial/work/{judging(lead).id}/"

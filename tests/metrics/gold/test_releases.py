@@ -126,3 +126,9 @@ def test_a_release_puts_sentences_back_on_their_texts_even_once_the_batches_are_
     assert len(exported(api, frozen).splitlines()) == 3
     assert api.delete(f"{API}/{frozen['id']}/").status_code == 204
     assert not StoredFile.objects.exists()
+
+
+def test_the_form_offers_the_next_free_number(api, lead, pages_as):
+    for name in ("2.1", "draft"):
+        release(api, name)
+    assert 'value="3.0"' in pages_as(lead).get("/p/trial/gold/releases/").text

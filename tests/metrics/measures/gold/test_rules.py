@@ -10,7 +10,7 @@ from annotator.text import Label, Scheme, Span
 from metrics.measures.gold.deciding import Decider
 from metrics.measures.gold.reasons import kind_of
 from metrics.measures.gold.rules import RuleSettings
-from metrics.measures.gold.votes import Labelled, PairAgreement, candidates_of
+from metrics.measures.gold.votes import Labelled, PairAgreement, candidates_of, overlaps_among, versions
 from metrics.measures.matches import Matches, by_label
 from preannotate.sources.rules import Rule
 from tests.metrics.gold_cast import lexicon, mark
@@ -272,3 +272,10 @@ def test_the_boundary_of_someone_in_no_reliable_pair_is_not_among_the_agreeing_s
     decision = by_paper(document, missed_by_the_third)
     assert [span.quote(document.text) for span in decision.gold] == ["film tablet"]
     assert not decision.undecided
+
+
+@given(any_spans, any_spans)
+def test_as_many_boundaries_are_versions_as_the_agreement_measure_pairs(first, second):
+    document = Labelled("", {1: first, 2: second})
+    found = list(versions(document, overlaps_among(candidates_of(document))))
+    assert len(found) == sum(matches.partial for matches in by_label(first, second).values())

@@ -10,6 +10,7 @@ from annotator.actions import links, people
 from annotator.api.base import Endpoint
 from annotator.inputs.people import Invitation, MemberDetails, NewMember
 from annotator.models import Link, Membership
+from annotator.views.signing_in import site_address
 
 
 class TeamMember(serializers.ModelSerializer):
@@ -67,7 +68,7 @@ class Invitations(mixins.ListModelMixin, Endpoint):
     @extend_schema(request=Invitation, responses={201: inline_serializer("NewLink", {"url": serializers.URLField()})})
     def post(self, request: Request, slug: str) -> Response:
         """The link is shown only this once."""
-        return Response({"url": request.build_absolute_uri(links.invite(self.project, **self.parsed(Invitation)))}, 201)
+        return Response({"url": site_address(request, links.invite(self.project, **self.parsed(Invitation)))}, 201)
 
 
 class OneInvitation(Endpoint):

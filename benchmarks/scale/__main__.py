@@ -1,3 +1,4 @@
+import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -43,8 +44,8 @@ def with_summary(routes: Seconds) -> Seconds:
 @click.option("--size", "sizes", multiple=True, type=click.Choice(list(SIZES)), default=list(SIZES))
 @click.option("--slowest", default=20, show_default=True, help="How many of the routes to list.")
 def main(sizes: Sequence[str], slowest: int) -> None:
-    """Times everything on both databases. They run at once, since waiting for a core does not count."""
-    with scratch_folder() as scratch, ThreadPoolExecutor(4) as pool:
+    """Times everything on both databases. There is a run on each core, and waiting for one does not count."""
+    with scratch_folder() as scratch, ThreadPoolExecutor(os.cpu_count()) as pool:
         started = {}
         for name in sizes:
             files = commands.Files(name, scratch / name)

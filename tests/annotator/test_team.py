@@ -44,3 +44,9 @@ def test_the_last_lead_cannot_leave(project, lead):
     with pytest.raises(InputError, match="needs a lead"):
         people.change_member(project.memberships.get(user=lead), active=False)
     assert project.memberships.get(user=lead).active
+
+
+def test_an_invitation_from_the_api_has_the_public_address(lead, api_as, settings):
+    settings.PUBLIC_URL = "https://label.example.org"
+    made = api_as(lead).post("/api/v1/projects/trial/invitations/", {})
+    assert made.data["url"].startswith("https://label.example.org/link/")

@@ -1,0 +1,51 @@
+"""Records what this version stores, for later ones to open: `python -m tests.released.make`, once at each release.
+
+The texts are model-written and the annotators simulated.
+"""
+
+import os
+import zipfile
+from importlib.metadata import version
+from itertools import chain
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from annotator.site.installation import load_django, ready_database
+from benchmarks.support.installation import Installation
+
+PROJECT = "kept"
+READINGS = {
+    **{layer: ("export", PROJECT, "--layer", layer) for layer in ("annotations", "suggestions", "gold", "log")},
+    "report": ("report", PROJECT, "--json"),
+}
+
+
+def fill():
+    from annotator.actions import projects
+    from annotator.actions.importing import ImportOptions, import_documents
+    from benchmarks.scale.furnishing import furnish
+    from benchmarks.scale.sizes import SIZES
+
+    size = SIZES["small"]._replace(imported=8, labelled=8)
+    project = projects.create_project(None, slug=PROJECT, preset=size.preset)
+    work = chain.from_iterable(map(size.work_of, range(size.annotators)))
+    import_documents(project, work, ImportOptions(spans_as="annotations", batch_size=4), "work")
+    list(furnish(project, size, 2))
+
+
+def main():
+    with TemporaryDirectory() as home:
+        os.environ.update(FORELABEL_HOME=home, DATABASE_URL="", REDIS_URL="")
+        load_django()
+        ready_database()
+        fill()
+        site = Installation(Path(home))
+        site.run("backup", backup := Path(home, "backup.zip"))
+        with zipfile.ZipFile(Path(__file__).with_name(f"{version('forelabel')}.zip"), "x", zipfile.ZIP_LZMA) as kept:
+            kept.writestr("forelabel.sqlite3", zipfile.ZipFile(backup).read("forelabel.sqlite3"))
+            for name, command in READINGS.items():
+                kept.writestr(name, site.run(*command).stdout)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,42 @@
+"""What each released version stored opens whole in this one. `make.py` records a release."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from annotator.actions import backups, people
+from annotator.models import Job, Project
+from benchmarks.scale.furnishing import LEAD
+from benchmarks.scale.routes import visit_all
+from benchmarks.support.installation import Installation
+from tests.released.make import PROJECT, READINGS
+from tests.support import run_jobs
+
+pytestmark = pytest.mark.parametrize("release", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
+
+
+def headline(report):
+    return [row["values"]["value"]["value"] for row in json.loads(report)["figures"]["headline"]["rows"]]
+
+
+def test_a_data_folder_gives_the_same_exports_and_figures(release, tmp_path):
+    site, kept = Installation(tmp_path), zipfile.ZipFile(release)
+    kept.extract(backups.MEMBER, site.home)
+    assert "worksheets agree with their log" in site.run("verify").stdout
+    then = {name: kept.read(name).decode() for name in READINGS}
+    now = {name: site.run(*command).stdout for name, command in READINGS.items()}
+    assert headline(now.pop("report")) == pytest.approx(headline(then.pop("report")))
+    assert now == then
+
+
+def test_after_a_restore_the_waiting_jobs_run_and_every_page_opens(release, transactional_db):
+    with release.open("rb") as file:
+        backups.restore(file, release.name)
+    assert Job.objects.active().count() > 1
+    [failed] = run_jobs()
+    assert failed.error.startswith("waiting.txt"), "this dictionary has no label, and nothing else may fail"
+    visits = list(visit_all(Project.objects.get(slug=PROJECT), people.find_user(LEAD)))
+    assert len(visits) > 200
+    assert [visit.route for visit in visits if visit.status >= (400 if visit.route.startswith("GET") else 500)] == []

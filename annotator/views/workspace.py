@@ -3,7 +3,7 @@
 from functools import cache
 from typing import Any
 
-from django.db.models import Avg
+from django.db.models import Avg, Exists, OuterRef
 from django.db.models.functions import Length
 from django.http import HttpResponse
 from django.shortcuts import render
@@ -17,7 +17,7 @@ from msgspec import to_builtins
 
 from annotator.access import Access, Request, own_assignment, page
 from annotator.actions import workspace
-from annotator.models import UNFINISHED, Assignment, Project
+from annotator.models import UNFINISHED, Assignment, Project, Purpose, Worksheet
 from annotator.views import workspace_assets
 
 LIST_LENGTH = 400  # texts of up to this many characters on average are shown as a list
@@ -40,7 +40,7 @@ def work(request: Request, project: Project, assignment_id: int) -> HttpResponse
     first = workspace.exchange(project, request.user, assignment, workspace.Exchange(want=near))
     start = {
         "owner": workspace.owner_of(request.user),
-        "urls": _urls(project, assignment),
+        "urls": _urls(project, assignment) | _way_onward(request, assignment),
         "project": project.name,
         "batch": assignment.batch.number,
         "round": assignment.round,
@@ -77,6 +77,17 @@ def _urls(project: Project, assignment: Assignment) -> dict[str, str]:
         **{name: reverse(f"api-my-{name}", args=[project.slug]) for name in ("guidelines", "work", "precedents")},
         **{name: reverse(f"api-{name}", args=[project.slug]) for name in ("questions", "concepts")},
     }
+
+
+def _way_onward(request: Request, assignment: Assignment) -> dict[str, str]:
+    """Where the end of the batch leads: to the person's next one, or for a lead who adjudicates, to the gold."""
+    to_do = Worksheet.objects.filter(assignment=OuterRef("pk"), state__in=UNFINISHED)
+    own = Assignment.objects.of(request.project).filter(user=request.user, batch__number__gt=assignment.batch.number)
+    if following := own.filter(Exists(to_do), purpose=assignment.purpose).order_by("batch__number", "round").first():
+        return {"next": reverse("workspace", args=[request.project.slug, following.id])}
+    if request.leads and assignment.purpose in (Purpose.ADJUDICATION, Purpose.CONSENSUS):
+        return {"gold": reverse("gold-adjudication", args=[request.project.slug])}
+    return {}
 
 
 @cache

@@ -2,12 +2,12 @@
 
 /** @import { Start } from "./types.js" */
 import { App } from "./app.js";
+import { selectedQuote } from "./editor/selection.js";
 import { Clock } from "./saving/clock.js";
 import { call, callInTurn } from "./saving/http.js";
 import { sendLeftovers } from "./saving/leftovers.js";
 import { browserStorage, Outbox } from "./saving/outbox.js";
 import { Session } from "./session.js";
-import { selectedQuote } from "./ui/aside.js";
 import { html, render } from "./ui/html.js";
 import { listenToKeys } from "./ui/keyboard.js";
 import { Page } from "./ui/page.js";

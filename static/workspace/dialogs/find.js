@@ -1,10 +1,11 @@
 // Finds a label, something that the page can do, or words of the text, by typing part of them.
 
 /** @import { App } from "../app.js" */
-import { onWords } from "../editor/selection.js";
+import { onWords, selectedQuote } from "../editor/selection.js";
 import { folded, phrasesLike } from "../text/words.js";
-import { lookupAddress, selectedQuote } from "../ui/aside.js";
 import { _, Component, html } from "../ui/html.js";
+import { fullName } from "../ui/labels.js";
+import { lookupAddress } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";
 
 const MAX_PLACES = 6;
@@ -20,8 +21,16 @@ function optionsOf(app) {
     act: () => app.set({ dialog: which }),
   });
   return [
-    ...session.overview.labels.map(({ id, name, short, definition, key, colour }) => {
-      return { name, also: short, detail: definition, key, colour, act: () => app.chooseLabel(id, "keys") };
+    ...session.overview.labels.map((label) => {
+      const { id, short, definition, key, colour } = label;
+      return {
+        name: fullName(label),
+        also: short,
+        detail: definition,
+        key,
+        colour,
+        act: () => app.chooseLabel(id, "keys"),
+      };
     }),
     ...(quote ? session.start.lookups : []).map((lookup) => ({
       name: _("Look it up in {name}", { name: lookup.name }),

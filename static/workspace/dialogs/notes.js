@@ -2,9 +2,9 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Sheet } from "../types.js" */
+import { selectedQuote } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
 import { call } from "../saving/http.js";
-import { selectedQuote } from "../ui/aside.js";
 import { _, Component, html, keys, shortened } from "../ui/html.js";
 import { complaint } from "../ui/remote.js";
 import { Dialog } from "./dialog.js";

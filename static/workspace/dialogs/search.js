@@ -1,7 +1,7 @@
 // A person's own work in this project, by words, label, or what became of it.
 
 /** @import { App } from "../app.js" */
-import { selectedQuote } from "../ui/aside.js";
+import { selectedQuote } from "../editor/selection.js";
 import { _, Component, html } from "../ui/html.js";
 import { Remote, withQuery } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";

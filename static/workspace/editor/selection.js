@@ -1,8 +1,8 @@
 // What is selected, and how the keys move it. A selection is a span, some words, or just a place between them.
 
 /** @import { Piece } from "../text/offsets.js" */
-/** @import { Editor, Move, Selection, Span } from "../types.js" */
-import { keyOf, piecesOf } from "../text/spans.js";
+/** @import { Editor, Move, Selection, Sheet, Span } from "../types.js" */
+import { keyOf, piecesOf, quoteOf } from "../text/spans.js";
 import { snapped, stepped, wordAfter, wordBefore } from "../text/words.js";
 
 /** @param {number} offset @returns {Selection} */
@@ -19,6 +19,14 @@ export const spanWithKey = (spans, key) => (key ? spans.find((span) => keyOf(spa
 
 /** @param {Editor} editor */
 export const selectedSpan = ({ spans, selection }) => spanWithKey(spans, selection.key);
+
+/** The selected text, or "". @param {Sheet | undefined} sheet */
+export function selectedQuote(sheet) {
+  if (!sheet) return "";
+  const { text, selection } = sheet.editor;
+  const span = selectedSpan(sheet.editor);
+  return span ? quoteOf(text, span) : text.slice(selection.start, selection.end);
+}
 
 /** @param {Editor} editor @returns {Piece | undefined} */
 export const selectedWords = ({ selection: { start, end, key } }) => (!key && start < end ? [start, end] : undefined);

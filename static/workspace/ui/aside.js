@@ -2,32 +2,19 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Label, Sheet, Span } from "../types.js" */
-import { selectedSpan, spanWithKey } from "../editor/selection.js";
+import { selectedQuote, selectedSpan, spanWithKey } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
 import { Details } from "./details.js";
 import { _, html, keys, ngettext, shortened } from "./html.js";
+import { fullName } from "./labels.js";
 import { tentativeIn } from "./passage.js";
 import { Questions } from "./questions.js";
-import { Remote, withQuery } from "./remote.js";
-
-const MAX_PHRASE = 200;
-
-/** The selected text, or "". @param {Sheet | undefined} sheet */
-export function selectedQuote(sheet) {
-  if (!sheet) return "";
-  const { text, selection } = sheet.editor;
-  const span = selectedSpan(sheet.editor);
-  return span ? quoteOf(text, span) : text.slice(selection.start, selection.end);
-}
-
-/** @param {{url: string}} lookup @param {string} quote */
-export const lookupAddress = ({ url }, quote) =>
-  url.replaceAll("{}", encodeURIComponent([...quote].slice(0, MAX_PHRASE).join("")));
+import { lookupAddress, MAX_PHRASE, Remote, withQuery } from "./remote.js";
 
 /** @param {{label: Label}} props */
 function Meaning({ label }) {
-  return html`<p class="label-name c-${label.colour}">${label.name}</p>
+  return html`<p class="label-name c-${label.colour}">${fullName(label)}</p>
     ${label.definition && html`<p class="quiet">${label.definition}</p>`}
     ${label.examples && html`<p class="examples">${label.examples.map((example) => html`<span>${example}</span> `)}</p>`}`;
 }

@@ -2,7 +2,7 @@
 
 /** @import { App } from "../app.js" */
 import { call } from "../saving/http.js";
-import { _, Component, html, ngettext } from "./html.js";
+import { _, classes, Component, html, ngettext } from "./html.js";
 import { complaint } from "./remote.js";
 
 /** @extends {Component<{app: App}, {score?: number, thanked?: boolean, error?: string}>} */
@@ -23,6 +23,8 @@ export class Ending extends Component {
   /** @param {{app: App}} props */
   render({ app }) {
     const { session } = app;
+    const { urls } = session.start;
+    const onward = urls.next || urls.gold;
     const skipped = session.ids.filter((id) => session.outline.get(id) === "skipped");
     const finished = session.outline.size - skipped.length;
     const scale = [_("Very dissatisfied"), _("Dissatisfied"), _("Neither"), _("Satisfied"), _("Very satisfied")];
@@ -49,7 +51,8 @@ export class Ending extends Component {
       <p role="status">${this.state.error || (this.state.thanked && _("Thank you."))}</p>
       <p class="ways">
         ${session.outline.size > 0 && html`<button onClick=${() => (session.move(-1), app.focusText())}>${_("Look back through the batch")}</button>`}
-        <a class="button primary" href=${session.start.urls.home}>${_("Back to your work")}</a>
+        <a class="button ${classes({ primary: !onward })}" href=${urls.home}>${_("Back to your work")}</a>
+        ${onward && html`<a class="button primary" href=${onward}>${urls.next ? _("Next batch") : _("Back to the gold")}</a>`}
       </p>
     </div>`;
   }

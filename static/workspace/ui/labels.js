@@ -6,8 +6,15 @@ import { selectedSpan, spanWithKey } from "../editor/selection.js";
 import { quoteOf } from "../text/spans.js";
 import { _, classes, Component, html, keys, shortened } from "./html.js";
 
-/** @param {{app: App, label: Label, name: string}} props */
-function LabelButton({ app, label, name }) {
+/** Spans carry the short name, so it leads where the name does not hold it, as in another language. @param {Label} label */
+const namesOf = ({ name, short }) =>
+  !short || name.toLowerCase().includes(short.toLowerCase()) ? [name] : [short, name];
+
+/** @param {Label} label */
+export const fullName = (label) => namesOf(label).join(" · ");
+
+/** @param {{app: App, label: Label, names: string[]}} props */
+function LabelButton({ app, label, names: [name, other] }) {
   const { sheet } = app.session;
   const current = sheet && selectedSpan(sheet.editor)?.label === label.id;
   return html`<button
@@ -16,7 +23,8 @@ function LabelButton({ app, label, name }) {
     title=${[label.name, label.definition].filter(Boolean).join("\n")}
     onClick=${() => (app.chooseLabel(label.id, "pointer"), app.focusText())}
   >
-    <kbd class=${classes({ none: !label.key })}>${label.key}</kbd><span>${name}</span>
+    <kbd class=${classes({ none: !label.key })}>${label.key}</kbd
+    ><span>${name}${other && html` <small>${other}</small>`}</span>
   </button>`;
 }
 
@@ -24,7 +32,7 @@ function LabelButton({ app, label, name }) {
 export function Palette({ app }) {
   return html`<section class="palette" aria-labelledby="labels-title">
     <h2 id="labels-title">${_("Labels")}</h2>
-    ${app.session.overview.labels.map((label) => html`<${LabelButton} app=${app} label=${label} name=${label.name} />`)}
+    ${app.session.overview.labels.map((label) => html`<${LabelButton} app=${app} label=${label} names=${namesOf(label)} />`)}
     <button class="label-button find" onClick=${() => app.set({ dialog: "find" })}>
       <kbd>/</kbd><span>${_("Find by name")}</span>
     </button>
@@ -54,7 +62,7 @@ export class Menu extends Component {
     );
     return html`<div class="label-menu" role="group" aria-label=${_("Choose a label")}>
       <div class="grid">
-        ${session.overview.labels.map((label) => html`<${LabelButton} app=${app} label=${label} name=${label.short || label.name} />`)}
+        ${session.overview.labels.map((label) => html`<${LabelButton} app=${app} label=${label} names=${[label.short || label.name]} />`)}
       </div>
       ${editor?.selection.key && html`<button class="wide" onClick=${act("remove")}>${keys("⌫")} ${_("Remove")}</button>`}
       ${

@@ -49,3 +49,9 @@ export class Remote extends Component {
     </p>`;
   }
 }
+
+export const MAX_PHRASE = 200;
+
+/** @param {{url: string}} lookup @param {string} quote */
+export const lookupAddress = ({ url }, quote) =>
+  url.replaceAll("{}", encodeURIComponent([...quote].slice(0, MAX_PHRASE).join("")));

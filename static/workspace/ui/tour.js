@@ -8,6 +8,8 @@ import { Session } from "../session.js";
 import { quoteOf } from "../text/spans.js";
 import { _, html, keys } from "./html.js";
 
+const OFFERED_FOR = 10; // documents, after which a person is no longer new
+
 /** @param {string} owner */
 const seenKey = (owner) => `forelabel.toured.${owner}`;
 
@@ -142,6 +144,8 @@ export function startTour(app) {
 /** @param {{app: App}} props */
 export const TourOffer = ({ app }) =>
   app.view.tourOffered &&
+  [...app.work.outline.values()].filter((state) => state === "finished").length < OFFERED_FOR &&
+  app.work.activeId !== null &&
   html`<div class="panel tour-offer">
     <p>
       ${_("New here?")} <button class="link" onClick=${() => startTour(app)}>${_("Take the one-minute tour")}</button>

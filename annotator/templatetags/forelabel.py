@@ -13,9 +13,10 @@ register = template.Library()
 
 @register.simple_tag(takes_context=True)
 def tab(context: Any, url_name: str, title: str, *also: str) -> SafeString:
-    """A link to one of the project's pages, marked as current on it, below it, and below the pages in `also`."""
+    """A link to a page, marked as current on it, below it, and below the pages in `also`."""
     request = context["request"]
-    urls = [reverse(name, args=[request.project.slug]) for name in (url_name, *also)]
+    arguments = [request.project.slug] if hasattr(request, "project") else []
+    urls = [reverse(name, args=arguments) for name in (url_name, *also)]
     current = request.path.startswith(tuple(urls))
     return format_html('<a href="{}" aria-current="{}">{}</a>', urls[0], "page" if current else "false", title)
 

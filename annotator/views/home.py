@@ -1,5 +1,6 @@
 from collections import defaultdict
 
+from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -18,10 +19,13 @@ def home(request: Request) -> HttpResponse:
     for share in progress.of_assignments(mine):
         if share.total:
             shares[share.assignment.batch.project_id].append(share)
+    batches = Batch.objects.filter(project__in=visible, visible=True)
+    sizes = dict(batches.values_list("project").annotate(Sum("size")))
     cards = [
         {
             "project": project,
             "leads": leads(request.user, project),
+            "documents": sizes.get(project.id, 0),
             "to_do": [share for share in shares[project.id] if share.left],
             "done": [share for share in shares[project.id] if not share.left],
         }
@@ -42,6 +46,6 @@ def new_project(request: Request) -> HttpResponse:
 def project_front(request: Request, project: Project) -> HttpResponse:
     if not request.leads:
         return redirect("home")
-    if not project.scheme.labels and not Batch.objects.of(project).exists():
-        return redirect("labels", project.slug)
+    if not Batch.objects.of(project).exists() and not project.uploads.exists():
+        return redirect("upload" if project.scheme.labels else "labels", project.slug)
     return redirect("overview" if Assignment.objects.of(project).exists() else "batches", project.slug)

@@ -10,7 +10,7 @@ from annotator.access import Access, page
 from annotator.actions import backups, links
 from annotator.inputs.accounts import BackupFile
 from annotator.inputs.people import NewAccount, NewPassword
-from annotator.models import Link, User
+from annotator.models import Link, Project, User
 from annotator.views.forms import Form
 
 
@@ -33,7 +33,8 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     if form.submits(lambda **given: action(link, **given)):
         login(request, form.result)
         messages.success(request, _("Welcome, %s.") % form.result.username)
-        return redirect("home")
+        is_first = link.kind == Link.Kind.FIRST_ADMIN and not Project.objects.exists()
+        return redirect("new-project" if is_first else "home")
     context = {"link": link, "form": form, "secret": secret, "provider": settings.OIDC}
     return render(request, "accounts/link.html", context | {"can_restore": not link.project and backups.is_empty()})
 

@@ -50,7 +50,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
     if form.submits(attempt):
         login(request, form.result)
         return redirect(_next(request))
-    context = {"form": form, "next": _next(request), "provider": settings.OIDC}
+    context = {"form": form, "next": _next(request), "provider": settings.OIDC, "nobody_yet": not User.objects.exists()}
     return render(request, "accounts/sign_in.html", context, status=status)
 
 

@@ -1,4 +1,5 @@
 from functools import partial
+from urllib.parse import urlsplit
 
 from django.contrib import messages
 from django.db.models import Count
@@ -25,11 +26,13 @@ def team(request: Request, project: Project) -> HttpResponse:
     unfinished = Worksheet.objects.of(project).filter(state__in=UNFINISHED)
     left = dict(unfinished.values_list("user").annotate(Count("id")))
     memberships = project.memberships.select_related("user").order_by("-active", "user__username")
+    new_link = site_address(request, invitation.result) if invitation.result else ""
     context = {
         "members": [(membership, left.get(membership.user_id, 0)) for membership in memberships],
         "roles": ROLES,
         "invitation": invitation,
-        "new_link": invitation.result and site_address(request, invitation.result),
+        "new_link": new_link,
+        "only_here": urlsplit(new_link).hostname in ("localhost", "127.0.0.1", "::1"),
         "invitations": links.usable_links().filter(project=project).order_by("id"),
         "member": member,
     }

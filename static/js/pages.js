@@ -39,16 +39,17 @@ addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
 });
 
-// data-copy: a button that copies the input with that id.
-document.addEventListener("click", async ({ target }) => {
+// data-copy: a button that copies the input with that id, and then reads as its data-copied.
+document.addEventListener("click", ({ target }) => {
   if (!(target instanceof HTMLElement) || !target.dataset.copy) return;
   const input = /** @type {HTMLInputElement} */ (document.getElementById(target.dataset.copy));
   input.select();
-  await navigator.clipboard.writeText(input.value);
-  target.textContent = "Copied";
+  // navigator.clipboard is missing on plain HTTP, as on a team's own network.
+  if (document.execCommand("copy")) target.textContent = target.dataset.copied ?? "";
 });
 
-// data-check-all: a checkbox that sets all those with that name. data-submit: a control that sends its form.
+// data-check-all: a checkbox that sets all those with that name.
+// data-submit: a control that sends its form when it changes, or a form of such controls.
 document.addEventListener("change", ({ target }) => {
   if (!(target instanceof HTMLInputElement || target instanceof HTMLSelectElement)) return;
   if (target instanceof HTMLInputElement && target.dataset.checkAll) {
@@ -56,7 +57,7 @@ document.addEventListener("change", ({ target }) => {
       /** @type {HTMLInputElement} */ (box).checked = target.checked;
     }
   }
-  if ("submit" in target.dataset) target.form?.requestSubmit();
+  if (target.closest("[data-submit]")) target.form?.requestSubmit();
 });
 
 keepLive(FIRST_LOOK_MS);

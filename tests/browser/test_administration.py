@@ -39,7 +39,7 @@ def test_an_admin_deletes_undoes_checks_and_backs_up(browse, project, admin):
     page.get_by_role("button", name="Check now").click()
     expect(page.get_by_text("Checking…")).to_be_visible()
     run_jobs()
-    expect(page.get_by_text("worksheets agreed with their log")).to_be_visible(timeout=20_000)
+    expect(page.get_by_text("annotations agreed with their log")).to_be_visible(timeout=20_000)
     page.get_by_role("link", name="History").click()
     expect(page.get_by_text("Batches › 2 › restore")).to_be_visible()
 

@@ -39,25 +39,25 @@ def label_a_batch(page, name, corrections):
         expect(page.locator(".active .number")).to_contain_text(str(position + 1))
         desk.press(f"{corrections[position] if position < len(corrections) else ''} Enter")
     assert desk.saved(200).state == "finished"
+    click(page, "Next batch")
+    expect(page.get_by_role("heading", name="Queries / Batch 2")).to_be_visible()
 
 
 def test_real_queries_go_through_all_five_steps_with_two_annotators(browse, worker, shared_data):
     admin = sign_up(browse, links.make_link(Link.Kind.FIRST_ADMIN), "admin")
-    click(admin, "New project")
     admin.get_by_label("Name", exact=True).fill("Queries")
     click(admin, "Create the project", "button")
 
     click(admin, "Team")
     admin.get_by_label("For how many people").fill("2")
     click(admin, "Make a link", "button")
-    invitation = admin.locator("#new-link").input_value()
+    invitation = admin.locator("#shown-once").input_value()
     first, second = (sign_up(browse, invitation, name) for name in ("first", "second"))
     expect(first.get_by_text("No work yet")).to_be_visible()
 
     click(admin, "Batches")
     click(admin, "Upload documents")
     admin.get_by_label("Files").set_input_files(shared_data / "queries" / "pubmed-500.txt")
-    click(admin, "Show a preview", "button")
     expect(admin.get_by_role("heading", name="500 documents, in 3 batches")).to_be_visible(**SLOW)
     click(admin, "Import", "button")
     expect(admin.get_by_text("Imported 500 documents in 3 batches.")).to_be_visible(**SLOW)

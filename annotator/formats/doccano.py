@@ -1,17 +1,22 @@
-"""doccano's JSON Lines, from its sequence labelling and its relation projects."""
+"""doccano's JSON Lines, from its sequence labelling and its relation projects.
+
+Its editor counts UTF-16 units, and its spans have no quotes. Scripts write the same shape with code points, so a record
+is taken to count units only if doccano or this module wrote it, or the user chose this format.
+"""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, BinaryIO
 
-from annotator.formats import jsonl, span_records
+from annotator.formats import jsonl
 from annotator.formats.columns import Columns
-from annotator.formats.extras import extras_of
+from annotator.formats.extras import KEY, extras_of
 from annotator.formats.inputs import InputFile
 from annotator.formats.json_records import write_lines
 from annotator.formats.notices import RELATIONS, Notices
+from annotator.formats.offsets import utf16
+from annotator.formats.span_records import FIELDS, are_spans, native_spans
 from annotator.text.document import Document
-
-OWN_FIELDS = {*span_records.FIELDS, *jsonl.Line.__struct_fields__, "relations", "Comments"}
 
 
 def columns(file: InputFile) -> Columns:
@@ -20,6 +25,8 @@ def columns(file: InputFile) -> Columns:
 
 def read(file: InputFile) -> Iterator[Document]:
     def as_native(record: dict[str, Any], where: str) -> dict[str, Any]:
+        if file.options.format or "Comments" in record or _is_marked(record):
+            record |= _in_code_points(record)
         for field, message in (("relations", RELATIONS), ("Comments", "Comments left out")):
             if isinstance(record.get(field), list):
                 file.note(message, where, len(record.pop(field)))
@@ -28,17 +35,30 @@ def read(file: InputFile) -> Iterator[Document]:
     return jsonl.read_records(file, as_native)
 
 
+def _is_marked(record: dict[str, Any]) -> bool:
+    match record:
+        case {"meta": {"forelabel": {"offsets": "utf-16"}}}:
+            return True
+    return False
+
+
+def _in_code_points(record: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(text := record.get("text"), str) or (counting := utf16(text)).is_plain:
+        return {}
+    listed = {name: native_spans(record[name]) for name in FIELDS if are_spans(record.get(name))}
+    for span in chain.from_iterable(listed.values()):
+        span |= {edge: counting.to_point(span[edge]) for edge in ("start", "end") if isinstance(span.get(edge), int)}
+    return listed
+
+
 def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
     write_lines(map(_record, documents), out)
 
 
 def _record(document: Document) -> dict[str, Any]:
-    spans = [(span.start, span.end, span.label) for span in document.spans]
-    meta = extras_of(document, "annotator")
-    # doccano keeps every other field as metadata.
-    return {
-        "id": document.id,
-        "text": document.text,
-        "label": spans,
-        **(meta if OWN_FIELDS.isdisjoint(meta) else {"meta": meta}),
-    }
+    counting, meta = utf16(document.text), extras_of(document, "annotator")
+    spans = [(span.start, span.end, span.label) for span in map(counting.written, document.spans)]
+    if not counting.is_plain:
+        meta = meta | {KEY: (own if isinstance(own := meta.get(KEY), dict) else {}) | {"offsets": "utf-16"}}
+    # doccano refuses a whole file unless all of its records have the same fields.
+    return {"id": document.id, "text": document.text, "label": spans, "meta": meta}

@@ -1,4 +1,4 @@
-"""Label Studio's JSON, full or JSON-MIN. Its editor counts UTF-16 units; some versions export code points."""
+"""Label Studio's JSON, full or JSON-MIN. Its editor counts code points; where a file counts otherwise, quotes tell."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -9,13 +9,12 @@ from msgspec import Struct
 
 from annotator.errors import InputError
 from annotator.formats import json_records
-from annotator.formats.checking import Quoted, checked_spans, from_utf16
+from annotator.formats.checking import Quoted, checked_spans
 from annotator.formats.columns import SAMPLE_ROWS, Columns, choose_columns
 from annotator.formats.extras import extras_of, with_extras
 from annotator.formats.inputs import InputFile
 from annotator.formats.json_records import scalar_text
 from annotator.formats.notices import RELATIONS, Notices
-from annotator.formats.offsets import utf16
 from annotator.text.document import Document
 from annotator.text.span import Span
 
@@ -76,7 +75,7 @@ def columns(file: InputFile) -> Columns:
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    chosen = columns(file)
+    chosen, begun = columns(file), set()
 
     def build(record: Any, where: str) -> Iterator[Document]:
         chosen.require_text()
@@ -91,12 +90,16 @@ def read(file: InputFile) -> Iterator[Document]:
             meta = meta.pop("meta") | meta
         for work in _works(task, file, where):
             quoted, choices = _results(work, text, file, where)
-            spans = checked_spans(file, where, identifier, text, from_utf16(text, quoted))
+            spans = checked_spans(file, where, identifier, text, quoted)
             person = work.completed_by
             annotator = scalar_text(
                 (person.get("email") or person.get("id") if isinstance(person, dict) else person) or ""
             )
-            yield with_extras(Document(identifier, text, spans, annotator=annotator), meta | choices)
+            document = with_extras(Document(identifier, text, spans, annotator=annotator), meta | choices)
+            # An annotator that came in the task's data made only its first annotation.
+            yield document.replace(annotator=annotator) if annotator and str(task.id) in begun else document
+            if task.id is not None and document.annotator != annotator:
+                begun.add(str(task.id))
 
     unit, records = json_records.records(file)
     return file.documents(records, build, unit)
@@ -112,6 +115,8 @@ def _works(task: Task, file: InputFile, where: str) -> list[Work]:
     file.note(
         "Predictions left out, since the task has an annotation or a later one", where, len(predictions) - len(used)
     )
+    if not done and not used:
+        file.note("Predictions left out, since the file gives only their numbers", where, len(task.predictions))
     return done or used or [Work()]
 
 
@@ -147,21 +152,13 @@ def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> Non
 
 
 def _written(document: Document) -> dict[str, Any]:
-    units = utf16(document.text).to_units
     results = [
         {"id": f"s{number}", "from_name": "label", "to_name": "text", "type": "labels"}
-        | {
-            "value": {
-                "start": units(span.start),
-                "end": units(span.end),
-                "text": span.quote(document.text),
-                "labels": [span.label],
-            }
-        }
+        | {"value": {"start": span.start, "end": span.end, "text": span.quote(document.text), "labels": [span.label]}}
         | ({"meta": {"text": [span.concept]}} if span.concept else {})
         for number, span in enumerate(document.spans, 1)
     ]
-    # Label Studio refuses annotations by people it does not know, so the annotator travels as data.
-    data = {"text": document.text, "id": document.id, "meta": extras_of(document, "annotator")}
+    # Label Studio refuses annotations by people it does not know, and in JSON-MIN its own id replaces the data's.
+    data = {"text": document.text, "id": document.id, "meta": extras_of(document, "id", "annotator")}
     suggested = not document.annotator and all(span.source for span in document.spans)
     return {"data": data, "predictions" if suggested else "annotations": [{"result": results}]}

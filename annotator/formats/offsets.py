@@ -15,6 +15,7 @@ class Counting:
         for position, width in widths:
             self.units.append(self.units[-1] + position - self.points[-1] + width)
             self.points.append(position + 1)
+        self.is_plain = self.units == [0]  # the same as code points
 
     def to_units(self, point: int) -> int:
         index = bisect_right(self.points, point) - 1
@@ -31,10 +32,10 @@ class Counting:
         return min(point, self.points[index]) if index < len(self.points) else point
 
     def read(self, span: Span) -> Span:
-        return span if self.units == [0] else moved(span, self.to_point)
+        return span if self.is_plain else moved(span, self.to_point)
 
     def written(self, span: Span) -> Span:
-        return span if self.units == [0] else moved(span, self.to_units)
+        return span if self.is_plain else moved(span, self.to_units)
 
 
 def moved(span: Span, move: Callable[[int], int]) -> Span:

@@ -137,3 +137,39 @@ def test_pubmeds_two_formats_give_the_same_document(tmp_path):
     )
     expected = [Document("7", "Gout in TERT carriers.\nAIM: To see.", meta={"journal": "Gut", "year": "2020"})]
     assert load(save(tmp_path, "a.nbib", text))[0] == load(save(tmp_path, "a.xml", xml))[0] == expected
+
+
+def test_all_records_for_doccano_have_the_same_fields_since_it_refuses_the_file_otherwise(tmp_path):
+    documents = [
+        Document("1", "gout", meta={"year": 2020}),
+        Document("2", "flu", annotator="ana"),
+        Document("3", "pox"),
+    ]
+    path, _ = export(tmp_path, documents, "doccano")
+    assert len({tuple(json.loads(line)) for line in path.read_text().splitlines()}) == 1
+
+
+def test_ids_and_annotators_come_back_from_label_studio_and_later_work_is_its_own_author_s(tmp_path):
+    path, _ = export(tmp_path, [Document("q1", "gout", annotator="ana")], "label-studio")
+    [task] = json.loads(path.read_text())
+    full = [task | {"id": 7, "annotations": [{"completed_by": 1}, {"completed_by": 2}]}]
+    minimal = [task["data"] | {"id": 7, "annotator": user, "annotation_id": user} for user in (1, 2)]
+    for tasks in (full, minimal):
+        documents, _ = load(save(tmp_path, "back.json", json.dumps(tasks)))
+        assert [(document.id, document.annotator) for document in documents] == [("q1", "ana"), ("q1", "2")]
+
+
+def test_label_studio_s_predictions_are_reported_where_it_exports_only_their_numbers(tmp_path):
+    _, notices = load(save(tmp_path, "a.json", json.dumps([{"data": {"text": "gout"}, "predictions": [4]}])))
+    assert "only their numbers: 1" in notices
+
+
+def test_offsets_after_an_emoji_are_counted_as_each_tool_s_editor_counts_them(tmp_path):
+    document = Document("1", "🙂 niño gout", (Span(7, 11, "Disease"),))
+    [task] = json.loads(export(tmp_path, [document], "label-studio")[0].read_text())
+    assert task["annotations"][0]["result"][0]["value"]["start"] == 7
+    assert json.loads(export(tmp_path, [document], "doccano")[0].read_text())["label"] == [[8, 12, "Disease"]]
+    from_doccano = {"id": 1, "text": document.text, "label": [[8, 12, "Disease"]], "Comments": []}
+    from_a_script = {"id": 1, "text": document.text, "label": [[7, 11, "Disease"]]}
+    for record in (from_doccano, from_a_script):
+        assert load(save(tmp_path, "back.jsonl", json.dumps(record)))[0] == [document]

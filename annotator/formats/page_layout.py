@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from annotator.formats.page_columns import Word, by_columns
 from annotator.text.boundaries import FULL_LINE, STARTS_ITEM, ends_open
 from annotator.text.cleaning import BREAK_HYPHEN, page_furniture, tidy
 from annotator.text.sections import HEADING, is_title
@@ -20,15 +21,6 @@ LONGEST_LINE = 5000  # characters
 NEAR = 12  # lines that are looked at to find the right edge of a column or a cell
 _MID_SENTENCE = re.compile(r"[)\],;%]|\(?[<>≤≥=±]|\(\d")
 _MARKER = re.compile(r"\W|\(?\w{1,4}\)|[\d.]+|[A-Za-z]\.?|.*:")
-
-
-class Word(NamedTuple):
-    text: str
-    left: float
-    right: float
-    top: float
-    bottom: float
-    spaced: bool  # from the word before
 
 
 class Page(NamedTuple):
@@ -81,7 +73,7 @@ def _body(pages: list[Page]) -> list[Line]:
 def _lines(page: Page, number: int) -> list[Line]:
     """A row of a table gives a line for each cell."""
     lines: list[Line] = []
-    for word in page.words:
+    for word in by_columns(page.words):
         if not (text := tidy(word.text)):
             continue
         if lines and len(lines[-1].text) < LONGEST_LINE and _is_on(lines[-1], word):

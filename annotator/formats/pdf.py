@@ -11,7 +11,8 @@ from pypdfium2 import raw
 from annotator.formats import limits
 from annotator.formats.checking import check_length
 from annotator.formats.inputs import InputFile
-from annotator.formats.page_layout import Page, Word, paragraphs
+from annotator.formats.page_columns import Word
+from annotator.formats.page_layout import Page, paragraphs
 from annotator.formats.whole_text import whole_document
 from annotator.text.cleaning import BREAK_HYPHEN, as_text
 from annotator.text.document import Document

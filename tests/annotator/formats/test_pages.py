@@ -79,3 +79,16 @@ def test_an_spc_saved_as_text_is_cleaned_like_its_pdf(tmp_path):
     text = f"Ejemplol\n4.2 Posología y forma de administración\n{FIRST}\n1 de 2\n\fEjemplol\ncada comida.\n2 de 2\n"
     expected = ["4.2 Posología y forma de administración", f"{FIRST} cada comida."]
     assert paragraphs(save(tmp_path, "a.txt", text)) == (expected, ["4.2"])
+
+
+@pytest.mark.parametrize("edges", [(40, 300), (40, 205), (40, 220, 400)])
+def test_columns_that_are_drawn_row_by_row_are_read_one_after_another(tmp_path, edges):
+    columns = [[f"esta es la frase {row} de la parte {edge}" for row in range(6)] for edge in edges]
+    rows = [(edge, 700 - 12 * row, lines[row]) for row in range(6) for edge, lines in zip(edges, columns, strict=True)]
+    found, _ = paragraphs(save(tmp_path, "a.pdf", pdf([[(40, 740, FIRST), *rows]])))
+    assert " ".join(found) == " ".join([FIRST, *(line for lines in columns for line in lines)])
+
+
+def test_a_table_with_long_cells_is_still_read_in_rows(tmp_path):
+    cells = [(edge, 700 - 12 * row, f"Celda {row} de la parte {edge}") for row in range(6) for edge in (40, 300)]
+    assert paragraphs(save(tmp_path, "a.pdf", pdf([cells])))[0] == [text for _, _, text in cells]

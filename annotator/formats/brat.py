@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from annotator.errors import InputError
 from annotator.formats.brat_settings import Settings, original_names
 from annotator.formats.checking import Quoted, checked_spans, span_over
+from annotator.formats.folder_writer import FolderWriter
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import RELATIONS, Notices
 from annotator.text.document import Document
@@ -25,7 +26,7 @@ def read(file: InputFile) -> Iterator[Document]:
         yield Document(file.document_id, file.text())
         return
     source = file.annotated_text(f"{file.name.stem}.txt", f"{file.name.stem}.TXT")
-    text, names = source.text(), original_names(file)
+    text, names = source.text(), file.once_a_folder(original_names)
     spans: dict[str, Quoted] = {}
     details = []
     events = file.beside(f"{file.name.stem}.a2") if file.suffix == ".a1" else None  # the BioNLP tasks use two files
@@ -77,9 +78,10 @@ def _detailed(span: Span, match: re.Match[str], names: dict[str, str]) -> Span:
     return span.replace(attributes=span.attributes | {name: value})
 
 
-class Writer:
+class Writer(FolderWriter):
     def __init__(self, scheme: Scheme, notices: Notices) -> None:
-        self.config, self.notices = Settings(scheme), notices
+        super().__init__(scheme, notices)
+        self.config = Settings(scheme)
 
     def files(self, document: Document, stem: str) -> dict[str, bytes]:
         text, lines = document.text, list[str]()

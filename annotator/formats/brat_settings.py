@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections import defaultdict
-from functools import lru_cache
 
 import msgspec
 
@@ -75,7 +74,6 @@ def original_names(file: InputFile) -> dict[str, str]:
     return _names_in(settings.content()) if settings else {}
 
 
-@lru_cache(maxsize=8)
 def _names_in(settings: bytes) -> dict[str, str]:
     line = settings.partition(NAMES_COMMENT.encode())[2].partition(b"\n")[0]
     try:

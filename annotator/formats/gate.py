@@ -3,13 +3,12 @@
 from collections.abc import Iterator
 
 from annotator.formats.checking import Quoted, checked_spans
+from annotator.formats.folder_writer import FolderWriter
 from annotator.formats.inputs import InputFile
-from annotator.formats.notices import Notices
 from annotator.formats.offsets import utf16
 from annotator.formats.safe_xml import DECLARATION, Element, escaped, root, tag, text_of
 from annotator.formats.tokens import span_edges
 from annotator.text.document import Document
-from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
 MARKUP_SET = "Original markups"  # the HTML or XML tags of the file that GATE loaded
@@ -60,10 +59,7 @@ def _span(annotation: Element, nodes: dict[str, int], file: InputFile) -> Quoted
     return Span(nodes[start], nodes[end], annotation.get("Type", ""), (), features, concept), None
 
 
-class Writer:
-    def __init__(self, scheme: Scheme, notices: Notices) -> None:
-        pass
-
+class Writer(FolderWriter):
     def files(self, document: Document, stem: str) -> dict[str, bytes]:
         text, units = document.text, utf16(document.text).to_units
         edges = sorted({0, len(text), *span_edges(document)})
@@ -88,9 +84,6 @@ class Writer:
             sets = tag("AnnotationSet") + tag("AnnotationSet", annotations, Name=document.annotator)
         content = f"\n<GateDocumentFeatures/>\n{tag('TextWithNodes', body)}\n{sets}\n"
         return {f"{stem}.xml": (DECLARATION + tag("GateDocument", content, version=3)).encode()}
-
-    def settings(self) -> dict[str, bytes]:
-        return {}
 
 
 def _written(span: Span) -> str:

@@ -40,6 +40,7 @@ class InputFile(Struct, frozen=True):
     options: ReadOptions
     notices: Notices
     distant_text: "InputFile | None" = None  # the text that this file annotates, if that lies in another folder
+    remembered: dict[Any, Any] = {}  # shared by the files of one input
 
     @classmethod
     def at(cls, path: Path, options: ReadOptions | None = None, notices: Notices | None = None) -> "InputFile":
@@ -71,6 +72,13 @@ class InputFile(Struct, frozen=True):
                 place = self.place.removesuffix(self.name.name) + name
                 return self.replace(location=location, name=self.name.with_name(name), place=place)
         return None
+
+    def once_a_folder(self, read: Callable[["InputFile"], Record]) -> Record:
+        """For settings that lie beside many files."""
+        key = read, self.place.removesuffix(self.name.name)
+        if key not in self.remembered:
+            self.remembered[key] = read(self)
+        return self.remembered[key]
 
     def annotated_text(self, *names: str) -> "InputFile":
         """For a file of annotations that come without their text."""

@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 
 from annotator.formats.checking import Quoted, checked_spans, from_utf16, span_over
+from annotator.formats.folder_writer import FolderWriter
 from annotator.formats.inputs import InputFile, whole_number
-from annotator.formats.notices import RELATIONS, Notices
+from annotator.formats.notices import RELATIONS
 from annotator.formats.offsets import utf16
 from annotator.formats.safe_xml import DECLARATION, Element, escaped, root, tag, text_of
 from annotator.text.document import Document
-from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
 CONCEPT = "concept"
@@ -71,9 +71,8 @@ def _described(span: Span, mention: Element | None, mentions: dict[str, Element]
     return span.replace(label=label, attributes=attributes, concept=concept)
 
 
-class Writer:
-    def __init__(self, scheme: Scheme, notices: Notices) -> None:
-        self.count = 0  # mention ids are unique in a whole Knowtator project
+class Writer(FolderWriter):
+    count = 0  # mention ids are unique in a whole Knowtator project
 
     def files(self, document: Document, stem: str) -> dict[str, bytes]:
         counting = utf16(document.text)
@@ -100,6 +99,3 @@ class Writer:
     def _new_id(self) -> str:
         self.count += 1
         return f"Forelabel_Instance_{self.count}"
-
-    def settings(self) -> dict[str, bytes]:
-        return {}

@@ -18,19 +18,12 @@ def encode_manifest(entries: dict[str, Document]) -> bytes:
     return msgspec.json.encode(entries)
 
 
-class Manifests:
-    def __init__(self) -> None:
-        self.by_folder: dict[str, dict[str, Document]] = {}
-
-    def entry(self, file: InputFile) -> Document | None:
-        folder = file.place.removesuffix(file.name.name)
-        if folder not in self.by_folder:
-            self.by_folder[folder] = _read(file.beside(MANIFEST))
-        return self.by_folder[folder].get(file.name.stem.removesuffix(".txt.knowtator"))
+def entry_of(file: InputFile) -> Document | None:
+    return file.once_a_folder(_read).get(file.name.stem.removesuffix(".txt.knowtator"))
 
 
-def _read(file: InputFile | None) -> dict[str, Document]:
-    if file is None:
+def _read(neighbour: InputFile) -> dict[str, Document]:
+    if (file := neighbour.beside(MANIFEST)) is None:
         return {}
     try:
         return msgspec.json.decode(file.content(), type=dict[str, Document])

@@ -10,7 +10,7 @@ from annotator.formats.archives import list_files, zip_faults
 from annotator.formats.checking import Repeats, storable
 from annotator.formats.folders import Part, parts_of
 from annotator.formats.inputs import InputFile, ReadOptions
-from annotator.formats.manifest import Manifests
+from annotator.formats.manifest import entry_of
 from annotator.formats.notices import Notices
 from annotator.text.document import Document
 from annotator.text.sections import section_in
@@ -32,12 +32,12 @@ class Description(Struct, frozen=True):
 def read(path: Path, options: ReadOptions = DEFAULTS, notices: Notices | None = None) -> Iterator[Document]:
     """The documents of a file, a folder or a zip. No two have the same id and annotator."""
     given = InputFile.at(path, options, notices)
-    repeats, manifests, annotators = Repeats(), Manifests(), set()
+    repeats, annotators = Repeats(), set()
     with ExitStack() as opened:
         parts = parts_of(list_files(given, opened))
         for part in parts:
             try:
-                for document in _read_part(part, len(parts) == 1, manifests):
+                for document in _read_part(part, len(parts) == 1):
                     annotators.add(document.annotator)
                     if not options.annotator or options.annotator == document.annotator:
                         yield repeats.unique(document, part.file)
@@ -52,13 +52,13 @@ def read(path: Path, options: ReadOptions = DEFAULTS, notices: Notices | None = 
         raise given.error(f"it holds no work by “{options.annotator}”. It names: {named}.")
 
 
-def _read_part(part: Part, alone: bool, manifests: Manifests) -> Iterator[Document]:
+def _read_part(part: Part, alone: bool) -> Iterator[Document]:
     file = part.file
     prefix = "" if alone or part.shared_name else f"{file.document_id}-"
     number = 0
     with zip_faults(file):
         try:
-            for document in _with_annotators(part, manifests):
+            for document in _with_annotators(part):
                 if not document.text or document.text.isspace():
                     file.note("Documents left out because they have no text", document.id and f"document {document.id}")
                     continue
@@ -75,11 +75,11 @@ def _read_part(part: Part, alone: bool, manifests: Manifests) -> Iterator[Docume
             raise file.placed(error) from None
 
 
-def _with_annotators(part: Part, manifests: Manifests) -> Iterable[Document]:
+def _with_annotators(part: Part) -> Iterable[Document]:
     documents = part.format.module.read(part.file)
     if part.format.many_files:
         copies = list(documents)
-        if len(copies) == 1 and (entry := manifests.entry(part.file)):
+        if len(copies) == 1 and (entry := entry_of(part.file)):
             return [entry.replace(text=copies[0].text, spans=copies[0].spans, meta=entry.meta | copies[0].meta)]
         # The folder names the person, since a file names nobody where it has no spans.
         if part.annotator and len(copies) == 1:

@@ -6,49 +6,20 @@ from pathlib import PurePosixPath
 from annotator.formats.conll import looks_tagged
 from annotator.formats.inputs import InputFile
 from annotator.formats.lines import has_ids, is_id_and_text_heading
+from annotator.formats.registry import FORMATS
 from annotator.formats.separated import looks_like_table
 from annotator.text.cleaning import is_hard_wrapped
 from annotator.text.sections import find_sections, is_product_information
 
-BY_SUFFIX = {
-    **dict.fromkeys((".ann", ".a1"), "brat"),
-    **dict.fromkeys((".xlsx", ".xlsm", ".xls", ".xlsb", ".ods"), "xlsx"),
-    **dict.fromkeys((".docx", ".docm"), "docx"),
-    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
-    ".pdf": "pdf",
-}
-# For a file whose content is like no format: its reader will say what is wrong.
-FALLBACKS = {
-    **dict.fromkeys((".csv", ".tsv", ".tab"), "csv"),
-    **dict.fromkeys((".json", ".jsonl", ".ndjson"), "jsonl"),
-    **dict.fromkeys((".conll", ".iob", ".iob2", ".bio", ".conllu"), "conll"),
-    ".xmi": "uima-cas",
-    ".nbib": "medline",
-    ".ris": "ris",
-    ".pubtator": "pubtator",
-}
+BY_SUFFIX = {suffix: name for name, format in FORMATS.items() for suffix in format.suffixes.split()}
+HINTS = {suffix: name for name, format in FORMATS.items() for suffix in format.hints.split()}
+XML_ROOTS = {root: name for name, format in FORMATS.items() for root in format.xml_roots.split()}
+JSON_MARKS = {name: format.json_mark for name, format in FORMATS.items() if format.json_mark}
+OPENINGS = {name: rf"\s*+(?:{format.opening})" for name, format in FORMATS.items() if format.opening}
 PLAIN = (".txt", ".text", ".md", "")
 SAVE_AS = {".doc": ".docx", ".rtf": ".docx", ".odt": ".docx", ".pages": ".docx", ".numbers": ".xlsx"}
 SAVE_AS |= dict.fromkeys((".tgz", ".tar", ".bz2", ".xz", ".7z", ".rar"), ".zip")
 SAVE_AS |= dict.fromkeys((".bib", ".enw"), ".ris") | dict.fromkeys((".parquet", ".sav", ".dta"), ".csv")
-XML_ROOTS = {
-    "collection": "bioc-xml",
-    "GateDocument": "gate",
-    "annotations": "knowtator",
-    "XMI": "uima-cas",
-    "PubmedArticleSet": "pubmed-xml",
-    "PubmedArticle": "pubmed-xml",
-    "html": "html",
-}
-JSON_MARKS = {
-    "uima-cas": r'"%(FEATURE_STRUCTURES|TYPES|HEADER)"\s*:',
-    "bioc-json": r'"passages"\s*:\s*\[\s*(\]|\{\s*"(offset|infons|bioctype|text|annotations|relations|sentences)")',
-    "label-studio": (
-        r'"(completed_by|from_name|annotation_id|inner_id)"\s*:|^[\s\[]*\{\s*("id"\s*:[^,]*,\s*)?"data"\s*:\s*\{'
-    ),
-    "prodigy": r'"(_input_hash|_task_hash|_annotator_id|token_start)"\s*:|"answer"\s*:\s*"(accept|reject|ignore)"',
-    "doccano": r'"(labels?|entities)"\s*:\s*\[\s*(\]|\[\s*\d)|"start_offset"\s*:',
-}
 
 
 def recognise(file: InputFile, *, alone: bool) -> str | None:
@@ -57,14 +28,15 @@ def recognise(file: InputFile, *, alone: bool) -> str | None:
         return BY_SUFFIX[file.suffix]
     if file.suffix in SAVE_AS:
         raise file.error(f"a {file.suffix} file cannot be read. Save it as {SAVE_AS[file.suffix]}.")
-    start = file.start(1024)
+    # A file that is plainly XML is opened once, since a folder may hold many thousands.
+    start = b"" if file.suffix in (".xml", ".xmi") else file.start(1024)
     if start.startswith(b"%PDF-"):
         return "pdf"
-    known = file.suffix in (*FALLBACKS, *PLAIN, ".xml")
+    known = file.suffix in (*HINTS, *PLAIN, ".xml")
     if not known and (b"\0" in start or not alone):
         return None
     head = file.head()
-    if found := _marked(head, file) or FALLBACKS.get(file.suffix):
+    if found := _marked(head, file) or HINTS.get(file.suffix):  # after a hint, the reader says what is wrong
         return found
     if file.suffix == ".xml":
         return None
@@ -89,16 +61,12 @@ def _marked(head: str, file: InputFile) -> str | None:
             re.match(r'\s*\{"id":"[^"]*","text":', head) and re.search(r'"spans":\[', head) and '"tokens":' not in head
         )
         return next((name for name, mark in JSON_MARKS.items() if not native and re.search(mark, head)), "jsonl")
-    if re.match(r"\s*PMID- ", head):
-        return "medline"
-    if re.match(r"\s*TY  - ", head):
-        return "ris"
+    if name := next((name for name, opening in OPENINGS.items() if re.match(opening, head)), None):
+        return name
     if re.match(r"\s*1\. [^\n]+\. (19|20)\d\d\b", head) and re.search(r"(?m)^PMID: \d+", head):
         raise file.error("PubMed's “Abstract (text)” does not mark its fields. Save the search in the format “PubMed”.")
     if head.startswith("#FORMAT=WebAnno"):
         raise file.error("WebAnno TSV cannot be read. Export it from INCEpTION as UIMA CAS XMI.")
-    if re.match(r"\s*+[^|\r\n]+\|t\|", head):
-        return "pubtator"
     return "conll" if file.suffix != ".csv" and looks_tagged(head) else None
 
 

@@ -40,6 +40,12 @@ class Format(Struct, frozen=True):
     reads: bool = True
     writes: bool = True
     many_files: bool = False  # a file a document: written as a folder or a zip
+    # How `recognition.py` knows its files. Where two formats' marks fit, the one that is listed first wins.
+    suffixes: str = ""  # these settle it
+    xml_roots: str = ""
+    json_mark: str = ""  # a pattern that is found near the start of its JSON
+    opening: str = ""  # a pattern for the start of any other text
+    hints: str = ""  # suffixes that count only where the content is like no format's
 
     @property
     def module(self) -> ModuleType:
@@ -49,31 +55,41 @@ class Format(Struct, frozen=True):
 FORMATS = {
     format.name: format
     for format in (
-        Format("jsonl", "JSON Lines", ".jsonl", "jsonl", EVERYTHING),
-        Format("csv", "CSV or TSV table", ".csv", "csv_table", EVERYTHING),
-        Format("xlsx", "Excel table", ".xlsx", "excel_table", EVERYTHING & ~Holds.CONTROLS),
-        Format("brat", "brat standoff", ".zip", "brat", STANDOFF, many_files=True),
-        Format("bioc-xml", "BioC XML", ".xml", "bioc_xml", XML),
-        Format("bioc-json", "BioC JSON", ".json", "bioc_json", STANDOFF),
-        Format("pubtator", "PubTator", ".txt", "pubtator", PLAIN_SPANS | Holds.CONCEPTS),
-        Format("conll", "CoNLL", ".conll", "conll", Holds.SPANS | Holds.CONTROLS),
-        Format("knowtator", "Knowtator XML", ".zip", "knowtator", XML, many_files=True),
-        Format("gate", "GATE XML", ".zip", "gate", XML & ~Holds.FRAGMENTS, many_files=True),
-        Format("uima-cas", "UIMA CAS (INCEpTION)", ".zip", "uima_cas", XML & ~Holds.FRAGMENTS, many_files=True),
-        Format("label-studio", "Label Studio JSON", ".json", "label_studio", RECORDS | Holds.CONCEPTS),
-        Format("doccano", "doccano JSON Lines", ".jsonl", "doccano", RECORDS),
-        Format("prodigy", "Prodigy JSON Lines", ".jsonl", "prodigy", RECORDS | Holds.CONCEPTS),
+        Format("jsonl", "JSON Lines", ".jsonl", "jsonl", EVERYTHING, hints=".json .jsonl .ndjson"),
+        Format("csv", "CSV or TSV table", ".csv", "csv_table", EVERYTHING, hints=".csv .tsv .tab"),
+        Format("xlsx", "Excel table", ".xlsx", "excel_table", EVERYTHING & ~Holds.CONTROLS,
+               suffixes=".xlsx .xlsm .xls .xlsb .ods"),
+        Format("brat", "brat standoff", ".zip", "brat", STANDOFF, many_files=True, suffixes=".ann .a1"),
+        Format("bioc-xml", "BioC XML", ".xml", "bioc_xml", XML, xml_roots="collection"),
+        Format("bioc-json", "BioC JSON", ".json", "bioc_json", STANDOFF, json_mark=(
+            r'"passages"\s*:\s*\[\s*(\]|\{\s*"(offset|infons|bioctype|text|annotations|relations|sentences)")')),
+        Format("pubtator", "PubTator", ".txt", "pubtator", PLAIN_SPANS | Holds.CONCEPTS,
+               opening=r"[^|\r\n]+\|t\|", hints=".pubtator"),
+        Format("conll", "CoNLL", ".conll", "conll", Holds.SPANS | Holds.CONTROLS,
+               hints=".conll .iob .iob2 .bio .conllu"),
+        Format("knowtator", "Knowtator XML", ".zip", "knowtator", XML, many_files=True, xml_roots="annotations"),
+        Format("gate", "GATE XML", ".zip", "gate", XML & ~Holds.FRAGMENTS, many_files=True, xml_roots="GateDocument"),
+        Format("uima-cas", "UIMA CAS (INCEpTION)", ".zip", "uima_cas", XML & ~Holds.FRAGMENTS, many_files=True,
+               xml_roots="XMI", json_mark=r'"%(FEATURE_STRUCTURES|TYPES|HEADER)"\s*:', hints=".xmi"),
+        Format("label-studio", "Label Studio JSON", ".json", "label_studio", RECORDS | Holds.CONCEPTS, json_mark=(
+            r'"(completed_by|from_name|annotation_id|inner_id)"\s*:|^[\s\[]*\{\s*("id"\s*:[^,]*,\s*)?"data"\s*:\s*\{')),
+        Format("prodigy", "Prodigy JSON Lines", ".jsonl", "prodigy", RECORDS | Holds.CONCEPTS, json_mark=(
+            r'"(_input_hash|_task_hash|_annotator_id|token_start)"\s*:|"answer"\s*:\s*"(accept|reject|ignore)"')),
+        Format("doccano", "doccano JSON Lines", ".jsonl", "doccano", RECORDS,
+               json_mark=r'"(labels?|entities)"\s*:\s*\[\s*(\]|\[\s*\d)|"start_offset"\s*:'),
         Format("spacy", "spaCy DocBin", ".spacy", "spacy_docbin", RECORDS | Holds.CONCEPTS, reads=False),
         Format("lines", "Plain text, one document a line", ".txt", "lines", writes=False),
         Format("text", "Plain text, one document a file", ".txt", "whole_text", writes=False),
-        Format("medline", "PubMed (.nbib)", ".nbib", "medline", writes=False),
-        Format("ris", "References (.ris)", ".ris", "ris", writes=False),
-        Format("pubmed-xml", "PubMed XML", ".xml", "pubmed_xml", writes=False),
-        Format("pdf", "PDF", ".pdf", "pdf", writes=False),
-        Format("docx", "Word document", ".docx", "word", writes=False),
-        Format("html", "Web page (HTML)", ".html", "web_page", writes=False),
+        Format("medline", "PubMed (.nbib)", ".nbib", "medline", writes=False, opening="PMID- ", hints=".nbib"),
+        Format("ris", "References (.ris)", ".ris", "ris", writes=False, opening="TY  - ", hints=".ris"),
+        Format("pubmed-xml", "PubMed XML", ".xml", "pubmed_xml", writes=False,
+               xml_roots="PubmedArticleSet PubmedArticle"),
+        Format("pdf", "PDF", ".pdf", "pdf", writes=False, suffixes=".pdf"),
+        Format("docx", "Word document", ".docx", "word", writes=False, suffixes=".docx .docm"),
+        Format("html", "Web page (HTML)", ".html", "web_page", writes=False,
+               suffixes=".html .htm .xhtml", xml_roots="html"),
     )
-}
+}  # fmt: skip
 
 
 def find_format(name: str, *, to_write: bool = False) -> Format:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import BinaryIO
 
 import spacy
+import srsly
 from spacy.tokens import Doc, DocBin, Span
 from spacy.util import filter_spans
 
@@ -14,6 +15,9 @@ from annotator.formats.notices import Notices
 from annotator.formats.tokens import on_tokens, span_edges
 from annotator.text.boundaries import guess_language
 from annotator.text.document import Document
+
+# Or it searches all of spaCy's registries and every installed package for encoders, three times a document.
+srsly.msgpack_encoders.get_all = cache(srsly.msgpack_encoders.get_all)
 
 
 def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:

@@ -12,13 +12,13 @@ import msgspec
 
 from annotator.errors import InputError
 from annotator.formats.checking import Quoted, checked_spans, from_utf16
+from annotator.formats.folder_writer import FolderWriter
 from annotator.formats.inputs import InputFile, whole_number
 from annotator.formats.json_records import parse_json, scalar_text
-from annotator.formats.notices import RELATIONS, Notices
+from annotator.formats.notices import RELATIONS
 from annotator.formats.offsets import utf16
 from annotator.formats.safe_xml import DECLARATION, root, tag, text_of
 from annotator.text.document import Document
-from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
 NER_PACKAGE = "de.tudarmstadt.ukp.dkpro.core.api.ner.type"
@@ -33,7 +33,8 @@ Structure = tuple[str, dict[str, str]]  # a type's full name, and its features
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    structures = list(_from_json(file) if file.head().lstrip().startswith("{") else _from_xmi(file))
+    is_json = file.suffix != ".xmi" and file.head().lstrip().startswith("{")
+    structures = list(_from_json(file) if is_json else _from_xmi(file))
     sofas = [features for kind, features in structures if kind == "uima.cas.Sofa" and "sofaString" in features]
     if not sofas:
         raise file.error("this CAS holds no text.")
@@ -116,11 +117,8 @@ def _from_json(file: InputFile) -> Iterator[Structure]:
         yield kind, kept
 
 
-class Writer:
+class Writer(FolderWriter):
     """Spans go to the named entity layer, which every INCEpTION project can have."""
-
-    def __init__(self, scheme: Scheme, notices: Notices) -> None:
-        pass
 
     def files(self, document: Document, stem: str) -> dict[str, bytes]:
         counting, lines = utf16(document.text), [tag("cas:NULL", **{"xmi:id": "0"})]

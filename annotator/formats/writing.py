@@ -2,7 +2,7 @@ import re
 import shutil
 import unicodedata
 import zipfile
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -14,13 +14,14 @@ from annotator.formats.losses import fitted
 from annotator.formats.manifest import MANIFEST, encode_manifest, entry_for
 from annotator.formats.notices import Notices
 from annotator.formats.outputs import output_stream
-from annotator.formats.registry import Format, find_format
+from annotator.formats.registry import FORMATS, Format, find_format
 from annotator.formats.splits import Splits
 from annotator.text.document import Document
 from annotator.text.scheme import Scheme
 
 Create = Callable[[str], AbstractContextManager[IO[bytes]]]  # opens a new file in the folder or zip
-BY_ENDING = {".csv": "csv", ".xlsx": "xlsx", ".conll": "conll", ".spacy": "spacy"}
+_ENDINGS = Counter(format.extension for format in FORMATS.values())
+BY_ENDING = {one.extension: name for name, one in FORMATS.items() if one.writes and _ENDINGS[one.extension] == 1}
 WINDOWS_DEVICE = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")
 
 

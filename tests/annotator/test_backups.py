@@ -181,4 +181,4 @@ def test_an_admin_s_check_names_a_worksheet_that_differs_from_its_log(project, a
     Worksheet.objects.update(spans=(Span(0, 4, "1"),))
     pages_as(admin).post("/admin/data/verify/")
     assert run_jobs() == []
-    assert "1 of 1 worksheets differ" in pages_as(admin).get("/admin/data/").text
+    assert "1 of 1 annotations differ" in pages_as(admin).get("/admin/data/").text

@@ -1,0 +1,20 @@
+from abc import ABC, abstractmethod
+
+from annotator.formats.notices import Notices
+from annotator.text.document import Document
+from annotator.text.scheme import Scheme
+
+
+class FolderWriter(ABC):
+    """The base of the `Writer` of a format that has a file a document."""
+
+    def __init__(self, scheme: Scheme, notices: Notices) -> None:
+        self.notices = notices
+
+    @abstractmethod
+    def files(self, document: Document, stem: str) -> dict[str, bytes]:
+        """The document's files, by name."""
+
+    def settings(self) -> dict[str, bytes]:
+        """What each folder needs besides, asked for after the last document."""
+        return {}

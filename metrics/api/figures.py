@@ -11,10 +11,10 @@ from rest_framework.response import Response
 
 from annotator.access import Access
 from annotator.api.base import Endpoint
-from metrics import report, thresholds
-from metrics.figures import catalogue, files
+from metrics import thresholds
+from metrics.figures import catalogue, files, report
+from metrics.figures.catalogue import named
 from metrics.figures.scope import DocumentsInput, ScopeInput, open_study
-from metrics.views.figures import named
 
 if TYPE_CHECKING:
     from metrics.figures.study import Study
@@ -66,7 +66,7 @@ class Studying(Endpoint):
     _study: "Study | None" = None
 
     def study(self) -> "Study":
-        self._study = open_study(self.project, **self.parsed(ScopeInput))
+        self._study = open_study(self.project, self.user, **self.parsed(ScopeInput))
         self._study.catch_up()
         return self._study
 
@@ -123,7 +123,7 @@ class FigureDocuments(Studying):
         from metrics.figures.documents import behind, compare
 
         study, chosen, named_spans = self.study(), self.parsed(DocumentsInput), self.project.scheme.named
-        ids = self.page_of(behind(study, self.user, **chosen))
+        ids = self.page_of(behind(study, **chosen))
         found = [
             {
                 "id": each.document.name,

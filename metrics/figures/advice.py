@@ -14,7 +14,7 @@ from metrics.figures.anchoring import signs_of_anchoring, with_rushed
 from metrics.figures.columns import DOCUMENTS
 from metrics.figures.savings import saved
 from metrics.figures.study import CONDITIONS, Study
-from metrics.figures.table import Action, Column, Row, Table, figure, written
+from metrics.figures.table import Action, Column, Row, Table, figure, some, written
 from metrics.gold.overview import standing
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED
@@ -36,14 +36,14 @@ def _work(study: Study) -> Advice:
     elif not any(each.left for each in study.shares) and not study.scope.batch:
         if waiting := batches.exclude(id__in=Assignment.objects.of(study.project).values("batch")).count():
             yield (
-                f"Nobody has work left. Batches that are not assigned: {waiting:,}.",
+                f"Nobody has work left, and you have {some(waiting, 'batch', 'es')} to assign.",
                 _page(study, "Assign", "batches"),
             )
         elif study.final("sheets"):
             yield from _towards_a_release(study)
     if skipping := [each for each in study.shares if each.skipped]:
         url = reverse("batch", args=[study.project.slug, skipping[0].assignment.batch.number])
-        yield f"Documents that were skipped: {sum(each.skipped for each in skipping):,}.", Action("See why", url)
+        yield f"People skipped {some(sum(each.skipped for each in skipping), 'document')}.", Action("See why", url)
 
 
 def _towards_a_release(study: Study) -> Advice:
@@ -51,7 +51,7 @@ def _towards_a_release(study: Study) -> Advice:
     if gold["without_gold"]:
         yield "All the assigned work is done.", _page(study, "Go on to the gold", "gold")
     elif gold["undecided"]:
-        text = f"Documents whose gold needs an adjudicator: {gold['undecided']:,}."
+        text = f"The gold of {some(gold['undecided'], 'document')} needs an adjudicator."
         yield text, _page(study, "Adjudicate", "gold-adjudication")
     elif not study.project.releases.exists():
         yield "Every labelled document has its gold.", _page(study, "Release it", "gold-releases")
@@ -125,7 +125,7 @@ def _design(study: Study) -> Advice:
 
 def _questions(study: Study) -> Advice:
     if waiting := Question.objects.of(study.project).filter(answered_at=None).count():
-        yield f"Questions from annotators that wait for an answer: {waiting:,}.", _page(study, "Answer", "questions")
+        yield f"You have {some(waiting, 'question')} to answer.", _page(study, "Answer", "questions")
 
 
 CHECKS = (_work, _questions, _weak_labels, _odd_one_out, _rushing, _terms, _anchoring, _design)
@@ -136,6 +136,7 @@ CHECKS = (_work, _questions, _weak_labels, _odd_one_out, _rushing, _terms, _anch
     "What to do next",
     "From the figures on these pages: labels below the threshold, people who stand apart or rush, terms that cost "
     f"actions or are missing in {ENOUGH_DOCUMENTS} documents or more, and gaps in the design.",
+    "advice",
 )
 def advice(study: Study) -> Table:
     rows = [Row([text], action=action) for check in CHECKS for text, action in check(study)]

@@ -7,7 +7,7 @@ from msgspec import Struct
 from metrics.charts.kinds import Dots, HeatMap, Series
 from metrics.figures.columns import CONDITION, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, shared
-from metrics.figures.table import Column, LazyRows, Row, Table, figure, with_interval
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, some, with_interval
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair, difference
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.intervals import Estimate, band, undefined
@@ -40,7 +40,7 @@ def verdict(study: Study) -> Verdict:
     if not enough:
         sentence = (
             f"No verdict yet: it needs {ENOUGH_DOCUMENTS} documents and {ENOUGH_SPANS} spans shared from scratch, and "
-            f"there are {scratch.documents} and {scratch.annotations()}. So far, {found}."
+            f"has {some(scratch.documents, 'document')} and {some(scratch.annotations(), 'span')}. So far, {found}."
         )
         sentence += " Suggestions raise agreement by themselves." if condition == ASSISTED else ""
     elif f.low is not None and f.low > threshold:

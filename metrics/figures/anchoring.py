@@ -5,6 +5,7 @@ from metrics.figures.study import Study, shared
 from metrics.figures.table import Column, Kind, Row, Table, figure, share, written
 from metrics.figures.timing import NO_TIME
 from metrics.measures import anchoring as measures
+from metrics.measures.bootstrap import ENOUGH_TEXTS
 from metrics.measures.counting import ASSISTED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
 
@@ -20,6 +21,8 @@ def measured(study: Study) -> measures.Anchoring:
 
 
 def signs_of_anchoring(study: Study) -> str:
+    if measured(study).documents < ENOUGH_TEXTS:
+        return ""
     accepted, found = measured(study).suggested, measured(study).unsuggested
     signs = []
     if (accepted.difference.low or 0) > 0:

@@ -5,6 +5,7 @@ The lines are dotted paths, so that the addresses can be listed without importin
 
 from functools import cache
 
+from django.http import Http404
 from django.utils.module_loading import import_string
 from msgspec import Struct
 
@@ -21,7 +22,7 @@ class Section(Struct, frozen=True):
 
     @property
     def figures(self) -> list[Figure]:
-        return [import_string(f"metrics.{path}") for path in self.paths]
+        return [import_string(f"metrics.figures.{path}") for path in self.paths]
 
 
 OVERVIEW = Section(
@@ -29,14 +30,14 @@ OVERVIEW = Section(
     "overview/",
     "Overview",
     (
-        "figures.headline.headline",
-        "figures.advice.advice",
-        "figures.agreement.by_label",
-        "figures.agreement.by_pair",
-        "figures.timing.time_by_order",
-        "figures.batches.batches",
-        "figures.batches.progress",
-        "figures.batches.corpus",
+        "headline.headline",
+        "advice.advice",
+        "agreement.by_label",
+        "agreement.by_pair",
+        "timing.time_by_order",
+        "batches.batches",
+        "batches.progress",
+        "batches.corpus",
     ),
 )
 BATCH = Section(
@@ -44,14 +45,14 @@ BATCH = Section(
     "batches/<int:number>/figures/",
     "Figures",
     (
-        "figures.headline.headline",
-        "figures.batches.progress",
-        "figures.agreement.by_pair",
-        "figures.agreement.by_condition",
-        "figures.actions.actions_by_kind",
-        "figures.timing.time_by_person",
-        "figures.savings.what_was_saved",
-        "figures.actions.divergence_by_person",
+        "headline.headline",
+        "batches.progress",
+        "agreement.by_pair",
+        "agreement.by_condition",
+        "actions.actions_by_kind",
+        "timing.time_by_person",
+        "savings.what_was_saved",
+        "actions.divergence_by_person",
     ),
 )
 AGREEMENT = (
@@ -60,12 +61,12 @@ AGREEMENT = (
         "agreement/",
         "How far people agree",
         (
-            "figures.agreement.by_condition",
-            "figures.agreement.by_label",
-            "figures.agreement.by_pair",
-            "figures.agreement.by_annotator",
-            "figures.agreement.by_group",
-            "figures.agreement.by_round",
+            "agreement.by_condition",
+            "agreement.by_label",
+            "agreement.by_pair",
+            "agreement.by_annotator",
+            "agreement.by_group",
+            "agreement.by_round",
         ),
     ),
     Section(
@@ -73,9 +74,9 @@ AGREEMENT = (
         "agreement/causes/",
         "What they disagree on",
         (
-            "figures.disagreement.label_confusion",
-            "figures.phrases.inconsistent_phrases",
-            "figures.disagreement.divergence_types",
+            "disagreement.label_confusion",
+            "phrases.inconsistent_phrases",
+            "disagreement.divergence_types",
         ),
     ),
     Section(
@@ -83,10 +84,10 @@ AGREEMENT = (
         "agreement/detail/",
         "For a paper",
         (
-            "figures.reliability.reliability",
-            "figures.reliability.as_knowtator",
-            "figures.reliability.unitizing_alpha",
-            "figures.reliability.attribute_kappa",
+            "reliability.reliability",
+            "reliability.as_knowtator",
+            "reliability.unitizing_alpha",
+            "reliability.attribute_kappa",
         ),
     ),
 )
@@ -96,11 +97,11 @@ EFFORT = (
         "effort/",
         "Time",
         (
-            "figures.savings.what_was_saved",
-            "figures.timing.time_by_order",
-            "figures.timing.time_by_actions",
-            "figures.timing.time_by_person",
-            "figures.savings.known_quality",
+            "savings.what_was_saved",
+            "timing.time_by_order",
+            "timing.time_by_actions",
+            "timing.time_by_person",
+            "savings.known_quality",
         ),
     ),
     Section(
@@ -108,9 +109,9 @@ EFFORT = (
         "effort/actions/",
         "Actions",
         (
-            "figures.actions.divergence_by_person",
-            "figures.actions.divergence_by_label",
-            "figures.actions.actions_by_kind",
+            "actions.divergence_by_person",
+            "actions.divergence_by_label",
+            "actions.actions_by_kind",
         ),
     ),
     Section(
@@ -118,10 +119,10 @@ EFFORT = (
         "effort/terms/",
         "Sources and terms",
         (
-            "figures.suggestions.terms",
-            "figures.suggestions.missing_terms",
-            "figures.suggestions.sources",
-            "figures.suggestions.rules",
+            "suggestions.terms",
+            "suggestions.missing_terms",
+            "suggestions.sources",
+            "suggestions.rules",
         ),
     ),
     Section(
@@ -129,9 +130,9 @@ EFFORT = (
         "effort/anchoring/",
         "Anchoring",
         (
-            "figures.anchoring.anchoring",
-            "figures.anchoring.rushed",
-            "figures.agreement.by_condition",
+            "anchoring.anchoring",
+            "anchoring.rushed",
+            "agreement.by_condition",
         ),
     ),
     Section(
@@ -139,9 +140,9 @@ EFFORT = (
         "effort/output/",
         "Spans and satisfaction",
         (
-            "figures.output.label_distribution",
-            "figures.output.spans_by_condition",
-            "figures.output.satisfaction",
+            "output.label_distribution",
+            "output.spans_by_condition",
+            "output.satisfaction",
         ),
     ),
     Section(
@@ -149,8 +150,8 @@ EFFORT = (
         "effort/tests/",
         "For a paper",
         (
-            "figures.rank_tests.effort_tests",
-            "figures.rank_tests.label_tests",
+            "rank_tests.effort_tests",
+            "rank_tests.label_tests",
         ),
     ),
 )
@@ -159,12 +160,12 @@ GOLD = Section(
     "gold/scores/",
     "Scores",
     (
-        "figures.gold_scores.against_gold",
-        "figures.gold_scores.against_gold_by_label",
-        "figures.gold_scores.label_counts",
-        "figures.gold_scores.training",
-        "figures.dictionary_precision.overall",
-        "figures.dictionary_precision.by_label",
+        "gold_scores.against_gold",
+        "gold_scores.against_gold_by_label",
+        "gold_scores.label_counts",
+        "gold_scores.training",
+        "dictionary_precision.overall",
+        "dictionary_precision.by_label",
     ),
 )
 # The sections of a family link to each other as tabs.
@@ -180,3 +181,9 @@ FAMILIES: dict[str, tuple[Section, ...]] = {
 def all_figures() -> dict[str, Figure]:
     sections = (section for family in FAMILIES.values() for section in family)
     return {figure.name: figure for section in sections for figure in section.figures}
+
+
+def named(name: str) -> Figure:
+    if name not in all_figures():
+        raise Http404(f"There is no figure called “{name}”.")
+    return all_figures()[name]

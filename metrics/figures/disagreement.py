@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from metrics.figures.agreement import NOT_SHARED
 from metrics.figures.columns import CONDITION
 from metrics.figures.study import Study
-from metrics.figures.table import Column, Row, Table, figure
+from metrics.figures.table import Column, LazyRows, Row, Table, figure
+from metrics.measures.facts import Facts
 
 
 @figure(
@@ -34,24 +35,26 @@ def divergence_types(study: Study) -> Table:
 )
 def label_confusion(study: Study) -> Table:
     confused = study.final("differences").where(kind="category")
-    counts: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    phrases: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
     confused = confused if study.label else confused.where(side=0)
-    for (*labels, condition, phrase), row in confused.sums(("label", "other_label", "condition", "phrase")).items():
-        names = tuple(sorted(map(study.label_name, labels)))
-        counts[names][condition] += row["rows"]
-        phrases[names][phrase] += row["rows"]
-    rows = [
-        Row(
-            [*names, *(counts[names][each] for each in study.pair_conditions), phrases[names].most_common(1)[0][0]],
-            study.documents("disagreements", label=names[0], other_label=names[1]),
-        )
-        for names in sorted(counts, key=lambda names: (-counts[names].total(), names))
-    ]
+
+    def by_labels(facts: Facts, column: str) -> dict[tuple[str, ...], Counter[str]]:
+        found: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
+        for (*labels, _, value), row in facts.sums(("label", "other_label", "condition", column)).items():
+            found[tuple(sorted(map(study.label_name, labels)))][value] += row["rows"]
+        return found
+
+    counts, phrases = by_labels(confused, "condition"), by_labels(study.quotable(confused), "phrase")
+
+    def row(names: tuple[str, ...]) -> Row:
+        example = max(phrases[names], key=phrases[names].__getitem__, default=None)
+        url = study.documents("disagreements", label=names[0], other_label=names[1])
+        return Row([*names, *(counts[names][each] for each in study.pair_conditions), example], url)
+
+    rows = LazyRows(sorted(counts, key=lambda names: (-counts[names].total(), names)), row)
     columns = [
         *(Column("label", "One said", "text"), Column("other_label", "The other said", "text")),
         *(Column(condition, title) for condition, title in study.pair_conditions.items()),
         Column("example", "Most often on", "text"),
     ]
     empty = "Nobody gave the same words another label." if study.pair_conditions else NOT_SHARED
-    return Table(columns, rows, empty, ranked=True)
+    return Table(columns, rows, empty, study.withheld(confused), ranked=True)

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from annotator.actions.finding import yet_to_label
-from annotator.models import Purpose, StoredDocument, User, Worksheet
+from annotator.models import Purpose, StoredDocument, Worksheet
 from annotator.text import Span
 from metrics.figures.anchoring import with_rushed
 from metrics.figures.phrases import key_of
@@ -34,8 +33,8 @@ class Compared(NamedTuple):
     unsettled: list[Span]  # those whose attributes differ from person to person
 
 
-def behind(study: Study, viewer: User, show: str = "", **only: str) -> list[int]:
-    """Their ids. Those that the viewer has still to label are left out, so a lead who annotates stays independent."""
+def behind(study: Study, show: str = "", **only: str) -> list[int]:
+    """Their ids. Those that the viewer has yet to label are left out."""
     facts = _rows(study, show)
     if other := only.pop("other", ""):
         facts = involving(facts, study.person(other))
@@ -47,8 +46,7 @@ def behind(study: Study, viewer: User, show: str = "", **only: str) -> list[int]
         if spellings:
             facts = facts.where(facts.has(column, *(each for each in spellings if key_of(each) == key_of(phrase))))
     facts = facts.where(None, **{name: value for name, value in only.items() if name in facts.names})
-    to_do = set(yet_to_label(study.project, viewer))
-    return [pk for pk in facts.distinct("document") if pk not in to_do]
+    return study.quotable(facts).distinct("document")
 
 
 def _rows(study: Study, show: str) -> Facts:

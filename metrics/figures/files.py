@@ -1,8 +1,8 @@
 """A figure as JSON, as a CSV file and as an SVG file."""
 
-import csv
 import hashlib
 from collections.abc import Iterable
+from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -10,9 +10,9 @@ from django.core.cache.backends.locmem import LocMemCache
 from django.http import Http404, HttpResponse
 from django.utils.http import content_disposition_header
 
-from annotator.formats.tables import as_text_cell
-from metrics.charts import svg
+from annotator.formats.csv_table import write_rows
 from metrics.charts.kinds import Chart
+from metrics.charts.process import svg
 from metrics.figures.table import Cell, Figure, Row, Table
 from metrics.measures.intervals import Estimate
 
@@ -48,18 +48,14 @@ def csv_file(study: "Study", figure: Figure) -> HttpResponse:
     table = figure.compute(study)
     rows = [row.cells for row in table.rows]
     estimated = [any(isinstance(row[place], Estimate) for row in rows) for place in range(len(table.columns))]
-    response = attachment(f"{study.project.slug}-{figure.name}.csv", "text/csv; charset=utf-8")
-    response.write("\ufeff")  # or Excel takes it for the system's own encoding
-    writer = csv.writer(response)
-    writer.writerow(
+    header = [
         column.key + suffix
         for column, has_parts in zip(table.columns, estimated, strict=True)
         for suffix in (ESTIMATE_PARTS.values() if has_parts else [""])
-    )
-    for row in rows:
-        cells = (part for cell, parts in zip(row, estimated, strict=True) for part in _parts(cell, parts))
-        writer.writerow(as_text_cell(cell) if isinstance(cell, str) else cell for cell in cells)
-    return response
+    ]
+    lines = ([part for each in zip(row, estimated, strict=True) for part in _parts(*each)] for row in rows)
+    write_rows([header, *lines], out := BytesIO())
+    return attachment(f"{study.project.slug}-{figure.name}.csv", "text/csv; charset=utf-8", out.getvalue())
 
 
 def _parts(cell: Cell, has_parts: bool) -> list[Cell]:
@@ -92,5 +88,5 @@ def svg_file(study: "Study", figure: Figure, digest: str = "") -> HttpResponse:
     return response
 
 
-def attachment(name: str, content_type: str, content: str = "") -> HttpResponse:
+def attachment(name: str, content_type: str, content: str | bytes) -> HttpResponse:
     return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})

@@ -5,7 +5,7 @@ from metrics.figures.agreement import WHEN, in_words, verdict
 from metrics.figures.batches import seconds_left
 from metrics.figures.savings import saved
 from metrics.figures.study import Study, divergence
-from metrics.figures.table import Column, Row, Table, duration, figure, share
+from metrics.figures.table import Column, Row, Table, duration, figure, share, some
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.intervals import undefined
 from metrics.measures.savings import NO_ASSISTED_WORK
@@ -16,6 +16,7 @@ from metrics.measures.savings import NO_ASSISTED_WORK
     "At a glance",
     "Only finished documents count; agreement is micro F, on work from scratch where there is enough; actions saved "
     "are against marking the same spans by hand; a range is a 95% interval.",
+    "tiles",
 )
 def headline(study: Study) -> Table:
     columns = [
@@ -47,11 +48,13 @@ def _actions(study: Study) -> Row:
     sheets = study.sheets.where(condition=ASSISTED)
     each = divergence({name: sheets.total(name) for name in DIVERGENCE})
     value = actions_saved(each) if sheets else undefined(NO_ASSISTED_WORK)
-    meaning = f"{each.actions:,} actions for {each.final:,} spans" if sheets else ""
+    meaning = f"{some(each.actions, 'action')} for {some(each.final, 'span')}" if sheets else ""
     return Row(["Actions saved", value, meaning], study.url("effort-actions"), kind="percent")
 
 
 def _time(study: Study) -> Row:
     value = saved(study, "ms")
     how = "against the same people from scratch" if study.scope.batch else "adjusted for person, practice and length"
+    if value.low is not None and value.high is not None and value.low <= 0 <= value.high:
+        how = f"too early to tell · {how}"
     return Row(["Time saved", value, "" if value.note else how], study.url("effort"), kind="percent")

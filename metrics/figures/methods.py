@@ -4,12 +4,11 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
 
-from django.template.defaultfilters import pluralize
-
 from annotator.models import Batch, User
 from metrics.figures.savings import saved
 from metrics.figures.study import Study
 from metrics.figures.suggestions import shown_spans
+from metrics.figures.table import some
 from metrics.measures import savings
 from metrics.measures.bootstrap import DRAWS, ENOUGH_TEXTS
 from metrics.measures.counting import ASSISTED, SCRATCH
@@ -29,20 +28,20 @@ def _material(study: Study) -> Iterator[str]:
     simulated = User.objects.filter(id__in=people, simulated=True).count()
     groups = Counter(group for person in people if (group := study.groups.get(person)))
     kinds = [f"{n} {group}" for group, n in sorted(groups.items())]
-    who = _some(len(people), "simulated annotator" if simulated == len(people) else "annotator")
+    who = some(len(people), "simulated annotator" if simulated == len(people) else "annotator")
     kinds += [f"{simulated} of them simulated"] if 0 < simulated < len(people) else []
     who += f" ({', '.join(kinds)})" if kinds else ""
     yield (
-        f"{who} labelled {_some(sheets.group('document').size, 'document')} "
-        f"in {sheets.group('batch').size:,} of {_some(Batch.objects.of(project).count(), 'batch', 'es')}, "
-        f"with {_some(len(labels), 'label')}: {'; '.join(labels)}."
+        f"{who} labelled {some(sheets.group('document').size, 'document')} "
+        f"in {sheets.group('batch').size:,} of {some(Batch.objects.of(project).count(), 'batch', 'es')}, "
+        f"with {some(len(labels), 'label')}: {'; '.join(labels)}."
     )
     if project.as_published:
         yield f"The project re-runs the study of the preset “{project.preset}” with its published rules only."
-    yield f"Two people or more labelled {_some(study.final('pairs').group('document').size, 'document')}."
+    yield f"Two people or more labelled {some(study.final('pairs').group('document').size, 'document')}."
     if imported := len(sheets.where(imported=1)):
         yield (
-            f"{_some(imported, 'worksheet')} came from another tool. Such work is taken to be from scratch, "
+            f"{some(imported, 'worksheet')} came from another tool. Such work is taken to be from scratch, "
             "and counts for agreement but not for effort."
         )
     if (rounds := max(sheets.distinct("round"))) > 1 and not study.scope.round:
@@ -67,7 +66,7 @@ def _design(study: Study) -> Iterator[str]:
     if controlled:
         control = sum(done[*key, SCRATCH]["rows"] for key in controlled)
         share = control / sum(sums["rows"] for key, sums in done.items() if key[:2] in controlled)
-        batches = _some(len({batch for _, batch in controlled}), "assisted batch", "es")
+        batches = some(len({batch for _, batch in controlled}), "assisted batch", "es")
         yield f"In {batches}, a random {share:.0%} of the documents came without suggestions, as a control."
     turns = [one[2] != next_[2] for one, next_ in pairwise(given) if one[0] == next_[0]]
     if turns and all(turns):
@@ -94,7 +93,3 @@ def _analysis(study: Study) -> Iterator[str]:
             "Time saved comes from a log-linear model of mean time with terms for annotator, practice and text "
             "length, with standard errors clustered by document, or by batch where whole batches are compared."
         )
-
-
-def _some(n: int, noun: str, plural: str = "s") -> str:
-    return f"{n:,} {noun}{pluralize(n, plural)}"

@@ -3,7 +3,6 @@
 from collections import Counter
 from statistics import fmean
 
-from metrics.apart import helper
 from metrics.charts.kinds import Bars, Series
 from metrics.figures.columns import CONDITION, DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, Study
@@ -54,7 +53,7 @@ def label_distribution(study: Study) -> Table:
     ]
     finding = ""
     if len(labels) > 1 and all(documents.values()):
-        p = helper.run(ranks.wilcoxon, *([rate.value or 0 for rate in rates[c]] for c in (ASSISTED, SCRATCH))).p
+        p = ranks.wilcoxon(*([rate.value or 0 for rate in rates[c]] for c in (ASSISTED, SCRATCH))).p
         differs = "differ" if p.value is not None and p.value < 0.05 else "do not clearly differ"
         finding = f"Taken together, the labels' counts {differs} between the conditions (p: {written(p, 'p')})."
     columns = [

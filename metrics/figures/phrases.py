@@ -34,6 +34,7 @@ def inconsistent_phrases(study: Study) -> Table:
     spans, differences = (
         study.in_last_round(study.narrowed(study.stored(name), label=False)) for name in ("spans", "differences")
     )
+    withheld, spans, differences = study.withheld(spans), study.quotable(spans), study.quotable(differences)
     free = [label.id for label in study.project.scheme.active if label.overlap == "any" and label.id != study.label]
     alone = differences.where(kind="alone")
     alone = alone.plus(annotator=np.where(alone["side"], alone["first"], alone["second"]))
@@ -68,4 +69,4 @@ def inconsistent_phrases(study: Study) -> Table:
         *(Column("unmarked", "Left unmarked"), Column("exceptions", "Against the majority")),
     ]
     order = np.argsort(-exceptions, kind="stable")[: np.count_nonzero(exceptions)].tolist()
-    return Table(columns, LazyRows(order, row), "No phrase has been labelled in two ways.", ranked=True)
+    return Table(columns, LazyRows(order, row), "No phrase has been labelled in two ways.", withheld, ranked=True)

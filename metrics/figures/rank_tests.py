@@ -5,7 +5,6 @@ from statistics import fmean
 
 import numpy as np
 
-from metrics.apart import helper
 from metrics.figures.columns import LABEL
 from metrics.figures.output import kept_spans
 from metrics.figures.study import CONDITIONS, Study, shared
@@ -40,7 +39,7 @@ class Points:
         means = (self._groups.sum(values) / self._groups.sum()).tolist()
         for (person, batch, condition), mean in zip(self._keys, means, strict=True):
             sides[condition][person, batch] = mean
-        return helper.run(ranks.compare, sides[ASSISTED], sides[SCRATCH])
+        return ranks.compare(sides[ASSISTED], sides[SCRATCH])
 
 
 @shared

@@ -91,8 +91,10 @@ def as_knowtator(study: Study) -> Table:
     rows = []
     for condition, title in study.pair_conditions.items():
         differences = study.final("differences").where(condition=condition)
-        for name, count in (("Pairwise", knowtator.pairwise), ("All-way", knowtator.all_way)):
-            found = count(study.pairs(condition), differences)
+        for name, found in (
+            ("Pairwise", knowtator.pairwise(study.pairs(condition), differences)),
+            ("All-way", knowtator.all_way(study.agreement(condition).annotations(), differences)),
+        ):
             scores = [share(matched, found.annotations) for matched in (found.strict, found.lenient, found.offsets)]
             url = study.documents("disagreements", condition=condition)
             rows.append(Row([title, name, found.annotations, *scores], url))

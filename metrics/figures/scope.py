@@ -6,7 +6,7 @@ from msgspec import Struct
 from rest_framework import serializers
 
 from annotator.inputs.fields import Choice
-from annotator.models import Project
+from annotator.models import Project, User
 from metrics.measures.matches import Match
 
 if TYPE_CHECKING:
@@ -66,8 +66,8 @@ class DocumentsInput(serializers.Serializer):
     entry = serializers.CharField(required=False, label="Rule", help_text="The rule or term of that source.")
 
 
-def open_study(project: Project, **scope: Any) -> "Study":
+def open_study(project: Project, viewer: User | None = None, **scope: Any) -> "Study":
     """This is where numpy is first imported: a server that nobody asks for figures never loads it."""
     from metrics.figures.study import Study
 
-    return Study(project, Scope(**scope))
+    return Study(project, Scope(**scope), viewer)

@@ -42,7 +42,7 @@ class Shown:
         if self.chart_url:
             return "card charted"
         wide = self.table.finding or (self.rows and len(self.table.columns) > MOST_COLUMNS_IN_HALF_A_PAGE)
-        return {"headline": "wide", "advice": "card wide"}.get(self.figure.name, "card wide" if wide else "card")
+        return {"tiles": "wide", "advice": "card wide"}.get(self.figure.form, "card wide" if wide else "card")
 
     @property
     def has_more(self) -> bool:

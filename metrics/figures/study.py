@@ -10,12 +10,14 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from msgspec import to_builtins
 
+from annotator.actions.finding import yet_to_label
 from annotator.actions.progress import AssignmentProgress, of_assignments
 from annotator.errors import InputError
 from annotator.models import Assignment, Batch, Project, Purpose, User
 from annotator.text.divergence import Divergence
 from metrics.counts import recounting
 from metrics.figures.scope import Scope
+from metrics.figures.table import some
 from metrics.idle import shrinking
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH
@@ -42,8 +44,8 @@ def shared(function: Function) -> Function:
 
 
 class Study:
-    def __init__(self, project: Project, scope: Scope) -> None:
-        self.project, self.scope = project, scope
+    def __init__(self, project: Project, scope: Scope, viewer: User | None) -> None:
+        self.project, self.scope, self._viewer = project, scope, viewer
         self.worked_out: dict[Any, Any] = {}
         self.groups = dict(project.memberships.values_list("user", "group"))
         workers = Assignment.objects.of(project).values_list("user", flat=True).distinct()
@@ -101,6 +103,21 @@ class Study:
     def stored(self, name: str) -> Facts:
         """One of the tables of metrics.measures.counting, for the whole project."""
         return recounting.stored(self.project, name)
+
+    @shared
+    def _to_label(self) -> list[int]:
+        return list(yet_to_label(self.project, self._viewer)) if self._viewer else []
+
+    def quotable(self, facts: Facts) -> Facts:
+        """The rows whose words may be shown: a lead who also labels must not see what others made of a document."""
+        return facts.where(~facts.has("document", *self._to_label())) if self._to_label() else facts
+
+    def withheld(self, *tables: Facts) -> str:
+        """A sentence on what `quotable` leaves out of these, if anything."""
+        to_label = set(self._to_label())
+        if hidden := to_label and to_label & {pk for facts in tables for pk in facts.distinct("document")}:
+            return f"Phrases from {some(len(hidden), 'document')} that you have yet to label are left out."
+        return ""
 
     def narrowed(self, facts: Facts, *, batch: bool = True, label: bool = True, annotator: bool = True) -> Facts:
         """The rows in scope, of every round."""

@@ -65,8 +65,9 @@ def rules(study: Study) -> Table:
 
 
 @figure("terms", "Terms that were suggested", f"For each phrase and label, the least useful first; {NET}.")
+@shared
 def terms(study: Study) -> Table:
-    spans, spellings = by_phrase(shown_spans(study), "shown_phrase")
+    spans, spellings = by_phrase(study.quotable(shown_spans(study)), "shown_phrase")
     groups = spans.group("key", "shown_label")
     keys, labels, counts = groups.pick(spans["key"]), spans.keys(groups, "shown_label"), _outcomes(spans, groups)
     documents, muted = _distinct(spans, groups, "document"), _listed(study, study.project.muted_terms)
@@ -80,8 +81,9 @@ def terms(study: Study) -> Table:
         button = _button(study, "Stop suggesting", "mute-term", phrase, label) if costly else None
         return Row([*cells, "muted" if done else ""], url, button)
 
+    withheld = study.withheld(shown_spans(study))
     rows = LazyRows(np.lexsort((-counts[:, 0], counts[:, -1])).tolist(), row)
-    return Table([TERM, LABEL, DOCUMENTS, *OUTCOMES, STATE], rows, NO_SUGGESTIONS, ranked=True)
+    return Table([TERM, LABEL, DOCUMENTS, *OUTCOMES, STATE], rows, NO_SUGGESTIONS, withheld, ranked=True)
 
 
 @figure(
@@ -89,8 +91,10 @@ def terms(study: Study) -> Table:
     "Terms that people keep adding",
     "Phrases that were added by hand to assisted documents, by the number of documents.",
 )
+@shared
 def missing_terms(study: Study) -> Table:
-    spans, spellings = by_phrase(study.effort("spans").where(condition=ASSISTED, outcome="additions"))
+    additions = study.effort("spans").where(condition=ASSISTED, outcome="additions")
+    spans, spellings = by_phrase(study.quotable(additions))
     groups = spans.group("key", "label")
     keys, labels, times = groups.pick(spans["key"]), spans.keys(groups, "label"), groups.sum()
     documents, people = _distinct(spans, groups, "document"), _distinct(spans, groups, "annotator")
@@ -106,7 +110,8 @@ def missing_terms(study: Study) -> Table:
 
     columns = [TERM, LABEL, DOCUMENTS, Column("added", "Times added"), Column("people", "People"), STATE]
     empty = "Nobody has had to add a span." if study.sheets.where(condition=ASSISTED) else NOT_ASSISTED
-    return Table(columns, LazyRows(np.lexsort((-times, -documents)).tolist(), row), empty, ranked=True)
+    rows = LazyRows(np.lexsort((-times, -documents)).tolist(), row)
+    return Table(columns, rows, empty, study.withheld(additions), ranked=True)
 
 
 def _distinct(spans: Facts, groups: Groups, column: str) -> np.ndarray:

@@ -26,6 +26,7 @@ FORMS: dict[Kind, Callable[[Any], str]] = {
 }
 # None is a cell where the column does not apply. A figure with nothing behind it is an undefined Estimate.
 Cell = str | int | float | Estimate | None
+Form = Literal["table", "tiles", "advice"]  # how a page draws the rows
 
 
 class Column(Struct, frozen=True):
@@ -77,10 +78,11 @@ class Figure(Struct, frozen=True):
     title: str
     method: str
     compute: Callable[["Study"], Table]
+    form: Form
 
 
-def figure(name: str, title: str, method: str) -> Callable[[Callable[["Study"], Table]], Figure]:
-    return lambda compute: Figure(name, title, method, compute)
+def figure(name: str, title: str, method: str, form: Form = "table") -> Callable[[Callable[["Study"], Table]], Figure]:
+    return lambda compute: Figure(name, title, method, compute, form)
 
 
 def share(part: float, whole: float, reason: str = "nothing to count") -> Estimate:
@@ -106,6 +108,10 @@ def with_interval(value: Estimate, kind: Kind) -> str:
 def explained(note: str) -> str:
     """A note on an estimate, where there is room to say what it means."""
     return f"{note}: there are too few to tell how it would go on others" if note == FEW_TEXTS else note
+
+
+def some(count: int, noun: str, ending: str = "s") -> str:
+    return f"{count:,} {noun}{'' if count == 1 else ending}"
 
 
 def duration(seconds: float) -> str:

@@ -108,11 +108,11 @@ class Agreement:
 
     @cached_property
     def _all_annotations(self) -> Counter[tuple[Pair | None, str | None]]:
-        by_label = distinct_annotations(self._facts)
+        by_label = _distinct_annotations(self._facts)
         return Counter({(None, label): n for label, n in by_label.items()} | {(None, None): sum(by_label.values())})
 
 
-def distinct_annotations(pairs: Facts) -> dict[str | None, int]:
+def _distinct_annotations(pairs: Facts) -> dict[str | None, int]:
     """By label. The suggestions and the gold count as one more person."""
     places = pairs.group("document", "label")
     shared = pairs["exact"] + pairs["partial"]

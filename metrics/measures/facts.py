@@ -129,7 +129,7 @@ class Facts:
 
     def where(self, mask: np.ndarray | None = None, **equal: int | str) -> "Facts":
         masks = [self.has(name, value) for name, value in equal.items()] + ([] if mask is None else [mask])
-        kept = reduce(np.logical_and, masks, np.ones(len(self), bool))
+        kept = reduce(np.logical_and, masks or [np.ones(len(self), bool)])
         length = int(np.count_nonzero(kept))
         if length == len(self):
             return self

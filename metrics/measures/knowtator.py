@@ -3,7 +3,6 @@
 import numpy as np
 from msgspec import Struct
 
-from metrics.measures.agreement import distinct_annotations
 from metrics.measures.facts import Facts
 
 
@@ -21,9 +20,8 @@ def pairwise(pairs: Facts, differences: Facts) -> Matched:
     return Matched(annotations, exact, exact + partial, exact + len(differences.where(kind="category")))
 
 
-def all_way(pairs: Facts, differences: Facts) -> Matched:
-    """An annotation matches only if everyone that it was compared with has it too."""
-    annotations = sum(distinct_annotations(pairs).values())
+def all_way(annotations: int, differences: Facts) -> Matched:
+    """Of these, each counted once, one matches only if everyone that it was compared with has it too."""
     owners = np.where(differences["side"], differences["second"], differences["first"])
     spans = differences.plus(owner=owners).group("document", "owner", "place")
     missed_leniently = np.count_nonzero(spans.sum(differences.has("overlapped", 0)))

@@ -1,15 +1,21 @@
-"""The rank tests of Névéol et al. (2011), with one point for each annotator's batch and condition."""
+"""The rank tests of Névéol et al. (2011), with one point for each annotator's batch and condition.
+
+Each p is two-sided and equal to scipy's, whose import alone would take most of the time that a page has.
+"""
 
 from collections.abc import Hashable, Mapping, Sequence
+from math import comb, erfc, sqrt
 
 import numpy as np
 from msgspec import Struct
+from numpy.typing import ArrayLike
 
 from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, undefined
 
 MANN_WHITNEY, WILCOXON = "Mann-Whitney", "Wilcoxon signed rank"
-MOST_PAIRS_TO_ENUMERATE = 13  # as in scipy
+# Up to these sizes p is exact. Past them it comes from the normal curve.
+EXACT_SIDE, EXACT_PAIRS, EXACT_PAIRS_WITH_TIES = 8, 50, 13
 
 
 class RankTest(Struct, frozen=True):
@@ -48,9 +54,15 @@ def mann_whitney(assisted: Sequence[float], scratch: Sequence[float]) -> RankTes
         return RankTest(MANN_WHITNEY, assisted, scratch, undefined("it needs batches in both conditions"))
     if len({*assisted, *scratch}) == 1:
         return RankTest(MANN_WHITNEY, assisted, scratch, undefined("all the values are the same"))
-    from scipy.stats import mannwhitneyu
-
-    return RankTest(MANN_WHITNEY, assisted, scratch, Estimate(float(mannwhitneyu(assisted, scratch).pvalue)))
+    few, many = sorted((len(assisted), len(scratch)))
+    ranks, ties = _ranked([*assisted, *scratch])
+    u = ranks[: len(assisted)].sum() - comb(len(assisted) + 1, 2)
+    u, n = min(u, few * many - u), few + many
+    if few <= EXACT_SIDE and not ties:
+        tail = _orders_up_to(int(u), few, many) / comb(n, few)
+    else:
+        tail = _normal_tail(few * many / 2 - u - 0.5, few * many / 12 * (n + 1 - ties / (n * (n - 1))))
+    return RankTest(MANN_WHITNEY, assisted, scratch, Estimate(min(1.0, 2 * tail)))
 
 
 def wilcoxon(assisted: Sequence[float], scratch: Sequence[float]) -> RankTest:
@@ -59,16 +71,43 @@ def wilcoxon(assisted: Sequence[float], scratch: Sequence[float]) -> RankTest:
     differences = [difference for difference in differences if difference]
     if not differences:
         return RankTest(WILCOXON, assisted, scratch, undefined("no pair of values differs"))
-    from scipy import stats
-
-    if len(differences) > MOST_PAIRS_TO_ENUMERATE:
-        return RankTest(WILCOXON, assisted, scratch, Estimate(float(stats.wilcoxon(differences).pvalue)))
-    # With ties, scipy ranks the differences anew for each way of signing them, which takes up to a second.
-    ranks, sums = stats.rankdata(np.abs(differences)), np.zeros(1)
-    for rank in ranks:
-        sums = np.concatenate([sums, sums + rank])
+    n, (ranks, ties) = len(differences), _ranked(np.abs(differences))
     smaller = min(ranks[np.sign(differences) == sign].sum() for sign in (-1, 1))
-    return RankTest(WILCOXON, assisted, scratch, Estimate(min(1.0, 2 * float(np.mean(sums <= smaller)))))
+    if n <= (EXACT_PAIRS_WITH_TIES if ties else EXACT_PAIRS):
+        tail = _signings_up_to(smaller, ranks) / 2**n
+    else:
+        tail = _normal_tail(n * (n + 1) / 4 - smaller, (n * (n + 1) * (2 * n + 1) - ties / 2) / 24)
+    return RankTest(WILCOXON, assisted, scratch, Estimate(min(1.0, 2 * tail)))
+
+
+def _ranked(values: ArrayLike) -> tuple[np.ndarray, int]:
+    """Ranks from 1, which equal values share, and the usual term for ties: the sum of t³ - t."""
+    _, places, sizes = np.unique(values, return_inverse=True, return_counts=True)
+    return (np.cumsum(sizes) - (sizes - 1) / 2)[places], int(np.sum(sizes**3 - sizes))
+
+
+def _normal_tail(distance: float, variance: float) -> float:
+    return erfc(distance / sqrt(2 * variance)) / 2
+
+
+def _orders_up_to(u: int, few: int, many: int) -> int:
+    """In how many orders of the two sides U is at most this: the first terms of the Gaussian binomial."""
+    orders = [1] + [0] * u
+    for step in range(1, few + 1):
+        for at in range(u, many + step - 1, -1):
+            orders[at] -= orders[at - many - step]
+        for at in range(step, u + 1):
+            orders[at] += orders[at - step]
+    return sum(orders)
+
+
+def _signings_up_to(total: float, ranks: np.ndarray) -> int:
+    """In how many ways of giving the ranks signs the positive ones sum to at most this. It counts in half ranks."""
+    ways = np.zeros(int(2 * total) + 1, np.int64)
+    ways[0] = 1
+    for halves in (2 * ranks).astype(int):
+        ways[halves:] += ways[:-halves].copy()
+    return int(ways.sum())
 
 
 def holm(p_values: Sequence[Estimate]) -> list[Estimate]:

@@ -70,7 +70,7 @@ def summarise(names: list[str], facts: Mapping[str, Facts], match: Match) -> dic
         "labels": {label: figures(label=label) | {"alpha": disagreements[label].alpha} for label in chosen.labels},
         "knowtator": {
             "pairwise": structs.asdict(knowtator.pairwise(pairs, differences)),
-            "all_way": structs.asdict(knowtator.all_way(pairs, differences)),
+            "all_way": structs.asdict(knowtator.all_way(chosen.annotations(), differences)),
         },
         "alpha": pooled.alpha,
         "alpha_merged_spans": pooled.merged,

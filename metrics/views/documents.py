@@ -7,10 +7,10 @@ from django.shortcuts import render
 
 from annotator.access import Request
 from annotator.inputs import checked
+from annotator.text.excerpts import excerpt, windows
 from annotator.views.forms import page_of
 from metrics.figures.catalogue import AGREEMENT
 from metrics.figures.scope import SHOW, DocumentsInput
-from metrics.views.excerpts import excerpt, windows
 from metrics.views.figures import filled, frame, studying, tabs
 
 if TYPE_CHECKING:
@@ -25,7 +25,7 @@ def documents(request: Request, study: "Study") -> HttpResponse:
     from metrics.figures.documents import behind, compare
 
     chosen = checked(DocumentsInput, filled(request))
-    ids = page_of(request, behind(study, request.user, **chosen), 20)
+    ids = page_of(request, behind(study, **chosen), 20)
     show, fields = chosen.get("show", ""), DocumentsInput().fields
     context = {
         "title": SHOW[show],

@@ -5,15 +5,16 @@ from math import inf
 from typing import TYPE_CHECKING, Any
 
 from django.contrib import messages
-from django.http import Http404, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, View, page
 from annotator.inputs import checked
 from annotator.models import Batch, Project
 from annotator.views.forms import Form, page_of
-from metrics import report, thresholds
-from metrics.figures import catalogue, files
+from metrics import thresholds
+from metrics.figures import catalogue, files, report
+from metrics.figures.catalogue import named
 from metrics.figures.scope import ScopeInput, open_study
 from metrics.figures.showing import Shown, show
 from metrics.figures.table import Figure, Table
@@ -35,7 +36,7 @@ def studying(*, seconds_to_count: float = SECONDS_TO_COUNT) -> Callable[[View], 
             scope = checked(ScopeInput, filled(request))
             if number is not None:
                 scope["batch"] = get_object_or_404(Batch.objects.of(project), number=number).number
-            study = open_study(project, **scope)
+            study = open_study(project, request.user, **scope)
             if seconds_to_count and (left := study.catch_up(seconds_to_count)):
                 return render(request, "figures/counting.html", {"left": left})
             try:
@@ -94,12 +95,6 @@ def change_thresholds(request: Request, project: Project) -> HttpResponse:
         messages.success(request, "Saved.")
         return redirect("agreement", project.slug)
     return render(request, "figures/thresholds.html", {"form": form})
-
-
-def named(name: str) -> Figure:
-    if name not in catalogue.all_figures():
-        raise Http404(f"There is no figure called “{name}”.")
-    return catalogue.all_figures()[name]
 
 
 def filled(request: Request) -> dict[str, str]:

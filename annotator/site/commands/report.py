@@ -8,8 +8,8 @@ from annotator.formats.outputs import output_stream
 from annotator.inputs import checked
 from annotator.site.installation import ready_database
 from annotator.site.terminal import json_option, output_option, progress_bar
-from metrics import report
 from metrics.counts.recounting import catch_up
+from metrics.figures import report
 from metrics.figures.scope import ScopeInput, open_study
 
 

@@ -18,13 +18,14 @@ from lxml import etree
 
 from annotator.actions import schemes
 from annotator.site.commands.report import command as report_command
-from annotator.text import Span
+from annotator.text import Document, Span
 from metrics.figures import study
 from metrics.figures.catalogue import FAMILIES, all_figures
 from tests.metrics.figures.conftest import GOUT, TEXT, suggested
 from tests.support import add_batches, finish, give, opened
 
 API = "/api/v1/projects/trial"
+QUOTING = ("terms", "missing-terms", "inconsistent-phrases", "label-confusion")
 PAGES = [reverse(section.route, args=["trial"]) for family in FAMILIES.values() for section in family]
 SCOPES = ["", "batch=1", "batch=2", "round=2", "annotator=lead", "annotator=first&label=Drug", "label=Abbreviation"]
 
@@ -117,6 +118,29 @@ def test_the_documents_behind_a_figure(worked, api):
 def test_a_lead_is_not_shown_others_spans_on_a_document_that_they_have_yet_to_label(worked, api, lead):
     give([worked.last().batch], lead)
     assert compared(api, "show=disagreements") == []
+
+
+def test_no_figure_quotes_a_document_that_the_lead_has_yet_to_label(worked, project, api, pages, lead, first, second):
+    hidden = [Document(f"h{n}", f"secretone secrettwo {n}", (Span(0, 9, "Disease"),)) for n in range(3)]
+    shares = {each.user: each for each in give(add_batches(project, hidden), first, second, lead)}
+    for person, label in ((first, "1"), (second, "2")):
+        for sheet in opened(shares[person]):
+            finish(sheet, [Span(10, 19, label)])
+
+    def shown():
+        tables = [api.get(f"{API}/figures/{name}/csv/").text for name in QUOTING]
+        return [api.get(f"{API}/report/").text, pages.get("/p/trial/effort/terms/").text, *tables]
+
+    assert "secret" not in "".join(shown())
+    figures = api.get(f"{API}/report/").json()["figures"]
+    assert {figures[name]["finding"] for name in QUOTING} == {
+        "Phrases from 3 documents that you have yet to label are left out."
+    }
+    assert "control" in str(figures["terms"])
+    assert figures["label-confusion"]["rows"][0]["values"]["assisted"] == 3
+    for sheet in opened(shares[lead]):
+        finish(sheet)
+    assert all("secret" in text for text in shown())
 
 
 def test_a_long_text_is_shown_around_its_disagreements(project, first, second, pages):

@@ -100,7 +100,9 @@ def test_all_way_needs_everyone():
     facts = counted(
         [spans((0, 4, "A"), (9, 12, "A")), spans((0, 4, "A"), (9, 12, "B")), spans((0, 3, "A"), (9, 12, "A"))]
     )
-    assert knowtator.all_way(facts["pairs"], facts["differences"]) == knowtator.Matched(6, 0, 3, 3)
+    assert knowtator.all_way(Agreement(facts["pairs"]).annotations(), facts["differences"]) == knowtator.Matched(
+        6, 0, 3, 3
+    )
     assert knowtator.pairwise(facts["pairs"], facts["differences"]) == knowtator.Matched(12, 4, 8, 8)
 
 
@@ -136,7 +138,10 @@ def test_no_figure_depends_on_the_order_of_spans_or_annotators(documents, chance
         facts = counted(*documents)
         scores = [Agreement(facts["pairs"], match) for match in ("strict", "lenient")]
         estimates = [estimate for score in scores for estimate in (score.micro(), score.macro())]
-        counts = [count(facts["pairs"], facts["differences"]) for count in (knowtator.pairwise, knowtator.all_way)]
+        counts = [
+            knowtator.pairwise(facts["pairs"], facts["differences"]),
+            knowtator.all_way(Agreement(facts["pairs"]).annotations(), facts["differences"]),
+        ]
         return [
             *(number for estimate in estimates for number in (estimate.value, estimate.low, estimate.high)),
             *(number for each in counts for number in (each.annotations, each.strict, each.lenient, each.offsets)),

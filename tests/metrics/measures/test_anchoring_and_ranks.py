@@ -48,12 +48,16 @@ def test_whole_batches_are_tested_apart_and_the_halves_of_mixed_ones_as_pairs():
     assert (paired.name, paired.p.value) == (ranks.WILCOXON, pytest.approx(2 / 64))
 
 
-@pytest.mark.parametrize(
-    "differences", [[3], [1, -1], [1, 2, -3, 4, 5], [2, 2, -2, 1, 5, 5, -1], [-1] * 6, range(-3, 12)]
-)
-def test_the_signed_rank_test_is_scipys_with_ties_and_without(differences):
-    expected = stats.wilcoxon([each for each in differences if each]).pvalue
-    assert ranks.wilcoxon(differences, [0] * len(differences)).p.value == pytest.approx(expected)
+@pytest.mark.parametrize("tied", [False, True])
+@pytest.mark.parametrize("size", [1, 2, 5, 8, 9, 14, 50, 51, 400])
+def test_each_p_is_scipys(size, tied):
+    chance = np.random.default_rng(size)
+    for shift, others in ((0, 3), (0.3, 40), (2, 9)):
+        one, other = (chance.normal(mean, 1, n).round(0 if tied else 8) for mean, n in ((shift, size), (0, others)))
+        one += 0.5 * tied * (one == 0)
+        found = ranks.mann_whitney(one.tolist(), other.tolist()), ranks.wilcoxon(one.tolist(), [0] * size)
+        expected = stats.mannwhitneyu(one, other), stats.wilcoxon(one)
+        assert [test.p.value for test in found] == pytest.approx([test.pvalue for test in expected], rel=1e-9, abs=0)
 
 
 def test_a_test_with_nothing_to_compare_is_undefined():

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,10 +12,10 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from msgspec import to_builtins
 
-from metrics.charts import svg
+from metrics.charts.process import svg
 from metrics.figures import files
 from metrics.figures.catalogue import FAMILIES
-from metrics.figures.showing import Shown, show
+from metrics.figures.showing import show
 from metrics.figures.table import Figure, Table
 
 if TYPE_CHECKING:
@@ -25,13 +26,17 @@ STYLES = ("css/base.css", "css/pages.css", "css/figures.css", "css/report.css")
 
 
 def as_html(study: "Study") -> str:
-    def shown(figure: Figure, table: Table) -> Shown:
-        each = show(figure, table, table.rows[: MOST_RANKED_ROWS if table.ranked else MOST_ROWS])
-        if table.chart:
-            each.chart_url = "data:image/svg+xml;base64," + b64encode(svg(table.chart).encode()).decode()
-        return each
-
-    chapters = [(title, [shown(*each) for each in figures]) for title, figures in _chapters(study)]
+    chapters, drawings = [], []
+    with ThreadPoolExecutor(1) as waiter:  # a chart is drawn while the next figures are worked out
+        for title, figures in _chapters(study):
+            chapter = []
+            for figure, table in figures:
+                chapter.append(show(figure, table, table.rows[: MOST_RANKED_ROWS if table.ranked else MOST_ROWS]))
+                if table.chart:
+                    drawings.append((chapter[-1], waiter.submit(svg, table.chart)))
+            chapters.append((title, chapter))
+    for shown, drawing in drawings:
+        shown.chart_url = "data:image/svg+xml;base64," + b64encode(drawing.result().encode()).decode()
     styles = "".join(Path(str(finders.find(name))).read_text("utf-8") for name in STYLES)
     return render_to_string("figures/report.html", _front(study) | {"chapters": chapters, "styles": styles})
 
@@ -61,7 +66,7 @@ def _front(study: "Study") -> dict[str, Any]:
     }
 
 
-def _chapters(study: "Study") -> Iterator[tuple[str, list[tuple[Figure, Table]]]]:
+def _chapters(study: "Study") -> Iterator[tuple[str, Iterator[tuple[Figure, Table]]]]:
     """A figure that stands on several pages comes once, in the family that it is about."""
     families = {
         title: dict.fromkeys(figure for section in family for figure in section.figures)
@@ -70,4 +75,5 @@ def _chapters(study: "Study") -> Iterator[tuple[str, list[tuple[Figure, Table]]]
     overview, *others = families
     home = {figure: title for title in (overview, *reversed(others)) for figure in families[title]}
     for title, figures in families.items():
-        yield title, [(figure, figure.compute(study)) for figure in figures if home[figure] == title]
+        own = [figure for figure in figures if home[figure] == title]
+        yield title, ((figure, figure.compute(study)) for figure in own)

@@ -1,6 +1,6 @@
-"""Runs a function in a helper process, which ends when it has not been needed for a while.
+"""Draws charts in a process of its own, which ends when it has not been needed for a while.
 
-Python cannot unload a library, and matplotlib and scipy would more than double the size of an idle web server.
+Python cannot unload a library, and matplotlib would double the size of an idle web server.
 """
 
 import atexit
@@ -8,24 +8,21 @@ import pickle
 import subprocess
 import sys
 import threading
-from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
 
+from metrics.charts.kinds import Chart
 from metrics.idle import WhenIdle
 
 IDLE_SECONDS = 60
-Result = TypeVar("Result")
 
 
-class Helper:
+class DrawingProcess:
     def __init__(self, idle_seconds: float = IDLE_SECONDS) -> None:
         self.process: subprocess.Popen[bytes] | None = None
         self._turn = threading.RLock()
         self._idle = WhenIdle(idle_seconds, self.stop)
 
-    def run(self, function: Callable[..., Result], *arguments: Any) -> Result:
-        """The function is one of a module that needs no Django. What it takes and gives is pickled."""
+    def svg(self, chart: Chart) -> str:
         with self._turn:
             if self.process is None or self.process.poll() is not None:
                 self.stop()
@@ -34,14 +31,14 @@ class Helper:
                 self.process = subprocess.Popen(command, stdin=pipe, stdout=pipe, start_new_session=True)
             assert self.process.stdin and self.process.stdout
             try:
-                pickle.dump((function, arguments), self.process.stdin)
+                pickle.dump(chart, self.process.stdin)
                 self.process.stdin.flush()
-                result = pickle.load(self.process.stdout)
+                drawn = pickle.load(self.process.stdout)
             except BaseException:
                 self.stop()
                 raise
             self._idle.postpone()
-            return result
+            return drawn
 
     def stop(self) -> None:
         with self._turn:
@@ -53,15 +50,17 @@ class Helper:
 
 def _serve() -> None:
     """Until the pipe closes, as it does when the server dies. An error ends it too, and goes to the server's log."""
+    from metrics.charts import drawing
+
     with suppress(EOFError):
         while True:
-            function, arguments = pickle.load(sys.stdin.buffer)
-            pickle.dump(function(*arguments), sys.stdout.buffer)
+            pickle.dump(drawing.svg(pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
             sys.stdout.buffer.flush()
 
 
-helper = Helper()
-atexit.register(helper.stop)
+_shared = DrawingProcess()
+atexit.register(_shared.stop)
+svg = _shared.svg
 
 if __name__ == "__main__":
     _serve()

@@ -17,8 +17,9 @@ GOUT = ("gout after aspirin", Span(0, 4, "1", source="list", reason="“gout” 
 
 
 def test_the_panel_gives_the_definition_the_reason_and_one_s_own_precedents(desk, relabel):
-    relabel(Label("Disease", definition="An illness.", examples=("hay fever",)), Label("Drug"))
+    relabel(Label("Disease", definition="An illness.", examples=("hay fever",)), Label("Drug", short="Fármaco"))
     at = desk(GOUT, GOUT).press("Enter")
+    at.sees("Fármaco Drug", ".palette")
     at.saved()
     at.press("Tab")
     for words in ("An illness.", "hay fever", "“gout” is in the word list", "Disease once"):

@@ -123,7 +123,7 @@ export function Alerts({ app, mentions }) {
     ${
       mentions > 0 &&
       html`<button class="repeat" onClick=${() => (app.session.run("repeat"), app.focusText())}>
-        ${keys(".")}
+        ${keys(".")}${" "}
         ${ngettext("Same change at {count} more mention", "Same change at {count} more mentions", mentions)}
       </button>`
     }

@@ -18,7 +18,10 @@ class PreannotateConfig(AppConfig):
         job_kind("refresh", "preannotate.actions.suggesting.run", "Newer suggestions", keep=False)
         job_kind("plan-refresh", "preannotate.actions.suggesting.plan_refresh", "Newer suggestions", keep=False)
         job_kind("read-dictionary", "preannotate.actions.uploads.run", "Reading a dictionary")
-        job_kind("try-rule", "preannotate.actions.rules.run_trial", "Trial of a rule")
+        job_kind("try-rule", "preannotate.actions.trials.run", "Trial of a rule")
+        job_kind("learn", "preannotate.learning.jobs.learn", "Learning from finished work", keep=False)
+        job_kind("replay", "preannotate.learning.replaying.run", "Replaying finished work")
+        job_kind("ask-outside-model", "preannotate.outside.asking.run", "Asking an outside model", keep=False)
         hooks.connect()
         signals.project_created.connect(_give_sources)
         signals.has_sources.connect(_has_sources)
@@ -41,12 +44,13 @@ def _has_sources(project: Any, **_: Any) -> bool:
 
 def _suggest(project: Any, batches: Any, **_: Any) -> None:
     from preannotate.actions.suggesting import queue
+    from preannotate.outside.actions import ask_all
 
     queue(project, batches)
+    ask_all(project, batches)
 
 
 def _refresh(project: Any, **_: Any) -> None:
-    from preannotate.actions.sources import changing
+    from preannotate.actions.sources import suggest_anew
 
-    with changing(project):  # labels and their overlap rules shape the suggestions
-        pass
+    suggest_anew(project)  # labels and their overlap rules shape the suggestions

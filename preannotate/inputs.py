@@ -4,7 +4,7 @@ import msgspec
 from rest_framework import serializers
 
 from annotator.errors import InputError
-from annotator.inputs.fields import Choice, Lines
+from annotator.inputs.fields import BatchNumbers, Choice, Lines
 from preannotate.models import StoredSource
 from preannotate.sources import HIGHEST, NORMAL, label_given
 from preannotate.sources.entries import MAX_TERM_LENGTH
@@ -204,8 +204,4 @@ class RuleFile(serializers.Serializer):
 
 
 class RunAgain(serializers.Serializer):
-    batches = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=10**9),
-        default=list,
-        help_text="Numbers. By default, all.",
-    )
+    batches = BatchNumbers(help_text="Numbers. By default, all.")

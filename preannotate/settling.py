@@ -1,10 +1,11 @@
 """The one place where conflicts between suggestions are settled."""
 
 from collections import defaultdict
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Sequence
 from operator import attrgetter
 
 from annotator.text import Scheme, Span
+from annotator.text.overlaps import clusters
 from preannotate.sources import NOTHING
 
 _FEW = 16  # spans that are simply compared each with each
@@ -46,23 +47,6 @@ def settle(
 
 def _longest_first(span: Span) -> int:
     return span.start - span.end
-
-
-def clusters(spans: list[Span]) -> Iterator[list[int]]:
-    """The places of the spans, grouped where they overlap. Most stand alone, and need no comparing."""
-    cluster: list[int] = []
-    reach = -1
-    for at in sorted(range(len(spans)), key=[span.start for span in spans].__getitem__):
-        span = spans[at]
-        if span.start < reach or not cluster:
-            cluster.append(at)
-        else:
-            yield cluster
-            cluster = [at]
-        if span.end > reach:
-            reach = span.end
-    if cluster:
-        yield cluster
 
 
 def _is_excluded(span: Span, near: list[list[Span]], scheme: Scheme, apart: Apart) -> bool:

@@ -5,6 +5,7 @@ from preannotate.api import sources as sources_api
 from preannotate.api import terms as terms_api
 from preannotate.learning import urls as learning
 from preannotate.models import AddedTerm, MutedTerm
+from preannotate.outside import urls as outside
 from preannotate.views import rules, sources, terms, types
 
 _pages = [
@@ -31,7 +32,11 @@ _pages = [
     path("rules/<int:source_id>/", rules.edit, name="edit-rule"),
 ]
 
-project_pages: list[URLPattern | URLResolver] = [path("suggestions/", include(_pages)), *learning.project_pages]
+project_pages: list[URLPattern | URLResolver] = [
+    path("suggestions/", include(_pages)),
+    *learning.project_pages,
+    *outside.project_pages,
+]
 
 project_api: list[URLPattern | URLResolver] = [
     path("sources/", sources_api.Sources.as_view(), name="api-sources"),
@@ -43,6 +48,7 @@ project_api: list[URLPattern | URLResolver] = [
     path("terms/", terms_api.DictionaryTerms.as_view(), name="api-terms"),
     path("concepts/", terms_api.Concepts.as_view(), name="api-concepts"),
     path("added-terms/", terms_api.AddedTerms.as_view(), name="api-added-terms"),
+    path("added-terms/file/", terms_api.AddedTermsFile.as_view(), name="api-added-terms-file"),
     path("added-terms/<int:term_id>/", terms_api.OneOwnTerm.as_view(queryset=AddedTerm.objects.all())),
     path("muted-terms/", terms_api.MutedTerms.as_view(), name="api-muted-terms"),
     path("muted-terms/<int:term_id>/", terms_api.OneOwnTerm.as_view(queryset=MutedTerm.objects.all())),
@@ -51,4 +57,5 @@ project_api: list[URLPattern | URLResolver] = [
     path("rule-files/", rules_api.RuleFiles.as_view(), name="api-rule-files"),
     path("rule-trials/", rules_api.RuleTrials.as_view(), name="api-rule-trials"),
     *learning.project_api,
+    *outside.project_api,
 ]

@@ -60,9 +60,9 @@ class Progress:
             self._reported_at = time.monotonic()
 
 
-def run_job(job_id: int) -> bool:
+def run_job(job_id: int, lease: str = "") -> bool:
     """Runs the job unless it is not due or someone else holds it. Every kind of worker comes through here."""
-    lease = uuid.uuid4().hex
+    lease = lease or uuid.uuid4().hex
     try:
         with transaction.atomic():
             if not _claim(Job.objects.due().filter(id=job_id), lease):
@@ -95,12 +95,12 @@ def take_along(job: Job, room: int) -> list[Any]:
     return list(taken.values())
 
 
-def run_next(jobs: JobQuerySet) -> bool:
+def run_next(jobs: JobQuerySet, lease: str = "") -> bool:
     """Runs the most urgent of these jobs that no other worker takes first."""
     # One state at a time, since the index then gives the order, and a long queue is not sorted for every job.
     due = jobs.due().values_list("priority", "id")
     first = sorted([*due.filter(state=JobState.RUNNING)[:20], *due.filter(state=JobState.QUEUED)[:20]])
-    return any(run_job(job_id) for _, job_id in first)
+    return any(run_job(job_id, lease) for _, job_id in first)
 
 
 def run_until_done(jobs: JobQuerySet) -> Iterator[int]:

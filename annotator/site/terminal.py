@@ -3,17 +3,42 @@
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import wraps
 from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 import msgspec
 
+from annotator.errors import InputError
+
 Item = TypeVar("Item")
 
 INPUT = click.Path(exists=True, path_type=Path)
-output_option = click.option("-o", "--output", type=click.Path(path_type=Path), help="Write here, not to the screen.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the figures as JSON.")
+
+
+def output_option(command: Callable[..., None], help: str = "Write here, not to the screen.") -> Callable[..., None]:
+    """Hands the command its `output`, which is none of the files that it reads."""
+
+    @click.option("-o", "--output", type=click.Path(path_type=Path), help=help)
+    @wraps(command)
+    def with_output(*args: Any, output: Path | None, **options: Any) -> None:
+        if output and output.is_file():
+            given = [value for name, value in click.get_current_context().params.items() if name != "output"]
+            places = (output, *output.resolve().parents)
+            if any(read.exists() and read.samefile(place) for read in _paths(given) for place in places):
+                raise InputError("this is an input, and would be lost. Give -o another file.", place=str(output))
+        command(*args, output=output, **options)
+
+    return with_output
+
+
+def _paths(value: object) -> Iterator[Path]:
+    if isinstance(value, Path):
+        yield value
+    for one in value if isinstance(value, list | tuple) else ():
+        yield from _paths(one)
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:

@@ -19,7 +19,8 @@ from metrics.counts import recounting
 from metrics.gold import adjudicating, building, dictionary_check, releasing
 from preannotate.actions import rules, terms
 from preannotate.actions import uploads as dictionaries
-from preannotate.learning.actions import save_outside_model, set_mode, start_replay
+from preannotate.learning.actions import set_mode, start_replay
+from preannotate.outside.actions import save_outside_model
 from preannotate.sources.rules import Rule
 
 LEAD = "simulated lead"

@@ -27,6 +27,12 @@ def changing(project: Project) -> Iterator[Setup]:
         refresh_soon(project)
 
 
+def suggest_anew(project: Project) -> None:
+    """After a change to anything else that shapes the suggestions."""
+    with changing(project):
+        pass
+
+
 def start_from_preset(project: Project) -> None:
     """A project that re-runs the study as published has the preset's other sources too, but switched off."""
     own, everything = declared(project.preset), not project.as_published

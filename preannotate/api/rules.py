@@ -2,6 +2,7 @@ from typing import Any
 
 import msgspec
 from django.db.models import QuerySet
+from django.http import FileResponse
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import mixins, serializers
 from rest_framework.parsers import MultiPartParser
@@ -10,9 +11,10 @@ from rest_framework.response import Response
 
 from annotator.access import Access
 from annotator.api.base import Endpoint
-from preannotate.actions import rules, sources
+from preannotate.actions import rules, sources, trials
 from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.models import Kind, StoredSource
+from preannotate.views.downloads import rules_file
 
 
 class StoredRule(RuleDetails):
@@ -67,6 +69,11 @@ class OneRule(mixins.RetrieveModelMixin, RulesEndpoint):
 class RuleFiles(RulesEndpoint):
     parser_classes = [MultiPartParser]
 
+    @extend_schema(responses={(200, "application/toml"): bytes})
+    def get(self, request: Request, **_: Any) -> FileResponse:
+        """The rules that are on, as a TOML file."""
+        return rules_file(self.project)
+
     @extend_schema(request=RuleFile, responses={201: inline_serializer("AddedRules", {"rules": StoredRule(many=True)})})
     def post(self, request: Request, **_: Any) -> Response:
         """Adds the rules of a TOML or spaCy pattern file. Each replaces a rule of the same name."""
@@ -78,7 +85,7 @@ class RuleTrials(RulesEndpoint):
     @extend_schema(request=RuleDraft, responses={200: RuleTrial, 202: None})
     def post(self, request: Request, **_: Any) -> Response:
         """Tries a rule on the project's first documents, and saves nothing. After a 202, send the same again."""
-        trial = rules.try_rule(self.project, **self.parsed(RuleDraft))
+        trial = trials.try_rule(self.project, **self.parsed(RuleDraft))
         if trial is None:
             return Response(status=202)
         named = [

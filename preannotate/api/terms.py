@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
+from django.http import FileResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
@@ -12,6 +13,7 @@ from preannotate.actions import terms
 from preannotate.inputs import ConceptSearch, Muting, NewTerm, TermSearch
 from preannotate.models import AddedTerm, MutedTerm
 from preannotate.project_dictionaries import Terms
+from preannotate.views.downloads import terms_file
 
 
 class DictionaryTerm(serializers.Serializer):
@@ -82,6 +84,15 @@ class AddedTerms(mixins.ListModelMixin, OwnTermsEndpoint):
     def post(self, request: Request, **_: Any) -> Response:
         added = terms.add_term(self.project, self.user, **self.parsed(NewTerm))
         return Response(self.get_serializer(added).data, status=201)
+
+
+class AddedTermsFile(Endpoint):
+    access = Access.LEAD
+
+    @extend_schema(responses={(200, "text/csv"): bytes})
+    def get(self, request: Request, **_: Any) -> FileResponse:
+        """The added terms as a CSV dictionary."""
+        return terms_file(self.project)
 
 
 class MutedTerms(mixins.ListModelMixin, OwnTermsEndpoint):

@@ -9,25 +9,21 @@ from django.db.models import Q
 
 from annotator import jobs, signals
 from annotator.actions.labelling import SavedChange
-from annotator.models import Batch, Job, JobState, Priority, Project, Purpose, State, StoredDocument
+from annotator.models import Batch, Job, Priority, Project, Purpose, State, StoredDocument
 from annotator.models.bulk import insert_rows
-from preannotate.models.learning import Learning, Lesson, OutsideModel, Unread
+from preannotate.models.learning import Learning, Lesson, Unread
 
-LEARN, REPLAY, ASK = "learn", "replay", "ask-outside-model"
+LEARN, REPLAY = "learn", "replay"
 FEW_PLACES = 50  # with more new gold than this, its batches are read whole
 GATHER_SECONDS = 0.3  # so that a busy team's documents share a job
 
 
 def connect() -> None:
-    jobs.job_kind(LEARN, "preannotate.learning.jobs.learn", "Learning from finished work", keep=False)
-    jobs.job_kind(REPLAY, "preannotate.learning.replaying.run", "Replaying finished work")
-    jobs.job_kind(ASK, "preannotate.learning.asking.run", "Asking an outside model", keep=False)
     signals.changes_saved.connect(_changes_saved)
     signals.gold_changed.connect(_gold_changed)
     signals.worksheets_imported.connect(read_again)
     signals.work_assigned.connect(_look_ahead)
     signals.scheme_changed.connect(_look_ahead)
-    signals.documents_added.connect(_documents_added)
 
 
 def wake(project: Project, priority: Priority = Priority.WAITED_FOR) -> Job:
@@ -36,14 +32,6 @@ def wake(project: Project, priority: Priority = Priority.WAITED_FOR) -> Job:
 
 def read_again(project: Project, batches: Iterable[Batch], **_: Any) -> None:
     _note(project, ((batch.id, None) for batch in batches))
-
-
-def ask(model: OutsideModel, batches: Iterable[Batch]) -> None:
-    """Queues the model's jobs, one a batch, in the place of those that are waiting or have stopped."""
-    keyed = {f"{model.id}:{batch.id}": batch for batch in batches}
-    Job.objects.filter(kind=ASK, key__in=list(keyed)).exclude(state=JobState.RUNNING).delete()
-    same = {"kind": ASK, "project": model.project, "payload": {"model": model.id}, "priority": Priority.BACKGROUND}
-    jobs.enqueue_many(Job(key=key, batch=batch, **same) for key, batch in keyed.items())
 
 
 def _changes_saved(project: Project, saved: list[SavedChange], **_: Any) -> None:
@@ -74,8 +62,3 @@ def _look_ahead(project: Project, **_: Any) -> None:
     if Lesson.objects.filter(project=project).exists():
         Learning.objects.filter(project=project).update(swept_at=0)
         wake(project)
-
-
-def _documents_added(project: Project, batches: list[Batch], **_: Any) -> None:
-    for model in project.outside_models.filter(enabled=True):
-        ask(model, batches)

@@ -1,17 +1,14 @@
-"""How the learner and the outside models are doing, for the pages and the API."""
+"""How the learner is doing, for the pages and the API."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Cast, Concat
 from django.utils import timezone
 
 from annotator.models import Job, Project
 from annotator.models.paging import in_pages
-from preannotate.learning.hooks import ASK, LEARN, REPLAY
+from preannotate.learning.hooks import LEARN, REPLAY
 from preannotate.learning.lessons import learning_of
 from preannotate.models.learning import Lesson, Mode
 from preannotate.sources.learner.scores import LATEST, Score, curve, standing
@@ -54,17 +51,3 @@ def status_of(project: Project) -> Status:
 
 def latest_replay(project: Project) -> Job | None:
     return project.jobs.filter(kind=REPLAY).order_by("id").last()
-
-
-def outside_models_of(project: Project) -> QuerySet[Any]:
-    """Each with how many documents it has `answered` and `refused`, one `refusal`, and whether it is `busy`."""
-    current = Q(answers__revision=F("revision"))
-    asking = project.jobs.active().filter(
-        kind=ASK, key__startswith=Concat(Cast(OuterRef("pk"), TextField()), Value(":"), output_field=TextField())
-    )
-    return project.outside_models.order_by("id").annotate(
-        answered=Count("answers", filter=current & Q(answers__refusal="")),
-        refused=Count("answers", filter=current & Q(answers__refusal__gt="")),
-        refusal=Max("answers__refusal", filter=current, default=""),
-        busy=Exists(asking),
-    )

@@ -4,17 +4,17 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 
 from annotator.access import Access, Request, button, page
 from annotator.models import Project
 from annotator.views.forms import Form
 from preannotate.learning import actions
 from preannotate.learning.chart import chart
-from preannotate.learning.inputs import LearnerMode, OutsideModelSettings, ReplayChoices
+from preannotate.learning.inputs import LearnerMode, ReplayChoices
 from preannotate.learning.lessons import latest_finished
 from preannotate.learning.replaying import MOST_DOCUMENTS
-from preannotate.learning.status import latest_replay, outside_models_of, status_of
+from preannotate.learning.status import latest_replay, status_of
 
 TITLES = {"learner": "With the learner", "static": "Without it", "strings": "Repeating every phrase labelled before"}
 
@@ -55,38 +55,3 @@ def replay(request: Request, project: Project) -> HttpResponse:
         ends = [point["documents"] for point in methods[TITLES["learner"]]["curve"]]
         context |= {"methods": methods, "chart": len(ends) > 1 and chart(ends, lines)}
     return render(request, "learner/replay.html", context)
-
-
-@page(Access.ADMIN)
-def outside_models(request: Request, project: Project) -> HttpResponse:
-    form = Form(request, OutsideModelSettings)
-    if form.submits(partial(actions.save_outside_model, project)):
-        messages.success(request, f"{form.result.name} was added.")
-        return redirect("outside-models", project.slug)
-    models = outside_models_of(project)
-    context = {"form": form, "models": models, "busy": any(model.busy for model in models)}
-    return render(request, "learner/outside_models.html", context)
-
-
-@page(Access.ADMIN)
-def outside_model(request: Request, project: Project, model_id: int) -> HttpResponse:
-    model = get_object_or_404(project.outside_models, id=model_id)
-    mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
-    form = Form(request, OutsideModelSettings, {**OutsideModelSettings(model).data, "mapping": mapping})
-    if form.submits(partial(actions.save_outside_model, project, model)):
-        messages.success(request, "Saved.")
-        return redirect("outside-models", project.slug)
-    return render(request, "learner/outside_model.html", {"form": form, "model": model})
-
-
-@button(Access.ADMIN)
-def ask_again(request: Request, project: Project, model_id: int) -> HttpResponse:
-    actions.save_outside_model(project, get_object_or_404(project.outside_models, id=model_id))
-    return redirect("outside-models", project.slug)
-
-
-@button(Access.ADMIN)
-def remove_outside_model(request: Request, project: Project, model_id: int) -> HttpResponse:
-    actions.remove_outside_model(get_object_or_404(project.outside_models, id=model_id))
-    messages.success(request, "The model and its key were removed.")
-    return redirect("outside-models", project.slug)

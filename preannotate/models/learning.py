@@ -61,7 +61,7 @@ class OutsideModel(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     address = models.CharField(max_length=500, blank=True)
     model = models.CharField(max_length=500, blank=True)
-    key = models.CharField(max_length=2000, blank=True)
+    sealed_key = models.TextField(blank=True)  # see `outside.keys`
     mapping = DataField(default=dict)
     timeout = models.PositiveSmallIntegerField(default=30)
     retries = models.PositiveSmallIntegerField(default=2)
@@ -78,7 +78,7 @@ class OutsideModel(models.Model):
 
     @property
     def has_key(self) -> bool:
-        return bool(self.key)
+        return bool(self.sealed_key)
 
 
 class Answer(models.Model):

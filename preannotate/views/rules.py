@@ -1,5 +1,4 @@
 from functools import partial
-from io import BytesIO
 
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
@@ -10,9 +9,10 @@ from annotator.access import Access, Request, page
 from annotator.models import Project
 from annotator.text import Label, Scheme
 from annotator.views.forms import Form, page_of
-from preannotate.actions import rules
+from preannotate.actions import rules, trials
 from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.models import Kind
+from preannotate.views.downloads import rules_file
 
 KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a blocking rule are drawn
 
@@ -41,7 +41,7 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
     trying = Form(request, RuleDraft, name="try")
     context = {
         "source": source,
-        "tried": trying.submits(partial(rules.try_rule, project)),
+        "tried": trying.submits(partial(trials.try_rule, project)),
         "trial": trying.result,
         "faults": [*trying.errors, *(error for field in trying for error in field.errors)],
         "form": trying if trying.sent else saving,
@@ -52,5 +52,4 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
 
 @page(Access.LEAD)
 def download(request: Request, project: Project) -> FileResponse:
-    content = BytesIO(rules.as_file(project).encode())
-    return FileResponse(content, as_attachment=True, filename=f"{project.slug}-rules.toml")
+    return rules_file(project)

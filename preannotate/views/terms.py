@@ -1,5 +1,4 @@
 from functools import partial
-from io import BytesIO
 
 from django.contrib import messages
 from django.http import FileResponse, HttpResponse
@@ -17,6 +16,7 @@ from preannotate.models import AddedTerm, MutedTerm
 from preannotate.presets.declared import stop_list
 from preannotate.project_dictionaries import Terms
 from preannotate.sources.entries import MAX_TERM_LENGTH
+from preannotate.views.downloads import terms_file
 
 
 @page(Access.LEAD)
@@ -63,7 +63,7 @@ def own(request: Request, project: Project, muted: bool) -> HttpResponse:
 
 @page(Access.LEAD)
 def download(request: Request, project: Project) -> FileResponse:
-    return FileResponse(BytesIO(terms.as_file(project)), as_attachment=True, filename=f"{project.slug}-terms.csv")
+    return terms_file(project)
 
 
 @button(Access.LEAD)

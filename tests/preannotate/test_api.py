@@ -108,3 +108,12 @@ def test_running_again(api, project):
     add_batches(project, ["a", "b"], batch_size=1)
     assert api.post(API + "pre-annotation/", {"batches": [2]}).data == {"batches": 1}
     assert [job.batch.number for job in project.jobs.active().filter(kind="suggest")] == [2]
+
+
+def test_rules_and_added_terms_download_as_in_the_browser(api, project, lead, pages_as):
+    terms.add_term(project, None, term="gout", label="Disease")
+    api.post(API + "rules/", {"name": "gouty", "label": "Disease", "pattern": "gout+y"})
+    for route, page in (("rule-files/", "rules"), ("added-terms/file/", "added")):
+        content = api.get(API + route).getvalue()
+        assert b"gout" in content
+        assert content == pages_as(lead).get(f"/p/trial/suggestions/{page}/download/").getvalue()

@@ -16,7 +16,7 @@ from annotator.jobs import running
 from annotator.models import Job, JobState, StoredDocument
 from annotator.text import Document, Span
 from preannotate import project_pipeline
-from preannotate.actions import rules, sources, suggesting, terms, types, uploads
+from preannotate.actions import rules, sources, suggesting, terms, trials, types, uploads
 from preannotate.command_pipeline import assemble
 from preannotate.project_dictionaries import Terms
 from preannotate.sources.rules import Rule
@@ -36,6 +36,11 @@ def suggested(project):
 
 def upload(project, content, name="terms.csv", **options):
     return uploads.receive(project, files=[SimpleUploadedFile(name, content.encode())], **options)
+
+
+def one_a_batch(project, texts):
+    documents = [Document(f"{number} of {len(texts)}", text) for number, text in enumerate(texts)]
+    import_documents(project, documents, ImportOptions(batch_size=1), "test")
 
 
 def test_a_preset_project_is_useful_at_once(db):
@@ -70,7 +75,7 @@ def test_a_large_batch_is_cut_into_small_jobs_that_share_one_matcher(project, mo
 def test_small_batches_share_a_run(project, monkeypatch):
     terms.add_term(project, None, term="gout", label="Disease")
     monkeypatch.setattr(suggesting, "MOST_TOGETHER", 4)
-    add_batches(project, ["gout"] * 6, batch_size=1)
+    one_a_batch(project, ["gout"] * 6)
     first, cancelled, *_ = waiting = Job.objects.filter(kind="suggest").order_by("id")
     jobs.cancel(waiting.filter(id=cancelled.id))
     assert jobs.run_job(first.id)
@@ -84,12 +89,14 @@ def test_a_batch_that_fails_or_is_cancelled_takes_no_other_with_it(project, monk
             jobs.cancel(project.jobs.filter(batch=stored[0].batch_id))
         return [() for one in stored if 1 / (one.text != "broken")]
 
+    terms.add_term(project, None, term="gout", label="Disease")
     monkeypatch.setattr(suggesting, "static_suggestions", troubled)
     monkeypatch.setattr(running, "PROGRESS_EVERY_SECONDS", 0)
     monkeypatch.setattr(running, "RETRY_AFTER", timedelta())
     for texts in (["cancelled", "gout"], ["gout", "broken", "gout"]):
-        add_batches(project, texts, batch_size=1)
-        list(jobs.run_until_done(project.jobs.all()))
+        one_a_batch(project, texts)
+        while running.run_next(project.jobs.filter(kind="suggest")):
+            pass
     states = [job.state for job in Job.objects.filter(kind="suggest").order_by("id")]
     assert states == ["cancelled", "done", "done", "failed", "done"]
 
@@ -274,4 +281,4 @@ def test_a_saved_rule_that_builds_on_others_still_shows_its_matches(db):
     add_batches(project, ["severe gout"])
     assert suggested(project) == [[("severe gout", "Disorders")]]
     rule = project.sources.get(name="Kinds of a disorder").rule
-    assert rules.try_rule(project, rule=rule).phrases == [("severe gout", 1)]
+    assert trials.try_rule(project, rule=rule).phrases == [("severe gout", 1)]

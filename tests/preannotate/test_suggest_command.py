@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 
+import pytest
 from click.testing import CliRunner
 
 from annotator.site.cli import main
@@ -19,6 +20,27 @@ def test_suggestions_take_the_place_of_a_documents_own_spans(tmp_path):
     [span] = json.loads(result.stdout)["spans"]
     assert (span["text"], span["label"], span["source"], span["entry"]) == ("gout", "Joint disease", "a=b", "gout")
     assert "annotator" not in json.loads(result.stdout)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "suggest in/a.jsonl --dictionary A=terms.txt -o in/a.jsonl",
+        "suggest in/a.jsonl --dictionary A=terms.txt -o in/../terms.txt",
+        "replay in -o in/a.jsonl",
+        "evaluate --train in --test in -o in/a.jsonl",
+        "convert in/a.jsonl --to conll -o in/a.jsonl",
+    ],
+)
+def test_no_command_writes_over_its_input(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in").mkdir()
+    files = {tmp_path / "in/a.jsonl": '{"text": "gout"}', tmp_path / "terms.txt": "gout"}
+    for file, content in files.items():
+        file.write_text(content)
+    result = CliRunner().invoke(main, command)
+    assert result.exit_code == 1 and "this is an input" in result.stderr
+    assert {file: file.read_text() for file in files} == files
 
 
 def test_a_type_table_gives_the_labels(tmp_path):

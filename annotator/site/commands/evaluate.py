@@ -1,5 +1,6 @@
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import click
@@ -9,7 +10,7 @@ from annotator.errors import InputError
 from annotator.site.commands.convert import READABLE
 from annotator.site.corpus_options import Mapping, check_mapping, labels_of, listed, map_option, mapper, read_corpus
 from annotator.site.pipeline_options import pipeline_options
-from annotator.site.terminal import INPUT, json_option, notify, print_json, print_table, progress
+from annotator.site.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
 from annotator.text import Document
 from annotator.text.span import distinct
 from metrics.measures.matches import Match, Matches, by_label
@@ -24,7 +25,7 @@ from preannotate.sources.learner.replay import cases, open_scheme
 @map_option("Take the label X, in either corpus, as Y. X= leaves it out. Only the labels of both are then scored.")
 @click.option("--given-spans", is_flag=True, help="Take the test spans' offsets as given, and only choose labels.")
 @click.option("--match", type=click.Choice(["strict", "lenient"]), default="strict", show_default=True)
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write the predictions here, as JSON Lines.")
+@partial(output_option, help="Write the predictions here, as JSON Lines.")
 @click.option("--from", "given", type=READABLE, help="The corpora's format, if it is not recognised by itself.")
 @click.option("--annotator", default="", help="Take only this annotator's work.")
 @json_option

@@ -1,3 +1,4 @@
+from functools import partial
 from pathlib import Path
 
 import click
@@ -8,7 +9,7 @@ from annotator.site.commands.convert import READABLE
 from annotator.site.commands.diff import HEADINGS
 from annotator.site.corpus_options import Mapping, check_mapping, labels_of, listed, map_option, mapper, read_corpus
 from annotator.site.pipeline_options import pipeline_options
-from annotator.site.terminal import INPUT, json_option, notify, print_json, print_table, progress
+from annotator.site.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
 from preannotate.pipeline import Pipeline
 from preannotate.sources.learner.replay import METHODS, cases, method_named, open_scheme, replay, summary
 
@@ -16,7 +17,7 @@ from preannotate.sources.learner.replay import METHODS, cases, method_named, ope
 @click.command()
 @click.argument("gold", type=INPUT)
 @click.option("--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True, help="What suggests.")
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="Write what was suggested here, as JSON Lines.")
+@partial(output_option, help="Write what was suggested here, as JSON Lines.")
 @map_option("Take the pipeline's label X as the corpus's label Y.")
 @click.option("--from", "given", type=READABLE, help="The format of GOLD, if it is not recognised by itself.")
 @click.option("--annotator", default="", help="Take only this annotator's work.")

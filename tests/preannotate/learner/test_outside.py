@@ -8,9 +8,13 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from xml.etree import ElementTree
 
 import pytest
+from django.db import connections
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.migrations.executor import MigrationExecutor
 
 from annotator.text import Document, Label, Scheme
 from preannotate.models.learning import OutsideModel
+from preannotate.outside.keys import unsealed
 from preannotate.sources import SourceError
 from preannotate.sources.outside import Connection, calling, chat
 from preannotate.sources.outside.chat import ChatModel
@@ -197,9 +201,44 @@ def test_a_key_is_never_shown_again_and_never_follows_the_model_to_another_host(
     for response in (created, refused, client.get(API), client.get(own), pages.get(PAGE), pages.get(edit)):
         assert "Helper" in response.text and KEY not in response.text
     pages.post(edit, settings_for(server) | {"key": "", "mapping": "ILL = Disease\n"})
-    assert OutsideModel.objects.values_list("key", "mapping").get() == (KEY, {"ILL": "Disease"})
+    stored = OutsideModel.objects.values().get()
+    assert (unsealed(stored["sealed_key"]), stored["mapping"]) == (KEY, {"ILL": "Disease"}) and KEY not in str(stored)
     moved = client.patch(own, {"address": server.address.replace("127.0.0.1", "localhost")})
     assert moved.json()["has_key"] is False
+
+
+def test_under_another_secret_key_nothing_is_sent_until_the_key_is_given_again(project, admin, api_as, serve, settings):
+    server, client = serve(says()), api_as(admin)
+    add_batches(project, ["gout"])
+    own = f"{API}{client.post(API, settings_for(server)).json()['id']}/"
+    settings.SECRET_KEY = "another"
+    assert len(run_jobs()) == 1 and server.seen == []
+    assert "Give the key again" in client.get(own).json()["error"]
+    client.patch(own, {"key": KEY})
+    run_jobs()
+    assert [authorization for _, authorization, _ in server.seen] == [f"Bearer {KEY}"]
+
+
+def test_an_upgrade_encrypts_the_keys_and_leaves_no_trace_of_them(db, tmp_path):
+    file, first = tmp_path / "released.sqlite3", ("preannotate", "0001_initial")
+    given = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}
+    released = connections["released"] = DatabaseWrapper(
+        connections.configure_settings({"default": given})["default"], "released"
+    )
+    try:
+        released.cursor().executescript("PRAGMA synchronous=OFF; PRAGMA secure_delete=OFF")
+        apps = MigrationExecutor(released).migrate([first]).apps
+        project = apps.get_model("annotator", "Project").objects.using("released").create(slug="old")
+        for name, key in (("with", KEY), ("without", "")):
+            project.outside_models.create(name=name, key=key)
+        assert KEY.encode() in file.read_bytes()
+        MigrationExecutor(released).migrate([("preannotate", "0002_sealed_keys")])
+        stored = OutsideModel.objects.using("released").values_list("sealed_key", flat=True)
+        assert list(map(unsealed, stored)) == [KEY, ""]
+    finally:
+        released.close()
+        del connections["released"]
+    assert KEY.encode() not in file.read_bytes()
 
 
 def test_a_model_that_fails_blocks_nobody_and_can_be_asked_again(project, admin, first, api_as, pages_as, serve):

@@ -4,7 +4,7 @@ import time
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 
 from annotator import jobs
@@ -12,9 +12,10 @@ from annotator.errors import InputError
 from annotator.models import Job, Priority, Project, StoredDocument
 from annotator.text import Document, Span
 from preannotate.actions.suggesting import suggest_documents
-from preannotate.learning.hooks import ASK
 from preannotate.learning.lessons import latest_finished, truths
 from preannotate.models.learning import Answer, OutsideModel
+from preannotate.outside.actions import ASK
+from preannotate.outside.keys import unsealed
 from preannotate.sources import SourceError
 from preannotate.sources.outside import Connection, OutsideSource, Refusal
 from preannotate.sources.outside.chat import ChatModel
@@ -41,7 +42,11 @@ def run(job: Job, progress: jobs.Progress) -> None:
         return
     if model.error_at and timezone.now() - model.error_at < REST:
         raise InputError(model.error, place=model.name)
-    source, current = source_of(model), current.filter(revision=model.revision)
+    current = current.filter(revision=model.revision)
+    try:
+        source = source_of(model)
+    except SourceError as error:
+        raise _failure(current, model, error) from None
     answered = Answer.objects.filter(model=model, revision=model.revision, document=OuterRef("pk"))
     unasked = StoredDocument.objects.of(project).filter(~Exists(answered), batch=job.batch, frozen=False)
     refused = 0
@@ -59,8 +64,7 @@ def run(job: Job, progress: jobs.Progress) -> None:
             # One text that a model refuses must not hold up the rest, but a model that refuses them all is broken.
             refusal, refused = str(error), refused + 1
             if not isinstance(error, Refusal) or refused >= MOST_REFUSALS:
-                current.update(error=refusal, error_at=timezone.now())
-                raise InputError(refusal, place=model.name) from None
+                raise _failure(current, model, error) from None
         with transaction.atomic():
             if not current.update(error="", error_at=None, unmapped=sorted({*model.unmapped, *source.unmapped})[:50]):
                 return
@@ -72,8 +76,14 @@ def run(job: Job, progress: jobs.Progress) -> None:
         suggest_documents(project, some)
 
 
+def _failure(current: QuerySet[OutsideModel], model: OutsideModel, error: SourceError) -> InputError:
+    current.update(error=str(error), error_at=timezone.now())
+    return InputError(str(error), place=model.name)
+
+
 def source_of(model: OutsideModel) -> OutsideSource:
-    connection = Connection(**{name: getattr(model, name) for name in Connection.__struct_fields__})
+    plain = {name: getattr(model, name) for name in Connection.__struct_fields__ if name != "key"}
+    connection = Connection(key=unsealed(model.sealed_key), **plain)
     examples = _examples(model.project) if model.kind == OutsideModel.Kind.OPENAI else []
     return SOURCES[model.kind](connection, model.project.scheme, examples)
 

@@ -1,0 +1,90 @@
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import urlsplit
+
+from django.db import transaction
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Concat
+
+from annotator import jobs
+from annotator.errors import InputError
+from annotator.models import Batch, Job, JobState, Priority, Project
+from preannotate.actions.sources import suggest_anew
+from preannotate.models.learning import OutsideModel
+from preannotate.outside.keys import sealed
+
+ASK = "ask-outside-model"
+Kind = OutsideModel.Kind
+_SHAPES_ANSWERS = ("name", "kind", "address", "model", "mapping")
+
+
+@transaction.atomic
+def save_outside_model(project: Project, stored: OutsideModel | None = None, /, **given: Any) -> OutsideModel:
+    """An empty key keeps the stored one, but a key never follows a model to another host."""
+    project.lock()
+    model = OutsideModel.objects.get(id=stored.id) if stored else OutsideModel(project=project)
+    before, host = [getattr(model, name) for name in _SHAPES_ANSWERS], urlsplit(model.address)[:2]
+    key = given.pop("key", "")
+    for name, value in given.items():
+        setattr(model, name, value)
+    if key or urlsplit(model.address)[:2] != host:
+        model.sealed_key = key and sealed(key)
+    _check(model)
+    if stored and before != [getattr(model, name) for name in _SHAPES_ANSWERS]:
+        model.revision, model.unmapped = model.revision + 1, []
+    model.error, model.error_at = "", None
+    model.save()
+    model.answers.exclude(refusal="").delete()
+    _drop_jobs(model)
+    if model.enabled:
+        ask(model, Batch.objects.of(project).filter(documents__frozen=False).distinct().order_by("number"))
+    if stored:
+        suggest_anew(project)
+    return model
+
+
+@transaction.atomic
+def remove_outside_model(model: OutsideModel) -> None:
+    _drop_jobs(model)
+    model.delete()
+    suggest_anew(model.project)
+
+
+def _check(model: OutsideModel) -> None:
+    if model.project.outside_models.filter(name=model.name).exclude(id=model.id).exists():
+        raise InputError("Another outside model has this name.", field="name")
+    if model.kind != Kind.SPACY and not model.address:
+        raise InputError("Give the address that it answers at.", field="address")
+    if model.kind != Kind.LABEL_STUDIO and not model.model:
+        raise InputError("Give the model's name.", field="model")
+
+
+def _drop_jobs(model: OutsideModel) -> None:
+    model.project.jobs.filter(kind=ASK, key__startswith=f"{model.id}:").exclude(state=JobState.RUNNING).delete()
+
+
+def ask(model: OutsideModel, batches: Iterable[Batch]) -> None:
+    """Queues the model's jobs, one a batch, in the place of those that are waiting or have stopped."""
+    keyed = {f"{model.id}:{batch.id}": batch for batch in batches}
+    Job.objects.filter(kind=ASK, key__in=list(keyed)).exclude(state=JobState.RUNNING).delete()
+    same = {"kind": ASK, "project": model.project, "payload": {"model": model.id}, "priority": Priority.BACKGROUND}
+    jobs.enqueue_many(Job(key=key, batch=batch, **same) for key, batch in keyed.items())
+
+
+def ask_all(project: Project, batches: list[Batch]) -> None:
+    for model in project.outside_models.filter(enabled=True):
+        ask(model, batches)
+
+
+def outside_models_of(project: Project) -> QuerySet[Any]:
+    """Each with how many documents it has `answered` and `refused`, one `refusal`, and whether it is `busy`."""
+    current = Q(answers__revision=F("revision"))
+    asking = project.jobs.active().filter(
+        kind=ASK, key__startswith=Concat(Cast(OuterRef("pk"), TextField()), Value(":"), output_field=TextField())
+    )
+    return project.outside_models.order_by("id").annotate(
+        answered=Count("answers", filter=current & Q(answers__refusal="")),
+        refused=Count("answers", filter=current & Q(answers__refusal__gt="")),
+        refusal=Max("answers__refusal", filter=current, default=""),
+        busy=Exists(asking),
+    )

@@ -1,0 +1,59 @@
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import mixins, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access
+from annotator.api.base import Endpoint
+from preannotate.models.learning import OutsideModel
+from preannotate.outside import actions
+from preannotate.outside.actions import outside_models_of
+from preannotate.outside.inputs import OutsideModelSettings
+
+
+class ShownOutsideModel(OutsideModelSettings):
+    id = serializers.IntegerField(read_only=True)
+    has_key = serializers.BooleanField(read_only=True)
+    unmapped = serializers.ListField(child=serializers.CharField(), read_only=True)
+    busy = serializers.BooleanField(read_only=True)
+    answered = serializers.IntegerField(read_only=True)
+    refused = serializers.IntegerField(read_only=True)
+    refusal = serializers.CharField(read_only=True)
+    error = serializers.CharField(read_only=True)
+
+
+class OutsideModels(mixins.ListModelMixin, Endpoint):
+    access, serializer_class, queryset = Access.ADMIN, ShownOutsideModel, OutsideModel.objects.none()
+
+    def get_queryset(self) -> QuerySet[OutsideModel]:
+        return outside_models_of(self.project)
+
+    def get(self, request: Request, slug: str) -> Response:
+        return self.list(request)
+
+    @extend_schema(responses={201: ShownOutsideModel})
+    def post(self, request: Request, slug: str) -> Response:
+        model = actions.save_outside_model(self.project, **self.parsed(OutsideModelSettings))
+        return Response(ShownOutsideModel(self.get_queryset().get(id=model.id)).data, status=201)
+
+
+class OneOutsideModel(Endpoint):
+    access, serializer_class = Access.ADMIN, ShownOutsideModel
+
+    def get_object(self) -> OutsideModel:
+        return get_object_or_404(outside_models_of(self.project), id=self.kwargs["model_id"])
+
+    def get(self, request: Request, slug: str, model_id: int) -> Response:
+        return Response(ShownOutsideModel(self.get_object()).data)
+
+    def patch(self, request: Request, slug: str, model_id: int) -> Response:
+        """Change it. Even with no change, it is asked about the documents that it has not answered."""
+        changes = self.parsed(OutsideModelSettings, partial=True)
+        actions.save_outside_model(self.project, self.get_object(), **changes)
+        return self.get(request, slug, model_id)
+
+    def delete(self, request: Request, slug: str, model_id: int) -> Response:
+        actions.remove_outside_model(self.get_object())
+        return Response(status=204)

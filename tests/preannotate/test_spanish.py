@@ -1,0 +1,38 @@
+"""What suggestions and presets store in English is shown in Spanish."""
+
+import gettext
+import re
+
+from annotator.text import Document
+from preannotate.command_pipeline import assemble
+from preannotate.presets import FOLDER, NAMES, load_preset
+from preannotate.presets.declared import shipped_rules
+
+CATALOG = gettext.translation("djangojs", FOLDER.parent / "locale", ["es"])._catalog
+BLANK = re.compile(r"\{\w+\}")
+QUERIES = [
+    "Okafor TN, J. Smith AND Peter Garcia[au] AND tumours",
+    "Lancet 2004;12(3):45-9 OR Clin Nephrol vol 12 OR 10.1000/xyz OR 12345678 OR 2004",
+    "Smith et al BRCA1 kowalski",
+    "The effect of exercise on the mood of older adults.",
+]
+
+
+def test_every_reason_of_a_preset_has_a_translation():
+    known = "|".join(BLANK.sub(".+", key.removeprefix("reason\x04")) for key in CATALOG if key.startswith("reason"))
+    found = assemble("pubmed-queries")[0].suggest([Document("", query) for query in QUERIES])
+    reasons = {span.reason for spans in found for span in spans}
+    assert len(reasons) > 12
+    reasons |= {rule.reason for preset in NAMES for rule in shipped_rules(preset) if not rule.block}
+    assert [reason for reason in reasons if not re.fullmatch(known, reason)] == []
+
+
+def test_a_translation_has_the_same_blanks():
+    assert [key for key, spanish in CATALOG.items() if {*BLANK.findall(key)} != {*BLANK.findall(spanish)}] == []
+
+
+def test_the_spanish_preset_s_attributes_have_translations():
+    attributes = [attribute for label in load_preset("spc-es").scheme.labels for attribute in label.attributes]
+    assert [
+        word for one in attributes for word in (one.name, *one.values) if f"attribute\x04{word}" not in CATALOG
+    ] == []

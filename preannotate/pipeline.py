@@ -1,7 +1,7 @@
 """Runs the sources over documents, and settles what they propose."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Protocol, TypeVar
 
 from msgspec import Struct, structs
@@ -71,9 +71,6 @@ class Pipeline:
         self.failures: dict[str, str] = {}  # by the source's name: why it was left out
         self._muted = {(phrase_key(phrase), label) for phrase, label in muted}
         self._by_section = tuple(by_section)
-        # `accepts` is asked about one text's spans in a row.
-        self._ruled = lru_cache(100)(self._find_ruled)
-        self._built_on = lru_cache(1)(lambda text: self._without_growing.suggest([Document("", text)])[0])
         self._apart = {
             (outer.reference, inner.reference)
             for name, allowed in (inside or {}).items()
@@ -140,13 +137,6 @@ class Pipeline:
         label = self.scheme.find(label_name)
         return any(label in dictionary.listed_labels for dictionary in self.dictionaries)
 
-    def accepts(self, text: str, span: Span, label_name: str) -> bool:
-        """Whether a dictionary lists the span's words under this label, or one of its rules finds just this span."""
-        label = self.scheme.find(label_name)
-        if label is None or self.lists(span.quote(text), label_name):
-            return label is not None
-        return span.pieces in self._ruled(text, label.reference)
-
     def found_by_rules(self, asked: Mapping[str, Collection[str]]) -> dict[tuple[str, str], set[Pieces]]:
         """For each text and each label reference that is asked of it, what the rules of that label find, unsettled."""
         building = {rule.label.reference for rule in self._growing if rule.label}
@@ -160,12 +150,6 @@ class Pipeline:
                 for document, spans in zip(some, self._run(rule, some), strict=True):
                     found[document.text, rule.label.reference].update(span.pieces for span in spans)
         return found
-
-    def _find_ruled(self, text: str, label: str) -> set[Pieces]:
-        own = (rule for rule in self.sources if isinstance(rule, RuleSource))
-        rules = [rule for rule in own if rule.label and rule.label.reference == label]
-        document = Document("", text, self._built_on(text) if any(rule.builds_on for rule in rules) else ())
-        return {found.pieces for rule in rules for found in self._run(rule, [document])[0]}
 
     @cached_property
     def _without_growing(self) -> "Pipeline":

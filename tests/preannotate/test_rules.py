@@ -1,7 +1,7 @@
 import pytest
 
 from annotator.errors import InputError
-from annotator.text import Document, Section, Span
+from annotator.text import Document, Section
 from preannotate.command_pipeline import assemble
 from preannotate.pipeline import Pipeline
 from preannotate.presets import NAMES
@@ -48,8 +48,8 @@ def test_a_rule_grows_a_span_and_keeps_its_concept():
     )
     dose, drug = spans("5 mg of aspirin, 9 of water", *sources)
     assert (dose.end, drug.end, drug.concept, drug.attributes) == (4, 15, "X:1", {"strength": "5 mg"})
-    assert Pipeline(SCHEME, sources).accepts("5 mg of aspirin", Span(0, 15, ""), "Drug")
-    assert not Pipeline(SCHEME, sources).accepts("5 mg of aspirin", Span(5, 15, ""), "Drug")
+    asked = {"5 mg of aspirin": ["Drug", "Gene"]}
+    assert list(Pipeline(SCHEME, sources).found_by_rules(asked).values()) == [{((0, 15),)}, set()]
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,6 @@ from annotator.actions import deleting, links, people
 from annotator.actions.projects import current_guidelines
 from annotator.models import ApiToken, Assignment, Batch, Link, Project, Question, StoredDocument, User, Worksheet
 from benchmarks.support.installation import PASSWORD
-from metrics.gold import dictionary_check
 from metrics.models import ReleaseFile
 
 # Backups cannot run inside a transaction, and are timed as commands. Single sign-on needs another server.
@@ -85,7 +84,7 @@ def bodies(project: Project, lead: User) -> dict[str, dict[str, Any]]:
         "API/learner/": {"mode": "frozen"},
         "API/outside-models/": {"name": "new", "kind": "spacy", "model": "unused", "enabled": False},
         "API/gold/adjudications/": {"adjudicators": [idle.username]},
-        "API/gold/misses/": {"phrases": [dictionary_check.misses(project)[0].id], "verdict": "gap"},
+        "API/gold/misses/": {"phrases": [project.missed_phrases.filter(verdict="")[0].id], "verdict": "gap"},
         "API/gold/releases/": {"name": "new"},
         "PROJECT/suggestions/types/remove/": {"table": "types", "key": "T047"},
         **{f"{where}/labels/{{label_id}}/move/": {"by": 1} for where in ("API", "PROJECT/settings")},

@@ -1,6 +1,5 @@
 """The gold's routes. Adjudicators and trainees work through their assignment's `sync` route instead."""
 
-from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -12,13 +11,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
-from annotator.actions.finding import yet_to_label
 from annotator.api.base import Endpoint
 from annotator.api.batches import AssignmentSummary
 from annotator.api.documents import FILE, JobProgress
 from annotator.models import Gold, StoredDocument
 from metrics import inputs
-from metrics.gold import adjudicating, building, dictionary_check, overview, releasing
+from metrics.gold import adjudicating, building, dictionary_check, overview, releasing, reviewing
 from metrics.models import MissedPhrase, Release, ReleaseFile
 from metrics.views.gold import released_file
 
@@ -138,11 +136,7 @@ class MissSummary(serializers.ModelSerializer):
         return self.context["project"].scheme.by_reference[miss.label].name
 
     def get_documents(self, miss: MissedPhrase) -> list[int]:
-        return [example["document"] for example in miss.examples if example["document"] not in self._hidden]
-
-    @cached_property
-    def _hidden(self) -> set[int]:
-        return set(yet_to_label(self.context["project"], self.context["request"].user))
+        return [example["document"] for example in miss.examples]
 
 
 class Misses(_GoldEndpoint):
@@ -150,12 +144,12 @@ class Misses(_GoldEndpoint):
 
     @extend_schema(parameters=[inputs.MissSearch], responses=MissSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listed(dictionary_check.misses(self.project, **self.parsed(inputs.MissSearch)))
+        return self.listed(reviewing.misses(self.project, self.user, **self.parsed(inputs.MissSearch)))
 
     @extend_schema(request=inputs.NewReview, responses={202: JobProgress})
     def post(self, request: Request, slug: str) -> Response:
         """Gives phrases a verdict, and computes dictionary precision again."""
-        job = dictionary_check.review(self.project, self.user, **self.parsed(inputs.NewReview))
+        job = reviewing.review(self.project, self.user, **self.parsed(inputs.NewReview))
         return Response(JobProgress(job).data, 202)
 
 

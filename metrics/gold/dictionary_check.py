@@ -1,35 +1,29 @@
-"""Dictionary precision: the job that computes it, and the lead's review of what the dictionaries missed."""
+"""The job that computes dictionary precision, and lists the phrases that the dictionaries miss."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
-from django.utils import timezone
 
 from annotator import jobs
 from annotator.actions.finding import numbered_batches
-from annotator.errors import InputError
-from annotator.models import Assignment, Job, Project, Purpose, StoredDocument, User, Worksheet
+from annotator.models import Assignment, Job, Project, Purpose, Worksheet
 from annotator.models.bulk import insert_rows, update_rows
 from annotator.text import Span
 from annotator.text.folding import phrase_key
 from metrics.gold.reading import Documents, pages_of, priority_for
 from metrics.measures.gold.lexicon import Lexicon
-from metrics.measures.gold.precision import Example, Miss, Phrase, Precision, Review, Reviews, Tally, moved_onto
+from metrics.measures.gold.precision import Miss, Phrase, Precision, Review, Reviews, Tally
 from metrics.models import MissedPhrase, PrecisionCheck
-from preannotate.actions import terms
 from preannotate.models import Kind
 from preannotate.pipeline import Pipeline
 from preannotate.project_pipeline import pipeline_for
-from preannotate.sources import label_named
 from preannotate.sources.dictionary import Dictionary
 from preannotate.sources.term_index import TermIndex
 
 KIND = "dictionary-precision"
 ROWS_A_WRITE = 500
-Verdict = MissedPhrase.Verdict
 Part = tuple[int, int, str, int, bool]  # annotator, batch number, condition, round, and whether it is superseded
 
 
@@ -58,60 +52,15 @@ def state_of_check(project: Project) -> dict[str, Job | datetime | None]:
     return {"computed_at": computed_at, "job": None if made_up_for else job}
 
 
-@transaction.atomic
-def review(
-    project: Project, reviewer: User | None, *, phrases: Sequence[MissedPhrase], verdict: str, term: str = ""
-) -> Job:
-    """Gives these phrases a verdict, or takes theirs back if it is empty, and has the figure computed again."""
-    for miss in phrases:
-        if miss.verdict == Verdict.GAP != verdict:
-            for added in project.added_terms.filter(phrase=miss.phrase):
-                if _phrase(project, added.label, added.phrase) == _phrase(project, miss.label, miss.phrase):
-                    terms.withdraw(added)
-        if verdict == Verdict.GAP:
-            terms.add_term(project, reviewer, term=miss.phrase, label=miss.label)
-        miss.term = _checked_fix(project, miss, term or miss.proposal) if verdict == Verdict.NEAR else ""
-        miss.verdict, miss.reviewer, miss.reviewed_at = verdict, reviewer, timezone.now()
-        miss.save()
-    return start_check(project)
-
-
-def _checked_fix(project: Project, miss: MissedPhrase, term: str) -> str:
-    if not phrase_key(term):
-        raise InputError(f"Write the words that “{miss.phrase}” should have covered.", field="term")
-    if all(moved_onto(term, span, document.text) == span for document, span in examples_of(project, [miss])[miss.id]):
-        raise InputError(f"The text has no other words “{term}” where “{miss.phrase}” was marked.", field="term")
-    return term
-
-
-def misses(project: Project, *, label: str = "", show: str = "waiting") -> QuerySet[MissedPhrase]:
-    """Those that wait come with the most frequent first, and last those that a rule finds."""
-    found = project.missed_phrases.select_related("reviewer")
-    if label:
-        wanted = label_named(label, project.scheme)
-        found = found.filter(label__in=[old for old, now in project.scheme.by_reference.items() if now == wanted])
-    if show == "reviewed":
-        return found.exclude(verdict="").order_by("-reviewed_at", "id")
-    found = found.filter(verdict="").order_by("by_rule", "-spans", "id")
-    return {"near": found.exclude(proposal=""), "rule": found.filter(by_rule=True)}.get(show, found)
-
-
-def examples_of(project: Project, misses: Iterable[MissedPhrase]) -> dict[int, list[tuple[StoredDocument, Span]]]:
-    examples = {miss.id: msgspec.convert(miss.examples, list[Example]) for miss in misses}
-    documents = StoredDocument.objects.of(project).only("name", "text")
-    found = documents.in_bulk({example.document for own in examples.values() for example in own})
-    return {pk: [(found[e.document], e.span) for e in own if e.document in found] for pk, own in examples.items()}
-
-
 def reviews_of(project: Project) -> dict[Phrase, Review]:
     rows = project.missed_phrases.exclude(verdict="").order_by("reviewed_at")
     return {
-        _phrase(project, label, phrase): Review(verdict, term)  # type: ignore[arg-type]
+        phrase_of(project, label, phrase): Review(verdict, term)  # type: ignore[arg-type]
         for label, phrase, verdict, term in rows.values_list("label", "phrase", "verdict", "term")
     }
 
 
-def _phrase(project: Project, label: str, words: str) -> Phrase:
+def phrase_of(project: Project, label: str, words: str) -> Phrase:
     return project.scheme.by_reference[label].reference, phrase_key(words)
 
 
@@ -125,9 +74,8 @@ def run_check(job: Job, progress: jobs.Progress) -> None:
     precision: Precision[Part] = Precision(lexicon, reviews, earlier)
     for page in pages_of(batches, progress):
         precision.count(_finished(project, page, superseded=False))
-    repeated = set(
-        Assignment.objects.of(project).filter(purpose=Purpose.LABEL, round__gt=1).values_list("batch", flat=True)
-    )
+    later_rounds = Assignment.objects.of(project).filter(purpose=Purpose.LABEL, round__gt=1)
+    repeated = set(later_rounds.values_list("batch", flat=True))
     for page in pages_of([batch for batch in batches if batch.id in repeated], lambda _, total: progress(total, total)):
         precision.count(_finished(project, page, superseded=True), superseded=True)
     _store_misses(project, {phrase: miss for phrase, miss in precision.misses.items() if miss.spans})

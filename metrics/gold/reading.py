@@ -6,11 +6,12 @@ from functools import cache
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
+from annotator.actions.finding import grouped
 from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
 from annotator.models.fields import SpansField
 from metrics.measures.gold.votes import Labelled
 
-DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20
+DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20  # few enough to write in a moment
 QUICK_DOCUMENTS = 10_000
 Documents = QuerySet[StoredDocument]
 
@@ -32,7 +33,8 @@ def priority_for(batches: Iterable[Batch]) -> Priority:
 def pages_of(batches: Sequence[Batch], progress: Callable[[int, int], None] | None = None) -> Iterator[Documents]:
     """The documents in order. Small batches share a page, and a large one is cut into several."""
     done, total = 0, sum(batch.size for batch in batches)
-    for together in _grouped(batches):
+    runs = (batches[start : start + BATCHES_A_PAGE] for start in range(0, len(batches), BATCHES_A_PAGE))
+    for together in (group for run in runs for group in grouped(run, DOCUMENTS_A_PAGE)):
         documents = StoredDocument.objects.filter(batch__in=together).order_by("batch__number", "position")
         size = sum(batch.size for batch in together)
         for start in range(0, size, DOCUMENTS_A_PAGE):
@@ -40,16 +42,6 @@ def pages_of(batches: Sequence[Batch], progress: Callable[[int, int], None] | No
             done += min(DOCUMENTS_A_PAGE, size - start)
             if progress:
                 progress(done, total)
-
-
-def _grouped(batches: Iterable[Batch]) -> Iterator[list[Batch]]:
-    together: list[Batch] = []
-    for batch in batches:
-        if len(together) == BATCHES_A_PAGE or sum(one.size for one in together) + batch.size > DOCUMENTS_A_PAGE:
-            yield together
-            together = []
-        together.append(batch)
-    yield together
 
 
 def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:

@@ -11,7 +11,6 @@ from django.template.defaultfilters import pluralize
 from django.utils.http import content_disposition_header
 
 from annotator.access import Access, Request, button, page
-from annotator.actions.finding import yet_to_label
 from annotator.actions.gold import REOPENED
 from annotator.inputs import checked
 from annotator.models import Gold, Project, StoredDocument
@@ -21,7 +20,7 @@ from annotator.views.exports import file_response
 from annotator.views.forms import Form, page_of
 from metrics import inputs
 from metrics.figures.scope import open_study
-from metrics.gold import adjudicating, building, dictionary_check, overview, releasing
+from metrics.gold import adjudicating, building, dictionary_check, overview, releasing, reviewing
 from metrics.measures.gold.deciding import STANDINGS
 from metrics.models import Release
 from metrics.views.data_sheet import data_sheet_text
@@ -106,11 +105,11 @@ def documents(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def dictionary(request: Request, project: Project) -> HttpResponse:
     form = Form(request, inputs.NewReview)
-    if form.submits(partial(dictionary_check.review, project, request.user)):
+    if form.submits(partial(reviewing.review, project, request.user)):
         return redirect(request.get_full_path())
     search, state = checked(inputs.MissSearch, filled(request)), dictionary_check.state_of_check(project)
-    shown = page_of(request, dictionary_check.misses(project, **search))
-    examples, hidden = dictionary_check.examples_of(project, shown), set(yet_to_label(project, request.user))
+    shown = page_of(request, reviewing.misses(project, request.user, **search))
+    examples = reviewing.examples_of(project, shown)
     study, summary = open_study(project), named("dictionary-precision")
     table = summary.compute(study)
     context = {
@@ -120,18 +119,15 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
         **state,
         "shown": linked(study, summary, table, [row for row in table.rows if row.total]),
         "page": shown,
-        "rows": [
-            (miss, project.scheme.by_reference[miss.label], _excerpts(examples[miss.id], hidden)) for miss in shown
-        ],
+        "rows": [(miss, project.scheme.by_reference[miss.label], _excerpts(examples[miss.id])) for miss in shown],
     }
     return render(request, "gold/dictionary.html", context)
 
 
-def _excerpts(examples: list[tuple[StoredDocument, Span]], hidden: set[int]) -> list[tuple[int, str, list[Span]]]:
+def _excerpts(examples: list[tuple[StoredDocument, Span]]) -> list[tuple[int, str, list[Span]]]:
     return [
         (document.id, *excerpt(document.text, [span], *around(document.text, span, EXAMPLE_REACH)))
         for document, span in examples
-        if document.id not in hidden
     ]
 
 

@@ -12,7 +12,7 @@ from annotator.site.demo.simulation import SimulatedAnnotator
 from annotator.text import Span
 from annotator.text.edits import Edit
 from annotator.text.study import degraded
-from metrics.gold import adjudicating, building, dictionary_check, releasing
+from metrics.gold import adjudicating, building, dictionary_check, releasing, reviewing
 
 Right = Mapping[str, tuple[Span, ...]]
 RULES = {"spc-es": "drugsemantics"}
@@ -60,12 +60,10 @@ def _run(job: Job | None) -> None:
 def _review(project: Project, right: Right) -> None:
     """The most frequent misses are gaps if the demo's own labels have them, and otherwise errors."""
     _run(dictionary_check.start_check(project))
-    misses = list(dictionary_check.misses(project)[:MISSES_REVIEWED])
-    for miss, [(document, span), *_] in zip(
-        misses, dictionary_check.examples_of(project, misses).values(), strict=True
-    ):
+    misses = list(project.missed_phrases.order_by("by_rule", "-spans", "id")[:MISSES_REVIEWED])
+    for miss, [(document, span), *_] in zip(misses, reviewing.examples_of(project, misses).values(), strict=True):
         is_right = any(span.key == own.key for own in right[document.name])
-        dictionary_check.review(project, None, phrases=[miss], verdict="gap" if is_right else "error")
+        reviewing.review(project, None, phrases=[miss], verdict="gap" if is_right else "error")
     _run(dictionary_check.start_check(project))
 
 

@@ -2,11 +2,11 @@ import pytest
 
 from annotator.actions import assigning, schemes
 from annotator.models import Worksheet
-from metrics.gold import dictionary_check
+from metrics.gold import dictionary_check, reviewing
 from metrics.models import PrecisionCheck
 from preannotate.actions.terms import add_term
 from tests.metrics.gold_cast import built, figure_rows, gold_of, labelled, mark
-from tests.support import finish, opened, run_jobs
+from tests.support import finish, give, opened, run_jobs
 
 API = "/api/v1/projects/trial/gold"
 TEXT = "aspirins, codeine, tramadol, tramadols and water"
@@ -92,8 +92,8 @@ def test_a_check_that_ends_while_its_page_is_made_leaves_no_dead_end(project, le
     add_term(project, lead, term="aspirin", label="Drug")
     labelled(project, ["unlisted"], {first: [[mark("unlisted", "unlisted", "2")]]})
     dictionary_check.start_check(project)
-    examples_of = dictionary_check.examples_of
-    monkeypatch.setattr(dictionary_check, "examples_of", lambda *given: run_jobs() or examples_of(*given))
+    examples_of = reviewing.examples_of
+    monkeypatch.setattr(reviewing, "examples_of", lambda *given: run_jobs() or examples_of(*given))
     assert 'data-live="page"' in pages_as(lead).get("/p/trial/gold/dictionary/").text
 
 
@@ -112,3 +112,11 @@ def test_a_check_that_was_stored_without_rounds_is_of_the_latest_work(api, proje
     PrecisionCheck.objects.update(tallies=[[first.id, "2", 1, "scratch", [4, 1, 3, 0, 0]]])
     assert (precision(api)["before"], precision(api)["after"]) == (0.25, 0.75)
     assert figure_rows(api, "dictionary-precision", round=1) == []
+
+
+def test_a_lead_sees_no_miss_from_a_document_that_they_have_yet_to_label(api, project, lead, first, pages_as):
+    [share] = give([first.assignments.get().batch], lead)
+    assert misses(api) == {}
+    assert "tramadol" not in pages_as(lead).get("/p/trial/gold/dictionary/").text
+    finish(opened(share)[0])
+    assert "tramadol" in misses(api)

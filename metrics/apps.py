@@ -10,11 +10,11 @@ class MetricsConfig(AppConfig):
         from annotator.actions.labelling import PURPOSE_RULES, Rules
         from annotator.jobs import job_kind
         from annotator.models import Purpose
-        from metrics import idle, log
+        from metrics import idle_memory, log
         from metrics.counts import marking
         from metrics.gold import rechecking, settling, workspace
 
-        idle.share_one_heap()
+        idle_memory.share_one_heap()
         signals.changes_saved.connect(log.record_changes)
         signals.changes_saved.connect(marking.after_saves)
         signals.worksheets_imported.connect(marking.mark_batches)

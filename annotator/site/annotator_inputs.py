@@ -11,7 +11,7 @@ from annotator import formats
 from annotator.errors import InputError
 from annotator.site.commands.convert import READABLE
 from annotator.site.terminal import INPUT, notify
-from metrics.measures.files import by_annotator
+from metrics.measures.files import ById, by_annotator, sharing
 
 
 def annotator_inputs(command: Callable[..., None]) -> Callable[..., None]:
@@ -23,7 +23,9 @@ def annotator_inputs(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def with_annotators(inputs: tuple[Path, ...], chosen: tuple[str, ...], given: str | None, **options: Any) -> None:
         reading, notices = formats.ReadOptions(given or ""), formats.Notices()
-        annotators = by_annotator([(path, list(formats.read(path, reading, notices))) for path in inputs])
+        firsts: ById = {}
+        read = [(path, list(sharing(formats.read(path, reading, notices), firsts))) for path in inputs]
+        annotators = by_annotator(read)
         notify(notices.lines())
         if unknown := set(chosen) - set(annotators):
             raise InputError(f"there is no annotator {min(unknown)}; the inputs have {', '.join(annotators)}")

@@ -11,7 +11,7 @@ import threading
 from contextlib import suppress
 
 from metrics.charts.kinds import Chart
-from metrics.idle import WhenIdle
+from metrics.idle_memory import WhenIdle
 
 IDLE_SECONDS = 60
 

@@ -12,6 +12,7 @@ from metrics.figures.table import some
 from metrics.measures import savings
 from metrics.measures.bootstrap import DRAWS, ENOUGH_TEXTS
 from metrics.measures.counting import ASSISTED, SCRATCH
+from preannotate.sources.rules import RULE
 
 MATCHES = {"lenient": "the same label and overlapping offsets", "strict": "the same label and offsets"}
 
@@ -41,7 +42,7 @@ def _material(study: Study) -> Iterator[str]:
     yield f"Two people or more labelled {some(study.final('pairs').group('document').size, 'document')}."
     if imported := len(sheets.where(imported=1)):
         yield (
-            f"{some(imported, 'worksheet')} came from another tool. Such work is taken to be from scratch, "
+            f"Documents were labelled {some(imported, 'time')} in another tool. Such work is taken to be from scratch, "
             "and counts for agreement but not for effort."
         )
     if (rounds := max(sheets.distinct("round"))) > 1 and not study.scope.round:
@@ -54,8 +55,8 @@ def _design(study: Study) -> Iterator[str]:
         if counts[SCRATCH]:
             yield "All work in Forelabel was done from scratch."
         return
-    yield f"Of the worksheets, {counts[ASSISTED]:,} were assisted and {counts[SCRATCH]:,} were done from scratch."
-    if origins := [origin for origin in shown_spans(study).distinct("origin") if origin]:
+    yield f"Documents were labelled {some(counts[ASSISTED], 'time')} assisted, and {counts[SCRATCH]:,} from scratch."
+    if origins := ["rules" if each == RULE else each for each in shown_spans(study).distinct("origin") if each]:
         yield f"The sources of the suggestions were: {'; '.join(origins)}."
     given = list(
         study.assignments.filter(round=1).order_by("user", "id").values_list("user", "batch__number", "condition")

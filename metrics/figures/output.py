@@ -44,7 +44,8 @@ def spans_by_condition(study: Study) -> Table:
 def label_distribution(study: Study) -> Table:
     documents = {condition: len(study.sheets.where(condition=condition)) for condition in CONDITIONS}
     counts = Counter({key: sums["rows"] for key, sums in kept_spans(study).sums(("label", "condition")).items()})
-    labels = sorted({label for label, _ in counts}, key=lambda label: -sum(counts[label, c] for c in CONDITIONS))
+    totals = {label: sum(counts[label, condition] for condition in CONDITIONS) for label, _ in counts}
+    labels = sorted(totals, key=lambda label: (-totals[label], study.label_name(label)))
     rates = {c: [share(100 * counts[label, c], n, "no such work") for label in labels] for c, n in documents.items()}
     names = [study.label_name(label) for label in labels]
     rows = [

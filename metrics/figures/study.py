@@ -18,7 +18,7 @@ from annotator.text.divergence import Divergence
 from metrics.counts import recounting
 from metrics.figures.scope import Scope
 from metrics.figures.table import some
-from metrics.idle import shrinking
+from metrics.idle_memory import shrinking
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts

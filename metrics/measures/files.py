@@ -1,8 +1,10 @@
 """The figures of `agree` and `diff`: documents from files, joined by their ids."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+
+from msgspec import structs
 
 from annotator.errors import InputError
 from annotator.text.document import Document
@@ -31,6 +33,16 @@ def by_annotator(inputs: Sequence[Input]) -> dict[str, ById]:
             check_same_text(*texts.setdefault(document.id, (path, document)), path, document)
             add_once(annotators[own or document.annotator or path.stem], document, path)
     return dict(annotators)
+
+
+def sharing(documents: Iterable[Document], firsts: ById) -> Iterator[Document]:
+    """The same documents, but holding no second copy of what the first with that id has too."""
+    for document in documents:
+        first = firsts.setdefault(document.id, document)
+        if first.text == document.text:
+            spans = first.spans if first.spans == document.spans else document.spans
+            document = structs.replace(document, id=first.id, text=first.text, spans=spans)
+        yield document
 
 
 def _people_in(documents: Sequence[Document], *, alone: bool) -> set[str]:

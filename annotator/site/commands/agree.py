@@ -21,7 +21,7 @@ def command(annotators: dict[str, ById], match: Match, as_json: bool) -> None:
     each pair is compared on the documents that both have. Lenient F counts an overlap with the same label; strict F
     does not.
     """
-    facts = count(progress(list(shared_documents(annotators)), "Comparing"))
+    facts = count(progress(shared_documents(annotators), "Comparing", len(set().union(*annotators.values()))))
     (print_json if as_json else _print)(summarise(list(annotators), facts, match))
 
 

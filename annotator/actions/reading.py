@@ -4,6 +4,7 @@ import re
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from django.db.models.functions import Length
 from django.shortcuts import get_object_or_404
 
 from annotator.models import Guidelines, Project, User
@@ -18,9 +19,9 @@ class Difference(NamedTuple):
 
 
 def news(project: Project, user: User) -> Literal["", "unread", "changed"]:
-    latest = project.guidelines.values_list("id", flat=True).latest("id")
+    latest, length = project.guidelines.values_list("id", Length("text")).latest("id")
     read = project.memberships.filter(user=user).values_list("guidelines_read", flat=True).first()
-    return "" if read == latest else "changed" if read else "unread"
+    return "" if read == latest else "changed" if read else "unread" if length else ""
 
 
 def changes_since_read(project: Project, user: User, current: Guidelines) -> list[Difference]:

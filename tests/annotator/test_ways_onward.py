@@ -2,7 +2,7 @@
 
 from django.test import Client
 
-from annotator.actions import links
+from annotator.actions import links, projects, reading
 from annotator.models import Link
 from tests.support import PASSWORD, add_batches, finish, give, opened
 
@@ -38,3 +38,9 @@ def test_a_batch_leads_to_the_person_s_own_next_unfinished_one(pages_as, project
 
     assert next_after(now) == f"/p/trial/work/{last.id}/"
     assert next_after(last) is None
+
+
+def test_guidelines_are_new_only_once_there_is_something_to_read(project, first):
+    assert reading.news(project, first) == ""
+    projects.write_guidelines(project, None, text="Mark every illness.")
+    assert reading.news(project, first) == "unread"

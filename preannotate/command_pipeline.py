@@ -1,6 +1,7 @@
 """The pipeline of a command on files, put together from a preset and from files."""
 
 from collections.abc import Iterable, Sequence
+from fnmatch import fnmatchcase
 from pathlib import Path
 
 from annotator.errors import InputError
@@ -62,9 +63,9 @@ def name_of(path: Path) -> str:
 
 def _grouped(dictionaries: Sequence[tuple[str, Path]]) -> list[tuple[str, list[Path]]]:
     """UMLS's two files are one dictionary."""
-    types = [path for _, path in dictionaries if path.name.upper().startswith(umls.TYPES)]
+    types = [path for _, path in dictionaries if fnmatchcase(path.name.upper(), umls.TYPES)]
     others = [(label, path) for label, path in dictionaries if path not in types] or dictionaries
-    return [(label, [path, *types] if path.name.upper().startswith(umls.NAMES) else [path]) for label, path in others]
+    return [(label, [path, *types] if fnmatchcase(path.name.upper(), umls.NAMES) else [path]) for label, path in others]
 
 
 def _dictionary(name: str, entries: list[Entry], labelling: Labelling) -> Dictionary:

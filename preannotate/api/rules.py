@@ -14,7 +14,7 @@ from annotator.api.base import Endpoint
 from preannotate.actions import rules, sources, trials
 from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.models import Kind, StoredSource
-from preannotate.views.downloads import rules_file
+from preannotate.views.answers import rules_file
 
 
 class StoredRule(RuleDetails):

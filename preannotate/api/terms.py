@@ -13,7 +13,7 @@ from preannotate.actions import terms
 from preannotate.inputs import ConceptSearch, Muting, NewTerm, TermSearch
 from preannotate.models import AddedTerm, MutedTerm
 from preannotate.project_dictionaries import Terms
-from preannotate.views.downloads import terms_file
+from preannotate.views.answers import terms_file
 
 
 class DictionaryTerm(serializers.Serializer):

@@ -2,7 +2,6 @@ from functools import partial
 from itertools import accumulate
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -15,6 +14,7 @@ from preannotate.learning.inputs import LearnerMode, ReplayChoices
 from preannotate.learning.lessons import latest_finished
 from preannotate.learning.replaying import MOST_DOCUMENTS
 from preannotate.learning.status import latest_replay, status_of
+from preannotate.views.answers import done
 
 TITLES = {"learner": "With the learner", "static": "Without it", "strings": "Repeating every phrase labelled before"}
 
@@ -24,8 +24,7 @@ def learner(request: Request, project: Project) -> HttpResponse:
     status = status_of(project)
     form = Form(request, LearnerMode, {"mode": status.mode})
     if form.submits(partial(actions.set_mode, project)):
-        messages.success(request, "Saved. Documents that someone has already opened keep their suggestions.")
-        return redirect("learner", project.slug)
+        return done(request, "Saved. Documents that someone has already opened keep their suggestions.", "learner")
     lines = {
         TITLES["learner"]: [score.learner_saved for score in status.curve],
         TITLES["static"]: [score.static_saved for score in status.curve],
@@ -38,8 +37,7 @@ def learner(request: Request, project: Project) -> HttpResponse:
 @button(Access.LEAD)
 def learn_afresh(request: Request, project: Project) -> HttpResponse:
     actions.learn_afresh(project)
-    messages.success(request, "The learner is going over the finished work again.")
-    return redirect("learner", project.slug)
+    return done(request, "The learner is going over the finished work again.", "learner")
 
 
 @page(Access.LEAD)

@@ -1,6 +1,5 @@
 from functools import partial
 
-from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -10,14 +9,14 @@ from annotator.views.forms import Form
 from preannotate.outside import actions
 from preannotate.outside.actions import outside_models_of
 from preannotate.outside.inputs import OutsideModelSettings
+from preannotate.views.answers import done
 
 
 @page(Access.ADMIN)
 def outside_models(request: Request, project: Project) -> HttpResponse:
     form = Form(request, OutsideModelSettings)
     if form.submits(partial(actions.save_outside_model, project)):
-        messages.success(request, f"{form.result.name} was added.")
-        return redirect("outside-models", project.slug)
+        return done(request, f"{form.result.name} was added.", "outside-models")
     models = outside_models_of(project)
     context = {"form": form, "models": models, "busy": any(model.busy for model in models)}
     return render(request, "learner/outside_models.html", context)
@@ -29,8 +28,7 @@ def outside_model(request: Request, project: Project, model_id: int) -> HttpResp
     mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
     form = Form(request, OutsideModelSettings, {**OutsideModelSettings(model).data, "mapping": mapping})
     if form.submits(partial(actions.save_outside_model, project, model)):
-        messages.success(request, "Saved.")
-        return redirect("outside-models", project.slug)
+        return done(request, "Saved.", "outside-models")
     return render(request, "learner/outside_model.html", {"form": form, "model": model})
 
 
@@ -43,5 +41,4 @@ def ask_again(request: Request, project: Project, model_id: int) -> HttpResponse
 @button(Access.ADMIN)
 def remove_outside_model(request: Request, project: Project, model_id: int) -> HttpResponse:
     actions.remove_outside_model(get_object_or_404(project.outside_models, id=model_id))
-    messages.success(request, "The model and its key were removed.")
-    return redirect("outside-models", project.slug)
+    return done(request, "The model and its key were removed.", "outside-models")

@@ -1,8 +1,7 @@
 from functools import partial
 
-from django.contrib import messages
 from django.http import FileResponse, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.template.defaultfilters import pluralize
 
 from annotator.access import Access, Request, page
@@ -12,7 +11,7 @@ from annotator.views.forms import Form, page_of
 from preannotate.actions import rules, trials
 from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.models import Kind
-from preannotate.views.downloads import rules_file
+from preannotate.views.answers import done, rules_file
 
 KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a blocking rule are drawn
 
@@ -21,8 +20,7 @@ KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a
 def listing(request: Request, project: Project) -> HttpResponse:
     upload = Form(request, RuleFile)
     if upload.submits(partial(rules.upload_rules, project)):
-        messages.success(request, f"Added {len(upload.result):,} rule{pluralize(upload.result)}.")
-        return redirect("rules", project.slug)
+        return done(request, f"Added {len(upload.result):,} rule{pluralize(upload.result)}.", "rules")
     listed = page_of(request, project.sources.filter(kind=Kind.RULE).order_by("-error", "id"), 100)
     rows = [(source, rule_fields(source), project.scheme.find(source.rule.label)) for source in listed]
     return render(request, "suggestions/rules.html", {"page": listed, "rows": rows, "upload": upload})
@@ -36,8 +34,7 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
     initial |= {name: "\n".join(initial.get(name, ())) for name in ("attributes", "sections")}
     saving = Form(request, RuleDetails, initial | {"label": label.id if label else ""}, name="save")
     if saving.submits(partial(rules.save_rule, project, source)):
-        messages.success(request, f"“{saving.result.name}” is saved.")
-        return redirect("rules", project.slug)
+        return done(request, f"“{saving.result.name}” is saved.", "rules")
     trying = Form(request, RuleDraft, name="try")
     context = {
         "source": source,

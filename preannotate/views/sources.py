@@ -18,6 +18,7 @@ from preannotate.models import Kind, StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry
+from preannotate.views.answers import done
 
 
 class Row(NamedTuple):
@@ -89,8 +90,7 @@ def change(request: Request, project: Project, source_id: int) -> HttpResponse:
 def delete(request: Request, project: Project, source_id: int) -> HttpResponse:
     stored = get_object_or_404(project.sources, id=source_id)
     sources.delete_source(stored)
-    messages.success(request, f"“{stored.name}” is deleted.")
-    return redirect("rules" if stored.kind == Kind.RULE else "sources", project.slug)
+    return done(request, f"“{stored.name}” is deleted.", "rules" if stored.kind == Kind.RULE else "sources")
 
 
 @button(Access.LEAD)

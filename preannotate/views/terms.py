@@ -16,7 +16,7 @@ from preannotate.models import AddedTerm, MutedTerm
 from preannotate.presets.declared import stop_list
 from preannotate.project_dictionaries import Terms
 from preannotate.sources.entries import MAX_TERM_LENGTH
-from preannotate.views.downloads import terms_file
+from preannotate.views.answers import terms_file
 
 
 @page(Access.LEAD)

@@ -1,9 +1,8 @@
 from collections import Counter
 from functools import cache, partial
 
-from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from annotator.access import Access, Request, button, page
 from annotator.inputs import checked
@@ -15,14 +14,14 @@ from preannotate.inputs import TypeRow, TypeRowKey
 from preannotate.presets.declared import declared, shipped_entries
 from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.sources.semantic_types import MESH_BRANCHES, SEMANTIC_TYPES
+from preannotate.views.answers import done
 
 
 @page(Access.LEAD)
 def table(request: Request, project: Project) -> HttpResponse:
     adding = Form(request, TypeRow)
     if adding.submits(partial(types.set_row, project)):
-        messages.success(request, f"The row for {request.POST['key']} is saved.")
-        return redirect("type-table", project.slug)
+        return done(request, f"The row for {request.POST['key']} is saved.", "type-table")
     rows, meanings = labelling_of(project).table, _meanings()
     met = sum((Counter(summary_of(one).categories) for one in project.sources.filter(enabled=True)), Counter[str]())
 
@@ -48,8 +47,7 @@ def table(request: Request, project: Project) -> HttpResponse:
 @button(Access.LEAD)
 def remove(request: Request, project: Project) -> HttpResponse:
     types.remove_row(project, **checked(TypeRowKey, request.POST.dict()))
-    messages.success(request, "The row is removed.")
-    return redirect("type-table", project.slug)
+    return done(request, "The row is removed.", "type-table")
 
 
 @cache

@@ -12,7 +12,6 @@ from annotator.errors import InputError
 from annotator.formats.archives import list_files
 from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
-from annotator.formats.workbooks import is_workbook
 from annotator.text.folding import WORD
 from preannotate.sources.entries import MAX_TERM_LENGTH, Entry
 from preannotate.sources.files import (
@@ -28,9 +27,13 @@ from preannotate.sources.files import (
     term_tables,
     umls,
 )
+from preannotate.sources.files.given import Given
 from preannotate.sources.metamap import Analysis
 from preannotate.sources.rules import Rule
 
+# Each has `recognises` and `read`, and `relevant` if only some files of a release are to be read. The first that
+# recognises a file reads it, and any other file is a table or a list.
+KINDS = (nomenclator, meddra, umls, obo, spacy_patterns, json_terms, mesh, nlm_journals)
 MAX_TERMS = 3_000_000
 MAX_RULES = 1_000
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
@@ -44,18 +47,22 @@ class Contents(NamedTuple):
     notices: list[str]
 
 
+def _accept(found: Entry | Rule) -> None:
+    pass
+
+
 def read_dictionary(
-    paths: Sequence[Path], label: str = "", check: Callable[[Entry | Rule], object] = id, language: str = ""
+    paths: Sequence[Path], label: str = "", check: Callable[[Entry | Rule], object] = _accept, language: str = ""
 ) -> Contents:
     """Files, folders and zips as one dictionary. `label` replaces their own labels; `check` may raise InputError."""
     contents, notices, terms = Contents([], [], [], []), Notices(), 0
     with ExitStack() as opened:
         files = [file for path in paths for file in list_files(InputFile.at(path, notices=notices), opened)]
-        for file in umls.relevant(meddra.relevant(nomenclator.relevant(files))):
+        for file in _relevant(files):
             if metamap.recognises(file):
                 contents.analyses.extend(metamap.read(file))
                 continue
-            for line, found in _read(file, files, label, language):
+            for line, found in _read(Given(file, files, label, language)):
                 try:
                     if isinstance(found, Rule):
                         contents.rules.append(found := structs.replace(found, label=label or found.label))
@@ -72,7 +79,7 @@ def read_dictionary(
     return contents._replace(entries=_out_of_capitals(contents.entries), notices=notices.lines())
 
 
-def read_rules(path: Path, check: Callable[[Rule], object] = id) -> list[Rule]:
+def read_rules(path: Path, check: Callable[[Rule], object] = _accept) -> list[Rule]:
     """A TOML rule file, or spaCy patterns as JSON Lines. `check` may raise InputError."""
     file = InputFile.at(path)
     rules: dict[str, Rule] = {}
@@ -90,27 +97,14 @@ def read_rules(path: Path, check: Callable[[Rule], object] = id) -> list[Rule]:
     return list(rules.values())
 
 
-def _read(file: InputFile, files: Sequence[InputFile], label: str, language: str) -> Iterator[tuple[int, Entry | Rule]]:
-    if file.suffix == ".rrf":
-        return umls.read(file, files, language)
-    if file.suffix == ".asc":
-        return meddra.read(file, files)
-    if nomenclator.recognises(file):
-        return nomenclator.read(file)
-    head = "" if is_workbook(file) else file.head().lstrip()
-    if file.suffix == ".obo" or head.startswith(("format-version:", "[Term]")):
-        return obo.read(file)
-    if file.suffix in (".jsonl", ".json"):
-        return spacy_patterns.read(file) if '"pattern"' in head else json_terms.read(file)
-    if file.suffix in (".owl", ".ttl", ".rdf"):
-        raise file.error("OWL and RDF cannot be read. Give the ontology's OBO file, or a table of its terms.")
-    if file.suffix == ".xml" or head.startswith("<?xml"):
-        return mesh.read(file)
-    if head.startswith("*NEWRECORD"):
-        raise file.error("this is MeSH in NLM's ASCII format. Give its XML file, such as desc2026.xml.")
-    if nlm_journals.recognises(head):
-        return nlm_journals.read(file)
-    return term_tables.read(file, label)
+def _relevant(files: Sequence[InputFile]) -> Sequence[InputFile]:
+    for kind in KINDS:
+        files = kind.relevant(files) if hasattr(kind, "relevant") else files
+    return files
+
+
+def _read(given: Given) -> Iterator[tuple[int, Entry | Rule]]:
+    return next((kind for kind in KINDS if kind.recognises(given)), term_tables).read(given)
 
 
 def _out_of_capitals(entries: list[Entry]) -> list[Entry]:

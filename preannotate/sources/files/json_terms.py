@@ -6,8 +6,8 @@ from typing import Any
 import msgspec
 
 from annotator.formats import json_records
-from annotator.formats.inputs import InputFile
 from preannotate.sources.entries import Entry
+from preannotate.sources.files.given import Given
 
 
 class _Term(msgspec.Struct):
@@ -17,7 +17,12 @@ class _Term(msgspec.Struct):
     synonyms: tuple[str, ...] = ()
 
 
-def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
+def recognises(given: Given) -> bool:
+    return given.file.suffix in (".jsonl", ".json")
+
+
+def read(given: Given) -> Iterator[tuple[int, Entry]]:
+    file = given.file
     unit, records = json_records.records(file)
     for number, record in records:
         try:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from annotator.formats.inputs import InputFile
 from annotator.text.decoding import decode
 from preannotate.sources.entries import Entry, usable
+from preannotate.sources.files.given import Given, called
 
 # Organ classes that hold names of tests, procedures, social circumstances and product faults.
 _NOT_CONDITIONS = {"10022891", "10042613", "10041244", "10077536"}
@@ -14,14 +15,19 @@ _FIELDS = 11
 
 def relevant(files: Sequence[InputFile]) -> Sequence[InputFile]:
     """Of a MedDRA release only the preferred terms; otherwise all."""
-    return _called("pt.asc", files) or files
+    return called("pt.asc", files) or files
 
 
-def read(file: InputFile, together: Sequence[InputFile]) -> Iterator[tuple[int, Entry]]:
-    if not _called("pt.asc", [file]):
+def recognises(given: Given) -> bool:
+    return given.file.suffix == ".asc"
+
+
+def read(given: Given) -> Iterator[tuple[int, Entry]]:
+    file = given.file
+    if not called("pt.asc", [file]):
         raise file.error("of MedDRA's files, give pt.asc, and llt.asc with it for synonyms.")
     synonyms: defaultdict[str, list[str]] = defaultdict(list)
-    if lowest := file.beside("llt.asc", "LLT.ASC") or next(iter(_called("llt.asc", together)), None):
+    if lowest := file.beside("llt.asc", "LLT.ASC") or next(iter(called("llt.asc", given.together)), None):
         for _, (_, name, preferred, *_, is_current, _) in _rows(lowest):
             if is_current == "Y":
                 synonyms[preferred].append(name)
@@ -30,10 +36,6 @@ def read(file: InputFile, together: Sequence[InputFile]) -> Iterator[tuple[int, 
     for line, (code, name, _, organ_class, *_) in _rows(file):
         if organ_class not in _NOT_CONDITIONS and (names := usable([name, *synonyms[code]])):
             yield line, Entry(names, "Disease", f"MEDDRA:{code}")
-
-
-def _called(name: str, files: Sequence[InputFile]) -> list[InputFile]:
-    return [file for file in files if file.name.name.lower() == name]
 
 
 def _rows(file: InputFile) -> Iterator[tuple[int, list[str]]]:

@@ -4,15 +4,22 @@ from collections.abc import Iterator
 
 from annotator.errors import InputError
 from annotator.formats import safe_xml
-from annotator.formats.inputs import InputFile
 from preannotate.sources.entries import UNTYPED, Entry, usable
+from preannotate.sources.files.given import Given
 
 # Supplementary concepts have a class in the place of tree numbers.
 SUPPLEMENTARY = {"1": "SCR.chemical", "2": "SCR.protocol", "3": "SCR.disease", "4": "SCR.organism"}
 _NOT_FINISHED = 77  # libxml2's code for a file that ends inside an element
 
 
-def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
+def recognises(given: Given) -> bool:
+    return given.file.suffix == ".xml" or given.head.startswith(("<?xml", "*NEWRECORD"))
+
+
+def read(given: Given) -> Iterator[tuple[int, Entry]]:
+    file = given.file
+    if given.head.startswith("*NEWRECORD"):
+        raise file.error("this is MeSH in NLM's ASCII format. Give its XML file, such as desc2026.xml.")
     count = 0
     try:
         for record in safe_xml.elements(file, "DescriptorRecord", "SupplementalRecord"):

@@ -3,16 +3,17 @@
 import re
 from collections.abc import Iterator
 
-from annotator.formats.inputs import InputFile
 from preannotate.sources.entries import Entry, usable
+from preannotate.sources.files.given import Given
 from preannotate.sources.pubmed.syntax import JOURNAL
 
 
-def recognises(head: str) -> bool:
-    return bool(re.match(r"-*\s*JrId: ", head))
+def recognises(given: Given) -> bool:
+    return bool(re.match(r"-*\s*JrId: ", given.head))
 
 
-def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
+def read(given: Given) -> Iterator[tuple[int, Entry]]:
+    file = given.file
     fields: dict[str, str] = {}
     for line, text in enumerate(file.lines(), 1):
         name, _, value = text.partition(":")

@@ -7,6 +7,7 @@ from functools import partial
 from annotator.formats.inputs import InputFile
 from annotator.formats.safe_xml import Element, elements
 from preannotate.sources.entries import Entry, usable
+from preannotate.sources.files.given import Given
 
 _ROOT = re.compile(r"<(?:\w+:)?aemps_prescripcion_?(\w*)")
 _BEFORE_STRENGTH = re.compile(r"(.+?)\s\d")
@@ -20,16 +21,17 @@ _ATC_LEVELS = {
 _ATC_LEFTOVERS = re.compile(r"(otr[oa]s?|varios|combinaciones|asociaciones)\b")
 
 
-def recognises(file: InputFile) -> bool:
-    return _list_name(file) is not None
-
-
 def relevant(files: Sequence[InputFile]) -> Sequence[InputFile]:
     """Of the agency's zip only the lists that have a label; otherwise all."""
     return [file for file in files if _list_name(file) in _LISTS] or files
 
 
-def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
+def recognises(given: Given) -> bool:
+    return _list_name(given.file) is not None
+
+
+def read(given: Given) -> Iterator[tuple[int, Entry]]:
+    file = given.file
     if (list_name := _list_name(file)) not in _LISTS:
         raise file.error("of the Nomenclátor, give the products, substances, ATC groups, excipients, forms or routes.")
     tag, entry_of = _LISTS[list_name]

@@ -10,14 +10,23 @@ from collections.abc import Iterator
 
 from annotator.formats.inputs import InputFile
 from preannotate.sources.entries import Entry, usable
+from preannotate.sources.files.given import Given
 
+_OWL = (".owl", ".ttl", ".rdf")
 _SYNONYM = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(EXACT\b)?')
 _TRAILING = re.compile(r"\s(?:!.*|\{\w+=.*)")  # a comment or modifiers
 _ESCAPES = {"n": " ", "t": " ", "W": " "}
 
 
-def read(file: InputFile) -> Iterator[tuple[int, Entry]]:
+def recognises(given: Given) -> bool:
+    return given.file.suffix in (".obo", *_OWL) or given.head.startswith(("format-version:", "[Term]"))
+
+
+def read(given: Given) -> Iterator[tuple[int, Entry]]:
     """Takes names and exact synonyms, and leaves obsolete terms out."""
+    file = given.file
+    if file.suffix in _OWL:
+        raise file.error("OWL and RDF cannot be read. Give the ontology's OBO file, or a table of its terms.")
     default: list[str] = []
     for line, kind, tags in _stanzas(file):
         default = tags["default-namespace"] or default

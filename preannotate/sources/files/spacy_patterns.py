@@ -9,6 +9,8 @@ import msgspec
 from annotator.formats.inputs import InputFile
 from annotator.text.folding import WORD
 from preannotate.sources.entries import Entry
+from preannotate.sources.files import json_terms
+from preannotate.sources.files.given import Given
 from preannotate.sources.rules import Rule
 
 
@@ -18,8 +20,13 @@ class _Pattern(msgspec.Struct):
     id: str | int = ""
 
 
-def read(file: InputFile) -> Iterator[tuple[int, Entry | Rule]]:
+def recognises(given: Given) -> bool:
+    return json_terms.recognises(given) and '"pattern"' in given.head
+
+
+def read(given: Given) -> Iterator[tuple[int, Entry | Rule]]:
     """Plain phrases become terms, which are found much faster; the rest become rules."""
+    file = given.file
     for line, pattern in _patterns(file):
         phrase = pattern.pattern if isinstance(pattern.pattern, str) else _phrase(pattern.pattern)
         if phrase is None:

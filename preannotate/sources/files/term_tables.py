@@ -10,6 +10,7 @@ from annotator.formats.inputs import InputFile
 from annotator.formats.tables import Row, from_text_cell, sheets, without_title
 from annotator.text.folding import WORD
 from preannotate.sources.entries import UNTYPED, Entry
+from preannotate.sources.files.given import Given
 
 # A role's headings, the surest first.
 _HEADINGS = {
@@ -44,7 +45,8 @@ class _Columns(NamedTuple):
     attributes: Sequence[tuple[str, int]] = ()
 
 
-def read(file: InputFile, label: str) -> Iterator[tuple[int, Entry]]:
+def read(given: Given) -> Iterator[tuple[int, Entry]]:
+    file, label = given.file, given.label
     entries = _list(file, label) if label and _is_list(file) else _tables(file, label)
     for line, entry in islice(entries, 1):
         if _is_heading(entry, label):

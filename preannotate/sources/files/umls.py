@@ -7,26 +7,32 @@ from itertools import groupby
 
 from annotator.formats.inputs import InputFile
 from preannotate.sources.entries import UNTYPED, Entry, usable
+from preannotate.sources.files.given import Given, called
 
-NAMES, TYPES = "MRCONSO", "MRSTY"
+NAMES, TYPES = "MRCONSO*", "MRSTY*"
 _LANGUAGES = {"en": "ENG", "es": "SPA"}
 _CUI, _LANGUAGE, _STATUS, _NAME, _SUPPRESS = 0, 1, 2, 14, 16
 
 
 def relevant(files: Sequence[InputFile]) -> Sequence[InputFile]:
     """Of a UMLS folder, with its dozens of files, only the names; otherwise all."""
-    if (types := _called(TYPES, files)) and not _called(NAMES, files):
+    if (types := called(TYPES, files)) and not called(NAMES, files):
         raise types[0].error("it holds only semantic types. Give MRCONSO.RRF with it.")
-    return _called(NAMES, files) or files
+    return called(NAMES, files) or files
 
 
-def read(file: InputFile, together: Sequence[InputFile], language: str) -> Iterator[tuple[int, Entry]]:
+def recognises(given: Given) -> bool:
+    return given.file.suffix == ".rrf"
+
+
+def read(given: Given) -> Iterator[tuple[int, Entry]]:
     """Leaves out suppressed names and, if the language is English or Spanish, those in other languages."""
+    file = given.file
     types: defaultdict[str, tuple[str, ...]] = defaultdict(tuple)
-    for types_file in _called(TYPES, together) or filter(None, [file.beside("MRSTY.RRF", "mrsty.rrf")]):
+    for types_file in called(TYPES, given.together) or filter(None, [file.beside("MRSTY.RRF", "mrsty.rrf")]):
         for _, row in _rows(types_file, 6):
             types[row[_CUI]] += (sys.intern(row[1]),)
-    wanted = _LANGUAGES.get(language)
+    wanted = _LANGUAGES.get(given.language)
     rows = (
         (line, row) for line, row in _rows(file, 18) if row[_SUPPRESS] in ("N", "") and wanted in (None, row[_LANGUAGE])
     )
@@ -35,10 +41,6 @@ def read(file: InputFile, together: Sequence[InputFile], language: str) -> Itera
         if names := usable(row[_NAME] for _, row in preferred_first):
             categories = types.get(cui, UNTYPED if types else ())
             yield preferred_first[0][0], Entry(names, concept=f"UMLS:{cui}", categories=categories)
-
-
-def _called(start: str, files: Sequence[InputFile]) -> list[InputFile]:
-    return [file for file in files if file.name.name.upper().startswith(start)]
 
 
 def _rows(file: InputFile, columns: int) -> Iterator[tuple[int, list[str]]]:

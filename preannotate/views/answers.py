@@ -1,11 +1,20 @@
-"""The files that a page and the API both send."""
+"""Answers that several views give."""
 
 from io import BytesIO
 
-from django.http import FileResponse
+from django.contrib import messages
+from django.http import FileResponse, HttpResponse
+from django.shortcuts import redirect
 
+from annotator.access import Request
 from annotator.models import Project
 from preannotate.actions import rules, terms
+
+
+def done(request: Request, message: str, page: str) -> HttpResponse:
+    """Goes to that page of the project, which says what was done."""
+    messages.success(request, message)
+    return redirect(page, request.project.slug)
 
 
 def rules_file(project: Project) -> FileResponse:

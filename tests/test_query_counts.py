@@ -13,6 +13,7 @@ MAY_GROW = {
     "POST /API/assignments/": "writes batch by batch, in short transactions",
     "POST /API/gold/adjudications/": "the same",
     "GET /PROJECT/suggestions/terms/": "reads each dictionary once, and keeps it",
+    "GET /API/terms/": "the same",
 }
 
 

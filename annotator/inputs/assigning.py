@@ -31,7 +31,7 @@ class NewAssignments(serializers.Serializer):
     )
     condition = Choice(
         [
-            (Condition.ASSISTED.value, "With suggestions"),
+            (Condition.ASSISTED.value, "Assisted: with suggestions"),
             (Condition.SCRATCH.value, "From scratch"),
             (ALTERNATE, "Study: each person alternates, batch by batch"),
         ],

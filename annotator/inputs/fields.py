@@ -53,7 +53,7 @@ class BatchNumbers(serializers.ListField):
     }
 
     def __init__(self, **options: Any) -> None:
-        optional = {"default": list, "label": "Only these batches", "style": {"placeholder": "all"}}
+        optional: dict[str, Any] = {"default": list, "label": "Only these batches", "style": {"placeholder": "all"}}
         super().__init__(**(optional if options.get("allow_empty", True) else {}) | options)
 
     def to_internal_value(self, data: Any) -> list[int]:

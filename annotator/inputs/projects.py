@@ -16,7 +16,13 @@ _VALUE = re.compile(rf"\s*({_QUOTED}(?=\s*(?:,|$))|[^,]+)")
 
 
 class NewProject(serializers.Serializer):
-    name = serializers.CharField(max_length=200, default="", allow_blank=True, label="Name")
+    name = serializers.CharField(
+        max_length=200,
+        default="",
+        allow_blank=True,
+        label="Name",
+        style={"placeholder": "the preset's name, if left empty"},
+    )
     slug = serializers.SlugField(max_length=60, default="", allow_blank=True, style={"widget": "hidden"})
     preset = Choice([], default="", allow_blank=True, label="Start from")
     labels = Lines(label="Your own labels", help_text="One on each line. You can also add them, or load a file, later.")

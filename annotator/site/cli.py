@@ -1,5 +1,6 @@
 """The `forelabel` command. Each subcommand is a module in `commands/`, imported only when it is run."""
 
+import gc
 from importlib import import_module
 
 import click
@@ -37,6 +38,8 @@ class Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
+        if cmd_name not in ("serve", "demo"):
+            gc.set_threshold(100_000)  # spans and terms are many and have no cycles, so scanning them is wasted
         if cmd_name in ON_AN_INSTALLATION:
             from annotator.site.installation import load_django
 

@@ -38,7 +38,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def key(self) -> tuple[Pieces, str]:
         """What makes two spans the same one. It is also their reading order."""
-        return self.pieces, self.label
+        return self.fragments or ((self.start, self.end),), self.label  # `pieces`, less a call: pairing's hottest line
 
     def quote(self, text: str) -> str:
         if not self.fragments:

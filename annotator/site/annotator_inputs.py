@@ -22,11 +22,7 @@ def annotator_inputs(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--from", "given", type=READABLE, help="The inputs' format, if it is not recognised by itself.")
     @wraps(command)
     def with_annotators(inputs: tuple[Path, ...], chosen: tuple[str, ...], given: str | None, **options: Any) -> None:
-        reading, notices = formats.ReadOptions(given or ""), formats.Notices()
-        firsts: ById = {}
-        read = [(path, list(sharing(formats.read(path, reading, notices), firsts))) for path in inputs]
-        annotators = by_annotator(read)
-        notify(notices.lines())
+        annotators = _read(inputs, formats.ReadOptions(given or ""))
         if unknown := set(chosen) - set(annotators):
             raise InputError(f"there is no annotator {min(unknown)}; the inputs have {', '.join(annotators)}")
         annotators = {name: documents for name, documents in annotators.items() if not chosen or name in chosen}
@@ -35,3 +31,10 @@ def annotator_inputs(command: Callable[..., None]) -> Callable[..., None]:
         command(annotators=annotators, **options)
 
     return with_annotators
+
+
+def _read(inputs: tuple[Path, ...], options: formats.ReadOptions) -> dict[str, ById]:
+    notices, firsts = formats.Notices(), ById()
+    annotators = by_annotator([(path, list(sharing(formats.read(path, options, notices), firsts))) for path in inputs])
+    notify(notices.lines())
+    return annotators

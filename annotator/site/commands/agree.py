@@ -22,7 +22,9 @@ def command(annotators: dict[str, ById], match: Match, as_json: bool) -> None:
     does not.
     """
     facts = count(progress(shared_documents(annotators), "Comparing", len(set().union(*annotators.values()))))
-    (print_json if as_json else _print)(summarise(list(annotators), facts, match))
+    names = list(annotators)
+    annotators.clear()  # the documents take as much memory as all that follows
+    (print_json if as_json else _print)(summarise(names, facts, match))
 
 
 def _print(figures: dict[str, Any]) -> None:

@@ -128,8 +128,10 @@ class Forelabel(Tool):
 
 
 def _edit_and_submit(sheet: dict[str, Any]) -> list[dict[str, Any]]:
-    span = sheet["spans"][0]
-    relabel = {"before": span, "after": span | {"label": "2" if span["label"] == "1" else "1"}}
+    """Re-labels the first span, or adds one where the learner has left none."""
+    before = sheet["spans"][0] if sheet["spans"] else None
+    span = before or {"start": 0, "end": 1, "label": "1"}
+    relabel = {"before": before, "after": span | {"label": "2" if span["label"] == "1" else "1"}}
     common = {"worksheet": sheet["id"], "at": datetime.now(UTC).isoformat(), "active_ms": 1000}
     edit = {"kind": "edit", "gesture": "relabel keys", "edits": [relabel], "revision": sheet["revision"]}
     submit = {"kind": "submit", "edits": [], "revision": sheet["revision"] + 1}

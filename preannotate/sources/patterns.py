@@ -41,7 +41,7 @@ def in_time(search: Callable[[float], Result], text: str) -> Result:
 def find_pattern(pattern: regex.Pattern[str], text: str) -> list[Place]:
     """Each match, or its group `span`, without spaces at its ends. Raises TimeoutError."""
     try:
-        matches = list(pattern.finditer(text, timeout=QUICK_SECONDS))
+        matches = list(pattern.finditer(text, timeout=QUICK_SECONDS, concurrent=False))
     except TimeoutError:
         matches = in_time(lambda timeout: list(pattern.finditer(text, timeout=timeout)), text)
     places = []

@@ -3,11 +3,13 @@
 import gzip
 import re
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
 
 WORDS_FILE = Path(__file__).parents[2] / "presets" / "pubmed-queries" / "words.json.gz"
+_AGENT = re.compile(r"(\w{5,})(?:ers?|ors?)")
 _PREFIXED = re.compile(r"(?:anti|bio|cyber|hyper|micro|multi|nano|neuro|non|over|post|pre|sub|tele|under)(\w{4,})")
 
 
@@ -25,7 +27,7 @@ class WordLists(msgspec.Struct, frozen=True):
 
     def is_derived(self, word: str) -> bool:
         """Whether English makes this word of others, though no list has it: blocker, screener, biobank."""
-        if (agent := re.fullmatch(r"(\w{5,})(?:ers?|ors?)", word)) and {
+        if (agent := _AGENT.fullmatch(word)) and {
             f"{agent[1]}ing",
             f"{agent[1]}ed",
         } <= self.english:
@@ -35,7 +37,7 @@ class WordLists(msgspec.Struct, frozen=True):
     def likeness(self, word: str) -> float:
         """Above 0 if the word is spelled more like a surname than like a biomedical or English word."""
         runs = letter_runs(word)
-        return sum(self.name_odds.get(run, 0) for run in runs) / len(runs)
+        return sum(map(self.name_odds.get, runs, repeat(0))) / len(runs)
 
 
 def word_set(words: str) -> frozenset[str]:

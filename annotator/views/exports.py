@@ -9,6 +9,7 @@ from annotator.access import Access, Request, page
 from annotator.actions import exporting
 from annotator.actions.finding import yet_to_label
 from annotator.errors import InputError
+from annotator.formats import FORMATS
 from annotator.inputs.files import ExportChoices
 from annotator.models import JobState, Project, StoredFile, User
 from annotator.views.forms import Form
@@ -21,7 +22,8 @@ def export(request: Request, project: Project) -> HttpResponse:
     if form.submits(partial(exporting.export_soon, project, viewer=request.user.id)):
         return redirect("export", project.slug)
     also_labels = yet_to_label(project, request.user).exists()
-    return render(request, "uploads/export.html", {"form": form, "recent": recent, "also_labels": also_labels})
+    files = [(job, FORMATS[job.payload["to"]]) for job in recent]
+    return render(request, "batches/export.html", {"form": form, "recent": files, "also_labels": also_labels})
 
 
 @page(Access.LEAD)

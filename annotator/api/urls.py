@@ -2,7 +2,17 @@
 
 from django.urls import path
 
-from annotator.api import accounts, batches, documents, oversight, projects, team, workspace, workspace_questions
+from annotator.api import (
+    accounts,
+    batches,
+    documents,
+    oversight,
+    projects,
+    restoring,
+    team,
+    workspace,
+    workspace_questions,
+)
 
 # For one project, and for the whole installation.
 _OVERSIGHT = {
@@ -26,6 +36,7 @@ api = [
     path("people/<int:person_id>/tokens/", accounts.TokensOfPerson.as_view()),
     *(path(address, view.everywhere().as_view()) for address, view in _OVERSIGHT.items()),
     path("backup/", oversight.Backup.as_view()),
+    path("link/<str:secret>/restore/", restoring.Restore.as_view()),
     path("verify/", oversight.Verify.as_view()),
     path("deleted-projects/", oversight.DeletedProjects.as_view()),
     path("deleted-projects/<slug:name>/restore/", oversight.RestoreProject.as_view()),

@@ -11,7 +11,7 @@ from annotator.actions import people
 from annotator.text import Document, Span
 from tests.support import add_batches, finish, give, opened
 
-PUBLIC = re.compile(r"sign-in/|sign-out/|language/|link/|api/(schema|docs)/|health|ready|sign-on/|password/")
+PUBLIC = re.compile(r"sign-in/|sign-out/|language/|(api/v1/)?link/|api/(schema|docs)/|health|ready|sign-on/|password/")
 
 
 def walk(patterns, prefix=""):

@@ -114,6 +114,18 @@ def test_an_admin_moves_an_installation_through_the_browser_and_no_session_goes_
     assert Client().post("/sign-in/", {"username": "admin", "password": PASSWORD}).url == "/"
 
 
+def test_a_program_restores_with_the_secret_of_the_first_link(transactional_db, admin):
+    def restore(link):
+        return Client().post(f"/api/v1{link}restore/", {"file": SimpleUploadedFile("b.zip", content)}).status_code
+
+    content = backup().getvalue()
+    wipe()
+    first = links.make_link(Link.Kind.FIRST_ADMIN)
+    assert [restore(link) for link in ("/link/guess/", links.make_link(Link.Kind.DEMO), first)] == [404, 404, 204]
+    assert User.objects.get().username == "admin"
+    assert restore(first) == 404
+
+
 def zipped(name, content):
     with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
         archive.writestr(name, content)

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, OuterRef, Q, Value
 
 from annotator import signals
 from annotator.actions.finding import grouped
@@ -100,10 +100,9 @@ def _short_of_people(batches: Sequence[Batch], plan: Plan) -> dict[int, list[tup
     if plan.purpose != Purpose.LABEL:
         documents = documents.filter(Exists(Gold.objects.settled().filter(document=OuterRef("pk"))))
     holding = Q(worksheets__purpose=plan.purpose) & ~Q(worksheets__state=State.WITHDRAWN)
-    counted = documents.values("id", "batch", "position").annotate(
-        holders=Count("worksheets__user", distinct=True, filter=holding)
-    )
-    short = counted.filter(holders__lt=plan.per_document) if plan.per_document else counted
+    people = Count("worksheets__user", distinct=True, filter=holding) if plan.per_document else Value(0)
+    short = documents.values("id", "batch", "position").annotate(holders=people)
+    short = short.filter(holders__lt=plan.per_document or 1)
     found = defaultdict(list)
     for batch, pk, position, holders in short.order_by("position").values_list("batch", "id", "position", "holders"):
         found[batch].append((pk, position, holders))

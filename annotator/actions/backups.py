@@ -22,13 +22,13 @@ from django.db import connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from annotator.actions import history
+from annotator.actions.migrating import OURS, pending_migrations
 from annotator.errors import InputError
 from annotator.models import Project, User
 from annotator.models.bulk import insert_stored
 from annotator.models.files import FileChunk
 
 MEMBER = "forelabel.sqlite3"
-OURS = ("annotator", "preannotate", "metrics")
 _COPY = "backup"
 
 Report = Callable[[int, int], None]
@@ -91,15 +91,6 @@ def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total:
             history.record(None, None, "Restored a backup", Path(name).name)
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE")
-
-
-def pending_migrations(database: Any) -> tuple[bool, bool]:
-    """Whether the database lacks migrations of this version, and whether it has had any at all."""
-    executor = MigrationExecutor(database)
-    applied = executor.loader.applied_migrations
-    if any(app in OURS and (app, name) not in executor.loader.disk_migrations for app, name in applied):
-        raise InputError("This data was written by a later version of Forelabel. Upgrade Forelabel first.")
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes())), any(app in OURS for app, _ in applied)
 
 
 def own_tables() -> list[type[models.Model]]:

@@ -43,7 +43,8 @@ def _parsed(stream: IO[bytes] | RecordStream, place: str, tags: tuple[str, ...])
             checked = True
             yield element
     except etree.XMLSyntaxError as error:
-        raise InputError(f"this is not well-formed XML: {error.msg}.", place=place) from error
+        cause = error.msg.replace("\n", "")
+        raise InputError(f"this is not well-formed XML: {cause}.", place=place) from error
 
 
 def text_of(element: Element | None) -> str:

@@ -19,12 +19,13 @@ from annotator.text.excerpts import around, excerpt
 from annotator.views.exports import file_response
 from annotator.views.forms import Form, page_of
 from metrics import inputs
+from metrics.figures.catalogue import named
 from metrics.figures.scope import open_study
 from metrics.gold import adjudicating, building, dictionary_check, overview, releasing, reviewing
 from metrics.measures.gold.deciding import STANDINGS
 from metrics.models import Release
 from metrics.views.data_sheet import data_sheet_text
-from metrics.views.figures import READ, filled, linked, named
+from metrics.views.figures import READ, filled, linked
 
 EXAMPLE_REACH = 60
 

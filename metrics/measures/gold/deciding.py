@@ -77,11 +77,8 @@ class Decider:
         doubtful = {claim for claim in shared if claim.standing == "undecided"}
         _contest(contested, attrgetter("boundary"), reasons.OTHER_BOUNDARY, reasons.BOUNDARY_TIE)
         _contest(_still_in(forbidden), attrgetter("strength"), reasons.OVERLAP, reasons.OVERLAP_TIE)
-        # A doubtful span needs no adjudicator if it could not stay anyway.
-        for rivals, kind in ((forbidden, reasons.OVERLAP), (boundaries, reasons.OTHER_BOUNDARY)):
-            for claim, rival in (*rivals, *(pair[::-1] for pair in rivals)) if doubtful else ():
-                if claim in doubtful and rival.standing == "in":
-                    claim.standing, claim.kind = "out", kind
+        _rule_out(doubtful, forbidden, reasons.OVERLAP)
+        _rule_out(doubtful, boundaries, reasons.OTHER_BOUNDARY)
         return list(map(self._decision, documents, by_document))
 
     def _decision(self, document: Labelled, claims: Iterable[Claim]) -> Decision:
@@ -123,6 +120,14 @@ def _contest(against: dict[Claim, list[Claim]], rank: Callable[[Claim], Rank], l
         for claim in level_claims:
             if claim.standing == "in" and any(o.standing != "out" and rank(o) >= level for o in against[claim]):
                 claim.standing, claim.kind = "undecided", tied
+
+
+def _rule_out(doubtful: set[Claim], rivals: Rivals, kind: str) -> None:
+    """A doubtful span needs no adjudicator if a rival is in."""
+    for pair in rivals:
+        for claim, rival in (pair, pair[::-1]):
+            if claim in doubtful and rival.standing == "in":
+                claim.standing, claim.kind = "out", kind
 
 
 def _with_voted_details(span: Span, marks: Sequence[Span]) -> tuple[Span, list[str]]:

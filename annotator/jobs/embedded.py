@@ -5,6 +5,7 @@ Jobs are in two lanes, each of which runs one at a time, so that what a person w
 
 import logging
 import threading
+import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import timedelta
@@ -16,7 +17,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotator.jobs.running import run_next
-from annotator.models import Job, Priority
+from annotator.models import Job, JobState, Priority
 
 logger = logging.getLogger(__name__)
 
@@ -69,8 +70,17 @@ def lacks_a_worker() -> bool:
 
 
 def _run_next_in(name: str) -> bool:
+    """While a job runs, its lease is noted by the lane. If a note is left, its worker has died: nobody need wait."""
     with _entering(name) as is_free:
-        return is_free and run_next(Job.objects.filter(_LANES[name]))
+        if not is_free:
+            return False
+        note, lease = settings.HOME / f"{name}-lane.lease", uuid.uuid4().hex
+        if note.exists():
+            Job.objects.filter(state=JobState.RUNNING, lease=note.read_text()).update(due_at=timezone.now())
+        note.write_text(lease)
+        ran = run_next(Job.objects.filter(_LANES[name]), lease)
+        note.unlink()
+        return ran
 
 
 @contextmanager

@@ -133,6 +133,14 @@ def test_a_stopped_embedded_worker_hands_its_job_back_at_once(start_worker, tmp_
     assert reaches(job, JobState.QUEUED).attempts == 0
 
 
+def test_a_killed_embedded_worker_s_job_does_not_wait_out_its_lease(start_worker, tmp_path):
+    worker = start_worker(FORELABEL_JOB_LEASE="600")
+    job = reaches(waiting_job(tmp_path / "go"), JobState.RUNNING)
+    os.kill(worker.family()[1], signal.SIGKILL)
+    (tmp_path / "go").touch()
+    assert reaches(job, JobState.DONE).attempts == 2
+
+
 def test_what_a_person_waits_for_does_not_queue_behind_long_jobs_of_the_embedded_worker(start_worker, tmp_path):
     start_worker()
     running, queued = (waiting_job(tmp_path / "never") for _ in range(2))

@@ -137,7 +137,12 @@ REST_FRAMEWORK = {
     "EXCEPTION_HANDLER": "annotator.api.conventions.answer_error",
     "URL_FORMAT_OVERRIDE": None,
 }
-SPECTACULAR_SETTINGS = {"TITLE": "Forelabel", "VERSION": "1", "COMPONENT_SPLIT_REQUEST": True}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Forelabel",
+    "DESCRIPTION": "Make a token under *My account › API tokens*, and send it as `Authorization: Token …`.",
+    "VERSION": "1",
+    "COMPONENT_SPLIT_REQUEST": True,
+}
 
 LOGGING = {
     "version": 1,

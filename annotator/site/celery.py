@@ -3,6 +3,7 @@
 So a message that is lost or repeated does no harm, and what is urgent overtakes whatever was queued before it.
 """
 
+import gc
 import logging
 import os
 import sys
@@ -16,19 +17,19 @@ from celery import Celery, signals
 from celery.exceptions import CPendingDeprecationWarning
 from celery.worker import state
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import close_old_connections, connections
 
-from annotator.jobs.activity import activity
 from annotator.jobs.running import run_next
 from annotator.models import Job
-from annotator.site.workers import Housekeeper
+from annotator.site.workers import Housekeeper, become_a_worker
 
 logger = logging.getLogger(__name__)
 
 LOOK_EVERY_SECONDS = 1
 MOST_MESSAGES = 32  # each goes round for as long as it finds work, so more than there are workers add nothing
 
-app = Celery("forelabel", broker=settings.REDIS_URL)
+# Celery's own fix-ups for Django would load every view, and connect to the database anew for each job.
+app = Celery("forelabel", broker=settings.REDIS_URL, fixups=[])
 app.conf.update(
     task_ignore_result=True,
     task_publish_retry=False,
@@ -49,6 +50,7 @@ def run_next_job() -> None:
             call_workers(1)
     except Exception:
         logger.exception("The worker cannot reach the database; it will try again")
+    close_old_connections()
 
 
 def call_workers(jobs: int) -> None:
@@ -60,12 +62,14 @@ def call_workers(jobs: int) -> None:
 
 
 def work(concurrency: int) -> None:
-    signals.worker_process_init.connect(lambda **_: activity.exit_when_idle(settings.WORKER_IDLE_SECONDS), weak=False)
+    signals.worker_process_init.connect(lambda **_: become_a_worker(), weak=False)
     looker = threading.Thread(target=_look_for_jobs, args=[concurrency], daemon=True)
     signals.worker_ready.connect(lambda **_: looker.start(), weak=False)
     warnings.simplefilter("ignore", CPendingDeprecationWarning)  # about a default that the settings above replace
+    connections.close_all()  # a connection must not be shared with the forks
+    gc.freeze()  # so that they do not copy what is loaded by now
     try:
-        app.worker_main(["--quiet", "worker", f"--concurrency={concurrency}", "--without-heartbeat"])
+        app.Worker(concurrency=concurrency, quiet=True, without_heartbeat=True).start()
     finally:
         if looker.is_alive() and state.should_stop is None and state.should_terminate is None:
             _start_afresh()

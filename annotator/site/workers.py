@@ -1,4 +1,4 @@
-"""The embedded worker's processes: children that live and die with their parent, and are replaced when they end."""
+"""Worker processes. The embedded worker's are children that live and die with their parent, which replaces them."""
 
 import gc
 import logging
@@ -96,12 +96,17 @@ def keep_children_working() -> None:
             close_old_connections()
 
 
+def become_a_worker(*, ends_unused: bool = False) -> None:
+    """Readies a process that runs jobs, of either kind of worker."""
+    gc.freeze()  # or each full collection during a job scans all of Django
+    activity.exit_when_idle(settings.WORKER_IDLE_SECONDS, even_if_unused=ends_unused)
+
+
 def work_as_child(role: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C stops the parent, and that stops us
-    gc.freeze()  # or each full collection during a job scans all of Django
+    become_a_worker(ends_unused=role == "helper")
     worker = EmbeddedWorker()
     worker.start()
-    activity.exit_when_idle(settings.WORKER_IDLE_SECONDS, even_if_unused=role == "helper")
     while os.read(sys.stdin.fileno(), 1024):
         worker.wake()
     worker.stop(wait=False)

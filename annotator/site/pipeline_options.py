@@ -1,6 +1,5 @@
 """PIPELINE: the options that `suggest`, `gold` and `replay` share."""
 
-import gc
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -33,8 +32,6 @@ def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_pipeline(*args: Any, **options: Any) -> None:
         dictionaries = [*options.pop("dictionaries"), *(("", path) for path in options.pop("metamap"))]
         table = read_type_table(path) if (path := options.pop("types")) else None
-        # Terms and matches are millions of small objects without cycles, which the collector would keep scanning.
-        gc.set_threshold(1_000_000)
         pipeline, notices = assemble(options.pop("preset") or "", dictionaries, options.pop("rules"), table)
         notify(notices)
         command(*args, pipeline=pipeline, **options)

@@ -1,4 +1,7 @@
-"""Sources of suggestions. Each proposes spans on its own, and the pipeline settles their conflicts."""
+"""Sources of suggestions. Each proposes spans on its own, and the pipeline settles their conflicts.
+
+A new one is a module in `built_in`.
+"""
 
 from collections.abc import Mapping, Sequence
 from hashlib import blake2b

@@ -93,5 +93,6 @@ def _way_onward(request: Request, assignment: Assignment) -> dict[str, str]:
 @cache
 def _catalog(language: str) -> dict[str, Any]:
     view = JavaScriptCatalog()
-    view.translation = DjangoTranslation(language, domain="djangojs", localedirs=view.get_paths(["annotator"]))
+    folders = view.get_paths(["annotator", "preannotate"])
+    view.translation = DjangoTranslation(language, domain="djangojs", localedirs=folders)
     return view.get_catalog()

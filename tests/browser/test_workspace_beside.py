@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from annotator.actions import assigning, projects, schemes
-from annotator.text import Document, Label, Section, Span
+from annotator.text import Attribute, Document, Label, Section, Span
 from annotator.text.scheme_checks import COLOURS
 from preannotate.actions.terms import add_term
 from tests.browser.desk import Desk, address
@@ -113,6 +113,13 @@ def test_the_tour_waits_to_be_asked_and_touches_no_real_work(desk, locale):
     )
     at.page.reload()
     assert at.sees("gout").page.locator(".tour-offer").count() == 0
+
+
+def test_reasons_and_a_preset_s_attributes_show_in_spanish_and_are_stored_in_english(desk, relabel):
+    relabel(Label("Disease", attributes=(Attribute("type", ("interaction",)),)))
+    at = desk(GOUT, locale="es").press("Tab").sees("«gout» está en the word list", ".aside")
+    at.press("Shift+A").sees("Disease · interacción", ".active")
+    assert at.saved().spans[0].attributes == {"type": "interaction"}
 
 
 def test_the_language_is_switched_from_the_page(desk):

@@ -3,7 +3,7 @@
 /** @import { Purpose, Sheet, Span } from "../types.js" */
 import { onSpan } from "../editor/selection.js";
 import { conflict } from "../text/spans.js";
-import { _, html, keys, ngettext } from "../ui/html.js";
+import { _, attributeText, html, keys, ngettext } from "../ui/html.js";
 import { entryOf, isDisagreement, needsChoice, rivalsOf, undecided, unsetAttributes } from "./pool.js";
 
 /** @param {Sheet} sheet @returns {string[] | null} */
@@ -28,11 +28,14 @@ function origin(span, sheet) {
   const marks = entry?.marks ?? [];
   const others = people?.filter((name) => !marks.some(({ by }) => by === name)) ?? [];
   const said = marks.map(({ by, attributes, concept }) => {
-    const details = [...Object.values(attributes), concept].filter(Boolean).join(" · ");
+    const details = [...Object.values(attributes).map(attributeText), concept].filter(Boolean).join(" · ");
     return html`<li><b>${by}</b> <span class="quiet">${details}</span></li>`;
   });
   const disputed = Object.entries(entry?.disputed ?? {}).map(
-    ([name, values]) => html`<p>${_("Values given for {name}: {values}.", { name, values: values.join(", ") })}</p>`,
+    ([name, values]) =>
+      html`<p>
+        ${_("Values given for {name}: {values}.", { name: attributeText(name), values: values.map(attributeText).join(", ") })}
+      </p>`,
   );
   const mayNest = rivalsOf(span, sheet).some((other) => !conflict(sheet.editor.labels, span, other));
   return html`<h3>${_("Who marked it")}</h3>

@@ -6,7 +6,7 @@ import { selectedQuote, selectedSpan, spanWithKey } from "../editor/selection.js
 import { purposeOf } from "../purposes/index.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
 import { Details } from "./details.js";
-import { _, html, keys, ngettext, shortened } from "./html.js";
+import { _, html, keys, ngettext, reasonText, shortened } from "./html.js";
 import { fullName } from "./labels.js";
 import { tentativeIn } from "./passage.js";
 import { Questions } from "./questions.js";
@@ -26,13 +26,15 @@ function provenance(span, { shown, editor, round }) {
   const replaced = offered.filter((other) => !spanWithKey(editor.spans, keyOf(other)));
   const first = unchanged ?? replaced.find((other) => other.label === span.label) ?? replaced[0];
   if (!first) return _("You added it.");
+  const label = editor.labels.get(first.label);
   const told = {
     source: first.source,
     quote: shortened(quoteOf(editor.text, first)),
-    label: editor.labels.get(first.label)?.name,
+    label: label && fullName(label),
   };
   if (round > 1) return _("In the last round you had “{quote}” as {label}.", told);
-  if (unchanged) return first.reason || (first.source ? _("Suggested by {source}.", told) : _("It was suggested."));
+  if (unchanged && first.reason) return reasonText(first.reason);
+  if (unchanged) return first.source ? _("Suggested by {source}.", told) : _("It was suggested.");
   const change = samePlace(first, span) ? _("You chose another label.") : _("You changed its words.");
   return `${_("“{quote}” was suggested as {label}.", told)} ${change}`;
 }
@@ -44,7 +46,7 @@ function Precedents({ app: { session }, sheet, quote }) {
       ? uses.map(({ label, count }) => {
           const known = session.labels.get(label);
           return html`<p class="use">
-            <span class="label-name c-${known?.colour}">${known?.name}</span
+            <span class="label-name c-${known?.colour}">${known && fullName(known)}</span
             >${" "}${ngettext("once", "{count} times", count)}
           </p>`;
         })

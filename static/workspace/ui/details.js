@@ -2,7 +2,7 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Label, Span } from "../types.js" */
-import { _, Component, html } from "./html.js";
+import { _, attributeText, Component, html } from "./html.js";
 import { Remote, withQuery } from "./remote.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
@@ -111,7 +111,7 @@ class TextAttribute extends Component {
       if (typed !== value) app.session.run("setAttribute", { name, value: typed }, "keys");
     };
     return html`<label class="attribute">
-      <span>${name}</span>
+      <span>${attributeText(name)}</span>
       <input
         value=${this.state.typed ?? value}
         maxlength="200"
@@ -134,14 +134,14 @@ export function Details({ app, span, quote }) {
       app.session.run("setAttribute", { name, value: value === held ? "" : value }),
       app.focusText()
     );
-    return html`<div class="choices" role="group" aria-label=${name}>
-      <h3>${name}</h3>
+    return html`<div class="choices" role="group" aria-label=${attributeText(name)}>
+      <h3>${attributeText(name)}</h3>
       ${choices
         .filter((choice) => choice.name === name)
         .map(
           ({ value, key }) =>
             html`<button aria-pressed=${value === held} onClick=${set(value)}>
-              ${key && html`<kbd>⇧${key.toUpperCase()}</kbd>`} ${value}
+              ${key && html`<kbd>⇧${key.toUpperCase()}</kbd>`} ${attributeText(value)}
             </button>`,
         )}
     </div>`;

@@ -2,6 +2,7 @@
 
 import htm from "../../vendor/htm/htm.module.js";
 import { Component, h, render } from "../../vendor/preact/preact.module.js";
+import { translatedReason } from "./reasons.js";
 
 export { Component, render };
 
@@ -19,6 +20,12 @@ export const _ = (message, values = {}) => filled(String(catalog[message] ?? mes
 /** @param {string} one @param {string} many @param {number} count @param {Record<string, unknown>} [values] */
 export const ngettext = (one, many, count, values = {}) =>
   filled((catalog[one] ?? [one, many])[count === 1 ? 0 : 1], { count, ...values });
+
+/** Why a span was suggested, in the reader's language. @param {string} reason */
+export const reasonText = (reason) => translatedReason(reason, catalog);
+
+/** An attribute's name or value as it is shown: the presets' are translated. @param {string} word */
+export const attributeText = (word) => String(catalog[`attribute\x04${word}`] ?? word);
 
 /** The names of the classes whose condition holds. @param {Record<string, unknown>} conditions */
 export const classes = (conditions) =>

@@ -7,7 +7,7 @@ import { selectedWords } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { Block } from "./block.js";
-import { classes, html, shortened } from "./html.js";
+import { attributeText, classes, html, shortened } from "./html.js";
 
 const BLOCK_LENGTH = 2500;
 
@@ -40,7 +40,9 @@ function marksOf({ labels }, span, { caption, tentative, selected }) {
   const choices = label?.attributes?.flatMap(({ name, values }) => (values && span.attributes?.[name]) || []) ?? [];
   return piecesOf(span).map((piece, index, all) => {
     const part = all.length > 1 ? ` ${index + 1}/${all.length}` : "";
-    const details = index ? [] : [...choices.map((value) => shortened(value, 24)), ...(caption ? [caption] : [])];
+    const details = index
+      ? []
+      : [...choices.map((value) => shortened(attributeText(value), 24)), ...(caption ? [caption] : [])];
     return {
       piece,
       key: keyOf(span),

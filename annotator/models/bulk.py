@@ -22,6 +22,8 @@ def insert_stored(
     database: Any, fields: tuple[Any, ...], rows: Sequence[Sequence[Any]], tail: Sequence[Any] = ()
 ) -> None:
     """For values in the form in which they are stored. `tail` holds those of the last fields, the same in all rows."""
+    if not rows:
+        return
     with database.cursor() as cursor:
         if database.vendor == "postgresql":
             cursor.execute(_insertion_from_json(fields, len(tail)), [*tail, as_json(rows)])

@@ -1,5 +1,6 @@
 from collections.abc import Iterable
 from datetime import timedelta
+from operator import attrgetter
 from typing import Any
 
 from django.db import transaction
@@ -8,6 +9,7 @@ from django.dispatch import Signal
 from django.utils import timezone
 
 from annotator.models import Batch, Job, JobState, Priority, Project
+from annotator.models.bulk import insert_rows
 from annotator.models.raw import select
 
 jobs_queued = Signal()  # jobs; sent after commit, so that workers start at once instead of at their next look
@@ -30,15 +32,19 @@ def enqueue(
         return waiting
     due_at = timezone.now() + timedelta(seconds=delay)
     job = Job(kind=kind, project=project, payload=payload or {}, batch=batch, key=key, priority=priority, due_at=due_at)
-    return enqueue_many([job])[0]
+    job.save()
+    _announce([job])
+    return job
 
 
-def enqueue_many(jobs: Iterable[Job]) -> list[Job]:
+def enqueue_many(jobs: Iterable[Job]) -> None:
     """The later jobs of a long run give way to others, so that a large import starves no small job."""
     jobs = list(jobs)
     for index, job in enumerate(jobs):
         job.priority += max((steps for place, steps in GIVE_WAY.items() if index >= place), default=0)
-    return _announced(Job.objects.bulk_create(jobs, batch_size=1000))
+    fields = [field.attname for field in Job._meta.concrete_fields if not field.primary_key]
+    insert_rows(Job, fields, map(attrgetter(*fields), jobs))
+    _announce(jobs)
 
 
 def cancel(jobs: QuerySet[Job]) -> int:
@@ -50,7 +56,7 @@ def cancel(jobs: QuerySet[Job]) -> int:
 @transaction.atomic
 def retry(jobs: QuerySet[Job]) -> int:
     stopped = jobs.filter(state__in=(JobState.FAILED, JobState.CANCELLED))
-    _announced(list(stopped.only("due_at")))
+    _announce(list(stopped.only("due_at")))
     return stopped.update(state=JobState.QUEUED, attempts=0, error="", due_at=timezone.now(), finished_at=None)
 
 
@@ -60,7 +66,6 @@ def _waiting(kind: str, key: str) -> Job | None:
     return next(iter(waiting), None)
 
 
-def _announced(jobs: list[Job]) -> list[Job]:
+def _announce(jobs: list[Job]) -> None:
     # A lost announcement only delays a job: workers also look through the table.
     transaction.on_commit(lambda: jobs_queued.send(Job, jobs=jobs), robust=True)
-    return jobs

@@ -244,7 +244,8 @@ def test_a_delayed_job_waits(kind):
 
 
 def test_a_large_run_starves_neither_a_small_one_nor_a_person(db):
-    large = jobs.enqueue_many(Job(kind="large") for _ in range(500))
+    jobs.enqueue_many(Job(kind="large") for _ in range(500))
+    large = list(Job.objects.order_by("id"))
     Job.objects.filter(id__lte=large[20].id).update(state=JobState.DONE)
     jobs.enqueue("tidy", None, priority=Priority.BACKGROUND)
     jobs.enqueue_many(Job(kind="small") for _ in range(3))

@@ -6,12 +6,13 @@ from rest_framework import authentication, exceptions
 
 from annotator.models import ApiToken, User
 from annotator.models.people import digest_of
+from annotator.models.raw import select
 
 
 class HashedTokenAuthentication(authentication.TokenAuthentication):
     def authenticate_credentials(self, key: str) -> tuple[User, ApiToken]:
-        tokens = ApiToken.objects.filter(digest=digest_of(key), user__is_active=True).select_related("user")
-        now, token = timezone.now(), tokens.first()
+        tokens = select(ApiToken, "digest = {} AND is_active", digest_of(key), along="user")
+        now, token = timezone.now(), next(iter(tokens), None)
         if token is None or (token.expires_at and token.expires_at <= now):
             raise exceptions.AuthenticationFailed("This token is unknown, revoked or past its end.")
         if token.used_on != now.date():  # only the day, so that reading does not turn into writing

@@ -43,8 +43,8 @@ def _start(model: Any, along: str) -> tuple[str, Any]:
     tables, related = f"{model._meta.db_table} own", None
     if along:
         related = model._meta.get_field(along).related_model
-        columns += [f'{along}."{field.column}"' for field in related._meta.concrete_fields]
-        tables += f" JOIN {related._meta.db_table} {along} ON {along}.id = own.{along}_id"
+        columns += [f'"{along}"."{field.column}"' for field in related._meta.concrete_fields]
+        tables += f' JOIN {related._meta.db_table} "{along}" ON "{along}".id = own.{along}_id'
     return f"SELECT {', '.join(columns)} FROM {tables}", related
 
 

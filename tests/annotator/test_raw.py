@@ -13,7 +13,7 @@ def _work(project, first):
     finish(opened(assignment)[0], [Span(0, 4, "1")])
 
 
-@pytest.mark.parametrize(("model", "along"), [(Worksheet, "document"), (Assignment, "batch"), (Membership, "project")])
+@pytest.mark.parametrize(("model", "along"), [(Worksheet, "document"), (Assignment, "batch"), (Membership, "user")])
 def test_it_reads_rows_as_a_queryset_does(model, along):
     def values(rows):
         return [repr((model_to_dict(row), model_to_dict(getattr(row, along)))) for row in rows]

@@ -26,7 +26,7 @@ from benchmarks.support.services import scratch_folder
 from benchmarks.support.team_server import Running, embedded_server, team_server
 
 ANNOTATORS, PAUSE_SECONDS = 8, 1
-IMPORT_SIZE = 1000
+IMPORT_SIZE = 5000
 OUTAGE_SECONDS = 8
 RECOVERY_SECONDS = 60
 

@@ -28,7 +28,7 @@ GOUT = Span(0, 4, DISEASE)
 
 
 def take(assignment, position):
-    [sheet] = open_worksheets(assignment, Worksheet.objects.filter(position=position), 1)
+    [sheet] = open_worksheets(assignment, assignment.worksheets.filter(position=position), 1)
     return sheet
 
 

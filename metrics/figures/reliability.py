@@ -39,9 +39,9 @@ def papers_test(value: float | None, n: int, threshold: float) -> list[Cell]:
 def reliability(study: Study) -> Table:
     @cache
     def variants(condition: str) -> list[Agreement]:
-        pairs, match = study.pairs(condition), study.scope.match
-        plain, averaged = (Agreement(pairs, match, per_document=each, intervals=False) for each in (False, True))
-        return [*(plain.matching(other) for other in PARTIAL_CREDIT if other != match), averaged]
+        match = study.scope.match
+        averaged = Agreement(study.pairs(condition), match, per_document=True, intervals=False)
+        return [*(study.agreement(condition).matching(other) for other in PARTIAL_CREDIT if other != match), averaged]
 
     def row(key: tuple[str, Pair | None, str]) -> Row:
         condition, pair, what = key

@@ -183,3 +183,12 @@ def test_the_advice_leads_from_finished_work_to_a_release_even_with_one_annotato
     assert buttons() == ["Release it"]
     create_release(project, first, name="1.0")
     assert buttons() == []
+
+
+@pytest.mark.parametrize(("documents", "found"), [(9, False), (10, True)])
+def test_a_finding_of_anchoring_needs_ten_documents(project, first, second, table, documents, found):
+    batches = add_batches(project, [suggested(f"d{n}") for n in range(documents)])
+    for person, condition in ((first, "assisted"), (second, "scratch")):
+        for sheet in opened(*give(batches, person, condition=condition)):
+            finish(sheet, sheet.spans)
+    assert ("People keep 100%" in table("anchoring").finding) is found

@@ -25,6 +25,12 @@ def test_keys_too_far_apart_for_a_slot_each_are_still_grouped_in_order():
     assert facts.sums(["document", "label"]) == {(1, "a"): {"rows": 1}, (2**40, "a"): {"rows": 2}}
 
 
+def test_each_row_is_spread_over_its_own_list_even_if_another_has_the_same():
+    shared = [("b", 1), ("a", 2)]
+    facts = Facts.of(["document"], [[5], [6], [7], [8]]).spread(NAMES, [shared, [], [("c", 3)], shared])
+    assert list(facts.sums(NAMES)) == [(5, "a", 2), (5, "b", 1), (7, "c", 3), (8, "a", 2), (8, "b", 1)]
+
+
 def test_an_empty_table_answers_every_question():
     facts = Facts.joined(NAMES, []).where(label="a")
     assert (facts.sums(["label"], "n"), facts.total("n"), facts.distinct("label")) == ({}, 0, [])

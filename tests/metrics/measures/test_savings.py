@@ -20,6 +20,11 @@ def by_batch(sheets):
     return savings.by_batch(sheets.where(condition="assisted"), sheets.where(condition="scratch"))
 
 
+def test_documents_that_were_saved_together_count_as_practice_in_their_own_order():
+    sheets = Facts.of(("document", "annotator", "finished_at"), [(9, 1, 50), (7, 1, 50), (8, 1, 50), (10, 1, 20)])
+    assert savings.with_practice(sheets)["practice"].tolist() == [3, 1, 2, 0]
+
+
 @pytest.mark.parametrize("design", DESIGNS)
 def test_the_adjusted_interval_covers_a_known_saving_despite_practice(design):
     runs = [

@@ -2,20 +2,24 @@
 
 import time
 from collections.abc import Iterable, Sequence
+from math import inf
 from typing import Any
 
 from django.utils import timezone
 
 from annotator.actions.labelling import SavedChange
 from annotator.jobs import enqueue
-from annotator.models import Batch, Priority, Project, State
+from annotator.models import Batch, Job, Priority, Project, State
 from annotator.models.bulk import insert_rows
 from metrics.models.counts import BLOCK_SIZE, Uncounted
 
 JOB = "count"
 FEW_DOCUMENTS = 50
-WAIT_SECONDS = 5  # many saves are then counted together
+# Rewriting a block costs more than a save, so saves are left to gather. A reader counts them at once.
+WAIT_SECONDS = 20
+BULK_WAIT_SECONDS = 5
 
+_FIELDS = ["batch", "part", "position"]
 _queued_at: dict[int, float] = {}
 
 
@@ -26,11 +30,18 @@ def after_saves(project: Project, saved: list[SavedChange], **signal: Any) -> No
 
 def mark_documents(project: Project, places: Iterable[tuple[int, int]]) -> None:
     """Each place is a batch's id and a position in it."""
-    _mark(project, [(batch, (position - 1) // BLOCK_SIZE, position) for batch, position in places])
+    if rows := [(batch, (position - 1) // BLOCK_SIZE, position) for batch, position in places]:
+        insert_rows(Uncounted, _FIELDS, rows)
+        # The job that this process has just queued has not started yet, so most saves need not look for it.
+        if time.monotonic() > _queued_at.get(project.id, -inf) + WAIT_SECONDS - 1:
+            job = _queue(project, WAIT_SECONDS)
+            _queued_at[project.id] = time.monotonic() - (timezone.now() - job.created_at).total_seconds()
 
 
 def mark_batches(project: Project, batches: Iterable[Batch], **signal: Any) -> None:
-    _mark(project, [(batch.id, part, None) for batch in batches for part in range((batch.size - 1) // BLOCK_SIZE + 1)])
+    if rows := [(batch.id, part, None) for batch in batches for part in range((batch.size - 1) // BLOCK_SIZE + 1)]:
+        insert_rows(Uncounted, _FIELDS, rows)
+        _queue(project, BULK_WAIT_SECONDS)
 
 
 def after_gold_change(project: Project, batches: list[Batch], places: Sequence[tuple[int, int]] = (), **_: Any) -> None:
@@ -43,17 +54,8 @@ def after_gold_change(project: Project, batches: list[Batch], places: Sequence[t
 def after_scheme_change(project: Project, **signal: Any) -> None:
     """Blocks know which merges they were counted with, so nothing needs marking."""
     if len(project.scheme.active) < len(project.scheme.labels):
-        _queue(project)
+        _queue(project, BULK_WAIT_SECONDS)
 
 
-def _mark(project: Project, rows: list[tuple[int, int, int | None]]) -> None:
-    if rows:
-        insert_rows(Uncounted, ["batch", "part", "position"], rows)
-        # The job that this process has just queued has not started yet, so most saves need not look for it.
-        if time.monotonic() > _queued_at.get(project.id, 0) + WAIT_SECONDS - 1:
-            _queue(project)
-
-
-def _queue(project: Project) -> None:
-    job = enqueue(JOB, project, key=str(project.id), priority=Priority.BACKGROUND, delay=WAIT_SECONDS)
-    _queued_at[project.id] = time.monotonic() - (timezone.now() - job.created_at).total_seconds()
+def _queue(project: Project, seconds: int) -> Job:
+    return enqueue(JOB, project, key=f"{project.id} in {seconds}", priority=Priority.BACKGROUND, delay=seconds)

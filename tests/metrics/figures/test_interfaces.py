@@ -209,7 +209,7 @@ def test_the_report_is_one_file_with_the_projects_own_methods(worked, pages):
     page = etree.HTML(response.content)
     assert {address[:19] for address in page.xpath("//@src | //@href")} == {"data:image/svg+xml;"}
     assert sorted(page.xpath("//section/@id")) == sorted(all_figures())
-    for fact in ("2 annotators (2 nursing) labelled 8 documents", "8 were assisted", "alternated", "told apart"):
+    for fact in ("2 annotators (2 nursing) labelled 8 documents", "8 times assisted", "alternated", "told apart"):
         assert fact in response.text
 
 

@@ -1,8 +1,8 @@
 """Keys are stored encrypted by the installation's secret key, which no database, dump or backup holds."""
 
 from base64 import urlsafe_b64encode
+from typing import Any
 
-from cryptography.fernet import Fernet, InvalidToken
 from django.utils.crypto import salted_hmac
 
 from preannotate.sources import SourceError
@@ -13,6 +13,8 @@ def sealed(key: str) -> str:
 
 
 def unsealed(sealed_key: str) -> str:
+    from cryptography.fernet import InvalidToken
+
     try:
         return sealed_key and _cipher().decrypt(sealed_key).decode()
     except InvalidToken:
@@ -22,5 +24,7 @@ def unsealed(sealed_key: str) -> str:
         ) from None
 
 
-def _cipher() -> Fernet:
+def _cipher() -> Any:
+    from cryptography.fernet import Fernet  # here, since every process loads this module with the migrations
+
     return Fernet(urlsafe_b64encode(salted_hmac("forelabel.outside-model-key", "", algorithm="sha256").digest()))

@@ -22,9 +22,7 @@ def command(annotators: dict[str, ById], match: Match, as_json: bool) -> None:
     does not.
     """
     facts = count(progress(shared_documents(annotators), "Comparing", len(set().union(*annotators.values()))))
-    names = list(annotators)
-    annotators.clear()  # the documents take as much memory as all that follows
-    (print_json if as_json else _print)(summarise(names, facts, match))
+    (print_json if as_json else _print)(summarise(list(annotators), facts, match))
 
 
 def _print(figures: dict[str, Any]) -> None:

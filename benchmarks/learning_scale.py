@@ -1,11 +1,3 @@
-"""Shows that the learner's time for a document, and its memory, level off however much has been finished.
-
-python -m benchmarks.learning_scale [--documents 100000]
-
-The documents are made up. Each is one sentence with new words in it, so the vocabulary never stops growing.
-"""
-
-import argparse
 import random
 import resource
 from collections.abc import Iterator
@@ -13,7 +5,10 @@ from itertools import count, islice
 from string import ascii_lowercase
 from time import process_time
 
+import click
+
 from annotator.text import Document, Scheme, Span
+from benchmarks.support.figures import duration, table
 from preannotate.pipeline import Pipeline
 from preannotate.sources.learner import storage
 from preannotate.sources.learner.learner import Learner
@@ -24,6 +19,7 @@ ROWS = 5
 
 
 def made_up() -> Iterator[Document]:
+    """Sentences with new words in each, so the vocabulary never stops growing."""
     chance = random.Random(0)
 
     def word() -> str:
@@ -40,21 +36,23 @@ def made_up() -> Iterator[Document]:
         yield Document(str(number), text, tuple(spans))
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--documents", type=int, default=10_000)
-    stretch = parser.parse_args().documents // ROWS
+def stretches(size: int) -> Iterator[list[str]]:
     learner, scheme, lessons = Learner(), open_scheme(ENDINGS), cases(made_up(), Pipeline(Scheme()))
-    print("| documents learned | CPU time for one | peak memory | checkpoint |\n|---|---|---|---|")
     for _ in range(ROWS):
         started = process_time()
-        for document, case in islice(lessons, stretch):
+        for document, case in islice(lessons, size):
             learner.learn(case, document.spans, scheme)
-        each, stored = (process_time() - started) / stretch, len(storage.dump(learner))
+        each, stored = (process_time() - started) / size, len(storage.dump(learner))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-        print(
-            f"| {learner.lessons:,} | {each * 1e3:.1f} ms | {peak / 1e6:.0f} MB | {stored / 1e6:.0f} MB |", flush=True
-        )
+        yield [f"{learner.lessons:,}", duration(each), f"{peak / 1e6:.0f} MB", f"{stored / 1e6:.0f} MB"]
+
+
+@click.command()
+@click.option("--documents", default=10_000)
+def main(documents: int) -> None:
+    """Shows that the learner's time for a document, and its memory, level off however much has been finished."""
+    header = ["documents learned", "CPU time for one", "peak memory", "checkpoint"]
+    click.echo(table(header, stretches(documents // ROWS)))
 
 
 if __name__ == "__main__":

@@ -1,20 +1,14 @@
-"""Scores the `spc-es` preset against CT-EBM-SP, a corpus of Spanish trial texts that people labelled.
-
-python -m benchmarks.spc_es_accuracy trials-es.jsonl [--half development]
-
-The documents alternate between two halves. Study errors in the development half only, and quote the test half.
-"""
-
-import argparse
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from time import process_time
 
+import click
 import msgspec
 
 from annotator.text import Document, Span
 from annotator.text.pairing import pair_for_agreement
+from benchmarks.support.figures import table
 from preannotate.command_pipeline import assemble
 
 HALVES = ("development", "test")
@@ -41,35 +35,33 @@ def count(documents: Sequence[Document], suggested: Iterable[Sequence[Span]], ro
     return counts
 
 
-def figures(counts: Mapping[str, int]) -> str:
+def figures(counts: Mapping[str, int]) -> list[str]:
     matched, both = counts["exact"] + counts["partial"], counts["gold"] + counts["found"]
     ratios = [(matched, counts["found"]), (matched, counts["gold"]), (2 * matched, both), (2 * counts["exact"], both)]
-    return " | ".join(f"{part / whole:.2f}" if whole else "undefined" for part, whole in ratios)
+    return [f"{counts['gold']:,}", *(f"{part / whole:.2f}" if whole else "undefined" for part, whole in ratios)]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpus", type=Path)
-    parser.add_argument("--half", choices=HALVES, default="test")
-    options = parser.parse_args()
-    documents = msgspec.json.Decoder(Document).decode_lines(options.corpus.read_bytes())
-    documents = documents[HALVES.index(options.half) :: 2]
+@click.command()
+@click.argument("corpus", type=click.Path(exists=True, path_type=Path))
+@click.option("--half", type=click.Choice(HALVES), default="test")
+def main(corpus: Path, half: str) -> None:
+    """Scores the `spc-es` preset against CT-EBM-SP, a corpus of Spanish trial texts that people labelled.
 
+    The documents alternate between two halves. Study errors in the development half only, and quote the test half.
+    """
+    documents = msgspec.json.Decoder(Document).decode_lines(corpus.read_bytes())[HALVES.index(half) :: 2]
     started = process_time()
     pipeline, _ = assemble("spc-es")
     built = process_time()
     suggested = pipeline.suggest(documents)
     rate = sum(len(document.text) for document in documents) / (process_time() - built)
     if pipeline.failures:
-        raise SystemExit(f"Some sources failed: {pipeline.failures}")
-
-    print(
+        raise click.ClickException(f"Some sources failed: {pipeline.failures}")
+    click.echo(
         f"{len(documents)} documents; {built - started:.1f} s of CPU to start, then {rate:,.0f} characters a second\n"
     )
-    print("| | Spans | Precision | Recall | Lenient F | Strict F |\n|---|---|---|---|---|---|")
-    for row in ROWS:
-        counts = count(documents, suggested, row)
-        print(f"| {row} | {counts['gold']:,} | {figures(counts)} |")
+    header = ["", "Spans", "Precision", "Recall", "Lenient F", "Strict F"]
+    click.echo(table(header, [[row, *figures(count(documents, suggested, row))] for row in ROWS]))
 
 
 if __name__ == "__main__":

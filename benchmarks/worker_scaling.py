@@ -1,12 +1,8 @@
-"""Times the pre-annotation of one large batch by one Celery worker and by two, of one process each.
-
-python -m benchmarks.worker_scaling [DOCUMENTS]
-"""
-
 import os
-import sys
 import time
 from pathlib import Path
+
+import click
 
 from benchmarks.crowd import PROJECT, Crowd
 from benchmarks.support import workloads
@@ -28,7 +24,10 @@ def _idle_seconds() -> float:
     return sum(map(int, Path("/proc/stat").read_text().split()[4:6])) / os.sysconf("SC_CLK_TCK")
 
 
+@click.command()
+@click.argument("size", default=50_000)
 def main(size: int) -> None:
+    """Times the pre-annotation of one batch of SIZE queries by one Celery worker and by two, of one process each."""
     with scratch_folder() as folder, team_server(folder, folder, "--concurrency=1") as server:
         crowd = Crowd(server.installation, server.address, 0)
         crowd.finish_import(upload := crowd.start_import(workloads.pubmed_queries(size), size))
@@ -40,8 +39,8 @@ def main(size: int) -> None:
         [workers, duration(seconds), f"{one[0] / seconds:.2f}x", f"{cores:.1f} of {os.cpu_count()}"]
         for workers, (seconds, cores) in enumerate((one, two), 1)
     ]
-    print(table(["workers", f"one batch of {size:,} queries", "speed", "cores busy"], rows))
+    click.echo(table(["workers", f"one batch of {size:,} queries", "speed", "cores busy"], rows))
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50_000)
+    main()

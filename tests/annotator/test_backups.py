@@ -26,6 +26,7 @@ from annotator.text import Span
 from annotator.text.edits import Edit
 from benchmarks.support.installation import Installation
 from benchmarks.support.services import PostgreSQL, program
+from tests.annotator.formats.helpers import zipped
 from tests.support import PASSWORD, add_batches, give, need, opened, run_jobs, save
 
 
@@ -126,18 +127,12 @@ def test_a_program_restores_with_the_secret_of_the_first_link(transactional_db, 
     assert restore(first) == 404
 
 
-def zipped(name, content):
-    with zipfile.ZipFile(out := io.BytesIO(), "w") as archive:
-        archive.writestr(name, content)
-    return out.getvalue()
-
-
 def test_what_is_not_a_whole_backup_restores_nothing(transactional_db, admin):
     whole = backup().getvalue()
     wipe()
     middle = len(whole) // 2
     changed = whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]
-    for content in (b"", whole[:middle], changed, zipped("a.txt", "gout"), zipped(backups.MEMBER, "gout" * 100)):
+    for content in (b"", whole[:middle], changed, zipped({"a.txt": "gout"}), zipped({backups.MEMBER: "gout" * 100})):
         with pytest.raises(InputError, match=r"b\.zip: this is not a Forelabel backup, or it is damaged"):
             backups.restore(io.BytesIO(content), "b.zip")
     assert not User.objects.exists()

@@ -1,22 +1,11 @@
 import json
 
 import pytest
-from click.testing import CliRunner
 
-from annotator.site.cli import main
+from tests.commands import figures, run
 
 TEXT = "gout and flu and colds and pox and mumps"
 FIVE = [(0, 4), (9, 12), (17, 22), (27, 30), (35, 40)]
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, [str(argument) for argument in arguments])
-
-
-def figures(*arguments):
-    result = run(*arguments, "--json")
-    assert result.exit_code == 0, result.output
-    return json.loads(result.stdout)
 
 
 def document(id, offsets, text=TEXT, label="Disease", **more):

@@ -3,13 +3,12 @@ import subprocess
 import sys
 
 import pytest
-from click.testing import CliRunner
 
-from annotator.site.cli import main
+from tests.commands import run
 
 
 def suggest(*arguments):
-    return CliRunner().invoke(main, ["suggest", *map(str, arguments)])
+    return run("suggest", *arguments)
 
 
 def test_suggestions_take_the_place_of_a_documents_own_spans(tmp_path):
@@ -38,7 +37,7 @@ def test_no_command_writes_over_its_input(tmp_path, monkeypatch, command):
     files = {tmp_path / "in/a.jsonl": '{"text": "gout"}', tmp_path / "terms.txt": "gout"}
     for file, content in files.items():
         file.write_text(content)
-    result = CliRunner().invoke(main, command)
+    result = run(*command)
     assert result.exit_code == 1 and "this is an input" in result.stderr
     assert {file: file.read_text() for file in files} == files
 

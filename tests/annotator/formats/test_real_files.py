@@ -2,19 +2,18 @@ import json
 import re
 
 import pytest
-from click.testing import CliRunner
 
 from annotator.formats import describe
 from annotator.formats.schemes import read_scheme
-from annotator.site.cli import main
 from annotator.text.sentences import split_documents
 from tests.annotator.formats.helpers import load, quotes
 from tests.annotator.formats.real_files import REAL_FILES
+from tests.commands import run
 
 
 @pytest.mark.parametrize("name", REAL_FILES)
 def test_convert_reads_each_real_file(shared_data, name):
-    result = CliRunner().invoke(main, ["convert", str(shared_data / name), "--to", "jsonl"])
+    result = run("convert", str(shared_data / name), "--to", "jsonl")
     lines = [json.loads(line) for line in result.stdout_bytes.splitlines()]
     assert (describe(shared_data / name).format, len(lines), sum(len(line["spans"]) for line in lines)) == REAL_FILES[
         name

@@ -3,17 +3,16 @@ import json
 import zipfile
 
 import pytest
-from click.testing import CliRunner
 from lxml import etree
 
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits, write_to
 from annotator.formats.schemes import read_scheme
-from annotator.site.cli import main
 from annotator.text.document import Document
 from annotator.text.scheme import Attribute, Label, Scheme
 from annotator.text.span import Span
 from tests.annotator.formats.helpers import export, load, quotes, save
+from tests.commands import run
 
 
 @pytest.mark.parametrize("format", ["bioc-xml", "gate", "knowtator", "uima-cas", "xlsx"])
@@ -109,9 +108,7 @@ def test_splits_are_seeded_and_keep_a_source_together(tmp_path):
 
 def test_convert_splits_sentences_and_prints_json_lines(tmp_path):
     record = {"id": "d", "text": "No fever. Has gout.", "spans": [{"start": 14, "end": 18, "label": "Disease"}]}
-    result = CliRunner().invoke(
-        main, ["convert", str(save(tmp_path, "a.jsonl", json.dumps(record))), "--split", "sentences"]
-    )
+    result = run("convert", str(save(tmp_path, "a.jsonl", json.dumps(record))), "--split", "sentences")
     assert json.loads(result.stdout.splitlines()[1]) == {
         "id": "d-s2",
         "text": "Has gout.",
@@ -123,14 +120,14 @@ def test_convert_splits_sentences_and_prints_json_lines(tmp_path):
 
 def test_convert_takes_the_format_from_the_name_of_the_output(tmp_path):
     source = save(tmp_path, "a.jsonl", '{"text": "gout", "spans": [{"start": 0, "end": 4, "label": "D"}]}')
-    CliRunner().invoke(main, ["convert", str(source), "-o", str(tmp_path / "out.xlsx")])
+    run("convert", str(source), "-o", str(tmp_path / "out.xlsx"))
     assert zipfile.is_zipfile(tmp_path / "out.xlsx")
     assert quotes(load(tmp_path / "out.xlsx")[0][0]) == [("gout", "D")]
 
 
 def test_a_failed_convert_leaves_the_output_as_it_was(tmp_path):
     source, output = save(tmp_path, "a.jsonl", '{"text": "gout"}\n{oops\n'), save(tmp_path, "out.jsonl", "before")
-    result = CliRunner().invoke(main, ["convert", str(source), "--to", "jsonl", "-o", str(output)])
+    result = run("convert", str(source), "--to", "jsonl", "-o", str(output))
     assert result.exit_code == 1
     assert "a.jsonl, line 2: this is not valid JSON" in result.stderr
     assert output.read_text() == "before"

@@ -2,18 +2,17 @@ import json
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
 from annotator import formats
 from annotator.actions import assigning, projects
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.models import Gold, Job
 from annotator.site import demo
-from annotator.site.cli import main
 from annotator.text import Document, Span
 from annotator.text.study import degraded
 from metrics import thresholds
 from preannotate.presets import load_preset
+from tests.commands import run
 from tests.metrics.gold_cast import built, figure_rows, gold_of, labelled
 from tests.support import add_batches, finish, give, opened, run_jobs
 
@@ -22,7 +21,7 @@ FLU, POX = Span(0, 3, "1"), Span(4, 7, "2")
 
 
 def gold_command(*arguments):
-    result = CliRunner().invoke(main, ["gold", *map(str, arguments)])
+    result = run("gold", *arguments)
     assert result.exit_code == 0, result.output
     return [json.loads(line) for line in result.stdout.splitlines()], result.stderr
 

@@ -1,24 +1,12 @@
-import json
 import os
 import subprocess
 import sys
 
 import msgspec
 import pytest
-from click.testing import CliRunner
 
-from annotator.site.cli import main
+from tests.commands import figures, run
 from tests.preannotate.learner.cast import marked, notes
-
-
-def run(*arguments):
-    return CliRunner().invoke(main, [str(argument) for argument in arguments])
-
-
-def figures(*arguments):
-    result = run(*arguments, "--json")
-    assert result.exit_code == 0, result.output
-    return json.loads(result.stdout)
 
 
 @pytest.fixture

@@ -19,6 +19,7 @@ from annotator.text import Document, Span
 from benchmarks.support.installation import Installation
 from benchmarks.support.processes import wait_for
 from benchmarks.support.services import Redis, program
+from metrics.counts import marking
 from preannotate.actions.terms import add_term
 from tests.support import add_batches, finish, give, need, opened
 
@@ -81,7 +82,8 @@ def test_celery_imports_and_pre_annotates_an_upload_with_nothing_but_the_databas
     assert [[span.quote(d.text) for span in d.suggestions] for d in documents] == [["gout"], []]
 
 
-def test_what_one_celery_worker_has_learned_another_suggests(redis, start_worker, project, first):
+def test_what_one_celery_worker_has_learned_another_suggests(redis, start_worker, project, first, monkeypatch):
+    monkeypatch.setattr(marking, "WAIT_SECONDS", 0)
     [sheet] = opened(*give(add_batches(project, ["gout now"]), first))
     learner = start_worker("one", redis)
     finish(sheet, [Span(0, 4, "1")])

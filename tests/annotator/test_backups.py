@@ -169,7 +169,7 @@ def test_a_backup_of_the_first_release_is_restored_whole(transactional_db, tmp_p
             place = {"batch": batch, "user": user, "document": document, "position": position}
             make("Worksheet", assignment=share, state="finished", imported=imported, **place)
         make("Job", kind="export", state="done", result={"file": make("StoredFile", project=project).id})
-    backups.restore(io.BytesIO(zipped(backups.MEMBER, file.read_bytes())), "old.zip")
+    backups.restore(io.BytesIO(zipped({backups.MEMBER: file.read_bytes()})), "old.zip")
     assert dict(Worksheet.objects.values_list("imported", "document__frozen")) == {True: False, False: True}
     assert Upload.objects.get().is_imported
     assert Job.objects.get().files.count() == 1

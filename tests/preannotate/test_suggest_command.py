@@ -37,7 +37,7 @@ def test_no_command_writes_over_its_input(tmp_path, monkeypatch, command):
     files = {tmp_path / "in/a.jsonl": '{"text": "gout"}', tmp_path / "terms.txt": "gout"}
     for file, content in files.items():
         file.write_text(content)
-    result = run(*command)
+    result = run(*command.split())
     assert result.exit_code == 1 and "this is an input" in result.stderr
     assert {file: file.read_text() for file in files} == files
 

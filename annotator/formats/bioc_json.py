@@ -6,10 +6,10 @@ from typing import Any, BinaryIO
 
 import msgspec
 
-from annotator.formats import json_records
-from annotator.formats.bioc_model import Record, documents_of, record_of
-from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
+from annotator.formats.parts import json_records
+from annotator.formats.parts.bioc_model import Record, documents_of, record_of
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.document import Document
 
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
-from annotator.formats.bioc_model import Annotation, Location, Passage, Record, documents_of, record_of
-from annotator.formats.inputs import InputFile, whole_number
 from annotator.formats.notices import Notices
-from annotator.formats.safe_xml import DECLARATION, Element, elements, escaped, tag, text_of
+from annotator.formats.parts.bioc_model import Annotation, Location, Passage, Record, documents_of, record_of
+from annotator.formats.parts.safe_xml import DECLARATION, Element, elements, escaped, tag, text_of
+from annotator.formats.reading.inputs import InputFile, whole_number
 from annotator.text.document import Document
 
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from annotator.errors import InputError
-from annotator.formats.brat_settings import Settings, original_names
-from annotator.formats.checking import Quoted, checked_spans, span_over
-from annotator.formats.folder_writer import FolderWriter
-from annotator.formats.inputs import InputFile
 from annotator.formats.notices import RELATIONS, Notices
+from annotator.formats.parts.brat_settings import Settings, original_names
+from annotator.formats.reading.checking import Quoted, checked_spans, span_over
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.writing.folder_writer import FolderWriter
 from annotator.text.document import Document
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 from urllib.parse import quote, unquote
 
-from annotator.formats.checking import check_length
-from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
-from annotator.formats.tokens import on_tokens, tokens_of
+from annotator.formats.reading.checking import check_length
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.writing.tokens import on_tokens, tokens_of
 from annotator.text.document import Document
 from annotator.text.span import Span
 

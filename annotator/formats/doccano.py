@@ -9,13 +9,13 @@ from itertools import chain
 from typing import Any, BinaryIO
 
 from annotator.formats import jsonl
-from annotator.formats.columns import Columns
-from annotator.formats.extras import KEY, extras_of
-from annotator.formats.inputs import InputFile
-from annotator.formats.json_records import write_lines
 from annotator.formats.notices import RELATIONS, Notices
-from annotator.formats.offsets import utf16
-from annotator.formats.span_records import FIELDS, are_spans, native_spans
+from annotator.formats.parts.extras import KEY, extras_of
+from annotator.formats.parts.json_records import write_lines
+from annotator.formats.parts.offsets import utf16
+from annotator.formats.parts.span_records import FIELDS, are_spans, native_spans
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables.columns import Columns
 from annotator.text.document import Document
 
 

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from annotator.errors import InputError
-from annotator.formats import span_table
 from annotator.formats.notices import Notices
-from annotator.formats.table_documents import columns, read
+from annotator.formats.tables import span_table
+from annotator.formats.tables.table_documents import columns, read
 from annotator.text.document import Document
 
 __all__ = ["columns", "read", "write"]

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from annotator.formats.checking import Quoted, checked_spans
-from annotator.formats.folder_writer import FolderWriter
-from annotator.formats.inputs import InputFile
-from annotator.formats.offsets import utf16
-from annotator.formats.safe_xml import DECLARATION, Element, escaped, root, tag, text_of
-from annotator.formats.tokens import span_edges
+from annotator.formats.parts.offsets import utf16
+from annotator.formats.parts.safe_xml import DECLARATION, Element, escaped, root, tag, text_of
+from annotator.formats.reading.checking import Quoted, checked_spans
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.writing.folder_writer import FolderWriter
+from annotator.formats.writing.tokens import span_edges
 from annotator.text.document import Document
 from annotator.text.span import Span
 

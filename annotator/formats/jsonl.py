@@ -10,13 +10,13 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from annotator.errors import InputError
-from annotator.formats import json_records, span_records
-from annotator.formats.checking import checked_spans, span_over
-from annotator.formats.columns import SAMPLE_ROWS, Columns, choose_columns
-from annotator.formats.extras import with_extras
-from annotator.formats.inputs import InputFile, ReadOptions
-from annotator.formats.json_records import scalar_text
 from annotator.formats.notices import Notices
+from annotator.formats.parts import json_records, span_records
+from annotator.formats.parts.extras import with_extras
+from annotator.formats.parts.json_records import scalar_text
+from annotator.formats.reading.checking import checked_spans, span_over
+from annotator.formats.reading.inputs import InputFile, ReadOptions
+from annotator.formats.tables.columns import SAMPLE_ROWS, Columns, choose_columns
 from annotator.text.document import Document, Section
 from annotator.text.span import Span
 

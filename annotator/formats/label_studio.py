@@ -8,13 +8,13 @@ import msgspec
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.formats import json_records
-from annotator.formats.checking import Quoted, checked_spans
-from annotator.formats.columns import SAMPLE_ROWS, Columns, choose_columns
-from annotator.formats.extras import extras_of, with_extras
-from annotator.formats.inputs import InputFile
-from annotator.formats.json_records import scalar_text
 from annotator.formats.notices import RELATIONS, Notices
+from annotator.formats.parts import json_records
+from annotator.formats.parts.extras import extras_of, with_extras
+from annotator.formats.parts.json_records import scalar_text
+from annotator.formats.reading.checking import Quoted, checked_spans
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables.columns import SAMPLE_ROWS, Columns, choose_columns
 from annotator.text.document import Document
 from annotator.text.span import Span
 

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from annotator.formats.columns import ID_NAMES, TEXT_NAMES, named
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables.columns import ID_NAMES, TEXT_NAMES, named
 from annotator.text.document import Document
 
 ID_AND_TEXT = re.compile(r"\s*([^\s|]{1,100}) ?\|(.*)", re.DOTALL)

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.document import Document
 
 FIELD = re.compile(r"([A-Z][A-Z0-9 ]{3})-(?: (.*))?")

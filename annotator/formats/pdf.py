@@ -8,11 +8,11 @@ from contextlib import closing
 import pypdfium2 as pdfium
 from pypdfium2 import raw
 
-from annotator.formats import limits
-from annotator.formats.checking import check_length
-from annotator.formats.inputs import InputFile
-from annotator.formats.page_columns import Word
-from annotator.formats.page_layout import Page, paragraphs
+from annotator.formats.parts.page_columns import Word
+from annotator.formats.parts.page_layout import Page, paragraphs
+from annotator.formats.reading import limits
+from annotator.formats.reading.checking import check_length
+from annotator.formats.reading.inputs import InputFile
 from annotator.formats.whole_text import whole_document
 from annotator.text.cleaning import BREAK_HYPHEN, as_text
 from annotator.text.document import Document

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from annotator.formats import jsonl
-from annotator.formats.extras import extras_of
-from annotator.formats.inputs import InputFile
-from annotator.formats.json_records import write_lines
 from annotator.formats.notices import RELATIONS, Notices
-from annotator.formats.tokens import on_tokens, tokens_of
+from annotator.formats.parts.extras import extras_of
+from annotator.formats.parts.json_records import write_lines
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.writing.tokens import on_tokens, tokens_of
 from annotator.text.document import Document
 
 INTERFACE_FIELDS = ("tokens", "options", "answer", "config", "relations")

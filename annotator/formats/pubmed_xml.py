@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from annotator.formats.inputs import InputFile
 from annotator.formats.medline import citation
-from annotator.formats.safe_xml import Element, elements, text_of
+from annotator.formats.parts.safe_xml import Element, elements, text_of
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.document import Document
 
 

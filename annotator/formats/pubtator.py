@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from annotator.formats.checking import Quoted, checked_spans
-from annotator.formats.inputs import InputFile, whole_number
 from annotator.formats.notices import RELATIONS, Notices
+from annotator.formats.reading.checking import Quoted, checked_spans
+from annotator.formats.reading.inputs import InputFile, whole_number
 from annotator.text.document import Document
 from annotator.text.span import Span
 

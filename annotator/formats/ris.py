@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from annotator.formats.inputs import InputFile
 from annotator.formats.medline import citation
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.document import Document
 
 FIELD = re.compile(r"([A-Z][A-Z0-9])  -(?: (.*))?")

@@ -10,9 +10,9 @@ import srsly
 from spacy.tokens import Doc, DocBin, Span
 from spacy.util import filter_spans
 
-from annotator.formats.extras import extras_of
 from annotator.formats.notices import Notices
-from annotator.formats.tokens import on_tokens, span_edges
+from annotator.formats.parts.extras import extras_of
+from annotator.formats.writing.tokens import on_tokens, span_edges
 from annotator.text.boundaries import guess_language
 from annotator.text.document import Document
 

@@ -11,13 +11,13 @@ from typing import Any
 import msgspec
 
 from annotator.errors import InputError
-from annotator.formats.checking import Quoted, checked_spans, from_utf16
-from annotator.formats.folder_writer import FolderWriter
-from annotator.formats.inputs import InputFile, whole_number
-from annotator.formats.json_records import parse_json, scalar_text
 from annotator.formats.notices import RELATIONS
-from annotator.formats.offsets import utf16
-from annotator.formats.safe_xml import DECLARATION, root, tag, text_of
+from annotator.formats.parts.json_records import parse_json, scalar_text
+from annotator.formats.parts.offsets import utf16
+from annotator.formats.parts.safe_xml import DECLARATION, root, tag, text_of
+from annotator.formats.reading.checking import Quoted, checked_spans, from_utf16
+from annotator.formats.reading.inputs import InputFile, whole_number
+from annotator.formats.writing.folder_writer import FolderWriter
 from annotator.text.document import Document
 from annotator.text.span import Span
 

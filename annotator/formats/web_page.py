@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from lxml import etree
 
-from annotator.formats.inputs import InputFile
-from annotator.formats.safe_xml import Element
+from annotator.formats.parts.safe_xml import Element
+from annotator.formats.reading.inputs import InputFile
 from annotator.formats.whole_text import whole_document
 from annotator.text.cleaning import as_text
 from annotator.text.document import Document

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from annotator.formats.checking import check_length
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.checking import check_length
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.cleaning import clean_pages
 from annotator.text.document import Document
 from annotator.text.sections import find_sections, is_product_information

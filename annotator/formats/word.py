@@ -10,10 +10,10 @@ from docx.opc.exceptions import OpcError
 from docx.oxml.ns import nsmap, qn
 from lxml import etree
 
-from annotator.formats import limits
-from annotator.formats.archives import open_zip
-from annotator.formats.inputs import InputFile
-from annotator.formats.safe_xml import Element
+from annotator.formats.parts.safe_xml import Element
+from annotator.formats.reading import limits
+from annotator.formats.reading.archives import open_zip
+from annotator.formats.reading.inputs import InputFile
 from annotator.formats.whole_text import whole_document
 from annotator.text.cleaning import as_text
 from annotator.text.document import Document

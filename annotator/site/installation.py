@@ -25,7 +25,7 @@ def ready_database(*, upgrade: bool = True) -> None:
     from django.core.management import call_command
     from django.db import OperationalError, connection
 
-    from annotator.actions.backups import pending_migrations
+    from annotator.actions.migrating import pending_migrations
 
     try:
         if not pending_migrations(connection)[0]:

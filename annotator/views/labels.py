@@ -33,7 +33,7 @@ def labels(request: Request, project: Project) -> HttpResponse:
 
 
 def _add_from_file(project: Project, file: UploadedFile) -> list[Label]:
-    from annotator.formats.schemes import read_scheme
+    from annotator.formats.reading.schemes import read_scheme
 
     with TemporaryDirectory() as folder:
         path = Path(folder, file.name or "labels")

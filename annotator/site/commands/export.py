@@ -5,7 +5,7 @@ import click
 from annotator.actions.exporting import RECORD_LAYERS, Export, ExportOptions
 from annotator.actions.projects import find_project
 from annotator.formats import write_to
-from annotator.formats.outputs import output_stream
+from annotator.formats.writing.outputs import output_stream
 from annotator.inputs import checked
 from annotator.inputs.files import ExportChoices
 from annotator.site.installation import ready_database

@@ -6,7 +6,7 @@ from typing import Any, get_args
 import click
 
 from annotator import formats
-from annotator.formats.schemes import read_scheme
+from annotator.formats.reading.schemes import read_scheme
 from annotator.site.annotator_inputs import annotator_inputs
 from annotator.site.pipeline_options import pipeline_options
 from annotator.site.terminal import INPUT, notify, output_option, progress

@@ -3,7 +3,7 @@ from pathlib import Path
 import click
 
 from annotator.actions import history, projects
-from annotator.formats.schemes import read_scheme
+from annotator.formats.reading.schemes import read_scheme
 from annotator.inputs import checked
 from annotator.inputs.projects import NewProject
 from annotator.site.installation import ready_database

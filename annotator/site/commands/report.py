@@ -4,7 +4,7 @@ import click
 import msgspec
 
 from annotator.actions.projects import find_project
-from annotator.formats.outputs import output_stream
+from annotator.formats.writing.outputs import output_stream
 from annotator.inputs import checked
 from annotator.site.installation import ready_database
 from annotator.site.terminal import json_option, output_option, progress_bar

@@ -9,9 +9,9 @@ from typing import NamedTuple
 from msgspec import structs
 
 from annotator.errors import InputError
-from annotator.formats.archives import list_files
-from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
+from annotator.formats.reading.archives import list_files
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.folding import WORD
 from preannotate.sources.entries import MAX_TERM_LENGTH, Entry
 from preannotate.sources.files import (

@@ -3,8 +3,8 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property
 
-from annotator.formats.inputs import InputFile
-from annotator.formats.workbooks import is_workbook
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables.workbooks import is_workbook
 
 
 @dataclass

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from annotator.formats import json_records
+from annotator.formats.parts import json_records
 from preannotate.sources.entries import Entry
 from preannotate.sources.files.given import Given
 

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.decoding import decode
 from preannotate.sources.entries import Entry, usable
 from preannotate.sources.files.given import Given, called

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from annotator.errors import InputError
-from annotator.formats import safe_xml
+from annotator.formats.parts import safe_xml
 from preannotate.sources.entries import UNTYPED, Entry, usable
 from preannotate.sources.files.given import Given
 

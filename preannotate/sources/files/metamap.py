@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from annotator.formats import safe_xml
-from annotator.formats.inputs import InputFile
-from annotator.formats.workbooks import is_workbook
+from annotator.formats.parts import safe_xml
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables.workbooks import is_workbook
 from preannotate.sources.metamap import Analysis, Concept, Utterance
 from preannotate.sources.semantic_types import TYPE_BY_ABBREVIATION
 

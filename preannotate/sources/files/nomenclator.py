@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 
-from annotator.formats.inputs import InputFile
-from annotator.formats.safe_xml import Element, elements
+from annotator.formats.parts.safe_xml import Element, elements
+from annotator.formats.reading.inputs import InputFile
 from preannotate.sources.entries import Entry, usable
 from preannotate.sources.files.given import Given
 

@@ -8,7 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
 from preannotate.sources.entries import Entry, usable
 from preannotate.sources.files.given import Given
 

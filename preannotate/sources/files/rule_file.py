@@ -10,7 +10,7 @@ from typing import Any
 import msgspec
 
 from annotator.errors import InputError
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
 from preannotate.sources.placeholders import names_used
 from preannotate.sources.rules import Rule
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.folding import WORD
 from preannotate.sources.entries import Entry
 from preannotate.sources.files import json_terms

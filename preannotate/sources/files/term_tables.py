@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from annotator.formats.columns import named, plain_name
-from annotator.formats.inputs import InputFile
-from annotator.formats.tables import Row, from_text_cell, sheets, without_title
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables.columns import named, plain_name
+from annotator.formats.tables.rows import Row, from_text_cell, sheets, without_title
 from annotator.text.folding import WORD
 from preannotate.sources.entries import UNTYPED, Entry
 from preannotate.sources.files.given import Given

@@ -3,8 +3,8 @@
 from pathlib import Path
 
 from annotator.errors import InputError
-from annotator.formats.columns import plain_name
-from annotator.formats.tables import read_rows, without_title
+from annotator.formats.tables.columns import plain_name
+from annotator.formats.tables.rows import read_rows, without_title
 from preannotate.sources.type_table import TypeTable
 
 

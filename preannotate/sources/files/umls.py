@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
 from preannotate.sources.entries import UNTYPED, Entry, usable
 from preannotate.sources.files.given import Given, called
 

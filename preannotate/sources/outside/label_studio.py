@@ -10,7 +10,7 @@ from zlib import crc32
 
 from msgspec import Struct
 
-from annotator.formats.offsets import MISCOUNTS
+from annotator.formats.parts.offsets import MISCOUNTS
 from annotator.text import Document, Span
 from preannotate.sources import SourceError
 from preannotate.sources.outside import OutsideSource

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from annotator.errors import InputError
-from annotator.formats import limits
-from annotator.formats.schemes import read_scheme
+from annotator.formats.reading import limits
+from annotator.formats.reading.schemes import read_scheme
 from tests.annotator.formats.helpers import load, pdf, quotes, save
 
 SPAN = {"start": 4, "end": 8, "label": "Disease"}

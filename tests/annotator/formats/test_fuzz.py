@@ -12,7 +12,7 @@ import pytest
 
 from annotator.errors import InputError
 from annotator.formats import FORMATS, ReadOptions, describe
-from annotator.formats.schemes import read_scheme
+from annotator.formats.reading.schemes import read_scheme
 from annotator.text.document import Document
 from annotator.text.sentences import split_documents
 from annotator.text.span import Span

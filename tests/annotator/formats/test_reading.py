@@ -3,7 +3,8 @@ import json
 import pytest
 
 from annotator.errors import InputError
-from annotator.formats import describe, limits
+from annotator.formats import describe
+from annotator.formats.reading import limits
 from annotator.text.document import Section
 from annotator.text.span import Span
 from tests.annotator.formats.helpers import load, quotes, save, zipped

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from annotator.formats import describe
-from annotator.formats.schemes import read_scheme
+from annotator.formats.reading.schemes import read_scheme
 from annotator.text.sentences import split_documents
 from tests.annotator.formats.helpers import load, quotes
 from tests.annotator.formats.real_files import REAL_FILES

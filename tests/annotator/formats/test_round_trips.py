@@ -11,8 +11,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.formats import FORMATS, Notices
-from annotator.formats.losses import fitted
 from annotator.formats.registry import Holds
+from annotator.formats.writing.losses import fitted
 from annotator.text.document import Document, Section
 from annotator.text.span import Span, distinct
 from tests.annotator.formats.helpers import export, load, quotes

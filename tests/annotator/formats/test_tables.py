@@ -4,8 +4,8 @@ import pytest
 import xlsxwriter
 
 from annotator.errors import InputError
-from annotator.formats.schemes import read_scheme
-from annotator.formats.tables import read_rows
+from annotator.formats.reading.schemes import read_scheme
+from annotator.formats.tables.rows import read_rows
 from tests.annotator.formats.helpers import load, quotes, save
 
 EXPECTED = [("q1", "gota, aguda", {"año": "2020"}), ("q2", 'dolor "agudo" de rodilla', {"año": "2021"})]

@@ -7,7 +7,7 @@ from lxml import etree
 
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits, write_to
-from annotator.formats.schemes import read_scheme
+from annotator.formats.reading.schemes import read_scheme
 from annotator.text.document import Document
 from annotator.text.scheme import Attribute, Label, Scheme
 from annotator.text.span import Span

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from annotator.formats import limits
-from annotator.formats.columns import ID_NAMES, SAMPLE_ROWS, SURE_TEXT_NAMES, TEXT_NAMES, named
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading import limits
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables.columns import ID_NAMES, SAMPLE_ROWS, SURE_TEXT_NAMES, TEXT_NAMES, named
 
 NO_SEPARATOR = "\x1f"
 _ROW_MARKS = (

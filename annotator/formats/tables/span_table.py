@@ -7,11 +7,11 @@ from typing import Any
 import msgspec
 
 from annotator.errors import InputError
-from annotator.formats.checking import Quoted, checked_spans
-from annotator.formats.columns import Columns, named
-from annotator.formats.extras import extras_of, with_extras
-from annotator.formats.inputs import InputFile, whole_number
-from annotator.formats.tables import from_text_cell
+from annotator.formats.parts.extras import extras_of, with_extras
+from annotator.formats.reading.checking import Quoted, checked_spans
+from annotator.formats.reading.inputs import InputFile, whole_number
+from annotator.formats.tables.columns import Columns, named
+from annotator.formats.tables.rows import from_text_cell
 from annotator.text.document import Document
 from annotator.text.span import Span
 

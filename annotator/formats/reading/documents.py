@@ -6,12 +6,12 @@ from pathlib import Path
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.formats.archives import list_files, zip_faults
-from annotator.formats.checking import Repeats, storable
-from annotator.formats.folders import Part, parts_of
-from annotator.formats.inputs import InputFile, ReadOptions
-from annotator.formats.manifest import entry_of
 from annotator.formats.notices import Notices
+from annotator.formats.parts.manifest import entry_of
+from annotator.formats.reading.archives import list_files, zip_faults
+from annotator.formats.reading.checking import Repeats, storable
+from annotator.formats.reading.folders import Part, parts_of
+from annotator.formats.reading.inputs import InputFile, ReadOptions
 from annotator.text.document import Document
 from annotator.text.sections import section_in
 

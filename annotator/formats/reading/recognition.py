@@ -4,10 +4,10 @@ import re
 from pathlib import PurePosixPath
 
 from annotator.formats.conll import looks_tagged
-from annotator.formats.inputs import InputFile
 from annotator.formats.lines import has_ids, is_id_and_text_heading
+from annotator.formats.reading.inputs import InputFile
 from annotator.formats.registry import FORMATS
-from annotator.formats.separated import looks_like_table
+from annotator.formats.tables.separated import looks_like_table
 from annotator.text.cleaning import is_hard_wrapped
 from annotator.text.sections import find_sections, is_product_information
 

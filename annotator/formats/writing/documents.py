@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 from typing import IO, BinaryIO
 
 from annotator.errors import InputError
-from annotator.formats.losses import fitted
-from annotator.formats.manifest import MANIFEST, encode_manifest, entry_for
 from annotator.formats.notices import Notices
-from annotator.formats.outputs import output_stream
+from annotator.formats.parts.manifest import MANIFEST, encode_manifest, entry_for
 from annotator.formats.registry import FORMATS, Format, find_format
-from annotator.formats.splits import Splits
+from annotator.formats.writing.losses import fitted
+from annotator.formats.writing.outputs import output_stream
+from annotator.formats.writing.splits import Splits
 from annotator.text.document import Document
 from annotator.text.scheme import Scheme
 

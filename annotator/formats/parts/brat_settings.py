@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import msgspec
 
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.scheme import Attribute, Label, Scheme
 
 # brat's names hold no spaces or accents. A comment in annotation.conf says what each was.

@@ -12,8 +12,8 @@ import msgspec
 from msgspec import Struct, structs
 
 from annotator.errors import InputError
-from annotator.formats import limits
 from annotator.formats.notices import Notices
+from annotator.formats.reading import limits
 from annotator.text.decoding import decode
 from annotator.text.document import Document
 

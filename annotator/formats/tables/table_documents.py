@@ -5,8 +5,13 @@ from collections.abc import Iterator
 from itertools import chain, islice
 
 from annotator.errors import InputError
-from annotator.formats import jsonl, span_records, span_table
-from annotator.formats.columns import (
+from annotator.formats import jsonl
+from annotator.formats.conll import TAG
+from annotator.formats.notices import Notices
+from annotator.formats.parts import span_records
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables import span_table
+from annotator.formats.tables.columns import (
     SAMPLE_ROWS,
     SURE_ID_NAMES,
     TEXT_NAMES,
@@ -16,10 +21,7 @@ from annotator.formats.columns import (
     named,
     plain_name,
 )
-from annotator.formats.conll import TAG
-from annotator.formats.inputs import InputFile
-from annotator.formats.notices import Notices
-from annotator.formats.tables import Row, sheets, without_title
+from annotator.formats.tables.rows import Row, sheets, without_title
 from annotator.text.document import Document
 
 HEADER_ROWS = 15  # how far down a header is looked for

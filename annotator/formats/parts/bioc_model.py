@@ -7,11 +7,11 @@ import msgspec
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.formats.checking import Quoted, check_length, checked_spans, recounted, span_over
-from annotator.formats.extras import KEY, extras_of, with_extras
-from annotator.formats.inputs import InputFile
-from annotator.formats.json_records import scalar_text
 from annotator.formats.notices import RELATIONS
+from annotator.formats.parts.extras import KEY, extras_of, with_extras
+from annotator.formats.parts.json_records import scalar_text
+from annotator.formats.reading.checking import Quoted, check_length, checked_spans, recounted, span_over
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.document import Document
 from annotator.text.span import Span
 

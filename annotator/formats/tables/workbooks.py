@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from annotator.formats import limits
-from annotator.formats.archives import open_zip
-from annotator.formats.inputs import BLOCK_BYTES, InputFile
+from annotator.formats.reading import limits
+from annotator.formats.reading.archives import open_zip
+from annotator.formats.reading.inputs import BLOCK_BYTES, InputFile
 
 ZIP_MARK, OLD_EXCEL_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _FILLED_CELL = re.compile(rb'\br="([A-Z]{1,9})(\d{1,12})"[^<>]*(?<!/)>')

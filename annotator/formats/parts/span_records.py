@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from annotator.formats.json_records import scalar_text
+from annotator.formats.parts.json_records import scalar_text
 
 FIELDS = ("spans", "entities", "ents", "annotations", "label", "labels", "entidades")
 _OTHER_NAMES = {

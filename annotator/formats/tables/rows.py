@@ -7,10 +7,10 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from annotator.formats import separated, workbooks
-from annotator.formats.columns import SAMPLE_ROWS
-from annotator.formats.inputs import InputFile
 from annotator.formats.notices import Notices
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables import separated, workbooks
+from annotator.formats.tables.columns import SAMPLE_ROWS
 
 FORMULA = re.compile(r"'*\s*[=+\-@]|'*[\t\r]")
 _TOTAL = re.compile(r"(?i)\s*(?:grand |sub)?total(?:s|es| general)?\b[\W\d]*")

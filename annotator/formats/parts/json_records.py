@@ -8,8 +8,8 @@ from typing import IO, Any, BinaryIO
 import msgspec
 
 from annotator.errors import InputError
-from annotator.formats import limits
-from annotator.formats.inputs import InputFile, RecordStream
+from annotator.formats.reading import limits
+from annotator.formats.reading.inputs import InputFile, RecordStream
 
 _TOKEN = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(:\s*\[\s*(?:(?=[{"])|\[\s*(?="))|:)?|[\[\]{}]')
 _STRING_OR_NAN = re.compile(rb'"(?:[^"\\]++|\\.?)*+"?|NaN')

@@ -12,8 +12,8 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 
 from annotator.errors import InputError
-from annotator.formats import limits
-from annotator.formats.inputs import BLOCK_BYTES, InputFile
+from annotator.formats.reading import limits
+from annotator.formats.reading.inputs import BLOCK_BYTES, InputFile
 
 UNPACKED = "unpacked"  # what the copy of a gzip file is called
 SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$)")

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import IO, Any
 
 from annotator.errors import InputError
-from annotator.formats.inputs import InputFile, RecordStream
+from annotator.formats.reading.inputs import InputFile, RecordStream
 
 Element = Any  # lxml is imported on use
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>\n'

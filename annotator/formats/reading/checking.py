@@ -8,9 +8,9 @@ from typing import Any
 import msgspec
 
 from annotator.errors import InputError
-from annotator.formats import limits
-from annotator.formats.inputs import InputFile
-from annotator.formats.offsets import MISCOUNTS, utf16
+from annotator.formats.parts.offsets import MISCOUNTS, utf16
+from annotator.formats.reading import limits
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.document import Document
 from annotator.text.span import Span, distinct
 

@@ -10,11 +10,11 @@ from pathlib import PurePosixPath
 from msgspec import Struct, structs
 
 from annotator.errors import InputError
-from annotator.formats.archives import natural_order, zip_faults
-from annotator.formats.inputs import InputFile
-from annotator.formats.manifest import MANIFEST
 from annotator.formats.notices import Notices
-from annotator.formats.recognition import BY_SUFFIX, annotation_names, recognise
+from annotator.formats.parts.manifest import MANIFEST
+from annotator.formats.reading.archives import natural_order, zip_faults
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.reading.recognition import BY_SUFFIX, annotation_names, recognise
 from annotator.formats.registry import Format, Holds, find_format
 
 SETTINGS = re.compile(rf"(?i).*\.conf|.*\.a2|.*typesystem\.xml|.*\.dtd|.*\.key|{re.escape(MANIFEST)}")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from annotator.formats.page_columns import Word, by_columns
+from annotator.formats.parts.page_columns import Word, by_columns
 from annotator.text.boundaries import FULL_LINE, STARTS_ITEM, ends_open
 from annotator.text.cleaning import BREAK_HYPHEN, page_furniture, tidy
 from annotator.text.sections import HEADING, is_title

@@ -9,13 +9,13 @@ from typing import Any
 import msgspec
 
 from annotator.errors import InputError
-from annotator.formats import safe_xml
-from annotator.formats.archives import zip_faults
-from annotator.formats.brat_settings import read_labels
-from annotator.formats.columns import named
-from annotator.formats.inputs import InputFile
-from annotator.formats.json_records import parse_json
-from annotator.formats.tables import read_rows, without_title
+from annotator.formats.parts import safe_xml
+from annotator.formats.parts.brat_settings import read_labels
+from annotator.formats.parts.json_records import parse_json
+from annotator.formats.reading.archives import zip_faults
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.tables.columns import named
+from annotator.formats.tables.rows import read_rows, without_title
 from annotator.text.scheme import Label
 from annotator.text.scheme_checks import COLOURS, KEYS, completed
 

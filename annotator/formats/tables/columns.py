@@ -7,7 +7,7 @@ from typing import Any
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.formats.inputs import NO_COLUMN, ReadOptions
+from annotator.formats.reading.inputs import NO_COLUMN, ReadOptions
 from annotator.text.folding import phrase_key
 
 SAMPLE_ROWS = 200  # from which the layout of a table or of records is told

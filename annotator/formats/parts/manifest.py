@@ -3,7 +3,7 @@ folder keeps both, so that such an export reads back whole. Other tools ignore i
 
 import msgspec
 
-from annotator.formats.inputs import InputFile
+from annotator.formats.reading.inputs import InputFile
 from annotator.text.document import Document
 
 MANIFEST = "documents.forelabel"

@@ -1,0 +1,1 @@
+"""What a few formats share, or one has too much of for its own file."""

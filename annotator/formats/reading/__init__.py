@@ -1,0 +1,1 @@
+"""From a file, a folder or a zip to checked documents, whatever their format."""

@@ -1,0 +1,1 @@
+"""From documents to a file, a folder or a zip, whatever the format."""

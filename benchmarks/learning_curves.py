@@ -5,7 +5,7 @@ from time import process_time
 import click
 
 from annotator import formats
-from annotator.site.corpus_options import labels_of, mapper
+from annotator.site.options.corpora import labels_of, mapper
 from annotator.text import Label, Scheme
 from benchmarks.support.figures import say, table
 from preannotate.pipeline import Pipeline

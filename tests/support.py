@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotator.actions import assigning, labelling
 from annotator.actions.importing import ImportOptions, import_documents
+from annotator.actions.opening import open_worksheets
 from annotator.jobs import run_job
 from annotator.models import Batch, Job, JobState, Worksheet
 from annotator.text import Document
@@ -50,7 +51,7 @@ def give(batches, *people, **plan):
 
 
 def opened(assignment):
-    return labelling.open_worksheets(assignment, assignment.worksheets.order_by("position"), 100_000)
+    return open_worksheets(assignment, assignment.worksheets.order_by("position"), 100_000)
 
 
 def save(sheet, kind="edit", *edits, **details):

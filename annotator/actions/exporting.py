@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 import msgspec
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -150,11 +151,11 @@ def _spoiled(project: Project, options: ExportOptions, viewer: int | None) -> se
     return {name for name, batch in rows if not chosen or batch in chosen}
 
 
-def file_of(job: Job, viewer: User) -> StoredFile:
+def file_of(project: Project, job_id: int, viewer: User) -> StoredFile:
     """Of an export that is done, which may be another lead's."""
-    assert job.project is not None
+    job = get_object_or_404(project.jobs, id=job_id, kind="export", state=JobState.DONE)
     options = msgspec.convert(job.payload, ExportOptions)
-    if options.viewer != viewer.id and _spoiled(job.project, options, viewer.id):
+    if options.viewer != viewer.id and _spoiled(project, options, viewer.id):
         raise InputError("This file has spans for documents that you have yet to label. Make a file of your own.")
     return job.files.get(id=job.result["file"])
 

@@ -93,3 +93,7 @@ def _empty(files: QuerySet[StoredFile]) -> None:
 def _delete(rows: QuerySet[Any], size: int = 500) -> None:
     while ids := list(rows.values_list("pk", flat=True)[:size]):
         rows.filter(pk__in=ids).delete()
+
+
+def start_verifying() -> Job:
+    return jobs.enqueue("verify", None, key="all")

@@ -10,7 +10,6 @@ from django.utils import timezone
 from msgspec import Meta, Struct, structs
 
 from annotator import signals
-from annotator.actions.opening import open_worksheets as open_worksheets
 from annotator.errors import InputError
 from annotator.models import AppliedChange, Project, Purpose, State, User, Worksheet
 from annotator.models.bulk import insert_rows, update_rows

@@ -75,15 +75,3 @@ def update_project(project: Project, **details: object) -> Project:
         setattr(project, name, value)
     project.save(update_fields=list(details))
     return project
-
-
-def current_guidelines(project: Project) -> Guidelines:
-    return project.guidelines.latest("id")
-
-
-@transaction.atomic
-def write_guidelines(project: Project, author: User | None, *, text: str) -> Guidelines:
-    """Keeps every version, so that annotators can see what has changed since they last read them."""
-    text = text.replace("\r\n", "\n")
-    current = current_guidelines(project)
-    return current if text == current.text else Guidelines.objects.create(project=project, text=text, author=author)

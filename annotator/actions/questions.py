@@ -7,7 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotator.actions.projects import current_guidelines, write_guidelines
+from annotator.actions.guidelines import current_guidelines, write_guidelines
 from annotator.errors import InputError
 from annotator.models import Project, Question, State, User, Worksheet
 

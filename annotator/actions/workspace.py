@@ -8,7 +8,7 @@ from django.db import transaction
 from django.urls import reverse
 from msgspec import Meta, Struct
 
-from annotator.actions import labelling, opening, questions, reading
+from annotator.actions import guidelines, labelling, opening, questions
 from annotator.actions.labelling import PURPOSE_RULES, Change, Outcome, RowId, Rules
 from annotator.errors import InputError
 from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
@@ -108,7 +108,7 @@ def overview(project: Project, user: User, assignment: Assignment) -> Overview:
     return Overview(
         outline=list(outline),
         labels=project.scheme.active,
-        guidelines=reading.news(project, user),
+        guidelines=guidelines.news(project, user),
         answers=[_asked(project, question) for question in unread[:MAX_ANSWERS]],
         ask_satisfaction=assignment.satisfaction is None and had_suggestions(assignment),
     )

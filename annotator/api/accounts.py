@@ -1,18 +1,17 @@
 """One's own account, and for admins everyone's."""
 
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import exceptions, mixins, serializers
+from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
 from annotator.actions import accounts, links, people
+from annotator.addresses import client_address, site_address
 from annotator.api.base import Endpoint
 from annotator.inputs.accounts import MailChange, NewPerson, NewToken, PasswordChange, PersonDetails
 from annotator.models import ApiToken, User
-from annotator.views.signing_in import client_address, site_address
 
 
 class Person(serializers.ModelSerializer):
@@ -67,16 +66,13 @@ class MyEmail(Endpoint):
         return Response(status=204)
 
 
-class MyTokens(mixins.ListModelMixin, Endpoint):
+class MyTokens(Endpoint):
     access = Access.SIGNED_IN
     serializer_class = Token
-    queryset = ApiToken.objects.none()
 
-    def get_queryset(self) -> QuerySet[ApiToken]:
-        return self.user.tokens.order_by("id")
-
+    @extend_schema(responses=Token(many=True))
     def get(self, request: Request) -> Response:
-        return self.list(request)
+        return self.listed(self.user.tokens.order_by("id"))
 
     @extend_schema(request=NewToken, responses={201: TokenWithSecret})
     def post(self, request: Request) -> Response:
@@ -96,13 +92,13 @@ class MyToken(Endpoint):
         return Response(status=204)
 
 
-class People(mixins.ListModelMixin, Endpoint):
+class People(Endpoint):
     access = Access.ADMIN
     serializer_class = Person
-    queryset = User.objects.order_by("id")
 
+    @extend_schema(responses=Person(many=True))
     def get(self, request: Request) -> Response:
-        return self.list(request)
+        return self.listed(User.objects.order_by("id"))
 
     @extend_schema(request=NewPerson, responses={201: PasswordLink})
     def post(self, request: Request) -> Response:

@@ -3,17 +3,17 @@ from typing import Any
 from rest_framework import exceptions, generics, serializers
 from rest_framework.permissions import SAFE_METHODS
 from rest_framework.request import Request
+from rest_framework.response import Response
 
 from annotator.access import Access, authorise
 from annotator.models import Project, User
 
 
+# The base of every API view. It has no docstring, since the schema would show that for every route without one.
 class Endpoint(generics.GenericAPIView):
-    """The base of every API view. Where the address has a `slug`, `self.project` is that project."""
-
     access: Access
     write_access: Access | None = None  # where changing needs more than reading
-    project: Project
+    project: Project  # where the address has a `slug`
     user: User
 
     def check_permissions(self, request: Request) -> None:
@@ -26,6 +26,10 @@ class Endpoint(generics.GenericAPIView):
 
     def get_serializer_context(self) -> dict[str, Any]:
         return {**super().get_serializer_context(), "project": getattr(self, "project", None)}
+
+    def listed(self, rows: Any) -> Response:
+        """One page of them, each through `serializer_class`."""
+        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
 
     def parsed(self, input_class: type[serializers.Serializer], *, partial: bool = False) -> dict[str, Any]:
         """The request's body, or its query if it only reads, as the keyword arguments of an action."""

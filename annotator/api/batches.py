@@ -11,8 +11,8 @@ from annotator.access import Access
 from annotator.actions import assigning, progress
 from annotator.api.base import Endpoint
 from annotator.inputs.assigning import NewAssignments, NewRound, Reassignment
+from annotator.jobs.overview import jobs_named
 from annotator.models import Assignment, Batch, JobState
-from annotator.views.job_buttons import jobs_named
 
 
 class AssignmentSummary(serializers.Serializer):

@@ -1,14 +1,12 @@
-from typing import Any
-
-from django.db.models import QuerySet
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access, projects_of
 from annotator.actions import projects, schemes
+from annotator.actions.guidelines import current_guidelines, write_guidelines
 from annotator.api.base import Endpoint
 from annotator.inputs.projects import LabelDetails, LookupLink, Merge, Move, NewGuidelines, NewProject, ProjectDetails
 from annotator.models import Project
@@ -24,17 +22,14 @@ class ProjectSummary(serializers.ModelSerializer):
         fields = ["slug", "name", "preset", "language", "as_published", "labels", "lookups", "created_at"]
 
 
-class Projects(mixins.ListModelMixin, Endpoint):
+class Projects(Endpoint):
     access, write_access = Access.SIGNED_IN, Access.ADMIN
     serializer_class = ProjectSummary
-    queryset = Project.objects.none()
 
-    def get_queryset(self) -> QuerySet[Project]:
-        return projects_of(self.user).order_by("slug")
-
+    @extend_schema(responses=ProjectSummary(many=True))
     def get(self, request: Request) -> Response:
         """The projects that you belong to."""
-        return self.list(request)
+        return self.listed(projects_of(self.user).order_by("slug"))
 
     @extend_schema(request=NewProject, responses={201: ProjectSummary})
     def post(self, request: Request) -> Response:
@@ -59,10 +54,10 @@ class ProjectGuidelines(Endpoint):
     serializer_class = NewGuidelines
 
     def get(self, request: Request, slug: str) -> Response:
-        return Response(NewGuidelines(projects.current_guidelines(self.project)).data)
+        return Response(NewGuidelines(current_guidelines(self.project)).data)
 
     def put(self, request: Request, slug: str) -> Response:
-        projects.write_guidelines(self.project, self.user, **self.parsed(NewGuidelines))
+        write_guidelines(self.project, self.user, **self.parsed(NewGuidelines))
         return self.get(request, slug)
 
 
@@ -76,14 +71,10 @@ class _LabelEndpoint(Endpoint):
         return self.kwargs["label_id"]
 
 
-class Labels(mixins.ListModelMixin, _LabelEndpoint):
-    queryset = Project.objects.none()
-
-    def get_queryset(self) -> Any:
-        return self.project.scheme.active
-
+class Labels(_LabelEndpoint):
+    @extend_schema(responses=LabelDetails(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.list(request)
+        return self.listed(self.project.scheme.active)
 
     @extend_schema(responses={201: LabelDetails})
     def post(self, request: Request, slug: str) -> Response:

@@ -1,16 +1,15 @@
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, inline_serializer
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
 from annotator.actions import links, people
+from annotator.addresses import site_address
 from annotator.api.base import Endpoint
 from annotator.inputs.people import Invitation, MemberDetails, NewMember
 from annotator.models import Link, Membership
-from annotator.views.signing_in import site_address
 
 
 class TeamMember(serializers.ModelSerializer):
@@ -27,16 +26,13 @@ class OpenInvitation(serializers.ModelSerializer):
         fields = ["id", "role", "uses_left", "expires_at"]
 
 
-class Members(mixins.ListModelMixin, Endpoint):
+class Members(Endpoint):
     access = Access.LEAD
     serializer_class = TeamMember
-    queryset = Membership.objects.none()
 
-    def get_queryset(self) -> QuerySet[Membership]:
-        return self.project.memberships.select_related("user").order_by("id")
-
+    @extend_schema(responses=TeamMember(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.list(request)
+        return self.listed(self.project.memberships.select_related("user").order_by("id"))
 
     @extend_schema(request=NewMember, responses={201: TeamMember})
     def post(self, request: Request, slug: str) -> Response:
@@ -54,16 +50,13 @@ class OneMember(Endpoint):
         return Response(TeamMember(people.change_member(membership, **self.parsed(MemberDetails, partial=True))).data)
 
 
-class Invitations(mixins.ListModelMixin, Endpoint):
+class Invitations(Endpoint):
     access = Access.LEAD
     serializer_class = OpenInvitation
-    queryset = Link.objects.none()
 
-    def get_queryset(self) -> QuerySet[Link]:
-        return links.usable_links().filter(project=self.project).order_by("id")
-
+    @extend_schema(responses=OpenInvitation(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.list(request)
+        return self.listed(links.usable_links().filter(project=self.project).order_by("id"))
 
     @extend_schema(request=Invitation, responses={201: inline_serializer("NewLink", {"url": serializers.URLField()})})
     def post(self, request: Request, slug: str) -> Response:

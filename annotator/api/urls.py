@@ -4,14 +4,17 @@ from django.urls import path
 
 from annotator.api import (
     accounts,
+    backups,
     batches,
+    deleting,
     documents,
+    exports,
     oversight,
     projects,
-    restoring,
+    questions,
     team,
+    uploads,
     workspace,
-    workspace_questions,
 )
 
 # For one project, and for the whole installation.
@@ -35,11 +38,11 @@ api = [
     path("people/<int:person_id>/password-link/", accounts.NewPasswordLink.as_view()),
     path("people/<int:person_id>/tokens/", accounts.TokensOfPerson.as_view()),
     *(path(address, view.everywhere().as_view()) for address, view in _OVERSIGHT.items()),
-    path("backup/", oversight.Backup.as_view()),
-    path("link/<str:secret>/restore/", restoring.Restore.as_view()),
-    path("verify/", oversight.Verify.as_view()),
-    path("deleted-projects/", oversight.DeletedProjects.as_view()),
-    path("deleted-projects/<slug:name>/restore/", oversight.RestoreProject.as_view()),
+    path("backup/", backups.Backup.as_view()),
+    path("link/<str:secret>/restore/", backups.Restore.as_view()),
+    path("verify/", backups.Verify.as_view()),
+    path("deleted-projects/", deleting.DeletedProjects.as_view()),
+    path("deleted-projects/<slug:name>/restore/", deleting.RestoreProject.as_view()),
 ]
 
 project_api = [
@@ -49,9 +52,9 @@ project_api = [
     path("my/guidelines/", workspace.Reading.as_view(), name="api-my-guidelines"),
     path("my/work/", workspace.Search.as_view(), name="api-my-work"),
     path("my/precedents/", workspace.Precedents.as_view(), name="api-my-precedents"),
-    path("questions/", workspace_questions.Questions.as_view(), name="api-questions"),
-    path("questions/<int:question_id>/answer/", workspace_questions.Answering.as_view(), name="api-answer"),
-    path("questions/<int:question_id>/read/", workspace_questions.AnswerRead.as_view(), name="api-answer-read"),
+    path("questions/", questions.Questions.as_view(), name="api-questions"),
+    path("questions/<int:question_id>/answer/", questions.Answering.as_view(), name="api-answer"),
+    path("questions/<int:question_id>/read/", questions.AnswerRead.as_view(), name="api-answer-read"),
     # Settings and team
     path("", projects.OneProject.as_view()),
     path("guidelines/", projects.ProjectGuidelines.as_view()),
@@ -64,13 +67,13 @@ project_api = [
     path("invitations/", team.Invitations.as_view()),
     path("invitations/<int:link_id>/", team.OneInvitation.as_view()),
     # Documents in and out
-    path("uploads/", documents.Uploads.as_view()),
-    path("uploads/<int:upload_id>/", documents.OneUpload.as_view()),
+    path("uploads/", uploads.Uploads.as_view()),
+    path("uploads/<int:upload_id>/", uploads.OneUpload.as_view()),
     path("documents/", documents.Documents.as_view()),
-    path("export/", documents.ExportNow.as_view()),
-    path("exports/", documents.Exports.as_view()),
-    path("exports/<int:job_id>/", documents.OneExport.as_view()),
-    path("exports/<int:job_id>/file/", documents.ExportFile.as_view()),
+    path("export/", exports.ExportNow.as_view()),
+    path("exports/", exports.Exports.as_view()),
+    path("exports/<int:job_id>/", exports.OneExport.as_view()),
+    path("exports/<int:job_id>/file/", exports.ExportFile.as_view()),
     # Batches and assignments
     path("batches/", batches.Batches.as_view()),
     path("batches/<int:number>/", batches.OneBatch.as_view()),
@@ -81,8 +84,8 @@ project_api = [
     path("assignments/<int:assignment_id>/reassign/", batches.Reassign.as_view()),
     # Jobs, history and deletion
     *(path(address, view.as_view()) for address, view in _OVERSIGHT.items()),
-    path("delete/", oversight.DeleteProject.as_view()),
-    path("batches/<int:number>/delete/", oversight.DeleteBatch.as_view()),
-    path("deleted-batches/", oversight.DeletedBatches.as_view()),
-    path("deleted-batches/<int:number>/restore/", oversight.RestoreBatch.as_view()),
+    path("delete/", deleting.DeleteProject.as_view()),
+    path("batches/<int:number>/delete/", deleting.DeleteBatch.as_view()),
+    path("deleted-batches/", deleting.DeletedBatches.as_view()),
+    path("deleted-batches/<int:number>/restore/", deleting.RestoreBatch.as_view()),
 ]

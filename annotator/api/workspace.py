@@ -10,8 +10,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access, own_assignment
-from annotator.actions import own_work, reading, workspace
-from annotator.actions.projects import current_guidelines
+from annotator.actions import guidelines, own_work, workspace
+from annotator.actions.guidelines import current_guidelines
 from annotator.api.base import Endpoint
 from annotator.api.conventions import Pagination
 from annotator.api.structs import parser_of, schema_of
@@ -70,14 +70,14 @@ class Reading(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         """The guidelines, with what has changed since you last read them."""
         current = current_guidelines(self.project)
-        changes = reading.changes_since_read(self.project, self.user, current)
+        changes = guidelines.changes_since_read(self.project, self.user, current)
         shown = [{"added": change.added, "html": markdown(change.text)} for change in changes]
         return Response({"version": current.id, "html": markdown(current.text), "changes": shown})
 
     @extend_schema(request=GuidelinesRead, responses={204: None})
     def post(self, request: Request, slug: str) -> Response:
         """Notes that you have read this version."""
-        reading.mark_read(self.project, self.user, **self.parsed(GuidelinesRead))
+        guidelines.mark_read(self.project, self.user, **self.parsed(GuidelinesRead))
         return Response(status=204)
 
 

@@ -1,11 +1,8 @@
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
-from annotator.actions.finding import numbered_batches
 from annotator.actions.people import MAX_NAME
-from annotator.inputs.fields import BatchNumbers, Choice
 from annotator.inputs.people import NewPassword
-from annotator.models import Batch, JobState
 
 
 def _password(label: object) -> serializers.CharField:
@@ -60,18 +57,3 @@ class PersonDetails(NewPerson):
     is_active = serializers.BooleanField(
         required=False, label="May sign in", help_text="Without this the account is closed. Their work is kept."
     )
-
-
-class JobFilter(serializers.Serializer):
-    state = Choice(JobState.choices, required=False)
-
-
-class BackupFile(serializers.Serializer):
-    file = serializers.FileField(label="The backup", help_text="As written by “forelabel backup”, or downloaded.")
-
-
-class BatchesToDelete(serializers.Serializer):
-    batches = BatchNumbers(allow_empty=False, error_messages={"empty": "Write the numbers of the batches to delete."})
-
-    def validate_batches(self, numbers: list[int]) -> list[Batch]:
-        return numbered_batches(self.context["project"], numbers)

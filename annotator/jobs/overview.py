@@ -2,10 +2,12 @@
 
 from datetime import timedelta
 
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotator.jobs.running import KINDS
-from annotator.models import Job, JobState, Project
+from annotator.models import Batch, Job, JobState, Project
 from annotator.models.jobs import JobQuerySet
 
 STALLED_AFTER = timedelta(seconds=60)
@@ -30,3 +32,13 @@ def are_stalled() -> bool:
     now = timezone.now()
     overdue = Job.objects.due().filter(due_at__lt=now - STALLED_AFTER)
     return overdue.exists() and not Job.objects.filter(state=JobState.RUNNING, due_at__gt=now).exists()
+
+
+def jobs_named(project: Project | None, job_id: int | None = None, number: int | None = None) -> QuerySet[Job]:
+    """One job, those of one batch, or those of every batch."""
+    within = jobs_of(project)
+    if job_id is not None:
+        return within.filter(id=get_object_or_404(within, id=job_id).id)
+    if project and number is not None:
+        return within.filter(batch=get_object_or_404(Batch.objects.of(project), number=number))
+    return within.filter(batch__isnull=False)

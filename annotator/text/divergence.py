@@ -55,3 +55,16 @@ class Divergence(Struct, frozen=True, gc=False):
     def figures(self) -> dict[str, int | float | None]:
         derived = {name: getattr(self, name) for name in ("shown", "final", "actions", "actions_saved")}
         return structs.asdict(self) | derived
+
+
+HEADINGS = {  # of `Divergence.figures`
+    "documents": "Documents",
+    "shown": "Suggested spans",
+    "final": "Final spans",
+    "unchanged": "Unchanged",
+    "category": "Category differences",
+    "span": "Span differences",
+    "additions": "Additions",
+    "removals": "Removals",
+    "actions": "Actions",
+}

@@ -10,9 +10,10 @@ from django.views.decorators.cache import never_cache
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import accounts
+from annotator.addresses import client_address
 from annotator.inputs.accounts import MailChange, NewToken, PasswordChange
 from annotator.views.forms import Form
-from annotator.views.signing_in import client_address, connection_proof
+from annotator.views.signing_in import connection_proof
 
 
 @page(Access.SIGNED_IN)

@@ -1,24 +1,23 @@
 """The admin's pages on people and data."""
 
 from functools import partial
-from tempfile import TemporaryFile
 
 from django.conf import settings
 from django.contrib import messages
 from django.db import connection
-from django.http import FileResponse, HttpResponse, HttpResponseBase
+from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils import timezone
 from django.views.decorators.cache import never_cache
 
-from annotator import jobs
+from annotator import downloads
 from annotator.access import Access, Request, button, page
-from annotator.actions import backups, links, people
+from annotator.actions import links, people
+from annotator.actions.housekeeping import start_verifying
+from annotator.addresses import site_address
 from annotator.inputs.accounts import NewPerson, PersonDetails
 from annotator.models import Job, User
 from annotator.models.people import name_key
 from annotator.views.forms import Form, page_of
-from annotator.views.signing_in import site_address
 
 
 @page(Access.ADMIN)
@@ -102,17 +101,4 @@ def verify(request: Request) -> HttpResponse:
 
 @button(Access.ADMIN)
 def backup(request: Request) -> HttpResponseBase:
-    return backup_response()
-
-
-def start_verifying() -> Job:
-    return jobs.enqueue("verify", None, key="all")
-
-
-def backup_response() -> FileResponse:
-    file = TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (the response closes it)
-    backups.write_backup(file)
-    file.seek(0)
-    response = FileResponse(file, as_attachment=True, filename=f"forelabel-{timezone.now():%Y-%m-%d-%H%M}.zip")
-    response["Content-Encoding"] = "identity"  # or it would be compressed once more
-    return response
+    return downloads.backup()

@@ -7,7 +7,7 @@ from annotator.access import Access, Request, button, page
 from annotator.actions import deleting
 from annotator.errors import InputError
 from annotator.inputs import checked
-from annotator.inputs.accounts import BatchesToDelete
+from annotator.inputs.oversight import BatchesToDelete
 from annotator.models import Batch, Project, Worksheet
 
 

@@ -1,17 +1,17 @@
 from functools import partial
 
 from django.contrib import messages
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
 
+from annotator import downloads
 from annotator.access import Access, Request, page
 from annotator.actions import exporting
 from annotator.actions.finding import yet_to_label
 from annotator.errors import InputError
 from annotator.formats import FORMATS
 from annotator.inputs.files import ExportChoices
-from annotator.models import JobState, Project, StoredFile, User
+from annotator.models import Project
 from annotator.views.forms import Form
 
 
@@ -29,17 +29,7 @@ def export(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def download(request: Request, project: Project, job_id: int) -> HttpResponseBase:
     try:
-        return exported_file(project, job_id, request.user)
+        return downloads.stored(exporting.file_of(project, job_id, request.user))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("export", project.slug)
-
-
-def exported_file(project: Project, job_id: int, viewer: User) -> StreamingHttpResponse:
-    job = get_object_or_404(project.jobs, id=job_id, kind="export", state=JobState.DONE)
-    return file_response(exporting.file_of(job, viewer))
-
-
-def file_response(file: StoredFile) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, file.name), "Content-Length": file.size}
-    return StreamingHttpResponse(file.read(), "application/octet-stream", headers=headers)

@@ -1,15 +1,15 @@
 """Cancelling jobs and trying them again. Without a project, these are an admin's buttons, for any job."""
 
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
 from annotator import jobs
 from annotator.access import Request
 from annotator.jobs import overview
-from annotator.models import Batch, Job, JobState, Project
+from annotator.jobs.overview import jobs_named
+from annotator.models import JobState, Project
 from annotator.views.errors import previous_page
 
 
@@ -27,16 +27,6 @@ def retry_failed(request: Request, project: Project | None = None) -> HttpRespon
     count = jobs.retry(overview.jobs_of(project).filter(state=JobState.FAILED))
     messages.success(request, f"{count:,} {pluralize(count, 'job was,jobs were')} queued again.")
     return redirect("jobs", project.slug) if project else redirect("admin-jobs")
-
-
-def jobs_named(project: Project | None, job_id: int | None = None, number: int | None = None) -> QuerySet[Job]:
-    """One job, those of one batch, or those of every batch."""
-    within = overview.jobs_of(project)
-    if job_id is not None:
-        return within.filter(id=get_object_or_404(within, id=job_id).id)
-    if project and number is not None:
-        return within.filter(batch=get_object_or_404(Batch.objects.of(project), number=number))
-    return within.filter(batch__isnull=False)
 
 
 def back(request: Request, project: Project | None, otherwise: str = "batches") -> HttpResponse:

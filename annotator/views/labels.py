@@ -1,6 +1,4 @@
 from functools import partial
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import msgspec
 from django.contrib import messages
@@ -8,9 +6,11 @@ from django.core.files.uploadedfile import UploadedFile
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
+from annotator import downloads
 from annotator.access import Access, Request, button, page
 from annotator.actions import schemes
 from annotator.inputs import checked
+from annotator.inputs.on_disk import on_disk
 from annotator.inputs.projects import (
     AttributeLines,
     LabelDetails,
@@ -35,18 +35,15 @@ def labels(request: Request, project: Project) -> HttpResponse:
 def _add_from_file(project: Project, file: UploadedFile) -> list[Label]:
     from annotator.formats.reading.schemes import read_scheme
 
-    with TemporaryDirectory() as folder:
-        path = Path(folder, file.name or "labels")
-        with path.open("wb") as copy:
-            copy.writelines(file.chunks())
+    with on_disk(file) as path:
         return schemes.add_missing_labels(project, read_scheme(path))
 
 
 @page(Access.LEAD)
 def download_scheme(request: Request, project: Project) -> HttpResponse:
     scheme = Scheme(tuple(label.replace(id="", former_names=()) for label in project.scheme.active))
-    headers = {"Content-Disposition": f'attachment; filename="{project.slug}-scheme.json"'}
-    return HttpResponse(msgspec.json.format(msgspec.json.encode(scheme)), "application/json", headers=headers)
+    content = msgspec.json.format(msgspec.json.encode(scheme))
+    return downloads.attachment(f"{project.slug}-scheme.json", "application/json", content)
 
 
 @page(Access.LEAD)

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from annotator.access import Access, page
 from annotator.actions import backups, links
-from annotator.inputs.accounts import BackupFile
+from annotator.inputs.oversight import BackupFile
 from annotator.inputs.people import NewAccount, NewPassword
 from annotator.models import Link, Project, User
 from annotator.views.forms import Form

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 
 from annotator.access import Access, Request, page
 from annotator.actions import projects
+from annotator.actions.guidelines import current_guidelines, write_guidelines
 from annotator.inputs.projects import (
     NewGuidelines,
     ProjectDetails,
@@ -26,9 +27,9 @@ def details(request: Request, project: Project) -> HttpResponse:
 
 @page(Access.LEAD)
 def guidelines(request: Request, project: Project) -> HttpResponse:
-    current = projects.current_guidelines(project)
+    current = current_guidelines(project)
     form = Form(request, NewGuidelines, {"text": current.text})
-    if form.submits(partial(projects.write_guidelines, project, request.user)):
+    if form.submits(partial(write_guidelines, project, request.user)):
         messages.success(request, "Saved. Annotators will see what has changed.")
         return redirect("edit-guidelines", project.slug)
     return render(request, "projects/guidelines.html", {"form": form, "current": current})

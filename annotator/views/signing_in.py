@@ -15,23 +15,13 @@ from django.views.decorators.cache import never_cache
 
 from annotator.access import Access, page
 from annotator.actions import accounts, links
+from annotator.addresses import client_address, site_address
 from annotator.errors import InputError
 from annotator.inputs.accounts import Credentials, MailAddress
 from annotator.models import Link, User
 from annotator.views.forms import Form
 
 logger = logging.getLogger(__name__)
-
-
-def client_address(request: HttpRequest) -> str:
-    """Each of our proxies adds the address that it was called from. What stands before those, anyone can write."""
-    forwarded = [part.strip() for part in request.headers.get("X-Forwarded-For", "").split(",") if part.strip()]
-    chain = [*forwarded, request.META.get("REMOTE_ADDR", "")]
-    return chain[max(0, len(chain) - 1 - settings.PROXIES)][:64]
-
-
-def site_address(request: HttpRequest, path: str) -> str:
-    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 
 @page(Access.PUBLIC)

@@ -8,11 +8,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import links, people
+from annotator.addresses import site_address
 from annotator.inputs import checked
 from annotator.inputs.people import ROLES, Invitation, MemberDetails, NewMember
 from annotator.models import UNFINISHED, Project, Worksheet
 from annotator.views.forms import Form
-from annotator.views.signing_in import site_address
 
 
 @page(Access.LEAD)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Max, QuerySet
 
 from annotator.actions import deleting, links, people
-from annotator.actions.projects import current_guidelines
+from annotator.actions.guidelines import current_guidelines
 from annotator.models import ApiToken, Assignment, Batch, Link, Project, Question, StoredDocument, User, Worksheet
 from benchmarks.support.installation import PASSWORD
 from metrics.models import ReleaseFile

@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from annotator.actions import accounts, assigning, deleting, exporting, links, people, projects, questions, uploads
 from annotator.actions.finding import numbered_batches
+from annotator.actions.guidelines import write_guidelines
 from annotator.actions.importing import ImportOptions, import_documents
-from annotator.actions.labelling import open_worksheets
+from annotator.actions.opening import open_worksheets
 from annotator.jobs import run_until_done
 from annotator.models import Job, JobState, Project, Role, User
 from annotator.site.demo.simulation import SimulatedAnnotator
@@ -83,7 +84,7 @@ def _label(project: Project, size: Size, team: list[User], batch_count: int) -> 
 
 def _add_one_of_each(project: Project, lead: User, number: int) -> None:
     label = project.scheme.labels[0]
-    projects.write_guidelines(project, lead, text=f"Version {number}.")
+    write_guidelines(project, lead, text=f"Version {number}.")
     accounts.new_token(lead, name=f"token {number}")
     deleting.delete_project(projects.create_project(lead, name=f"{project.slug} {number}"))
     unwanted = import_documents(project, [Document(f"unwanted {number}", "a text")], ImportOptions(), "unwanted")

@@ -13,19 +13,15 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.api.base import Endpoint
 from annotator.api.batches import AssignmentSummary
-from annotator.api.documents import FILE, JobProgress
+from annotator.api.shapes import FILE, JobProgress
 from annotator.models import Gold, StoredDocument
 from metrics import inputs
-from metrics.gold import adjudicating, building, dictionary_check, overview, releasing, reviewing
+from metrics.gold import adjudicating, building, dictionary_check, downloads, overview, releasing, reviewing
 from metrics.models import MissedPhrase, Release, ReleaseFile
-from metrics.views.gold import released_file
 
 
 class _GoldEndpoint(Endpoint):
     access = Access.LEAD
-
-    def listed(self, rows: Any) -> Response:
-        return self.get_paginated_response(self.get_serializer(self.paginate_queryset(rows), many=True).data)
 
     def release(self) -> Release:
         return get_object_or_404(self.project.releases, id=self.kwargs["release_id"])
@@ -209,4 +205,8 @@ class ReleaseFiles(_GoldEndpoint):
 class ReleaseDownload(_GoldEndpoint):
     @extend_schema(responses=FILE)
     def get(self, request: Request, slug: str, release_id: int, file_id: int | None = None) -> HttpResponseBase:
-        return released_file(self.project, release_id, file_id)
+        """If you have yet to label documents that have gold, a file needs `?yet_to_label=include`."""
+        if file_id is None:
+            return downloads.data_sheet(self.project, release_id)
+        chosen = request.query_params.get("yet_to_label", "")
+        return downloads.released_file(self.project, release_id, file_id, self.user, chosen)

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 from django.core.cache.backends.locmem import LocMemCache
 from django.http import Http404, HttpResponse
-from django.utils.http import content_disposition_header
 
+from annotator import downloads
 from annotator.formats.csv_table import write_rows
 from metrics.charts.kinds import Chart
 from metrics.charts.process import svg
@@ -55,7 +55,7 @@ def csv_file(study: "Study", figure: Figure) -> HttpResponse:
     ]
     lines = ([part for each in zip(row, estimated, strict=True) for part in _parts(*each)] for row in rows)
     write_rows([header, *lines], out := BytesIO())
-    return attachment(f"{study.project.slug}-{figure.name}.csv", "text/csv; charset=utf-8", out.getvalue())
+    return downloads.attachment(f"{study.project.slug}-{figure.name}.csv", "text/csv; charset=utf-8", out.getvalue())
 
 
 def _parts(cell: Cell, has_parts: bool) -> list[Cell]:
@@ -86,7 +86,3 @@ def svg_file(study: "Study", figure: Figure, digest: str = "") -> HttpResponse:
     # The drawing is styled inline. Opened by itself, it may still load and run nothing.
     response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
     return response
-
-
-def attachment(name: str, content_type: str, content: str | bytes) -> HttpResponse:
-    return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})

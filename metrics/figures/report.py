@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 from msgspec import to_builtins
 
+from annotator import downloads
 from metrics.charts.process import svg
 from metrics.figures import files
 from metrics.figures.catalogue import FAMILIES
@@ -42,7 +43,7 @@ def as_html(study: "Study") -> str:
 
 
 def as_file(study: "Study") -> HttpResponse:
-    return files.attachment(f"{study.project.slug}-report.html", "text/html; charset=utf-8", as_html(study))
+    return downloads.attachment(f"{study.project.slug}-report.html", "text/html; charset=utf-8", as_html(study))
 
 
 def as_json(study: "Study") -> dict[str, Any]:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from annotator.actions.projects import current_guidelines
+from annotator.actions.guidelines import current_guidelines
 from annotator.models import (
     Assignment,
     Batch,

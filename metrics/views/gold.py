@@ -8,23 +8,21 @@ from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
-from django.utils.http import content_disposition_header
 
 from annotator.access import Access, Request, button, page
 from annotator.actions.gold import REOPENED
+from annotator.errors import InputError
 from annotator.inputs import checked
 from annotator.models import Gold, Project, StoredDocument
 from annotator.text import Span
 from annotator.text.excerpts import around, excerpt
-from annotator.views.exports import file_response
 from annotator.views.forms import Form, page_of
 from metrics import inputs
 from metrics.figures.catalogue import named
 from metrics.figures.scope import open_study
-from metrics.gold import adjudicating, building, dictionary_check, overview, releasing, reviewing
+from metrics.gold import adjudicating, building, dictionary_check, downloads, overview, releasing, reviewing
+from metrics.gold.data_sheet_text import data_sheet_text
 from metrics.measures.gold.deciding import STANDINGS
-from metrics.models import Release
-from metrics.views.data_sheet import data_sheet_text
 from metrics.views.figures import READ, filled, linked
 
 EXAMPLE_REACH = 60
@@ -159,7 +157,7 @@ def release(request: Request, project: Project, release_id: int) -> HttpResponse
         return redirect("gold-release", project.slug, shown.id)
     files = shown.files.select_related("file", "job")
     context = {"release": shown, "form": form, "files": files, "sheet": shown.sheet and data_sheet_text(shown)}
-    return render(request, "gold/release.html", context)
+    return render(request, "gold/release.html", context | {"spoiled": downloads.spoiled(project, request.user)})
 
 
 @button(Access.LEAD)
@@ -171,15 +169,10 @@ def delete_release(request: Request, project: Project, release_id: int) -> HttpR
 
 @page(Access.LEAD, READ)
 def download(request: Request, project: Project, release_id: int, file_id: int | None = None) -> HttpResponseBase:
-    return released_file(project, release_id, file_id)
-
-
-def released_file(project: Project, release_id: int, file_id: int | None) -> HttpResponseBase:
-    """Without a file, the data sheet."""
-    frozen: Release = get_object_or_404(project.releases.exclude(snapshot=None), id=release_id)
-    if file_id is not None:
-        written = get_object_or_404(frozen.files.exclude(file=None), id=file_id).file
-        assert written is not None
-        return file_response(written)
-    headers = {"Content-Disposition": content_disposition_header(True, f"{releasing.file_stem(frozen)}.md")}
-    return HttpResponse(data_sheet_text(frozen, with_guidelines=True), "text/markdown; charset=utf-8", headers=headers)
+    if file_id is None:
+        return downloads.data_sheet(project, release_id)
+    try:
+        return downloads.released_file(project, release_id, file_id, request.user, request.GET.get("yet_to_label", ""))
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("gold-release", project.slug, release_id)

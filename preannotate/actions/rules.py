@@ -1,12 +1,10 @@
 """Writing rules."""
 
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import msgspec
 from django.core.files.uploadedfile import UploadedFile
 
 from annotator.errors import InputError
+from annotator.inputs.on_disk import on_disk
 from annotator.models import Project
 from preannotate.actions.sources import changing, free_name, require_free_name
 from preannotate.models import Kind, StoredSource
@@ -30,9 +28,7 @@ def save_rule(project: Project, source: StoredSource | None = None, *, rule: Rul
 def upload_rules(project: Project, *, file: UploadedFile) -> list[StoredSource]:
     if (file.size or 0) > MAX_FILE_BYTES:
         raise InputError(f"A rule file holds at most {MAX_FILE_BYTES // 10**6} MB.", field="file")
-    with TemporaryDirectory() as folder:
-        path = Path(folder, Path(file.name or "rules").name)
-        path.write_bytes(file.read())
+    with on_disk(file) as path:
         rules = read_rules(path, lambda rule: RuleSource(rule, project.scheme))
     with changing(project):
         return add_rules(project, rules)

@@ -2,7 +2,7 @@ from typing import Any
 
 import msgspec
 from django.db.models import QuerySet
-from django.http import FileResponse
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import mixins, serializers
 from rest_framework.parsers import MultiPartParser
@@ -12,9 +12,9 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.api.base import Endpoint
 from preannotate.actions import rules, sources, trials
+from preannotate.downloads import rules_file
 from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.models import Kind, StoredSource
-from preannotate.views.answers import rules_file
 
 
 class StoredRule(RuleDetails):
@@ -70,7 +70,7 @@ class RuleFiles(RulesEndpoint):
     parser_classes = [MultiPartParser]
 
     @extend_schema(responses={(200, "application/toml"): bytes})
-    def get(self, request: Request, **_: Any) -> FileResponse:
+    def get(self, request: Request, **_: Any) -> HttpResponse:
         """The rules that are on, as a TOML file."""
         return rules_file(self.project)
 

@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.db.models import QuerySet
-from django.http import FileResponse
+from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers
 from rest_framework.request import Request
@@ -10,10 +10,10 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.api.base import Endpoint
 from preannotate.actions import terms
+from preannotate.downloads import terms_file
 from preannotate.inputs import ConceptSearch, Muting, NewTerm, TermSearch
 from preannotate.models import AddedTerm, MutedTerm
 from preannotate.project_dictionaries import Terms
-from preannotate.views.answers import terms_file
 
 
 class DictionaryTerm(serializers.Serializer):
@@ -90,7 +90,7 @@ class AddedTermsFile(Endpoint):
     access = Access.LEAD
 
     @extend_schema(responses={(200, "text/csv"): bytes})
-    def get(self, request: Request, **_: Any) -> FileResponse:
+    def get(self, request: Request, **_: Any) -> HttpResponse:
         """The added terms as a CSV dictionary."""
         return terms_file(self.project)
 

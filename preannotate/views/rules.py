@@ -1,6 +1,6 @@
 from functools import partial
 
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.defaultfilters import pluralize
 
@@ -9,9 +9,10 @@ from annotator.models import Project
 from annotator.text import Label, Scheme
 from annotator.views.forms import Form, page_of
 from preannotate.actions import rules, trials
+from preannotate.downloads import rules_file
 from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.models import Kind
-from preannotate.views.answers import done, rules_file
+from preannotate.views.answers import done
 
 KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a blocking rule are drawn
 
@@ -48,5 +49,5 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
 
 
 @page(Access.LEAD)
-def download(request: Request, project: Project) -> FileResponse:
+def download(request: Request, project: Project) -> HttpResponse:
     return rules_file(project)

@@ -1,7 +1,7 @@
 from functools import partial
 
 from django.contrib import messages
-from django.http import FileResponse, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
@@ -11,12 +11,12 @@ from annotator.text.folding import phrase_key
 from annotator.views.forms import Form, page_of
 from annotator.views.job_buttons import back
 from preannotate.actions import terms
+from preannotate.downloads import terms_file
 from preannotate.inputs import Muting, NewTerm
 from preannotate.models import AddedTerm, MutedTerm
 from preannotate.presets.declared import stop_list
 from preannotate.project_dictionaries import Terms
 from preannotate.sources.entries import MAX_TERM_LENGTH
-from preannotate.views.answers import terms_file
 
 
 @page(Access.LEAD)
@@ -62,7 +62,7 @@ def own(request: Request, project: Project, muted: bool) -> HttpResponse:
 
 
 @page(Access.LEAD)
-def download(request: Request, project: Project) -> FileResponse:
+def download(request: Request, project: Project) -> HttpResponse:
     return terms_file(project)
 
 

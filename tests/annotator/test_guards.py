@@ -7,7 +7,6 @@ import os
 import pickle
 import re
 import sqlite3
-import zipfile
 from collections import Counter
 from urllib.parse import urljoin, urlsplit
 
@@ -18,9 +17,11 @@ from django.test import Client
 from django.urls import resolve
 
 from annotator.actions import accounts, links, people, projects
+from annotator.actions.guidelines import write_guidelines
 from annotator.models import Batch, Job, JobState, StoredDocument
 from annotator.site.logs import DiscreetFormatter
 from annotator.text import Attribute, Document, Label, Span
+from tests.annotator.formats.helpers import zipped
 from tests.offline import offline
 from tests.support import add_batches, finish, give, opened, run_jobs, save
 
@@ -74,7 +75,7 @@ def test_markup_stays_text_on_every_page_chart_and_report_and_nothing_outside_is
     team = [person(marked(name), project) for name in ("ana", "luis")]
     for membership in project.memberships.all():
         people.change_member(membership, group=marked(f"group {membership.id % 2}"))
-    projects.write_guidelines(project, admin, text=f"# {MARKUP}\n\n<zz a=b>\n\n[link](javascript:zz)")
+    write_guidelines(project, admin, text=f"# {MARKUP}\n\n<zz a=b>\n\n[link](javascript:zz)")
     accounts.new_token(admin, name=marked("token"))
     post(admin, "added-terms/", {"term": marked("gout"), "label": "1", "concept": marked("C1")})
     assert upload(api_as(admin), "uploads", f"{MARKUP}.txt", marked("flu").encode()) == []
@@ -107,12 +108,6 @@ def test_markup_stays_text_on_every_page_chart_and_report_and_nothing_outside_is
     assert ([address for address, text in pages.items() if outside.search(text)], asked_outside) == ([], [])
 
 
-def zipped(name, content):
-    with zipfile.ZipFile(out := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
-        archive.writestr(name, content)
-    return out.getvalue()
-
-
 def bioc(entities):
     passage = "<passage><offset>0</offset><text>&a;</text></passage>"
     return (
@@ -135,8 +130,8 @@ def test_a_hostile_file_fails_with_a_reason_and_touches_nothing(project, lead, a
     content = {
         "entity.xml": lambda: bioc(f'<!ENTITY a SYSTEM "{(tmp_path / "private").as_uri()}">'),
         "laughs.xml": lambda: bioc(f'<!ENTITY h "ha">{laughs}'),
-        "path.zip": lambda: zipped(f"{'../' * 20}{tmp_path}/escaped.txt", "gout"),
-        "bomb.zip": lambda: zipped("a.txt", b"a" * (200 << 20)),
+        "path.zip": lambda: zipped({f"{'../' * 20}{tmp_path}/escaped.txt": "gout"}),
+        "bomb.zip": lambda: zipped({"a.txt": b"a" * (200 << 20)}),
     }[name]()
     [failed] = upload(api_as(lead), route, name, content)
     assert (failed.state, failed.attempts) == (JobState.FAILED, 1)

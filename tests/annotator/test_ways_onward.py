@@ -2,7 +2,8 @@
 
 from django.test import Client
 
-from annotator.actions import links, projects, reading
+from annotator.actions import guidelines, links
+from annotator.actions.guidelines import write_guidelines
 from annotator.models import Link
 from tests.support import PASSWORD, add_batches, finish, give, opened
 
@@ -41,6 +42,6 @@ def test_a_batch_leads_to_the_person_s_own_next_unfinished_one(pages_as, project
 
 
 def test_guidelines_are_new_only_once_there_is_something_to_read(project, first):
-    assert reading.news(project, first) == ""
-    projects.write_guidelines(project, None, text="Mark every illness.")
-    assert reading.news(project, first) == "unread"
+    assert guidelines.news(project, first) == ""
+    write_guidelines(project, None, text="Mark every illness.")
+    assert guidelines.news(project, first) == "unread"

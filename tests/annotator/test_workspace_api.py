@@ -3,7 +3,8 @@ import uuid
 import pytest
 from django.urls import reverse
 
-from annotator.actions import assigning, projects, schemes
+from annotator.actions import assigning, schemes
+from annotator.actions.guidelines import current_guidelines, write_guidelines
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Question, StoredDocument, Worksheet
 from annotator.text import Span
@@ -164,9 +165,9 @@ def test_precedents_count_one_s_own_finished_spans_through_merges(api_as, projec
 
 
 def test_guidelines_show_what_changed_since_this_person_read_them(api_as, project, first, second):
-    read = projects.write_guidelines(project, None, text="Mark it\nwhole.\n\n- one\n- two")
+    read = write_guidelines(project, None, text="Mark it\nwhole.\n\n- one\n- two")
     api_as(first).post(f"{API}/my/guidelines/", {"version": read.id})
-    projects.write_guidelines(project, None, text="Mark it whole.\n\n- one\n- <b>three</b>")
+    write_guidelines(project, None, text="Mark it whole.\n\n- one\n- <b>three</b>")
     removed, added = api_as(first).get(f"{API}/my/guidelines/").json()["changes"]
     assert (removed["added"], added["added"]) == (False, True)
     assert "two" in removed["html"]
@@ -183,7 +184,5 @@ def test_a_question_is_asked_once_seen_by_leads_alone_and_added_to_the_guideline
     question = Question.objects.get()
     for _ in range(2):
         api_as(lead).post(f"{API}/questions/{question.id}/answer/", {"answer": "A disease.", "add_to_guidelines": True})
-    assert (
-        projects.current_guidelines(share.batch.project).text == "## Answers to questions\n\n- **“gout”** A disease.\n"
-    )
+    assert current_guidelines(share.batch.project).text == "## Answers to questions\n\n- **“gout”** A disease.\n"
     assert api_as(second).post(f"{API}/questions/{question.id}/read/").status_code == 404

@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from annotator.actions import assigning, projects, schemes
+from annotator.actions import assigning, schemes
+from annotator.actions.guidelines import write_guidelines
 from annotator.text import Attribute, Document, Label, Section, Span
 from annotator.text.scheme_checks import COLOURS
 from preannotate.actions.terms import add_term
@@ -139,7 +140,7 @@ def test_markup_in_a_text_or_a_label_stays_text(desk, relabel):
 def test_axe_finds_nothing_serious(desk, relabel, project, colours, length):
     need(AXE.exists(), "run npm ci for axe-core")
     relabel(*project.scheme.labels, *(Label(colour, colour=colour) for colour in COLOURS))
-    projects.write_guidelines(project, None, text="# Rules\n\nMark [illness](https://example.org).")
+    write_guidelines(project, None, text="# Rules\n\nMark [illness](https://example.org).")
     rainbow = ("word " * 19 * length, *(Span(5 * n, 5 * n + 4, str(n + 1)) for n in range(19)))
     at = desk(rainbow, rainbow, color_scheme=colours, viewport={"width": 1024, "height": 768})
     at.page.evaluate(AXE.read_text("utf-8"))

@@ -2,7 +2,7 @@ from typing import Any
 
 import click
 
-from annotator.site.annotator_inputs import annotator_inputs
+from annotator.site.options.annotators import annotator_inputs
 from annotator.site.terminal import json_option, print_json, print_table, progress
 from metrics.measures.counting import count
 from metrics.measures.files import ById

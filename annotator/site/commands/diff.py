@@ -3,9 +3,9 @@ from pathlib import Path
 import click
 
 from annotator import formats
-from annotator.site.commands.convert import READABLE
+from annotator.site.options.documents import READABLE
 from annotator.site.terminal import INPUT, json_option, notify, print_json, print_table, progress
-from annotator.text.divergence import Divergence
+from annotator.text.divergence import HEADINGS, Divergence
 from annotator.text.span import distinct
 from metrics.measures.files import by_annotator, by_id, check_same_text
 
@@ -41,16 +41,3 @@ def command(suggested: Path, final: Path, given: str | None, as_json: bool) -> N
     saved = f"undefined: {reason}" if total.actions_saved is None else f"{total.actions_saved:.1%}"
     rows = [(heading, f"{figures[name]:,}") for name, heading in HEADINGS.items()]
     print_table("From suggested to final", ("", "Count"), [*rows, ("Actions saved", saved)])
-
-
-HEADINGS = {
-    "documents": "Documents",
-    "shown": "Suggested spans",
-    "final": "Final spans",
-    "unchanged": "Unchanged",
-    "category": "Category differences",
-    "span": "Span differences",
-    "additions": "Additions",
-    "removals": "Removals",
-    "actions": "Actions",
-}

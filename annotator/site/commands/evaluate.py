@@ -7,9 +7,9 @@ import click
 
 from annotator import formats
 from annotator.errors import InputError
-from annotator.site.commands.convert import READABLE
-from annotator.site.corpus_options import Mapping, check_mapping, labels_of, listed, map_option, mapper, read_corpus
-from annotator.site.pipeline_options import pipeline_options
+from annotator.site.options.corpora import Mapping, check_mapping, labels_of, listed, map_option, mapper, read_corpus
+from annotator.site.options.documents import READABLE
+from annotator.site.options.pipeline import pipeline_options
 from annotator.site.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
 from annotator.text import Document
 from annotator.text.span import distinct

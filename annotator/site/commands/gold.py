@@ -7,8 +7,8 @@ import click
 
 from annotator import formats
 from annotator.formats.reading.schemes import read_scheme
-from annotator.site.annotator_inputs import annotator_inputs
-from annotator.site.pipeline_options import pipeline_options
+from annotator.site.options.annotators import annotator_inputs
+from annotator.site.options.pipeline import pipeline_options
 from annotator.site.terminal import INPUT, notify, output_option, progress
 from annotator.text import Document, Scheme
 from annotator.text.gold_marks import SINGLE, UNDECIDED

@@ -12,8 +12,8 @@ from annotator.inputs import checked
 from annotator.inputs.files import ImportChoices
 from annotator.jobs import run_until_done
 from annotator.models import Job, JobState, Upload
-from annotator.site.corpus_options import Mapping, map_option
 from annotator.site.installation import ready_database
+from annotator.site.options.corpora import Mapping, map_option
 from annotator.site.terminal import INPUT, notify, progress, progress_bar
 
 

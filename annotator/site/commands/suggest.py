@@ -4,8 +4,8 @@ from pathlib import Path
 import click
 
 from annotator import formats
-from annotator.site.commands.convert import input_options
-from annotator.site.pipeline_options import pipeline_options
+from annotator.site.options.documents import input_options
+from annotator.site.options.pipeline import pipeline_options
 from annotator.site.terminal import output_option, progress
 from annotator.text import Document
 from preannotate.pipeline import Pipeline

@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from annotator.actions import assigning, people
 from annotator.actions.finding import numbered_batches
-from annotator.actions.labelling import Change, open_worksheets, save_changes
+from annotator.actions.labelling import Change, save_changes
+from annotator.actions.opening import open_worksheets
 from annotator.jobs import run_until_done
 from annotator.models import UNFINISHED, Assignment, Gold, Job, Project, Purpose, User
 from annotator.site.demo.simulation import SimulatedAnnotator

@@ -8,7 +8,8 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
-from annotator.actions.labelling import Change, open_worksheets, save_changes
+from annotator.actions.labelling import Change, save_changes
+from annotator.actions.opening import open_worksheets
 from annotator.models import Assignment, Condition, Project, User, Worksheet
 from annotator.text import Span
 from annotator.text.edits import Edit

@@ -132,3 +132,14 @@ def test_the_form_offers_the_next_free_number(api, lead, pages_as):
     for name in ("2.1", "draft"):
         release(api, name)
     assert 'value="3.0"' in pages_as(lead).get("/p/trial/gold/releases/").text
+
+
+def test_a_lead_who_has_yet_to_label_must_choose_to_see_a_release(api, lead, pages_as):
+    frozen = release(api, "1.0")
+    give(list(Batch.objects.all()), lead)
+    rest = f"{frozen['id']}/files/{frozen['files'][0]['id']}/"
+    assert "yet to label" in api.get(f"{API}/{rest}").json()["yet_to_label"][0]
+    assert b"flu pox" in api.get(f"{API}/{rest}", {"yet_to_label": "include"}).getvalue()
+    page = pages_as(lead).get(f"/p/trial/gold/releases/{rest}", follow=True).text
+    assert "may influence your work" in page
+    assert f"{rest}?yet_to_label=include" in page

@@ -6,7 +6,7 @@ from django.utils import timezone
 
 from annotator import signals
 from annotator.actions import schemes
-from annotator.actions.labelling import open_worksheets
+from annotator.actions.opening import open_worksheets
 from annotator.jobs.embedded import EmbeddedWorker
 from annotator.models import Batch, Gold, Job, Project, Purpose, StoredDocument, Worksheet
 from annotator.text import Document, Span

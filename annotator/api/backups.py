@@ -1,12 +1,17 @@
+from django.http import HttpResponseBase
+from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import exceptions, parsers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from annotator import downloads
 from annotator.access import Access
 from annotator.actions import backups, links
+from annotator.actions.housekeeping import start_verifying
 from annotator.api.base import Endpoint
-from annotator.inputs.accounts import BackupFile
+from annotator.api.shapes import JobProgress
+from annotator.inputs.oversight import BackupFile
 from annotator.models import Link
 
 
@@ -26,3 +31,21 @@ class Restore(Endpoint):
         file = self.parsed(BackupFile)["file"]
         backups.restore(file, file.name)
         return Response(status=204)
+
+
+class Backup(Endpoint):
+    access = Access.ADMIN
+
+    @extend_schema(request=None, responses={(200, "application/zip"): OpenApiTypes.BINARY})
+    def post(self, request: Request) -> HttpResponseBase:
+        """The whole installation, as `forelabel backup` writes it."""
+        return downloads.backup()
+
+
+class Verify(Endpoint):
+    access = Access.ADMIN
+
+    @extend_schema(request=None, responses={202: JobProgress})
+    def post(self, request: Request) -> Response:
+        """Starts a job that checks every worksheet against its log."""
+        return Response(JobProgress(start_verifying()).data, 202)

@@ -1,9 +1,10 @@
-"""The guidelines as one annotator reads them: with what has changed since the last time."""
+"""A project's guidelines, and what has changed in them since an annotator last read them."""
 
 import re
 from difflib import SequenceMatcher
 from typing import Literal, NamedTuple
 
+from django.db import transaction
 from django.db.models.functions import Length
 from django.shortcuts import get_object_or_404
 
@@ -41,3 +42,15 @@ def changes_since_read(project: Project, user: User, current: Guidelines) -> lis
 
 def mark_read(project: Project, user: User, *, version: int) -> None:
     project.memberships.filter(user=user).update(guidelines_read=get_object_or_404(project.guidelines, id=version))
+
+
+def current_guidelines(project: Project) -> Guidelines:
+    return project.guidelines.latest("id")
+
+
+@transaction.atomic
+def write_guidelines(project: Project, author: User | None, *, text: str) -> Guidelines:
+    """Keeps every version, so that annotators can see what has changed since they last read them."""
+    text = text.replace("\r\n", "\n")
+    current = current_guidelines(project)
+    return current if text == current.text else Guidelines.objects.create(project=project, text=text, author=author)

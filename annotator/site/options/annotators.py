@@ -9,7 +9,7 @@ import click
 
 from annotator import formats
 from annotator.errors import InputError
-from annotator.site.commands.convert import READABLE
+from annotator.site.options.documents import READABLE
 from annotator.site.terminal import INPUT, notify
 from metrics.measures.files import ById, by_annotator, sharing
 

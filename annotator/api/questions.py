@@ -1,7 +1,6 @@
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -25,17 +24,14 @@ class QuestionOut(serializers.ModelSerializer):
         )
 
 
-class Questions(mixins.ListModelMixin, Endpoint):
+class Questions(Endpoint):
     access = Access.MEMBER
     serializer_class = QuestionOut
-    queryset = Question.objects.none()
 
-    def get_queryset(self) -> QuerySet[Question]:
-        return questions.visible_to(self.project, self.user, leads(self.user, self.project))
-
+    @extend_schema(responses=QuestionOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Your questions, or everyone's if you lead the project."""
-        return self.list(request)
+        return self.listed(questions.visible_to(self.project, self.user, leads(self.user, self.project)))
 
     @extend_schema(request=NewQuestion, responses={201: QuestionOut})
     def post(self, request: Request, slug: str) -> Response:

@@ -1,0 +1,15 @@
+"""Where a request comes from, and where this site is, behind whatever proxies there are."""
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def client_address(request: HttpRequest) -> str:
+    """Each of our proxies adds the address that it was called from. What stands before those, anyone can write."""
+    forwarded = [part.strip() for part in request.headers.get("X-Forwarded-For", "").split(",") if part.strip()]
+    chain = [*forwarded, request.META.get("REMOTE_ADDR", "")]
+    return chain[max(0, len(chain) - 1 - settings.PROXIES)][:64]
+
+
+def site_address(request: HttpRequest, path: str) -> str:
+    return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)

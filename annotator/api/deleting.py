@@ -1,0 +1,92 @@
+"""Deleting projects and batches, and undoing that."""
+
+from datetime import datetime
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access
+from annotator.actions import deleting
+from annotator.api.base import Endpoint
+from annotator.models import Batch, Project
+
+
+class Deleted(serializers.Serializer):
+    deleted_at = serializers.DateTimeField()
+    restorable_until = serializers.SerializerMethodField()
+
+    def get_restorable_until(self, deleted: Project | Batch) -> datetime:
+        return deleting.last_moment(deleted)
+
+
+class DeletedProject(Deleted):
+    slug = serializers.CharField()
+    name = serializers.CharField()
+
+
+class DeletedBatch(Deleted):
+    number = serializers.IntegerField()
+    size = serializers.IntegerField()
+
+
+class DeleteProject(Endpoint):
+    access = Access.LEAD
+
+    @extend_schema(request=None, responses=DeletedProject)
+    def post(self, request: Request, slug: str) -> Response:
+        """It can be restored for a time, through /deleted-projects/."""
+        deleting.delete_project(self.project)
+        return Response(DeletedProject(self.project).data)
+
+
+class DeleteBatch(Endpoint):
+    access = Access.LEAD
+
+    @extend_schema(request=None, responses=DeletedBatch)
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        """It can be restored for a time, through deleted-batches/."""
+        batch = get_object_or_404(Batch.objects.of(self.project), number=number)
+        deleting.delete_batches(self.project, batches=[batch])
+        batch.refresh_from_db()
+        return Response(DeletedBatch(batch).data)
+
+
+class DeletedProjects(Endpoint):
+    access = Access.SIGNED_IN
+    serializer_class = DeletedProject
+
+    @extend_schema(responses=DeletedProject(many=True))
+    def get(self, request: Request) -> Response:
+        """Those that you can restore."""
+        return self.listed(deleting.deleted_projects(self.user))
+
+
+class RestoreProject(Endpoint):
+    access = Access.SIGNED_IN
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, name: str) -> Response:
+        """`name` is its slug."""
+        deleting.restore_project(get_object_or_404(deleting.deleted_projects(self.user), slug=name), self.user)
+        return Response(status=204)
+
+
+class DeletedBatches(Endpoint):
+    access = Access.LEAD
+    serializer_class = DeletedBatch
+
+    @extend_schema(responses=DeletedBatch(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        return self.listed(deleting.deleted_batches(self.project))
+
+
+class RestoreBatch(Endpoint):
+    access = Access.LEAD
+
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, slug: str, number: int) -> Response:
+        deleting.restore_batch(get_object_or_404(deleting.deleted_batches(self.project), number=number))
+        return Response(status=204)

@@ -1,0 +1,59 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import extend_schema
+from rest_framework import parsers, serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from annotator.access import Access
+from annotator.actions import uploads
+from annotator.api.base import Endpoint
+from annotator.api.shapes import JobProgress
+from annotator.inputs.files import NewUpload, UploadStep
+from annotator.models import Upload
+
+
+class UploadSummary(serializers.ModelSerializer):
+    job = JobProgress(allow_null=True)
+    options = serializers.DictField()
+    preview = serializers.JSONField(allow_null=True)
+    outcome = serializers.SerializerMethodField(help_text="Null until it has been imported.")
+
+    class Meta:
+        model = Upload
+        fields = ["id", "name", "job", "options", "preview", "outcome"]
+
+    def get_outcome(self, upload: Upload) -> dict[str, Any] | None:
+        return upload.outcome if upload.is_imported else None
+
+
+class Uploads(Endpoint):
+    access = Access.LEAD
+    parser_classes = [parsers.MultiPartParser]
+
+    @extend_schema(request=NewUpload, responses={202: UploadSummary})
+    def post(self, request: Request, slug: str) -> Response:
+        """Imports files as a job, or only previews them. Read the upload until its job has ended."""
+        return Response(UploadSummary(uploads.receive(self.project, self.user, **self.parsed(NewUpload))).data, 202)
+
+
+class OneUpload(Endpoint):
+    access = Access.LEAD
+    serializer_class = UploadSummary
+
+    def upload(self) -> Upload:
+        return get_object_or_404(self.project.uploads.select_related("job"), id=self.kwargs["upload_id"])
+
+    def get(self, request: Request, slug: str, upload_id: int) -> Response:
+        return Response(UploadSummary(self.upload()).data)
+
+    @extend_schema(request=UploadStep, responses={202: UploadSummary})
+    def put(self, request: Request, slug: str, upload_id: int) -> Response:
+        """Imports a previewed upload, or previews it again with other options."""
+        return Response(UploadSummary(uploads.process(self.upload(), **self.parsed(UploadStep))).data, 202)
+
+    def delete(self, request: Request, slug: str, upload_id: int) -> Response:
+        """Discards an upload that has not been imported."""
+        uploads.discard(self.upload())
+        return Response(status=204)

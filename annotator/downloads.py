@@ -1,0 +1,38 @@
+"""Files as answers, for the pages and the API alike."""
+
+from collections.abc import Callable
+from tempfile import TemporaryFile
+from typing import BinaryIO
+
+from django.conf import settings
+from django.http import FileResponse, HttpResponse, StreamingHttpResponse
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+
+from annotator.actions.backups import write_backup
+from annotator.models import StoredFile
+
+BYTES = "application/octet-stream"
+
+
+def attachment(name: str, content_type: str, content: str | bytes) -> HttpResponse:
+    return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
+
+
+def stored(file: StoredFile) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, file.name), "Content-Length": file.size}
+    return StreamingHttpResponse(file.read(), BYTES, headers=headers)
+
+
+def written(name: str, content_type: str, write: Callable[[BinaryIO], None]) -> FileResponse:
+    """Whole before its first byte is sent, so that a failure is never a file that is cut short."""
+    draft = TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (the response closes it)
+    write(draft)
+    draft.seek(0)
+    return FileResponse(draft, content_type=content_type, as_attachment=True, filename=name)
+
+
+def backup() -> FileResponse:
+    response = written(f"forelabel-{timezone.now():%Y-%m-%d-%H%M}.zip", "application/zip", write_backup)
+    response["Content-Encoding"] = "identity"  # or it would be compressed once more
+    return response

@@ -25,7 +25,7 @@ ANNOTATORS, SAVES = 7, 300
 def main(queries: int = 10_000) -> None:
     from django.db import connection
 
-    from benchmarks.simulated_project import build
+    from benchmarks.support.simulated_project import build
     from metrics.counts.recounting import catch_up
 
     say("Building the project")

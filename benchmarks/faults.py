@@ -18,8 +18,8 @@ from pathlib import Path
 
 import requests
 
-from benchmarks.crowd import PROJECT, Crowd
 from benchmarks.support import workloads
+from benchmarks.support.crowd import PROJECT, Crowd
 from benchmarks.support.figures import duration, say, table
 from benchmarks.support.processes import Process, wait_for
 from benchmarks.support.services import scratch_folder

@@ -6,8 +6,8 @@ python -m benchmarks.load [postgresql|sqlite]
 import sys
 import time
 
-from benchmarks.crowd import Crowd
 from benchmarks.support import workloads
+from benchmarks.support.crowd import Crowd
 from benchmarks.support.figures import duration, percentile, say, table
 from benchmarks.support.processes import wait_for
 from benchmarks.support.services import scratch_folder

@@ -3,8 +3,8 @@ from statistics import fmean
 
 import click
 
-from benchmarks.simulated_team import DESIGNS, simulate
 from benchmarks.support.figures import table
+from benchmarks.support.simulated_team import DESIGNS, simulate
 from metrics.measures.savings import adjusted
 
 TEAMS = {"7 people, 6 batches of 200": (7, 6, 200), "3 people, 4 batches of 50": (3, 4, 50)}

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
-from benchmarks.crowd import PROJECT, Crowd
 from benchmarks.support import workloads
+from benchmarks.support.crowd import PROJECT, Crowd
 from benchmarks.support.figures import duration, table
 from benchmarks.support.services import scratch_folder
 from benchmarks.support.team_server import team_server

@@ -73,7 +73,10 @@ class Export:
         names = set() if chosen == "include" else _spoiled(self.project, self.options, self.options.viewer)
         if names and not chosen:
             cause = f"This file would show you spans for documents that you have yet to label ({len(names):,})."
-            raise InputError(f"{cause} Choose to leave-out or to include them.", field="yet_to_label")
+            raise InputError(
+                f"{cause} Say whether to leave them out or include them.",
+                field="yet_to_label",
+            )
         self.notices.add("Documents left out, since you have yet to label them", count=len(names))
         return names
 

@@ -34,12 +34,11 @@ class Recorded(serializers.ModelSerializer):
 
 
 class Overseeing(Endpoint):
-    """For one project where the address names one. Each subclass is mounted twice, by `everywhere`."""
-
     access = Access.LEAD
 
     @classmethod
     def everywhere(cls) -> type["Overseeing"]:
+        """The same route for the whole installation, and so for admins."""
         return type(cls.__name__, (cls,), {"access": Access.ADMIN, "project": None})
 
     def job(self) -> QuerySet[Job]:

@@ -80,8 +80,11 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
             (handed.unanimous, "All annotators agree on {}, which went straight into the gold."),
             (handed.in_progress, "Left {} for later, as someone is still labelling."),
         ]
-        messages.success(request, " ".join(text.format(f"{n:,} document{pluralize(n)}") for n, text in told if n))
-        if {share.user for share in handed.assignments} == {request.user}:
+        alone = {share.user for share in handed.assignments} == {request.user}
+        # The workspace shows no messages, so they wait for the page after it, by when the handing out is old news.
+        if sentences := [text.format(f"{n:,} document{pluralize(n)}") for n, text in told[alone:] if n]:
+            messages.success(request, " ".join(sentences))
+        if alone:
             return redirect("workspace", project.slug, handed.assignments[0].id)
         return redirect("gold-adjudication", project.slug)
     shown = page_of(request, overview.panels(project), 25)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from benchmarks.simulated_team import COLUMNS, DESIGNS, simulate
+from benchmarks.support.simulated_team import COLUMNS, DESIGNS, simulate
 from metrics.measures import savings
 from metrics.measures.facts import Facts
 from metrics.measures.intervals import t_95

@@ -94,7 +94,7 @@ class Crowd:
     """A `pubmed-queries` project with its default settings, so the learner and the figures are at work too."""
 
     def __init__(self, installation: Installation, address: str, people: int, documents_each: int = 0) -> None:
-        enrol = [sys.executable, "-m", "benchmarks.crowd", str(people)]
+        enrol = [sys.executable, "-m", "benchmarks.support.crowd", str(people)]
         made = subprocess.run(enrol, cwd=ROOT, env=installation.env, capture_output=True, check=True)
         token, *self._sessions = made.stdout.decode().split()
         self.address, self.lead = address, Client(address)

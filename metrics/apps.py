@@ -6,8 +6,8 @@ class MetricsConfig(AppConfig):
 
     def ready(self) -> None:
         from annotator import signals
-        from annotator.actions.exporting import RECORD_LAYERS
         from annotator.actions.labelling import PURPOSE_RULES, Rules
+        from annotator.actions.layers import RECORD_LAYERS
         from annotator.jobs import job_kind
         from annotator.models import Purpose
         from metrics import idle_memory, log

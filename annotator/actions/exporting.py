@@ -16,6 +16,7 @@ from django.utils.module_loading import import_string
 
 from annotator import formats, jobs
 from annotator.actions.finding import grouped, numbered_batches, yet_to_label
+from annotator.actions.layers import RECORD_LAYERS
 from annotator.actions.whole_texts import on_whole_texts
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
@@ -35,8 +36,6 @@ from annotator.models import (
 from annotator.text import Document, Span
 from annotator.text.gold_marks import marked
 
-DOCUMENT_LAYERS = ("annotations", "suggestions", "gold")
-RECORD_LAYERS: dict[str, str] = {}  # from the apps above: the dotted path of a function (project, batches, names)
 DOCUMENTS_A_READ = 2000
 QUICK_DOCUMENTS = 50_000
 AT_ONCE_SECONDS, AT_ONCE_BYTES = 1, 16 << 20
@@ -73,10 +72,7 @@ class Export:
         names = set() if chosen == "include" else _spoiled(self.project, self.options, self.options.viewer)
         if names and not chosen:
             cause = f"This file would show you spans for documents that you have yet to label ({len(names):,})."
-            raise InputError(
-                f"{cause} Say whether to leave them out or include them.",
-                field="yet_to_label",
-            )
+            raise InputError(f"{cause} Say whether to leave them out or include them.", field="yet_to_label")
         self.notices.add("Documents left out, since you have yet to label them", count=len(names))
         return names
 

@@ -1,6 +1,6 @@
 from rest_framework import serializers
 
-from annotator.actions.exporting import DOCUMENT_LAYERS, RECORD_LAYERS
+from annotator.actions.layers import DOCUMENT_LAYERS, RECORD_LAYERS
 from annotator.formats import FORMATS
 from annotator.inputs.fields import BatchNumbers, Choice
 

@@ -24,7 +24,7 @@ ROWS = [
     Row("first start", "First start", (3,)),
     Row("restart", "Restart", (3,)),
     Row("memory", "Idle memory, sum of processes", at_most=200, written=_MB),
-    Row("memory, shared once", "Idle memory, shared pages once", written=_MB),
+    Row("memory, shared once", "Idle memory, shared pages once", at_most=200, written=_MB),
     Row("import W1", "Import W1", (5,)),
     Row("import W2", "Import W2", (3,)),
     Row("import with preset", "Import 10,000 plain queries; Forelabel also pre-annotates them", (1,)),

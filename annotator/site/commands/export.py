@@ -2,7 +2,8 @@ from pathlib import Path
 
 import click
 
-from annotator.actions.exporting import RECORD_LAYERS, Export, ExportOptions
+from annotator.actions.exporting import Export, ExportOptions
+from annotator.actions.layers import RECORD_LAYERS
 from annotator.actions.projects import find_project
 from annotator.formats import write_to
 from annotator.formats.writing.outputs import output_stream

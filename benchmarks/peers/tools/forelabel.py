@@ -69,8 +69,9 @@ class Forelabel(Tool):
     def export(self, project: Project) -> bytes:
         page = f"/p/{project}/export/"
         self.lead.send("POST", page, data={"layer": "annotations", "to": "jsonl"}, allow_redirects=False)
-        link = wait_for(lambda: re.search(rf'href="({page}\d+/)"', self.lead.send("GET", page).text))
-        return self.lead.send("GET", link[1]).content
+        listed = wait_for(lambda: "data-live" not in (text := self.lead.send("GET", page).text) and text)
+        [latest, *_] = re.findall(rf'href="({page}\d+/)"', listed)
+        return self.lead.send("GET", latest).content
 
     def exported(self, file: bytes) -> list[Document]:
         return msgspec.json.Decoder(Document).decode_lines(file)

@@ -8,6 +8,8 @@ from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
 from annotator.models.fields import StructField, as_json
 
+MOST_JSON_CHARACTERS = 50_000_000  # of up to four bytes each, and PostgreSQL takes 256 MB in one value
+
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **same: Any) -> None:
     """Inserts `rows`, which hold the fields in `names`. Other fields take their value from `same`, or their default."""
@@ -25,10 +27,13 @@ def insert_stored(
     if not rows:
         return
     with database.cursor() as cursor:
-        if database.vendor == "postgresql":
-            cursor.execute(_insertion_from_json(fields, len(tail)), [*tail, as_json(rows)])
-        else:
+        if database.vendor != "postgresql":
             cursor.executemany(_insertion(fields), [(*row, *tail) for row in rows])
+        elif len(cells := as_json(rows)) > MOST_JSON_CHARACTERS and len(rows) > 1:
+            for half in (rows[: len(rows) // 2], rows[len(rows) // 2 :]):
+                insert_stored(database, fields, half, tail)
+        else:
+            cursor.execute(_insertion_from_json(fields, len(tail)), [*tail, cells])
 
 
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:

@@ -79,7 +79,7 @@ class Study:
     def label_id(self, name: str) -> str:
         if label := self.project.scheme.find(name):
             return label.id
-        known = ", ".join(label.name for label in self.project.scheme.active)
+        known = "; ".join(label.name for label in self.project.scheme.active)
         raise InputError(f"There is no label “{name}”. The labels are: {known}.", field="label")
 
     def label_name(self, label_id: str) -> str:

@@ -37,7 +37,7 @@ def _targets(stage: Stage) -> dict[str, str]:
     loose = {label_key(name): target for name, target in exact.items()}
     present = set(map(label_key, stage.labels))
     if unknown := [name for name in exact if label_key(name) not in present]:
-        raise InputError(f"No span has the label “{unknown[0]}”. The labels are: {', '.join(stage.labels) or 'none'}.")
+        raise InputError(f"No span has the label “{unknown[0]}”. The labels are: {'; '.join(stage.labels) or 'none'}.")
     if stage.options.spans_as == "nothing":
         return {}
     return {name: target for name in stage.labels if (target := exact.get(name, loose.get(label_key(name), name)))}

@@ -9,3 +9,7 @@ const PURPOSES = { adjudication, consensus, training };
 
 /** @param {Pick<Worksheet, "purpose">} worksheet @returns {Purpose} */
 export const purposeOf = (worksheet) => PURPOSES[worksheet.purpose] ?? {};
+
+/** Whether suggestions are held back to measure them. @param {Pick<Worksheet, "purpose" | "condition" | "round">} worksheet */
+export const isControl = ({ purpose, condition, round }) =>
+  purpose === "label" && condition === "scratch" && round === 1;

@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Label, Sheet, Span } from "../types.js" */
 import { selectedQuote, selectedSpan, spanWithKey } from "../editor/selection.js";
-import { purposeOf } from "../purposes/index.js";
+import { isControl, purposeOf } from "../purposes/index.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
 import { Details } from "./details.js";
 import { _, html, keys, ngettext, reasonText, shortened } from "./html.js";
@@ -113,12 +113,11 @@ function Overview({ app, sheet }) {
   }
   const { spans } = sheet.editor;
   const suggested = spans.filter(tentativeIn(sheet)).length;
-  const purposely = sheet.condition === "scratch" && sheet.round === 1;
   return html`<p class="quote">
       ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : _("Nothing is marked yet")}
     </p>
     <p class="quiet">
-      ${purposely ? _("Some documents come without suggestions, to measure how much they help.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
+      ${isControl(sheet) ? _("Some documents come without suggestions, to measure how much they help.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
     </p>
     <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
 }

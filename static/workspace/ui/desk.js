@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Piece } from "../text/offsets.js" */
 /** @import { Sheet } from "../types.js" */
-import { purposeOf } from "../purposes/index.js";
+import { isControl, purposeOf } from "../purposes/index.js";
 import { Ending } from "./ending.js";
 import { _, classes, Component, html, keys, shortened } from "./html.js";
 import { SheetText } from "./passage.js";
@@ -32,7 +32,6 @@ class Row extends Component {
     const purpose = purposeOf(sheet);
     const { state } = sheet;
     const section = sectionName(sheet);
-    const scratch = sheet.condition === "scratch" && sheet.round === 1;
     const status = { finished: _("Finished"), skipped: _("Skipped") }[/** @type {string} */ (state)];
     return html`<article
       class="sheet ${state} ${classes({ active })}"
@@ -48,7 +47,7 @@ class Row extends Component {
       <div class="captions">
         ${app.session.start.view === "reading" && html`<span>${_("Document {number}", { number })} · ${sheet.document}${status && ` · ${status}`}</span>`}
         ${section && html`<span class="section">${section}</span>`}
-        ${scratch && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
+        ${isControl(sheet) && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
         ${sheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
         ${state === "skipped" && html`<span class="skip-note">${_("Skipped")}: ${sheet.note}</span>`}
       </div>

@@ -89,7 +89,7 @@ def test_the_api_pages_its_lists(worked, api):
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("label=Gene", "The labels are: Disease, Drug"),
+        ("label=Gene", "The labels are: Disease; Drug"),
         ("annotator=outsider", "Nobody on this team is called"),
         ("batch=9", "There is no batch 9"),
         ("batch=x", "integer"),

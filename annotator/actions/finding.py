@@ -1,8 +1,10 @@
 import re
 from collections.abc import Collection, Iterable, Iterator
+from typing import Any
 
 from django.db import connection
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet, Subquery
+from django.db.models.lookups import In
 
 from annotator.errors import InputError
 from annotator.models import UNFINISHED, Batch, Project, Purpose, StoredDocument, User, Worksheet
@@ -37,11 +39,19 @@ def yet_to_label(project: Project, user: User) -> QuerySet[Worksheet, int]:
     return own.filter(purpose=Purpose.LABEL, round=1).values_list("document", flat=True)
 
 
+class _Among(In):
+    """Has PostgreSQL go by the index. Given a join, it searches the texts of every project first."""
+
+    def as_postgresql(self, *compiling: Any) -> tuple[str, tuple[Any, ...]]:
+        (column, own), (rows, theirs) = self.process_lhs(*compiling), self.process_rhs(*compiling)
+        return f"{column} = ANY(ARRAY{rows})", (*own, *theirs)
+
+
 def find_documents(project: Project, *, q: str = "", batch: int | None = None) -> QuerySet[StoredDocument]:
     """Those that hold the words `q` in any letter case, or have it as their id."""
-    documents = StoredDocument.objects.of(project).order_by("batch", "position")
-    if batch is not None:
-        documents = documents.filter(batch__number=batch)
+    batches = Batch.objects.of(project).values_list("id", flat=True)
+    batches = batches if batch is None else batches.filter(number=batch)
+    documents = StoredDocument.objects.filter(_Among(F("batch"), Subquery(batches))).order_by("batch", "position")
     if not q:
         return documents
     if q.isascii() or connection.vendor != "sqlite":

@@ -3,6 +3,7 @@
 from typing import Any
 
 from rest_framework import pagination
+from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.errors import InputError
@@ -11,6 +12,15 @@ from annotator.errors import InputError
 class Pagination(pagination.LimitOffsetPagination):
     default_limit = 100
     max_limit = 1000
+
+    def paginate_queryset(self, queryset: Any, request: Request, view: Any = None) -> list[Any] | None:
+        """A first page that is not full is its own count, which spares a search its second pass."""
+        if self.get_offset(request):
+            return super().paginate_queryset(queryset, request, view)
+        self.request, self.limit, self.offset = request, self.get_limit(request), 0
+        page = list(queryset[: self.limit])
+        self.count = self.get_count(queryset) if len(page) == self.limit else len(page)
+        return page
 
 
 def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:

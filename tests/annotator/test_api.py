@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator.jobs import run_job
@@ -78,3 +79,11 @@ def test_pre_annotation_can_be_cancelled_and_tried_again(admin, api_as):
     assert api.post(f"{URL}/batches/1/retry/").data["suggesting"] == "queued"
     run_jobs()
     assert api.get(f"{URL}/documents/").data["results"][0]["suggestions"][0]["label"] == "Author Name"
+
+
+@pytest.mark.parametrize(("limit", "offset", "shown"), [(2, 0, 2), (3, 0, 3), (4, 0, 3), (2, 2, 1), (2, 10**30, 0)])
+def test_a_list_has_the_whole_count_on_every_page(project, lead, outsider, api_as, limit, offset, shown):
+    add_batches(project, ["gout", "late gout", "flu", "gout again"], batch_size=2)
+    add_batches(outsider.memberships.get().project, ["their gout"])
+    page = api_as(lead).get(f"{URL}/documents/", {"q": "gout", "limit": limit, "offset": offset}).data
+    assert (page["count"], len(page["results"]), bool(page["next"])) == (3, shown, offset + limit < 3)

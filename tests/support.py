@@ -1,5 +1,6 @@
 """Short ways through the real actions."""
 
+import json
 import os
 import uuid
 
@@ -72,3 +73,7 @@ def finish(sheet, spans=None, active_ms=1000):
         for edit in edits:
             assert save(sheet, "edit", edit).status == "applied"
     assert save(sheet, "submit", active_ms=active_ms).status == "applied"
+
+
+def lines(response):
+    return [json.loads(line) for line in b"".join(response.streaming_content).splitlines()]

@@ -69,7 +69,7 @@ class Export:
 
     def _withheld(self) -> set[str]:
         chosen = self.options.yet_to_label
-        names = set() if chosen == "include" else _spoiled(self.project, self.options, self.options.viewer)
+        names = set() if chosen == "include" else spoiled_documents(self.project, self.options, self.options.viewer)
         if names and not chosen:
             cause = f"This file would show you spans for documents that you have yet to label ({len(names):,})."
             raise InputError(f"{cause} Say whether to leave them out or include them.", field="yet_to_label")
@@ -134,7 +134,7 @@ class Export:
         return work
 
 
-def _spoiled(project: Project, options: ExportOptions, viewer: int | None) -> set[str]:
+def spoiled_documents(project: Project, options: ExportOptions, viewer: int | None) -> set[str]:
     """The names of the documents that this person has yet to label, and of which the export would show too much."""
     if viewer is None:
         return set()
@@ -154,7 +154,7 @@ def file_of(project: Project, job_id: int, viewer: User) -> StoredFile:
     """Of an export that is done, which may be another lead's."""
     job = get_object_or_404(project.jobs, id=job_id, kind="export", state=JobState.DONE)
     options = msgspec.convert(job.payload, ExportOptions)
-    if options.viewer != viewer.id and _spoiled(project, options, viewer.id):
+    if options.viewer != viewer.id and spoiled_documents(project, options, viewer.id):
         raise InputError("This file has spans for documents that you have yet to label. Make a file of your own.")
     return job.files.get(id=job.result["file"])
 

@@ -3,7 +3,7 @@
 from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 
-from annotator.actions.finding import yet_to_label
+from annotator.actions.exporting import ExportOptions, spoiled_documents
 from annotator.downloads import attachment, stored
 from annotator.errors import InputError
 from annotator.models import Project, User
@@ -29,7 +29,7 @@ def released_file(project: Project, release_id: int, file_id: int, viewer: User,
 
 
 def spoiled(project: Project, viewer: User) -> int:
-    return yet_to_label(project, viewer).filter(document__gold__isnull=False).count()
+    return len(spoiled_documents(project, ExportOptions(layer="gold"), viewer.id))
 
 
 def _frozen(project: Project, release_id: int) -> Release:

@@ -7,7 +7,6 @@ from typing import Any
 from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
-from django.template.defaultfilters import pluralize
 
 from annotator.access import Access, Request, button, page
 from annotator.actions.gold import REOPENED
@@ -20,6 +19,7 @@ from annotator.views.forms import Form, page_of
 from metrics import inputs
 from metrics.figures.catalogue import named
 from metrics.figures.scope import open_study
+from metrics.figures.table import some
 from metrics.gold import adjudicating, building, dictionary_check, downloads, overview, releasing, reviewing
 from metrics.gold.data_sheet_text import data_sheet_text
 from metrics.measures.gold.deciding import STANDINGS
@@ -75,14 +75,14 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
     form = Form(request, inputs.NewAdjudication, {"adjudicators": [request.user.username], "documents": documents})
     if form.submits(partial(adjudicating.start_adjudication, project)):
         handed = form.result
+        alone = {share.user for share in handed.assignments} == {request.user}
         told = [
-            (handed.documents, "Handed out {}."),
+            # The workspace shows no messages, and on the page after it this one would be old news.
+            (0 if alone else handed.documents, "Handed out {}."),
             (handed.unanimous, "All annotators agree on {}, which went straight into the gold."),
             (handed.in_progress, "Left {} for later, as someone is still labelling."),
         ]
-        alone = {share.user for share in handed.assignments} == {request.user}
-        # The workspace shows no messages, so they wait for the page after it, by when the handing out is old news.
-        if sentences := [text.format(f"{n:,} document{pluralize(n)}") for n, text in told[alone:] if n]:
+        if sentences := [text.format(some(n, "document")) for n, text in told if n]:
             messages.success(request, " ".join(sentences))
         if alone:
             return redirect("workspace", project.slug, handed.assignments[0].id)

@@ -44,9 +44,10 @@ class RulesEndpoint(Endpoint):
         return self.project.sources.filter(kind=Kind.RULE)
 
 
-class Rules(mixins.ListModelMixin, RulesEndpoint):
+class Rules(RulesEndpoint):
+    @extend_schema(responses=StoredRule(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        return self.list(request)
+        return self.listed(self.get_queryset())
 
     @extend_schema(request=RuleDetails, responses={201: StoredRule})
     def post(self, request: Request, **_: Any) -> Response:

@@ -48,10 +48,11 @@ class SourcesEndpoint(Endpoint):
         return self.project.sources.all()
 
 
-class Sources(mixins.ListModelMixin, SourcesEndpoint):
+class Sources(SourcesEndpoint):
+    @extend_schema(responses=SuggestionSource(many=True))
     def get(self, request: Request, **_: Any) -> Response:
         """The project's dictionaries, rules and built-in sources."""
-        return self.list(request)
+        return self.listed(self.get_queryset())
 
 
 class OneSource(mixins.RetrieveModelMixin, SourcesEndpoint):
@@ -79,11 +80,12 @@ class UploadsEndpoint(Endpoint):
         return self.project.jobs.filter(kind=uploads.READ).order_by("id")
 
 
-class Uploads(mixins.ListModelMixin, UploadsEndpoint):
+class Uploads(UploadsEndpoint):
     parser_classes = [MultiPartParser]
 
+    @extend_schema(responses=DictionaryUpload(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        return self.list(request)
+        return self.listed(self.get_queryset())
 
     @extend_schema(request=NewDictionary, responses={202: DictionaryUpload})
     def post(self, request: Request, **_: Any) -> Response:

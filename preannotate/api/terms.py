@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -37,32 +37,27 @@ class OwnTerm(serializers.Serializer):
         return term.label and self.context["project"].scheme.by_reference[term.label].name
 
 
-class Found(Endpoint):
-    serializer_class = DictionaryTerm
-
-    def answer(self, found: Any) -> Response:
-        return self.get_paginated_response(DictionaryTerm(self.paginate_queryset(found), many=True).data)
-
-
-class DictionaryTerms(Found):
+class DictionaryTerms(Endpoint):
     access = Access.LEAD
+    serializer_class = DictionaryTerm
 
     @extend_schema(parameters=[TermSearch], responses=DictionaryTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
         """Browses or searches one dictionary, or all that are switched on."""
         search = self.parsed(TermSearch)
-        return self.answer(
+        return self.listed(
             Terms(self.project, search["q"], [search["dictionary"]] if search.get("dictionary") else None)
         )
 
 
-class Concepts(Found):
+class Concepts(Endpoint):
     access = Access.MEMBER
+    serializer_class = DictionaryTerm
 
     @extend_schema(parameters=[ConceptSearch], responses=DictionaryTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
         """Entries that have a concept id, best match first."""
-        return self.answer(Terms(self.project, self.parsed(ConceptSearch)["q"], with_concept=True))
+        return self.listed(Terms(self.project, self.parsed(ConceptSearch)["q"], with_concept=True))
 
 
 class OwnTermsEndpoint(Endpoint):
@@ -74,11 +69,12 @@ class OwnTermsEndpoint(Endpoint):
         return super().get_queryset().filter(project=self.project).select_related("author")
 
 
-class AddedTerms(mixins.ListModelMixin, OwnTermsEndpoint):
+class AddedTerms(OwnTermsEndpoint):
     queryset = AddedTerm.objects.all()
 
+    @extend_schema(responses=OwnTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        return self.list(request)
+        return self.listed(self.get_queryset())
 
     @extend_schema(request=NewTerm, responses={201: OwnTerm})
     def post(self, request: Request, **_: Any) -> Response:
@@ -95,11 +91,12 @@ class AddedTermsFile(Endpoint):
         return terms_file(self.project)
 
 
-class MutedTerms(mixins.ListModelMixin, OwnTermsEndpoint):
+class MutedTerms(OwnTermsEndpoint):
     queryset = MutedTerm.objects.all()
 
+    @extend_schema(responses=OwnTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        return self.list(request)
+        return self.listed(self.get_queryset())
 
     @extend_schema(request=Muting, responses={201: OwnTerm})
     def post(self, request: Request, **_: Any) -> Response:

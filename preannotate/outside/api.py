@@ -1,7 +1,6 @@
-from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers
+from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -24,19 +23,17 @@ class ShownOutsideModel(OutsideModelSettings):
     error = serializers.CharField(read_only=True)
 
 
-class OutsideModels(mixins.ListModelMixin, Endpoint):
-    access, serializer_class, queryset = Access.ADMIN, ShownOutsideModel, OutsideModel.objects.none()
+class OutsideModels(Endpoint):
+    access, serializer_class = Access.ADMIN, ShownOutsideModel
 
-    def get_queryset(self) -> QuerySet[OutsideModel]:
-        return outside_models_of(self.project)
-
+    @extend_schema(responses=ShownOutsideModel(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.list(request)
+        return self.listed(outside_models_of(self.project))
 
     @extend_schema(responses={201: ShownOutsideModel})
     def post(self, request: Request, slug: str) -> Response:
         model = actions.save_outside_model(self.project, **self.parsed(OutsideModelSettings))
-        return Response(ShownOutsideModel(self.get_queryset().get(id=model.id)).data, status=201)
+        return Response(ShownOutsideModel(outside_models_of(self.project).get(id=model.id)).data, status=201)
 
 
 class OneOutsideModel(Endpoint):

@@ -6,13 +6,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from annotator.jobs import run_job
 from annotator.models import Job
 from annotator.text import Span
-from tests.support import add_batches, finish, give, opened, run_jobs
+from tests.support import add_batches, finish, give, lines, opened, run_jobs
 
 URL = "/api/v1/projects/trial"
-
-
-def lines(response):
-    return [json.loads(line) for line in b"".join(response.streaming_content).splitlines()]
 
 
 def test_a_program_goes_from_nothing_to_an_export(admin, person, api_as):

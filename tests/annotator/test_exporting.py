@@ -1,4 +1,3 @@
-import json
 from datetime import timedelta
 
 import pytest
@@ -8,13 +7,9 @@ from annotator import jobs
 from annotator.actions import exporting
 from annotator.models import Gold, Job, JobState, StoredFile
 from annotator.text import Span
-from tests.support import add_batches, finish, give, opened, run_jobs
+from tests.support import add_batches, finish, give, lines, opened, run_jobs
 
 API, PAGE = "/api/v1/projects/trial", "/p/trial/export/"
-
-
-def lines(response):
-    return [json.loads(line) for line in b"".join(response.streaming_content).splitlines()]
 
 
 def test_a_small_file_needs_no_worker_and_a_slow_one_is_left_to_them(project, lead, pages_as, monkeypatch):

@@ -1,22 +1,28 @@
 """A project's guidelines, and what has changed in them since an annotator last read them."""
 
-import re
-from difflib import SequenceMatcher
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.db.models.functions import Length
 from django.shortcuts import get_object_or_404
 
+from annotator.actions.versions import Content, Versioned
 from annotator.models import Guidelines, Project, User
-
-# A paragraph, a heading, an item of a list or a row of a table.
-_BETWEEN_PARTS = re.compile(r"\n\s*\n|\n(?=[ \t]*(?:[-*+]|\d+[.)]|#+|\|)\s)")
+from annotator.text.differences import Difference, differences
 
 
-class Difference(NamedTuple):
-    added: bool
-    text: str  # Markdown
+class VersionedGuidelines(Versioned):
+    """Their versions have a table of their own, which `write_guidelines` fills."""
+
+    def __init__(self, project: Project) -> None:
+        super().__init__(project, "guidelines", lambda: current_guidelines(project).content)
+
+    def history(self) -> QuerySet[Guidelines]:
+        return self.project.guidelines.select_related("author").order_by("-id")
+
+    def record(self, before: Content, after: Content, author: User | None) -> None:
+        return
 
 
 def news(project: Project, user: User) -> Literal["", "unread", "changed"]:
@@ -28,16 +34,7 @@ def news(project: Project, user: User) -> Literal["", "unread", "changed"]:
 def changes_since_read(project: Project, user: User, current: Guidelines) -> list[Difference]:
     """Nothing on a first reading, when all of it is new."""
     read = project.memberships.filter(user=user).values_list("guidelines_read__text", flat=True).first()
-    if read is None:
-        return []
-    old, new = ([part.strip() for part in _BETWEEN_PARTS.split(text) if part.strip()] for text in (read, current.text))
-    matcher = SequenceMatcher(None, [tuple(part.split()) for part in old], [tuple(part.split()) for part in new])
-    return [
-        Difference(added, "\n\n".join(parts))
-        for kind, old_start, old_end, new_start, new_end in matcher.get_opcodes()
-        for added, parts in ((False, old[old_start:old_end]), (True, new[new_start:new_end]))
-        if kind != "equal" and parts
-    ]
+    return [] if read is None else differences(read, current.text)
 
 
 def mark_read(project: Project, user: User, *, version: int) -> None:

@@ -6,6 +6,7 @@ from django.utils.text import slugify
 from msgspec import to_builtins
 
 from annotator import signals
+from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Condition, Guidelines, Membership, Project, Role, User
 from annotator.text import Label
@@ -68,6 +69,15 @@ def find_project(slug: str) -> Project:
     known = ", ".join(projects.order_by("slug").values_list("slug", flat=True))
     advice = f"The projects are: {known}." if known else f"Create it with: forelabel project create {slug}"
     raise InputError(f"There is no project “{slug}”. {advice}")
+
+
+def details_of(project: Project) -> Content:
+    lookups = "\n".join(f"{link['name']} {link['url']}" for link in project.lookups)
+    return {"name": project.name, "language": project.language, "lookups": lookups}
+
+
+def versioned_details(project: Project) -> Versioned:
+    return Versioned(project, "details", lambda: details_of(Project.objects.get(id=project.id)))
 
 
 def update_project(project: Project, **details: object) -> Project:

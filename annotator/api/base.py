@@ -1,3 +1,4 @@
+from contextlib import AbstractContextManager
 from typing import Any
 
 from rest_framework import exceptions, generics, serializers
@@ -6,6 +7,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access, authorise
+from annotator.actions.versions import Versioned
+from annotator.inputs.versions import BasedOn
 from annotator.models import Project, User
 
 
@@ -37,3 +40,7 @@ class Endpoint(generics.GenericAPIView):
         given = input_class(data=data, context=self.get_serializer_context(), partial=partial)
         given.is_valid(raise_exception=True)
         return given.validated_data
+
+    def writing(self, thing: Versioned) -> AbstractContextManager[None]:
+        """Change the thing in here. If the body's `based_on` is no longer its version, the answer is 409."""
+        return thing.writing(self.user, **self.parsed(BasedOn))

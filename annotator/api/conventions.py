@@ -6,7 +6,7 @@ from rest_framework import pagination
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator.errors import InputError
+from annotator.errors import Conflict, InputError
 
 
 class Pagination(pagination.LimitOffsetPagination):
@@ -26,6 +26,14 @@ class Pagination(pagination.LimitOffsetPagination):
 def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
     from rest_framework.views import exception_handler
 
+    if isinstance(error, Conflict):
+        base = error.base or {}
+        changed = {
+            name: {"was": base.get(name), "now": now} for name, now in error.current.items() if base.get(name) != now
+        }
+        return Response(
+            {"detail": str(error), "by": error.by, "changed": changed, "version": error.version}, status=409
+        )
     if isinstance(error, InputError):
         return Response({error.field: [str(error)]} if error.field else {"detail": str(error)}, status=400)
     return exception_handler(error, context)

@@ -6,20 +6,42 @@ from rest_framework.response import Response
 
 from annotator.access import Access, projects_of
 from annotator.actions import projects, schemes
-from annotator.actions.guidelines import current_guidelines, write_guidelines
+from annotator.actions.guidelines import VersionedGuidelines, current_guidelines, write_guidelines
+from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
+from annotator.api.versions import KeptVersion
 from annotator.inputs.projects import LabelDetails, LookupLink, Merge, Move, NewGuidelines, NewProject, ProjectDetails
-from annotator.models import Project
+from annotator.inputs.versions import BasedOn
+from annotator.models import Guidelines, Project
 from annotator.text import Label
 
 
 class ProjectSummary(serializers.ModelSerializer):
     labels = LabelDetails(source="scheme.active", many=True)
     lookups = LookupLink(many=True)
+    version = serializers.SerializerMethodField(help_text="Of the name, the language and the look-up links.")
 
     class Meta:
         model = Project
-        fields = ["slug", "name", "preset", "language", "as_published", "labels", "lookups", "created_at"]
+        fields = ["slug", "name", "preset", "language", "as_published", "labels", "lookups", "created_at", "version"]
+
+    def get_version(self, project: Project) -> str:
+        return version_of(projects.details_of(project))
+
+
+class DetailsChange(ProjectDetails, BasedOn):
+    pass
+
+
+class GuidelinesOut(NewGuidelines):
+    version = serializers.SerializerMethodField()
+
+    def get_version(self, guidelines: Guidelines) -> str:
+        return version_of(guidelines.content)
+
+
+class GuidelinesChange(NewGuidelines, BasedOn):
+    pass
 
 
 class Projects(Endpoint):
@@ -43,22 +65,35 @@ class OneProject(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         return Response(ProjectSummary(self.project).data)
 
-    @extend_schema(request=ProjectDetails)
+    @extend_schema(request=DetailsChange)
     def patch(self, request: Request, slug: str) -> Response:
-        projects.update_project(self.project, **self.parsed(ProjectDetails, partial=True))
+        with self.writing(projects.versioned_details(self.project)):
+            projects.update_project(self.project, **self.parsed(ProjectDetails, partial=True))
         return self.get(request, slug)
 
 
 class ProjectGuidelines(Endpoint):
     access, write_access = Access.MEMBER, Access.LEAD
-    serializer_class = NewGuidelines
+    serializer_class = GuidelinesOut
 
     def get(self, request: Request, slug: str) -> Response:
-        return Response(NewGuidelines(current_guidelines(self.project)).data)
+        return Response(GuidelinesOut(current_guidelines(self.project)).data)
 
+    @extend_schema(request=GuidelinesChange)
     def put(self, request: Request, slug: str) -> Response:
-        write_guidelines(self.project, self.user, **self.parsed(NewGuidelines))
+        with self.writing(VersionedGuidelines(self.project)):
+            write_guidelines(self.project, self.user, **self.parsed(NewGuidelines))
         return self.get(request, slug)
+
+
+class GuidelinesVersions(Endpoint):
+    access = Access.LEAD
+    serializer_class = KeptVersion
+
+    @extend_schema(responses=KeptVersion(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """Every version of the guidelines, the latest first."""
+        return self.listed(VersionedGuidelines(self.project).history())
 
 
 class _LabelEndpoint(Endpoint):

@@ -41,3 +41,20 @@ class Guidelines(models.Model):
 
     class Meta:
         ordering = ["id"]
+
+    @property
+    def content(self) -> dict[str, str]:
+        return {"text": self.text}
+
+
+class Version(models.Model):
+    """What a label, a rule or another setting was after one change. See `actions.versions`."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="versions")
+    key = models.CharField(max_length=100)
+    content = DataField()
+    author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    created_at = models.DateTimeField(null=True, default=timezone.now)  # null for what a first change found there
+
+    class Meta:
+        indexes = [models.Index(fields=["project", "key"], name="versions_of_a_thing")]

@@ -1,6 +1,7 @@
 """Shows an action's input class as a form, so that the page and the API validate with the same code."""
 
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,8 +9,10 @@ from django.core.paginator import Page, Paginator
 from django.http import HttpRequest
 from rest_framework import serializers
 
-from annotator.errors import InputError
+from annotator.actions.versions import Versioned, version_of
+from annotator.errors import Conflict, InputError
 from annotator.inputs import messages_in
+from annotator.views.versions import FieldChange, as_sent, changes, opened
 
 _WIDGETS = (
     (serializers.BooleanField, "checkbox"),
@@ -49,7 +52,10 @@ class ShownField:
 
 
 class Form:
-    """With several forms on a page, give each a `name`; its button must then be <button name="form" value="NAME">."""
+    """With several forms on a page, give each a `name`; its button must then be <button name="form" value="NAME">.
+
+    A form that edits something `versioned` starts from its content, and is not saved over a change made meanwhile.
+    """
 
     def __init__(
         self,
@@ -57,7 +63,9 @@ class Form:
         input_class: type[serializers.Serializer],
         initial: dict[str, Any] | None = None,
         name: str = "",
+        versioned: Versioned | None = None,
     ) -> None:
+        self._request, self._versioned = request, versioned
         self.form_name, self._initial = name, initial or {}
         self.sent = request.method == "POST" and request.POST.get("form", "") == name
         self._data = request.POST.copy()
@@ -65,6 +73,13 @@ class Form:
         self._input = input_class(data=self._data, context={"project": getattr(request, "project", None)})
         self._errors: dict[str, list[str]] = {}
         self.result: Any = None
+        self.conflict: Conflict | None = None
+        self.based_on = request.POST.get("based_on", "") if self.sent else ""
+        self.earlier = versioned and opened(request, versioned, self._input.fields)
+        if versioned and not self.sent:
+            current = versioned.read()
+            self.based_on = version_of(current)
+            self._initial = self._initial | (self.earlier.kept.content if self.earlier else current)
 
     def submits(self, action: Callable[..., Any]) -> bool:
         """Calls the action with the fields as keywords, if this form was sent and is valid. `result` is its answer."""
@@ -74,10 +89,32 @@ class Form:
             self._errors = {name: list(messages_in(errors)) for name, errors in self._input.errors.items()}
             return False
         try:
-            self.result = action(**self._input.validated_data)
+            author: Any = self._request.user
+            with self._versioned.writing(author, self.based_on) if self._versioned else nullcontext():
+                self.result = action(**self._input.validated_data)
+        except Conflict as conflict:
+            self._take_in(conflict)
         except InputError as error:
             self._errors = {error.field: [str(error)]}
-        return not self._errors
+        return not self._errors and not self.conflict
+
+    def _take_in(self, conflict: Conflict) -> None:
+        """Fields that this person left alone take the others' changes, so that saving again does not undo those."""
+        self.conflict, self.based_on = conflict, conflict.version
+        for name, was in (conflict.base or {}).items():
+            now = conflict.current.get(name)
+            sent = self._data.getlist(name) if isinstance(now, list) else self._data.get(name)
+            if as_sent(sent) == as_sent(was):
+                self._data.setlist(name, now if isinstance(now, list) else [as_sent(now)])
+
+    @property
+    def changes_meanwhile(self) -> list[FieldChange]:
+        assert self.conflict
+        return changes(self.conflict.base or {}, self.conflict.current, self._input.fields)
+
+    @property
+    def versions(self) -> Page | None:
+        return self._versioned and page_of(self._request, self._versioned.history(), 10)
 
     @property
     def errors(self) -> list[str]:

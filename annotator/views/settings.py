@@ -6,7 +6,7 @@ from django.shortcuts import redirect, render
 
 from annotator.access import Access, Request, page
 from annotator.actions import projects
-from annotator.actions.guidelines import current_guidelines, write_guidelines
+from annotator.actions.guidelines import VersionedGuidelines, current_guidelines, write_guidelines
 from annotator.inputs.projects import (
     NewGuidelines,
     ProjectDetails,
@@ -17,8 +17,7 @@ from annotator.views.forms import Form
 
 @page(Access.LEAD)
 def details(request: Request, project: Project) -> HttpResponse:
-    lookups = "\n".join(f"{link['name']} {link['url']}" for link in project.lookups)
-    form = Form(request, ProjectDetails, {"name": project.name, "language": project.language, "lookups": lookups})
+    form = Form(request, ProjectDetails, versioned=projects.versioned_details(project))
     if form.submits(partial(projects.update_project, project)):
         messages.success(request, "Saved.")
         return redirect("details", project.slug)
@@ -28,7 +27,7 @@ def details(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def guidelines(request: Request, project: Project) -> HttpResponse:
     current = current_guidelines(project)
-    form = Form(request, NewGuidelines, {"text": current.text})
+    form = Form(request, NewGuidelines, versioned=VersionedGuidelines(project))
     if form.submits(partial(write_guidelines, project, request.user)):
         messages.success(request, "Saved. Annotators will see what has changed.")
         return redirect("edit-guidelines", project.slug)

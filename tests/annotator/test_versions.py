@@ -1,0 +1,60 @@
+"""Two leads, or two tabs, edit one thing."""
+
+import pytest
+
+from annotator.actions.guidelines import current_guidelines
+from annotator.models import Role
+from tests.pages import form_on
+
+GUIDELINES, DETAILS = "/p/trial/settings/guidelines/", "/p/trial/settings/details/"
+API = "/api/v1/projects/trial/"
+
+
+@pytest.fixture
+def ana(person, project, pages_as):
+    return pages_as(person("ana", project, Role.LEAD))
+
+
+@pytest.fixture
+def ben(person, project, pages_as):
+    return pages_as(person("ben", project, Role.LEAD))
+
+
+def test_the_second_lead_to_save_the_guidelines_is_told_keeps_their_text_and_may_save_it(project, ana, ben):
+    hers, his = form_on(ana.get(GUIDELINES), "text"), form_on(ben.get(GUIDELINES), "text")
+    ana.post(GUIDELINES, hers | {"text": "Mark <b>every</b> illness."})
+    told = ben.post(GUIDELINES, his | {"text": "Mark drugs."})
+    assert current_guidelines(project).text == "Mark <b>every</b> illness."
+    assert "ana changed this" in told.text
+    assert "<ins>Mark &lt;b&gt;every&lt;/b&gt; illness.</ins>" in told.text
+    assert ben.post(GUIDELINES, form_on(told, "text")).status_code == 302
+    assert current_guidelines(project).text == "Mark drugs."
+
+
+def test_saving_again_keeps_what_the_other_lead_changed_in_other_fields(project, ana, ben):
+    hers, his = form_on(ana.get(DETAILS), "name"), form_on(ben.get(DETAILS), "name")
+    ana.post(DETAILS, hers | {"language": "es"})
+    told = ben.post(DETAILS, his | {"name": "Second trial"})
+    ben.post(DETAILS, form_on(told, "name"))
+    project.refresh_from_db()
+    assert (project.name, project.language) == ("Second trial", "es")
+    assert "<ins>Spanish</ins>" in told.text
+
+
+def test_earlier_guidelines_can_be_read_and_brought_back(project, ana, ben):
+    ana.post(GUIDELINES, {"text": "First."})
+    first = current_guidelines(project)
+    ben.post(GUIDELINES, {"text": "Second."})
+    assert f'href="?earlier={first.id}"' in ben.get(GUIDELINES).text
+    ben.post(GUIDELINES, form_on(ben.get(f"{GUIDELINES}?earlier={first.id}"), "text"))
+    assert current_guidelines(project).text == "First."
+
+
+def test_a_script_that_names_its_version_is_told_and_one_that_names_none_saves(project, lead, admin, api_as):
+    read = api_as(lead).get(API + "guidelines/").json()
+    assert api_as(admin).put(API + "guidelines/", {"text": "Theirs."}).status_code == 200
+    told = api_as(lead).put(API + "guidelines/", {"text": "Mine.", "based_on": read.get("version", "")})
+    assert told.status_code == 409
+    assert (told.json()["by"], told.json()["changed"]) == (["admin"], {"text": {"was": "", "now": "Theirs."}})
+    saved = api_as(lead).put(API + "guidelines/", {"text": "Mine.", "based_on": told.json()["version"]})
+    assert saved.json()["text"] == "Mine."

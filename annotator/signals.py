@@ -6,6 +6,7 @@ project_created = Signal()  # project
 scheme_changed = Signal()  # project
 has_sources = Signal()  # project; a question, answered with whether anything would suggest spans for new documents
 documents_added = Signal()  # project, batches: new batches, and older ones that were given suggestions
+suggestions_stored = Signal()  # documents: their ids
 worksheets_imported = Signal()  # project, batches
 work_assigned = Signal()  # project, batches
 changes_saved = Signal()  # project, saved: list[annotator.actions.labelling.SavedChange]

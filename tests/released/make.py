@@ -3,6 +3,7 @@
 The texts are model-written and the annotators simulated.
 """
 
+import json
 import os
 import zipfile
 from importlib.metadata import version
@@ -10,9 +11,12 @@ from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from annotator import formats
 from annotator.site.installation import load_django, ready_database
 from benchmarks.support.installation import Installation
 
+RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
+WITH_STUDY = RELEASES[1:]  # 0.1.0 has none
 PROJECT = "kept"
 READINGS = {
     **{layer: ("export", PROJECT, "--layer", layer) for layer in ("annotations", "suggestions", "gold", "log")},
@@ -33,18 +37,35 @@ def fill():
     list(furnish(project, size, 2))
 
 
+def study_readings(site):
+    """The study's gold, and what its frozen learner suggests for texts that are imported now."""
+    from tests.released.study import STUDY, UNSEEN
+
+    formats.write_to(unseen := site.home / "unseen.jsonl", UNSEEN, "jsonl", formats.Notices())
+    site.run("import", STUDY, unseen, "--wait")
+    return {
+        "study-gold": site.run("export", STUDY, "--layer", "gold").stdout,
+        "study-suggestions": site.run("export", STUDY, "--layer", "suggestions", "--batches", "4").stdout,
+    }
+
+
 def main():
     with TemporaryDirectory() as home:
         os.environ.update(FORELABEL_HOME=home, DATABASE_URL="", REDIS_URL="")
         load_django()
         ready_database()
-        fill()
+        from tests.released import study
+
         site = Installation(Path(home))
+        outbox = study.work_offline(site, study.fill())  # first, since its server would run the waiting jobs
+        fill()
         site.run("backup", backup := Path(home, "backup.zip"))
         with zipfile.ZipFile(Path(__file__).with_name(f"{version('forelabel')}.zip"), "x", zipfile.ZIP_LZMA) as kept:
             kept.writestr("forelabel.sqlite3", zipfile.ZipFile(backup).read("forelabel.sqlite3"))
             for name, command in READINGS.items():
                 kept.writestr(name, site.run(*command).stdout)
+            for name, text in {**study_readings(site), "outbox": json.dumps(outbox)}.items():
+                kept.writestr(name, text)
 
 
 if __name__ == "__main__":

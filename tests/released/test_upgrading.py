@@ -2,7 +2,6 @@
 
 import json
 import zipfile
-from pathlib import Path
 
 import pytest
 
@@ -11,16 +10,17 @@ from annotator.models import Job, Project
 from benchmarks.scale.furnishing import LEAD
 from benchmarks.scale.routes import visit_all
 from benchmarks.support.installation import Installation
-from tests.released.make import PROJECT, READINGS
+from tests.released.make import PROJECT, READINGS, RELEASES, WITH_STUDY, study_readings
 from tests.support import run_jobs
 
-pytestmark = pytest.mark.parametrize("release", sorted(Path(__file__).parent.glob("*.zip")), ids=lambda path: path.stem)
+every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
 
 
 def headline(report):
     return [row["values"]["value"]["value"] for row in json.loads(report)["figures"]["headline"]["rows"]]
 
 
+@every_release
 def test_a_data_folder_gives_the_same_exports_and_figures(release, tmp_path):
     site, kept = Installation(tmp_path), zipfile.ZipFile(release)
     kept.extract(backups.MEMBER, site.home)
@@ -31,6 +31,7 @@ def test_a_data_folder_gives_the_same_exports_and_figures(release, tmp_path):
     assert now == then
 
 
+@every_release
 def test_after_a_restore_the_waiting_jobs_run_and_every_page_opens(release, transactional_db):
     with release.open("rb") as file:
         backups.restore(file, release.name)
@@ -40,3 +41,12 @@ def test_after_a_restore_the_waiting_jobs_run_and_every_page_opens(release, tran
     visits = list(visit_all(Project.objects.get(slug=PROJECT), people.find_user(LEAD)))
     assert len(visits) > 200
     assert [visit.route for visit in visits if visit.status >= (400 if visit.route.startswith("GET") else 500)] == []
+
+
+@pytest.mark.parametrize("release", WITH_STUDY, ids=lambda path: path.stem)
+def test_a_frozen_learner_suggests_what_it_did(release, tmp_path):
+    site, kept = Installation(tmp_path), zipfile.ZipFile(release)
+    kept.extract(backups.MEMBER, site.home)
+    then = kept.read("study-suggestions").decode()
+    assert '"source":"learner"' in then
+    assert study_readings(site)["study-suggestions"] == then

@@ -33,9 +33,12 @@ def open_ready(assignment: Assignment, worksheets: list[Worksheet]) -> list[Work
             if sheet.shown is None:
                 sheet.shown = earlier.get(sheet.document_id)
             if sheet.shown is None:
-                if sheet.document.suggestions is None:  # pre-annotation failed, so this is no assisted work
+                suggestions = sheet.document.suggestions
+                if suggestions is None:  # pre-annotation failed: only spans that came in a file can be shown
+                    suggestions = sheet.document.given or None
+                if suggestions is None:
                     sheet.condition = Condition.SCRATCH
-                sheet.shown = sheet.document.suggestions if sheet.condition == Condition.ASSISTED else ()
+                sheet.shown = suggestions if sheet.condition == Condition.ASSISTED else ()
             sheet.spans, sheet.state = sheet.shown or (), State.OPEN
         rows = [(sheet.shown, sheet.spans, sheet.state, sheet.condition, sheet.id) for sheet in fresh]
         update_rows(Worksheet, ["shown", "spans", "state", "condition"], rows)

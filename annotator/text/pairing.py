@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from heapq import heappop, heappush
 from operator import itemgetter
 
 from msgspec import Struct
 
+from annotator.text.crowding import crowded
 from annotator.text.overlaps import overlapping_pairs
 from annotator.text.span import Pieces, Span
 
@@ -67,16 +69,50 @@ def _pair_overlapping(left: list[Span], right: list[Span]) -> tuple[Pairs, list[
     if len(left) == len(right) == 1:  # the usual case in a short text
         one, other = left[0], right[0]
         return ([(one, other)], [], []) if one.label == other.label and one.overlaps(other) else ([], left, right)
+    partner_of_left = (_match_by_ends if crowded(left + right) else _match)(left, right)
+    taken = set(partner_of_left.values())
+    return (
+        [(left[one], right[other]) for one, other in sorted(partner_of_left.items())],
+        [span for index, span in enumerate(left) if index not in partner_of_left],
+        [span for index, span in enumerate(right) if index not in taken],
+    )
+
+
+def _match(left: list[Span], right: list[Span]) -> dict[int, int]:
+    """The largest matching: for the place of a left span, that of its partner."""
     candidates = _overlaps(left, right)
     partner_of_right: dict[int, int] = {}
     partner_of_left: dict[int, int] = {}
     for index in sorted(candidates):
         _augment(index, candidates, partner_of_left, partner_of_right)
-    return (
-        [(left[one], right[other]) for one, other in sorted(partner_of_left.items())],
-        [span for index, span in enumerate(left) if index not in partner_of_left],
-        [span for index, span in enumerate(right) if index not in partner_of_right],
+    return partner_of_left
+
+
+def _match_by_ends(left: list[Span], right: list[Span]) -> dict[int, int]:
+    """The same without listing the overlaps: the span that ends first takes the partner that ends first.
+
+    That is a largest matching of unbroken spans. Of fragmented ones it may pair fewer than could be.
+    """
+    sides, partner_of_left = (left, right), {}
+    ends, starts = 0, 1  # at one offset the ends come first, since touching spans do not overlap
+    events = sorted(
+        (offset, event, side, place)
+        for side, spans in enumerate(sides)
+        for place, span in enumerate(spans)
+        for offset, event in ((span.start, starts), (span.end, ends))
     )
+    unpaired: dict[tuple[int, str], list[tuple[int, int]]] = defaultdict(list)  # by side and label: heaps of ends
+    for _, event, side, place in events:
+        span = sides[side][place]
+        own, others = unpaired[side, span.label], unpaired[1 - side, span.label]
+        if event == starts:
+            heappush(own, (span.end, place))
+        elif own and own[0][1] == place:
+            heappop(own)
+            if others and span.overlaps(sides[1 - side][others[0][1]]):
+                partner = heappop(others)[1]
+                partner_of_left.update({partner: place} if side else {place: partner})
+    return partner_of_left
 
 
 def _overlaps(left: list[Span], right: list[Span]) -> dict[int, list[int]]:

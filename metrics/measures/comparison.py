@@ -10,6 +10,7 @@ from metrics.measures.facts import Row
 from metrics.measures.matches import tallies
 
 Result = TypeVar("Result")
+LONGEST_PHRASE = 2000  # characters; longer than any term, and nested spans must not each keep a copy of the text
 MATCHES = ("label", "exact", "partial", "only_first", "only_second")
 DIFFERENCES = ("side", "place", "label", "phrase", "kind", "other_label", "overlapped")
 ATTRIBUTES = ("label", "attribute", "given", "first_value", "second_value")
@@ -79,7 +80,7 @@ class Comparer:
         return pair_keyed(self._versions[first], self._versions[second], across_labels=across_labels)
 
     def _phrase(self, span: Span) -> str:
-        return " ".join(span.quote(self._text).split())
+        return " ".join(span.quote(self._text)[:LONGEST_PHRASE].split())
 
     def _differences(self, side: int, spans: Keyed, divergence: Pairing, agreement: Pairing) -> Iterator[Row]:
         kinds, overlapped = {}, set()

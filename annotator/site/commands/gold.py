@@ -45,7 +45,7 @@ def command(
     Each input is one annotator, unless it has several people's copies of a document. `majority` keeps what more than
     half of a document's annotators marked. `drugsemantics` keeps what a reliable pair agrees on, and lets the
     dictionaries judge the rest. A document with one annotator, or with spans that the rule cannot decide, says so in
-    `meta.gold`.
+    `meta.gold`. So does one in which more than 200,000 pairs of spans overlap: all of its spans are left undecided.
     """
     has_preset = click.get_current_context().params["preset"]
     scheme = Scheme(read_scheme(scheme_path)) if scheme_path else pipeline.scheme if has_preset else Scheme()

@@ -8,6 +8,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from annotator.text import Scheme, Span
+from annotator.text.crowding import MOST_OVERLAPS, crowded
 from annotator.text.gold_marks import RULE, SINGLE, UNDECIDED
 from metrics.measures.gold import reasons
 from metrics.measures.gold.lexicon import Lexicon
@@ -53,11 +54,25 @@ class Decider:
 
     def decide(self, documents: Sequence[Labelled]) -> list[Decision]:
         """It is fastest with a few hundred at a time."""
-        by_document = []
+        decisions: list[Decision] = []
+        while len(decisions) < len(documents):
+            decisions += self._decide_first(documents[len(decisions) :])
+        return decisions
+
+    def _decide_first(self, documents: Sequence[Labelled]) -> list[Decision]:
+        """As many of them as can have their rivals in memory together."""
+        by_document: list[Iterable[Claim]] = []
         boundaries: Rivals = []  # of one mention
         forbidden: Rivals = []  # by the overlap rule
         for document in documents:
+            if len(boundaries) + len(forbidden) > MOST_OVERLAPS:
+                break
             candidates = candidates_of(document)
+            if crowded(spans := [candidate.span for candidate in candidates]):
+                if by_document:
+                    break
+                why = f"a rule weighs at most {MOST_OVERLAPS:,} pairs of them in a document"
+                return [Decision(UNDECIDED, [], [reasons.because(span, reasons.CROWDED, why) for span in spans], [])]
             claims = {candidate: Claim(document, candidate, set(candidate.marks)) for candidate in candidates}
             overlaps = overlaps_among(candidates)
             for one, other, _, _ in versions(document, overlaps):

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from itertools import chain
 
 from annotator.text import Document, Label, Scheme
+from annotator.text.crowding import crowded
 from annotator.text.gold_marks import marked
 from annotator.text.scheme import Overlap, widen_overlaps
 from metrics.measures.files import ById
@@ -45,7 +46,7 @@ def _scheme_of(annotators: Mapping[str, ById], known: Scheme) -> tuple[Scheme, d
     for documents in annotators.values():
         for document in documents.values():
             used.update(span.label for span in document.spans)
-            if len(document.spans) > 1:
+            if len(document.spans) > 1 and not crowded(document.spans):
                 widen_overlaps(overlaps, document.spans)
     unknown = {name.strip().casefold(): name for name in sorted(used, reverse=True) if not known.find(name)}
     scheme = Scheme((*known.labels, *(Label(name, overlap=overlaps.get(name, "none")) for name in unknown.values())))

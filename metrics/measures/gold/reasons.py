@@ -24,6 +24,7 @@ ONLY_BY_RULE = "only a rule finds it"
 BOUNDARY_TIE = "boundaries tie"
 OVERLAP_TIE = "overlapping spans tie"
 DETAIL_TIE = "attributes tie"
+CROWDED = "too many spans overlap"
 
 
 def because(span: Span, kind: str, particulars: str) -> Span:

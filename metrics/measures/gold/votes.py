@@ -6,6 +6,7 @@ from itertools import combinations, product
 
 from msgspec import Struct
 
+from annotator.text.crowding import crowded
 from annotator.text.overlaps import overlapping_pairs
 from annotator.text.pairing import pair_for_agreement
 from annotator.text.span import Pieces, Span
@@ -86,6 +87,8 @@ class PairAgreement:
         self._paired: Counter[tuple[People, People, str]] = Counter()  # between whom, with other boundaries
 
     def count(self, document: Labelled, candidates: list[Candidate]) -> None:
+        if crowded([candidate.span for candidate in candidates]):
+            return  # no rule decides such a document
         everyone = tuple(document.spans)
         for candidate in candidates:
             self._marked[tuple(candidate.marks), everyone, candidate.span.label] += 1

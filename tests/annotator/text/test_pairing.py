@@ -1,4 +1,5 @@
 from itertools import permutations
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given
@@ -11,6 +12,12 @@ pieces = st.lists(
     st.tuples(st.integers(0, 12), st.integers(1, 5)).map(lambda p: (p[0], sum(p))), min_size=1, max_size=2
 )
 span_sets = st.lists(st.builds(Span.over, pieces, st.sampled_from("AB")), max_size=5, unique_by=lambda span: span.key)
+unbroken = st.lists(
+    st.builds(
+        lambda at, size, label: Span(at, at + size, label), st.integers(0, 25), st.integers(1, 7), st.sampled_from("AB")
+    ),
+    min_size=5,
+)
 
 
 def sizes(pairing):
@@ -69,3 +76,12 @@ def test_fragments_that_overlap_become_one():
 def test_the_overlap_rule(rules, inner, conflict):
     scheme = Scheme((Label("A", overlap=rules[0]), Label("B", overlap=rules[1])))
     assert scheme.conflict(Span(0, 11, "A"), Span(*inner, "B")) is conflict
+
+
+@given(unbroken, unbroken)
+def test_a_heap_of_unbroken_spans_gets_as_many_pairs_as_any_other_spans(first, second):
+    expected = sizes(pair_for_agreement(first, second))
+    with patch("annotator.text.pairing.crowded", return_value=True):
+        pairing = pair_for_agreement(first, second)
+    assert sizes(pairing) == expected
+    assert all(one.label == other.label and one.overlaps(other) for one, other in pairing.boundary)

@@ -21,7 +21,9 @@ class PreannotateConfig(AppConfig):
         job_kind("try-rule", "preannotate.actions.trials.run", "Trial of a rule")
         job_kind("learn", "preannotate.learning.jobs.learn", "Learning from finished work", keep=False)
         job_kind("replay", "preannotate.learning.replaying.run", "Replaying finished work")
-        job_kind("ask-outside-model", "preannotate.outside.asking.run", "Asking an outside model", keep=False)
+        job_kind(
+            "ask-outside-model", "preannotate.outside.asking.run", "Asking an outside model", keep=False, outside=True
+        )
         hooks.connect()
         signals.project_created.connect(_give_sources)
         signals.has_sources.connect(_has_sources)

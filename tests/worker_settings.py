@@ -18,6 +18,7 @@ class Waiting(AppConfig):
         from annotator.jobs import job_kind
 
         job_kind("wait", "tests.worker_settings.wait_for_file", "Waiting")
+        job_kind("stick", "tests.worker_settings.stick", "Sticking")
         task_received.connect(break_down_if_told)
 
 
@@ -32,6 +33,12 @@ def wait_for_file(job, progress):
         progress(1, 2)
         time.sleep(0.02)
     return os.getpid()
+
+
+def stick(job, progress):
+    """Like other people's code, it reports nothing."""
+    Path(job.payload["file"]).touch()
+    time.sleep(600)
 
 
 INSTALLED_APPS = [*INSTALLED_APPS, "tests.worker_settings.Waiting"]

@@ -12,6 +12,7 @@ from annotator.models.jobs import JobQuerySet
 class Activity:
     def __init__(self) -> None:
         self.held: list[JobQuerySet] = []
+        self.is_replaceable = False  # whether a parent starts another process when this one ends
         self._lock = threading.Lock()
         self._last_ended: float | None = None
 

@@ -1,35 +1,35 @@
 """The worker that needs no Redis: it takes jobs straight from their table.
 
-Jobs are in two lanes, each of which runs one at a time, so that what a person waits for never queues behind a long job.
+While it runs one, it keeps a locked note of the lease in the data folder. That shows its parent that it is busy, and a
+note that has lost its lock shows that it has died.
 """
 
 import logging
 import threading
 import uuid
-from collections.abc import Iterator
-from contextlib import contextmanager
-from datetime import timedelta
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 from django.conf import settings
 from django.core.files import locks
 from django.db import Error, close_old_connections, connection
-from django.db.models import Q
 from django.utils import timezone
 
 from annotator.jobs.running import run_next
-from annotator.models import Job, JobState, Priority
+from annotator.models import Job, JobState
+from annotator.models.jobs import JobQuerySet
 
 logger = logging.getLogger(__name__)
 
 LOOK_EVERY_SECONDS = 0.25
-OVERDUE = timedelta(seconds=0.7)
-_LANES = {"urgent": Q(priority__lt=Priority.NORMAL), "other": Q(priority__gte=Priority.NORMAL)}
 
 
 class EmbeddedWorker:
-    """Runs one job at a time, from whichever lane no other worker on this data folder is in."""
+    """Runs one job at a time: the most urgent of those that `choose` gives."""
 
-    def __init__(self) -> None:
+    def __init__(self, name: str = "worker", choose: Callable[[], JobQuerySet] = Job.objects.all) -> None:
+        self._name, self._choose = name, choose
         self._woken, self._stopping = threading.Event(), False
         self._thread = threading.Thread(target=self._work, daemon=True)
 
@@ -50,7 +50,7 @@ class EmbeddedWorker:
         while not self._stopping:
             self._woken.clear()
             try:
-                if Job.objects.active().exists() and any(map(_run_next_in, _LANES)):
+                if Job.objects.due().exists() and self._run_next():
                     self.wake()
             except (Error, OSError):
                 logger.exception("The worker cannot reach the database; it will try again")
@@ -58,32 +58,38 @@ class EmbeddedWorker:
             self._woken.wait(LOOK_EVERY_SECONDS)
         connection.close()
 
-
-def lacks_a_worker() -> bool:
-    """Whether a job is kept waiting although its lane is free."""
-    for name, lane in _LANES.items():
-        if Job.objects.due().filter(lane, due_at__lt=timezone.now() - OVERDUE).exists():
-            with _entering(name) as is_free:
-                if is_free:
-                    return True
-    return False
-
-
-def _run_next_in(name: str) -> bool:
-    """While a job runs, its lease is noted by the lane. If a note is left, its worker has died: nobody need wait."""
-    with _entering(name) as is_free:
-        if not is_free:
+    def _run_next(self) -> bool:
+        jobs, lease = self._choose(), uuid.uuid4().hex
+        if not jobs.due().exists():
             return False
-        note, lease = settings.HOME / f"{name}-lane.lease", uuid.uuid4().hex
-        if note.exists():
-            Job.objects.filter(state=JobState.RUNNING, lease=note.read_text()).update(due_at=timezone.now())
-        note.write_text(lease)
-        ran = run_next(Job.objects.filter(_LANES[name]), lease)
-        note.unlink()
+        note = _notes() / f"{self._name}.{lease}"
+        with note.open("wb") as file:
+            locks.lock(file, locks.LOCK_EX)
+            ran = run_next(jobs, lease)
+        _remove(note)
         return ran
 
 
-@contextmanager
-def _entering(name: str) -> Iterator[bool]:
-    with (settings.HOME / f"{name}-lane.lock").open("ab") as file:
-        yield locks.lock(file, locks.LOCK_EX | locks.LOCK_NB)
+def leases_at_work() -> dict[str, str]:
+    """The lease of each busy worker on this data folder, by its name. A dead one's job need not wait out its lease."""
+    leases = {}
+    for note in _notes().iterdir():
+        with suppress(FileNotFoundError):
+            name, lease = note.stem, note.suffix.lstrip(".")
+            with note.open("rb") as file:
+                if not locks.lock(file, locks.LOCK_EX | locks.LOCK_NB):
+                    leases[name] = lease
+                    continue
+                Job.objects.filter(state=JobState.RUNNING, lease=lease).update(due_at=timezone.now())
+            _remove(note)
+    return leases
+
+
+def _notes() -> Path:
+    (folder := settings.HOME / "leases").mkdir(exist_ok=True)
+    return folder
+
+
+def _remove(note: Path) -> None:
+    with suppress(FileNotFoundError, PermissionError):  # Windows refuses while another has it open, who will remove it
+        note.unlink()

@@ -48,7 +48,7 @@ def enqueue_many(jobs: Iterable[Job]) -> None:
 
 
 def cancel(jobs: QuerySet[Job]) -> int:
-    """A running job stops at its next report of progress."""
+    """A running job stops at its next report of progress. If it makes none, its process is ended."""
     active = jobs.filter(state__in=(JobState.QUEUED, JobState.RUNNING))
     return active.update(state=JobState.CANCELLED, lease="", finished_at=timezone.now())
 

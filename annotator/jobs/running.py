@@ -1,4 +1,5 @@
 import logging
+import os
 import threading
 import time
 import uuid
@@ -26,6 +27,8 @@ LEASE = timedelta(seconds=settings.JOB_LEASE_SECONDS)
 RETRY_AFTER = timedelta(seconds=5)
 MAX_ATTEMPTS = 4
 PROGRESS_EVERY_SECONDS = 0.3
+WATCH_EVERY_SECONDS = 0.25
+GRACE_SECONDS = 2  # for a stopped job that computes to notice by itself, and tidy up
 
 
 @dataclass(frozen=True)
@@ -33,14 +36,19 @@ class JobKind:
     function: str  # a dotted path, so that only workers import it; called with the Job and a Progress
     title: str
     keep: bool  # whether the row stays once the job is done
+    outside: bool = False
 
 
 KINDS: dict[str, JobKind] = {}
 
 
-def job_kind(name: str, function: str, title: str, *, keep: bool = True) -> None:
-    """Registers a kind of job; apps call this when they are ready. What the function returns is the job's result."""
-    KINDS[name] = JobKind(function, title, keep)
+def job_kind(name: str, function: str, title: str, *, keep: bool = True, outside: bool = False) -> None:
+    """Registers a kind of job; apps call this when they are ready. What the function returns is the job's result.
+
+    An `outside` job waits on the network or on other people's code, and so runs in a process of its own. Those whose
+    keys agree up to the first colon are for one service, and take turns.
+    """
+    KINDS[name] = JobKind(function, title, keep, outside)
 
 
 class Stopped(Exception):
@@ -52,12 +60,20 @@ class Progress:
 
     def __init__(self, held: JobQuerySet) -> None:
         self._held, self._reported_at = held, time.monotonic()
+        self.over = threading.Event()  # the job has ended, or has been told to
 
     def __call__(self, done: int, total: int = 0) -> None:
         if time.monotonic() - self._reported_at >= PROGRESS_EVERY_SECONDS:
             if not self._held.update(done=done, total=total):
+                self.over.set()
                 raise Stopped
             self._reported_at = time.monotonic()
+
+    def misses_its_stop(self, grace: float) -> bool:
+        """Whether the job has been stopped, and so many seconds later has still made no report that would tell it."""
+        if time.monotonic() - self._reported_at < grace or self._held.exists():
+            return False
+        return not self.over.wait(grace)
 
 
 def run_job(job_id: int, lease: str = "") -> bool:
@@ -71,7 +87,7 @@ def run_job(job_id: int, lease: str = "") -> bool:
     except IntegrityError:
         return False  # another of its key was claimed in the same moment
     held = Job.objects.filter(state=JobState.RUNNING, lease=lease)
-    with activity.running(held), _renewing(held):
+    with activity.running(held):
         _attempt(job, held)
     return True
 
@@ -130,7 +146,8 @@ def _attempt(job: Job, held: JobQuerySet) -> None:
         return
     try:
         kind = KINDS[job.kind]
-        result = import_string(kind.function)(job, Progress(held.filter(id=job.id)))
+        with _watching(job, held, grace=0 if kind.outside else GRACE_SECONDS) as progress:
+            result = import_string(kind.function)(job, progress)
         if kind.keep:
             _end(held, JobState.DONE, result=result, error="", done=F("total"))
         else:
@@ -166,21 +183,29 @@ def _end(held: JobQuerySet, state: JobState, **fields: Any) -> None:
 
 
 @contextmanager
-def _renewing(held: JobQuerySet) -> Iterator[None]:
-    """Keeps the lease for as long as this process lives, however rarely the job reports progress."""
-    finished = threading.Event()
+def _watching(job: Job, held: JobQuerySet, grace: float) -> Iterator[Progress]:
+    """Keeps the lease, and enforces a stop, however rarely the job reports progress."""
+    progress, finished = Progress(held.filter(id=job.id)), threading.Event()
 
-    def renew() -> None:
-        while not finished.wait(LEASE.total_seconds() / 4):
+    def watch() -> None:
+        renewed = timezone.now()
+        while not finished.wait(max(WATCH_EVERY_SECONDS, grace / 4)):
             try:
-                held.update(due_at=timezone.now() + LEASE)
+                if activity.is_replaceable and progress.misses_its_stop(grace):
+                    logger.warning("Job %s (%s) was stopped, and its process ends with it", job.id, job.kind)
+                    hand_back(held)  # those that it took along
+                    os._exit(0)  # nothing else gets a thread out of a socket or out of other people's code
+                if timezone.now() - renewed > LEASE / 4:
+                    held.update(due_at=(renewed := timezone.now()) + LEASE)
             except Error:
                 logger.warning("Could not renew a job's lease")
-            finally:
                 connection.close()
+                finished.wait(LEASE.total_seconds() / 8)
+        connection.close()
 
-    threading.Thread(target=renew, daemon=True).start()
+    threading.Thread(target=watch, daemon=True).start()
     try:
-        yield
+        yield progress
     finally:
+        progress.over.set()
         finished.set()

@@ -17,7 +17,9 @@ class SiteConfig(AppConfig):
 
         jobs_queued.connect(tell_celery)
         job_kind("housekeeping", "annotator.actions.housekeeping.run_housekeeping", "Housekeeping", keep=False)
-        job_kind("password-mail", "annotator.actions.accounts.mail_password_link", "Password mail", keep=False)
+        job_kind(
+            "password-mail", "annotator.actions.accounts.mail_password_link", "Password mail", keep=False, outside=True
+        )
         job_kind("verify", "annotator.site.verifying.run_verify", "Check of every worksheet against its log")
 
 

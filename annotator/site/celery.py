@@ -19,9 +19,9 @@ from celery.worker import state
 from django.conf import settings
 from django.db import close_old_connections, connections
 
+from annotator.jobs import lanes
 from annotator.jobs.running import run_next
-from annotator.models import Job
-from annotator.site.workers import Housekeeper, become_a_worker
+from annotator.site.workers import Helpers, Housekeeper, become_a_worker
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ app.conf.update(
 @app.task(name="forelabel.run_next_job")
 def run_next_job() -> None:
     try:
-        if run_next(Job.objects.all()):
+        if run_next(lanes.computing()):
             call_workers(1)
     except Exception:
         logger.exception("The worker cannot reach the database; it will try again")
@@ -91,7 +91,7 @@ def keep_our_logging(**signal: Any) -> None:
 
 def _look_for_jobs(concurrency: int) -> None:
     """Finds the jobs that no message announces: delayed, to be tried again, left by a dead worker or lost by Redis."""
-    housekeeper, looking = Housekeeper(), threading.Lock()
+    housekeeper, helpers, looking = Housekeeper(), Helpers(), threading.Lock()
     # A process that is forked during a look would inherit this thread's locks, and wait for them for ever.
     os.register_at_fork(before=looking.acquire, after_in_parent=looking.release, after_in_child=looking.release)
     while True:
@@ -99,7 +99,8 @@ def _look_for_jobs(concurrency: int) -> None:
             try:
                 housekeeper.tick()
                 if (idle := concurrency - len(state.reserved_requests)) > 0:
-                    call_workers(Job.objects.due()[:idle].count())
+                    call_workers(lanes.computing().due()[:idle].count())
+                helpers.look(set() if idle > 0 else set(state.requests))
             except Exception:
                 logger.exception("Could not look for waiting jobs; will try again")
             close_old_connections()

@@ -60,7 +60,8 @@ def _check(model: OutsideModel) -> None:
 
 
 def _drop_jobs(model: OutsideModel) -> None:
-    model.project.jobs.filter(kind=ASK, key__startswith=f"{model.id}:").exclude(state=JobState.RUNNING).delete()
+    """The running one too, which hangs up on the model."""
+    model.project.jobs.filter(kind=ASK, key__startswith=f"{model.id}:").delete()
 
 
 def ask(model: OutsideModel, batches: Iterable[Batch]) -> None:

@@ -2,6 +2,7 @@
 
 import errno
 import threading
+from collections import Counter
 from contextlib import contextmanager
 from datetime import timedelta
 from itertools import count
@@ -15,7 +16,7 @@ from annotator import jobs
 from annotator.actions import exporting, projects, uploads
 from annotator.actions.importing import storing
 from annotator.errors import InputError
-from annotator.jobs import running
+from annotator.jobs import lanes, running
 from annotator.models import Batch, Job, JobState, Priority, StoredDocument, StoredFile
 from annotator.text import Label
 from preannotate.actions.terms import add_term
@@ -252,3 +253,17 @@ def test_a_large_run_starves_neither_a_small_one_nor_a_person(db):
     jobs.enqueue("preview", None, priority=Priority.WAITED_FOR)
     order = list(Job.objects.due().values_list("kind", flat=True))
     assert order == ["preview", *["small"] * 3, *["large"] * 79, "tidy", *["large"] * 400]
+
+
+def test_long_jobs_of_many_projects_take_a_bounded_number_of_helpers_and_leave_room_for_what_is_watched(db):
+    for number in range(10):
+        own = projects.create_project(None, name=f"Trial {number}", labels=[Label("Disease")])
+        jobs.enqueue("replay", own, delay=-60)
+        jobs.enqueue("ask-outside-model", own, key=f"{number}:1")
+        jobs.enqueue("ask-outside-model", own, key=f"{number}:2")
+    while job := lanes.for_helpers().due().first():
+        Job.objects.filter(id=job.id).update(state=JobState.RUNNING, due_at=timezone.now() + running.LEASE)
+    at_work = Counter(Job.objects.filter(state=JobState.RUNNING).values_list("kind", flat=True))
+    assert at_work == {"replay": lanes.MOST_PROJECTS, "ask-outside-model": 10}
+    preview = jobs.enqueue("preview", own, priority=Priority.WAITED_FOR, delay=-60)
+    assert list(lanes.for_helpers().due()) == [preview]

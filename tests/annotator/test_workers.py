@@ -2,6 +2,7 @@
 
 import os
 import signal
+import socket
 import time
 from contextlib import ExitStack
 from urllib.parse import urlsplit
@@ -11,11 +12,11 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection
 
 from annotator import jobs
-from annotator.actions import uploads
+from annotator.actions import accounts, people, projects, uploads
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.models import Job, JobState, Priority, StoredDocument
 from annotator.site import celery
-from annotator.text import Document, Span
+from annotator.text import Document, Label, Span
 from benchmarks.support.installation import Installation
 from benchmarks.support.processes import wait_for
 from benchmarks.support.services import Redis, program
@@ -68,8 +69,8 @@ def reaches(job, state):
     return wait_for(lambda: Job.objects.filter(id=job.id, state=state).first())
 
 
-def waiting_job(file):
-    return jobs.enqueue("wait", None, {"file": str(file)})
+def waiting_job(file, project=None, **options):
+    return jobs.enqueue("wait", project, {"file": str(file)}, **options)
 
 
 def test_celery_imports_and_pre_annotates_an_upload_with_nothing_but_the_database(redis, start_worker, project, lead):
@@ -143,12 +144,45 @@ def test_a_killed_embedded_worker_s_job_does_not_wait_out_its_lease(start_worker
     assert reaches(job, JobState.DONE).attempts == 2
 
 
-def test_what_a_person_waits_for_does_not_queue_behind_long_jobs_of_the_embedded_worker(start_worker, tmp_path):
-    start_worker()
-    running, queued = (waiting_job(tmp_path / "never") for _ in range(2))
+def test_a_long_job_holds_up_only_its_own_lane_of_its_own_project(broker, start_worker, project, tmp_path):
+    other = projects.create_project(None, name="Other", labels=[Label("Gene")])
+    start_worker(redis=broker)
+    running, queued = (waiting_job(tmp_path / "never", project) for _ in range(2))
     reaches(running, JobState.RUNNING)
-    reaches(jobs.enqueue("wait", None, {"file": os.curdir}, priority=Priority.WAITED_FOR), JobState.DONE)
+    for own in (project, other):
+        import_documents(own, [Document("new", "late gout")], ImportOptions(), "new")
+    for job in (waiting_job(os.curdir, project, priority=Priority.WAITED_FOR), waiting_job(os.curdir, other)):
+        reaches(job, JobState.DONE)
+    wait_for(lambda: not StoredDocument.objects.filter(suggestions=None).exists())
     assert Job.objects.get(id=queued.id).state == JobState.QUEUED
+
+
+def test_a_cancelled_job_that_reports_nothing_is_ended_and_its_worker_goes_on(broker, start_worker, tmp_path):
+    worker = start_worker(redis=broker)
+    stuck = jobs.enqueue("stick", None, {"file": str(tmp_path / "begun")})
+    wait_for((tmp_path / "begun").exists)
+    before = set(worker.family())
+    jobs.cancel(Job.objects.filter(id=stuck.id))
+    wait_for(lambda: before - set(worker.family()))
+    reaches(waiting_job(os.curdir), JobState.DONE)
+    assert Job.objects.get(id=stuck.id).state == JobState.CANCELLED
+
+
+def test_a_silent_mail_server_holds_up_nothing_else(broker, start_worker, stack, first):
+    silent = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
+    silent.settimeout(90)
+    mail = {
+        "FORELABEL_SMTP_URL": f"smtp+plain://127.0.0.1:{silent.getsockname()[1]}",
+        "FORELABEL_MAIL_FROM": "a@b.test",
+    }
+    start_worker(redis=broker, FORELABEL_URL="http://127.0.0.1", **mail)
+    people.change_person(first, email="first@example.org")
+    for _ in range(2):
+        accounts.ask_for_password_mail("127.0.0.1", email=first.email)
+    stack.enter_context(silent.accept()[0])
+    reaches(waiting_job(os.curdir, priority=Priority.WAITED_FOR), JobState.DONE)
+    mails = Job.objects.filter(kind="password-mail").order_by("id").values_list("state", "error")
+    assert list(mails) == [(JobState.RUNNING, ""), (JobState.QUEUED, "")]
 
 
 def test_celery_starts_again_when_it_breaks_down_but_not_when_it_is_stopped(redis, start_worker, tmp_path):

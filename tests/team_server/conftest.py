@@ -94,6 +94,12 @@ class Project:
 
 
 @pytest.fixture(scope="session")
+def site_of():
+    """The same short ways on an installation that a test starts for itself."""
+    return Site
+
+
+@pytest.fixture(scope="session")
 def site(tmp_path_factory):
     need(program("initdb") and program("redis-server"), "install PostgreSQL and Redis")
     with scratch_folder() as disk, team_server(disk, tmp_path_factory.mktemp("logs"), "--concurrency=1") as running:

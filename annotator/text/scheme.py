@@ -1,11 +1,12 @@
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal
 
 from msgspec import Struct, structs
 
 from annotator.text.overlaps import overlapping_pairs
-from annotator.text.span import Span, distinct
+from annotator.text.renaming import Renaming, combined, reworded
+from annotator.text.span import Pieces, Span
 
 # none: shares no character with another span. nest: may lie inside or around another nesting span. any: free.
 Overlap = Literal["none", "nest", "any"]
@@ -14,9 +15,24 @@ Overlap = Literal["none", "nest", "any"]
 class Attribute(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     values: tuple[str, ...] = ()  # empty for free text
+    former_names: tuple[str, ...] = ()
+    former_values: tuple[tuple[str, str], ...] = ()  # each with what it is called today
+
+    def admits(self, value: str) -> bool:
+        return not self.values or value in self.values
+
+    def value_today(self, value: str) -> str:
+        known = {label_key(was): now for was, now in self.former_values} | {label_key(v): value for v in self.values}
+        return known.get(label_key(value), value)
 
 
 class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """One with `merged_into` is an alias: it is off the list, and its spans read as spans of another label.
+
+    Renaming attributes or values also leaves an alias behind, and the label goes on under a new id. A span's label id
+    thus tells which names its attributes have, even if the same name has since been given to another attribute.
+    """
+
     name: str
     id: str = ""  # given by the project and never reused; a scheme read from a file has none
     short: str = ""  # stands by the span where the name is long
@@ -30,6 +46,10 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     dictionary_check: bool = True  # whether dictionary precision and gold rule 2 apply
     former_names: tuple[str, ...] = ()
     merged_into: str = ""  # the id of the label that took over this one's spans
+    outdated: bool = False  # whether that is this same label, under a new id
+    renamings: tuple[Renaming, ...] = ()  # what became of its attributes and values there
+    other_had: tuple[Attribute, ...] | None = None  # the other label's attributes before the merge, for undoing it
+    merges_undone: int = 0
 
     @property
     def reference(self) -> str:
@@ -39,23 +59,78 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     def replace(self, **changes: Any) -> "Label":
         return structs.replace(self, **changes)
 
+    def attribute(self, name: str) -> Attribute | None:
+        return next((attribute for attribute in self.attributes if attribute.name == name), None)
+
+    @property
+    def has_former_words(self) -> bool:
+        return any(one.former_names or one.former_values for one in self.attributes)
+
+    def in_todays_words(self, attributes: Mapping[str, str]) -> Mapping[str, str]:
+        """For attributes that come by name, as from a rule or a file, and may use a former name or value."""
+        if not attributes or not self.has_former_words:
+            return attributes
+        given = {_attribute_key(name) for name in attributes}
+        free = [one for one in self.attributes if _attribute_key(one.name) not in given]
+        known = {_attribute_key(name): one for one in free for name in one.former_names}
+        known |= {_attribute_key(one.name): one for one in self.attributes}
+        today: dict[str, str] = {}
+        for name, value in attributes.items():
+            if (found := known.get(_attribute_key(name))) and found.name not in today:
+                today[found.name] = found.value_today(value)
+            else:
+                today[name] = value
+        return today
+
+    def handed_on(self, span: Span) -> Span:
+        """A span of this alias, as a span of the label that took over."""
+        attributes = reworded(span.attributes, self.renamings) if self.renamings else span.attributes
+        return structs.replace(span, label=self.merged_into, attributes=attributes)
+
+
+def _attribute_key(name: str) -> str:
+    return label_key(name.replace("_", " "))  # a pattern's group cannot have a space in its name
+
 
 def label_key(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
 class Scheme(Struct, frozen=True, dict=True):
-    labels: tuple[Label, ...] = ()
+    labels: tuple[Label, ...] = ()  # aliases stand in the order in which they became so
 
     @cached_property
     def active(self) -> tuple[Label, ...]:
         return tuple(label for label in self.labels if not label.merged_into)
 
     @cached_property
+    def _aliases(self) -> dict[str, Label]:
+        return {label.reference: label for label in self.labels if label.merged_into}
+
+    @cached_property
+    def aliases(self) -> tuple[str, ...]:
+        """Tells apart the ways in which stored spans have been read: it changes with each merge, undo and renaming."""
+        return tuple(label.reference + "'" * label.merges_undone for label in self._aliases.values())
+
+    @cached_property
     def by_reference(self) -> dict[str, Label]:
         """Every id leads to today's label, through any merge."""
-        own = {label.reference: label for label in self.labels}
-        return {reference: own[label.merged_into or reference] for reference, label in own.items()}
+        today = {label.reference: label for label in self.active}
+        for reference, alias in reversed(self._aliases.items()):
+            today[reference] = today[alias.merged_into]
+        return {label.reference: today[label.reference] for label in self.labels}
+
+    def latest(self, label_id: str) -> Label | None:
+        """The label that has or had this id, even if it was merged."""
+        label = self._aliases.get(label_id) or self.by_reference.get(label_id)
+        while label and label.outdated:
+            label = self._aliases.get(label.merged_into) or self.by_reference[label.merged_into]
+        return label
+
+    def first_id(self, label: Label) -> str:
+        """The id that it had before any of its attributes was renamed."""
+        earlier = (old for old, alias in self._aliases.items() if alias.outdated and self.latest(old) == label)
+        return next(earlier, label.id)
 
     @cached_property
     def _by_name(self) -> dict[str, Label]:
@@ -68,15 +143,66 @@ class Scheme(Struct, frozen=True, dict=True):
         return self._by_name.get(label_key(name))
 
     def resolved(self, spans: Iterable[Span]) -> tuple[Span, ...]:
-        """Stored spans with merges applied. Everything that reads stored spans goes through this or `named`."""
-        if len(self.active) == len(self.labels):
+        """Stored spans with merges and renamings applied. Whatever reads stored spans goes through this or `named`."""
+        if not self._aliases:
             return tuple(spans)
-        return distinct(span.replace(label=self.by_reference[span.label].reference) for span in spans)
+        labels = self.by_reference
+        twins: dict[tuple[Pieces, str], list[Span]] = {}
+        for span in spans:
+            twins.setdefault((span.pieces, labels[span.label].reference), []).append(span)
+        return tuple(self._as_one(twins[key]) for key in sorted(twins))
+
+    def _as_one(self, twins: Sequence[Span]) -> Span:
+        """Spans on the same words that have the same label today, as one span with the values of all."""
+        if len(twins) == 1:
+            span = twins[0]
+            while alias := self._aliases.get(span.label):
+                span = alias.handed_on(span)
+            return span
+        held = {span.label: span for span in reversed(twins)}
+        for reference, alias in self._aliases.items():
+            if reference in held:
+                span, other = alias.handed_on(held.pop(reference)), held.get(alias.merged_into)
+                held[alias.merged_into] = combined(other, span, alias.name) if other else span
+        [span] = held.values()
+        return span
+
+    def stands_for(self, seen: Span, twins: Sequence[Span]) -> list[Span]:
+        """Which of the stored spans with its words and label a span from a browser means. None if it has changed since.
+
+        That is all of them, unless the page is from before the merge that made them twins.
+        """
+        today, label = self._as_one([seen]), self.latest(seen.label)
+        own = [span for span in twins if self.latest(span.label) is label] if twins[1:] else []
+        for meant in (own, twins) if label and label.merged_into else (twins, own):
+            if meant and (one := self._as_one(meant)).attributes == today.attributes and one.concept == today.concept:
+                return list(meant)
+        return []
 
     def named(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         """Stored spans with today's label names in the place of ids."""
         labels = self.by_reference
         return tuple(structs.replace(span, label=labels[span.label].name) for span in self.resolved(spans))
+
+    def from_file(self, spans: Iterable[Span], ids: Mapping[str, str]) -> tuple[Span, ...]:
+        """A file's spans as they are stored, given the id for each of its labels that is wanted.
+
+        The file may be from before a renaming or a merge: its values follow, and twins keep the values of both.
+        """
+        held: dict[tuple[Pieces, str], Span] = {}
+        reworded_labels = self._with_former_words
+        for given in spans:
+            if given.label in ids:
+                span = structs.replace(given, label=ids[given.label])
+                if span.label in reworded_labels:
+                    span = span.replace(attributes=dict(reworded_labels[span.label].in_todays_words(span.attributes)))
+                if (first := held.setdefault(span.key, span)) is not span:
+                    held[span.key] = combined(first, span, given.label)
+        return tuple(held[key] for key in sorted(held))
+
+    @cached_property
+    def _with_former_words(self) -> dict[str, Label]:
+        return {label.reference: label for label in self.active if label.has_former_words}
 
     def conflict(self, one: Span, other: Span) -> bool:
         """Whether the overlap rule forbids the two together. A label outside the scheme allows no overlap."""

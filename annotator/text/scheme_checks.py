@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import cycle
 
 from annotator.errors import InputError
+from annotator.text.renaming import MAX_NAME
 from annotator.text.scheme import Label, Scheme
 
 KEYS = "1234567890qwertyuiopasdfghjklzxcvbnm"
@@ -13,7 +14,6 @@ COLOURS = (
     *("indigo", "yellow", "magenta", "sky", "teal", "olive", "brown", "slate"),
 )
 MAX_LABELS = 500
-MAX_NAME = 100
 MAX_VALUE = 200  # characters, in an attribute's list of values
 
 

@@ -1,24 +1,20 @@
-"""Questions from annotators, and the leads' answers."""
+"""Questions from annotators. The leads' side is in `answers`."""
 
-import re
-import textwrap
+from django.db.models import Q, QuerySet
 
-from django.db import transaction
-from django.db.models import QuerySet
-from django.utils import timezone
-
-from annotator.actions.guidelines import current_guidelines, write_guidelines
+from annotator.actions.finding import yet_to_label
 from annotator.errors import InputError
 from annotator.models import Project, Question, State, User, Worksheet
 
-HEADINGS = {"en": "## Answers to questions", "es": "## Respuestas a las dudas"}
-
 
 def visible_to(project: Project, user: User, leads: bool) -> QuerySet[Question]:
+    """A lead sees everyone's, but for others' questions about documents that the lead has yet to label."""
     questions = Question.objects.of(project).select_related(
         "worksheet__document", "worksheet__user", "worksheet__batch", "answered_by"
     )
-    return (questions if leads else questions.filter(worksheet__user=user)).order_by("-id")
+    own = Q(worksheet__user=user)
+    allowed = own | ~Q(worksheet__document__in=yet_to_label(project, user)) if leads else own
+    return questions.filter(allowed).order_by("-id")
 
 
 def ask(project: Project, user: User, *, worksheet: int, start: int, end: int, text: str) -> Question:
@@ -30,37 +26,6 @@ def ask(project: Project, user: User, *, worksheet: int, start: int, end: int, t
         raise InputError(f"{start}..{end} is no part of a text of {len(sheet.document.text)} characters.", field="end")
     asked = {"start": start, "end": end, "text": text}
     return sheet.questions.filter(**asked).first() or sheet.questions.create(**asked)
-
-
-@transaction.atomic
-def answer(project: Project, question: Question, lead: User, *, answer: str, add_to_guidelines: bool) -> Question:
-    project.lock()  # two answers at once must both reach the guidelines
-    question.refresh_from_db()
-    if answer != question.answer:
-        question.answer, question.answered_by, question.answered_at = answer, lead, timezone.now()
-        question.answer_read = False
-    if add_to_guidelines:
-        write_guidelines(project, lead, text=_with_entry(project, question))
-        question.in_guidelines = True
-    question.save()
-    return question
-
-
-def _with_entry(project: Project, question: Question) -> str:
-    """The guidelines, ending in the phrase and the answer. Who asked, and what they think, stays out."""
-    text = current_guidelines(project).text.rstrip()
-    phrase = re.sub(r"[^\w\s]|_", lambda mark: "\\" + mark[0] if mark[0].isascii() else mark[0], _short(question.quote))
-    entry = f"- **“{phrase}”** {textwrap.indent(question.answer, '  ').strip()}"
-    if entry not in text:
-        heading = HEADINGS.get(project.language, HEADINGS["en"])
-        last_heading = re.findall(r"^#+ .*", text, re.MULTILINE)[-1:]
-        text += f"\n{entry}" if last_heading == [heading] else f"\n\n{heading}\n\n{entry}"
-    return text.lstrip() + "\n"
-
-
-def _short(quote: str, length: int = 100) -> str:
-    words = " ".join(quote.split())
-    return words if len(words) <= length else words[:length] + "…"
 
 
 def mark_read(question: Question) -> None:

@@ -5,9 +5,12 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access, leads
-from annotator.actions import questions
+from annotator.actions import answers, questions
+from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from annotator.inputs.workspace import Answer, NewQuestion
+from annotator.inputs.answers import AnswerChange
+from annotator.inputs.versions import BasedOn
+from annotator.inputs.workspace import NewQuestion
 from annotator.models import Question
 
 
@@ -15,13 +18,21 @@ class QuestionOut(serializers.ModelSerializer):
     annotator = serializers.CharField(source="worksheet.user.username")
     document = serializers.CharField(source="worksheet.document.name")
     quote = serializers.CharField()
+    version = serializers.SerializerMethodField(help_text="Of the answer.")
 
     class Meta:
         model = Question
         fields = (
             *("id", "worksheet", "annotator", "document", "start", "end", "quote", "text", "asked_at"),
-            *("answer", "answered_at", "in_guidelines"),
+            *("answer", "answered_at", "in_guidelines", "version"),
         )
+
+    def get_version(self, question: Question) -> str:
+        return version_of(answers.content_of(question))
+
+
+class NewAnswer(AnswerChange, BasedOn):
+    pass
 
 
 class Questions(Endpoint):
@@ -42,11 +53,25 @@ class Questions(Endpoint):
 class Answering(Endpoint):
     access = Access.LEAD
 
-    @extend_schema(request=Answer, responses=QuestionOut)
+    def question(self) -> Question:
+        visible = questions.visible_to(self.project, self.user, leads=True)
+        return get_object_or_404(visible, id=self.kwargs["question_id"])
+
+    @extend_schema(request=NewAnswer, responses=QuestionOut)
     def post(self, request: Request, slug: str, question_id: int) -> Response:
-        """Answers a question, or changes the answer."""
-        question = get_object_or_404(Question.objects.of(self.project), id=question_id)
-        return Response(QuestionOut(questions.answer(self.project, question, self.user, **self.parsed(Answer))).data)
+        """Answers a question, or changes the answer and any entry that it has in the guidelines."""
+        question, given = self.question(), self.parsed(AnswerChange)
+        with self.writing(answers.versioned_answer(self.project, question)):
+            answers.answer(self.project, question, self.user, **given)
+        return Response(QuestionOut(question).data)
+
+    @extend_schema(responses=QuestionOut)
+    def delete(self, request: Request, slug: str, question_id: int) -> Response:
+        """Withdraws the answer, also from the guidelines."""
+        question = self.question()
+        with self.writing(answers.versioned_answer(self.project, question)):
+            answers.withdraw(self.project, question, self.user)
+        return Response(QuestionOut(question).data)
 
 
 class AnswerRead(Endpoint):

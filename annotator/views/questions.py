@@ -1,40 +1,55 @@
 """The lead's page of questions."""
 
+from functools import partial
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
-from annotator.actions import questions
-from annotator.inputs import checked
-from annotator.inputs.workspace import Answer
+from annotator.actions import answers, questions
+from annotator.actions.versions import version_of
+from annotator.inputs.answers import AnswerChange
 from annotator.models import Project, Question
-from annotator.views.forms import page_of
+from annotator.text.guideline_entries import same_words
+from annotator.views.forms import Form, page_of
 
 CONTEXT = 150
 
 
 @page(Access.LEAD, methods=("GET", "HEAD"))
 def asked(request: Request, project: Project) -> HttpResponse:
+    return _listing(request, project)
+
+
+def _listing(request: Request, project: Project, unsaved: tuple[Question, Form] | None = None) -> HttpResponse:
+    """With an answer that was not saved, only its question is shown."""
     everyone_s = questions.visible_to(project, request.user, leads=True)
     waiting, answered = everyone_s.filter(answer="").reverse(), everyone_s.exclude(answer="")
-    show_answered = "answered" in request.GET
-    shown = page_of(request, answered if show_answered else waiting, 20)
+    show_answered = bool(unsaved[0].answer) if unsaved else "answered" in request.GET
+    shown = page_of(request, unsaved[:1] if unsaved else answered if show_answered else waiting, 20)
+    guide = answers.Guide(project)
     context = {
         "page": shown,
-        "rows": [_in_context(project, question) for question in shown],
+        "rows": [_in_context(project, guide, question) for question in shown],
         "show_answered": show_answered,
         "waiting": waiting.count(),
         "answered": answered.count(),
+        "withheld": Question.objects.of(project).filter(answer="").exclude(id__in=waiting.values("id")).count(),
+        "form": unsaved and unsaved[1],
     }
     return render(request, "projects/questions.html", context)
 
 
-def _in_context(project: Project, question: Question) -> dict[str, object]:
+def _in_context(project: Project, guide: answers.Guide, question: Question) -> dict[str, object]:
     text, start, end = question.worksheet.document.text, question.start, question.end
     spans = project.scheme.resolved(question.worksheet.spans)
+    entry = guide.entry_of(question)
     return {
         "question": question,
+        "version": version_of(answers.content_of(question)),
+        "entry": entry,
+        "entry_differs": entry and not same_words(entry.answer, question.answer),
         "before": "…" * (start > CONTEXT) + text[max(0, start - CONTEXT) : start],
         "after": text[end : end + CONTEXT] + "…" * (end + CONTEXT < len(text)),
         "spans": [
@@ -47,9 +62,20 @@ def _in_context(project: Project, question: Question) -> dict[str, object]:
 
 @button(Access.LEAD)
 def answer(request: Request, project: Project, question_id: int) -> HttpResponse:
-    question = get_object_or_404(Question.objects.of(project), id=question_id)
-    given = checked(Answer, request.POST.dict())
-    questions.answer(project, question, request.user, **given)
-    added = " It is in the guidelines too." if given["add_to_guidelines"] else ""
-    messages.success(request, f"{question.worksheet.user} will see your answer in their workspace.{added}")
+    question = get_object_or_404(questions.visible_to(project, request.user, leads=True), id=question_id)
+    versioned, was_in = answers.versioned_answer(project, question), question.in_guidelines
+    answering = Form(request, AnswerChange, versioned=versioned)
+    withdrawing = Form(request, AnswerChange, name="withdraw", versioned=versioned)
+    if answering.submits(partial(answers.answer, project, question, request.user)):
+        said = f"{question.worksheet.user} will see your answer in their workspace."
+    elif withdrawing.submits(lambda **typed: answers.withdraw(project, question, request.user)):
+        said = "The answer is withdrawn, and the question is waiting again."
+    else:
+        question.refresh_from_db()
+        return _listing(request, project, (question, withdrawing if withdrawing.sent else answering))
+    if question.in_guidelines:
+        said += " It is in the guidelines too."
+    elif was_in:
+        said += " The guidelines no longer have an entry for it."
+    messages.success(request, said)
     return redirect("questions", project.slug)

@@ -37,7 +37,7 @@ def create_project(
     start = PRESETS.get(preset) or Preset(title=slug, description="", language="en", labels=())
     if not (name := name or start.title):
         raise InputError("Give the project a name.", field="name")
-    own = [label.replace(id="") for label in labels if not label.merged_into]
+    own = [label.as_new() for label in labels if not label.merged_into]
     project = Project.objects.create(
         slug=slug or _free_slug(name),
         name=name,

@@ -1,22 +1,29 @@
 """Changes to a project's labels. Spans carry a label's id, so none of this touches a span."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.db import transaction
 
 from annotator import signals
+from annotator.actions import label_use
+from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
-from annotator.models import Project
-from annotator.text import Attribute, Label
+from annotator.models import Project, User
+from annotator.text import Attribute, Label, scheme_changes
+from annotator.text.attribute_changes import renamings
+from annotator.text.attribute_lines import line_of
+from annotator.text.renaming import Renaming
 from annotator.text.scheme_checks import completed
+
+_DETAILS = ("name", "short", "key", "colour", "definition", "overlap", "exact_agreement", "dictionary_check")
 
 
 @transaction.atomic
 def add_labels(project: Project, labels: Iterable[Label]) -> list[Label]:
     project.lock()
     before = len(project.scheme.labels)
-    _save(project, [*project.scheme.labels, *(label.replace(id="", merged_into="") for label in labels)])
+    _save(project, [*project.scheme.labels, *(label.as_new() for label in labels)])
     return list(project.scheme.labels[before:])
 
 
@@ -31,59 +38,106 @@ def add_missing_labels(project: Project, labels: Iterable[Label]) -> list[Label]
 
 
 @transaction.atomic
-def change_label(project: Project, label_id: str, **changes: Any) -> Label:
+def change_label(
+    project: Project, label_id: str, *, author: User | None = None, renamed: Sequence[Renaming] = (), **changes: Any
+) -> Label:
+    """Values follow a renamed attribute or value, and the label then has a new id; its old ones go on working.
+
+    `renamed` settles what the attributes before and after leave open. Other values stay as they are.
+    """
     project.lock()
-    old = _active(project, label_id)
+    old = active_label(project, label_id)
     new = old.replace(**changes)
-    if new.name != old.name:
-        new = new.replace(former_names=(*old.former_names, old.name))
-    # Taking a key from another label swaps the two keys: otherwise no key could move once all are in use.
-    swapped = {label.id: label.replace(key=old.key) for label in project.scheme.active if label.key == new.key != ""}
-    replacements = swapped | {old.id: new}
-    _save(project, [replacements.get(label.id, label) for label in project.scheme.labels])
+    _save(project, scheme_changes.changed(project.scheme, old, new, renamings(old, new, renamed)), author)
     return project.scheme.by_reference[label_id]
 
 
-@transaction.atomic
-def merge_label(project: Project, label_id: str, *, into: str) -> Label:
-    """From now on, the label's spans read as spans of the other, which also gains its attributes."""
-    project.lock()
-    merged, target = _active(project, label_id), _active(project, into)
-    if merged is target:
-        raise InputError("Choose another label to merge this one into.", field="into")
-    attributes = {attribute.name: attribute for attribute in target.attributes}
-    for attribute in merged.attributes:
-        own = attributes.setdefault(attribute.name, attribute).values
-        values = tuple(dict.fromkeys(own + attribute.values)) if own and attribute.values else ()
-        attributes[attribute.name] = Attribute(attribute.name, values)
-    labels = [
-        label.replace(merged_into=target.id) if merged.id in (label.id, label.merged_into) else label
-        for label in project.scheme.labels
-    ]
-    labels[labels.index(target)] = target.replace(attributes=tuple(attributes.values()))
-    _save(project, labels)
+def preview_merge(project: Project, label_id: str, *, into: str) -> label_use.MergePreview:
+    return label_use.preview_merge(project, *_to_merge(project, label_id, into))
+
+
+def merge_label(project: Project, label_id: str, *, into: str, author: User | None = None) -> Label:
+    """From now on, the label's spans read as spans of the other, which gains attributes for all of their values."""
+    project.refresh_from_db(fields=["scheme"])
+    clashes = preview_merge(project, label_id, into=into).clashes  # reads much, so before the lock
+    with transaction.atomic():
+        project.lock()
+        label, target = _to_merge(project, label_id, into)
+        lists = {attribute.name: attribute.values for attribute in label.attributes}
+        aside = {one.other_kept_as: Attribute(one.other_kept_as, lists.get(one.attribute, ())) for one in clashes}
+        _save(project, scheme_changes.merged(project.scheme, label, target, list(aside.values())), author)
     return project.scheme.by_reference[into]
+
+
+def _to_merge(project: Project, label_id: str, into: str) -> tuple[Label, Label]:
+    label, target = active_label(project, label_id), active_label(project, into)
+    if label is target:
+        raise InputError("Choose another label to merge this one into.", field="into")
+    return label, target
+
+
+def undo_merge(project: Project, label_id: str, *, author: User | None = None) -> Label:
+    """The label gets its spans back, but for those that were drawn or changed while it was merged."""
+    with transaction.atomic():
+        project.lock()
+        label = project.scheme.latest(label_id)
+        if label is None or not label.merged_into:
+            raise InputError("That label is not merged into another.")
+        if any(other.name.casefold() == label.name.casefold() for other in project.scheme.active):
+            raise InputError(f"Another label is now called “{label.name}”. Rename that one first.")
+        _save(project, scheme_changes.unmerged(project.scheme, label), author)
+    _take_back_attributes(project, label, author)
+    return project.scheme.by_reference[label_id]
+
+
+def _take_back_attributes(project: Project, label: Label, author: User | None) -> None:
+    """What the merge added to the other label goes again, unless spans that stay with it have such values."""
+    target = project.scheme.by_reference[label.merged_into]
+    without = scheme_changes.without_gains(target, label)
+    if target.id != label.merged_into or without == target:
+        return
+    in_use = label_use.values_in_use(project, target)
+    if any(target.admits(*value) and not without.admits(*value) for value in in_use):
+        return
+    with transaction.atomic():
+        project.lock()
+        _save(project, [without if other == target else other for other in project.scheme.labels], author)
 
 
 @transaction.atomic
 def move_label(project: Project, label_id: str, *, by: int) -> None:
     """Moves the label up (negative) or down the list that annotators see."""
     project.lock()
-    label, active = _active(project, label_id), list(project.scheme.active)
-    place = max(0, active.index(label) + by)
+    label, active = active_label(project, label_id), list(project.scheme.active)
+    place = min(max(0, active.index(label) + by), len(active))
     active.remove(label)
     active.insert(place, label)
     _save(project, [*active, *(other for other in project.scheme.labels if other.merged_into)])
 
 
-def _active(project: Project, label_id: str) -> Label:
-    label = project.scheme.by_reference.get(label_id)
-    if label is None or label.id != label_id:
-        raise InputError("That label is not in the scheme. It may have been merged into another.")
+def active_label(project: Project, label_id: str) -> Label:
+    label = project.scheme.latest(label_id)
+    if label is None:
+        raise InputError("That label is not in the scheme.")
+    if label.merged_into:
+        raise InputError(f"“{label.name}” has been merged into “{project.scheme.by_reference[label.id].name}”.")
     return label
 
 
-def _save(project: Project, labels: list[Label]) -> None:
-    project.scheme = completed(labels)
+def content_of(label: Label) -> Content:
+    lines = {"examples": "\n".join(label.examples), "attributes": "\n".join(map(line_of, label.attributes))}
+    return {name: getattr(label, name) for name in _DETAILS} | lines
+
+
+def versioned_label(project: Project, label: Label) -> Versioned:
+    key = f"label {project.scheme.first_id(label)}"
+    return Versioned(project, key, lambda: content_of(project.scheme.latest(label.id) or label))
+
+
+def _save(project: Project, labels: list[Label], author: User | None = None) -> None:
+    before, project.scheme = project.scheme, completed(labels)
     project.save(update_fields=["scheme"])
-    signals.scheme_changed.send(Project, project=project)
+    for old in before.active:
+        if (new := project.scheme.latest(old.id)) and new != old:
+            versioned_label(project, new).record(content_of(old), content_of(new), author)
+    signals.scheme_changed.send(Project, project=project, before=before)

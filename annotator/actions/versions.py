@@ -54,11 +54,16 @@ class Versioned:
         """Change the thing in here. Raises `Conflict` if it is no longer the version named, where one is named."""
         with transaction.atomic():
             self.project.lock()
-            before = self.read()
-            if based_on and based_on != version_of(before):
-                raise self._conflict(based_on, before)
+            before = self.check(based_on)
             yield
             self.record(before, self.read(), author)
+
+    def check(self, based_on: str) -> Content:
+        """Its content, or `Conflict` if that is not the version named."""
+        current = self.read()
+        if based_on and based_on != version_of(current):
+            raise self._conflict(based_on, current)
+        return current
 
     def _conflict(self, based_on: str, current: Content) -> Conflict:
         since, base = [], None

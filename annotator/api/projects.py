@@ -9,21 +9,35 @@ from annotator.actions import projects, schemes
 from annotator.actions.guidelines import VersionedGuidelines, current_guidelines, write_guidelines
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
+from annotator.api.label_shapes import ChangedLabel, LabelOut, LabelPatch, MergedLabel, MergePreview
 from annotator.api.versions import KeptVersion
-from annotator.inputs.projects import LabelDetails, LookupLink, Merge, Move, NewGuidelines, NewProject, ProjectDetails
+from annotator.inputs.labels import LabelChange, LabelDetails, Merge, Move, Renamed
+from annotator.inputs.projects import LookupLink, NewGuidelines, NewProject, ProjectDetails
 from annotator.inputs.versions import BasedOn
 from annotator.models import Guidelines, Project
 from annotator.text import Label
 
 
 class ProjectSummary(serializers.ModelSerializer):
-    labels = LabelDetails(source="scheme.active", many=True)
+    labels = LabelOut(source="scheme.active", many=True)
+    merged_labels = MergedLabel(source="scheme.merged", many=True)
     lookups = LookupLink(many=True)
     version = serializers.SerializerMethodField(help_text="Of the name, the language and the look-up links.")
 
     class Meta:
         model = Project
-        fields = ["slug", "name", "preset", "language", "as_published", "labels", "lookups", "created_at", "version"]
+        fields = [
+            "slug",
+            "name",
+            "preset",
+            "language",
+            "as_published",
+            "labels",
+            "merged_labels",
+            "lookups",
+            "created_at",
+            "version",
+        ]
 
     def get_version(self, project: Project) -> str:
         return version_of(projects.details_of(project))
@@ -98,41 +112,71 @@ class GuidelinesVersions(Endpoint):
 
 class _LabelEndpoint(Endpoint):
     access, write_access = Access.MEMBER, Access.LEAD
-    serializer_class = LabelDetails
+    serializer_class: type[serializers.Serializer] = LabelOut
 
-    def label_id(self) -> str:
-        if self.kwargs["label_id"] not in self.project.scheme.by_reference:
-            raise Http404
-        return self.kwargs["label_id"]
+    def label(self) -> Label:
+        if label := self.project.scheme.latest(self.kwargs["label_id"]):
+            return label
+        raise Http404
 
 
 class Labels(_LabelEndpoint):
-    @extend_schema(responses=LabelDetails(many=True))
+    @extend_schema(responses=LabelOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return self.listed(self.project.scheme.active)
 
-    @extend_schema(responses={201: LabelDetails})
+    @extend_schema(request=LabelDetails, responses={201: LabelOut})
     def post(self, request: Request, slug: str) -> Response:
         [label] = schemes.add_labels(self.project, [Label(**self.parsed(LabelDetails))])
-        return Response(LabelDetails(label).data, 201)
+        return Response(LabelOut(label).data, 201)
 
 
 class OneLabel(_LabelEndpoint):
+    @extend_schema(request=LabelPatch, responses=ChangedLabel)
     def patch(self, request: Request, slug: str, label_id: str) -> Response:
-        """A renamed label keeps its spans."""
-        label = schemes.change_label(self.project, self.label_id(), **self.parsed(LabelDetails, partial=True))
-        return Response(LabelDetails(label).data)
+        """A renamed label keeps its spans, and a renamed attribute its values.
+
+        Renaming an attribute or a value gives the label a new id. Its earlier ids go on working.
+        """
+        old, changes = self.label(), self.parsed(LabelChange, partial=True)
+        with self.writing(schemes.versioned_label(self.project, old)):
+            label = schemes.change_label(self.project, old.id, author=self.user, **changes)
+        renamed = Renamed(self.project.scheme.renamings_of(old.id), many=True)
+        return Response({**LabelOut(label).data, "renamed": renamed.data})
+
+
+class LabelVersions(_LabelEndpoint):
+    access = Access.LEAD
+    serializer_class = KeptVersion
+
+    @extend_schema(responses=KeptVersion(many=True))
+    def get(self, request: Request, slug: str, label_id: str) -> Response:
+        """What the label was after each change, the latest first."""
+        return self.listed(schemes.versioned_label(self.project, self.label()).history())
 
 
 class MergeLabel(_LabelEndpoint):
+    access = Access.LEAD
+
+    @extend_schema(parameters=[Merge], responses=MergePreview)
+    def get(self, request: Request, slug: str, label_id: str) -> Response:
+        """What the merge would do."""
+        return Response(MergePreview(schemes.preview_merge(self.project, self.label().id, **self.parsed(Merge))).data)
+
     @extend_schema(request=Merge)
     def post(self, request: Request, slug: str, label_id: str) -> Response:
         """Gives all of this label's spans to another, which is returned."""
-        return Response(LabelDetails(schemes.merge_label(self.project, self.label_id(), **self.parsed(Merge))).data)
+        target = schemes.merge_label(self.project, self.label().id, author=self.user, **self.parsed(Merge))
+        return Response(LabelOut(target).data)
+
+    @extend_schema(responses=LabelOut)
+    def delete(self, request: Request, slug: str, label_id: str) -> Response:
+        """Undoes the merge. Spans that were drawn or changed since stay with the other label."""
+        return Response(LabelOut(schemes.undo_merge(self.project, self.label().id, author=self.user)).data)
 
 
 class MoveLabel(_LabelEndpoint):
     @extend_schema(request=Move, responses={204: None})
     def post(self, request: Request, slug: str, label_id: str) -> Response:
-        schemes.move_label(self.project, self.label_id(), **self.parsed(Move))
+        schemes.move_label(self.project, self.label().id, **self.parsed(Move))
         return Response(status=204)

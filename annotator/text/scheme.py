@@ -59,6 +59,16 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     def replace(self, **changes: Any) -> "Label":
         return structs.replace(self, **changes)
 
+    def as_new(self) -> "Label":
+        """Without what ties it to the project that it came from."""
+        attributes = tuple(Attribute(attribute.name, attribute.values) for attribute in self.attributes)
+        ties = {"id": "", "merged_into": "", "outdated": False, "renamings": (), "other_had": None, "merges_undone": 0}
+        return self.replace(attributes=attributes, **ties)
+
+    def admits(self, name: str, value: str) -> bool:
+        attribute = self.attribute(name)
+        return attribute is not None and attribute.admits(value)
+
     def attribute(self, name: str) -> Attribute | None:
         return next((attribute for attribute in self.attributes if attribute.name == name), None)
 
@@ -103,6 +113,10 @@ class Scheme(Struct, frozen=True, dict=True):
     def active(self) -> tuple[Label, ...]:
         return tuple(label for label in self.labels if not label.merged_into)
 
+    @property
+    def merged(self) -> tuple[Label, ...]:
+        return tuple(label for label in self._aliases.values() if not label.outdated)
+
     @cached_property
     def _aliases(self) -> dict[str, Label]:
         return {label.reference: label for label in self.labels if label.merged_into}
@@ -126,6 +140,10 @@ class Scheme(Struct, frozen=True, dict=True):
         while label and label.outdated:
             label = self._aliases.get(label.merged_into) or self.by_reference[label.merged_into]
         return label
+
+    def renamings_of(self, label_id: str) -> tuple[Renaming, ...]:
+        """Those that put this id out of date, if any did."""
+        return self._aliases[label_id].renamings if label_id in self._aliases else ()
 
     def first_id(self, label: Label) -> str:
         """The id that it had before any of its attributes was renamed."""

@@ -98,6 +98,15 @@ class Form:
             self._errors = {error.field: [str(error)]}
         return not self._errors and not self.conflict
 
+    def is_current(self) -> bool:
+        """For a page that asks questions before it saves: they are not worth asking if someone else has saved."""
+        try:
+            if self.sent and self._versioned:
+                self._versioned.check(self.based_on)
+        except Conflict as conflict:
+            self._take_in(conflict)
+        return not self.conflict
+
     def _take_in(self, conflict: Conflict) -> None:
         """Fields that this person left alone take the others' changes, so that saving again does not undo those."""
         self.conflict, self.based_on = conflict, conflict.version

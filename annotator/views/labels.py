@@ -1,4 +1,5 @@
 from functools import partial
+from typing import Any
 
 import msgspec
 from django.contrib import messages
@@ -8,18 +9,14 @@ from django.shortcuts import redirect, render
 
 from annotator import downloads
 from annotator.access import Access, Request, button, page
-from annotator.actions import schemes
+from annotator.actions import label_use, schemes
+from annotator.errors import InputError
 from annotator.inputs import checked
+from annotator.inputs.labels import LabelChange, LabelDetails, Merge, Move, SchemeFile
 from annotator.inputs.on_disk import on_disk
-from annotator.inputs.projects import (
-    AttributeLines,
-    LabelDetails,
-    Merge,
-    Move,
-    SchemeFile,
-)
 from annotator.models import Project
 from annotator.text import Label, Scheme
+from annotator.text.renaming import Renaming
 from annotator.views.forms import Form
 
 
@@ -29,7 +26,8 @@ def labels(request: Request, project: Project) -> HttpResponse:
     if form.submits(partial(_add_from_file, project)):
         messages.success(request, f"Added {len(form.result)} of the file's labels. The project had any others already.")
         return redirect("labels", project.slug)
-    return render(request, "projects/labels.html", {"form": form})
+    merged = [(label, project.scheme.by_reference[label.id]) for label in project.scheme.merged]
+    return render(request, "projects/labels.html", {"form": form, "merged": merged})
 
 
 def _add_from_file(project: Project, file: UploadedFile) -> list[Label]:
@@ -41,14 +39,14 @@ def _add_from_file(project: Project, file: UploadedFile) -> list[Label]:
 
 @page(Access.LEAD)
 def download_scheme(request: Request, project: Project) -> HttpResponse:
-    scheme = Scheme(tuple(label.replace(id="", former_names=()) for label in project.scheme.active))
+    scheme = Scheme(tuple(label.as_new().replace(former_names=()) for label in project.scheme.active))
     content = msgspec.json.format(msgspec.json.encode(scheme))
     return downloads.attachment(f"{project.slug}-scheme.json", "application/json", content)
 
 
 @page(Access.LEAD)
 def new_label(request: Request, project: Project) -> HttpResponse:
-    form = Form(request, LabelDetails, _in_form(Label("")))
+    form = Form(request, LabelDetails, schemes.content_of(Label("")))
     if form.submits(lambda **given: schemes.add_labels(project, [Label(**given)])):
         messages.success(request, f"Added “{form.result[0].name}”.")
         return redirect("labels", project.slug)
@@ -57,23 +55,69 @@ def new_label(request: Request, project: Project) -> HttpResponse:
 
 @page(Access.LEAD)
 def edit_label(request: Request, project: Project, label_id: str) -> HttpResponse:
-    label = next((label for label in project.scheme.active if label.id == label_id), None)
+    label = project.scheme.latest(label_id)
     if label is None:
         raise Http404
-    form = Form(request, LabelDetails, _in_form(label))
-    merge = Form(request, Merge, name="merge")
-    if form.submits(partial(schemes.change_label, project, label_id)):
-        messages.success(request, f"Saved “{form.result.name}”.")
-    elif merge.submits(partial(schemes.merge_label, project, label_id)):
-        messages.success(request, f"Every “{label.name}” span is now “{merge.result.name}”.")
-    else:
-        return render(request, "projects/label.html", {"form": form, "merge": merge, "label": label})
-    return redirect("labels", project.slug)
+    if "into" in request.GET or request.POST.get("form") == "merge":
+        return _merge(request, project, label)
+    if request.POST.get("form") == "unmerge":
+        schemes.undo_merge(project, label.id, author=request.user)
+        messages.success(request, f"“{label.name}” is a label of its own again.")
+        return redirect("labels", project.slug)
+    asking = Form(request, LabelChange)
+    doubts = asking.result if asking.submits(partial(_doubts, project, label)) else []
+    form = Form(request, LabelChange, versioned=schemes.versioned_label(project, label))
+    change = partial(schemes.change_label, project, label.id, author=request.user)
+    if form.is_current() and all(doubt.answered for doubt in doubts) and form.submits(change):
+        messages.success(request, _saved(project, label, form.result))
+        return redirect("labels", project.slug)
+    context = {
+        "form": form,
+        "label": label,
+        "merged_into": label.merged_into and project.scheme.by_reference[label.id],
+        "doubts": [] if form.conflict else [(doubt, _options(doubt)) for doubt in doubts],
+    }
+    return render(request, "projects/label.html", context)
 
 
-def _in_form(label: Label) -> dict[str, object]:
-    attributes = map(AttributeLines.line_of, label.attributes)
-    return {**msgspec.structs.asdict(label), "examples": "\n".join(label.examples), "attributes": "\n".join(attributes)}
+def _doubts(project: Project, label: Label, renamed: list[Renaming], **changes: Any) -> list[label_use.Doubt]:
+    return label_use.doubts(project, schemes.active_label(project, label.id), label.replace(**changes), renamed)
+
+
+def _options(doubt: label_use.Doubt) -> list[dict[str, Any]]:
+    own = doubt.proposed.value or doubt.proposed.attribute
+    texts = {to: f"Move them to “{to}”" for to in doubt.choices}
+    texts[own] = f"Keep them as “{own}”" + ("" if own in doubt.choices else ", in exports only")
+    texts[""] = "Leave them out, also of exports"
+    return [
+        {"value": msgspec.json.encode(one).decode(), "text": text, "chosen": one == doubt.proposed}
+        for to, text in texts.items()
+        for one in [msgspec.structs.replace(doubt.proposed, to=to)]
+    ]
+
+
+def _saved(project: Project, old: Label, new: Label) -> str:
+    said = [
+        f"“{one.value or one.attribute}” is " + (f"now “{one.to}” on every span." if one.to else "left out.")
+        for one in project.scheme.renamings_of(old.id)[:10]
+    ]
+    return " ".join([f"Saved “{new.name}”.", *said])
+
+
+def _merge(request: Request, project: Project, label: Label) -> HttpResponse:
+    """First what the merge would do, and then the merge."""
+    form = Form(request, Merge, name="merge")
+    if form.submits(partial(schemes.merge_label, project, label.id, author=request.user)):
+        messages.success(request, f"Every “{label.name}” span is now “{form.result.name}”.")
+        return redirect("labels", project.slug)
+    into = request.POST.get("into") or request.GET.get("into", "")
+    try:
+        preview = schemes.preview_merge(project, label.id, into=into)
+    except InputError as error:
+        messages.error(request, str(error))
+        return redirect("labels", project.slug)
+    context = {"label": label, "target": project.scheme.by_reference[into], "preview": preview}
+    return render(request, "projects/merge.html", context)
 
 
 @button(Access.LEAD)

@@ -7,6 +7,7 @@ from annotator.models import Role
 from tests.pages import form_on
 
 GUIDELINES, DETAILS = "/p/trial/settings/guidelines/", "/p/trial/settings/details/"
+LABEL = "/p/trial/settings/labels/1/"
 API = "/api/v1/projects/trial/"
 
 
@@ -58,3 +59,35 @@ def test_a_script_that_names_its_version_is_told_and_one_that_names_none_saves(p
     assert (told.json()["by"], told.json()["changed"]) == (["admin"], {"text": {"was": "", "now": "Theirs."}})
     saved = api_as(lead).put(API + "guidelines/", {"text": "Mine.", "based_on": told.json()["version"]})
     assert saved.json()["text"] == "Mine."
+
+
+def test_the_second_lead_to_save_a_label_is_told_even_if_it_has_a_new_id(project, ana, ben):
+    hers, his = form_on(ana.get(LABEL), "name"), form_on(ben.get(LABEL), "name")
+    ana.post(LABEL, hers | {"definition": "Any illness.", "attributes": "grade: mild, severe"})
+    told = ben.post(LABEL, his | {"short": "Dis"})
+    assert "ana changed this" in told.text
+    ben.post(LABEL, form_on(told, "name"))
+    project.refresh_from_db()
+    label = project.scheme.find("Disease")
+    assert (label.short, label.definition, label.attributes[0].name) == ("Dis", "Any illness.", "grade")
+
+
+def test_a_label_that_was_merged_meanwhile_says_so_and_keeps_what_was_typed(project, ana, ben):
+    his = form_on(ben.get(LABEL), "name")
+    ana.post(LABEL, {"form": "merge", "into": "2"})
+    told = ben.post(LABEL, his | {"definition": "A long definition."})
+    assert "has been merged into “Drug”" in told.text
+    assert form_on(told, "name")["definition"] == "A long definition."
+
+
+def test_the_api_lists_earlier_guidelines_and_labels_with_their_authors(project, lead, first, ana, api_as):
+    ana.post(GUIDELINES, {"text": "First."})
+    ana.post(LABEL, {"name": "Illness", "attributes": "grade: mild, severe"})
+    api_as(lead).patch(API + "labels/1/", {"name": "Condition"})
+
+    def listed(thing, field):
+        return [(one["author"], one["content"][field]) for one in api_as(lead).get(API + thing).json()["results"]]
+
+    assert listed("guidelines/versions/", "text") == [("ana", "First."), (None, "")]
+    assert listed("labels/1/versions/", "name") == [("lead", "Condition"), ("ana", "Illness"), (None, "Disease")]
+    assert api_as(first).get(API + "labels/1/versions/").status_code == 403

@@ -58,10 +58,12 @@ project_api = [
     # Settings and team
     path("", projects.OneProject.as_view()),
     path("guidelines/", projects.ProjectGuidelines.as_view()),
+    path("guidelines/versions/", projects.GuidelinesVersions.as_view()),
     path("labels/", projects.Labels.as_view()),
     path("labels/<str:label_id>/", projects.OneLabel.as_view()),
     path("labels/<str:label_id>/merge/", projects.MergeLabel.as_view()),
     path("labels/<str:label_id>/move/", projects.MoveLabel.as_view()),
+    path("labels/<str:label_id>/versions/", projects.LabelVersions.as_view()),
     path("members/", team.Members.as_view()),
     path("members/<int:member_id>/", team.OneMember.as_view()),
     path("invitations/", team.Invitations.as_view()),

@@ -31,7 +31,7 @@ x-forelabel: &forelabel
 services:
   web:
     <<: *forelabel
-    command: [forelabel, serve, --host, 0.0.0.0, --port, "8000"]
+    command: [forelabel, serve, --upgrade, --host, 0.0.0.0, --port, "8000"]
     ports:
       - ${FORELABEL_LISTEN:-127.0.0.1:8000}:8000
     volumes:

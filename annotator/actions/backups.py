@@ -15,6 +15,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from django.apps import apps
+from django.apps.registry import Apps
 from django.conf import settings
 from django.contrib.sessions.models import Session
 from django.core.management.color import no_style
@@ -22,7 +23,7 @@ from django.db import connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from annotator.actions import history
-from annotator.actions.migrating import OURS, pending_migrations
+from annotator.actions.migrating import OURS, migrate_like, migrations_of
 from annotator.errors import InputError
 from annotator.models import Project, User
 from annotator.models.bulk import insert_stored
@@ -35,15 +36,19 @@ Report = Callable[[int, int], None]
 
 
 def write_backup(out: IO[bytes], progress: Report = lambda done, total: None) -> None:
-    """Everything as it was at one moment, but for the sessions of those who are signed in."""
+    """Everything as it was at one moment, but for the sessions of those who are signed in.
+
+    The database may be of an earlier version, and then that version can restore the backup too.
+    """
     with _scratch_file() as file:
         if connection.vendor == "sqlite":
             _copy_pages(file)
         else:
-            with _opened(file) as copy, transaction.atomic():
+            with _connected(file) as copy, transaction.atomic():
                 connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
+                tables = own_tables(migrate_like(connection, copy))
                 with transaction.atomic(using=_COPY):
-                    _copy_rows(connection, copy, progress)
+                    _copy_rows(connection, copy, tables, progress)
         with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.write(file, MEMBER)
 
@@ -85,7 +90,7 @@ def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total:
         with _opened(file) as copy, transaction.atomic():
             for model in own_tables():  # a running server has left its first link, and perhaps a job
                 connection.cursor().execute(f"DELETE FROM {connection.ops.quote_name(model._meta.db_table)}")
-            _copy_rows(copy, connection, progress)
+            _copy_rows(copy, connection, own_tables(), progress)
             for statement in connection.ops.sequence_reset_sql(no_style(), own_tables()):
                 connection.cursor().execute(statement)
             history.record(None, None, "Restored a backup", Path(name).name)
@@ -93,8 +98,8 @@ def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total:
         connection.cursor().execute("ANALYZE")
 
 
-def own_tables() -> list[type[models.Model]]:
-    return [model for model in apps.get_models(include_auto_created=True) if model._meta.app_label in OURS]
+def own_tables(registry: Apps = apps) -> list[type[models.Model]]:
+    return [model for model in registry.get_models(include_auto_created=True) if model._meta.app_label in OURS]
 
 
 @contextmanager
@@ -106,7 +111,17 @@ def _scratch_file() -> Iterator[Path]:
 
 @contextmanager
 def _opened(file: Path) -> Iterator[Any]:
-    """A scratch database, brought up to this version. Only this thread knows of it."""
+    """A scratch database, brought up to this version."""
+    with _connected(file) as copy:
+        if migrations_of(copy).pending:
+            executor = MigrationExecutor(copy)
+            executor.migrate(executor.loader.graph.leaf_nodes())
+        yield copy
+
+
+@contextmanager
+def _connected(file: Path) -> Iterator[Any]:
+    """Only this thread knows of the connection."""
     from django.db.backends.sqlite3.base import DatabaseWrapper
 
     given = {"ENGINE": "django.db.backends.sqlite3", "NAME": str(file)}
@@ -114,9 +129,6 @@ def _opened(file: Path) -> Iterator[Any]:
     copy = DatabaseWrapper(connections.configure_settings({"default": given | {"OPTIONS": options}})["default"], _COPY)
     connections[_COPY] = copy
     try:
-        if pending_migrations(copy)[0]:
-            executor = MigrationExecutor(copy)
-            executor.migrate(executor.loader.graph.leaf_nodes())
         yield copy
     finally:
         copy.close()
@@ -147,18 +159,27 @@ def _unpack(backup: IO[bytes], name: str, file: Path) -> None:
         raise InputError("this is not a Forelabel backup, or it is damaged", place=name) from error
 
 
-def _copy_rows(source: Any, target: Any, progress: Report) -> None:
+def _copy_rows(source: Any, target: Any, tables: list[type[models.Model]], progress: Report) -> None:
     """As they are stored, without decoding them. References are checked when the caller commits."""
-    total, done = sum(_count(source, model) for model in own_tables()), 0
-    undecoded = "+" if source.vendor == "sqlite" else ""  # the driver parses plain columns by their declared type
-    for model in own_tables():
-        fields = tuple(model._meta.concrete_fields)
-        columns = ", ".join(undecoded + source.ops.quote_name(field.column) for field in fields)
+    total, done = sum(_count(source, model) for model in tables), 0
+    for model in tables:
+        fields, table = tuple(model._meta.concrete_fields), model._meta.db_table
+        columns = ", ".join(_readable(source, field) for field in fields)
         with source.chunked_cursor() as cursor:
-            cursor.execute(f"SELECT {columns} FROM {source.ops.quote_name(model._meta.db_table)}")
-            while rows := cursor.fetchmany(8 if model is FileChunk else 500):
-                insert_stored(target, fields, rows if undecoded else _for_sqlite(target, fields, rows))
+            cursor.execute(f"SELECT {columns} FROM {source.ops.quote_name(table)}")
+            while rows := cursor.fetchmany(8 if table == FileChunk._meta.db_table else 500):
+                insert_stored(target, fields, rows if source.vendor == "sqlite" else _for_sqlite(target, fields, rows))
                 progress(done := done + len(rows), total)
+
+
+def _readable(source: Any, field: Any) -> str:
+    """A column, as SQL."""
+    column = source.ops.quote_name(field.column)
+    if source.vendor == "sqlite":
+        return f"+{column}"  # the driver parses plain columns by their declared type
+    if isinstance(field, models.DateTimeField):  # PostgreSQL holds years that Python cannot
+        return f"CASE WHEN {column} IS NOT NULL THEN least(greatest({column}, '0001-01-02Z'), '9999-12-30Z') END"
+    return column
 
 
 def _count(database: Any, model: type[models.Model]) -> int:

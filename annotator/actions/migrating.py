@@ -1,16 +1,32 @@
-from typing import Any
+from typing import Any, NamedTuple
 
+from django.apps.registry import Apps
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.recorder import MigrationRecorder
 
 from annotator.errors import InputError
 
 OURS = ("annotator", "preannotate", "metrics")
 
 
-def pending_migrations(database: Any) -> tuple[bool, bool]:
-    """Whether the database lacks migrations of this version, and whether it has had any at all."""
+class Migrations(NamedTuple):
+    pending: bool  # the database lacks some of this version's
+    begun: bool  # it has had any at all
+
+
+def migrations_of(database: Any) -> Migrations:
+    """Refuses a database that has had a later version's."""
     executor = MigrationExecutor(database)
     applied = executor.loader.applied_migrations
     if any(app in OURS and (app, name) not in executor.loader.disk_migrations for app, name in applied):
         raise InputError("This data was written by a later version of Forelabel. Upgrade Forelabel first.")
-    return bool(executor.migration_plan(executor.loader.graph.leaf_nodes())), any(app in OURS for app, _ in applied)
+    pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
+    return Migrations(bool(pending), any(app in OURS for app, _ in applied))
+
+
+def migrate_like(original: Any, empty: Any) -> Apps:
+    """Gives an empty database the tables of another, which may be of an earlier version. Returns their models."""
+    applied, executor = MigrationRecorder(original).applied_migrations(), MigrationExecutor(empty)
+    latest = executor.loader.graph.leaf_nodes()
+    plan = [(step, False) for step, _ in executor.migration_plan(latest) if (step.app_label, step.name) in applied]
+    return executor.migrate(latest, plan).apps

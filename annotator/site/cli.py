@@ -27,6 +27,7 @@ ON_AN_INSTALLATION = {
     "report": "Write a project's study report.",
     "backup": "Write the whole installation to one file.",
     "restore": "Fill an empty installation from a backup.",
+    "upgrade": "Back up the database and bring it up to this version.",
     "verify": "Check every worksheet against its log.",
 }
 

@@ -5,7 +5,7 @@ import click
 
 from annotator.actions import backups
 from annotator.errors import InputError
-from annotator.site.installation import ready_database
+from annotator.site.installation import is_outdated, ready_database
 from annotator.site.terminal import notify, progress_bar
 
 
@@ -13,7 +13,8 @@ from annotator.site.terminal import notify, progress_bar
 @click.argument("out", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path))
 def command(out: Path) -> None:
     """Write the whole installation, as it is at one moment, to a zip. People can go on working. OUT may be -."""
-    ready_database(upgrade=False)
+    if not is_outdated():  # an earlier version's database is copied as it is
+        ready_database()
     if backups.is_empty():
         raise InputError("This installation has no people and no projects. Check FORELABEL_HOME and DATABASE_URL.")
     with progress_bar("Copying") as report:

@@ -3,7 +3,7 @@ from django.conf import settings
 
 from annotator.actions import links
 from annotator.models import Link
-from annotator.site.installation import ready_database
+from annotator.site.installation import ready_database, upgrade_database
 from annotator.site.server import serve
 
 
@@ -11,8 +11,11 @@ from annotator.site.server import serve
 @click.option("--host", default="127.0.0.1", show_default=True, help="0.0.0.0 lets other computers in.")
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 @click.option("--processes", type=click.IntRange(1), help="With PostgreSQL and Redis. One a core by default, up to 4.")
-def command(host: str, port: int, processes: int | None) -> None:
+@click.option("--upgrade", is_flag=True, help="Do as `forelabel upgrade` does first.")
+def command(host: str, port: int, processes: int | None, upgrade: bool) -> None:
     """Start the web server and a worker."""
+    if upgrade:
+        upgrade_database()
     ready_database()
 
     def announce(address: str) -> None:

@@ -10,7 +10,7 @@ from annotator.actions.labelling import SavedChange
 from annotator.models import Batch, Project, State, Worksheet
 from annotator.models.bulk import insert_rows
 from annotator.models.paging import in_pages
-from annotator.text import Span
+from annotator.text import Scheme, Span
 from annotator.text.edits import Edit, EditConflict, apply_edits
 from metrics.models import EDIT_KINDS, Event
 
@@ -28,18 +28,24 @@ _COLUMNS = [
 ]
 
 
-def record_changes(saved: list[SavedChange], **signal: Any) -> None:
+def record_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
     now = timezone.now()
     rows = []
     for sheet, change in saved:
-        times = (change.active_ms, change.verification_ms)
+        note, times = change.note, (change.active_ms, change.verification_ms)
         bare_kind = "time" if change.kind == "edit" else change.kind
-        for kind, before, after in [(e.kind, e.before, e.after) for e in change.edits] or [(bare_kind, None, None)]:
-            rows.append(
-                (sheet.id, kind, change.id, change.gesture, before, after, change.note, change.at or now, *times)
-            )
-            times = (0, 0)
+        events = [(_kind(project.scheme, edit), edit.before, edit.after) for edit in change.edits]
+        for kind, before, after in events or [(bare_kind, None, None)]:
+            rows.append((sheet.id, kind, change.id, change.gesture, before, after, note, change.at or now, *times))
+            note, times = "", (0, 0)
     insert_rows(Event, _COLUMNS, rows, received_at=now)
+
+
+def _kind(scheme: Scheme, edit: Edit) -> str:
+    """Two ids of one label, from before and after a merge, make no re-labelling."""
+    if scheme.aliases:
+        edit = Edit(*(span and scheme.resolved([span])[0] for span in (edit.before, edit.after)))
+    return edit.kind
 
 
 def log_lines(project: Project, batches: list[Batch], names: dict[int, str]) -> Iterator[dict[str, Any]]:
@@ -48,9 +54,9 @@ def log_lines(project: Project, batches: list[Batch], names: dict[int, str]) -> 
     def described(span: Span | None, text: str) -> dict[str, Any] | None:
         if span is None:
             return None
-        label = project.scheme.by_reference[span.label].name
+        [span] = project.scheme.named([span])
         details = {name: value for name in ("fragments", "attributes", "concept") if (value := getattr(span, name))}
-        return {"start": span.start, "end": span.end, "label": label, "text": span.quote(text), **details}
+        return {"start": span.start, "end": span.end, "label": span.label, "text": span.quote(text), **details}
 
     for batch in batches:
         documents = {pk: (name, text) for pk, name, text in batch.documents.values_list("id", "name", "text")}

@@ -3,7 +3,8 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotator.models import Assignment, Condition, Job, State, StoredDocument, Worksheet
+from annotator.jobs import lanes
+from annotator.models import Assignment, Condition, Purpose, State, StoredDocument, Worksheet
 from annotator.models.bulk import update_rows
 from annotator.models.raw import select
 from annotator.text import Span
@@ -24,7 +25,8 @@ def locked(assignment: Assignment, ids: set[int]) -> list[Worksheet]:
 def open_ready(assignment: Assignment, worksheets: list[Worksheet]) -> list[Worksheet]:
     """Opens `locked` worksheets, and stops at one that is still being pre-annotated."""
     unready = [index for index, sheet in enumerate(worksheets) if _awaits_suggestions(sheet)]
-    if unready and Job.objects.active().filter(batch=assignment.batch_id).exists():
+    # Nobody waits for an outside model.
+    if unready and lanes.computing().active().filter(batch=assignment.batch_id).exists():
         worksheets = worksheets[: unready[0]]
     fresh = [sheet for sheet in worksheets if sheet.state == State.WAITING]
     if fresh:
@@ -51,8 +53,11 @@ def _awaits_suggestions(sheet: Worksheet) -> bool:
 
 
 def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int, tuple[Span, ...]]:
+    """The person's spans of each document: the latest that they finished, or failing that, the latest."""
     if assignment.round == 1:
         return {}
     documents = [sheet.document_id for sheet in worksheets]
-    finished = Worksheet.objects.final().filter(user=assignment.user_id, document__in=documents)
-    return {sheet.document_id: sheet.spans for sheet in finished.only("document", "spans")}
+    own = Worksheet.objects.filter(user=assignment.user_id, document__in=documents, purpose=Purpose.LABEL)
+    earlier = own.filter(round__lt=assignment.round).exclude(state=State.WAITING).only("document", "state", "spans")
+    best_last = sorted(earlier.order_by("round"), key=lambda sheet: sheet.state == State.FINISHED)
+    return {sheet.document_id: sheet.spans for sheet in best_last}

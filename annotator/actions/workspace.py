@@ -1,7 +1,9 @@
 """What passes between the workspace and the server: one request saves changes and fetches the next documents."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import zip_longest
+from operator import attrgetter
 from typing import Annotated, Any
 
 from django.db import transaction
@@ -15,6 +17,8 @@ from annotator.models import Assignment, Condition, Project, Purpose, Question, 
 from annotator.text import Label, Section, Span
 
 MAX_ANSWERS = 5
+# SQLite has one writer at a time, so a large request lets the others in after this much.
+WORKSHEETS_A_TRANSACTION, EDITS_A_TRANSACTION = 20, 2000
 
 
 class Exchange(Struct):
@@ -82,24 +86,43 @@ def address_of(project: Project, sheet: Worksheet) -> str:
 
 
 def exchange(project: Project, user: User, assignment: Assignment, asked: Exchange) -> Reply:
+    *earlier, last = _portions(asked.changes)
+    step = WORKSHEETS_A_TRANSACTION
+    wants = [set(asked.want[start : start + step]) for start in range(0, len(asked.want), step)] or [set()]
+    held_up: set[int] = set()
     outcomes, worksheets, unready, fresh = [], [], [], set()
-    if asked.changes or asked.want:
-        with transaction.atomic():  # one commit, so one wait for the disk
-            outcomes = labelling.save_changes(project, user, asked.changes) if asked.changes else []
-            doubtful = {
-                c.worksheet for c, told in zip(asked.changes, outcomes, strict=True) if told.status != "applied"
-            }
-            if doubtful:
-                known = assignment.worksheets.filter(id__in=doubtful).exclude(state=State.WAITING)
-                worksheets = list(known.select_related("document"))
-            if missing := set(asked.want) - {sheet.id for sheet in worksheets}:
-                wanted = opening.locked(assignment, missing)
-                fresh = {sheet.id for sheet in wanted if sheet.state == State.WAITING}
+    # The last changes and the first worksheets share a commit, so that the usual request waits for the disk once.
+    for changes, want in zip_longest([*earlier, last], [*(None for _ in earlier), *wants]):
+        if changes or want:
+            with transaction.atomic():
+                outcomes += labelling.save_changes(project, user, changes, held_up) if changes else []
+                wanted = opening.locked(assignment, want) if want else []
+                fresh |= {sheet.id for sheet in wanted if sheet.state == State.WAITING}
                 opened = opening.open_ready(assignment, wanted)
-                unready = [sheet.id for sheet in wanted[len(opened) :]]
+                unready += [sheet.id for sheet in wanted[len(opened) :]]
                 worksheets += opened
+    sent = {sheet.id: sheet for sheet in worksheets}
+    doubtful = {c.worksheet for c, told in zip(asked.changes, outcomes, strict=True) if told.status != "applied"}
+    if doubtful := doubtful.difference(sent):
+        known = assignment.worksheets.filter(id__in=doubtful).exclude(state=State.WAITING)
+        sent |= {sheet.id: sheet for sheet in known.select_related("document")}
     summary = overview(project, user, assignment) if asked.overview else None
-    return Reply(outcomes, _sheets(project, assignment, worksheets, fresh), unready, summary)
+    in_order = sorted(sent.values(), key=attrgetter("position"))
+    return Reply(outcomes, _sheets(project, assignment, in_order, fresh), unready, summary)
+
+
+def _portions(changes: Sequence[Change]) -> Iterator[list[Change]]:
+    """The changes of each transaction, in order. There is always one, though it may be empty."""
+    portion: list[Change] = []
+    worksheets, edits = set(), 0
+    for change in changes:
+        worksheets.add(change.worksheet)
+        edits += len(change.edits)
+        if portion and (len(worksheets) > WORKSHEETS_A_TRANSACTION or edits > EDITS_A_TRANSACTION):
+            yield portion
+            portion, worksheets, edits = [], {change.worksheet}, len(change.edits)
+        portion.append(change)
+    yield portion
 
 
 def overview(project: Project, user: User, assignment: Assignment) -> Overview:

@@ -1,9 +1,13 @@
-"""Which of a document's spans share characters, found in one sweep along the text."""
+"""Which of a document's spans share characters, found without comparing each with all the others."""
 
+from bisect import bisect_left, insort
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from annotator.text.span import Span
+from annotator.text.span import Pieces, Span
+
+Key = tuple[Pieces, str]  # as `Span.key`
 
 _START = attrgetter("start")
 
@@ -34,3 +38,34 @@ def clusters(spans: Sequence[Span]) -> Iterator[list[int]]:
             reach = span.end
     if cluster:
         yield cluster
+
+
+class Places:
+    """The keys of a changing set of spans, to look up those near another.
+
+    Spans of like length are listed together in order of their starts, so that one long span does not widen the
+    search among the many short ones.
+    """
+
+    def __init__(self, keys: Iterable[Key]) -> None:
+        self._by_reach: dict[int, list[Key]] = defaultdict(list)
+        for key in sorted(keys):
+            self._listed_with(key).append(key)
+
+    def _listed_with(self, key: Key) -> list[Key]:
+        length = key[0][-1][1] - key[0][0][0]
+        return self._by_reach[1 << length.bit_length()]
+
+    def add(self, key: Key) -> None:
+        insort(self._listed_with(key), key)
+
+    def remove(self, key: Key) -> None:
+        listed = self._listed_with(key)
+        del listed[bisect_left(listed, key)]
+
+    def touching(self, key: Key) -> Iterator[Key]:
+        """Those that start before its end, and end after its start."""
+        start, end = key[0][0][0], key[0][-1][1]
+        for reach, listed in self._by_reach.items():
+            first, last = (bisect_left(listed, at, key=lambda other: other[0][0][0]) for at in (start - reach, end))
+            yield from (other for other in listed[first:last] if other[0][-1][1] > start)

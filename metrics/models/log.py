@@ -7,7 +7,7 @@ EDIT_KINDS = ("add", "remove", "relabel", "resize", "attribute")
 
 
 class Event(models.Model):
-    """One line of the append-only action log: an edit, or a submit, skip, lookup or stretch of time."""
+    """One line of the append-only action log: an edit, or a submit, skip, unfinish, lookup or stretch of time."""
 
     worksheet = models.ForeignKey(Worksheet, models.CASCADE, related_name="events")
     kind = models.CharField(max_length=20)

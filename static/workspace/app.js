@@ -21,6 +21,10 @@ import { purposeOf } from "./purposes/index.js";
 
 export class App {
   #depth = 0;
+  /** When the active document was first drawn. */
+  shownAt = 0;
+  /** @type {number | undefined} */
+  #shown;
 
   /** @param {Session} session @param {View} view @param {(app: App) => void} paint */
   constructor(session, view, paint) {
@@ -42,10 +46,20 @@ export class App {
     this.#depth += 1;
     try {
       work();
-      if (this.#depth === 1) this.paint(this);
+      if (this.#depth === 1) this.#draw();
     } finally {
       this.#depth -= 1;
     }
+  }
+
+  #draw() {
+    const turned = this.#shown !== this.session.sheet?.id;
+    this.#shown = this.session.sheet?.id;
+    // A reason or a question that was meant for one document must not go to the next.
+    if (turned && ["skip", "note", "ask"].includes(this.view.dialog ?? ""))
+      this.view = { ...this.view, dialog: undefined };
+    this.paint(this);
+    if (turned) this.shownAt = performance.now();
   }
 
   focusText() {
@@ -107,6 +121,13 @@ export class App {
     const { sheet } = this.session;
     this.session.run("remove", undefined, via);
     if (sheet && purposeOf(sheet).stops && this.session.sheet?.revision !== sheet.revision) this.nextSpan(1);
+  }
+
+  /** Straight after a finish or a skip, that is what it takes back. @param {"keys" | "pointer"} via */
+  undo(via) {
+    const { justLeft } = this.session;
+    if (justLeft === null) this.session.run("undo", undefined, via);
+    else this.session.unfinish(justLeft);
   }
 
   finish() {

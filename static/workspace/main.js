@@ -8,6 +8,7 @@ import { call, callInTurn } from "./saving/http.js";
 import { sendLeftovers } from "./saving/leftovers.js";
 import { browserStorage, Outbox } from "./saving/outbox.js";
 import { Session } from "./session.js";
+import { ignoreBounces } from "./ui/bounces.js";
 import { html, render } from "./ui/html.js";
 import { listenToKeys } from "./ui/keyboard.js";
 import { Page } from "./ui/page.js";
@@ -40,6 +41,7 @@ function comeBack() {
   session.refresh();
 }
 
+ignoreBounces(app);
 for (const type of ["keydown", "pointerdown", "wheel"])
   addEventListener(type, () => clock.touch(), { capture: true, passive: true });
 addEventListener("pointermove", () => document.hasFocus() && clock.touch(), { passive: true });

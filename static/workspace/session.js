@@ -8,7 +8,7 @@ import { commands, openEditor, withSpans } from "./editor/reducer.js";
 import { purposeOf } from "./purposes/index.js";
 import { Conflicts } from "./saving/conflicts.js";
 import { MAX_CHANGES } from "./saving/outbox.js";
-import { rebase } from "./saving/rebase.js";
+import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
 import { Passage } from "./text/offsets.js";
 
@@ -17,6 +17,12 @@ const UNREADY_MS = 700;
 
 /** @param {State} state */
 export const isToDo = (state) => state === "waiting" || state === "open";
+
+/** @param {Sheet} sheet */
+const isLocked = (sheet) => sheet.readOnly || !!purposeOf(sheet).locked?.(sheet);
+
+/** Whether its finish or skip can be taken back. @param {Sheet | undefined} sheet */
+export const canUnfinish = (sheet) => !!sheet && ["finished", "skipped"].includes(sheet.state) && !isLocked(sheet);
 
 // Not randomUUID, which pages served over plain HTTP do not have.
 const newId = () =>
@@ -35,6 +41,8 @@ export class Session {
   /** Whether the next documents are still being pre-annotated. */
   unready = false;
   #resting = false;
+  /** The document that was finished or skipped last, while the person has done nothing since. @type {number | null} */
+  justLeft = null;
   changed = () => {};
 
   /** @param {Start} start @param {{outbox: Outbox, clock: Clock, post: (request: Request) => Promise<Reply>}} parts */
@@ -57,7 +65,7 @@ export class Session {
     for (const { worksheet, kind, revision } of left) {
       this.#outdated.add(worksheet);
       this.#update(worksheet, { revision: revision + (kind === "edit" ? 1 : 0) });
-      if (kind === "submit" || kind === "skip") this.#setState(worksheet, kind === "skip" ? "skipped" : "finished");
+      if (STATE_AFTER[kind]) this.#setState(worksheet, STATE_AFTER[kind]);
     }
     for (const { worksheet, edit } of this.conflicts.all) if (edit) this.#outdated.add(worksheet);
     if (!start.chosen && this.sheet && !isToDo(this.sheet.state)) this.activeId = this.#toDo()[0] ?? null;
@@ -77,17 +85,20 @@ export class Session {
     const { sheet } = this;
     if (!sheet) return;
     const { editor, edits, gesture } = commands[name](sheet.editor, /** @type {never} */ (argument));
-    if (edits && (sheet.readOnly || purposeOf(sheet).locked?.(sheet))) return;
+    if (edits && isLocked(sheet)) return;
+    if (edits) this.justLeft = null;
     if (edits) this.#record({ kind: "edit", gesture: `${gesture} ${via}`, edits });
     this.#update(sheet.id, { editor, revision: sheet.revision + (edits ? 1 : 0) });
     this.#publish();
   }
 
-  /** @param {number | null} id */
-  open(id) {
+  /** @param {number | null} id @param {number | null} [justLeft] */
+  open(id, justLeft = null) {
     if (id === this.activeId) return;
     this.recordTime();
+    if (this.sheet?.editor.fallout) this.run("dismissFallout");
     this.activeId = id;
+    this.justLeft = justLeft;
     this.#overviewOutdated ||= id === null; // the lead may have added work meanwhile
     this.#arrive();
     this.#publish();
@@ -104,24 +115,32 @@ export class Session {
   finish(note = "") {
     const { sheet } = this;
     if (!sheet) return;
-    if (sheet.state !== "finished") {
-      this.#record({ kind: "submit", note });
-      this.#setState(sheet.id, "finished");
-      if (purposeOf(sheet).staysAfterFinish) return this.refresh();
-    }
     // In a batch that is all done, Enter leafs through it.
-    if (sheet.state === "finished" && !this.#toDo().length) this.move(1);
-    else this.open(this.#toDo()[0] ?? null);
+    if (sheet.state === "finished") return this.#toDo().length ? this.open(this.#toDo()[0]) : this.move(1);
+    this.#record({ kind: "submit", note, ...purposeOf(sheet).submits?.(sheet) });
+    this.#update(sheet.id, { note });
+    this.#setState(sheet.id, "finished");
+    if (purposeOf(sheet).staysAfterFinish) this.refresh();
+    else this.open(this.#toDo()[0] ?? null, sheet.id);
   }
 
   /** @param {string} note the reason */
   skip(note) {
     const { sheet } = this;
-    if (!sheet || sheet.readOnly || purposeOf(sheet).locked?.(sheet)) return;
+    if (!sheet || isLocked(sheet)) return;
     this.#record({ kind: "skip", note });
     this.#update(sheet.id, { note });
     this.#setState(sheet.id, "skipped");
-    this.open(this.#toDo()[0] ?? null);
+    this.open(this.#toDo()[0] ?? null, isToDo(sheet.state) ? sheet.id : null);
+  }
+
+  /** Goes to a finished or skipped document, and makes it one that is still to do. @param {number} id */
+  unfinish(id) {
+    if (!canUnfinish(this.sheets.get(id))) return;
+    this.open(id);
+    this.#record({ kind: "unfinish" });
+    this.#setState(id, "open");
+    this.#publish();
   }
 
   /** @param {string} name of the link */
@@ -219,9 +238,12 @@ export class Session {
       ({ id, worksheet, answer }) =>
         !this.sheets.get(worksheet)?.questions.some((asked) => asked.id === id && asked.answer === answer),
     );
+    const current = new Set(overview.labels.map(({ id }) => id));
     for (const [id, sheet] of this.sheets) {
-      const moved = this.outline.has(id) && this.outline.get(id) !== sheet.state;
-      if (moved || answered.some(({ worksheet }) => worksheet === id)) this.#outdated.add(id);
+      if (!this.outline.has(id)) continue;
+      const moved = this.outline.get(id) !== sheet.state;
+      const merged = sheet.editor.spans.some(({ label }) => !current.has(label));
+      if (moved || merged || answered.some(({ worksheet }) => worksheet === id)) this.#outdated.add(id);
     }
   }
 
@@ -252,10 +274,12 @@ export class Session {
     const pending = this.outbox.changes.filter((change) => change.worksheet === worksheet.id);
     const rebased = rebase(this.labels, worksheet, pending);
     const held = this.sheets.get(worksheet.id)?.editor;
-    const editor = held
-      ? withSpans(held, rebased.spans)
-      : openEditor(new Passage(worksheet.text), this.labels, rebased.spans);
     const shown = worksheet.shown ?? worksheet.spans;
+    // A study of known quality makes its suggestions from the gold, so they name no source.
+    const suggestions = shown.filter(({ source }) => source || worksheet.purpose === "quality");
+    const editor = held
+      ? withSpans({ ...held, suggestions }, rebased.spans)
+      : openEditor(new Passage(worksheet.text), this.labels, rebased.spans, suggestions);
     this.sheets.set(worksheet.id, { ...worksheet, shown, editor, revision: rebased.revision });
     this.#setState(worksheet.id, rebased.state);
     return rebased;

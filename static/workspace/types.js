@@ -1,6 +1,7 @@
 // The shapes that the workspace's modules share. The browser never loads this file.
 
 /** @import { ComponentChildren } from "preact" */
+/** @import { App } from "./app.js" */
 /** @import { Passage, Piece } from "./text/offsets.js" */
 
 /**
@@ -41,14 +42,22 @@
  *
  * @typedef {{by: number, edge?: "start" | "end", exact?: boolean}} Move by a word, or by a character if exact
  *
+ * @typedef {object} Fallout what the latest steps on one span did besides what was asked for
+ * @property {number} steps
+ * @property {Span[]} replaced
+ * @property {[name: string, value: string][]} cleared attributes
+ * @property {string[]} doubtful values and concepts that a person chose for other words
+ *
  * @typedef {object} Editor
  * @property {Passage} text
  * @property {Labels} labels
+ * @property {Span[]} suggestions those of the spans at the start that were nobody's own work
  * @property {Span[]} spans in reading order
  * @property {Selection} selection
  * @property {string} [recent] the key of the span that was selected last
  * @property {string[]} kept the keys of spans that the person has touched
  * @property {Edit | null} last the change that can be repeated
+ * @property {Fallout | null} fallout
  * @property {Edit[][]} done
  * @property {Edit[][]} undone
  */
@@ -85,7 +94,7 @@
  * @typedef {Omit<Worksheet, "shown"> & {shown: Span[], editor: Editor}} Sheet a worksheet in hand; its spans now are the editor's
  *
  * @typedef {object} Purpose every part is optional
- * @property {(sheet: Sheet) => ComponentChildren} [banner] stands above the active document
+ * @property {(sheet: Sheet, app: App) => ComponentChildren} [banner] stands above the active document
  * @property {(sheet: Sheet) => ComponentChildren} [footer] stands under the active document
  * @property {(span: Span, sheet: Sheet) => string} [caption] stands after the span's label name
  * @property {(span: Span, sheet: Sheet) => ComponentChildren} [origin] replaces "Where it came from"
@@ -95,6 +104,7 @@
  * @property {(sheet: Sheet) => Editor} [arrive] the editor when the document becomes active
  * @property {(sheet: Sheet) => string} [unfinished] why the document cannot be finished yet, or ""
  * @property {(sheet: Sheet) => string} [notePrompt] a question to answer on finishing, or ""
+ * @property {(sheet: Sheet) => Partial<Change>} [submits] what a finish says besides its note
  * @property {(sheet: Sheet) => boolean} [locked] whether edits are ignored
  * @property {boolean} [staysAfterFinish] the first Enter fetches the worksheet again, the second moves on
  */
@@ -104,13 +114,14 @@
  * @property {string} id
  * @property {number} worksheet
  * @property {number} revision the one that it was made on
- * @property {"edit" | "submit" | "skip" | "time" | "lookup"} kind
+ * @property {"edit" | "submit" | "skip" | "unfinish" | "time" | "lookup"} kind
  * @property {string} [gesture]
  * @property {Edit[]} edits
  * @property {string} at
  * @property {number} active_ms
  * @property {number} verification_ms
  * @property {string} [note]
+ * @property {number} [replaces] in a consensus: the other person's record, which this one knowingly replaces
  *
  * @typedef {object} Overview what holds for the whole assignment, and may change while the page is open
  * @property {[number, State][]} outline

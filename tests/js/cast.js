@@ -17,7 +17,12 @@ export const span = (start, end, label, more) => ({ start, end, label, ...more }
 
 export function editing(text, ...spans) {
   const driver = {
-    editor: openEditor(new Passage(text), labels, spans),
+    editor: openEditor(
+      new Passage(text),
+      labels,
+      spans,
+      spans.filter(({ source }) => source),
+    ),
     run(name, argument) {
       const result = commands[name](driver.editor, argument);
       return Object.assign(driver, { edits: undefined }, result);

@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 import { _, Component, html } from "../ui/html.js";
 
-/** @extends {Component<{app: App, title: string, wide?: boolean, children?: unknown}>} */
+/** @extends {Component<{app: App, title: string, wide?: boolean, onLeave?: () => void, children?: unknown}>} */
 export class Dialog extends Component {
   componentDidMount() {
     const dialog = /** @type {HTMLDialogElement} */ (this.base);
@@ -12,15 +12,18 @@ export class Dialog extends Component {
   }
 
   /** @param {Dialog["props"]} props */
-  render({ app, title, wide, children }) {
-    const close = () => app.closeDialog();
+  render({ app, title, wide, onLeave, children }) {
+    const close = () => (onLeave?.(), app.closeDialog());
+    // The second half of a double click on the button that opened it is no wish to close it.
+    const outside = (/** @type {MouseEvent} */ event) =>
+      event.target === this.base && (event.preventDefault(), event.detail < 2 && close());
     return html`<dialog
       class="${wide ? "wide" : ""}"
       aria-label=${title}
       onCancel=${close}
       onClose=${close}
       onKeyDown=${(/** @type {KeyboardEvent} */ event) => (event.stopPropagation(), event.key === "Escape" && (event.preventDefault(), close()))}
-      onMouseDown=${(/** @type {Event} */ event) => event.target === this.base && (event.preventDefault(), close())}
+      onMouseDown=${outside}
     >
       <div class="title">
         <h2>${title}</h2>

@@ -2,6 +2,7 @@
 
 /** @import { App } from "../app.js" */
 import { onWords, selectedQuote } from "../editor/selection.js";
+import { canUnfinish } from "../session.js";
 import { folded, phrasesLike } from "../text/words.js";
 import { _, Component, html } from "../ui/html.js";
 import { fullName } from "../ui/labels.js";
@@ -38,6 +39,9 @@ function optionsOf(app) {
     })),
     ...(session.sheet && session.start.urls.questions
       ? [dialog(_("Ask the lead"), "ask"), dialog(_("Skip this one"), "skip")]
+      : []),
+    ...(canUnfinish(session.sheet)
+      ? [{ name: _("Mark as unfinished"), act: () => session.unfinish(Number(session.activeId)) }]
       : []),
     dialog(_("Guidelines"), "guidelines"),
     dialog(_("Search my work"), "search"),

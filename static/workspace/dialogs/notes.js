@@ -4,16 +4,29 @@
 /** @import { Sheet } from "../types.js" */
 import { selectedQuote } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
+import { draftOf } from "../saving/drafts.js";
 import { call } from "../saving/http.js";
 import { _, Component, html, keys, shortened } from "../ui/html.js";
 import { complaint } from "../ui/remote.js";
 import { Dialog } from "./dialog.js";
 
 /**
- * @typedef {{app: App, title: string, prompt: string, verb: string, ready?: string[], send: (text: string) => unknown}} Props
+ * @typedef {{app: App, title: string, prompt: string, verb: string, ready?: string[], first?: string, send: (text: string) => unknown}} Props
  * @extends {Component<Props, {error?: string, busy?: boolean}>}
  */
 class Writing extends Component {
+  /** @param {Props} props */
+  constructor(props) {
+    super(props);
+    const { session, view } = props.app;
+    this.draft = draftOf(session.start.owner, Number(session.activeId), String(view.dialog));
+  }
+
+  componentDidMount() {
+    const field = /** @type {HTMLTextAreaElement} */ (/** @type {HTMLElement} */ (this.base).querySelector("textarea"));
+    field.value = this.draft.read() || (this.props.first ?? "");
+  }
+
   /** @param {string} text */
   async #send(text) {
     if (this.state.busy) return;
@@ -21,6 +34,7 @@ class Writing extends Component {
     this.setState({ busy: true });
     try {
       await this.props.send(text.replaceAll("\0", "").trim());
+      this.draft.write("");
       this.props.app.closeDialog();
     } catch (error) {
       this.setState({ busy: false, error: complaint(/** @type {{}} */ (error)) });
@@ -35,9 +49,13 @@ class Writing extends Component {
     };
     const enter = (/** @type {KeyboardEvent} */ event) =>
       event.key === "Enter" && !event.shiftKey && !event.isComposing && submit(event);
-    return html`<${Dialog} app=${app} title=${title}>
+    const keep = (/** @type {{target: HTMLTextAreaElement}} */ { target }) => this.draft.write(target.value);
+    const left = () =>
+      this.draft.read().trim() &&
+      app.set({ notice: _("Not sent. What you wrote is kept for when you come back to it.") });
+    return html`<${Dialog} app=${app} title=${title} onLeave=${left}>
       <form onSubmit=${submit}>
-        <label>${prompt}<textarea rows="3" maxlength="2000" onKeyDown=${enter} /></label>
+        <label>${prompt}<textarea rows="3" maxlength="2000" onInput=${keep} onKeyDown=${enter} /></label>
         <p class="chips">
           ${ready.map((text) => html`<button type="button" onClick=${() => this.#send(text)}>${text}</button>`)}
         </p>
@@ -66,8 +84,9 @@ export const Note = ({ app, sheet }) =>
   html`<${Writing}
     app=${app}
     title=${_("Finish with a note")}
-    prompt=${sheet && purposeOf(sheet).notePrompt?.(sheet)}
+    prompt=${purposeOf(sheet).notePrompt?.(sheet)}
     verb=${_("Done")}
+    first=${sheet.state === "skipped" ? "" : sheet.note}
     send=${(/** @type {string} */ note) => app.session.finish(note)}
   />`;
 

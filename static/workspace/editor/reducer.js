@@ -11,9 +11,11 @@ import {
   placing,
   readingOrder,
   same,
+  samePlace,
   spanOver,
 } from "../text/spans.js";
 import { snapped, stepped } from "../text/words.js";
+import { changedSpan, falloutOf } from "./carrying.js";
 import { repetition } from "./repeat.js";
 import {
   caret,
@@ -32,10 +34,10 @@ import {
 
 /** @typedef {{editor: Editor, edits?: Edit[], gesture?: string}} Result */
 
-/** @param {Passage} text @param {Labels} labels @param {Span[]} spans @returns {Editor} */
-export function openEditor(text, labels, spans) {
-  const selection = caret(0);
-  return { text, labels, spans: spans.toSorted(readingOrder), selection, done: [], undone: [], kept: [], last: null };
+/** @param {Passage} text @param {Labels} labels @param {Span[]} spans @param {Span[]} suggestions @returns {Editor} */
+export function openEditor(text, labels, spans, suggestions) {
+  const history = { done: [], undone: [], kept: [], last: null, fallout: null };
+  return { text, labels, suggestions, spans: spans.toSorted(readingOrder), selection: caret(0), ...history };
 }
 
 /** The editor on spans that changed elsewhere. @param {Editor} editor @param {Span[]} spans @returns {Editor} */
@@ -57,7 +59,15 @@ function step(editor, gesture, edits, selection) {
   // Several changes to one span repeat as one: from what it was at first to what it is now.
   const continued = main.before && main.after && editor.last?.after && same(editor.last.after, main.before);
   const last = continued && editor.last ? { before: editor.last.before, after: main.after } : main;
-  const next = { ...editor, spans, last, done: [...editor.done, edits], undone: [] };
+  const fallout = falloutOf(editor, edits);
+  // And what the first of them did is still told after the second, which may follow at once.
+  if (continued && editor.fallout) {
+    fallout.steps += editor.fallout.steps;
+    fallout.replaced = [...editor.fallout.replaced, ...fallout.replaced];
+    const unfilled = editor.fallout.cleared.filter(([name]) => !main.after?.attributes?.[name]);
+    fallout.cleared = [...unfilled, ...fallout.cleared];
+  }
+  const next = { ...editor, spans, last, fallout, done: [...editor.done, edits], undone: [] };
   return { ...selecting(next, selection), edits, gesture };
 }
 
@@ -74,16 +84,6 @@ function changeSelected(editor, gesture, change) {
   return span && after ? place(editor, gesture, span, after) : { editor };
 }
 
-/** @param {Editor} editor @param {Span} span @param {string} label */
-function relabelled({ labels }, span, label) {
-  if (span.label === label) return span;
-  const fits = (/** @type {string[]} */ [name, value]) =>
-    labels.get(label)?.attributes?.some((known) => known.name === name && (known.values?.includes(value) ?? true));
-  const attributes = Object.fromEntries(Object.entries(span.attributes ?? {}).filter(fits));
-  // A suggested concept came with the wrong label, so it goes with it. One that the person chose stays.
-  return spanOver(piecesOf(span), { label, attributes, concept: span.source ? "" : span.concept });
-}
-
 /** @param {Editor} editor @param {"undo" | "redo"} gesture @returns {Result} */
 function travel(editor, gesture) {
   const [from, to] = /** @type {("done" | "undone")[]} */ (
@@ -93,7 +93,7 @@ function travel(editor, gesture) {
   if (!original) return { editor };
   const edits = inverse(original);
   const spans = applyEdits(editor.spans, edits);
-  const shorter = { ...editor, [from]: editor[from].slice(0, -1), last: null };
+  const shorter = { ...editor, [from]: editor[from].slice(0, -1), last: null, fallout: null };
   if (!spans) return { editor: shorter }; // another tab has changed those spans since
   const { before, after } = edits[gesture === "undo" ? 0 : edits.length - 1];
   const selection = after ? onSpan(after) : caret(before?.start ?? 0);
@@ -129,20 +129,22 @@ export const commands = {
     return changeSelected(editor, "resize", (span) => {
       const index = edge === "start" ? 0 : piecesOf(span).length - 1;
       const piece = stepped(editor.text, piecesOf(span)[index], { ...move, edge });
-      return piece && spanOver(piecesOf(span).with(index, piece), span);
+      return piece && changedSpan(editor, span, piecesOf(span).with(index, piece));
     });
   },
 
   /** @param {Editor} editor @param {Piece[]} pieces */
-  reshape: (editor, pieces) => changeSelected(editor, "resize", (span) => spanOver(pieces, span)),
+  reshape: (editor, pieces) => changeSelected(editor, "resize", (span) => changedSpan(editor, span, pieces)),
 
   /** Adds a span on the selected words, or re-labels the selected span. @param {Editor} editor @param {string} label */
   label(editor, label) {
     const words = selectedWords(editor);
-    if (!words) return changeSelected(editor, "relabel", (span) => relabelled(editor, span, label));
+    if (!words) return changeSelected(editor, "relabel", (span) => changedSpan(editor, span, piecesOf(span), label));
     const span = spanOver([words], { label });
-    const existing = spanWithKey(editor.spans, keyOf(span));
-    return place(editor, "add", existing ?? null, existing ?? span);
+    const existing =
+      spanWithKey(editor.spans, keyOf(span)) ??
+      editor.spans.find((other) => samePlace(other, span) && conflict(editor.labels, other, span));
+    return place(editor, "add", existing ?? null, existing ? changedSpan(editor, existing, [words], label) : span);
   },
 
   /** Accepts the selected span, and drops those that it rules out. @param {Editor} editor @param {Span[]} [rivals] besides the scheme's @returns {Result} */
@@ -167,13 +169,15 @@ export const commands = {
   /** Adds the selected words to the span that was selected last. @param {Editor} editor @returns {Result} */
   addFragment(editor) {
     const [words, span] = [selectedWords(editor), spanWithKey(editor.spans, editor.recent)];
-    return words && span ? place(editor, "fragment", span, spanOver([...piecesOf(span), words], span)) : { editor };
+    return words && span
+      ? place(editor, "fragment", span, changedSpan(editor, span, [...piecesOf(span), words]))
+      : { editor };
   },
 
   /** @param {Editor} editor @param {number} index */
   dropFragment: (editor, index) =>
     changeSelected(editor, "fragment", (span) =>
-      piecesOf(span).length > 1 ? spanOver(piecesOf(span).toSpliced(index, 1), span) : undefined,
+      piecesOf(span).length > 1 ? changedSpan(editor, span, piecesOf(span).toSpliced(index, 1)) : undefined,
     ),
 
   /**
@@ -209,6 +213,9 @@ export const commands = {
     const result = step(editor, "repeat", repetition(editor).edits, editor.selection);
     return { ...result, editor: withSpans({ ...result.editor, last: null }, result.editor.spans) };
   },
+
+  /** @param {Editor} editor @returns {Result} */
+  dismissFallout: (editor) => ({ editor: { ...editor, fallout: null } }),
 
   /** @param {Editor} editor */
   undo: (editor) => travel(editor, "undo"),

@@ -2,14 +2,12 @@
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Edit, Editor, Span } from "../types.js" */
-import { conflict, contains, keyOf, piecesOf, placing, spanOver } from "../text/spans.js";
+import { conflict, contains, keyOf, piecesOf, placing, samePlace, spanOver } from "../text/spans.js";
 import { splitsWord } from "../text/words.js";
-
-/** @param {string} phrase */
-const literal = (phrase) => phrase.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
+import { changedSpan, hasSuggestedConcept, hasSuggestedValue } from "./carrying.js";
 
 /**
- * Where else the phrase stands as whole words. A capital that only opens a sentence makes no difference.
+ * Where else the phrase stands as whole words, in order. A capital that only opens a sentence makes no difference.
  * @param {Passage} text @param {Piece} piece
  */
 function mentionsOf(text, [start, end]) {
@@ -19,14 +17,31 @@ function mentionsOf(text, [start, end]) {
     return opensSentence ? quote.replace(/^\p{Lu}(?=\p{Ll})/u, (capital) => capital.toLowerCase()) : quote;
   };
   const [phrase, plainPhrase] = [text.slice(start, end), plain([start, end])];
-  return text
-    .find(new RegExp(literal(phrase), "giu"))
+  const capitalised = plainPhrase.replace(/^\p{Ll}/u, (letter) => letter.toUpperCase());
+  let reached = 0;
+  return [...new Set([phrase, plainPhrase, capitalised])]
+    .flatMap((spelling) => text.occurrences(spelling))
     .filter(([from, to]) => to <= start || from >= end)
     .filter((found) => text.slice(...found) === phrase || plain(found) === plainPhrase)
     .filter(
       ([from, to]) =>
         splitsWord(text, from) === splitsWord(text, start) && splitsWord(text, to) === splitsWord(text, end),
-    );
+    )
+    .sort((one, other) => one[0] - other[0])
+    .filter(([from, to]) => from >= reached && (reached = to));
+}
+
+/** Each mention with the spans that touch it, in one sweep along both. @param {Piece[]} mentions @param {Span[]} spans */
+function withSpansNear(mentions, spans) {
+  /** @type {Span[]} */
+  let near = [];
+  let next = 0;
+  return mentions.map((mention) => {
+    const first = next;
+    while (spans[next]?.start < mention[1]) next += 1;
+    near = near.concat(spans.slice(first, next)).filter((span) => span.end > mention[0]);
+    return { mention, near };
+  });
 }
 
 /** @param {Span} span @param {number} by */
@@ -36,22 +51,63 @@ const shifted = (span, by) =>
     span,
   );
 
+/**
+ * Another mention's span, with the details that the person set on the way from `from` to `to`. Where they had chosen
+ * something else for this mention, that stays.
+ * @param {Editor} editor @param {Span} span @param {Span} from @param {Span} to
+ */
+function withSameDetails(editor, span, from, to) {
+  const attributes = { ...span.attributes };
+  for (const name of Object.keys({ ...from.attributes, ...to.attributes })) {
+    const [own, was, now] = [span, from, to].map((one) => one.attributes?.[name]);
+    if (was === now || (own && own !== was && !hasSuggestedValue(editor, span, name))) continue;
+    if (now) attributes[name] = now;
+    else delete attributes[name];
+  }
+  const open = !span.concept || span.concept === from.concept || hasSuggestedConcept(editor, span);
+  const { concept } = open && from.concept !== to.concept ? to : span;
+  return spanOver(piecesOf(span), { label: span.label, attributes, concept });
+}
+
+/** @param {Editor} editor @param {Edit} last @param {number} by how far on the mention is @param {Span[]} near @returns {Edit[]} */
+function editsAtMention(editor, last, by, near) {
+  const { labels } = editor;
+  const [before, after] = [last.before, last.after].map((span) => span && shifted(span, by));
+  const like = (/** @type {Span | null} */ model) => near.find((span) => model && keyOf(span) === keyOf(model));
+  const [asBefore, asAfter] = [like(before), like(after)];
+  if (!after || !last.after) return asBefore ? [{ before: asBefore, after: null }] : [];
+  // A mention that has the label already is a decision of its own, and so is a longer span around it.
+  if (asAfter && asAfter !== asBefore) return [];
+  if (near.some((span) => span !== asBefore && conflict(labels, span, after) && !contains(after, span))) return [];
+  const old = asBefore ?? near.find((span) => samePlace(span, after) && conflict(labels, span, after));
+  if (!old) return placing(labels, near, null, after);
+  const [pieces, label] = [piecesOf(last.after), after.label];
+  const untouched = last.before ? changedSpan(editor, last.before, pieces, label) : spanOver(pieces, { label });
+  const changed = changedSpan(editor, old, piecesOf(after), label);
+  return placing(labels, near, old, withSameDetails(editor, changed, untouched, last.after));
+}
+
+/** @typedef {{mentions: Piece[], edits: Edit[]}} Plan */
+
+/** The page asks at every redraw, and most change neither the spans nor the last edit. @type {WeakMap<Edit, {spans: Span[], plan: Plan}>} */
+const plans = new WeakMap();
+
 /** What repeating would do: the mentions that it changes, and the edits. @param {Editor} editor */
-export function repetition({ text, labels, spans, last }) {
-  /** @type {{mentions: Piece[], edits: Edit[]}} */
+export function repetition(editor) {
+  const { text, spans, last } = editor;
+  const known = last && plans.get(last);
+  if (known?.spans === spans) return known.plan;
+  /** @type {Plan} */
   const plan = { mentions: [], edits: [] };
   const model = [last?.before, last?.after].filter((span) => !!span);
   if (!last || !model.length) return plan;
   const start = Math.min(...model.map((span) => span.start));
-  for (const mention of mentionsOf(text, [start, Math.max(...model.map((span) => span.end))])) {
-    const [before, after] = [last.before, last.after].map((span) => span && shifted(span, mention[0] - start));
-    const near = spans.filter((span) => span.start < mention[1] && mention[0] < span.end);
-    const old = near.find((span) => before && keyOf(span) === keyOf(before)) ?? null;
-    // A longer span around the mention is a decision of its own, so it is left alone.
-    if (after && near.some((span) => span !== old && conflict(labels, span, after) && !contains(after, span))) continue;
-    const edits = after ? placing(labels, near, old, after) : old ? [{ before: old, after: null }] : [];
+  const mentions = mentionsOf(text, [start, Math.max(...model.map((span) => span.end))]);
+  for (const { mention, near } of withSpansNear(mentions, spans)) {
+    const edits = editsAtMention(editor, last, mention[0] - start, near);
     if (edits.length) plan.mentions.push(mention);
     plan.edits.push(...edits);
   }
+  plans.set(last, { spans, plan });
   return plan;
 }

@@ -15,7 +15,10 @@ export const onWords = ([start, end], backward = false) => ({ start, end, backwa
 export const onSpan = (span) => ({ start: span.start, end: span.end, key: keyOf(span) });
 
 /** @param {Span[]} spans @param {string | undefined} key */
-export const spanWithKey = (spans, key) => (key ? spans.find((span) => keyOf(span) === key) : undefined);
+export function spanWithKey(spans, key) {
+  const start = parseInt(key ?? ""); // a key begins with it, which spares making the key of every span
+  return key ? spans.find((span) => span.start === start && keyOf(span) === key) : undefined;
+}
 
 /** @param {Editor} editor */
 export const selectedSpan = ({ spans, selection }) => spanWithKey(spans, selection.key);
@@ -34,8 +37,9 @@ export const selectedWords = ({ selection: { start, end, key } }) => (!key && st
 /** The selected span, or all that the selected words touch. @param {Editor} editor */
 export function touchedSpans(editor) {
   const [from, to] = selectedWords(editor) ?? [0, 0];
+  const selected = selectedSpan(editor);
   return editor.spans.filter(
-    (span) => keyOf(span) === editor.selection.key || piecesOf(span).some(([start, end]) => start < to && from < end),
+    (span) => span === selected || piecesOf(span).some(([start, end]) => start < to && from < end),
   );
 }
 

@@ -4,6 +4,8 @@ export const IDLE_MS = 30_000;
 export const LOOKUP_CAP_MS = 300_000;
 // A look-up link that has not taken the person away by then never will: the browser blocked it.
 const LOOKUP_OPENS_MS = 5_000;
+// The most that the server takes in one change.
+const DAY_MS = 86_400_000;
 
 export class Clock {
   #active = 0;
@@ -51,8 +53,10 @@ export class Clock {
   /** The time since the last call. */
   take() {
     this.#count();
-    const time = { active_ms: Math.round(this.#active), verification_ms: Math.round(this.#verification) };
+    const [active_ms, verification_ms] = [this.#active, this.#verification].map((ms) =>
+      Math.min(Math.round(ms), DAY_MS),
+    );
     this.#active = this.#verification = 0;
-    return time;
+    return { active_ms, verification_ms };
   }
 }

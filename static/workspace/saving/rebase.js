@@ -1,13 +1,16 @@
 // Unsent changes, played again on the worksheet as the server has it now.
 
-/** @import { Change, Edit, Labels, Span, Worksheet } from "../types.js" */
-import { applyEdits, conflict, keyOf, same } from "../text/spans.js";
+/** @import { Change, Edit, Labels, Span, State, Worksheet } from "../types.js" */
+import { applyEdits, conflict, keyOf, readingOrder, same, twinIn } from "../text/spans.js";
+
+/** The state in which a change of each kind leaves its worksheet. @type {Partial<Record<Change["kind"], State>>} */
+export const STATE_AFTER = { submit: "finished", skip: "skipped", unfinish: "open" };
 
 /** Whether the spans are already as the edit would leave them. @param {Span[]} spans @param {Edit} edit */
 function achieved(spans, { before, after }) {
-  const stillThere =
-    before && (!after || keyOf(after) !== keyOf(before)) && spans.some((span) => keyOf(span) === keyOf(before));
-  return !stillThere && (!after || spans.some((span) => same(span, after)));
+  const stillThere = before && (!after || keyOf(after) !== keyOf(before)) && twinIn(spans, before);
+  const placed = after && twinIn(spans, after);
+  return !stillThere && (!after || (placed && same(placed, after)));
 }
 
 /**
@@ -16,10 +19,11 @@ function achieved(spans, { before, after }) {
  */
 function fitted(labels, shown, spans, edits) {
   const result = applyEdits(spans, edits);
-  const wasShown = (/** @type {Span} */ span) => shown.some((other) => keyOf(other) === keyOf(span));
   const clashes = (/** @type {Span} */ placed) =>
-    result?.some((span) => span !== placed && conflict(labels, span, placed) && !(wasShown(span) && wasShown(placed)));
-  return edits.some(({ after }) => after && clashes(after)) ? null : result;
+    result?.some(
+      (span) => span !== placed && conflict(labels, span, placed) && !(twinIn(shown, span) && twinIn(shown, placed)),
+    );
+  return edits.some(({ after }) => after && !twinIn(spans, after) && clashes(after)) ? null : result;
 }
 
 /**
@@ -27,17 +31,18 @@ function fitted(labels, shown, spans, edits) {
  * @param {Labels} labels @param {Worksheet} worksheet @param {Change[]} pending
  */
 export function rebase(labels, worksheet, pending) {
-  let { spans, revision, state } = worksheet;
+  let { revision, state } = worksheet;
+  let spans = worksheet.spans.toSorted(readingOrder);
+  const shown = worksheet.shown?.toSorted(readingOrder) ?? spans;
   /** @type {Edit[]} */
   const conflicts = [];
   const changes = pending.map((original) => {
     /** @type {Change} */
     const change = { ...original, revision };
-    if (change.kind === "submit") state = "finished";
-    if (change.kind === "skip") state = "skipped";
+    state = STATE_AFTER[change.kind] ?? state;
     if (change.kind !== "edit") return change;
     const edits = change.edits.filter((edit) => !achieved(spans, edit));
-    const result = fitted(labels, worksheet.shown ?? worksheet.spans, spans, edits);
+    const result = fitted(labels, shown, spans, edits);
     if (!result) conflicts.push(...edits.filter((edit) => edit.after || edits.every(({ after }) => !after)));
     if (!result || !edits.length) return /** @type {Change} */ ({ ...change, kind: "time", edits: [] });
     spans = result;

@@ -50,6 +50,16 @@ export class Passage {
     ]);
   }
 
+  /** Where these very characters stand. A pattern would not do: it cannot be as long as a span. @param {string} sought @param {Piece} [within] */
+  occurrences(sought, [start, end] = [0, this.length]) {
+    const [first, part] = [this.toUnit(start), this.slice(start, end)];
+    /** @type {Piece[]} */
+    const found = [];
+    for (let at = sought ? part.indexOf(sought) : -1; at >= 0; at = part.indexOf(sought, at + sought.length))
+      found.push([this.toOffset(first + at), this.toOffset(first + at + sought.length)]);
+    return found;
+  }
+
   /** What a reader sees as one character, such as a letter with its accents. @param {number} offset @returns {Piece | undefined} */
   characterAt(offset) {
     const found = new Intl.Segmenter().segment(this.string).containing(this.toUnit(offset));

@@ -2,6 +2,7 @@
 
 /** @import { Passage, Piece } from "./offsets.js" */
 /** @import { Edit, Labels, Span } from "../types.js" */
+import { countLeading } from "./offsets.js";
 
 /** @param {Span} span @returns {Piece[]} */
 export const piecesOf = (span) => (span.fragments?.length ? span.fragments : [[span.start, span.end]]);
@@ -74,21 +75,29 @@ export const readingOrder = (one, other) =>
   one.end - other.end ||
   (keyOf(one) < keyOf(other) ? -1 : 1);
 
-/** The spans after all the edits, or null if they are not what an edit expects. @param {Span[]} spans @param {Edit[]} edits */
+/** Where a span with this key stands, or would stand, among spans in reading order. @param {Span[]} spans @param {Span} span */
+const rankOf = (spans, span) => countLeading(spans, (other) => readingOrder(other, span) < 0);
+
+/** The one with this span's key. @param {Span[]} spans in reading order @param {Span} span */
+export function twinIn(spans, span) {
+  const found = spans[rankOf(spans, span)];
+  return found && keyOf(found) === keyOf(span) ? found : undefined;
+}
+
+/** The spans after all the edits, or null if they are not what an edit expects. @param {Span[]} spans in reading order @param {Edit[]} edits */
 export function applyEdits(spans, edits) {
-  const held = new Map(spans.map((span) => [keyOf(span), span]));
+  const held = [...spans];
   for (const { before, after } of edits) {
     if (before) {
-      const found = held.get(keyOf(before));
+      const [found] = held.splice(rankOf(held, before), 1);
       if (!found || !same(found, before)) return null;
-      held.delete(keyOf(before));
     }
     if (after) {
-      if (held.has(keyOf(after))) return null;
-      held.set(keyOf(after), after);
+      if (twinIn(held, after)) return null;
+      held.splice(rankOf(held, after), 0, after);
     }
   }
-  return [...held.values()].sort(readingOrder);
+  return held;
 }
 
 /** The edits that take these ones back. @param {Edit[]} edits @returns {Edit[]} */

@@ -145,7 +145,11 @@ function Now({ app, sheet: { editor } }) {
           ]
         : [hint("Tab", _("Next span")), hint("← →", _("Pick a word")), start < end && hint("⇧ ← →", _("More words"))]
     }
-    ${editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => session.run("undo"))}
+    ${
+      session.justLeft === null
+        ? editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => app.undo("pointer"))
+        : hint("Ctrl Z", _("Take back the last document"), () => app.undo("pointer"))
+    }
     ${editor.undone.length > 0 && hint("Ctrl ⇧ Z", _("Redo"), () => session.run("redo"))}
     ${!key && hint("↑", _("Previous document"), () => session.move(-1))}
     ${!key && hint("↓", _("Next document"), () => session.move(1))}

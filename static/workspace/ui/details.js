@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Label, Span } from "../types.js" */
 import { _, attributeText, Component, html } from "./html.js";
-import { Remote, withQuery } from "./remote.js";
+import { MAX_PHRASE, Remote, withQuery } from "./remote.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
@@ -78,10 +78,11 @@ class Concept extends Component {
         url &&
         html`<input
           type="search"
+          maxlength=${MAX_PHRASE}
           aria-label=${_("Search the dictionaries")}
           placeholder=${_("Search the dictionaries")}
           value=${query ?? ""}
-          onFocus=${(/** @type {{target: HTMLInputElement}} */ { target }) => (search((target.value = quote)), target.select())}
+          onFocus=${(/** @type {{target: HTMLInputElement}} */ { target }) => (search((target.value = [...quote].slice(0, MAX_PHRASE).join(""))), target.select())}
           onBlur=${() => search(undefined)}
           onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => search(target.value)}
           onKeyDown=${(/** @type {KeyboardEvent} */ event) => this.#steer(event)}

@@ -50,6 +50,7 @@ export class Ending extends Component {
       }
       <p role="status">${this.state.error || (this.state.thanked && _("Thank you."))}</p>
       <p class="ways">
+        ${session.justLeft !== null && html`<button onClick=${() => (app.undo("pointer"), app.focusText())}>${_("Take back the last document")}</button>`}
         ${session.outline.size > 0 && html`<button onClick=${() => (session.move(-1), app.focusText())}>${_("Look back through the batch")}</button>`}
         <a class="button ${classes({ primary: !onward })}" href=${urls.home}>${_("Back to your work")}</a>
         ${onward && html`<a class="button primary" href=${onward}>${urls.next ? _("Next batch") : _("Back to the gold")}</a>`}

@@ -4,6 +4,7 @@
 import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
 import { quoteOf } from "../text/spans.js";
+import { FalloutNotice } from "./fallout.js";
 import { _, html, keys, ngettext, shortened } from "./html.js";
 
 /** From the pace of this visit, once three documents show it. @param {Session} session @param {number} remaining */
@@ -119,6 +120,7 @@ export function Alerts({ app, mentions }) {
       </div>`
     }
     ${work.conflicts.all.map((conflict) => html`<${ConflictAlert} session=${work} conflict=${conflict} />`)}
+    <${FalloutNotice} app=${app} />
     ${view.notice && html`<div class="alert plain" role="status"><p>${view.notice}</p></div>`}
     ${
       mentions > 0 &&

@@ -26,7 +26,12 @@ function actionOf(app, event) {
   }
   if (key === "Home" || key === "End") return run("toLimit", { by: key === "End" ? 1 : -1, extend: shift });
   if (control && !alt) {
-    return { z: run(shift ? "redo" : "undo"), y: run("redo"), a: run("selectAll"), Enter: () => app.finish() }[key];
+    return {
+      z: shift ? run("redo") : () => app.undo("keys"),
+      y: run("redo"),
+      a: run("selectAll"),
+      Enter: () => app.finish(),
+    }[key];
   }
   if (alt && !control) return undefined; // both together are AltGr, which types a character
 

@@ -5,6 +5,7 @@
 /** @import { Mark } from "./block.js" */
 import { selectedWords } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
+import { countLeading } from "../text/offsets.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { Block } from "./block.js";
 import { attributeText, classes, html, shortened } from "./html.js";
@@ -56,10 +57,13 @@ function marksOf({ labels }, span, { caption, tentative, selected }) {
 
 /** @param {{editor: Editor, marks: Mark[]}} props */
 function Blocks({ editor: { text }, marks }) {
-  return blocksOf(text).map((piece) => {
-    const inside = marks.filter((mark) => mark.piece[0] < piece[1] && piece[0] < mark.piece[1]);
-    return html`<${Block} key=${piece[0]} text=${text} piece=${piece} marks=${inside} />`;
-  });
+  const pieces = blocksOf(text);
+  const inside = pieces.map(() => /** @type {Mark[]} */ ([]));
+  for (const mark of marks) {
+    const [start, end] = mark.piece;
+    for (let at = countLeading(pieces, ([, to]) => to <= start); pieces[at]?.[0] < end; at++) inside[at].push(mark);
+  }
+  return pieces.map((piece, at) => html`<${Block} key=${piece[0]} text=${text} piece=${piece} marks=${inside[at]} />`);
 }
 
 /** The document's text with other spans than its own, only to be read. @param {{sheet: Sheet, spans: Span[], caption?: (span: Span) => string}} props */

@@ -135,7 +135,7 @@ export function press(app, id, event) {
   const target = /** @type {HTMLElement} */ (event.target);
   const passage = /** @type {HTMLElement} */ (event.currentTarget);
   if (!event.isPrimary || event.button === 1) return;
-  app.set({ menu: false, following: false });
+  app.set({ menu: false, following: false, notice: "" });
   session.open(id);
   const editor = session.sheet?.editor;
   if (!editor) return;

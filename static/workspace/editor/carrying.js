@@ -1,0 +1,97 @@
+// What becomes of a span's concept and attributes when its words or its label change.
+// Those that came with a suggestion were true of its words, and go with them. Those that a person chose stay.
+
+/** @import { Passage, Piece } from "../text/offsets.js" */
+/** @import { Edit, Editor, Fallout, Span } from "../types.js" */
+import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver } from "../text/spans.js";
+
+/** @typedef {Pick<Editor, "text" | "labels" | "suggestions">} Context */
+
+/** @type {WeakMap<Span[], Map<string, Span[]>>} */
+const byWords = new WeakMap();
+
+/** The suggestions with the span's words, anywhere in the text. @param {Context} context @param {Span} span */
+function suggestedFor({ text, suggestions }, span) {
+  if (!byWords.has(suggestions)) {
+    const quoted = new Map();
+    for (const one of suggestions) {
+      const quote = quoteOf(text, one);
+      (quoted.get(quote) ?? quoted.set(quote, []).get(quote)).push(one);
+    }
+    byWords.set(suggestions, quoted);
+  }
+  return byWords.get(suggestions)?.get(quoteOf(text, span)) ?? [];
+}
+
+/** @param {Context} context @param {Span} span */
+export const hasSuggestedConcept = (context, span) =>
+  !!span.concept && suggestedFor(context, span).some(({ concept }) => concept === span.concept);
+
+/** It may have outlived an earlier change of the words. @param {Context} context @param {Span} span @param {string} name */
+export function hasSuggestedValue(context, span, name) {
+  const gave = (/** @type {Span} */ suggestion) => suggestion.attributes?.[name] === span.attributes?.[name];
+  return suggestedFor(context, span).some(gave) || context.suggestions.some((one) => overlaps(one, span) && gave(one));
+}
+
+/** @param {Context} context @param {string} label @param {string} name */
+const attributeOf = ({ labels }, label, name) => labels.get(label)?.attributes?.find((known) => known.name === name);
+
+/** @param {Passage} text @param {Span} span @param {string} value */
+const placesOfValue = (text, span, value) => piecesOf(span).flatMap((piece) => text.occurrences(value, piece));
+
+/**
+ * Whether a value stands in the old words and is whole in the new ones. Where the span has grown right beside it, it
+ * may not be: "48" is no longer the amount of "24-48 horas".
+ * @param {Passage} text @param {Span} before @param {Span} after @param {string} value
+ */
+function stillReads(text, before, after, value) {
+  const whole = (/** @type {Piece} */ [from, to]) =>
+    piecesOf(after).some(([start, end]) => start <= from && to <= end) &&
+    !(from === before.start && after.start < from) &&
+    !(to === before.end && to < after.end);
+  const places = placesOfValue(text, before, value);
+  return places.length > 0 && places.every(whole);
+}
+
+/** The span on other words or with another label. @param {Context} context @param {Span} span @param {Piece[]} pieces */
+export function changedSpan(context, span, pieces, label = span.label) {
+  const bare = spanOver(pieces, { label });
+  if (keyOf(bare) === keyOf(span)) return span;
+  const isText = (/** @type {string[]} */ [name]) => !attributeOf(context, label, name)?.values;
+  const stays = (/** @type {string[]} */ [name, value]) => {
+    const known = attributeOf(context, label, name);
+    if (label !== span.label && !(known && (known.values?.includes(value) ?? true))) return false;
+    // A value from a list says what kind of thing it is, or where it stands, which a word more or less leaves true.
+    if (known?.values || samePlace(span, bare)) return true;
+    return stillReads(context.text, span, bare, value) || !hasSuggestedValue(context, span, name);
+  };
+  const offers = suggestedFor(context, bare).filter((one) => one.label === label);
+  const found = offers.find((one) => samePlace(one, bare)) ?? offers[0];
+  const attributes = [
+    ...Object.entries(found?.attributes ?? {}).filter(isText),
+    ...Object.entries(span.attributes ?? {}).filter(stays),
+  ];
+  const concept = (!hasSuggestedConcept(context, span) && span.concept) || found?.concept;
+  return spanOver(pieces, { label, attributes: Object.fromEntries(attributes), concept });
+}
+
+/** What a gesture did besides what was asked for, which the person must hear of. @param {Context} context @param {Edit[]} edits @returns {Fallout} */
+export function falloutOf(context, edits) {
+  /** @type {Fallout} */
+  const fallout = { steps: 1, replaced: [], cleared: [], doubtful: [] };
+  for (const { before, after } of edits.some((edit) => edit.after) ? edits : []) {
+    if (before && !after) fallout.replaced.push(before);
+    if (!before || !after || keyOf(before) === keyOf(after)) continue;
+    const moved = !samePlace(before, after);
+    for (const [name, value] of Object.entries(before.attributes ?? {})) {
+      if (!after.attributes?.[name]) {
+        if (moved || !hasSuggestedValue(context, before, name)) fallout.cleared.push([name, value]);
+      } else if (moved && after.attributes[name] === value && placesOfValue(context.text, before, value).length) {
+        if (!stillReads(context.text, before, after, value)) fallout.doubtful.push(value);
+      }
+    }
+    if (moved && after.concept && after.concept === before.concept && !hasSuggestedConcept(context, after))
+      fallout.doubtful.push(after.concept);
+  }
+  return fallout;
+}

@@ -1,0 +1,24 @@
+// What a person has typed in a dialog and not sent. It waits in the browser until they open that dialog again.
+
+import { browserStorage } from "./outbox.js";
+
+/** For a browser whose storage is full or forbidden. @type {Map<string, string>} */
+const typed = new Map();
+
+/** @param {string} owner @param {number} worksheet @param {string} dialog */
+export function draftOf(owner, worksheet, dialog) {
+  const key = `forelabel.draft.${owner}.${worksheet}.${dialog}`;
+  return {
+    read: () => typed.get(key) ?? browserStorage()?.getItem(key) ?? "",
+    /** @param {string} text */
+    write(text) {
+      typed.set(key, text);
+      try {
+        if (text) browserStorage()?.setItem(key, text);
+        else browserStorage()?.removeItem(key);
+      } catch {
+        // The storage is full. The draft lasts as long as the page.
+      }
+    },
+  };
+}

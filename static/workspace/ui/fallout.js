@@ -1,0 +1,54 @@
+// Tells what the last change did besides what was asked for, and offers to undo it.
+
+/** @import { App } from "../app.js" */
+/** @import { Sheet, Span } from "../types.js" */
+import { keyOf, quoteOf, same } from "../text/spans.js";
+import { _, attributeText, html, shortened } from "./html.js";
+import { tentativeIn } from "./passage.js";
+
+const MOST_NAMED = 3;
+
+/** @param {string[]} phrases */
+function listed(phrases) {
+  const distinct = [...new Set(phrases)];
+  return distinct.slice(0, MOST_NAMED).join(", ") + (distinct.length > MOST_NAMED ? ", …" : "");
+}
+
+/** @param {string} words */
+const inQuotes = (words) => _("“{words}”", { words: shortened(words, 30) });
+
+/** Replacing an untouched suggestion is the everyday way to correct it, and needs no word. @param {Sheet} sheet @param {Span[]} spans */
+function ownAmong(sheet, spans) {
+  if (!spans.length) return spans;
+  const [tentative, shown] = [tentativeIn(sheet), new Map(sheet.shown.map((span) => [keyOf(span), span]))];
+  return spans.filter((span) => {
+    const offered = shown.get(keyOf(span));
+    return !(offered && same(offered, span) && tentative(span));
+  });
+}
+
+/** @param {{app: App}} props */
+export function FalloutNotice({ app }) {
+  const { sheet } = app.session;
+  if (!sheet?.editor.fallout) return null;
+  const { text, fallout } = sheet.editor;
+  const spans = listed(ownAmong(sheet, fallout.replaced).map((span) => inQuotes(quoteOf(text, span))));
+  const cleared = listed(
+    fallout.cleared.map(([name, value]) => `${attributeText(name)} ${inQuotes(attributeText(value))}`),
+  );
+  const doubtful = listed(fallout.doubtful.map(inQuotes));
+  const sentences = [
+    spans && _("This replaced what you had marked: {spans}.", { spans }),
+    cleared && _("Cleared, as it no longer fits: {values}.", { values: cleared }),
+    doubtful && _("Check that this still fits the new words: {values}.", { values: doubtful }),
+  ].filter(Boolean);
+  if (!sentences.length) return null;
+  const undo = () => {
+    for (let step = 0; step < fallout.steps; step++) app.session.run("undo");
+  };
+  return html`<div class="alert plain" role="status">
+    <p>${sentences.join(" ")}</p>
+    <button onClick=${() => (app.together(undo), app.focusText())}>${_("Undo")}</button>
+    <button onClick=${() => (app.session.run("dismissFallout"), app.focusText())}>${_("Close")}</button>
+  </div>`;
+}

@@ -2,7 +2,6 @@
 
 import secrets
 from datetime import timedelta
-from itertools import count
 from typing import Any
 
 from django.conf import settings
@@ -118,7 +117,10 @@ def sign_on(claims: dict[str, Any], link: Link | None, *, open_to_all: bool) -> 
     elif known:
         user = known.user
     elif link or open_to_all:
-        user = people.create_user(_free_name(claims), admin=bool(link and link.kind == Link.Kind.FIRST_ADMIN))
+        name = _name_in(claims)
+        if link and link.project:
+            people.set_name_aside(link.project, name)
+        user = people.create_user(people.free_name(name), admin=bool(link and link.kind == Link.Kind.FIRST_ADMIN))
         connect(user, claims)
     else:
         raise InputError(_("You have no account here yet. Ask your project's lead for an invitation link."))
@@ -136,7 +138,6 @@ def connect(user: User, claims: dict[str, Any]) -> User:
     return user
 
 
-def _free_name(claims: dict[str, Any]) -> str:
+def _name_in(claims: dict[str, Any]) -> str:
     given = str(claims.get("name") or claims.get("preferred_username") or "")
-    stem = "".join(filter(str.isprintable, given)).strip()[:100] or "person"
-    return next(name for n in count(1) if not people.called(name := f"{stem} {n}" if n > 1 else stem))
+    return "".join(filter(str.isprintable, given)).strip()[:100] or "person"

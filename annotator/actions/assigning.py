@@ -1,17 +1,17 @@
 """Gives batches to people, evenly, and moves work between them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import cycle
 from operator import attrgetter
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, Value
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
 
 from annotator import signals
-from annotator.actions.finding import grouped
+from annotator.actions.finding import grouped, with_imported_spans, yet_to_label
 from annotator.errors import InputError
 from annotator.models import (
     UNFINISHED,
@@ -33,6 +33,8 @@ from annotator.text.study import control_positions, degraded
 
 ALTERNATE = "alternate"
 DEFAULT_CONTROL_SHARE = 0.1
+JUDGING = (Purpose.ADJUDICATION, Purpose.CONSENSUS)
+HELD = (*UNFINISHED, State.SKIPPED)  # the states in which a document can still go to someone else
 WORKSHEETS_A_TRANSACTION = 2000  # few enough to keep SQLite free for the annotators' saves
 
 Sheet = tuple[int, int, str, tuple[Span, ...] | None]  # document id, position, condition, and what it must show
@@ -49,6 +51,7 @@ class Plan:
     per_document: int | None = 1  # how many people label each document; None for all of them
     condition: str = Condition.ASSISTED  # or scratch, or ALTERNATE
     control_share: float = DEFAULT_CONTROL_SHARE
+    control_hides_imported: bool = False  # otherwise a batch with spans from a file has no control share
     split_batches: bool = False  # share each batch out document by document, not whole
     purpose: str = Purpose.LABEL
     quality: float = 1.0  # of the suggestions, in a study of known quality
@@ -60,16 +63,15 @@ def default_plan(project: Project) -> Plan:
 
 
 def default_people(project: Project) -> list[str]:
-    """The annotators, or else the leads. Someone who is only a name in an imported file would never do the work."""
-    imported = Worksheet.objects.filter(assignment__user=OuterRef("user"), imported=True)
-    present = project.memberships.filter(Q(user__last_login__isnull=False) | ~Exists(imported), active=True)
-    team = list(present.values_list("user__username", "role"))
+    """The annotators, or else the leads."""
+    team = list(project.memberships.able().values_list("user__username", "role"))
     return [name for name, role in team if role == Role.ANNOTATOR] or [name for name, _ in team]
 
 
 def assign(project: Project, batches: Sequence[Batch], people: Sequence[User], plan: Plan) -> list[Assignment]:
     """Tops each document up to `per_document` people, taking those with the least work. Doing it twice adds nothing."""
     _check(project, batches, people, plan)
+    _take_back_stranded(project, batches)
     sheets = Worksheet.objects.of(project).filter(purpose=plan.purpose).exclude(state=State.WITHDRAWN)
     load = Counter(dict(sheets.filter(user__in=people).values_list("user").annotate(Count("id"))))
     turns = _turns(project, people) if plan.condition == ALTERNATE else {}
@@ -77,6 +79,7 @@ def assign(project: Project, batches: Sequence[Batch], people: Sequence[User], p
     for group in grouped(batches, WORKSHEETS_A_TRANSACTION // (plan.per_document or len(people) or 1)):
         with transaction.atomic():
             project.lock()
+            check_present(project, people, field="people")
             made += _give(project, list(_shares(group, people, plan, load)), plan, turns)
     signals.work_assigned.send(Assignment, project=project, batches=batches)
     return made
@@ -92,6 +95,25 @@ def _check(project: Project, batches: Sequence[Batch], people: Sequence[User], p
         with_gold = set(Gold.objects.of(project).settled().values_list("document__batch", flat=True).distinct())
         if bare := next((batch for batch in batches if batch.id not in with_gold), None):
             raise InputError(f"{bare} has no gold standard yet, and this kind of work needs one.", field="purpose")
+
+
+def check_present(project: Project, people: Sequence[User], *, field: str) -> None:
+    """Hold the project's lock, so that nobody is given work in the moment in which they are removed."""
+    if gone := project.memberships.gone().filter(user__in=people).select_related("user").first():
+        raise InputError(f"{gone.user} has left, and cannot be given work.", field=field)
+
+
+def _take_back_stranded(project: Project, batches: Sequence[Batch]) -> None:
+    """Frees what people who have left still hold, as after a removal that was cut short."""
+    gone, chosen = project.memberships.gone().values("user"), {batch.id for batch in batches}
+    for assignment in with_work_left(Assignment.objects.of(project).filter(user__in=gone)):
+        if assignment.batch_id in chosen:
+            reassign(project, assignment, to=[])
+
+
+def with_work_left(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
+    left = Worksheet.objects.filter(assignment=OuterRef("pk"), state__in=HELD)
+    return assignments.filter(Exists(left)).select_related("batch").order_by("id")
 
 
 def _short_of_people(batches: Sequence[Batch], plan: Plan) -> dict[int, list[tuple[int, int, int]]]:
@@ -137,7 +159,7 @@ def _barred(batches: Sequence[int], people: Sequence[User], purpose: str) -> set
 def _give(project: Project, shares: list[_Share], plan: Plan, turns: dict[int, Iterator[str]]) -> list[Assignment]:
     batches, is_study = {share.batch.id for share in shares}, plan.purpose == Purpose.QUALITY
     shown = _degraded_gold(project, batches, plan.quality) if is_study else {}
-    has_control = plan.purpose == Purpose.LABEL and plan.condition == Condition.ASSISTED
+    controlled = _with_control_share(batches, plan)
     labellers = defaultdict(set)
     first_round = Assignment.objects.filter(batch__in=batches, purpose=Purpose.LABEL, round=1)
     for batch_id, person in first_round.values_list("batch", "user"):
@@ -147,7 +169,7 @@ def _give(project: Project, shares: list[_Share], plan: Plan, turns: dict[int, I
     for batch, person, documents in shares:
         condition = Condition.ASSISTED if is_study else next(turns[person]) if turns else plan.condition
         seed, earlier = f"{project.slug}/{batch.number}", len(labellers[batch.id])
-        control = control_positions(batch.size, plan.control_share, seed, earlier) if has_control else set()
+        control = control_positions(batch.size, plan.control_share, seed, earlier) if batch.id in controlled else set()
         labellers[batch.id].add(person)
         wanted.append(Assignment(batch=batch, user_id=person, condition=condition, **details))
         sheets.append(
@@ -156,6 +178,25 @@ def _give(project: Project, shares: list[_Share], plan: Plan, turns: dict[int, I
     assignments = stored_assignments(wanted)
     _add_worksheets(dict(zip(assignments, sheets, strict=True)))
     return assignments
+
+
+def _with_control_share(batches: set[int], plan: Plan) -> set[int]:
+    """A batch with spans from a file is spared whole: its documents without spans would be no fair baseline."""
+    if not plan.control_share or plan.purpose != Purpose.LABEL or plan.condition != Condition.ASSISTED:
+        return set()
+    return batches if plan.control_hides_imported else batches - with_imported_spans(batches)
+
+
+def end_control_share(batches: Collection[int]) -> int:
+    """For batches that are about to get their first spans from a file. Says how many unopened controls it ended."""
+    controls = Worksheet.objects.filter(
+        batch__in=set(batches) - with_imported_spans(batches),
+        assignment__condition=Condition.ASSISTED,
+        condition=Condition.SCRATCH,
+        state=State.WAITING,
+        round=1,
+    )
+    return controls.update(condition=Condition.ASSISTED)
 
 
 def _degraded_gold(project: Project, batches: set[int], quality: float) -> dict[int, tuple[Span, ...]]:
@@ -207,6 +248,22 @@ def _add_worksheets(shares: Mapping[Assignment, Sequence[Sheet]]) -> None:
     insert_rows(Worksheet, fields, [row for row in rows if (row[0], row[5]) not in withdrawn])
 
 
+def can_move(assignment: Assignment) -> bool:
+    """A later round goes over one's own spans, and training and studies are about the person."""
+    return assignment.purpose in JUDGING or (assignment.purpose == Purpose.LABEL and assignment.round == 1)
+
+
+def _barred_judges(project: Project, assignment: Assignment, people: Sequence[User]) -> set[tuple[int, int]]:
+    """Nobody judges a document twice in one panel, or sees others' spans for one that they have yet to label."""
+    panel = assignment.batch.worksheets.filter(purpose=assignment.purpose, round=assignment.round, user__in=people)
+    seated = set(panel.exclude(state=State.WITHDRAWN).values_list("document", "user"))
+    return seated | {
+        (document, person.id)
+        for person in people
+        for document in yet_to_label(project, person).filter(batch=assignment.batch_id)
+    }
+
+
 @transaction.atomic
 def reassign(project: Project, assignment: Assignment, *, to: Sequence[User]) -> int:
     """Shares the unfinished and skipped documents among `to`, or takes them back if that is nobody. Says how many.
@@ -214,23 +271,30 @@ def reassign(project: Project, assignment: Assignment, *, to: Sequence[User]) ->
     Finished work stays with its author, and so does a document that all of `to` have already.
     """
     project.lock()
-    if to and (assignment.purpose != Purpose.LABEL or assignment.round > 1):
-        raise InputError("Only a first round of labelling can go to someone else. You can take it back instead.")
-    barred = _barred([assignment.batch_id], to, assignment.purpose)
-    left = assignment.worksheets.filter(state__in=(*UNFINISHED, State.SKIPPED)).select_for_update().order_by("position")
+    check_present(project, to, field="to")
+    if to and not can_move(assignment):
+        raise InputError(
+            "Only adjudication and a first round of labelling can go to someone else. Take it back instead."
+        )
+    is_judging = assignment.purpose in JUDGING
+    barred = (
+        _barred_judges(project, assignment, to) if is_judging else _barred([assignment.batch_id], to, Purpose.LABEL)
+    )
+    left = assignment.worksheets.filter(state__in=HELD).select_for_update().order_by("position")
+    pools = dict(left.values_list("id", "shown")) if is_judging and to else {}
     shares: dict[User, list[Sheet]] = defaultdict(list)
     moved = []
     for pk, document, position, condition in left.values_list("id", "document", "position", "condition"):
         if free := [person for person in to if (document, person.id) not in barred]:
             shares[min(free, key=lambda person: len(shares.get(person, ())))].append(
-                (document, position, condition, None)
+                (document, position, condition, pools.get(pk))
             )
         if free or not to:
             moved.append(pk)
     for person, sheets in shares.items():
         details = {"condition": assignment.condition, "note": assignment.note}
         taker, _ = assignment.batch.assignments.get_or_create(
-            user=person, round=1, purpose=Purpose.LABEL, defaults=details
+            user=person, round=assignment.round, purpose=assignment.purpose, defaults=details
         )
         add_worksheets(taker, sheets)
     Worksheet.objects.filter(id__in=moved, state=State.WAITING).delete()
@@ -248,13 +312,13 @@ def reopen(project: Project, batch: Batch, *, note: str) -> list[Assignment]:
     batch.refresh_from_db()
     if batch.worksheets.filter(round__gt=1, purpose=Purpose.LABEL, state__in=UNFINISHED).exists():
         raise InputError(f"Round {batch.round} of {batch} is still going on. Wait for it, or take its work back.")
-    team = project.memberships.filter(active=True).values("user")
+    team = project.memberships.able().values("user")
     finished = batch.worksheets.final().filter(user__in=team)
     shares: dict[int, list[Sheet]] = defaultdict(list)
     for user, document, position, condition in finished.values_list("user", "document", "position", "condition"):
         shares[user].append((document, position, condition, None))
     if not shares:
-        raise InputError(f"Nobody has finished a document of {batch} yet, so there is nothing to go over.")
+        raise InputError(f"Nobody who can sign in has finished a document of {batch}, so there is nothing to go over.")
     batch.round += 1
     batch.save(update_fields=["round"])
     conditions = dict(batch.assignments.filter(purpose=Purpose.LABEL).values_list("user", "condition"))

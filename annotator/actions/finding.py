@@ -3,7 +3,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
 from django.db import connection
-from django.db.models import F, Q, QuerySet, Subquery
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import In
 
 from annotator.errors import InputError
@@ -36,7 +36,19 @@ def grouped(batches: Iterable[Batch], documents: int) -> Iterator[list[Batch]]:
 def yet_to_label(project: Project, user: User) -> QuerySet[Worksheet, int]:
     """A lead who also labels must not come across suggestions or others' spans for these documents."""
     own = Worksheet.objects.filter(assignment__in=user.assignments.of(project), state__in=UNFINISHED)
-    return own.filter(purpose=Purpose.LABEL, round=1).values_list("document", flat=True)
+    first_looks = own.filter(purpose__in=(Purpose.LABEL, Purpose.TRAINING, Purpose.QUALITY), round=1)
+    return first_looks.values_list("document", flat=True)
+
+
+def as_seen_by(project: Project, user: User, documents: QuerySet[StoredDocument]) -> QuerySet[StoredDocument]:
+    """Says of each document whether the person has it `yet_to_label`. If so, show none of its spans."""
+    return documents.annotate(yet_to_label=In(F("pk"), Subquery(yet_to_label(project, user))))
+
+
+def with_imported_spans(batches: Collection[int]) -> set[int]:
+    """The ids of those batches in which a document has suggestions that came in a file."""
+    brought = StoredDocument.objects.filter(batch=OuterRef("pk")).exclude(given=())
+    return set(Batch.objects.filter(Exists(brought), id__in=batches).values_list("id", flat=True))
 
 
 class _Among(In):

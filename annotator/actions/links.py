@@ -12,42 +12,60 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotator.actions.people import add_member, admins, create_user
+from annotator.actions import history
+from annotator.actions.people import (
+    add_member,
+    admins,
+    confirm_right,
+    create_user,
+    end_links,
+    lock_person,
+    set_name_aside,
+)
 from annotator.errors import InputError
 from annotator.models import Link, Project, Role, User
 from annotator.models.people import digest_of
 
 
-def make_link(kind: Link.Kind, *, days: float = 7, **details: Any) -> str:
+@transaction.atomic
+def make_link(
+    kind: Link.Kind, by: User | None = None, *, days: float = 7, project: Project | None = None, **details: Any
+) -> str:
     """The link's path. It cannot be had again later."""
-    secret = secrets.token_urlsafe(32)
-    Link.objects.create(
-        digest=digest_of(secret), kind=kind, expires_at=timezone.now() + timedelta(days=days), **details
+    confirm_right(by, project)
+    secret, expires_at = secrets.token_urlsafe(32), timezone.now() + timedelta(days=days)
+    link = Link.objects.create(
+        digest=digest_of(secret), kind=kind, expires_at=expires_at, project=project, maker=by, **details
     )
+    if by:
+        link.known_to.add(by)
     return reverse("link", args=[secret])
 
 
-def invite(project: Project, *, role: str, people: int = 1, days: int = 7) -> str:
-    return make_link(Link.Kind.INVITATION, days=days, project=project, role=role, uses_left=people)
+def invite(project: Project, by: User | None = None, *, role: str, people: int = 1, days: int = 7) -> str:
+    return make_link(Link.Kind.INVITATION, by, days=days, project=project, role=role, uses_left=people)
 
 
-def password_link(user: User, *, days: float = 3) -> str:
+def password_link(user: User, by: User | None = None, *, days: float = 3) -> str:
     if not user.is_active:
         raise InputError(f"The account of {user} is closed. Open it first.")
-    return make_link(Link.Kind.PASSWORD, days=days, user=user)
+    return make_link(Link.Kind.PASSWORD, by, days=days, user=user)
 
 
 @transaction.atomic
-def add_person(*, username: str, email: str = "", is_superuser: bool = False) -> tuple[User, str]:
+def add_person(
+    by: User | None = None, *, username: str, email: str = "", is_superuser: bool = False
+) -> tuple[User, str]:
     """A new person, and the link with which they choose their password."""
     user = create_user(username, admin=is_superuser)
     user.email = email
     user.save()
-    return user, password_link(user, days=7)
+    return user, password_link(user, by, days=7)
 
 
+@transaction.atomic
 def revoke(link: Link) -> None:
-    link.delete()
+    end_links(Link.objects.filter(id=link.id))
 
 
 def usable_links() -> QuerySet[Link]:
@@ -69,6 +87,8 @@ def has_admin() -> bool:
 
 @transaction.atomic
 def sign_up(link: Link, *, username: str, password: str) -> User:
+    if link.project:
+        set_name_aside(link.project, username)
     user = create_user(username, admin=link.kind == Link.Kind.FIRST_ADMIN)
     set_password(user, password)
     accept(link, user)
@@ -80,9 +100,22 @@ def accept(link: Link, user: User) -> None:
     """An invitation never lowers a role, and is not used up by someone who gains nothing from it."""
     if link.project is None:
         _use(link)
-    elif not link.project.memberships.filter(user=user, active=True, role__in=(link.role, Role.LEAD)).exists():
-        _use(link)
+        return
+    user = lock_person(user)
+    link.project.lock()  # a removal is either over by now, or comes afterwards and knows of this
+    check_not_removed(link.project, user)
+    gains = not link.project.memberships.filter(user=user, active=True, role__in=(link.role, Role.LEAD)).exists()
+    _use(link, times=int(gains))
+    link.known_to.add(user)
+    if gains:
         add_member(link.project, user, role=link.role)
+        source = f"a link from {link.maker}" if link.maker else "a link"
+        history.record(user, link.project, "Joined the team", f"as {link.role}, by {source}")
+
+
+def check_not_removed(project: Project, user: User) -> None:
+    if project.memberships.gone().filter(user=user).exists():
+        raise InputError(_("You were removed from this team. Only one of its leads can let you in again."))
 
 
 @transaction.atomic
@@ -105,6 +138,6 @@ def set_password(user: User, password: str) -> None:
     Link.objects.filter(user=user, kind=Link.Kind.PASSWORD).delete()
 
 
-def _use(link: Link) -> None:
-    if not Link.objects.filter(id=link.id, uses_left__gt=0).update(uses_left=F("uses_left") - 1):
+def _use(link: Link, times: int = 1) -> None:
+    if not Link.objects.filter(id=link.id, uses_left__gt=0).update(uses_left=F("uses_left") - times):
         raise InputError(_("This link has already been used. Ask for a new one."))

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, Q, QuerySet
 
+from annotator.actions.finding import with_imported_spans
 from annotator.models import UNFINISHED, Assignment, Batch, Job, JobState, Purpose, State, StoredDocument, Worksheet
 
 ASSIGNMENTS_A_READ = 500  # one long read would hold up every save on SQLite
@@ -37,6 +38,7 @@ class AssignmentProgress:
 class BatchProgress:
     batch: Batch
     pre_annotated: int = 0
+    has_imported_spans: bool = False  # as suggestions
     jobs: list[Job] = field(default_factory=list)  # those that are not done
     shares: list[AssignmentProgress] = field(default_factory=list)
 
@@ -93,6 +95,8 @@ def of_batches(batches: Iterable[Batch]) -> list[BatchProgress]:
     ready = StoredDocument.objects.filter(Q(suggestions__isnull=False) | Q(frozen=True), batch__in=list(rows))
     for batch_id, count in ready.values_list("batch").annotate(Count("id")):
         rows[batch_id].pre_annotated = count
+    for batch_id in with_imported_spans(list(rows)):
+        rows[batch_id].has_imported_spans = True
     latest_done: dict[int | None, Job] = {}
     for job in Job.objects.filter(batch__in=list(rows)).defer("payload").order_by("-id"):
         assert job.batch_id is not None

@@ -1,15 +1,18 @@
 """One's own account, and for admins everyone's."""
 
+from typing import Any
+
 from django.shortcuts import get_object_or_404
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import extend_schema, extend_schema_field
 from rest_framework import exceptions, serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
-from annotator.actions import accounts, links, people
+from annotator.actions import accounts, leaving, links, people
 from annotator.addresses import client_address, site_address
 from annotator.api.base import Endpoint
+from annotator.api.team import Holdings
 from annotator.inputs.accounts import MailChange, NewPerson, NewToken, PasswordChange, PersonDetails
 from annotator.models import ApiToken, User
 
@@ -21,6 +24,24 @@ class Person(serializers.ModelSerializer):
     class Meta:
         model = User
         fields = ["id", "username", "email", "is_superuser", "is_active", "simulated", "last_login"]
+
+
+class Place(serializers.Serializer):
+    project = serializers.CharField(source="membership.project.slug")
+    member = serializers.IntegerField(source="membership.id", help_text="To hand the work on, under `members/`.")
+    holds = Holdings()
+    is_last_lead = serializers.BooleanField(help_text="If so, closing the account makes an admin the lead.")
+
+
+class PersonInFull(Person):
+    projects = serializers.SerializerMethodField()
+
+    class Meta(Person.Meta):
+        fields = [*Person.Meta.fields, "projects"]
+
+    @extend_schema_field(Place(many=True))
+    def get_projects(self, user: User) -> Any:
+        return Place(leaving.places_of(user), many=True).data
 
 
 class PasswordLink(serializers.Serializer):
@@ -102,21 +123,23 @@ class People(Endpoint):
 
     @extend_schema(request=NewPerson, responses={201: PasswordLink})
     def post(self, request: Request) -> Response:
-        return _with_link(request, *links.add_person(**self.parsed(NewPerson)))
+        return _with_link(request, *links.add_person(self.user, **self.parsed(NewPerson)))
 
 
 class OnePerson(Endpoint):
     access = Access.ADMIN
 
-    @extend_schema(responses=Person)
+    @extend_schema(responses=PersonInFull)
     def get(self, request: Request, person_id: int) -> Response:
-        return Response(Person(get_object_or_404(User, id=person_id)).data)
+        """With the work that they have yet to do in each project."""
+        return Response(PersonInFull(get_object_or_404(User, id=person_id)).data)
 
     @extend_schema(request=PersonDetails, responses=Person)
     def patch(self, request: Request, person_id: int) -> Response:
-        """`is_active: false` closes the account, and keeps the person's work."""
+        """`is_active: false` closes the account, keeps the person's finished work, and takes back the rest."""
         user = get_object_or_404(User, id=person_id)
-        return Response(Person(people.change_person(user, **self.parsed(PersonDetails, partial=True))).data)
+        people.change_person(user, self.user, **self.parsed(PersonDetails, partial=True))
+        return Response(Person(user).data)
 
 
 class NewPasswordLink(Endpoint):
@@ -125,7 +148,7 @@ class NewPasswordLink(Endpoint):
     @extend_schema(request=None, responses={201: PasswordLink})
     def post(self, request: Request, person_id: int) -> Response:
         user = get_object_or_404(User, id=person_id)
-        return _with_link(request, user, links.password_link(user))
+        return _with_link(request, user, links.password_link(user, self.user))
 
 
 class TokensOfPerson(Endpoint):

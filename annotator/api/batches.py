@@ -34,6 +34,7 @@ class BatchSummary(serializers.Serializer):
     round = serializers.IntegerField(source="batch.round")
     suggesting = serializers.ChoiceField(JobState.values, help_text="The state of its pre-annotation.")
     pre_annotated = serializers.IntegerField()
+    has_imported_spans = serializers.BooleanField(help_text="If so, it gets a control share only if you ask for one.")
     error = serializers.CharField()
     assignments = AssignmentSummary(source="shares", many=True)
 
@@ -111,6 +112,6 @@ class Reassign(Endpoint):
 
     @extend_schema(request=Reassignment, responses=inline_serializer("Moved", {"moved": serializers.IntegerField()}))
     def post(self, request: Request, slug: str, assignment_id: int) -> Response:
-        """Gives the unfinished documents to other people. Finished work stays with its author."""
+        """Gives the unfinished labelling or adjudication to other people. Finished work stays with its author."""
         assignment = get_object_or_404(Assignment.objects.of(self.project), id=assignment_id)
         return Response({"moved": assigning.reassign(self.project, assignment, **self.parsed(Reassignment))})

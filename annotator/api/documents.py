@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
-from annotator.actions.finding import find_documents
+from annotator.actions.finding import as_seen_by, find_documents
 from annotator.api.base import Endpoint
 from annotator.inputs.files import DocumentSearch
 from annotator.models import StoredDocument
@@ -17,14 +17,18 @@ class DocumentSummary(serializers.ModelSerializer):
     batch = serializers.IntegerField(source="batch.number")
     meta = serializers.DictField()
     suggestions = serializers.SerializerMethodField(help_text="Spans as in the native file; null until pre-annotated.")
+    yet_to_label = serializers.BooleanField(help_text="If you have yet to label it, its suggestions are null for you.")
 
     class Meta:
         model = StoredDocument
-        fields = ["id", "name", "batch", "position", "text", "meta", "suggestions", "pipeline_version", "frozen"]
+        fields = (
+            *("id", "name", "batch", "position", "text", "meta"),
+            *("suggestions", "yet_to_label", "pipeline_version", "frozen"),
+        )
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField(), allow_null=True))
-    def get_suggestions(self, document: StoredDocument) -> Any:
-        spans = document.suggestions
+    def get_suggestions(self, document: Any) -> Any:
+        spans = None if document.yet_to_label else document.suggestions
         return spans and msgspec.to_builtins(self.context["project"].scheme.named(spans))
 
 
@@ -35,4 +39,4 @@ class Documents(Endpoint):
     @extend_schema(parameters=[DocumentSearch], responses=DocumentSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
         found = find_documents(self.project, **self.parsed(DocumentSearch)).prefetch_related("batch")
-        return self.listed(found)
+        return self.listed(as_seen_by(self.project, self.user, found))

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema, inline_serializer
 from rest_framework import serializers
@@ -5,10 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
-from annotator.actions import links, people
+from annotator.actions import imported_work, leaving, links, people
 from annotator.addresses import site_address
 from annotator.api.base import Endpoint
-from annotator.inputs.people import Invitation, MemberDetails, NewMember
+from annotator.inputs.people import Invitation, MemberDetails, NewMember, NewOwner
 from annotator.models import Link, Membership
 
 
@@ -17,7 +19,38 @@ class TeamMember(serializers.ModelSerializer):
 
     class Meta:
         model = Membership
-        fields = ["id", "username", "role", "group", "active"]
+        fields = ["id", "username", "role", "group", "active", "removed_at"]
+
+
+class Holdings(serializers.Serializer):
+    labelling = serializers.IntegerField(help_text="Unfinished documents of a first round.")
+    adjudication = serializers.IntegerField()
+    consensus = serializers.IntegerField()
+    personal = serializers.IntegerField(help_text="Later rounds, training and studies, which can only be taken back.")
+
+
+class MemberInFull(TeamMember):
+    holds = Holdings()
+    is_last_lead = serializers.BooleanField()
+    imported = serializers.IntegerField(help_text="Documents that were imported under their name.")
+
+    class Meta(TeamMember.Meta):
+        fields = [*TeamMember.Meta.fields, "holds", "is_last_lead", "imported"]
+
+
+class ChangedMember(TeamMember):
+    moved = serializers.IntegerField(source="handed.moved")
+    taken_back = serializers.IntegerField(source="handed.taken_back")
+
+    class Meta(TeamMember.Meta):
+        fields = [*TeamMember.Meta.fields, "moved", "taken_back"]
+
+
+class GivenWork(serializers.Serializer):
+    given = serializers.IntegerField()
+    kept = serializers.IntegerField(
+        help_text="Documents left as they are, since one of the two has other work on them."
+    )
 
 
 class OpenInvitation(serializers.ModelSerializer):
@@ -37,17 +70,40 @@ class Members(Endpoint):
     @extend_schema(request=NewMember, responses={201: TeamMember})
     def post(self, request: Request, slug: str) -> Response:
         """Adds someone who already has an account."""
-        return Response(TeamMember(people.add_member_by_name(self.project, **self.parsed(NewMember))).data, 201)
+        added = people.add_member_by_name(self.project, self.user, **self.parsed(NewMember))
+        return Response(TeamMember(added).data, 201)
 
 
-class OneMember(Endpoint):
+class _MemberEndpoint(Endpoint):
     access = Access.LEAD
 
-    @extend_schema(request=MemberDetails, responses=TeamMember)
+    def membership(self) -> Membership:
+        return get_object_or_404(self.project.memberships, id=self.kwargs["member_id"])
+
+
+class OneMember(_MemberEndpoint):
+    @extend_schema(responses=MemberInFull)
+    def get(self, request: Request, slug: str, member_id: int) -> Response:
+        """With the work that they have yet to do, which a removal would hand on or take back."""
+        member: Any = self.membership()
+        _, member.holds, member.is_last_lead = leaving.place_of(member)
+        member.imported = imported_work.counts(self.project).get(member.user_id, 0)
+        return Response(MemberInFull(member).data)
+
+    @extend_schema(request=MemberDetails, responses=ChangedMember)
     def patch(self, request: Request, slug: str, member_id: int) -> Response:
-        """`active: false` removes the person from the team, and keeps their work."""
-        membership = get_object_or_404(self.project.memberships, id=member_id)
-        return Response(TeamMember(people.change_member(membership, **self.parsed(MemberDetails, partial=True))).data)
+        """`active: false` removes the person, keeps their finished work, and takes back what is not handed on."""
+        membership: Any = self.membership()
+        membership.handed = people.change_member(membership, self.user, **self.parsed(MemberDetails, partial=True))
+        return Response(ChangedMember(membership).data)
+
+
+class ImportedWork(_MemberEndpoint):
+    @extend_schema(request=NewOwner, responses=GivenWork)
+    def post(self, request: Request, slug: str, member_id: int) -> Response:
+        """Gives the work that was imported under this member's name to the person who did it."""
+        outcome = imported_work.give_imported_work(self.membership(), self.user, **self.parsed(NewOwner))
+        return Response(GivenWork(outcome).data)
 
 
 class Invitations(Endpoint):
@@ -61,7 +117,8 @@ class Invitations(Endpoint):
     @extend_schema(request=Invitation, responses={201: inline_serializer("NewLink", {"url": serializers.URLField()})})
     def post(self, request: Request, slug: str) -> Response:
         """The link is shown only this once."""
-        return Response({"url": site_address(request, links.invite(self.project, **self.parsed(Invitation)))}, 201)
+        link = links.invite(self.project, self.user, **self.parsed(Invitation))
+        return Response({"url": site_address(request, link)}, 201)
 
 
 class OneInvitation(Endpoint):

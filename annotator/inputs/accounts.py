@@ -55,5 +55,8 @@ class NewPerson(serializers.Serializer):
 
 class PersonDetails(NewPerson):
     is_active = serializers.BooleanField(
-        required=False, label="May sign in", help_text="Without this the account is closed. Their work is kept."
+        required=False,
+        label="May sign in",
+        help_text="Without this the account is closed. Finished work is kept, unfinished work is taken back, and "
+        "links that they made or used stop working.",
     )

@@ -46,6 +46,12 @@ class NewAssignments(serializers.Serializer):
         label="Control share (%)",
         help_text="These documents come without suggestions, at random. They are how time saved is measured.",
     )
+    control_hides_imported = serializers.BooleanField(
+        default=False,
+        label="Study: also hide spans that came in a file",
+        help_text="Otherwise a batch with such spans has no control share. Hidden spans reach the corpus only if "
+        "someone marks them again.",
+    )
     split_batches = serializers.BooleanField(
         default=False, label="Share each batch out document by document", help_text="Otherwise batches stay whole."
     )

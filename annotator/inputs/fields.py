@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotator.models import Batch, User
+from annotator.models import Batch, Membership, User
 
 
 class Choice(serializers.ChoiceField):
@@ -75,14 +75,14 @@ class BatchNumbers(serializers.ListField):
 
 
 class Member(serializers.SlugRelatedField):
-    """Someone on the project's team, by name."""
+    """Someone on the project's team who can be given work, by name."""
 
     queryset = User.objects.none()  # tells the API schema what it names
-    default_error_messages = {"does_not_exist": "Nobody on this team is called “{value}”."}
+    default_error_messages = {"does_not_exist": "Nobody on this team who can sign in is called “{value}”."}
 
     def __init__(self, **options: Any) -> None:
         super().__init__(slug_field="username", **options)
 
     def get_queryset(self) -> QuerySet[User]:
-        team = User.objects.filter(memberships__project=self.context.get("project"), memberships__active=True)
-        return team.order_by("username")
+        team = Membership.objects.filter(project=self.context.get("project")).able()
+        return User.objects.filter(id__in=team.values("user")).order_by("username")

@@ -1,9 +1,10 @@
+from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 
 from annotator.actions.people import MAX_NAME
-from annotator.inputs.fields import Choice
-from annotator.models import Role
+from annotator.inputs.fields import BatchNumbers, Choice, Member
+from annotator.models import Membership, Role, User
 
 ROLES = [(Role.ANNOTATOR.value, "Annotator"), (Role.LEAD.value, "Lead")]
 
@@ -38,7 +39,27 @@ class NewMember(serializers.Serializer):
     role = Choice(ROLES, default=Role.ANNOTATOR.value, label="Role")
 
 
-class MemberDetails(serializers.Serializer):
+class _Owner(Member):
+    """Imported work can also go to a mere name, which is how it is given back."""
+
+    default_error_messages = {"does_not_exist": "Nobody in this project is called “{value}”."}
+
+    def get_queryset(self) -> QuerySet[User]:
+        listed = Membership.objects.filter(project=self.context.get("project"))
+        return User.objects.filter(id__in=listed.values("user")).order_by("username")
+
+
+class Successors(serializers.Serializer):
+    labelling_to = Member(many=True, required=False, label="Share their labelling among")
+    judging_to = Member(many=True, required=False, label="Give their adjudication and consensus to")
+
+
+class MemberDetails(Successors):
     role = Choice(ROLES, required=False)
     group = serializers.CharField(max_length=100, required=False, allow_blank=True)
     active = serializers.BooleanField(required=False)
+
+
+class NewOwner(serializers.Serializer):
+    to = _Owner(label="Whose work is it?", error_messages=dict.fromkeys(("required", "null"), "Choose a person."))
+    batches = BatchNumbers()

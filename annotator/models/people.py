@@ -2,8 +2,10 @@ import hashlib
 import unicodedata
 from typing import Any
 
+from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
 from django.contrib.auth.models import AbstractUser
 from django.db import models
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
 
@@ -28,18 +30,51 @@ class User(AbstractUser):
         super().save(*arguments, **options)
 
 
+def with_a_way_in() -> models.QuerySet[User]:
+    """Not a mere name from an imported file, nor someone whose first link ran out before they used it."""
+    theirs = {"user": OuterRef("pk")}
+    return User.objects.filter(
+        ~Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
+        | Q(last_login__isnull=False)
+        | Q(simulated=True)
+        | Exists(Identity.objects.filter(**theirs))
+        | Exists(ApiToken.objects.filter(**theirs))
+        | Exists(Link.objects.filter(**theirs, expires_at__gt=timezone.now()))
+    )
+
+
 class Role(models.TextChoices):
     ANNOTATOR = "annotator"
     LEAD = "lead"
 
 
+class MembershipQuerySet(models.QuerySet["Membership"]):
+    def able(self) -> "MembershipQuerySet":
+        """Those who can sign in and reach the project, and so can be given work."""
+        return self.filter(active=True, user__in=with_a_way_in().filter(is_active=True))
+
+    def leads(self) -> "MembershipQuerySet":
+        return self.able().filter(role=Role.LEAD)
+
+    def gone(self) -> "MembershipQuerySet":
+        """Those who were removed, or whose account is closed."""
+        return self.filter(Q(removed_at__isnull=False) | Q(user__is_active=False))
+
+
 class Membership(models.Model):
+    """It outlasts a removal, as the person's work does. Someone who is neither `active` nor removed is only named by
+    imported work.
+    """
+
     project = models.ForeignKey("Project", models.CASCADE, related_name="memberships")
     user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
     role = models.CharField(max_length=20, choices=Role)
     group = models.CharField(max_length=100, blank=True)  # such as a background; figures can be had by group
-    active = models.BooleanField(default=True)  # a person who is removed keeps their work
+    active = models.BooleanField(default=True)  # whether it gives access
+    removed_at = models.DateTimeField(null=True)  # from then on no link lets them in: only a lead does
     guidelines_read = models.ForeignKey("Guidelines", models.SET_NULL, null=True, related_name="+")
+
+    objects = MembershipQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_membership")]
@@ -59,6 +94,8 @@ class Link(models.Model):
     project = models.ForeignKey("Project", models.CASCADE, null=True, related_name="invitations")
     role = models.CharField(max_length=20, choices=Role, blank=True)
     user = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
+    maker = models.ForeignKey(User, models.SET_NULL, null=True, related_name="+")
+    known_to = models.ManyToManyField(User, related_name="known_links")  # it ends when one of them has to leave
     leads_to = models.CharField(max_length=200, blank=True)  # the page that a demo link opens
     uses_left = models.PositiveIntegerField(default=1)
     created_at = models.DateTimeField(default=timezone.now)
@@ -94,7 +131,7 @@ class Attempt(models.Model):
 
 
 class HistoryEntry(models.Model):
-    """Something that an admin or a lead did."""
+    """Something that an admin or a lead did, or that someone joined."""
 
     at = models.DateTimeField(default=timezone.now)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # null: a command, or housekeeping

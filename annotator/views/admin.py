@@ -11,13 +11,14 @@ from django.views.decorators.cache import never_cache
 
 from annotator import downloads
 from annotator.access import Access, Request, button, page
-from annotator.actions import links, people
+from annotator.actions import leaving, links, people
 from annotator.actions.housekeeping import start_verifying
 from annotator.addresses import site_address
 from annotator.inputs.accounts import NewPerson, PersonDetails
 from annotator.models import Job, User
 from annotator.models.people import name_key
 from annotator.views.forms import Form, page_of
+from annotator.views.stale import without_untouched
 
 
 @page(Access.ADMIN)
@@ -29,7 +30,7 @@ def front(request: Request) -> HttpResponse:
 @never_cache
 def everyone(request: Request) -> HttpResponse:
     form = Form(request, NewPerson)
-    added, link = form.result if form.submits(links.add_person) else (None, "")
+    added, link = form.result if form.submits(partial(links.add_person, request.user)) else (None, "")
     found = User.objects.filter(name_key__contains=name_key(request.GET.get("q", "")))
     context = {
         "page": page_of(request, found.order_by("-is_active", "name_key").prefetch_related("memberships__project")),
@@ -44,10 +45,9 @@ def everyone(request: Request) -> HttpResponse:
 def person(request: Request, person_id: int) -> HttpResponse:
     user = get_object_or_404(User, id=person_id)
     form = _details_form(request, user)
-    if form.submits(partial(people.change_person, user)):
-        messages.success(
-            request, "Saved." if user.is_active else f"The account of {user} is closed. Their work is kept."
-        )
+    if form.submits(lambda **given: people.change_person(user, request.user, **without_untouched(request, given))):
+        closed = f"The account of {user} is closed. Their finished work is kept, and any other can be assigned again."
+        messages.success(request, "Saved." if user.is_active else closed)
         return redirect("admin-people" if user.is_superuser or user != request.user else "home")
     return _person_page(request, person_id, form=form)
 
@@ -55,7 +55,7 @@ def person(request: Request, person_id: int) -> HttpResponse:
 @button(Access.ADMIN)
 @never_cache
 def password_link(request: Request, person_id: int) -> HttpResponse:
-    link = links.password_link(get_object_or_404(User, id=person_id))
+    link = links.password_link(get_object_or_404(User, id=person_id), request.user)
     return _person_page(request, person_id, link=site_address(request, link))
 
 
@@ -76,7 +76,7 @@ def _person_page(request: Request, person_id: int, form: Form | None = None, lin
         "person": user,
         "form": form or _details_form(request, user),
         "link": link,
-        "memberships": user.memberships.filter(project__deleted_at=None).select_related("project"),
+        "places": leaving.places_of(user),
     }
     return render(request, "admin/person.html", context)
 

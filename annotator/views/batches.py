@@ -9,7 +9,7 @@ from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import assigning, progress
-from annotator.actions.finding import yet_to_label
+from annotator.actions.finding import as_seen_by, yet_to_label
 from annotator.actions.importing import Outcome
 from annotator.inputs import checked
 from annotator.inputs.assigning import NewAssignments, NewRound, Reassignment
@@ -41,10 +41,11 @@ def batches(request: Request, project: Project) -> HttpResponse:
         "page": shown,
         "rows": rows,
         "form": form,
+        "with_spans": sum(row.has_imported_spans for row in rows),
         "imported": _just_imported(request, project),
         "ticked": request.POST.getlist("batches") if form.sent else unassigned,
         "own_work": next(own_work, None),
-        "team_sizes": range(2, project.memberships.filter(active=True).count() + 1),
+        "team_sizes": range(2, project.memberships.able().count() + 1),
         "suggesting": Job.objects.active().filter(project=project, batch__isnull=False).exists(),
         "uploads": project.uploads.filter(outcome=None, job__isnull=False).defer("preview").order_by("-id")[:5],
     }
@@ -65,13 +66,14 @@ def batch(request: Request, project: Project, number: int) -> HttpResponse:
         messages.success(request, f"Round {shown.round} has started.")
         return redirect("batch", project.slug, number)
     skipped = shown.worksheets.filter(state=State.SKIPPED).select_related("user", "document").order_by("position")
+    [row] = progress.of_batches([shown])
     context = {
-        "row": progress.of_batches([shown])[0],
+        "row": row,
+        "movable": [share.assignment for share in row.shares if assigning.can_move(share.assignment)],
         "form": form,
-        "team": project.memberships.filter(active=True).select_related("user").order_by("user__username"),
-        "skipped": skipped[:100],
-        "to_label": set(yet_to_label(project, request.user)),
-        "page": page_of(request, shown.documents.order_by("position")),
+        "team": project.memberships.able().select_related("user").order_by("user__username"),
+        "skipped": skipped.exclude(document__in=yet_to_label(project, request.user))[:100],
+        "page": page_of(request, as_seen_by(project, request.user, shown.documents.order_by("position"))),
     }
     return render(request, "batches/batch.html", context)
 

@@ -7,7 +7,8 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotator.access import Access, page
-from annotator.actions import backups, links
+from annotator.actions import backups, links, people
+from annotator.errors import InputError
 from annotator.inputs.oversight import BackupFile
 from annotator.inputs.people import NewAccount, NewPassword
 from annotator.models import Link, Project, User
@@ -22,17 +23,18 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     if link.kind == Link.Kind.DEMO:
         return _demo(request, link)
     if link.kind == Link.Kind.INVITATION and isinstance(request.user, User):
-        if request.method != "POST":
-            return render(request, "accounts/link.html", {"link": link})
-        links.accept(link, request.user)
-        return redirect("home")
+        return _join(request, link, request.user)
     if link.kind == Link.Kind.PASSWORD:
         form, action = Form(request, NewPassword), links.choose_password
     else:
         form, action = Form(request, NewAccount), links.sign_up  # type: ignore[assignment]
+    had_name = link.project and people.called(request.POST.get("username", "").replace("\0", ""))
     if form.submits(lambda **given: action(link, **given)):
         login(request, form.result)
         messages.success(request, _("Welcome, %s.") % form.result.username)
+        if had_name:  # and has given it up, so it only stood for imported work
+            hint = _("Some work was imported under this name. If it is yours, your lead can give it to you.")
+            messages.info(request, hint)
         is_first = link.kind == Link.Kind.FIRST_ADMIN and not Project.objects.exists()
         return redirect("new-project" if is_first else "home")
     context = {"link": link, "form": form, "secret": secret, "provider": settings.OIDC}
@@ -50,6 +52,18 @@ def restore(request: HttpRequest, secret: str) -> HttpResponse:
         messages.success(request, "Everything is restored. Sign in with your account from before.")
         return redirect("sign-in")
     return render(request, "accounts/restore.html", {"form": form})
+
+
+def _join(request: HttpRequest, link: Link, user: User) -> HttpResponse:
+    assert link.project
+    try:
+        if request.method == "POST":
+            links.accept(link, user)
+            return redirect("home")
+        links.check_not_removed(link.project, user)
+    except InputError as error:
+        return render(request, "accounts/refused.html", {"message": error}, status=403)
+    return render(request, "accounts/link.html", {"link": link})
 
 
 def _demo(request: HttpRequest, link: Link) -> HttpResponse:

@@ -102,7 +102,7 @@ def _details(request: Any, response: HttpResponse) -> Iterator[str]:
     for name, values in list(sent.items())[:MOST_FIELDS] if isinstance(sent, Mapping) else ():
         values = values if isinstance(values, list) else [values]
         shown = "true" if values == ["false", "true"] else ", ".join(map(_shown, values[:LONGEST_VALUE]))  # a checkbox
-        if shown and name != "csrfmiddlewaretoken" and name.isprintable():
+        if shown and name not in ("csrfmiddlewaretoken", "based_on") and name.isprintable():
             withheld = _WITHHELD.search(name) or len(shown) > LONGEST_VALUE or not shown.isprintable()
             yield f"{name[:LONGEST_VALUE].replace('_', ' ')}: {'…' if withheld else shown}"
 

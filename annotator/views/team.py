@@ -5,30 +5,37 @@ from django.contrib import messages
 from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.template.defaultfilters import pluralize
 
 from annotator.access import Access, Request, button, page
-from annotator.actions import links, people
+from annotator.actions import assigning, imported_work, leaving, links, people
 from annotator.addresses import site_address
 from annotator.inputs import checked
-from annotator.inputs.people import ROLES, Invitation, MemberDetails, NewMember
-from annotator.models import UNFINISHED, Project, Worksheet
+from annotator.inputs.people import ROLES, Invitation, MemberDetails, NewMember, NewOwner, Successors
+from annotator.models import Membership, Project, Role, Worksheet
 from annotator.views.forms import Form
+from annotator.views.stale import without_untouched
 
 
 @page(Access.LEAD)
 def team(request: Request, project: Project) -> HttpResponse:
     invitation = Form(request, Invitation, name="invite")
-    invitation.submits(partial(links.invite, project))
+    invitation.submits(partial(links.invite, project, request.user))
     member = Form(request, NewMember, name="add")
-    if member.submits(partial(people.add_member_by_name, project)):
+    if member.submits(partial(people.add_member_by_name, project, request.user)):
         messages.success(request, f"{member.result.user} is on the team.")
         return redirect("team", project.slug)
-    unfinished = Worksheet.objects.of(project).filter(state__in=UNFINISHED)
-    left = dict(unfinished.values_list("user").annotate(Count("id")))
+    unfinished = Worksheet.objects.of(project).filter(state__in=assigning.HELD)
+    left, imported = dict(unfinished.values_list("user").annotate(Count("id"))), imported_work.counts(project)
     memberships = project.memberships.select_related("user").order_by("-active", "user__username")
     new_link = site_address(request, invitation.result) if invitation.result else ""
     context = {
-        "members": [(membership, left.get(membership.user_id, 0)) for membership in memberships],
+        "members": [
+            (one, left.get(one.user_id, 0), imported.get(one.user_id, 0))
+            for one in memberships
+            if one.active or one.removed_at or one.user_id in imported
+        ],
+        "able": set(project.memberships.able().values_list("id", flat=True)),
         "roles": ROLES,
         "invitation": invitation,
         "new_link": new_link,
@@ -39,13 +46,62 @@ def team(request: Request, project: Project) -> HttpResponse:
     return render(request, "projects/team.html", context)
 
 
-@button(Access.LEAD)
+@page(Access.LEAD)
 def change_member(request: Request, project: Project, member_id: int) -> HttpResponse:
-    membership = get_object_or_404(project.memberships, id=member_id)
-    people.change_member(membership, **checked(MemberDetails, request.POST.dict()))
-    messages.success(request, "Saved." if membership.active else f"{membership.user} has left. Their work is kept.")
-    stepped_down = membership.user == request.user and not request.user.is_superuser
-    return redirect("home") if stepped_down else redirect("team", project.slug)
+    """A member's page: what they hold, and the ways to hand it on. The rows of the Team page post here too."""
+    membership = get_object_or_404(project.memberships.select_related("user"), id=member_id)
+    change = partial(people.change_member, membership, request.user)
+    if request.method == "POST" and "form" not in request.POST:
+        given = checked(MemberDetails, request.POST.dict(), project=project)
+        return _changed(request, membership, change(**without_untouched(request, given)))
+    removing, handing = Form(request, Successors, name="remove"), Form(request, Successors, name="hand-on")
+    if removing.submits(partial(change, active=False)):
+        return _changed(request, membership, removing.result)
+    if handing.submits(partial(leaving.hand_on, membership)):
+        return _changed(request, membership, handing.result)
+    giving = Form(request, NewOwner, name="give")
+    if giving.submits(partial(imported_work.give_imported_work, membership, request.user)):
+        _tell_given(request, membership, giving.result)
+        return redirect("team", project.slug)
+    open_links = links.usable_links().filter(project=project)
+    known_links = open_links.filter(known_to=membership.user).count()
+    context = {
+        **leaving.place_of(membership)._asdict(),
+        "is_gone": project.memberships.gone().filter(id=member_id).exists(),
+        "known_links": known_links,
+        "other_links": open_links.count() - known_links,
+        "form": handing if handing.sent else removing,
+        "imported": imported_work.counts(project).get(membership.user_id),
+        "giving": giving,
+    }
+    return render(request, "team/member.html", context)
+
+
+def _changed(request: Request, membership: Membership, handed: leaving.HandedOn) -> HttpResponse:
+    said = [f"{membership.user} has left. Their finished work is kept."] if membership.removed_at else []
+    if handed.moved:
+        said.append(f"Handed on {_documents(handed.moved)}.")
+    if handed.taken_back:
+        said.append(f"Took back {_documents(handed.taken_back)}, which you can assign again.")
+    if request.POST.get("form") == "hand-on" and (kept := leaving.place_of(membership).holds.total):
+        said.append(f"{membership.user} keeps {_documents(kept)} that none of the people you ticked can take.")
+    messages.success(request, " ".join(said) or "Saved.")
+    is_lead = membership.active and membership.role == Role.LEAD
+    stepped_down = membership.user == request.user and not (is_lead or request.user.is_superuser)
+    return redirect("home") if stepped_down else redirect("team", request.project.slug)
+
+
+def _tell_given(request: Request, membership: Membership, outcome: imported_work.Given) -> None:
+    to = request.POST["to"]
+    if outcome.given or not outcome.kept:
+        messages.success(request, f"Gave {_documents(outcome.given)} to {to}.")
+    if outcome.kept:
+        cause = "one of the two has other work on each, which is never replaced"
+        messages.warning(request, f"Left {_documents(outcome.kept)} with {membership.user}: {cause}.")
+
+
+def _documents(count: int) -> str:
+    return f"{count:,} document{pluralize(count)}"
 
 
 @button(Access.LEAD)

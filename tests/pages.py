@@ -1,5 +1,6 @@
 """Reads a page's form as a browser would send it."""
 
+import re
 from html.parser import HTMLParser
 
 
@@ -32,7 +33,7 @@ class _Forms(HTMLParser):
 
     def handle_data(self, data):
         if self._textarea:
-            self.forms[-1][1][self._textarea] = data.removeprefix("\n").replace("\n", "\r\n")
+            self.forms[-1][1][self._textarea] = re.sub(r"\r?\n", "\r\n", data.removeprefix("\n"))
 
     def handle_endtag(self, tag):
         self._textarea = None

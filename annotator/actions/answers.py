@@ -111,6 +111,7 @@ def answer(
         write_guidelines(project, lead, text=guide.rewritten(question, answer if stays else ""))
         question.in_guidelines = stays
     if answer != question.answer.replace("\r\n", "\n"):
+        versioned_answer(project, question).record(content_of(question), {"answer": answer}, lead)
         question.answer, question.answer_read = answer, False
         question.answered_by, question.answered_at = (lead, timezone.now()) if answer else (None, None)
     question.save()

@@ -13,7 +13,6 @@ from typing import Any
 import msgspec
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import timezone
 from django.utils.text import get_text_list
 
 from annotator.errors import Conflict
@@ -75,6 +74,6 @@ class Versioned:
         since = since if base else [kept for kept in since[:1] if kept.content == current]
         names = list(dict.fromkeys(kept.author.username for kept in reversed(since) if kept.author))
         moment = since[0].created_at if since else None
-        when = f", on {timezone.localtime(moment):%d %B at %H:%M %Z}" if moment else ""
+        when = f", on {moment.day} {moment:%B at %H:%M} UTC" if moment else ""
         cause = f"Not saved: {get_text_list(names, 'and') or 'someone'} changed this after you opened it{when}."
         return Conflict(cause, by=names, base=base, current=current, version=version_of(current))

@@ -22,7 +22,7 @@ class Attribute(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         return not self.values or value in self.values
 
     def value_today(self, value: str) -> str:
-        known = {label_key(was): now for was, now in self.former_values} | {label_key(v): value for v in self.values}
+        known = {label_key(was): now for was, now in self.former_values} | {label_key(v): v for v in self.values}
         return known.get(label_key(value), value)
 
 
@@ -80,17 +80,18 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         """For attributes that come by name, as from a rule or a file, and may use a former name or value."""
         if not attributes or not self.has_former_words:
             return attributes
-        given = {_attribute_key(name) for name in attributes}
-        free = [one for one in self.attributes if _attribute_key(one.name) not in given]
-        known = {_attribute_key(name): one for one in free for name in one.former_names}
-        known |= {_attribute_key(one.name): one for one in self.attributes}
-        today: dict[str, str] = {}
+        renamings = []
         for name, value in attributes.items():
-            if (found := known.get(_attribute_key(name))) and found.name not in today:
-                today[found.name] = found.value_today(value)
-            else:
-                today[name] = value
-        return today
+            if meant := self._meant_by(name, value):
+                renamings += [Renaming(name, meant.name), Renaming(name, meant.value_today(value), value)]
+        return reworded(dict(attributes), renamings)
+
+    def _meant_by(self, name: str, value: str) -> Attribute | None:
+        """The attribute that has this name, unless only one that had it before can take the value."""
+        key = _attribute_key(name)
+        named = [one for one in self.attributes if _attribute_key(one.name) == key]
+        named += [one for one in self.attributes if key in map(_attribute_key, one.former_names)]
+        return min(named, key=lambda one: not one.admits(one.value_today(value)), default=None)
 
     def handed_on(self, span: Span) -> Span:
         """A span of this alias, as a span of the label that took over."""

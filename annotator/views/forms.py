@@ -12,6 +12,7 @@ from rest_framework import serializers
 from annotator.actions.versions import Versioned, version_of
 from annotator.errors import Conflict, InputError
 from annotator.inputs import messages_in
+from annotator.text.differences import with_both_changes
 from annotator.views.versions import FieldChange, as_sent, changes, opened
 
 _WIDGETS = (
@@ -108,13 +109,15 @@ class Form:
         return not self.conflict
 
     def _take_in(self, conflict: Conflict) -> None:
-        """Fields that this person left alone take the others' changes, so that saving again does not undo those."""
+        """Fields and lines that this person left alone take the others' changes, or saving again would undo those."""
         self.conflict, self.based_on = conflict, conflict.version
         for name, was in (conflict.base or {}).items():
             now = conflict.current.get(name)
             sent = self._data.getlist(name) if isinstance(now, list) else self._data.get(name)
             if as_sent(sent) == as_sent(was):
                 self._data.setlist(name, now if isinstance(now, list) else [as_sent(now)])
+            elif name in self._input.fields and self[name].widget == "textarea" and sent is not None:
+                self._data[name] = with_both_changes(as_sent(was), as_sent(sent), as_sent(now))
 
     @property
     def changes_meanwhile(self) -> list[FieldChange]:

@@ -57,6 +57,13 @@ def test_an_entry_is_replaced_after_a_lead_has_edited_the_text_around_it(project
     assert ("a lead" in left, "section 3" in left) == ("a lead" in edited, "section 3" in edited)
 
 
+def test_saving_an_answer_unchanged_leaves_a_lead_s_remarks(project, lead, ask, answer):
+    question = ask()
+    edited = answer(question, "Yes.", add_to_guidelines=True) + " See section 3."
+    write_guidelines(project, lead, text=edited)
+    assert answer(question, "Yes.", add_to_guidelines=True) == edited
+
+
 def test_a_reworded_entry_is_shown_to_the_lead_and_replaced_whole(project, lead, ask, answer, pages_as):
     question = ask()
     answer(question, "Yes", add_to_guidelines=True)

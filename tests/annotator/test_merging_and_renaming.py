@@ -3,14 +3,17 @@
 import json
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.actions import schemes
 from annotator.actions.exporting import Export, ExportOptions
 from annotator.models import Worksheet
-from annotator.text import Attribute, Document, Span
+from annotator.text import Attribute, Document, Label, Span, scheme_changes
 from annotator.text.edits import Edit
+from annotator.text.renaming import Renaming
+from annotator.text.scheme_checks import completed
 from tests.pages import form_on
 from tests.support import add_batches, finish, give, lines, opened, run_jobs, save
 
@@ -155,6 +158,57 @@ def test_gold_follows_a_renamed_attribute(project, patch):
     assert exported(project, "gold") == [("Disease", {"grade": "mild"})]
 
 
+def test_agreement_on_an_attribute_is_counted_under_its_new_name(project, lead, first, second, api_as, patch):
+    for assignment in give(add_batches(project, [TEXT]), first, second):
+        finish(opened(assignment)[0], [MILD])
+    figure = API + "figures/kappa/"
+    assert "severity" in api_as(lead).get(figure).text
+    patch(grade="mild severe")
+    assert run_jobs() == []
+    shown = api_as(lead).get(figure).text
+    assert ("grade" in shown, "severity" in shown) == (True, False)
+
+
+def suggested_values(batch):
+    assert run_jobs() == []
+    batch.project.refresh_from_db()
+    return [span.attributes for span in batch.project.scheme.resolved(batch.documents.latest("id").suggestions)]
+
+
+def test_rules_and_dictionaries_that_use_former_names_fill_the_new_ones(project, lead, api_as, patch):
+    client, terms = api_as(lead), SimpleUploadedFile("terms.csv", b"term,label,severity\ngout,Disease,mild\n")
+    client.post(API + "dictionary-uploads/", {"files": terms}, format="multipart")
+    client.post(API + "rules/", {"name": "a", "label": "1", "pattern": "HIV", "attributes": ["severity = mild"]})
+    client.post(API + "rules/", {"name": "b", "label": "1", "pattern": "(?P<severity>severe) flu"})
+    assert run_jobs() == []
+    [batch] = add_batches(project, ["HIV, gout and severe flu"])
+    assert [one["severity"] for one in suggested_values(batch)] == ["mild", "mild", "severe"]
+    patch(grade="slight severe")
+    patch(grade="slight severe", severity="low high")
+    assert suggested_values(batch) == [{"grade": "slight"}, {"grade": "slight"}, {"grade": "severe"}]
+
+
+@pytest.mark.parametrize("mode", ["on", "frozen"])
+def test_the_learner_suggests_the_values_that_it_has_learned_under_their_new_name(
+    project, lead, api_as, patch, work, mode
+):
+    work(MILD)
+    assert run_jobs() == []
+    assert api_as(lead).put(API + "learner/", {"mode": mode}).status_code == 200
+    assert run_jobs() == []
+    patch(severity="oral iv", grade="mild severe")
+    assert suggested_values(*add_batches(project, ["HIV again"])) == [{"grade": "mild"}]
+
+
+def test_gold_that_was_built_while_labels_were_merged_follows_the_undo(project, lead, api_as, work):
+    work(Span(0, 3, "3"))
+    schemes.merge_label(project, "3", into="1")
+    assert api_as(lead).post(API + "gold/builds/", {"preview": False}).status_code < 300
+    assert exported(project, "gold") == [("Disease", {})]
+    api_as(lead).delete(API + "labels/3/merge/")
+    assert exported(project, "gold") == [("Abbreviation", {})]
+
+
 def test_an_outbox_that_waited_through_a_swap_of_two_names_keeps_its_meaning(project, patch, work, sync):
     patch(left="", right="")
     sheet = work(Span(0, 3, "1", attributes={"left": "L"}))
@@ -197,7 +251,10 @@ def test_the_page_asks_before_values_go_and_listing_them_again_brings_them_back(
     asked = client.post(address, form_on(client.get(address), "name") | {"attributes": ""})
     assert "1 span has a value for “severity”" in asked.text
     assert exported(project) == [("Disease", {"severity": "mild"})]
-    client.post(address, form_on(asked, "name") | {"renamed": json.dumps({"attribute": "severity", "to": ""})})
+    leave_out = form_on(asked, "name") | {"renamed": json.dumps({"attribute": "severity", "to": ""})}
+    client.post(address, leave_out | {"attributes": "severity: mild, severe"})
+    assert exported(project) == [("Disease", {"severity": "mild"})]
+    client.post(address, leave_out)
     assert exported(project) == [("Disease", {})]
     client.post(address, form_on(client.get(address), "name") | {"attributes": "severity: mild, severe"})
     assert exported(project) == [("Disease", {"severity": "mild"})]
@@ -212,6 +269,16 @@ def test_the_page_renames_a_list_at_once_and_proposes_a_renamed_value(project, l
     assert "1 span has “mild” as “grade”" in asked.text
     client.post(address, form_on(asked, "name"))
     assert exported(project) == [("Disease", {"grade": "slight"})]
+
+
+def test_the_page_asks_whether_two_names_that_changed_places_were_swapped(project, lead, pages_as, patch, work):
+    patch(left="", right="")
+    work(Span(0, 3, "1", attributes={"left": "L"}))
+    client, address = pages_as(lead), LABELS + "1/"
+    asked = client.post(address, form_on(client.get(address), "name") | {"attributes": "right\r\nleft"})
+    assert "Move them to “right”" in asked.text
+    client.post(address, form_on(asked, "name") | {"renamed": json.dumps({"attribute": "left", "to": "right"})})
+    assert exported(project) == [("Disease", {"right": "L"})]
 
 
 def test_two_attributes_that_become_one_keep_both_values(project, patch, work):
@@ -241,14 +308,11 @@ def test_a_file_from_before_a_renaming_and_a_merge_is_read_in_today_s_words(proj
     assert exported(project) == [("Disease", {"grade": "slight", "expansion": "a virus"})]
 
 
-@given(
-    st.lists(st.tuples(st.sampled_from(["merge", "undo", "rename", "draw"]), st.integers(0, 99), st.integers(0, 99)))
-)
-def test_no_run_of_merges_undos_and_renamings_loses_a_value(steps):
-    from annotator.text import Label, scheme_changes
-    from annotator.text.renaming import Renaming
-    from annotator.text.scheme_checks import completed
+STEPS = st.tuples(st.sampled_from(["merge", "undo", "rename", "draw"]), st.integers(0, 99), st.integers(0, 99))
 
+
+@given(st.lists(STEPS, min_size=10))
+def test_no_run_of_merges_undos_and_renamings_loses_a_value(steps):
     scheme, spans = completed(Label(name, attributes=(Attribute("a"), Attribute("b"))) for name in "XYZ"), {}
     for number, (step, one, other) in enumerate(steps):
         label, target = (scheme.active[pick % len(scheme.active)] for pick in (one, other))

@@ -32,6 +32,15 @@ def test_the_second_lead_to_save_the_guidelines_is_told_keeps_their_text_and_may
     assert current_guidelines(project).text == "Mark drugs."
 
 
+def test_two_leads_who_edit_different_lines_of_the_guidelines_both_keep_their_changes(project, ana, ben):
+    ana.post(GUIDELINES, {"text": "One.\nTwo.\nThree.\nFour."})
+    hers, his = form_on(ana.get(GUIDELINES), "text"), form_on(ben.get(GUIDELINES), "text")
+    ana.post(GUIDELINES, hers | {"text": "Her one.\nTwo.\nHer three.\nFour.\nHer five."})
+    told = ben.post(GUIDELINES, his | {"text": "One.\nTwo.\nHis three.\nFour.\nHis five."})
+    ben.post(GUIDELINES, form_on(told, "text"))
+    assert current_guidelines(project).text == "Her one.\nTwo.\nHis three.\nFour.\nHer five.\nHis five."
+
+
 def test_saving_again_keeps_what_the_other_lead_changed_in_other_fields(project, ana, ben):
     hers, his = form_on(ana.get(DETAILS), "name"), form_on(ben.get(DETAILS), "name")
     ana.post(DETAILS, hers | {"language": "es"})

@@ -10,10 +10,10 @@ from annotator.text import Document, Scheme, Span
 from annotator.text.folding import phrase_key
 from annotator.text.span import Pieces
 from preannotate.settling import settle
-from preannotate.sources import Source, SourceError, digest, fitting
+from preannotate.sources import NORMAL, Source, SourceError, digest, fitting
 from preannotate.sources.built_in import BuiltInSource
 from preannotate.sources.dictionary import Dictionary, Match
-from preannotate.sources.rules import RULE, RuleSource, is_in_section
+from preannotate.sources.rules import RULE, RuleSource, is_in_section, source_name
 
 STEP_CHARACTERS = 100_000
 Text = TypeVar("Text", bound="_HasText")
@@ -68,6 +68,7 @@ class Pipeline:
             if isinstance(source, BuiltInSource)
             for dictionary, label in source.judged.items()
         }
+        self._by_name = {source.name: source for source in self.sources}
         self.failures: dict[str, str] = {}  # by the source's name: why it was left out
         self._muted = {(phrase_key(phrase), label) for phrase, label in muted}
         self._by_section = tuple(by_section)
@@ -122,6 +123,18 @@ class Pipeline:
         if self._by_section and document.sections:
             ranks = [[self._with_section(span, document) for span in rank] for rank in ranks]
         return settle(ranks, self.scheme, fixed, self._apart)
+
+    def version_behind(self, span: Span) -> str:
+        """Changes when the source of this suggestion is edited or replaced. Each added term is a source of its own."""
+        source = self._by_name.get(source_name(span))
+        if isinstance(source, Dictionary) and source.by_hand:
+            return span.entry
+        return source.version if source else ""
+
+    def kept_free(self, document: Document) -> list[Span]:
+        """The matches of blocking rules that outrank or equal a dictionary. The document holds its suggestions."""
+        rules = (one for one in self.sources if isinstance(one, RuleSource) and not one.label)
+        return [span for rule in rules if rule.priority >= NORMAL for span in self._run(rule, [document])[0]]
 
     def matches(self, text: str) -> list[Match]:
         """Every dictionary term in the text, unsettled, with or without a label."""

@@ -61,9 +61,8 @@ def _build(project: Project) -> Pipeline:
 
 def _dictionary(source: StoredSource, labelling: Labelling) -> Dictionary:
     if source.kind == Kind.ADDED:
-        return Dictionary(
-            source.name, TermIndex(entries_of(source)), labelling._replace(stop_list=frozenset()), source.priority
-        )
+        unstopped = labelling._replace(stop_list=frozenset())
+        return Dictionary(source.name, TermIndex(entries_of(source)), unstopped, source.priority, by_hand=True)
     key = (source.project.preset if source.kind == Kind.SHIPPED else "", source.key)
     index = _indexes[key] = _indexes.get(key) or TermIndex(entries_of(source))
     labelling = for_own_terms(labelling, index) if source.kind == Kind.UPLOADED else labelling

@@ -2,6 +2,7 @@ from collections.abc import Mapping, Sequence
 
 from django.db import transaction
 
+from annotator import signals
 from annotator.models import StoredDocument
 from annotator.models.bulk import update_rows
 from annotator.text import Span
@@ -15,4 +16,5 @@ def store_suggestions(by_document: Mapping[int, Sequence[Span]], pipeline_versio
     update_rows(
         StoredDocument, ["suggestions", "pipeline_version"], [(by_document[i], pipeline_version, i) for i in ids]
     )
+    signals.suggestions_stored.send(StoredDocument, documents=ids)
     return len(ids)

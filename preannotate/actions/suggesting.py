@@ -10,7 +10,8 @@ from annotator import jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
 from annotator.text import Span
-from preannotate.learning.refining import has_lessons, refine
+from preannotate.learning.cases import with_answers
+from preannotate.learning.refining import Paused, has_lessons, keep_static, refine
 from preannotate.pipeline import STEP_CHARACTERS, Pipeline, in_steps
 from preannotate.project_pipeline import edition_of, pipeline_for
 
@@ -97,8 +98,17 @@ def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> Non
     while edition != (edition := edition_of(project)):
         project.refresh_from_db(fields=["scheme", "language"])
         pipeline = pipeline_for(project)
-        found = refine(project, pipeline, stored, static_suggestions(pipeline, stored))
-        store_suggestions({one.id: spans for one, spans in zip(stored, found, strict=True)}, pipeline.version)
+        static = with_answers(project, pipeline, stored, static_suggestions(pipeline, stored))
+        try:
+            refined = refine(project, pipeline, stored, static)
+        except Paused:
+            if any(one.suggestions is None for one in stored):
+                raise
+            return
+        found = {one.id: spans for one, spans in zip(stored, refined or static, strict=True)}
+        with transaction.atomic():
+            store_suggestions(found, pipeline.version)
+            keep_static(project, stored, refined and static)
         for name, cause in pipeline.failures.items():
             project.sources.filter(name=name, error="", project__suggestion_setup__edition=edition).update(error=cause)
 

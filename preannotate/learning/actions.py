@@ -1,3 +1,4 @@
+import uuid
 from collections.abc import Sequence
 
 from django.db import transaction
@@ -5,10 +6,11 @@ from django.db import transaction
 from annotator import jobs
 from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
-from annotator.models import Batch, Job, Project
+from annotator.models import Batch, Job, JobState, Project
 from preannotate.actions.sources import suggest_anew
+from preannotate.actions.suggesting import SUGGEST
 from preannotate.learning import hooks, lessons
-from preannotate.models.learning import Mode
+from preannotate.models.learning import Learning, Mode
 
 
 @transaction.atomic
@@ -20,6 +22,8 @@ def set_mode(project: Project, *, mode: str) -> None:
         return
     was_off, learning.mode = learning.mode == Mode.OFF, mode
     learning.save(update_fields=["mode"])
+    if learning.has_old_checkpoint:
+        _go_on_without_checkpoint(project, learning)
     if mode == Mode.ON:
         hooks.read_again(project, Batch.objects.of(project))
     hooks.wake(project)
@@ -29,9 +33,21 @@ def set_mode(project: Project, *, mode: str) -> None:
 
 @transaction.atomic
 def learn_afresh(project: Project) -> None:
-    if lessons.learning_of(project).mode != Mode.ON:
+    """A frozen learner that is paused goes over the lessons that it had, and stays frozen."""
+    if (learning := lessons.learning_of(project)).is_paused:
+        _go_on_without_checkpoint(project, learning)
+    elif learning.mode == Mode.ON:
+        lessons.start_afresh(project)
+        suggest_anew(project)
+    else:
         raise InputError("The learner must be on to learn afresh.")
-    lessons.start_afresh(project)
+
+
+def _go_on_without_checkpoint(project: Project, learning: Learning) -> None:
+    learning.generation, learning.checkpoint, learning.checkpoint_lesson = uuid.uuid4(), None, 0
+    learning.save(update_fields=["generation", "checkpoint", "checkpoint_lesson"])
+    hooks.wake(project)
+    jobs.retry(project.jobs.filter(kind=SUGGEST, state=JobState.FAILED))
     suggest_anew(project)
 
 

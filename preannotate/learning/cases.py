@@ -1,15 +1,16 @@
 """What the learner starts from: the static suggestions, with what outside models have answered."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from django.db.models import F
 
 from annotator.models import Project, StoredDocument
 from annotator.text import Span
-from preannotate.models.learning import Answer
+from preannotate.models.learning import Answer, Lesson, StaticSuggestions
 from preannotate.pipeline import Pipeline
-from preannotate.sources.learner.case import Case
+from preannotate.sources.learner import LEARNER
+from preannotate.sources.learner.case import Case, Labels, among
 
 Suggested = list[tuple[Span, ...]]
 
@@ -33,13 +34,32 @@ def with_answers(
     return settled
 
 
-def case_of(pipeline: Pipeline, stored: StoredDocument, static: Sequence[Span]) -> Case:
+def case_of(pipeline: Pipeline, stored: StoredDocument, static: Sequence[Span], labels: Labels = None) -> Case:
     # Names repeat from one upload to the next, and the learner must tell documents apart.
-    return Case(pipeline, stored.as_document().replace(id=str(stored.id)), static)
+    document = stored.as_document().replace(id=str(stored.id))
+    return Case(pipeline, document, static, pipeline.scheme.resolved(stored.given), labels)
 
 
-def cases_for(project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument]) -> list[Case]:
+def static_today(project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument]) -> Suggested:
     from preannotate.actions.suggesting import static_suggestions
 
-    static = with_answers(project, pipeline, stored, static_suggestions(pipeline, stored))
-    return [case_of(pipeline, one, own) for one, own in zip(stored, static, strict=True)]
+    return with_answers(project, pipeline, stored, static_suggestions(pipeline, stored))
+
+
+def lesson_cases(project: Project, pipeline: Pipeline, lessons: Sequence[Lesson]) -> Iterator[tuple[Case, list[Span]]]:
+    """Each lesson's document as it was when people got it, and the static spans that they were shown.
+
+    Only spans that their source still suggests count as shown: a rule that was mended does not answer for its past.
+    """
+    stored, resolved = [lesson.document for lesson in lessons], pipeline.scheme.resolved
+    kept = dict(StaticSuggestions.objects.filter(document__in=stored).values_list("document", "spans"))
+    for lesson, one, today in zip(lessons, stored, static_today(project, pipeline, stored), strict=True):
+        offered = resolved(span for span in one.suggestions or () if span.source != LEARNER)
+        if one.frozen and one.id in kept:
+            static = resolved(kept[one.id])
+        elif one.frozen and one.pipeline_version != pipeline.version:
+            static = offered
+        else:
+            static = today  # nothing has changed since, or the work was imported and has no other past
+        labels = lesson.labels and tuple(sorted({pipeline.scheme.by_reference[own].id for own in lesson.labels}))
+        yield case_of(pipeline, one, static, labels), [] if lesson.scratch else among(offered, today)

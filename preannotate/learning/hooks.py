@@ -11,6 +11,7 @@ from annotator import jobs, signals
 from annotator.actions.labelling import SavedChange
 from annotator.models import Batch, Job, Priority, Project, Purpose, State, StoredDocument
 from annotator.models.bulk import insert_rows
+from preannotate.learning.label_starts import note_new_labels
 from preannotate.models.learning import Learning, Lesson, Unread
 
 LEARN, REPLAY = "learn", "replay"
@@ -23,6 +24,8 @@ def connect() -> None:
     signals.gold_changed.connect(_gold_changed)
     signals.worksheets_imported.connect(read_again)
     signals.work_assigned.connect(_look_ahead)
+    signals.project_created.connect(note_new_labels)
+    signals.scheme_changed.connect(note_new_labels)
     signals.scheme_changed.connect(_look_ahead)
 
 
@@ -39,7 +42,7 @@ def _changes_saved(project: Project, saved: list[SavedChange], **_: Any) -> None
         (sheet.batch_id, sheet.document_id)
         for sheet, change in saved
         if sheet.purpose == Purpose.LABEL
-        and (change.kind in ("submit", "skip") or (change.kind == "edit" and sheet.state == State.FINISHED))
+        and (sheet.state == State.FINISHED if change.kind == "edit" else change.kind not in ("time", "lookup"))
     }
     _note(project, sorted(changed))
 

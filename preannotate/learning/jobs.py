@@ -26,7 +26,7 @@ def learn(job: Job, progress: Progress) -> None:
     project, started = job.project, timezone.now()
     assert project
     learning = collect(project)
-    if learning.mode == Mode.OFF or not has_lessons(project):
+    if learning.mode == Mode.OFF or learning.is_paused or not has_lessons(project):
         return
     from preannotate.learning.student import student_of
 

@@ -7,12 +7,14 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from annotator.models import Batch, Condition, Gold, Project, StoredDocument, Worksheet
 from annotator.models.bulk import insert_rows
 from annotator.text import Scheme, Span
 from annotator.text.span import distinct
 from preannotate.learning.hooks import read_again
+from preannotate.learning.label_starts import labels_by_moment
 from preannotate.models.learning import Learning, Lesson, Mode, Unread
 from preannotate.settling import settle
 
@@ -23,6 +25,7 @@ _A_TRANSACTION = 100  # documents
 class Truth(NamedTuple):
     spans: tuple[Span, ...]
     scratch: bool
+    labels: tuple[str, ...]  # the ids of those that the people who worked on it could give
 
 
 def learning_of(project: Project) -> Learning:
@@ -49,7 +52,11 @@ def collect(project: Project) -> Learning:
     if not unread:
         return learning
     if learning.mode == Mode.ON:
-        whole = latest_finished(project, {batch for _, batch, document in unread if document is None}, MOST_AT_ONCE)
+        batches = {batch for _, batch, document in unread if document is None}
+        if batches and _has_lost_work(project, batches):
+            start_afresh(project)
+            return collect(project)
+        whole = latest_finished(project, batches, MOST_AT_ONCE)
         documents = list(dict.fromkeys([*whole, *(document for _, _, document in unread if document)]))
         for at in range(0, len(documents), _A_TRANSACTION):
             learning = _write(project, documents[at : at + _A_TRANSACTION])
@@ -60,12 +67,15 @@ def collect(project: Project) -> Learning:
 @transaction.atomic
 def start_afresh(project: Project) -> Learning:
     """Forgets everything, and has all finished work read again."""
+    from preannotate.actions.suggesting import refresh_soon
+
     learning = locked(project)
     learning.generation, learning.merges, learning.batches = uuid.uuid4(), merges(project), []
     learning.checkpoint, learning.checkpoint_lesson, learning.swept_at, learning.error = None, 0, 0, ""
     learning.save()
     Lesson.objects.filter(project=project).delete()
     read_again(project, Batch.objects.of(project))
+    refresh_soon(project)
     return learning
 
 
@@ -86,16 +96,24 @@ def truths(project: Project, documents: Sequence[int]) -> dict[int, Truth]:
     """Gold where there is gold, or else what the annotators mostly agree on."""
     scheme = project.scheme
     work: dict[int, list[tuple[Span, ...]]] = defaultdict(list)
-    assisted = set()
+    assisted, first_finished = set(), {}
     sheets = Worksheet.objects.of(project).final().filter(document__in=documents).order_by("finished_at", "id")
-    for document, spans, condition in sheets.values_list("document", "spans", "condition"):
+    for document, spans, condition, at in sheets.values_list("document", "spans", "condition", "finished_at"):
         work[document].append(scheme.resolved(spans))
+        first_finished.setdefault(document, at)
         if condition == Condition.ASSISTED:
             assisted.add(document)
     right = {document: _agreed(own, scheme) for document, own in work.items()}
-    right |= {gold.pk: gold.spans for gold in Gold.objects.of(project).settled().filter(document__in=documents)}
+    for gold in Gold.objects.of(project).settled().filter(document__in=documents):
+        right[gold.pk] = scheme.resolved(gold.spans)
+        first_finished.setdefault(gold.pk, gold.updated_at)
+    labels_at = labels_by_moment(project)
     return {
-        document: Truth(distinct(span.bare() for span in scheme.resolved(spans)), document not in assisted)
+        document: Truth(
+            distinct(span.bare() for span in spans),
+            document not in assisted,
+            tuple(sorted(labels_at(first_finished[document]).union(span.label for span in spans))),
+        )
         for document, spans in right.items()
     }
 
@@ -114,6 +132,17 @@ def _is_outdated(learning: Learning, project: Project) -> bool:
     return learning.merges != merges(project) or kept.count() < len(learning.batches)
 
 
+def _has_lost_work(project: Project, batches: Collection[int]) -> bool:
+    """Whether it has learned from documents there that now have neither work nor gold, as after an undone import."""
+    own = {"document": OuterRef("document")}
+    taught = Lesson.objects.filter(project=project, document__batch__in=batches, spans__isnull=False)
+    return taught.filter(
+        ~Exists(Lesson.objects.filter(id__gt=OuterRef("id"), **own)),
+        ~Exists(Worksheet.objects.final().filter(**own)),
+        ~Exists(Gold.objects.settled().filter(**own)),
+    ).exists()
+
+
 @transaction.atomic
 def _write(project: Project, documents: list[int]) -> Learning:
     learning = locked(project)
@@ -123,10 +152,10 @@ def _write(project: Project, documents: list[int]) -> Learning:
     earlier = dict(Lesson.objects.filter(document__in=documents).order_by("id").values_list("document", "spans"))
     right, lessons = truths(project, documents), []
     for document in documents:
-        spans, scratch = right.get(document, (None, False))
+        spans, scratch, labels = right.get(document, (None, False, None))
         if document in batches and spans != earlier.get(document):
-            lessons.append((document, spans, scratch, document in earlier))
-    insert_rows(Lesson, ["document", "spans", "scratch", "again"], lessons, project=project)
+            lessons.append((document, spans, scratch, labels, document in earlier))
+    insert_rows(Lesson, ["document", "spans", "scratch", "labels", "again"], lessons, project=project)
     if new := {batches[lesson[0]] for lesson in lessons}.difference(learning.batches):
         learning.batches += sorted(new)
         learning.save(update_fields=["batches"])

@@ -9,10 +9,12 @@ from django.db import DatabaseError
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from annotator.errors import InputError
 from annotator.models import Project, State, StoredDocument, Worksheet
-from preannotate.learning.cases import Suggested, case_of, with_answers
-from preannotate.learning.lessons import collect
-from preannotate.models.learning import Learning, Lesson, Mode
+from annotator.models.bulk import insert_rows
+from preannotate.learning.cases import Suggested, case_of
+from preannotate.learning.lessons import collect, learning_of
+from preannotate.models.learning import Learning, Lesson, Mode, StaticSuggestions
 from preannotate.pipeline import Pipeline
 
 logger = logging.getLogger(__name__)
@@ -21,18 +23,42 @@ TURN_SECONDS = 1.5  # for which one job keeps the learner to itself
 _A_TURN = 50  # documents
 
 
-def refine(project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument], static: Suggested) -> Suggested:
-    """The documents' suggestions. If the learner fails, they are the static ones, and the lead sees why."""
-    static = with_answers(project, pipeline, stored, static)
+class Paused(InputError):
+    """A frozen learner cannot give its suggestions, so nobody gets others until a lead has decided."""
+
+    def __init__(self) -> None:
+        super().__init__("The frozen learner cannot be used. Choose what to do under Suggestions, Learner.")
+
+
+def refine(
+    project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument], static: Suggested
+) -> Suggested | None:
+    """The learner's suggestions. None if it has no part in them, or has failed: the lead then sees why."""
     with noting_errors(project):
         learning = collect(project)
-        if learning.mode != Mode.OFF and has_lessons(project):
+        if learning.mode == Mode.OFF or not has_lessons(project):
+            return None
+        if not learning.is_paused:
             return _learned(project, learning, pipeline, stored, static)
-    return static
+    if learning_of(project).mode == Mode.FROZEN:
+        raise Paused
+    return None
+
+
+def keep_static(project: Project, stored: Sequence[StoredDocument], static: Suggested | None) -> None:
+    """Notes what the learner started from, if it had a turn. For the transaction that has stored its suggestions."""
+    unseen = StoredDocument.objects.filter(id__in=[one.id for one in stored], frozen=False)
+    StaticSuggestions.objects.filter(document__in=unseen).delete()
+    if static is not None:
+        ids = set(unseen.values_list("id", flat=True))
+        rows = [(one.id, spans) for one, spans in zip(stored, static, strict=True) if one.id in ids]
+        insert_rows(StaticSuggestions, ["document", "spans"], rows, project=project)
 
 
 def has_lessons(project: Project) -> bool:
-    return Lesson.objects.filter(project=project).exists()
+    """A frozen learner outlives the batches that it learned from."""
+    saved = Learning.objects.filter(project=project, checkpoint__isnull=False)
+    return Lesson.objects.filter(project=project).exists() or saved.exists()
 
 
 @contextmanager

@@ -8,8 +8,8 @@ from annotator.errors import InputError
 from annotator.jobs import Progress
 from annotator.models import Job, Project, StoredDocument
 from annotator.text import Document
-from preannotate.learning.cases import cases_for
-from preannotate.learning.lessons import latest_finished, truths
+from preannotate.learning.cases import case_of, static_today
+from preannotate.learning.lessons import Truth, latest_finished, truths
 from preannotate.project_pipeline import pipeline_for
 from preannotate.sources.learner.case import Case
 from preannotate.sources.learner.replay import METHODS, method_named, replay, summary
@@ -30,7 +30,7 @@ def run(job: Job, progress: Progress) -> dict[str, Any]:
     def finished() -> Iterator[tuple[Document, Case]]:
         for at in range(0, len(documents), 20):
             progress(len(results) * len(documents) + at, len(METHODS) * len(documents))
-            for one, case in _cases(project, [one for one in documents[at : at + 20] if one in right]):
+            for one, case in _cases(project, documents[at : at + 20], right):
                 yield case.document.replace(spans=right[one].spans), case
 
     for method in METHODS:
@@ -38,7 +38,8 @@ def run(job: Job, progress: Progress) -> dict[str, Any]:
     return {"methods": results, "assisted": sum(not truth.scratch for truth in right.values())}
 
 
-def _cases(project: Project, documents: list[int]) -> Iterator[tuple[int, Case]]:
+def _cases(project: Project, documents: list[int], right: dict[int, Truth]) -> Iterator[tuple[int, Case]]:
     found = StoredDocument.objects.in_bulk(documents)
-    stored = [found[one] for one in documents if one in found]
-    return zip((one.id for one in stored), cases_for(project, pipeline_for(project), stored), strict=True)
+    stored, pipeline = [found[one] for one in documents if one in found and one in right], pipeline_for(project)
+    for one, static in zip(stored, static_today(project, pipeline, stored), strict=True):
+        yield one.id, case_of(pipeline, one, static, right[one.id].labels)

@@ -22,6 +22,7 @@ class Status:
     mode: str
     documents: int
     in_use: bool
+    paused: bool
     busy: bool
     latest: Score
     curve: Sequence[Score]
@@ -40,7 +41,8 @@ def status_of(project: Project) -> Status:
     return Status(
         mode=learning.mode,
         documents=len(scores),
-        in_use=learning.mode != Mode.OFF and bool(scores) and latest.learner_leads,
+        in_use=learning.mode != Mode.OFF and not learning.is_paused and bool(scores) and latest.learner_leads,
+        paused=learning.is_paused,
         busy=learning.mode == Mode.ON and jobs.active().exists(),
         latest=latest,
         curve=curve(scores, max(1, min(20, sum(score.spans for score in scores) // SPANS_A_POINT))),

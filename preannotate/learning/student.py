@@ -11,17 +11,15 @@ from django.db import transaction
 
 from annotator.models import Project, StoredFile
 from annotator.models.bulk import update_rows
-from annotator.text import Scheme
-from preannotate.learning.cases import cases_for
+from annotator.text import Scheme, Span
+from preannotate.learning.cases import lesson_cases
 from preannotate.learning.lessons import MOST_AT_ONCE
-from preannotate.models.learning import Learning, Lesson
+from preannotate.models.learning import CHECKPOINT, CHECKPOINTS, Learning, Lesson, Mode
 from preannotate.pipeline import Pipeline
 from preannotate.sources.learner import storage
 from preannotate.sources.learner.case import Case
 from preannotate.sources.learner.learner import Learner
 
-CHECKPOINTS = "learner/"  # no uploaded file has a slash in its name
-CHECKPOINT = f"{CHECKPOINTS}{storage.FORMAT}"
 # In characters, where a lesson counts for some more. It is a few seconds' work for a worker that starts cold.
 WORK_A_CHECKPOINT, WORK_A_LESSON = 600_000, 500
 FAR_BEHIND = 300  # lessons, beyond which loading the checkpoint is quicker than going over them
@@ -35,7 +33,8 @@ class Student:
     def __init__(self, learning: Learning) -> None:
         self.project_id, self.generation = learning.project_id, learning.generation
         self.learner, self.lesson, self._unsaved = Learner(), 0, 0
-        if learning.checkpoint and learning.checkpoint.name == CHECKPOINT:
+        self.checkpoint_id = learning.checkpoint_id
+        if learning.checkpoint and not learning.has_old_checkpoint:
             self.learner, self.lesson = storage.load(b"".join(learning.checkpoint.read())), learning.checkpoint_lesson
 
     def study(self, project: Project, pipeline: Pipeline, seconds: float) -> bool:
@@ -44,8 +43,8 @@ class Student:
         skipped = lessons.filter(id__gt=self.lesson).order_by("-id").values_list("id", flat=True)[2 * MOST_AT_ONCE :]
         self.lesson = skipped.first() or self.lesson
         while some := list(lessons.filter(id__gt=self.lesson).select_related("document").order_by("id")[:20]):
-            cases = cases_for(project, pipeline, [lesson.document for lesson in some])
-            scores = [self._learn(lesson, case, pipeline.scheme) for lesson, case in zip(some, cases, strict=True)]
+            cases = lesson_cases(project, pipeline, some)
+            scores = [self._learn(lesson, *case, pipeline.scheme) for lesson, case in zip(some, cases, strict=True)]
             if new := [score for score in scores if score]:
                 with transaction.atomic():
                     update_rows(Lesson, ["final_spans", "learner_actions", "static_actions"], new)
@@ -66,18 +65,21 @@ class Student:
             if not own.filter(checkpoint=previous).update(checkpoint=file, checkpoint_lesson=self.lesson):
                 file.delete()
             else:
+                self.checkpoint_id = file.id
                 # The previous one stays, since another worker may be reading it.
                 files = StoredFile.objects.filter(project=self.project_id, name__startswith=CHECKPOINTS)
                 files.filter(id__lt=previous or file.id).delete()
 
-    def _learn(self, lesson: Lesson, case: Case, scheme: Scheme) -> tuple[int, int, int, int] | None:
+    def _learn(self, lesson: Lesson, case: Case, shown: list[Span], scheme: Scheme) -> tuple[int, int, int, int] | None:
         """Gives the lesson's score and id, if it has none yet."""
         score = None
         try:
             if lesson.spans is None:
                 self.learner.unlearn(case)
             else:
-                score = self.learner.learn(case, lesson.spans, scheme, scratch=lesson.scratch, again=lesson.again)
+                score = self.learner.learn(
+                    case, lesson.spans, scheme, shown=shown, scratch=lesson.scratch, again=lesson.again
+                )
         except Exception as error:
             # Left out from now on, or one document would stop all learning.
             Lesson.objects.filter(id=lesson.id).update(failed=True)
@@ -92,12 +94,17 @@ def student_of(learning: Learning) -> Iterator[Student]:
     """One thread at a time. After an error the learner may be half changed, so it is not kept."""
     with _lock:
         student = _students.pop(learning.generation, None)
-        if student is None or _is_far_behind(student, learning):
+        if student is None or _is_far_behind(student, learning) or _is_not_the_frozen_one(student, learning):
             student = Student(learning)
         yield student
         _students[learning.generation] = student
         for generation in list(_students)[:-MOST_STUDENTS]:
             del _students[generation]
+
+
+def _is_not_the_frozen_one(student: Student, learning: Learning) -> bool:
+    """Workers that studied at different times had different dictionaries. All of them must use the saved learner."""
+    return learning.mode == Mode.FROZEN and student.checkpoint_id != learning.checkpoint_id
 
 
 def _is_far_behind(student: Student, learning: Learning) -> bool:

@@ -4,6 +4,10 @@ from django.db import models
 
 from annotator.models import Batch, Project, StoredDocument, StoredFile
 from annotator.models.fields import DataField, SpansField
+from preannotate.sources.learner import FORMAT
+
+CHECKPOINTS = "learner/"  # no uploaded file has a slash in its name
+CHECKPOINT = f"{CHECKPOINTS}{FORMAT}"
 
 
 class Mode(models.TextChoices):
@@ -26,6 +30,34 @@ class Learning(models.Model):
     error = models.TextField(blank=True)
     error_at = models.DateTimeField(null=True)
 
+    @property
+    def has_old_checkpoint(self) -> bool:
+        return self.checkpoint is not None and self.checkpoint.name != CHECKPOINT
+
+    @property
+    def is_paused(self) -> bool:
+        """It is frozen, this version cannot read it, and one taught anew might not suggest the same."""
+        return self.mode == Mode.FROZEN and self.has_old_checkpoint
+
+
+class LabelStart(models.Model):
+    """When a label came. Work that was finished by then says nothing about it."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+", db_index=False)
+    label = models.CharField(max_length=20)  # an id
+    after = models.DateTimeField(null=True)  # when the last work without it was finished, if there was any
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "label"], name="a_label_starts_once")]
+
+
+class StaticSuggestions(models.Model):
+    """What the sources suggested for a document, before the learner had its turn. It freezes with the document."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="+")
+    document = models.OneToOneField(StoredDocument, models.CASCADE, related_name="+")
+    spans = SpansField()
+
 
 class Unread(models.Model):
     """Work that may have changed since the learner looked: one document, or else the whole batch."""
@@ -41,6 +73,7 @@ class Lesson(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="+")
     spans = SpansField(null=True)  # null where the work was taken back
+    labels = DataField(null=True)  # the ids of those that it teaches about; null for all
     scratch = models.BooleanField()  # nobody who worked on it was shown suggestions
     again = models.BooleanField()  # it replaces an earlier lesson
     failed = models.BooleanField(default=False)

@@ -53,7 +53,10 @@ class _Reading(NamedTuple):
 
 
 class Dictionary:
-    def __init__(self, name: str, index: TermIndex, labelling: Labelling, priority: int = NORMAL) -> None:
+    def __init__(
+        self, name: str, index: TermIndex, labelling: Labelling, priority: int = NORMAL, *, by_hand: bool = False
+    ) -> None:
+        self.by_hand = by_hand  # a lead added its terms one by one
         self.name, self.index, self.labelling, self.priority = name, index, labelling, priority
         self.version = digest((index.version, labelling.table, labelling.language, labelling.stop_list))
         # A corpus repeats its phrases, so each spelling is judged once.

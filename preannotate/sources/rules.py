@@ -48,6 +48,11 @@ class Rule(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
         return _SPAN_OF.findall(self.expression)
 
 
+def source_name(span: Span) -> str:
+    """The name of the rule, dictionary or model that suggested the span."""
+    return span.entry if span.source == RULE else span.source
+
+
 def is_in_section(document: Document, span: Span, number: str) -> bool:
     section = document.section_at(span.start)
     return section is not None and f"{section.number}.".startswith(f"{number}.")

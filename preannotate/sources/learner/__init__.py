@@ -7,3 +7,5 @@ for each document before they had learned it, keeps those that are expected to s
 """
 
 LEARNER = "learner"  # the `source` of its spans
+# Goes up whenever features or shapes change. Older checkpoints are then passed over, which pauses every frozen learner.
+FORMAT = 1

@@ -6,14 +6,13 @@ from math import log, log1p
 
 import numpy as np
 
-from preannotate.sources.learner.case import Case, Labelled, origin
+from preannotate.sources.learner.case import Case, Labelled, has_label, origin
 from preannotate.sources.learner.features import hashed, shape_of
 from preannotate.sources.learner.judge import Described
-from preannotate.sources.learner.memory import COVERED, LEFT, Record, Tallies
+from preannotate.sources.learner.memory import COVERED, KEPT, LEFT, Record, Tallies
 from preannotate.sources.learner.tagger import Chances
 from preannotate.sources.learner.tokens import Place
 
-KEPT = "kept"  # in the tallies: a static suggestion that people left as it was
 POSSIBLE, LIKELY = 0.02, 0.15  # the tagger's chances that make a candidate here, and throughout the document
 RASH, YOUNG = 8, 400  # spans learned, until which the tagger is doubted, and the memory leaned on
 LABEL_SLOTS = 8
@@ -37,7 +36,7 @@ class Candidates:
         self._mentions = tokens.mentions({tokens.key(first, stop) for first, stop, _ in found})
         likely = {(tokens.key(first, stop), label) for (first, stop, label), own in tagged.items() if own > LIKELY}
         found.update((*place, label) for key, label in likely for place in self._mentions[key])
-        self.all = sorted(found)
+        self.all = sorted(one for one in found if has_label(case.labels, one[2]))
         self._chance = {one: tagged.get(one) or chances.of(*one) for one in self.all}
 
     def record(self, candidate: Labelled) -> Record:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 
 from annotator.text import Document, Span
 from preannotate.pipeline import Pipeline
@@ -10,18 +11,33 @@ from preannotate.sources.learner.tokens import Place, Tokens
 from preannotate.sources.rules import RULE
 
 Labelled = tuple[int, int, str]  # a place and a label
+Labels = tuple[str, ...] | None  # None stands for all
 _TREE_NUMBER = re.compile(r"([A-Z]\d\d)(\.\d+)*")
 
 
 class Case:
-    def __init__(self, pipeline: Pipeline, document: Document, static: Sequence[Span]) -> None:
-        """The document's own spans are dropped here, so no suggestion can depend on them."""
-        self.pipeline, self.document, self.static = pipeline, document.replace(spans=()), tuple(static)
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        document: Document,
+        static: Sequence[Span],
+        given: Iterable[Span] = (),
+        labels: Labels = None,
+    ) -> None:
+        """The document's own spans are dropped here, so no suggestion can depend on them.
+
+        `given` are the static spans that came in a file. `labels` are those that existed when it was finished.
+        """
+        self.pipeline, self.document, self.labels = pipeline, document.replace(spans=()), labels
+        self.static = tuple(span for span in static if has_label(labels, span.label))
+        self.given = {span.key for span in given}
         self.tokens = Tokens(document.text)
-        self.static_at = self.placed(static)
+        self.static_at = self.placed(self.static)
         kinds: dict[Place, set[str]] = {}
         for match in pipeline.matches(document.text):
-            kinds.setdefault(self.tokens.place(match.start, match.end), set()).update(kinds_of(match.entry))
+            label = labels and pipeline.scheme.find(match.entry.label)
+            if not label or has_label(labels, label.reference):
+                kinds.setdefault(self.tokens.place(match.start, match.end), set()).update(kinds_of(match.entry))
         # Dictionary terms of every kind, whether or not the scheme has a label for it.
         self.terms = {place: sorted(own) for place, own in sorted(kinds.items())}
 
@@ -32,6 +48,14 @@ class Case:
     def admitted(self, span: Span) -> Span | None:
         """The span with what its section says about its attributes, or None if the phrase is muted."""
         return next(iter(self.pipeline.settle(self.document, [[span]])), None)
+
+    @cached_property
+    def kept_free(self) -> list[Span]:
+        return self.pipeline.kept_free(self.document.replace(spans=self.static))
+
+
+def has_label(labels: Labels, label: str) -> bool:
+    return labels is None or label in labels
 
 
 def kinds_of(entry: Entry) -> list[str]:
@@ -48,3 +72,9 @@ def family(kind: str) -> str:
 def origin(span: Span) -> str:
     """The rule, dictionary or model behind a static suggestion, with its label."""
     return f"{span.source}\t{span.entry if span.source == RULE else ''}\t{span.label}"
+
+
+def among(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
+    """The spans that are among the others, in the same place and from the same source."""
+    there = {(span.pieces, origin(span)) for span in others}
+    return [span for span in spans if (span.pieces, origin(span)) in there]

@@ -28,6 +28,12 @@ def with_details(span: Span, details: Details, case: Case, tallies: Tallies) -> 
     )
 
 
+def with_missing_details(span: Span, details: Details, case: Case, tallies: Tallies) -> Span:
+    """What the span's source says stands, and the memory only fills the gaps."""
+    filled = with_details(span, details, case, tallies)
+    return span.replace(attributes=filled.attributes | span.attributes, concept=span.concept or filled.concept)
+
+
 def tally_details(memory: Memory, case: Case, gold: Mapping[Labelled, Span], tallies: Tallies) -> None:
     for candidate, span in gold.items():
         static = case.static_at.get(candidate)

@@ -8,12 +8,13 @@ import numpy as np
 from annotator.text import Scheme, Span
 from annotator.text.span import Pieces, distinct
 from preannotate.sources.learner import LEARNER
-from preannotate.sources.learner.candidates import KEPT, YOUNG, Candidates
+from preannotate.sources.learner.candidates import YOUNG, Candidates
 from preannotate.sources.learner.case import Case, Labelled, origin
 from preannotate.sources.learner.details import tally_details
 from preannotate.sources.learner.judge import NEAR, RIGHT, WRONG, Judge
-from preannotate.sources.learner.memory import Memory, Sightings, Tallies
+from preannotate.sources.learner.memory import KEPT, Memory, Sightings, Tallies
 from preannotate.sources.learner.opinion import Opinion
+from preannotate.sources.learner.reception import Reception
 from preannotate.sources.learner.rehearsal import Held, Rehearsal
 from preannotate.sources.learner.scores import LATEST, Score, standing
 from preannotate.sources.learner.tagger import Tagger
@@ -27,6 +28,8 @@ class Learner:
     def __init__(self) -> None:
         self.memory, self.tallies = Memory(Sightings(), Sightings()), Tallies()
         self.tagger, self.rehearsal, self.judge = Tagger(), Rehearsal(), Judge()
+        # None in a checkpoint of version 0.2, until it learns again: frozen, it must go on choosing as it did.
+        self.reception: Reception | None = Reception()
         self.overlaps: set[tuple[str, str]] = set()  # the outer and inner labels that people have put together
         self.scores: list[Score] = []
         self.lessons = self.spans = 0
@@ -50,9 +53,19 @@ class Learner:
         )
 
     def learn(
-        self, case: Case, final: Sequence[Span], scheme: Scheme, *, scratch: bool = False, again: bool = False
+        self,
+        case: Case,
+        final: Sequence[Span],
+        scheme: Scheme,
+        *,
+        shown: Sequence[Span] | None = None,
+        scratch: bool = False,
+        again: bool = False,
     ) -> Score | None:
-        """`again` replaces what an earlier lesson said about this document. It is not scored, since it is known."""
+        """`shown` holds the static spans that people saw: by default, all.
+
+        `again` replaces what an earlier lesson said about this document. It is not scored, since it is known.
+        """
         if not len(case.tokens):
             return None
         self.lessons += 1
@@ -69,7 +82,9 @@ class Learner:
             self._tally(case, gold, opinion.candidates)
         self.overlaps.update(_overlaps(gold))
         self.memory.learn(case, gold)
-        held = Held(case.document.text, opinion.clues, self._chained(gold))
+        self.reception = self.reception or Reception()
+        self.reception.learn(case, case.static if shown is None else shown, gold)
+        held = Held(case.document.text, opinion.clues, self._chained(gold), case.labels)
         new = self.rehearsal.hold(case.document.id, held, case.tokens, opinion.rows)
         if self.tagger.labels:
             self.rehearsal.train(self.tagger, new, EARLY_EFFORT if self.spans < YOUNG else 1, random)
@@ -80,6 +95,8 @@ class Learner:
         """For work that was taken back. Its trace in the tagger's weights fades as later documents come."""
         self.memory.forget(case.document.id, case.tokens)
         self.rehearsal.release(case.document.id)
+        if self.reception:
+            self.reception.forget(case)
 
     def _tally(self, case: Case, gold: Mapping[Labelled, Span], candidates: Candidates) -> None:
         labels: dict[tuple[int, int], list[str]] = {}

@@ -5,19 +5,24 @@ from collections.abc import Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from annotator.text import Span
 from annotator.text.span import Pieces
-from preannotate.sources.learner.case import Case, Labelled
+from preannotate.sources.learner.case import Case, Labelled, Labels, has_label
 from preannotate.sources.learner.tokens import Place, Tokens, openings
 
 SIGHTINGS = 12  # kept for each key, so that the memory follows a team that changes its mind
 MOST_KEYS = 60_000  # phrases, and as many words; those unseen for longest go first
 LONGEST_PHRASE = 40  # tokens
 LEFT, COVERED = "", "\t"  # in the place of a label: left unlabelled, or only part of another span
+KEPT = "kept"  # as an outcome: a static suggestion that people left as it was
 
-Sighting = tuple[str, tuple[str, ...]]  # a document's id, and the labels that it gave
+
+class Sighting(Struct, frozen=True, array_like=True, gc=False):
+    document: str
+    labels: tuple[str, ...]  # those that it gave
+    era: int = 0  # the place in `Sightings.eras` of those that it could have given
 
 
 class Details(Struct, frozen=True, array_like=True, gc=False):
@@ -56,28 +61,40 @@ class Record(NamedTuple):
 
 class Sightings(Struct):
     by_key: dict[str, list[Sighting]] = {}
+    eras: list[Labels] = field(default_factory=lambda: [None])  # each set of labels that documents were finished with
 
     def record(self, key: str) -> Record:
         if not (sightings := self.by_key.get(key)):
             return _UNSEEN
         counts: dict[str, int] = {}
-        for _, labels in sightings:
-            for label in labels:
+        for sighting in sightings:
+            for label in sighting.labels:
                 counts[label] = counts.get(label, 0) + 1
-        return Record(len(sightings), counts, sightings[-1][1], sightings[-1][0])
+        return Record(len(sightings), counts, sightings[-1].labels, sightings[-1].document)
 
-    def add(self, document: str, outcomes: Mapping[str, list[tuple[str, ...]]]) -> None:
+    def add(self, document: str, outcomes: Mapping[str, list[tuple[str, ...]]], possible: Labels = None) -> None:
         """One sighting a document: what most of its mentions got."""
+        if possible not in self.eras:
+            self.eras.append(possible)
+        era = self.eras.index(possible)
         shared: dict[tuple[str, ...], Sighting] = {}
         for key, own in outcomes.items():
             labels = own[0] if len(own) == 1 else Counter(own).most_common(1)[0][0]
-            sighting = shared.setdefault(labels, (document, labels))
-            self.by_key[key] = [*self.by_key.pop(key, ())[1 - SIGHTINGS :], sighting]
+            sighting = shared.setdefault(labels, Sighting(document, labels, era))
+            self.by_key[key] = self._comparable([*self.by_key.pop(key, ()), sighting])[-SIGHTINGS:]
+
+    def _comparable(self, sightings: list[Sighting]) -> list[Sighting]:
+        """A document that could not give the key's label is no vote against it."""
+        if len(self.eras) <= 2:
+            return sightings
+        given = {label for one in sightings for label in one.labels} - {LEFT, COVERED}
+        able = {era for era in {one.era for one in sightings} if all(has_label(self.eras[era], own) for own in given)}
+        return [one for one in sightings if one.era in able] or sightings
 
     def forget(self, document: str, keys: Iterable[str]) -> None:
         for key in keys:
             if key in self.by_key:
-                self.by_key[key] = [sighting for sighting in self.by_key[key] if sighting[0] != document]
+                self.by_key[key] = [sighting for sighting in self.by_key[key] if sighting.document != document]
 
     def trim(self) -> list[str]:
         excess = len(self.by_key) - MOST_KEYS
@@ -123,8 +140,9 @@ class Memory(Struct, dict=True):
             own = outcomes.setdefault(key, [])
             if (first, stop) in exact or not any(inside[first:stop]):
                 own.append(exact.get((first, stop), (LEFT,)))
-        self.phrases.add(document, {key: own or [(COVERED,)] for key, own in outcomes.items()})
-        self.words.add(document, {key: [inside[at] or (LEFT,) for at in own] for key, own in tokens.positions.items()})
+        self.phrases.add(document, {key: own or [(COVERED,)] for key, own in outcomes.items()}, case.labels)
+        by_word = {key: [inside[at] or (LEFT,) for at in own] for key, own in tokens.positions.items()}
+        self.words.add(document, by_word, case.labels)
         self.words.trim()
         if dropped := self.phrases.trim():
             for key in dropped:

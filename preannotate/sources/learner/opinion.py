@@ -8,18 +8,19 @@ from typing import TYPE_CHECKING
 from annotator.text import Scheme, Span
 from annotator.text.span import Pieces, distinct
 from preannotate.sources.learner import LEARNER
-from preannotate.sources.learner.candidates import KEPT, Candidates
+from preannotate.sources.learner.candidates import Candidates
 from preannotate.sources.learner.case import Case, Labelled, origin
-from preannotate.sources.learner.details import remembered, with_details
+from preannotate.sources.learner.details import remembered, with_details, with_missing_details
 from preannotate.sources.learner.features import clues, features
 from preannotate.sources.learner.judge import RIGHT, WRONG, Described
+from preannotate.sources.learner.memory import KEPT
+from preannotate.sources.learner.reception import TRUSTED
 
 if TYPE_CHECKING:
     from preannotate.sources.learner.learner import Learner
 
 CAUTION = 1.15  # a wrong suggestion weighs this much against a right one
 FRESH = 20  # documents
-TRUSTED = 0.9  # a static source that people keep this often is not second-guessed
 TRUSTED_GAIN, FRESH_GAIN = 0.8, 0.001  # the first yields only to a near certainty, the second to anything
 
 
@@ -49,18 +50,32 @@ class Opinion:
     def choose(self, scheme: Scheme) -> tuple[Span, ...]:
         gains = {one: gain for one in self._verdicts if one[2] in scheme.by_reference and (gain := self._gain(one)) > 0}
         covering: dict[int, list[Span]] = {}
+        for span in (fixed := self._fixed()):
+            for at in range(*self._case.tokens.place(span.start, span.end)):
+                covering.setdefault(at, []).append(span)
         for candidate in sorted(gains, key=lambda one: -gains[one]):
             span = self._span(candidate)
             others = (other for at in range(*candidate[:2]) for other in covering.get(at, ()))
             if span and all(self._go_together(candidate, span, other, scheme) for other in others):
                 for at in range(*candidate[:2]):
                     covering.setdefault(at, []).append(span)
-        return distinct(span for spans in covering.values() for span in spans)
+        return distinct(span for spans in (fixed, *covering.values()) for span in spans)
 
     def ranked(self, pieces: Pieces, labels: Sequence[str]) -> list[str]:
         first, stop = self._case.tokens.place(pieces[0][0], pieces[-1][1])
         first = min(first, len(self._case.tokens) - 1)  # offsets on white space alone go by the next token
         return sorted(labels, key=lambda label: -self.candidates.affinity((first, max(stop, first + 1), label)))
+
+    def _fixed(self) -> list[Span]:
+        """Not the learner's to judge: what came in a file, and what an undoubted source suggests for the first time."""
+        case, learner, fixed = self._case, self._learner, []
+        for span in case.static:
+            if span.key in case.given:
+                fixed.append(span)
+            elif (seen := learner.reception) and not seen.doubts(case, span) and not seen.of_phrase(case, span).seen:
+                details = remembered(learner.memory, case, (*case.tokens.place(span.start, span.end), span.label))
+                fixed.append(with_missing_details(span, details, case, learner.tallies))
+        return fixed
 
     def _gain(self, candidate: Labelled) -> float:
         """A right suggestion saves an action, one with a wrong boundary saves none, and a wrong one costs one."""
@@ -70,8 +85,12 @@ class Opinion:
         return max(gain, FRESH_GAIN) if self._is_fresh(candidate) else gain
 
     def _is_trusted(self, candidate: Labelled) -> bool:
-        span = self._case.static_at.get(candidate)
-        if span is None or self.candidates.record(candidate).speaks_against(span.label):
+        case, seen = self._case, self._learner.reception
+        if (span := case.static_at.get(candidate)) is None:
+            return False
+        if seen and not seen.doubts(case, span) and not seen.of_phrase(case, span).speaks_against(KEPT):
+            return True
+        if self.candidates.record(candidate).speaks_against(span.label):
             return False
         return self._learner.tallies.rate(origin(span), KEPT, 1, weight=10) >= TRUSTED
 
@@ -102,6 +121,8 @@ class Opinion:
             pieces = [case.tokens.offsets(first + since, first + to) for since, to in places]
             score = round(self._verdicts[candidate][RIGHT], 2)
             span = case.admitted(Span.over(pieces, label, source=LEARNER, reason=self._reason(candidate), score=score))
+            if span and self._learner.reception and any(map(span.overlaps, case.kept_free)):
+                return None
         return span and with_details(span, details, case, self._learner.tallies)
 
     def _reason(self, candidate: Labelled) -> str:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from preannotate.sources.learner.case import Labels
 from preannotate.sources.learner.features import Hashes, Rows
 from preannotate.sources.learner.tagger import Passage, Tagger
 from preannotate.sources.learner.tokens import Tokens
@@ -20,6 +21,7 @@ class Held(NamedTuple):
     text: str
     clues: Hashes
     spans: list[tuple[int, int, int]]
+    labels: Labels
 
 
 class Rehearsal:
@@ -34,7 +36,7 @@ class Rehearsal:
         self.release(document)
         while self.held and (self._tokens + len(tokens) > MOST_TOKENS or len(self.held) >= MOST_DOCUMENTS):
             del self._passages[: self._drop(next(iter(self.held)))]
-        passages = _passages(tokens, rows, held.spans)
+        passages = _passages(tokens, rows, held)
         self.held[document], self._own[document] = held, passages
         self._passages += passages
         self._tokens += len(tokens)
@@ -58,11 +60,11 @@ class Rehearsal:
         return len(self._own.pop(document))
 
 
-def _passages(tokens: Tokens, rows: Rows, spans: list[tuple[int, int, int]]) -> list[Passage]:
+def _passages(tokens: Tokens, rows: Rows, held: Held) -> list[Passage]:
     """A span that runs over a passage's end is learned up to there."""
     starts = [first for first, _ in tokens.passages]
-    passages = [Passage(rows[first:stop], []) for first, stop in tokens.passages]
-    for first, stop, chain in spans:
+    passages = [Passage(rows[first:stop], [], held.labels) for first, stop in tokens.passages]
+    for first, stop, chain in held.spans:
         at = bisect_right(starts, first) - 1
         passages[at].spans.append((first - starts[at], min(stop, tokens.passages[at][1]) - starts[at], chain))
     return passages

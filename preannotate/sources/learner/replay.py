@@ -12,7 +12,7 @@ from annotator.text.divergence import Divergence
 from annotator.text.span import distinct
 from preannotate.pipeline import Pipeline
 from preannotate.settling import settle
-from preannotate.sources.learner.case import Case
+from preannotate.sources.learner.case import Case, among, has_label
 from preannotate.sources.learner.scores import Score, curve, total
 from preannotate.sources.learner.tokens import openings
 
@@ -23,7 +23,7 @@ METHODS = ("learner", "strings", "static")
 class Method(Protocol):
     def suggest(self, case: Case, scheme: Scheme) -> tuple[Span, ...]: ...
 
-    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme) -> object: ...
+    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> object: ...
 
 
 class Turn(NamedTuple):
@@ -43,7 +43,7 @@ class Static:
     def suggest(self, case: Case, scheme: Scheme) -> tuple[Span, ...]:
         return case.static
 
-    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme) -> None:
+    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> None:
         """Nothing changes a static pipeline."""
 
 
@@ -58,10 +58,11 @@ class Strings:
         known = [
             Span(*case.tokens.offsets(*place), self._labels[key], source="strings", reason="labelled before")
             for place, key in case.tokens.find(self._labels, self._openings)
+            if has_label(case.labels, self._labels[key])
         ]
         return settle([[*known, *case.static]], Scheme(tuple(Label(name) for name in scheme.by_reference)))
 
-    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme) -> None:
+    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> None:
         for first, stop, label in case.placed(span for span in final if not span.fragments):
             self._labels[key := case.tokens.key(first, stop)] = label
             self._openings.update(openings([key]))
@@ -92,12 +93,13 @@ def cases(
 
 
 def replay(finished: Iterable[tuple[Document, Case]], scheme: Scheme, method: Method) -> Iterator[Turn]:
-    waiting: deque[tuple[Case, tuple[Span, ...]]] = deque()
+    waiting: deque[tuple[Case, tuple[Span, ...], list[Span]]] = deque()
     for document, case in finished:
         if len(waiting) > AHEAD:
-            method.learn(*waiting.popleft(), scheme)
+            earlier, right, seen = waiting.popleft()
+            method.learn(earlier, right, scheme, shown=seen)
         shown, final = method.suggest(case, scheme), distinct(document.spans)
-        waiting.append((case, final))
+        waiting.append((case, final, among(case.static, shown)))
         yield Turn(document, shown, Divergence.between(shown, final), Score.of(shown, case.static, final))
 
 

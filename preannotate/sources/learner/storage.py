@@ -1,4 +1,8 @@
-"""A learner as bytes, for other workers: a zip of arrays and MessagePack. Nothing in it is ever run or unpickled."""
+"""A learner as bytes, for other workers: a zip of arrays and MessagePack. Nothing in it is ever run or unpickled.
+
+A frozen learner must suggest the same after an upgrade. Give a new field a default that keeps it so; failing that,
+raise this package's `FORMAT`.
+"""
 
 from io import BytesIO
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -6,14 +10,14 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import msgspec
 import numpy as np
 
+from preannotate.sources.learner.case import Labels
 from preannotate.sources.learner.features import features
 from preannotate.sources.learner.learner import Learner
 from preannotate.sources.learner.memory import Memory, Tallies
+from preannotate.sources.learner.reception import Reception
 from preannotate.sources.learner.rehearsal import Held
 from preannotate.sources.learner.scores import Score
 from preannotate.sources.learner.tokens import Tokens
-
-FORMAT = 1  # goes up whenever features or shapes change, so that older checkpoints are passed over
 
 
 class _Rest(msgspec.Struct):
@@ -26,6 +30,8 @@ class _Rest(msgspec.Struct):
     labels: list[str]
     held: list[tuple[str, str, bytes, list[tuple[int, int, int]]]]
     counters: tuple[int, int, int, int]
+    reception: Reception | None = None
+    held_labels: dict[str, Labels] = {}
 
 
 def dump(learner: Learner) -> bytes:
@@ -34,6 +40,8 @@ def dump(learner: Learner) -> bytes:
     rest = _Rest(
         learner.memory, learner.tallies, learner.overlaps, learner.scores, learner.tagger.labels, held, counters
     )
+    rest.reception = learner.reception
+    rest.held_labels = {name: one.labels for name, one in learner.rehearsal.held.items()}
     packed = BytesIO()
     with ZipFile(packed, "w", ZIP_DEFLATED, compresslevel=1) as archive:
         archive.writestr("rest", msgspec.msgpack.encode(rest))
@@ -52,12 +60,14 @@ def load(packed: bytes) -> Learner:
             with archive.open(name) as stream:
                 setattr(owner, attribute, np.load(stream, allow_pickle=False))
     learner.memory, learner.tallies, learner.overlaps = rest.memory, rest.tallies, rest.overlaps
-    learner.scores, learner.tagger.labels = rest.scores, rest.labels
+    learner.scores, learner.tagger.labels, learner.reception = rest.scores, rest.labels, rest.reception
     learner.lessons, learner.spans, learner.judge.seen, learner.judge.steps = rest.counters
     for name, text, packed_clues, spans in rest.held:
         tokens = Tokens(text)
         clues = np.frombuffer(packed_clues, np.uint32).reshape(-1, len(tokens))
-        learner.rehearsal.hold(name, Held(text, clues, spans), tokens, features(tokens, clues))
+        learner.rehearsal.hold(
+            name, Held(text, clues, spans, rest.held_labels.get(name)), tokens, features(tokens, clues)
+        )
     return learner
 
 

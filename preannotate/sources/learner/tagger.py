@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from preannotate.sources.learner.case import Labelled
+from preannotate.sources.learner.case import Labelled, Labels
 from preannotate.sources.learner.features import BITS, Rows
 from preannotate.sources.learner.tokens import Place
 
@@ -28,6 +28,7 @@ _SIDE_BY_SIDE = 64  # passages
 class Passage(NamedTuple):
     rows: Rows
     spans: list[tuple[int, int, int]]  # first, stop and chain
+    labels: Labels = None  # it says nothing about any others
 
 
 class Chances:
@@ -92,7 +93,11 @@ class Tagger:
     def step(self, passages: Sequence[Passage], random: np.random.Generator) -> None:
         rows, lengths = np.concatenate([one.rows for one in passages]), [len(one.rows) for one in passages]
         right = np.zeros((len(rows), len(self.labels), 4), np.float32)
+        unsaid = []
         for passage, offset in zip(passages, np.cumsum([0, *lengths]).tolist(), strict=False):
+            if passage.labels is not None:
+                own = slice(offset, offset + len(passage.rows))
+                unsaid += [(own, chain) for chain, label in enumerate(self.labels) if label not in passage.labels]
             for first, stop, chain in passage.spans:
                 tags = right[offset + first : offset + stop, chain]
                 tags[0, BEGIN if len(tags) > 1 else WHOLE] = tags[1:-1, INSIDE] = tags[1:][-1:, LAST] = 1
@@ -102,6 +107,8 @@ class Tagger:
         weights = self.weights.take(used, 0)
         scores = (present @ weights.reshape(len(used), -1)).reshape(right.shape)
         errors = _marginals(scores - MARGIN * right.any((1, 2), keepdims=True), lengths).astype(np.float32) - right
+        for tokens_and_chain in unsaid:
+            errors[tokens_and_chain] = 0
         gradient = (present.T @ errors.reshape(len(rows), -1)).reshape(weights.shape)
         squares = self.squares.take(used, 0) + np.einsum("ijk,ijk->ij", gradient, gradient)[..., None] / 4
         self.squares[used] = squares

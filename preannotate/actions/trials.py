@@ -10,8 +10,9 @@ import msgspec
 from django.utils import timezone
 
 from annotator import jobs
+from annotator.actions.finding import yet_to_label
 from annotator.errors import InputError
-from annotator.models import Job, JobState, Priority, Project, StoredDocument
+from annotator.models import Job, JobState, Priority, Project, StoredDocument, User
 from annotator.models.paging import in_pages
 from annotator.text import Document, Span
 from annotator.text.excerpts import excerpt
@@ -35,16 +36,18 @@ class Trial(msgspec.Struct):
     examples: list[Document] = []  # excerpts, with their matches as spans
 
 
-def try_rule(project: Project, *, rule: Rule) -> Trial | None:
+def try_rule(project: Project, viewer: User | None = None, *, rule: Rule) -> Trial | None:
     """None while a worker is at it: token patterns need spaCy. Ask again with the same rule for the answer."""
     source = RuleSource(rule, project.scheme, stop_list(project.preset))
     if not rule.tokens:
-        return _trial(source, project)
+        return _trial(source, project, viewer)
     trials = project.jobs.filter(kind=TRY)
     trials.filter(finished_at__lt=timezone.now() - timedelta(seconds=30)).delete()
-    key = digest((project.id, rule.tokens, rule.label, rule.block, rule.attributes, rule.sections))
+    viewer_id = viewer and viewer.id
+    key = digest((project.id, viewer_id, rule.tokens, rule.label, rule.block, rule.attributes, rule.sections))
     job = trials.filter(key=key).first()
-    job = job or jobs.enqueue(TRY, project, msgspec.to_builtins(rule), key=key, priority=Priority.WAITED_FOR)
+    payload = msgspec.to_builtins(rule) | {"viewer": viewer_id}
+    job = job or jobs.enqueue(TRY, project, payload, key=key, priority=Priority.WAITED_FOR)
     if job.error:
         raise InputError(job.error, field="pattern")
     return msgspec.convert(job.result, Trial) if job.state == JobState.DONE else None
@@ -52,15 +55,16 @@ def try_rule(project: Project, *, rule: Rule) -> Trial | None:
 
 def run(job: Job, progress: jobs.Progress) -> Trial:
     assert job.project
+    viewer = User.objects.filter(id=job.payload.pop("viewer", None)).first()
     source = RuleSource(msgspec.convert(job.payload, Rule), job.project.scheme, stop_list(job.project.preset))
     source.suggest([Document("", "So that loading spaCy does not use up the time.")])
-    return _trial(source, job.project)
+    return _trial(source, job.project, viewer)
 
 
-def _trial(source: RuleSource, project: Project) -> Trial:
+def _trial(source: RuleSource, project: Project, viewer: User | None) -> Trial:
     trial, phrases, deadline = Trial(), Counter[str](), time.monotonic() + TRIAL_SECONDS
     saved = _saved_as(source.rule, project) if source.builds_on else None
-    for document in _documents(project):
+    for document in _documents(project, viewer):
         try:
             [spans] = source.suggest([document])
         except SourceError as error:
@@ -82,9 +86,10 @@ def _saved_as(rule: Rule, project: Project) -> str | None:
     return saved.name if saved and saved.rule.expression == rule.expression else None
 
 
-def _documents(project: Project) -> Iterator[Document]:
+def _documents(project: Project, viewer: User | None) -> Iterator[Document]:
     """With their suggestions, which a rule may build on."""
-    pages = in_pages(StoredDocument.objects.of(project), "name", "text", "suggestions", "sections", size=100)
+    documents = StoredDocument.objects.of(project).exclude(id__in=yet_to_label(project, viewer) if viewer else ())
+    pages = in_pages(documents, "name", "text", "suggestions", "sections", size=100)
     for _, name, text, suggestions, sections in islice(chain.from_iterable(pages), TRIAL_DOCUMENTS):
         yield Document(name, text, project.scheme.resolved(suggestions or ()), sections=sections)
 

@@ -86,7 +86,7 @@ class RuleTrials(RulesEndpoint):
     @extend_schema(request=RuleDraft, responses={200: RuleTrial, 202: None})
     def post(self, request: Request, **_: Any) -> Response:
         """Tries a rule on the project's first documents, and saves nothing. After a 202, send the same again."""
-        trial = trials.try_rule(self.project, **self.parsed(RuleDraft))
+        trial = trials.try_rule(self.project, self.user, **self.parsed(RuleDraft))
         if trial is None:
             return Response(status=202)
         named = [

@@ -40,7 +40,7 @@ def locked(project: Project) -> Learning:
 
 
 def merges(project: Project) -> list[str]:
-    return [label.id for label in project.scheme.labels if label.merged_into]
+    return list(project.scheme.aliases)
 
 
 def collect(project: Project) -> Learning:
@@ -127,7 +127,7 @@ def _agreed(work: Sequence[Iterable[Span]], scheme: Scheme) -> tuple[Span, ...]:
 
 
 def _is_outdated(learning: Learning, project: Project) -> bool:
-    """Whether it has learned labels that were merged since, or from a batch that was deleted."""
+    """Whether labels were merged or attributes renamed since it began, or it learned from a batch now deleted."""
     kept = Batch.objects.of(project).filter(id__in=learning.batches)
     return learning.merges != merges(project) or kept.count() < len(learning.batches)
 

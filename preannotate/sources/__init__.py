@@ -51,6 +51,7 @@ def label_given(id_or_name: str, scheme: Scheme) -> Label:
 
 def fitting(attributes: Mapping[str, str], label: Label) -> dict[str, str]:
     """Those attributes and values that the label has, spelled as it spells them."""
+    attributes = label.in_todays_words(attributes)
     given = {name.casefold().replace("_", " "): value for name, value in attributes.items() if value}
     fitted = {}
     for attribute in label.attributes:

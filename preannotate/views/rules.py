@@ -39,7 +39,7 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
     trying = Form(request, RuleDraft, name="try")
     context = {
         "source": source,
-        "tried": trying.submits(partial(trials.try_rule, project)),
+        "tried": trying.submits(partial(trials.try_rule, project, request.user)),
         "trial": trying.result,
         "faults": [*trying.errors, *(error for field in trying for error in field.errors)],
         "form": trying if trying.sent else saving,

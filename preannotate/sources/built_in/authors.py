@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
+from typing import NamedTuple
 
 from annotator.text import Span
 from annotator.text.folding import fold
@@ -41,6 +42,13 @@ class Surname(IntEnum):
     LIKELY = 2  # counts alone
 
 
+class Author(NamedTuple):
+    start: int
+    end: int
+    reason: str
+    has_initials: bool = False
+
+
 @lru_cache(50_000)
 def as_surname(word: str) -> Surname:
     lists, plain = word_lists(), fold(word).replace("'", "").replace("’", "")
@@ -67,14 +75,23 @@ def as_surname(word: str) -> Surname:
 
 
 def find(query: str) -> Iterator[Span]:
+    for author in found_in(query):
+        yield Span(start_with_particles(query, author), author.end, AUTHOR, reason=author.reason)
+        if author.has_initials:
+            yield Span(author.start, author.end, NOTHING)  # initials are no abbreviations
+
+
+def found_in(query: str) -> Iterator[Author]:
     done, has_et_al = 0, _ET_AL.search(query)
     for word in _WORD.finditer(query):
         if (has_et_al or _may_start_name(word[0])) and word.start() >= done and (found := _author(query, word, done)):
-            start, done, reason = found
-            particles = _PARTICLES_BEFORE.search(query, max(0, start - 20), start)
-            yield Span(particles.start() if particles else start, done, AUTHOR, reason=reason)
-            if "initials" in reason:
-                yield Span(start, done, NOTHING)  # initials are no abbreviations
+            done = found.end
+            yield found
+
+
+def start_with_particles(query: str, author: Author) -> int:
+    particles = _PARTICLES_BEFORE.search(query, max(0, author.start - 20), author.start)
+    return particles.start() if particles else author.start
 
 
 @lru_cache(50_000)
@@ -82,24 +99,24 @@ def _may_start_name(word: str) -> bool:
     return bool(as_surname(word)) or word.istitle() or word.lower() in word_lists().given_names
 
 
-def _author(query: str, word: re.Match[str], earliest: int) -> tuple[int, int, str] | None:
+def _author(query: str, word: re.Match[str], earliest: int) -> Author | None:
     start, end = word.span()
     surname = as_surname(word[0])
     if _ET_AL.match(query, end):
-        return start, end, "stands before “et al”"
+        return Author(start, end, "stands before “et al”")
     if word[0].lower() in word_lists().given_names and len(word[0]) > 2:
         following = _WORD.match(query, end + 1) if query[end : end + 1] == " " else None
         if following and _is_full_name(word[0], following[0]) and not _initials_end(query, following):
-            return start, following.end(), "looks like a given name and a surname"
+            return Author(start, following.end(), "looks like a given name and a surname")
     if to := _initials_end(query, word):
-        return start, to, "looks like a surname with initials"
+        return Author(start, to, "looks like a surname with initials", has_initials=True)
     if not surname or _EPONYM_OF.match(query, end):
         return None
     before = _BEFORE.search(query, max(earliest, start - 10), start)
     if before and (surname is Surname.LIKELY or not word_lists().is_known(word[0].lower()) or word[0].istitle()):
-        return before.start(), end, "looks like initials and a surname"
+        return Author(before.start(), end, "looks like initials and a surname", has_initials=True)
     if surname is Surname.LIKELY or _YEAR.match(query, end) or _is_in_list(query, word, earliest):
-        return start, end, "looks like a surname"
+        return Author(start, end, "looks like a surname")
     return None
 
 

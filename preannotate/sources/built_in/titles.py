@@ -39,19 +39,16 @@ def _pieces(query: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     """The text without the authors before it and the reference after it, as in a pasted citation."""
     text = query[start:end]
     since, to = 0, len(text)
-    for author in authors.find(text):
-        if (
-            author.label
-            and "initials" in author.reason
-            and not _WORD.search(text[since : author.start].replace("and", ""))
-        ):
+    for author in authors.found_in(text):
+        before = text[since : authors.start_with_particles(text, author)]
+        if author.has_initials and not _WORD.search(before.replace("and", "")):
             since = author.end
     if et_al := re.compile(r".{0,40}?\bet al\b").match(text, since):
         since = et_al.end()
-    for citation in reversed([span for span in citations.find(text) if span.label]):
+    for citation in reversed(list(citations.found_in(text))):
         if not _WORD.search(text, since, citation.start):
             since = citation.end
-        elif "date" not in citation.reason or not _WORD.search(text, citation.end, to):
+        elif not citation.is_date or not _WORD.search(text, citation.end, to):
             is_in_title = text[: citation.start].lower().endswith((" in ", " to ", " of ", " and "))
             to = to if is_in_title else citation.start
     is_pasted = since > 0 or to < len(text)

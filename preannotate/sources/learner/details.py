@@ -21,11 +21,12 @@ def with_details(span: Span, details: Details, case: Case, tallies: Tallies) -> 
         static = tallies.rate(_kind("static", span, name), _SAME, 1) if name in span.attributes else 0
         if tallies.rate(_kind("memory", span, name), _SAME, 1) >= max(0.5, static):
             attributes[name] = value
-    label = case.pipeline.scheme.by_reference.get(span.label)
-    return span.replace(
-        attributes=fitting(attributes, label) if label and label.id else attributes,
-        concept=details.concept or span.concept,
-    )
+    scheme = case.pipeline.scheme
+    if (label := scheme.by_reference.get(span.label)) and label.id:
+        # A frozen learner may still know the label by an earlier id, and its attributes by earlier names.
+        [today] = scheme.resolved([span.replace(attributes=attributes)])
+        span, attributes = today, fitting(today.attributes, label)
+    return span.replace(attributes=attributes, concept=details.concept or span.concept)
 
 
 def with_missing_details(span: Span, details: Details, case: Case, tallies: Tallies) -> Span:

@@ -1,5 +1,6 @@
 """Works out, from a label's attributes before and after a change, which of them and their values were renamed."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
@@ -8,6 +9,8 @@ from msgspec import structs
 from annotator.errors import InputError
 from annotator.text.renaming import Renaming
 from annotator.text.scheme import Attribute, Label, label_key
+
+Lists = dict[str, tuple[str, ...]]  # each attribute's values, by its name
 
 
 def renamings(old: Label, new: Label, told: Sequence[Renaming] = ()) -> tuple[Renaming, ...]:
@@ -39,33 +42,37 @@ def fault(renaming: Renaming, new: Label, names: dict[str, str]) -> str:
 def guessed_names(old: Label, new: Label, told: Sequence[Renaming]) -> dict[str, str]:
     """The new name of each attribute that has one."""
     names = {one.attribute: one.to for one in told if not one.value}
-
-    def pair(before: Attribute, after: Attribute) -> None:
-        if before.name not in names and after.name not in names.values():
-            names[before.name] = after.name
-
-    pairs = [(before, after) for before in old.attributes for after in new.attributes]
-    # Names alone mislead where two were swapped, or the old name went to a new attribute. A list of values tells.
-    moved = [(b, a) for b, a in pairs if b.values == a.values != () and _parted(b, new) and _parted(a, old)]
-    for before, after in [*moved, *((b, a) for b, a in pairs if b.name == a.name)]:
-        pair(before, after)
-    for name, to in _replaced([one.name for one in old.attributes], [one.name for one in new.attributes]):
-        before, after = next((b, a) for b, a in pairs if (b.name, a.name) == (name, to))
-        if before.values == after.values or set(before.values) & set(after.values) or label_key(name) == label_key(to):
-            pair(before, after)
+    was, now = ({one.name: one.values for one in label.attributes} for label in (old, new))
+    overwritten = [
+        (name, to)
+        for name, to in _replaced(list(was), list(now))
+        if was[name] == now[to] or set(was[name]) & set(now[to]) or label_key(name) == label_key(to)
+    ]
+    for name, to in [*_moved_lists(was, now), *((name, name) for name in was if name in now), *overwritten]:
+        if name not in names and to not in names.values():
+            names[name] = to
     return names
+
+
+def _moved_lists(was: Lists, now: Lists) -> Iterator[tuple[str, str]]:
+    """Names mislead where two were swapped, or the old one went to a new attribute. A list of values tells.
+
+    One that several attributes have, such as yes and no, tells nothing.
+    """
+    times = Counter([*was.values(), *now.values()])
+    holders = {values: (place, to) for place, (to, values) in enumerate(now.items())}
+    for place, (name, values) in enumerate(was.items()):
+        if values and times[values] == 2 and values in holders:
+            new_place, to = holders[values]
+            parted = set(values).isdisjoint((*now.get(name, ()), *was.get(to, ())))
+            if parted and (name in now or to in was or place == new_place):
+                yield name, to
 
 
 def perhaps_swapped(old: Label, new: Label) -> set[str]:
     """Attributes with like values that changed places: that may be a new order, or a swap of their names."""
     places = {(b.name, a.name) for b, a in zip(old.attributes, new.attributes, strict=False) if b.values == a.values}
     return {name for name, other in places if name != other and (other, name) in places}
-
-
-def _parted(attribute: Attribute, other: Label) -> bool:
-    """Whether the other label has no attribute of this name, or one that has nothing else in common with it."""
-    namesake = other.attribute(attribute.name)
-    return not namesake or not set(namesake.values) & set(attribute.values)
 
 
 def _guessed_values(before: Attribute, after: Attribute) -> dict[str, str]:

@@ -126,7 +126,7 @@ class Form:
 
     @property
     def versions(self) -> Page | None:
-        return self._versioned and page_of(self._request, self._versioned.history(), 10)
+        return page_of(self._request, self._versioned.history(), 10) if self._versioned else None
 
     @property
     def errors(self) -> list[str]:

@@ -235,6 +235,7 @@ def test_a_former_name_that_is_used_again_starts_empty(project, patch, work):
         ({"severity": "oral iv", "grade": "mild severe"}, {"grade": "mild"}),
         ({"severity": "severe mild fatal"}, {"severity": "mild"}),
         ({"severity": "left right"}, {"severity": "mild"}),
+        ({"grade": "mild severe", "route": "oral iv"}, {"grade": "mild"}),
         ({"route": "oral iv"}, {"severity": "mild"}),
         ({}, {"severity": "mild"}),
     ],
@@ -243,6 +244,25 @@ def test_values_follow_what_is_plainly_a_renaming_and_otherwise_stay(project, pa
     work(MILD)
     patch(**attributes)
     assert exported(project) == [("Disease", values)]
+
+
+def test_a_new_attribute_does_not_take_the_values_of_a_removed_one_that_had_the_same_list(project, patch, work):
+    patch(negated="yes no", severity="mild severe")
+    work(Span(0, 3, "1", attributes={"negated": "yes"}))
+    patch(severity="mild severe", historical="yes no")
+    assert exported(project) == [("Disease", {"negated": "yes"})]
+
+
+def test_figures_follow_an_undone_merge(project, lead, first, second, api_as):
+    for assignment in give(add_batches(project, [TEXT]), first, second):
+        finish(opened(assignment)[0], [MILD, Span(8, 12, "2")])
+    client, figure = api_as(lead), API + "figures/agreement-by-label/"
+    before = client.get(figure).json()["rows"]
+    for into in "13":
+        client.post(API + "labels/2/merge/", {"into": into})
+        assert client.get(figure).json()["rows"] != before
+        client.delete(API + "labels/2/merge/")
+        assert client.get(figure).json()["rows"] == before
 
 
 def test_the_page_asks_before_values_go_and_listing_them_again_brings_them_back(project, lead, pages_as, work):

@@ -10,6 +10,7 @@ from annotator.inputs.fields import BatchNumbers, Choice, Member
 from annotator.inputs.files import DocumentSearch, ExportChoices
 from annotator.models import Gold
 from metrics.gold.adjudicating import DIFFERING, SHARED, UNDECIDED
+from metrics.gold.reading import DOCUMENTS_A_PAGE
 from metrics.models import MissedPhrase
 
 MOST_PHRASES = 200
@@ -63,7 +64,7 @@ class NewAdjudication(serializers.Serializer):
     documents = _radios(
         "Which documents",
         DIFFERING,
-        (UNDECIDED, "Those that the rule could not decide", ""),
+        (UNDECIDED, "Those that the rule could not decide", "And decisions whose work has changed since."),
         (DIFFERING, "Those where annotators differ", "Where all agree, their spans become the gold."),
         (SHARED, "All that two or more people labelled", ""),
     )
@@ -127,6 +128,16 @@ class MissSearch(serializers.Serializer):
 
 class GoldSearch(DocumentSearch):
     origin = Choice(Gold.Origin.choices, default="", allow_blank=True)
+    outdated = serializers.BooleanField(default=False, help_text="Only gold whose work has changed since it was made.")
+
+
+class KeptDecisions(serializers.Serializer):
+    documents = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**53),
+        allow_empty=False,
+        max_length=DOCUMENTS_A_PAGE,
+        help_text="Their ids.",
+    )
 
 
 class NewRelease(serializers.Serializer):

@@ -3,13 +3,12 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import count
 from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 import msgspec
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 from django.utils.module_loading import import_string
@@ -17,6 +16,7 @@ from django.utils.module_loading import import_string
 from annotator import formats, jobs
 from annotator.actions.finding import grouped, numbered_batches, yet_to_label
 from annotator.actions.layers import RECORD_LAYERS
+from annotator.actions.pseudonyms import pseudonyms
 from annotator.actions.whole_texts import on_whole_texts
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
@@ -34,7 +34,7 @@ from annotator.models import (
     Worksheet,
 )
 from annotator.text import Document, Span
-from annotator.text.gold_marks import marked
+from annotator.text.gold_marks import LEFT_OUT, OUTDATED, marked
 
 DOCUMENTS_A_READ = 2000
 QUICK_DOCUMENTS = 50_000
@@ -47,6 +47,7 @@ class ExportOptions(msgspec.Struct, frozen=True):
     batches: list[int] = []  # their numbers; all if empty
     whole_texts: bool = False  # put sentences' spans back on the texts that they were cut from
     pseudonyms: bool = False
+    unsettled: bool = False  # also the gold that is undecided or out of date
     splits: str = ""  # such as 80/10/10
     seed: int = 1
     viewer: int | None = None  # the id of the lead who asked for it; a command has none
@@ -97,11 +98,9 @@ class Export:
             yield document
 
     def _names(self) -> dict[int, str]:
-        people = User.objects.filter(memberships__project=self.project).order_by("memberships__id")
-        names = dict(people.values_list("id", "username"))
-        return (
-            dict(zip(names, (f"annotator {n}" for n in count(1)), strict=False)) if self.options.pseudonyms else names
-        )
+        if self.options.pseudonyms:
+            return pseudonyms(self.project)
+        return dict(User.objects.filter(memberships__project=self.project).values_list("id", "username"))
 
     def _stored_documents(self) -> Iterator[tuple[int | None, Document]]:
         """Each with the id of its source text."""
@@ -124,14 +123,22 @@ class Export:
             rows = documents.values_list("id", "suggestions", "given")
             return {pk: [("", given if spans is None else spans, "")] for pk, spans, given in rows}
         if self.options.layer == "gold":
-            gold = Gold.objects.filter(document__in=documents)
-            return {pk: [("", spans, origin)] for pk, spans, origin in gold.values_list("pk", "spans", "origin")}
+            return {pk: [("", spans, origin)] for pk, spans, origin in self._gold(documents)}
         work: dict[int, list[tuple[str, Sequence[Span], str]]] = defaultdict(list)
         sheets = Worksheet.objects.final().filter(window).values_list("document", "user", "spans")
         # By name, so that the same work gives the same file on any installation.
         for pk, user, spans in sorted(sheets, key=lambda sheet: names[sheet[1]]):
             work[pk].append((names[user], spans, ""))
         return work
+
+    def _gold(self, documents: QuerySet[StoredDocument]) -> Iterator[tuple[int, Sequence[Span], str]]:
+        gold = Gold.objects.filter(document__in=documents).with_currency()
+        for pk, spans, origin, is_current in gold.values_list("pk", "spans", "origin", "is_current"):
+            standing = origin if is_current or origin == Gold.Origin.UNDECIDED else OUTDATED
+            if standing in LEFT_OUT and not self.options.unsettled:
+                self.notices.add(LEFT_OUT[standing])
+            else:
+                yield pk, spans, standing
 
 
 def spoiled_documents(project: Project, options: ExportOptions, viewer: int | None) -> set[str]:

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from annotator import signals
@@ -11,48 +12,39 @@ from annotator.models import Batch, Gold, Project, StoredDocument
 from annotator.models.bulk import insert_rows
 from annotator.text import Span
 
-PEOPLES_DECISIONS = (Gold.Origin.ADJUDICATED, Gold.Origin.IMPORTED)
-REOPENED = "Adjudicated before the labels changed. Some of its spans may no longer overlap."
+ADJUDICATORS = Q(origin=Gold.Origin.ADJUDICATED) | ~Q(reopened="")  # gold that is theirs, settled or not
 Places = dict[int, tuple[int, int]]  # each document's batch and position
 
 
 class NewGold(NamedTuple):
+    """The columns of `Gold`."""
+
     spans: tuple[Span, ...]
     origin: str
     note: str = ""  # the rule and its settings, or what the adjudicators wrote
+    made_from: int | None = None
+    rule_id: int | None = None
+    reopened: str = ""
 
 
 @transaction.atomic
 def store_gold(project: Project, by_document: Mapping[int, NewGold | None]) -> None:
-    """None removes a document's gold. Only an adjudication replaces gold that people decided."""
+    """For gold by rule, which gives way to what people decided. None removes a document's gold."""
     places = lock_documents(list(by_document))
-    rows = Gold.objects.filter(document__in=list(places)).values_list("pk", "spans", "origin", "note")
-    held = {pk: NewGold(spans, origin, note) for pk, spans, origin, note in rows}
-    changed = {}
-    for pk in places:
-        new, old = by_document[pk], held.get(pk)
-        protected = old and _is_peoples(old.origin, old.note)
-        if new != old and (not protected or (new and new.origin == Gold.Origin.ADJUDICATED)):
-            changed[pk] = new
-    _write(project, changed, places)
+    protected = decided_by_people(places)
+    _write(project, {pk: by_document[pk] for pk in places if pk not in protected}, places)
 
 
 @transaction.atomic
-def reopen_gold(project: Project, kept: Mapping[int, tuple[Span, ...]]) -> None:
-    """These documents keep only these spans, and await adjudication."""
-    places, protected = lock_documents(list(kept)), decided_by_people(kept)
-    changed = {pk: NewGold(kept[pk], Gold.Origin.UNDECIDED, REOPENED if pk in protected else "") for pk in places}
-    _write(project, changed, places)
+def store_decisions(project: Project, by_document: Mapping[int, NewGold]) -> None:
+    """For what comes of adjudication, which replaces any gold."""
+    _write(project, by_document, lock_documents(list(by_document)))
 
 
 def decided_by_people(documents: Collection[int]) -> set[int]:
     """Those whose gold no rule may replace."""
-    rows = Gold.objects.filter(document__in=list(documents)).values_list("pk", "origin", "note")
-    return {pk for pk, origin, note in rows if _is_peoples(origin, note)}
-
-
-def _is_peoples(origin: str, note: str) -> bool:
-    return origin in PEOPLES_DECISIONS or note == REOPENED
+    gold = Gold.objects.filter(ADJUDICATORS | Q(origin=Gold.Origin.IMPORTED), document__in=list(documents))
+    return set(gold.values_list("pk", flat=True))
 
 
 def lock_documents(ids: Sequence[int]) -> Places:
@@ -61,7 +53,10 @@ def lock_documents(ids: Sequence[int]) -> Places:
     return {pk: (batch, position) for pk, batch, position in documents.values_list("id", "batch", "position")}
 
 
-def _write(project: Project, changed: Mapping[int, NewGold | None], places: Places) -> None:
+def _write(project: Project, by_document: Mapping[int, NewGold | None], places: Places) -> None:
+    rows = Gold.objects.filter(document__in=list(by_document)).values_list("pk", *NewGold._fields)
+    held = {pk: NewGold(*columns) for pk, *columns in rows}
+    changed = {pk: gold for pk, gold in by_document.items() if gold != held.get(pk)}
     if not changed:
         return
     Gold.objects.filter(document__in=list(changed)).delete()

@@ -1,5 +1,6 @@
-from annotator.models.documents import Batch, Gold, SourceText, StoredDocument, Upload
+from annotator.models.documents import Batch, SourceText, StoredDocument, Upload
 from annotator.models.files import StoredFile
+from annotator.models.gold import Gold, GoldRule
 from annotator.models.jobs import Job, JobState, Priority
 from annotator.models.people import ApiToken, Attempt, HistoryEntry, Identity, Link, Membership, Role, User
 from annotator.models.projects import Condition, Guidelines, Project
@@ -15,6 +16,7 @@ __all__ = [
     "Batch",
     "Condition",
     "Gold",
+    "GoldRule",
     "Guidelines",
     "HistoryEntry",
     "Identity",

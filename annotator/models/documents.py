@@ -98,27 +98,4 @@ class StoredDocument(models.Model):
         return Document(self.name, self.text, spans, self.meta, annotator, self.sections, self.source, self.offset)
 
 
-class GoldQuerySet(models.QuerySet["Gold"]):
-    def of(self, project: Project) -> "GoldQuerySet":
-        return self.filter(document__batch__project=project, document__batch__visible=True)
-
-    def settled(self) -> "GoldQuerySet":
-        """Without the documents whose gold is only the part that a rule could decide."""
-        return self.exclude(origin=Gold.Origin.UNDECIDED)
-
-
-class Gold(models.Model):
-    class Origin(models.TextChoices):
-        RULE = "rule", "built by rule"
-        SINGLE = "single", "passed through from its one annotator"
-        UNDECIDED = "undecided", "built by rule, with spans left to adjudicate"
-        ADJUDICATED = "adjudicated"
-        IMPORTED = "imported"
-
-    document = models.OneToOneField(StoredDocument, models.CASCADE, primary_key=True, related_name="gold")
-    spans = SpansField()  # each says in `reason` why it is in
-    origin = models.CharField(max_length=20, choices=Origin)
-    note = models.TextField(blank=True)
-    updated_at = models.DateTimeField(default=timezone.now)
-
-    objects = GoldQuerySet.as_manager()
+GoldQuerySet = models.QuerySet

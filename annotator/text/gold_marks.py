@@ -3,7 +3,12 @@
 from typing import Any
 
 RULE, SINGLE, UNDECIDED = "rule", "single", "undecided"
-_MARKS = {SINGLE: "single annotator", UNDECIDED: "needs adjudication"}
+OUTDATED = "outdated"  # whatever its origin, the work has changed since
+_MARKS = {SINGLE: "single annotator", UNDECIDED: "needs adjudication", OUTDATED: "out of date"}
+LEFT_OUT = {
+    UNDECIDED: "Documents left out, since their gold still needs an adjudicator",
+    OUTDATED: "Documents left out, since their work has changed after their gold was made",
+}
 
 
 def marked(meta: dict[str, Any], origin: str) -> dict[str, Any]:
@@ -15,4 +20,4 @@ def marked(meta: dict[str, Any], origin: str) -> dict[str, Any]:
 
 
 def is_undecided(meta: dict[str, Any]) -> bool:
-    return meta.get("gold") == _MARKS[UNDECIDED]
+    return meta.get("gold") in (_MARKS[UNDECIDED], _MARKS[OUTDATED])

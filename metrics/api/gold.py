@@ -16,7 +16,7 @@ from annotator.api.batches import AssignmentSummary
 from annotator.api.shapes import FILE, JobProgress
 from annotator.models import Gold, StoredDocument
 from metrics import inputs
-from metrics.gold import adjudicating, building, dictionary_check, downloads, overview, releasing, reviewing
+from metrics.gold import adjudicating, building, dictionary_check, downloads, overview, releasing, reviewing, settling
 from metrics.models import MissedPhrase, Release, ReleaseFile
 
 
@@ -27,7 +27,10 @@ class _GoldEndpoint(Endpoint):
         return get_object_or_404(self.project.releases, id=self.kwargs["release_id"])
 
 
-STANDING = (*Gold.Origin.values, "settled", "without_gold", "in_adjudication", "in_consensus")
+STANDING = (
+    *Gold.Origin.values,
+    *("settled", "outdated", "outdated_adjudicated", "without_gold", "in_adjudication", "in_consensus"),
+)
 
 
 class Standing(_GoldEndpoint):
@@ -41,11 +44,13 @@ class GoldDocument(serializers.ModelSerializer):
     batch = serializers.IntegerField(source="batch.number")
     origin = serializers.CharField(source="gold.origin")
     note = serializers.CharField(source="gold.note", help_text="The rule and its settings, or the adjudicators' note.")
+    current = serializers.BooleanField(source="gold.is_current", help_text="False if the work has changed since.")
+    reopened = serializers.CharField(source="gold.reopened", help_text="Why adjudicated gold is undecided again.")
     spans = serializers.SerializerMethodField(help_text="As in the native file, each with its `reason`.")
 
     class Meta:
         model = StoredDocument
-        fields = ["id", "name", "batch", "text", "origin", "note", "spans"]
+        fields = ["id", "name", "batch", "text", "origin", "note", "current", "reopened", "spans"]
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField()))
     def get_spans(self, document: StoredDocument) -> Any:
@@ -58,6 +63,13 @@ class GoldDocuments(_GoldEndpoint):
     @extend_schema(parameters=[inputs.GoldSearch], responses=GoldDocument(many=True))
     def get(self, request: Request, slug: str) -> Response:
         return self.listed(overview.gold_documents(self.project, self.user, **self.parsed(inputs.GoldSearch)))
+
+    @extend_schema(
+        request=inputs.KeptDecisions, responses=inline_serializer("DecisionsKept", {"kept": serializers.IntegerField()})
+    )
+    def post(self, request: Request, slug: str) -> Response:
+        """Keeps what was adjudicated for these documents, although their work has changed since."""
+        return Response({"kept": settling.keep_decisions(self.project, **self.parsed(inputs.KeptDecisions))})
 
 
 class Builds(_GoldEndpoint):

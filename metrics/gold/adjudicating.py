@@ -5,21 +5,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef
+from django.db.models import Exists, Max, OuterRef, Q
 
 from annotator import signals
-from annotator.actions.assigning import Sheet, add_worksheets
+from annotator.actions.assigning import Sheet, add_worksheets, check_present
 from annotator.actions.finding import numbered_batches
-from annotator.actions.gold import PEOPLES_DECISIONS, REOPENED, NewGold, store_gold
+from annotator.actions.gold import store_gold
 from annotator.errors import InputError
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User, Worksheet
+from annotator.models.bulk import insert_rows
+from metrics.gold import following
 from metrics.gold.reading import Documents, DocumentWork, pages_of, work_on
-from metrics.measures.gold import reasons
-from metrics.measures.gold.pool import differ, pool
+from metrics.gold.unanimity import gold_without_a_rule, is_disputed
+from metrics.measures.gold.pool import pool
 from metrics.measures.gold.votes import candidates_of
+from metrics.models import Pool
 
 JUDGING = (Purpose.ADJUDICATION, Purpose.CONSENSUS)
 UNDECIDED, DIFFERING, SHARED = "undecided", "differing", "shared"
+PEOPLES_DECISIONS = (Gold.Origin.ADJUDICATED, Gold.Origin.IMPORTED)
 
 
 @dataclass
@@ -44,20 +48,25 @@ def start_adjudication(
     chosen = {batch.id: batch for batch in numbered_batches(project, batches)}
     handed, seats = HandedOut(), {}
     for page in pages_of(list(chosen.values())):
+        overtaken = Gold.objects.filter(document__in=page, origin=Gold.Origin.ADJUDICATED).outdated()
+        open_again = set(overtaken.values_list("pk", flat=True))
         if documents == UNDECIDED:
-            page = page.filter(gold__origin=Gold.Origin.UNDECIDED)
+            page = page.filter(Q(gold__origin=Gold.Origin.UNDECIDED) | Q(id__in=open_again))
         elif not again:
-            page = page.exclude(gold__origin__in=PEOPLES_DECISIONS)
+            page = page.filter(~Q(gold__origin__in=PEOPLES_DECISIONS) | Q(id__in=open_again))
         # The pools are made outside the transaction, which annotators' saves wait for on SQLite.
-        pools = {pk: _Pool(project, work, blind) for pk, work in work_on(project, page).items()}
+        pools = {pk: _Pooled(project, work, blind, pk in open_again) for pk, work in work_on(project, page).items()}
         with transaction.atomic():
             project.lock()
+            check_present(project, adjudicators, field="adjudicators")
             for batch, sheets in _choose(project, page, pools, documents, handed).items():
                 if batch not in seats:
                     seats[batch] = _seat(chosen[batch], adjudicators, blind, note)
                     handed.assignments += seats[batch]
                 for assignment in seats[batch]:
                     add_worksheets(assignment, sheets)
+                digests = [(pk, pools[pk].work.digest) for pk, *_ in sheets]
+                insert_rows(Pool, ["document", "digest"], digests, round=seats[batch][0].round)
                 handed.documents += len(sheets)
     if seats:
         signals.work_assigned.send(Assignment, project=project, batches=[chosen[batch] for batch in seats])
@@ -67,36 +76,35 @@ def start_adjudication(
     return handed
 
 
-class _Pool:
-    def __init__(self, project: Project, work: DocumentWork, blind: bool) -> None:
-        self.work, self._candidates = work, candidates_of(work)
-        self.spans = pool(self._candidates, blind=blind)
-        self.disputed = differ(self._candidates, len(work.spans)) or any(project.scheme.conflicts(self.spans))
-
-    def as_unanimous(self) -> NewGold:
-        votes = f"all {len(self.work.spans)} annotators"
-        spans = (reasons.because(span, reasons.UNANIMOUS, votes) for span in pool(self._candidates, blind=False))
-        return NewGold(tuple(spans), Gold.Origin.RULE, reasons.UNANIMOUS)
+class _Pooled:
+    def __init__(self, project: Project, work: DocumentWork, blind: bool, is_overtaken: bool) -> None:
+        candidates = candidates_of(work)
+        self.work, self.spans = work, pool(candidates, blind=blind)
+        self.disputed = is_disputed(project, work, candidates)
+        self.is_overtaken = is_overtaken  # it was adjudicated, and the work has changed since
 
 
 def _choose(
-    project: Project, page: Documents, pools: dict[int, _Pool], which: str, handed: HandedOut
+    project: Project, page: Documents, pools: dict[int, _Pooled], which: str, handed: HandedOut
 ) -> dict[int, list[Sheet]]:
     """The worksheets to hand out, by batch. What all annotators agree on becomes gold instead."""
     taken = Worksheet.objects.filter(document=OuterRef("pk"), purpose__in=JUDGING, state__in=UNFINISHED)
     sheets: dict[int, list[Sheet]] = defaultdict(list)
     unanimous = {}
-    for pk, origin, note in page.exclude(Exists(taken)).values_list("id", "gold__origin", "gold__note"):
-        if not (own := pools.get(pk)) or (len(own.work.spans) < 2 and origin != Gold.Origin.UNDECIDED):
+    for pk, origin, reopened in page.exclude(Exists(taken)).values_list("id", "gold__origin", "gold__reopened"):
+        if not (own := pools.get(pk)):
+            continue
+        if len(own.work.spans) < 2 and origin != Gold.Origin.UNDECIDED and not own.is_overtaken:
             continue
         if own.work.in_progress:
             handed.in_progress += 1
-        elif which != DIFFERING or own.disputed or note == REOPENED:
+        elif which != DIFFERING or own.disputed or reopened or own.is_overtaken:
             sheets[own.work.batch].append((pk, own.work.position, Condition.ASSISTED, own.spans))
-        elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE):
-            unanimous[pk] = own.as_unanimous()
+        elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE) and (gold := gold_without_a_rule(project, own.work)):
+            unanimous[pk] = gold
     if unanimous:
         store_gold(project, unanimous)
+        following.after_writing(project, list(unanimous))
     handed.unanimous += len(unanimous)
     return sheets
 

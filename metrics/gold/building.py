@@ -11,10 +11,11 @@ from annotator import jobs
 from annotator.actions.finding import numbered_batches
 from annotator.actions.gold import NewGold, decided_by_people, store_gold
 from annotator.errors import InputError
-from annotator.models import Job, Project, Worksheet
+from annotator.models import Batch, Job, Project, Worksheet
 from metrics import thresholds
+from metrics.gold import following
 from metrics.gold.dictionary_check import reviews_of
-from metrics.gold.reading import pages_of, priority_for, work_on
+from metrics.gold.reading import Documents, DocumentWork, pages_of, priority_for, work_on
 from metrics.measures.gold.deciding import Decider, Outcome
 from metrics.measures.gold.lexicon import Lexicon
 from metrics.measures.gold.precision import with_fixes
@@ -35,6 +36,9 @@ class Build(Struct, frozen=True):
     def choices(self) -> dict[str, Any]:
         """As `start_build` takes them."""
         return msgspec.structs.asdict(self.settings) | {"batches": self.batches, "in_progress": self.in_progress}
+
+    def is_ready(self, work: DocumentWork) -> bool:
+        return self.in_progress or not work.in_progress
 
 
 def start_build(
@@ -62,36 +66,49 @@ def build_of(job: Job) -> Build:
     return msgspec.convert(job.payload, Build)
 
 
-def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
-    project, build = job.project, build_of(job)
-    assert project is not None
-    scheme, batches = project.scheme, numbered_batches(project, build.batches)
-    fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
-    pipeline = Pipeline(scheme) if build.settings.rule == "majority" else pipeline_for(project)
-    first_pass = pages_of(batches, lambda _, total: progress(0, total))
-    evidence = (with_fixes(work, fixes) for page in first_pass for work in work_on(project, page).values())
-    decider = Decider(build.settings, evidence, scheme, Lexicon(pipeline, scheme))
-    outcome, note = Outcome.empty(), str(build.settings)
-    for page in pages_of(batches, progress):
-        works, ready = work_on(project, page), {}
+class Builder:
+    """Decides documents by a build's rule. `batches` hold the work by which the rule weighs the annotators."""
+
+    def __init__(self, project: Project, build: Build, batches: Sequence[Batch], progress: jobs.Progress) -> None:
+        self._project, self._build, self.outcome = project, build, Outcome.empty()
+        self._fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
+        pipeline = Pipeline(project.scheme) if build.settings.rule == "majority" else pipeline_for(project)
+        first_pass = pages_of(batches, lambda _, total: progress(0, total))
+        evidence = (with_fixes(work, self._fixes) for page in first_pass for work in work_on(project, page).values())
+        self._decider = Decider(build.settings, evidence, project.scheme, Lexicon(pipeline, project.scheme))
+
+    def gold_of(self, page: Documents, rule_id: int | None) -> dict[int, NewGold | None]:
+        works, ready, note = work_on(self._project, page), {}, str(self._build.settings)
         kept = decided_by_people(works)
         gold: dict[int, NewGold | None] = {}
         for pk, work in works.items():
             if pk in kept:
-                outcome.documents[KEPT] += 1
+                self.outcome.documents[KEPT] += 1
             elif not work.spans:
                 gold[pk] = None
-            elif work.in_progress and not build.in_progress:
-                outcome.documents[WAITING] += 1
+            elif not self._build.is_ready(work):
+                self.outcome.documents[WAITING] += 1
             else:
-                ready[pk] = with_fixes(work, fixes)
-        for pk, decision in zip(ready, decider.decide(list(ready.values())), strict=True):
-            outcome.add(decision)
-            gold[pk] = NewGold(tuple(decision.gold), decision.origin, note)
+                ready[pk] = with_fixes(work, self._fixes)
+        for pk, decision in zip(ready, self._decider.decide(list(ready.values())), strict=True):
+            self.outcome.add(decision)
+            gold[pk] = NewGold(tuple(decision.gold), decision.origin, note, works[pk].checksum, rule_id)
+        return gold
+
+
+def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
+    project, build = job.project, build_of(job)
+    assert project is not None
+    batches = numbered_batches(project, build.batches)
+    builder = Builder(project, build, batches, progress)
+    rule_id = None if build.preview else project.gold_rules.get_or_create(choices=job.payload)[0].id
+    for page in pages_of(batches, progress):
+        gold = builder.gold_of(page, rule_id)
         if not build.preview:
             store_gold(project, gold)
+            following.after_writing(project, list(gold))
     spans = [
-        {"standing": standing, "label": scheme.by_reference[label].name, "reason": reason, "spans": count}
-        for (standing, label, reason), count in sorted(outcome.spans.items())
+        {"standing": standing, "label": project.scheme.by_reference[label].name, "reason": reason, "spans": count}
+        for (standing, label, reason), count in sorted(builder.outcome.spans.items())
     ]
-    return {"documents": dict(outcome.documents), "spans": spans}
+    return {"documents": dict(builder.outcome.documents), "spans": spans}

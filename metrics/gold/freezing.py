@@ -8,17 +8,20 @@ from typing import IO
 
 import msgspec
 from django.db import transaction
+from django.db.models import Exists, OuterRef
 
 from annotator import formats, jobs
 from annotator.actions.finding import numbered_batches
 from annotator.actions.whole_texts import on_whole_texts
+from annotator.errors import InputError
 from annotator.models import Gold, Job, Project, StoredFile
 from annotator.text import Document
 from annotator.text.gold_marks import marked
 from metrics.counts import recounting
+from metrics.gold import remaking
 from metrics.gold.data_sheet import Survey
 from metrics.gold.reading import pages_of
-from metrics.gold.releasing import file_stem, request_file
+from metrics.gold.releasing import NO_GOLD, file_stem, request_file
 from metrics.models import Release, ReleaseFile
 
 
@@ -32,8 +35,9 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
 
     def documents() -> Iterator[Document]:
         for page in pages_of(batches, progress):
-            for stored in page.exclude(gold=None).select_related("gold").defer("given", "suggestions"):
-                if stored.gold.origin == Gold.Origin.UNDECIDED:
+            with_gold = page.exclude(gold=None).select_related("gold").defer("given", "suggestions")
+            for stored in with_gold.annotate(is_settled=Exists(Gold.objects.settled().filter(pk=OuterRef("pk")))):
+                if not stored.is_settled:
                     survey.left_out += 1
                     continue
                 document = stored.as_document(project.scheme.named(stored.gold.spans))
@@ -41,9 +45,13 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
                 source_texts.append(stored.source_text_id)
                 yield document.replace(meta=marked(document.meta, stored.gold.origin))
 
+    remaking.catch_up(project, batches, progress)
     for done, total in recounting.catch_up(project):  # the data sheet's agreement comes from the stored counts
         progress(done, total)
     snapshot, whole, notices = _packed(project, documents()), None, formats.Notices()
+    if not source_texts:
+        snapshot.delete()
+        raise InputError(NO_GOLD)
     if any(source_texts):
         sentences = zip(source_texts, _unpacked(snapshot), strict=True)
         whole = _packed(project, on_whole_texts(project, sentences, notices))

@@ -1,14 +1,18 @@
 """Goes through batches a few hundred documents at a time, and reads the annotators' finished work on them."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 
+import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotator.actions.finding import grouped
+from annotator.actions.labelling import SavedChange
 from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
 from annotator.models.fields import SpansField
+from annotator.models.gold import REVISION_HASH
 from metrics.measures.gold.votes import Labelled
 
 DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20  # few enough to write in a moment
@@ -23,6 +27,23 @@ class DocumentWork(Labelled):
     batch: int
     position: int
     in_progress: bool = False  # someone has yet to finish it
+    checksum: int = 0  # of the worksheets' revisions, for `Gold.made_from`
+    stored: list[str] = []  # each annotator's spans as JSON, before any merge of labels
+
+    @property
+    def digest(self) -> str:
+        """Of what was marked. Unlike the checksum it outlasts an undone edit, or a round in which nothing changes."""
+        marked = sorted(
+            sorted((span.key, sorted(span.attributes.items()), span.concept) for span in SpansField.decoder.decode(own))
+            for own in self.stored
+        )
+        return hashlib.sha256(msgspec.json.encode(marked)).hexdigest()
+
+
+def changes_finished_work(saved: SavedChange) -> bool:
+    """Whether it finishes a worksheet, takes a finish back, or corrects a finished one."""
+    kind = saved.change.kind
+    return saved.worksheet.state == State.FINISHED if kind == "edit" else kind not in ("time", "lookup")
 
 
 def priority_for(batches: Iterable[Batch]) -> Priority:
@@ -48,12 +69,15 @@ def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
     places = documents.values_list("text", "id", "batch", "position")
     work = {pk: DocumentWork(text, {}, pk, batch, position) for text, pk, batch, position in places}
     sheets = Worksheet.objects.filter(document__in=list(work), purpose=Purpose.LABEL, superseded=False)
-    rows = sheets.order_by("document", "user").values_list("document", "user", "state", Cast("spans", TextField()))
+    columns = ("document", "user", "state", Cast("spans", TextField()), REVISION_HASH)
     # Colleagues mostly end with the same spans, which are then decoded once.
     decoded, finished = cache(lambda spans: project.scheme.resolved(SpansField.decoder.decode(spans))), State.FINISHED
-    for pk, user, state, spans in rows:
+    for pk, user, state, spans, revision_hash in sheets.order_by("document", "user").values_list(*columns):
         if state == finished:
-            work[pk].spans[user] = decoded(spans)
+            own = work[pk]
+            own.spans[user] = decoded(spans)
+            own.stored.append(spans)
+            own.checksum += revision_hash
         elif state in UNFINISHED:
             work[pk].in_progress = True
     return work

@@ -14,6 +14,7 @@ from metrics.gold.reading import priority_for
 from metrics.models import Release, ReleaseFile
 
 FREEZE, WRITE = "freeze-release", "write-release"
+NO_GOLD = "There is no settled gold to release yet. Build it by rule, or adjudicate."
 
 
 @transaction.atomic
@@ -24,8 +25,9 @@ def create_release(
     if project.releases.filter(name=name).exists():
         raise InputError(f"There is already a release called “{name}”, and a release never changes.", field="name")
     chosen = numbered_batches(project, batches)
-    if not Gold.objects.settled().filter(document__batch__in=chosen).exists():
-        raise InputError("There is no settled gold to release yet. Build it by rule, or adjudicate.")
+    gold = Gold.objects.filter(document__batch__in=chosen)
+    if not (gold.settled().exists() or gold.filter(origin__in=(Gold.Origin.RULE, Gold.Origin.SINGLE)).exists()):
+        raise InputError(NO_GOLD)  # gold by rule may only be behind, and freezing brings it up to date first
     release = project.releases.create(name=name, description=description, author=author)
     payload = {"release": release.id, "batches": list(batches)}
     release.job = jobs.enqueue(FREEZE, project, payload, priority=priority_for(chosen))

@@ -1,14 +1,16 @@
-"""What the workspace shows and refuses in adjudication, consensus and training."""
+"""What the workspace shows and refuses in adjudication and training."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import Exists, OuterRef
+
 from annotator.actions.labelling import Change
 from annotator.errors import InputError
-from annotator.models import Gold, Project, Purpose, State, User, Worksheet
+from annotator.models import Gold, Project, State, User, Worksheet
 from annotator.text import Scheme, Span
 from metrics.gold.reading import work_behind
-from metrics.gold.settling import judging_sheets, verdicts_of
+from metrics.gold.settling import judging_sheets
 from metrics.measures.gold.pool import values_given
 from metrics.measures.gold.votes import Labelled, candidates_of
 from metrics.measures.matches import Matches, by_label
@@ -21,49 +23,37 @@ def adjudication_extras(project: Project, worksheets: Sequence[Worksheet]) -> Ex
     """The worksheets are of one assignment."""
     work = work_behind(project, [sheet.document_id for sheet in worksheets])
     blind = Panel.objects.get(batch=worksheets[0].batch_id, round=worksheets[0].round).blind
-    names = None if blind else _names(project)
-    return {sheet.id: _described(work[sheet.document_id], names) for sheet in worksheets}
+    names = None if blind else names_in(project)
+    return {sheet.id: described(work[sheet.document_id], names) for sheet in worksheets}
 
 
-def consensus_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
-    """It names the two adjudicators, and never the annotators."""
-    judged = judging_sheets([sheet.document_id for sheet in worksheets]).filter(round=worksheets[0].round)
-    by_document: dict[int, list[Worksheet]] = {sheet.document_id: [] for sheet in worksheets}
-    for sheet in judged:
-        by_document[sheet.document_id].append(sheet)
-    names = _names(project)
-    return {sheet.id: _described(verdicts_of(project, by_document[sheet.document_id]), names) for sheet in worksheets}
-
-
-def _names(project: Project) -> dict[int, str]:
+def names_in(project: Project) -> dict[int, str]:
     return dict(User.objects.filter(memberships__project=project).values_list("id", "username"))
 
 
-def _described(document: Labelled, names: dict[int, str] | None) -> dict[str, Any]:
+def described(document: Labelled, names: dict[int, str] | None) -> dict[str, Any]:
     """Each span's disputed attributes and, if names may be shown, who marked it."""
     spans = []
     for candidate in candidates_of(document):
         disputed = {name: values for name, values in values_given(candidate).items() if len(values) > 1}
-        described: dict[str, Any] = {"span": candidate.span, "disputed": disputed}
+        entry: dict[str, Any] = {"span": candidate.span, "disputed": disputed}
         if names:
             marks = candidate.marks.items()
-            described["marks"] = [
-                {"by": names[who], "attributes": s.attributes, "concept": s.concept} for who, s in marks
-            ]
+            entry["marks"] = [{"by": names[who], "attributes": s.attributes, "concept": s.concept} for who, s in marks]
         if names or disputed:
-            spans.append(described)
+            spans.append(entry)
     return {"spans": spans, "people": names and [names[person] for person in document.spans]}
 
 
 def check_judging(sheet: Worksheet, change: Change) -> None:
+    if change.kind not in ("time", "lookup") and judging_sheets([sheet.document_id]).filter(round__gt=sheet.round):
+        raise InputError(f"{sheet.document.name} has been handed out again since, so this no longer decides its gold.")
     if change.kind != "submit":
         return
     scheme = sheet.batch.project.scheme
     if pair := next(scheme.conflicts(scheme.resolved(sheet.spans)), None):
         one, other = (span.quote(sheet.document.text) for span in pair)
         raise InputError(f"The spans on “{one}” and “{other}” cannot both stay. Keep one of them.")
-    if sheet.purpose == Purpose.CONSENSUS and not change.note.strip():
-        raise InputError("Write a note on what you agreed, and why.")
 
 
 def training_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
@@ -73,7 +63,7 @@ def training_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras
         return {}
     scheme, extras = project.scheme, {}
     done = Worksheet.objects.filter(assignment=finished[0].assignment_id, state=State.FINISHED)
-    done = done.exclude(document__gold=None).exclude(document__gold__origin=Gold.Origin.UNDECIDED)
+    done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
     rows = done.values_list("id", "document__gold__spans", "spans")
     scored = {pk: (gold, _matches(scheme, gold, own)) for pk, gold, own in rows}
     so_far = sum((matches for _, matches in scored.values()), Matches())

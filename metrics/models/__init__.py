@@ -1,6 +1,7 @@
 from metrics.models.counts import Block, BlockTable, Uncounted
 from metrics.models.gold import MissedPhrase, Panel, PrecisionCheck, Release, ReleaseFile
 from metrics.models.log import EDIT_KINDS, Event
+from metrics.models.pools import Pool
 from metrics.models.thresholds import Thresholds
 
 __all__ = [
@@ -10,6 +11,7 @@ __all__ = [
     "Event",
     "MissedPhrase",
     "Panel",
+    "Pool",
     "PrecisionCheck",
     "Release",
     "ReleaseFile",

@@ -9,7 +9,6 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
-from annotator.actions.gold import REOPENED
 from annotator.errors import InputError
 from annotator.inputs import checked
 from annotator.models import Gold, Project, StoredDocument
@@ -20,7 +19,7 @@ from metrics import inputs
 from metrics.figures.catalogue import named
 from metrics.figures.scope import open_study
 from metrics.figures.table import some
-from metrics.gold import adjudicating, building, dictionary_check, downloads, overview, releasing, reviewing
+from metrics.gold import adjudicating, building, dictionary_check, downloads, overview, releasing, reviewing, settling
 from metrics.gold.data_sheet_text import data_sheet_text
 from metrics.measures.gold.deciding import STANDINGS
 from metrics.views.figures import READ, filled, linked
@@ -71,7 +70,8 @@ def apply_preview(request: Request, project: Project, job_id: int) -> HttpRespon
 @page(Access.LEAD)
 def adjudication(request: Request, project: Project) -> HttpResponse:
     standing = overview.standing(project)
-    documents = adjudicating.UNDECIDED if standing["undecided"] else adjudicating.DIFFERING
+    waiting = standing["undecided"] + standing["outdated_adjudicated"]
+    documents = adjudicating.UNDECIDED if waiting else adjudicating.DIFFERING
     form = Form(request, inputs.NewAdjudication, {"adjudicators": [request.user.username], "documents": documents})
     if form.submits(partial(adjudicating.start_adjudication, project)):
         handed = form.result
@@ -92,15 +92,20 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
     return render(request, "gold/adjudication.html", context)
 
 
-@page(Access.LEAD, READ)
+@page(Access.LEAD)
 def documents(request: Request, project: Project) -> HttpResponse:
+    form = Form(request, inputs.KeptDecisions)
+    if form.submits(partial(settling.keep_decisions, project)):
+        messages.success(request, f"Kept the adjudicated gold of {some(form.result, 'document')}.")
+        return redirect(request.get_full_path())
     search = checked(inputs.GoldSearch, filled(request))
     shown = page_of(request, overview.gold_documents(project, request.user, **search), 30)
     rows = [
         (document, [(span.quote(document.text), span) for span in project.scheme.named(document.gold.spans)])
         for document in shown
     ]
-    context = {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices, "reopened": REOPENED}
+    overtaken = [one.id for one in shown if one.gold.origin == Gold.Origin.ADJUDICATED and not one.gold.is_current]
+    context = {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices, "overtaken": overtaken}
     return render(request, "gold/documents.html", context)
 
 

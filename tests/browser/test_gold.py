@@ -9,7 +9,7 @@ from metrics.gold.adjudicating import start_adjudication
 from preannotate.actions.terms import add_term
 from tests.browser.desk import Desk, address, assigned
 from tests.metrics.gold_cast import built, gold_of, judging, labelled, mark
-from tests.support import give
+from tests.support import finish, give, opened
 
 TEXT = "severe gout on aspirin"
 GOUT, SEVERE_GOUT, ASPIRIN = mark(TEXT, "gout", "1"), mark(TEXT, "severe gout", "1"), mark(TEXT, "aspirin", "2")
@@ -123,3 +123,38 @@ def test_a_lead_reviews_the_misses_and_builds_by_rule(browse, worker, project, l
     page.get_by_role("button", name="Build this gold").click()
     page.get_by_role("link", name="Release it").wait_for()
     assert gold_of(project) == {TEXT: ("rule", ["aspirin"])}
+
+
+def test_the_second_to_record_a_consensus_sees_the_first_and_chooses(browse, project, first, second, lead, person):
+    labelled(project, [TEXT], {first: [[GOUT]], second: [[GOUT, ASPIRIN]]})
+    judges = [lead, person("judge", project)]
+    start_adjudication(project, adjudicators=judges)
+    for judge, spans in zip(judges, ([GOUT], [GOUT, ASPIRIN]), strict=True):
+        finish(*opened(judging(judge)), spans)
+    one, two = (desk_of(browse, judging(judge, "consensus")) for judge in judges)
+
+    def record(desk, note):
+        desk.press("Enter").page.get_by_label("What did you agree, and why?").fill(note)
+        return desk.press("Enter")
+
+    record(one.press("Space"), "Both stay.").saved()
+    record(two.press("Backspace"), "Only gout.").sees("Both stay.", ".news").sees("Only theirs has: “aspirin” (Drug).")
+    assert gold_of(project) == {TEXT: ("adjudicated", ["gout", "aspirin"])}
+    record(two, "Only gout, after all.").sees("That was the last one").saved()
+    assert gold_of(project) == {TEXT: ("adjudicated", ["gout"])}
+
+    one.press("ArrowUp Tab Backspace").sees("judge has already recorded a consensus:", ".news")
+    assert one.button("Keep theirs").saved().state == "withdrawn"
+    assert (gold_of(project), Gold.objects.get().note) == ({TEXT: ("adjudicated", ["gout"])}, "Only gout, after all.")
+
+
+def test_a_lead_finds_a_decision_whose_work_has_changed_and_keeps_it(browse, project, lead, first, second):
+    labelled(project, [TEXT], {first: [[GOUT]], second: [[GOUT, ASPIRIN]]})
+    start_adjudication(project, adjudicators=[lead])
+    finish(*opened(judging(lead)))
+    finish(second.worksheets.get(), [GOUT])
+    page = browse(lead, "/p/trial/gold/")
+    page.get_by_role("link", name="1 of those out of date").click()
+    page.get_by_role("row", name="out of date").get_by_role("button", name="Keep this decision").click()
+    expect(page.get_by_role("status")).to_contain_text("Kept the adjudicated gold of 1 document.")
+    assert Gold.objects.settled().count() == 1

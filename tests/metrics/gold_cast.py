@@ -1,5 +1,7 @@
 """Short ways to write annotators' work and dictionaries for the gold tests."""
 
+import json
+
 from annotator.models import Gold
 from annotator.text import Span
 from metrics.gold import building
@@ -9,7 +11,7 @@ from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
 from preannotate.sources.rules import RuleSource
 from preannotate.sources.term_index import TermIndex
-from tests.support import add_batches, finish, give, opened, run_jobs, save
+from tests.support import add_batches, finish, give, lines, opened, run_jobs, save
 
 
 def mark(text, phrase, label, **attributes):
@@ -44,6 +46,22 @@ def gold_of(project):
     """By text: the origin, and each span's words."""
     rows = Gold.objects.of(project).values_list("document__text", "origin", "spans")
     return {text: (origin, [span.quote(text) for span in spans]) for text, origin, spans in rows}
+
+
+def exported(api, **choices):
+    """The gold's export, by text, and its notices."""
+    response = api.get("/api/v1/projects/trial/export/", {"layer": "gold", **choices})
+    gold = {line["text"]: [span["text"] for span in line["spans"]] for line in lines(response)}
+    return gold, json.loads(response["Forelabel-Notices"])
+
+
+def released(api, name="1.0"):
+    """A new release's spans, by text, and how many documents it left out."""
+    made = api.post("/api/v1/projects/trial/gold/releases/", {"name": name})
+    assert (made.status_code, run_jobs()) == (202, [])
+    release = api.get(address := f"/api/v1/projects/trial/gold/releases/{made.json()['id']}/").json()
+    documents = lines(api.get(f"{address}files/{release['files'][0]['id']}/"))
+    return {line["text"]: [span["text"] for span in line["spans"]] for line in documents}, release["sheet"]["left_out"]
 
 
 def judging(person, purpose="adjudication"):

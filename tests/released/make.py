@@ -19,7 +19,8 @@ RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
 WITH_STUDY = RELEASES[1:]  # 0.1.0 has none
 PROJECT = "kept"
 READINGS = {
-    **{layer: ("export", PROJECT, "--layer", layer) for layer in ("annotations", "suggestions", "gold", "log")},
+    **{layer: ("export", PROJECT, "--layer", layer) for layer in ("annotations", "suggestions", "log")},
+    "gold": ("export", PROJECT, "--layer", "gold", "--unsettled"),
     "report": ("report", PROJECT, "--json"),
 }
 
@@ -44,7 +45,7 @@ def study_readings(site):
     formats.write_to(unseen := site.home / "unseen.jsonl", UNSEEN, "jsonl", formats.Notices())
     site.run("import", STUDY, unseen, "--wait")
     return {
-        "study-gold": site.run("export", STUDY, "--layer", "gold").stdout,
+        "study-gold": site.run("export", STUDY, "--layer", "gold", "--unsettled").stdout,
         "study-suggestions": site.run("export", STUDY, "--layer", "suggestions", "--batches", "4").stdout,
     }
 

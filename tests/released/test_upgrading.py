@@ -1,5 +1,6 @@
 """What each released version stored opens whole in this one. `make.py` records a release."""
 
+import hashlib
 import json
 import zipfile
 
@@ -10,7 +11,9 @@ from annotator.models import Job, Project
 from benchmarks.scale.furnishing import LEAD
 from benchmarks.scale.routes import visit_all
 from benchmarks.support.installation import Installation
+from metrics.models import ReleaseFile
 from tests.released.make import PROJECT, READINGS, RELEASES, WITH_STUDY, study_readings
+from tests.released.study import CORRECTED, STUDY
 from tests.support import run_jobs
 
 every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.stem)
@@ -18,6 +21,10 @@ every_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: pa
 
 def headline(report):
     return [row["values"]["value"]["value"] for row in json.loads(report)["figures"]["headline"]["rows"]]
+
+
+def by_id(lines):
+    return {document["id"]: document for document in map(json.loads, lines.splitlines())}
 
 
 @every_release
@@ -50,3 +57,27 @@ def test_a_frozen_learner_suggests_what_it_did(release, tmp_path):
     then = kept.read("study-suggestions").decode()
     assert '"source":"learner"' in then
     assert study_readings(site)["study-suggestions"] == then
+
+
+@pytest.mark.parametrize("release", WITH_STUDY, ids=lambda path: path.stem)
+def test_old_gold_is_whole_and_knows_where_its_work_has_changed(release, tmp_path):
+    site, kept = Installation(tmp_path), zipfile.ZipFile(release)
+    kept.extract(backups.MEMBER, site.home)
+    then, now = (by_id(text) for text in (kept.read("study-gold"), study_readings(site)["study-gold"]))
+    adjudicated, by_rule = CORRECTED
+    assert now.pop(adjudicated) == then.pop(adjudicated) | {"meta": {"gold": "out of date"}}
+    assert now.pop(by_rule)["spans"] == then.pop(by_rule)["spans"][1:]
+    assert now == then
+
+
+@pytest.mark.parametrize("release", WITH_STUDY, ids=lambda path: path.stem)
+def test_a_release_downloads_as_it_was_frozen(release, transactional_db, pages_as):
+    with release.open("rb") as file:
+        backups.restore(file, release.name)
+    run_jobs()
+    written = ReleaseFile.objects.get(release__project__slug=STUDY)
+    address = f"/api/v1/projects/{STUDY}/gold/releases/{written.release_id}/files/{written.id}/"
+    content = b"".join(pages_as(people.find_user(LEAD)).get(address).streaming_content)
+    assert hashlib.sha256(content).hexdigest() == written.sha256
+    then = by_id(zipfile.ZipFile(release).read("study-gold"))
+    assert by_id(content) == {name: document for name, document in then.items() if "meta" not in document}

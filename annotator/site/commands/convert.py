@@ -4,6 +4,9 @@ from pathlib import Path
 import click
 
 from annotator import formats
+from annotator.formats.registry import Holds
+from annotator.formats.writing.documents import BY_ENDING
+from annotator.site.options.corpora import settled
 from annotator.site.options.documents import input_options
 from annotator.site.terminal import output_option, progress
 from annotator.text import Document
@@ -27,4 +30,7 @@ def command(
 ) -> None:
     """Convert the documents and spans in IN, a file, a folder or a zip, to another format."""
     sets = formats.Splits.parse(splits, seed) if splits else None
+    target = formats.FORMATS[to or BY_ENDING.get(output.suffix.lower() if output else "", "jsonl")]
+    if sets or target.name == "spacy" or Holds.META not in target.holds:  # nothing there would heed the mark
+        documents = settled(documents, notices)
     formats.write_to(output, progress(documents, "Converting"), to or "", notices, splits=sets)

@@ -11,6 +11,7 @@ from annotator.inputs import checked
 from annotator.inputs.files import ExportChoices
 from annotator.site.installation import ready_database
 from annotator.site.terminal import notify, output_option, progress_bar
+from metrics.gold import remaking
 
 
 @click.command("export")
@@ -20,6 +21,7 @@ from annotator.site.terminal import notify, output_option, progress_bar
 @click.option("--batches", metavar="1,2,5-12", help="Only these.")
 @click.option("--whole-texts", is_flag=True, help="Put sentences' spans back on the texts that they came from.")
 @click.option("--pseudonyms", is_flag=True, help="Numbers in the place of annotators' names.")
+@click.option("--unsettled", is_flag=True, help="Also the gold that is undecided or out of date.")
 @click.option("--splits", metavar="80/10/10", help="Write train, dev and test sets.")
 @click.option("--seed", type=int, help="Of the splits; 1 by default.")
 @output_option
@@ -29,6 +31,8 @@ def command(slug: str, output: Path | None, **given: object) -> None:
     project = find_project(slug)
     options = ExportOptions(**checked(ExportChoices, given, project=project))
     export = Export(project, options)
+    if options.layer == "gold":  # there may be no worker to have done it
+        remaking.catch_up(project, export.batches)
     with progress_bar("Writing") as export.progress:
         if options.layer in RECORD_LAYERS:
             with output_stream(output) as out:

@@ -1,6 +1,6 @@
 """What commands that read labelled corpora share: the reading, and `--map`."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from pathlib import Path
 
 import click
@@ -8,6 +8,7 @@ import click
 from annotator import formats
 from annotator.errors import InputError
 from annotator.text import Document
+from annotator.text.gold_marks import is_undecided
 from annotator.text.span import distinct
 from metrics.measures.files import by_id
 
@@ -45,8 +46,17 @@ def mapper(mapping: Mapping, labels: Iterable[str]) -> Callable[[str], str | Non
     return mapped
 
 
+def settled(documents: Iterable[Document], notices: formats.Notices) -> Iterator[Document]:
+    """Without those that are marked as unsettled gold, whose missing spans would count as right."""
+    for document in documents:
+        if is_undecided(document.meta):
+            notices.add("Documents left out, since their gold is marked as undecided or out of date", document.id)
+        else:
+            yield document
+
+
 def read_corpus(path: Path, options: formats.ReadOptions, notices: formats.Notices) -> list[Document]:
-    documents = list(formats.read(path, options, notices))
+    documents = list(settled(formats.read(path, options, notices), notices))
     names = {document.annotator for document in documents}
     if len(names) > 1 and len({document.id for document in documents}) < len(documents):
         cause = f"it has several annotators' work on one document. Choose one with --annotator: {listed(names)}."

@@ -1,4 +1,4 @@
-// Revising a pool: blind, or with names and votes. A consensus is the pool of two adjudicators, with their names.
+// Revising a pool: blind, or with names and votes.
 
 /** @import { Purpose, Sheet, Span } from "../types.js" */
 import { onSpan } from "../editor/selection.js";
@@ -10,7 +10,7 @@ import { entryOf, isDisagreement, needsChoice, rivalsOf, undecided, unsetAttribu
 const peopleOf = (sheet) => sheet.extra.people;
 
 /** @param {Sheet} sheet @param {string} title */
-function banner(sheet, title) {
+export function banner(sheet, title) {
   const left = undecided(sheet).length;
   const settled = peopleOf(sheet) ? _("Nothing left to settle.") : _("Remove what is wrong, and add what is missing.");
   return html`<p class="brief">
@@ -79,15 +79,4 @@ export const adjudication = {
     sheet.editor.spans.some((span) => needsChoice(span, sheet))
       ? _("Some spans still have a rival or a disputed attribute. Keep one with Space, or remove it.")
       : "",
-};
-
-/** @type {Purpose} */
-export const consensus = {
-  ...adjudication,
-  banner: (sheet) => banner(sheet, _("Consensus: settle this together")),
-  notePrompt: () => _("What did you agree, and why?"),
-  caption(span, sheet) {
-    const marks = entryOf(span, sheet)?.marks;
-    return marks?.length === 1 ? marks[0].by : adjudication.caption?.(span, sheet) || "";
-  },
 };

@@ -1,7 +1,8 @@
 // What sets the worksheets of one purpose apart from plain labelling. A purpose is one module here, and one line below.
 
 /** @import { Purpose, Worksheet } from "../types.js" */
-import { adjudication, consensus } from "./adjudication.js";
+import { adjudication } from "./adjudication.js";
+import { consensus } from "./consensus.js";
 import { training } from "./training.js";
 
 /** @type {Record<string, Purpose>} */

@@ -101,7 +101,7 @@ def test_a_pool_that_still_breaks_the_overlap_rule_cannot_be_finished(project, d
     assert "“severe gout” and “gout”" in outcome.reason
     finish(sheet, [GOUT])
     assert save(sheet, "edit", Edit(None, SEVERE_GOUT)).status == "applied"  # an undo
-    assert gold_of(project) == {TEXT: ("adjudicated", ["gout"])}
+    assert gold_of(project) == {TEXT: ("undecided", [])}
 
 
 def test_a_span_kept_from_a_blind_pool_gets_its_concept_back(project, first, second, judges):

@@ -58,7 +58,9 @@ def test_the_command_and_the_pages_give_the_same_gold(preset, rule, admin, pages
     assert "Preview: nothing is stored yet" in pages.get("/p/same/gold/rule/").text
     pages.post(f"/p/same/gold/rule/{Job.objects.get(kind='build-gold').id}/apply/")
     assert run_jobs() == []
-    exported = b"".join(pages.get("/api/v1/projects/same/export/", {"layer": "gold"}).streaming_content)
+    exported = b"".join(
+        pages.get("/api/v1/projects/same/export/", {"layer": "gold", "unsettled": True}).streaming_content
+    )
 
     def comparable(lines):
         return [line | {"spans": sorted(line["spans"], key=repr)} for line in lines]

@@ -3,6 +3,7 @@
 import pytest
 
 from annotator.actions import schemes
+from annotator.models import Gold
 from metrics.gold.adjudicating import start_adjudication
 from tests.metrics.gold_cast import built, gold_of, judging, labelled, mark
 from tests.support import finish, opened, run_jobs
@@ -44,6 +45,24 @@ def test_the_adjudicators_decision_returns_when_the_rule_is_loosened_again(proje
     assert gold() == ("undecided", ["aspirin"])
     schemes.change_label(project, "3", overlap="any")
     assert gold() == ("adjudicated", ["HIV", "HIV fever", "aspirin"])
+
+
+def test_a_decision_stays_with_the_adjudicators_whatever_its_note_says(project, gold, judges):
+    adjudicate(project, judges[0], ALL, "shared")
+    schemes.change_label(project, "3", overlap="none")
+    assert gold() == ("undecided", ["aspirin"])
+    Gold.objects.update(note="Other words.")
+    built(project, drop_undecided=True)
+    assert gold() == ("undecided", ["aspirin"])
+
+
+def test_gold_by_rule_is_voted_on_again_after_a_merge(project, first, second):
+    labelled(project, [TEXT], {first: [[ASPIRIN]], second: [[ASPIRIN.replace(label="1")]]})
+    built(project, drop_undecided=True)
+    assert gold_of(project)[TEXT] == ("rule", [])
+    schemes.merge_label(project, "2", into="1")
+    assert run_jobs() == []
+    assert gold_of(project)[TEXT] == ("rule", ["aspirin"])
 
 
 def test_gold_by_rule_is_reopened_only_by_a_change_that_breaks_it(project, gold):

@@ -1,0 +1,14 @@
+from django.db import models
+
+from annotator.models import StoredDocument
+
+
+class Pool(models.Model):
+    """Which work a panel's adjudicators were given of a document. Their decision holds while the work is the same."""
+
+    document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="pools", db_index=False)
+    round = models.PositiveIntegerField()  # the panel's
+    digest = models.CharField(max_length=64)  # `DocumentWork.digest`
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "round"], name="one_pool_a_round")]

@@ -20,8 +20,11 @@ from annotator.errors import InputError
 from annotator.inputs.accounts import Credentials, MailAddress
 from annotator.models import Link, User
 from annotator.views.forms import Form
+from annotator.views.waiting import Service
 
 logger = logging.getLogger(__name__)
+
+_PROVIDER = Service()
 
 
 @page(Access.PUBLIC)
@@ -65,7 +68,8 @@ def sign_on(request: HttpRequest) -> HttpResponse:
     link = links.find_link(request.GET.get("link", ""))
     request.session["sign-on"] = {"next": _next(request), "link": link and link.id, "connects": connects}
     try:
-        return _client(provider).authorize_redirect(request, site_address(request, reverse("signed-on")))
+        with _PROVIDER.calling():
+            return _client(provider).authorize_redirect(request, site_address(request, reverse("signed-on")))
     except Exception:
         return _provider_failed(request)
 
@@ -75,7 +79,8 @@ def signed_on(request: HttpRequest) -> HttpResponse:
     provider, intent = _provider(), request.session.pop("sign-on", {})
     try:
         required = {"iss": {"values": [provider.issuer]}, "aud": {"values": [provider.client_id]}}
-        claims = dict(_client(provider).authorize_access_token(request, claims_options=required)["userinfo"])
+        with _PROVIDER.calling():
+            claims = dict(_client(provider).authorize_access_token(request, claims_options=required)["userinfo"])
     except Exception:
         return _provider_failed(request)
     connects = intent.get("connects") and isinstance(request.user, User)

@@ -38,10 +38,11 @@ def _give_sources(project: Any, **_: Any) -> None:
 
 
 def _has_sources(project: Any, **_: Any) -> bool:
-    from preannotate.models.learning import Lesson, Unread
+    from preannotate.learning.refining import has_lessons
+    from preannotate.models.learning import Unread
 
     sources = (project.sources.filter(enabled=True), project.outside_models.filter(enabled=True))
-    return any(rows.exists() for rows in (*sources, *(one.objects.filter(project=project) for one in (Lesson, Unread))))
+    return any(rows.exists() for rows in (*sources, Unread.objects.filter(project=project))) or has_lessons(project)
 
 
 def _suggest(project: Any, batches: Any, **_: Any) -> None:

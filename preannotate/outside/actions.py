@@ -7,6 +7,7 @@ from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, TextF
 from django.db.models.functions import Cast, Concat
 
 from annotator import jobs
+from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Batch, Job, JobState, Priority, Project
 from preannotate.actions.sources import suggest_anew
@@ -16,13 +17,14 @@ from preannotate.outside.keys import sealed
 ASK = "ask-outside-model"
 Kind = OutsideModel.Kind
 _SHAPES_ANSWERS = ("name", "kind", "address", "model", "mapping")
+_EDITED = (*_SHAPES_ANSWERS, "timeout", "retries", "overrules", "enabled")  # never the key
 
 
 @transaction.atomic
 def save_outside_model(project: Project, stored: OutsideModel | None = None, /, **given: Any) -> OutsideModel:
     """An empty key keeps the stored one, but a key never follows a model to another host."""
     project.lock()
-    model = OutsideModel.objects.get(id=stored.id) if stored else OutsideModel(project=project)
+    model = _as_stored(stored) if stored else OutsideModel(project=project)
     before, host = [getattr(model, name) for name in _SHAPES_ANSWERS], urlsplit(model.address)[:2]
     key = given.pop("key", "")
     for name, value in given.items():
@@ -45,9 +47,26 @@ def save_outside_model(project: Project, stored: OutsideModel | None = None, /, 
 
 @transaction.atomic
 def remove_outside_model(model: OutsideModel) -> None:
+    model.project.lock()  # first, as when it is saved
     _drop_jobs(model)
     model.delete()
     suggest_anew(model.project)
+
+
+def settings_of(model: OutsideModel) -> Content:
+    """As its form shows them."""
+    mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
+    return {name: getattr(model, name) for name in _EDITED} | {"mapping": mapping}
+
+
+def versioned_settings(model: OutsideModel) -> Versioned:
+    return Versioned(model.project, f"outside model {model.id}", lambda: settings_of(_as_stored(model)))
+
+
+def _as_stored(model: OutsideModel) -> OutsideModel:
+    if stored := OutsideModel.objects.filter(id=model.id).first():
+        return stored
+    raise InputError(f"{model.name} has been removed.")
 
 
 def _check(model: OutsideModel) -> None:

@@ -5,7 +5,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
+from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
+from annotator.inputs.versions import BasedOn
 from preannotate.models.learning import OutsideModel
 from preannotate.outside import actions
 from preannotate.outside.actions import outside_models_of
@@ -21,6 +23,14 @@ class ShownOutsideModel(OutsideModelSettings):
     refused = serializers.IntegerField(read_only=True)
     refusal = serializers.CharField(read_only=True)
     error = serializers.CharField(read_only=True)
+    version = serializers.SerializerMethodField()
+
+    def get_version(self, model: OutsideModel) -> str:
+        return version_of(actions.settings_of(model))
+
+
+class OutsideModelChange(OutsideModelSettings, BasedOn):
+    pass
 
 
 class OutsideModels(Endpoint):
@@ -45,10 +55,12 @@ class OneOutsideModel(Endpoint):
     def get(self, request: Request, slug: str, model_id: int) -> Response:
         return Response(ShownOutsideModel(self.get_object()).data)
 
+    @extend_schema(request=OutsideModelChange)
     def patch(self, request: Request, slug: str, model_id: int) -> Response:
         """Change it. Even with no change, it is asked about the documents that it has not answered."""
-        changes = self.parsed(OutsideModelSettings, partial=True)
-        actions.save_outside_model(self.project, self.get_object(), **changes)
+        changes, model = self.parsed(OutsideModelSettings, partial=True), self.get_object()
+        with self.writing(actions.versioned_settings(model)):
+            actions.save_outside_model(self.project, model, **changes)
         return self.get(request, slug, model_id)
 
     def delete(self, request: Request, slug: str, model_id: int) -> Response:

@@ -91,6 +91,9 @@ def source_of(model: OutsideModel) -> OutsideSource:
 def _examples(project: Project) -> list[Document]:
     """Recent finished documents that fit the prompt, those first that show a label not yet shown."""
     right = truths(project, latest_finished(project, None, 100))
+    # Work from before a label came would teach that it never applies.
+    every = {label.id for label in project.scheme.active}
+    right = {document: truth for document, truth in right.items() if every.issubset(truth.labels)}
     left = [
         one.as_document(project.scheme.named(right[one.id].spans))
         for one in StoredDocument.objects.filter(id__in=list(right)).order_by("-id")

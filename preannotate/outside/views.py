@@ -25,8 +25,7 @@ def outside_models(request: Request, project: Project) -> HttpResponse:
 @page(Access.ADMIN)
 def outside_model(request: Request, project: Project, model_id: int) -> HttpResponse:
     model = get_object_or_404(project.outside_models, id=model_id)
-    mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
-    form = Form(request, OutsideModelSettings, {**OutsideModelSettings(model).data, "mapping": mapping})
+    form = Form(request, OutsideModelSettings, versioned=actions.versioned_settings(model))
     if form.submits(partial(actions.save_outside_model, project, model)):
         return done(request, "Saved.", "outside-models")
     return render(request, "learner/outside_model.html", {"form": form, "model": model})

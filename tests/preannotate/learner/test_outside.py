@@ -12,6 +12,9 @@ from django.db import connections
 from django.db.backends.sqlite3.base import DatabaseWrapper
 from django.db.migrations.executor import MigrationExecutor
 
+from annotator import jobs
+from annotator.actions.importing import ImportOptions, import_documents
+from annotator.models import Batch
 from annotator.text import Document, Label, Scheme
 from preannotate.models.learning import OutsideModel
 from preannotate.outside.keys import unsealed
@@ -20,8 +23,9 @@ from preannotate.sources.outside import Connection, calling, chat
 from preannotate.sources.outside.chat import ChatModel
 from preannotate.sources.outside.label_studio import LabelStudioBackend
 from preannotate.sources.outside.spacy_pipeline import SpacyPipeline
+from tests.pages import form_on
 from tests.preannotate.learner.cast import marked, quotes
-from tests.support import add_batches, give, opened, run_jobs
+from tests.support import add_batches, finish, give, opened, run_jobs
 
 SCHEME = Scheme((Label("Disease", definition="An illness."), Label("Drug")))
 KEY = "made-up-key-for-tests"
@@ -278,6 +282,40 @@ def test_one_refused_text_does_not_hold_up_the_rest_but_three_in_a_row_do(projec
 def test_bad_settings_are_refused_by_field(project, admin, api_as, serve, wrong):
     response = api_as(admin).post(API, settings_for(serve(says())) | wrong)
     assert (response.status_code, list(response.json())) == (400, list(wrong))
+
+
+def test_a_form_that_was_left_open_does_not_switch_a_model_on_again(project, admin, api_as, pages_as, serve):
+    client, pages = api_as(admin), pages_as(admin)
+    model = client.post(API, settings_for(serve(says()))).json()
+    own, edit = f"{API}{model['id']}/", f"{PAGE}{model['id']}/"
+    left_open = form_on(pages.get(edit), "address") | {"timeout": "60"}
+    client.patch(own, {"enabled": False})
+    told = pages.post(edit, left_open)
+    assert (client.get(own).json()["enabled"], "Not saved" in told.text) == (False, True)
+    assert client.patch(own, {"enabled": True, "based_on": model["version"]}).status_code == 409
+    pages.post(edit, form_on(told, "address"))
+    assert [client.get(own).json()[name] for name in ("enabled", "timeout", "has_key")] == [False, 60, True]
+    assert KEY not in str(list(project.versions.values()))
+
+
+def test_nobody_waits_for_a_model_even_where_pre_annotation_was_stopped(project, admin, first, api_as, serve):
+    api_as(admin).post(API, settings_for(serve(says())))
+    import_documents(project, [Document("new", "gout")], ImportOptions(), "new")
+    jobs.cancel(project.jobs.filter(kind="suggest"))
+    assert len(opened(*give(list(Batch.objects.of(project)), first))) == 1
+
+
+def test_work_from_before_a_label_came_is_no_example_for_a_language_model(project, admin, first, api_as, serve):
+    server, client = serve(says()), api_as(admin)
+    before, after, _ = add_batches(project, ["gout, 5 mg", "asthma", "new"], batch_size=1)
+    finish(*opened(*give([before], first)))
+    run_jobs()
+    client.post("/api/v1/projects/trial/labels/", {"name": "Dose"})
+    finish(*opened(*give([after], first)))
+    client.post(API, settings_for(server))
+    assert run_jobs() == []
+    [(*_, body)] = server.seen
+    assert [message["content"] for message in body["messages"] if message["role"] == "user"] == ["asthma", "new"]
 
 
 def test_a_lead_cannot_set_up_a_model(lead, api_as, serve):

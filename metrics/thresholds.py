@@ -2,6 +2,7 @@
 
 from rest_framework import serializers
 
+from annotator.actions.versions import Versioned
 from annotator.models import Project
 from metrics.models import Thresholds
 
@@ -19,6 +20,10 @@ class ThresholdsInput(serializers.Serializer):
 
 def in_percent(project: Project) -> dict[str, int]:
     return {name: round(100 * getattr(Thresholds.of(project), name)) for name in NAMES}
+
+
+def versioned(project: Project) -> Versioned:
+    return Versioned(project, "thresholds", lambda: in_percent(project))
 
 
 def change(project: Project, **percents: float) -> None:

@@ -1,6 +1,7 @@
 """A large project of made-up queries that every simulated annotator has finished, written straight into the tables."""
 
 import random
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import accumulate
 
@@ -16,6 +17,7 @@ from metrics.counts.marking import mark_batches
 from metrics.models import Event
 
 BATCH_SIZE, LABELS, PHRASES = 200, 16, 200_000
+LABEL_IDS = [str(n) for n in range(1, LABELS + 1)]
 SHEET_FIELDS = ["document", "position", "condition", "shown", "spans", "active_ms", "finished_at"]
 
 
@@ -34,7 +36,7 @@ def build(slug: str, queries: int, annotators: int) -> Project:
             chance.choices(range(PHRASES), cum_weights=zipf, k=chance.choice((1, 2, 2, 3))) for _ in range(BATCH_SIZE)
         ]
         truth = [[Span(12 * n, 12 * n + 11, str(1 + p % LABELS)) for n, p in enumerate(own)] for own in drawn]
-        suggested = [[s.replace(source="dictionary") for s in _noisy(spans, 0.3, chance)] for spans in truth]
+        suggested = [[s.replace(source="dictionary") for s in noisy(spans, 0.3, chance)] for spans in truth]
         with transaction.atomic():
             batch = Batch.objects.create(project=project, upload=upload, number=number, size=BATCH_SIZE, visible=True)
             rows = [
@@ -50,7 +52,7 @@ def build(slug: str, queries: int, annotators: int) -> Project:
                     condition, shown = ("scratch", []) if n + 1 in control else ("assisted", suggested[n])
                     spent = int((6000 if shown else 10_000) * chance.lognormvariate(0, 0.5))
                     at = began + timedelta(seconds=number * BATCH_SIZE + n)
-                    sheets.append((pk, n + 1, condition, shown, _noisy(truth[n], 0.12, chance), spent, at))
+                    sheets.append((pk, n + 1, condition, shown, noisy(truth[n], 0.12, chance), spent, at))
                 insert_rows(
                     Worksheet, SHEET_FIELDS, sheets, assignment=assignment, batch=batch, user=user, state="finished"
                 )
@@ -65,8 +67,9 @@ def build(slug: str, queries: int, annotators: int) -> Project:
     return project
 
 
-def _noisy(spans: list[Span], faults: float, chance: random.Random) -> list[Span]:
+def noisy(spans: Sequence[Span], faults: float, chance: random.Random, labels: Sequence[str] = LABEL_IDS) -> list[Span]:
     def spoiled(span: Span) -> Span | None:
-        return chance.choice((None, span.replace(end=span.end - 2), span.replace(label=str(chance.randint(1, LABELS)))))
+        shorter = Span(span.start, max(span.start + 1, span.end - 2), span.label, source=span.source)
+        return chance.choice((None, shorter, span.replace(label=chance.choice(labels))))
 
     return [kept for span in spans if (kept := spoiled(span) if chance.random() < faults else span)]

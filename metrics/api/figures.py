@@ -10,7 +10,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
+from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
+from annotator.inputs.versions import BasedOn
 from metrics import thresholds
 from metrics.figures import catalogue, files, report
 from metrics.figures.catalogue import named
@@ -138,25 +140,36 @@ class FigureDocuments(Studying):
 
 
 class Report(Studying):
-    @extend_schema(parameters=[ScopeInput], responses=OpenApiTypes.OBJECT)
+    @extend_schema(parameters=[ScopeInput, report.ReportInput], responses=OpenApiTypes.OBJECT)
     def get(self, request: Request, slug: str) -> Response:
         """The methods paragraph and every figure, as `forelabel report --json` prints them."""
-        return Response(report.as_json(self.study()))
+        return Response(report.as_json(self.study(), **self.parsed(report.ReportInput)))
 
 
 class ReportFile(Studying):
-    @extend_schema(parameters=[ScopeInput], responses={(200, "text/html"): OpenApiTypes.STR})
+    @extend_schema(parameters=[ScopeInput, report.ReportInput], responses={(200, "text/html"): OpenApiTypes.STR})
     def get(self, request: Request, slug: str) -> HttpResponse:
-        return report.as_file(self.study())
+        return report.as_file(self.study(), **self.parsed(report.ReportInput))
+
+
+class ThresholdsOut(thresholds.ThresholdsInput):
+    version = serializers.CharField()
+
+
+class ThresholdsChange(thresholds.ThresholdsInput, BasedOn):
+    pass
 
 
 class Thresholds(Endpoint):
     access = Access.LEAD
-    serializer_class = thresholds.ThresholdsInput
+    serializer_class = ThresholdsOut
 
     def get(self, request: Request, slug: str) -> Response:
-        return Response(thresholds.in_percent(self.project))
+        percents = thresholds.in_percent(self.project)
+        return Response({**percents, "version": version_of(percents)})
 
+    @extend_schema(request=ThresholdsChange)
     def patch(self, request: Request, slug: str) -> Response:
-        thresholds.change(self.project, **self.parsed(thresholds.ThresholdsInput, partial=True))
+        with self.writing(thresholds.versioned(self.project)):
+            thresholds.change(self.project, **self.parsed(thresholds.ThresholdsInput, partial=True))
         return self.get(request, slug)

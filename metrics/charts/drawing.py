@@ -107,7 +107,7 @@ def _heat_map(figure: Figure, chart: HeatMap) -> None:
         axes.pcolor(values, cmap=HEAT, vmin=0.3, vmax=1, edgecolors=PAPER, linewidth=2)
         axes.set_xticks(np.arange(size) + 0.5, names[:-1], rotation=35, ha="right", rotation_mode="anchor", color=INK)
         axes.set_yticks(np.arange(size) + 0.5, names[1:])
-        axes.set(title=title, ylim=(size, 0))
+        axes.set(title=title + _of_more(chart.names), ylim=(size, 0))
 
 
 def _scatter(figure: Figure, chart: Scatter) -> None:
@@ -142,12 +142,15 @@ def _rows(figure: Figure, chart: Dots | Bars) -> Axes:
     figure.set_size_inches(2.7, max(1.2, 0.25 * len(names)))
     axes = figure.add_axes((0, 0, 1, 1))
     axes.set_yticks(range(len(names)), names)
-    more = f" (the first {MOST_NAMES} of {len(chart.names)})" if len(chart.names) > MOST_NAMES else ""
-    axes.set(xlabel=chart.axis + more, ylim=(len(names) - 0.5, -0.5))
+    axes.set(xlabel=chart.axis + _of_more(chart.names), ylim=(len(names) - 0.5, -0.5))
     for row in range(0, len(names), 2):
         axes.axhspan(row - 0.5, row + 0.5, color=GRID, alpha=0.4, linewidth=0, zorder=0)
     axes.grid(axis="x")
     return axes
+
+
+def _of_more(names: list[str]) -> str:
+    return f" (the first {MOST_NAMES} of {len(names)})" if len(names) > MOST_NAMES else ""
 
 
 def _shifted(series: list[Series], step: float) -> list[tuple[Series, float]]:

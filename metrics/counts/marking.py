@@ -9,13 +9,13 @@ from django.utils import timezone
 
 from annotator.actions.labelling import SavedChange
 from annotator.jobs import enqueue
-from annotator.models import Batch, Job, Priority, Project, State
+from annotator.models import Batch, Job, Priority, Project, State, Worksheet
 from annotator.models.bulk import insert_rows
 from metrics.models.counts import BLOCK_SIZE, Uncounted
 
 JOB = "count"
 FEW_DOCUMENTS = 50
-# Rewriting a block costs more than a save, so saves are left to gather. A reader counts them at once.
+# Rewriting a block costs more than a save, so saves are left to gather. A reader does not wait for that.
 WAIT_SECONDS = 20
 BULK_WAIT_SECONDS = 5
 
@@ -24,7 +24,8 @@ _queued_at: dict[int, float] = {}
 
 
 def after_saves(project: Project, saved: list[SavedChange], **signal: Any) -> None:
-    changed = [sheet for sheet, _ in saved if sheet.state in (State.FINISHED, State.SKIPPED)]
+    ended = (State.FINISHED, State.SKIPPED)
+    changed = [sheet for sheet, change in saved if sheet.state in ended or change.kind == "unfinish"]
     mark_documents(project, {(sheet.batch_id, sheet.position) for sheet in changed})
 
 
@@ -34,14 +35,14 @@ def mark_documents(project: Project, places: Iterable[tuple[int, int]]) -> None:
         insert_rows(Uncounted, _FIELDS, rows)
         # The job that this process has just queued has not started yet, so most saves need not look for it.
         if time.monotonic() > _queued_at.get(project.id, -inf) + WAIT_SECONDS - 1:
-            job = _queue(project, WAIT_SECONDS)
+            job = queue(project, WAIT_SECONDS)
             _queued_at[project.id] = time.monotonic() - (timezone.now() - job.created_at).total_seconds()
 
 
 def mark_batches(project: Project, batches: Iterable[Batch], **signal: Any) -> None:
     if rows := [(batch.id, part, None) for batch in batches for part in range((batch.size - 1) // BLOCK_SIZE + 1)]:
         insert_rows(Uncounted, _FIELDS, rows)
-        _queue(project, BULK_WAIT_SECONDS)
+        queue(project, BULK_WAIT_SECONDS)
 
 
 def after_gold_change(project: Project, batches: list[Batch], places: Sequence[tuple[int, int]] = (), **_: Any) -> None:
@@ -53,9 +54,17 @@ def after_gold_change(project: Project, batches: list[Batch], places: Sequence[t
 
 def after_scheme_change(project: Project, **signal: Any) -> None:
     """Blocks know which merges they were counted with, so nothing needs marking."""
-    if len(project.scheme.active) < len(project.scheme.labels):
-        _queue(project, BULK_WAIT_SECONDS)
+    if project.scheme.aliases:
+        queue(project, BULK_WAIT_SECONDS)
 
 
-def _queue(project: Project, seconds: int) -> Job:
-    return enqueue(JOB, project, key=f"{project.id} in {seconds}", priority=Priority.BACKGROUND, delay=seconds)
+def after_suggesting(documents: list[int], **signal: Any) -> None:
+    """Imported work freezes no suggestions, and is compared with whichever its documents have."""
+    finished = Worksheet.objects.filter(document__in=documents, state=State.FINISHED)
+    if places := set(finished.values_list("batch", "position")):
+        mark_documents(Batch.objects.get(id=min(places)[0]).project, places)
+
+
+def queue(project: Project, seconds: int = 0) -> Job:
+    """A project's jobs share one key, so no two workers count it at once."""
+    return enqueue(JOB, project, key=str(project.id), priority=Priority.BACKGROUND, delay=seconds)

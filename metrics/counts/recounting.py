@@ -1,8 +1,8 @@
-"""Brings the stored counts up to date. The job and every reader call it, at the same time if need be."""
+"""Brings the stored counts up to date. The job and readers may do so at the same time."""
 
 import random
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from django.db import transaction
 
@@ -27,14 +27,22 @@ def run(job: Job, progress: Progress) -> None:
 
 def catch_up(project: Project) -> Iterator[tuple[int, int]]:
     """Counts all that was saved before the call. Before each block, yields how many are done and how many are due."""
+    due = due_blocks(project)
+    for done, (batch, part, _) in enumerate(due):
+        yield done, len(due)
+        recount(batch, part)
+
+
+def due_blocks(project: Project) -> list[tuple[int, int, bool]]:
+    """Each one's batch and part, and whether it was never counted, or with other labels or by another version."""
     in_project = {"batch__project": project, "batch__visible": True}
     marked = Uncounted.objects.filter(**in_project).values_list("batch", "part").distinct()
-    outdated = Block.objects.filter(**in_project).exclude(recipe=_recipe(project)).values_list("batch", "part")
-    due = list({*marked, *outdated})
+    blocks = Block.objects.filter(**in_project).values_list("batch", "part", "recipe")
+    recipe = _recipe(project.scheme.aliases)
+    outdated = {(batch, part): own != recipe for batch, part, own in blocks}
+    due = [(*block, outdated.get(block, True)) for block in {*marked, *filter(outdated.get, outdated)}]
     random.shuffle(due)  # so that a job and a reader share the work, and do not both do all of it
-    for done, (batch, part) in enumerate(due):
-        yield done, len(due)
-        _recount(batch, part)
+    return due
 
 
 def stored(project: Project, name: str) -> Facts:
@@ -43,9 +51,8 @@ def stored(project: Project, name: str) -> Facts:
     return Facts.joined(COLUMNS[name], parts)
 
 
-def _recipe(project: Project) -> str:
-    """Merges are never undone, so their number tells which there have been."""
-    return f"{LAYOUT}{len(project.scheme.labels) - len(project.scheme.active)}"
+def _recipe(aliases: Sequence[str]) -> str:
+    return f"{LAYOUT}{zlib.crc32(' '.join(aliases).encode()):x}"
 
 
 def _touched_by_merges(batch: Batch, tables: dict[str, Facts]) -> set[int]:
@@ -63,12 +70,14 @@ def _touched_by_merges(batch: Batch, tables: dict[str, Facts]) -> set[int]:
 def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict[str, Facts]:
     """The block's tables, with only those documents counted again that need it."""
     scheme = batch.project.scheme
-    if None in marked or not block.recipe.startswith(LAYOUT):
+    # After a merge was undone, nothing in the counts tells which documents it had touched.
+    earlier = (_recipe(scheme.aliases[:known]) for known in range(len(scheme.aliases) + 1))
+    if None in marked or block.recipe not in earlier:
         first = block.part * BLOCK_SIZE + 1
         return count(worked_documents(batch, range(first, first + BLOCK_SIZE), scheme))
     old = {name: Facts.unpack(packed) for name, packed in block.tables.values_list("name", "packed")}
     positions = set(filter(None, marked))
-    if block.recipe != _recipe(batch.project):
+    if block.recipe != _recipe(scheme.aliases):
         positions |= _touched_by_merges(batch, old)
     documents = worked_documents(batch, positions, scheme)
     tables = count(documents)
@@ -78,13 +87,13 @@ def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict
     return tables
 
 
-def _recount(batch_id: int, part: int) -> None:
+def recount(batch_id: int, part: int) -> None:
     """The marks are read before the work and only those are cleared, so a save in between is counted next time."""
     marks = Uncounted.objects.filter(batch=batch_id, part=part)
     owed = None
     while batch := Batch.objects.select_related("project").filter(id=batch_id, visible=True).first():
         block, _ = Block.objects.get_or_create(batch=batch, part=part)
-        positions, recipe = dict(marks.values_list("id", "position")), _recipe(batch.project)
+        positions, recipe = dict(marks.values_list("id", "position")), _recipe(batch.project.scheme.aliases)
         owed = positions.keys() & (positions if owed is None else owed)
         if not owed and block.recipe == recipe:
             return

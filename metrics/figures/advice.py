@@ -50,6 +50,9 @@ def _towards_a_release(study: Study) -> Advice:
     gold = standing(study.project)
     if gold["without_gold"]:
         yield "All the assigned work is done.", _page(study, "Go on to the gold", "gold")
+    elif gold["outdated"]:
+        text = f"The work on {some(gold['outdated'], 'document')} has changed since its gold was made."
+        yield text, _page(study, "See the gold", "gold")
     elif gold["undecided"]:
         text = f"The gold of {some(gold['undecided'], 'document')} needs an adjudicator."
         yield text, _page(study, "Adjudicate", "gold-adjudication")
@@ -72,7 +75,7 @@ def _weak_labels(study: Study) -> Advice:
 
 def _odd_one_out(study: Study) -> Advice:
     agreement = max(map(study.agreement, CONDITIONS), key=lambda each: each.documents)
-    scores = {pair: f for pair in agreement.pairs if (f := agreement.micro(pair).value) is not None}
+    scores = agreement.f_by_pair
     for person in study.people:
         own, usual = with_colleagues(agreement, person), [f for pair, f in scores.items() if person not in pair]
         if usual and own.high is not None and own.high < median(usual) - 0.05:
@@ -137,7 +140,11 @@ CHECKS = (_work, _questions, _weak_labels, _odd_one_out, _rushing, _terms, _anch
     "From the figures on these pages: labels below the threshold, people who stand apart or rush, terms that cost "
     f"actions or are missing in {ENOUGH_DOCUMENTS} documents or more, and gaps in the design.",
     "advice",
+    to_do=True,
 )
 def advice(study: Study) -> Table:
+    columns = [Column("advice", "Advice", "text")]
+    if study.pseudonymous:
+        return Table(columns, [], "A report with pseudonyms has no advice.")
     rows = [Row([text], action=action) for check in CHECKS for text, action in check(study)]
-    return Table([Column("advice", "Advice", "text")], rows, "Nothing needs your attention.")
+    return Table(columns, rows, "Nothing needs your attention.")

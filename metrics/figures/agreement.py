@@ -8,8 +8,9 @@ from metrics.charts.kinds import Dots, HeatMap, Series
 from metrics.figures.columns import CONDITION, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, shared
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, some, with_interval
-from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair, difference
+from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
+from metrics.measures.gain import gain
 from metrics.measures.intervals import Estimate, band, undefined
 
 NOT_SHARED = "No document has been finished by two people yet. Give a batch to two or more, and agreement shows here."
@@ -70,7 +71,7 @@ def by_condition(study: Study) -> Table:
         cells = [title, chosen.documents, in_words(chosen.micro()), *scores, chosen.macro()]
         rows.append(Row(cells, study.documents("disagreements", condition=condition)))
     if set(CONDITIONS) <= set(study.pair_conditions):
-        gaps = difference(study.final("pairs"), (ASSISTED, SCRATCH))
+        gaps = gain(study.final("pairs"))
         rows.append(
             Row(["Gain with suggestions", None, None, gaps["lenient"], gaps["strict"], None], total=True, kind="points")
         )
@@ -113,7 +114,7 @@ def with_colleagues(agreement: Agreement, person: int) -> Estimate:
 
 
 def pair_name(study: Study, pair: Pair) -> str:
-    return " and ".join(sorted(study.names[person] for person in pair))
+    return " and ".join(study.names[person] for person in sorted(pair, key=study.rank))
 
 
 def pair_url(study: Study, pair: Pair, **query: str) -> str:
@@ -131,16 +132,16 @@ def by_pair(study: Study) -> Table:
     def row(key: tuple[str, Pair]) -> Row:
         condition, pair = key
         agreement = study.agreement(condition)
-        documents = study.pairs(condition).where(first=pair[0], second=pair[1]).group("document").size
+        documents = agreement.documents_by_pair[pair]
         cells = [pair_name(study, pair), PAIR_CONDITIONS[condition], documents, agreement.micro(pair)]
         return Row([*cells, agreement.macro(pair)], pair_url(study, pair, condition=condition))
 
-    people = [person for person in study.names if any(person in pair for _, pair in keys)]
+    compared = {person for _, pair in keys for person in pair}
+    people = [person for person in study.names if person in compared]
     panels = {
         PAIR_CONDITIONS[condition]: [
             (people.index(one), people.index(other), f)
-            for one, other in study.agreement(condition).pairs
-            if (f := study.agreement(condition).micro((one, other)).value) is not None
+            for (one, other), f in study.agreement(condition).f_by_pair.items()
         ]
         for condition in _charted(study)
     }

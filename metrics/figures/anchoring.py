@@ -8,6 +8,7 @@ from metrics.measures import anchoring as measures
 from metrics.measures.bootstrap import ENOUGH_TEXTS
 from metrics.measures.counting import ASSISTED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
+from metrics.measures.intervals import THESE_PEOPLE
 
 
 @shared
@@ -20,8 +21,12 @@ def measured(study: Study) -> measures.Anchoring:
     return measures.anchoring(suggested, study.label)
 
 
+def _one_against_another(found: measures.Anchoring) -> bool:
+    return found.unsuggested.difference.note == THESE_PEOPLE
+
+
 def signs_of_anchoring(study: Study) -> str:
-    if measured(study).documents < ENOUGH_TEXTS:
+    if measured(study).documents < ENOUGH_TEXTS or _one_against_another(measured(study)):
         return ""
     accepted, found = measured(study).suggested, measured(study).unsuggested
     signs = []
@@ -56,6 +61,8 @@ def anchoring(study: Study) -> Table:
     ]
     if not found.documents:
         return Table(columns, [], "No document was seen both ways yet. A shared batch with a control share gives some.")
+    if _one_against_another(found):
+        return Table(columns, rows, finding="With one person in a condition, a difference may be that person's habit.")
     return Table(columns, rows, finding=signs_of_anchoring(study) or "No clear sign of it in these documents.")
 
 

@@ -2,10 +2,10 @@
 
 from collections import Counter, defaultdict
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.models import Assignment, Gold, Purpose, State, Worksheet
-from annotator.models.documents import GoldQuerySet
+from annotator.models.gold import GoldQuerySet
 from annotator.models.paging import in_pages
 from metrics.charts.kinds import Dots, Series
 from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
@@ -77,10 +77,12 @@ def against_gold(study: Study) -> Table:
     if len(people) > 1:
         overall = [EVERYONE, _agreement(study, "").documents, *_scores(study, None), None]
         rows.append(Row(overall, study.documents("gold"), total=True))
-    waiting = _gold_in_scope(study).filter(origin=Gold.Origin.UNDECIDED).count()
-    finding = f"Disputed documents that await adjudication are not counted ({waiting:,}), so these may be too high."
+    waiting = _gold_in_scope(study).count() - _gold_in_scope(study).settled().count() if rows else 0
+    finding = (
+        f"Documents whose gold is undecided or out of date are not counted ({waiting:,}), so these may be too high."
+    )
     columns = [PERSON, DOCUMENTS, *SCORES, Column("adjudicated", "Also adjudicated", "text")]
-    return Table(columns, rows, NOTHING_TO_SCORE, finding if waiting and rows else "")
+    return Table(columns, rows, NOTHING_TO_SCORE, finding if waiting else "")
 
 
 @figure(
@@ -151,28 +153,33 @@ def label_counts(study: Study) -> Table:
 )
 def training(study: Study) -> Table:
     scheme, people = study.project.scheme, [study.annotator] if study.annotator else study.people
-    done = _finished(study, Purpose.TRAINING).filter(user__in=people, document__gold__isnull=False)
-    done = done.exclude(document__gold__origin=Gold.Origin.UNDECIDED)
+    done = _finished(study, Purpose.TRAINING).filter(user__in=people)
+    done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
     answers = defaultdict(list)
     for page in in_pages(done, "user", "batch__number", "finished_at", "document__gold__spans", "spans"):
         for pk, person, batch, at, gold, spans in page:
             matches = by_label(scheme.resolved(gold), scheme.resolved(spans))
             in_scope = {label: own for label, own in matches.items() if study.label in (None, label)}
-            answers[study.names[person], batch].append((at, pk, in_scope))
+            answers[person, batch].append((at, pk, in_scope))
 
     def f(documents: list[dict[str, Matches]]) -> Estimate:
         total = sum((own for document in documents for own in document.values()), Matches())
         return share(2 * total.matched(study.scope.match), total.first + total.second, "no spans")
 
     rows = []
-    for (name, batch), own in sorted(answers.items()):
+    for (person, batch), own in sorted(answers.items(), key=lambda item: (study.rank(item[0][0]), item[0][1])):
         documents = [matches for *_, matches in sorted(own, key=lambda answer: answer[:2])]
         faults: Counter[str] = Counter()
         for document in documents:
             faults.update({label: each.only_first + each.only_second for label, each in document.items()})
         hardest = ", ".join(f"{study.label_name(label)} ({n})" for label, n in (+faults).most_common(2))
         half = len(documents) // 2
-        cells: list[Cell] = [name, batch, len(documents), f(documents), f(documents[:half]), f(documents[half:])]
+        cells: list[Cell] = [
+            study.names[person],
+            batch,
+            len(documents),
+            *map(f, (documents, documents[:half], documents[half:])),
+        ]
         rows.append(Row([*cells, hardest or None]))
     columns = [
         *(PERSON, Column("batch", "Batch"), DOCUMENTS, Column("f", "F", "score")),

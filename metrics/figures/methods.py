@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from annotator.models import Batch, User
+from metrics.figures.rank_tests import designs_of
 from metrics.figures.savings import saved
 from metrics.figures.study import Study
 from metrics.figures.suggestions import shown_spans
@@ -37,9 +38,13 @@ def _material(study: Study) -> Iterator[str]:
         f"in {sheets.group('batch').size:,} of {some(Batch.objects.of(project).count(), 'batch', 'es')}, "
         f"with {some(len(labels), 'label')}: {'; '.join(labels)}."
     )
+    if study.label:
+        yield f"The figures are of the label {study.label_name(study.label)} only."
     if project.as_published:
         yield f"The project re-runs the study of the preset “{project.preset}” with its published rules only."
     yield f"Two people or more labelled {some(study.final('pairs').group('document').size, 'document')}."
+    if study.pseudonymous:
+        yield "People appear under pseudonyms."
     if imported := len(sheets.where(imported=1)):
         yield (
             f"Documents were labelled {some(imported, 'time')} in another tool. Such work is taken to be from scratch, "
@@ -82,6 +87,11 @@ def _analysis(study: Study) -> Iterator[str]:
         f"their sentences where there are fewer than {ENOUGH_TEXTS}. Actions follow Névéol et al. (2011). Time is "
         "active plus verification time, recorded in the browser."
     )
+    if designs_of(study):
+        yield (
+            "The conditions are compared by t tests with jackknife errors, which leave out a shared document or batch "
+            "as a whole; the rank tests of Névéol et al. (2011) stand beside them."
+        )
     saving = saved(study, "ms")
     if saving.value is None:
         yield f"Time saved is undefined: {saving.note}."

@@ -5,19 +5,14 @@ from statistics import fmean
 
 from metrics.charts.kinds import Bars, Series
 from metrics.figures.columns import CONDITION, DOCUMENTS, LABEL, PERSON
+from metrics.figures.rank_tests import designs_of, kept_spans
 from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, share, written
 from metrics.figures.timing import NO_EFFORT, by_person, person_row
 from metrics.measures import ranks
 from metrics.measures.counting import ASSISTED, SCRATCH
-from metrics.measures.facts import Facts
 
 ANSWERS = ("very dissatisfied", "dissatisfied", "neither", "satisfied", "very satisfied")
-
-
-def kept_spans(study: Study) -> Facts:
-    spans = study.effort("spans")
-    return spans.where(~spans.has("outcome", "removals"))
 
 
 @figure(
@@ -39,7 +34,8 @@ def spans_by_condition(study: Study) -> Table:
 @figure(
     "label-distribution",
     "Labels by condition",
-    "Spans of each label in 100 documents; the Wilcoxon signed rank test pairs the two conditions label by label.",
+    "Spans of each label in 100 documents; p tests their sum, and the paper's p (Névéol et al. 2011) is Wilcoxon's "
+    "over the labels, which takes them to be independent.",
 )
 def label_distribution(study: Study) -> Table:
     documents = {condition: len(study.sheets.where(condition=condition)) for condition in CONDITIONS}
@@ -54,9 +50,12 @@ def label_distribution(study: Study) -> Table:
     ]
     finding = ""
     if len(labels) > 1 and all(documents.values()):
-        p = ranks.wilcoxon(*([rate.value or 0 for rate in rates[c]] for c in (ASSISTED, SCRATCH))).p
-        differs = "differ" if p.value is not None and p.value < 0.05 else "do not clearly differ"
-        finding = f"Taken together, the labels' counts {differs} between the conditions (p: {written(p, 'p')})."
+        tests = ranks.holm([design.test(study.sheets["spans"]).p for design in designs_of(study)])
+        p = min((test.value for test in tests if test.value is not None), default=None)
+        papers = ranks.wilcoxon(*([rate.value or 0 for rate in rates[c]] for c in (ASSISTED, SCRATCH))).p
+        differs = "differ" if p is not None and p < 0.05 else "do not clearly differ"
+        both = f"p: {'undefined' if p is None else written(p, 'p')}; the paper's p: {written(papers, 'p')}"
+        finding = f"Taken together, the labels' counts {differs} between the conditions ({both})."
     columns = [
         LABEL,
         *(Column(condition, title) for condition, title in CONDITIONS.items()),
@@ -73,17 +72,17 @@ def label_distribution(study: Study) -> Table:
     "Each person is asked once at the end of an assisted batch, from 1, very dissatisfied, to 5, very satisfied.",
 )
 def satisfaction(study: Study) -> Table:
-    answers: dict[tuple[int, str], Counter[int]] = {}
+    answers: dict[tuple[int, int, str], Counter[int]] = {}
     for person, answer in study.assignments.values_list("user", "satisfaction"):
         if answer is None:
             continue
-        group = [(1, f"Group {study.groups[person]}")] if study.groups.get(person) else []
-        for key in ((0, "Everyone"), *group, (2, study.names[person])):
+        group = [(1, 0, f"Group {study.groups[person]}")] if study.groups.get(person) else []
+        for key in ((0, 0, "Everyone"), *group, (2, study.rank(person), study.names[person])):
             answers.setdefault(key, Counter())[answer] += 1
 
-    def row(key: tuple[int, str]) -> Row:
+    def row(key: tuple[int, int, str]) -> Row:
         own = answers[key]
-        return Row([key[1], *(own[n] for n in range(1, 6)), fmean(own.elements())], total=not key[0])
+        return Row([key[-1], *(own[n] for n in range(1, 6)), fmean(own.elements())], total=not key[0])
 
     columns = [Column(name.replace(" ", "_"), name.capitalize()) for name in ANSWERS]
     rows = LazyRows(sorted(answers), row)

@@ -29,6 +29,7 @@ def by_phrase(facts: Facts, column: str = "phrase") -> tuple[Facts, list[str]]:
     "Phrases that were labelled inconsistently",
     "Phrases, whatever their case or accents, that have different labels across the corpus, or that someone left "
     "unmarked where it was suggested or where a colleague marked it; a label that may overlap others is no conflict.",
+    to_do=True,
 )
 def inconsistent_phrases(study: Study) -> Table:
     spans, differences = (

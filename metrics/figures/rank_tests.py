@@ -1,94 +1,93 @@
-"""The tests of Névéol et al. (2011) between assisted work and work from scratch."""
+"""Tests between assisted work and work from scratch: ours, and beside each that of Névéol et al. (2011)."""
 
-from collections.abc import Hashable
 from statistics import fmean
 
 import numpy as np
+from msgspec import structs
 
 from metrics.figures.columns import LABEL
-from metrics.figures.output import kept_spans
-from metrics.figures.study import CONDITIONS, Study, shared
+from metrics.figures.study import Study, shared
 from metrics.figures.table import Cell, Column, Kind, Row, Table, figure
-from metrics.measures import ranks
-from metrics.measures.counting import ASSISTED, SCRATCH
+from metrics.measures import ranks, savings
+from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts
-from metrics.measures.intervals import undefined
+from metrics.measures.significance import BATCHES, Design, Outcome, designs
 
 NOT_BOTH = "This needs finished work in both conditions."
 COLUMNS = [
-    *(Column("test", "Test", "text"), Column("points", "Batches compared", "text")),
+    *(Column("test", "Compared", "text"), Column("points", "People's batches", "text")),
     *(Column("scratch", "From scratch", "number"), Column("assisted", "Assisted", "number"), Column("p", "p", "p")),
 ]
-POINTS = (
-    "one point for each person's batch and condition: Mann-Whitney between whole batches, and Wilcoxon between a "
-    "batch's control documents and as many of its others"
+PAPERS = [Column("paper_test", "The paper's test", "text"), Column("paper_p", "The paper's p", "p")]
+TESTS = (
+    "p is from a t test that counts a shared document or batch once; the paper's test (Névéol et al. 2011) takes each "
+    "person's batch to be independent, which holds only where nobody shares one"
 )
-
-
-class Points:
-    def __init__(self, sheets: Facts) -> None:
-        self.sheets = ranks.with_equal_halves(sheets)
-        self._groups = self.sheets.group("annotator", "batch", "condition")
-        self._keys = list(
-            zip(*(self.sheets.keys(self._groups, name) for name in ("annotator", "batch", "condition")), strict=True)
-        )
-
-    def compare(self, values: np.ndarray) -> list[ranks.RankTest]:
-        """`values` has one for each of `sheets`, and a point is their mean."""
-        sides: dict[str, dict[Hashable, float]] = {ASSISTED: {}, SCRATCH: {}}
-        means = (self._groups.sum(values) / self._groups.sum()).tolist()
-        for (person, batch, condition), mean in zip(self._keys, means, strict=True):
-            sides[condition][person, batch] = mean
-        return ranks.compare(sides[ASSISTED], sides[SCRATCH])
 
 
 @shared
-def _points(study: Study) -> Points | None:
-    return Points(study.sheets) if len(study.sheets.distinct("condition")) == len(CONDITIONS) else None
+def designs_of(study: Study) -> list[Design]:
+    return designs(study.sheets)
 
 
-def _cells(test: ranks.RankTest) -> list[Cell]:
-    means = [fmean(side) if side else undefined("no such work") for side in (test.scratch, test.assisted)]
-    return [test.name, f"{len(test.scratch):,} and {len(test.assisted):,}", *means, test.p]
+def kept_spans(study: Study) -> Facts:
+    spans = study.effort("spans")
+    return spans.where(~spans.has("outcome", "removals"))
 
 
-@figure(
-    "rank-tests", "Is the difference more than chance?", f"Means per document, with {POINTS}; p under 0.05 says yes."
-)
+def _cells(outcome: Outcome, *adjusted: Cell) -> list[Cell]:
+    papers = outcome.papers
+    points = f"{len(papers.scratch):,} and {len(papers.assisted):,}"
+    means = fmean(papers.scratch), fmean(papers.assisted)
+    return [outcome.design, points, *means, outcome.p, *adjusted, papers.name, papers.p]
+
+
+def _of_time(study: Study) -> list[Outcome]:
+    timed, outcomes = study.timed(study.sheets), []
+    for design in designs_of(study) if timed is study.sheets else designs(timed):
+        outcome, sheets = design.test(timed["ms"] / 1000), design.sheets
+        if design.name == BATCHES and outcome.p.value is not None:
+            note = savings.confounding(sheets.group("annotator"), sheets["practice"], sheets.has("condition", ASSISTED))
+            outcome = structs.replace(outcome, p=structs.replace(outcome.p, note=note))
+        outcomes.append(outcome)
+    return outcomes
+
+
+@figure("rank-tests", "Is the difference more than chance?", f"Means per document; {TESTS}.")
 def effort_tests(study: Study) -> Table:
-    measures: list[tuple[str, Kind, str, list[ranks.RankTest]]] = []
-    if points := _points(study):
-        timed, sheets = Points(study.timed(study.sheets)), points.sheets
-        measures = [
-            ("Time", "duration", "", timed.compare(timed.sheets["ms"] / 1000)),
-            ("Actions", "coefficient", "changes", points.compare(sheets["actions"])),
-            ("Spans", "coefficient", "", points.compare(sheets["spans"])),
-            ("Documents with no span", "percent", "no-spans", points.compare(sheets["spans"] == 0)),
-        ]
-    rows = [
-        Row([title, *_cells(test)], study.documents(show), kind=kind)
-        for title, kind, show, tests in measures
-        for test in tests
+    def of(values: np.ndarray) -> list[Outcome]:
+        return [design.test(values) for design in designs_of(study)]
+
+    measures: list[tuple[str, Kind, str, list[Outcome]]] = [
+        ("Time", "duration", "", _of_time(study)),
+        ("Actions", "coefficient", "changes", of(study.sheets["actions"])),
+        ("Spans", "coefficient", "", of(study.sheets["spans"])),
+        ("Documents with no span", "percent", "no-spans", of(study.sheets["spans"] == 0)),
     ]
-    return Table([Column("measure", "Measure", "text"), *COLUMNS], rows, NOT_BOTH)
+    rows = [
+        Row([title, *_cells(outcome)], study.documents(show), kind=kind)
+        for title, kind, show, outcomes in measures
+        for outcome in outcomes
+    ]
+    return Table([Column("measure", "Measure", "text"), *COLUMNS, *PAPERS], rows, NOT_BOTH)
 
 
 @figure(
     "label-tests",
     "Do the labels' counts differ by more than chance?",
-    f"Spans in 100 documents, with {POINTS}; Holm's p allows for the number of tests.",
+    f"Spans in 100 documents; {TESTS}. Holm's p is the first p, allowing for the number of tests.",
 )
 def label_tests(study: Study) -> Table:
     tests = []
-    if points := _points(study):
+    if designs_of(study):
         spans = kept_spans(study)
-        spans = spans.plus(sheet=spans.rows_in(points.sheets, "document", "annotator"))
+        spans = spans.plus(sheet=spans.rows_in(study.sheets, "document", "annotator"))
         spans = spans.where(spans["sheet"] >= 0)
         for label in sorted(spans.distinct("label"), key=study.label_name):
-            counts = np.bincount(spans.where(label=label)["sheet"], minlength=len(points.sheets))
-            tests += [(study.label_name(label), test) for test in points.compare(100 * counts)]
+            counts = 100 * np.bincount(spans.where(label=label)["sheet"], minlength=len(study.sheets))
+            tests += [(study.label_name(label), design.test(counts)) for design in designs_of(study)]
     rows = [
-        Row([name, *_cells(test), adjusted], study.documents("spans", label=name))
-        for (name, test), adjusted in zip(tests, ranks.holm([test.p for _, test in tests]), strict=True)
+        Row([name, *_cells(outcome, adjusted)], study.documents("spans", label=name))
+        for (name, outcome), adjusted in zip(tests, ranks.holm([outcome.p for _, outcome in tests]), strict=True)
     ]
-    return Table([LABEL, *COLUMNS, Column("holm_p", "Holm's p", "p")], rows, NOT_BOTH)
+    return Table([LABEL, *COLUMNS, Column("holm_p", "Holm's p", "p"), *PAPERS], rows, NOT_BOTH)

@@ -41,7 +41,8 @@ def reliability(study: Study) -> Table:
     def variants(condition: str) -> list[Agreement]:
         match = study.scope.match
         averaged = Agreement(study.pairs(condition), match, per_document=True, intervals=False)
-        return [*(study.agreement(condition).matching(other) for other in PARTIAL_CREDIT if other != match), averaged]
+        others = [other for other in PARTIAL_CREDIT if other != match]
+        return [*(study.agreement(condition).matching(other, intervals=False) for other in others), averaged]
 
     def row(key: tuple[str, Pair | None, str]) -> Row:
         condition, pair, what = key

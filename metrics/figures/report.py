@@ -1,6 +1,10 @@
-"""The study report: every figure of the catalogue, as one HTML file that needs nothing else, or as JSON."""
+"""The study report: every result, as one HTML file that needs nothing else, or every figure as JSON.
+
+It is made to be attached to a paper, so people go by the pseudonyms of the exports unless real names are asked for.
+"""
 
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,6 +15,7 @@ from django.http import HttpResponse
 from django.template.loader import render_to_string
 from django.utils import timezone
 from msgspec import to_builtins
+from rest_framework import serializers
 
 from annotator import downloads
 from metrics.charts.process import svg
@@ -22,42 +27,57 @@ from metrics.figures.table import Figure, Table
 if TYPE_CHECKING:
     from metrics.figures.study import Study
 
-MOST_ROWS, MOST_RANKED_ROWS = 200, 20
 STYLES = ("css/base.css", "css/pages.css", "css/figures.css", "css/report.css")
 
 
-def as_html(study: "Study") -> str:
-    chapters, drawings = [], []
+class ReportInput(serializers.Serializer):
+    real_names = serializers.BooleanField(default=False, help_text="In the place of the pseudonyms that exports use.")
+
+
+def as_html(study: "Study", *, real_names: bool = False) -> str:
+    front, chapters, nothing = _front(study, real_names), defaultdict(list), []
     with ThreadPoolExecutor(1) as waiter:  # a chart is drawn while the next figures are worked out
-        for title, figures in _chapters(study):
-            chapter = []
-            for figure, table in figures:
-                chapter.append(show(figure, table, table.rows[: MOST_RANKED_ROWS if table.ranked else MOST_ROWS]))
-                if table.chart:
-                    drawings.append((chapter[-1], waiter.submit(svg, table.chart)))
-            chapters.append((title, chapter))
-    for shown, drawing in drawings:
-        shown.chart_url = "data:image/svg+xml;base64," + b64encode(drawing.result().encode()).decode()
+        tables = [
+            (chapter, figure, table := figure.compute(study), table.chart and waiter.submit(svg, table.chart))
+            for chapter, figure in _figures()
+            if not figure.to_do
+        ]
+        for chapter, figure, table, drawing in tables:
+            if table.rows:
+                chapters[chapter].append(_section(figure, table, drawing.result() if drawing else ""))
+            else:
+                nothing.append(figure.title)
     styles = "".join(Path(str(finders.find(name))).read_text("utf-8") for name in STYLES)
-    return render_to_string("figures/report.html", _front(study) | {"chapters": chapters, "styles": styles})
+    context = {"chapters": chapters.items(), "nothing": nothing, "styles": styles}
+    return render_to_string("figures/report.html", front | context)
 
 
-def as_file(study: "Study") -> HttpResponse:
-    return downloads.attachment(f"{study.project.slug}-report.html", "text/html; charset=utf-8", as_html(study))
+def _section(figure: Figure, table: Table, drawing: str) -> str:
+    shown = show(figure, table, table.rows)
+    shown.chart_url = drawing and "data:image/svg+xml;base64," + b64encode(drawing.encode()).decode()
+    return render_to_string("figures/figure.html", {"shown": shown, "report": True})
 
 
-def as_json(study: "Study") -> dict[str, Any]:
-    figures = {
-        figure.name: files.description(figure, table) | {"chapter": title, "rows": files.records(table, table.rows)}
-        for title, chapter in _chapters(study)
-        for figure, table in chapter
-    }
-    return _front(study) | {"figures": figures}
+def as_file(study: "Study", *, real_names: bool = False) -> HttpResponse:
+    name = f"{study.project.slug}-report{'-with-names' if real_names else ''}.html"
+    return downloads.attachment(name, "text/html; charset=utf-8", as_html(study, real_names=real_names))
 
 
-def _front(study: "Study") -> dict[str, Any]:
+def as_json(study: "Study", *, real_names: bool = False) -> dict[str, Any]:
+    front, figures = _front(study, real_names), {}
+    for chapter, figure in _figures():
+        table = figure.compute(study)
+        rows = files.records(table, table.rows)
+        figures[figure.name] = files.description(figure, table) | {"chapter": chapter, "rows": rows}
+    return front | {"figures": figures}
+
+
+def _front(study: "Study", real_names: bool) -> dict[str, Any]:
+    """This comes before any figure, as it settles what people are called."""
     from metrics.figures.methods import paragraph
 
+    if not real_names:
+        study.use_pseudonyms()
     return {
         "project": study.project.slug,
         "title": study.project.name,
@@ -67,8 +87,8 @@ def _front(study: "Study") -> dict[str, Any]:
     }
 
 
-def _chapters(study: "Study") -> Iterator[tuple[str, Iterator[tuple[Figure, Table]]]]:
-    """A figure that stands on several pages comes once, in the family that it is about."""
+def _figures() -> Iterator[tuple[str, Figure]]:
+    """Each with its chapter. A figure that stands on several pages comes once, in the family that it is about."""
     families = {
         title: dict.fromkeys(figure for section in family for figure in section.figures)
         for title, family in FAMILIES.items()
@@ -76,5 +96,4 @@ def _chapters(study: "Study") -> Iterator[tuple[str, Iterator[tuple[Figure, Tabl
     overview, *others = families
     home = {figure: title for title in (overview, *reversed(others)) for figure in families[title]}
     for title, figures in families.items():
-        own = [figure for figure in figures if home[figure] == title]
-        yield title, ((figure, figure.compute(study)) for figure in own)
+        yield from ((title, figure) for figure in figures if home[figure] == title)

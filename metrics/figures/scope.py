@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
 from rest_framework import serializers
+from rest_framework.exceptions import APIException
 
 from annotator.inputs.fields import Choice
 from annotator.models import Project, User
@@ -22,6 +23,17 @@ class Scope(Struct, frozen=True, omit_defaults=True):
     group: str = ""
     label: str = ""
     match: Match = "lenient"
+
+
+class StillCounting(APIException):
+    """No figure can be given until a worker has counted so many blocks."""
+
+    status_code, wait = 503, 10  # the seconds of Retry-After
+    default_detail = "A worker is still counting the work. Ask again in a moment."
+
+    def __init__(self, blocks: int) -> None:
+        super().__init__()
+        self.blocks = blocks
 
 
 class ScopeInput(serializers.Serializer):

@@ -1,29 +1,31 @@
 """A project's counts within one scope, with the names to show them under. It lives for one request."""
 
-import time
 from collections.abc import Callable
 from functools import wraps
+from math import inf
 from typing import Any, TypeVar
 
 import numpy as np
 from django.db.models import QuerySet
 from django.urls import reverse
-from msgspec import to_builtins
+from msgspec import structs, to_builtins
 
 from annotator.actions.finding import yet_to_label
 from annotator.actions.progress import AssignmentProgress, of_assignments
+from annotator.actions.pseudonyms import pseudonyms
 from annotator.errors import InputError
 from annotator.models import Assignment, Batch, Project, Purpose, User
 from annotator.text.divergence import Divergence
-from metrics.counts import recounting
-from metrics.figures.scope import Scope
+from metrics.counts import backlog, recounting
+from metrics.figures.scope import Scope, StillCounting
 from metrics.figures.table import some
 from metrics.idle_memory import shrinking
-from metrics.measures.agreement import Agreement
+from metrics.measures.agreement import Agreement, in_one_label
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
 from metrics.measures.savings import with_practice
 from metrics.models import Thresholds
+from metrics.waiting import wait_for
 
 CONDITIONS = {SCRATCH: "From scratch", ASSISTED: "Assisted"}
 PAIR_CONDITIONS = CONDITIONS | {MIXED: "One assisted, one not"}
@@ -47,6 +49,9 @@ class Study:
     def __init__(self, project: Project, scope: Scope, viewer: User | None) -> None:
         self.project, self.scope, self._viewer = project, scope, viewer
         self.worked_out: dict[Any, Any] = {}
+        self.patient = False  # whether its reader would rather wait for a worker than see older figures
+        self.uncounted = backlog.Backlog()
+        self.pseudonymous = False
         self.groups = dict(project.memberships.values_list("user", "group"))
         workers = Assignment.objects.of(project).values_list("user", flat=True).distinct()
         people = User.objects.filter(id__in={*self.groups, *workers}).order_by("username")
@@ -64,17 +69,36 @@ class Study:
         self.worked_out.clear()
         shrinking.postpone()
 
-    def catch_up(self, seconds: float = float("inf")) -> int:
-        """Counts what has not been counted yet. Returns how many blocks were left when the time ran out."""
-        deadline = time.monotonic() + seconds
-        late = (total - done for done, total in recounting.catch_up(self.project) if time.monotonic() > deadline)
-        return next(late, 0)
+    def catch_up(self, seconds: float = inf) -> None:
+        """Has the latest work counted. With no limit it waits for the worker; with one, `uncounted` may be left."""
+        self.patient = seconds == inf
+        left = backlog.count_what_is_quick(self.project, seconds)
+        self.uncounted = backlog.Backlog() if left.job and self.patient and wait_for(left.job) else left
+        if self.uncounted.blocks or (self.uncounted.job and self.patient):
+            raise StillCounting(left.blocks or 1)
+
+    def use_pseudonyms(self) -> None:
+        """For a report that leaves the team. The order of the names would give people away too, and so would links."""
+        known = pseudonyms(self.project)
+        others = enumerate(sorted(self.names.keys() - known.keys()), len(known) + 1)
+        self.names = known | {pk: f"annotator {number}" for number, pk in others}
+        self.people = [pk for pk in self.names if pk in self.people]
+        self.scope = structs.replace(self.scope, annotator=self.names[self.annotator] if self.annotator else "")
+        self.pseudonymous = True
 
     def person(self, name: str) -> int:
         for pk, own in self.names.items():
             if own == name:
                 return pk
         raise InputError(f"Nobody on this team is called “{name}”.", field="annotator")
+
+    def rank(self, person: int) -> int:
+        """Their place in any list of people."""
+        return self._ranks()[person]
+
+    @shared
+    def _ranks(self) -> dict[int, int]:
+        return {pk: place for place, pk in enumerate(self.names)}
 
     def label_id(self, name: str) -> str:
         if label := self.project.scheme.find(name):
@@ -87,6 +111,8 @@ class Study:
 
     def url(self, name: str, *arguments: Any, **query: Any) -> str:
         """Of one of the project's pages, in this scope with these changes."""
+        if self.pseudonymous:
+            return ""
         given = {key: value for key, value in (to_builtins(self.scope) | query).items() if value}
         return reverse(name, args=[self.project.slug, *arguments], query=given)
 
@@ -124,7 +150,7 @@ class Study:
         if batch and self.scope.batch:
             facts = facts.where(batch=self.scope.batch)
         if label and self.label and "label" in facts.names:
-            facts = facts.where(label=self.label)
+            facts = in_one_label(facts, self.label) if "exact" in facts.names else facts.where(label=self.label)
         if annotator and self.annotator:
             facts = involving(facts, self.annotator)
         if self.scope.group:

@@ -64,7 +64,7 @@ def rules(study: Study) -> Table:
     )
 
 
-@figure("terms", "Terms that were suggested", f"For each phrase and label, the least useful first; {NET}.")
+@figure("terms", "Terms that were suggested", f"For each phrase and label, the least useful first; {NET}.", to_do=True)
 @shared
 def terms(study: Study) -> Table:
     spans, spellings = by_phrase(study.quotable(shown_spans(study)), "shown_phrase")
@@ -90,6 +90,7 @@ def terms(study: Study) -> Table:
     "missing-terms",
     "Terms that people keep adding",
     "Phrases that were added by hand to assisted documents, by the number of documents.",
+    to_do=True,
 )
 @shared
 def missing_terms(study: Study) -> Table:
@@ -125,4 +126,5 @@ def _listed(study: Study, terms: Any) -> set[tuple[str, str]]:
 
 
 def _button(study: Study, text: str, route: str, phrase: str, label: str) -> Action | None:
-    return Action(text, study.url(route), {"term": phrase, "label": label}) if phrase_key(phrase) else None
+    url = study.url(route)
+    return Action(text, url, {"term": phrase, "label": label}) if url and phrase_key(phrase) else None

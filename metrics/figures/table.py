@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 
 from metrics.charts.kinds import Chart
-from metrics.measures.intervals import FEW_TEXTS, Estimate
+from metrics.measures.intervals import FEW_TEXTS, THESE_BATCHES, THESE_PEOPLE, Estimate
 
 if TYPE_CHECKING:
     from metrics.figures.study import Study
@@ -79,10 +79,13 @@ class Figure(Struct, frozen=True):
     method: str
     compute: Callable[["Study"], Table]
     form: Form
+    to_do: bool  # a list for the lead to work through, and no result to publish
 
 
-def figure(name: str, title: str, method: str, form: Form = "table") -> Callable[[Callable[["Study"], Table]], Figure]:
-    return lambda compute: Figure(name, title, method, compute, form)
+def figure(
+    name: str, title: str, method: str, form: Form = "table", *, to_do: bool = False
+) -> Callable[[Callable[["Study"], Table]], Figure]:
+    return lambda compute: Figure(name, title, method, compute, form, to_do)
 
 
 def share(part: float, whole: float, reason: str = "nothing to count") -> Estimate:
@@ -107,7 +110,8 @@ def with_interval(value: Estimate, kind: Kind) -> str:
 
 def explained(note: str) -> str:
     """A note on an estimate, where there is room to say what it means."""
-    return f"{note}: there are too few to tell how it would go on others" if note == FEW_TEXTS else note
+    too_few = note in (FEW_TEXTS, THESE_BATCHES, THESE_PEOPLE)
+    return f"{note}: there are too few to tell how it would go with others" if too_few else note
 
 
 def some(count: int, noun: str, ending: str = "s") -> str:

@@ -68,7 +68,7 @@ def _sittings(study: Study) -> dict[tuple[Any, ...], Sums]:
     for person, batch in sorted(whole, key=lambda key: whole[key]["practice"] / whole[key]["rows"]):
         done[person] += 1
         orders[person, batch] = done[person]
-    in_order = sorted(found, key=lambda key: (study.names[key[0]], orders[key[:2]]))
+    in_order = sorted(found, key=lambda key: (study.rank(key[0]), orders[key[:2]]))
     return {key: found[key] | {"order": orders[key[:2]]} for key in in_order}
 
 

@@ -51,7 +51,7 @@ class DataSheet(Struct):
     texts: int
     words: int
     spans: int
-    left_out: int  # documents that still awaited adjudication
+    left_out: int  # documents whose gold was undecided or out of date
     annotators: int
     adjudicators: int
     simulated: int  # of those people

@@ -25,7 +25,7 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         ("Annotators", sheet["annotators"]),
         ("Adjudicators", sheet["adjudicators"]),
         *([("Of those people, simulated", sheet["simulated"])] if sheet["simulated"] else []),
-        ("Documents left out, as they awaited adjudication", sheet["left_out"]),
+        ("Documents left out, as their gold was undecided or out of date", sheet["left_out"]),
     ]
     labels = [(row["name"], row["spans"], _f(row["agreement"])) for row in sheet["labels"]]
     defined = [row for row in sheet["labels"] if row["definition"]]
@@ -47,7 +47,7 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         f"About the intervals: {explained(overall['note'])}."
         if overall["value"] is not None and overall["note"]
         else "",
-        "The documents left out were disputed, so agreement over all the work may be lower."
+        "The documents left out were disputed or had changed, so agreement over all the work may be lower."
         if sheet["left_out"]
         else "",
         "## How it was built",

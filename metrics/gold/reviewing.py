@@ -12,11 +12,12 @@ from annotator.errors import InputError
 from annotator.models import Job, Project, StoredDocument, User
 from annotator.text import Span
 from annotator.text.folding import phrase_key
-from metrics.gold.dictionary_check import phrase_of, start_check
+from metrics.gold.dictionary_check import follow, phrase_of, start_check
+from metrics.gold.following import make_again
 from metrics.measures.gold.precision import Example, moved_onto
 from metrics.models import MissedPhrase
 from preannotate.actions import terms
-from preannotate.sources import label_named
+from preannotate.sources import digest, label_named
 
 Verdict = MissedPhrase.Verdict
 
@@ -26,16 +27,20 @@ def review(
     project: Project, reviewer: User | None, *, phrases: Sequence[MissedPhrase], verdict: str, term: str = ""
 ) -> Job:
     """Gives these phrases a verdict, or takes theirs back if it is empty, and has the figure computed again."""
+    fixes_change = verdict == Verdict.NEAR or any(miss.verdict == Verdict.NEAR for miss in phrases)
     for miss in phrases:
         if miss.verdict == Verdict.GAP != verdict:
-            for added in project.added_terms.filter(phrase=miss.phrase):
+            for added in project.added_terms.filter(key=digest(phrase_key(miss.phrase))):
                 if phrase_of(project, added.label, added.phrase) == phrase_of(project, miss.label, miss.phrase):
                     terms.withdraw(added)
         if verdict == Verdict.GAP:
             terms.add_term(project, reviewer, term=miss.phrase, label=miss.label)
         miss.term = _checked_fix(project, miss, term or miss.proposal) if verdict == Verdict.NEAR else ""
         miss.verdict, miss.reviewer, miss.reviewed_at = verdict, reviewer, timezone.now()
+        miss.lapsed = False
         miss.save()
+    if fixes_change:
+        make_again(project)  # gold by rule rests on the fixes
     return start_check(project)
 
 
@@ -51,6 +56,7 @@ def misses(
     project: Project, viewer: User, *, label: str = "", show: str = "waiting"
 ) -> QuerySet[MissedPhrase] | list[MissedPhrase]:
     """Without what the viewer could only know from the documents that they have yet to label."""
+    follow(project)
     found = _misses(project, label, show)
     if not (hidden := set(yet_to_label(project, viewer))):
         return found
@@ -61,7 +67,7 @@ def misses(
 
 def _misses(project: Project, label: str, show: str) -> QuerySet[MissedPhrase]:
     """Those that wait come with the most frequent first, and last those that a rule finds."""
-    found = project.missed_phrases.select_related("reviewer")
+    found = project.missed_phrases.exclude(spans=0).select_related("reviewer")
     if label:
         wanted = label_named(label, project.scheme)
         found = found.filter(label__in=[old for old, now in project.scheme.by_reference.items() if now == wanted])

@@ -3,10 +3,11 @@
 import numpy as np
 from msgspec import Struct
 
-from metrics.measures.bootstrap import Bootstrap, divide
+from metrics.measures.bootstrap import Bootstrap, divide, draw
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts, Groups
-from metrics.measures.intervals import Estimate, undefined
+from metrics.measures.intervals import THESE_PEOPLE, Estimate, undefined
+from metrics.measures.jackknife import mostly_apart, widened
 
 NOT_SEEN_BOTH_WAYS = "no document was seen both assisted and from scratch"
 # Some 900 words a minute, about three times as fast as people read, after a moment to take in the page.
@@ -41,14 +42,25 @@ def anchoring(suggested: Facts, label: str | None = None) -> Anchoring:
     weights = 1 / Groups(sheets.pick(sides.of_row), sides.size).sum()[sides.of_row]
     counted = weights if label is None else weights * suggested.has("label", label)
     bootstrap = Bootstrap(suggested)
-    conditions = Groups((~suggested.has("condition", ASSISTED)).astype(np.intp), 2)
+    people, is_assisted = suggested.group("first"), suggested.has("condition", ASSISTED)
+    conditions = Groups((~is_assisted).astype(np.intp), 2)
+
+    def by_person(values: np.ndarray) -> np.ndarray:
+        return np.column_stack([people.sum(values * side) for side in (is_assisted, ~is_assisted)])
 
     def contrast(parts: np.ndarray, wholes: np.ndarray) -> Contrast:
         part, whole = bootstrap.by_lot(conditions, parts, wholes)
         if not (lots := int(whole.all(axis=1).sum())):
             return Contrast(*[undefined("nothing was suggested in these documents")] * 3)
-        assisted, scratch = divide(bootstrap.draw(part), bootstrap.draw(whole)).T
-        return Contrast(*(bootstrap.estimate(draws, lots) for draws in (assisted, scratch, assisted - scratch)))
+        assisted, scratch = divide(draw(part), draw(whole)).T
+        difference = bootstrap.estimate(assisted - scratch, lots)
+        if mostly_apart(people, is_assisted):
+            # The two groups are other people, and some people mark more than others with no suggestions at all.
+            part, whole = (by_person(values) for values in (parts, wholes))
+            others = divide(part.sum(axis=0) - part, whole.sum(axis=0) - whole)
+            fewest = int(np.count_nonzero(whole, axis=0).min())
+            difference = widened(difference, others[:, 0] - others[:, 1], fewest, THESE_PEOPLE)
+        return Contrast(bootstrap.estimate(assisted, lots), bootstrap.estimate(scratch, lots), difference)
 
     offered = suggested["exact"] + suggested["partial"] + suggested["only_second"]
     return Anchoring(

@@ -1,10 +1,11 @@
 """A seeded bootstrap over source texts. Spans of one text are not independent, so the text is what is drawn."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 import numpy as np
 
-from metrics.measures.facts import Facts, Groups, group
+from metrics.measures.facts import Facts, Groups, group, narrow
 from metrics.measures.intervals import FEW_TEXTS, Estimate
 
 DRAWS = 1000
@@ -31,15 +32,12 @@ class Bootstrap:
         if units.size < ENOUGH_TEXTS:
             units, self.note = facts.group("document"), FEW_TEXTS
         self.lots = min(units.size, most_lots)
-        self._lot_of_row = _deal(units.size, self.lots)[units.of_row]
+        self._lot_of_row = narrow(_deal(units.size, self.lots))[units.of_row]
 
-    def by_lot(self, cells: Groups, *columns: np.ndarray) -> list[np.ndarray]:
-        """The sums of each column of values, with a row for each lot and a column for each cell."""
-        slots = self._lot_of_row * cells.size + cells.of_row
+    def by_lot(self, cells: Groups, *columns: np.ndarray, rows: np.ndarray | slice = slice(None)) -> list[np.ndarray]:
+        """The sums of each column of these rows' values, with a row for each lot and a column for each cell."""
+        slots = self._lot_of_row[rows].astype(np.intp) * cells.size + cells.of_row[rows]
         return [np.bincount(slots, each, self.lots * cells.size).reshape(self.lots, cells.size) for each in columns]
-
-    def draw(self, by_lot: np.ndarray) -> np.ndarray:
-        return _weights(self.lots) @ by_lot if self.lots > 1 else by_lot.sum(axis=0, keepdims=True)
 
     def estimate(self, draws: np.ndarray, lots: int) -> Estimate:
         """`draws` are a statistic's values, NaN where a draw leaves it undefined; `lots` had something to add to it."""
@@ -50,13 +48,24 @@ class Bootstrap:
         return Estimate(float(draws[0]), float(ordered[tail]), float(ordered[-1 - tail]), self.note)
 
 
+def draw(by_lot: np.ndarray) -> np.ndarray:
+    """Each column's sum in the data, and then in each draw. The lots are the last axis but one."""
+    lots = by_lot.shape[-2]
+    return _weights(lots) @ by_lot if lots > 1 else by_lot.sum(axis=-2, keepdims=True)
+
+
 def divide(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
     """NaN where the whole is 0."""
     return np.divide(parts, wholes, out=np.full(parts.shape, np.nan), where=wholes != 0)
 
 
-def mean_of_defined(values: np.ndarray) -> np.ndarray:
-    return divide(np.nansum(values, axis=-1), np.count_nonzero(~np.isnan(values), axis=-1))
+def mean_in_parts(parts: Iterable[np.ndarray]) -> np.ndarray:
+    """The mean of what is defined along the last axis, which comes a part at a time."""
+    totals = counts = np.zeros(())
+    for part in parts:
+        defined = ~np.isnan(part)
+        totals, counts = totals + part.sum(axis=-1, where=defined), counts + defined.sum(axis=-1)
+    return divide(totals, counts)
 
 
 def _deal(units: int, lots: int) -> np.ndarray:

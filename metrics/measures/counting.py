@@ -1,7 +1,7 @@
 """Turns finished work into facts. Every row belongs to one document, so a document can be counted again by itself."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations, islice
+from itertools import combinations
 from operator import attrgetter
 
 import numpy as np
@@ -15,7 +15,8 @@ from metrics.measures.facts import Facts, Row
 SCRATCH, ASSISTED, MIXED = "scratch", "assisted", "mixed"
 ORDINARY = "label"  # the purpose of work that is neither training nor a study with suggestions of known quality
 DIVERGENCE = Divergence.__struct_fields__
-DOCUMENTS_AT_ONCE = 500  # their rows are Python objects, which take twenty times the room of a table
+# Worksheets and pairs of them. Their rows are Python objects, which take twenty times the room of a table.
+ROWS_AT_ONCE = 15_000
 
 # `latest` marks the rows of each person's latest finished round. A pair across two rounds has round 0.
 _PLACE = ("document", "source", "batch", "round", "latest", "imported", "condition")
@@ -73,12 +74,13 @@ class WorkedDocument(Struct):
 
 
 def count(documents: Iterable[WorkedDocument]) -> dict[str, Facts]:
-    remaining, parts = iter(documents), []
-    while some := list(islice(remaining, DOCUMENTS_AT_ONCE)):
-        rows = _Rows()
-        for document in some:
-            rows.add(document)
-        parts.append(rows.tables())
+    rows, parts = _Rows(), []
+    for document in documents:
+        rows.add(document)
+        if len(rows) >= ROWS_AT_ONCE:
+            parts.append(rows.tables())
+            rows = _Rows()
+    parts += [rows.tables()] if rows else []
     return {name: Facts.joined(columns, [part[name] for part in parts]) for name, columns in COLUMNS.items()}
 
 
@@ -90,6 +92,9 @@ class _Rows:
         self._of_sheets: list[tuple[Sequence[Row], ...]] = []  # for each, its spans, edits, suggested and gold
         self._pairs: list[int] = []  # the places of their two worksheets
         self._of_pairs: list[tuple[Sequence[Row], ...]] = []  # for each, its pairs, differences and attributes
+
+    def __len__(self) -> int:
+        return len(self._sheets) + len(self._of_pairs)
 
     def add(self, document: WorkedDocument) -> None:
         comparer, works = Comparer(document.text), sorted(document.works, key=attrgetter("annotator", "round"))

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, reduce
-from itertools import chain
+from itertools import chain, compress
 from typing import Any, NamedTuple
 
 import msgspec
@@ -101,11 +101,12 @@ class Facts:
     def pack(self) -> bytes:
         columns = {}
         for name in self.names:
-            values, words = self._column(name)
+            values, words = self._column.__wrapped__(name)  # past the cache, so as to hold one column at a time
             if words:
-                used, values = np.unique(values, return_inverse=True)
-                words = [words[place] for place in used]
-            values = _narrow(values)
+                used = np.zeros(len(words), bool)
+                used[values] = True
+                values, words = narrow(np.cumsum(used) - 1)[values], list(compress(words, used))
+            values = narrow(values)
             columns[name] = values.dtype.str, zlib.compress(values.tobytes(), 1), words
         return msgspec.msgpack.encode((len(self), columns))
 
@@ -139,6 +140,21 @@ class Facts:
         """The rows with these numbers, which may repeat."""
         return self._picked(rows, len(rows))
 
+    def one_of_each(self, *names: str) -> "Facts":
+        """One row for each distinct key of these columns."""
+        return self.take(self.group(*names).pick(np.arange(len(self), dtype=np.min_scalar_type(len(self)))))
+
+    def blanked(self, mask: np.ndarray, *names: str) -> "Facts":
+        """With 0, or the empty word, in these columns of these rows."""
+
+        def column(name: str) -> Column:
+            values, words = self._column(name)
+            if words and words[0]:
+                values, words = values.astype(np.min_scalar_type(len(words))) + 1, ["", *words]
+            return Column(values * ~mask, words)
+
+        return self.beside(Facts(names, len(self), column))
+
     def _picked(self, index: np.ndarray, length: int) -> "Facts":
         def column(name: str) -> Column:
             values, words = self._column(name)
@@ -166,7 +182,7 @@ class Facts:
         columns = {}
         for name in names:
             (values, words), rows = (self._column(name), ours) if name in self.names else (listed._column(name), theirs)
-            columns[name] = Column(_narrow(values)[rows], words)
+            columns[name] = Column(narrow(values)[rows], words)
         return Facts(names, len(ours), columns.__getitem__)
 
     def plus(self, **columns: np.ndarray) -> "Facts":
@@ -204,17 +220,18 @@ class Facts:
         return {key: dict(zip(("rows", *names), row, strict=True)) for key, row in zip(keys, sums, strict=True)}
 
 
-def _narrow(values: np.ndarray) -> np.ndarray:
+def narrow(values: np.ndarray) -> np.ndarray:
+    """Whole numbers from 0 up, in the smallest type that holds them."""
     most = int(values.max(initial=0))
     return values.astype(np.min_scalar_type(most) if most < 1 << 32 else np.int64)
 
 
 def _as_column(values: Sequence[Any]) -> Column:
     if not values or not isinstance(values[0], str):
-        return Column(_narrow(np.fromiter(values, np.int64, len(values))))
+        return Column(narrow(np.fromiter(values, np.int64, len(values))))
     words = sorted(set(values))
     places = {word: place for place, word in enumerate(words)}
-    return Column(_narrow(np.fromiter(map(places.__getitem__, values), np.int64, len(values))), words)
+    return Column(narrow(np.fromiter(map(places.__getitem__, values), np.int64, len(values))), words)
 
 
 def _join(columns: list[Column]) -> Column:

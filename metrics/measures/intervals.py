@@ -9,7 +9,7 @@ Z_ONE_SIDED = 1.645
 RELIABLE_F, PRECISE = 0.6, 0.8  # the thresholds of Moreno et al. (2017)
 _T_FOR_FEW = {1: 12.7062, 2: 4.3027, 3: 3.1824, 4: 2.7764}
 _T_SERIES = (1.959964, 2.372271, 2.822499, 2.555850, 1.589534)
-FEW_TEXTS = "these texts only"
+FEW_TEXTS, THESE_BATCHES, THESE_PEOPLE = "these texts only", "these batches only", "these people only"
 BANDS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.2, "fair"), (0, "slight"))
 
 

@@ -3,7 +3,7 @@
 Each p is two-sided and equal to scipy's, whose import alone would take most of the time that a page has.
 """
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Sequence
 from math import comb, erfc, sqrt
 
 import numpy as np
@@ -25,28 +25,17 @@ class RankTest(Struct, frozen=True):
     p: Estimate
 
 
-def with_equal_halves(sheets: Facts) -> Facts:
-    """Cuts the larger half of each person's mixed batch down to the size of the other, by a fixed shuffle.
+def in_equal_halves(sheets: Facts) -> np.ndarray:
+    """The rows that stay when the larger half of each person's mixed batch is cut to the size of the other, at random.
 
-    The signed rank test takes differences to be symmetric. Between 180 documents and 20 they are not: a rare label is
+    A test takes differences to be symmetric. Between 180 documents and 20 they are not: a rare label is
     missing from most of the small halves, and the test would call that an effect of the suggestions.
     """
     halves, batches = sheets.group("annotator", "batch", "condition"), sheets.group("annotator", "batch")
     batch_of_half, smallest = halves.pick(batches.of_row), batches.sum()
     np.minimum.at(smallest, batch_of_half, halves.sum())
     shuffled = (sheets["document"] + 104_729 * sheets["annotator"]) * 2_654_435_761 % (1 << 32)
-    return sheets.where(halves.ranks(shuffled) < smallest[batches.of_row])
-
-
-def compare(assisted: Mapping[Hashable, float], scratch: Mapping[Hashable, float]) -> list[RankTest]:
-    """A key in both is a mixed batch, whose halves are tested as a pair. The other points are tested apart."""
-    mixed = [key for key in assisted if key in scratch]
-    only_assisted = [value for key, value in assisted.items() if key not in scratch]
-    only_scratch = [value for key, value in scratch.items() if key not in assisted]
-    tests = [wilcoxon([assisted[key] for key in mixed], [scratch[key] for key in mixed])] if mixed else []
-    if not mixed or (only_assisted and only_scratch):
-        tests.append(mann_whitney(only_assisted, only_scratch))
-    return tests
+    return halves.ranks(shuffled) < smallest[batches.of_row]
 
 
 def mann_whitney(assisted: Sequence[float], scratch: Sequence[float]) -> RankTest:

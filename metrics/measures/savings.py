@@ -10,6 +10,7 @@ import numpy as np
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts, Groups
 from metrics.measures.intervals import Estimate, t_95, undefined
+from metrics.measures.jackknife import Jackknife, mostly_apart
 
 NO_BASELINE = "no work from scratch to compare with"
 NO_ASSISTED_WORK = "no assisted work yet"
@@ -21,6 +22,7 @@ CONFOUNDED = {
     for order in ("before", "after")
 }
 FEW_BATCHES = "with so few batches the interval cannot allow for good and bad days"
+ONE_BATCH = "one condition has a single batch, so the interval cannot allow for easy and hard batches"
 # Below this many documents in a condition, its spread is not known well enough to give an interval.
 FEWEST_DOCUMENTS = 3
 
@@ -92,29 +94,33 @@ def adjusted(sheets: Facts) -> Estimate:
         return Estimate(1.0, note="the assisted work cost nothing, which gives no interval")
 
     practice = sheets["practice"]
-    note = _confounding(people, practice, assisted)
+    note = confounding(people, practice, assisted)
     documents = min(sheets.where(side).group("document").size for side in (assisted, ~assisted))
     terms = [assisted, np.log1p(sheets["length"])] + ([] if note else [np.log1p(practice), practice / practice.max()])
     if documents < FEWEST_DOCUMENTS or len(sheets) <= 2 * (people.size + len(terms)):
-        effect, _ = _fit(cost, np.array([assisted], float), people)
+        effect, *_ = _fit(cost, np.array([assisted], float), people)
         return _saving(exp(effect), inf, note or f"{TOO_FEW}, or to adjust for practice and length")
 
-    effect, influence = _fit(cost, np.array(terms, float), people)
+    effect, influence, fitted = _fit(cost, np.array(terms, float), people)
     margin = _margin(np.sum(sheets.group("document").sum(influence) ** 2), documents - 1)
     sittings = sheets.group("annotator", "batch")
-    wholly_scratch = sittings.sum(assisted) == 0
-    if sittings.sum()[wholly_scratch].sum() > np.count_nonzero(~assisted) / 2:
-        # Whole batches stand against each other, so a person's good or bad day does not cancel out.
-        freedom = sittings.size - people.size - (len(terms) - 1)
-        if freedom > 0:
+    if mostly_apart(sittings, assisted):
+        # Whole batches stand against each other, so a person's good or bad day does not cancel out. Nor does an easy or
+        # a hard batch, which is the same one for everyone who shares it.
+        batches, freedom = sheets.group("batch"), sittings.size - people.size - (len(terms) - 1)
+        shared = Jackknife(np.array(terms, float), fitted, people, batches) if batches.size < sittings.size else None
+        if shared and shared.possible and freedom > 0:
+            margin = max(margin, _margin(shared.variance(cost - fitted), round(shared.freedom)))
+        elif freedom > 0:
             variance = np.sum(sittings.sum(influence) ** 2) * sittings.size / freedom
-            margin = max(margin, _margin(variance, freedom))
+            margin, note = max(margin, _margin(variance, freedom)), note or (ONE_BATCH if shared else "")
         else:
             note = note or FEW_BATCHES
     return _saving(exp(effect), margin, note)
 
 
-def _confounding(people: Groups, practice: np.ndarray, assisted: np.ndarray) -> str:
+def confounding(people: Groups, practice: np.ndarray, assisted: np.ndarray) -> str:
+    """A note, if everyone did all their work in one condition before any in the other."""
     for order, earlier in (("after", ~assisted), ("before", assisted)):
         last_earlier = np.zeros(people.size, np.int64)
         np.maximum.at(last_earlier, people.of_row[earlier], practice[earlier])
@@ -123,10 +129,10 @@ def _confounding(people: Groups, practice: np.ndarray, assisted: np.ndarray) -> 
     return ""
 
 
-def _fit(cost: np.ndarray, terms: np.ndarray, people: Groups) -> tuple[float, np.ndarray]:
+def _fit(cost: np.ndarray, terms: np.ndarray, people: Groups) -> tuple[float, np.ndarray, np.ndarray]:
     """Poisson pseudo-likelihood with a level for each person, which has a closed form and so needs no column.
 
-    Returns the first term's coefficient, and how far it would move without each row (the HC3 sandwich).
+    Returns the first term's coefficient, how far it would move without each row (the HC3 sandwich), and the fit.
     """
     totals, slopes = people.sum(cost), np.zeros(len(terms))
     for _ in range(50):
@@ -141,7 +147,7 @@ def _fit(cost: np.ndarray, terms: np.ndarray, people: Groups) -> tuple[float, np
             break
     pulls = inverse @ centred
     leverage = fitted * (np.einsum("ij,ij->j", pulls, centred) + 1 / totals[people.of_row])
-    return float(slopes[0]), pulls[0] * (cost - fitted) / np.maximum(1 - leverage, 0.05)
+    return float(slopes[0]), pulls[0] * (cost - fitted) / np.maximum(1 - leverage, 0.05), fitted
 
 
 def _margin(variance: float, freedom: float) -> float:

@@ -29,7 +29,8 @@ def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]
 def summarise(names: list[str], facts: Mapping[str, Facts], match: Match) -> dict[str, Any]:
     pairs, differences = facts["pairs"], facts["differences"]
     chosen, averaged = Agreement(pairs, match), Agreement(pairs, match, per_document=True, intervals=False)
-    scores = {each: chosen.matching(each) for each in PARTIAL_CREDIT}
+    scores = {each: chosen.matching(each, intervals=False) for each in PARTIAL_CREDIT}
+    sums = pairs.sums(("first", "second"), *Matches.__struct_fields__)
     disagreements = alpha.by_label(facts["sheets"], facts["spans"])
     pooled = sum(disagreements.values(), alpha.Disagreement())
 
@@ -37,7 +38,7 @@ def summarise(names: list[str], facts: Mapping[str, Facts], match: Match) -> dic
         f, n = chosen.micro(pair, label), chosen.annotations(pair, label)
         test = None if f.value is None else proportion_test(f.value, n, RELIABLE_F)
         return {
-            **({"f": f.value} if label else {"micro_f": f.value, "macro_f": chosen.macro(pair).value}),
+            **({"f": f.value} if label else {"micro_f": f.value, "macro_f": scores[match].macro(pair).value}),
             "interval": None if f.low is None else [f.low, f.high],
             "note": f.note,
             "band": None if f.value is None else band(f.value),
@@ -49,13 +50,17 @@ def summarise(names: list[str], facts: Mapping[str, Facts], match: Match) -> dic
         }
 
     def pair_figures(first: int, second: int) -> dict[str, Any]:
-        own = pairs.where(first=first, second=second)
+        pair, counts = (first, second), Matches.__struct_fields__
         return {
             "annotators": [names[first - 1], names[second - 1]],
-            "documents": own.group("document").size,
-            **figures((first, second)),
-            **{name: own.total(name) for name in Matches.__struct_fields__},
-            "labels": {label: chosen.micro((first, second), label).value for label in own.distinct("label") if label},
+            "documents": chosen.documents_by_pair.get(pair, 0),
+            **figures(pair),
+            **{name: sums[pair][name] if pair in sums else 0 for name in counts},
+            "labels": {
+                label: scores[match].micro(pair, label).value
+                for label in chosen.labels
+                if chosen.annotations(pair, label)
+            },
         }
 
     each_pair = [pair_figures(*pair) for pair in combinations(range(1, len(names) + 1), 2)]

@@ -22,6 +22,9 @@ class PrecisionCheck(models.Model):
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     tallies = DataField()  # metrics.gold.dictionary_check.StoredTally
     computed_at = models.DateTimeField(auto_now=True)
+    # What it was computed from: see metrics.counts.precision_basis.
+    sources = models.CharField(max_length=8, blank=True)
+    work = models.CharField(max_length=8, blank=True)
 
 
 class MissedPhrase(models.Model):
@@ -35,12 +38,13 @@ class MissedPhrase(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="missed_phrases")
     label = models.CharField(max_length=20)
     phrase = models.TextField()
-    spans = models.PositiveIntegerField()
+    spans = models.PositiveIntegerField()  # with none, the row only keeps its verdict for when some come back
     examples = DataField()  # measures.gold.precision.Example
     by_rule = models.BooleanField()
     proposal = models.TextField(blank=True)
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)
     term = models.TextField(blank=True)  # what a near miss should have covered
+    lapsed = models.BooleanField(default=False)  # a gap whose term has gone: it waits until the term is back
     reviewer = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     reviewed_at = models.DateTimeField(null=True)
 

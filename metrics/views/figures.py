@@ -15,7 +15,7 @@ from annotator.views.forms import Form, page_of
 from metrics import thresholds
 from metrics.figures import catalogue, files, report
 from metrics.figures.catalogue import named
-from metrics.figures.scope import ScopeInput, open_study
+from metrics.figures.scope import ScopeInput, StillCounting, open_study
 from metrics.figures.showing import Shown, show
 from metrics.figures.table import Figure, Table
 
@@ -37,10 +37,13 @@ def studying(*, seconds_to_count: float = SECONDS_TO_COUNT) -> Callable[[View], 
             if number is not None:
                 scope["batch"] = get_object_or_404(Batch.objects.of(project), number=number).number
             study = open_study(project, request.user, **scope)
-            if seconds_to_count and (left := study.catch_up(seconds_to_count)):
-                return render(request, "figures/counting.html", {"left": left})
             try:
+                if seconds_to_count:
+                    study.catch_up(seconds_to_count)
                 return view(request, study, **arguments)
+            except StillCounting as counting:
+                status = counting.status_code if study.patient else 200  # a file must not be saved with this in it
+                return render(request, "figures/counting.html", {"left": counting.blocks}, status=status)
             finally:
                 study.forget()
 
@@ -85,12 +88,12 @@ def figure_svg(request: Request, study: "Study", name: str) -> HttpResponse:
 
 @studying(seconds_to_count=inf)
 def download_report(request: Request, study: "Study") -> HttpResponse:
-    return report.as_file(study)
+    return report.as_file(study, **checked(report.ReportInput, filled(request)))
 
 
 @page(Access.LEAD)
 def change_thresholds(request: Request, project: Project) -> HttpResponse:
-    form = Form(request, thresholds.ThresholdsInput, thresholds.in_percent(project))
+    form = Form(request, thresholds.ThresholdsInput, versioned=thresholds.versioned(project))
     if form.submits(lambda **given: thresholds.change(project, **given)):
         messages.success(request, "Saved.")
         return redirect("agreement", project.slug)
@@ -119,7 +122,7 @@ def tabs(study: "Study", family: Sequence[catalogue.Section], current: catalogue
 
 
 def frame(study: "Study") -> dict[str, Any]:
-    """What templates/figures/base.html needs for its filters."""
+    """What templates/figures/base.html needs for its filters and its notice."""
     batches = list(Batch.objects.of(study.project).order_by("number").values_list("number", "round"))
     rounds = max((last for _, last in batches), default=1)
     label = study.label and study.label_name(study.label)
@@ -130,4 +133,5 @@ def frame(study: "Study") -> dict[str, Any]:
         ("group", "All groups", "", sorted(set(study.groups.values()) - {""}), study.scope.group),
         ("label", "All labels", "", [each.name for each in study.project.scheme.active], label),
     ]
-    return {"filters": filters, "scope": study.scope, "report_url": study.url("report")}
+    reports = {"report_url": study.url("report"), "named_report_url": study.url("report", real_names="true")}
+    return {"filters": filters, "scope": study.scope, "uncounted": study.uncounted.documents, **reports}

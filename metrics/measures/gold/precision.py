@@ -50,7 +50,7 @@ class Example(Struct, frozen=True):
 
 
 class Miss(Struct):
-    """A phrase that its label's dictionary lacks, and that nobody has reviewed."""
+    """A phrase that its label's dictionary lacks, or lacked until it was reviewed."""
 
     phrase: str
     examples: list[Example]
@@ -75,6 +75,7 @@ class Precision(Generic[Part]):
         self._looked_up = cache(self._look_up)
         self._counts: Counter[tuple[Part, str, bool, bool, bool, bool]] = Counter()
         self.misses: dict[Phrase, Miss] = {}
+        self.reviewed: dict[Phrase, Miss] = defaultdict(lambda: Miss("", []))
 
     def count(self, worksheets: Iterable[tuple[int, str, Part, Sequence[Span]]], *, superseded: bool = False) -> None:
         """Takes those of a few hundred documents, each with its document's id and text.
@@ -89,6 +90,8 @@ class Precision(Generic[Part]):
                 if (label := span.label) not in checked:
                     continue
                 phrase, before, after, review = self._looked_up(span.quote(text), label)
+                if review and not superseded:
+                    self.reviewed[phrase].add(document, span)
                 if review or after:
                     if review and review.verdict == "near":
                         after = self._lexicon.lists(moved_onto(review.term, span, text).quote(text), label)

@@ -143,3 +143,11 @@ def test_a_merge_counts_again_only_the_documents_with_that_label(project, first,
     assert sorted(read) == [2, 3]
     Block.objects.update(recipe="")
     assert everything(project) == patched
+
+
+def test_the_counts_follow_a_merge_that_is_undone_and_replaced_by_another(worked, project, rows):
+    schemes.merge_label(project, "2", into="1")
+    assert rows("label-confusion") == []
+    schemes.undo_merge(project, "2")
+    schemes.merge_label(project, "3", into="1")
+    assert len(rows("label-confusion")) == 1

@@ -131,7 +131,7 @@ def test_terms_and_sources_show_their_net_actions(worked, rows):
     assert picked(rows("sources"), "shown", "net_saved") == [(16, 0)]
 
 
-def test_anchoring_and_rushing_are_found_and_named(project, first, second, rows, table):
+def test_anchoring_and_rushing_are_found_and_named(project, first, second, person, rows, table):
     batches = add_batches(project, [suggested(f"d{n}") for n in range(12)])
     for sheet in opened(*give(batches, first)):
         finish(sheet, active_ms=300)
@@ -142,13 +142,22 @@ def test_anchoring_and_rushing_are_found_and_named(project, first, second, rows,
     assert picked(rows("rushed"), "annotator", "rushed") == [("first", 12), ("second", 0)]
     advice = " ".join(row["advice"] for row in rows("advice"))
     assert "first finished 12 of 12 documents unchanged" in advice
-    assert "People keep 100% of the suggestions, where those who never saw them mark 50%" in advice
+    assert "People keep" not in advice + table("anchoring").finding, "one person against another shows no anchoring"
+    for name, condition, spans in (("third", "assisted", None), ("fourth", "scratch", [GOUT, ASPIRIN])):
+        for sheet in opened(*give(batches, person(name, project), condition=condition)):
+            finish(sheet, spans)
+    assert "People keep 100% of the suggestions, where those who never saw them mark 50%" in str(rows("advice"))
 
 
 def test_spans_labels_tests_and_satisfaction(worked, rows, first):
     assert picked(rows("spans"), "spans", "empty")[:2] == [(15, 0), (16, 0)]
     assert picked(rows("label-distribution"), "label", "scratch", "assisted") == [("Disease", 8, 8), ("Drug", 7, 8)]
-    assert picked(rows("rank-tests"), "measure", "test", "scratch", "assisted")[0] == ("Time", "Mann-Whitney", 10, 6)
+    assert picked(rows("rank-tests"), "measure", "paper_test", "scratch", "assisted")[0] == (
+        "Time",
+        "Mann-Whitney",
+        10,
+        6,
+    )
     assert picked(rows("label-tests"), "label", "scratch", "assisted") == [("Disease", 100, 100), ("Drug", 87.5, 100)]
     Assignment.objects.filter(batch__number=1).update(satisfaction=5)
     Assignment.objects.filter(batch__number=1, user=first).update(satisfaction=2)
@@ -187,8 +196,9 @@ def test_the_advice_leads_from_finished_work_to_a_release_even_with_one_annotato
 
 @pytest.mark.parametrize(("documents", "found"), [(9, False), (10, True)])
 def test_a_finding_of_anchoring_needs_ten_documents(project, first, second, table, documents, found):
-    batches = add_batches(project, [suggested(f"d{n}") for n in range(documents)])
-    for person, condition in ((first, "assisted"), (second, "scratch")):
-        for sheet in opened(*give(batches, person, condition=condition)):
-            finish(sheet, sheet.spans)
+    batches = add_batches(project, [suggested(f"d{n}") for n in range(documents)], batch_size=5)
+    for batch, people in zip(batches, [(first, second), (second, first)], strict=True):
+        for person, condition in zip(people, ("assisted", "scratch"), strict=True):
+            for sheet in opened(*give([batch], person, condition=condition)):
+                finish(sheet, sheet.spans)
     assert ("People keep 100%" in table("anchoring").finding) is found

@@ -19,7 +19,7 @@ from lxml import etree
 from annotator.actions import schemes
 from annotator.site.commands.report import command as report_command
 from annotator.text import Document, Span
-from metrics.figures import study
+from metrics.counts import backlog
 from metrics.figures.catalogue import FAMILIES, all_figures
 from tests.metrics.figures.conftest import GOUT, TEXT, suggested
 from tests.support import add_batches, finish, give, opened
@@ -46,7 +46,7 @@ def compared(api, query):
 
 def test_an_empty_project_has_every_page_and_no_number_made_of_nothing(pages, api):
     assert {pages.get(url).status_code for url in (*PAGES, "/p/trial/compare/", "/p/trial/report.html")} == {200}
-    figures = api.get(f"{API}/report/").json()["figures"]
+    figures = api.get(f"{API}/report/?real_names=true").json()["figures"]
     assert [row["values"]["value"]["value"] for row in figures.pop("headline")["rows"]] == [None] * 4
     assert figures.pop("advice")["rows"][0]["action"]["url"] == "/p/trial/upload/"
     assert [name for name, figure in figures.items() if figure["rows"] or not figure["undefined"]] == []
@@ -61,7 +61,8 @@ def test_every_figure_can_be_had_in_every_scope(worked, pages, api, scope):
 
 
 def test_every_link_of_every_figure_leads_somewhere(worked, pages, api):
-    rows = [row for figure in api.get(f"{API}/report/").json()["figures"].values() for row in figure["rows"]]
+    figures = api.get(f"{API}/report/?real_names=true").json()["figures"]
+    rows = [row for figure in figures.values() for row in figure["rows"]]
     links = {row["url"] for row in rows} | {
         r["action"]["url"] for r in rows if r["action"] and not r["action"]["fields"]
     }
@@ -184,7 +185,7 @@ def test_a_chart_is_drawn_anew_where_no_page_has_named_it(worked, pages):
 
 
 def test_a_page_says_that_it_is_counting_rather_than_show_old_figures(worked, pages, monkeypatch):
-    monkeypatch.setattr(study, "time", SimpleNamespace(monotonic=count(step=10).__next__))
+    monkeypatch.setattr(backlog, "time", SimpleNamespace(monotonic=count(step=10).__next__))
     page = pages.get("/p/trial/overview/").text
     assert "Counting the work" in page
     assert "Time saved" not in page
@@ -208,7 +209,10 @@ def test_the_report_is_one_file_with_the_projects_own_methods(worked, pages):
     assert response["Content-Disposition"] == 'attachment; filename="trial-report.html"'
     page = etree.HTML(response.content)
     assert {address[:19] for address in page.xpath("//@src | //@href")} == {"data:image/svg+xml;"}
-    assert sorted(page.xpath("//section/@id")) == sorted(all_figures())
+    figures = pages.get(f"{API}/report/").json()["figures"]
+    results = [name for name, figure in all_figures().items() if figures[name]["rows"] and not figure.to_do]
+    assert sorted(page.xpath("//section/@id")) == sorted(results)
+    assert "This work gives no data for: Agreement on attributes;" in response.text
     for fact in ("2 annotators (2 nursing) labelled 8 documents", "8 times assisted", "alternated", "told apart"):
         assert fact in response.text
 
@@ -230,7 +234,10 @@ def test_the_command_writes_the_report(worked, tmp_path):
 
 def test_thresholds_are_set_in_the_page_and_the_api(pages, api):
     pages.post("/p/trial/agreement/thresholds/", {"agreement": 70, "precision": 80})
-    assert api.patch(f"{API}/thresholds/", {"precision": 85}).json() == {"agreement": 70, "precision": 85}
+    read = api.get(f"{API}/thresholds/").json()["version"]
+    changed = api.patch(f"{API}/thresholds/", {"precision": 85}).json()
+    assert (changed["agreement"], changed["precision"]) == (70, 85)
+    assert api.patch(f"{API}/thresholds/", {"precision": 50, "based_on": read}).status_code == 409
     assert api.patch(f"{API}/thresholds/", {"agreement": 101}).status_code == 400
 
 

@@ -1,10 +1,12 @@
 import pytest
 
-from annotator.actions import assigning, schemes
+from annotator.actions import assigning, deleting, schemes
+from annotator.jobs import cancel
 from annotator.models import Worksheet
 from metrics.gold import dictionary_check, reviewing
 from metrics.models import PrecisionCheck
-from preannotate.actions.terms import add_term
+from preannotate.actions.terms import add_term, withdraw
+from tests.commands import figures
 from tests.metrics.gold_cast import built, figure_rows, gold_of, labelled, mark
 from tests.support import finish, give, opened, run_jobs
 
@@ -120,3 +122,73 @@ def test_a_lead_sees_no_miss_from_a_document_that_they_have_yet_to_label(api, pr
     assert "tramadol" not in pages_as(lead).get("/p/trial/gold/dictionary/").text
     finish(opened(share)[0])
     assert "tramadol" in misses(api)
+
+
+def looked_again(api):
+    """Nobody asks for the check: looking at its figure is enough."""
+    api.get("/api/v1/projects/trial/figures/dictionary-precision/")
+    assert run_jobs() == []
+
+
+@pytest.fixture
+def _no_waiting(monkeypatch):
+    monkeypatch.setattr("metrics.waiting.SECONDS_TO_START", 0)
+
+
+@pytest.mark.usefixtures("_no_waiting")
+def test_a_gap_is_a_miss_again_while_its_term_is_gone(api, project, lead):
+    review(api, "tramadol", "gap")
+    withdraw(project.added_terms.get(phrase="tramadol"))
+    looked_again(api)
+    assert ("tramadol" in misses(api), misses(api, show="reviewed"), precision(api)["after"]) == (True, {}, 0.2)
+    add_term(project, lead, term="Tramadol", label="Drug")
+    looked_again(api)
+    assert misses(api, show="reviewed")["tramadol"]["verdict"] == "gap"
+    assert (precision(api)["before"], precision(api)["after"]) == (0.2, 0.6)
+
+
+@pytest.mark.usefixtures("_no_waiting")
+def test_a_deleted_batch_leaves_the_figure_and_the_misses_and_comes_back_with_its_verdicts(api, project, first):
+    review(api, "water", "error")
+    batch = first.assignments.get().batch
+    deleting.delete_batches(project, batches=[batch])
+    assert figure_rows(api, "dictionary-precision")[0]["spans"] == 1
+    looked_again(api)
+    assert misses(api) == misses(api, show="reviewed") == {}
+    deleting.restore_batch(batch)
+    looked_again(api)
+    assert (precision(api)["errors"], misses(api, show="reviewed")["water"]["spans"]) == (1, 1)
+
+
+@pytest.mark.usefixtures("_no_waiting")
+def test_the_figure_follows_the_work_and_says_so_until_it_has(api, first):
+    def finding():
+        return api.get("/api/v1/projects/trial/figures/dictionary-precision/").json()["finding"]
+
+    assert "latest changes" not in finding()
+    finish(first.worksheets.get(), [mark(TEXT, "aspirins", "2")])
+    assert "are being computed again" in finding()
+    assert run_jobs() == []
+    assert (precision(api)["after"], misses(api), "latest changes" in finding()) == (1, {}, False)
+
+
+def test_the_command_computes_the_figure_again_before_it_reports_it(api, project, lead):
+    add_term(project, lead, term="water", label="Drug")
+    [row, _] = figures("report", "trial")["figures"]["dictionary-precision-by-label"]["rows"]
+    assert row["values"]["after"] == {"value": 0.4, "low": None, "high": None, "note": ""}
+
+
+def test_a_check_that_was_cancelled_is_not_started_again_by_looking(api, project, lead):
+    add_term(project, lead, term="water", label="Drug")
+    job = api.get(f"{API}/dictionary-check/").json()["job"]
+    cancel(project.jobs.filter(id=job["id"]))
+    assert "have not been computed again" in api.get("/api/v1/projects/trial/figures/dictionary-precision/").text
+    assert not project.jobs.active().filter(kind=dictionary_check.KIND).exists()
+
+
+def test_gold_by_rule_follows_a_fix_and_its_taking_back(api, project):
+    built(project)
+    review(api, "codein", "near")
+    assert "codeine" in gold_of(project)[TEXT][1]
+    review(api, "codein", "none", show="reviewed")
+    assert "codein" in gold_of(project)[TEXT][1]

@@ -9,8 +9,9 @@ from nervaluate import Evaluator
 from annotator.text.divergence import Divergence
 from annotator.text.span import Span
 from metrics.measures import alpha, knowtator
-from metrics.measures.agreement import Agreement, difference
+from metrics.measures.agreement import Agreement
 from metrics.measures.counting import Work, WorkedDocument, count
+from metrics.measures.gain import gain
 from metrics.measures.intervals import band, proportion_test
 from metrics.measures.matches import Matches, by_label
 from tests.metrics.measures.cast import TEXT, any_spans, counted, spans
@@ -84,9 +85,9 @@ def test_conditions_are_compared_by_the_same_draws():
         works = [Work(1, ONE, condition=condition), Work(2, ONE if agreed else FIVE[1:2], condition=condition)]
         return WorkedDocument(n, TEXT, works)
 
-    gap = difference(count(map(document, range(200)))["pairs"], ("assisted", "scratch"))["lenient"]
+    gap = gain(count(map(document, range(200)))["pairs"])["lenient"]
     assert 0.25 < gap.low < gap.value == pytest.approx(0.4)
-    assert difference(count(map(document, range(100)))["pairs"], ("assisted", "scratch"))["lenient"].value is None
+    assert gain(count(map(document, range(100)))["pairs"])["lenient"].value is None
 
 
 def test_the_latest_round_of_each_person_is_paired_and_each_round_by_itself():

@@ -7,6 +7,7 @@ from metrics.measures import anchoring, ranks
 from metrics.measures.counting import Work, WorkedDocument, count
 from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, undefined
+from metrics.measures.significance import designs
 from tests.metrics.measures.cast import TEXT, spans
 
 BOTH = ("assisted", "scratch")
@@ -42,9 +43,15 @@ def test_rushed_means_timed_unchanged_and_faster_than_reading():
 
 
 def test_whole_batches_are_tested_apart_and_the_halves_of_mixed_ones_as_pairs():
-    (apart,) = ranks.compare({1: 1, 2: 2, 3: 3}, {4: 4, 5: 5, 6: 6})
+    def papers(rows):
+        sheets = Facts.of(
+            ("document", "annotator", "batch", "condition", "value"), [(n, 1, *row) for n, row in enumerate(rows)]
+        )
+        return [design.test(sheets["value"]).papers for design in designs(sheets)]
+
+    (apart,) = papers([(n, BOTH[n > 3], n) for n in range(1, 7)])
     assert (apart.name, apart.p.value) == (ranks.MANN_WHITNEY, pytest.approx(2 / 20))
-    (paired,) = ranks.compare({n: 10 * n for n in range(1, 7)}, {n: 11 * n for n in range(1, 7)})
+    (paired,) = papers([(n, BOTH[side], (10 + side) * n) for n in range(1, 7) for side in (0, 1)])
     assert (paired.name, paired.p.value) == (ranks.WILCOXON, pytest.approx(2 / 64))
 
 
@@ -61,8 +68,8 @@ def test_each_p_is_scipys(size, tied):
 
 
 def test_a_test_with_nothing_to_compare_is_undefined():
-    assert ranks.compare({1: 5}, {})[0].p.value is None
-    assert ranks.compare({1: 5}, {1: 5})[0].p.value is None
+    assert ranks.mann_whitney([5], []).p.value is None
+    assert ranks.wilcoxon([5], [5]).p.value is None
 
 
 def test_holm_agrees_with_statsmodels_and_passes_over_undefined_tests():
@@ -79,8 +86,8 @@ def test_a_rare_label_in_small_control_halves_is_not_taken_for_an_effect():
 
     def rejects(sheets):
         sums = sheets.plus(marked=chance.random(len(sheets)) < 0.015).sums(("batch", "condition"), "marked")
-        sides = [{b: own["marked"] / own["rows"] for (b, c), own in sums.items() if c == side} for side in BOTH]
-        return ranks.compare(*sides)[0].p.value < 0.05
+        sides = [[own["marked"] / own["rows"] for (_, c), own in sums.items() if c == side] for side in BOTH]
+        return ranks.wilcoxon(*sides).p.value < 0.05
 
     assert sum(rejects(sheets) for _ in range(40)) > 20
-    assert sum(rejects(ranks.with_equal_halves(sheets)) for _ in range(40)) <= 5
+    assert sum(rejects(sheets.where(ranks.in_equal_halves(sheets))) for _ in range(40)) <= 5

@@ -1,0 +1,53 @@
+"""What a reader does about work that has not been counted yet.
+
+It counts an ordinary team's blocks itself, so that a save shows at once. A block that would take more than a second or
+two is the worker's alone: every two people on a document are compared, so 100 people cost 5,000 times what two do.
+"""
+
+import time
+from typing import NamedTuple
+
+from django.db.models import Count, Sum
+from django.db.models.functions import Length
+
+from annotator.models import Job, Project, State, Worksheet
+from metrics.counts import marking, recounting
+from metrics.models.counts import BLOCK_SIZE, Uncounted
+from metrics.waiting import hurried
+
+# A document costs its number of worksheets times their size in bytes. The limit is about 1.5 s.
+MOST_COST = 50_000_000
+EMPTY_SHEET_COST = 50
+SHARE_TO_COPY = 0.05  # of its cost, for a document that is only written back with its block
+
+
+class Backlog(NamedTuple):
+    job: Job | None = None  # that will count the rest; none if nothing is left
+    blocks: int = 0  # whose stored counts are missing or no longer fit the project, so that no figure can be given
+    documents: int = 0  # that were saved since their counts were stored, in the other blocks
+
+
+def count_what_is_quick(project: Project, seconds: float) -> Backlog:
+    deadline, blocks, documents = time.monotonic() + seconds, 0, 0
+    for batch, part, outdated in recounting.due_blocks(project):
+        if time.monotonic() > deadline:
+            blocks += 1
+            continue
+        marked = set(Uncounted.objects.filter(batch=batch, part=part).values_list("position", flat=True))
+        whole = outdated or None in marked
+        if _cost(batch, part, None if whole else marked) <= MOST_COST:
+            recounting.recount(batch, part)
+        elif whole:
+            blocks += 1
+        else:
+            documents += len(marked)
+    return Backlog(hurried(marking.queue(project)), blocks, documents) if blocks or documents else Backlog()
+
+
+def _cost(batch: int, part: int, marked: set[int | None] | None) -> float:
+    first = part * BLOCK_SIZE + 1
+    sheets = Worksheet.objects.filter(
+        batch=batch, position__range=(first, first + BLOCK_SIZE - 1), state=State.FINISHED
+    )
+    documents = sheets.values_list("position").annotate(Count("id"), size=Sum(Length("spans") + EMPTY_SHEET_COST))
+    return sum(n * size * (1 if marked is None or place in marked else SHARE_TO_COPY) for place, n, size in documents)

@@ -1,0 +1,29 @@
+"""What dictionary precision is computed from, so that a stored figure can tell when it no longer holds."""
+
+from zlib import crc32
+
+from django.db.models import Count, F, Sum
+
+from annotator.models import Project, Worksheet
+from preannotate.models import Setup
+
+
+def sources_of(project: Project) -> str:
+    """Changes with any dictionary, term or rule, and with what the labels say about the check."""
+    edition = Setup.objects.filter(project=project).values_list("edition", flat=True).first() or ""
+    labels = [(label.id, label.name, label.dictionary_check) for label in project.scheme.active]
+    return _digest(edition, labels, project.scheme.aliases, project.language)
+
+
+def work_of(project: Project) -> str:
+    """Changes when finished work is added, edited, taken back, given to someone else, deleted or restored."""
+    sums = (
+        Worksheet.objects.of(project)
+        .counted()
+        .aggregate(Count("id"), Sum("id"), Sum("revision"), owners=Sum(F("id") % 9973 * F("user")))
+    )
+    return _digest(*(int(value or 0) for value in sums.values()))
+
+
+def _digest(*parts: object) -> str:
+    return f"{crc32(repr(parts).encode()):x}"

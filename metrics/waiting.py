@@ -1,0 +1,35 @@
+"""For a reader of figures, who needs a job that nobody was waiting for when it was queued."""
+
+import time
+
+from django.utils import timezone
+
+from annotator.jobs.queue import jobs_queued
+from annotator.models import Job, JobState, Priority
+
+SECONDS_TO_START, SECONDS_TO_END, LOOK_EVERY_SECONDS = 3, 300, 0.2
+
+
+def hurried(job: Job) -> Job:
+    """Has it start as soon as a worker is free. Not ahead of previews and exports, since it may take long."""
+    now = timezone.now()
+    if job.due_at > now or job.priority > Priority.NORMAL:
+        job.due_at, job.priority = min(job.due_at, now), min(job.priority, Priority.NORMAL)
+        if Job.objects.filter(id=job.id, state=JobState.QUEUED).update(due_at=job.due_at, priority=job.priority):
+            jobs_queued.send_robust(Job, jobs=[job])
+    return job
+
+
+def wait_for(job: Job) -> bool:
+    """Whether a job whose row is not kept got done. It gives up soon if no worker is on it, or on its like."""
+    began = last_running = time.monotonic()
+    while states := dict(Job.objects.filter(kind=job.kind, key=job.key).values_list("id", "state")):
+        if job.id not in states:
+            break
+        now = time.monotonic()
+        last_running = now if JobState.RUNNING in states.values() else last_running
+        stopped = states[job.id] in (JobState.FAILED, JobState.CANCELLED)
+        if stopped or now - last_running >= SECONDS_TO_START or now - began >= SECONDS_TO_END:
+            return False
+        time.sleep(LOOK_EVERY_SECONDS)
+    return True

@@ -50,12 +50,13 @@ def free_name(stem: str) -> str:
 
 def set_name_aside(project: Project, name: str) -> None:
     """Frees a name that only stands for work imported into this project. The work stays apart until a lead gives it."""
+    project.lock()
     holder = called(name)
     if holder is None or with_a_way_in().filter(id=holder.id).exists():
         return
     if Worksheet.objects.filter(assignment__in=holder.assignments.of(project), imported=True).exists():
         was, holder.username = holder.username, free_name(f"{holder.username[: MAX_NAME - 20]} (imported)")
-        holder.save()
+        holder.save(update_fields=["username", "name_key"])
         for membership in holder.memberships.select_related("project"):
             history.record(None, membership.project, f"Renamed {was} to {holder}", "Someone joined under that name.")
 

@@ -24,6 +24,6 @@ def document(request: Request, project: Project, document_id: int) -> HttpRespon
     context = {
         "document": shown,
         "worksheets": work.select_related("user").order_by("user__username", "round"),
-        "gold": Gold.objects.filter(document=shown).first(),
+        "gold": Gold.objects.with_currency().filter(document=shown).first(),
     }
     return render(request, "batches/document.html", context)

@@ -62,7 +62,7 @@ def _join(request: HttpRequest, link: Link, user: User) -> HttpResponse:
             return redirect("home")
         links.check_not_removed(link.project, user)
     except InputError as error:
-        return render(request, "accounts/refused.html", {"message": error}, status=403)
+        return render(request, "accounts/dead_link.html", {"why": error}, status=403)
     return render(request, "accounts/link.html", {"link": link})
 
 

@@ -10,4 +10,5 @@ class AnnotatorConfig(AppConfig):
         job_kind("preview", "annotator.actions.uploads.run_preview", "Preview of an upload")
         job_kind("import", "annotator.actions.uploads.run_import", "Import")
         job_kind("deliver", "annotator.actions.importing.delivering.run_job", "The rest of an import", keep=False)
+        job_kind("undo-import", "annotator.actions.importing.undoing.run_job", "Undoing an import", keep=False)
         job_kind("export", "annotator.actions.exporting.run_export", "Export")

@@ -1,16 +1,20 @@
 """Deleting hides a project or a batch. It can be restored until housekeeping removes it, UNDO_DAYS later."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from annotator import jobs, signals
 from annotator.actions import history
+from annotator.actions.importing.matching import longer_id
 from annotator.errors import InputError
-from annotator.models import Batch, Job, JobState, Project, Role, StoredDocument, User
+from annotator.formats import Notices
+from annotator.models import Batch, Job, JobState, Project, Role, StoredDocument, Upload, User
+from annotator.models.bulk import update_rows
 from annotator.models.paging import in_pages
 
 
@@ -31,7 +35,14 @@ def deleted_projects(user: User) -> QuerySet[Project]:
 
 
 def deleted_batches(project: Project) -> QuerySet[Batch]:
-    return Batch.objects.filter(project=project, deleted_at__gt=timezone.now() - undo_time()).order_by("number")
+    """Without those that went when their import was undone, which come back with it."""
+    deleted = Batch.objects.filter(project=project, deleted_at__gt=timezone.now() - undo_time())
+    return deleted.filter(Q(upload__undone_at=None) | ~Q(upload__undone_at=F("deleted_at"))).order_by("number")
+
+
+def undone_imports(project: Project) -> QuerySet[Upload]:
+    """Those that can still be brought back."""
+    return project.uploads.filter(undone_at__gt=timezone.now() - undo_time()).defer("preview").order_by("-undone_at")
 
 
 @transaction.atomic
@@ -50,27 +61,58 @@ def restore_project(project: Project, user: User) -> None:
 
 
 @transaction.atomic
-def delete_batches(project: Project, *, batches: list[Batch]) -> None:
+def delete_batches(project: Project, *, batches: list[Batch], at: datetime | None = None) -> None:
     project.lock()
-    Batch.objects.filter(id__in=[batch.id for batch in batches]).update(visible=False, deleted_at=timezone.now())
+    going = Batch.objects.of(project).filter(id__in=[batch.id for batch in batches])
+    going.update(visible=False, deleted_at=at or timezone.now())
     jobs.cancel(project.jobs.filter(batch__in=batches))
 
 
+def restore_batch(batch: Batch) -> Notices:
+    return restore_batches(batch.project, [batch])
+
+
 @transaction.atomic
-def restore_batch(batch: Batch) -> None:
-    project = batch.project
+def restore_batches(project: Project, batches: Sequence[Batch]) -> Notices:
     project.lock()
-    in_view = dict(Batch.objects.of(project).values_list("id", "number"))
-    for page in in_pages(batch.documents.all(), "name", size=500):
-        for name, other in StoredDocument.objects.filter(name__in=[n for _, n in page]).values_list("name", "batch"):
-            if other in in_view and other != batch.id:
-                raise InputError(
-                    f"{batch} cannot come back while batch {in_view[other]} is there: both have a document “{name}”."
-                )
-    _resume(batch.jobs.all(), batch.deleted_at)
-    batch.visible, batch.deleted_at = True, None
-    batch.save(update_fields=["visible", "deleted_at"])
-    signals.worksheets_imported.send(Batch, project=project, batches=[batch])  # to be counted and learned from again
+    notices, in_view = Notices(), dict(Batch.objects.of(project).values_list("id", "number"))
+    for batch in batches:
+        _free_ids(batch, in_view, notices)
+        _resume(batch.jobs.all(), batch.deleted_at)
+        batch.visible, batch.deleted_at = True, None
+        batch.save(update_fields=["visible", "deleted_at"])
+    if batches:
+        signals.worksheets_imported.send(Batch, project=project, batches=batches)  # to be counted and learned from
+        signals.documents_added.send(Batch, project=project, batches=batches)  # the sources may have changed
+    return notices
+
+
+def _free_ids(batch: Batch, in_view: dict[int, int], notices: Notices) -> None:
+    """A document whose id was taken meanwhile gets a longer one. Refuses a batch that would only add copies."""
+
+    def holders(names: Sequence[str]) -> dict[str, tuple[int, str]]:
+        named = StoredDocument.objects.filter(name__in=names).values_list("id", "batch")
+        taken = StoredDocument.objects.filter(
+            id__in=[pk for pk, other in named if other in in_view and other != batch.id]
+        )
+        return {name: (other, text) for name, other, text in taken.values_list("name", "batch", "text")}
+
+    copies_in: list[int] = []
+    for page in in_pages(batch.documents.all(), "name", "text", size=500):
+        clashing, renamed = page, []
+        while clashing and (taken := holders([name for _, name, _ in clashing])):
+            clashing = [(pk, name, text) for pk, name, text in clashing if name in taken]
+            copies_in += [taken[name][0] for _, name, text in clashing if taken[name][1] == text]
+            clashing = [(pk, longer_id(name, text), text) for pk, name, text in clashing]
+            renamed += clashing
+        names = {pk: name for pk, name, _ in renamed}
+        update_rows(StoredDocument, ["name"], [(name, pk) for pk, name in names.items()])
+        for name in names.values():
+            notices.add("Documents given a longer id, since another has theirs now", name)
+    if len(copies_in) >= batch.size:
+        other = f"batch {in_view[copies_in[0]]}"
+        raise InputError(f"{batch} cannot come back while {other} is there: all its documents were uploaded again.")
+    notices.add("Documents that the project now has twice, since they were uploaded again", count=len(copies_in))
 
 
 def _resume(own: QuerySet[Job], deleted_at: datetime | None) -> None:

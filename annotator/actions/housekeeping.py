@@ -14,6 +14,7 @@ from annotator.actions.accounts import ATTEMPTS_COUNT_FOR
 from annotator.actions.deleting import undo_time
 from annotator.actions.importing.storing import discard_hidden
 from annotator.models import Attempt, Batch, Job, JobState, Link, Project, StoredDocument, StoredFile, Upload
+from annotator.models.documents import Parcel
 from annotator.models.files import FileChunk
 
 KEEP_EXPORTS = KEEP_ABANDONED_UPLOADS = timedelta(days=7)
@@ -45,6 +46,9 @@ def _tidy_uploads() -> None:
         elif upload.job and Job.objects.filter(id=upload.job.id, finished_at__isnull=False).exists():
             discard_hidden(upload)
     _remove_files(StoredFile.objects.filter(id__in=Upload.objects.exclude(outcome=None).values("files")))
+    too_late = Upload.objects.filter(undone_at__lte=timezone.now() - undo_time())
+    _delete(Parcel.objects.filter(upload__in=too_late).only("id"), size=4)
+    too_late.exclude(preview=None).update(preview=None)  # it quotes the first documents
 
 
 def _tidy_jobs() -> None:

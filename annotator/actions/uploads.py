@@ -13,11 +13,12 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
 from annotator import jobs
-from annotator.actions.importing import ImportOptions, Stage, delivering, read_inputs, store
+from annotator.actions.importing import ImportOptions, Input, Stage, delivering, foresee, inputs_at, read_inputs, store
 from annotator.actions.importing.storing import discard_hidden
 from annotator.errors import InputError
 from annotator.formats import Notices, describe
 from annotator.models import Job, Priority, Project, StoredFile, Upload, User
+from annotator.text import Document
 from annotator.text.sections import is_product_information
 
 PREVIEW_DOCUMENTS = 8
@@ -64,7 +65,7 @@ def process(upload: Upload, *, preview: bool, **options: Any) -> Upload:
 
 def discard(upload: Upload) -> None:
     if upload.outcome is not None:
-        raise InputError("This upload has already become batches.")
+        raise InputError("This upload has been imported. You can undo that instead.")
     jobs.cancel(Job.objects.filter(id__in=[upload.job_id]))
     discard_hidden(upload)
     with transaction.atomic():
@@ -81,37 +82,42 @@ def run_preview(job: Job, progress: jobs.Progress) -> None:
     """Also proposes the options that the files call for, where none has been chosen."""
     if not (upload := _awaiting(job)):
         return
-    options, notices = options_of(upload), Notices()
     current = Upload.objects.filter(id=upload.id, job=job)
-    with _on_disk(upload) as path:
-        preview: dict[str, Any] = {"input": describe(path, options.reading)}
+    with _on_disk(upload) as given:
+        preview: dict[str, Any] = {"input": describe(given.path, options_of(upload).reading)}
         current.update(preview=preview)  # so that the columns can be chosen even if the reading fails
-        documents = read_inputs([path], options, notices)
-        opening = next(documents)
-        if "split" not in upload.options and is_product_information(opening.sections):
-            upload.options["split"] = "sentences"
-        options = options_of(upload)
-        with closing(Stage(chain([opening], documents), options, progress)) as stage:
-            if len(stage.annotators) > 1:
-                upload.options.setdefault("spans_as", "annotations")
-            firsts = [copies[0] for copies in islice(stage, PREVIEW_DOCUMENTS)]
+        stage, notices = _proposed_stage(upload, given, progress)
+        with closing(stage):
             preview |= {
                 "documents": len(stage),
                 "available": stage.available,
-                "batches": -(-len(stage) // options.batch_size),
                 "labels": dict(stage.labels.most_common()),
                 "annotators": dict(stage.annotators),
-                "notices": notices.lines(),
-                "first": [
-                    document.replace(
-                        text=document.text[: PREVIEW_CHARACTERS + 1],
-                        spans=tuple(span for span in document.spans if span.end <= PREVIEW_CHARACTERS),
-                        meta={},
-                    )
-                    for document in firsts
-                ],
+                "first": [_opening_of(copies[0]) for copies in islice(stage, PREVIEW_DOCUMENTS)],
             }
-    current.update(preview=preview, options=upload.options)
+            current.update(preview=preview, options=upload.options)  # and the rest, even if the import would fail
+            preview |= foresee(upload.project, stage, notices, progress) | {"notices": notices.lines()}
+    current.update(preview=preview)
+
+
+def _proposed_stage(upload: Upload, given: Input, progress: jobs.Progress) -> tuple[Stage, Notices]:
+    notices = Notices()
+    incoming = read_inputs([given], options_of(upload), notices)
+    opening = next(incoming)
+    if is_product_information(opening.document.sections):
+        upload.options.setdefault("split", "sentences")
+    stage = Stage(upload.project, chain([opening], incoming), options_of(upload), progress)
+    people = {one.key if one.is_number else one.read_as for one in stage.signatures if one.read_as}
+    if len(people) < 2 or "spans_as" in upload.options:
+        return stage, notices
+    stage.close()
+    upload.options["spans_as"] = "annotations"
+    return _proposed_stage(upload, given, progress)  # people's work is read file by file
+
+
+def _opening_of(document: Document) -> Document:
+    spans = tuple(span for span in document.spans if span.end <= PREVIEW_CHARACTERS)
+    return document.replace(text=document.text[: PREVIEW_CHARACTERS + 1], spans=spans, meta={}, annotator="")
 
 
 def run_import(job: Job, progress: jobs.Progress) -> None:
@@ -120,9 +126,10 @@ def run_import(job: Job, progress: jobs.Progress) -> None:
             delivering.finish(published)
         return
     options, notices = options_of(upload), Notices()
-    if not options.annotator and upload.files.count() > 1:  # no one name stands for them, and two uploads are not one
-        options = msgspec.structs.replace(options, annotator=f"upload {upload.id}")
-    with _on_disk(upload) as path, closing(Stage(read_inputs([path], options, notices), options, progress)) as stage:
+    with (
+        _on_disk(upload) as given,
+        closing(Stage(upload.project, read_inputs([given], options, notices), options, progress)) as stage,
+    ):
         store(upload, stage, notices, progress)
     StoredFile.objects.filter(id__in=upload.files.all()).delete()
 
@@ -132,10 +139,10 @@ def _awaiting(job: Job) -> Upload | None:
 
 
 @contextmanager
-def _on_disk(upload: Upload) -> Iterator[Path]:
+def _on_disk(upload: Upload) -> Iterator[Input]:
     """The upload's one file, or a folder of its files. Messages name them as the user knows them."""
     with TemporaryDirectory() as scratch:
         folder = Path(scratch, "upload")
         folder.mkdir()
         paths = [file.copy_to(folder) for file in upload.files.all()]
-        yield paths[0] if len(paths) == 1 else folder
+        yield inputs_at(paths)[0] if len(paths) == 1 else Input(folder, upload.name, f"upload {upload.id}", loose=True)

@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import chain
 
-from django.db.models import Exists, OuterRef
+from django.template.defaultfilters import pluralize
 
 from annotator.formats import Notices
 from annotator.models import Project, SourceText, StoredDocument
@@ -16,8 +17,11 @@ class _Gathering:
     """One annotator's sentences of one text, so far."""
 
     def __init__(self, sources: list[int]) -> None:
+        self.sources = sources
         self.sentences: list[Document] = []
-        self.missing = set(StoredDocument.objects.filter(source_text__in=sources).values_list("offset", flat=True))
+        self.missing = set(
+            chain.from_iterable(SourceText.objects.filter(id__in=sources).values_list("starts", flat=True))
+        )
         self._offsets = sorted(self.missing)
 
     def add(self, sentence: Document) -> None:
@@ -51,14 +55,28 @@ def on_whole_texts(
             whole = Document(source.name, source.text, (), source.meta, "", source.sections)
             yield join_sentences(whole, waiting.pop(key).sentences)
     for left in waiting.values():
-        notices.add("Texts left out, since only some of their sentences are done", left.sentences[0].source)
+        notices.add(_why_left_out(left), left.sentences[0].source)
+
+
+def _why_left_out(text: _Gathering) -> str:
+    """The cause that no more labelling would mend comes first."""
+    rows = StoredDocument.objects.filter(source_text__in=text.sources).order_by("batch__number")
+    stored = list(rows.values_list("offset", "batch__number", "batch__visible"))
+    out_of_view = text.missing - {offset for offset, _, visible in stored if visible}
+    if numbers := list(dict.fromkeys(number for offset, number, _ in stored if offset in out_of_view)):
+        batches = f"batch{pluralize(len(numbers), 'es')} {', '.join(map(str, numbers))}"
+        way_out = "restore that under Settings › Delete and restore, or export the sentences one by one"
+        return f"Texts left out, since some of their sentences are in the deleted {batches} ({way_out})"
+    if out_of_view:
+        way_out = "upload the text again for the rest, or export the sentences one by one"
+        return f"Texts left out, since some of their sentences were not in the sample, or were removed ({way_out})"
+    return "Texts left out, since only some of their sentences are done and in this export"
 
 
 def _twins(project: Project) -> dict[int, list[int]]:
     """A text whose sentences came in several uploads, such as a sample and then the rest, is stored for each."""
-    in_view = Exists(StoredDocument.objects.filter(source_text=OuterRef("pk"), batch__visible=True))
     named: dict[str, list[int]] = defaultdict(list)
-    for pk, name in SourceText.objects.filter(in_view, upload__project=project).values_list("id", "name"):
+    for pk, name in SourceText.objects.filter(upload__project=project).in_view().values_list("id", "name"):
         named[name].append(pk)
     twins: dict[int, list[int]] = {}
     for ids in (ids for ids in named.values() if len(ids) > 1):

@@ -32,6 +32,10 @@ class DeletedBatch(Deleted):
     size = serializers.IntegerField()
 
 
+class Restored(serializers.Serializer):
+    notices = serializers.ListField(child=serializers.CharField())
+
+
 class DeleteProject(Endpoint):
     access = Access.LEAD
 
@@ -86,7 +90,8 @@ class DeletedBatches(Endpoint):
 class RestoreBatch(Endpoint):
     access = Access.LEAD
 
-    @extend_schema(request=None, responses={204: None})
+    @extend_schema(request=None, responses={200: Restored, 204: None})
     def post(self, request: Request, slug: str, number: int) -> Response:
-        deleting.restore_batch(get_object_or_404(deleting.deleted_batches(self.project), number=number))
-        return Response(status=204)
+        """It has something to say only where documents of the batch had to be given longer ids."""
+        notices = deleting.restore_batch(get_object_or_404(deleting.deleted_batches(self.project), number=number))
+        return Response({"notices": notices.lines()}) if notices.counts else Response(status=204)

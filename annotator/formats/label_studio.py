@@ -10,7 +10,7 @@ from msgspec import Struct
 from annotator.errors import InputError
 from annotator.formats.notices import RELATIONS, Notices
 from annotator.formats.parts import json_records
-from annotator.formats.parts.extras import extras_of, with_extras
+from annotator.formats.parts.extras import KEY, extras_of, with_extras
 from annotator.formats.parts.json_records import scalar_text
 from annotator.formats.reading.checking import Quoted, checked_spans
 from annotator.formats.reading.inputs import InputFile
@@ -72,6 +72,11 @@ def columns(file: InputFile) -> Columns:
         if isinstance(record, dict)
     ]
     return choose_columns(json_records.plain_fields(sample), sample, file.options)
+
+
+def has_only_numbers(file: InputFile) -> bool:
+    """A task's own id is its number in one installation, where another person's copy of the text has another."""
+    return not columns(file).id and f'"{KEY}"' not in file.head()  # our own exports keep the id in the metadata
 
 
 def read(file: InputFile) -> Iterator[Document]:

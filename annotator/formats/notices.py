@@ -4,9 +4,9 @@ RELATIONS = "Relations left out, since only spans are kept"
 class Notices:
     """What was changed or left out on the way in or out: a count for each message, and where it first arose."""
 
-    def __init__(self) -> None:
-        self.counts: dict[str, int] = {}
-        self.first_places: dict[str, str] = {}
+    def __init__(self, counts: dict[str, int] | None = None) -> None:
+        self.counts = dict(counts or {})
+        self.first_places = dict.fromkeys(self.counts, "")
 
     def add(self, message: str, place: str = "", count: int = 1) -> None:
         if count:

@@ -11,6 +11,12 @@ class LabelMap(serializers.DictField):
     child = serializers.CharField(allow_blank=True, max_length=100)
 
 
+class PeopleMap(serializers.DictField):
+    """An object in JSON. In a form, fields named people.KEY."""
+
+    child = serializers.CharField(allow_blank=True, max_length=150)
+
+
 class ImportChoices(serializers.Serializer):
     format = Choice(
         [("", "Recognise it"), *((name, one.title) for name, one in FORMATS.items() if one.reads)],
@@ -51,9 +57,9 @@ class ImportChoices(serializers.Serializer):
         required=False,
         allow_blank=True,
         max_length=150,
-        label="If it is finished work, whose?",
-        help_text="Left empty, the file's name is used.",
+        help_text="Whose finished work it is, where a file has no name, or only one number.",
     )
+    people = PeopleMap(required=False, help_text="From the `key` of a name in the preview's `people` to who that is.")
     only_annotator = serializers.CharField(required=False, allow_blank=True, max_length=500, label="Take the spans of")
     labels = LabelMap(required=False, help_text="From a label in the file to one in the project; to nothing drops it.")
 
@@ -82,7 +88,7 @@ class ExportChoices(serializers.Serializer):
             "hints": {
                 "annotations": "Each annotator's finished documents, from their latest round.",
                 "suggestions": "Every document, with what was suggested for it.",
-                "gold": "The documents that have a gold standard.",
+                "gold": "The documents whose gold is settled and up to date.",
                 "log": "Every action, with who did it and when. Always JSON Lines.",
             },
         },
@@ -100,6 +106,11 @@ class ExportChoices(serializers.Serializer):
     seed = serializers.IntegerField(min_value=0, max_value=2**31, default=1, label="Seed of the split")
     whole_texts = serializers.BooleanField(default=False, label="Put sentences back together as whole texts")
     pseudonyms = serializers.BooleanField(default=False, label="Numbers in the place of annotators' names")
+    unsettled = serializers.BooleanField(
+        default=False,
+        label="Include gold that is undecided or out of date",
+        help_text="Only formats that keep metadata mark such documents. In the others they look complete.",
+    )
     yet_to_label = Choice(
         [("", "Ask me"), ("leave-out", "Leave them out"), ("include", "Include them")],
         default="",

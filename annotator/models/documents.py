@@ -21,14 +21,35 @@ class Upload(models.Model):
     outcome = DataField(null=True)  # set by the transaction that publishes the batches
     arriving = DataField(null=True)  # from then on, for as long as it has parcels
     created_at = models.DateTimeField(default=timezone.now)
+    imported_at = models.DateTimeField(null=True)
+    undone_at = models.DateTimeField(null=True)
+    undoing = DataField(null=True)  # annotator.actions.importing.undoing.Undoing, for as long as it is undone
+    keeps_replaced = models.BooleanField(default=True)  # imports before version 0.3 did not
 
     @property
     def is_imported(self) -> bool:
         return self.outcome is not None and self.arriving is None
 
+    @property
+    def is_being_undone(self) -> bool:
+        return self.undoing is not None and self.undoing["after"] is not None
+
+    @property
+    def is_busy(self) -> bool:
+        return self.arriving is not None or self.is_being_undone
+
+
+class Credit(models.Model):
+    """Who a name in one of an upload's files was taken for, so that the person's later files go to them too."""
+
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="credits")
+    file = models.TextField()
+    name = models.TextField(blank=True)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+
 
 class Parcel(models.Model):
-    """Spans of an upload on their way to documents that the project already had."""
+    """Spans of an upload on their way to documents that the project already had, or taken off them by an undo."""
 
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="parcels")
     content = models.BinaryField()
@@ -59,6 +80,12 @@ class Batch(models.Model):
         return f"Batch {self.number}"
 
 
+class SourceTextQuerySet(models.QuerySet["SourceText"]):
+    def in_view(self) -> "SourceTextQuerySet":
+        sentences = StoredDocument.objects.filter(source_text=models.OuterRef("pk"), batch__visible=True)
+        return self.filter(models.Exists(sentences))
+
+
 class SourceText(models.Model):
     """A text that was split. Its sentences are exact slices of it."""
 
@@ -67,6 +94,9 @@ class SourceText(models.Model):
     text = models.TextField()
     meta = DataField(default=dict)
     sections = SectionsField(default=tuple)
+    starts = DataField(default=list)  # the offsets of all its sentences, also those that the project lacks
+
+    objects = SourceTextQuerySet.as_manager()
 
 
 class DocumentQuerySet(models.QuerySet["StoredDocument"]):
@@ -96,6 +126,21 @@ class StoredDocument(models.Model):
 
     def as_document(self, spans: tuple[Span, ...] = (), annotator: str = "") -> Document:
         return Document(self.name, self.text, spans, self.meta, annotator, self.sections, self.source, self.offset)
+
+
+class Layer(models.Model):
+    """One set of spans that an upload laid on a document which the project already had, with what it covers."""
+
+    # Without an upload, it only records the revision at which an undo left the worksheet.
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="layers", db_index=False)
+    document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="+")
+    role = models.CharField(max_length=20)  # what the spans became
+    worksheet = models.BigIntegerField(default=0)  # its id, for finished work
+    revision = models.PositiveIntegerField(default=0)  # the worksheet's, as the import left it
+    under = models.TextField(default="null")  # annotator.actions.importing.slots.Content, as JSON
+
+    class Meta:
+        indexes = [models.Index(fields=["upload", "document"])]
 
 
 GoldQuerySet = models.QuerySet

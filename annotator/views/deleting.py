@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import deleting
+from annotator.actions.importing.undoing import restorable_until
 from annotator.errors import InputError
 from annotator.inputs import checked
 from annotator.inputs.oversight import BatchesToDelete
@@ -17,6 +18,7 @@ def deletion(request: Request, project: Project) -> HttpResponse:
         "days": settings.UNDO_DAYS,
         "has_batches": Batch.objects.of(project).exists(),
         "deleted": [(batch, deleting.last_moment(batch)) for batch in deleting.deleted_batches(project)],
+        "undone": [(upload, restorable_until(upload)) for upload in deleting.undone_imports(project)],
     }
     return render(request, "deleting/deletion.html", context)
 
@@ -58,8 +60,10 @@ def _ask(request: Request, project: Project, what: str, batches: list[Batch]) ->
 
 @button(Access.LEAD)
 def restore_batch(request: Request, project: Project, number: int) -> HttpResponse:
-    deleting.restore_batch(get_object_or_404(deleting.deleted_batches(project), number=number))
+    notices = deleting.restore_batch(get_object_or_404(deleting.deleted_batches(project), number=number))
     messages.success(request, f"Batch {number} is back, with all its work.")
+    for line in notices.lines():
+        messages.warning(request, line)
     return redirect("deletion", project.slug)
 
 

@@ -2,18 +2,22 @@ from functools import partial
 from typing import Any
 
 import msgspec
+from django.conf import settings
+from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import uploads
+from annotator.actions.importing import Outcome, delivering, undoing
+from annotator.errors import InputError
 from annotator.formats import FORMATS
 from annotator.inputs.files import NewUpload, UploadStep
 from annotator.models import Project
 from annotator.text import Document, Label, Scheme
 from annotator.text.scheme_checks import COLOURS
-from annotator.views.forms import Form
+from annotator.views.forms import Form, page_of
 
 
 @page(Access.LEAD)
@@ -21,10 +25,12 @@ def new_upload(request: Request, project: Project) -> HttpResponse:
     form = Form(request, NewUpload)
     if form.submits(partial(uploads.receive, project, request.user)):
         return redirect("upload-preview", project.slug, form.result.id)
+    earlier = page_of(request, project.uploads.exclude(outcome=None).defer("preview").order_by("-id"), 10)
     context = {
         "form": form,
         "formats": [one.title for one in FORMATS.values() if one.reads],
-        "earlier": project.uploads.exclude(outcome=None).defer("preview").order_by("-id")[:10],
+        "page": earlier,
+        "earlier": [(upload, msgspec.convert(upload.outcome, Outcome)) for upload in earlier],
     }
     return render(request, "uploads/new.html", context)
 
@@ -32,6 +38,8 @@ def new_upload(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
     upload = get_object_or_404(project.uploads.select_related("job"), id=upload_id)
+    if upload.undone_at:
+        return redirect("undo-upload", project.slug, upload.id)
     if upload.is_imported:
         # Not as a message: the page's own polling would be the one to read it.
         return redirect(reverse("batches", args=[project.slug], query={"imported": upload.id}))
@@ -50,6 +58,8 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
         "first": msgspec.convert(found.get("first", []), list[Document]),
         "file_scheme": Scheme(tuple(Label(n, colour=COLOURS[i % len(COLOURS)]) for i, n in enumerate(names))),
         "labels": [_mapping_row(project, name, found["labels"][name], options["labels"]) for name in names],
+        "people": [one | {"chosen": options["people"].get(one["key"], "")} for one in found.get("people", ())],
+        "team": project.memberships.filter(active=True).values_list("user__username", flat=True),
     }
     return render(request, "uploads/preview.html", context)
 
@@ -62,4 +72,36 @@ def _mapping_row(project: Project, name: str, count: int, chosen: dict[str, str]
 @button(Access.LEAD)
 def discard(request: Request, project: Project, upload_id: int) -> HttpResponse:
     uploads.discard(get_object_or_404(project.uploads, id=upload_id))
+    return redirect("upload", project.slug)
+
+
+@page(Access.LEAD)
+def undo(request: Request, project: Project, upload_id: int) -> HttpResponse:
+    """A GET asks, saying what would go, or shows that it has gone; a POST does it."""
+    upload = get_object_or_404(project.uploads.defer("preview"), id=upload_id)
+    if upload.outcome is None:
+        return redirect("upload-preview", project.slug, upload.id)
+    if request.method == "POST":
+        try:
+            undoing.undo_import(upload)
+        except InputError as error:
+            messages.error(request, error.cause)
+        return redirect("undo-upload", project.slug, upload.id)
+    context = {
+        "upload": upload,
+        "outcome": msgspec.convert(upload.outcome, Outcome),
+        "days": settings.UNDO_DAYS,
+        "job": project.jobs.filter(kind__in=(undoing.JOB, delivering.JOB), key=str(upload.id)).last(),
+        "until": undoing.restorable_until(upload) if undoing.can_restore(upload) else None,
+        "batches": None if upload.undone_at else undoing.consequences(upload),
+    }
+    return render(request, "uploads/undo.html", context)
+
+
+@button(Access.LEAD)
+def restore(request: Request, project: Project, upload_id: int) -> HttpResponse:
+    upload = undoing.restore_import(get_object_or_404(project.uploads.exclude(outcome=None), id=upload_id))
+    messages.success(request, f"The import of {upload.name} is {'on its way ' if upload.is_busy else ''}back.")
+    for line in upload.outcome["since"]:
+        messages.warning(request, line)
     return redirect("upload", project.slug)

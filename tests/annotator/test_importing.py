@@ -6,7 +6,15 @@ from hypothesis import strategies as st
 
 from annotator.actions import assigning, deleting, projects, schemes, uploads
 from annotator.actions.exporting import Export, ExportOptions
-from annotator.actions.importing import ImportOptions, delivering, import_documents, read_inputs, storing
+from annotator.actions.importing import (
+    ImportOptions,
+    delivering,
+    import_documents,
+    inputs_at,
+    matching,
+    read_inputs,
+    storing,
+)
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Batch, Gold, SourceText, StoredDocument, StoredFile, User, Worksheet, bulk
@@ -261,8 +269,8 @@ def test_files_of_one_name_in_two_folders_are_two_people_s_work(tmp_path):
     for path in paths:
         path.parent.mkdir()
         path.write_text('{"text": "gout"}')
-    documents = read_inputs([*paths[:2], paths[2].parent], ImportOptions(spans_as="annotations"), Notices())
-    assert [document.annotator for document in documents] == ["ana/work", "luis/work", "dr.eva"]
+    found = read_inputs(inputs_at([*paths[:2], paths[2].parent]), ImportOptions(spans_as="annotations"), Notices())
+    assert [one.signature.fallback for one in found] == ["ana/work", "luis/work", "dr.eva"]
 
 
 def test_annotators_go_out_in_the_order_of_their_names(project):
@@ -287,7 +295,9 @@ def test_two_uploads_of_loose_files_are_two_people_s_work(project, lead):
 
 def test_replacing_gold_is_said(project):
     imported(project, [GOUT], spans_as="gold")
-    assert "Documents whose gold was replaced: 1" in imported(project, [GOUT], spans_as="gold").notices
+    assert (
+        "Documents whose gold this replaces: 1" in imported(project, [GOUT.replace(spans=())], spans_as="gold").notices
+    )
 
 
 @pytest.mark.parametrize(
@@ -352,7 +362,7 @@ def test_work_for_known_documents_arrives_whole_if_the_import_dies_after_it_is_p
 ):
     imported(project, numbered(7))
     imported(project, by("ana", 3), spans_as="annotations")
-    monkeypatch.setattr(storing, "CHUNK_DOCUMENTS", 2)
+    monkeypatch.setattr(matching, "CHUNK_DOCUMENTS", 2)
     with monkeypatch.context() as dying:
         dying.setattr(delivering, "finish", lambda upload: 1 / 0)
         with pytest.raises(ZeroDivisionError):
@@ -361,7 +371,7 @@ def test_work_for_known_documents_arrives_whole_if_the_import_dies_after_it_is_p
     assert api_as(lead).get(address).data["outcome"] is None
     assert run_jobs() == []
     assert exported(project) == by("ana", 7)
-    assert api_as(lead).get(address).data["outcome"]["notices"][-1].endswith("already has work on them: 3")
+    assert api_as(lead).get(address).data["outcome"]["notices"][-1].endswith("from an earlier import: 3")
     assert not Parcel.objects.exists()
 
 

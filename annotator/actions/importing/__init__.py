@@ -1,7 +1,20 @@
 """An import reads everything into a scratch file, stores it in hidden rows, and publishes those in one transaction."""
 
 from annotator.actions.importing.options import ImportOptions
-from annotator.actions.importing.staging import Stage, read_inputs
-from annotator.actions.importing.storing import Outcome, import_documents, store
+from annotator.actions.importing.outcome import Outcome
+from annotator.actions.importing.previewing import foresee
+from annotator.actions.importing.reading import Input, inputs_at, read_inputs
+from annotator.actions.importing.staging import Stage
+from annotator.actions.importing.storing import import_documents, store
 
-__all__ = ["ImportOptions", "Outcome", "Stage", "import_documents", "read_inputs", "store"]
+__all__ = [
+    "ImportOptions",
+    "Input",
+    "Outcome",
+    "Stage",
+    "foresee",
+    "import_documents",
+    "inputs_at",
+    "read_inputs",
+    "store",
+]

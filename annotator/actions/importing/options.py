@@ -18,6 +18,7 @@ class ImportOptions(Struct, frozen=True):
     seed: int = 1
     spans_as: Literal["suggestions", "annotations", "gold", "nothing"] = "suggestions"
     annotator: str = ""  # whose work the spans are, where the file does not say
+    people: dict[str, str] = {}  # from “FILE: NAME”, or either alone, to whose work that is
     labels: dict[str, str] = {}  # from a name in the file to one in the project; to "" leaves its spans out
 
     @property

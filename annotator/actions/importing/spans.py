@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 
 from django.db import transaction
-from msgspec import Raw, json
 from msgspec.structs import replace
 
-from annotator.actions.importing.delivering import Entry
+from annotator.actions.importing.crediting import credit_people, is_unlabelled_rest
 from annotator.actions.importing.labels import plan_labels
+from annotator.actions.importing.outcome import Credited
+from annotator.actions.importing.slots import Entry, packed
 from annotator.actions.importing.staging import Stage
 from annotator.actions.people import called, create_user
 from annotator.actions.schemes import add_missing_labels
 from annotator.errors import InputError
 from annotator.formats import Notices
-from annotator.models import Gold, Project, Role, User
+from annotator.models import Gold, Project, Role, Upload, User
+from annotator.models.people import name_key
 from annotator.text import Document, Span
 from annotator.text.gold_marks import is_undecided
 from annotator.text.span import distinct
@@ -29,32 +31,52 @@ class SpanImport:
             raise InputError(f"Gold is one set of spans, but this holds the work of {names}. Choose one of them.")
         project.refresh_from_db(fields=["scheme"])
         self._stage, self._label_ids = stage, plan_labels(stage, project.scheme).ids
+        is_work = self.role == "annotations"
+        people = credit_people(project, stage, self._label_ids, notices) if is_work else {}
+        self.credited = [
+            Credited(one.key, one.file, one.name, stage.signatures[one], person, bool(person) and not called(person))
+            for one, person in people.items()
+        ]
+        nobodys = [one for one, person in people.items() if not person]
+        if self.role == "gold" and any(one.is_number for one in stage.signatures):
+            nobodys = [one for one in stage.signatures if is_unlabelled_rest(stage, one)]
+        self._lacks_gold = {one.read_as for one in nobodys} - {
+            one.read_as for one in stage.signatures if one not in nobodys
+        }
+        unlabelled = sum(stage.signatures[one] for one in nobodys)
+        notices.add("Documents taken as unlabelled, since the file has nobody's work on them", count=unlabelled)
         self._newcomers: list[int] = []
-        self._user_ids: dict[str, int] = {}
-        with transaction.atomic():
-            for name in stage.annotators if self.role == "annotations" else ():
-                self._user_ids[name] = self._credited(name).id
+        self._user_ids: dict[str, int] = {}  # by signature's key; below 0 for someone who has no account yet
+        stand_ins: dict[str, int] = {}
+        for one in (one for one in self.credited if one.person):
+            user = called(one.person)
+            self._user_ids[one.key] = user.id if user else stand_ins.setdefault(name_key(one.person), ~len(stand_ins))
 
-    def _credited(self, name: str) -> User:
-        if not (user := called(name)):
-            try:
-                user = create_user(name)
-            except InputError as error:
-                raise InputError(error.cause, place=f"annotator {name[:60]!r}") from None
-            self._newcomers.append(user.id)
-        return user
+    @transaction.atomic
+    def make_accounts(self) -> None:
+        for one in (one for one in self.credited if one.is_new):
+            if not (user := called(one.person)):
+                user = create_user(one.person)
+                self._newcomers.append(user.id)
+            self._user_ids[one.key] = user.id
 
     def is_outdated(self) -> bool:
         """Whether the project's labels have changed so that the spans stored so far carry the wrong ids."""
         return plan_labels(self._stage, self.project.scheme).ids != self._label_ids
 
-    def add_labels_and_people(self) -> None:
-        """Only at the publishing, since neither can be taken back."""
-        for label in add_missing_labels(self.project, plan_labels(self._stage, self.project.scheme).new):
+    def note_labels(self) -> None:
+        for label in plan_labels(self._stage, self.project.scheme).new:
             self.notices.add("Labels added to the project", label.name)
         for name, count in self._stage.labels.items():
             if name not in self._label_ids:
                 self.notices.add("Spans left out, as you chose", name, count)
+
+    def add_labels_and_people(self, upload: Upload) -> None:
+        """Only at the publishing, since neither can be taken back."""
+        self.note_labels()
+        add_missing_labels(self.project, plan_labels(self._stage, self.project.scheme).new)
+        for one in (one for one in self.credited if one.person):
+            upload.credits.create(file=one.file, name=one.name, user_id=self._user_ids[one.key])
         for user in self._user_ids.values():
             # A name in a file never lets an existing account into the project.
             self.project.memberships.get_or_create(
@@ -65,8 +87,7 @@ class SpanImport:
         User.objects.filter(id__in=self._newcomers, memberships=None, assignments=None, last_login=None).delete()
 
     def _spans(self, copy: Document) -> tuple[Span, ...]:
-        ids = self._label_ids
-        return distinct(replace(span, label=ids[span.label]) for span in copy.spans if span.label in ids)
+        return self.project.scheme.from_file(copy.spans, self._label_ids)
 
     def _gold(self, copies: list[Document]) -> tuple[Span, ...]:
         spans, *others = map(self._spans, copies)
@@ -78,12 +99,10 @@ class SpanImport:
     def given(self, copies: list[Document]) -> tuple[Span, ...]:
         if self.role != "suggestions":
             return ()
-        ids = self._label_ids
         return distinct(
-            replace(span, label=ids[span.label], source=span.source or SOURCE, reason=span.reason or REASON)
+            replace(span, source=span.source or SOURCE, reason=span.reason or REASON)
             for copy in copies
-            for span in copy.spans
-            if span.label in ids
+            for span in self._spans(copy)
         )
 
     def entries(self, place: tuple[int, int, int], copies: list[Document]) -> Iterator[Entry]:
@@ -91,17 +110,13 @@ class SpanImport:
         if self.role == "annotations":
             seen = set()
             for copy in copies:
-                if (user := self._user_ids[copy.annotator]) in seen:
+                if (user := self._user_ids.get(copy.annotator)) in seen:
                     self.notices.add("Second copies of one annotator's document left out", f"document {copy.id}")
-                else:
+                elif user:
                     seen.add(user)
-                    yield Entry(*place, _packed(self._spans(copy)), user)
-        elif self.role == "gold":
+                    yield Entry(*place, packed(self._spans(copy)), user)
+        elif self.role == "gold" and copies[0].annotator not in self._lacks_gold:
             origin = Gold.Origin.UNDECIDED if is_undecided(copies[0].meta) else Gold.Origin.IMPORTED
-            yield Entry(*place, _packed(self._gold(copies)), origin=origin.value)
+            yield Entry(*place, packed(self._gold(copies)), origin=origin.value)
         elif self.role == "suggestions" and any(copy.spans for copy in copies):
-            yield Entry(*place, _packed(self.given(copies)))
-
-
-def _packed(spans: tuple[Span, ...]) -> Raw:
-    return Raw(json.encode(spans))
+            yield Entry(*place, packed(self.given(copies)))

@@ -2,38 +2,27 @@ import random
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import closing
 from hashlib import blake2b
 from itertools import chain, groupby
-from pathlib import Path
-from typing import get_args
+from operator import itemgetter
+from typing import Any, get_args
 
 import msgspec
+from django.db.models import QuerySet
 
+from annotator.actions.finding import grouped
 from annotator.actions.importing.options import ImportOptions
-from annotator.formats import Notices, read
+from annotator.actions.importing.reading import Incoming, Signature
+from annotator.models import Batch, Project, SourceText, StoredDocument
+from annotator.models.paging import in_pages
 from annotator.text import Attribute, Document, Label
 from annotator.text.scheme import Overlap, widen_overlaps
 from annotator.text.scheme_checks import MAX_VALUE
 from annotator.text.sentences import split_documents
 
 MAX_LISTED_VALUES = 20
+DOCUMENTS_A_READ = 2000
 _decode = msgspec.json.Decoder(Document).decode
-
-
-def read_inputs(paths: Sequence[Path], options: ImportOptions, notices: Notices) -> Iterator[Document]:
-    """Work that names no annotator is credited to the option, or else to its file or folder."""
-    for path, name in zip(paths, _names_of(paths), strict=True):
-        author = (options.annotator or name) if options.spans_as == "annotations" else ""
-        for document in read(path, options.reading, notices):
-            yield document.replace(annotator=author) if author and not document.annotator else document
-
-
-def _names_of(paths: Sequence[Path]) -> list[str]:
-    """ana/work.jsonl and luis/work.jsonl are not one person's."""
-    named = [(path, path.name if path.is_dir() else path.stem) for path in map(Path.resolve, paths)]
-    uses = Counter(name for _, name in {(path.parent, name) for path, name in named})
-    return [name if uses[name] == 1 else f"{path.parent.name}/{name}" for path, name in named]
 
 
 def digest(text: str) -> str:
@@ -46,24 +35,60 @@ def _choices(values: set[str]) -> tuple[str, ...]:
     return tuple(sorted(values)) if is_list else ()
 
 
+def _key(document: Document, nth: int = 0) -> str:
+    """The same for all copies of a document. Without an id, only its text tells which it is."""
+    return f"{digest(document.text)} {nth}" if nth else digest(f"{document.id}\n{document.text}")
+
+
+def _known_texts(project: Project, split: bool) -> Iterator[tuple[str, str]]:
+    """The digest and the id of each text that the project has, in the order in which they came."""
+    parts: list[QuerySet[Any]]
+    if split:
+        parts = [SourceText.objects.filter(upload__project=project).in_view()]
+    else:
+        groups = grouped(Batch.objects.of(project).order_by("number"), DOCUMENTS_A_READ)
+        parts = [StoredDocument.objects.filter(batch__in=group) for group in groups]
+    for rows in parts:
+        for page in in_pages(rows, "text", "name", size=50 if split else DOCUMENTS_A_READ):
+            yield from ((digest(text), name) for _, text, name in page)
+
+
 class Stage:
     """Documents on their way in. They wait on disk, where they are grouped, sampled and shuffled in little memory."""
 
     def __init__(
-        self, documents: Iterable[Document], options: ImportOptions, progress: Callable[[int], None] = lambda done: None
+        self,
+        project: Project,
+        incoming: Iterable[Incoming],
+        options: ImportOptions,
+        progress: Callable[[int], None] = lambda done: None,
     ) -> None:
         self.options, self._progress = options, progress
         self.labels: Counter[str] = Counter()
-        self.annotators: Counter[str] = Counter()
+        self.signatures: Counter[Signature] = Counter()  # with how many texts each has
+        self.marking: set[Signature] = set()  # those with a span that no model made
+        self._lacks_ids = False
         self._overlaps: dict[str, Overlap] = {}
         self._values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._scratch = sqlite3.connect("")
-        self._scratch.execute("CREATE TABLE sources (id TEXT PRIMARY KEY, body BLOB)")
+        self._scratch.execute("CREATE TABLE sources (id TEXT PRIMARY KEY, body BLOB, starts BLOB)")
+        table = "whole" if options.split else "copies"
+        self._fill(table, map(self._surveyed, incoming))
+        if self._lacks_ids:
+            self._recognise(table, _known_texts(project, bool(options.split)))
         if options.split:
-            self._fill("whole", documents)
-            documents = self._sentences(chain.from_iterable(self._groups("whole", "first")))
-        self._fill("copies", map(self._surveyed, documents))
+            sentences = self._sentences(chain.from_iterable(self._groups("whole", "first")))
+            self._fill("copies", ((_key(sentence), sentence) for sentence in sentences))
         (self.available,) = self._scratch.execute("SELECT count(*) FROM copies_groups").fetchone()
+
+    @property
+    def annotators(self) -> Counter[str]:
+        """The names that the inputs give, with how many texts each has."""
+        names: Counter[str] = Counter()
+        for signature, texts in self.signatures.items():
+            if signature.read_as:
+                names[signature.read_as] += texts
+        return names
 
     def close(self) -> None:
         self._scratch.close()
@@ -75,9 +100,16 @@ class Stage:
         """Each document as its copies: one, or one for each annotator."""
         return self._groups("copies", "lot" if self.options.shuffle else "first", len(self))
 
-    def source_text(self, name: str) -> Document | None:
-        row = self._scratch.execute("SELECT body FROM sources WHERE id = ?", [name]).fetchone()
-        return _decode(row[0]) if row else None
+    def copies_by(self, annotators: Sequence[str], at_least: int = 1) -> Iterator[list[Document]]:
+        """These annotators' copies of each document of which they have at least so many."""
+        wanted = set(annotators)
+        own = ([copy for copy in copies if copy.annotator in wanted] for copies in self._groups("copies", "first"))
+        return (copies for copies in own if len(copies) >= at_least)
+
+    def source_text(self, name: str) -> tuple[Document, list[int]]:
+        """With the offsets of all its sentences, in the sample or not."""
+        body, starts = self._scratch.execute("SELECT body, starts FROM sources WHERE id = ?", [name]).fetchone()
+        return _decode(body), msgspec.json.decode(starts)
 
     def label_like(self, title: str, names: Sequence[str]) -> Label:
         """A label that allows what the file does with all of these: their overlaps and their attributes."""
@@ -89,46 +121,66 @@ class Stage:
         overlap = max((self._overlaps.get(name, "none") for name in names), key=get_args(Overlap).index)
         return Label(title, overlap=overlap, attributes=tuple(attributes))
 
-    def _fill(self, table: str, documents: Iterable[Document]) -> None:
+    def _fill(self, table: str, keyed: Iterable[tuple[str, Document]]) -> None:
         draw = random.Random(self.options.seed).random
 
         def rows() -> Iterator[tuple[str, float, bytes]]:
-            for count, document in enumerate(documents):
+            for count, (key, document) in enumerate(keyed):
                 self._progress(count)
-                yield digest(f"{document.id}\n{document.text}"), draw(), msgspec.json.encode(document)
+                yield key, draw(), msgspec.json.encode(document)
 
         self._scratch.execute(f"CREATE TABLE {table} (key TEXT, lot REAL, body BLOB)")
         self._scratch.executemany(f"INSERT INTO {table} VALUES (?, ?, ?)", rows())
         self._scratch.execute(f"CREATE INDEX {table}_keys ON {table} (key, lot)")
         # Beside min(), SQLite takes `lot` from the same row.
         self._scratch.execute(
-            f"CREATE TABLE {table}_groups AS SELECT key, min(rowid) first, lot FROM {table} GROUP BY key"
+            f"CREATE TABLE {table}_groups AS SELECT key, min(rowid) first, lot, NULL name FROM {table} GROUP BY key"
         )
+
+    def _recognise(self, table: str, known: Iterable[tuple[str, str]]) -> None:
+        """A document without an id takes that of the project's with its text; its repeat takes that of the second."""
+        run = self._scratch.execute
+        run("CREATE TABLE texts (digest TEXT, name TEXT, UNIQUE (digest, name))")
+        if self._scratch.executemany("INSERT OR IGNORE INTO texts VALUES (?, ?)", known).rowcount < 1:
+            return
+        run("CREATE TABLE known (key TEXT PRIMARY KEY, name TEXT)")
+        nth = "row_number() OVER (PARTITION BY digest ORDER BY rowid)"
+        run(f"INSERT INTO known SELECT digest || ' ' || {nth}, name FROM texts")
+        # One repeat more than the project has is new, so its number must not be the id of another with its text.
+        further = "SELECT name || '-' || substr(own.key, 18) FROM known WHERE key = substr(own.key, 1, 17) || '1'"
+        same = "SELECT name FROM known WHERE key = own.key"
+        run(f"UPDATE {table}_groups AS own SET name = coalesce(({same}), ({further}))")
 
     def _groups(self, table: str, order: str, at_most: int = -1) -> Iterator[list[Document]]:
         chosen = f"SELECT * FROM {table}_groups ORDER BY lot LIMIT {at_most}"
-        query = (
-            f"SELECT first, body FROM ({chosen}) chosen JOIN {table} USING (key) ORDER BY chosen.{order}, {table}.rowid"
-        )
-        with closing(self._scratch.execute(query)) as rows:
-            for _, copies in groupby(rows, key=lambda row: row[0]):
-                yield [_decode(body) for _, body in copies]
+        joined = f"({chosen}) chosen JOIN {table} USING (key)"
+        query = f"SELECT first, name, body FROM {joined} ORDER BY chosen.{order}, {table}.rowid"
+        for (_, name), rows in groupby(self._scratch.execute(query), key=itemgetter(0, 1)):
+            copies = [_decode(row[2]) for row in rows]
+            if self._lacks_ids and (name or len(copies) > 1):  # each file has numbered it in its own way
+                copies = [copy.replace(id=name or copies[0].id) for copy in copies]
+            yield copies
 
     def _sentences(self, documents: Iterable[Document]) -> Iterator[Document]:
         for source, sentences in split_documents(documents):
             # Two files may use one id for different texts, so the sentences name their source by its content too.
             key = f"{source.id}\n{digest(source.text)}"
             body = msgspec.json.encode(source.replace(spans=(), annotator=""))
-            self._scratch.execute("INSERT OR IGNORE INTO sources VALUES (?, ?)", [key, body])
+            starts = msgspec.json.encode([sentence.offset for sentence in sentences])
+            self._scratch.execute("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", [key, body, starts])
             yield from (sentence.replace(source=key) for sentence in sentences)
 
-    def _surveyed(self, document: Document) -> Document:
-        if document.annotator:
-            self.annotators[document.annotator] += 1
-        for span in document.spans:
-            self.labels[span.label] += 1
-            for attribute, value in span.attributes.items():
-                if len(values := self._values[span.label][attribute]) <= MAX_LISTED_VALUES:
-                    values.add(value)
-        widen_overlaps(self._overlaps, document.spans)
-        return document
+    def _surveyed(self, incoming: Incoming) -> tuple[str, Document]:
+        document, signature, nth = incoming
+        self.signatures[signature] += 1
+        self._lacks_ids |= nth > 0
+        if document.spans:
+            if not document.spans[0].source:
+                self.marking.add(signature)
+            for span in document.spans:
+                self.labels[span.label] += 1
+                for attribute, value in span.attributes.items():
+                    if len(values := self._values[span.label][attribute]) <= MAX_LISTED_VALUES:
+                        values.add(value)
+            widen_overlaps(self._overlaps, document.spans)
+        return _key(document, nth), document

@@ -153,11 +153,17 @@ class Repeats:
         self.ids: set[int] = set()
         self.texts: set[int] = set()
         self.copies: dict[tuple[str, str], int] = {}
+        self._repeated_texts: dict[int, int] = {}
+
+    def times_read(self, document: Document) -> int:
+        """How often its annotator's copy of its text has come so far, with this one."""
+        return self._repeated_texts.get(hash((document.text, document.annotator)), 1)
 
     def unique(self, document: Document, file: InputFile) -> Document:
         annotator = document.annotator
         if (text := hash((document.text, annotator))) in self.texts:
             file.note("Documents with the same text as an earlier one", f"document {document.id}")
+            self._repeated_texts[text] = self._repeated_texts.get(text, 1) + 1
         self.texts.add(text)
         if (key := hash((document.id, annotator))) in self.ids:
             given = (document.id, annotator)

@@ -31,16 +31,22 @@ class Description(Struct, frozen=True):
 
 def read(path: Path, options: ReadOptions = DEFAULTS, notices: Notices | None = None) -> Iterator[Document]:
     """The documents of a file, a folder or a zip. No two have the same id and annotator."""
+    repeats = Repeats()
+    return (repeats.unique(document, part.file) for part, document, _ in read_by_part(path, options, notices))
+
+
+def read_by_part(path: Path, options: ReadOptions, notices: Notices | None) -> Iterator[tuple[Part, Document, bool]]:
+    """Each document, between the file that it is from and whether its id is a mere number. Ids may repeat."""
     given = InputFile.at(path, options, notices)
-    repeats, annotators = Repeats(), set()
+    annotators = set()
     with ExitStack() as opened:
         parts = parts_of(list_files(given, opened))
         for part in parts:
             try:
-                for document in _read_part(part, len(parts) == 1):
+                for document, numbered in _read_part(part, len(parts) == 1):
                     annotators.add(document.annotator)
                     if not options.annotator or options.annotator == document.annotator:
-                        yield repeats.unique(document, part.file)
+                        yield part, document, numbered
             except InputError as error:
                 if len(parts) == 1:
                     raise
@@ -52,23 +58,24 @@ def read(path: Path, options: ReadOptions = DEFAULTS, notices: Notices | None = 
         raise given.error(f"it holds no work by “{options.annotator}”. It names: {named}.")
 
 
-def _read_part(part: Part, alone: bool) -> Iterator[Document]:
+def _read_part(part: Part, alone: bool) -> Iterator[tuple[Document, bool]]:
     file = part.file
     prefix = "" if alone or part.shared_name else f"{file.document_id}-"
     number = 0
     with zip_faults(file):
         try:
+            only_numbers = hasattr(part.format.module, "has_only_numbers") and part.format.module.has_only_numbers(file)
             for document in _with_annotators(part):
                 if not document.text or document.text.isspace():
                     file.note("Documents left out because they have no text", document.id and f"document {document.id}")
                     continue
                 number += 1
-                if not document.id:
+                if numbered := not document.id:
                     document = document.replace(id=f"{prefix}{number}")
                 if document.meta and not document.sections and (section := section_in(document.meta)):
                     document = document.replace(sections=(section,))
                 try:
-                    yield storable(document, file)
+                    yield storable(document, file), numbered or only_numbers
                 except InputError as error:
                     file.refuse(error)
         except InputError as error:

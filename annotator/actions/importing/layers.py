@@ -1,0 +1,140 @@
+"""Lays an import's spans on documents that the project already had, and takes them off again.
+
+Each `Layer` keeps what it covers. The layers of one slot lie in the order in which their imports were published, so
+imports can be undone and brought back in any order.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import Max, QuerySet
+from msgspec import json
+
+from annotator.actions.importing.slots import KINDS, Content, Entry, Slot
+from annotator.formats import Notices
+from annotator.models import StoredDocument, Upload, Worksheet
+from annotator.models.bulk import insert_rows, update_rows
+from annotator.models.documents import Layer
+from annotator.models.fields import as_json
+
+_decode = json.Decoder(Content | None).decode
+_FIELDS = ["document", "worksheet", "revision", "under"]
+
+
+class _Lying(NamedTuple):
+    id: int
+    upload: int
+    under: Content | None
+
+
+class _Plan(NamedTuple):
+    added: list[Entry]
+    laid: list[tuple[Slot, Content]]
+    beneath: list[tuple[Slot, Content, _Lying]]  # with the later import's layer that stays on top
+
+    @property
+    def changes(self) -> list[tuple[Slot, Content]]:
+        return [(slot, content) for slot, content in self.laid if content != slot.content]
+
+    @property
+    def documents(self) -> int:
+        return len({entry.document for entry in self.added} | {slot.document for slot, _ in self.changes})
+
+
+def foresee(role: str, entries: Sequence[Entry], notices: Notices) -> int:
+    """How many documents `put_on` would change, with its notices."""
+    return _plan(role, entries, {}, notices).documents
+
+
+def put_on(upload: Upload, role: str, entries: Sequence[Entry], notices: Notices) -> int:
+    """Never over what a person did. Says how many documents have changed."""
+    kind, later = KINDS[role], upload.project.uploads.filter(imported_at__gt=upload.imported_at)
+    above = (
+        _stacks(Layer.objects.filter(upload__in=later), role, [e.document for e in entries]) if later.exists() else {}
+    )
+    plan = _plan(role, entries, above, notices)
+    kind.change(plan.changes)
+    if plan.added:
+        insert_rows(Layer, ["document", "worksheet"], _add(role, plan.added), upload=upload, role=role)
+    rows = [
+        (slot.document, slot.worksheet, slot.revision + (content != slot.content), as_json(slot.content))
+        for slot, content in plan.laid
+    ]
+    rows += [(slot.document, slot.worksheet, 0, as_json(layer.under)) for slot, _, layer in plan.beneath]
+    insert_rows(Layer, _FIELDS, rows, upload=upload, role=role)
+    update_rows(Layer, ["under"], [(as_json(content), layer.id) for _, content, layer in plan.beneath])
+    return plan.documents
+
+
+def _plan(role: str, entries: Sequence[Entry], later: dict[tuple[int, int], list[_Lying]], notices: Notices) -> _Plan:
+    kind, plan = KINDS[role], _Plan([], [], [])
+    found = kind.slots({entry.document for entry in entries}, {entry.user for entry in entries})
+    slots = {(slot.document, slot.user): slot for slot in found}
+    for entry in entries:
+        if not (slot := slots.get((entry.document, entry.user))):
+            plan.added.append(entry)
+        elif above := later.get((slot.document, slot.worksheet)):
+            plan.beneath.append((slot, kind.content(entry), above[0]))
+        elif slot.protected:
+            notices.add(kind.spared)
+        else:
+            plan.laid.append((slot, content := kind.content(entry)))
+            if content == slot.content:
+                notices.add("Documents that have these very spans from an earlier import")
+            elif slot.content.imported or role == "gold":
+                notices.add(kind.replaced)
+    return plan
+
+
+def _add(role: str, entries: Sequence[Entry]) -> Iterable[tuple[int, int]]:
+    """Stores them, and gives the document and the worksheet of each."""
+    last = Worksheet.objects.aggregate(last=Max("id", default=0))["last"]
+    KINDS[role].add(entries)
+    if role != "annotations":
+        return [(entry.document, 0) for entry in entries]
+    added = Worksheet.objects.filter(id__gt=last, imported=True).values_list("document", "id")
+    documents = {entry.document for entry in entries}  # another project's import may be running
+    return [row for row in added if row[0] in documents]
+
+
+def take_off(upload: Upload, role: str, documents: Collection[int], own: set[int], notices: Notices) -> list[Entry]:
+    """Puts back what the import covered, and returns its spans. The `own` documents came with it, so have no layers."""
+    kind, rows = KINDS[role], StoredDocument.objects.filter(id__in=documents).values_list("id", "batch", "position")
+    places = {pk: (batch, position) for pk, batch, position in rows}
+    stacks = _stacks(Layer.objects.exclude(upload=None), role, documents)
+    changes, uncovered, taken = [], [], []
+    for slot in kind.slots(documents, None):
+        stack = stacks.get((slot.document, slot.worksheet), [])
+        lowest = stack[0].under if stack else slot.content
+        if slot.document in own and lowest and lowest.imported:
+            stack = [_Lying(0, upload.id, None), *stack]
+        for layer, above in zip(stack, [*stack[1:], None], strict=False):
+            if layer.upload != upload.id:
+                continue
+            content = above.under if above else slot.content
+            if not above and slot.protected:
+                notices.add(kind.spared)
+            elif content and content.imported:
+                origin = content.details[0] if role == "gold" else ""
+                taken.append(Entry(slot.document, *places[slot.document], content.spans, slot.user, origin))
+                if above:
+                    uncovered.append((as_json(layer.under), above.id))
+                    notices.add("Documents that keep what a later import gave them")
+                else:
+                    changes.append((slot, layer.under))
+    kind.change(changes)
+    update_rows(Layer, ["under"], uncovered)
+    upload.layers.filter(document__in=documents).delete()
+    marks = [(slot.document, slot.worksheet, slot.revision + 1, "null") for slot, _ in changes if slot.worksheet]
+    insert_rows(Layer, _FIELDS, marks, role=role)
+    return taken
+
+
+def _stacks(layers: QuerySet[Layer], role: str, documents: Collection[int]) -> dict[tuple[int, int], list[_Lying]]:
+    """By document and worksheet, the lowest first."""
+    stacks = defaultdict(list)
+    rows = layers.filter(document__in=documents, role=role).order_by("upload__imported_at", "id")
+    for document, worksheet, pk, upload, under in rows.values_list("document", "worksheet", "id", "upload", "under"):
+        stacks[document, worksheet].append(_Lying(pk, upload, _decode(under)))
+    return stacks

@@ -1,0 +1,39 @@
+"""Goes through an import's decisions without storing anything."""
+
+from collections.abc import Callable
+from typing import Any
+
+from annotator.actions.importing import layers
+from annotator.actions.importing.matching import KNOWN, Matching, chunks
+from annotator.actions.importing.outcome import in_words
+from annotator.actions.importing.spans import SpanImport
+from annotator.actions.importing.staging import Stage
+from annotator.formats import Notices
+from annotator.models import Project
+
+
+def foresee(
+    project: Project, stage: Stage, notices: Notices, progress: Callable[[int, int], None] = lambda done, total: None
+) -> dict[str, Any]:
+    """What importing it now would do. It adds the notices that the import would give."""
+    spans, matching = SpanImport(project, stage, notices), Matching(project, notices)
+    documents = known = changed = 0
+    for chunk in chunks(stage):
+        new, found = matching.sort(chunk)
+        documents, known = documents + len(new), known + len(found)
+        for copies in new.values() if spans.role in ("annotations", "gold") else ():
+            list(spans.entries((0, 0, 0), copies))  # for what it refuses or leaves out
+        if entries := [entry for stored, copies in found for entry in spans.entries(stored[:3], copies)]:
+            changed += layers.foresee(spans.role, entries, notices)
+        progress(documents + known, len(stage))
+    spans.note_labels()
+    notices.add(KNOWN, count=known)
+    batches = -(-documents // stage.options.batch_size)
+    return {
+        "summary": in_words(documents, batches, changed, spans.role),
+        "new": documents,
+        "batches": batches,
+        "known": known,
+        "changed": changed,
+        "people": spans.credited,
+    }

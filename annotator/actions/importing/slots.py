@@ -1,0 +1,209 @@
+"""The three places that a file's spans can go to: a person's worksheet, a document's gold, and its suggestions."""
+
+from collections.abc import Callable, Collection, Sequence
+from typing import Any, NamedTuple
+
+from django.db import connection
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+from msgspec import Raw, Struct, json
+
+from annotator.actions.assigning import stored_assignments
+from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents
+from annotator.models import (
+    UNFINISHED,
+    AppliedChange,
+    Assignment,
+    Condition,
+    Gold,
+    Purpose,
+    Question,
+    State,
+    StoredDocument,
+    Worksheet,
+)
+from annotator.models.bulk import insert_rows, update_rows
+from annotator.models.documents import Layer
+from annotator.text import Span
+
+
+class Entry(Struct, array_like=True, gc=False):
+    """One set of spans for one document."""
+
+    document: int
+    batch: int
+    position: int
+    spans: Raw  # as they will be stored
+    user: int = 0  # whose work it is
+    origin: str = ""  # of gold
+
+
+class Content(Struct, array_like=True, gc=False):
+    """What a slot holds, in full, so that it can be put back."""
+
+    spans: Raw
+    imported: bool
+    details: tuple[Any, ...] = ()  # a worksheet's state and condition; gold's other columns
+
+
+class Slot(NamedTuple):
+    document: int
+    content: Content
+    protected: bool  # what a person did or saw, which no import changes
+    user: int = 0
+    worksheet: int = 0
+    revision: int = 0
+
+
+Changes = Sequence[tuple[Slot, Content | None]]  # None empties the slot
+
+
+class Kind(NamedTuple):
+    slots: Callable[[Collection[int], Collection[int] | None], list[Slot]]  # of these documents, and of these people
+    content: Callable[[Entry], Content]
+    add: Callable[[Sequence[Entry]], None]  # where there is no slot yet
+    change: Callable[[Changes], None]
+    spared: str  # the notices
+    replaced: str
+
+
+def packed(spans: Sequence[Span]) -> Raw:
+    return Raw(json.encode(spans))
+
+
+NO_SPANS = packed(())
+_NONE_GIVEN = Content(NO_SPANS, False)
+
+
+def untouched(worksheets: QuerySet[Worksheet]) -> QuerySet[Worksheet]:
+    """Those that are as they were assigned or imported: their person has at most looked at them."""
+    return worksheets.filter(is_untouched())
+
+
+def is_untouched() -> Q:
+    left_so = Layer.objects.filter(
+        document=OuterRef("document"), worksheet=OuterRef("pk"), revision=OuterRef("revision")
+    )
+    assigned = Q(imported=False, state__in=(*UNFINISHED, State.WITHDRAWN))
+    return (assigned | Q(imported=True, state=State.FINISHED)) & (Q(revision=0) | Q(Exists(left_so)))
+
+
+def _held(rows: QuerySet[Any]) -> QuerySet[Any]:
+    """Until the transaction ends. A preview has none, and holds nothing."""
+    return rows.order_by("pk").select_for_update(no_key=True) if connection.in_atomic_block else rows
+
+
+def _worksheets(documents: Collection[int], users: Collection[int] | None) -> list[Slot]:
+    sheets = Worksheet.objects.filter(document__in=documents, purpose=Purpose.LABEL)
+    sheets = _held(sheets if users is None else sheets.filter(user__in=users)).annotate(free=is_untouched())
+    fields = ("round", "document", "user", "state", "condition", "id", "revision", "free", "spans", "imported")
+    rows = list(sheets.values_list(*fields))
+    gone_over = {row[1:3] for row in rows if row[0] > 1 and row[3] not in (State.WAITING, State.WITHDRAWN)}
+    slots = []
+    for number, document, user, state, condition, pk, revision, free, spans, imported in rows:
+        if number == 1:
+            content = Content(packed(spans), imported, (state, condition))
+            slots.append(Slot(document, content, not free or (document, user) in gone_over, user, pk, revision))
+    return slots
+
+
+def store_work(entries: Sequence[Entry]) -> None:
+    """It freezes nothing, since these people were shown no suggestions."""
+    shares = dict.fromkeys((entry.batch, entry.user) for entry in entries)
+    wanted = [Assignment(batch_id=batch, user_id=user, condition=Condition.SCRATCH) for batch, user in shares]
+    ids = {(one.batch_id, one.user_id): one.id for one in stored_assignments(wanted)}
+    rows = [(ids[e.batch, e.user], e.batch, e.user, e.document, e.position, e.spans, e.spans) for e in entries]
+    now = timezone.now()
+    done = {"state": State.FINISHED, "finished_at": now, "updated_at": now, "imported": True}
+    fields = ["assignment", "batch", "user", "document", "position", "shown", "spans"]
+    insert_rows(Worksheet, fields, rows, condition=Condition.SCRATCH, **done)
+
+
+def _change_worksheets(changes: Changes) -> None:
+    """In place and with a new revision, so that what an open tab sends is played again on top, and nothing is lost."""
+    deleted = _delete_worksheets([slot for slot, content in changes if content is None])
+    now, rows = timezone.now(), []
+    for slot, content in (change for change in changes if change[0].worksheet not in deleted):
+        content = content or Content(NO_SPANS, False, (State.WITHDRAWN, Condition.SCRATCH))
+        shown = None if content.details[0] == State.WAITING else content.spans
+        at = now if content.imported else None
+        rows.append(
+            (*content.details, shown, content.spans, content.imported, at, at, slot.revision + 1, slot.worksheet)
+        )
+    fields = ["state", "condition", "shown", "spans", "imported", "finished_at", "updated_at", "revision"]
+    update_rows(Worksheet, fields, rows)
+
+
+def _delete_worksheets(slots: Sequence[Slot]) -> set[int]:
+    """But for those with a log or a question, which are not to be lost. Says which have gone."""
+    if not slots:
+        return set()
+    sheets = Worksheet.objects.filter(id__in=[slot.worksheet for slot in slots])
+    # A later round that has not begun would have gone over this work.
+    going_over = Exists(sheets.filter(document=OuterRef("document"), user=OuterRef("user")))
+    next_round = Worksheet.objects.filter(going_over, document__in={slot.document for slot in slots}, round__gt=1)
+    used = [Exists(model.objects.filter(worksheet=OuterRef("pk"))) for model in (AppliedChange, Question)]
+    going = dict(sheets.exclude(used[0] | used[1]).values_list("id", "assignment"))
+    going.update(next_round.filter(purpose=Purpose.LABEL, state=State.WAITING).values_list("id", "assignment"))
+    Worksheet.objects.filter(id__in=going).only("id").delete()
+    Assignment.objects.filter(id__in=set(going.values()), worksheets=None).delete()
+    return set(going)
+
+
+def _gold(documents: Collection[int], users: object) -> list[Slot]:
+    if connection.in_atomic_block:
+        lock_documents(list(documents))
+    from_a_file = Q(origin__in=(Gold.Origin.IMPORTED, Gold.Origin.UNDECIDED), made_from=None, reopened="")
+    rows = Gold.objects.filter(document__in=documents).annotate(decided=ADJUDICATORS, from_a_file=from_a_file)
+    return [
+        Slot(pk, Content(packed(spans), imported, tuple(details)), decided)
+        for pk, decided, imported, spans, *details in rows.values_list("pk", "decided", "from_a_file", *NewGold._fields)
+    ]
+
+
+def store_gold(entries: Sequence[Entry]) -> None:
+    insert_rows(Gold, ["document", "spans", "origin"], [(e.document, e.spans, e.origin) for e in entries])
+
+
+def _change_gold(changes: Changes) -> None:
+    Gold.objects.filter(document__in=[slot.document for slot, _ in changes]).delete()
+    rows = [(slot.document, content.spans, *content.details) for slot, content in changes if content]
+    insert_rows(Gold, ["document", *NewGold._fields], rows)
+
+
+def _given(documents: Collection[int], users: object) -> list[Slot]:
+    rows = _held(StoredDocument.objects.filter(id__in=documents)).values_list("id", "given", "frozen")
+    return [Slot(pk, Content(packed(given), True) if given else _NONE_GIVEN, frozen) for pk, given, frozen in rows]
+
+
+def _change_given(changes: Changes) -> None:
+    rows = [(content.spans if content else NO_SPANS, slot.document) for slot, content in changes]
+    update_rows(StoredDocument, ["given"], rows)
+
+
+KINDS = {
+    "annotations": Kind(
+        _worksheets,
+        lambda entry: Content(entry.spans, True, (State.FINISHED.value, Condition.SCRATCH.value)),
+        store_work,
+        _change_worksheets,
+        "Documents left as they are, since that annotator has worked on them here",
+        "Documents on which this replaces that annotator's earlier import",
+    ),
+    "gold": Kind(
+        _gold,
+        lambda entry: Content(entry.spans, True, NewGold((), entry.origin)[1:]),
+        store_gold,
+        _change_gold,
+        "Documents that keep their adjudicated gold",
+        "Documents whose gold this replaces",
+    ),
+    "suggestions": Kind(
+        _given,
+        lambda entry: Content(entry.spans, True),
+        lambda entries: None,  # every document has that slot
+        _change_given,
+        "Documents that keep their suggestions, as someone has seen them",
+        "Documents on which this replaces an earlier file's suggestions",
+    ),
+}

@@ -1,0 +1,143 @@
+"""Undoes an import, and brings it back.
+
+Its batches are deleted, but for those on which there is other work. From those, and from the documents that the
+project already had, its spans are taken off in short transactions, and wait in parcels for as long as a deleted batch.
+"""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+import msgspec
+from django.db import transaction
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils import timezone
+from msgspec import Struct
+
+from annotator import jobs, signals
+from annotator.actions import deleting
+from annotator.actions.importing import delivering, layers
+from annotator.actions.importing.outcome import Outcome
+from annotator.actions.importing.slots import KINDS, is_untouched
+from annotator.errors import InputError
+from annotator.formats import Notices
+from annotator.models import Batch, Job, Priority, StoredDocument, Upload, Worksheet
+from annotator.models.documents import Layer
+
+JOB = "undo-import"
+STEP_DOCUMENTS = 250
+
+
+class Undoing(Struct):
+    own: list[int]  # those of its own batches that it did not delete
+    after: int | None = 0  # the id of the last document that is done; None once all are
+    batches: list[int] = []  # those that have lost spans
+    counts: dict[str, int] = {}  # of the notices so far
+
+
+class Consequences(Struct):
+    """What undoing an import would do to its batches."""
+
+    deleted: list[Batch]
+    staying: list[Batch]
+
+
+def consequences(upload: Upload) -> Consequences:
+    worked_on = Worksheet.objects.filter(~is_untouched(), batch=OuterRef("pk"))
+    imported_onto = Layer.objects.filter(document__batch=OuterRef("pk"), upload__isnull=False).exclude(upload=upload)
+    own, stays = upload.batches.filter(visible=True).order_by("number"), Exists(worked_on) | Exists(imported_onto)
+    return Consequences(list(own.exclude(stays)), list(own.filter(stays)))
+
+
+def restorable_until(upload: Upload) -> datetime | None:
+    return upload.undone_at and upload.undone_at + deleting.undo_time()
+
+
+def can_restore(upload: Upload) -> bool:
+    until = restorable_until(upload)
+    return until is not None and until > timezone.now()
+
+
+@transaction.atomic
+def undo_import(upload: Upload) -> Upload:
+    """A large one is finished by a job. Doing it twice is doing it once."""
+    _lock(upload)
+    if upload.undone_at:
+        return upload
+    if not upload.is_imported:
+        raise InputError("This upload has not been imported in full yet, so it cannot be undone.")
+    found, notices, upload.undone_at = consequences(upload), Notices(), timezone.now()
+    deleting.delete_batches(upload.project, batches=found.deleted, at=upload.undone_at)
+    notices.add("Batches that stay, since there is other work on them", count=len(found.staying))
+    own = upload.batches.exclude(deleted_at=upload.undone_at).values_list("id", flat=True)
+    upload.undoing = Undoing(list(own), counts=notices.counts)
+    upload.save(update_fields=["undone_at", "undoing"])
+    if _take_next(upload):
+        jobs.enqueue(JOB, upload.project, {"upload": upload.id}, key=str(upload.id), priority=Priority.WAITED_FOR)
+    return upload
+
+
+def run_job(job: Job, progress: jobs.Progress) -> None:
+    """It reports no progress, since that is where a job can be stopped."""
+    upload = Upload.objects.get(id=job.payload["upload"])
+    while _take_next(upload):
+        pass
+
+
+@transaction.atomic
+def _take_next(upload: Upload) -> bool:
+    """Says whether there is more to do."""
+    _lock(upload)
+    if not upload.is_being_undone:
+        return False
+    undoing, role = msgspec.convert(upload.undoing, Undoing), msgspec.convert(upload.outcome, Outcome).spans_as
+    notices = Notices(undoing.counts)
+    own = _next(StoredDocument.objects.filter(batch__in=undoing.own if role in KINDS else []), "id", undoing)
+    documents = sorted({*own, *_next(upload.layers.all(), "document_id", undoing)})[:STEP_DOCUMENTS]
+    if documents and (taken := layers.take_off(upload, role, documents, set(own), notices)):
+        delivering.pack(upload, taken)
+        undoing.batches = sorted({*undoing.batches, *(entry.batch for entry in taken)})
+    undoing.after, undoing.counts = documents[-1] if len(documents) == STEP_DOCUMENTS else None, notices.counts
+    if undoing.after is None:
+        upload.outcome["since"] = notices.lines()
+        _announce(upload, role, undoing.batches)
+    upload.undoing = msgspec.to_builtins(undoing)
+    upload.save(update_fields=["undoing", "outcome"])
+    return upload.is_being_undone
+
+
+def _next(rows: QuerySet[StoredDocument] | QuerySet[Layer], field: str, undoing: Undoing) -> list[int]:
+    left = rows.filter(**{f"{field}__gt": undoing.after}).order_by(field)
+    return list(left.values_list(field, flat=True).distinct()[:STEP_DOCUMENTS])
+
+
+def _announce(upload: Upload, role: str, ids: Sequence[int]) -> None:
+    batches = delivering.in_view(upload.project, ids)
+    delivering.announce(upload.project, role, batches)
+    if batches and role == "gold":  # what has come back catches up with the work that was done meanwhile
+        signals.worksheets_imported.send(Batch, project=upload.project, batches=batches)
+
+
+@transaction.atomic
+def restore_import(upload: Upload) -> Upload:
+    """A large one is finished by a job. Doing it twice is doing it once."""
+    _lock(upload)
+    if not upload.undone_at:
+        return upload
+    if upload.is_being_undone:
+        raise InputError("This import is still being undone. Try again in a moment.")
+    if not can_restore(upload):
+        raise InputError("This import was undone too long ago to be brought back. Upload its files again.")
+    undoing = msgspec.convert(upload.undoing, Undoing)
+    notices = deleting.restore_batches(upload.project, list(upload.batches.filter(deleted_at=upload.undone_at)))
+    for batch in Batch.objects.filter(id__in=undoing.batches, visible=False).order_by("number"):
+        notices.add("Batches that are deleted, so that its spans on them are out of sight", str(batch))
+    upload.undone_at, upload.undoing, upload.outcome["since"] = None, None, notices.lines()
+    upload.save(update_fields=["undone_at", "undoing", "outcome"])
+    if upload.parcels.exists():
+        delivering.begin(upload, delivering.Arriving(upload.outcome["spans_as"], undoing.batches, again=True))
+    return upload
+
+
+def _lock(upload: Upload) -> None:
+    upload.project.lock()
+    upload.refresh_from_db(fields=["outcome", "arriving", "imported_at", "undone_at", "undoing"])

@@ -1,0 +1,33 @@
+"""A lead imports someone's work while that person's tab is offline, and undoes it."""
+
+from playwright.sync_api import expect
+
+from annotator.models import Worksheet
+from annotator.text import Span
+from tests.annotator.importing.cast import jsonl, text_of
+
+
+def test_an_offline_edit_joins_the_imported_work_and_outlasts_its_undoing(desk, browse, worker, lead, tmp_path):
+    at = desk(*[(text_of(number), Span(9, 12, "1")) for number in (1, 2)])
+    at.page.context.set_offline(True)
+    at.drag("case").press("2").sees("waiting")
+
+    (file := tmp_path / "export.jsonl").write_text(jsonl({1: 0, 2: 0}, id=None, annotator=7))
+    page = browse(lead, "/p/trial/upload/")
+    page.get_by_label("Files").set_input_files(file)
+    page.get_by_label("Annotators' finished work").check()
+    page.get_by_label("Whose work export.jsonl: 7 is").fill("first")
+    page.keyboard.press("Tab")
+    expect(page.get_by_text("It goes to first")).to_be_visible(timeout=20_000)
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Imported finished work for 2 documents")).to_be_visible(timeout=20_000)
+
+    at.page.context.set_offline(False)
+    assert (at.marked(1), at.marked(2)) == (["gout:1", "case:2"], ["gout:1"])
+
+    page.goto("/p/trial/upload/")
+    page.get_by_role("row", name="export.jsonl").get_by_role("link", name="Undo").click()
+    page.get_by_role("button", name="Undo the import").click()
+    expect(page.get_by_role("heading", name="is undone")).to_be_visible()
+    sheets = Worksheet.objects.order_by("position")
+    assert [(one.state, [span.start for span in one.spans]) for one in sheets] == [("finished", [0, 14]), ("open", [9])]

@@ -4,26 +4,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, OuterRef
 
 from annotator import signals
 from annotator.actions import people
 from annotator.actions.assigning import stored_assignments
+from annotator.actions.importing.slots import KINDS, Slot
 from annotator.errors import InputError
-from annotator.models import (
-    AppliedChange,
-    Assignment,
-    Batch,
-    Condition,
-    Membership,
-    Project,
-    Purpose,
-    Question,
-    State,
-    User,
-    Worksheet,
-)
+from annotator.models import Assignment, Batch, Condition, Membership, Project, Purpose, State, User, Worksheet
+from annotator.models.documents import Credit, Layer
 from annotator.models.people import with_a_way_in
+
+ROLE = "annotations"
 
 
 @dataclass
@@ -51,42 +43,47 @@ def give_imported_work(
         if not batches or share.batch.number in batches:
             with transaction.atomic():
                 people.confirm_right(by, project)
-                _give_batch(project, share, to, outcome)
+                _give_batch(project, share.batch, owner, to, outcome)
+    if not batches:  # so that this person's later files go to them too
+        Credit.objects.filter(upload__project=project, user=owner).update(user=to)
     if not owner.assignments.filter(batch__project=project).exists():
         project.memberships.filter(id=membership.id).exclude(user__in=with_a_way_in()).update(active=False)
     return outcome
 
 
-def _give_batch(project: Project, share: Assignment, to: User, outcome: Given) -> None:
-    batch = share.batch
-    both = batch.worksheets.filter(user__in=(share.user_id, to.id), purpose=Purpose.LABEL)
-    list(both.order_by("id").select_for_update(no_key=True).values_list("id"))  # no save comes between look and move
-    imported = both.filter(assignment=share, imported=True)
-    others = both.exclude(id__in=imported.values("id"))
-    worked_on = both.filter(_has_work()) | others.filter(imported=True)
-    free = imported.exclude(document__in=worked_on.values("document"))
-    documents = list(free.values_list("document", flat=True))
+def _give_batch(project: Project, batch: Batch, owner: User, to: User, outcome: Given) -> None:
+    slots = KINDS[ROLE].slots(list(batch.documents.values_list("id", flat=True)), (owner.id, to.id))
+    assigned = {slot.document: slot for slot in slots if slot.user == to.id}
+    imported = [slot for slot in slots if slot.user == owner.id and slot.content.imported]
+    taken = {document for document, slot in assigned.items() if slot.protected or slot.content.imported}
+    free = [slot for slot in imported if not slot.protected and slot.document not in taken]
     if batch.visible:
-        outcome.given += len(documents)
-        outcome.kept += imported.count() - len(documents)
-    if not documents:
+        outcome.given += len(free)
+        outcome.kept += len(imported) - len(free)
+    if not free:
         return
-    others.filter(document__in=documents).delete()
-    [taker] = stored_assignments([Assignment(batch=batch, user=to, condition=Condition.SCRATCH)])
-    imported.filter(document__in=documents).update(assignment=taker, user=to)
-    _of_two(batch, share.user_id, to.id).filter(worksheets=None).delete()
+    _move(batch, owner, to, [slot for slot in free if slot.document not in assigned])
+    _copy([(slot, assigned[slot.document]) for slot in free if slot.document in assigned])
+    batch.assignments.filter(user__in=(owner, to), purpose=Purpose.LABEL, worksheets=None).delete()
     if batch.visible:
         signals.worksheets_imported.send(Batch, project=project, batches=[batch])
         signals.work_assigned.send(Assignment, project=project, batches=[batch])
 
 
-def _has_work() -> Q:
-    """Whether a person has put anything into the worksheet here, in Forelabel."""
-    sheet = {"worksheet": OuterRef("pk")}
-    edited = Q(revision__gt=0) & Exists(AppliedChange.objects.filter(**sheet))
-    ended = Q(state__in=(State.FINISHED, State.SKIPPED), imported=False)
-    return edited | ended | Exists(Question.objects.filter(**sheet))
+def _move(batch: Batch, owner: User, to: User, slots: Sequence[Slot]) -> None:
+    [taker] = stored_assignments([Assignment(batch=batch, user=to, condition=Condition.SCRATCH)])
+    theirs = batch.worksheets.filter(user=owner, purpose=Purpose.LABEL, document__in=[one.document for one in slots])
+    theirs.filter(round=1).update(assignment=taker, user=to)
+    theirs.filter(state=State.WAITING).delete()  # a later round that would have gone over this work
 
 
-def _of_two(batch: Batch, one: int, other: int) -> QuerySet[Assignment]:
-    return batch.assignments.filter(user__in=(one, other), purpose=Purpose.LABEL)
+def _copy(pairs: Sequence[tuple[Slot, Slot]]) -> None:
+    """Onto worksheets that the member has not touched. Those stay, since an open tab may be about to save to one."""
+    KINDS[ROLE].change([(onto, work.content) for work, onto in pairs] + [(work, None) for work, _ in pairs])
+    # The imports that brought the work can still be undone, and still know that nobody has edited it.
+    marks = []
+    for work, onto in pairs:
+        place = {"worksheet": onto.worksheet, "revision": onto.revision + 1}
+        Layer.objects.filter(document=work.document, worksheet=work.worksheet).update(**place)
+        marks.append(Layer(document_id=work.document, role=ROLE, **place))
+    Layer.objects.bulk_create(marks)

@@ -19,6 +19,7 @@ class MetricsConfig(AppConfig):
         signals.changes_saved.connect(marking.after_saves)
         signals.worksheets_imported.connect(marking.mark_batches)
         signals.gold_changed.connect(marking.after_gold_change)
+        signals.suggestions_stored.connect(marking.after_suggesting)
         signals.scheme_changed.connect(marking.after_scheme_change)
         job_kind(marking.JOB, "metrics.counts.recounting.run", "Counting finished work", keep=False)
         RECORD_LAYERS["log"] = "metrics.log.log_lines"

@@ -5,6 +5,7 @@ from rest_framework import serializers
 
 from annotator.errors import InputError
 from annotator.inputs.fields import BatchNumbers, Choice, Lines
+from preannotate.actions.same_names import SameName
 from preannotate.models import StoredSource
 from preannotate.sources import HIGHEST, NORMAL, label_given
 from preannotate.sources.entries import MAX_TERM_LENGTH
@@ -70,7 +71,15 @@ class DictionaryFiles(serializers.Serializer):
     label = LabelName("The file says which", default="", label="Label of its terms")  # type: ignore[assignment]
 
 
-class NewDictionary(DictionaryFiles):
+def _same_name() -> Choice:
+    return Choice(SameName.choices, default=SameName.REFUSE.value, label="If a name is already in use")
+
+
+class SameNameChoice(serializers.Serializer):
+    same_name = _same_name()
+
+
+class NewDictionary(DictionaryFiles, SameNameChoice):
     name = serializers.CharField(max_length=200, required=False, help_text="By default, the file's name.")
     replaces = SourceId(required=False, help_text="The id of a dictionary to take the place of.")
 
@@ -112,6 +121,10 @@ class TypeRowKey(serializers.Serializer):
 class TypeRow(TypeRowKey):
     label = LabelName("No suggestion", label="Label")  # type: ignore[assignment]
     first = serializers.BooleanField(default=False, label="Put it first, so that it wins over other types")
+
+
+class EarlierTypeTable(serializers.Serializer):
+    version = serializers.IntegerField(min_value=0, max_value=2**53)
 
 
 class WholeTypeTable(serializers.Serializer):
@@ -185,6 +198,7 @@ def rule_fields(source: StoredSource) -> dict[str, Any]:
     rule = source.rule
     assert rule
     label = source.project.scheme.find(rule.label)
+    attributes = label.in_todays_words(rule.attributes) if label else rule.attributes
     return {
         **{name: getattr(rule, name) for name in ("ignore_case", "whole_words", "sections", "reason")},
         "name": source.name,
@@ -195,12 +209,13 @@ def rule_fields(source: StoredSource) -> dict[str, Any]:
         if rule.tokens
         else rule.pattern,
         "definitions": rule_file.written_definitions(rule),
-        "attributes": [f"{name} = {value}" for name, value in rule.attributes.items()],
+        "attributes": [f"{name} = {value}" for name, value in attributes.items()],
     }
 
 
 class RuleFile(serializers.Serializer):
     file = serializers.FileField(max_length=250, label="A rule file (.toml) or spaCy patterns (.jsonl)")
+    same_name = _same_name()
 
 
 class RunAgain(serializers.Serializer):

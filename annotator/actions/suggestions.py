@@ -10,7 +10,7 @@ from annotator.text import Span
 
 @transaction.atomic
 def store_suggestions(by_document: Mapping[int, Sequence[Span]], pipeline_version: str) -> int:
-    """Replaces the suggestions of those of the documents that nobody has seen yet. Labels are ids."""
+    """Replaces the suggestions of those of the documents that no browser has fetched yet. Labels are ids."""
     unfrozen = StoredDocument.objects.filter(id__in=list(by_document), frozen=False).order_by("batch", "position")
     ids = list(unfrozen.select_for_update(no_key=True).values_list("id", flat=True))
     update_rows(

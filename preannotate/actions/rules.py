@@ -1,12 +1,19 @@
 """Writing rules."""
 
+from contextlib import AbstractContextManager, nullcontext
+from typing import NamedTuple
+
 import msgspec
 from django.core.files.uploadedfile import UploadedFile
 
+from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.inputs.on_disk import on_disk
-from annotator.models import Project
+from annotator.models import Project, User
+from annotator.text import Scheme
+from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, require_free_name
+from preannotate.inputs import rule_fields
 from preannotate.models import Kind, StoredSource
 from preannotate.sources.files import MAX_RULES, read_rules, rule_file
 from preannotate.sources.rules import Rule, RuleSource
@@ -14,45 +21,112 @@ from preannotate.sources.rules import Rule, RuleSource
 MAX_FILE_BYTES = 2_000_000
 
 
+class Uploaded(NamedTuple):
+    rules: list[StoredSource]  # one for each of the file's
+    added: int
+    replaced: int
+
+
+def versioned_rule(source: StoredSource) -> Versioned:
+    def read() -> Content:
+        if current := source.project.sources.filter(id=source.id).first():
+            return form_content(current)
+        raise InputError("Someone has deleted this rule. Bring it back on the page Rules, then save again.")
+
+    return Versioned(source.project, source.versions_key, read)
+
+
+def noting_version(source: StoredSource, author: User | None) -> AbstractContextManager[None]:
+    """For a change of any source's name or priority, which are part of a rule's versions."""
+    return versioned_rule(source).writing(author) if source.kind == Kind.RULE else nullcontext()
+
+
+def form_content(source: StoredSource) -> Content:
+    """The rule as its page's form shows it."""
+    fields = rule_fields(source)
+    label = source.project.scheme.find(fields["label"])
+    lines = {name: "\n".join(fields[name]) for name in ("attributes", "sections")}
+    return fields | lines | {"label": label.id if label else ""}
+
+
 def save_rule(project: Project, source: StoredSource | None = None, *, rule: Rule) -> StoredSource:
     RuleSource(rule, project.scheme)
     with changing(project):
         require_free_name(project, rule.name, source)
         if source is None:
-            return add_rules(project, [rule])[0]
-        source.name, source.priority, source.rule, source.error = rule.name, rule.priority, rule, ""
-        source.save(update_fields=["name", "priority", "rule", "error"])
+            require_room(project, 1)
+            return _create(project, rule)
+        _overwrite(source, rule)
         return source
 
 
-def upload_rules(project: Project, *, file: UploadedFile) -> list[StoredSource]:
+def upload_rules(
+    project: Project, author: User | None = None, *, file: UploadedFile, same_name: str = SameName.REFUSE
+) -> Uploaded:
     if (file.size or 0) > MAX_FILE_BYTES:
         raise InputError(f"A rule file holds at most {MAX_FILE_BYTES // 10**6} MB.", field="file")
     with on_disk(file) as path:
         rules = read_rules(path, lambda rule: RuleSource(rule, project.scheme))
     with changing(project):
-        return add_rules(project, rules)
+        return add_rules(project, author, rules, same_name)
 
 
-def add_rules(project: Project, rules: list[Rule]) -> list[StoredSource]:
-    """For use inside `changing`. A rule takes the place of one that has the same name."""
-    project.sources.filter(kind=Kind.RULE, name__in=[rule.name for rule in rules]).delete()
-    if project.sources.filter(kind=Kind.RULE).count() + len(rules) > MAX_RULES:
+def add_rules(project: Project, author: User | None, rules: list[Rule], same_name: str) -> Uploaded:
+    """For use inside `changing`. A rule that is here already is left alone, and a replaced one keeps its versions."""
+    if len(rules) > MAX_RULES:
+        require_room(project, len(rules))
+    pairs, differing = _with_namesakes(project, rules), differing_rules(project, rules)
+    if differing and same_name == SameName.REFUSE:
+        raise NamesInUse(differing)
+    stored, added, replaced = [], 0, 0
+    for rule, source in pairs:
+        if source is None or (rule.name in differing and same_name == SameName.KEEP_BOTH):
+            source, added = _create(project, rule), added + 1
+        elif rule.name in differing:
+            with versioned_rule(source).writing(author):
+                _overwrite(source, rule)
+            replaced += 1
+        stored.append(source)
+    require_room(project, 0)
+    return Uploaded(stored, added, replaced)
+
+
+def differing_rules(project: Project, rules: list[Rule]) -> list[str]:
+    """The names under which the project has another rule than these."""
+    pairs = _with_namesakes(project, rules)
+    return [rule.name for rule, own in pairs if own and _portable(rule, project.scheme) != _as_written(own)]
+
+
+def require_room(project: Project, more: int) -> None:
+    if project.sources.filter(kind=Kind.RULE).count() + more > MAX_RULES:
         raise InputError(f"A project holds at most {MAX_RULES:,} rules. Put plain phrases in a dictionary.")
-    return [
-        project.sources.create(kind=Kind.RULE, name=free_name(project, rule.name), rule=rule, priority=rule.priority)
-        for rule in rules
-    ]
 
 
 def as_file(project: Project) -> str:
     """The rules that are on, for another project or for --rules."""
-    return rule_file.written(
-        msgspec.structs.replace(
-            source.rule,
-            name=source.name,
-            priority=source.priority,
-            label=label.name if (label := project.scheme.find(source.rule.label)) else "",
-        )
-        for source in project.sources.filter(kind=Kind.RULE, enabled=True)
-    )
+    return rule_file.written(map(_as_written, project.sources.filter(kind=Kind.RULE, enabled=True)))
+
+
+def _with_namesakes(project: Project, rules: list[Rule]) -> list[tuple[Rule, StoredSource | None]]:
+    """If a file uses a name twice, only the first rule has a namesake."""
+    here = {source.name: source for source in project.sources.filter(kind=Kind.RULE)}
+    return [(rule, here.pop(rule.name, None)) for rule in rules]
+
+
+def _create(project: Project, rule: Rule) -> StoredSource:
+    return project.sources.create(kind=Kind.RULE, name=free_name(project, rule.name), rule=rule, priority=rule.priority)
+
+
+def _overwrite(source: StoredSource, rule: Rule) -> None:
+    source.name, source.priority, source.rule, source.error = rule.name, rule.priority, rule, ""
+    source.save(update_fields=["name", "priority", "rule", "error"])
+
+
+def _as_written(source: StoredSource) -> Rule:
+    rule = msgspec.structs.replace(source.rule, name=source.name, priority=source.priority)
+    return _portable(rule, source.project.scheme)
+
+
+def _portable(rule: Rule, scheme: Scheme) -> Rule:
+    """With today's name of its label."""
+    return msgspec.structs.replace(rule, label=label.name if (label := scheme.find(rule.label)) else "")

@@ -20,6 +20,7 @@ from preannotate.sources.built_in import built_in
 def changing(project: Project) -> Iterator[Setup]:
     """Every change to a project's sources happens in here: one at a time, and followed by new suggestions."""
     with transaction.atomic():
+        project.lock()
         setup, _ = Setup.objects.select_for_update().get_or_create(project=project)
         yield setup
         setup.edition = uuid.uuid4().hex
@@ -77,15 +78,6 @@ def change_source(source: StoredSource, **changes: Any) -> StoredSource:
         StoredSource.objects.filter(id=source.id).update(**changes, error="")
     source.refresh_from_db()
     return source
-
-
-def delete_source(source: StoredSource) -> None:
-    if source.kind not in (Kind.UPLOADED, Kind.METAMAP, Kind.RULE):
-        raise InputError(f"“{source.name}” cannot be deleted, but you can switch it off.")
-    with changing(source.project):
-        source.delete()
-        if source.file:
-            source.file.delete()
 
 
 def require_free_name(project: Project, name: str, own: StoredSource | None = None) -> None:

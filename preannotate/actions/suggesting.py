@@ -10,6 +10,7 @@ from annotator import jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
 from annotator.text import Span
+from preannotate.actions.reach import MOST_SWEPT, upcoming
 from preannotate.learning.cases import with_answers
 from preannotate.learning.refining import Paused, has_lessons, keep_static, refine
 from preannotate.pipeline import STEP_CHARACTERS, Pipeline, in_steps
@@ -61,8 +62,11 @@ def refresh_soon(project: Project) -> None:
 
 
 def plan_refresh(job: Job, progress: jobs.Progress) -> None:
+    """The documents that people are about to get do not wait for their batch's turn."""
     assert job.project
     queue(job.project, _with_unseen_documents(job.project), REFRESH)
+    for step in in_steps(one for one in upcoming(job.project, MOST_SWEPT) if one.suggestions is not None):
+        suggest_documents(job.project, step)
 
 
 def run(job: Job, progress: jobs.Progress) -> None:
@@ -92,7 +96,7 @@ def _parts(documents: QuerySet[StoredDocument], payloads: Iterable[dict[str, int
 
 
 def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> None:
-    """Replaces the suggestions of those documents that nobody has seen yet."""
+    """Replaces the suggestions of those documents that no browser has fetched yet."""
     edition = None
     # A change that comes meanwhile may have been refreshed already, and must not be written over with older results.
     while edition != (edition := edition_of(project)):

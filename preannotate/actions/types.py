@@ -4,12 +4,30 @@ from typing import Literal
 
 from msgspec import structs
 
+from annotator.actions.versions import Content, Versioned
+from annotator.errors import InputError
 from annotator.models import Project
 from preannotate.actions.sources import changing
+from preannotate.project_dictionaries import labelling_of
 from preannotate.sources import label_named
 from preannotate.sources.type_table import TypeTable
 
 Part = Literal["types", "concepts", "terms"]
+
+
+def versioned_table(project: Project) -> Versioned:
+    return Versioned(project, "type table", lambda: table_content(labelling_of(project).table))
+
+
+def table_content(table: TypeTable) -> Content:
+    """The order of the types decides between them, and versions are compared without regard to the order of keys."""
+    return {"types": table.types, "concepts": table.concepts, "terms": table.terms, "order": list(table.types)}
+
+
+def bring_back(project: Project, *, version: int) -> None:
+    if not (kept := versioned_table(project).history().filter(id=version).first()):
+        raise InputError("The type table has no such version.")
+    replace_table(project, TypeTable(*(kept.content[part] for part in ("types", "concepts", "terms"))))
 
 
 def set_row(project: Project, *, part: Part, key: str, label: str, first: bool = False) -> None:

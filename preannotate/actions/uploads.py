@@ -5,6 +5,7 @@ from io import BytesIO
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
 import msgspec
 from django.core.files.uploadedfile import UploadedFile
@@ -14,8 +15,10 @@ from django.db.models import QuerySet
 from annotator import jobs
 from annotator.actions.uploads import priority_for, store_sent
 from annotator.errors import InputError
-from annotator.models import Job, JobState, Project
-from preannotate.actions.rules import add_rules
+from annotator.models import Job, JobState, Project, User
+from preannotate.actions.removing import replace_file
+from preannotate.actions.rules import add_rules, differing_rules
+from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name
 from preannotate.command_pipeline import KnownLabels, name_of
 from preannotate.models import Kind, StoredSource
@@ -27,17 +30,20 @@ from preannotate.sources.files import Contents, read_dictionary
 from preannotate.sources.rules import Rule
 
 READ = "read-dictionary"
+FROM_FILES = (Kind.UPLOADED, Kind.SHIPPED, Kind.METAMAP)
 
 
 def receive(
     project: Project,
+    author: User | None = None,
     *,
     files: Sequence[UploadedFile],
     label: str = "",
     name: str = "",
     replaces: StoredSource | None = None,
+    same_name: str = SameName.REFUSE,
 ) -> Job:
-    if replaces and replaces.kind not in (Kind.UPLOADED, Kind.SHIPPED, Kind.METAMAP):
+    if replaces and replaces.kind not in FROM_FILES:
         raise InputError(f"“{replaces.name}” did not come from a file.", field="replaces")
     stored = store_sent(project, files)
     payload = {
@@ -45,12 +51,27 @@ def receive(
         "name": name or name_of(Path(stored[0].name)),
         "label": label,
         "replaces": replaces and replaces.id,
+        "same_name": same_name,
+        "author": author and author.id,
     }
     return jobs.enqueue(READ, project, payload, priority=priority_for(stored))
 
 
 def unfinished(project: Project) -> QuerySet[Job]:
     return project.jobs.filter(kind=READ).exclude(state=JobState.DONE).order_by("id")
+
+
+@transaction.atomic
+def resolve(job: Job, *, same_name: str) -> Job:
+    """Reads a file again that was refused for its names, now with the lead's choice."""
+    waiting = Job.objects.filter(id=job.id, state=JobState.FAILED)
+    if not job.payload.get("names_in_use") or not waiting.update(
+        payload=job.payload | {"same_name": same_name, "names_in_use": []}
+    ):
+        raise InputError("This upload is not waiting for that choice.")
+    jobs.retry(waiting)
+    job.refresh_from_db()
+    return job
 
 
 @transaction.atomic
@@ -84,15 +105,18 @@ def run(job: Job, progress: jobs.Progress) -> None:
     file = project.files.create(name=f"dictionary-{job.id}")
     file.fill(BytesIO(packed))
     details = {"key": digest(packed), "description": "From " + ", ".join(one.name for one in sent), **_about(contents)}
-    with changing(project):
-        is_wanted = Job.objects.filter(id=job.id, lease=job.lease).exists()
-        if is_wanted and (contents.entries or contents.analyses):
-            _store(project, payload["name"], payload["replaces"], file=file, **details)
-        else:
+    own = Job.objects.filter(id=job.id, lease=job.lease)
+    try:
+        with changing(project):
+            if own.exists():
+                _store(project, payload, contents, file_id=file.id, **details)
+                sent.delete()
+    except NamesInUse as error:
+        own.update(payload=payload | {"names_in_use": error.names})
+        raise
+    finally:
+        if not StoredSource.with_removed.filter(file=file).exists():
             file.delete()
-        if is_wanted:
-            add_rules(project, contents.rules)
-            sent.delete()
 
 
 def _about(contents: Contents) -> dict[str, object]:
@@ -102,13 +126,26 @@ def _about(contents: Contents) -> dict[str, object]:
     return {"kind": kind, "summary": Summary.of(entries), "notices": contents.notices}
 
 
-def _store(project: Project, name: str, replaces: int | None, **details: object) -> None:
+def _store(project: Project, payload: dict[str, Any], contents: Contents, **details: Any) -> None:
+    same_name, has_terms = payload.get("same_name", SameName.REFUSE), bool(contents.entries or contents.analyses)
+    chosen = project.sources.filter(id=payload["replaces"] or 0).first()
+    namesake = project.sources.filter(name=payload["name"], kind__in=FROM_FILES).first()
+    if has_terms and not chosen and namesake and namesake.key != details["key"]:
+        if same_name == SameName.REFUSE:
+            raise NamesInUse([namesake.name, *differing_rules(project, contents.rules)])
+        namesake = namesake if same_name == SameName.REPLACE else None
+    if has_terms:
+        _store_terms(project, payload["name"], chosen or namesake, details)
+    add_rules(project, User.objects.filter(id=payload.get("author") or 0).first(), contents.rules, same_name)
+
+
+def _store_terms(project: Project, name: str, old: StoredSource | None, details: dict[str, Any]) -> None:
     """A shipped dictionary that is replaced stays, switched off, so that the lead can go back to it."""
-    old = project.sources.filter(id=replaces).first() if replaces else None
     if old and old.kind != Kind.SHIPPED:
-        project.sources.filter(id=old.id).update(**details)
-        if old.file:
-            old.file.delete()
+        if old.key != details["key"]:
+            replace_file(old, **details)
+        else:
+            project.sources.filter(id=old.id).update(enabled=True)
         return
     if old:
         project.sources.filter(id=old.id).update(enabled=False)

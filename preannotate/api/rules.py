@@ -10,8 +10,11 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
+from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from preannotate.actions import rules, sources, trials
+from annotator.api.versions import KeptVersion
+from annotator.inputs.versions import BasedOn
+from preannotate.actions import removing, rules, trials
 from preannotate.downloads import rules_file
 from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.models import Kind, StoredSource
@@ -21,9 +24,15 @@ class StoredRule(RuleDetails):
     id = serializers.IntegerField()
     enabled = serializers.BooleanField()
     error = serializers.CharField(help_text="Why it is left out until it is saved again.")
+    version = serializers.CharField()
 
     def to_representation(self, source: StoredSource) -> dict[str, Any]:
-        return {"id": source.id, **rule_fields(source), "enabled": source.enabled, "error": source.error}
+        state = {"enabled": source.enabled, "error": source.error, "version": version_of(rules.form_content(source))}
+        return {"id": source.id, **rule_fields(source), **state}
+
+
+class RuleChange(RuleDetails, BasedOn):
+    pass
 
 
 class RuleTrial(serializers.Serializer):
@@ -58,13 +67,24 @@ class OneRule(mixins.RetrieveModelMixin, RulesEndpoint):
     def get(self, request: Request, **_: Any) -> Response:
         return self.retrieve(request)
 
-    @extend_schema(request=RuleDetails)
+    @extend_schema(request=RuleChange)
     def put(self, request: Request, **_: Any) -> Response:
-        return Response(StoredRule(rules.save_rule(self.project, self.get_object(), **self.parsed(RuleDetails))).data)
+        with self.writing(rules.versioned_rule(source := self.get_object())):
+            rules.save_rule(self.project, source, **self.parsed(RuleDetails))
+        return Response(StoredRule(source).data)
 
     def delete(self, request: Request, **_: Any) -> Response:
-        sources.delete_source(self.get_object())
+        removing.delete_source(self.get_object())
         return Response(status=204)
+
+
+class RuleVersions(RulesEndpoint):
+    serializer_class = KeptVersion  # type: ignore[assignment]
+
+    @extend_schema(responses=KeptVersion(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """The rule's versions, the latest first."""
+        return self.listed(rules.versioned_rule(self.get_object()).history())
 
 
 class RuleFiles(RulesEndpoint):
@@ -77,8 +97,8 @@ class RuleFiles(RulesEndpoint):
 
     @extend_schema(request=RuleFile, responses={201: inline_serializer("AddedRules", {"rules": StoredRule(many=True)})})
     def post(self, request: Request, **_: Any) -> Response:
-        """Adds the rules of a TOML or spaCy pattern file. Each replaces a rule of the same name."""
-        added = rules.upload_rules(self.project, **self.parsed(RuleFile))
+        """Adds the rules of a TOML or spaCy pattern file. `same_name` decides if another rule has one's name."""
+        added = rules.upload_rules(self.project, self.user, **self.parsed(RuleFile)).rules
         return Response({"rules": StoredRule(added, many=True).data}, status=201)
 
 

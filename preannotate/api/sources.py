@@ -8,10 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
+from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
+from annotator.api.versions import KeptVersion
+from annotator.inputs.versions import BasedOn
 from annotator.models import Job
-from preannotate.actions import sources, suggesting, types, uploads
-from preannotate.inputs import NewDictionary, RunAgain, SourceChanges, WholeTypeTable
+from preannotate.actions import reach, removing, rules, sources, suggesting, types, uploads
+from preannotate.inputs import NewDictionary, RunAgain, SameNameChoice, SourceChanges, WholeTypeTable
 from preannotate.models import StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.sources.type_table import TypeTable
@@ -29,13 +32,39 @@ class SuggestionSource(serializers.ModelSerializer):
         return summary_of(source).terms
 
 
+class RemovedSource(SuggestionSource):
+    class Meta(SuggestionSource.Meta):
+        fields = ["id", "kind", "name", "description", "terms", "notices", "removed_at", "replaced_in"]
+
+
+class TypeTableOut(WholeTypeTable):
+    version = serializers.SerializerMethodField()
+
+    def get_version(self, table: TypeTable) -> str:
+        return version_of(types.table_content(table))
+
+
+class TypeTableChange(WholeTypeTable, BasedOn):
+    pass
+
+
+class PreAnnotation(serializers.Serializer):
+    jobs_left = serializers.IntegerField()
+    already_sent = serializers.IntegerField(
+        help_text="Unfinished documents that a browser has fetched. No change reaches their suggestions."
+    )
+
+
 class DictionaryUpload(serializers.ModelSerializer):
     name = serializers.CharField(source="payload.name")
     state = serializers.CharField(help_text="queued, running, done, failed or cancelled")
+    names_in_use = serializers.ListField(
+        child=serializers.CharField(), source="payload.names_in_use", default=list, help_text="If it failed for those."
+    )
 
     class Meta:
         model = Job
-        fields = ["id", "name", "state", "error"]
+        fields = ["id", "name", "state", "error", "names_in_use"]
 
 
 class SourcesEndpoint(Endpoint):
@@ -62,12 +91,42 @@ class OneSource(mixins.RetrieveModelMixin, SourcesEndpoint):
     @extend_schema(request=SourceChanges)
     def patch(self, request: Request, **_: Any) -> Response:
         """Renames it, switches it on or off, or sets its priority: the higher wins a conflict."""
-        changed = sources.change_source(self.get_object(), **self.parsed(SourceChanges, partial=True))
-        return Response(SuggestionSource(changed).data)
+        with rules.noting_version(source := self.get_object(), self.user):
+            sources.change_source(source, **self.parsed(SourceChanges, partial=True))
+        return Response(SuggestionSource(source).data)
 
     def delete(self, request: Request, **_: Any) -> Response:
-        sources.delete_source(self.get_object())
+        removing.delete_source(self.get_object())
         return Response(status=204)
+
+
+class RemovedEndpoint(SourcesEndpoint):
+    serializer_class = RemovedSource
+    lookup_url_kwarg = "removed_id"
+
+    def get_queryset(self) -> QuerySet[StoredSource]:
+        return removing.removed(self.project)
+
+
+class RemovedSources(RemovedEndpoint):
+    @extend_schema(responses=RemovedSource(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """The rules and dictionaries that were deleted, and the files that newer ones replaced."""
+        return self.listed(self.get_queryset())
+
+
+class OneRemovedSource(RemovedEndpoint):
+    def delete(self, request: Request, **_: Any) -> Response:
+        """Erases it for good."""
+        removing.erase_source(self.get_object())
+        return Response(status=204)
+
+
+class Restoring(RemovedEndpoint):
+    @extend_schema(request=None, responses=SuggestionSource)
+    def post(self, request: Request, **_: Any) -> Response:
+        """Brings it back. A replaced file changes places with the one that replaced it."""
+        return Response(SuggestionSource(removing.restore_source(self.get_object())).data)
 
 
 class UploadsEndpoint(Endpoint):
@@ -90,12 +149,19 @@ class Uploads(UploadsEndpoint):
     @extend_schema(request=NewDictionary, responses={202: DictionaryUpload})
     def post(self, request: Request, **_: Any) -> Response:
         """Sends a dictionary, or MetaMap's output, for a worker to read. Once it is done, it is among the sources."""
-        return Response(DictionaryUpload(uploads.receive(self.project, **self.parsed(NewDictionary))).data, status=202)
+        job = uploads.receive(self.project, self.user, **self.parsed(NewDictionary))
+        return Response(DictionaryUpload(job).data, status=202)
 
 
 class OneUpload(mixins.RetrieveModelMixin, UploadsEndpoint):
     def get(self, request: Request, **_: Any) -> Response:
         return self.retrieve(request)
+
+    @extend_schema(request=SameNameChoice, responses={202: DictionaryUpload})
+    def patch(self, request: Request, **_: Any) -> Response:
+        """Goes on with an upload that failed for its `names_in_use`."""
+        job = uploads.resolve(self.get_object(), **self.parsed(SameNameChoice))
+        return Response(DictionaryUpload(job).data, status=202)
 
     def delete(self, request: Request, **_: Any) -> Response:
         """Stops the reading and forgets the files. A dictionary that was read already stays."""
@@ -105,23 +171,40 @@ class OneUpload(mixins.RetrieveModelMixin, UploadsEndpoint):
 
 class Types(Endpoint):
     access = Access.LEAD
-    serializer_class = WholeTypeTable
+    serializer_class = TypeTableOut
 
     def get(self, request: Request, **_: Any) -> Response:
-        return Response(WholeTypeTable(labelling_of(self.project).table).data)
+        return Response(TypeTableOut(labelling_of(self.project).table).data)
 
+    @extend_schema(request=TypeTableChange)
     def put(self, request: Request, **_: Any) -> Response:
-        return Response(
-            WholeTypeTable(types.replace_table(self.project, TypeTable(**self.parsed(WholeTypeTable)))).data
-        )
+        with self.writing(types.versioned_table(self.project)):
+            types.replace_table(self.project, TypeTable(**self.parsed(WholeTypeTable)))
+        return self.get(request)
+
+
+class TypeVersions(Endpoint):
+    access = Access.LEAD
+    serializer_class = KeptVersion
+
+    @extend_schema(responses=KeptVersion(many=True))
+    def get(self, request: Request, **_: Any) -> Response:
+        """The type table's versions, the latest first. To bring one back, put its `content`."""
+        return self.listed(types.versioned_table(self.project).history())
 
 
 class Runs(Endpoint):
     access = Access.LEAD
 
+    @extend_schema(responses=PreAnnotation)
+    def get(self, request: Request, **_: Any) -> Response:
+        """How far the latest change of the sources has got, and how many documents it cannot reach."""
+        state = suggesting.state_of(self.project) | {"already_sent": reach.already_sent(self.project)}
+        return Response(PreAnnotation(state).data)
+
     @extend_schema(
         request=RunAgain, responses={202: inline_serializer("Rerun", {"batches": serializers.IntegerField()})}
     )
     def post(self, request: Request, **_: Any) -> Response:
-        """Pre-annotates again the documents that nobody has seen yet. Answers how many batches have any."""
+        """Pre-annotates again the documents not yet sent to a browser. Answers how many batches have any."""
         return Response({"batches": suggesting.run_again(self.project, **self.parsed(RunAgain))}, status=202)

@@ -17,6 +17,7 @@ from preannotate.models.learning import Learning, Mode
 def set_mode(project: Project, *, mode: str) -> None:
     if project.as_published and mode != Mode.OFF:
         raise InputError("This project re-runs a study as it was published, so it has no learner.", field="mode")
+    project.lock()
     learning = lessons.locked(project)
     if learning.mode == mode:
         return
@@ -34,6 +35,7 @@ def set_mode(project: Project, *, mode: str) -> None:
 @transaction.atomic
 def learn_afresh(project: Project) -> None:
     """A frozen learner that is paused goes over the lessons that it had, and stays frozen."""
+    project.lock()
     if (learning := lessons.learning_of(project)).is_paused:
         _go_on_without_checkpoint(project, learning)
     elif learning.mode == Mode.ON:

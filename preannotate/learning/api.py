@@ -7,6 +7,7 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.api.base import Endpoint
 from preannotate.learning import actions
+from preannotate.learning.holding_back import held_back
 from preannotate.learning.inputs import LearnerMode, ReplayChoices
 from preannotate.learning.status import latest_replay, status_of
 
@@ -32,6 +33,14 @@ class LearnerStatus(LearnerMode):
     error_at = serializers.DateTimeField(allow_null=True)
 
 
+class HeldBackSource(serializers.Serializer):
+    name = serializers.CharField()
+    documents = serializers.IntegerField(help_text="The latest that the learner did.")
+    suggested = serializers.IntegerField()
+    held_back = serializers.IntegerField()
+    commonest = serializers.ListField(child=serializers.ListField(), help_text="Phrases, each with its count.")
+
+
 class Replay(serializers.Serializer):
     state = serializers.CharField()
     done = serializers.IntegerField()
@@ -52,6 +61,15 @@ class Learner(Endpoint):
         """Turn it on or off, or freeze it."""
         actions.set_mode(self.project, **self.parsed(LearnerMode))
         return self.get(request, slug)
+
+
+class HeldBack(Endpoint):
+    access, serializer_class = Access.LEAD, HeldBackSource
+
+    @extend_schema(responses=HeldBackSource(many=True))
+    def get(self, request: Request, slug: str) -> Response:
+        """The sources of which the learner holds suggestions back."""
+        return self.listed(list(held_back(self.project, self.user).values()))
 
 
 class Afresh(Endpoint):

@@ -2,22 +2,19 @@
 
 from datetime import timedelta
 
-from django.db.models import Exists, OuterRef
 from django.utils import timezone
 
 from annotator.jobs import Progress
-from annotator.models import Assignment, Job, JobState, Priority, Project, Purpose, State, StoredDocument, Worksheet
+from annotator.models import Job, JobState, Priority
+from preannotate.actions.reach import MOST_SWEPT, upcoming
 from preannotate.actions.suggesting import suggest_documents
 from preannotate.learning.hooks import LEARN, wake
 from preannotate.learning.lessons import collect
 from preannotate.learning.refining import TURN_SECONDS, has_lessons, noting_errors
 from preannotate.models.learning import Learning, Lesson, Mode, Unread
 from preannotate.project_pipeline import pipeline_for
-from preannotate.sources.learner.replay import AHEAD
 
-NEXT = AHEAD + 1  # what a browser takes when it opens a batch
 SWEEP_GROWTH = 1.25  # the batches that nobody is near are refreshed each time that the lessons have grown so much
-MOST_SWEPT = 100  # assignments
 REST, LONGEST_REST = 4, timedelta(seconds=2)  # after a run, so many times as long as it took
 
 
@@ -51,22 +48,3 @@ def learn(job: Job, progress: Progress) -> None:
     now = timezone.now()
     rested = now + min(REST * (now - started), LONGEST_REST)
     project.jobs.filter(kind=LEARN, state=JobState.QUEUED, due_at__lt=rested).update(due_at=rested)
-
-
-def upcoming(project: Project, further: int) -> list[StoredDocument]:
-    """The next unfrozen documents of what each person has begun, of their next assignment, and of `further` others."""
-    own = Worksheet.objects.filter(assignment=OuterRef("pk"))
-    assignments = (
-        Assignment.objects.of(project)
-        .filter(Exists(own.filter(state=State.WAITING)), purpose=Purpose.LABEL, round=1)
-        .annotate(begun=Exists(own.filter(state__in=(State.OPEN, State.FINISHED))))
-        .order_by("batch__number", "id")
-    )
-    rows = list(assignments.values_list("id", "user", "begun"))
-    not_begun = [(user, assignment) for assignment, user, begun in rows if not begun]
-    chosen = {assignment for assignment, _, begun in rows if begun} | set(dict(reversed(not_begun)).values())
-    documents: set[int] = set()
-    for assignment in chosen.union(assignment for _, assignment in not_begun[:further]):
-        waiting = Worksheet.objects.filter(assignment=assignment, state=State.WAITING, document__frozen=False)
-        documents.update(waiting.order_by("position").values_list("document", flat=True)[:NEXT])
-    return list(StoredDocument.objects.filter(id__in=documents).order_by("id"))

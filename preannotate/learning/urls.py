@@ -10,5 +10,6 @@ project_pages = [
 project_api = [
     path("learner/", api.Learner.as_view(), name="api-learner"),
     path("learner/afresh/", api.Afresh.as_view(), name="api-learn-afresh"),
+    path("learner/held-back/", api.HeldBack.as_view(), name="api-held-back"),
     path("replay/", api.Replays.as_view(), name="api-replay"),
 ]

@@ -10,11 +10,12 @@ from annotator.models import Project
 from annotator.views.forms import Form
 from preannotate.learning import actions
 from preannotate.learning.chart import chart
+from preannotate.learning.holding_back import held_back
 from preannotate.learning.inputs import LearnerMode, ReplayChoices
 from preannotate.learning.lessons import latest_finished
 from preannotate.learning.replaying import MOST_DOCUMENTS
 from preannotate.learning.status import latest_replay, status_of
-from preannotate.views.answers import done
+from preannotate.views.answers import changed
 
 TITLES = {"learner": "With the learner", "static": "Without it", "strings": "Repeating every phrase labelled before"}
 
@@ -24,20 +25,21 @@ def learner(request: Request, project: Project) -> HttpResponse:
     status = status_of(project)
     form = Form(request, LearnerMode, {"mode": status.mode})
     if form.submits(partial(actions.set_mode, project)):
-        return done(request, "Saved. Documents that someone has already opened keep their suggestions.", "learner")
+        return changed(request, "Saved.", "learner")
     lines = {
         TITLES["learner"]: [score.learner_saved for score in status.curve],
         TITLES["static"]: [score.static_saved for score in status.curve],
     }
     ends = list(accumulate(score.documents for score in status.curve))
     context = {"status": status, "form": form, "chart": len(ends) > 1 and chart(ends, lines)}
+    context["held_back"] = list(held_back(project, request.user).values())
     return render(request, "learner/learner.html", context)
 
 
 @button(Access.LEAD)
 def learn_afresh(request: Request, project: Project) -> HttpResponse:
     actions.learn_afresh(project)
-    return done(request, "The learner is going over the finished work again.", "learner")
+    return changed(request, "The learner is going over the finished work again.", "learner")
 
 
 @page(Access.LEAD)

@@ -44,7 +44,14 @@ class Kind(models.TextChoices):
     BUILT_IN = "built-in", "built in"
 
 
+class InUse(models.Manager["StoredSource"]):
+    def get_queryset(self) -> models.QuerySet["StoredSource"]:
+        return super().get_queryset().filter(removed_at=None)
+
+
 class StoredSource(models.Model):
+    """One that was deleted or replaced stays, and only `with_removed` finds it."""
+
     project = models.ForeignKey(Project, models.CASCADE, related_name="sources")
     kind = models.CharField(max_length=20, choices=Kind)
     name = models.CharField(max_length=200)
@@ -57,10 +64,19 @@ class StoredSource(models.Model):
     notices = DataField(default=list)
     rule = RuleField(null=True)
     error = models.TextField(blank=True)  # why it is left out until it is saved again
+    removed_at = models.DateTimeField(null=True)
+    replaced_in = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")  # whose file it once was
+
+    objects = InUse()
+    with_removed = models.Manager()
 
     class Meta:
         ordering = ["id"]
-        constraints = [models.UniqueConstraint(fields=["project", "name"], name="one_source_a_name")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "name"], condition=models.Q(removed_at=None), name="one_source_a_name"
+            )
+        ]
 
     def __str__(self) -> str:
         return self.name
@@ -68,6 +84,10 @@ class StoredSource(models.Model):
     @property
     def is_dictionary(self) -> bool:
         return self.kind in (Kind.ADDED, Kind.UPLOADED, Kind.SHIPPED)
+
+    @property
+    def versions_key(self) -> str:
+        return f"rule {self.id}"
 
     @property
     def rank(self) -> tuple[int, int, int]:

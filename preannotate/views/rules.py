@@ -9,10 +9,12 @@ from annotator.models import Project
 from annotator.text import Label, Scheme
 from annotator.views.forms import Form, page_of
 from preannotate.actions import rules, trials
+from preannotate.actions.removing import removed
 from preannotate.downloads import rules_file
 from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
-from preannotate.models import Kind
-from preannotate.views.answers import done
+from preannotate.learning.holding_back import held_back
+from preannotate.models import Kind, StoredSource
+from preannotate.views.answers import changed
 
 KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a blocking rule are drawn
 
@@ -20,29 +22,46 @@ KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a
 @page(Access.LEAD)
 def listing(request: Request, project: Project) -> HttpResponse:
     upload = Form(request, RuleFile)
-    if upload.submits(partial(rules.upload_rules, project)):
-        return done(request, f"Added {len(upload.result):,} rule{pluralize(upload.result)}.", "rules")
+    if upload.submits(partial(rules.upload_rules, project, request.user)):
+        return changed(request, _in_words(upload.result), "rules")
     listed = page_of(request, project.sources.filter(kind=Kind.RULE).order_by("-error", "id"), 100)
-    rows = [(source, rule_fields(source), project.scheme.find(source.rule.label)) for source in listed]
-    return render(request, "suggestions/rules.html", {"page": listed, "rows": rows, "upload": upload})
+    held = held_back(project, request.user)
+    rows = [(one, rule_fields(one), project.scheme.find(one.rule.label), held.get(one.name)) for one in listed]
+    context = {"page": listed, "rows": rows, "upload": upload, "removed": removed(project).filter(kind=Kind.RULE)}
+    return render(request, "suggestions/rules.html", context)
+
+
+def _in_words(uploaded: rules.Uploaded) -> str:
+    said = f"Added {uploaded.added:,} rule{pluralize(uploaded.added)}."
+    if uploaded.replaced:
+        said += f" Replaced {uploaded.replaced:,}; a rule's page lists its earlier versions."
+    if same := len(uploaded.rules) - uploaded.added - uploaded.replaced:
+        said += f" {same:,} {pluralize(same, 'was,were')} here already."
+    return said
 
 
 @page(Access.LEAD)
 def edit(request: Request, project: Project, source_id: int | None = None) -> HttpResponse:
-    source = None if source_id is None else get_object_or_404(project.sources, kind=Kind.RULE, id=source_id)
-    initial = rule_fields(source) if source else {"label": next((label.name for label in project.scheme.active), "")}
-    label = project.scheme.find(initial["label"])
-    initial |= {name: "\n".join(initial.get(name, ())) for name in ("attributes", "sections")}
-    saving = Form(request, RuleDetails, initial | {"label": label.id if label else ""}, name="save")
+    # What was typed into a rule that someone has deleted meanwhile comes back with the reason.
+    known = StoredSource.with_removed if request.method == "POST" else StoredSource.objects
+    source = None if source_id is None else get_object_or_404(known, project=project, kind=Kind.RULE, id=source_id)
+    initial = {"label": next((label.id for label in project.scheme.active), "")}
+    saving = Form(request, RuleDetails, initial, name="save", versioned=source and rules.versioned_rule(source))
     if saving.submits(partial(rules.save_rule, project, source)):
-        return done(request, f"“{saving.result.name}” is saved.", "rules")
+        return changed(request, f"“{saving.result.name}” is saved.", "rules")
     trying = Form(request, RuleDraft, name="try")
+    tried, form = trying.submits(partial(trials.try_rule, project, request.user)), trying if trying.sent else saving
+    if label := project.scheme.by_reference.get((label_field := form["label"]).value):
+        label_field.value = label.id  # an earlier version may name a label that has been merged since
     context = {
+        "label_field": label_field,
         "source": source,
-        "tried": trying.submits(partial(trials.try_rule, project, request.user)),
+        "held": source and not trying.sent and held_back(project, request.user).get(source.name),
+        "saving": saving,
+        "tried": tried,
         "trial": trying.result,
         "faults": [*trying.errors, *(error for field in trying for error in field.errors)],
-        "form": trying if trying.sent else saving,
+        "form": form,
         "scheme": Scheme((*project.scheme.labels, KEPT_FREE)),
     }
     return render(request, "suggestions/rule.html", context)

@@ -12,19 +12,24 @@ from annotator.inputs import checked
 from annotator.models import Project
 from annotator.views.forms import Form
 from annotator.views.job_buttons import back
-from preannotate.actions import sources, suggesting, uploads
-from preannotate.inputs import DictionaryFiles, SourceChanges, SourceName
+from preannotate.actions import removing, rules, sources, suggesting, uploads
+from preannotate.inputs import DictionaryFiles, SameNameChoice, SourceChanges, SourceName
+from preannotate.learning.holding_back import HeldBack, held_back
+from preannotate.learning.lessons import learning_of
 from preannotate.models import Kind, StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry
-from preannotate.views.answers import done
+from preannotate.views.answers import changed, done, with_reach
+
+_BEING_READ = "The file is being read."
 
 
 class Row(NamedTuple):
     source: StoredSource
     terms: int
     unmapped: bool  # it has types, and the table gives none of them a label
+    held: HeldBack | None
 
 
 @page(Access.LEAD)
@@ -35,18 +40,20 @@ def front(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def overview(request: Request, project: Project) -> HttpResponse:
     upload = Form(request, DictionaryFiles)
-    if upload.submits(partial(uploads.receive, project)):
-        return redirect("sources", project.slug)
+    if upload.submits(partial(uploads.receive, project, request.user)):
+        return changed(request, _BEING_READ, "sources")
     unfinished = list(uploads.unfinished(project))  # first, or one that finishes meanwhile would be in neither list
-    labelling = labelling_of(project)
+    labelling, held = labelling_of(project), held_back(project, request.user)
     listed = sorted(project.sources.exclude(kind=Kind.RULE), key=lambda source: source.rank)
-    rules = Counter(
+    rule_states = Counter(
         "failed" if error else "on" if enabled else "off"
         for enabled, error in project.sources.filter(kind=Kind.RULE).values_list("enabled", "error")
     )
     context = {
-        "rows": [_row(source, labelling) for source in listed],
-        "rules": dict(rules),
+        "rows": [_row(source, labelling, held.get(source.name)) for source in listed],
+        "rules": dict(rule_states),
+        "removed": removing.removed(project).exclude(kind=Kind.RULE),
+        "paused": learning_of(project).is_paused,
         "upload": upload,
         "uploads": unfinished,
         **suggesting.state_of(project),
@@ -54,13 +61,13 @@ def overview(request: Request, project: Project) -> HttpResponse:
     return render(request, "suggestions/sources.html", context)
 
 
-def _row(source: StoredSource, labelling: Labelling) -> Row:
+def _row(source: StoredSource, labelling: Labelling, held: HeldBack | None) -> Row:
     summary = summary_of(source)
     mains = {row.partition(".")[0].casefold() for row in labelling.table.types}
     is_mapped = any(
         one.casefold() in mains or labelling.table.label(Entry((), categories=(one,))) for one in summary.categories
     )
-    return Row(source, summary.terms, bool(summary.categories) and not summary.labels and not is_mapped)
+    return Row(source, summary.terms, bool(summary.categories) and not summary.labels and not is_mapped, held)
 
 
 @page(Access.LEAD)
@@ -68,29 +75,53 @@ def source(request: Request, project: Project, source_id: int) -> HttpResponse:
     stored = get_object_or_404(project.sources.exclude(kind=Kind.RULE), id=source_id)
     naming = Form(request, SourceName, {"name": stored.name}, name="rename")
     replacing = Form(request, DictionaryFiles, name="replace")
-    if naming.submits(partial(sources.change_source, stored)) or replacing.submits(
-        partial(uploads.receive, project, replaces=stored)
-    ):
+    if naming.submits(partial(sources.change_source, stored)):
         return redirect("sources", project.slug)
+    if replacing.submits(partial(uploads.receive, project, request.user, replaces=stored)):
+        return changed(request, _BEING_READ, "sources")
     context = {"source": stored, "summary": summary_of(stored), "naming": naming, "replacing": replacing}
+    context["held"] = held_back(project, request.user).get(stored.name)
     return render(request, "suggestions/source.html", context)
 
 
 @button(Access.LEAD)
 def change(request: Request, project: Project, source_id: int) -> HttpResponse:
     stored = get_object_or_404(project.sources, id=source_id)
-    sources.change_source(stored, **checked(SourceChanges, request.POST.dict()))
-    messages.success(
-        request, f"“{stored.name}” is {f'on, with priority {stored.priority}' if stored.enabled else 'off'}."
-    )
+    with rules.noting_version(stored, request.user):
+        sources.change_source(stored, **checked(SourceChanges, request.POST.dict()))
+    state = f"on, with priority {stored.priority}" if stored.enabled else "off"
+    messages.success(request, with_reach(project, f"“{stored.name}” is {state}."))
     return back(request, project, "sources")
 
 
 @button(Access.LEAD)
 def delete(request: Request, project: Project, source_id: int) -> HttpResponse:
     stored = get_object_or_404(project.sources, id=source_id)
-    sources.delete_source(stored)
-    return done(request, f"“{stored.name}” is deleted.", "rules" if stored.kind == Kind.RULE else "sources")
+    removing.delete_source(stored)
+    return changed(request, f"“{stored.name}” is deleted; you can bring it back below.", _list_of(stored))
+
+
+@button(Access.LEAD)
+def restore(request: Request, project: Project, removed_id: int) -> HttpResponse:
+    stored = removing.restore_source(get_object_or_404(removing.removed(project), id=removed_id))
+    return changed(request, f"“{stored.name}” is back.", _list_of(stored))
+
+
+@button(Access.LEAD)
+def erase(request: Request, project: Project, removed_id: int) -> HttpResponse:
+    removing.erase_source(stored := get_object_or_404(removing.removed(project), id=removed_id))
+    return done(request, f"“{stored.name}” is erased.", _list_of(stored))
+
+
+def _list_of(source: StoredSource) -> str:
+    return "rules" if source.kind == Kind.RULE else "sources"
+
+
+@button(Access.LEAD)
+def resolve_upload(request: Request, project: Project, job_id: int) -> HttpResponse:
+    job = get_object_or_404(uploads.unfinished(project), id=job_id)
+    uploads.resolve(job, **checked(SameNameChoice, request.POST.dict()))
+    return changed(request, _BEING_READ, "sources")
 
 
 @button(Access.LEAD)
@@ -102,7 +133,7 @@ def discard_upload(request: Request, project: Project, job_id: int) -> HttpRespo
 @button(Access.LEAD)
 def run_again(request: Request, project: Project) -> HttpResponse:
     if count := suggesting.run_again(project):
-        messages.success(request, f"Pre-annotating {count:,} batch{pluralize(count, 'es')} again.")
+        messages.success(request, with_reach(project, f"Pre-annotating {count:,} batch{pluralize(count, 'es')} again."))
     else:
-        messages.info(request, "There is no document left that nobody has seen.")
+        messages.info(request, "Every document has been sent to a browser, so all keep their suggestions.")
     return redirect("sources", project.slug)

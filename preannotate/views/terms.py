@@ -13,10 +13,12 @@ from annotator.views.job_buttons import back
 from preannotate.actions import terms
 from preannotate.downloads import terms_file
 from preannotate.inputs import Muting, NewTerm
-from preannotate.models import AddedTerm, MutedTerm
+from preannotate.learning.holding_back import HeldBack, held_back
+from preannotate.models import AddedTerm, Kind, MutedTerm
 from preannotate.presets.declared import stop_list
 from preannotate.project_dictionaries import Terms
 from preannotate.sources.entries import MAX_TERM_LENGTH
+from preannotate.views.answers import with_reach
 
 
 @page(Access.LEAD)
@@ -51,11 +53,15 @@ def own(request: Request, project: Project, muted: bool) -> HttpResponse:
         _announce(request, form.result)
         return redirect(request.path)
     listed = page_of(request, (project.muted_terms if muted else project.added_terms).select_related("author"))
+    source = None if muted else project.sources.filter(kind=Kind.ADDED).first()
+    held = (source and held_back(project, request.user).get(source.name)) or HeldBack()
+    labels = project.scheme.by_reference
     context = {
+        "held": held,
         "muted": muted,
         "form": form,
         "page": listed,
-        "rows": [(term, project.scheme.by_reference.get(term.label)) for term in listed],
+        "rows": [(term, labels.get(term.label), held.terms[phrase_key(term.phrase)]) for term in listed],
         "stop_list": sorted(stop_list(project.preset)),
     }
     return render(request, "suggestions/own_terms.html", context)
@@ -86,11 +92,13 @@ def withdraw(request: Request, project: Project, term_id: int, muted: bool) -> H
         else get_object_or_404(project.added_terms, id=term_id)
     )
     terms.withdraw(term)
-    messages.success(request, f"“{term.phrase}” is no longer {'muted' if muted else 'among the added terms'}.")
+    messages.success(
+        request, with_reach(project, f"“{term.phrase}” is no longer {'muted' if muted else 'among the added terms'}.")
+    )
     return back(request, project, "muted-terms" if muted else "added-terms")
 
 
 def _announce(request: Request, term: AddedTerm | MutedTerm) -> None:
     what = "no longer" if isinstance(term, MutedTerm) else "now"
     label = f" as {request.project.scheme.by_reference[term.label].name}" if term.label else ""
-    messages.success(request, f"“{term.phrase}” is {what} suggested{label}, in documents that nobody has seen yet.")
+    messages.success(request, with_reach(request.project, f"“{term.phrase}” is {what} suggested{label}."))

@@ -1,4 +1,5 @@
 from collections import Counter
+from contextlib import nullcontext
 from functools import cache, partial
 
 from django.http import HttpResponse
@@ -7,21 +8,26 @@ from django.shortcuts import render
 from annotator.access import Access, Request, button, page
 from annotator.inputs import checked
 from annotator.models import Project
-from annotator.views.forms import Form
+from annotator.views.forms import Form, page_of
 from preannotate.actions import types
 from preannotate.command_pipeline import MEDICAL_TYPES
-from preannotate.inputs import TypeRow, TypeRowKey
+from preannotate.inputs import EarlierTypeTable, TypeRow, TypeRowKey
 from preannotate.presets.declared import declared, shipped_entries
 from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.sources.semantic_types import MESH_BRANCHES, SEMANTIC_TYPES
-from preannotate.views.answers import done
+from preannotate.views.answers import changed
 
 
 @page(Access.LEAD)
 def table(request: Request, project: Project) -> HttpResponse:
-    adding = Form(request, TypeRow)
-    if adding.submits(partial(types.set_row, project)):
-        return done(request, f"The row for {request.POST['key']} is saved.", "type-table")
+    versioned = types.versioned_table(project)
+    # A row changes only itself, so these name no version that they were based on.
+    adding, earlier = Form(request, TypeRow), Form(request, EarlierTypeTable, name="earlier")
+    with versioned.writing(request.user) if request.method == "POST" else nullcontext():
+        if adding.submits(partial(types.set_row, project)):
+            return changed(request, f"The row for {request.POST['key']} is saved.", "type-table")
+        if earlier.submits(partial(types.bring_back, project)):
+            return changed(request, "The earlier table is back.", "type-table")
     rows, meanings = labelling_of(project).table, _meanings()
     met = sum((Counter(summary_of(one).categories) for one in project.sources.filter(enabled=True)), Counter[str]())
 
@@ -40,14 +46,17 @@ def table(request: Request, project: Project) -> HttpResponse:
             if not rows.covers(key)
         ],
         "adding": adding,
+        "earlier": earlier,
+        "page": page_of(request, versioned.history(), 10),
     }
     return render(request, "suggestions/types.html", context)
 
 
 @button(Access.LEAD)
 def remove(request: Request, project: Project) -> HttpResponse:
-    types.remove_row(project, **checked(TypeRowKey, request.POST.dict()))
-    return done(request, "The row is removed.", "type-table")
+    with types.versioned_table(project).writing(request.user):
+        types.remove_row(project, **checked(TypeRowKey, request.POST.dict()))
+    return changed(request, "The row is removed.", "type-table")
 
 
 @cache

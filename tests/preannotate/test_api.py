@@ -96,14 +96,6 @@ def test_a_worker_tries_a_token_pattern(api, project):
     assert "JSON list" in api.post(API + "rule-trials/", rule | {"pattern": "type"}).data["pattern"][0]
 
 
-def test_a_rule_file_replaces_rules_of_the_same_name(api, project):
-    for pattern in ("a", "b"):
-        send(api, "rule-files/", "file", "r.toml", f"[[rule]]\nname='r'\nlabel='Drug'\npattern='{pattern}'")
-    refused = send(api, "rule-files/", "file", "r.toml", "[[rule]]\nname='r'\nlabel='Drug'\npattern='('")
-    assert "r.toml, line 1" in refused.data["detail"]
-    assert [rule["pattern"] for rule in api.get(API + "rules/").data["results"]] == ["b"]
-
-
 def test_running_again(api, project):
     add_batches(project, ["a", "b"], batch_size=1)
     assert api.post(API + "pre-annotation/", {"batches": [2]}).data == {"batches": 1}

@@ -16,7 +16,7 @@ from annotator.jobs import running
 from annotator.models import Job, JobState, StoredDocument
 from annotator.text import Document, Span
 from preannotate import project_pipeline
-from preannotate.actions import rules, sources, suggesting, terms, trials, types, uploads
+from preannotate.actions import removing, rules, sources, suggesting, terms, trials, types, uploads
 from preannotate.command_pipeline import assemble
 from preannotate.project_dictionaries import Terms
 from preannotate.sources.rules import Rule
@@ -154,7 +154,8 @@ def test_priority_and_switches(project):
     assert suggested(project) == [[("lung", "Drug")]]
     sources.change_source(short, enabled=False)
     assert suggested(project) == [[("lung cancer", "Disease")]]
-    sources.delete_source(project.sources.get(name="long"))
+    removing.delete_source(long := project.sources.get(name="long"))
+    removing.erase_source(long)
     assert (suggested(project), project.files.count()) == ([[]], 1)
 
 
@@ -167,7 +168,7 @@ def test_a_bad_upload_names_its_line_and_leaves_the_old_dictionary(project):
     uploads.discard(job)
     assert suggested(project) == [[("gout", "Disease")]]
     upload(project, "flu,Disease", replaces=project.sources.get())
-    assert (suggested(project), project.sources.count(), project.files.count()) == ([[("flu", "Disease")]], 1, 1)
+    assert (suggested(project), project.sources.count(), project.files.count()) == ([[("flu", "Disease")]], 1, 2)
 
 
 def test_a_newer_mesh_takes_the_place_of_the_shipped_one(db):

@@ -72,7 +72,7 @@ class Opinion:
         for span in case.static:
             if span.key in case.given:
                 fixed.append(span)
-            elif (seen := learner.reception) and not seen.doubts(case, span) and not seen.of_phrase(case, span).seen:
+            elif (seen := learner.reception) and not seen.doubts(case, span) and seen.is_new(case, span):
                 details = remembered(learner.memory, case, (*case.tokens.place(span.start, span.end), span.label))
                 fixed.append(with_missing_details(span, details, case, learner.tallies))
         return fixed
@@ -88,7 +88,7 @@ class Opinion:
         case, seen = self._case, self._learner.reception
         if (span := case.static_at.get(candidate)) is None:
             return False
-        if seen and not seen.doubts(case, span) and not seen.of_phrase(case, span).speaks_against(KEPT):
+        if seen and not seen.doubts(case, span) and not seen.rejects(case, span):
             return True
         if self.candidates.record(candidate).speaks_against(span.label):
             return False

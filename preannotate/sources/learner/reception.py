@@ -6,25 +6,30 @@ from msgspec import Struct, field
 
 from annotator.text import Span
 from preannotate.sources.learner.case import Case, Labelled, origin
-from preannotate.sources.learner.memory import KEPT, LEFT, Record, Sightings
+from preannotate.sources.learner.memory import KEPT, LEFT, Sightings
 
 TRUSTED = 0.9  # a static source that people keep this often is not second-guessed
-ENOUGH_REMOVED = 3  # fewer may be chance
+ENOUGH_FOR_A_SOURCE, ENOUGH_FOR_A_PHRASE = 3, 2  # removals; fewer may be slips
 
 
 class Reception(Struct):
     sources: Sightings = field(default_factory=Sightings)  # a sighting holds an outcome for each phrase of a document
     phrases: Sightings = field(default_factory=Sightings)
 
-    def of_phrase(self, case: Case, span: Span) -> Record:
-        """How this source's suggestion of this phrase has fared."""
-        return self.phrases.record(_phrase_key(case, span))
+    def is_new(self, case: Case, span: Span) -> bool:
+        """Whether nobody has yet been shown this phrase from this source."""
+        return not self.phrases.record(_phrase_key(case, span)).seen
+
+    def rejects(self, case: Case, span: Span) -> bool:
+        """Whether people have mostly removed this phrase where this source suggested it."""
+        record = self.phrases.record(_phrase_key(case, span))
+        return record.count(LEFT) >= ENOUGH_FOR_A_PHRASE and record.speaks_against(KEPT)
 
     def doubts(self, case: Case, span: Span) -> bool:
         """Whether people have removed too much of what the span's source suggested since it last changed."""
         record = self.sources.record(_source_key(case, span))
         kept, removed = record.count(KEPT), record.count(LEFT)
-        return removed >= ENOUGH_REMOVED and kept < TRUSTED * (kept + removed)
+        return removed >= ENOUGH_FOR_A_SOURCE and kept < TRUSTED * (kept + removed)
 
     def learn(self, case: Case, shown: Iterable[Span], gold: Container[Labelled]) -> None:
         placed = case.placed(shown)

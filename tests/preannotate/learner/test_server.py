@@ -12,9 +12,9 @@ from annotator.models import Batch, Gold, Job, Project, Purpose, StoredDocument,
 from annotator.text import Document, Span
 from annotator.text.divergence import Divergence
 from annotator.text.edits import Edit
+from preannotate.actions.reach import NEXT
 from preannotate.actions.terms import add_term
 from preannotate.learning import actions, hooks, lessons, student
-from preannotate.learning.jobs import NEXT
 from preannotate.learning.status import status_of
 from preannotate.models.learning import Learning, Lesson
 from preannotate.sources.learner.learner import Learner

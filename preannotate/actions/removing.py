@@ -1,0 +1,55 @@
+"""Deleting or replacing a source only sets it aside, so that a lead can bring it back."""
+
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from annotator.errors import InputError
+from annotator.models import Project
+from preannotate.actions.rules import require_room
+from preannotate.actions.sources import changing, free_name
+from preannotate.models import Kind, StoredSource
+
+_FROM_A_FILE = ("kind", "key", "description", "file_id", "summary", "notices")
+
+
+def removed(project: Project) -> QuerySet[StoredSource]:
+    return StoredSource.with_removed.filter(project=project, removed_at__isnull=False).order_by("-removed_at")
+
+
+def delete_source(source: StoredSource) -> None:
+    if source.kind not in (Kind.UPLOADED, Kind.METAMAP, Kind.RULE):
+        raise InputError(f"“{source.name}” cannot be deleted, but you can switch it off.")
+    with changing(source.project):
+        StoredSource.objects.filter(id=source.id).update(removed_at=timezone.now())
+
+
+def replace_file(source: StoredSource, **contents: Any) -> None:
+    """For use inside `changing`. The source keeps its id, name and settings, and its old contents are set aside."""
+    earlier = {name: getattr(source, name) for name in (*_FROM_A_FILE, "project_id", "name", "priority")}
+    StoredSource.objects.create(**earlier, removed_at=timezone.now(), replaced_in=source)
+    StoredSource.objects.filter(id=source.id).update(**contents, error="")
+
+
+def restore_source(source: StoredSource) -> StoredSource:
+    """A replaced file takes its place again, and the one that had taken it is set aside in turn."""
+    project = source.project
+    with changing(project):
+        if not (own := removed(project).filter(id=source.id)).exists():
+            raise InputError(f"“{source.name}” has been brought back or erased meanwhile.")
+        if current := project.sources.filter(id=source.replaced_in_id or 0).first():
+            replace_file(current, **{name: getattr(source, name) for name in _FROM_A_FILE})
+            own.delete()
+            return project.sources.get(id=current.id)
+        require_room(project, int(source.kind == Kind.RULE))
+        own.update(removed_at=None, replaced_in=None, name=free_name(project, source.name))
+        return project.sources.get(id=source.id)
+
+
+def erase_source(source: StoredSource) -> None:
+    """For good, as the licence of a dictionary may demand."""
+    with changing(source.project):
+        if removed(source.project).filter(id=source.id).delete()[0]:
+            source.project.files.filter(id=source.file_id or 0).delete()
+            source.project.versions.filter(key=source.versions_key).delete()

@@ -33,6 +33,8 @@ class SuggestionSource(serializers.ModelSerializer):
 
 
 class RemovedSource(SuggestionSource):
+    kind = serializers.CharField()
+
     class Meta(SuggestionSource.Meta):
         fields = ["id", "kind", "name", "description", "terms", "notices", "removed_at", "replaced_in"]
 

@@ -73,3 +73,19 @@ def test_a_rule_shows_its_matches_as_it_is_typed(browse, lead, project, request)
     page.get_by_role("button", name="Save").click()
     expect(page.get_by_text("“Types” is saved")).to_be_visible()
     assert settled_quotes(page) == ["type 2"]
+
+
+def test_a_dictionary_under_a_name_in_use_is_replaced_by_choice_and_brought_back(browse, lead, project, request):
+    add_batches(project, ["gout and flu"])
+    request.getfixturevalue("worker")
+    page = browse(lead, PAGE)
+    for term in ("gout", "flu"):
+        page.get_by_label("File").set_input_files(file("terms.csv", f"{term},Disease"))
+        page.get_by_role("button", name="Upload").click()
+        expect(page.get_by_role("link", name="terms", exact=True)).to_be_visible(timeout=20_000)
+    page.get_by_role("button", name="Replace").click()
+    expect(page.get_by_text("Deleted or replaced")).to_be_visible(timeout=20_000)
+    assert settled_quotes(page) == ["flu"]
+    page.get_by_role("button", name="Bring back terms").click()
+    expect(page.get_by_text("“terms” is back")).to_be_visible()
+    assert settled_quotes(page) == ["gout"]

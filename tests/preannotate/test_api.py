@@ -109,3 +109,10 @@ def test_rules_and_added_terms_download_as_in_the_browser(api, project, lead, pa
         content = api.get(API + route).getvalue()
         assert b"gout" in content
         assert content == pages_as(lead).get(f"/p/trial/suggestions/{page}/download/").getvalue()
+
+
+def test_a_bad_rule_file_names_its_line_and_replaces_nothing(api, project):
+    send(api, "rule-files/", "file", "r.toml", "[[rule]]\nname='r'\nlabel='Drug'\npattern='a'")
+    refused = send(api, "rule-files/", "file", "r.toml", "[[rule]]\nname='r'\nlabel='Drug'\npattern='('")
+    assert "r.toml, line 1" in refused.data["detail"]
+    assert [rule["pattern"] for rule in api.get(API + "rules/").data["results"]] == ["a"]

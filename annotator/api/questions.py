@@ -8,7 +8,7 @@ from annotator.access import Access, leads
 from annotator.actions import answers, questions
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from annotator.inputs.answers import AnswerChange
+from annotator.inputs.answers import Answer
 from annotator.inputs.versions import BasedOn
 from annotator.inputs.workspace import NewQuestion
 from annotator.models import Question
@@ -31,7 +31,7 @@ class QuestionOut(serializers.ModelSerializer):
         return version_of(answers.content_of(question))
 
 
-class NewAnswer(AnswerChange, BasedOn):
+class NewAnswer(Answer, BasedOn):
     pass
 
 
@@ -60,7 +60,7 @@ class Answering(Endpoint):
     @extend_schema(request=NewAnswer, responses=QuestionOut)
     def post(self, request: Request, slug: str, question_id: int) -> Response:
         """Answers a question, or changes the answer and any entry that it has in the guidelines."""
-        question, given = self.question(), self.parsed(AnswerChange)
+        question, given = self.question(), self.parsed(Answer)
         with self.writing(answers.versioned_answer(self.project, question)):
             answers.answer(self.project, question, self.user, **given)
         return Response(QuestionOut(question).data)

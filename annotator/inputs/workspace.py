@@ -33,8 +33,3 @@ class NewQuestion(serializers.Serializer):
     start = serializers.IntegerField(min_value=0)
     end = serializers.IntegerField(min_value=0)
     text = serializers.CharField(max_length=2000)
-
-
-class Answer(serializers.Serializer):
-    answer = serializers.CharField(max_length=5000, error_messages={"blank": "Write an answer first."})
-    add_to_guidelines = serializers.BooleanField(default=False, help_text="The phrase and the answer, for everyone.")

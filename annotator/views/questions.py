@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotator.access import Access, Request, button, page
 from annotator.actions import answers, questions
 from annotator.actions.versions import version_of
-from annotator.inputs.answers import AnswerChange
+from annotator.inputs.answers import Answer
 from annotator.models import Project, Question
 from annotator.text.guideline_entries import same_words
 from annotator.views.forms import Form, page_of
@@ -64,8 +64,8 @@ def _in_context(project: Project, guide: answers.Guide, question: Question) -> d
 def answer(request: Request, project: Project, question_id: int) -> HttpResponse:
     question = get_object_or_404(questions.visible_to(project, request.user, leads=True), id=question_id)
     versioned, was_in = answers.versioned_answer(project, question), question.in_guidelines
-    answering = Form(request, AnswerChange, versioned=versioned)
-    withdrawing = Form(request, AnswerChange, name="withdraw", versioned=versioned)
+    answering = Form(request, Answer, versioned=versioned)
+    withdrawing = Form(request, Answer, name="withdraw", versioned=versioned)
     if answering.submits(partial(answers.answer, project, question, request.user)):
         said = f"{question.worksheet.user} will see your answer in their workspace."
     elif withdrawing.submits(lambda **typed: answers.withdraw(project, question, request.user)):

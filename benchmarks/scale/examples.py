@@ -19,6 +19,8 @@ QUERIES = {
     **dict.fromkeys(("PROJECT/suggestions/terms/", "API/terms/"), SEARCH),
     **dict.fromkeys(("PROJECT/compare/", "API/compare/"), ("", "?show=disagreements")),
     **dict.fromkeys(("API/my/precedents/", "API/concepts/"), ("?q=cancer",)),
+    "API/labels/{label_id}/merge/": ("?into=2",),
+    "PROJECT/settings/labels/{label_id}/": ("", "?into=2"),
 }
 
 

@@ -257,12 +257,12 @@ def test_figures_follow_an_undone_merge(project, lead, first, second, api_as):
     for assignment in give(add_batches(project, [TEXT]), first, second):
         finish(opened(assignment)[0], [MILD, Span(8, 12, "2")])
     client, figure = api_as(lead), API + "figures/agreement-by-label/"
-    before = client.get(figure).json()["rows"]
+    before = client.get(figure).json()["results"]
     for into in "13":
         client.post(API + "labels/2/merge/", {"into": into})
-        assert client.get(figure).json()["rows"] != before
+        assert client.get(figure).json()["results"] != before
         client.delete(API + "labels/2/merge/")
-        assert client.get(figure).json()["rows"] == before
+        assert client.get(figure).json()["results"] == before
 
 
 def test_the_page_asks_before_values_go_and_listing_them_again_brings_them_back(project, lead, pages_as, work):

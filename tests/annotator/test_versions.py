@@ -1,6 +1,10 @@
 """Two leads, or two tabs, edit one thing."""
 
+from concurrent.futures import ThreadPoolExecutor
+from threading import Barrier
+
 import pytest
+from django.db import connection
 
 from annotator.actions.guidelines import current_guidelines
 from annotator.models import Role
@@ -100,3 +104,18 @@ def test_the_api_lists_earlier_guidelines_and_labels_with_their_authors(project,
     assert listed("guidelines/versions/", "text") == [("ana", "First."), (None, "")]
     assert listed("labels/1/versions/", "name") == [("lead", "Condition"), ("ana", "Illness"), (None, "Disease")]
     assert api_as(first).get(API + "labels/1/versions/").status_code == 403
+
+
+def test_of_two_leads_who_save_at_the_same_moment_one_is_told(transactional_db, project, ana, ben):
+    shown, together = form_on(ana.get(GUIDELINES), "text"), Barrier(2)
+
+    def send(client, text):
+        together.wait()
+        try:
+            return client.post(GUIDELINES, shown | {"text": text}).status_code
+        finally:
+            connection.close()
+
+    with ThreadPoolExecutor() as pool:
+        assert sorted(pool.map(send, [ana, ben], ["Hers.", "His."])) == [200, 302]
+    assert project.guidelines.count() == 2

@@ -11,6 +11,7 @@ import { MAX_CHANGES } from "./saving/outbox.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
 import { Passage } from "./text/offsets.js";
+import { readingOrder } from "./text/spans.js";
 
 const MAX_WANTED = 30;
 const UNREADY_MS = 700;
@@ -276,7 +277,7 @@ export class Session {
     const held = this.sheets.get(worksheet.id)?.editor;
     const shown = worksheet.shown ?? worksheet.spans;
     // A study of known quality makes its suggestions from the gold, so they name no source.
-    const suggestions = shown.filter(({ source }) => source || worksheet.purpose === "quality");
+    const suggestions = shown.filter(({ source }) => source || worksheet.purpose === "quality").sort(readingOrder);
     const editor = held
       ? withSpans({ ...held, suggestions }, rebased.spans)
       : openEditor(new Passage(worksheet.text), this.labels, rebased.spans, suggestions);

@@ -51,7 +51,7 @@
  * @typedef {object} Editor
  * @property {Passage} text
  * @property {Labels} labels
- * @property {Span[]} suggestions those of the spans at the start that were nobody's own work
+ * @property {Span[]} suggestions those of the spans at the start that were nobody's own work, in reading order
  * @property {Span[]} spans in reading order
  * @property {Selection} selection
  * @property {string} [recent] the key of the span that was selected last

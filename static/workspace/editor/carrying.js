@@ -3,20 +3,24 @@
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Edit, Editor, Fallout, Span } from "../types.js" */
-import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver } from "../text/spans.js";
+import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver, twinIn } from "../text/spans.js";
 
 /** @typedef {Pick<Editor, "text" | "labels" | "suggestions">} Context */
 
 /** @type {WeakMap<Span[], Map<string, Span[]>>} */
 const byWords = new WeakMap();
 
-/** The suggestions with the span's words, anywhere in the text. @param {Context} context @param {Span} span */
+/** What was suggested for the span's words anywhere in the text, each offer once. @param {Context} context @param {Span} span */
 function suggestedFor({ text, suggestions }, span) {
   if (!byWords.has(suggestions)) {
+    /** @type {Map<string, Span[]>} */
     const quoted = new Map();
+    const seen = new Set();
     for (const one of suggestions) {
       const quote = quoteOf(text, one);
-      (quoted.get(quote) ?? quoted.set(quote, []).get(quote)).push(one);
+      const offer = JSON.stringify([quote, one.label, one.concept, one.attributes]);
+      if (!seen.has(offer)) quoted.set(quote, [...(quoted.get(quote) ?? []), one]);
+      seen.add(offer);
     }
     byWords.set(suggestions, quoted);
   }
@@ -65,8 +69,7 @@ export function changedSpan(context, span, pieces, label = span.label) {
     if (known?.values || samePlace(span, bare)) return true;
     return stillReads(context.text, span, bare, value) || !hasSuggestedValue(context, span, name);
   };
-  const offers = suggestedFor(context, bare).filter((one) => one.label === label);
-  const found = offers.find((one) => samePlace(one, bare)) ?? offers[0];
+  const found = twinIn(context.suggestions, bare) ?? suggestedFor(context, bare).find((one) => one.label === label);
   const attributes = [
     ...Object.entries(found?.attributes ?? {}).filter(isText),
     ...Object.entries(span.attributes ?? {}).filter(stays),

@@ -4,6 +4,7 @@
 /** @import { Label, Sheet, Span } from "../types.js" */
 import { selectedQuote, selectedSpan, spanWithKey } from "../editor/selection.js";
 import { isControl, purposeOf } from "../purposes/index.js";
+import { canUnfinish } from "../session.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
 import { Details } from "./details.js";
 import { _, html, keys, ngettext, reasonText, shortened } from "./html.js";
@@ -119,7 +120,13 @@ function Overview({ app, sheet }) {
     <p class="quiet">
       ${isControl(sheet) ? _("Some documents come without suggestions, to measure how much they help.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
     </p>
-    <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
+    <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>
+    ${
+      canUnfinish(sheet) &&
+      html`<p class="chips">
+        <button onClick=${() => (app.session.unfinish(sheet.id), app.focusText())}>${_("Mark as unfinished")}</button>
+      </p>`
+    }`;
 }
 
 /** The gestures that apply just now. Those that a pointer cannot make on the text itself are buttons. @param {{app: App, sheet: Sheet}} props */

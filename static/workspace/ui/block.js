@@ -56,7 +56,22 @@ export class Block extends Component {
   }
 
   componentDidUpdate() {
-    if (!this.#waiting || this.props.marks.some((mark) => mark.handles)) this.#draw();
+    if (this.#endsSelection || (!this.#waiting && !this.#isFar)) this.#draw();
+    else if (!this.#waiting) this.#wait();
+  }
+
+  /** The desk scrolls to such a block, so it cannot wait. Those in the middle of a long selection can. */
+  get #endsSelection() {
+    const [from, to] = this.props.piece;
+    return this.props.marks.some(({ handles, piece: [start, end] }) => handles && (from <= start || end <= to));
+  }
+
+  /** Whether it is a part of a long text that is well off the screen. */
+  get #isFar() {
+    const { text, piece } = this.props;
+    if (piece[1] - piece[0] === text.length) return false;
+    const { top, bottom } = this.#parts.root.getBoundingClientRect();
+    return bottom < -NEAR || top > innerHeight + NEAR;
   }
 
   componentWillUnmount() {
@@ -74,8 +89,13 @@ export class Block extends Component {
     const { root, layer } = this.#parts;
     blocks.set(layer, this);
     resizes.observe(layer);
-    if (root.getBoundingClientRect().top < innerHeight + NEAR || this.props.marks.some((mark) => mark.handles))
-      return this.#draw();
+    if (root.getBoundingClientRect().top < innerHeight + NEAR || this.#endsSelection) this.#draw();
+    else this.#wait();
+  }
+
+  #wait() {
+    const { root, layer } = this.#parts;
+    render(null, layer);
     this.#waiting = new IntersectionObserver(
       (entries) => entries.some((entry) => entry.isIntersecting) && this.#draw(),
       {

@@ -4,7 +4,6 @@
 /** @import { Piece } from "../text/offsets.js" */
 /** @import { Sheet } from "../types.js" */
 import { isControl, purposeOf } from "../purposes/index.js";
-import { canUnfinish } from "../session.js";
 import { Ending } from "./ending.js";
 import { _, classes, Component, html, keys, shortened } from "./html.js";
 import { SheetText } from "./passage.js";
@@ -51,13 +50,6 @@ class Row extends Component {
         ${isControl(sheet) && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
         ${sheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
         ${state === "skipped" && html`<span class="skip-note">${_("Skipped")}: ${sheet.note}</span>`}
-        ${
-          active &&
-          canUnfinish(sheet) &&
-          html`<button class="link" onClick=${() => (app.session.unfinish(sheet.id), app.focusText())}>
-            ${_("Mark as unfinished")}
-          </button>`
-        }
       </div>
       <div class="body">
         ${active && purpose.banner?.(sheet, app)}

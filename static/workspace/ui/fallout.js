@@ -39,7 +39,7 @@ export function FalloutNotice({ app }) {
   const doubtful = listed(fallout.doubtful.map(inQuotes));
   const sentences = [
     spans && _("This replaced what you had marked: {spans}.", { spans }),
-    cleared && _("Cleared, as it no longer fits: {values}.", { values: cleared }),
+    cleared && _("This cleared {values}.", { values: cleared }),
     doubtful && _("Check that this still fits the new words: {values}.", { values: doubtful }),
   ].filter(Boolean);
   if (!sentences.length) return null;

@@ -37,7 +37,7 @@ def assigned(project, people, *documents, **plan):
 class Desk:
     def __init__(self, page, assignment):
         self.page, self.assignment = page, assignment
-        self._last_key = None
+        self._last_key = ""
         page.locator(".desk").wait_for()
 
     def another_tab(self):
@@ -47,7 +47,7 @@ class Desk:
 
     def press(self, keys):
         for key in keys.split():
-            if key == "Enter" == self._last_key:  # no sooner than a hand would, or the page takes it for a bounce
+            if key == "Enter" and self._last_key.endswith("Enter"):  # at a hand's pace, or it counts as a bounce
                 self.page.wait_for_timeout(400 if self.page.locator(".desk.reading").count() else 100)
             self.page.keyboard.press(key)
             self._last_key = key

@@ -8,7 +8,7 @@ export const LABELS = [
   { id: "ill", attributes: [{ name: "type", values: ["cause", "effect"] }] },
   { id: "drug" },
   { id: "abbr", overlap: "any" },
-  { id: "dose", overlap: "nest" },
+  { id: "dose", overlap: "nest", attributes: [{ name: "amount" }, { name: "unit" }, { name: "magnitude" }] },
   { id: "unit", overlap: "nest" },
 ];
 export const labels = new Map(LABELS.map((label) => [label.id, label]));

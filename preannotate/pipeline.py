@@ -127,8 +127,8 @@ class Pipeline:
     def version_behind(self, span: Span) -> str:
         """Changes when the source of this suggestion is edited or replaced. Each added term is a source of its own."""
         source = self._by_name.get(source_name(span))
-        if isinstance(source, Dictionary) and source.by_hand:
-            return span.entry
+        if isinstance(source, Dictionary):
+            return span.entry if source.by_hand else source.version if source.needs_types else source.index.version
         return source.version if source else ""
 
     def kept_free(self, document: Document) -> list[Span]:

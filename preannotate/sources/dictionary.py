@@ -94,6 +94,11 @@ class Dictionary:
         labels = (self.labelling.label(entry.names[0], entry) for entry in kinds)
         return list({label.reference: label for label in labels if label}.values())
 
+    @cached_property
+    def needs_types(self) -> bool:
+        """Whether some term gets its label from the type table."""
+        return not all(map(self.labelling.scheme.find, self.index.labels))
+
     def names_label(self, label: Label) -> bool:
         """Whether some term has this label of its own, and not through its types."""
         return any(self.labelling.label("", Entry((), name)) == label for name in self.index.labels)

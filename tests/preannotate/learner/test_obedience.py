@@ -147,6 +147,20 @@ def test_a_mended_rule_does_not_answer_for_its_past(project, first, client):
     assert always_suggested(project, client, "Drug", later) == ["55 mg"]
 
 
+def test_a_dictionary_is_doubted_until_it_changes_itself(project, first, client):
+    def send(terms, **options):
+        file = SimpleUploadedFile("words.txt", terms.replace(" ", "\n").encode())
+        client.post(f"{API}dictionary-uploads/", {"files": [file], "label": "Drug", **options}, format="multipart")
+
+    send("sign Monday bill got rat mouse")
+    work_through(project, first, with_rats(12))
+    later = add_batches(project, ["The mouse ran."])
+    client.put(f"{API}type-table/", {"types": {"T047": "Disease"}})
+    assert suggested(project, "Drug", later) == []
+    send("mouse", replaces=project.sources.get().id)
+    assert always_suggested(project, client, "Drug", later) == ["mouse"]
+
+
 def test_a_new_term_s_concept_wins_over_the_remembered_one(project, client):
     add_batches(project, [marked("[Disease gout]", concept="OLD")], spans_as="gold")
     client.post(f"{API}added-terms/", {"term": "gout", "label": "Disease", "concept": "NEW"})

@@ -50,8 +50,9 @@ def run(job: Job, progress: jobs.Progress) -> None:
     answered = Answer.objects.filter(model=model, revision=model.revision, document=OuterRef("pk"))
     unasked = StoredDocument.objects.of(project).filter(~Exists(answered), batch=job.batch, frozen=False)
     refused = 0
-    # Looked up before each request, so that nothing more is sent once an admin has switched the model off.
-    while current.exists() and (some := list(unasked.order_by("position")[: source.at_once])):
+    # Looked up before each request, so that nothing more is sent or queued after a stop.
+    held = Job.objects.filter(id=job.id, lease=job.lease)
+    while held.exists() and current.exists() and (some := list(unasked.order_by("position")[: source.at_once])):
         if time.monotonic() > until:
             jobs.enqueue(ASK, project, job.payload, batch=job.batch, key=job.key, priority=Priority.BACKGROUND)
             return

@@ -17,6 +17,7 @@ from annotator.actions.importing import ImportOptions, import_documents
 from annotator.models import Batch
 from annotator.text import Document, Label, Scheme
 from preannotate.models.learning import OutsideModel
+from preannotate.outside import asking
 from preannotate.outside.keys import unsealed
 from preannotate.sources import SourceError
 from preannotate.sources.outside import Connection, calling, chat
@@ -316,6 +317,14 @@ def test_work_from_before_a_label_came_is_no_example_for_a_language_model(projec
     assert run_jobs() == []
     [(*_, body)] = server.seen
     assert [message["content"] for message in body["messages"] if message["role"] == "user"] == ["asthma", "new"]
+
+
+def test_nothing_more_is_sent_to_a_quick_model_after_a_cancel(project, admin, api_as, serve, monkeypatch):
+    server = serve(says())
+    add_batches(project, ["gout"] * 5)
+    api_as(admin).post(API, settings_for(server))
+    monkeypatch.setattr(asking, "suggest_documents", lambda *_: jobs.cancel(project.jobs.all()))
+    assert (run_jobs(), len(server.seen)) == ([], 1)
 
 
 def test_a_lead_cannot_set_up_a_model(lead, api_as, serve):

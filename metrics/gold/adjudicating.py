@@ -8,7 +8,7 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q
 
 from annotator import signals
-from annotator.actions.assigning import Sheet, add_worksheets, check_present
+from annotator.actions.assigning import JUDGING, Sheet, add_worksheets, check_present
 from annotator.actions.finding import numbered_batches
 from annotator.actions.gold import store_gold
 from annotator.errors import InputError
@@ -21,7 +21,6 @@ from metrics.measures.gold.pool import pool
 from metrics.measures.gold.votes import candidates_of
 from metrics.models import Pool
 
-JUDGING = (Purpose.ADJUDICATION, Purpose.CONSENSUS)
 UNDECIDED, DIFFERING, SHARED = "undecided", "differing", "shared"
 PEOPLES_DECISIONS = (Gold.Origin.ADJUDICATED, Gold.Origin.IMPORTED)
 

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from django.utils.translation import gettext as _
+
 from annotator.actions.gold import lock_documents
 from annotator.actions.labelling import Change
 from annotator.errors import InputError
@@ -47,10 +49,8 @@ def check(sheet: Worksheet, change: Change) -> None:
     # The document comes back to this person, with their spans and note, and shows them the other's.
     sheet.state, sheet.finished_at, sheet.note = State.OPEN, None, change.note or sheet.note
     sheet.save(update_fields=["state", "finished_at", "note"])
-    raise InputError(
-        f"{other.user.username} has already recorded a consensus on {sheet.document.name}. "
-        "Open it again, and keep theirs or replace it with yours."
-    )
+    message = _("%(name)s has already recorded a consensus on %(document)s. Keep theirs, or replace it with yours.")
+    raise InputError(message % {"name": other.user.username, "document": sheet.document.name})
 
 
 def _recorded_by_another(sheet: Worksheet, panel: Sequence[Worksheet]) -> Worksheet | None:

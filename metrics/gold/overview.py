@@ -6,9 +6,9 @@ from typing import Any
 from django.db.models import Count, Exists, OuterRef, Prefetch, QuerySet
 
 from annotator.actions import progress
+from annotator.actions.assigning import JUDGING
 from annotator.actions.finding import find_documents, yet_to_label
 from annotator.models import UNFINISHED, Assignment, Gold, Project, Purpose, StoredDocument, User, Worksheet
-from metrics.gold.adjudicating import JUDGING
 from metrics.models import Panel
 
 

@@ -11,13 +11,12 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
-from annotator.actions.assigning import add_worksheets
+from annotator.actions.assigning import JUDGING, add_worksheets
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_decisions
 from annotator.actions.labelling import SavedChange
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, State, Worksheet
 from annotator.models.gold import NEVER_CURRENT
 from annotator.text import Span
-from metrics.gold.adjudicating import JUDGING
 from metrics.gold.reading import DOCUMENTS_A_PAGE, DocumentWork, changes_finished_work, work_behind
 from metrics.measures.gold import reasons
 from metrics.measures.gold.pool import as_gold, differ, pool
@@ -52,7 +51,7 @@ def keep_decisions(project: Project, *, documents: Sequence[int]) -> int:
     overtaken = Gold.objects.of(project).filter(pk__in=documents, origin=Gold.Origin.ADJUDICATED).outdated()
     works = work_behind(project, overtaken.values_list("pk", flat=True))
     for pk, sheets in _latest_panels(works).items():
-        Pool.objects.filter(document=pk, round=sheets[0].round).update(digest=works[pk].digest)
+        Pool.objects.filter(document=pk, round=sheets[0].round).update(digest=works[pk].digest, kept=True)
     settle(project, works, call_consensus=False)
     return len(works)
 
@@ -81,7 +80,7 @@ def settle(project: Project, documents: Collection[int], *, call_consensus: bool
     panels, works = _latest_panels(places), work_behind(project, places)
     batches = {batch for batch, _ in places.values()}
     blind = set(Panel.objects.filter(batch__in=batches, blind=True).values_list("batch", "round"))
-    given = set(Pool.objects.filter(document__in=list(places)).values_list("document", "round", "digest"))
+    pools = {(one.document_id, one.round): one for one in Pool.objects.filter(document__in=list(places))}
     held = dict(Gold.objects.filter(ADJUDICATORS, pk__in=list(places)).values_list("pk", "spans"))
     gold = {}
     for pk, work in works.items():
@@ -92,7 +91,7 @@ def settle(project: Project, documents: Collection[int], *, call_consensus: bool
         pooled = _pooled(project, sheets, work, held.get(pk, ()))
         decided = _decision(project, sheets, pooled, (work.batch, sheets[0].round) in blind)
         if decided and not any(project.scheme.conflicts(decided.spans)):
-            is_current = (pk, sheets[0].round, work.digest) in given
+            is_current = _holds(pools[pk, sheets[0].round], pooled, work)
             gold[pk] = decided._replace(made_from=work.checksum if is_current else NEVER_CURRENT)
             _take_back([sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS])
             continue
@@ -118,6 +117,12 @@ def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held:
     known = (*project.scheme.resolved(held), *pool(candidates_of(work), blind=False))
     concepts = {span.key: span.concept for span in known}
     return Labelled("", {0: [s.replace(concept=concepts.get(s.key, "")) for s in project.scheme.resolved(shown)]})
+
+
+def _holds(given: Pool, pooled: Labelled, work: DocumentWork) -> bool:
+    """The same work makes another pool once a merge of labels is undone."""
+    then, now = ({candidate.span.key for candidate in candidates_of(one)} for one in (pooled, work))
+    return given.digest == work.digest and (given.kept or then == now)
 
 
 def _decision(project: Project, sheets: list[Worksheet], pooled: Labelled, blind: bool) -> NewGold | None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
 
 from annotator.actions.labelling import Change
 from annotator.errors import InputError
@@ -47,7 +48,9 @@ def described(document: Labelled, names: dict[int, str] | None) -> dict[str, Any
 
 def check_judging(sheet: Worksheet, change: Change) -> None:
     if change.kind not in ("time", "lookup") and judging_sheets([sheet.document_id]).filter(round__gt=sheet.round):
-        raise InputError(f"{sheet.document.name} has been handed out again since, so this no longer decides its gold.")
+        raise InputError(
+            _("%s has been handed out again since, so this no longer decides its gold.") % sheet.document.name
+        )
     if change.kind != "submit":
         return
     scheme = sheet.batch.project.scheme
@@ -66,7 +69,7 @@ def training_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras
     done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
     rows = done.values_list("id", "document__gold__spans", "spans")
     scored = {pk: (gold, _matches(scheme, gold, own)) for pk, gold, own in rows}
-    so_far = sum((matches for _, matches in scored.values()), Matches())
+    so_far = sum((matches for gold, matches in scored.values()), Matches())
     for sheet in finished:
         gold, matches = scored.get(sheet.id, (None, Matches()))
         extras[sheet.id] = {
@@ -86,5 +89,5 @@ def _matches(scheme: Scheme, gold: Sequence[Span], own: Sequence[Span]) -> Match
 
 
 def check_training(sheet: Worksheet, change: Change) -> None:
-    if sheet.state == State.FINISHED and change.kind in ("edit", "skip"):
+    if sheet.state == State.FINISHED and change.kind in ("edit", "skip", "unfinish"):
         raise InputError("You have seen the gold of this document, so your answer stays as it was.")

@@ -9,6 +9,7 @@ class Pool(models.Model):
     document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="pools", db_index=False)
     round = models.PositiveIntegerField()  # the panel's
     digest = models.CharField(max_length=64)  # `DocumentWork.digest`
+    kept = models.BooleanField(default=False)  # a lead has said that the decision holds for this work
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["document", "round"], name="one_pool_a_round")]

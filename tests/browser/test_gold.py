@@ -138,12 +138,14 @@ def test_the_second_to_record_a_consensus_sees_the_first_and_chooses(browse, pro
         return desk.press("Enter")
 
     record(one.press("Space"), "Both stay.").saved()
-    record(two.press("Backspace"), "Only gout.").sees("Both stay.", ".news").sees("Only theirs has: “aspirin” (Drug).")
+    record(two.press("Backspace"), "Only gout.").sees("Both stay.", ".attention").sees(
+        "Only theirs has: “aspirin” (Drug)."
+    )
     assert gold_of(project) == {TEXT: ("adjudicated", ["gout", "aspirin"])}
     record(two, "Only gout, after all.").sees("That was the last one").saved()
     assert gold_of(project) == {TEXT: ("adjudicated", ["gout"])}
 
-    one.press("ArrowUp Tab Backspace").sees("judge has already recorded a consensus:", ".news")
+    one.press("ArrowUp Tab Backspace").sees("judge has already recorded a consensus:", ".attention")
     assert one.button("Keep theirs").saved().state == "withdrawn"
     assert (gold_of(project), Gold.objects.get().note) == ({TEXT: ("adjudicated", ["gout"])}, "Only gout, after all.")
 
@@ -154,7 +156,7 @@ def test_a_lead_finds_a_decision_whose_work_has_changed_and_keeps_it(browse, pro
     finish(*opened(judging(lead)))
     finish(second.worksheets.get(), [GOUT])
     page = browse(lead, "/p/trial/gold/")
-    page.get_by_role("link", name="1 of those out of date").click()
+    page.get_by_role("link", name="1 out of date").click()
     page.get_by_role("row", name="out of date").get_by_role("button", name="Keep this decision").click()
     expect(page.get_by_role("status")).to_contain_text("Kept the adjudicated gold of 1 document.")
     assert Gold.objects.settled().count() == 1

@@ -28,7 +28,7 @@ function changedVerdicts(sheet) {
   const dropped = sheet.editor.spans.filter((span) => pooled.has(keyOf(span)) && !entryOf(span, sheet));
   return (
     added.length + dropped.length > 0 &&
-    html`<p class="brief news">
+    html`<p class="brief attention">
       ${added.length > 0 && html`<span>${_("Marked since this was drawn up: {spans}.", inWords(added, sheet))}</span>`}
       ${dropped.length > 0 && html`<span>${_("No longer marked by anyone: {spans}.", inWords(dropped, sheet))}</span>`}
     </p>`
@@ -43,7 +43,7 @@ function othersRecord(sheet, app) {
   const only = (/** @type {Span[]} */ these, /** @type {Span[]} */ those) =>
     these.filter((span) => !those.some((other) => same(span, other)));
   const [theirs, yours] = [only(recorded.spans, sheet.editor.spans), only(sheet.editor.spans, recorded.spans)];
-  return html`<p class="brief news" role="alert">
+  return html`<p class="brief attention" role="alert">
     <span><b>${_("{name} has already recorded a consensus:", { name: recorded.by })}</b> <q>${recorded.note}</q></span>
     ${theirs.length > 0 && html`<span>${_("Only theirs has: {spans}.", inWords(theirs, sheet))}</span>`}
     ${yours.length > 0 && html`<span>${_("Only yours has: {spans}.", inWords(yours, sheet))}</span>`}

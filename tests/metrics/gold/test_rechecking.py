@@ -65,6 +65,13 @@ def test_gold_by_rule_is_voted_on_again_after_a_merge(project, first, second):
     assert gold_of(project)[TEXT] == ("rule", ["aspirin"])
 
 
+def test_what_was_adjudicated_under_a_merge_is_out_of_date_once_that_is_undone(project, gold, judges):
+    schemes.merge_label(project, "2", into="1")
+    adjudicate(project, judges[0], None, "shared")
+    schemes.undo_merge(project, "2")
+    assert (gold()[0], Gold.objects.settled().count()) == ("adjudicated", 0)
+
+
 def test_gold_by_rule_is_reopened_only_by_a_change_that_breaks_it(project, gold):
     built(project)
     schemes.merge_label(project, "2", into="1")

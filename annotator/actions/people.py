@@ -120,7 +120,7 @@ def _store_person(user: User, by: User | None, changes: dict[str, Any]) -> None:
     if user.email != was.email or not user.is_active:
         end_links(Link.objects.filter(user=user))  # they may have gone to someone who should no longer have them
     if was.is_active and not user.is_active:
-        _close(user, successor=able_admins.filter(id=by.id if by else None).first() or able_admins.first())
+        _close(user, successor=by if by and by != user else able_admins.first())
     elif was.is_superuser and not user.is_superuser:
         still_led = user.memberships.filter(role=Role.LEAD, active=True).values("project")
         end_links(user.known_links.exclude(project__in=still_led))

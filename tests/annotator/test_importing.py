@@ -231,6 +231,13 @@ def test_two_annotators_files_that_are_imported_at_once_meet_on_the_same_documen
     assert sorted(document.annotator for document in exported(project)) == ["ana", "luis"]
 
 
+def test_two_people_s_files_of_one_name_that_are_imported_at_once_stay_apart(project, meanwhile):
+    imported(project, [GOUT.replace(spans=())])
+    meanwhile(lambda: imported(project, [GOUT], spans_as="annotations"))
+    imported(project, [GOUT.replace(spans=())], spans_as="annotations")
+    assert [(one.annotator, len(one.spans)) for one in exported(project)] == [("test", 1), ("test (2)", 0)]
+
+
 def test_gold_for_a_batch_that_is_deleted_during_the_import_is_not_lost(project, meanwhile):
     batches = add_batches(project, [GOUT])
     meanwhile(lambda: deleting.delete_batches(project, batches=batches))

@@ -177,8 +177,9 @@ def _given(documents: Collection[int], users: object) -> list[Slot]:
 
 
 def _change_given(changes: Changes) -> None:
-    rows = [(content.spans if content else NO_SPANS, slot.document) for slot, content in changes]
-    update_rows(StoredDocument, ["given"], rows)
+    """Whoever opens such a document waits for its new suggestions, or the old ones would freeze."""
+    rows = [(content.spans if content else NO_SPANS, None, slot.document) for slot, content in changes]
+    update_rows(StoredDocument, ["given", "suggestions"], rows)
 
 
 KINDS = {

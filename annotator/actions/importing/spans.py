@@ -15,6 +15,7 @@ from annotator.actions.schemes import add_missing_labels
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Gold, Project, Role, Upload, User
+from annotator.models.documents import Credit
 from annotator.models.people import name_key
 from annotator.text import Document, Span
 from annotator.text.gold_marks import is_undecided
@@ -31,6 +32,8 @@ class SpanImport:
             raise InputError(f"Gold is one set of spans, but this holds the work of {names}. Choose one of them.")
         project.refresh_from_db(fields=["scheme"])
         self._stage, self._label_ids = stage, plan_labels(stage, project.scheme).ids
+        self._credits = Credit.objects.filter(upload__project=project)
+        self._earlier_credits = set(self._credits.values_list("id", flat=True))
         is_work = self.role == "annotations"
         people = credit_people(project, stage, self._label_ids, notices) if is_work else {}
         self.credited = [
@@ -61,7 +64,12 @@ class SpanImport:
             self._user_ids[one.key] = user.id
 
     def is_outdated(self) -> bool:
-        """Whether the project's labels have changed so that the spans stored so far carry the wrong ids."""
+        """Whether the spans stored so far carry the wrong label ids, or may be another person's after all."""
+        if (
+            set(self._credits.filter(user__in=self._user_ids.values()).values_list("id", flat=True))
+            - self._earlier_credits
+        ):
+            return True
         return plan_labels(self._stage, self.project.scheme).ids != self._label_ids
 
     def note_labels(self) -> None:

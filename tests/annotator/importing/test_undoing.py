@@ -67,6 +67,15 @@ def test_suggestions_are_taken_back_but_from_documents_that_someone_has_seen(lea
     assert leading.marks("suggestions") == {"": {1: 9, 2: None, 3: None}}
 
 
+def test_nobody_is_shown_undone_suggestions_while_the_new_ones_are_being_made(leading, texts, first):
+    wrong = leading.upload({"wrong.jsonl": jsonl(FLU)}, "suggestions")
+    [assignment] = give(list(Batch.objects.all()), first)
+    assert leading.client.post(f"{API}/uploads/{wrong['id']}/undo/").status_code == 202
+    assert opened(assignment) == []
+    assert run_jobs() == []
+    assert [sheet.shown for sheet in opened(assignment)] == [()] * 3
+
+
 def test_an_assignment_is_as_before_and_gives_way_again(leading, first):
     leading.upload({"texts.jsonl": jsonl(FLU)}, "suggestions")
     [assignment] = give(list(Batch.objects.all()), first)

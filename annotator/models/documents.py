@@ -141,6 +141,3 @@ class Layer(models.Model):
 
     class Meta:
         indexes = [models.Index(fields=["upload", "document"])]
-
-
-GoldQuerySet = models.QuerySet

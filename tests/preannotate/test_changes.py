@@ -201,7 +201,7 @@ def test_titles_do_not_depend_on_the_wording_of_reasons(query, monkeypatch):
 
     def reworded(*arguments):
         found = author(*arguments)
-        return found and (found._replace(reason="a name") if hasattr(found, "_replace") else (*found[:2], "a name"))
+        return found and found._replace(reason="a name")
 
     monkeypatch.setattr(authors, "_author", reworded)
     monkeypatch.setattr(citations, "_SHAPES", dict(enumerate(citations._SHAPES.values())))

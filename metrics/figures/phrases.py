@@ -7,6 +7,8 @@ from metrics.figures.study import Study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure
 from metrics.measures.facts import Facts
 
+_USE = ("document", "annotator", "phrase", "label")
+
 
 def key_of(phrase: str) -> str:
     return phrase_key(phrase) or phrase
@@ -24,6 +26,12 @@ def by_phrase(facts: Facts, column: str = "phrase") -> tuple[Facts, list[str]]:
     return facts.plus(key=key_of_spelling[facts[column]]), shown
 
 
+def _left_unmarked(alone: Facts) -> Facts:
+    """Once for each person who lacks a phrase, however many colleagues marked it."""
+    lacking = alone.plus(annotator=np.where(alone["side"], alone["first"], alone["second"]))
+    return Facts.unpack(Facts.joined(_USE, [lacking.one_of_each(*_USE)]).pack())  # packed, so that the piece can go
+
+
 @figure(
     "inconsistent-phrases",
     "Phrases that were labelled inconsistently",
@@ -37,12 +45,11 @@ def inconsistent_phrases(study: Study) -> Table:
     )
     withheld, spans, differences = study.withheld(spans), study.quotable(spans), study.quotable(differences)
     free = [label.id for label in study.project.scheme.active if label.overlap == "any" and label.id != study.label]
-    alone = differences.where(kind="alone")
-    alone = alone.plus(annotator=np.where(alone["side"], alone["first"], alone["second"]))
-    missed = Facts.joined(("document", "annotator", "phrase", "label"), [spans.where(outcome="removals"), alone])
+    alone = map(_left_unmarked, differences.where(kind="alone").in_pieces())
+    missed = Facts.joined(_USE, [spans.where(outcome="removals"), *alone])
     missed = missed.where(~missed.has("label", *free))
     kept = spans.where(~spans.has("outcome", "removals") & ~spans.has("label", *free))
-    names = ("document", "annotator", "phrase", "label", "missed")
+    names = (*_USE, "missed")
     uses, spellings = by_phrase(
         Facts.joined(names, [facts.plus(missed=np.full(len(facts), flag)) for flag, facts in enumerate((kept, missed))])
     )

@@ -78,7 +78,7 @@ def count(documents: Iterable[WorkedDocument]) -> dict[str, Facts]:
     for document in documents:
         rows.add(document)
         if len(rows) >= ROWS_AT_ONCE:
-            parts.append(rows.tables())
+            parts.append({name: Facts.unpack(facts.pack()) for name, facts in rows.tables().items()})  # smaller so
             rows = _Rows()
     parts += [rows.tables()] if rows else []
     return {name: Facts.joined(columns, [part[name] for part in parts]) for name, columns in COLUMNS.items()}

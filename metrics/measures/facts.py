@@ -1,9 +1,9 @@
 """A table of whole numbers and words, kept by column, so that millions of rows are filtered and summed at once."""
 
 import zlib
-from collections.abc import Callable, Iterable, Sequence
-from functools import cache, reduce
-from itertools import chain, compress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache, reduce
+from itertools import chain, compress, pairwise
 from typing import Any, NamedTuple
 
 import msgspec
@@ -11,6 +11,7 @@ import numpy as np
 
 # Above this many possible keys, sorting the rows is cheaper than a slot for each key.
 MOST_SLOTS = 1 << 23
+ROWS_A_PIECE = 500_000
 
 Row = Sequence[int | str]
 
@@ -66,14 +67,18 @@ def _without_gaps(groups: Groups) -> Groups:
         return Groups(of_row, len(keys))
     used = np.zeros(groups.size, bool)
     used[groups.of_row] = True
-    return groups if used.all() else Groups((np.cumsum(used) - 1)[groups.of_row], int(used.sum()))
+    if not used.all():
+        np.take(np.cumsum(used) - 1, groups.of_row, out=groups.of_row, mode="clip")  # in place: it may be 100 MB
+    return Groups(groups.of_row, int(used.sum()))
 
 
 class Facts:
     """Immutable. A column is unpacked, joined or filtered only when it is first asked for."""
 
-    def __init__(self, names: Sequence[str], length: int, column: Callable[[str], Column]) -> None:
-        self.names, self._length, self._column = names, length, cache(column)
+    def __init__(
+        self, names: Sequence[str], length: int, column: Callable[[str], Column], *, keep: bool = True
+    ) -> None:
+        self.names, self._length, self._column = names, length, lru_cache(None if keep else 0)(column)
 
     @classmethod
     def of(cls, names: Sequence[str], rows: Sequence[Row]) -> "Facts":
@@ -96,7 +101,7 @@ class Facts:
             kind, values, words = columns[name]
             return Column(np.frombuffer(zlib.decompress(values), kind), msgspec.msgpack.decode(words))
 
-        return cls(list(columns), length, column)
+        return cls(list(columns), length, column, keep=False)
 
     def pack(self) -> bytes:
         columns = {}
@@ -139,6 +144,14 @@ class Facts:
     def take(self, rows: np.ndarray) -> "Facts":
         """The rows with these numbers, which may repeat."""
         return self._picked(rows, len(rows))
+
+    def in_pieces(self) -> Iterator["Facts"]:
+        """Of about ROWS_A_PIECE each, with every document whole in one of them."""
+        documents = self._column("document").values
+        pieces = len(self) // ROWS_A_PIECE + 1
+        cuts = np.unique(np.quantile(documents[::1000], np.arange(1, pieces) / pieces)) if pieces > 1 else []
+        for low, high in pairwise([-1, *map(int, cuts), int(documents.max(initial=0))]):
+            yield self.where((documents > low) & (documents <= high))
 
     def one_of_each(self, *names: str) -> "Facts":
         """One row for each distinct key of these columns."""

@@ -5,12 +5,10 @@ import numpy as np
 from metrics.measures.agreement import counts_of, in_parts
 from metrics.measures.bootstrap import Bootstrap, divide, draw, mean_in_parts
 from metrics.measures.counting import ASSISTED, SCRATCH
-from metrics.measures.facts import Facts
+from metrics.measures.facts import ROWS_A_PIECE, Facts
 from metrics.measures.intervals import THESE_BATCHES, THESE_PEOPLE, Estimate, undefined
 from metrics.measures.jackknife import widened
 from metrics.measures.matches import PARTIAL_CREDIT, Match
-
-ROWS_AT_ONCE = 500_000
 
 
 def gain(pairs: Facts) -> dict[Match, Estimate]:
@@ -23,12 +21,13 @@ def gain(pairs: Facts) -> dict[Match, Estimate]:
     batches = np.array(pairs.distinct("batch"))
     # The three counts of `counts_of`. A cell is two people in one condition.
     by_lot, by_batch = np.zeros((3, bootstrap.lots, cells.size)), np.zeros((3, len(batches), cells.size))
-    for start in range(0, len(pairs), ROWS_AT_ONCE):
-        rows = np.arange(start, min(len(pairs), start + ROWS_AT_ONCE))
-        counts = list(counts_of(some := pairs.take(rows)))
-        by_lot += bootstrap.by_lot(cells, *counts, rows=rows)
+    for start in range(0, len(pairs), ROWS_A_PIECE):
+        rows = np.arange(start, min(len(pairs), start + ROWS_A_PIECE))
+        some = pairs.take(rows)
         slots = np.searchsorted(batches, some["batch"]) * cells.size + cells.of_row[rows]
-        by_batch += np.reshape([np.bincount(slots, each, by_batch[0].size) for each in counts], by_batch.shape)
+        for kind, counts in enumerate(counts_of(some)):
+            by_lot[kind] += bootstrap.by_lot(cells, counts, rows=rows)[0]
+            by_batch[kind] += np.bincount(slots, counts, by_batch[kind].size).reshape(len(batches), -1)
     assisted = np.array([condition == ASSISTED for condition in pairs.keys(cells, "condition")], bool)
     people = np.array([pairs.keys(cells, side) for side in ("first", "second")])
     sides = assisted, ~assisted

@@ -22,8 +22,10 @@ def pairwise(pairs: Facts, differences: Facts) -> Matched:
 
 def all_way(annotations: int, differences: Facts) -> Matched:
     """Of these, each counted once, one matches only if everyone that it was compared with has it too."""
-    owners = np.where(differences["side"], differences["second"], differences["first"])
-    spans = differences.plus(owner=owners).group("document", "owner", "place")
-    missed_leniently = np.count_nonzero(spans.sum(differences.has("overlapped", 0)))
-    missed_offsets = np.count_nonzero(spans.sum(~differences.has("kind", "category")))
-    return Matched(annotations, *(annotations - int(n) for n in (spans.size, missed_leniently, missed_offsets)))
+    missed = np.zeros(3, int)  # strictly, leniently, and by offsets
+    for piece in differences.in_pieces():
+        owners = np.where(piece["side"], piece["second"], piece["first"])
+        spans = piece.plus(owner=owners).group("document", "owner", "place")
+        lacking = piece.has("overlapped", 0), ~piece.has("kind", "category")
+        missed += [spans.size, *(np.count_nonzero(spans.sum(each)) for each in lacking)]
+    return Matched(annotations, *(annotations - missed).tolist())

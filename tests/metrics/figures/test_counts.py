@@ -6,6 +6,7 @@ import pytest
 from django.utils import timezone
 
 from annotator.actions import assigning, schemes
+from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch
 from annotator.text import Document, Span
 from annotator.text.edits import Edit
@@ -151,3 +152,11 @@ def test_the_counts_follow_a_merge_that_is_undone_and_replaced_by_another(worked
     schemes.undo_merge(project, "2")
     schemes.merge_label(project, "3", into="1")
     assert len(rows("label-confusion")) == 1
+
+
+def test_imported_work_is_compared_with_the_suggestions_that_its_documents_have_now(project, lead, first, rows):
+    add_batches(project, [Document("d", TEXT, (Span(0, 4, "Disease"),), annotator="first")], spans_as="annotations")
+    [document] = first.worksheets.values_list("document", flat=True)
+    for spans, f in (([ASPIRIN], 0), ([GOUT], 1)):
+        store_suggestions({document: spans}, "test")
+        assert rows("agreement-by-annotator")[0]["scratch_suggestions"] == f

@@ -97,3 +97,10 @@ def test_counting_and_drawing_in_pieces_changes_no_figure(monkeypatch):
     monkeypatch.setattr("metrics.measures.agreement.PAIRS_AT_ONCE", 4)
     monkeypatch.setattr("metrics.measures.counting.ROWS_AT_ONCE", 30)
     assert figures() == pytest.approx(whole)
+
+
+def test_reading_in_pieces_changes_no_figure(worked, rows, monkeypatch):
+    whole = rows("knowtator"), rows("inconsistent-phrases"), rows("agreement-by-condition")
+    for module in ("facts", "gain"):
+        monkeypatch.setattr(f"metrics.measures.{module}.ROWS_A_PIECE", 1)
+    assert (rows("knowtator"), rows("inconsistent-phrases"), rows("agreement-by-condition")) == whole

@@ -10,13 +10,14 @@ from annotator.jobs import Progress
 from annotator.models import Batch, Job, Project
 from annotator.models.paging import in_pages
 from metrics.counts.reading import worked_documents
-from metrics.measures.counting import COLUMNS, ORDINARY, count
+from metrics.measures.counting import COLUMNS, ORDINARY, WorkedDocument, count
 from metrics.measures.facts import Facts
 from metrics.models.counts import BLOCK_SIZE, Block, BlockTable, Uncounted
 
 # Raise this when the same columns come to be counted in another way: every block is then counted again.
 EDITION = 1
 LAYOUT = f"{zlib.crc32(repr((EDITION, COLUMNS)).encode())}:"
+WORKSHEETS_AT_ONCE = 2500
 
 
 def run(job: Job, progress: Progress) -> None:
@@ -67,6 +68,12 @@ def _touched_by_merges(batch: Batch, tables: dict[str, Facts]) -> set[int]:
     return set(batch.documents.filter(id__in=documents).values_list("position", flat=True))
 
 
+def _read(batch: Batch, positions: Sequence[int]) -> Iterator[WorkedDocument]:
+    step = WORKSHEETS_AT_ONCE // max(1, batch.assignments.count()) + 1
+    for start in range(0, len(positions), step):
+        yield from worked_documents(batch, positions[start : start + step], batch.project.scheme)
+
+
 def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict[str, Facts]:
     """The block's tables, with only those documents counted again that need it."""
     scheme = batch.project.scheme
@@ -74,15 +81,15 @@ def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict
     earlier = (_recipe(scheme.aliases[:known]) for known in range(len(scheme.aliases) + 1))
     if None in marked or block.recipe not in earlier:
         first = block.part * BLOCK_SIZE + 1
-        return count(worked_documents(batch, range(first, first + BLOCK_SIZE), scheme))
+        return count(_read(batch, range(first, first + BLOCK_SIZE)))
     old = {name: Facts.unpack(packed) for name, packed in block.tables.values_list("name", "packed")}
     positions = set(filter(None, marked))
     if block.recipe != _recipe(scheme.aliases):
         positions |= _touched_by_merges(batch, old)
-    documents = worked_documents(batch, positions, scheme)
-    tables = count(documents)
+    tables = count(_read(batch, sorted(positions)))
+    documents = batch.documents.filter(position__in=positions).values_list("id", flat=True)
     for name, facts in old.items():
-        kept = facts.where(~facts.has("document", *(document.id for document in documents)))
+        kept = facts.where(~facts.has("document", *documents))
         tables[name] = Facts.joined(COLUMNS[name], [kept, tables[name]])
     return tables
 

@@ -13,6 +13,7 @@ from metrics.measures.intervals import Estimate, proportion_test, undefined
 from metrics.measures.matches import PARTIAL_CREDIT
 
 MICRO, MACRO = "All, micro", "All, macro"
+MOST_PAIRS = 1000  # some 45 people; past that, a row for each pair and label would make tens of thousands
 TEST_COLUMNS = [
     Column("margin", "Margin", "score"),
     Column("z", "Z", "coefficient"),
@@ -64,9 +65,10 @@ def reliability(study: Study) -> Table:
         url = pair_url(study, pair, **query) if pair else study.documents("disagreements", **query)
         return Row(cells, url, total=label is None)
 
+    most = max((len(study.agreement(condition).pairs) for condition in study.pair_conditions), default=0)
     parts: list[tuple[str, Pair | None]] = [(condition, None) for condition in study.pair_conditions]
     for condition in study.pair_conditions:
-        if len(pairs := study.agreement(condition).pairs) > 1:
+        if len(pairs := study.agreement(condition).pairs) > 1 and most <= MOST_PAIRS:
             parts += [(condition, pair) for pair in pairs]
     keys = [
         (condition, pair, what)
@@ -79,7 +81,8 @@ def reliability(study: Study) -> Table:
         *(Column(f"{m}_f", f"{m.capitalize()} F", "score") for m in PARTIAL_CREDIT if m != study.scope.match),
         Column("document_mean_f", "By document", "score"),
     ]
-    return Table(columns, LazyRows(keys, row), NOT_SHARED)
+    finding = f"With {most:,} pairs, these are their means; the figures for one person or group have each pair's rows."
+    return Table(columns, LazyRows(keys, row), NOT_SHARED, finding if most > MOST_PAIRS else "")
 
 
 @figure(

@@ -9,7 +9,7 @@ from metrics.measures.intervals import Estimate
 MOST_COLUMNS_IN_HALF_A_PAGE = 4
 
 
-@dataclass
+@dataclass(slots=True)
 class ShownCell:
     text: str
     interval: str

@@ -7,7 +7,7 @@ import pytest
 from annotator.actions import people
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.jobs import run_job
-from annotator.models import Job
+from annotator.models import Batch, Job
 from annotator.text import Document, Span
 from metrics.counts import recounting
 from metrics.counts.marking import mark_documents
@@ -26,7 +26,7 @@ def marked(person, label="Disease", words=WORDS):
 
 @pytest.fixture
 def counted_here(project, monkeypatch):
-    """The project has work that is not counted yet. This lists the blocks that get read."""
+    """The project has work that is not counted yet. This lists the documents that get read."""
     for n in range(PEOPLE):
         people.add_member(project, people.create_user(f"p{n}"))
     copies = (
@@ -36,7 +36,7 @@ def counted_here(project, monkeypatch):
     )
     import_documents(project, copies, ImportOptions(spans_as="annotations"), "test")
     read, real = [], recounting.worked_documents
-    monkeypatch.setattr(recounting, "worked_documents", lambda *given: read.append(given[0]) or real(*given))
+    monkeypatch.setattr(recounting, "worked_documents", lambda *given: read.extend(found := real(*given)) or found)
     return read
 
 
@@ -48,7 +48,7 @@ def test_the_page_answers_without_counting_and_the_worker_counts_once(counted_he
     [job] = Job.objects.due().filter(kind="count")
     assert run_job(job.id)
     assert "20 shared from scratch" in pages.get("/p/trial/overview/").text
-    assert (run_jobs(), len(counted_here)) == ([], 1)
+    assert (run_jobs(), len(counted_here)) == ([], 20)
 
 
 def test_a_script_waits_for_the_worker_and_is_told_if_none_comes(counted_here, lead, api_as, pages_as, monkeypatch):
@@ -65,10 +65,10 @@ def test_while_a_large_team_keeps_saving_the_page_shows_the_last_counts_and_says
     counted_here, project, lead, pages_as
 ):
     assert run_jobs() == []
-    mark_documents(project, [(counted_here[0].id, position) for position in range(1, 21)])
+    mark_documents(project, [(Batch.objects.get().id, position) for position in range(1, 21)])
     page = pages_as(lead).get("/p/trial/overview/").text
     assert ("20 shared from scratch" in page, "latest changes to 20 documents" in page) == (True, True)
-    assert (len(counted_here), run_jobs()) == (1, [])
+    assert (len(counted_here), run_jobs()) == (20, [])
     assert "latest changes" not in pages_as(lead).get("/p/trial/overview/").text
 
 

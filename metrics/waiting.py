@@ -7,7 +7,7 @@ from django.utils import timezone
 from annotator.jobs.queue import jobs_queued
 from annotator.models import Job, JobState, Priority
 
-SECONDS_TO_START, SECONDS_TO_END, LOOK_EVERY_SECONDS = 3, 300, 0.2
+SECONDS_TO_END, LOOK_EVERY_SECONDS = 300, 0.2
 
 
 def hurried(job: Job) -> Job:
@@ -20,8 +20,8 @@ def hurried(job: Job) -> Job:
     return job
 
 
-def wait_for(job: Job) -> bool:
-    """Whether a job whose row is not kept got done. It gives up soon if no worker is on it, or on its like."""
+def wait_for(job: Job, seconds_to_start: float) -> bool:
+    """Whether a job whose row is not kept got done. It gives up early if no worker takes it, or its like."""
     began = last_running = time.monotonic()
     while states := dict(Job.objects.filter(kind=job.kind, key=job.key).values_list("id", "state")):
         if job.id not in states:
@@ -29,7 +29,7 @@ def wait_for(job: Job) -> bool:
         now = time.monotonic()
         last_running = now if JobState.RUNNING in states.values() else last_running
         stopped = states[job.id] in (JobState.FAILED, JobState.CANCELLED)
-        if stopped or now - last_running >= SECONDS_TO_START or now - began >= SECONDS_TO_END:
+        if stopped or now - last_running >= seconds_to_start or now - began >= SECONDS_TO_END:
             return False
         time.sleep(LOOK_EVERY_SECONDS)
     return True

@@ -29,6 +29,7 @@ EMPTY = (
     "label that has a dictionary."
 )
 CIRCULAR = "Where the same dictionaries made the suggestions, only the work from scratch is an independent check."
+SECONDS_FOR_A_WORKER = 3  # to start; the stored figure can be given meanwhile, with its note
 BEHIND = "from before the latest changes to the work, the dictionaries or the review"
 
 
@@ -36,7 +37,7 @@ BEHIND = "from before the latest changes to the work, the dictionaries or the re
 def _outstanding(study: Study) -> Job | None:
     """The job that would bring the stored counts up to date, if they are not."""
     job = follow(study.project, at_once=study.patient)
-    return None if job and study.patient and wait_for(job) else job
+    return None if job and study.patient and wait_for(job, SECONDS_FOR_A_WORKER) else job
 
 
 @shared

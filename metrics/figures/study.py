@@ -29,6 +29,7 @@ from metrics.waiting import wait_for
 
 CONDITIONS = {SCRATCH: "From scratch", ASSISTED: "Assisted"}
 PAIR_CONDITIONS = CONDITIONS | {MIXED: "One assisted, one not"}
+SECONDS_FOR_A_WORKER = 30  # to start counting
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -73,7 +74,8 @@ class Study:
         """Has the latest work counted. With no limit it waits for the worker; with one, `uncounted` may be left."""
         self.patient = seconds == inf
         left = backlog.count_what_is_quick(self.project, seconds)
-        self.uncounted = backlog.Backlog() if left.job and self.patient and wait_for(left.job) else left
+        counted = left.job and self.patient and wait_for(left.job, SECONDS_FOR_A_WORKER)
+        self.uncounted = backlog.Backlog() if counted else left
         if self.uncounted.blocks or (self.uncounted.job and self.patient):
             raise StillCounting(left.blocks or 1)
 

@@ -52,11 +52,11 @@ def test_the_page_answers_without_counting_and_the_worker_counts_once(counted_he
 
 
 def test_a_script_waits_for_the_worker_and_is_told_if_none_comes(counted_here, lead, api_as, pages_as, monkeypatch):
-    monkeypatch.setattr("metrics.waiting.SECONDS_TO_START", 0)
+    monkeypatch.setattr("metrics.figures.study.SECONDS_FOR_A_WORKER", 0)
     for client, url in ((api_as, f"{API}/figures/headline/"), (pages_as, "/p/trial/report.html")):
         assert client(lead).get(url).status_code == 503
     assert api_as(lead).get(f"{API}/report/")["Retry-After"] == "10"
-    monkeypatch.setattr("metrics.waiting.SECONDS_TO_START", 60)
+    monkeypatch.setattr("metrics.figures.study.SECONDS_FOR_A_WORKER", 60)
     monkeypatch.setattr("metrics.waiting.time.sleep", lambda seconds: run_jobs())
     assert figure_rows(api_as(lead), "agreement-by-condition")[0]["documents"] == 20
 

@@ -11,6 +11,7 @@ from annotator.actions.exporting import Export, ExportOptions
 from annotator.models import Assignment
 from annotator.text import Document, Span
 from metrics.gold import dictionary_check
+from metrics.gold.releasing import create_release
 from preannotate.actions.terms import add_term
 from tests.commands import run
 from tests.metrics.figures.conftest import ASPIRIN, TEXT, suggested
@@ -98,3 +99,10 @@ def test_a_label_filter_leaves_the_shared_documents_as_many_as_they_are(project,
             assert {row["documents"] for row in figure_rows(api, name, label=label)} == {20}
     [filtered] = api.get(f"{API}/figures/agreement-by-label/?label=Drug").json()["results"]
     assert filtered["values"] == api.get(f"{API}/figures/agreement-by-label/").json()["results"][0]["values"]
+
+
+def test_a_releases_data_sheet_names_nobody(team, project, lead, pages_as):
+    release = create_release(project, team[0], name="1.0")
+    assert run_jobs() == []
+    sheet = pages_as(lead).get(f"/p/trial/gold/releases/{release.id}/data-sheet/").text
+    assert ("| Annotators | 2 |" in sheet, NAMES.findall(sheet)) == (True, [])

@@ -132,7 +132,7 @@ def looked_again(api):
 
 @pytest.fixture
 def _no_waiting(monkeypatch):
-    monkeypatch.setattr("metrics.waiting.SECONDS_TO_START", 0)
+    monkeypatch.setattr("metrics.figures.dictionary_precision.SECONDS_FOR_A_WORKER", 0)
 
 
 @pytest.mark.usefixtures("_no_waiting")

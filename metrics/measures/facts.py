@@ -149,7 +149,7 @@ class Facts:
         """Of about ROWS_A_PIECE each, with every document whole in one of them."""
         documents = self._column("document").values
         pieces = len(self) // ROWS_A_PIECE + 1
-        cuts = np.unique(np.quantile(documents[::1000], np.arange(1, pieces) / pieces)) if pieces > 1 else []
+        cuts = np.unique(np.quantile(documents[::1000], np.arange(1, pieces) / pieces)) if pieces > 1 else np.zeros(0)
         for low, high in pairwise([-1, *map(int, cuts), int(documents.max(initial=0))]):
             yield self.where((documents > low) & (documents <= high))
 

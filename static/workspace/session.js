@@ -7,7 +7,6 @@
 import { commands, openEditor, withSpans } from "./editor/reducer.js";
 import { purposeOf } from "./purposes/index.js";
 import { Conflicts } from "./saving/conflicts.js";
-import { MAX_CHANGES } from "./saving/outbox.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
 import { Passage } from "./text/offsets.js";
@@ -188,7 +187,7 @@ export class Session {
     ];
     const missing = this.#resting ? [] : near.filter((id) => !this.sheets.has(id));
     const want = [...new Set([...missing, ...this.#outdated])].slice(0, MAX_WANTED);
-    const [changes, overview] = [this.outbox.changes.slice(0, MAX_CHANGES), this.#overviewOutdated];
+    const [changes, overview] = [this.outbox.next, this.#overviewOutdated];
     return changes.length || want.length || overview ? { owner: this.outbox.owner, changes, want, overview } : null;
   }
 

@@ -49,6 +49,18 @@ test("a full storage loses nothing while the tab is open, and says that it is no
   assert.ok(outbox.safe);
 });
 
+test("large changes go in several requests, in order, and the largest goes alone", () => {
+  const outbox = new Outbox(null, "1", "/a");
+  for (const [id, count] of Object.entries({ a: 14_000, b: 6000, c: 1, d: 6000, e: 0 }))
+    outbox.put({ id, edits: Array(count) });
+  const requests = [];
+  while (outbox.changes.length) {
+    requests.push(ids(outbox.next).join(""));
+    for (const id of requests.at(-1)) outbox.remove(id);
+  }
+  assert.deepEqual(requests, ["a", "bc", "de"]);
+});
+
 test("edits that still fit are played again, and the others are conflicts that keep their time", () => {
   const [theirs, gone, mine] = [span(0, 4, "drug"), span(0, 4, "ill"), span(9, 12, "ill")];
   const result = rebase(labels, { spans: [theirs], shown: [gone], revision: 7, state: "open" }, [

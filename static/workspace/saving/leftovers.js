@@ -2,7 +2,7 @@
 
 /** @import { Reply } from "../types.js" */
 import { callInTurn } from "./http.js";
-import { browserStorage, MAX_CHANGES, Outbox, storedEntries } from "./outbox.js";
+import { browserStorage, Outbox, storedEntries } from "./outbox.js";
 
 /**
  * A change that the server does not take stays, until its own workspace can play it again or show the conflict.
@@ -17,7 +17,7 @@ export async function sendLeftovers(owner, besides) {
     const outbox = new Outbox(storage, owner, url);
     outbox.adopt();
     for (let taken = true; taken && outbox.changes.length;) {
-      const changes = outbox.changes.slice(0, MAX_CHANGES);
+      const changes = outbox.next;
       /** @type {Reply | null} */
       const reply = await callInTurn(url, { owner, changes }).catch(() => null);
       const saved = changes.filter((_, index) =>

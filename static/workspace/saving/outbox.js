@@ -5,8 +5,8 @@
 /** @typedef {{url: string, order: number, change: Change}} Entry */
 /** @typedef {Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">} Shelf */
 
-/** How many go in one request. */
-export const MAX_CHANGES = 200;
+/** How many go in one request. One that was too large for the server would hold up the outbox for good. */
+const [MAX_CHANGES, MAX_EDITS] = [200, 10_000];
 
 /** @param {string} owner */
 const prefixOf = (owner) => `forelabel.outbox.${owner}.`;
@@ -44,6 +44,14 @@ export class Outbox {
 
   get changes() {
     return Array.from(this.#entries.values(), (entry) => entry.change);
+  }
+
+  /** The oldest changes, as many as go in one request. */
+  get next() {
+    let edits = 0;
+    return this.changes
+      .slice(0, MAX_CHANGES)
+      .filter((change, index) => (edits += change.edits.length) <= MAX_EDITS || index === 0);
   }
 
   /** Whether closing the tab now would lose nothing. */

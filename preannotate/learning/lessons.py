@@ -4,7 +4,7 @@ import uuid
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef
@@ -96,7 +96,8 @@ def truths(project: Project, documents: Sequence[int]) -> dict[int, Truth]:
     """Gold where there is gold, or else what the annotators mostly agree on."""
     scheme = project.scheme
     work: dict[int, list[tuple[Span, ...]]] = defaultdict(list)
-    assisted, first_finished = set(), {}
+    first_finished: dict[int, Any] = {}
+    assisted = set()
     sheets = Worksheet.objects.of(project).final().filter(document__in=documents).order_by("finished_at", "id")
     for document, spans, condition, at in sheets.values_list("document", "spans", "condition", "finished_at"):
         work[document].append(scheme.resolved(spans))

@@ -46,7 +46,8 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
     known = StoredSource.with_removed if request.method == "POST" else StoredSource.objects
     source = None if source_id is None else get_object_or_404(known, project=project, kind=Kind.RULE, id=source_id)
     initial = {"label": next((label.id for label in project.scheme.active), "")}
-    saving = Form(request, RuleDetails, initial, name="save", versioned=source and rules.versioned_rule(source))
+    versioned = rules.versioned_rule(source) if source else None
+    saving = Form(request, RuleDetails, initial, name="save", versioned=versioned)
     if saving.submits(partial(rules.save_rule, project, source)):
         return changed(request, f"“{saving.result.name}” is saved.", "rules")
     trying = Form(request, RuleDraft, name="try")

@@ -50,9 +50,9 @@ class Opinion:
     def choose(self, scheme: Scheme) -> tuple[Span, ...]:
         gains = {one: gain for one in self._verdicts if one[2] in scheme.by_reference and (gain := self._gain(one)) > 0}
         covering: dict[int, list[Span]] = {}
-        for span in (fixed := self._fixed()):
-            for at in range(*self._case.tokens.place(span.start, span.end)):
-                covering.setdefault(at, []).append(span)
+        for kept in (fixed := self._fixed()):
+            for at in range(*self._case.tokens.place(kept.start, kept.end)):
+                covering.setdefault(at, []).append(kept)
         for candidate in sorted(gains, key=lambda one: -gains[one]):
             span = self._span(candidate)
             others = (other for at in range(*candidate[:2]) for other in covering.get(at, ()))

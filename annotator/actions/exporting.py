@@ -132,7 +132,7 @@ class Export:
         return work
 
     def _gold(self, documents: QuerySet[StoredDocument]) -> Iterator[tuple[int, Sequence[Span], str]]:
-        gold = Gold.objects.filter(document__in=documents).with_currency()
+        gold: Any = Gold.objects.filter(document__in=documents).with_currency()
         for pk, spans, origin, is_current in gold.values_list("pk", "spans", "origin", "is_current"):
             standing = origin if is_current or origin == Gold.Origin.UNDECIDED else OUTDATED
             if standing in LEFT_OUT and not self.options.unsettled:

@@ -15,7 +15,7 @@ from annotator.models import Batch, Job, Project, Worksheet
 from metrics import thresholds
 from metrics.gold import following
 from metrics.gold.dictionary_check import reviews_of
-from metrics.gold.reading import Documents, DocumentWork, pages_of, priority_for, work_on
+from metrics.gold.reading import Documents, DocumentWork, Report, pages_of, priority_for, work_on
 from metrics.measures.gold.deciding import Decider, Outcome
 from metrics.measures.gold.lexicon import Lexicon
 from metrics.measures.gold.precision import with_fixes
@@ -69,7 +69,7 @@ def build_of(job: Job) -> Build:
 class Builder:
     """Decides documents by a build's rule. `batches` hold the work by which the rule weighs the annotators."""
 
-    def __init__(self, project: Project, build: Build, batches: Sequence[Batch], progress: jobs.Progress) -> None:
+    def __init__(self, project: Project, build: Build, batches: Sequence[Batch], progress: Report) -> None:
         self._project, self._build, self.outcome = project, build, Outcome.empty()
         self._fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
         pipeline = Pipeline(project.scheme) if build.settings.rule == "majority" else pipeline_for(project)

@@ -18,6 +18,7 @@ from metrics.measures.gold.votes import Labelled
 DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20  # few enough to write in a moment
 QUICK_DOCUMENTS = 10_000
 Documents = QuerySet[StoredDocument]
+Report = Callable[[int, int], None]  # of progress: so many done, of so many
 
 
 class DocumentWork(Labelled):
@@ -51,7 +52,7 @@ def priority_for(batches: Iterable[Batch]) -> Priority:
     return Priority.WAITED_FOR if sum(batch.size for batch in batches) < QUICK_DOCUMENTS else Priority.NORMAL
 
 
-def pages_of(batches: Sequence[Batch], progress: Callable[[int, int], None] | None = None) -> Iterator[Documents]:
+def pages_of(batches: Sequence[Batch], progress: Report | None = None) -> Iterator[Documents]:
     """The documents in order. Small batches share a page, and a large one is cut into several."""
     done, total = 0, sum(batch.size for batch in batches)
     runs = (batches[start : start + BATCHES_A_PAGE] for start in range(0, len(batches), BATCHES_A_PAGE))

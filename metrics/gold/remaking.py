@@ -16,7 +16,7 @@ from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_
 from annotator.models import Batch, Gold, GoldRule, Job, Project, StoredDocument
 from metrics.gold import following
 from metrics.gold.building import Build, Builder
-from metrics.gold.reading import DOCUMENTS_A_PAGE, Documents, pages_of, work_on
+from metrics.gold.reading import DOCUMENTS_A_PAGE, Documents, Report, pages_of, work_on
 from metrics.gold.settling import settle
 from metrics.gold.unanimity import gold_without_a_rule
 
@@ -27,7 +27,7 @@ def run_job(job: Job, progress: jobs.Progress) -> None:
     catch_up(job.project, [one for one in numbered_batches(job.project, ()) if only in (None, one.id)], progress)
 
 
-def catch_up(project: Project, batches: Sequence[Batch], progress: jobs.Progress = lambda done, total: None) -> None:
+def catch_up(project: Project, batches: Sequence[Batch], progress: Report = lambda done, total: None) -> None:
     by_rule: dict[int | None, list[int]] = defaultdict(list)
     for page in pages_of(batches, progress):
         outdated = Gold.objects.filter(document__in=page).outdated()
@@ -42,7 +42,7 @@ def catch_up(project: Project, batches: Sequence[Batch], progress: jobs.Progress
         _build_again(project, rule, by_rule[rule.id], progress)
 
 
-def _build_again(project: Project, rule: GoldRule, outdated: Sequence[int], progress: jobs.Progress) -> None:
+def _build_again(project: Project, rule: GoldRule, outdated: Sequence[int], progress: Report) -> None:
     build, pages = msgspec.convert(rule.choices, Build), _pages(outdated)
     batches = [one for one in numbered_batches(project, ()) if not build.batches or one.number in build.batches]
     if build.settings.rule != "majority":  # it weighs people by all of their work, so one change bears on all

@@ -120,13 +120,7 @@ function Overview({ app, sheet }) {
     <p class="quiet">
       ${isControl(sheet) ? _("Some documents come without suggestions, to measure how much they help.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
     </p>
-    <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>
-    ${
-      canUnfinish(sheet) &&
-      html`<p class="chips">
-        <button onClick=${() => (app.session.unfinish(sheet.id), app.focusText())}>${_("Mark as unfinished")}</button>
-      </p>`
-    }`;
+    <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
 }
 
 /** The gestures that apply just now. Those that a pointer cannot make on the text itself are buttons. @param {{app: App, sheet: Sheet}} props */
@@ -177,6 +171,13 @@ export function Aside({ app, children }) {
         <h3>${_("From your lead")}</h3>
         <p>${start.note}</p>
       </div>`
+    }
+    ${
+      sheet &&
+      canUnfinish(sheet) &&
+      html`<p class="chips">
+        <button onClick=${() => (app.session.unfinish(sheet.id), app.focusText())}>${_("Mark as unfinished")}</button>
+      </p>`
     }
     ${
       sheet &&

@@ -11,6 +11,7 @@ from preannotate.actions.sources import suggest_anew
 from preannotate.actions.suggesting import SUGGEST
 from preannotate.learning import hooks, lessons
 from preannotate.models.learning import Learning, Mode
+from preannotate.presets.declared import shipped_version
 
 
 @transaction.atomic
@@ -21,10 +22,10 @@ def set_mode(project: Project, *, mode: str) -> None:
     learning = lessons.locked(project)
     if learning.mode == mode:
         return
-    was_off, learning.mode = learning.mode == Mode.OFF, mode
-    learning.save(update_fields=["mode"])
-    if learning.has_old_checkpoint:
-        _go_on_without_checkpoint(project, learning)
+    if learning.is_paused or learning.has_old_checkpoint:
+        _go_on_with_this_version(project, learning)
+    was_off, learning.mode, learning.shipped = learning.mode == Mode.OFF, mode, shipped_version(project.preset)
+    learning.save(update_fields=["mode", "shipped"])
     if mode == Mode.ON:
         hooks.read_again(project, Batch.objects.of(project))
     hooks.wake(project)
@@ -34,10 +35,10 @@ def set_mode(project: Project, *, mode: str) -> None:
 
 @transaction.atomic
 def learn_afresh(project: Project) -> None:
-    """A frozen learner that is paused goes over the lessons that it had, and stays frozen."""
+    """A frozen learner that is paused goes on with the lessons that it had, and stays frozen."""
     project.lock()
     if (learning := lessons.learning_of(project)).is_paused:
-        _go_on_without_checkpoint(project, learning)
+        _go_on_with_this_version(project, learning)
     elif learning.mode == Mode.ON:
         lessons.start_afresh(project)
         suggest_anew(project)
@@ -45,9 +46,11 @@ def learn_afresh(project: Project) -> None:
         raise InputError("The learner must be on to learn afresh.")
 
 
-def _go_on_without_checkpoint(project: Project, learning: Learning) -> None:
-    learning.generation, learning.checkpoint, learning.checkpoint_lesson = uuid.uuid4(), None, 0
-    learning.save(update_fields=["generation", "checkpoint", "checkpoint_lesson"])
+def _go_on_with_this_version(project: Project, learning: Learning) -> None:
+    if learning.has_old_checkpoint:
+        learning.generation, learning.checkpoint, learning.checkpoint_lesson = uuid.uuid4(), None, 0
+        learning.save(update_fields=["generation", "checkpoint", "checkpoint_lesson"])
+    Learning.objects.filter(project=project).update(shipped=shipped_version(project.preset))
     hooks.wake(project)
     jobs.retry(project.jobs.filter(kind=SUGGEST, state=JobState.FAILED))
     suggest_anew(project)

@@ -24,7 +24,7 @@ class LearnerStatus(LearnerMode):
     documents = serializers.IntegerField(help_text="Learned so far.")
     in_use = serializers.BooleanField()
     paused = serializers.BooleanField(
-        help_text="It is frozen, and this version cannot read it. No suggestions change until it learns afresh."
+        help_text="It is frozen, and this version may suggest otherwise. Nothing changes until `learner/afresh/`."
     )
     busy = serializers.BooleanField()
     latest = LearnerScore(help_text="What decides whether it is in use.")

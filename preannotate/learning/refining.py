@@ -36,10 +36,9 @@ def refine(
     """The learner's suggestions. None if it has no part in them, or has failed: the lead then sees why."""
     with noting_errors(project):
         learning = collect(project)
-        if learning.mode == Mode.OFF or not has_lessons(project):
-            return None
         if not learning.is_paused:
-            return _learned(project, learning, pipeline, stored, static)
+            has_turn = learning.mode != Mode.OFF and has_lessons(project)
+            return _learned(project, learning, pipeline, stored, static) if has_turn else None
     if learning_of(project).mode == Mode.FROZEN:
         raise Paused
     return None

@@ -26,6 +26,7 @@ class Learning(models.Model):
     batches = DataField(default=list)  # the ids of those that it has lessons from
     checkpoint = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")
     checkpoint_lesson = models.BigIntegerField(default=0)  # the id of the last lesson in it
+    shipped = models.CharField(max_length=20, blank=True)  # the version of the program's own sources when it was frozen
     swept_at = models.PositiveIntegerField(default=0)  # lessons learned when every assignment was last refreshed
     error = models.TextField(blank=True)
     error_at = models.DateTimeField(null=True)
@@ -36,8 +37,12 @@ class Learning(models.Model):
 
     @property
     def is_paused(self) -> bool:
-        """It is frozen, this version cannot read it, and one taught anew might not suggest the same."""
-        return self.mode == Mode.FROZEN and self.has_old_checkpoint
+        """It is frozen, and this version might not suggest the same: it cannot read it, or ships other sources."""
+        from preannotate.presets.declared import shipped_version
+
+        return self.mode == Mode.FROZEN and (
+            self.has_old_checkpoint or self.shipped != shipped_version(self.project.preset)
+        )
 
 
 class LabelStart(models.Model):

@@ -8,7 +8,8 @@ import msgspec
 from annotator.text.folding import phrase_key
 from preannotate.pipeline import SectionAttribute
 from preannotate.presets import FOLDER, load_preset
-from preannotate.sources import NORMAL
+from preannotate.sources import NORMAL, digest
+from preannotate.sources.built_in import built_in
 from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry, streamed
 from preannotate.sources.files import read_dictionary, read_rules
@@ -49,6 +50,15 @@ def declared(preset: str) -> Declared:
 @cache
 def stop_list(preset: str) -> frozenset[str]:
     return frozenset(map(phrase_key, (*declared("").stop_list, *declared(preset).stop_list)))
+
+
+@cache
+def shipped_version(preset: str) -> str:
+    """Changes with whatever shapes a project's suggestions and stays in the program. Rules and types are copied."""
+    own = declared(preset)
+    files = [(one.label, one.attributes, (FOLDER / preset / one.file).read_bytes()) for one in own.dictionary]
+    code = [built_in(key).version for key in own.built_in]
+    return digest((files, code, stop_list(preset), own.section_attribute, own.inside))
 
 
 def for_own_terms(labelling: Labelling, index: TermIndex) -> Labelling:

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -12,7 +13,8 @@ from annotator.actions.opening import open_worksheets
 from annotator.models import Assignment, StoredDocument, StoredFile
 from annotator.text import Document, Label, Span
 from preannotate.learning import student
-from preannotate.models.learning import Lesson
+from preannotate.models.learning import Learning, Lesson
+from preannotate.presets import declared
 from tests.preannotate.learner.cast import marked, notes
 from tests.support import add_batches, finish, give, run_jobs
 
@@ -222,14 +224,36 @@ def upgrade_to_another_format():
     student._students.clear()
 
 
+@pytest.fixture
+def another_stop_list(monkeypatch):
+    def upgrade():
+        monkeypatch.setattr(declared, "stop_list", lambda preset: frozenset({"wuxomab"}))
+        declared.shipped_version.cache_clear()
+
+    yield upgrade
+    declared.shipped_version.cache_clear()
+
+
+def test_the_version_of_a_preset_follows_its_dictionaries_but_not_its_guidelines(tmp_path, monkeypatch):
+    version, folder = declared.shipped_version.__wrapped__, tmp_path / "spc-es"
+    before = version("spc-es")
+    shutil.copytree(declared.FOLDER / "spc-es", folder)
+    monkeypatch.setattr(declared, "FOLDER", tmp_path)
+    (folder / "guidelines.md").write_text("Other words.")
+    assert version("spc-es") == before
+    (folder / "dictionaries" / "routes.txt").write_text("oral")
+    assert version("spc-es") != before
+
+
+@pytest.mark.parametrize("is_readable", [False, True], ids=["another format", "other shipped sources"])
 def test_nobody_gets_other_suggestions_from_a_frozen_learner_before_a_lead_agrees(
-    project, frozen, lead, client, pages_as
+    project, frozen, lead, client, pages_as, another_stop_list, is_readable
 ):
     def stored():
         return list(StoredDocument.objects.filter(batch__number__gt=1).order_by("id").values_list("suggestions"))
 
-    before = stored()
-    upgrade_to_another_format()
+    before, saved = stored(), Learning.objects.get().checkpoint_id
+    another_stop_list() if is_readable else upgrade_to_another_format()
     client.post(f"{API}pre-annotation/")
     client.post(
         f"{API}uploads/",
@@ -244,6 +268,7 @@ def test_nobody_gets_other_suggestions_from_a_frozen_learner_before_a_lead_agree
     status = client.post(f"{API}learner/afresh/").json()
     assert (status["mode"], status["paused"], run_jobs()) == ("frozen", False, [])
     assert stored()[-1] != (None,)
+    assert (Learning.objects.get().checkpoint_id == saved) == is_readable
 
 
 def test_a_learner_that_is_on_goes_through_a_change_of_format_and_can_be_frozen_after_it(project, frozen, client):

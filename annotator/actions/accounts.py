@@ -108,10 +108,16 @@ def new_token(user: User, *, name: str, days: int | None = None) -> tuple[ApiTok
     return user.tokens.create(name=name, digest=digest_of(secret), expires_at=expires_at), secret
 
 
-@transaction.atomic
 def sign_on(claims: dict[str, Any], link: Link | None, *, open_to_all: bool) -> User:
     """The person whom the provider vouches for. An account is never matched by its name or its mail address."""
     known = Identity.objects.filter(issuer=claims["iss"], subject=claims["sub"]).first()
+    if link and known:
+        links.note_holder(link, known.user)  # which must stand even if they are then refused
+    return _sign_on(claims, known, link, open_to_all=open_to_all)
+
+
+@transaction.atomic
+def _sign_on(claims: dict[str, Any], known: Identity | None, link: Link | None, *, open_to_all: bool) -> User:
     if link and link.kind == Link.Kind.PASSWORD and link.user:
         user = connect(link.user, claims)
     elif known:

@@ -113,6 +113,22 @@ def accept(link: Link, user: User) -> None:
         history.record(user, link.project, "Joined the team", f"as {link.role}, by {source}")
 
 
+@transaction.atomic
+def note_holder(link: Link, user: User) -> None:
+    """An invitation ends when someone who has it is removed, or they could sign out and make a second account by it."""
+    if link.project is None:
+        return
+    link.project.lock()
+    held = Link.objects.filter(id=link.id)
+    if not held.exists():
+        return
+    if link.project.memberships.gone().filter(user=user).exists():
+        end_links(held)
+        history.record(None, link.project, "Ended an invitation link", f"{user}, who has left the team, opened it.")
+    else:
+        link.known_to.add(user)
+
+
 def check_not_removed(project: Project, user: User) -> None:
     if project.memberships.gone().filter(user=user).exists():
         raise InputError(_("You were removed from this team. Only one of its leads can let you in again."))

@@ -58,5 +58,5 @@ class PersonDetails(NewPerson):
         required=False,
         label="May sign in",
         help_text="Without this the account is closed. Finished work is kept, unfinished work is taken back, and "
-        "links that they made or used stop working.",
+        "links that they made or opened stop working.",
     )

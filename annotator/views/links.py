@@ -56,6 +56,7 @@ def restore(request: HttpRequest, secret: str) -> HttpResponse:
 
 def _join(request: HttpRequest, link: Link, user: User) -> HttpResponse:
     assert link.project
+    links.note_holder(link, user)
     try:
         if request.method == "POST":
             links.accept(link, user)

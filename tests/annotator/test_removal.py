@@ -44,7 +44,7 @@ def test_no_link_lets_a_removed_person_back_in_but_a_lead_does(project, lead, fi
     links, browser = [invite(lead)], pages_as(first)
     change(first, active=False)
     links.append(invite(lead, "lead"))
-    answers = [send(link) for link in links for send in (browser.get, browser.post)]
+    answers = [browser.post(link) for link in links] + [browser.get(invite(lead))]
     assert not reaches(browser)
     assert all("Only one of its leads can let you in" in answer.text for answer in answers)
     change(first, active=True)
@@ -58,6 +58,17 @@ def test_the_link_that_a_removed_person_joined_by_makes_no_second_account(lead, 
     change(people.called("ana"), active=False)
     assert join(used, "ana again").status_code == 404
     assert works(unused)
+
+
+def test_a_link_that_a_removed_person_opens_before_or_after_makes_no_second_account(
+    project, lead, first, invite, change, pages_as
+):
+    before, after, unseen = (invite(lead, "lead") for _ in range(3))
+    pages_as(first).get(before)
+    change(first, active=False)
+    pages_as(first).get(after)
+    assert [works(link) for link in (before, after, unseen)] == [False, False, True]
+    assert project.history.get(action="Ended an invitation link").details == "first, who has left the team, opened it."
 
 
 @pytest.mark.parametrize("loss", [{"active": False}, {"role": "annotator"}])
@@ -91,8 +102,9 @@ def test_an_admin_s_links_end_with_their_role(project, admin, first, person, inv
 def test_single_sign_on_does_not_let_a_removed_person_back_in(provider, lead, invite, change):  # noqa: F811
     user, _ = sign_on(invite(lead))
     change(user, active=False)
-    _, landing = sign_on(invite(lead), browser := Client())
+    _, landing = sign_on(link := invite(lead), browser := Client())
     assert not reaches(browser)
+    assert not works(link)
     assert "Only one of its leads" in landing.text
 
 

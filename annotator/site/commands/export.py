@@ -41,5 +41,5 @@ def command(slug: str, output: Path | None, **given: object) -> None:
             chosen = options.to if given["to"] else ""
             write_to(output, export.documents(), chosen, export.notices, export.project.scheme, export.splits)
     notify(export.notices.lines())
-    if not export.written:
+    if not export.written and not export.notices.lines():  # a notice says why better
         notify([f"{slug} has no {options.layer} yet."])

@@ -2,18 +2,20 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import combinations, count, islice
 from typing import NamedTuple
 
+from annotator.actions.importing.matching import Matching
 from annotator.actions.importing.reading import Signature
 from annotator.actions.importing.staging import Stage
 from annotator.actions.people import MAX_NAME, called, clean_name
 from annotator.errors import InputError
 from annotator.formats import Notices
-from annotator.models import Project, StoredDocument, User, Worksheet
+from annotator.models import Project, User, Worksheet
 from annotator.models.documents import Credit
 from annotator.models.people import name_key
+from annotator.text import Span
 
 COMPARED_DOCUMENTS = 500
 ENOUGH_TO_RECOGNISE = 10  # documents with the same spans, where not even the file's name is the same
@@ -24,11 +26,6 @@ class _Likeness(NamedTuple):
 
     same: int
     different: int
-
-    @property
-    def is_later_work(self) -> bool:
-        """A person's next export repeats their last one, but for a few corrections. Two people differ more."""
-        return not self.different or (self.same > 0 and self.different <= max(1, (self.same + self.different) // 10))
 
 
 def credit_people(project: Project, stage: Stage, label_ids: dict[str, str], notices: Notices) -> dict[Signature, str]:
@@ -94,6 +91,10 @@ def _without_stamps(file: str) -> list[str]:
     return [word for word in re.findall(r"[^\W_]+", file.casefold()) if word.isalpha()]
 
 
+def _marks(spans: Iterable[Span]) -> list[Span]:
+    return [span.bare() for span in spans]
+
+
 class _Crediting:
     def __init__(self, project: Project, stage: Stage, label_ids: dict[str, str], notices: Notices) -> None:
         self.project, self.stage, self.label_ids, self.notices = project, stage, label_ids, notices
@@ -110,19 +111,23 @@ class _Crediting:
         return self.stage.options.annotator if is_one_persons and not is_unlabelled_rest(self.stage, signature) else ""
 
     def guessed(self, signature: Signature) -> str:
-        """Someone whose earlier work this goes on from, or else a new name after the file's."""
+        """Someone whose earlier work this only adds to, or else a new name after the file's.
+
+        A guess replaces nothing: one person's corrections look just like two people who mostly agree.
+        """
         name = signature.file if signature.fallback.isdecimal() else signature.fallback
         if signature.is_number and not self._is_only_name(signature):
             name = f"{name} #{signature.name}"
         compared = [(user, least, self._likeness(signature, user)) for user, least in self._candidates(signature, name)]
-        fitting = [(user, like) for user, least, like in compared if like.is_later_work and like.same >= least]
-        if fitting:
-            return max(fitting, key=lambda pair: pair[1].same)[0].username
+        alike = {user: like for user, least, like in compared if like.same >= least}
+        closest = sorted(alike, key=lambda user: -alike[user].same)
+        if fitting := [user for user in closest if not alike[user].different]:
+            return fitting[0].username
         if compared or signature.is_number:
             name = self.unused(name)
-        if namesake := next((user for user, least, _ in compared if not least), None):
-            message = "Work kept apart from an earlier file's of that name, since their spans differ"
-            self.notices.add(message, f"“{name}” is not taken for “{namesake}”")
+        if closest:
+            message = "Work kept apart from an earlier import, since their spans differ"
+            self.notices.add(message, f"“{name}” is not taken for “{closest[0]}”; if it is their later work, name them")
         return name
 
     def unused(self, name: str) -> str:
@@ -157,12 +162,13 @@ class _Crediting:
         if not earlier.exists():
             return _Likeness(0, 0)
         incoming, verdicts = self.stage.copies_by([signature.key]), Counter[bool]()
-        while verdicts.total() < COMPARED_DOCUMENTS and (some := list(islice(incoming, COMPARED_DOCUMENTS))):
-            now = {(copy.id, copy.text): copy.spans for copy, *_ in some}
-            named = list(StoredDocument.objects.filter(name__in=[name for name, _ in now]).values_list("id", flat=True))
-            rows = earlier.filter(document__in=named).values_list("document__name", "document__text", "shown")
-            for name, text, before in rows:
-                if (spans := now.get((name, text))) is not None and (spans or before):
-                    marked = {(span.start, span.end, ids[span.label]) for span in spans if span.label in ids}
-                    verdicts[marked == {(span.start, span.end, span.label) for span in scheme.resolved(before)}] += 1
+        matching = Matching(self.project, Notices())
+        # That nothing differs takes the whole file to show.
+        while verdicts.total() < COMPARED_DOCUMENTS or not verdicts[False]:
+            if not (some := list(islice(incoming, COMPARED_DOCUMENTS))):
+                break
+            now = {stored.id: copies[0].spans for stored, copies in matching.sort(some)[1]}
+            for document, before in earlier.filter(document__in=now).values_list("document", "shown"):
+                if now[document] or before:
+                    verdicts[_marks(scheme.from_file(now[document], ids)) == _marks(scheme.resolved(before))] += 1
         return _Likeness(verdicts[True], verdicts[False])

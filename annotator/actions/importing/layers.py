@@ -17,8 +17,10 @@ from annotator.models import StoredDocument, Upload, Worksheet
 from annotator.models.bulk import insert_rows, update_rows
 from annotator.models.documents import Layer
 from annotator.models.fields import as_json
+from annotator.text import Scheme, Span
 
 _decode = json.Decoder(Content | None).decode
+_decode_spans = json.Decoder(tuple[Span, ...]).decode
 _FIELDS = ["document", "worksheet", "revision", "under"]
 
 
@@ -42,9 +44,9 @@ class _Plan(NamedTuple):
         return len({entry.document for entry in self.added} | {slot.document for slot, _ in self.changes})
 
 
-def foresee(role: str, entries: Sequence[Entry], notices: Notices) -> int:
+def foresee(scheme: Scheme, role: str, entries: Sequence[Entry], notices: Notices) -> int:
     """How many documents `put_on` would change, with its notices."""
-    return _plan(role, entries, {}, notices).documents
+    return _plan(scheme, role, entries, {}, notices).documents
 
 
 def put_on(upload: Upload, role: str, entries: Sequence[Entry], notices: Notices) -> int:
@@ -53,7 +55,7 @@ def put_on(upload: Upload, role: str, entries: Sequence[Entry], notices: Notices
     above = (
         _stacks(Layer.objects.filter(upload__in=later), role, [e.document for e in entries]) if later.exists() else {}
     )
-    plan = _plan(role, entries, above, notices)
+    plan = _plan(upload.project.scheme, role, entries, above, notices)
     kind.change(plan.changes)
     if plan.added:
         insert_rows(Layer, ["document", "worksheet"], _add(role, plan.added), upload=upload, role=role)
@@ -67,7 +69,9 @@ def put_on(upload: Upload, role: str, entries: Sequence[Entry], notices: Notices
     return plan.documents
 
 
-def _plan(role: str, entries: Sequence[Entry], later: dict[tuple[int, int], list[_Lying]], notices: Notices) -> _Plan:
+def _plan(
+    scheme: Scheme, role: str, entries: Sequence[Entry], later: dict[tuple[int, int], list[_Lying]], notices: Notices
+) -> _Plan:
     kind, plan = KINDS[role], _Plan([], [], [])
     found = kind.slots({entry.document for entry in entries}, {entry.user for entry in entries})
     slots = {(slot.document, slot.user): slot for slot in found}
@@ -79,12 +83,22 @@ def _plan(role: str, entries: Sequence[Entry], later: dict[tuple[int, int], list
         elif slot.protected:
             notices.add(kind.spared)
         else:
-            plan.laid.append((slot, content := kind.content(entry)))
+            content = kind.content(entry)
+            if scheme.aliases and _reads_the_same(scheme, content, slot.content):
+                content = slot.content  # its spans keep their first labels, so that a merge can still be undone
+            plan.laid.append((slot, content))
             if content == slot.content:
                 notices.add("Documents that have these very spans from an earlier import")
             elif slot.content.imported or role == "gold":
                 notices.add(kind.replaced)
     return plan
+
+
+def _reads_the_same(scheme: Scheme, one: Content, other: Content) -> bool:
+    """Whether only merges and renamings lie between the two."""
+    if (one.imported, one.details) != (other.imported, other.details):
+        return False
+    return scheme.resolved(_decode_spans(one.spans)) == scheme.resolved(_decode_spans(other.spans))
 
 
 def _add(role: str, entries: Sequence[Entry]) -> Iterable[tuple[int, int]]:

@@ -24,7 +24,7 @@ def foresee(
         for copies in new.values() if spans.role in ("annotations", "gold") else ():
             list(spans.entries((0, 0, 0), copies))  # for what it refuses or leaves out
         if entries := [entry for stored, copies in found for entry in spans.entries(stored[:3], copies)]:
-            changed += layers.foresee(spans.role, entries, notices)
+            changed += layers.foresee(project.scheme, spans.role, entries, notices)
         progress(documents + known, len(stage))
     spans.note_labels()
     notices.add(KNOWN, count=known)

@@ -54,16 +54,67 @@ def test_another_tool_s_number_names_no_account_outside_the_project(leading, per
     assert leading.marks() == {"1.json": GOUT, "outsider (2)": FLU}
 
 
-def test_a_later_export_goes_to_the_person_chosen_before_with_its_corrections(leading, first):
+def test_a_later_export_goes_to_the_person_chosen_before_and_corrects_only_if_named(leading, first):
     name = "project-1-at-2025-03-01-1f3a9c2e.json"
     previewed = leading.upload({name: label_studio(GOUT)}, preview=True)
     [row] = previewed["preview"]["people"]
     assert (row["file"], row["name"], row["documents"], row["is_new"]) == (name, "1", 12, True)
     leading.go_on(previewed, people={row["key"]: "first"})
+    leading.upload({"project-1-at-2025-04-02-77b0d1aa.json": label_studio(all_at(0, 15))})
+    assert leading.marks() == {"first": all_at(0, 15)}
     later = all_at(0, 15) | {3: 9}
-    done = leading.upload({"project-1-at-2025-04-02-77b0d1aa.json": label_studio(later)})
+    done = leading.upload({"project-1-at-2025-05-02-77b0d1ab.json": label_studio(later)}, annotator="first")
     assert leading.marks() == {"first": later}
     assert "Documents on which this replaces that annotator's earlier import: 1" in done["outcome"]["notices"]
+
+
+@pytest.mark.parametrize("names", [("export", "export"), ("project-1-at-03-01-1f3a", "project-1-at-03-02-77b0")])
+def test_two_people_who_mostly_agree_both_keep_their_work(leading, names):
+    ana, luis = all_at(0, 20), all_at(0, 20) | {3: 9}
+    leading.upload({f"{names[0]}.json": label_studio(ana)}, annotator="Ana")
+    outcome = leading.upload({f"{names[1]}.json": label_studio(luis)})["outcome"]
+    assert leading.marks() == {"Ana": ana, names[1]: luis}
+    assert "is not taken for “Ana”; if it is their later work, name them" in outcome["notices"][0]
+
+
+def test_two_people_stay_apart_on_documents_that_were_given_longer_ids(leading):
+    leading.upload({"other.jsonl": jsonl(all_at(None, 12)).replace("case", "earlier case")}, "nothing")
+    leading.upload({"export.jsonl": jsonl(GOUT)})
+    leading.upload({"export.jsonl": jsonl(FLU)})
+    assert leading.marks() == {"export": GOUT, "export (2)": FLU}
+
+
+@pytest.mark.parametrize("write", [label_studio, jsonl])
+def test_two_people_stay_apart_on_texts_that_the_project_numbered_otherwise(leading, write):
+    leading.upload({"other.txt": "one\ntwo\nthree"}, "nothing")
+    for marks in ({1: 0, 2: 0}, {2: 9, 1: 9}):
+        leading.upload({"export.json": write(marks).replace('"id": "d', '"was": "d')})
+    assert leading.marks() == {"export": {1: 0, 2: 0}, "export (2)": {1: 9, 2: 9}}
+
+
+def test_two_people_who_differ_only_late_in_a_long_file_both_keep_their_work(leading, monkeypatch):
+    monkeypatch.setattr("annotator.actions.importing.crediting.COMPARED_DOCUMENTS", 4)
+    for marks in (GOUT, GOUT | {12: 9}):
+        leading.upload({"export.jsonl": jsonl(marks)})
+    assert leading.marks() == {"export": GOUT, "export (2)": GOUT | {12: 9}}
+
+
+def test_two_people_who_differ_only_in_a_span_s_details_both_keep_their_work(leading):
+    for concept in ("MESH:D006073", "MESH:D015210"):
+        leading.upload({"export.jsonl": jsonl({1: 0}).replace('"label"', f'"concept": "{concept}", "label"')})
+    concepts = {one["annotator"]: one["spans"][0]["concept"] for one in leading.exported()}
+    assert concepts == {"export": "MESH:D006073", "export (2)": "MESH:D015210"}
+
+
+def test_a_file_that_comes_again_during_a_merge_replaces_nothing_and_the_merge_can_be_undone(leading, project):
+    file = {"ana.jsonl": jsonl({1: 0}).replace("Disease", "Ailment")}
+    leading.upload(file)
+    project.refresh_from_db()
+    merge = f"{API}/labels/{project.scheme.find('Ailment').id}/merge/"
+    leading.client.post(merge, {"into": project.scheme.find("Disease").id})
+    assert leading.upload(file)["outcome"]["changed"] == 0
+    leading.client.delete(merge)
+    assert [one["spans"][0]["label"] for one in leading.exported()] == ["Ailment"]
 
 
 def test_tasks_that_nobody_has_done_are_nobody_s_finished_work(leading):

@@ -12,7 +12,7 @@ from annotator.inputs.on_disk import on_disk
 from annotator.models import Project, User
 from annotator.text import Scheme
 from preannotate.actions.same_names import NamesInUse, SameName
-from preannotate.actions.sources import changing, free_name, require_free_name
+from preannotate.actions.sources import changing, free_name, numbered_like, require_free_name
 from preannotate.inputs import rule_fields
 from preannotate.models import Kind, StoredSource
 from preannotate.sources.files import MAX_RULES, read_rules, rule_file
@@ -81,7 +81,9 @@ def add_rules(project: Project, author: User | None, rules: list[Rule], same_nam
     stored, added, replaced = [], 0, 0
     for rule, source in pairs:
         if source is None or (rule.name in differing and same_name == SameName.KEEP_BOTH):
-            source, added = _create(project, rule), added + 1
+            source = _kept_earlier(project, rule)
+            if source is None:
+                source, added = _create(project, rule), added + 1
         elif rule.name in differing:
             with versioned_rule(source).writing(author):
                 _overwrite(source, rule)
@@ -111,6 +113,13 @@ def _with_namesakes(project: Project, rules: list[Rule]) -> list[tuple[Rule, Sto
     """If a file uses a name twice, only the first rule has a namesake."""
     here = {source.name: source for source in project.sources.filter(kind=Kind.RULE)}
     return [(rule, here.pop(rule.name, None)) for rule in rules]
+
+
+def _kept_earlier(project: Project, rule: Rule) -> StoredSource | None:
+    """The same rule, under the numbered name that an earlier upload gave it."""
+    copies = numbered_like(project, rule.name).filter(kind=Kind.RULE)
+    written = _portable(rule, project.scheme)
+    return next((one for one in copies if _as_written(one) == msgspec.structs.replace(written, name=one.name)), None)
 
 
 def _create(project: Project, rule: Rule) -> StoredSource:

@@ -1,5 +1,6 @@
 """What all kinds of sources have in common."""
 
+import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from itertools import count
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotator.errors import InputError
 from annotator.models import Project
@@ -83,6 +85,11 @@ def change_source(source: StoredSource, **changes: Any) -> StoredSource:
 def require_free_name(project: Project, name: str, own: StoredSource | None = None) -> None:
     if any(other != own for other in project.sources.filter(name=name)):
         raise InputError(f"A dictionary or rule is already called “{name}”.", field="name")
+
+
+def numbered_like(project: Project, wanted: str) -> QuerySet[StoredSource]:
+    """Those whose name `free_name` may have made from this one."""
+    return project.sources.filter(name__regex=f"^{re.escape(wanted)} [0-9]+$")
 
 
 def free_name(project: Project, wanted: str) -> str:

@@ -19,7 +19,7 @@ from annotator.models import Job, JobState, Project, User
 from preannotate.actions.removing import replace_file
 from preannotate.actions.rules import add_rules, differing_rules
 from preannotate.actions.same_names import NamesInUse, SameName
-from preannotate.actions.sources import changing, free_name
+from preannotate.actions.sources import changing, free_name, numbered_like
 from preannotate.command_pipeline import KnownLabels, name_of
 from preannotate.models import Kind, StoredSource
 from preannotate.project_dictionaries import labelling_of
@@ -133,7 +133,8 @@ def _store(project: Project, payload: dict[str, Any], contents: Contents, **deta
     if has_terms and not chosen and namesake and namesake.key != details["key"]:
         if same_name == SameName.REFUSE:
             raise NamesInUse([namesake.name, *differing_rules(project, contents.rules)])
-        namesake = namesake if same_name == SameName.REPLACE else None
+        if same_name == SameName.KEEP_BOTH:
+            namesake = numbered_like(project, payload["name"]).filter(key=details["key"]).first()
     if has_terms:
         _store_terms(project, payload["name"], chosen or namesake, details)
     add_rules(project, User.objects.filter(id=payload.get("author") or 0).first(), contents.rules, same_name)

@@ -93,6 +93,16 @@ def test_a_rule_file_replaces_a_rule_only_when_asked_and_its_versions_stay(proje
     assert suggested(project) == [[GOUT, FLU]]
 
 
+def test_keeping_both_a_second_time_adds_no_third(project, text, client):
+    client.post(f"{API}rules/", RULE)
+    send_terms(client, "gout,Disease")
+    for _ in range(2):
+        send_rules(client, rule_file(), same_name="keep-both")
+        client.patch(f"{API}dictionary-uploads/{send_terms(client, 'flu,Disease')['id']}/", {"same_name": "keep-both"})
+        run_jobs()
+    assert sorted(project.sources.values_list("name", flat=True)) == ["Mine", "Mine 2", "terms", "terms 2"]
+
+
 @pytest.mark.parametrize("preset", ["spc-es", "pubmed-queries"])
 def test_a_project_s_own_rule_file_changes_nothing(person, api_as, preset):
     project = projects.create_project(None, name="Trial", slug="trial", preset=preset)

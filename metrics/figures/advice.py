@@ -18,6 +18,7 @@ from metrics.figures.table import Action, Column, Row, Table, figure, some, writ
 from metrics.gold.overview import standing
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED
+from preannotate.learning.lessons import learning_of
 
 Advice = Iterator[tuple[str, Action]]
 MOST_OF_A_KIND = 2
@@ -27,6 +28,12 @@ RUSHED_SHARE, RUSHED_DOCUMENTS = 0.2, 10
 
 def _page(study: Study, text: str, route: str) -> Action:
     return Action(text, reverse(route, args=[study.project.slug]))
+
+
+def _paused_learner(study: Study) -> Advice:
+    if learning_of(study.project).is_paused:
+        text = "Since the upgrade the frozen learner is paused, and new documents get no suggestions."
+        yield text, _page(study, "Choose what to do", "learner")
 
 
 def _work(study: Study) -> Advice:
@@ -131,7 +138,7 @@ def _questions(study: Study) -> Advice:
         yield f"You have {some(waiting, 'question')} to answer.", _page(study, "Answer", "questions")
 
 
-CHECKS = (_work, _questions, _weak_labels, _odd_one_out, _rushing, _terms, _anchoring, _design)
+CHECKS = (_paused_learner, _work, _questions, _weak_labels, _odd_one_out, _rushing, _terms, _anchoring, _design)
 
 
 @figure(

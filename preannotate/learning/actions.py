@@ -29,7 +29,7 @@ def set_mode(project: Project, *, mode: str) -> None:
     if mode == Mode.ON:
         hooks.read_again(project, Batch.objects.of(project))
     hooks.wake(project)
-    if was_off or mode == Mode.OFF:
+    if was_off or mode != Mode.ON:  # on freezing too: what documents hold is all that they get during a pause
         suggest_anew(project)
 
 

@@ -263,12 +263,22 @@ def test_nobody_gets_other_suggestions_from_a_frozen_learner_before_a_lead_agree
     assert {"frozen learner" in job.error for job in run_jobs()} == {True}
     assert stored() == [*before, (None,)]
     assert client.get(f"{API}learner/").json()["paused"]
-    assert all("frozen learner is paused" in pages_as(lead).get(PAGES + page).text for page in ("sources/", "learner/"))
+    for page in ("/p/trial/overview/", f"{PAGES}sources/", f"{PAGES}learner/"):
+        assert "frozen learner is paused" in pages_as(lead).get(page).text
 
     status = client.post(f"{API}learner/afresh/").json()
     assert (status["mode"], status["paused"], run_jobs()) == ("frozen", False, [])
     assert stored()[-1] != (None,)
     assert (Learning.objects.get().checkpoint_id == saved) == is_readable
+
+
+def test_freezing_reaches_every_unsent_document_so_that_a_pause_changes_none(project, client):
+    later = add_batches(project, notes(8, seed=1), spans_as="nothing")
+    add_batches(project, notes(20), spans_as="gold")
+    client.put(f"{API}learner/", {"mode": "frozen"})
+    stored = suggested(project, "Drug", later)
+    client.post(f"{API}pre-annotation/")
+    assert stored == suggested(project, "Drug", later) != []
 
 
 def test_a_learner_that_is_on_goes_through_a_change_of_format_and_can_be_frozen_after_it(project, frozen, client):

@@ -13,6 +13,7 @@ from metrics.figures.table import some
 from metrics.measures import savings
 from metrics.measures.bootstrap import DRAWS, ENOUGH_TEXTS
 from metrics.measures.counting import ASSISTED, SCRATCH
+from metrics.measures.significance import CONTROLS
 from preannotate.sources.rules import RULE
 
 MATCHES = {"lenient": "the same label and overlapping offsets", "strict": "the same label and offsets"}
@@ -40,6 +41,8 @@ def _material(study: Study) -> Iterator[str]:
     )
     if study.label:
         yield f"The figures are of the label {study.label_name(study.label)} only."
+    if study.scope.annotator:
+        yield "The figures are of this annotator's work only, and of the pairs that they are in."
     if project.as_published:
         yield f"The project re-runs the study of the preset “{project.preset}” with its published rules only."
     yield f"Two people or more labelled {some(study.final('pairs').group('document').size, 'document')}."
@@ -92,6 +95,8 @@ def _analysis(study: Study) -> Iterator[str]:
             "The conditions are compared by t tests with jackknife errors, which leave out a shared document or batch "
             "as a whole; the rank tests of Névéol et al. (2011) stand beside them."
         )
+    if any(design.name == CONTROLS for design in designs_of(study)):
+        yield "Both set each person's control documents against as many assisted ones, drawn from the same batch."
     saving = saved(study, "ms")
     if saving.value is None:
         yield f"Time saved is undefined: {saving.note}."

@@ -20,6 +20,7 @@ COLUMNS = [
 ]
 PAPERS = [Column("paper_test", "The paper's test", "text"), Column("paper_p", "The paper's p", "p")]
 TESTS = (
+    "control documents are set against as many assisted ones, drawn from the same person's batch; "
     "p is from a t test that counts a shared document or batch once; the paper's test (Névéol et al. 2011) takes each "
     "person's batch to be independent, which holds only where nobody shares one"
 )

@@ -106,3 +106,14 @@ def test_a_releases_data_sheet_names_nobody(team, project, lead, pages_as):
     assert run_jobs() == []
     sheet = pages_as(lead).get(f"/p/trial/gold/releases/{release.id}/data-sheet/").text
     assert ("| Annotators | 2 |" in sheet, NAMES.findall(sheet)) == (True, [])
+
+
+def test_the_methods_say_whose_work_and_which_documents_are_compared(project, person, lead, api_as):
+    add_term(project, lead, term="codeine", label="Drug")
+    batches = add_batches(project, [f"{TEXT} {n}" for n in range(10)])
+    [assignment] = give(batches, person("zuleika", project), control_share=0.2)
+    for sheet in opened(assignment):
+        finish(sheet)
+    methods = api_as(lead).get(f"{API}/report/?annotator=zuleika").json()["methods"]
+    assert "of this annotator's work only" in methods
+    assert "control documents against as many assisted ones" in methods

@@ -1,9 +1,11 @@
 """Every route in the URL table. One that needs a new kind of row or a body gets it in benchmarks/scale/examples.py."""
 
+from datetime import timedelta
 from itertools import chain
 
 from annotator.actions import people, projects
 from annotator.actions.importing import ImportOptions, import_documents
+from annotator.jobs import overview
 from benchmarks.scale.furnishing import LEAD, furnish
 from benchmarks.scale.routes import visit_all
 from benchmarks.scale.sizes import SIZES
@@ -28,6 +30,7 @@ def visits(slug, each):
 
 def test_no_route_makes_more_queries_for_more_rows(db, monkeypatch):
     monkeypatch.setattr(marking, "WAIT_SECONDS", 0)  # or the clock would decide whether a save queues its job
+    monkeypatch.setattr(overview, "STALLED_AFTER", timedelta(days=1))  # and whether a page looks for a worker
     few, many = visits("few", 2), visits("many", 5)
     refused = [visit for visit in (*few.values(), *many.values()) if visit.status >= 400]
     assert [

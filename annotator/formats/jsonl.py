@@ -117,9 +117,12 @@ def _is_section(value: Any) -> bool:
     return isinstance(value, dict) and {"start", "number"} <= value.keys()
 
 
-def with_listed_spans(document: Document, file: InputFile, where: str) -> Document:
-    """For a table's row: Label Studio and pandas write the spans as JSON in one cell."""
-    for name in span_records.FIELDS:
+def with_listed_spans(document: Document, listing: list[str], person: str, file: InputFile, where: str) -> Document:
+    """For a table's row: Label Studio and pandas write the spans as JSON in one cell.
+
+    `listing` names the columns that may hold them, and `person` the annotator's.
+    """
+    for name in listing:
         if (cell := document.meta.get(name, "")).startswith(("[{", "[[")):
             try:
                 given = msgspec.json.decode(cell)
@@ -128,7 +131,7 @@ def with_listed_spans(document: Document, file: InputFile, where: str) -> Docume
                 file.note(f"Cells under “{name}” kept as metadata, because they are no list of spans in JSON", where)
                 continue
             meta = {key: value for key, value in document.meta.items() if key != name}
-            annotator = meta.pop("annotator", "")
+            annotator = meta.pop(person, "")
             return _document(
                 file, where, Line(id=document.id, text=document.text, meta=meta, annotator=annotator, spans=spans)
             )

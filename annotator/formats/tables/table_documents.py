@@ -135,15 +135,16 @@ def read(file: InputFile) -> Iterator[Document]:
 
 
 def _documents(table: Table, chosen: Columns) -> Iterator[Document]:
-    file, may_list_spans = table.file, not set(table.names).isdisjoint(span_records.FIELDS)
+    file, person = table.file, named(table.names, ["annotator"])
+    listing = [name for field in span_records.FIELDS for name in table.names if plain_name(name) == field]
 
     def build(record: dict[str, str], where: str) -> Iterator[Document]:
         text, identifier = record.pop(chosen.text, ""), record.pop(chosen.id, "").strip()
         meta = {name: cell.strip() for name, cell in record.items() if cell.strip()}
         if not text.strip():
             file.note("Documents left out because they have no text", where)
-        elif may_list_spans:
-            yield jsonl.with_listed_spans(Document(identifier, text, (), meta), file, where)
+        elif listing:
+            yield jsonl.with_listed_spans(Document(identifier, text, (), meta), listing, person, file, where)
         else:
             yield Document(identifier, text.strip(), (), meta)
 

@@ -17,10 +17,9 @@ def test_an_offline_edit_joins_the_imported_work_and_outlasts_its_undoing(desk, 
     page.get_by_label("Files").set_input_files(file)
     page.get_by_label("Annotators' finished work").check()
     page.get_by_label("Whose work export.jsonl: 7 is").fill("first")
-    page.keyboard.press("Tab")
-    expect(page.get_by_text("It goes to first")).to_be_visible(timeout=20_000)
     page.get_by_role("button", name="Import", exact=True).click()
     expect(page.get_by_text("Imported finished work for 2 documents")).to_be_visible(timeout=20_000)
+    expect(page.get_by_text("was taken for first")).to_be_visible()
 
     at.page.context.set_offline(False)
     assert (at.marked(1), at.marked(2)) == (["gout:1", "case:2"], ["gout:1"])

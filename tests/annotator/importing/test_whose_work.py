@@ -123,6 +123,11 @@ def test_tasks_that_nobody_has_done_are_nobody_s_finished_work(leading):
     assert len(leading.exported("suggestions")) == 2
 
 
+def test_a_table_s_spans_and_annotator_are_read_under_headings_in_capitals(leading):
+    leading.upload({"work.csv": 'ID,Text,Annotator,SPANS\nd1,"gout and flu, case 1",Ana,"[[9,12,""Disease""]]"'})
+    assert leading.marks() == {"Ana": {1: 9}}
+
+
 def test_tasks_that_nobody_has_done_get_no_gold(leading):
     leading.upload({"gold.json": label_studio({1: 0, 2: None})}, "gold")
     assert leading.marks("gold") == {"": {1: 0}}
@@ -143,6 +148,7 @@ def test_the_preview_lists_each_name_in_each_file_and_takes_who_it_is(leading, l
     client.post(address, {"preview": "false", "people.a.json: 1": "First", "people.b.json: 1": ""})
     assert run_jobs() == []
     assert leading.marks() == {"first": GOUT, "b": FLU}
+    assert "“b.json: 1” was taken for b." in client.get(address, follow=True).text
 
 
 def test_the_command_previews_and_takes_who_a_file_is(leading, first, tmp_path, monkeypatch):

@@ -111,3 +111,13 @@ test("a span of any length can be repeated", () => {
     .run("label", "ill");
   assert.deepEqual(repetition(page.editor).mentions, [[40_000, 79_998]]);
 });
+
+test("repeating a new span puts none inside a longer span of its own label, though they may nest", () => {
+  const page = editing("mg; 20 mg; mg daily", span(4, 9, "dose"), span(11, 19, "unit")).select(0, 2);
+  assert.deepEqual(page.run("label", "unit").run("repeat").marked, [
+    "mg:unit",
+    "20 mg:dose",
+    "mg:unit",
+    "mg daily:unit",
+  ]);
+});

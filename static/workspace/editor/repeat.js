@@ -78,7 +78,9 @@ function editsAtMention(editor, last, by, near) {
   if (!after || !last.after) return asBefore ? [{ before: asBefore, after: null }] : [];
   // A mention that has the label already is a decision of its own, and so is a longer span around it.
   if (asAfter && asAfter !== asBefore) return [];
-  if (near.some((span) => span !== asBefore && conflict(labels, span, after) && !contains(after, span))) return [];
+  const covers = (/** @type {Span} */ span) => !asBefore && span.label === after.label && contains(span, after);
+  const rivals = (/** @type {Span} */ span) => conflict(labels, span, after) && !contains(after, span);
+  if (near.some((span) => span !== asBefore && (covers(span) || rivals(span)))) return [];
   const old = asBefore ?? near.find((span) => samePlace(span, after) && conflict(labels, span, after));
   if (!old) return placing(labels, near, null, after);
   const [pieces, label] = [piecesOf(last.after), after.label];

@@ -27,6 +27,7 @@ class Exchange(Struct):
     changes: Annotated[list[Change], Meta(max_length=1000)] = []
     want: Annotated[list[RowId], Meta(max_length=200)] = []
     overview: bool = False
+    reading: str | None = None  # the overview's, as the page has it. If that is behind, the overview is sent unasked
     owner: str = ""  # a browser names whose outbox this is, and is refused if someone else has signed in since
 
 
@@ -64,6 +65,8 @@ class Overview(Struct, rename="camel"):
 
     outline: list[tuple[int, str]]  # each worksheet's id and state, in order
     labels: tuple[Label, ...]
+    aliases: list[Label]  # those merged away, and those that go on under a new id
+    reading: str  # changes whenever stored spans come to be read with other labels or attribute names
     guidelines: str
     answers: list[Asked]  # those not read yet
     ask_satisfaction: bool
@@ -106,7 +109,8 @@ def exchange(project: Project, user: User, assignment: Assignment, asked: Exchan
     if doubtful := doubtful.difference(sent):
         known = assignment.worksheets.filter(id__in=doubtful).exclude(state=State.WAITING)
         sent |= {sheet.id: sheet for sheet in known.select_related("document")}
-    summary = overview(project, user, assignment) if asked.overview else None
+    behind = asked.reading not in (None, _reading(project))
+    summary = overview(project, user, assignment) if asked.overview or behind else None
     in_order = sorted(sent.values(), key=attrgetter("position"))
     return Reply(outcomes, _sheets(project, assignment, in_order, fresh), unready, summary)
 
@@ -131,10 +135,16 @@ def overview(project: Project, user: User, assignment: Assignment) -> Overview:
     return Overview(
         outline=list(outline),
         labels=project.scheme.active,
+        aliases=[label for label in project.scheme.labels if label.merged_into],
+        reading=_reading(project),
         guidelines=guidelines.news(project, user),
         answers=[_asked(project, question) for question in unread[:MAX_ANSWERS]],
         ask_satisfaction=assignment.satisfaction is None and had_suggestions(assignment),
     )
+
+
+def _reading(project: Project) -> str:
+    return " ".join(project.scheme.aliases)
 
 
 def had_suggestions(assignment: Assignment) -> bool:

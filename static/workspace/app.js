@@ -4,6 +4,7 @@
 /** @import { Session } from "./session.js" */
 import { caret, selectedSpan } from "./editor/selection.js";
 import { purposeOf } from "./purposes/index.js";
+import { labelToday } from "./text/aliases.js";
 
 /**
  * @typedef {object} View
@@ -58,6 +59,7 @@ export class App {
     // A reason or a question that was meant for one document must not go to the next.
     if (turned && ["skip", "note", "ask"].includes(this.view.dialog ?? ""))
       this.view = { ...this.view, dialog: undefined };
+    if (this.view.pen) this.view = { ...this.view, pen: labelToday(this.session.labels, this.view.pen) };
     this.paint(this);
     if (turned) this.shownAt = performance.now();
   }

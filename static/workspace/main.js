@@ -82,6 +82,7 @@ if (document.hidden) clock.leave();
 // A reload returns to the first unfinished document, not for ever to the one that a link named.
 if (start.chosen) history.replaceState(null, "", location.pathname);
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
+// The page before a reload can still save after the server has drawn up this one.
 if (arrival?.type === "reload") session.fetchAgain();
 session.sender.send();
 sendLeftovers(start.owner, start.urls.sync);

@@ -9,6 +9,7 @@ import { purposeOf } from "./purposes/index.js";
 import { Conflicts } from "./saving/conflicts.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
+import { editToday } from "./text/aliases.js";
 import { Passage } from "./text/offsets.js";
 import { readingOrder } from "./text/spans.js";
 
@@ -53,8 +54,9 @@ export class Session {
     this.clock = clock;
     this.sender = new Sender(post, this);
     this.overview = start.overview;
-    /** Also those that were merged away while the page was open. @type {Labels} */
-    this.labels = new Map(this.overview.labels.map((label) => [label.id, label]));
+    /** With the aliases. Every editor holds this one map. @type {Labels} */
+    this.labels = new Map();
+    this.#learnLabels();
     /** Every worksheet's state, in order. */
     this.outline = new Map(this.overview.outline);
     /** Null once nothing is left to do. @type {number | null} */
@@ -164,7 +166,7 @@ export class Session {
     this.#publish();
   }
 
-  /** The page before a reload can still save after the server has drawn up this one, whose documents are then behind. */
+  /** For when every document in hand may be behind the server's. */
   fetchAgain() {
     for (const id of this.sheets.keys()) this.#outdated.add(id);
   }
@@ -188,7 +190,8 @@ export class Session {
     const missing = this.#resting ? [] : near.filter((id) => !this.sheets.has(id));
     const want = [...new Set([...missing, ...this.#outdated])].slice(0, MAX_WANTED);
     const [changes, overview] = [this.outbox.next, this.#overviewOutdated];
-    return changes.length || want.length || overview ? { owner: this.outbox.owner, changes, want, overview } : null;
+    if (!changes.length && !want.length && !overview) return null;
+    return { owner: this.outbox.owner, changes, want, overview, reading: this.overview.reading };
   }
 
   /** @param {Reply} reply @param {Request} request */
@@ -228,9 +231,10 @@ export class Session {
 
   /** @param {Overview} overview @param {Set<number>} pending worksheets whose state here is newer than the server's */
   #survey(overview, pending) {
+    if (overview.reading !== this.overview.reading) this.fetchAgain();
     this.overview = overview;
     this.#overviewOutdated = false;
-    for (const label of overview.labels) this.labels.set(label.id, label);
+    this.#learnLabels();
     this.outline = new Map(
       overview.outline.map(([id, told]) => [id, (pending.has(id) && this.outline.get(id)) || told]),
     );
@@ -238,13 +242,16 @@ export class Session {
       ({ id, worksheet, answer }) =>
         !this.sheets.get(worksheet)?.questions.some((asked) => asked.id === id && asked.answer === answer),
     );
-    const current = new Set(overview.labels.map(({ id }) => id));
     for (const [id, sheet] of this.sheets) {
       if (!this.outline.has(id)) continue;
       const moved = this.outline.get(id) !== sheet.state;
-      const merged = sheet.editor.spans.some(({ label }) => !current.has(label));
-      if (moved || merged || answered.some(({ worksheet }) => worksheet === id)) this.#outdated.add(id);
+      if (moved || answered.some(({ worksheet }) => worksheet === id)) this.#outdated.add(id);
     }
+  }
+
+  #learnLabels() {
+    const { labels, aliases = [] } = this.overview;
+    for (const label of [...labels, ...aliases]) this.labels.set(label.id, label);
   }
 
   #rest() {
@@ -272,13 +279,13 @@ export class Session {
   /** Holds the server's worksheet with the unsent changes on top. @param {Worksheet} worksheet */
   #show(worksheet) {
     const pending = this.outbox.changes.filter((change) => change.worksheet === worksheet.id);
-    const rebased = rebase(this.labels, worksheet, pending);
     const held = this.sheets.get(worksheet.id)?.editor;
+    const rebased = rebase(this.labels, worksheet, pending, held?.spans);
     const shown = worksheet.shown ?? worksheet.spans;
     // A study of known quality makes its suggestions from the gold, so they name no source.
     const suggestions = shown.filter(({ source }) => source || worksheet.purpose === "quality").sort(readingOrder);
     const editor = held
-      ? withSpans({ ...held, suggestions }, rebased.spans)
+      ? withSpans({ ...held, suggestions, last: held.last && editToday(this.labels, held.last) }, rebased.spans)
       : openEditor(new Passage(worksheet.text), this.labels, rebased.spans, suggestions);
     this.sheets.set(worksheet.id, { ...worksheet, shown, editor, revision: rebased.revision });
     this.#setState(worksheet.id, rebased.state);

@@ -29,6 +29,8 @@
  * @property {string[]} [examples]
  * @property {{name: string, values?: string[]}[]} [attributes]
  * @property {"none" | "nest" | "any"} [overlap]
+ * @property {string} [merged_into] in an alias: the id under which its spans are read today
+ * @property {{attribute: string, to: string, value?: string}[]} [renamings] what became of its attributes and values
  *
  * @typedef {Map<string, Label>} Labels
  */
@@ -126,11 +128,13 @@
  * @typedef {object} Overview what holds for the whole assignment, and may change while the page is open
  * @property {[number, State][]} outline
  * @property {Label[]} labels
+ * @property {Label[]} [aliases]
+ * @property {string} [reading] changes with each merge of labels, its undoing, and each renaming of attributes
  * @property {"" | "unread" | "changed"} guidelines
  * @property {Question[]} answers those not read yet
  * @property {boolean} askSatisfaction
  *
- * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean}} Request
+ * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean, reading?: string}} Request
  * @typedef {{status: "applied" | "duplicate" | "stale" | "refused", revision?: number, reason?: string}} Outcome
  * @typedef {{outcomes: Outcome[], worksheets: Worksheet[], unready: number[], overview: Overview | null}} Reply
  * @typedef {{worksheet: number, edit?: Edit, reason?: string}} Conflict an edit that no longer fits, a change that was

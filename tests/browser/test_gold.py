@@ -150,6 +150,19 @@ def test_the_second_to_record_a_consensus_sees_the_first_and_chooses(browse, pro
     assert (gold_of(project), Gold.objects.get().note) == ({TEXT: ("adjudicated", ["gout"])}, "Only gout, after all.")
 
 
+def test_a_refused_consensus_leads_back_to_its_document(browse, project, first, second, lead, person):
+    labelled(project, [TEXT, TEXT + "."], {first: [[GOUT]] * 2, second: [[GOUT, ASPIRIN]] * 2})
+    judges = [lead, person("judge", project)]
+    start_adjudication(project, adjudicators=judges)
+    for judge, spans in zip(judges, ([GOUT], [GOUT, ASPIRIN]), strict=True):
+        for sheet in opened(judging(judge)):
+            finish(sheet, spans)
+    one, two = (desk_of(browse, judging(judge, "consensus")) for judge in judges)
+    one.press("Space Enter a Enter").saved()
+    two.press("Backspace Enter b Enter").button("Go to the document", ".alerts").sees("Only theirs has", ".attention")
+    expect(two.page.locator(".alert")).to_have_count(0)
+
+
 def test_a_lead_finds_a_decision_whose_work_has_changed_and_keeps_it(browse, project, lead, first, second):
     labelled(project, [TEXT], {first: [[GOUT]], second: [[GOUT, ASPIRIN]]})
     start_adjudication(project, adjudicators=[lead])

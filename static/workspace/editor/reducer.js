@@ -2,6 +2,7 @@
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Edit, Editor, Labels, Move, Selection, Span } from "../types.js" */
+import { editToday } from "../text/aliases.js";
 import {
   applyEdits,
   conflict,
@@ -91,13 +92,14 @@ function travel(editor, gesture) {
   );
   const original = editor[from].at(-1);
   if (!original) return { editor };
-  const edits = inverse(original);
+  const reversed = inverse(original);
+  const edits = reversed.map((edit) => editToday(editor.labels, edit));
   const spans = applyEdits(editor.spans, edits);
   const shorter = { ...editor, [from]: editor[from].slice(0, -1), last: null, fallout: null };
   if (!spans) return { editor: shorter }; // another tab has changed those spans since
   const { before, after } = edits[gesture === "undo" ? 0 : edits.length - 1];
   const selection = after ? onSpan(after) : caret(before?.start ?? 0);
-  return { ...selecting({ ...shorter, spans, [to]: [...editor[to], edits] }, selection), edits, gesture };
+  return { ...selecting({ ...shorter, spans, [to]: [...editor[to], reversed] }, selection), edits, gesture };
 }
 
 /** @satisfies {Record<string, (editor: Editor, argument: any) => Result>} */
@@ -202,8 +204,10 @@ export const commands = {
     changeSelected(editor, "concept", (span) => spanOver(piecesOf(span), { ...span, concept })),
 
   /** Makes an edit that met a conflict after all, over whatever stands there now. @param {Editor} editor @param {Edit} edit */
-  insist(editor, { before, after }) {
-    const old = spanWithKey(editor.spans, before ? keyOf(before) : undefined) ?? null;
+  insist(editor, edit) {
+    const { before, after } = editToday(editor.labels, edit);
+    const there = editor.spans.filter((span) => before && samePlace(span, before));
+    const old = there.find((span) => span.label === before?.label) ?? (there.length === 1 ? there[0] : null);
     if (after) return place(editor, "insist", old, after);
     return old ? step(editor, "insist", [{ before: old, after: null }], caret(old.start)) : { editor };
   },

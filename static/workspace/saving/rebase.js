@@ -1,7 +1,8 @@
 // Unsent changes, played again on the worksheet as the server has it now.
 
 /** @import { Change, Edit, Labels, Span, State, Worksheet } from "../types.js" */
-import { applyEdits, conflict, keyOf, readingOrder, same, twinIn } from "../text/spans.js";
+import { editToday, spanToday } from "../text/aliases.js";
+import { applyEdits, conflict, keyOf, readingOrder, same, samePlace, twinIn } from "../text/spans.js";
 
 /** The state in which a change of each kind leaves its worksheet. @type {Partial<Record<Change["kind"], State>>} */
 export const STATE_AFTER = { submit: "finished", skip: "skipped", unfinish: "open" };
@@ -28,9 +29,16 @@ function fitted(labels, shown, spans, edits) {
 
 /**
  * A gesture that no longer fits is a conflict. Its change stays, without the edits, for the time that it carries.
- * @param {Labels} labels @param {Worksheet} worksheet @param {Change[]} pending
+ * Edits are tried with today's labels and sent with their own, so that they follow if a merge is undone.
+ * @param {Labels} labels @param {Worksheet} worksheet @param {Change[]} pending @param {Span[]} [seen] on the page
  */
-export function rebase(labels, worksheet, pending) {
+export function rebase(labels, worksheet, pending, seen = worksheet.spans) {
+  const today = (/** @type {Edit} */ edit) => editToday(labels, edit);
+  const known = new Set(pending.length ? seen.map((span) => keyOf(spanToday(labels, span))) : []);
+  const unseen = pending.length ? worksheet.spans.filter((span) => !known.has(keyOf(span))) : [];
+  // A span that was given another label elsewhere has not been removed.
+  const done = (/** @type {Edit} */ { before, after }) =>
+    achieved(spans, { before, after }) && !(before && !after && unseen.some((span) => samePlace(span, before)));
   let { revision, state } = worksheet;
   let spans = worksheet.spans.toSorted(readingOrder);
   const shown = worksheet.shown?.toSorted(readingOrder) ?? spans;
@@ -41,8 +49,8 @@ export function rebase(labels, worksheet, pending) {
     const change = { ...original, revision };
     state = STATE_AFTER[change.kind] ?? state;
     if (change.kind !== "edit") return change;
-    const edits = change.edits.filter((edit) => !achieved(spans, edit));
-    const result = fitted(labels, shown, spans, edits);
+    const edits = change.edits.filter((edit) => !done(today(edit)));
+    const result = fitted(labels, shown, spans, edits.map(today));
     if (!result) conflicts.push(...edits.filter((edit) => edit.after || edits.every(({ after }) => !after)));
     if (!result || !edits.length) return /** @type {Change} */ ({ ...change, kind: "time", edits: [] });
     spans = result;

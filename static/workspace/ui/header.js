@@ -74,26 +74,39 @@ export function Header({ app }) {
   </header>`;
 }
 
-/** @param {{session: Session, conflict: Conflict}} props */
-function ConflictAlert({ session, conflict }) {
+/** @param {{app: App, conflict: Conflict}} props */
+function ConflictAlert({ app, conflict }) {
+  const session = app.work;
   const span = conflict.edit?.after ?? conflict.edit?.before;
   const text = session.sheets.get(conflict.worksheet)?.editor.text;
   const number = session.ids.indexOf(conflict.worksheet) + 1;
   if (span && !text && number) return null; // its document is on its way
+  // A refused finish leaves its document to do, and the page has gone on to the next.
+  const state = session.outline.get(conflict.worksheet);
+  const leftBehind = conflict.reason && state && isToDo(state) && session.activeId !== conflict.worksheet;
+  const goBack = () => {
+    session.settle(conflict, false);
+    session.open(conflict.worksheet);
+    app.focusText();
+  };
   return html`<div class="alert" role="alert">
     <p>
       ${
         span && text
-          ? _("Document {number} was changed in another tab, so your change to “{quote}” was not made.", {
-              number,
-              quote: shortened(quoteOf(text, span)),
-            })
+          ? _(
+              "Document {number} was changed in another tab or by your lead, so your change to “{quote}” was not made.",
+              {
+                number,
+                quote: shortened(quoteOf(text, span)),
+              },
+            )
           : conflict.reason
             ? _("A change could not be saved: {reason}", { reason: conflict.reason })
             : _("Your lead has taken that document back. What you did on it is kept.")
       }
     </p>
     ${span && text && html`<button onClick=${() => session.settle(conflict, true)}>${_("Make it anyway")}</button>`}
+    ${leftBehind && html`<button onClick=${goBack}>${_("Go to the document")}</button>`}
     <button onClick=${() => session.settle(conflict, false)}>${span ? _("Leave it") : _("Close")}</button>
   </div>`;
 }
@@ -119,7 +132,7 @@ export function Alerts({ app, mentions }) {
         ${trouble === "signed-out" && html`<a class="button" href=${work.start.urls.signIn} target="_blank">${_("Sign in")}</a>`}
       </div>`
     }
-    ${work.conflicts.all.map((conflict) => html`<${ConflictAlert} session=${work} conflict=${conflict} />`)}
+    ${work.conflicts.all.map((conflict) => html`<${ConflictAlert} app=${app} conflict=${conflict} />`)}
     <${FalloutNotice} app=${app} />
     ${view.notice && html`<div class="alert plain" role="status"><p>${view.notice}</p></div>`}
     ${

@@ -138,6 +138,7 @@ export class App {
     const notice = sheet && purpose.unfinished?.(sheet);
     this.set({ notice, menu: false, following: true });
     if (notice) return;
+    this.session.finishing = sheet;
     if (sheet && purpose.notePrompt?.(sheet)) this.set({ dialog: "note" });
     else this.session.finish();
   }

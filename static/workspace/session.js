@@ -44,6 +44,8 @@ export class Session {
   #resting = false;
   /** The document that was finished or skipped last, while the person has done nothing since. @type {number | null} */
   justLeft = null;
+  /** The active document as it was when the person chose to finish it, before a note covered it. @type {Sheet | undefined} */
+  finishing;
   changed = () => {};
 
   /** @param {Start} start @param {{outbox: Outbox, clock: Clock, post: (request: Request) => Promise<Reply>}} parts */
@@ -101,6 +103,7 @@ export class Session {
     if (this.sheet?.editor.fallout) this.run("dismissFallout");
     this.activeId = id;
     this.justLeft = justLeft;
+    this.finishing = undefined;
     this.#overviewOutdated ||= id === null; // the lead may have added work meanwhile
     this.#arrive();
     this.#publish();
@@ -119,7 +122,7 @@ export class Session {
     if (!sheet) return;
     // In a batch that is all done, Enter leafs through it.
     if (sheet.state === "finished") return this.#toDo().length ? this.open(this.#toDo()[0]) : this.move(1);
-    this.#record({ kind: "submit", note, ...purposeOf(sheet).submits?.(sheet) });
+    this.#record({ kind: "submit", note, ...purposeOf(sheet).submits?.(this.finishing ?? sheet) });
     this.#update(sheet.id, { note });
     this.#setState(sheet.id, "finished");
     if (purposeOf(sheet).staysAfterFinish) this.refresh();
@@ -196,7 +199,7 @@ export class Session {
 
   /** @param {Reply} reply @param {Request} request */
   receive({ outcomes, worksheets, unready, overview }, request) {
-    const wasWaiting = !this.sheet;
+    const [wasWaiting, order] = [!this.sheet, this.ids];
     outcomes.forEach((outcome, index) => this.#conclude(request.changes[index], outcome));
     const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
     if (overview) this.#survey(overview, pending);
@@ -214,10 +217,20 @@ export class Session {
     }
     if (request.want.length) this.unready = unready.length > 0;
     if (unready.length) this.#rest();
+    this.#keepBegun(order);
     const gone = this.activeId !== null && !this.outline.has(this.activeId);
     if (gone) this.conflicts.add({ worksheet: Number(this.activeId) });
     if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
     else if (wasWaiting && this.sheet) this.#arrive();
+  }
+
+  /** Puts the active document back in its place, if it was withdrawn while the person was deciding it. @param {number[]} order */
+  #keepBegun(order) {
+    const { sheet, outline } = this;
+    if (!sheet || outline.has(sheet.id) || sheet.state !== "open" || !purposeOf(sheet).staysOnceBegun) return;
+    if (!sheet.revision && !this.finishing) return;
+    const ids = [...order, ...outline.keys()].filter((id) => id === sheet.id || outline.has(id));
+    this.outline = new Map(ids.map((id) => [id, outline.get(id) ?? sheet.state]));
   }
 
   /** A stale change stays, to be played again on the worksheet in the same reply. @param {Change} change @param {Outcome} outcome */

@@ -108,6 +108,8 @@
  * @property {(sheet: Sheet) => string} [notePrompt] a question to answer on finishing, or ""
  * @property {(sheet: Sheet) => Partial<Change>} [submits] what a finish says besides its note
  * @property {(sheet: Sheet) => boolean} [locked] whether edits are ignored
+ * @property {() => string} [withdrawn] why the active document has gone, where that may not be the lead's doing
+ * @property {boolean} [staysOnceBegun] a withdrawn document can still be finished, and the server then answers for it
  * @property {boolean} [staysAfterFinish] the first Enter fetches the worksheet again, the second moves on
  */
 

@@ -150,7 +150,9 @@ def test_the_second_to_record_a_consensus_sees_the_first_and_chooses(browse, pro
     assert (gold_of(project), Gold.objects.get().note) == ({TEXT: ("adjudicated", ["gout"])}, "Only gout, after all.")
 
 
-def test_a_refused_consensus_leads_back_to_its_document(browse, project, first, second, lead, person):
+def test_a_page_that_hears_of_the_other_s_consensus_lets_one_finish_and_choose(
+    browse, project, first, second, lead, person
+):
     labelled(project, [TEXT, TEXT + "."], {first: [[GOUT]] * 2, second: [[GOUT, ASPIRIN]] * 2})
     judges = [lead, person("judge", project)]
     start_adjudication(project, adjudicators=judges)
@@ -158,9 +160,19 @@ def test_a_refused_consensus_leads_back_to_its_document(browse, project, first, 
         for sheet in opened(judging(judge)):
             finish(sheet, spans)
     one, two = (desk_of(browse, judging(judge, "consensus")) for judge in judges)
+    two.press("Backspace Enter b").saved()
     one.press("Space Enter a Enter").saved()
-    two.press("Backspace Enter b Enter").button("Go to the document", ".alerts").sees("Only theirs has", ".attention")
+    with two.page.expect_response("**/sync/"):
+        two.page.evaluate("dispatchEvent(new Event('focus'))")
+    two.press("Enter").button("Go to the document", ".alerts").sees("Only theirs has", ".attention")
+    assert Gold.objects.get().note == "a"
     expect(two.page.locator(".alert")).to_have_count(0)
+
+    two.press("Enter Enter").saved()
+    two.press("Backspace Enter c Enter").saved()
+    one.page.evaluate("dispatchEvent(new Event('focus'))")
+    one.sees("The other adjudicator has settled it", ".alerts")
+    assert sorted(Gold.objects.values_list("note", flat=True)) == ["b", "c"]
 
 
 def test_a_lead_finds_a_decision_whose_work_has_changed_and_keeps_it(browse, project, lead, first, second):

@@ -63,6 +63,9 @@ export const consensus = {
     othersRecord(sheet, app),
   ],
   notePrompt: () => _("What did you agree, and why?"),
+  withdrawn: () =>
+    _("That document no longer needs your consensus. The other adjudicator has settled it, or your lead took it back."),
+  staysOnceBegun: true,
   submits: (sheet) => ({ replaces: sheet.extra.recorded?.worksheet }),
   caption(span, sheet) {
     const marks = entryOf(span, sheet)?.marks;

@@ -7,8 +7,16 @@ import { applyEdits, conflict, keyOf, readingOrder, same, samePlace, twinIn } fr
 /** The state in which a change of each kind leaves its worksheet. @type {Partial<Record<Change["kind"], State>>} */
 export const STATE_AFTER = { submit: "finished", skip: "skipped", unfinish: "open" };
 
-/** Whether the spans are already as the edit would leave them. @param {Span[]} spans @param {Edit} edit */
-function achieved(spans, { before, after }) {
+/** The server's spans that the page has not shown. @param {Labels} labels @param {Span[]} spans @param {Span[]} seen */
+function newsAmong(labels, spans, seen) {
+  const known = new Set(seen.map((span) => keyOf(spanToday(labels, span))));
+  return spans.filter((span) => !known.has(keyOf(span)));
+}
+
+/** Whether the spans are already as the edit would leave them. @param {Span[]} spans @param {Span[]} unseen @param {Edit} edit */
+function achieved(spans, unseen, { before, after }) {
+  // A span that got another label elsewhere has not been removed.
+  if (before && !after && unseen.some((span) => samePlace(span, before))) return false;
   const stillThere = before && (!after || keyOf(after) !== keyOf(before)) && twinIn(spans, before);
   const placed = after && twinIn(spans, after);
   return !stillThere && (!after || (placed && same(placed, after)));
@@ -34,11 +42,7 @@ function fitted(labels, shown, spans, edits) {
  */
 export function rebase(labels, worksheet, pending, seen = worksheet.spans) {
   const today = (/** @type {Edit} */ edit) => editToday(labels, edit);
-  const known = new Set(pending.length ? seen.map((span) => keyOf(spanToday(labels, span))) : []);
-  const unseen = pending.length ? worksheet.spans.filter((span) => !known.has(keyOf(span))) : [];
-  // A span that was given another label elsewhere has not been removed.
-  const done = (/** @type {Edit} */ { before, after }) =>
-    achieved(spans, { before, after }) && !(before && !after && unseen.some((span) => samePlace(span, before)));
+  const unseen = pending.length ? newsAmong(labels, worksheet.spans, seen) : [];
   let { revision, state } = worksheet;
   let spans = worksheet.spans.toSorted(readingOrder);
   const shown = worksheet.shown?.toSorted(readingOrder) ?? spans;
@@ -49,7 +53,7 @@ export function rebase(labels, worksheet, pending, seen = worksheet.spans) {
     const change = { ...original, revision };
     state = STATE_AFTER[change.kind] ?? state;
     if (change.kind !== "edit") return change;
-    const edits = change.edits.filter((edit) => !done(today(edit)));
+    const edits = change.edits.filter((edit) => !achieved(spans, unseen, today(edit)));
     const result = fitted(labels, shown, spans, edits.map(today));
     if (!result) conflicts.push(...edits.filter((edit) => edit.after || edits.every(({ after }) => !after)));
     if (!result || !edits.length) return /** @type {Change} */ ({ ...change, kind: "time", edits: [] });

@@ -1,6 +1,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Session } from "../session.js" */
 /** @import { Conflict } from "../types.js" */
+import { purposeOf } from "../purposes/index.js";
 import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
 import { quoteOf } from "../text/spans.js";
@@ -78,7 +79,8 @@ export function Header({ app }) {
 function ConflictAlert({ app, conflict }) {
   const session = app.work;
   const span = conflict.edit?.after ?? conflict.edit?.before;
-  const text = session.sheets.get(conflict.worksheet)?.editor.text;
+  const sheet = session.sheets.get(conflict.worksheet);
+  const text = sheet?.editor.text;
   const number = session.ids.indexOf(conflict.worksheet) + 1;
   if (span && !text && number) return null; // its document is on its way
   // A refused finish leaves its document to do, and the page has gone on to the next.
@@ -102,7 +104,8 @@ function ConflictAlert({ app, conflict }) {
             )
           : conflict.reason
             ? _("A change could not be saved: {reason}", { reason: conflict.reason })
-            : _("Your lead has taken that document back. What you did on it is kept.")
+            : (sheet && purposeOf(sheet).withdrawn?.()) ||
+              _("Your lead has taken that document back. What you did on it is kept.")
       }
     </p>
     ${span && text && html`<button onClick=${() => session.settle(conflict, true)}>${_("Make it anyway")}</button>`}

@@ -55,5 +55,4 @@ def test_a_removal_that_crosses_the_undoing_of_a_merge_is_not_dropped_in_silence
     schemes.undo_merge(project, "1")
     at.press("Tab Backspace").sees("your change to “gout” was not made")
     assert at.button("Make it anyway").marked() == []
-    at.page.locator(".desk").focus()
     at.press("ArrowDown").comes_to_draw({"0,4:1"})

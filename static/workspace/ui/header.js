@@ -86,11 +86,8 @@ function ConflictAlert({ app, conflict }) {
   // A refused finish leaves its document to do, and the page has gone on to the next.
   const state = session.outline.get(conflict.worksheet);
   const leftBehind = conflict.reason && state && isToDo(state) && session.activeId !== conflict.worksheet;
-  const goBack = () => {
-    session.settle(conflict, false);
-    session.open(conflict.worksheet);
-    app.focusText();
-  };
+  const settle = (/** @type {boolean} */ insist) => (session.settle(conflict, insist), app.focusText());
+  const goBack = () => (session.open(conflict.worksheet), settle(false));
   return html`<div class="alert" role="alert">
     <p>
       ${
@@ -108,9 +105,9 @@ function ConflictAlert({ app, conflict }) {
               _("Your lead has taken that document back. What you did on it is kept.")
       }
     </p>
-    ${span && text && html`<button onClick=${() => session.settle(conflict, true)}>${_("Make it anyway")}</button>`}
+    ${span && text && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
     ${leftBehind && html`<button onClick=${goBack}>${_("Go to the document")}</button>`}
-    <button onClick=${() => session.settle(conflict, false)}>${span ? _("Leave it") : _("Close")}</button>
+    <button onClick=${() => settle(false)}>${span ? _("Leave it") : _("Close")}</button>
   </div>`;
 }
 

@@ -12,7 +12,7 @@ from preannotate.learning import actions
 from preannotate.learning.chart import chart
 from preannotate.learning.holding_back import held_back
 from preannotate.learning.inputs import LearnerMode, ReplayChoices
-from preannotate.learning.lessons import latest_finished
+from preannotate.learning.lessons import latest_finished, learning_of
 from preannotate.learning.replaying import MOST_DOCUMENTS
 from preannotate.learning.status import latest_replay, status_of
 from preannotate.views.answers import changed
@@ -38,8 +38,10 @@ def learner(request: Request, project: Project) -> HttpResponse:
 
 @button(Access.LEAD)
 def learn_afresh(request: Request, project: Project) -> HttpResponse:
+    was_paused = learning_of(project).is_paused
     actions.learn_afresh(project)
-    return changed(request, "The learner is going over the finished work again.", "learner")
+    said = "The pause is over." if was_paused else "The learner is going over the finished work again."
+    return changed(request, said, "learner")
 
 
 @page(Access.LEAD)

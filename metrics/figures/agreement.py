@@ -64,14 +64,15 @@ def in_words(f: Estimate) -> str | None:
     "them, and the 95% intervals come from resampling whole texts.",
 )
 def by_condition(study: Study) -> Table:
+    # First, so that a large team's working memory for it is free again before the conditions' counts are kept.
+    gaps = gain(study.final("pairs")) if set(CONDITIONS) <= set(study.pair_conditions) else None
     rows = []
     for condition, title in study.pair_conditions.items():
         chosen = study.agreement(condition)
         scores = [chosen.matching(match).micro() for match in ("lenient", "strict")]
         cells = [title, chosen.documents, in_words(chosen.micro()), *scores, chosen.macro()]
         rows.append(Row(cells, study.documents("disagreements", condition=condition)))
-    if set(CONDITIONS) <= set(study.pair_conditions):
-        gaps = gain(study.final("pairs"))
+    if gaps:
         rows.append(
             Row(["Gain with suggestions", None, None, gaps["lenient"], gaps["strict"], None], total=True, kind="points")
         )

@@ -11,6 +11,7 @@ from metrics.figures.study import CONDITIONS, Study, divergence, shared
 from metrics.figures.table import Column, LazyRows, Row, Table, figure
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import ASSISTED, DIVERGENCE
+from metrics.measures.intervals import Estimate
 
 NOT_ASSIGNED = "Nothing has been assigned yet."
 PROGRESS = [Column("finished", "Done"), Column("assigned", "Assigned")]
@@ -51,6 +52,13 @@ def progress(study: Study) -> Table:
     return Table(columns, rows, NOT_ASSIGNED)
 
 
+def _agreement(study: Study, batch: int, condition: str) -> Estimate | None:
+    if not (pairs := study.pairs(condition).where(batch=batch)):
+        return None
+    is_all = len(pairs) == len(study.pairs(condition))  # then Overview has worked it out already
+    return (study.agreement(condition) if is_all else Agreement(pairs, study.scope.match, by_label=False)).micro()
+
+
 @figure(
     "batches",
     "Batches",
@@ -67,11 +75,10 @@ def batches(study: Study) -> Table:
 
     def row(number: int) -> Row:
         conditions = {CONDITIONS[each.assignment.condition] for each in shares[number]}
-        pairs = [study.pairs(condition).where(batch=number) for condition in CONDITIONS]
         done, timed, helped = (sums.get((number,)) for sums in (counts, times, assisted))
         cells = [
             *(number, "Both" if len(conditions) > 1 else min(conditions), *_progress(shares[number])),
-            *(Agreement(own, study.scope.match).micro() if own else None for own in pairs),
+            *(_agreement(study, number, condition) for condition in CONDITIONS),
             done["actions"] if done else None,
             actions_saved(divergence(helped)) if helped else None,
             timed["ms"] / 1000 / timed["rows"] if timed else None,

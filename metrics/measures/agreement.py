@@ -27,15 +27,23 @@ class Agreement:
     """F with its interval, from rows with the columns of the table `pairs`.
 
     `per_document` averages each document's F in the place of pooling the counts (Moreno et al., equation 1).
-    Without `intervals`, only the values hold, and they take far less time and memory.
+    Without `intervals`, only the values hold, and they take far less time and memory. Without `by_label`, only the
+    pooled figures can be asked for: a large team's counts take 3 MB a label.
     """
 
     def __init__(
-        self, pairs: Facts, match: Match = "lenient", *, per_document: bool = False, intervals: bool = True
+        self,
+        pairs: Facts,
+        match: Match = "lenient",
+        *,
+        per_document: bool = False,
+        intervals: bool = True,
+        by_label: bool = True,
     ) -> None:
         self._facts, self._credit = pairs, PARTIAL_CREDIT[match]
         self._bootstrap = Bootstrap(pairs, MOST_LOTS if intervals else 1)
         people = pairs.group("first", "second")
+        people = people._replace(of_row=narrow(people.of_row))
         self.pairs: list[Pair] = list(zip(pairs.keys(people, "first"), pairs.keys(people, "second"), strict=True))
         self._places = {pair: place for place, pair in enumerate(self.pairs)}
         self.labels: list[str] = [label for label in pairs.distinct("label") if label]
@@ -45,9 +53,12 @@ class Agreement:
         for label in self.labels:
             rows = np.flatnonzero(pairs.has("label", label))
             annotations = counts_of(pairs.take(rows), per_document)
-            counts = np.array(self._bootstrap.by_lot(people, *annotations, rows=rows))
-            total += counts
-            self._counts[label] = counts if per_document else narrow(counts)
+            counts = []
+            for pooled, own in zip(total, self._bootstrap.by_lot(people, *annotations, rows=rows), strict=True):
+                pooled += own
+                counts.append(own if per_document else narrow(own))
+            if by_label:
+                self._counts[label] = np.array(counts)
         self._counts[None] = total if per_document else narrow(total)
         self._drawn: dict[str | None, np.ndarray] = {}
         self._overall: dict[str | None, Estimate] = {}
@@ -62,7 +73,7 @@ class Agreement:
 
     @cached_property
     def documents(self) -> int:
-        return self._facts.group("document").size
+        return len(self._facts.distinct("document"))
 
     @cached_property
     def documents_by_pair(self) -> dict[Pair, int]:

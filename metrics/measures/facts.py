@@ -219,7 +219,13 @@ class Facts:
         return [words[place] for place in picked] if words else picked
 
     def distinct(self, name: str) -> list[Any]:
-        return self.keys(self.group(name), name)
+        values, words = self._column(name)
+        if values.dtype.kind != "u" or (most := int(values.max(initial=0))) > MOST_SLOTS:
+            return self.keys(self.group(name), name)
+        used = np.zeros(most + 1, bool)  # `group` would take eight bytes a row
+        used[values] = True
+        found = np.flatnonzero(used).tolist()
+        return [words[place] for place in found] if words else found
 
     def total(self, name: str) -> int:
         return int(self._column(name).values.sum(dtype=np.int64))

@@ -83,6 +83,13 @@ def test_the_draws_of_thousands_of_pairs_are_never_in_memory_together():
         tracemalloc.stop()
 
 
+def test_a_pooled_figure_is_the_same_without_the_counts_of_each_label():
+    works = [Work(n + 1, marked(n, "A", 3) + marked(n // 3, "B", 3)) for n in range(6)]
+    pairs = count(WorkedDocument(n, "gout " * 3, works[: 3 + n % 4]) for n in range(12))["pairs"]
+    assert Agreement(pairs, by_label=False).micro() == Agreement(pairs).micro()
+    assert 0 < Agreement(pairs).micro().value < 1
+
+
 def test_counting_and_drawing_in_pieces_changes_no_figure(monkeypatch):
     def figures():
         documents = (

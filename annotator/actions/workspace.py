@@ -51,6 +51,7 @@ class Sheet(Struct, rename="camel"):
     purpose: str
     round: int
     read_only: bool  # a later round has taken its place
+    imported: bool  # its spans came from a file, as this person's finished work
     state: str
     revision: int
     spans: tuple[Span, ...]
@@ -190,6 +191,7 @@ def _sheets(project: Project, assignment: Assignment, worksheets: Sequence[Works
             purpose=sheet.purpose,
             round=sheet.round,
             read_only=sheet.document_id in replaced,
+            imported=sheet.imported,
             state=sheet.state,
             revision=sheet.revision,
             spans=project.scheme.resolved(sheet.spans),

@@ -204,6 +204,7 @@ export class Session {
     const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
     if (overview) this.#survey(overview, pending);
     for (const worksheet of worksheets) {
+      if (this.#crossesImport(worksheet)) this.conflicts.add({ worksheet: worksheet.id, imported: true });
       const { changes, conflicts } = this.#show(worksheet);
       for (const edit of conflicts) this.conflicts.add({ worksheet: worksheet.id, edit });
       for (const change of changes) this.outbox.put(change);
@@ -222,6 +223,16 @@ export class Session {
     if (gone) this.conflicts.add({ worksheet: Number(this.activeId) });
     if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
     else if (wasWaiting && this.sheet) this.#arrive();
+  }
+
+  /** Whether unsent work was done on spans that an import, or its undoing, has replaced since. @param {Worksheet} worksheet */
+  #crossesImport({ id, imported, revision }) {
+    const first = this.outbox.changes.find(
+      ({ worksheet, kind }) => worksheet === id && ["edit", "submit"].includes(kind),
+    );
+    if (!first || first.revision === revision) return false;
+    // Of a closed tab's changes only the revision is known, and an import replaces only what nobody has edited.
+    return imported !== (this.sheets.get(id)?.imported ?? imported) || (!!imported && first.revision === 0);
   }
 
   /** Puts the active document back in its place, if it was withdrawn while the person was deciding it. @param {number[]} order */

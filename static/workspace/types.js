@@ -83,6 +83,7 @@
  * @property {"assisted" | "scratch"} condition
  * @property {string} purpose
  * @property {number} round
+ * @property {boolean} [imported]
  * @property {boolean} readOnly a later round has taken its place
  * @property {string} document the id that it was imported under
  * @property {State} state
@@ -139,8 +140,8 @@
  * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean, reading?: string}} Request
  * @typedef {{status: "applied" | "duplicate" | "stale" | "refused", revision?: number, reason?: string}} Outcome
  * @typedef {{outcomes: Outcome[], worksheets: Worksheet[], unready: number[], overview: Overview | null}} Reply
- * @typedef {{worksheet: number, edit?: Edit, reason?: string}} Conflict an edit that no longer fits, a change that was
- * refused, or with neither, a document that was taken away while it was active
+ * @typedef {{worksheet: number, edit?: Edit, reason?: string, imported?: boolean}} Conflict an edit that no longer fits,
+ * a change that was refused, work that crossed an import, or with none of these, a document that was taken away while it was active
  *
  * @typedef {object} Start what the server puts in the page
  * @property {string} owner who the outbox belongs to

@@ -23,6 +23,7 @@ def test_an_offline_edit_joins_the_imported_work_and_outlasts_its_undoing(desk, 
 
     at.page.context.set_offline(False)
     assert (at.marked(1), at.marked(2)) == (["gout:1", "case:2"], ["gout:1"])
+    expect(at.page.locator(".alert")).to_contain_text(["An import changed document 1 while you were working on it."])
 
     page.goto("/p/trial/upload/")
     page.get_by_role("row", name="export.jsonl").get_by_role("link", name="Undo").click()

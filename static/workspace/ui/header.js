@@ -1,6 +1,6 @@
 /** @import { App } from "../app.js" */
 /** @import { Session } from "../session.js" */
-/** @import { Conflict } from "../types.js" */
+/** @import { Conflict, Sheet } from "../types.js" */
 import { purposeOf } from "../purposes/index.js";
 import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
@@ -75,39 +75,43 @@ export function Header({ app }) {
   </header>`;
 }
 
+/** @param {Conflict} conflict @param {Sheet | undefined} sheet @param {number} number the document's */
+function whatHappened({ edit, reason, imported }, sheet, number) {
+  const span = edit?.after ?? edit?.before;
+  if (span && sheet) {
+    const quote = shortened(quoteOf(sheet.editor.text, span));
+    return _(
+      "Document {number} was changed in another tab or by your lead, so your change to “{quote}” was not made.",
+      { number, quote },
+    );
+  }
+  if (reason) return _("A change could not be saved: {reason}", { reason });
+  if (imported && number)
+    return _(
+      "An import changed document {number} while you were working on it. Your changes were made on top of that, so please check it.",
+      { number },
+    );
+  return (
+    (sheet && purposeOf(sheet).withdrawn?.()) ||
+    _("Your lead has taken that document back. What you did on it is kept.")
+  );
+}
+
 /** @param {{app: App, conflict: Conflict}} props */
 function ConflictAlert({ app, conflict }) {
   const session = app.work;
-  const span = conflict.edit?.after ?? conflict.edit?.before;
-  const sheet = session.sheets.get(conflict.worksheet);
-  const text = sheet?.editor.text;
-  const number = session.ids.indexOf(conflict.worksheet) + 1;
-  if (span && !text && number) return null; // its document is on its way
+  const { worksheet: id, edit, reason, imported } = conflict;
+  const [sheet, state, number] = [session.sheets.get(id), session.outline.get(id), session.ids.indexOf(id) + 1];
+  if (edit && !sheet && number) return null; // its document is on its way
   // A refused finish leaves its document to do, and the page has gone on to the next.
-  const state = session.outline.get(conflict.worksheet);
-  const leftBehind = conflict.reason && state && isToDo(state) && session.activeId !== conflict.worksheet;
+  const leftBehind = state && session.activeId !== id && (imported || (reason && isToDo(state)));
   const settle = (/** @type {boolean} */ insist) => (session.settle(conflict, insist), app.focusText());
-  const goBack = () => (session.open(conflict.worksheet), settle(false));
+  const goBack = () => (session.open(id), settle(false));
   return html`<div class="alert" role="alert">
-    <p>
-      ${
-        span && text
-          ? _(
-              "Document {number} was changed in another tab or by your lead, so your change to “{quote}” was not made.",
-              {
-                number,
-                quote: shortened(quoteOf(text, span)),
-              },
-            )
-          : conflict.reason
-            ? _("A change could not be saved: {reason}", { reason: conflict.reason })
-            : (sheet && purposeOf(sheet).withdrawn?.()) ||
-              _("Your lead has taken that document back. What you did on it is kept.")
-      }
-    </p>
-    ${span && text && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
+    <p>${whatHappened(conflict, sheet, number)}</p>
+    ${edit && sheet && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
     ${leftBehind && html`<button onClick=${goBack}>${_("Go to the document")}</button>`}
-    <button onClick=${() => settle(false)}>${span ? _("Leave it") : _("Close")}</button>
+    <button onClick=${() => settle(false)}>${edit ? _("Leave it") : _("Close")}</button>
   </div>`;
 }
 

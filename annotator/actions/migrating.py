@@ -1,5 +1,6 @@
 from typing import Any, NamedTuple
 
+from django.apps import apps
 from django.apps.registry import Apps
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
@@ -22,6 +23,19 @@ def migrations_of(database: Any) -> Migrations:
         raise InputError("This data was written by a later version of Forelabel. Upgrade Forelabel first.")
     pending = executor.migration_plan(executor.loader.graph.leaf_nodes())
     return Migrations(bool(pending), any(app in OURS for app, _ in applied))
+
+
+def create_tables(database: Any) -> None:
+    """Gives a new database today's tables at once. Going through the migrations takes longer with every release."""
+    executor = MigrationExecutor(database)
+    if executor.loader.applied_migrations:
+        return
+    executor.recorder.ensure_schema()
+    with database.schema_editor() as editor:
+        for model in apps.get_models():
+            editor.create_model(model)
+        for step, _ in executor.migration_plan(executor.loader.graph.leaf_nodes()):
+            executor.record_migration(step)
 
 
 def migrate_like(original: Any, empty: Any) -> Apps:

@@ -68,7 +68,11 @@ def _migrations() -> "Migrations":
 
 def _migrate(*, back_up: bool, force: bool) -> None:
     from django.core.management import call_command
+    from django.db import connection
 
+    from annotator.actions.migrating import create_tables
+
+    create_tables(connection)
     if is_outdated():
         if not force and _stays_in_use():
             raise InputError(

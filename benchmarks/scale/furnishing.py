@@ -61,8 +61,9 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
     adjudicating.start_adjudication(project, adjudicators=judges, batches=list(range(1, each + 1)))
     _run(*project.jobs.all())
     list(recounting.catch_up(project))
-    # These stay waiting, for the pages that show work under way.
     set_mode(project, mode="on")
+    _run(dictionary_check.start_check(project))  # or the report would wait for a worker to bring it up to date
+    # These stay waiting, for the pages that show work under way.
     start_replay(project, batches=[1])
     dictionaries.receive(project, files=[SimpleUploadedFile("waiting.txt", b"term")])
 

@@ -16,7 +16,7 @@ from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Pro
 from annotator.models.bulk import insert_rows
 from metrics.gold import following
 from metrics.gold.reading import Documents, DocumentWork, pages_of, work_on
-from metrics.gold.unanimity import gold_without_a_rule, is_disputed
+from metrics.gold.unanimity import is_disputed, unanimous_gold
 from metrics.measures.gold.pool import pool
 from metrics.measures.gold.votes import candidates_of
 from metrics.models import Pool
@@ -77,9 +77,9 @@ def start_adjudication(
 
 class _Pooled:
     def __init__(self, project: Project, work: DocumentWork, blind: bool, is_overtaken: bool) -> None:
-        candidates = candidates_of(work)
-        self.work, self.spans = work, pool(candidates, blind=blind)
-        self.disputed = is_disputed(project, work, candidates)
+        self.work, self.candidates = work, candidates_of(work)
+        self.spans = pool(self.candidates, blind=blind)
+        self.disputed = is_disputed(project, work, self.candidates)
         self.is_overtaken = is_overtaken  # it was adjudicated, and the work has changed since
 
 
@@ -99,8 +99,8 @@ def _choose(
             handed.in_progress += 1
         elif which != DIFFERING or own.disputed or reopened or own.is_overtaken:
             sheets[own.work.batch].append((pk, own.work.position, Condition.ASSISTED, own.spans))
-        elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE) and (gold := gold_without_a_rule(project, own.work)):
-            unanimous[pk] = gold
+        elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE) and len(own.work.spans) > 1:
+            unanimous[pk] = unanimous_gold(own.work, own.candidates)
     if unanimous:
         store_gold(project, unanimous)
         following.after_writing(project, list(unanimous))

@@ -19,6 +19,11 @@ def gold_without_a_rule(project: Project, work: DocumentWork) -> NewGold | None:
     candidates = candidates_of(work)
     if is_disputed(project, work, candidates):
         return NewGold((), Gold.Origin.UNDECIDED, made_from=work.checksum)
+    return unanimous_gold(work, candidates)
+
+
+def unanimous_gold(work: DocumentWork, candidates: list[Candidate]) -> NewGold:
+    """For work that is not disputed."""
     votes = f"all {len(work.spans)} annotators"
     spans = tuple(reasons.because(span, reasons.UNANIMOUS, votes) for span in pool(candidates, blind=False))
     return NewGold(spans, Gold.Origin.RULE, reasons.UNANIMOUS, work.checksum)

@@ -11,8 +11,8 @@ from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import Http404, HttpRequest, HttpResponseBase
 from django.views.decorators.http import require_http_methods
 
+from annotator.db.raw import select
 from annotator.models import Assignment, Membership, Project, Role, User
-from annotator.models.raw import select
 
 
 class Access(Enum):

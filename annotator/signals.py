@@ -9,5 +9,5 @@ documents_added = Signal()  # project, batches: new batches, and older ones that
 suggestions_stored = Signal()  # documents: their ids
 worksheets_imported = Signal()  # project, batches
 work_assigned = Signal()  # project, batches
-changes_saved = Signal()  # project, saved: list[annotator.actions.labelling.SavedChange]
+changes_saved = Signal()  # project, saved: list[annotator.actions.saving.SavedChange]
 gold_changed = Signal()  # project, batches, and perhaps places: the batch id and position of each document

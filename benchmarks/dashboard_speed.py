@@ -15,9 +15,9 @@ from statistics import median
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from annotator.site.installation import load_django, ready_database
 from benchmarks.support.figures import duration, own_clock, say, seconds_of, table
 from benchmarks.support.services import scratch_database
+from forelabel.cli.installation import load_django, ready_database
 
 ANNOTATORS, SAVES = 7, 300
 
@@ -67,7 +67,7 @@ def _visits(name: str, visit: Callable[[str], None]) -> list[list[str]]:
 def _saves(project: Any, user: Any, reload: Callable[[], None]) -> list[list[str]]:
     from django.db import connection
 
-    from annotator.actions.labelling import Change, save_changes
+    from annotator.actions.saving import Change, save_changes
     from annotator.signals import changes_saved
     from metrics.counts.marking import after_saves
 

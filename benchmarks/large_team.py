@@ -11,9 +11,9 @@ from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from annotator.site.installation import load_django, ready_database
 from benchmarks.support import processes
 from benchmarks.support.figures import duration, say, table
+from forelabel.cli.installation import load_django, ready_database
 
 PEOPLE, DOCUMENTS, FAULTS, CONTROL_SHARE = 100, 200, 0.15, 0.1
 SLUG = "large"

@@ -5,14 +5,14 @@ from time import process_time
 import click
 
 from annotator import formats
-from annotator.site.options.corpora import labels_of, mapper
 from annotator.text import Label, Scheme
 from benchmarks.support.figures import say, table
+from forelabel.cli.options.corpora import labels_of, mapper
+from preannotate.learner.replay import METHODS, Turn, cases, method_named, open_scheme, replay
+from preannotate.learner.scores import curve, total
 from preannotate.pipeline import Pipeline
 from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
-from preannotate.sources.learner.replay import METHODS, Turn, cases, method_named, open_scheme, replay
-from preannotate.sources.learner.scores import curve, total
 from preannotate.sources.term_index import TermIndex
 from preannotate.sources.type_table import TypeTable
 from scripts.build_pubmed_tables import descriptors, rows

@@ -9,10 +9,10 @@ import click
 
 from annotator.text import Document, Scheme, Span
 from benchmarks.support.figures import duration, table
+from preannotate.learner import storage
+from preannotate.learner.learner import Learner
+from preannotate.learner.replay import cases, open_scheme
 from preannotate.pipeline import Pipeline
-from preannotate.sources.learner import storage
-from preannotate.sources.learner.learner import Learner
-from preannotate.sources.learner.replay import cases, open_scheme
 
 ENDINGS = {"Drug": ("mab", "pril", "zole"), "Disease": ("itis", "osis", "algia")}
 ROWS = 5

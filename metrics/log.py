@@ -6,10 +6,10 @@ from typing import Any
 
 from django.utils import timezone
 
-from annotator.actions.labelling import SavedChange
+from annotator.actions.saving import SavedChange
+from annotator.db.bulk import insert_rows
+from annotator.db.paging import in_pages
 from annotator.models import Batch, Project, State, Worksheet
-from annotator.models.bulk import insert_rows
-from annotator.models.paging import in_pages
 from annotator.text import Scheme, Span
 from annotator.text.edits import Edit, EditConflict, apply_edits
 from metrics.models import EDIT_KINDS, Event

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 from annotator.text import Document, Scheme, Span
 from annotator.text.folding import phrase_key
 from annotator.text.span import Pieces
-from preannotate.settling import settle
+from preannotate.conflicts import resolve_conflicts
 from preannotate.sources import NORMAL, Source, SourceError, digest, fitting
 from preannotate.sources.built_in import BuiltInSource
 from preannotate.sources.dictionary import Dictionary, Match
@@ -98,7 +98,7 @@ class Pipeline:
 
         def settled_at(at: int) -> Document:
             candidates = [rank[at] for rank in ranks.values() if rank[at]]
-            return structs.replace(documents[at], spans=self.settle(documents[at], candidates))
+            return structs.replace(documents[at], spans=self.resolve(documents[at], candidates))
 
         settled = list(map(settled_at, range(len(documents))))
         for rule in self._growing:
@@ -114,15 +114,15 @@ class Pipeline:
             for document, spans in zip(some, self.suggest(some), strict=True):
                 yield document.replace(spans=spans, annotator="")
 
-    def settle(
+    def resolve(
         self, document: Document, ranks: Iterable[Iterable[Span]], fixed: Sequence[Span] = ()
     ) -> tuple[Span, ...]:
-        """Drops what is muted, settles conflicts as `settling.settle` does, and fills attributes from the section."""
+        """Drops what is muted, applies `resolve_conflicts`, and fills attributes from the section."""
         if self._muted:
             ranks = [[span for span in rank if not self._is_muted(span, document.text)] for rank in ranks]
         if self._by_section and document.sections:
             ranks = [[self._with_section(span, document) for span in rank] for rank in ranks]
-        return settle(ranks, self.scheme, fixed, self._apart)
+        return resolve_conflicts(ranks, self.scheme, fixed, self._apart)
 
     def version_behind(self, span: Span) -> str:
         """Changes when the source of this suggestion is edited or replaced. Each added term is a source of its own."""

@@ -4,7 +4,7 @@ import json
 
 from click.testing import CliRunner
 
-from annotator.site.cli import main
+from forelabel.cli.main import main
 
 
 def run(*arguments):

@@ -13,7 +13,7 @@ from urllib.parse import parse_qsl, urlencode, urlsplit
 from joserfc import jwt
 from joserfc.jwk import RSAKey
 
-from annotator.site.environment import Provider
+from forelabel.environment import Provider
 
 CLIENT_ID, CLIENT_SECRET = "forelabel", "only-for-this-test"
 KEY = RSAKey.generate_key(2048, {"kid": "one"})

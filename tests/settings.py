@@ -8,8 +8,8 @@ import tempfile
 _home = os.environ["FORELABEL_HOME"] = tempfile.mkdtemp(prefix="forelabel-tests-")
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 
-from annotator.site.settings import *  # noqa: E402, F403
-from annotator.site.settings import DATABASES, HOME  # noqa: E402
+from forelabel.settings import *  # noqa: E402, F403
+from forelabel.settings import DATABASES, HOME  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if DATABASES["default"]["ENGINE"].endswith("sqlite"):

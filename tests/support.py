@@ -7,7 +7,7 @@ import uuid
 import pytest
 from django.utils import timezone
 
-from annotator.actions import assigning, labelling
+from annotator.actions import assigning, saving
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.actions.opening import open_worksheets
 from annotator.jobs import run_job
@@ -59,8 +59,8 @@ def save(sheet, kind="edit", *edits, **details):
     """Saves one change on the worksheet's current revision, and returns its outcome."""
     revision = Worksheet.objects.get(id=sheet.id).revision
     details = {"id": uuid.uuid4().hex, "revision": revision, **details}
-    change = labelling.Change(worksheet=sheet.id, kind=kind, edits=edits, **details)
-    [outcome] = labelling.save_changes(sheet.batch.project, sheet.user, [change])
+    change = saving.Change(worksheet=sheet.id, kind=kind, edits=edits, **details)
+    [outcome] = saving.save_changes(sheet.batch.project, sheet.user, [change])
     sheet.refresh_from_db()
     return outcome
 

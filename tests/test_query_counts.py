@@ -3,9 +3,10 @@
 from datetime import timedelta
 from itertools import chain
 
-from annotator.actions import people, projects
+from annotator.actions import projects
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.jobs import overview
+from annotator.queries.people import find_user
 from benchmarks.scale.furnishing import LEAD, furnish
 from benchmarks.scale.routes import visit_all
 from benchmarks.scale.sizes import SIZES
@@ -25,7 +26,7 @@ def visits(slug, each):
     work = chain.from_iterable(map(size.work_of, range(size.annotators)))
     import_documents(project, work, ImportOptions(spans_as="annotations", batch_size=4), "work")
     list(furnish(project, size, each))
-    return {visit.route: visit for visit in visit_all(project, people.find_user(LEAD))}
+    return {visit.route: visit for visit in visit_all(project, find_user(LEAD))}
 
 
 def test_no_route_makes_more_queries_for_more_rows(db, monkeypatch):

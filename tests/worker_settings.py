@@ -7,8 +7,8 @@ from pathlib import Path
 from celery.signals import task_received
 from django.apps import AppConfig
 
-from annotator.site.settings import *  # noqa: F403
-from annotator.site.settings import HOME, INSTALLED_APPS
+from forelabel.settings import *  # noqa: F403
+from forelabel.settings import HOME, INSTALLED_APPS
 
 
 class Waiting(AppConfig):

@@ -1,0 +1,1 @@
+"""Functions that change something. Each owns its transaction; what only reads is in `queries`."""

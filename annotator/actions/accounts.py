@@ -18,6 +18,7 @@ from annotator.actions import links, people
 from annotator.errors import InputError
 from annotator.models import ApiToken, Attempt, Identity, Job, Link, Priority, User
 from annotator.models.people import digest_of, name_key
+from annotator.queries.people import called, free_name
 
 ATTEMPTS_COUNT_FOR = timedelta(minutes=15)
 # A stranger elsewhere needs many more tries to lock a person out than that person has at their own desk.
@@ -31,7 +32,7 @@ class TooManyAttempts(InputError):
 
 def sign_in(address: str, *, username: str, password: str) -> User:
     who = _count_attempt(f"password {name_key(username)}", address)
-    known = people.called(username)
+    known = called(username)
     user = authenticate(username=known.username if known else "", password=password)
     if not isinstance(user, User):
         raise InputError(_("That name and password do not match."))
@@ -126,7 +127,7 @@ def _sign_on(claims: dict[str, Any], known: Identity | None, link: Link | None, 
         name = _name_in(claims)
         if link and link.project:
             people.set_name_aside(link.project, name)
-        user = people.create_user(people.free_name(name), admin=bool(link and link.kind == Link.Kind.FIRST_ADMIN))
+        user = people.create_user(free_name(name), admin=bool(link and link.kind == Link.Kind.FIRST_ADMIN))
         connect(user, claims)
     else:
         raise InputError(_("You have no account here yet. Ask your project's lead for an invitation link."))

@@ -8,10 +8,11 @@ from django.db.models import F
 from django.db.models.functions import Substr
 from django.utils import timezone
 
-from annotator.actions.guidelines import current_guidelines, write_guidelines
+from annotator.actions.guidelines import write_guidelines
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Project, Question, User
+from annotator.queries.guidelines import current_guidelines
 from annotator.text import guideline_entries as entries
 from annotator.text.guideline_entries import Entry, narrowed, phrase_of, same_words
 

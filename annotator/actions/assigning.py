@@ -11,7 +11,7 @@ from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
 
 from annotator import signals
-from annotator.actions.finding import grouped, with_imported_spans, yet_to_label
+from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.models import (
     UNFINISHED,
@@ -27,17 +27,16 @@ from annotator.models import (
     User,
     Worksheet,
 )
-from annotator.models.bulk import insert_rows
+from annotator.models.work import HELD, JUDGING
+from annotator.queries.finding import grouped, with_imported_spans, yet_to_label
 from annotator.text import Span
 from annotator.text.study import control_positions, degraded
 
 ALTERNATE = "alternate"
 DEFAULT_CONTROL_SHARE = 0.1
-JUDGING = (Purpose.ADJUDICATION, Purpose.CONSENSUS)
-HELD = (*UNFINISHED, State.SKIPPED)  # the states in which a document can still go to someone else
 WORKSHEETS_A_TRANSACTION = 2000  # few enough to keep SQLite free for the annotators' saves
 
-Sheet = tuple[int, int, str, tuple[Span, ...] | None]  # document id, position, condition, and what it must show
+NewWorksheet = tuple[int, int, str, tuple[Span, ...] | None]  # document id, position, condition, and what it must show
 
 
 class _Share(NamedTuple):
@@ -229,11 +228,11 @@ def _turns(project: Project, people: Sequence[User]) -> dict[int, Iterator[str]]
     return {person.id: cycle(order if rank < assisted_first else order[::-1]) for rank, person in enumerate(ranked)}
 
 
-def add_worksheets(assignment: Assignment, sheets: Sequence[Sheet]) -> None:
+def add_worksheets(assignment: Assignment, sheets: Sequence[NewWorksheet]) -> None:
     _add_worksheets({assignment: sheets})
 
 
-def _add_worksheets(shares: Mapping[Assignment, Sequence[Sheet]]) -> None:
+def _add_worksheets(shares: Mapping[Assignment, Sequence[NewWorksheet]]) -> None:
     """A document that was once withdrawn from this person comes back with the work that they had done on it."""
     earlier = Worksheet.objects.filter(assignment__in=list(shares), state=State.WITHDRAWN)
     withdrawn = {row[:2]: row[2] for row in earlier.values_list("assignment", "document", "id")}
@@ -282,7 +281,7 @@ def reassign(project: Project, assignment: Assignment, *, to: Sequence[User]) ->
     )
     left = assignment.worksheets.filter(state__in=HELD).select_for_update().order_by("position")
     pools = dict(left.values_list("id", "shown")) if is_judging and to else {}
-    shares: dict[User, list[Sheet]] = defaultdict(list)
+    shares: dict[User, list[NewWorksheet]] = defaultdict(list)
     moved = []
     for pk, document, position, condition in left.values_list("id", "document", "position", "condition"):
         if free := [person for person in to if (document, person.id) not in barred]:
@@ -314,7 +313,7 @@ def reopen(project: Project, batch: Batch, *, note: str) -> list[Assignment]:
         raise InputError(f"Round {batch.round} of {batch} is still going on. Wait for it, or take its work back.")
     team = project.memberships.able().values("user")
     finished = batch.worksheets.final().filter(user__in=team)
-    shares: dict[int, list[Sheet]] = defaultdict(list)
+    shares: dict[int, list[NewWorksheet]] = defaultdict(list)
     for user, document, position, condition in finished.values_list("user", "document", "position", "condition"):
         shares[user].append((document, position, condition, None))
     if not shares:

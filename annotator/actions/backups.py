@@ -23,10 +23,10 @@ from django.db import connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
 from annotator.actions import history
-from annotator.actions.migrating import OURS, migrate_like, migrations_of
+from annotator.db.bulk import insert_stored
+from annotator.db.migrating import migrate_like, migrations_of
 from annotator.errors import InputError
 from annotator.models import Project, User
-from annotator.models.bulk import insert_stored
 from annotator.models.files import FileChunk
 
 MEMBER = "forelabel.sqlite3"
@@ -99,7 +99,9 @@ def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total:
 
 
 def own_tables(registry: Apps = apps) -> list[type[models.Model]]:
-    return [model for model in registry.get_models(include_auto_created=True) if model._meta.app_label in OURS]
+    return [
+        model for model in registry.get_models(include_auto_created=True) if model._meta.app_label in settings.OWN_APPS
+    ]
 
 
 @contextmanager

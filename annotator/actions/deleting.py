@@ -1,48 +1,20 @@
 """Deleting hides a project or a batch. It can be restored until housekeeping removes it, UNDO_DAYS later."""
 
 from collections.abc import Sequence
-from datetime import datetime, timedelta
+from datetime import datetime
 
-from django.conf import settings
 from django.db import transaction
-from django.db.models import F, Q, QuerySet
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator import jobs, signals
 from annotator.actions import history
 from annotator.actions.importing.matching import longer_id
+from annotator.db.bulk import update_rows
+from annotator.db.paging import in_pages
 from annotator.errors import InputError
 from annotator.formats import Notices
-from annotator.models import Batch, Job, JobState, Project, Role, StoredDocument, Upload, User
-from annotator.models.bulk import update_rows
-from annotator.models.paging import in_pages
-
-
-def undo_time() -> timedelta:
-    return timedelta(days=settings.UNDO_DAYS)
-
-
-def last_moment(deleted: Project | Batch) -> datetime:
-    assert deleted.deleted_at is not None
-    return deleted.deleted_at + undo_time()
-
-
-def deleted_projects(user: User) -> QuerySet[Project]:
-    """Those that this person can still restore."""
-    deleted = Project.objects.filter(deleted_at__gt=timezone.now() - undo_time()).order_by("-deleted_at")
-    led = {"memberships__user": user, "memberships__role": Role.LEAD, "memberships__active": True}
-    return deleted if user.is_superuser else deleted.filter(**led)
-
-
-def deleted_batches(project: Project) -> QuerySet[Batch]:
-    """Without those that went when their import was undone, which come back with it."""
-    deleted = Batch.objects.filter(project=project, deleted_at__gt=timezone.now() - undo_time())
-    return deleted.filter(Q(upload__undone_at=None) | ~Q(upload__undone_at=F("deleted_at"))).order_by("number")
-
-
-def undone_imports(project: Project) -> QuerySet[Upload]:
-    """Those that can still be brought back."""
-    return project.uploads.filter(undone_at__gt=timezone.now() - undo_time()).defer("preview").order_by("-undone_at")
+from annotator.models import Batch, Job, JobState, Project, StoredDocument, User
 
 
 @transaction.atomic

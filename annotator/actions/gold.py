@@ -8,8 +8,8 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotator import signals
+from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Gold, Project, StoredDocument
-from annotator.models.bulk import insert_rows
 from annotator.text import Span
 
 ADJUDICATORS = Q(origin=Gold.Origin.ADJUDICATED) | ~Q(reopened="")  # gold that is theirs, settled or not

@@ -1,15 +1,12 @@
 """A project's guidelines, and what has changed in them since an annotator last read them."""
 
-from typing import Literal
-
 from django.db import transaction
 from django.db.models import QuerySet
-from django.db.models.functions import Length
 from django.shortcuts import get_object_or_404
 
 from annotator.actions.versions import Content, Versioned
 from annotator.models import Guidelines, Project, User
-from annotator.text.differences import Difference, differences
+from annotator.queries.guidelines import current_guidelines
 
 
 class VersionedGuidelines(Versioned):
@@ -25,24 +22,8 @@ class VersionedGuidelines(Versioned):
         return
 
 
-def news(project: Project, user: User) -> Literal["", "unread", "changed"]:
-    latest, length = project.guidelines.values_list("id", Length("text")).latest("id")
-    read = project.memberships.filter(user=user).values_list("guidelines_read", flat=True).first()
-    return "" if read == latest else "changed" if read else "unread" if length else ""
-
-
-def changes_since_read(project: Project, user: User, current: Guidelines) -> list[Difference]:
-    """Nothing on a first reading, when all of it is new."""
-    read = project.memberships.filter(user=user).values_list("guidelines_read__text", flat=True).first()
-    return [] if read is None else differences(read, current.text)
-
-
 def mark_read(project: Project, user: User, *, version: int) -> None:
     project.memberships.filter(user=user).update(guidelines_read=get_object_or_404(project.guidelines, id=version))
-
-
-def current_guidelines(project: Project) -> Guidelines:
-    return project.guidelines.latest("id")
 
 
 @transaction.atomic

@@ -11,11 +11,11 @@ from django.utils import timezone
 from annotator import jobs
 from annotator.actions import history, uploads
 from annotator.actions.accounts import ATTEMPTS_COUNT_FOR
-from annotator.actions.deleting import undo_time
 from annotator.actions.importing.storing import discard_hidden
 from annotator.models import Attempt, Batch, Job, JobState, Link, Project, StoredDocument, StoredFile, Upload
 from annotator.models.documents import Parcel
 from annotator.models.files import FileChunk
+from annotator.queries.deleted import undo_time
 
 KEEP_EXPORTS = KEEP_ABANDONED_UPLOADS = timedelta(days=7)
 KEEP_JOBS = timedelta(days=30)

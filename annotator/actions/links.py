@@ -7,21 +7,13 @@ from typing import Any
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
-from django.db.models import F, QuerySet
+from django.db.models import F
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator.actions import history
-from annotator.actions.people import (
-    add_member,
-    admins,
-    confirm_right,
-    create_user,
-    end_links,
-    lock_person,
-    set_name_aside,
-)
+from annotator.actions.people import add_member, confirm_right, create_user, end_links, lock_person, set_name_aside
 from annotator.errors import InputError
 from annotator.models import Link, Project, Role, User
 from annotator.models.people import digest_of
@@ -66,23 +58,6 @@ def add_person(
 @transaction.atomic
 def revoke(link: Link) -> None:
     end_links(Link.objects.filter(id=link.id))
-
-
-def usable_links() -> QuerySet[Link]:
-    return Link.objects.filter(uses_left__gt=0, expires_at__gt=timezone.now(), project__deleted_at=None)
-
-
-def find_link(secret: str) -> Link | None:
-    return still_meant(usable_links().select_related("project", "user").filter(digest=digest_of(secret)).first())
-
-
-def still_meant(link: Link | None) -> Link | None:
-    """Every start makes a link for the first admin, and all of them end when there is one."""
-    return None if link and link.kind == Link.Kind.FIRST_ADMIN and has_admin() else link
-
-
-def has_admin() -> bool:
-    return admins().exists()
 
 
 @transaction.atomic

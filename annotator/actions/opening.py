@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotator.db.bulk import update_rows
+from annotator.db.raw import select
 from annotator.jobs import lanes
 from annotator.models import Assignment, Condition, Purpose, State, StoredDocument, Worksheet
-from annotator.models.bulk import update_rows
-from annotator.models.raw import select
 from annotator.text import Span
 
 

@@ -1,8 +1,6 @@
 """Accounts, and who is on which team."""
 
-import unicodedata
 from collections.abc import Sequence
-from itertools import count
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -14,9 +12,8 @@ from django.utils.translation import gettext as _
 from annotator.actions import history, leaving
 from annotator.errors import InputError
 from annotator.models import Link, Membership, Project, Role, User, Worksheet
-from annotator.models.people import name_key, with_a_way_in
-
-MAX_NAME = 150
+from annotator.models.people import with_a_way_in
+from annotator.queries.people import MAX_NAME, admins, called, clean_name, find_user, free_name
 
 
 def create_user(name: str, *, admin: bool = False, simulated: bool = False) -> User:
@@ -25,27 +22,6 @@ def create_user(name: str, *, admin: bool = False, simulated: bool = False) -> U
     if called(name):
         raise InputError(_("The name “%s” is taken.") % name, field="username")
     return User.objects.create_user(name, is_superuser=admin, simulated=simulated)
-
-
-def clean_name(name: str) -> str:
-    name = " ".join(unicodedata.normalize("NFKC", name).split())
-    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
-        raise InputError(_("A name needs 1 to %s printable characters.") % MAX_NAME, field="username")
-    return name
-
-
-def called(name: str) -> User | None:
-    return User.objects.filter(name_key=name_key(name)).first()
-
-
-def find_user(name: str) -> User:
-    if user := called(clean_name(name)):
-        return user
-    raise InputError(f"Nobody is called “{name}”.", field="username")
-
-
-def free_name(stem: str) -> str:
-    return next(name for n in count(1) if not called(name := f"{stem} {n}" if n > 1 else stem))
 
 
 def set_name_aside(project: Project, name: str) -> None:
@@ -59,11 +35,6 @@ def set_name_aside(project: Project, name: str) -> None:
         holder.save(update_fields=["username", "name_key"])
         for membership in holder.memberships.select_related("project"):
             history.record(None, membership.project, f"Renamed {was} to {holder}", "Someone joined under that name.")
-
-
-def admins() -> QuerySet[User]:
-    """The demo's admin is simulated, and cannot sign in to a real server."""
-    return User.objects.filter(is_superuser=True, is_active=True, simulated=False)
 
 
 def lock_person(user: User) -> User:

@@ -61,16 +61,6 @@ def _free_slug(name: str) -> str:
     return next(slug for slug in candidates if not Project.objects.filter(slug=slug).exists())
 
 
-def find_project(slug: str) -> Project:
-    """For commands, which act for whoever may run them."""
-    projects = Project.objects.filter(deleted_at=None)
-    if project := projects.filter(slug=slug).first():
-        return project
-    known = ", ".join(projects.order_by("slug").values_list("slug", flat=True))
-    advice = f"The projects are: {known}." if known else f"Create it with: forelabel project create {slug}"
-    raise InputError(f"There is no project “{slug}”. {advice}")
-
-
 def details_of(project: Project) -> Content:
     lookups = "\n".join(f"{link['name']} {link['url']}" for link in project.lookups)
     return {"name": project.name, "language": project.language, "lookups": lookups}

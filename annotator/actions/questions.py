@@ -1,20 +1,7 @@
 """Questions from annotators. The leads' side is in `answers`."""
 
-from django.db.models import Q, QuerySet
-
-from annotator.actions.finding import yet_to_label
 from annotator.errors import InputError
 from annotator.models import Project, Question, State, User, Worksheet
-
-
-def visible_to(project: Project, user: User, leads: bool) -> QuerySet[Question]:
-    """A lead sees everyone's, but for others' questions about documents that the lead has yet to label."""
-    questions = Question.objects.of(project).select_related(
-        "worksheet__document", "worksheet__user", "worksheet__batch", "answered_by"
-    )
-    own = Q(worksheet__user=user)
-    allowed = own | ~Q(worksheet__document__in=yet_to_label(project, user)) if leads else own
-    return questions.filter(allowed).order_by("-id")
 
 
 def ask(project: Project, user: User, *, worksheet: int, start: int, end: int, text: str) -> Question:

@@ -6,10 +6,11 @@ from typing import Any
 from django.db import transaction
 
 from annotator import signals
-from annotator.actions import label_use
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Project, User
+from annotator.queries import label_use
+from annotator.queries.labels import active_label, labels_to_merge, preview_merge
 from annotator.text import Attribute, Label, scheme_changes
 from annotator.text.attribute_changes import renamings
 from annotator.text.attribute_lines import line_of
@@ -52,28 +53,17 @@ def change_label(
     return project.scheme.by_reference[label_id]
 
 
-def preview_merge(project: Project, label_id: str, *, into: str) -> label_use.MergePreview:
-    return label_use.preview_merge(project, *_to_merge(project, label_id, into))
-
-
 def merge_label(project: Project, label_id: str, *, into: str, author: User | None = None) -> Label:
     """From now on, the label's spans read as spans of the other, which gains attributes for all of their values."""
     project.refresh_from_db(fields=["scheme"])
     clashes = preview_merge(project, label_id, into=into).clashes  # reads much, so before the lock
     with transaction.atomic():
         project.lock()
-        label, target = _to_merge(project, label_id, into)
+        label, target = labels_to_merge(project, label_id, into)
         lists = {attribute.name: attribute.values for attribute in label.attributes}
         aside = {one.other_kept_as: Attribute(one.other_kept_as, lists.get(one.attribute, ())) for one in clashes}
         _save(project, scheme_changes.merged(project.scheme, label, target, list(aside.values())), author)
     return project.scheme.by_reference[into]
-
-
-def _to_merge(project: Project, label_id: str, into: str) -> tuple[Label, Label]:
-    label, target = active_label(project, label_id), active_label(project, into)
-    if label is target:
-        raise InputError("Choose another label to merge this one into.", field="into")
-    return label, target
 
 
 def undo_merge(project: Project, label_id: str, *, author: User | None = None) -> Label:
@@ -113,15 +103,6 @@ def move_label(project: Project, label_id: str, *, by: int) -> None:
     active.remove(label)
     active.insert(place, label)
     _save(project, [*active, *(other for other in project.scheme.labels if other.merged_into)])
-
-
-def active_label(project: Project, label_id: str) -> Label:
-    label = project.scheme.latest(label_id)
-    if label is None:
-        raise InputError("That label is not in the scheme.")
-    if label.merged_into:
-        raise InputError(f"“{label.name}” has been merged into “{project.scheme.by_reference[label.id].name}”.")
-    return label
 
 
 def content_of(label: Label) -> Content:

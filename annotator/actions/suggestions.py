@@ -3,8 +3,8 @@ from collections.abc import Mapping, Sequence
 from django.db import transaction
 
 from annotator import signals
+from annotator.db.bulk import update_rows
 from annotator.models import StoredDocument
-from annotator.models.bulk import update_rows
 from annotator.text import Span
 
 

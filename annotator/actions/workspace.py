@@ -10,10 +10,12 @@ from django.db import transaction
 from django.urls import reverse
 from msgspec import Meta, Struct
 
-from annotator.actions import guidelines, labelling, opening, questions
-from annotator.actions.labelling import PURPOSE_RULES, Change, Outcome, RowId, Rules
+from annotator.actions import opening, saving
+from annotator.actions.saving import PURPOSE_RULES, Change, Outcome, RowId, Rules
 from annotator.errors import InputError
 from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
+from annotator.queries.guidelines import news
+from annotator.queries.questions import visible_to
 from annotator.text import Label, Section, Span
 
 MAX_ANSWERS = 5
@@ -99,7 +101,7 @@ def exchange(project: Project, user: User, assignment: Assignment, asked: Exchan
     for changes, want in zip_longest([*earlier, last], [*(None for _ in earlier), *wants]):
         if changes or want:
             with transaction.atomic():
-                outcomes += labelling.save_changes(project, user, changes, held_up) if changes else []
+                outcomes += saving.save_changes(project, user, changes, held_up) if changes else []
                 wanted = opening.locked(assignment, want) if want else []
                 fresh |= {sheet.id for sheet in wanted if sheet.state == State.WAITING}
                 opened = opening.open_ready(assignment, wanted)
@@ -132,13 +134,13 @@ def _portions(changes: Sequence[Change]) -> Iterator[list[Change]]:
 
 def overview(project: Project, user: User, assignment: Assignment) -> Overview:
     outline = assignment.worksheets.exclude(state=State.WITHDRAWN).order_by("position").values_list("id", "state")
-    unread = questions.visible_to(project, user, leads=False).filter(answer_read=False).exclude(answer="")
+    unread = visible_to(project, user, leads=False).filter(answer_read=False).exclude(answer="")
     return Overview(
         outline=list(outline),
         labels=project.scheme.active,
         aliases=[label for label in project.scheme.labels if label.merged_into],
         reading=_reading(project),
-        guidelines=guidelines.news(project, user),
+        guidelines=news(project, user),
         answers=[_asked(project, question) for question in unread[:MAX_ANSWERS]],
         ask_satisfaction=assignment.satisfaction is None and had_suggestions(assignment),
     )

@@ -9,12 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
-from annotator.actions import accounts, leaving, links, people
+from annotator.actions import accounts, links, people
 from annotator.addresses import client_address, site_address
 from annotator.api.base import Endpoint
 from annotator.api.team import Holdings
-from annotator.inputs.accounts import MailChange, NewPerson, NewToken, PasswordChange, PersonDetails
 from annotator.models import ApiToken, User
+from annotator.queries.holdings import places_of
+from annotator.serializers.accounts import MailChange, NewPerson, NewToken, PasswordChange, PersonDetails
 
 
 class Person(serializers.ModelSerializer):
@@ -41,7 +42,7 @@ class PersonInFull(Person):
 
     @extend_schema_field(Place(many=True))
     def get_projects(self, user: User) -> Any:
-        return Place(leaving.places_of(user), many=True).data
+        return Place(places_of(user), many=True).data
 
 
 class PasswordLink(serializers.Serializer):

@@ -7,12 +7,13 @@ from rest_framework.response import Response
 
 from annotator import downloads
 from annotator.access import Access
-from annotator.actions import backups, links
+from annotator.actions import backups
 from annotator.actions.housekeeping import start_verifying
 from annotator.api.base import Endpoint
-from annotator.api.shapes import JobProgress
-from annotator.inputs.oversight import BackupFile
+from annotator.api.serializers import JobProgress
 from annotator.models import Link
+from annotator.queries.links import find_link
+from annotator.serializers.oversight import BackupFile
 
 
 class Restore(Endpoint):
@@ -21,7 +22,7 @@ class Restore(Endpoint):
 
     def check_permissions(self, request: Request) -> None:
         """An empty installation has nobody who could hold a token."""
-        link = links.find_link(self.kwargs["secret"])
+        link = find_link(self.kwargs["secret"])
         if link is None or link.kind != Link.Kind.FIRST_ADMIN:
             raise exceptions.NotFound("This is not the secret of a link that creates the first admin.")
 

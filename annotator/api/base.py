@@ -8,8 +8,8 @@ from rest_framework.response import Response
 
 from annotator.access import Access, authorise
 from annotator.actions.versions import Versioned
-from annotator.inputs.versions import BasedOn
 from annotator.models import Project, User
+from annotator.serializers.versions import BasedOn
 
 
 # The base of every API view. It has no docstring, since the schema would show that for every route without one.

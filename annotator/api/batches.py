@@ -8,11 +8,12 @@ from rest_framework.response import Response
 
 from annotator import jobs
 from annotator.access import Access
-from annotator.actions import assigning, progress
+from annotator.actions import assigning
 from annotator.api.base import Endpoint
-from annotator.inputs.assigning import NewAssignments, NewRound, Reassignment
 from annotator.jobs.overview import jobs_named
 from annotator.models import Assignment, Batch, JobState
+from annotator.queries import progress
+from annotator.serializers.assigning import NewAssignments, NewRound, Reassignment
 
 
 class AssignmentSummary(serializers.Serializer):

@@ -12,6 +12,7 @@ from annotator.access import Access
 from annotator.actions import deleting
 from annotator.api.base import Endpoint
 from annotator.models import Batch, Project
+from annotator.queries.deleted import deleted_batches, deleted_projects, last_moment
 
 
 class Deleted(serializers.Serializer):
@@ -19,7 +20,7 @@ class Deleted(serializers.Serializer):
     restorable_until = serializers.SerializerMethodField()
 
     def get_restorable_until(self, deleted: Project | Batch) -> datetime:
-        return deleting.last_moment(deleted)
+        return last_moment(deleted)
 
 
 class DeletedProject(Deleted):
@@ -65,7 +66,7 @@ class DeletedProjects(Endpoint):
     @extend_schema(responses=DeletedProject(many=True))
     def get(self, request: Request) -> Response:
         """Those that you can restore."""
-        return self.listed(deleting.deleted_projects(self.user))
+        return self.listed(deleted_projects(self.user))
 
 
 class RestoreProject(Endpoint):
@@ -74,7 +75,7 @@ class RestoreProject(Endpoint):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, name: str) -> Response:
         """`name` is its slug."""
-        deleting.restore_project(get_object_or_404(deleting.deleted_projects(self.user), slug=name), self.user)
+        deleting.restore_project(get_object_or_404(deleted_projects(self.user), slug=name), self.user)
         return Response(status=204)
 
 
@@ -84,7 +85,7 @@ class DeletedBatches(Endpoint):
 
     @extend_schema(responses=DeletedBatch(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listed(deleting.deleted_batches(self.project))
+        return self.listed(deleted_batches(self.project))
 
 
 class RestoreBatch(Endpoint):
@@ -93,5 +94,5 @@ class RestoreBatch(Endpoint):
     @extend_schema(request=None, responses={200: Restored, 204: None})
     def post(self, request: Request, slug: str, number: int) -> Response:
         """It has something to say only where documents of the batch had to be given longer ids."""
-        notices = deleting.restore_batch(get_object_or_404(deleting.deleted_batches(self.project), number=number))
+        notices = deleting.restore_batch(get_object_or_404(deleted_batches(self.project), number=number))
         return Response({"notices": notices.lines()}) if notices.counts else Response(status=204)

@@ -7,10 +7,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
-from annotator.actions.finding import as_seen_by, find_documents
 from annotator.api.base import Endpoint
-from annotator.inputs.files import DocumentSearch
 from annotator.models import StoredDocument
+from annotator.queries.finding import as_seen_by, find_documents
+from annotator.serializers.files import DocumentSearch
 
 
 class DocumentSummary(serializers.ModelSerializer):

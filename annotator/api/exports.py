@@ -10,9 +10,10 @@ from annotator import downloads
 from annotator.access import Access
 from annotator.actions import exporting
 from annotator.api.base import Endpoint
-from annotator.api.shapes import FILE, JobProgress
+from annotator.api.serializers import FILE, JobProgress
 from annotator.errors import InputError
-from annotator.inputs.files import ExportChoices
+from annotator.queries.exports import Export, ExportOptions, file_of
+from annotator.serializers.files import ExportChoices
 
 
 class ExportNow(Endpoint):
@@ -21,8 +22,8 @@ class ExportNow(Endpoint):
     @extend_schema(parameters=[ExportChoices], responses=FILE)
     def get(self, request: Request, slug: str) -> HttpResponseBase:
         """The file at once. The header Forelabel-Notices lists, in JSON, what the format could not carry."""
-        options = exporting.ExportOptions(viewer=self.user.id, **self.parsed(ExportChoices))
-        export = exporting.Export(self.project, options)
+        options = ExportOptions(viewer=self.user.id, **self.parsed(ExportChoices))
+        export = Export(self.project, options)
         if export.needs_worker:
             raise InputError("Only workers load spaCy. Post the same choices to exports/.", field="to")
         response = downloads.written(export.file_name, downloads.BYTES, export.write)
@@ -53,4 +54,4 @@ class ExportFile(Endpoint):
 
     @extend_schema(responses=FILE)
     def get(self, request: Request, slug: str, job_id: int) -> HttpResponseBase:
-        return downloads.stored(exporting.file_of(self.project, job_id, self.user))
+        return downloads.stored(file_of(self.project, job_id, self.user))

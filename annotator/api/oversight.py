@@ -10,10 +10,10 @@ from annotator import jobs
 from annotator.access import Access
 from annotator.actions import history
 from annotator.api.base import Endpoint
-from annotator.api.shapes import JobProgress
-from annotator.inputs.oversight import JobFilter
+from annotator.api.serializers import JobProgress
 from annotator.jobs import overview
 from annotator.models import HistoryEntry, Job
+from annotator.serializers.oversight import JobFilter
 
 
 class ListedJob(serializers.ModelSerializer):

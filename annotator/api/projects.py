@@ -6,15 +6,17 @@ from rest_framework.response import Response
 
 from annotator.access import Access, projects_of
 from annotator.actions import projects, schemes
-from annotator.actions.guidelines import VersionedGuidelines, current_guidelines, write_guidelines
+from annotator.actions.guidelines import VersionedGuidelines, write_guidelines
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from annotator.api.label_shapes import ChangedLabel, LabelOut, LabelPatch, MergedLabel, MergePreview
+from annotator.api.label_serializers import ChangedLabel, LabelOut, LabelPatch, MergedLabel, MergePreview
 from annotator.api.versions import KeptVersion
-from annotator.inputs.labels import LabelChange, LabelDetails, Merge, Move, Renamed
-from annotator.inputs.projects import LookupLink, NewGuidelines, NewProject, ProjectDetails
-from annotator.inputs.versions import BasedOn
 from annotator.models import Guidelines, Project
+from annotator.queries.guidelines import current_guidelines
+from annotator.queries.labels import preview_merge
+from annotator.serializers.labels import LabelChange, LabelDetails, Merge, Move, Renamed
+from annotator.serializers.projects import LookupLink, NewGuidelines, NewProject, ProjectDetails
+from annotator.serializers.versions import BasedOn
 from annotator.text import Label
 
 
@@ -161,7 +163,7 @@ class MergeLabel(_LabelEndpoint):
     @extend_schema(parameters=[Merge], responses=MergePreview)
     def get(self, request: Request, slug: str, label_id: str) -> Response:
         """What the merge would do."""
-        return Response(MergePreview(schemes.preview_merge(self.project, self.label().id, **self.parsed(Merge))).data)
+        return Response(MergePreview(preview_merge(self.project, self.label().id, **self.parsed(Merge))).data)
 
     @extend_schema(request=Merge)
     def post(self, request: Request, slug: str, label_id: str) -> Response:

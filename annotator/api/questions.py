@@ -8,10 +8,11 @@ from annotator.access import Access, leads
 from annotator.actions import answers, questions
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from annotator.inputs.answers import Answer
-from annotator.inputs.versions import BasedOn
-from annotator.inputs.workspace import NewQuestion
 from annotator.models import Question
+from annotator.queries.questions import visible_to
+from annotator.serializers.answers import Answer
+from annotator.serializers.versions import BasedOn
+from annotator.serializers.workspace import NewQuestion
 
 
 class QuestionOut(serializers.ModelSerializer):
@@ -42,7 +43,7 @@ class Questions(Endpoint):
     @extend_schema(responses=QuestionOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Your questions, or everyone's if you lead the project."""
-        return self.listed(questions.visible_to(self.project, self.user, leads(self.user, self.project)))
+        return self.listed(visible_to(self.project, self.user, leads(self.user, self.project)))
 
     @extend_schema(request=NewQuestion, responses={201: QuestionOut})
     def post(self, request: Request, slug: str) -> Response:
@@ -54,7 +55,7 @@ class Answering(Endpoint):
     access = Access.LEAD
 
     def question(self) -> Question:
-        visible = questions.visible_to(self.project, self.user, leads=True)
+        visible = visible_to(self.project, self.user, leads=True)
         return get_object_or_404(visible, id=self.kwargs["question_id"])
 
     @extend_schema(request=NewAnswer, responses=QuestionOut)
@@ -80,6 +81,6 @@ class AnswerRead(Endpoint):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, slug: str, question_id: int) -> Response:
         """Notes that you have read the answer to your question."""
-        own = questions.visible_to(self.project, self.user, leads=False)
+        own = visible_to(self.project, self.user, leads=False)
         questions.mark_read(get_object_or_404(own, id=question_id))
         return Response(status=204)

@@ -7,11 +7,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access
-from annotator.actions import imported_work, leaving, links, people
+from annotator.actions import imported_work, links, people
 from annotator.addresses import site_address
 from annotator.api.base import Endpoint
-from annotator.inputs.people import Invitation, MemberDetails, NewMember, NewOwner
 from annotator.models import Link, Membership
+from annotator.queries.holdings import place_of
+from annotator.queries.links import usable_links
+from annotator.serializers.people import Invitation, MemberDetails, NewMember, NewOwner
 
 
 class TeamMember(serializers.ModelSerializer):
@@ -86,7 +88,7 @@ class OneMember(_MemberEndpoint):
     def get(self, request: Request, slug: str, member_id: int) -> Response:
         """With the work that they have yet to do, which a removal would hand on or take back."""
         member: Any = self.membership()
-        _, member.holds, member.is_last_lead = leaving.place_of(member)
+        _, member.holds, member.is_last_lead = place_of(member)
         member.imported = imported_work.counts(self.project).get(member.user_id, 0)
         return Response(MemberInFull(member).data)
 
@@ -112,7 +114,7 @@ class Invitations(Endpoint):
 
     @extend_schema(responses=OpenInvitation(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        return self.listed(links.usable_links().filter(project=self.project).order_by("id"))
+        return self.listed(usable_links().filter(project=self.project).order_by("id"))
 
     @extend_schema(request=Invitation, responses={201: inline_serializer("NewLink", {"url": serializers.URLField()})})
     def post(self, request: Request, slug: str) -> Response:

@@ -11,9 +11,9 @@ from annotator.access import Access
 from annotator.actions import uploads
 from annotator.actions.importing import undoing
 from annotator.api.base import Endpoint
-from annotator.api.shapes import JobProgress
-from annotator.inputs.files import NewUpload, UploadStep
+from annotator.api.serializers import JobProgress
 from annotator.models import Upload
+from annotator.serializers.files import NewUpload, UploadStep
 
 
 class UploadSummary(serializers.ModelSerializer):

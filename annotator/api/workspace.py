@@ -10,13 +10,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access, own_assignment
-from annotator.actions import guidelines, own_work, workspace
-from annotator.actions.guidelines import current_guidelines
+from annotator.actions import guidelines, workspace
 from annotator.api.base import Endpoint
 from annotator.api.conventions import Pagination
 from annotator.api.structs import parser_of, schema_of
-from annotator.inputs.workspace import GuidelinesRead, Phrase, Satisfaction, WorkSearch
 from annotator.models import Worksheet
+from annotator.queries import own_work
+from annotator.queries.guidelines import changes_since_read, current_guidelines
+from annotator.serializers.workspace import GuidelinesRead, Phrase, Satisfaction, WorkSearch
 from annotator.templatetags.forelabel import markdown
 
 
@@ -70,7 +71,7 @@ class Reading(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         """The guidelines, with what has changed since you last read them."""
         current = current_guidelines(self.project)
-        changes = guidelines.changes_since_read(self.project, self.user, current)
+        changes = changes_since_read(self.project, self.user, current)
         shown = [{"added": change.added, "html": markdown(change.text)} for change in changes]
         return Response({"version": current.id, "html": markdown(current.text), "changes": shown})
 

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.dispatch import Signal
 from django.utils import timezone
 
+from annotator.db.bulk import insert_rows
+from annotator.db.raw import select
 from annotator.models import Batch, Job, JobState, Priority, Project
-from annotator.models.bulk import insert_rows
-from annotator.models.raw import select
 
 jobs_queued = Signal()  # jobs; sent after commit, so that workers start at once instead of at their next look
 

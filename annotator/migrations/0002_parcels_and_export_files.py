@@ -1,4 +1,4 @@
-import annotator.models.fields
+import annotator.db.fields
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='upload',
             name='arriving',
-            field=annotator.models.fields.DataField(null=True),
+            field=annotator.db.fields.DataField(null=True),
         ),
         migrations.CreateModel(
             name='Parcel',

@@ -1,4 +1,4 @@
-import annotator.models.fields
+import annotator.db.fields
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -24,7 +24,7 @@ class Migration(migrations.Migration):
             name='GoldRule',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('choices', annotator.models.fields.DataField()),
+                ('choices', annotator.db.fields.DataField()),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='gold_rules', to='annotator.project')),
             ],
         ),

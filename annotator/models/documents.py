@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from annotator.models.fields import DataField, SectionsField, SpansField
+from annotator.db.fields import DataField, SectionsField, SpansField
 from annotator.models.files import StoredFile
 from annotator.models.people import User
 from annotator.models.projects import Project

@@ -5,8 +5,8 @@ from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
+from annotator.db.fields import DataField, SpansField
 from annotator.models.documents import StoredDocument
-from annotator.models.fields import DataField, SpansField
 from annotator.models.projects import Project
 from annotator.models.work import Worksheet
 
@@ -22,7 +22,7 @@ class GoldRule(models.Model):
     """The choices of one build, with which its gold is made again when the work changes."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="gold_rules")
-    choices = DataField()  # metrics.gold.building.Build
+    choices = DataField()  # curation.gold.building.Build
 
 
 class GoldQuerySet(models.QuerySet["Gold"]):

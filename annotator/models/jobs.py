@@ -2,7 +2,7 @@ from django.db import models
 from django.db.models import OuterRef, Q
 from django.utils import timezone
 
-from annotator.models.fields import DataField
+from annotator.db.fields import DataField
 
 
 class JobState(models.TextChoices):

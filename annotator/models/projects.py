@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils import timezone
 
-from annotator.models.fields import DataField, SchemeField
+from annotator.db.fields import DataField, SchemeField
 from annotator.models.people import User
 from annotator.text import Scheme
 

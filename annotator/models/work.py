@@ -1,8 +1,8 @@
 from django.db import models
 from django.utils import timezone
 
+from annotator.db.fields import SpansField
 from annotator.models.documents import Batch, StoredDocument
-from annotator.models.fields import SpansField
 from annotator.models.people import User
 from annotator.models.projects import Condition, Project
 
@@ -15,6 +15,9 @@ class Purpose(models.TextChoices):
     QUALITY = "quality", "study with suggestions of known quality"
     ADJUDICATION = "adjudication", "adjudication"
     CONSENSUS = "consensus", "consensus"
+
+
+JUDGING = (Purpose.ADJUDICATION, Purpose.CONSENSUS)
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
@@ -50,6 +53,7 @@ class State(models.TextChoices):
 
 
 UNFINISHED = (State.WAITING, State.OPEN)
+HELD = (*UNFINISHED, State.SKIPPED)  # the states in which a document can still go to someone else
 
 
 class WorksheetQuerySet(models.QuerySet["Worksheet"]):

@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 from annotator.access import Access, Request, button, page
 from annotator.actions import accounts
 from annotator.addresses import client_address
-from annotator.inputs.accounts import MailChange, NewToken, PasswordChange
+from annotator.serializers.accounts import MailChange, NewToken, PasswordChange
 from annotator.views.forms import Form
 from annotator.views.signing_in import connection_proof
 

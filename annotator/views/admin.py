@@ -11,12 +11,13 @@ from django.views.decorators.cache import never_cache
 
 from annotator import downloads
 from annotator.access import Access, Request, button, page
-from annotator.actions import leaving, links, people
+from annotator.actions import links, people
 from annotator.actions.housekeeping import start_verifying
 from annotator.addresses import site_address
-from annotator.inputs.accounts import NewPerson, PersonDetails
 from annotator.models import Job, User
 from annotator.models.people import name_key
+from annotator.queries.holdings import places_of
+from annotator.serializers.accounts import NewPerson, PersonDetails
 from annotator.views.forms import Form, page_of
 from annotator.views.stale import without_untouched
 
@@ -76,7 +77,7 @@ def _person_page(request: Request, person_id: int, form: Form | None = None, lin
         "person": user,
         "form": form or _details_form(request, user),
         "link": link,
-        "places": leaving.places_of(user),
+        "places": places_of(user),
     }
     return render(request, "admin/person.html", context)
 

@@ -8,12 +8,13 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
-from annotator.actions import assigning, progress
-from annotator.actions.finding import as_seen_by, yet_to_label
+from annotator.actions import assigning
 from annotator.actions.importing import Outcome
-from annotator.inputs import checked
-from annotator.inputs.assigning import NewAssignments, NewRound, Reassignment
 from annotator.models import Assignment, Batch, Job, Project, State
+from annotator.queries import progress
+from annotator.queries.finding import as_seen_by, yet_to_label
+from annotator.serializers import checked
+from annotator.serializers.assigning import NewAssignments, NewRound, Reassignment
 from annotator.views.forms import Form, page_of
 
 

@@ -7,9 +7,10 @@ from annotator.access import Access, Request, button, page
 from annotator.actions import deleting
 from annotator.actions.importing.undoing import restorable_until
 from annotator.errors import InputError
-from annotator.inputs import checked
-from annotator.inputs.oversight import BatchesToDelete
 from annotator.models import Batch, Project, Worksheet
+from annotator.queries.deleted import deleted_batches, deleted_projects, last_moment, undone_imports
+from annotator.serializers import checked
+from annotator.serializers.oversight import BatchesToDelete
 
 
 @page(Access.LEAD)
@@ -17,8 +18,8 @@ def deletion(request: Request, project: Project) -> HttpResponse:
     context = {
         "days": settings.UNDO_DAYS,
         "has_batches": Batch.objects.of(project).exists(),
-        "deleted": [(batch, deleting.last_moment(batch)) for batch in deleting.deleted_batches(project)],
-        "undone": [(upload, restorable_until(upload)) for upload in deleting.undone_imports(project)],
+        "deleted": [(batch, last_moment(batch)) for batch in deleted_batches(project)],
+        "undone": [(upload, restorable_until(upload)) for upload in undone_imports(project)],
     }
     return render(request, "deleting/deletion.html", context)
 
@@ -60,7 +61,7 @@ def _ask(request: Request, project: Project, what: str, batches: list[Batch]) ->
 
 @button(Access.LEAD)
 def restore_batch(request: Request, project: Project, number: int) -> HttpResponse:
-    notices = deleting.restore_batch(get_object_or_404(deleting.deleted_batches(project), number=number))
+    notices = deleting.restore_batch(get_object_or_404(deleted_batches(project), number=number))
     messages.success(request, f"Batch {number} is back, with all its work.")
     for line in notices.lines():
         messages.warning(request, line)
@@ -68,14 +69,14 @@ def restore_batch(request: Request, project: Project, number: int) -> HttpRespon
 
 
 @page(Access.SIGNED_IN)
-def deleted_projects(request: Request) -> HttpResponse:
-    deleted = [(project, deleting.last_moment(project)) for project in deleting.deleted_projects(request.user)]
+def restorable_projects(request: Request) -> HttpResponse:
+    deleted = [(project, last_moment(project)) for project in deleted_projects(request.user)]
     return render(request, "deleting/deleted_projects.html", {"deleted": deleted, "days": settings.UNDO_DAYS})
 
 
 @button(Access.SIGNED_IN)
 def restore_project(request: Request, name: str) -> HttpResponse:
-    project = get_object_or_404(deleting.deleted_projects(request.user), slug=name)
+    project = get_object_or_404(deleted_projects(request.user), slug=name)
     deleting.restore_project(project, request.user)
     messages.success(request, f"{project} is back, with all its work.")
     return redirect("project", project.slug)

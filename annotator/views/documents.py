@@ -2,10 +2,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from annotator.access import Access, Request, page
-from annotator.actions.finding import as_seen_by, find_documents
-from annotator.inputs import checked
-from annotator.inputs.files import DocumentSearch
 from annotator.models import Gold, Project, Purpose, State, StoredDocument
+from annotator.queries.finding import as_seen_by, find_documents
+from annotator.serializers import checked
+from annotator.serializers.files import DocumentSearch
 from annotator.views.forms import page_of
 
 

@@ -7,11 +7,12 @@ from django.shortcuts import redirect, render
 from annotator import downloads
 from annotator.access import Access, Request, page
 from annotator.actions import exporting
-from annotator.actions.finding import yet_to_label
 from annotator.errors import InputError
 from annotator.formats import FORMATS
-from annotator.inputs.files import ExportChoices
 from annotator.models import Project
+from annotator.queries.exports import file_of
+from annotator.queries.finding import yet_to_label
+from annotator.serializers.files import ExportChoices
 from annotator.views.forms import Form
 
 
@@ -29,7 +30,7 @@ def export(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def download(request: Request, project: Project, job_id: int) -> HttpResponseBase:
     try:
-        return downloads.stored(exporting.file_of(project, job_id, request.user))
+        return downloads.stored(file_of(project, job_id, request.user))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("export", project.slug)

@@ -11,7 +11,7 @@ from rest_framework import serializers
 
 from annotator.actions.versions import Versioned, version_of
 from annotator.errors import Conflict, InputError
-from annotator.inputs import messages_in
+from annotator.serializers import messages_in
 from annotator.text.differences import with_both_changes
 from annotator.views.versions import FieldChange, as_sent, changes, opened
 

@@ -5,9 +5,10 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from annotator.access import Access, Request, leads, page, projects_of
-from annotator.actions import progress, projects, workspace
-from annotator.inputs.projects import NewProject
+from annotator.actions import projects, workspace
 from annotator.models import Assignment, Batch, Project
+from annotator.queries import progress
+from annotator.serializers.projects import NewProject
 from annotator.views.forms import Form
 
 

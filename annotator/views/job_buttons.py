@@ -7,10 +7,10 @@ from django.template.defaultfilters import pluralize
 
 from annotator import jobs
 from annotator.access import Request
+from annotator.addresses import previous_page
 from annotator.jobs import overview
 from annotator.jobs.overview import jobs_named
 from annotator.models import JobState, Project
-from annotator.views.errors import previous_page
 
 
 def cancel(request: Request, project: Project | None = None, **which: int) -> HttpResponse:

@@ -9,12 +9,14 @@ from django.shortcuts import redirect, render
 
 from annotator import downloads
 from annotator.access import Access, Request, button, page
-from annotator.actions import label_use, schemes
+from annotator.actions import schemes
 from annotator.errors import InputError
-from annotator.inputs import checked
-from annotator.inputs.labels import LabelChange, LabelDetails, Merge, Move, SchemeFile
-from annotator.inputs.on_disk import on_disk
 from annotator.models import Project
+from annotator.queries import label_use
+from annotator.queries.labels import active_label, preview_merge
+from annotator.serializers import checked
+from annotator.serializers.labels import LabelChange, LabelDetails, Merge, Move, SchemeFile
+from annotator.serializers.on_disk import on_disk
 from annotator.text import Label, Scheme
 from annotator.text.renaming import Renaming
 from annotator.views.forms import Form
@@ -81,7 +83,7 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
 
 
 def _doubts(project: Project, label: Label, renamed: list[Renaming], **changes: Any) -> list[label_use.Doubt]:
-    return label_use.doubts(project, schemes.active_label(project, label.id), label.replace(**changes), renamed)
+    return label_use.doubts(project, active_label(project, label.id), label.replace(**changes), renamed)
 
 
 def _options(doubt: label_use.Doubt) -> list[dict[str, Any]]:
@@ -112,7 +114,7 @@ def _merge(request: Request, project: Project, label: Label) -> HttpResponse:
         return redirect("labels", project.slug)
     into = request.POST.get("into") or request.GET.get("into", "")
     try:
-        preview = schemes.preview_merge(project, label.id, into=into)
+        preview = preview_merge(project, label.id, into=into)
     except InputError as error:
         messages.error(request, str(error))
         return redirect("labels", project.slug)

@@ -7,17 +7,19 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from annotator.access import Access, page
-from annotator.actions import backups, links, people
+from annotator.actions import backups, links
 from annotator.errors import InputError
-from annotator.inputs.oversight import BackupFile
-from annotator.inputs.people import NewAccount, NewPassword
 from annotator.models import Link, Project, User
+from annotator.queries.links import find_link
+from annotator.queries.people import called
+from annotator.serializers.oversight import BackupFile
+from annotator.serializers.people import NewAccount, NewPassword
 from annotator.views.forms import Form
 
 
 @page(Access.PUBLIC)
 def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
-    link = links.find_link(secret)
+    link = find_link(secret)
     if link is None:
         return render(request, "accounts/dead_link.html", status=404)
     if link.kind == Link.Kind.DEMO:
@@ -28,7 +30,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
         form, action = Form(request, NewPassword), links.choose_password
     else:
         form, action = Form(request, NewAccount), links.sign_up  # type: ignore[assignment]
-    had_name = link.project and people.called(request.POST.get("username", "").replace("\0", ""))
+    had_name = link.project and called(request.POST.get("username", "").replace("\0", ""))
     if form.submits(lambda **given: action(link, **given)):
         login(request, form.result)
         messages.success(request, _("Welcome, %s.") % form.result.username)
@@ -44,7 +46,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
 @page(Access.PUBLIC)
 def restore(request: HttpRequest, secret: str) -> HttpResponse:
     """In the place of creating the first admin."""
-    link = links.find_link(secret)
+    link = find_link(secret)
     if link is None or link.kind != Link.Kind.FIRST_ADMIN:
         return render(request, "accounts/dead_link.html", status=404)
     form = Form(request, BackupFile)

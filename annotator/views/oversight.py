@@ -6,10 +6,10 @@ from django.shortcuts import render
 
 from annotator.access import Request
 from annotator.actions import history
-from annotator.inputs import checked
-from annotator.inputs.oversight import JobFilter
 from annotator.jobs import overview
 from annotator.models import JobState, Project
+from annotator.serializers import checked
+from annotator.serializers.oversight import JobFilter
 from annotator.views.forms import page_of
 
 

@@ -7,10 +7,11 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
-from annotator.actions import answers, questions
+from annotator.actions import answers
 from annotator.actions.versions import version_of
-from annotator.inputs.answers import Answer
 from annotator.models import Project, Question
+from annotator.queries.questions import visible_to
+from annotator.serializers.answers import Answer
 from annotator.text.guideline_entries import same_words
 from annotator.views.forms import Form, page_of
 
@@ -24,7 +25,7 @@ def asked(request: Request, project: Project) -> HttpResponse:
 
 def _listing(request: Request, project: Project, unsaved: tuple[Question, Form] | None = None) -> HttpResponse:
     """With an answer that was not saved, only its question is shown."""
-    everyone_s = questions.visible_to(project, request.user, leads=True)
+    everyone_s = visible_to(project, request.user, leads=True)
     waiting, answered = everyone_s.filter(answer="").reverse(), everyone_s.exclude(answer="")
     show_answered = bool(unsaved[0].answer) if unsaved else "answered" in request.GET
     shown = page_of(request, unsaved[:1] if unsaved else answered if show_answered else waiting, 20)
@@ -62,7 +63,7 @@ def _in_context(project: Project, guide: answers.Guide, question: Question) -> d
 
 @button(Access.LEAD)
 def answer(request: Request, project: Project, question_id: int) -> HttpResponse:
-    question = get_object_or_404(questions.visible_to(project, request.user, leads=True), id=question_id)
+    question = get_object_or_404(visible_to(project, request.user, leads=True), id=question_id)
     versioned, was_in = answers.versioned_answer(project, question), question.in_guidelines
     answering = Form(request, Answer, versioned=versioned)
     withdrawing = Form(request, Answer, name="withdraw", versioned=versioned)

@@ -6,12 +6,10 @@ from django.shortcuts import redirect, render
 
 from annotator.access import Access, Request, page
 from annotator.actions import projects
-from annotator.actions.guidelines import VersionedGuidelines, current_guidelines, write_guidelines
-from annotator.inputs.projects import (
-    NewGuidelines,
-    ProjectDetails,
-)
+from annotator.actions.guidelines import VersionedGuidelines, write_guidelines
 from annotator.models import Project
+from annotator.queries.guidelines import current_guidelines
+from annotator.serializers.projects import NewGuidelines, ProjectDetails
 from annotator.views.forms import Form
 
 

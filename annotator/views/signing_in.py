@@ -14,11 +14,12 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from annotator.access import Access, page
-from annotator.actions import accounts, links
+from annotator.actions import accounts
 from annotator.addresses import client_address, site_address
 from annotator.errors import InputError
-from annotator.inputs.accounts import Credentials, MailAddress
 from annotator.models import Link, User
+from annotator.queries.links import find_link, still_meant, usable_links
+from annotator.serializers.accounts import Credentials, MailAddress
 from annotator.views.forms import Form
 from annotator.views.waiting import Service
 
@@ -65,7 +66,7 @@ def sign_on(request: HttpRequest) -> HttpResponse:
     connects = request.user.is_authenticated and constant_time_compare(
         request.GET.get("connect", ""), connection_proof(request)
     )
-    link = links.find_link(request.GET.get("link", ""))
+    link = find_link(request.GET.get("link", ""))
     request.session["sign-on"] = {"next": _next(request), "link": link and link.id, "connects": connects}
     try:
         with _PROVIDER.calling():
@@ -88,8 +89,8 @@ def signed_on(request: HttpRequest) -> HttpResponse:
         if connects:
             accounts.connect(request.user, claims)  # type: ignore[arg-type]
         else:
-            usable = links.usable_links().filter(id=intent.get("link")).exclude(kind=Link.Kind.DEMO)
-            login(request, accounts.sign_on(claims, links.still_meant(usable.first()), open_to_all=provider.open))
+            usable = usable_links().filter(id=intent.get("link")).exclude(kind=Link.Kind.DEMO)
+            login(request, accounts.sign_on(claims, still_meant(usable.first()), open_to_all=provider.open))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("account" if connects else "sign-in")

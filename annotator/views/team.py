@@ -8,11 +8,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 
 from annotator.access import Access, Request, button, page
-from annotator.actions import assigning, imported_work, leaving, links, people
+from annotator.actions import imported_work, leaving, links, people
 from annotator.addresses import site_address
-from annotator.inputs import checked
-from annotator.inputs.people import ROLES, Invitation, MemberDetails, NewMember, NewOwner, Successors
 from annotator.models import Membership, Project, Role, Worksheet
+from annotator.models.work import HELD
+from annotator.queries.holdings import place_of
+from annotator.queries.links import usable_links
+from annotator.serializers import checked
+from annotator.serializers.people import ROLES, Invitation, MemberDetails, NewMember, NewOwner, Successors
 from annotator.views.forms import Form
 from annotator.views.stale import without_untouched
 
@@ -25,7 +28,7 @@ def team(request: Request, project: Project) -> HttpResponse:
     if member.submits(partial(people.add_member_by_name, project, request.user)):
         messages.success(request, f"{member.result.user} is on the team.")
         return redirect("team", project.slug)
-    unfinished = Worksheet.objects.of(project).filter(state__in=assigning.HELD)
+    unfinished = Worksheet.objects.of(project).filter(state__in=HELD)
     left, imported = dict(unfinished.values_list("user").annotate(Count("id"))), imported_work.counts(project)
     memberships = project.memberships.select_related("user").order_by("-active", "user__username")
     new_link = site_address(request, invitation.result) if invitation.result else ""
@@ -40,7 +43,7 @@ def team(request: Request, project: Project) -> HttpResponse:
         "invitation": invitation,
         "new_link": new_link,
         "only_here": urlsplit(new_link).hostname in ("localhost", "127.0.0.1", "::1"),
-        "invitations": links.usable_links().filter(project=project).order_by("id"),
+        "invitations": usable_links().filter(project=project).order_by("id"),
         "member": member,
     }
     return render(request, "projects/team.html", context)
@@ -63,10 +66,10 @@ def change_member(request: Request, project: Project, member_id: int) -> HttpRes
     if giving.submits(partial(imported_work.give_imported_work, membership, request.user)):
         _tell_given(request, membership, giving.result)
         return redirect("team", project.slug)
-    open_links = links.usable_links().filter(project=project)
+    open_links = usable_links().filter(project=project)
     known_links = open_links.filter(known_to=membership.user).count()
     context = {
-        **leaving.place_of(membership)._asdict(),
+        **place_of(membership)._asdict(),
         "is_gone": project.memberships.gone().filter(id=member_id).exists(),
         "known_links": known_links,
         "other_links": open_links.count() - known_links,
@@ -83,7 +86,7 @@ def _changed(request: Request, membership: Membership, handed: leaving.HandedOn)
         said.append(f"Handed on {_documents(handed.moved)}.")
     if handed.taken_back:
         said.append(f"Took back {_documents(handed.taken_back)}, which you can assign again.")
-    if request.POST.get("form") == "hand-on" and (kept := leaving.place_of(membership).holds.total):
+    if request.POST.get("form") == "hand-on" and (kept := place_of(membership).holds.total):
         said.append(f"{membership.user} keeps {_documents(kept)} that none of the people you ticked can take.")
     messages.success(request, " ".join(said) or "Saved.")
     is_lead = membership.active and membership.role == Role.LEAD

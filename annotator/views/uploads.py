@@ -13,8 +13,8 @@ from annotator.actions import uploads
 from annotator.actions.importing import Outcome, delivering, undoing
 from annotator.errors import InputError
 from annotator.formats import FORMATS
-from annotator.inputs.files import NewUpload, UploadStep
 from annotator.models import Project
+from annotator.serializers.files import NewUpload, UploadStep
 from annotator.text import Document, Label, Scheme
 from annotator.text.scheme_checks import COLOURS
 from annotator.views.forms import Form, page_of

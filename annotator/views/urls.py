@@ -50,7 +50,7 @@ pages = [
     path("account/", account.account, name="account"),
     path("account/tokens/<int:token_id>/revoke/", account.revoke_token, name="revoke-token"),
     # Administration
-    path("deleted/", deleting.deleted_projects, name="deleted-projects"),
+    path("deleted/", deleting.restorable_projects, name="deleted-projects"),
     path("deleted/<slug:name>/restore/", deleting.restore_project, name="restore-project"),
     path("admin/", admin.front, name="admin"),
     path("admin/people/", admin.everyone, name="admin-people"),

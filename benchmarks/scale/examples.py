@@ -5,11 +5,12 @@ from typing import Any
 
 from django.db.models import Max, QuerySet
 
-from annotator.actions import deleting, links, people
-from annotator.actions.guidelines import current_guidelines
+from annotator.actions import links, people
 from annotator.models import ApiToken, Assignment, Batch, Link, Project, Question, StoredDocument, User, Worksheet
+from annotator.queries.deleted import deleted_batches, deleted_projects
+from annotator.queries.guidelines import current_guidelines
 from benchmarks.support.installation import PASSWORD
-from metrics.models import ReleaseFile
+from curation.models import ReleaseFile
 
 # Backups cannot run inside a transaction, and are timed as commands. Single sign-on needs another server.
 LEFT_OUT = re.compile(r"backup|link/.*/restore|sign-on")
@@ -41,8 +42,8 @@ def addresses(project: Project, lead: User) -> dict[str, list[Any]]:
     return {name: [found.latest("id").id] for name, found in rows.items()} | {
         "slug": [project.slug],
         "person_id": [lead.id, people.create_user(f"someone in {project.slug}").id],
-        "number": [1, deleting.deleted_batches(project).latest("id").number],
-        "name": ["agreement-by-label", deleting.deleted_projects(lead).latest("id").slug],
+        "number": [1, deleted_batches(project).latest("id").number],
+        "name": ["agreement-by-label", deleted_projects(lead).latest("id").slug],
         "label_id": [project.scheme.labels[0].id],
         "secret": [links.make_link(Link.Kind.PASSWORD, user=lead).split("/")[-2]],
         "job_id": _latest_of_each_kind(project.jobs.all()),

@@ -6,18 +6,21 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
 
 from annotator.actions import accounts, assigning, deleting, exporting, links, people, projects, questions, uploads
-from annotator.actions.finding import numbered_batches
 from annotator.actions.guidelines import write_guidelines
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.actions.opening import open_worksheets
 from annotator.jobs import run_until_done
 from annotator.models import Job, JobState, Project, Role, User
-from annotator.site.demo.simulation import SimulatedAnnotator
+from annotator.queries.finding import numbered_batches
 from annotator.text import Document
 from benchmarks.scale.sizes import CARE, Size
 from benchmarks.support.installation import PASSWORD
+from curation.adjudication import adjudicating
+from curation.dictionary_check import checking
+from curation.gold import building
+from curation.releases import releasing
+from forelabel.demo.simulation import SimulatedAnnotator
 from metrics.counts import recounting
-from metrics.gold import adjudicating, building, dictionary_check, releasing
 from preannotate.actions import rules, terms
 from preannotate.actions import uploads as dictionaries
 from preannotate.learning.actions import set_mode, start_replay
@@ -48,7 +51,7 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
         yield f"build gold by {rule}"
     list(recounting.catch_up(project))
     yield "count the work again, against the gold"
-    _run(dictionary_check.start_check(project))
+    _run(checking.start_check(project))
     yield "check the dictionaries against the gold"
     for number in range(each if size.imported < 1000 else 1):
         yield ""
@@ -62,7 +65,7 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
     _run(*project.jobs.all())
     list(recounting.catch_up(project))
     set_mode(project, mode="on")
-    _run(dictionary_check.start_check(project))  # or the report would wait for a worker to bring it up to date
+    _run(checking.start_check(project))  # or the report would wait for a worker to bring it up to date
     # These stay waiting, for the pages that show work under way.
     start_replay(project, batches=[1])
     dictionaries.receive(project, files=[SimpleUploadedFile("waiting.txt", b"term")])

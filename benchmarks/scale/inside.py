@@ -3,14 +3,14 @@
 import json
 import sys
 
-from annotator.site.installation import load_django
 from benchmarks.scale.sizes import SIZES
 from benchmarks.support.figures import own_clock
+from forelabel.cli.installation import load_django
 
 load_django()
 
-from annotator.actions.people import find_user  # noqa: E402
-from annotator.actions.projects import find_project  # noqa: E402
+from annotator.queries.finding import find_project  # noqa: E402
+from annotator.queries.people import find_user  # noqa: E402
 from benchmarks.scale.furnishing import LEAD, furnish  # noqa: E402
 from benchmarks.scale.routes import visit_all  # noqa: E402
 

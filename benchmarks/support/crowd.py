@@ -163,7 +163,7 @@ class Crowd:
 
 def _enrol(count: int) -> None:
     """Prints the admin's token and each annotator's session. Signing in 200 people would take a minute of hashing."""
-    from annotator.site.installation import load_django
+    from forelabel.cli.installation import load_django
 
     load_django()
     from django.db import transaction

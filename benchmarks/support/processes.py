@@ -19,7 +19,7 @@ Command = Sequence[object]
 Found = TypeVar("Found")
 
 ROOT = Path(__file__).parents[2]
-FORELABEL = [sys.executable, "-m", "annotator.site.cli"]
+FORELABEL = [sys.executable, "-m", "forelabel"]
 
 
 class Cost(NamedTuple):

@@ -9,8 +9,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator.actions import people, projects
+from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Project, Role, StoredDocument, Upload, Worksheet
-from annotator.models.bulk import insert_rows
 from annotator.text import Label, Span
 from annotator.text.study import control_positions
 from metrics.counts.marking import mark_batches

@@ -73,5 +73,5 @@ def spc_texts(count: int = 1000) -> Iterator[Document]:
 
 
 def _demo_texts(preset: str) -> list[Document]:
-    with as_file(files("annotator.site.demo") / f"{preset}.jsonl") as path:
+    with as_file(files("forelabel.demo") / f"{preset}.jsonl") as path:
         return list(formats.read(path))

@@ -12,11 +12,12 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from annotator.inputs.versions import BasedOn
+from annotator.serializers.versions import BasedOn
 from metrics import thresholds
 from metrics.figures import catalogue, files, report
 from metrics.figures.catalogue import named
-from metrics.figures.scope import DocumentsInput, ScopeInput, open_study
+from metrics.figures.opening import open_study
+from metrics.figures.scope import DocumentsInput, ScopeInput
 
 if TYPE_CHECKING:
     from metrics.figures.study import Study

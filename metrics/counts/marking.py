@@ -7,10 +7,10 @@ from typing import Any
 
 from django.utils import timezone
 
-from annotator.actions.labelling import SavedChange
+from annotator.actions.saving import SavedChange
+from annotator.db.bulk import insert_rows
 from annotator.jobs import enqueue
 from annotator.models import Batch, Job, Priority, Project, State, Worksheet
-from annotator.models.bulk import insert_rows
 from metrics.models.counts import BLOCK_SIZE, Uncounted
 
 JOB = "count"

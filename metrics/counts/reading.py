@@ -3,8 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection
 
+from annotator.db.paging import in_pages
 from annotator.models import Batch, Gold, Purpose, State
-from annotator.models.paging import in_pages
 from annotator.text import Scheme
 from metrics.measures.counting import Work, WorkedDocument
 from metrics.models import EDIT_KINDS, Event

@@ -6,9 +6,9 @@ from collections.abc import Collection, Iterator, Sequence
 
 from django.db import transaction
 
+from annotator.db.paging import in_pages
 from annotator.jobs import Progress
 from annotator.models import Batch, Job, Project
-from annotator.models.paging import in_pages
 from metrics.counts.reading import worked_documents
 from metrics.measures.counting import COLUMNS, ORDINARY, WorkedDocument, count
 from metrics.measures.facts import Facts

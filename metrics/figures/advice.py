@@ -5,17 +5,19 @@ from itertools import islice
 from statistics import median
 
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 from annotator.models import Assignment, Batch
 from annotator.models.questions import Question
 from metrics.figures import suggestions
 from metrics.figures.agreement import verdict, with_colleagues
 from metrics.figures.anchoring import signs_of_anchoring, with_rushed
+from metrics.figures.catalogue import ADVICE_WHEN_DONE
 from metrics.figures.columns import DOCUMENTS
 from metrics.figures.savings import saved
 from metrics.figures.study import CONDITIONS, Study
-from metrics.figures.table import Action, Column, Row, Table, figure, some, written
-from metrics.gold.overview import standing
+from metrics.figures.table import Action, Column, Row, Table, figure, written
+from metrics.figures.wording import some
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED
 from preannotate.learning.lessons import learning_of
@@ -26,45 +28,32 @@ ENOUGH_DOCUMENTS = 3  # for a term, so that several people's work on one documen
 RUSHED_SHARE, RUSHED_DOCUMENTS = 0.2, 10
 
 
-def _page(study: Study, text: str, route: str) -> Action:
+def link_to(study: Study, text: str, route: str) -> Action:
     return Action(text, reverse(route, args=[study.project.slug]))
 
 
 def _paused_learner(study: Study) -> Advice:
     if learning_of(study.project).is_paused:
         text = "Since the upgrade the frozen learner is paused, and new documents get no suggestions."
-        yield text, _page(study, "Choose what to do", "learner")
+        yield text, link_to(study, "Choose what to do", "learner")
 
 
 def _work(study: Study) -> Advice:
     batches = Batch.objects.of(study.project)
     if not batches.exists():
-        yield "The project has no documents yet.", _page(study, "Upload some", "upload")
+        yield "The project has no documents yet.", link_to(study, "Upload some", "upload")
     elif not any(each.left for each in study.shares) and not study.scope.batch:
         if waiting := batches.exclude(id__in=Assignment.objects.of(study.project).values("batch")).count():
             yield (
                 f"Nobody has work left, and you have {some(waiting, 'batch', 'es')} to assign.",
-                _page(study, "Assign", "batches"),
+                link_to(study, "Assign", "batches"),
             )
         elif study.final("sheets"):
-            yield from _towards_a_release(study)
+            for check in ADVICE_WHEN_DONE:
+                yield from import_string(check)(study)
     if skipping := [each for each in study.shares if each.skipped]:
         url = reverse("batch", args=[study.project.slug, skipping[0].assignment.batch.number])
         yield f"People skipped {some(sum(each.skipped for each in skipping), 'document')}.", Action("See why", url)
-
-
-def _towards_a_release(study: Study) -> Advice:
-    gold = standing(study.project)
-    if gold["without_gold"]:
-        yield "All the assigned work is done.", _page(study, "Go on to the gold", "gold")
-    elif gold["outdated"]:
-        text = f"The work on {some(gold['outdated'], 'document')} has changed since its gold was made."
-        yield text, _page(study, "See the gold", "gold")
-    elif gold["undecided"]:
-        text = f"The gold of {some(gold['undecided'], 'document')} needs an adjudicator."
-        yield text, _page(study, "Adjudicate", "gold-adjudication")
-    elif not study.project.releases.exists():
-        yield "Every labelled document has its gold.", _page(study, "Release it", "gold-releases")
 
 
 def _weak_labels(study: Study) -> Advice:
@@ -122,7 +111,7 @@ def _anchoring(study: Study) -> Advice:
 def _design(study: Study) -> Advice:
     if study.scope.batch or not study.sheets:
         return
-    assign = _page(study, "Assign a batch", "batches")
+    assign = link_to(study, "Assign a batch", "batches")
     if not verdict(study).independent:
         yield "For a verdict on reliability, two people or more must share more documents from scratch.", assign
     if study.sheets.where(condition=ASSISTED):
@@ -135,7 +124,7 @@ def _design(study: Study) -> Advice:
 
 def _questions(study: Study) -> Advice:
     if waiting := Question.objects.of(study.project).filter(answered_at=None).count():
-        yield f"You have {some(waiting, 'question')} to answer.", _page(study, "Answer", "questions")
+        yield f"You have {some(waiting, 'question')} to answer.", link_to(study, "Answer", "questions")
 
 
 CHECKS = (_paused_learner, _work, _questions, _weak_labels, _odd_one_out, _rushing, _terms, _anchoring, _design)

@@ -7,7 +7,8 @@ from msgspec import Struct
 from metrics.charts.kinds import Dots, HeatMap, Series
 from metrics.figures.columns import CONDITION, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, shared
-from metrics.figures.table import Column, LazyRows, Row, Table, figure, some, with_interval
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, with_interval
+from metrics.figures.wording import some
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.gain import gain

@@ -2,8 +2,8 @@
 
 from collections import Counter, defaultdict
 
-from annotator.actions.progress import AssignmentProgress
 from annotator.models import Batch
+from annotator.queries.progress import AssignmentProgress
 from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON, TIME_SAVED
 from metrics.figures.savings import against_baseline

@@ -18,11 +18,12 @@ class Section(Struct, frozen=True):
     route: str  # the page's URL name
     address: str
     title: str
-    paths: tuple[str, ...]
+    paths: tuple[str, ...]  # below metrics.figures
+    added: list[str] = []  # by the apps above, as whole paths
 
     @property
     def figures(self) -> list[Figure]:
-        return [import_string(f"metrics.figures.{path}") for path in self.paths]
+        return [import_string(path) for path in (*(f"metrics.figures.{own}" for own in self.paths), *self.added)]
 
 
 OVERVIEW = Section(
@@ -164,8 +165,6 @@ GOLD = Section(
         "gold_scores.against_gold_by_label",
         "gold_scores.label_counts",
         "gold_scores.training",
-        "dictionary_precision.overall",
-        "dictionary_precision.by_label",
     ),
 )
 # The sections of a family link to each other as tabs.
@@ -175,6 +174,8 @@ FAMILIES: dict[str, tuple[Section, ...]] = {
     "Effort": EFFORT,
     "Gold": (GOLD,),
 }
+# What to do once all the assigned work is done. The apps above add the paths of checks like those in `advice`.
+ADVICE_WHEN_DONE: list[str] = []
 
 
 @cache

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotator.db.paging import in_pages
 from annotator.models import Assignment, Gold, Purpose, State, Worksheet
 from annotator.models.gold import GoldQuerySet
-from annotator.models.paging import in_pages
 from metrics.charts.kinds import Dots, Series
 from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, Study, shared

@@ -9,7 +9,7 @@ from metrics.figures.rank_tests import designs_of
 from metrics.figures.savings import saved
 from metrics.figures.study import Study
 from metrics.figures.suggestions import shown_spans
-from metrics.figures.table import some
+from metrics.figures.wording import some
 from metrics.measures import savings
 from metrics.measures.bootstrap import DRAWS, ENOUGH_TEXTS
 from metrics.measures.counting import ASSISTED, SCRATCH

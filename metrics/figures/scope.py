@@ -1,17 +1,11 @@
 """Which part of a project's work a figure is about."""
 
-from typing import TYPE_CHECKING, Any
-
 from msgspec import Struct
 from rest_framework import serializers
 from rest_framework.exceptions import APIException
 
-from annotator.inputs.fields import Choice
-from annotator.models import Project, User
+from annotator.serializers.fields import Choice
 from metrics.measures.matches import Match
-
-if TYPE_CHECKING:
-    from metrics.figures.study import Study
 
 LARGEST = 2**31 - 1
 
@@ -76,10 +70,3 @@ class DocumentsInput(serializers.Serializer):
     source = serializers.CharField(required=False, label="Text", help_text="That a sentence was cut from.")  # type: ignore[assignment]
     origin = serializers.CharField(required=False, label="Source", help_text="What made the suggestion.")
     entry = serializers.CharField(required=False, label="Rule", help_text="The rule or term of that source.")
-
-
-def open_study(project: Project, viewer: User | None = None, **scope: Any) -> "Study":
-    """This is where numpy is first imported: a server that nobody asks for figures never loads it."""
-    from metrics.figures.study import Study
-
-    return Study(project, Scope(**scope), viewer)

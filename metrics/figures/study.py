@@ -10,15 +10,15 @@ from django.db.models import QuerySet
 from django.urls import reverse
 from msgspec import structs, to_builtins
 
-from annotator.actions.finding import yet_to_label
-from annotator.actions.progress import AssignmentProgress, of_assignments
-from annotator.actions.pseudonyms import pseudonyms
 from annotator.errors import InputError
 from annotator.models import Assignment, Batch, Project, Purpose, User
+from annotator.queries.finding import yet_to_label
+from annotator.queries.progress import AssignmentProgress, of_assignments
+from annotator.queries.pseudonyms import pseudonyms
 from annotator.text.divergence import Divergence
 from metrics.counts import backlog, recounting
 from metrics.figures.scope import Scope, StillCounting
-from metrics.figures.table import some
+from metrics.figures.wording import some
 from metrics.idle_memory import shrinking
 from metrics.measures.agreement import Agreement, in_one_label
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from msgspec import Struct
 
 from metrics.charts.kinds import Chart
+from metrics.figures.wording import duration
 from metrics.measures.intervals import FEW_TEXTS, THESE_BATCHES, THESE_PEOPLE, Estimate
 
 if TYPE_CHECKING:
@@ -112,13 +113,3 @@ def explained(note: str) -> str:
     """A note on an estimate, where there is room to say what it means."""
     too_few = note in (FEW_TEXTS, THESE_BATCHES, THESE_PEOPLE)
     return f"{note}: there are too few to tell how it would go with others" if too_few else note
-
-
-def some(count: int, noun: str, ending: str = "s") -> str:
-    return f"{count:,} {noun}{'' if count == 1 else ending}"
-
-
-def duration(seconds: float) -> str:
-    if seconds < 100:
-        return f"{seconds:.1f} s"
-    return f"{seconds / 60:.0f} min" if seconds < 6000 else f"{seconds / 3600:,.1f} h"

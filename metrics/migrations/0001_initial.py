@@ -1,4 +1,4 @@
-import annotator.models.fields
+import annotator.db.fields
 import django.db.models.deletion
 import django.utils.timezone
 from django.conf import settings
@@ -19,7 +19,7 @@ class Migration(migrations.Migration):
             name='PrecisionCheck',
             fields=[
                 ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotator.project')),
-                ('tallies', annotator.models.fields.DataField()),
+                ('tallies', annotator.db.fields.DataField()),
                 ('computed_at', models.DateTimeField(auto_now=True)),
             ],
         ),
@@ -57,8 +57,8 @@ class Migration(migrations.Migration):
                 ('kind', models.CharField(max_length=20)),
                 ('change_id', models.CharField(max_length=64)),
                 ('gesture', models.CharField(blank=True, max_length=40)),
-                ('before', annotator.models.fields.SpanField(null=True)),
-                ('after', annotator.models.fields.SpanField(null=True)),
+                ('before', annotator.db.fields.SpanField(null=True)),
+                ('after', annotator.db.fields.SpanField(null=True)),
                 ('note', models.TextField(blank=True)),
                 ('at', models.DateTimeField()),
                 ('received_at', models.DateTimeField()),
@@ -74,7 +74,7 @@ class Migration(migrations.Migration):
                 ('label', models.CharField(max_length=20)),
                 ('phrase', models.TextField()),
                 ('spans', models.PositiveIntegerField()),
-                ('examples', annotator.models.fields.DataField()),
+                ('examples', annotator.db.fields.DataField()),
                 ('by_rule', models.BooleanField()),
                 ('proposal', models.TextField(blank=True)),
                 ('verdict', models.CharField(blank=True, choices=[('gap', 'dictionary gap'), ('near', 'near miss'), ('error', 'human error')], max_length=10)),
@@ -99,9 +99,9 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=100)),
                 ('description', models.TextField(blank=True)),
-                ('whole_notices', annotator.models.fields.DataField(default=list)),
-                ('scheme', annotator.models.fields.SchemeField(null=True)),
-                ('sheet', annotator.models.fields.DataField(null=True)),
+                ('whole_notices', annotator.db.fields.DataField(default=list)),
+                ('scheme', annotator.db.fields.SchemeField(null=True)),
+                ('sheet', annotator.db.fields.DataField(null=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotator.job')),
@@ -122,7 +122,7 @@ class Migration(migrations.Migration):
                 ('seed', models.PositiveBigIntegerField(default=1)),
                 ('whole_texts', models.BooleanField(default=False)),
                 ('sha256', models.CharField(blank=True, max_length=64)),
-                ('notices', annotator.models.fields.DataField(default=list)),
+                ('notices', annotator.db.fields.DataField(default=list)),
                 ('file', models.ForeignKey(null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='annotator.storedfile')),
                 ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotator.job')),
                 ('release', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='files', to='metrics.release')),

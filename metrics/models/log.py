@@ -1,7 +1,7 @@
 from django.db import models
 
+from annotator.db.fields import SpanField
 from annotator.models import Worksheet
-from annotator.models.fields import SpanField
 
 EDIT_KINDS = ("add", "remove", "relabel", "resize", "attribute")
 

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from annotator.access import Request
-from annotator.inputs import checked
+from annotator.serializers import checked
 from annotator.text.excerpts import excerpt, windows
 from annotator.views.forms import page_of
 from metrics.figures.catalogue import AGREEMENT

@@ -9,13 +9,14 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, View, page
-from annotator.inputs import checked
 from annotator.models import Batch, Project
+from annotator.serializers import checked
 from annotator.views.forms import Form, page_of
 from metrics import thresholds
 from metrics.figures import catalogue, files, report
 from metrics.figures.catalogue import named
-from metrics.figures.scope import ScopeInput, StillCounting, open_study
+from metrics.figures.opening import open_study
+from metrics.figures.scope import ScopeInput, StillCounting
 from metrics.figures.showing import Shown, show
 from metrics.figures.table import Figure, Table
 

@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef
 
 from annotator.models import Assignment, Condition, Project, Purpose, State, StoredDocument, Worksheet
 from annotator.models.work import UNFINISHED
-from preannotate.sources.learner.replay import AHEAD
+from preannotate.learner.replay import AHEAD
 
 NEXT = AHEAD + 1  # what a browser takes when it opens a batch
 MOST_SWEPT = 100  # assignments

@@ -8,13 +8,13 @@ from django.core.files.uploadedfile import UploadedFile
 
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
-from annotator.inputs.on_disk import on_disk
 from annotator.models import Project, User
+from annotator.serializers.on_disk import on_disk
 from annotator.text import Scheme
 from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, numbered_like, require_free_name
-from preannotate.inputs import rule_fields
 from preannotate.models import Kind, StoredSource
+from preannotate.serializers import rule_fields
 from preannotate.sources.files import MAX_RULES, read_rules, rule_file
 from preannotate.sources.rules import Rule, RuleSource
 

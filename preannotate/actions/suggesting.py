@@ -121,7 +121,7 @@ def static_suggestions(pipeline: Pipeline, stored: Sequence[StoredDocument]) -> 
     """The pipeline's spans, around those that were imported as suggestions."""
     documents = [one.as_document() for one in stored]
     return [
-        pipeline.settle(document, [spans], pipeline.scheme.resolved(one.given)) if one.given else spans
+        pipeline.resolve(document, [spans], pipeline.scheme.resolved(one.given)) if one.given else spans
         for one, document, spans in zip(stored, documents, pipeline.suggest(documents), strict=True)
     ]
 

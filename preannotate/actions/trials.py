@@ -10,10 +10,10 @@ import msgspec
 from django.utils import timezone
 
 from annotator import jobs
-from annotator.actions.finding import yet_to_label
+from annotator.db.paging import in_pages
 from annotator.errors import InputError
 from annotator.models import Job, JobState, Priority, Project, StoredDocument, User
-from annotator.models.paging import in_pages
+from annotator.queries.finding import yet_to_label
 from annotator.text import Document, Span
 from annotator.text.excerpts import excerpt
 from preannotate.models import Kind

@@ -13,11 +13,11 @@ from annotator.access import Access
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
 from annotator.api.versions import KeptVersion
-from annotator.inputs.versions import BasedOn
+from annotator.serializers.versions import BasedOn
 from preannotate.actions import removing, rules, trials
 from preannotate.downloads import rules_file
-from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.models import Kind, StoredSource
+from preannotate.serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
 
 
 class StoredRule(RuleDetails):

@@ -11,12 +11,12 @@ from annotator.access import Access
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
 from annotator.api.versions import KeptVersion
-from annotator.inputs.versions import BasedOn
 from annotator.models import Job
+from annotator.serializers.versions import BasedOn
 from preannotate.actions import reach, removing, rules, sources, suggesting, types, uploads
-from preannotate.inputs import NewDictionary, RunAgain, SameNameChoice, SourceChanges, WholeTypeTable
 from preannotate.models import StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
+from preannotate.serializers import NewDictionary, RunAgain, SameNameChoice, SourceChanges, WholeTypeTable
 from preannotate.sources.type_table import TypeTable
 
 

@@ -11,9 +11,9 @@ from annotator.access import Access
 from annotator.api.base import Endpoint
 from preannotate.actions import terms
 from preannotate.downloads import terms_file
-from preannotate.inputs import ConceptSearch, Muting, NewTerm, TermSearch
 from preannotate.models import AddedTerm, MutedTerm
 from preannotate.project_dictionaries import Terms
+from preannotate.serializers import ConceptSearch, Muting, NewTerm, TermSearch
 
 
 class DictionaryTerm(serializers.Serializer):

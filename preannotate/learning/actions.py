@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from django.db import transaction
 
 from annotator import jobs
-from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
 from annotator.models import Batch, Job, JobState, Project
+from annotator.queries.finding import numbered_batches
 from preannotate.actions.sources import suggest_anew
 from preannotate.actions.suggesting import SUGGEST
 from preannotate.learning import hooks, lessons

@@ -8,7 +8,7 @@ from annotator.access import Access
 from annotator.api.base import Endpoint
 from preannotate.learning import actions
 from preannotate.learning.holding_back import held_back
-from preannotate.learning.inputs import LearnerMode, ReplayChoices
+from preannotate.learning.serializers import LearnerMode, ReplayChoices
 from preannotate.learning.status import latest_replay, status_of
 
 

@@ -7,10 +7,10 @@ from django.db.models import F
 
 from annotator.models import Project, StoredDocument
 from annotator.text import Span
+from preannotate.learner import LEARNER
+from preannotate.learner.case import Case, Labels, among
 from preannotate.models.learning import Answer, Lesson, StaticSuggestions
 from preannotate.pipeline import Pipeline
-from preannotate.sources.learner import LEARNER
-from preannotate.sources.learner.case import Case, Labels, among
 
 Suggested = list[tuple[Span, ...]]
 
@@ -30,7 +30,7 @@ def with_answers(
     for one, own in zip(stored, static, strict=True):
         (above, below), given = ranks[one.id], {span.key for span in pipeline.scheme.resolved(one.given)}
         fixed = [span for span in own if span.key in given]
-        settled.append(pipeline.settle(one.as_document(), [above, own, below], fixed))
+        settled.append(pipeline.resolve(one.as_document(), [above, own, below], fixed))
     return settled
 
 

@@ -3,8 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from annotator.actions.finding import yet_to_label
 from annotator.models import Project, User
+from annotator.queries.finding import yet_to_label
 from annotator.text.folding import phrase_key
 from preannotate.learning.lessons import learning_of
 from preannotate.models.learning import Mode, StaticSuggestions

@@ -8,9 +8,9 @@ from typing import Any
 from django.db.models import Q
 
 from annotator import jobs, signals
-from annotator.actions.labelling import SavedChange
+from annotator.actions.saving import SavedChange
+from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Job, Priority, Project, Purpose, State, StoredDocument
-from annotator.models.bulk import insert_rows
 from preannotate.learning.label_starts import note_new_labels
 from preannotate.models.learning import Learning, Lesson, Unread
 

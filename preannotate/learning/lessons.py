@@ -9,14 +9,14 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Condition, Gold, Project, StoredDocument, Worksheet
-from annotator.models.bulk import insert_rows
 from annotator.text import Scheme, Span
 from annotator.text.span import distinct
+from preannotate.conflicts import resolve_conflicts
 from preannotate.learning.hooks import read_again
 from preannotate.learning.label_starts import labels_by_moment
 from preannotate.models.learning import Learning, Lesson, Mode, Unread
-from preannotate.settling import settle
 
 MOST_AT_ONCE = 5_000  # of a backlog of finished documents, only the latest are learned
 _A_TRANSACTION = 100  # documents
@@ -124,7 +124,7 @@ def _agreed(work: Sequence[Iterable[Span]], scheme: Scheme) -> tuple[Span, ...]:
     votes = Counter(span.key for spans in work for span in spans)
     spans = distinct(span for own in work for span in own)
     tied = [span for span in spans if 2 * votes[span.key] == len(work)]
-    return settle([tied], scheme, fixed=[span for span in spans if 2 * votes[span.key] > len(work)])
+    return resolve_conflicts([tied], scheme, fixed=[span for span in spans if 2 * votes[span.key] > len(work)])
 
 
 def _is_outdated(learning: Learning, project: Project) -> bool:

@@ -9,9 +9,9 @@ from django.db import DatabaseError
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.models import Project, State, StoredDocument, Worksheet
-from annotator.models.bulk import insert_rows
 from preannotate.learning.cases import Suggested, case_of
 from preannotate.learning.lessons import collect, learning_of
 from preannotate.models.learning import Learning, Lesson, Mode, StaticSuggestions

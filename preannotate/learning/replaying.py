@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
-from annotator.actions.finding import numbered_batches
 from annotator.errors import InputError
 from annotator.jobs import Progress
 from annotator.models import Job, Project, StoredDocument
+from annotator.queries.finding import numbered_batches
 from annotator.text import Document
+from preannotate.learner.case import Case
+from preannotate.learner.replay import METHODS, method_named, replay, summary
 from preannotate.learning.cases import case_of, static_today
 from preannotate.learning.lessons import Truth, latest_finished, truths
 from preannotate.project_pipeline import pipeline_for
-from preannotate.sources.learner.case import Case
-from preannotate.sources.learner.replay import METHODS, method_named, replay, summary
 
 MOST_DOCUMENTS = 2_000
 

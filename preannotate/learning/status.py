@@ -6,12 +6,12 @@ from datetime import datetime, timedelta
 
 from django.utils import timezone
 
+from annotator.db.paging import in_pages
 from annotator.models import Job, Project
-from annotator.models.paging import in_pages
+from preannotate.learner.scores import LATEST, Score, curve, standing
 from preannotate.learning.hooks import LEARN, REPLAY
 from preannotate.learning.lessons import learning_of
 from preannotate.models.learning import Lesson, Mode
-from preannotate.sources.learner.scores import LATEST, Score, curve, standing
 
 ERRORS_SHOWN = timedelta(days=7)
 SPANS_A_POINT = 100  # fewer would draw noise

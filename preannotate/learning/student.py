@@ -9,16 +9,16 @@ from uuid import UUID
 
 from django.db import transaction
 
+from annotator.db.bulk import update_rows
 from annotator.models import Project, StoredFile
-from annotator.models.bulk import update_rows
 from annotator.text import Scheme, Span
+from preannotate.learner import storage
+from preannotate.learner.case import Case
+from preannotate.learner.learner import Learner
 from preannotate.learning.cases import lesson_cases
 from preannotate.learning.lessons import MOST_AT_ONCE
 from preannotate.models.learning import CHECKPOINT, CHECKPOINTS, Learning, Lesson, Mode
 from preannotate.pipeline import Pipeline
-from preannotate.sources.learner import storage
-from preannotate.sources.learner.case import Case
-from preannotate.sources.learner.learner import Learner
 
 # In characters, where a lesson counts for some more. It is a few seconds' work for a worker that starts cold.
 WORK_A_CHECKPOINT, WORK_A_LESSON = 600_000, 500

@@ -1,4 +1,4 @@
-import annotator.models.fields
+import annotator.db.fields
 import django.db.models.deletion
 import django.utils.timezone
 import preannotate.models.sources
@@ -33,8 +33,8 @@ class Migration(migrations.Migration):
                 ('project', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='+', serialize=False, to='annotator.project')),
                 ('mode', models.CharField(choices=[('on', 'On'), ('frozen', 'Frozen'), ('off', 'Off')], default='on', max_length=10)),
                 ('generation', models.UUIDField(default=uuid.uuid4)),
-                ('merges', annotator.models.fields.DataField(default=list)),
-                ('batches', annotator.models.fields.DataField(default=list)),
+                ('merges', annotator.db.fields.DataField(default=list)),
+                ('batches', annotator.db.fields.DataField(default=list)),
                 ('checkpoint_lesson', models.BigIntegerField(default=0)),
                 ('swept_at', models.PositiveIntegerField(default=0)),
                 ('error', models.TextField(blank=True)),
@@ -46,7 +46,7 @@ class Migration(migrations.Migration):
             name='Lesson',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('spans', annotator.models.fields.SpansField(null=True)),
+                ('spans', annotator.db.fields.SpansField(null=True)),
                 ('scratch', models.BooleanField()),
                 ('again', models.BooleanField()),
                 ('failed', models.BooleanField(default=False)),
@@ -66,13 +66,13 @@ class Migration(migrations.Migration):
                 ('address', models.CharField(blank=True, max_length=500)),
                 ('model', models.CharField(blank=True, max_length=500)),
                 ('key', models.CharField(blank=True, max_length=2000)),
-                ('mapping', annotator.models.fields.DataField(default=dict)),
+                ('mapping', annotator.db.fields.DataField(default=dict)),
                 ('timeout', models.PositiveSmallIntegerField(default=30)),
                 ('retries', models.PositiveSmallIntegerField(default=2)),
                 ('overrules', models.BooleanField(default=False)),
                 ('enabled', models.BooleanField(default=True)),
                 ('revision', models.PositiveIntegerField(default=1)),
-                ('unmapped', annotator.models.fields.DataField(default=list)),
+                ('unmapped', annotator.db.fields.DataField(default=list)),
                 ('error', models.TextField(blank=True)),
                 ('error_at', models.DateTimeField(null=True)),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='outside_models', to='annotator.project')),
@@ -86,7 +86,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('revision', models.PositiveIntegerField()),
-                ('spans', annotator.models.fields.SpansField()),
+                ('spans', annotator.db.fields.SpansField()),
                 ('refusal', models.TextField(blank=True)),
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotator.storeddocument')),
                 ('model', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='answers', to='preannotate.outsidemodel')),
@@ -103,7 +103,7 @@ class Migration(migrations.Migration):
                 ('key', models.CharField(blank=True, max_length=200)),
                 ('description', models.TextField(blank=True)),
                 ('summary', preannotate.models.sources.SummaryField(default=preannotate.sources.catalogue.Summary)),
-                ('notices', annotator.models.fields.DataField(default=list)),
+                ('notices', annotator.db.fields.DataField(default=list)),
                 ('rule', preannotate.models.sources.RuleField(null=True)),
                 ('error', models.TextField(blank=True)),
                 ('file', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotator.storedfile')),

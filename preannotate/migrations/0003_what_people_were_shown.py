@@ -1,4 +1,4 @@
-import annotator.models.fields
+import annotator.db.fields
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -14,13 +14,13 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='lesson',
             name='labels',
-            field=annotator.models.fields.DataField(null=True),
+            field=annotator.db.fields.DataField(null=True),
         ),
         migrations.CreateModel(
             name='StaticSuggestions',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('spans', annotator.models.fields.SpansField()),
+                ('spans', annotator.db.fields.SpansField()),
                 ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotator.storeddocument')),
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotator.project')),
             ],

@@ -2,9 +2,9 @@ import uuid
 
 from django.db import models
 
+from annotator.db.fields import DataField, SpansField
 from annotator.models import Batch, Project, StoredDocument, StoredFile
-from annotator.models.fields import DataField, SpansField
-from preannotate.sources.learner import FORMAT
+from preannotate.learner import FORMAT
 
 CHECKPOINTS = "learner/"  # no uploaded file has a slash in its name
 CHECKPOINT = f"{CHECKPOINTS}{FORMAT}"

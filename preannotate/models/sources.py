@@ -2,8 +2,8 @@ import msgspec
 from django.db import models
 from django.utils import timezone
 
+from annotator.db.fields import DataField, StructField
 from annotator.models import Project, StoredFile, User
-from annotator.models.fields import DataField, StructField
 from preannotate.sources import NORMAL
 from preannotate.sources.catalogue import Summary
 from preannotate.sources.rules import Rule

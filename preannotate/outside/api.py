@@ -7,11 +7,11 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from annotator.inputs.versions import BasedOn
+from annotator.serializers.versions import BasedOn
 from preannotate.models.learning import OutsideModel
 from preannotate.outside import actions
 from preannotate.outside.actions import outside_models_of
-from preannotate.outside.inputs import OutsideModelSettings
+from preannotate.outside.serializers import OutsideModelSettings
 
 
 class ShownOutsideModel(OutsideModelSettings):

@@ -8,7 +8,7 @@ from annotator.models import Project
 from annotator.views.forms import Form
 from preannotate.outside import actions
 from preannotate.outside.actions import outside_models_of
-from preannotate.outside.inputs import OutsideModelSettings
+from preannotate.outside.serializers import OutsideModelSettings
 from preannotate.views.answers import done
 
 

@@ -11,9 +11,9 @@ from annotator.views.forms import Form, page_of
 from preannotate.actions import rules, trials
 from preannotate.actions.removing import removed
 from preannotate.downloads import rules_file
-from preannotate.inputs import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.learning.holding_back import held_back
 from preannotate.models import Kind, StoredSource
+from preannotate.serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.views.answers import changed
 
 KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a blocking rule are drawn

@@ -8,16 +8,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
 
 from annotator.access import Access, Request, button, page
-from annotator.inputs import checked
 from annotator.models import Project
+from annotator.serializers import checked
 from annotator.views.forms import Form
 from annotator.views.job_buttons import back
 from preannotate.actions import removing, rules, sources, suggesting, uploads
-from preannotate.inputs import DictionaryFiles, SameNameChoice, SourceChanges, SourceName
 from preannotate.learning.holding_back import HeldBack, held_back
 from preannotate.learning.lessons import learning_of
 from preannotate.models import Kind, StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
+from preannotate.serializers import DictionaryFiles, SameNameChoice, SourceChanges, SourceName
 from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry
 from preannotate.views.answers import changed, done, with_reach

@@ -5,18 +5,18 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
-from annotator.inputs import checked
 from annotator.models import Project
+from annotator.serializers import checked
 from annotator.text.folding import phrase_key
 from annotator.views.forms import Form, page_of
 from annotator.views.job_buttons import back
 from preannotate.actions import terms
 from preannotate.downloads import terms_file
-from preannotate.inputs import Muting, NewTerm
 from preannotate.learning.holding_back import HeldBack, held_back
 from preannotate.models import AddedTerm, Kind, MutedTerm
 from preannotate.presets.declared import stop_list
 from preannotate.project_dictionaries import Terms
+from preannotate.serializers import Muting, NewTerm
 from preannotate.sources.entries import MAX_TERM_LENGTH
 from preannotate.views.answers import with_reach
 

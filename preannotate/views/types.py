@@ -6,14 +6,14 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from annotator.access import Access, Request, button, page
-from annotator.inputs import checked
 from annotator.models import Project
+from annotator.serializers import checked
 from annotator.views.forms import Form, page_of
 from preannotate.actions import types
 from preannotate.command_pipeline import MEDICAL_TYPES
-from preannotate.inputs import EarlierTypeTable, TypeRow, TypeRowKey
 from preannotate.presets.declared import declared, shipped_entries
 from preannotate.project_dictionaries import labelling_of, summary_of
+from preannotate.serializers import EarlierTypeTable, TypeRow, TypeRowKey
 from preannotate.sources.semantic_types import MESH_BRANCHES, SEMANTIC_TYPES
 from preannotate.views.answers import changed
 

@@ -5,10 +5,10 @@ from playwright.sync_api import expect
 
 from annotator.actions import schemes
 from annotator.models import Gold
-from metrics.gold.adjudicating import start_adjudication
+from curation.adjudication.adjudicating import start_adjudication
 from preannotate.actions.terms import add_term
 from tests.browser.desk import Desk, address, assigned
-from tests.metrics.gold_cast import built, gold_of, judging, labelled, mark
+from tests.curation.cast import built, gold_of, judging, labelled, mark
 from tests.support import finish, give, opened
 
 TEXT = "severe gout on aspirin"

@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from annotator.models import Worksheet
 from annotator.text import Span
-from tests.annotator.importing.cast import jsonl, text_of
+from tests.annotator.actions.importing.cast import jsonl, text_of
 
 
 def test_an_offline_edit_joins_the_imported_work_and_outlasts_its_undoing(desk, browse, worker, lead, tmp_path):

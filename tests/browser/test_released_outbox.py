@@ -5,7 +5,8 @@ import zipfile
 
 import pytest
 
-from annotator.actions import backups, people
+from annotator.actions import backups
+from annotator.queries.people import find_user
 from benchmarks.scale.furnishing import LEAD
 from tests.browser.desk import Desk
 from tests.released.make import WITH_STUDY
@@ -16,7 +17,7 @@ from tests.released.study import STUDY
 def test_an_outbox_of_a_released_version_is_sent_and_applied(release, browse):
     with release.open("rb") as file:
         backups.restore(file, release.name)
-    outbox, lead = json.loads(zipfile.ZipFile(release).read("outbox")), people.find_user(LEAD)
+    outbox, lead = json.loads(zipfile.ZipFile(release).read("outbox")), find_user(LEAD)
     page = browse(lead, "/account/")
     page.evaluate("kept => Object.assign(localStorage, kept)", outbox["storage"])
     page.goto(outbox["path"])

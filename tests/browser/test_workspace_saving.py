@@ -11,7 +11,7 @@ from annotator.models import Job, StoredDocument, Worksheet
 from annotator.text import Span
 from annotator.text.edits import Edit
 from metrics import log
-from preannotate.sources.learner.learner import Learner
+from preannotate.learner.learner import Learner
 from tests.browser.desk import Desk, address, assigned
 from tests.support import PASSWORD, add_batches, give, run_jobs, save
 

@@ -7,7 +7,7 @@ import pytest
 from annotator.models import Gold
 from annotator.text import Document, Span
 from tests.commands import figures, run
-from tests.metrics.gold_cast import built, figure_rows
+from tests.curation.cast import built, figure_rows
 from tests.support import add_batches
 
 SPANS = 2000

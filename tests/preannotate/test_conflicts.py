@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.text import Section, Span
+from preannotate.conflicts import resolve_conflicts
 from preannotate.pipeline import Pipeline, SectionAttribute
-from preannotate.settling import settle
 from preannotate.sources import NOTHING
 from tests.preannotate.cast import SCHEME, dictionary, quotes, spans
 
@@ -26,7 +26,7 @@ def test_the_scheme_says_what_may_overlap():
 
 def test_a_block_keeps_off_only_what_ranks_below_it():
     above, block, below = Span(0, 2, "Gene"), Span(0, 9, NOTHING), Span(5, 7, "Abbreviation")
-    assert settle([[above], [block], [below]], SCHEME) == (above,)
+    assert resolve_conflicts([[above], [block], [below]], SCHEME) == (above,)
 
 
 def test_an_attribute_is_filled_from_the_section():
@@ -58,7 +58,7 @@ SPANS = st.builds(
 
 @given(st.lists(st.lists(SPANS, max_size=30), max_size=3), st.lists(SPANS, max_size=1))
 def test_what_is_kept_obeys_the_scheme_and_nothing_is_dropped_without_a_rival(ranks, fixed):
-    kept = settle(ranks, SCHEME, fixed)
+    kept = resolve_conflicts(ranks, SCHEME, fixed)
     assert not any(SCHEME.conflict(one, other) for one, other in combinations(kept, 2))
     assert all(span in kept for span in fixed)
     assert all(any(span.overlaps(one) for one in kept) for rank in ranks for span in rank)

@@ -12,8 +12,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator import formats
-from annotator.site.installation import load_django, ready_database
 from benchmarks.support.installation import Installation
+from forelabel.cli.installation import load_django, ready_database
 
 RELEASES = sorted(Path(__file__).parent.glob("*.zip"))
 WITH_STUDY = RELEASES[1:]  # 0.1.0 has none

@@ -4,13 +4,15 @@ from django.urls import reverse
 
 from annotator.actions import people, projects
 from annotator.models import Assignment, Role, Worksheet
-from annotator.site.demo.simulation import SimulatedAnnotator
 from benchmarks.scale.furnishing import LEAD
 from benchmarks.support import workloads
 from benchmarks.support.browser import chromium, new_page
 from benchmarks.support.client import Client
 from benchmarks.support.installation import PASSWORD
-from metrics.gold import adjudicating, building, releasing
+from curation.adjudication import adjudicating
+from curation.gold import building
+from curation.releases import releasing
+from forelabel.demo.simulation import SimulatedAnnotator
 from preannotate.actions import terms
 from preannotate.learning.actions import set_mode
 from preannotate.presets import load_preset

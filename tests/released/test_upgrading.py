@@ -6,12 +6,13 @@ import zipfile
 
 import pytest
 
-from annotator.actions import backups, people
+from annotator.actions import backups
 from annotator.models import Job, Project
+from annotator.queries.people import find_user
 from benchmarks.scale.furnishing import LEAD
 from benchmarks.scale.routes import visit_all
 from benchmarks.support.installation import Installation
-from metrics.models import ReleaseFile
+from curation.models import ReleaseFile
 from tests.released.make import PROJECT, READINGS, RELEASES, WITH_STUDY, study_readings
 from tests.released.study import CORRECTED, STUDY
 from tests.support import run_jobs
@@ -45,7 +46,7 @@ def test_after_a_restore_the_waiting_jobs_run_and_every_page_opens(release, tran
     assert Job.objects.active().count() > 1
     [failed] = run_jobs()
     assert failed.error.startswith("waiting.txt"), "this dictionary has no label, and nothing else may fail"
-    visits = list(visit_all(Project.objects.get(slug=PROJECT), people.find_user(LEAD)))
+    visits = list(visit_all(Project.objects.get(slug=PROJECT), find_user(LEAD)))
     assert len(visits) > 200
     assert [visit.route for visit in visits if visit.status >= (400 if visit.route.startswith("GET") else 500)] == []
 
@@ -77,7 +78,7 @@ def test_a_release_downloads_as_it_was_frozen(release, transactional_db, pages_a
     run_jobs()
     written = ReleaseFile.objects.get(release__project__slug=STUDY)
     address = f"/api/v1/projects/{STUDY}/gold/releases/{written.release_id}/files/{written.id}/"
-    content = b"".join(pages_as(people.find_user(LEAD)).get(address).streaming_content)
+    content = b"".join(pages_as(find_user(LEAD)).get(address).streaming_content)
     assert hashlib.sha256(content).hexdigest() == written.sha256
     then = by_id(zipfile.ZipFile(release).read("study-gold"))
     assert by_id(content) == {name: document for name, document in then.items() if "meta" not in document}

@@ -9,9 +9,9 @@ from contextlib import closing
 
 import psycopg2
 import pytest
+from django.conf import settings
 
 from annotator.actions.backups import MEMBER
-from annotator.actions.migrating import OURS
 from benchmarks.support.client import answers
 from benchmarks.support.installation import Installation
 from benchmarks.support.processes import ROOT, wait_for
@@ -40,7 +40,11 @@ def opened(backup, folder):
 
 def sizes(database):
     tables = [name for (name,) in database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
-    return {t: database.execute(f"SELECT count(*) FROM {t}").fetchone()[0] for t in tables if t.startswith(OURS)}
+    return {
+        t: database.execute(f"SELECT count(*) FROM {t}").fetchone()[0]
+        for t in tables
+        if t.startswith(tuple(settings.OWN_APPS))
+    }
 
 
 @pytest.fixture

@@ -13,10 +13,12 @@ from annotator.actions import assigning, deleting, links, people, projects, sche
 from annotator.actions.importing import ImportOptions, import_documents, undoing
 from annotator.errors import InputError
 from annotator.models import Assignment, Batch, Role, Worksheet
+from annotator.queries.deleted import deleted_batches
 from annotator.text import Attribute, Document, Label, Span
 from annotator.text.renaming import Renaming
-from metrics.gold import building, releasing
-from metrics.gold.adjudicating import start_adjudication
+from curation.adjudication.adjudicating import start_adjudication
+from curation.gold import building
+from curation.releases import releasing
 from preannotate.learning.actions import set_mode
 from tests.support import give, run_jobs
 from tests.whole_project.model import Import, Model, Sheet
@@ -218,7 +220,7 @@ class Walk:
         return True
 
     def restore(self):
-        deleting.restore_batch(batch := self.any_of(deleting.deleted_batches(self.project)))
+        deleting.restore_batch(batch := self.any_of(deleted_batches(self.project)))
         self.model.deleted.remove(batch.number)
         return True
 

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from annotator.actions.importing.matching import Matching
 from annotator.actions.importing.reading import Signature
 from annotator.actions.importing.staging import Stage
-from annotator.actions.people import MAX_NAME, called, clean_name
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Project, User, Worksheet
 from annotator.models.documents import Credit
 from annotator.models.people import name_key
+from annotator.queries.people import MAX_NAME, called, clean_name
 from annotator.text import Span
 
 COMPARED_DOCUMENTS = 500

@@ -12,11 +12,11 @@ from django.db.models import Max, QuerySet
 from msgspec import json
 
 from annotator.actions.importing.slots import KINDS, Content, Entry, Slot
+from annotator.db.bulk import insert_rows, update_rows
+from annotator.db.fields import as_json
 from annotator.formats import Notices
 from annotator.models import StoredDocument, Upload, Worksheet
-from annotator.models.bulk import insert_rows, update_rows
 from annotator.models.documents import Layer
-from annotator.models.fields import as_json
 from annotator.text import Scheme, Span
 
 _decode = json.Decoder(Content | None).decode

@@ -10,6 +10,7 @@ from msgspec import Raw, Struct, json
 
 from annotator.actions.assigning import stored_assignments
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents
+from annotator.db.bulk import insert_rows, update_rows
 from annotator.models import (
     UNFINISHED,
     AppliedChange,
@@ -22,7 +23,6 @@ from annotator.models import (
     StoredDocument,
     Worksheet,
 )
-from annotator.models.bulk import insert_rows, update_rows
 from annotator.models.documents import Layer
 from annotator.text import Span
 

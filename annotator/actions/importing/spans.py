@@ -10,13 +10,14 @@ from annotator.actions.importing.labels import plan_labels
 from annotator.actions.importing.outcome import Credited
 from annotator.actions.importing.slots import Entry, packed
 from annotator.actions.importing.staging import Stage
-from annotator.actions.people import called, create_user
+from annotator.actions.people import create_user
 from annotator.actions.schemes import add_missing_labels
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Gold, Project, Role, Upload, User
 from annotator.models.documents import Credit
 from annotator.models.people import name_key
+from annotator.queries.people import called
 from annotator.text import Document, Span
 from annotator.text.gold_marks import is_undecided
 from annotator.text.span import distinct

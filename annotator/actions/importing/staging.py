@@ -10,11 +10,11 @@ from typing import Any, get_args
 import msgspec
 from django.db.models import QuerySet
 
-from annotator.actions.finding import grouped
 from annotator.actions.importing.options import ImportOptions
 from annotator.actions.importing.reading import Incoming, Signature
+from annotator.db.paging import in_pages
 from annotator.models import Batch, Project, SourceText, StoredDocument
-from annotator.models.paging import in_pages
+from annotator.queries.finding import grouped
 from annotator.text import Attribute, Document, Label
 from annotator.text.scheme import Overlap, widen_overlaps
 from annotator.text.scheme_checks import MAX_VALUE

@@ -16,10 +16,10 @@ from annotator.actions.importing.outcome import Outcome
 from annotator.actions.importing.reading import already_read
 from annotator.actions.importing.spans import SpanImport
 from annotator.actions.importing.staging import Stage
+from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Batch, Project, SourceText, StoredDocument, Upload, User
-from annotator.models.bulk import insert_rows
 from annotator.text import Document
 
 _CONTENT = ("text", "meta", "sections", "source", "source_text", "offset", "given", "suggestions")

@@ -22,6 +22,7 @@ from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Batch, Job, Priority, StoredDocument, Upload, Worksheet
 from annotator.models.documents import Layer
+from annotator.queries.deleted import undo_time
 
 JOB = "undo-import"
 STEP_DOCUMENTS = 250
@@ -49,7 +50,7 @@ def consequences(upload: Upload) -> Consequences:
 
 
 def restorable_until(upload: Upload) -> datetime | None:
-    return upload.undone_at and upload.undone_at + deleting.undo_time()
+    return upload.undone_at and upload.undone_at + undo_time()
 
 
 def can_restore(upload: Upload) -> bool:

@@ -4,8 +4,8 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from annotator.actions.exporting import Export, ExportOptions
-from annotator.site.commands import import_
+from annotator.queries.exports import Export, ExportOptions
+from forelabel.cli.commands import import_
 from tests.annotator.formats.helpers import load, quotes
 from tests.annotator.formats.real_files import REAL_FILES
 from tests.support import run_jobs

@@ -3,7 +3,7 @@ import pytest
 from annotator.models import Worksheet
 from annotator.text import Document, Span
 from metrics.figures.catalogue import all_figures
-from metrics.figures.scope import open_study
+from metrics.figures.opening import open_study
 from metrics.measures.intervals import Estimate
 from tests.support import add_batches, finish, give, opened
 

@@ -6,7 +6,7 @@ import pytest
 from annotator.actions import assigning
 from annotator.models import State
 from metrics.figures import report
-from metrics.figures.scope import open_study
+from metrics.figures.opening import open_study
 from tests.metrics.figures.conftest import ASPIRIN, CONTROL, GOUT, suggested
 from tests.support import add_batches, finish, give, opened
 

@@ -5,10 +5,10 @@ from pytest import approx
 
 from annotator.models import Assignment, Batch, Gold
 from annotator.text import Document, Span
+from curation.releases.releasing import create_release
 from metrics import thresholds
-from metrics.gold.releasing import create_release
+from tests.curation.cast import built
 from tests.metrics.figures.conftest import ASPIRIN, GOUT, TEXT, suggested
-from tests.metrics.gold_cast import built
 from tests.support import add_batches, finish, give, opened, save
 
 

@@ -17,8 +17,8 @@ from django.urls import reverse
 from lxml import etree
 
 from annotator.actions import schemes
-from annotator.site.commands.report import command as report_command
 from annotator.text import Document, Span
+from forelabel.cli.commands.report import command as report_command
 from metrics.counts import backlog
 from metrics.figures.catalogue import FAMILIES, all_figures
 from tests.metrics.figures.conftest import GOUT, TEXT, suggested

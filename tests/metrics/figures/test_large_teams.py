@@ -13,7 +13,7 @@ from metrics.counts import recounting
 from metrics.counts.marking import mark_documents
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import Work, WorkedDocument, count
-from tests.metrics.gold_cast import figure_rows
+from tests.curation.cast import figure_rows
 from tests.support import run_jobs
 
 API = "/api/v1/projects/trial"

@@ -7,15 +7,15 @@ from base64 import b64decode
 import pytest
 from lxml import etree
 
-from annotator.actions.exporting import Export, ExportOptions
 from annotator.models import Assignment
+from annotator.queries.exports import Export, ExportOptions
 from annotator.text import Document, Span
-from metrics.gold import dictionary_check
-from metrics.gold.releasing import create_release
+from curation.dictionary_check import checking
+from curation.releases.releasing import create_release
 from preannotate.actions.terms import add_term
 from tests.commands import run
+from tests.curation.cast import built, figure_rows
 from tests.metrics.figures.conftest import ASPIRIN, TEXT, suggested
-from tests.metrics.gold_cast import built, figure_rows
 from tests.support import add_batches, finish, give, opened, run_jobs
 
 API = "/api/v1/projects/trial"
@@ -33,7 +33,7 @@ def team(project, person, lead):
             finish(sheet, *([None, 100] if assignment.user == people[0] else [[*sheet.spans, ASPIRIN], 9000]))
     Assignment.objects.update(satisfaction=4)
     built(project, drop_undecided=True)
-    dictionary_check.start_check(project)
+    checking.start_check(project)
     assert run_jobs() == []
     return people
 

@@ -4,9 +4,9 @@ import random
 import re
 
 from annotator.text import Document, Scheme, Span
+from preannotate.learner.learner import Learner
+from preannotate.learner.replay import cases, open_scheme
 from preannotate.pipeline import Pipeline
-from preannotate.sources.learner.learner import Learner
-from preannotate.sources.learner.replay import cases, open_scheme
 
 NO_SOURCES = Pipeline(Scheme())
 SCHEME = open_scheme(["Disease", "Drug", "Abbreviation", "Dose"])

@@ -7,13 +7,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.text import Document, Label, Scheme, Span
+from preannotate.learner import memory, rehearsal, storage, tagger
+from preannotate.learner.replay import AHEAD, cases, method_named, replay
+from preannotate.learner.scores import Score, standing
+from preannotate.learner.tokens import Tokens
 from preannotate.pipeline import Pipeline
 from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
-from preannotate.sources.learner import memory, rehearsal, storage, tagger
-from preannotate.sources.learner.replay import AHEAD, cases, method_named, replay
-from preannotate.sources.learner.scores import Score, standing
-from preannotate.sources.learner.tokens import Tokens
 from preannotate.sources.rules import Rule, RuleSource
 from preannotate.sources.term_index import TermIndex
 from tests.preannotate.learner.cast import NO_SOURCES, SCHEME, case, found, marked, notes, suggested, taught

@@ -1,0 +1,223 @@
+"""Saves what an annotator does with their worksheets."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
+from operator import attrgetter
+from typing import Annotated, Any, Literal, NamedTuple
+from uuid import uuid4
+
+from django.db import transaction
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from msgspec import Meta, Struct, structs
+
+from annotator import signals
+from annotator.db.bulk import insert_rows, update_rows
+from annotator.db.raw import select
+from annotator.errors import InputError
+from annotator.models import AppliedChange, Project, Purpose, State, User, Worksheet
+from annotator.text import Scheme
+from annotator.text.edits import Edit, EditConflict
+from annotator.text.gestures import Draft
+
+RowId = Annotated[int, Meta(ge=0, le=2**53)]
+Milliseconds = Annotated[int, Meta(ge=0, le=24 * 3600 * 1000)]
+# A browser whose clock is outside these loses no work by it: its changes get the server's time.
+EARLIEST, LATEST = datetime(2000, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
+CARRIED = "carried over"  # the gesture of an edit that was made in an earlier round
+
+
+class Change(Struct, frozen=True):
+    """One gesture, with the time that was spent on the document since the one before.
+
+    `gesture` is what was done and with what, such as "resize keys". `revision` is the one that it was made on: each
+    applied change of the kind "edit" raises it by one. "unfinish" takes back a submit or a skip.
+    """
+
+    id: Annotated[str, Meta(pattern=r"^[\w.:-]{1,64}\Z")]
+    worksheet: RowId
+    kind: Literal["edit", "submit", "skip", "unfinish", "time", "lookup"]
+    revision: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0
+    gesture: Annotated[str, Meta(pattern=r"^[\w -]{0,40}\Z")] = ""
+    edits: tuple[Edit, ...] = ()
+    at: Annotated[datetime, Meta(tz=True)] | None = None  # by the browser's clock
+    active_ms: Milliseconds = 0
+    verification_ms: Milliseconds = 0
+    note: Annotated[str, Meta(max_length=5000, pattern=r"^[^\x00]*\Z")] = ""
+    replaces: RowId | None = None  # in a consensus: the other person's record, which this one knowingly replaces
+
+
+class Outcome(Struct):
+    id: str
+    status: Literal["applied", "duplicate", "stale", "refused"]
+    revision: int
+    reason: str = ""  # why it was refused
+
+
+class SavedChange(NamedTuple):
+    worksheet: Worksheet  # as it is after all of the request's changes
+    change: Change
+
+
+class Rules(NamedTuple):
+    """What sets the worksheets of one purpose apart."""
+
+    extras: Callable[[Project, Sequence[Worksheet]], dict[int, Any]] | None = None  # for the page, by worksheet id
+    check: Callable[[Worksheet, Change], None] | None = None  # refuses a change with an InputError
+
+
+PURPOSE_RULES: dict[str, Rules] = {}  # filled by the apps above
+
+
+@transaction.atomic(savepoint=False)
+def save_changes(
+    project: Project, user: User, changes: Sequence[Change], held_up: set[int] | None = None
+) -> list[Outcome]:
+    """Applies each change once. One from a stale revision changes nothing, nor do those after it on its worksheet.
+
+    A change that can never apply is refused by itself, so that it does not hold up the others in a browser's outbox.
+    `held_up` gathers the worksheets on which one was not applied, for a caller that saves in several goes.
+    """
+    held_up = set() if held_up is None else held_up
+    work = _Work(project.scheme, _own_worksheets(project, user, {change.worksheet for change in changes}))
+    applied = _applied(set(work.opened), {change.id for change in changes})
+    outcomes = []
+    for change in changes:
+        sheet = work.opened.get(change.worksheet)
+        if sheet is None:
+            reason = f"You have not opened a worksheet with the id {change.worksheet}."
+            outcomes.append(Outcome(change.id, "refused", 0, reason))
+            continue
+        if (sheet.id, change.id) in applied:
+            outcomes.append(Outcome(change.id, "duplicate", sheet.revision))
+            continue
+        try:
+            behind = change.kind in ("edit", "submit") and change.revision != sheet.revision
+            if behind or (sheet.id in held_up and change.kind not in ("time", "lookup")):
+                raise EditConflict("the worksheet has changed since")
+            work.apply(sheet, change)
+        except EditConflict:
+            held_up.add(sheet.id)
+            outcomes.append(Outcome(change.id, "stale", sheet.revision))
+        except InputError as error:
+            held_up.add(sheet.id)
+            outcomes.append(Outcome(change.id, "refused", sheet.revision, str(error)))
+        else:
+            applied.add((sheet.id, change.id))
+            outcomes.append(Outcome(change.id, "applied", sheet.revision))
+    if work.saved:
+        work.store()
+        signals.changes_saved.send(Worksheet, project=project, saved=work.saved)
+    return outcomes
+
+
+def _own_worksheets(project: Project, user: User, ids: set[int]) -> list[Worksheet]:
+    """With the person's other rounds of the same documents, which are locked too, so that none opens meanwhile."""
+    own = """(document_id, purpose) IN (SELECT document_id, purpose FROM annotator_worksheet WHERE id IN ({}))
+        AND user_id = {} AND (SELECT project_id FROM annotator_batch WHERE id = own.batch_id) = {} ORDER BY own.id"""
+    return select(Worksheet, own, ids, user.id, project.id, along="document", lock="FOR NO KEY UPDATE OF own")
+
+
+def _applied(worksheets: set[int], change_ids: set[str]) -> set[tuple[int, str]]:
+    known = select(AppliedChange, "worksheet_id IN ({}) AND change_id IN ({})", worksheets, change_ids)
+    return {(one.worksheet_id, one.change_id) for one in known}
+
+
+class _Work:
+    """One person's worksheets during a save. They change in memory, and each is written once."""
+
+    def __init__(self, scheme: Scheme, worksheets: Sequence[Worksheet]) -> None:
+        self.opened = {sheet.id: sheet for sheet in worksheets if sheet.state != State.WAITING}
+        self.saved: list[SavedChange] = []
+        self._scheme = scheme
+        self._drafts: dict[int, Draft] = {}
+        self._rounds: dict[tuple[int, str], list[Worksheet]] = defaultdict(list)
+        for sheet in worksheets:
+            self._rounds[sheet.document_id, sheet.purpose].append(sheet)
+
+    def apply(self, sheet: Worksheet, change: Change) -> None:
+        """All of the change, or none of it."""
+        if change.edits and change.kind != "edit":
+            raise InputError(f'Only a change of the kind "edit" can hold edits, and this is a "{change.kind}".')
+        if change.kind == "skip" and sheet.imported and sheet.state == State.FINISHED:
+            raise InputError(_("Your finished work on this document came from a file, so it cannot be skipped."))
+        if check := PURPOSE_RULES.get(sheet.purpose, Rules()).check:
+            if change.kind != "edit":
+                self._write_spans(sheet)
+            check(sheet, change)
+        later = self._later_rounds(sheet, change)
+        at = change.at.astimezone(UTC) if change.at and EARLIEST <= change.at < LATEST else None
+        edits = self._draft(sheet).checked(change.edits) if change.edits else []
+        own = SavedChange(sheet, structs.replace(change, edits=tuple(edits), at=at))
+        for saved in [own, *(self._carried(other, change.edits, at) for other in later)]:
+            self._make(*saved)
+            self.saved.append(saved)
+
+    def _later_rounds(self, sheet: Worksheet, change: Change) -> list[Worksheet]:
+        """Those that must get this change too, since they started from the worksheet as it was before.
+
+        One that is still waiting needs nothing: it will start from the worksheet as it is then.
+        """
+        rounds = self._rounds[sheet.document_id, sheet.purpose]
+        later = [other for other in rounds if other.round > sheet.round and other.state != State.WITHDRAWN]
+        if not later or change.kind in ("submit", "time", "lookup"):
+            return []
+        if change.kind != "edit" or sheet.purpose != Purpose.LABEL or sheet.state != State.FINISHED:
+            message = _("Round %(round)s of document %(number)s has begun. Make the change there.")
+            raise InputError(message % {"round": max(other.round for other in later), "number": sheet.position})
+        return [other for other in later if other.state != State.WAITING]
+
+    def _carried(self, later: Worksheet, edits: Sequence[Edit], at: datetime | None) -> SavedChange:
+        try:
+            checked = self._draft(later).checked(edits)
+        except (EditConflict, InputError) as error:
+            span = edits[-1].after or edits[-1].before
+            message = _("Round %(round)s of document %(number)s has changed at “%(quote)s”. Make the change there.")
+            quote = span.quote(later.document.text)[:60] if span else ""
+            raise InputError(message % {"round": later.round, "number": later.position, "quote": quote}) from error
+        return SavedChange(later, Change(uuid4().hex, later.id, "edit", later.revision, CARRIED, tuple(checked), at))
+
+    def _make(self, sheet: Worksheet, change: Change) -> None:
+        now = timezone.now()
+        if change.kind == "edit":
+            self._draft(sheet).apply(change.edits)
+            sheet.revision += 1
+        elif change.kind == "submit":
+            sheet.state, sheet.finished_at, sheet.note = State.FINISHED, sheet.finished_at or now, change.note
+        elif change.kind == "skip" and sheet.state != State.WITHDRAWN:
+            sheet.state, sheet.finished_at, sheet.note = State.SKIPPED, None, change.note
+        elif change.kind == "unfinish" and sheet.state != State.WITHDRAWN:
+            sheet.state, sheet.finished_at = State.OPEN, None
+        sheet.active_ms += change.active_ms
+        sheet.verification_ms += change.verification_ms
+        sheet.updated_at = now
+
+    def _draft(self, sheet: Worksheet) -> Draft:
+        if sheet.id not in self._drafts:
+            self._drafts[sheet.id] = Draft(self._scheme, len(sheet.document.text), sheet.shown or (), sheet.spans)
+        return self._drafts[sheet.id]
+
+    def _write_spans(self, sheet: Worksheet) -> None:
+        if sheet.id in self._drafts:
+            sheet.spans = self._drafts[sheet.id].spans
+
+    def store(self) -> None:
+        worksheets = list({sheet.id: sheet for sheet, change in self.saved}.values())
+        for sheet in worksheets:
+            self._write_spans(sheet)
+        fields = ["spans", "revision", "state", "note", "active_ms", "verification_ms", "finished_at", "updated_at"]
+        update_rows(Worksheet, fields, map(attrgetter(*fields, "id"), worksheets))
+        insert_rows(AppliedChange, ["worksheet", "change_id"], [(sheet.id, change.id) for sheet, change in self.saved])
+        for rounds in self._rounds.values():
+            if len(rounds) > 1 and rounds[0].purpose == Purpose.LABEL:
+                _supersede(rounds)
+
+
+def _supersede(rounds: Sequence[Worksheet]) -> None:
+    """Of one person's rounds of a document, only the latest finished one counts."""
+    latest = max((sheet.round for sheet in rounds if sheet.state == State.FINISHED), default=0)
+    for sheet in rounds:
+        if sheet.superseded != (sheet.round < latest):
+            sheet.superseded = sheet.round < latest
+            Worksheet.objects.filter(id=sheet.id).update(superseded=sheet.superseded)

@@ -1,0 +1,1 @@
+"""What lies between the models and the two databases: the SQLite backend, fields, and quick reads and writes."""

@@ -1,0 +1,1 @@
+"""Functions that only read. Whatever changes something is in `actions`."""

@@ -1,0 +1,36 @@
+"""What has been deleted and can still be restored."""
+
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db.models import F, Q, QuerySet
+from django.utils import timezone
+
+from annotator.models import Batch, Project, Role, Upload, User
+
+
+def undo_time() -> timedelta:
+    return timedelta(days=settings.UNDO_DAYS)
+
+
+def last_moment(deleted: Project | Batch) -> datetime:
+    assert deleted.deleted_at is not None
+    return deleted.deleted_at + undo_time()
+
+
+def deleted_projects(user: User) -> QuerySet[Project]:
+    """Those that this person can still restore."""
+    deleted = Project.objects.filter(deleted_at__gt=timezone.now() - undo_time()).order_by("-deleted_at")
+    led = {"memberships__user": user, "memberships__role": Role.LEAD, "memberships__active": True}
+    return deleted if user.is_superuser else deleted.filter(**led)
+
+
+def deleted_batches(project: Project) -> QuerySet[Batch]:
+    """Without those that went when their import was undone, which come back with it."""
+    deleted = Batch.objects.filter(project=project, deleted_at__gt=timezone.now() - undo_time())
+    return deleted.filter(Q(upload__undone_at=None) | ~Q(upload__undone_at=F("deleted_at"))).order_by("number")
+
+
+def undone_imports(project: Project) -> QuerySet[Upload]:
+    """Those that can still be brought back."""
+    return project.uploads.filter(undone_at__gt=timezone.now() - undo_time()).defer("preview").order_by("-undone_at")

@@ -1,0 +1,168 @@
+"""Reads one layer of a project, and writes it as a file."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, BinaryIO
+
+import msgspec
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.shortcuts import get_object_or_404
+from django.utils.module_loading import import_string
+
+from annotator import formats
+from annotator.errors import InputError
+from annotator.formats import Notices, Splits
+from annotator.models import (
+    Batch,
+    Condition,
+    Gold,
+    JobState,
+    Project,
+    StoredDocument,
+    StoredFile,
+    User,
+    Worksheet,
+)
+from annotator.queries.export_layers import RECORD_LAYERS
+from annotator.queries.finding import grouped, numbered_batches, yet_to_label
+from annotator.queries.pseudonyms import pseudonyms
+from annotator.queries.whole_texts import on_whole_texts
+from annotator.text import Document, Span
+from annotator.text.gold_marks import LEFT_OUT, OUTDATED, marked
+
+DOCUMENTS_A_READ = 2000
+
+
+class ExportOptions(msgspec.Struct, frozen=True):
+    layer: str = "annotations"
+    to: str = "jsonl"
+    batches: list[int] = []  # their numbers; all if empty
+    whole_texts: bool = False  # put sentences' spans back on the texts that they were cut from
+    pseudonyms: bool = False
+    unsettled: bool = False  # also the gold that is undecided or out of date
+    splits: str = ""  # such as 80/10/10
+    seed: int = 1
+    viewer: int | None = None  # the id of the lead who asked for it; a command has none
+    yet_to_label: str = ""  # whether to "include" or "leave-out" what would influence that lead's own work
+
+
+class Export:
+    def __init__(self, project: Project, options: ExportOptions) -> None:
+        if options.layer in RECORD_LAYERS and (options.to != "jsonl" or options.splits or options.whole_texts):
+            raise InputError(f"The {options.layer} is written as one JSON Lines file.", field="to")
+        self.project, self.options, self.notices = project, options, Notices()
+        self.splits = Splits.parse(options.splits, options.seed) if options.splits else None
+        self.file_name = f"{project.slug}-{options.layer}{formats.extension_of(options.to, self.splits)}"
+        self.batches = numbered_batches(project, options.batches)
+        self.size = sum(batch.size for batch in self.batches)
+        self.needs_worker = options.to == "spacy"  # the web process never loads spaCy
+        self._left_out = self._withheld()
+        self.written = 0
+        self.progress: Callable[[int, int], None] = lambda done, total: None
+
+    def _withheld(self) -> set[str]:
+        chosen = self.options.yet_to_label
+        names = set() if chosen == "include" else spoiled_documents(self.project, self.options, self.options.viewer)
+        if names and not chosen:
+            cause = f"This file would show you spans for documents that you have yet to label ({len(names):,})."
+            raise InputError(f"{cause} Say whether to leave them out or include them.", field="yet_to_label")
+        self.notices.add("Documents left out, since you have yet to label them", count=len(names))
+        return names
+
+    def write(self, out: BinaryIO) -> None:
+        if self.options.layer in RECORD_LAYERS:
+            for record in import_string(RECORD_LAYERS[self.options.layer])(self.project, self.batches, self._names()):
+                if record["document"] not in self._left_out:
+                    out.write(msgspec.json.encode(record) + b"\n")
+                    self.written += 1
+                self.progress(self.written, 0)
+        else:
+            formats.write(self.documents(), self.options.to, out, self.notices, self.project.scheme, self.splits)
+
+    def documents(self) -> Iterator[Document]:
+        """The layer's documents, with today's label names."""
+        found = self._stored_documents()
+        documents: Iterable[Document] = (document for _, document in found)
+        if self.options.whole_texts:
+            documents = on_whole_texts(self.project, found, self.notices)
+        for document in documents:
+            self.written += 1
+            yield document
+
+    def _names(self) -> dict[int, str]:
+        if self.options.pseudonyms:
+            return pseudonyms(self.project)
+        return dict(User.objects.filter(memberships__project=self.project).values_list("id", "username"))
+
+    def _stored_documents(self) -> Iterator[tuple[int | None, Document]]:
+        """Each with the id of its source text."""
+        names, named, done = self._names(), self.project.scheme.named, 0
+        fields = ("id", "name", "text", "meta", "sections", "source", "offset", "source_text")
+        for window in _windows(self.batches):
+            documents = StoredDocument.objects.filter(window).order_by("batch__number", "position")
+            layer = self._layer(window, names)
+            for pk, name, text, meta, sections, source, offset, source_text in documents.values_list(*fields):
+                for annotator, spans, origin in () if name in self._left_out else layer.get(pk, ()):
+                    notes = marked(meta, origin)
+                    yield source_text, Document(name, text, named(spans), notes, annotator, sections, source, offset)
+                done += 1
+            self.progress(done, self.size)
+
+    def _layer(self, window: Q, names: dict[int, str]) -> dict[int, list[tuple[str, Sequence[Span], str]]]:
+        """For each document: the annotator, the spans and, for gold, where it came from."""
+        documents = StoredDocument.objects.filter(window)
+        if self.options.layer == "suggestions":
+            rows = documents.values_list("id", "suggestions", "given")
+            return {pk: [("", given if spans is None else spans, "")] for pk, spans, given in rows}
+        if self.options.layer == "gold":
+            return {pk: [("", spans, origin)] for pk, spans, origin in self._gold(documents)}
+        work: dict[int, list[tuple[str, Sequence[Span], str]]] = defaultdict(list)
+        sheets = Worksheet.objects.final().filter(window).values_list("document", "user", "spans")
+        # By name, so that the same work gives the same file on any installation.
+        for pk, user, spans in sorted(sheets, key=lambda sheet: names[sheet[1]]):
+            work[pk].append((names[user], spans, ""))
+        return work
+
+    def _gold(self, documents: QuerySet[StoredDocument]) -> Iterator[tuple[int, Sequence[Span], str]]:
+        gold: Any = Gold.objects.filter(document__in=documents).with_currency()
+        for pk, spans, origin, is_current in gold.values_list("pk", "spans", "origin", "is_current"):
+            standing = origin if is_current or origin == Gold.Origin.UNDECIDED else OUTDATED
+            if standing in LEFT_OUT and not self.options.unsettled:
+                self.notices.add(LEFT_OUT[standing])
+            else:
+                yield pk, spans, standing
+
+
+def spoiled_documents(project: Project, options: ExportOptions, viewer: int | None) -> set[str]:
+    """The names of the documents that this person has yet to label, and of which the export would show too much."""
+    if viewer is None:
+        return set()
+    own = yet_to_label(project, User(id=viewer))
+    others = Worksheet.objects.filter(document=OuterRef("document")).exclude(user=viewer)
+    shows = {
+        "annotations": Exists(others.final()),
+        "suggestions": Q(condition=Condition.SCRATCH),
+        "gold": Q(document__gold__isnull=False),
+    }.get(options.layer, Exists(others.filter(updated_at__isnull=False, imported=False)))
+    chosen = set(options.batches)
+    rows = own.filter(shows).values_list("document__name", "batch__number")
+    return {name for name, batch in rows if not chosen or batch in chosen}
+
+
+def file_of(project: Project, job_id: int, viewer: User) -> StoredFile:
+    """Of an export that is done, which may be another lead's."""
+    job = get_object_or_404(project.jobs, id=job_id, kind="export", state=JobState.DONE)
+    options = msgspec.convert(job.payload, ExportOptions)
+    if options.viewer != viewer.id and spoiled_documents(project, options, viewer.id):
+        raise InputError("This file has spans for documents that you have yet to label. Make a file of your own.")
+    return job.files.get(id=job.result["file"])
+
+
+def _windows(batches: Sequence[Batch]) -> Iterator[Q]:
+    """Filters that each select a few thousand documents, or their worksheets, in order."""
+    for group in grouped(batches, DOCUMENTS_A_READ):
+        if group[0].size <= DOCUMENTS_A_READ:
+            yield Q(batch__in=group)
+            continue
+        for start in range(0, group[0].size, DOCUMENTS_A_READ):
+            yield Q(batch=group[0], position__gt=start, position__lte=start + DOCUMENTS_A_READ)

@@ -1,0 +1,90 @@
+import re
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any
+
+from django.db import connection
+from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import In
+
+from annotator.errors import InputError
+from annotator.models import (
+    UNFINISHED,
+    Batch,
+    Project,
+    Purpose,
+    StoredDocument,
+    User,
+    Worksheet,
+)
+
+
+def numbered_batches(project: Project, numbers: Collection[int]) -> list[Batch]:
+    """Those with these numbers, in order; all of them if there are none."""
+    wanted = set(numbers)
+    batches = [batch for batch in Batch.objects.of(project).order_by("number") if not wanted or batch.number in wanted]
+    if missing := wanted - {batch.number for batch in batches}:
+        raise InputError(f"There is no batch {min(missing)}.", field="batches")
+    return batches
+
+
+def grouped(batches: Iterable[Batch], documents: int) -> Iterator[list[Batch]]:
+    """The batches in their order, in groups of at most so many documents. A larger batch is alone."""
+    group: list[Batch] = []
+    size = 0
+    for batch in batches:
+        if group and size + batch.size > documents:
+            yield group
+            group, size = [], 0
+        group.append(batch)
+        size += batch.size
+    if group:
+        yield group
+
+
+def yet_to_label(project: Project, user: User) -> QuerySet[Worksheet, int]:
+    """A lead who also labels must not come across suggestions or others' spans for these documents."""
+    own = Worksheet.objects.filter(assignment__in=user.assignments.of(project), state__in=UNFINISHED)
+    first_looks = own.filter(purpose__in=(Purpose.LABEL, Purpose.TRAINING, Purpose.QUALITY), round=1)
+    return first_looks.values_list("document", flat=True)
+
+
+def as_seen_by(project: Project, user: User, documents: QuerySet[StoredDocument]) -> QuerySet[StoredDocument]:
+    """Says of each document whether the person has it `yet_to_label`. If so, show none of its spans."""
+    return documents.annotate(yet_to_label=In(F("pk"), Subquery(yet_to_label(project, user))))
+
+
+def with_imported_spans(batches: Collection[int]) -> set[int]:
+    """The ids of those batches in which a document has suggestions that came in a file."""
+    brought = StoredDocument.objects.filter(batch=OuterRef("pk")).exclude(given=())
+    return set(Batch.objects.filter(Exists(brought), id__in=batches).values_list("id", flat=True))
+
+
+class _Among(In):
+    """Has PostgreSQL go by the index. Given a join, it searches the texts of every project first."""
+
+    def as_postgresql(self, *compiling: Any) -> tuple[str, tuple[Any, ...]]:
+        (column, own), (rows, theirs) = self.process_lhs(*compiling), self.process_rhs(*compiling)
+        return f"{column} = ANY(ARRAY{rows})", (*own, *theirs)
+
+
+def find_documents(project: Project, *, q: str = "", batch: int | None = None) -> QuerySet[StoredDocument]:
+    """Those that hold the words `q` in any letter case, or have it as their id."""
+    batches = Batch.objects.of(project).values_list("id", flat=True)
+    batches = batches if batch is None else batches.filter(number=batch)
+    documents = StoredDocument.objects.filter(_Among(F("batch"), Subquery(batches))).order_by("batch", "position")
+    if not q:
+        return documents
+    if q.isascii() or connection.vendor != "sqlite":
+        return documents.filter(Q(text__icontains=q) | Q(name=q))
+    # SQLite's LIKE knows the case of ASCII letters only.
+    return documents.filter(Q(text__iregex=re.escape(q)) | Q(name=q))
+
+
+def find_project(slug: str) -> Project:
+    """For commands, which act for whoever may run them."""
+    projects = Project.objects.filter(deleted_at=None)
+    if project := projects.filter(slug=slug).first():
+        return project
+    known = ", ".join(projects.order_by("slug").values_list("slug", flat=True))
+    advice = f"The projects are: {known}." if known else f"Create it with: forelabel project create {slug}"
+    raise InputError(f"There is no project “{slug}”. {advice}")

@@ -1,0 +1,26 @@
+"""Finds a project's labels by their ids, and says why one cannot be used."""
+
+from annotator.errors import InputError
+from annotator.models import Project
+from annotator.queries import label_use
+from annotator.text import Label
+
+
+def preview_merge(project: Project, label_id: str, *, into: str) -> label_use.MergePreview:
+    return label_use.preview_merge(project, *labels_to_merge(project, label_id, into))
+
+
+def labels_to_merge(project: Project, label_id: str, into: str) -> tuple[Label, Label]:
+    label, target = active_label(project, label_id), active_label(project, into)
+    if label is target:
+        raise InputError("Choose another label to merge this one into.", field="into")
+    return label, target
+
+
+def active_label(project: Project, label_id: str) -> Label:
+    label = project.scheme.latest(label_id)
+    if label is None:
+        raise InputError("That label is not in the scheme.")
+    if label.merged_into:
+        raise InputError(f"“{label.name}” has been merged into “{project.scheme.by_reference[label.id].name}”.")
+    return label

@@ -1,0 +1,39 @@
+"""Finds people by their names."""
+
+import unicodedata
+from itertools import count
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from annotator.errors import InputError
+from annotator.models import User
+from annotator.models.people import name_key
+
+MAX_NAME = 150
+
+
+def clean_name(name: str) -> str:
+    name = " ".join(unicodedata.normalize("NFKC", name).split())
+    if not (0 < len(name) <= MAX_NAME and name.isprintable()):
+        raise InputError(_("A name needs 1 to %s printable characters.") % MAX_NAME, field="username")
+    return name
+
+
+def called(name: str) -> User | None:
+    return User.objects.filter(name_key=name_key(name)).first()
+
+
+def find_user(name: str) -> User:
+    if user := called(clean_name(name)):
+        return user
+    raise InputError(f"Nobody is called “{name}”.", field="username")
+
+
+def free_name(stem: str) -> str:
+    return next(name for n in count(1) if not called(name := f"{stem} {n}" if n > 1 else stem))
+
+
+def admins() -> QuerySet[User]:
+    """The demo's admin is simulated, and cannot sign in to a real server."""
+    return User.objects.filter(is_superuser=True, is_active=True, simulated=False)

@@ -1,0 +1,16 @@
+"""Who may read which of the annotators' questions."""
+
+from django.db.models import Q, QuerySet
+
+from annotator.models import Project, Question, User
+from annotator.queries.finding import yet_to_label
+
+
+def visible_to(project: Project, user: User, leads: bool) -> QuerySet[Question]:
+    """A lead sees everyone's, but for others' questions about documents that the lead has yet to label."""
+    questions = Question.objects.of(project).select_related(
+        "worksheet__document", "worksheet__user", "worksheet__batch", "answered_by"
+    )
+    own = Q(worksheet__user=user)
+    allowed = own | ~Q(worksheet__document__in=yet_to_label(project, user)) if leads else own
+    return questions.filter(allowed).order_by("-id")

@@ -1,0 +1,35 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from annotator.serializers.fields import Choice
+
+MAX_ID = 2**53
+
+
+class Satisfaction(serializers.Serializer):
+    score = serializers.IntegerField(min_value=1, max_value=5, help_text="From very dissatisfied to very satisfied.")
+
+
+class GuidelinesRead(serializers.Serializer):
+    version = serializers.IntegerField(min_value=1, max_value=MAX_ID)
+
+
+class WorkSearch(serializers.Serializer):
+    q = serializers.CharField(max_length=200, allow_blank=True, default="", help_text="Words that the text must have.")
+    label: Any = serializers.CharField(max_length=20, allow_blank=True, default="", help_text="A label's id.")
+    only = Choice(["skipped", "asked"], allow_blank=True, default="")
+
+
+class Phrase(serializers.Serializer):
+    q = serializers.CharField(max_length=200)
+    besides = serializers.IntegerField(
+        min_value=0, max_value=MAX_ID, required=False, help_text="A worksheet to leave out."
+    )
+
+
+class NewQuestion(serializers.Serializer):
+    worksheet = serializers.IntegerField(min_value=1, max_value=MAX_ID)
+    start = serializers.IntegerField(min_value=0)
+    end = serializers.IntegerField(min_value=0)
+    text = serializers.CharField(max_length=2000)

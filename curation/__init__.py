@@ -1,0 +1,1 @@
+"""From finished work to a gold standard: rules, adjudication, the dictionary check and releases."""

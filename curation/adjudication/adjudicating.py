@@ -1,0 +1,115 @@
+"""Hands documents to adjudicators, as worksheets that start from the pool of everyone's spans."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from django.db import transaction
+from django.db.models import Exists, Max, OuterRef, Q
+
+from annotator import signals
+from annotator.actions.assigning import NewWorksheet, add_worksheets, check_present
+from annotator.actions.gold import store_gold
+from annotator.db.bulk import insert_rows
+from annotator.errors import InputError
+from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User, Worksheet
+from annotator.models.work import JUDGING
+from annotator.queries.finding import numbered_batches
+from curation.gold import following
+from curation.gold_rules.pool import pool
+from curation.gold_rules.votes import candidates_of
+from curation.models import Pool
+from curation.unanimity import is_disputed, unanimous_gold
+from curation.work import Documents, DocumentWork, pages_of, work_on
+
+UNDECIDED, DIFFERING, SHARED = "undecided", "differing", "shared"
+PEOPLES_DECISIONS = (Gold.Origin.ADJUDICATED, Gold.Origin.IMPORTED)
+
+
+@dataclass
+class HandedOut:
+    documents: int = 0
+    unanimous: int = 0  # these needed no adjudicator, and went straight into the gold
+    in_progress: int = 0  # left for later, since someone has yet to label them
+    assignments: list[Assignment] = field(default_factory=list)
+
+
+def start_adjudication(
+    project: Project,
+    *,
+    adjudicators: Sequence[User],
+    batches: Sequence[int] = (),
+    documents: str = DIFFERING,
+    blind: bool = True,
+    again: bool = False,
+    note: str = "",
+) -> HandedOut:
+    """Each adjudicator gets every chosen document that is not being adjudicated already."""
+    chosen = {batch.id: batch for batch in numbered_batches(project, batches)}
+    handed, seats = HandedOut(), {}
+    for page in pages_of(list(chosen.values())):
+        overtaken = Gold.objects.filter(document__in=page, origin=Gold.Origin.ADJUDICATED).outdated()
+        open_again = set(overtaken.values_list("pk", flat=True))
+        if documents == UNDECIDED:
+            page = page.filter(Q(gold__origin=Gold.Origin.UNDECIDED) | Q(id__in=open_again))
+        elif not again:
+            page = page.filter(~Q(gold__origin__in=PEOPLES_DECISIONS) | Q(id__in=open_again))
+        # The pools are made outside the transaction, which annotators' saves wait for on SQLite.
+        pools = {pk: _Pooled(project, work, blind, pk in open_again) for pk, work in work_on(project, page).items()}
+        with transaction.atomic():
+            project.lock()
+            check_present(project, adjudicators, field="adjudicators")
+            for batch, sheets in _choose(project, page, pools, documents, handed).items():
+                if batch not in seats:
+                    seats[batch] = _seat(chosen[batch], adjudicators, blind, note)
+                    handed.assignments += seats[batch]
+                for assignment in seats[batch]:
+                    add_worksheets(assignment, sheets)
+                digests = [(pk, pools[pk].work.digest) for pk, *_ in sheets]
+                insert_rows(Pool, ["document", "digest"], digests, round=seats[batch][0].round)
+                handed.documents += len(sheets)
+    if seats:
+        signals.work_assigned.send(Assignment, project=project, batches=[chosen[batch] for batch in seats])
+    if not handed.documents and not handed.unanimous:
+        waiting = f" Documents that someone is still labelling: {handed.in_progress:,}." if handed.in_progress else ""
+        raise InputError(f"No such documents are left to adjudicate.{waiting}", field="documents")
+    return handed
+
+
+class _Pooled:
+    def __init__(self, project: Project, work: DocumentWork, blind: bool, is_overtaken: bool) -> None:
+        self.work, self.candidates = work, candidates_of(work)
+        self.spans = pool(self.candidates, blind=blind)
+        self.disputed = is_disputed(project, work, self.candidates)
+        self.is_overtaken = is_overtaken  # it was adjudicated, and the work has changed since
+
+
+def _choose(
+    project: Project, page: Documents, pools: dict[int, _Pooled], which: str, handed: HandedOut
+) -> dict[int, list[NewWorksheet]]:
+    """The worksheets to hand out, by batch. What all annotators agree on becomes gold instead."""
+    taken = Worksheet.objects.filter(document=OuterRef("pk"), purpose__in=JUDGING, state__in=UNFINISHED)
+    sheets: dict[int, list[NewWorksheet]] = defaultdict(list)
+    unanimous = {}
+    for pk, origin, reopened in page.exclude(Exists(taken)).values_list("id", "gold__origin", "gold__reopened"):
+        if not (own := pools.get(pk)):
+            continue
+        if len(own.work.spans) < 2 and origin != Gold.Origin.UNDECIDED and not own.is_overtaken:
+            continue
+        if own.work.in_progress:
+            handed.in_progress += 1
+        elif which != DIFFERING or own.disputed or reopened or own.is_overtaken:
+            sheets[own.work.batch].append((pk, own.work.position, Condition.ASSISTED, own.spans))
+        elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE) and len(own.work.spans) > 1:
+            unanimous[pk] = unanimous_gold(own.work, own.candidates)
+    if unanimous:
+        store_gold(project, unanimous)
+        following.after_writing(project, list(unanimous))
+    handed.unanimous += len(unanimous)
+    return sheets
+
+
+def _seat(batch: Batch, people: Sequence[User], blind: bool, note: str) -> list[Assignment]:
+    panel = batch.panels.create(round=(batch.panels.aggregate(last=Max("round"))["last"] or 0) + 1, blind=blind)
+    details = {"round": panel.round, "purpose": Purpose.ADJUDICATION, "condition": Condition.ASSISTED, "note": note}
+    return [batch.assignments.create(user=person, **details) for person in people]

@@ -1,0 +1,61 @@
+"""Two adjudicators each have a worksheet for one consensus. Neither overwrites the other's record without knowing."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from annotator.actions.gold import lock_documents
+from annotator.actions.saving import Change
+from annotator.errors import InputError
+from annotator.models import Project, State, Worksheet
+from annotator.text import Scheme, Span
+from curation.adjudication.verdicts import judging_sheets, recorded_consensus, verdicts_of
+from curation.adjudication.workspace import Extras, check_judging, described, names_in
+
+
+def extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
+    """It names the two adjudicators, and never the annotators."""
+    judged = judging_sheets([sheet.document_id for sheet in worksheets]).filter(round=worksheets[0].round)
+    by_document: dict[int, list[Worksheet]] = {sheet.document_id: [] for sheet in worksheets}
+    for sheet in judged:
+        by_document[sheet.document_id].append(sheet)
+    names = names_in(project)
+
+    def extra(sheet: Worksheet) -> dict[str, Any]:
+        panel, recorded = by_document[sheet.document_id], None
+        if other := _recorded_by_another(sheet, panel):
+            spans = _bare(project.scheme, other.spans)
+            recorded = {"worksheet": other.id, "by": names[other.user_id], "note": other.note, "spans": spans}
+        return described(verdicts_of(project, panel), names) | {"recorded": recorded}
+
+    return {sheet.id: extra(sheet) for sheet in worksheets}
+
+
+def check(sheet: Worksheet, change: Change) -> None:
+    check_judging(sheet, change)
+    if change.kind == "submit" and not change.note.strip():
+        raise InputError("Write a note on what you agreed, and why.")
+    if change.kind != "submit" and not (change.kind == "edit" and sheet.finished_at):
+        return
+    lock_documents([sheet.document_id])  # of two who record together, the second waits here and then sees the first
+    other = _recorded_by_another(sheet, list(judging_sheets([sheet.document_id]).filter(round=sheet.round)))
+    scheme = sheet.batch.project.scheme
+    if other is None or (change.kind == "submit" and _bare(scheme, other.spans) == _bare(scheme, sheet.spans)):
+        return
+    if change.replaces == other.id:
+        Worksheet.objects.filter(id=other.id).update(state=State.WITHDRAWN)
+        return
+    # The document comes back to this person, with their spans and note, and shows them the other's.
+    sheet.state, sheet.finished_at, sheet.note = State.OPEN, None, change.note or sheet.note
+    sheet.save(update_fields=["state", "finished_at", "note"])
+    message = _("%(name)s has already recorded a consensus on %(document)s. Keep theirs, or replace it with yours.")
+    raise InputError(message % {"name": other.user.username, "document": sheet.document.name})
+
+
+def _recorded_by_another(sheet: Worksheet, panel: Sequence[Worksheet]) -> Worksheet | None:
+    return next((other for other in reversed(recorded_consensus(panel)) if other.id != sheet.id), None)
+
+
+def _bare(scheme: Scheme, stored: Iterable[Span]) -> list[Span]:
+    return sorted((span.bare() for span in scheme.resolved(stored)), key=lambda span: span.key)

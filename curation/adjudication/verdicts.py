@@ -1,0 +1,178 @@
+"""Turns adjudicators' finished worksheets into gold, or into a consensus worksheet where they differ.
+
+All of it follows from the worksheets of a document's latest panel, so it can be worked out again at any time. Gold is
+adjudicated for just as long as that panel has a decision.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Q, QuerySet
+
+from annotator.actions.assigning import add_worksheets
+from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_decisions
+from annotator.actions.saving import SavedChange
+from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, State, Worksheet
+from annotator.models.gold import NEVER_CURRENT
+from annotator.models.work import JUDGING
+from annotator.text import Span
+from curation.gold_rules import reasons
+from curation.gold_rules.pool import as_gold, differ, pool
+from curation.gold_rules.votes import Labelled, candidates_of
+from curation.models import Panel, Pool
+from curation.work import DOCUMENTS_A_PAGE, DocumentWork, changes_finished_work, work_behind
+
+
+def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
+    if decisive := [one for one in saved if one.worksheet.purpose in JUDGING and changes_finished_work(one)]:
+        documents = lock_documents([sheet.document_id for sheet, _ in decisive])
+        for sheet, change in decisive:
+            if sheet.purpose == Purpose.ADJUDICATION and change.kind != "submit":
+                _void_consensus(sheet)
+        settle(project, documents, call_consensus=True)
+
+
+def after_assigning(project: Project, batches: Sequence[Batch], **signal: Any) -> None:
+    """When one adjudicator's work is taken back, the other's decides. What is handed out again is open again."""
+    judged = Worksheet.objects.filter(assignment__in=Assignment.objects.filter(batch__in=batches, purpose__in=JUDGING))
+    is_settled = Q(document__gold__origin=Gold.Origin.ADJUDICATED)
+    moved = judged.filter(Q(state=State.FINISHED) & ~is_settled | Q(state__in=UNFINISHED) & is_settled)
+    reopened = Gold.objects.filter(document__batch__in=batches).exclude(reopened="")
+    documents = sorted({*moved.values_list("document", flat=True), *reopened.values_list("pk", flat=True)})
+    for start in range(0, len(documents), DOCUMENTS_A_PAGE):
+        settle(project, documents[start : start + DOCUMENTS_A_PAGE], call_consensus=False)
+
+
+@transaction.atomic
+def keep_decisions(project: Project, *, documents: Sequence[int]) -> int:
+    """What was adjudicated is to hold for the work as it is now. Says of how many documents that was news."""
+    lock_documents(documents)
+    overtaken = Gold.objects.of(project).filter(pk__in=documents, origin=Gold.Origin.ADJUDICATED).outdated()
+    works = work_behind(project, overtaken.values_list("pk", flat=True))
+    for pk, sheets in _latest_panels(works).items():
+        Pool.objects.filter(document=pk, round=sheets[0].round).update(digest=works[pk].digest, kept=True)
+    settle(project, works, call_consensus=False)
+    return len(works)
+
+
+def judging_sheets(documents: Collection[int]) -> QuerySet[Worksheet]:
+    sheets = Worksheet.objects.filter(document__in=list(documents), purpose__in=JUDGING).exclude(state=State.WITHDRAWN)
+    return sheets.order_by("round", "user")
+
+
+def verdicts_of(project: Project, sheets: Sequence[Worksheet]) -> Labelled:
+    """What the adjudicators decided alone, among these worksheets of one document and panel."""
+    alone = (sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION)
+    return Labelled("", {sheet.user_id: project.scheme.resolved(sheet.spans) for sheet in alone})
+
+
+def recorded_consensus(sheets: Sequence[Worksheet]) -> list[Worksheet]:
+    """The latest last. `consensus.check` sees to it that they have the same spans."""
+    together = (sheet for sheet in sheets if sheet.purpose == Purpose.CONSENSUS and sheet.state == State.FINISHED)
+    return sorted(together, key=lambda sheet: sheet.finished_at or 0)
+
+
+@transaction.atomic
+def settle(project: Project, documents: Collection[int], *, call_consensus: bool) -> None:
+    # Without the lock, two people who finish together could each miss the other's worksheet.
+    places = lock_documents(list(documents))
+    panels, works = _latest_panels(places), work_behind(project, places)
+    batches = {batch for batch, _ in places.values()}
+    blind = set(Panel.objects.filter(batch__in=batches, blind=True).values_list("batch", "round"))
+    pools = {(one.document_id, one.round): one for one in Pool.objects.filter(document__in=list(places))}
+    held = dict(Gold.objects.filter(ADJUDICATORS, pk__in=list(places)).values_list("pk", "spans"))
+    gold = {}
+    for pk, work in works.items():
+        if not (sheets := panels.get(pk)):
+            if pk in held:  # all of the panel's work was taken back, so a rule may decide again
+                gold[pk] = NewGold((), Gold.Origin.UNDECIDED, made_from=work.checksum)
+            continue
+        pooled = _pooled(project, sheets, work, held.get(pk, ()))
+        decided = _decision(project, sheets, pooled, (work.batch, sheets[0].round) in blind)
+        if decided and not any(project.scheme.conflicts(decided.spans)):
+            is_current = _holds(pools[pk, sheets[0].round], pooled, work)
+            gold[pk] = decided._replace(made_from=work.checksum if is_current else NEVER_CURRENT)
+            _take_back([sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS])
+            continue
+        if decided or pk in held:
+            why = Gold.Reopened.LABELS if decided else Gold.Reopened.ADJUDICATORS
+            spans = _without_clashes(project, decided.spans if decided else held[pk])
+            gold[pk] = NewGold(spans, Gold.Origin.UNDECIDED, made_from=work.checksum, reopened=why)
+        if call_consensus:
+            _call_consensus(project, sheets)
+    store_decisions(project, gold)
+
+
+def _latest_panels(documents: Collection[int]) -> dict[int, list[Worksheet]]:
+    rounds: dict[int, dict[int, list[Worksheet]]] = defaultdict(lambda: defaultdict(list))
+    for sheet in judging_sheets(documents):
+        rounds[sheet.document_id][sheet.round].append(sheet)
+    return {pk: own[max(own)] for pk, own in rounds.items()}
+
+
+def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held: Sequence[Span]) -> Labelled:
+    """What the adjudicators were shown, with the concepts that a blind pool hides. The work may lack some by now."""
+    shown = next((sheet.shown or () for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION), ())
+    known = (*project.scheme.resolved(held), *pool(candidates_of(work), blind=False))
+    concepts = {span.key: span.concept for span in known}
+    return Labelled("", {0: [s.replace(concept=concepts.get(s.key, "")) for s in project.scheme.resolved(shown)]})
+
+
+def _holds(given: Pool, pooled: Labelled, work: DocumentWork) -> bool:
+    """The same work makes another pool once a merge of labels is undone."""
+    then, now = ({candidate.span.key for candidate in candidates_of(one)} for one in (pooled, work))
+    return given.digest == work.digest and (given.kept or then == now)
+
+
+def _decision(project: Project, sheets: list[Worksheet], pooled: Labelled, blind: bool) -> NewGold | None:
+    alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
+    if together := recorded_consensus(sheets):
+        spans, kind, by = project.scheme.resolved(together[-1].spans), reasons.CONSENSUS, "the adjudicators together"
+    else:
+        verdicts = candidates_of(verdicts_of(project, alone))
+        if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differ(verdicts, len(alone)):
+            return None
+        spans, kind = pool(verdicts, blind=False), reasons.ADJUDICATED
+        by = "the adjudicator" if len(alone) == 1 else "both adjudicators"
+    note = " ".join(dict.fromkeys(sheet.note for sheet in together or alone if sheet.note))
+    return NewGold(tuple(as_gold(spans, pooled, kind, by, blind=blind)), Gold.Origin.ADJUDICATED, note)
+
+
+def _without_clashes(project: Project, stored: Sequence[Span]) -> tuple[Span, ...]:
+    spans = project.scheme.resolved(stored)
+    clashing = {span.key for pair in project.scheme.conflicts(spans) for span in pair}
+    return tuple(span for span in spans if span.key not in clashing)
+
+
+def _void_consensus(verdict: Worksheet) -> None:
+    """It was reached on what this adjudicator had decided before. Its spans and note stay, to be confirmed."""
+    recorded = judging_sheets([verdict.document_id]).filter(round=verdict.round, purpose=Purpose.CONSENSUS)
+    recorded.filter(state=State.FINISHED).update(state=State.OPEN, finished_at=None)
+
+
+def _call_consensus(project: Project, sheets: list[Worksheet]) -> None:
+    """Both get the document, unless they have left, so that either can record what they agree on."""
+    alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
+    if len(alone) < 2 or any(sheet.state != State.FINISHED for sheet in alone):
+        return
+    shown = pool(candidates_of(verdicts_of(project, alone)), blind=False)
+    called = {sheet.user_id: sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS}
+    Worksheet.objects.filter(id__in=called.values(), state=State.WAITING).update(shown=shown)
+    passed_over = {*called, *project.memberships.gone().values_list("user", flat=True)}
+    for sheet in (sheet for sheet in alone if sheet.user_id not in passed_over):
+        share = {"batch_id": sheet.batch_id, "user_id": sheet.user_id, "round": sheet.round}
+        assignment, _ = Assignment.objects.get_or_create(
+            **share, purpose=Purpose.CONSENSUS, defaults={"condition": Condition.ASSISTED}
+        )
+        add_worksheets(assignment, [(sheet.document_id, sheet.position, Condition.ASSISTED, shown)])
+
+
+def _take_back(ids: list[int]) -> None:
+    """Consensus worksheets that are no longer needed. One that its owner is saving this moment is left to them."""
+    if ids:
+        unneeded = Worksheet.objects.filter(id__in=ids, state__in=(*UNFINISHED, State.SKIPPED))
+        free = list(unneeded.select_for_update(skip_locked=True, no_key=True).values_list("id", flat=True))
+        Worksheet.objects.filter(id__in=free, state=State.WAITING).delete()
+        Worksheet.objects.filter(id__in=free).update(state=State.WITHDRAWN)

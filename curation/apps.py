@@ -1,0 +1,35 @@
+from django.apps import AppConfig
+
+
+class CurationConfig(AppConfig):
+    name = "curation"
+
+    def ready(self) -> None:
+        from annotator import signals
+        from annotator.actions.saving import PURPOSE_RULES, Rules
+        from annotator.jobs import job_kind
+        from annotator.models import Purpose
+        from curation.adjudication import consensus, verdicts, workspace
+        from curation.gold import following
+        from metrics.figures import catalogue
+
+        signals.changes_saved.connect(verdicts.after_changes)
+        signals.work_assigned.connect(verdicts.after_assigning)
+        signals.changes_saved.connect(following.after_changes)
+        signals.worksheets_imported.connect(following.after_other_work)
+        signals.work_assigned.connect(following.after_other_work)
+        signals.scheme_changed.connect(following.after_scheme_change)
+        PURPOSE_RULES[Purpose.ADJUDICATION] = Rules(workspace.adjudication_extras, workspace.check_judging)
+        PURPOSE_RULES[Purpose.CONSENSUS] = Rules(consensus.extras, consensus.check)
+        PURPOSE_RULES[Purpose.TRAINING] = Rules(workspace.training_extras, workspace.check_training)
+        job_kind("build-gold", "curation.gold.building.run_build", "Gold by rule")
+        job_kind(
+            "dictionary-precision", "curation.dictionary_check.checking.run_check", "Dictionary precision", keep=False
+        )
+        job_kind(following.KIND, "curation.gold.remaking.run_job", "Bringing the gold up to date", keep=False)
+        job_kind("freeze-release", "curation.releases.freezing.run_freeze", "Freezing a release")
+        job_kind("write-release", "curation.releases.freezing.run_write", "A release's file")
+
+        catalogue.GOLD.added.append("curation.dictionary_check.figures.overall")
+        catalogue.GOLD.added.append("curation.dictionary_check.figures.by_label")
+        catalogue.ADVICE_WHEN_DONE.append("curation.advice.towards_a_release")

@@ -1,0 +1,1 @@
+"""Dictionary precision, and the lead's review of the phrases that the dictionaries miss."""

@@ -1,0 +1,114 @@
+"""Gold by rule, as a job. A preview is the same job without the writing."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from django.db.models import QuerySet
+from msgspec import Struct
+
+from annotator import jobs
+from annotator.actions.gold import NewGold, decided_by_people, store_gold
+from annotator.errors import InputError
+from annotator.models import Batch, Job, Project, Worksheet
+from annotator.queries.finding import numbered_batches
+from curation.dictionary_check.checking import reviews_of
+from curation.gold import following
+from curation.gold_rules.deciding import Decider, Outcome
+from curation.gold_rules.lexicon import Lexicon
+from curation.gold_rules.precision import with_fixes
+from curation.gold_rules.rules import RuleSettings
+from curation.work import Documents, DocumentWork, Report, pages_of, priority_for, work_on
+from metrics import thresholds
+from preannotate.pipeline import Pipeline
+from preannotate.project_pipeline import pipeline_for
+
+KIND = "build-gold"
+KEPT, WAITING = "kept", "waiting"  # documents that the rule leaves alone: a person's decision, or unfinished labelling
+
+
+class Build(Struct, frozen=True):
+    settings: RuleSettings
+    batches: Sequence[int] = ()  # their numbers; all if empty
+    in_progress: bool = False  # also the documents that someone has yet to finish
+    preview: bool = True
+
+    def choices(self) -> dict[str, Any]:
+        """As `start_build` takes them."""
+        return msgspec.structs.asdict(self.settings) | {"batches": self.batches, "in_progress": self.in_progress}
+
+    def is_ready(self, work: DocumentWork) -> bool:
+        return self.in_progress or not work.in_progress
+
+
+def start_build(
+    project: Project, *, batches: Sequence[int] = (), in_progress: bool = False, preview: bool = True, **settings: Any
+) -> Job:
+    chosen = numbered_batches(project, batches)
+    if not Worksheet.objects.final().filter(batch__in=chosen).exists():
+        raise InputError("Nobody has finished a document there yet, so there is nothing to build gold from.")
+    if not preview and any(not build_of(job).preview for job in project.jobs.active().filter(kind=KIND)):
+        raise InputError("The gold is being built this moment. Wait for that, or cancel it.")
+    build = Build(RuleSettings(**thresholds_of(project) | settings), batches, in_progress, preview)
+    return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=priority_for(chosen))
+
+
+def thresholds_of(project: Project) -> dict[str, Any]:
+    percents = thresholds.in_percent(project)
+    return {"f_threshold": percents["agreement"], "precision_threshold": percents["precision"]}
+
+
+def builds(project: Project) -> QuerySet[Job]:
+    return project.jobs.filter(kind=KIND).order_by("-id")
+
+
+def build_of(job: Job) -> Build:
+    return msgspec.convert(job.payload, Build)
+
+
+class Builder:
+    """Decides documents by a build's rule. `batches` hold the work by which the rule weighs the annotators."""
+
+    def __init__(self, project: Project, build: Build, batches: Sequence[Batch], progress: Report) -> None:
+        self._project, self._build, self.outcome = project, build, Outcome.empty()
+        self._fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
+        pipeline = Pipeline(project.scheme) if build.settings.rule == "majority" else pipeline_for(project)
+        first_pass = pages_of(batches, lambda _, total: progress(0, total))
+        evidence = (with_fixes(work, self._fixes) for page in first_pass for work in work_on(project, page).values())
+        self._decider = Decider(build.settings, evidence, project.scheme, Lexicon(pipeline, project.scheme))
+
+    def gold_of(self, page: Documents, rule_id: int | None) -> dict[int, NewGold | None]:
+        works, ready, note = work_on(self._project, page), {}, str(self._build.settings)
+        kept = decided_by_people(works)
+        gold: dict[int, NewGold | None] = {}
+        for pk, work in works.items():
+            if pk in kept:
+                self.outcome.documents[KEPT] += 1
+            elif not work.spans:
+                gold[pk] = None
+            elif not self._build.is_ready(work):
+                self.outcome.documents[WAITING] += 1
+            else:
+                ready[pk] = with_fixes(work, self._fixes)
+        for pk, decision in zip(ready, self._decider.decide(list(ready.values())), strict=True):
+            self.outcome.add(decision)
+            gold[pk] = NewGold(tuple(decision.gold), decision.origin, note, works[pk].checksum, rule_id)
+        return gold
+
+
+def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
+    project, build = job.project, build_of(job)
+    assert project is not None
+    batches = numbered_batches(project, build.batches)
+    builder = Builder(project, build, batches, progress)
+    rule_id = None if build.preview else project.gold_rules.get_or_create(choices=job.payload)[0].id
+    for page in pages_of(batches, progress):
+        gold = builder.gold_of(page, rule_id)
+        if not build.preview:
+            store_gold(project, gold)
+            following.after_writing(project, list(gold))
+    spans = [
+        {"standing": standing, "label": project.scheme.by_reference[label].name, "reason": reason, "spans": count}
+        for (standing, label, reason), count in sorted(builder.outcome.spans.items())
+    ]
+    return {"documents": dict(builder.outcome.documents), "spans": spans}

@@ -1,0 +1,72 @@
+"""Queues the job that brings the gold up to date (`remaking`), when the work or the labels change.
+
+None of this is needed to keep old gold out of an export: `Gold.objects.settled` asks the work itself.
+"""
+
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from django.db.models import QuerySet
+
+from annotator import jobs
+from annotator.actions.saving import SavedChange
+from annotator.db.raw import select
+from annotator.models import Batch, Gold, Project, Purpose
+from annotator.models.gold import NEVER_CURRENT
+from annotator.text import Scheme
+from curation.work import changes_finished_work, priority_for
+
+KIND = "recheck-gold"
+
+
+def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
+    labelled = (one.worksheet for one in saved if one.worksheet.purpose == Purpose.LABEL and changes_finished_work(one))
+    batch_of = {sheet.document_id: sheet.batch_id for sheet in labelled}
+    if batch_of and (gold := select(Gold, "document_id IN ({}) AND made_from IS NOT NULL", set(batch_of))):
+        _queue(project, {batch_of[one.pk] for one in gold})
+
+
+def after_other_work(project: Project, batches: Iterable[Batch], **signal: Any) -> None:
+    """Finished work came or went without a save, or work that the gold was waiting for was taken back."""
+    ids = {batch.id for batch in batches}
+    if _made_here(project).filter(document__batch__in=ids).exists():
+        _queue(project, ids)
+
+
+def after_scheme_change(project: Project, before: Scheme, **signal: Any) -> None:
+    if _decides_otherwise(before, project.scheme):
+        make_again(project)
+
+
+def after_writing(project: Project, documents: Collection[int]) -> None:
+    """A job reads before it writes. Whatever changed in between found no gold to follow it."""
+    if _decides_otherwise(project.scheme, Project.objects.get(id=project.id).scheme):
+        make_again(project)
+    elif overtaken := Gold.objects.filter(pk__in=documents).outdated().values_list("document__batch", flat=True):
+        _queue(project, set(overtaken))
+
+
+def make_again(project: Project) -> None:
+    """For when something other than the work, on which all of the gold rests, has changed."""
+    if _made_here(project).update(made_from=NEVER_CURRENT):
+        _queue(project, ())
+
+
+def _decides_otherwise(before: Scheme, now: Scheme) -> bool:
+    def bearing(scheme: Scheme, label_id: str) -> tuple[Any, ...]:
+        label = scheme.by_reference[label_id]
+        return label.id, label.overlap, label.exact_agreement, label.dictionary_check
+
+    return any(bearing(before, label.id) != bearing(now, label.id) for label in before.labels)
+
+
+def _made_here(project: Project) -> QuerySet[Gold]:
+    """Imported gold has no annotators' work behind it, so it stays as it came."""
+    return Gold.objects.filter(document__batch__project=project).exclude(made_from=None)
+
+
+def _queue(project: Project, batch_ids: Collection[int]) -> None:
+    """A job for the one batch, or else for the whole project."""
+    only = next(iter(batch_ids)) if len(batch_ids) == 1 else None
+    priority = priority_for(Batch.objects.of(project).only("size"))
+    jobs.enqueue(KIND, project, {"batch": only}, key=f"{project.id} {only or 'all'}", priority=priority)

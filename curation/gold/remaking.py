@@ -1,0 +1,68 @@
+"""Brings gold that is out of date up to date, in the way in which it was made.
+
+Gold by rule is built again with the same choices. A decision of adjudicators holds while the annotators' spans are
+those that they were given, and otherwise stays out of date until people have looked at it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+import msgspec
+from django.db import transaction
+
+from annotator import jobs
+from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_gold
+from annotator.models import Batch, Gold, GoldRule, Job, Project, StoredDocument
+from annotator.queries.finding import numbered_batches
+from curation.adjudication.verdicts import settle
+from curation.gold import following
+from curation.gold.building import Build, Builder
+from curation.unanimity import gold_without_a_rule
+from curation.work import DOCUMENTS_A_PAGE, Documents, Report, pages_of, work_on
+
+
+def run_job(job: Job, progress: jobs.Progress) -> None:
+    assert job.project is not None
+    only = job.payload.get("batch")
+    catch_up(job.project, [one for one in numbered_batches(job.project, ()) if only in (None, one.id)], progress)
+
+
+def catch_up(project: Project, batches: Sequence[Batch], progress: Report = lambda done, total: None) -> None:
+    by_rule: dict[int | None, list[int]] = defaultdict(list)
+    for page in pages_of(batches, progress):
+        outdated = Gold.objects.filter(document__in=page).outdated()
+        if decided := list(outdated.filter(ADJUDICATORS).values_list("pk", flat=True)):
+            settle(project, decided, call_consensus=False)
+        for pk, rule_id in outdated.exclude(ADJUDICATORS).values_list("pk", "rule"):
+            by_rule[rule_id].append(pk)
+    for page in _pages(by_rule.pop(None, [])):
+        ready = {pk: work for pk, work in work_on(project, page).items() if not work.in_progress}
+        _store(project, None, {pk: gold_without_a_rule(project, work) for pk, work in ready.items()})
+    for rule in GoldRule.objects.filter(id__in=by_rule):
+        _build_again(project, rule, by_rule[rule.id], progress)
+
+
+def _build_again(project: Project, rule: GoldRule, outdated: Sequence[int], progress: Report) -> None:
+    build, pages = msgspec.convert(rule.choices, Build), _pages(outdated)
+    batches = [one for one in numbered_batches(project, ()) if not build.batches or one.number in build.batches]
+    if build.settings.rule != "majority":  # it weighs people by all of their work, so one change bears on all
+        if not any(build.is_ready(work) for page in pages for work in work_on(project, page).values()):
+            return
+        pages = (page.filter(gold__rule=rule) for page in pages_of(batches, progress))
+    builder = Builder(project, build, batches, progress)
+    for page in pages:
+        _store(project, rule.id, builder.gold_of(page, rule.id))
+
+
+def _pages(ids: Sequence[int]) -> Iterator[Documents]:
+    for start in range(0, len(ids), DOCUMENTS_A_PAGE):
+        yield StoredDocument.objects.filter(id__in=ids[start : start + DOCUMENTS_A_PAGE])
+
+
+def _store(project: Project, rule_id: int | None, gold: Mapping[int, NewGold | None]) -> None:
+    """Not where a lead has meanwhile built it in another way."""
+    with transaction.atomic():
+        lock_documents(list(gold))
+        own = Gold.objects.filter(pk__in=gold, rule=rule_id).exclude(made_from=None).values_list("pk", flat=True)
+        store_gold(project, {pk: gold[pk] for pk in own})
+    following.after_writing(project, list(gold))

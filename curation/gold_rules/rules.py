@@ -1,0 +1,163 @@
+"""The two gold rules. Each weighs every candidate alone; `deciding` then settles those that cannot stand together."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import compress, product
+from typing import Literal, Protocol
+
+from msgspec import Struct
+
+from annotator.errors import InputError
+from annotator.text import Scheme, Span
+from curation.gold_rules import reasons
+from curation.gold_rules.lexicon import Lexicon
+from curation.gold_rules.votes import Candidate, Labelled, PairAgreement, People, candidates_of
+from metrics.measures.intervals import PRECISE, RELIABLE_F
+
+RuleName = Literal["majority", "drugsemantics"]
+Rank = tuple[int, ...]
+
+
+class RuleSettings(Struct, frozen=True):
+    rule: RuleName = "majority"
+    f_threshold: float = 100 * RELIABLE_F
+    precision_threshold: float = 100 * PRECISE
+    drop_undecided: bool = False
+
+    def __post_init__(self) -> None:
+        if not (0 <= self.f_threshold <= 100 and 0 <= self.precision_threshold <= 100):
+            raise InputError("A threshold is a number from 0 to 100.")
+
+    def __str__(self) -> str:
+        words: list[str] = [self.rule]
+        if self.rule == "drugsemantics":
+            words.append(f"F over {self.f_threshold:g}, precision over {self.precision_threshold:g}")
+        if self.drop_undecided:
+            words.append("undecided spans left out")
+        return ", ".join(words)
+
+
+class Claim(Struct, eq=False, gc=False):
+    """A candidate, and what a rule makes of it."""
+
+    document: Labelled
+    candidate: Candidate
+    supporters: set[int]  # those who marked this mention, with whatever boundary
+    standing: Literal["in", "out", "undecided"] = "in"
+    kind: str = reasons.SINGLE
+    particulars: str = "passed through"
+    strength: Rank = ()  # against an overlapping span that the scheme forbids
+    boundary: Rank = ()  # against the other boundaries of its mention
+    marks: Sequence[Span] = ()  # the copies that vote on its attributes, if not all of them
+
+    @property
+    def votes(self) -> str:
+        support, exact = len(self.supporters), len(self.candidate.marks)
+        votes = f"{support} of {len(self.document.spans)} annotators"
+        return f"{votes}, {exact} with this boundary" if exact < support else votes
+
+
+class Rule(Protocol):
+    def weigh(self, claim: Claim) -> None:
+        """Gives it its standing, reason and strength, seen alone."""
+
+    def look_closer(self, claims: Sequence[Claim], contested: Sequence[Claim]) -> None:
+        """Ranks the `contested`, which are in beside another boundary, and may have second thoughts on any that is out.
+
+        It takes the claims of many documents, since rules search many texts far faster than one at a time.
+        """
+
+
+def rule_for(settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> Rule:
+    return Majority() if settings.rule == "majority" else DrugSemantics(settings, documents, scheme, lexicon)
+
+
+class Majority:
+    """More than half of the document's annotators, with the most voted boundary."""
+
+    def weigh(self, claim: Claim) -> None:
+        support, everyone = len(claim.supporters), len(claim.document.spans)
+        claim.particulars, claim.strength = claim.votes, (support, len(claim.candidate.marks))
+        if 2 * support > everyone:
+            claim.standing, claim.kind = "in", reasons.MAJORITY
+        elif 2 * support == everyone:
+            claim.standing, claim.kind = "undecided", reasons.HALF
+        else:
+            claim.standing, claim.kind = "out", reasons.MINORITY
+
+    def look_closer(self, claims: Sequence[Claim], contested: Sequence[Claim]) -> None:
+        for claim in contested:
+            claim.boundary = (len(claim.candidate.marks),)
+
+
+class DrugSemantics:
+    """Moreno et al. (2017), section 3.6."""
+
+    def __init__(self, settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
+        self._scheme, self._lexicon = scheme, lexicon
+        self._agreed = f"; a pair's F for the label is over {settings.f_threshold:g}"
+        self._listed = f"; listed, and its annotator's precision is over {settings.precision_threshold:g}"
+        agreement = PairAgreement()
+        checked: Counter[tuple[People, str, bool]] = Counter()
+        for document in documents:
+            candidates = candidates_of(document)
+            agreement.count(document, candidates)
+            for candidate in candidates:
+                if (label := candidate.span.label) in lexicon.checked:
+                    is_listed = lexicon.lists(candidate.span.quote(document.text), label)
+                    checked[tuple(candidate.marks), label, is_listed] += 1
+        marked: Counter[tuple[int, str]] = Counter()
+        listed: Counter[tuple[int, str]] = Counter()
+        for (people, label, is_listed), times in checked.items():
+            for person in people:
+                marked[person, label] += times
+                listed[person, label] += times * is_listed
+        self._reliable = agreement.pairs_over(settings.f_threshold)
+        self._precise = {key for key, n in marked.items() if 100 * listed[key] > settings.precision_threshold * n}
+
+    def weigh(self, claim: Claim) -> None:
+        candidate, label = claim.candidate, claim.candidate.span.label
+        if self._scheme.by_reference[label].exact_agreement:
+            claim.marks = self._agreed_exactly(candidate)
+            agreed = bool(claim.marks)
+        else:
+            agreed = not self._reliable.isdisjoint(product(candidate.marks, claim.supporters, [label]))
+        claim.particulars, claim.strength = claim.votes, (agreed, len(claim.supporters), len(candidate.marks))
+        if agreed:
+            claim.standing, claim.kind = "in", reasons.AGREEMENT
+            claim.particulars += self._agreed
+        elif label not in self._lexicon.checked:
+            claim.standing, claim.kind = "undecided", reasons.NO_DICTIONARY
+        elif not self._lexicon.lists(candidate.span.quote(claim.document.text), label):
+            claim.standing, claim.kind = "out", reasons.NOT_LISTED
+        elif self._precise.isdisjoint(product(candidate.marks, [label])):
+            claim.standing, claim.kind = "out", reasons.IMPRECISE
+        else:
+            claim.standing, claim.kind = "in", reasons.DICTIONARY
+            claim.particulars += self._listed
+
+    def look_closer(self, claims: Sequence[Claim], contested: Sequence[Claim]) -> None:
+        """The longest that a dictionary or rule accepts wins, else the most voted, and of those the longest."""
+        unlisted = [claim for claim in claims if claim.kind == reasons.NOT_LISTED]
+        asked = [*unlisted, *contested]
+        accepted = set(compress(asked, self._lexicon.accepts([(c.document.text, c.candidate.span) for c in asked])))
+        for claim in accepted.intersection(unlisted):
+            claim.standing, claim.kind = "undecided", reasons.ONLY_BY_RULE  # no dictionary could list every dose
+        for claim in contested:
+            length = sum(end - start for start, end in claim.candidate.span.pieces)
+            claim.boundary = length if claim in accepted else 0, len(claim.candidate.marks), length
+            if claim in accepted:
+                claim.kind = reasons.MOST_SPECIFIC
+                claim.particulars = f"{claim.votes}; the longest that a dictionary or rule accepts"
+
+    def _agreed_exactly(self, candidate: Candidate) -> list[Span]:
+        """The copies whose attributes a reliable pair shares."""
+        alike: dict[frozenset[tuple[str, str]], list[int]] = defaultdict(list)
+        for person, mark in candidate.marks.items():
+            alike[frozenset(item for item in mark.attributes.items() if item[1])].append(person)
+        return [
+            candidate.marks[person]
+            for people in alike.values()
+            if not self._reliable.isdisjoint(product(people, people, [candidate.span.label]))
+            for person in people
+        ]

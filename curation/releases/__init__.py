@@ -1,0 +1,1 @@
+"""Named, frozen copies of the gold, with their data sheets and files."""

@@ -1,0 +1,149 @@
+"""What a release says about itself: its size, labels and agreement, and how it was built."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from annotator.db.paging import in_pages
+from annotator.models import (
+    Assignment,
+    Batch,
+    Condition,
+    Gold,
+    Project,
+    Purpose,
+    State,
+    StoredDocument,
+    User,
+    Worksheet,
+)
+from annotator.queries.guidelines import current_guidelines
+from annotator.text import Document
+from curation.gold_rules import reasons
+from curation.models import Panel
+from metrics.counts import recounting
+from metrics.measures.agreement import Agreement
+from metrics.measures.counting import MIXED, ORDINARY
+from metrics.measures.facts import Facts
+from metrics.measures.intervals import Estimate
+
+
+class LabelFacts(Struct):
+    name: str
+    definition: str
+    spans: int
+    agreement: Estimate
+
+
+class AgreementFacts(Struct):
+    work: str
+    documents: int
+    lenient: Estimate
+    strict: Estimate
+
+
+class DataSheet(Struct):
+    project: str
+    language: str
+    batches: list[int]
+    documents: int
+    texts: int
+    words: int
+    spans: int
+    left_out: int  # documents whose gold was undecided or out of date
+    annotators: int
+    adjudicators: int
+    simulated: int  # of those people
+    labels: list[LabelFacts]
+    agreement: list[AgreementFacts]
+    documents_by_method: dict[str, int]
+    spans_by_reason: dict[str, int]
+    guidelines: str
+
+
+class Survey:
+    """Gathers the data sheet while the release's documents go by."""
+
+    def __init__(self, project: Project) -> None:
+        self._project = project
+        self.left_out = 0
+        self._words = 0
+        self._texts: set[str] = set()
+        self._labels: Counter[str] = Counter()
+        self._reasons: Counter[str] = Counter()
+        self._methods: dict[int, tuple[str, str]] = {}  # each document's origin, and the note of a rule
+        self._batches: set[int] = set()
+
+    def add(self, stored: StoredDocument, document: Document) -> None:
+        origin = stored.gold.origin
+        self._methods[stored.id] = origin, stored.gold.note if origin == Gold.Origin.RULE else ""
+        self._batches.add(stored.batch_id)
+        self._words += len(document.text.split())
+        self._texts.add(document.source or document.id)
+        for span in document.spans:
+            self._labels[span.label] += 1
+            self._reasons[reasons.IMPORTED if origin == Gold.Origin.IMPORTED else reasons.kind_of(span)] += 1
+
+    def _counted(self, table: str) -> Facts:
+        facts = recounting.stored(self._project, table)
+        return facts.where(facts.has("document", *self._methods), latest=1)
+
+    def _adjudications(self) -> tuple[set[int], dict[int, bool]]:
+        """Who adjudicated, and for each document whether its last panel was blind."""
+        shares = Assignment.objects.of(self._project).filter(purpose=Purpose.ADJUDICATION)
+        judged = Worksheet.objects.filter(assignment__in=shares, state=State.FINISHED)
+        rows = sorted(
+            (round, batch, document, person)
+            for page in in_pages(judged, "round", "batch", "document", "user")
+            for _, round, batch, document, person in page
+            if self._methods.get(document) == (Gold.Origin.ADJUDICATED, "")
+        )
+        blind = set(Panel.objects.filter(batch__project=self._project, blind=True).values_list("round", "batch"))
+        return {row[3] for row in rows}, {row[2]: row[:2] in blind for row in rows}
+
+    def sheet(self, batches: Sequence[Batch]) -> DataSheet:
+        project, pairs = self._project, self._counted("pairs")
+        annotators = set(self._counted("sheets").where(purpose=ORDINARY).distinct("annotator"))
+        adjudicators, blind = self._adjudications()
+        methods = Counter(_method(origin, note, blind.get(pk)) for pk, (origin, note) in self._methods.items())
+        overall = Agreement(pairs)
+        parts = {"both from scratch": Condition.SCRATCH, "both assisted": Condition.ASSISTED, "one assisted": MIXED}
+        by_condition = {
+            name: overall if len(own) == len(pairs) else Agreement(own)
+            for name, part in parts.items()
+            if pairs and (own := pairs.where(condition=part))
+        }
+        return DataSheet(
+            project=project.name,
+            language=project.language,
+            batches=[batch.number for batch in batches if batch.id in self._batches],
+            documents=methods.total(),
+            texts=len(self._texts),
+            words=self._words,
+            spans=self._labels.total(),
+            left_out=self.left_out,
+            annotators=len(annotators),
+            adjudicators=len(adjudicators),
+            simulated=User.objects.filter(id__in=annotators | adjudicators, simulated=True).count(),
+            labels=[
+                LabelFacts(label.name, label.definition, self._labels[label.name], overall.micro(label=label.id))
+                for label in project.scheme.active
+            ],
+            agreement=[_agreement(name, own) for name, own in {"all pairs": overall, **by_condition}.items()],
+            documents_by_method=dict(methods.most_common()),
+            spans_by_reason=dict(self._reasons.most_common()),
+            guidelines=current_guidelines(project).text,
+        )
+
+
+def _agreement(name: str, lenient: Agreement) -> AgreementFacts:
+    return AgreementFacts(name, lenient.documents, lenient.micro(), lenient.matching("strict").micro())
+
+
+def _method(origin: str, note: str, blind: bool | None) -> str:
+    if origin == Gold.Origin.RULE:
+        return "every annotator agreed" if note == reasons.UNANIMOUS else f"by rule: {note}"
+    if blind is None:
+        return Gold.Origin(origin).label
+    return "adjudicated blind" if blind else "adjudicated with names and votes shown"

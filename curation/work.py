@@ -1,0 +1,88 @@
+"""Goes through batches a few hundred documents at a time, and reads the annotators' finished work on them."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache
+
+import msgspec
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+
+from annotator.actions.saving import SavedChange
+from annotator.db.fields import SpansField
+from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
+from annotator.models.gold import REVISION_HASH
+from annotator.queries.finding import grouped
+from curation.gold_rules.votes import Labelled
+
+DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20  # few enough to write in a moment
+QUICK_DOCUMENTS = 10_000
+Documents = QuerySet[StoredDocument]
+Report = Callable[[int, int], None]  # of progress: so many done, of so many
+
+
+class DocumentWork(Labelled):
+    """Each annotator's latest finished round, by their id. There may be none."""
+
+    id: int
+    batch: int
+    position: int
+    in_progress: bool = False  # someone has yet to finish it
+    checksum: int = 0  # of the worksheets' revisions, for `Gold.made_from`
+    stored: list[str] = []  # each annotator's spans as JSON, before any merge of labels
+
+    @property
+    def digest(self) -> str:
+        """Of what was marked. Unlike the checksum it outlasts an undone edit, or a round in which nothing changes."""
+        marked = sorted(
+            sorted((span.key, sorted(span.attributes.items()), span.concept) for span in SpansField.decoder.decode(own))
+            for own in self.stored
+        )
+        return hashlib.sha256(msgspec.json.encode(marked)).hexdigest()
+
+
+def changes_finished_work(saved: SavedChange) -> bool:
+    """Whether it finishes a worksheet, takes a finish back, or corrects a finished one."""
+    kind = saved.change.kind
+    return saved.worksheet.state == State.FINISHED if kind == "edit" else kind not in ("time", "lookup")
+
+
+def priority_for(batches: Iterable[Batch]) -> Priority:
+    """A job that goes through many documents must not hold up the previews and exports that people wait for."""
+    return Priority.WAITED_FOR if sum(batch.size for batch in batches) < QUICK_DOCUMENTS else Priority.NORMAL
+
+
+def pages_of(batches: Sequence[Batch], progress: Report | None = None) -> Iterator[Documents]:
+    """The documents in order. Small batches share a page, and a large one is cut into several."""
+    done, total = 0, sum(batch.size for batch in batches)
+    runs = (batches[start : start + BATCHES_A_PAGE] for start in range(0, len(batches), BATCHES_A_PAGE))
+    for together in (group for run in runs for group in grouped(run, DOCUMENTS_A_PAGE)):
+        documents = StoredDocument.objects.filter(batch__in=together).order_by("batch__number", "position")
+        size = sum(batch.size for batch in together)
+        for start in range(0, size, DOCUMENTS_A_PAGE):
+            yield documents.filter(position__range=(start + 1, start + DOCUMENTS_A_PAGE))
+            done += min(DOCUMENTS_A_PAGE, size - start)
+            if progress:
+                progress(done, total)
+
+
+def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
+    places = documents.values_list("text", "id", "batch", "position")
+    work = {pk: DocumentWork(text, {}, pk, batch, position) for text, pk, batch, position in places}
+    sheets = Worksheet.objects.filter(document__in=list(work), purpose=Purpose.LABEL, superseded=False)
+    columns = ("document", "user", "state", Cast("spans", TextField()), REVISION_HASH)
+    # Colleagues mostly end with the same spans, which are then decoded once.
+    decoded, finished = cache(lambda spans: project.scheme.resolved(SpansField.decoder.decode(spans))), State.FINISHED
+    for pk, user, state, spans, revision_hash in sheets.order_by("document", "user").values_list(*columns):
+        if state == finished:
+            own = work[pk]
+            own.spans[user] = decoded(spans)
+            own.stored.append(spans)
+            own.checksum += revision_hash
+        elif state in UNFINISHED:
+            work[pk].in_progress = True
+    return work
+
+
+def work_behind(project: Project, documents: Iterable[int]) -> dict[int, DocumentWork]:
+    return work_on(project, StoredDocument.objects.filter(id__in=list(documents)))

@@ -1,0 +1,36 @@
+import os
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+from django.apps import AppConfig
+from django.conf import settings
+from django.utils import timezone
+
+
+class ForelabelConfig(AppConfig):
+    name = "forelabel"
+
+    def ready(self) -> None:
+        from annotator.jobs.queue import jobs_queued
+
+        jobs_queued.connect(tell_celery)
+
+
+def tell_celery(jobs: Any, **signal: Any) -> None:
+    """From another thread, so that nobody's save waits for a Redis that is away."""
+    now = timezone.now()
+    if settings.REDIS_URL and (due := sum(job.due_at <= now for job in jobs)):
+        _messenger(os.getpid()).submit(_call_workers, due)
+
+
+@cache
+def _messenger(process: int) -> ThreadPoolExecutor:
+    """One for each process, since threads do not survive a fork."""
+    return ThreadPoolExecutor(max_workers=1)
+
+
+def _call_workers(jobs: int) -> None:
+    from forelabel.celery import call_workers
+
+    call_workers(jobs)

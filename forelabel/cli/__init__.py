@@ -1,0 +1,1 @@
+"""The `forelabel` command. `main` lists the subcommands, and each is a module in `commands`."""

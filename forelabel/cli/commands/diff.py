@@ -1,0 +1,43 @@
+from pathlib import Path
+
+import click
+
+from annotator import formats
+from annotator.text.divergence import HEADINGS, Divergence
+from annotator.text.span import distinct
+from forelabel.cli.options.documents import READABLE
+from forelabel.cli.terminal import INPUT, json_option, notify, print_json, print_table, progress
+from metrics.measures.files import by_annotator, by_id, check_same_text
+
+
+@click.command()
+@click.argument("suggested", type=INPUT)
+@click.argument("final", type=INPUT)
+@click.option("--from", "given", type=READABLE, help="The inputs' format, if it is not recognised by itself.")
+@json_option
+def command(suggested: Path, final: Path, given: str | None, as_json: bool) -> None:
+    """Count the actions between suggested and final spans.
+
+    Documents are joined by id. Actions are 2 x category differences + span differences + additions + removals.
+    Where FINAL names several annotators, each one's work counts.
+    """
+    options, notices = formats.ReadOptions(given or ""), formats.Notices()
+    shown = by_id(suggested, formats.read(suggested, options, notices))
+    annotators = by_annotator([(final, list(formats.read(final, options, notices)))])
+    finished = [document for documents in annotators.values() for document in documents.values()]
+    joined = [document for document in finished if document.id in shown]
+    total = Divergence()
+    for document in progress(joined, "Comparing"):
+        check_same_text(suggested, shown[document.id], final, document)
+        total += Divergence.between(distinct(shown[document.id].spans), distinct(document.spans))
+    notices.add(f"Documents left out because {final} lacks them", count=len(shown.keys() - {d.id for d in joined}))
+    notices.add(f"Documents left out because {suggested} lacks them", count=len(finished) - len(joined))
+    notify(notices.lines())
+    figures = total.figures() | {"documents": len(joined)}
+    if as_json:
+        print_json(figures)
+        return
+    reason = "no final spans" if joined else "no shared documents"
+    saved = f"undefined: {reason}" if total.actions_saved is None else f"{total.actions_saved:.1%}"
+    rows = [(heading, f"{figures[name]:,}") for name, heading in HEADINGS.items()]
+    print_table("From suggested to final", ("", "Count"), [*rows, ("Actions saved", saved)])

@@ -1,0 +1,108 @@
+from collections import defaultdict
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import click
+
+from annotator import formats
+from annotator.errors import InputError
+from annotator.text import Document
+from annotator.text.span import distinct
+from forelabel.cli.options.corpora import Mapping, check_mapping, labels_of, listed, map_option, mapper, read_corpus
+from forelabel.cli.options.documents import READABLE
+from forelabel.cli.options.pipeline import pipeline_options
+from forelabel.cli.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
+from metrics.measures.matches import Match, Matches, by_label
+from preannotate.learner.learner import Learner
+from preannotate.learner.replay import cases, open_scheme
+from preannotate.pipeline import Pipeline
+
+
+@click.command()
+@click.option("--train", required=True, type=INPUT, help="The corpus to learn from.")
+@click.option("--test", required=True, type=INPUT, help="The corpus to score on.")
+@map_option("Take the label X, in either corpus, as Y. X= leaves it out. Only the labels of both are then scored.")
+@click.option("--given-spans", is_flag=True, help="Take the test spans' offsets as given, and only choose labels.")
+@click.option("--match", type=click.Choice(["strict", "lenient"]), default="strict", show_default=True)
+@partial(output_option, help="Write the predictions here, as JSON Lines.")
+@click.option("--from", "given", type=READABLE, help="The corpora's format, if it is not recognised by itself.")
+@click.option("--annotator", default="", help="Take only this annotator's work.")
+@json_option
+@pipeline_options
+def command(
+    train: Path,
+    test: Path,
+    mapping: Mapping,
+    given_spans: bool,
+    match: Match,
+    output: Path | None,
+    given: str | None,
+    annotator: str,
+    as_json: bool,
+    pipeline: Pipeline,
+) -> None:
+    """Train the learner on one corpus, and score it on another: precision, recall and F1."""
+    options, notices = formats.ReadOptions(given or "", annotator=annotator), formats.Notices()
+    lessons, exam = read_corpus(train, options, notices), read_corpus(test, options, notices)
+    check_mapping(mapping, labels_of([*lessons, *exam]) | {label.name for label in pipeline.scheme.active})
+    learned, scored = _labels(labels_of(lessons), labels_of(exam), mapping)
+    label_for, scheme = mapper(mapping, learned), open_scheme(learned)
+    lessons, exam = _relabelled(lessons, label_for), _relabelled(exam, mapper(mapping, scored))
+    repeated = {document.text for document in lessons}
+    notices.add("Test documents that are in the training corpus too", count=sum(one.text in repeated for one in exam))
+
+    learner = Learner()
+    for document, case in progress(cases(lessons, pipeline, label_for), "Learning", len(lessons)):
+        learner.learn(case, document.spans, scheme)
+    predictions, counts = [], defaultdict[str, Matches](Matches)
+    for document, case in progress(cases(exam, pipeline, label_for), "Testing", len(exam)):
+        if given_spans:
+            spans = learner.classify(case, [span.pieces for span in document.spans], sorted(learned & scored))
+        else:
+            spans = tuple(span for span in learner.propose(case, scheme) if span.label in scored)
+        predictions.append(document.replace(spans=spans, annotator=""))
+        for label, matches in by_label(document.spans, spans).items():
+            counts[label] += matches
+    if output:
+        formats.write_to(output, predictions, "jsonl", notices)
+    notify(notices.lines())
+    _show({label: counts[label] for label in sorted(scored)}, match, as_json)
+
+
+def _labels(train: set[str], test: set[str], mapping: Mapping) -> tuple[set[str], set[str]]:
+    """The labels to learn and those to score, as they are called after the mapping."""
+    learned = {mapping.get(label.casefold(), label) for label in train} - {""}
+    tested = {mapper(mapping, learned)(label) or mapping.get(label.casefold(), label) for label in test} - {""}
+    if not learned & tested:
+        raise InputError(
+            f"The corpora share no label. Training has: {listed(learned)}. The test has: {listed(tested)}. "
+            "Pair them with --map X=Y."
+        )
+    if mapping and learned ^ tested:
+        notify([f"Not scored, since only one corpus has them: {listed(learned ^ tested)}."])
+    return learned, learned & tested if mapping else learned | tested
+
+
+def _relabelled(documents: list[Document], label_for: Callable[[str], str | None]) -> list[Document]:
+    return [
+        one.replace(spans=distinct(span.replace(label=name) for span in one.spans if (name := label_for(span.label))))
+        for one in documents
+    ]
+
+
+def _show(counts: dict[str, Matches], match: Match, as_json: bool) -> None:
+    def figures(own: Matches) -> dict[str, float | None]:
+        scores = {"precision": own.precision(match), "recall": own.recall(match), "f1": own.f(match)}
+        return scores | {"gold": own.first, "predicted": own.second}
+
+    overall, labels = figures(sum(counts.values(), Matches())), {label: figures(own) for label, own in counts.items()}
+    if as_json:
+        print_json(overall | {"match": match, "labels": labels})
+        return
+    rows = [
+        (name, *("undefined" if one is None else f"{one:.1%}" for one in scores), f"{gold:,}", f"{predicted:,}")
+        for name, own in [*labels.items(), ("All labels", overall)]
+        for *scores, gold, predicted in [own.values()]
+    ]
+    print_table(f"Scores, {match}", ("Label", "Precision", "Recall", "F1", "Gold spans", "Predicted"), rows)

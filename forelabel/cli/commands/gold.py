@@ -1,0 +1,79 @@
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, get_args
+
+import click
+
+from annotator import formats
+from annotator.formats.reading.schemes import read_scheme
+from annotator.text import Document, Scheme
+from annotator.text.gold_marks import SINGLE, UNDECIDED
+from curation.gold_rules.deciding import STANDINGS, Outcome
+from curation.gold_rules.files import decided_documents
+from curation.gold_rules.rules import RuleName, RuleSettings
+from forelabel.cli.options.annotators import annotator_inputs
+from forelabel.cli.options.pipeline import pipeline_options
+from forelabel.cli.terminal import INPUT, notify, output_option, progress
+from metrics.measures.files import ById
+from preannotate.pipeline import Pipeline
+
+DEFAULTS = RuleSettings()
+PERCENT: dict[str, Any] = {"type": float, "metavar": "PERCENT", "show_default": True}
+
+
+@click.command()
+@click.option("--rule", type=click.Choice(get_args(RuleName)), default=DEFAULTS.rule, show_default=True)
+@click.option("--f-threshold", default=DEFAULTS.f_threshold, help="For drugsemantics, rule 1.", **PERCENT)
+@click.option("--precision-threshold", default=DEFAULTS.precision_threshold, help="For rule 2.", **PERCENT)
+@click.option("--drop-undecided", is_flag=True, help="Leave out what the rule cannot decide, and mark no document.")
+@click.option("--undecided", "doubts_path", type=click.Path(path_type=Path), help="Write the undecided spans here.")
+@click.option("--scheme", "scheme_path", type=INPUT, help="The labels and their settings, in the place of a preset's.")
+@output_option
+@pipeline_options
+@annotator_inputs
+def command(
+    annotators: dict[str, ById],
+    pipeline: Pipeline,
+    output: Path | None,
+    doubts_path: Path | None,
+    scheme_path: Path | None,
+    **settings: Any,
+) -> None:
+    """Build a gold standard by rule, and write it as JSON Lines. Each span says in `reason` why it is in.
+
+    Each input is one annotator, unless it has several people's copies of a document. `majority` keeps what more than
+    half of a document's annotators marked. `drugsemantics` keeps what a reliable pair agrees on, and lets the
+    dictionaries judge the rest. A document with one annotator, or with spans that the rule cannot decide, says so in
+    `meta.gold`. So does one in which more than 200,000 pairs of spans overlap: all of its spans are left undecided.
+    """
+    has_preset = click.get_current_context().params["preset"]
+    scheme = Scheme(read_scheme(scheme_path)) if scheme_path else pipeline.scheme if has_preset else Scheme()
+    outcome, notices, doubts = Outcome.empty(), formats.Notices(), []
+
+    def gold() -> Iterator[Document]:
+        for document, decision in decided_documents(annotators, RuleSettings(**settings), scheme, pipeline):
+            outcome.add(decision)
+            if decision.undecided:
+                doubts.append(document.replace(spans=tuple(decision.undecided)))
+            yield document
+
+    formats.write_to(output, progress(gold(), "Deciding", len(set().union(*annotators.values()))), "jsonl", notices)
+    if doubts_path:
+        formats.write_to(doubts_path, doubts, "jsonl", notices)
+    notify([*notices.lines(), *_summary(outcome)])
+
+
+def _summary(outcome: Outcome) -> Iterator[str]:
+    documents = outcome.documents
+    yield (
+        f"Documents: {documents.total():,}; with one annotator: {documents[SINGLE]:,}; "
+        f"in need of adjudication: {documents[UNDECIDED]:,}"
+    )
+    for standing, title in zip(STANDINGS, ("Spans in the gold", "Undecided", "Left out"), strict=True):
+        by_reason: Counter[str] = Counter()
+        for (own, _, reason), count in outcome.spans.items():
+            if own == standing:
+                by_reason[reason] += count
+        if reasons := "; ".join(f"{reason}: {count:,}" for reason, count in by_reason.most_common()):
+            yield f"{title}: {by_reason.total():,} ({reasons})"

@@ -1,0 +1,72 @@
+"""The `forelabel` command. Each subcommand is a module in `commands/`, imported only when it is run."""
+
+import gc
+from importlib import import_module
+
+import click
+
+from annotator.errors import InputError
+
+ON_FILES = {
+    "convert": "Convert documents and their spans to another format.",
+    "suggest": "Pre-annotate documents.",
+    "agree": "Measure the agreement between annotators.",
+    "diff": "Count the actions between suggested and final spans.",
+    "gold": "Build a gold standard by rule.",
+    "replay": "Measure the actions that suggestions would save on a corpus.",
+    "evaluate": "Train on one corpus and score on another.",
+}
+ON_AN_INSTALLATION = {
+    "serve": "Start the web server and a worker.",
+    "demo": "Serve two sample projects.",
+    "worker": "Run a job worker.",
+    "user": "Add people and give them API tokens.",
+    "project": "Create projects.",
+    "import": "Store documents in a project and pre-annotate them.",
+    "export": "Write a project's annotations, suggestions, gold or log.",
+    "report": "Write a project's study report.",
+    "backup": "Write the whole installation to one file.",
+    "restore": "Fill an empty installation from a backup.",
+    "upgrade": "Back up the database and bring it up to this version.",
+    "verify": "Check every worksheet against its log.",
+}
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*ON_FILES, *ON_AN_INSTALLATION]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.list_commands(ctx):
+            return None
+        if cmd_name not in ("serve", "demo"):
+            gc.set_threshold(100_000)  # spans and terms are many and have no cycles, so scanning them is wasted
+        if cmd_name in ON_AN_INSTALLATION:
+            from forelabel.cli.installation import load_django
+
+            load_django(demo=cmd_name == "demo")
+        module = "import_" if cmd_name == "import" else cmd_name
+        return import_module(f"forelabel.cli.commands.{module}").command
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, commands in (("On files", ON_FILES), ("On an installation", ON_AN_INSTALLATION)):
+            with formatter.section(heading):
+                formatter.write_dl(list(commands.items()))
+
+    def invoke(self, ctx: click.Context) -> object:
+        try:
+            return super().invoke(ctx)
+        except InputError as error:
+            raise click.ClickException(str(error)) from error
+        except BrokenPipeError:
+            raise
+        except OSError as error:
+            raise click.ClickException(
+                f"{error.filename}: {error.strerror}" if error.filename else str(error)
+            ) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="forelabel")
+def main() -> None:
+    """Label spans of text with as few actions as possible."""

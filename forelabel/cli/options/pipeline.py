@@ -1,0 +1,45 @@
+"""PIPELINE: the options that `suggest`, `gold` and `replay` share."""
+
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from forelabel.cli.terminal import INPUT, notify
+from preannotate.command_pipeline import assemble
+from preannotate.presets import NAMES
+from preannotate.sources.files.type_file import read_type_table
+
+
+def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Hands the command a `pipeline`, which has no sources if no option was given, and reports its failed rules."""
+
+    @click.option("--preset", type=click.Choice(NAMES), help="Use this preset's labels, dictionaries and rules.")
+    @click.option(
+        "--dictionary",
+        "dictionaries",
+        multiple=True,
+        metavar="[LABEL=]FILE",
+        callback=lambda context, parameter, values: [_labelled(value, context, parameter) for value in values],
+        help="A term list, table, OBO, MeSH, UMLS or spaCy pattern file. LABEL goes to all of its terms.",
+    )
+    @click.option("--rules", multiple=True, type=INPUT, help="A rule file in TOML, or spaCy patterns in JSON Lines.")
+    @click.option("--metamap", multiple=True, type=INPUT, help="MetaMap's JSON or XML output for the same documents.")
+    @click.option("--types", type=INPUT, help="A table of semantic types or MeSH tree numbers, each with its label.")
+    @wraps(command)
+    def with_pipeline(*args: Any, **options: Any) -> None:
+        dictionaries = [*options.pop("dictionaries"), *(("", path) for path in options.pop("metamap"))]
+        table = read_type_table(path) if (path := options.pop("types")) else None
+        pipeline, notices = assemble(options.pop("preset") or "", dictionaries, options.pop("rules"), table)
+        notify(notices)
+        command(*args, pipeline=pipeline, **options)
+        notify(f"The rule “{name}” was left out: {cause}" for name, cause in pipeline.failures.items())
+
+    return with_pipeline
+
+
+def _labelled(value: str, context: click.Context, parameter: click.Parameter) -> tuple[str, Path]:
+    label, _, file = value.partition("=") if "=" in value and not Path(value).exists() else ("", "", value)
+    return label.strip(), INPUT.convert(Path(file).expanduser(), parameter, context)

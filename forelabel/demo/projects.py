@@ -1,0 +1,115 @@
+"""Builds the demo's two projects."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from django.db import transaction
+from django.urls import reverse
+
+from annotator.actions import assigning, links, people, projects
+from annotator.actions.assigning import ALTERNATE, Plan
+from annotator.actions.importing import ImportOptions, import_documents
+from annotator.errors import InputError
+from annotator.formats import read
+from annotator.jobs import run_until_done
+from annotator.models import UNFINISHED, Assignment, Batch, Condition, Job, Link, Project, Role, User
+from annotator.queries.people import find_user
+from annotator.text import Document, Span
+from forelabel.demo.gold import add_gold
+from forelabel.demo.simulation import SimulatedAnnotator
+
+ADMIN, LEAD, ANNOTATOR = "Demo admin", "Demo lead", "Demo annotator"
+SIMULATED = [("biology", 0.93, 0.9), ("biology", 0.9, 1.1), ("nursing", 0.8, 1.3), ("nursing", 0.88, 1.0)]
+VISITOR_QUERIES, VISITOR_SENTENCES = 120, 23
+
+
+def is_built() -> bool:
+    """The demo is built once, so a visitor's work survives a restart."""
+    return Project.objects.filter(slug="spc-es", memberships__user__username=ANNOTATOR).exists()
+
+
+@transaction.atomic
+def build_demo() -> None:
+    if Project.objects.filter(slug__in=("pubmed-queries", "spc-es")).exists():
+        raise InputError("This data folder has a project with a demo project's name. Set FORELABEL_HOME to another.")
+    people.create_user(ADMIN, admin=True, simulated=True)
+    lead, visitor = people.create_user(LEAD), people.create_user(ANNOTATOR)
+    team = [people.create_user(f"Simulated {number}", simulated=True) for number in range(1, len(SIMULATED) + 1)]
+    _queries(_Sample("pubmed-queries", lead, visitor, team))
+    _sentences(_Sample("spc-es", lead, visitor, team[:3]))
+
+
+def sign_in_links() -> dict[str, str]:
+    """New links. Those of an earlier run stop working."""
+    Link.objects.filter(kind=Link.Kind.DEMO).delete()
+    to_do = Assignment.objects.filter(user__username=ANNOTATOR, batch__visible=True, worksheets__state__in=UNFINISHED)
+    next_work = to_do.select_related("batch__project").order_by("id").first()
+    pages = {
+        "annotator": (
+            ANNOTATOR,
+            reverse("workspace", args=[next_work.batch.project.slug, next_work.id]) if next_work else "",
+        ),
+        "lead": (LEAD, reverse("project", args=["pubmed-queries"])),
+        "admin": (ADMIN, ""),
+    }
+    return {
+        role: links.make_link(Link.Kind.DEMO, days=30, user=find_user(name), leads_to=page)
+        for role, (name, page) in pages.items()
+    }
+
+
+class _Sample:
+    def __init__(self, preset: str, lead: User, visitor: User, team: Sequence[User]) -> None:
+        self.project = projects.create_project(lead, slug=preset, preset=preset)
+        self.lead, self.visitor, self.team = lead, visitor, team
+        self.documents = list(read(Path(__file__).with_name(f"{preset}.jsonl")))
+        self.right = {document.id: self._with_ids(document) for document in self.documents}
+        people.add_member(self.project, visitor, role=Role.ANNOTATOR)
+        self.simulated = {}
+        for user, (group, care, pace) in zip(team, SIMULATED, strict=False):
+            people.change_member(people.add_member(self.project, user), group=group)
+            self.simulated[user.id] = SimulatedAnnotator(user, care, pace)
+
+    def _with_ids(self, document: Document) -> tuple[Span, ...]:
+        ids = {label.name: label.id for label in self.project.scheme.labels}
+        return tuple(span.replace(label=ids[span.label]) for span in document.spans)
+
+    def upload(self, documents: Sequence[Document], batch_size: int) -> list[Batch]:
+        options = ImportOptions(batch_size=batch_size)
+        texts = (document.replace(spans=()) for document in documents)
+        outcome = import_documents(self.project, texts, options, "model-written texts")
+        for _ in run_until_done(Job.objects.filter(project=self.project, batch__isnull=False)):
+            pass
+        return list(Batch.objects.of(self.project).filter(number__in=outcome.batches).order_by("number"))
+
+    def simulate(self, batches: Sequence[Batch], plan: Plan, share: float = 1) -> None:
+        self.work(assigning.assign(self.project, batches, self.team, plan), share)
+
+    def work(self, assignments: Sequence[Assignment], share: float = 1) -> None:
+        for assignment in assignments:
+            self.simulated[assignment.user_id].work(self.project, assignment, self.right, share)
+
+    def leave_for_visitor(self, batches: Sequence[Batch]) -> None:
+        assigning.assign(self.project, batches, [self.visitor], Plan(control_share=0))
+
+
+def _queries(sample: _Sample) -> None:
+    scratch, assisted, *alternating, last = sample.upload(sample.documents[VISITOR_QUERIES:], 30)
+    sample.simulate([scratch], Plan(per_document=None, condition=Condition.SCRATCH))
+    sample.simulate([assisted], Plan(per_document=None))
+    sample.simulate(alternating, Plan(per_document=None, condition=ALTERNATE))
+    sample.simulate([last], Plan(per_document=2), share=0.6)
+    add_gold(sample.project, sample.lead, sample.right)
+    sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_QUERIES], VISITOR_QUERIES))
+
+
+def _sentences(sample: _Sample) -> None:
+    """As in the study, everyone labels everything, and goes over some of it again after a session on doubts."""
+    batches = sample.upload(sample.documents[VISITOR_SENTENCES:], 30)
+    sample.simulate(batches[:1], Plan(per_document=None, condition=Condition.SCRATCH))
+    sample.simulate(batches[1:], Plan(per_document=None, control_share=0.2))
+    for annotator in sample.simulated.values():
+        annotator.care += 0.04
+    sample.work(assigning.reopen(sample.project, batches[0], note="Revisad los límites de Disease."))
+    add_gold(sample.project, sample.lead, sample.right)
+    sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_SENTENCES], VISITOR_SENTENCES))

@@ -1,0 +1,1 @@
+"""The processes that keep running: the web server and the job workers."""

@@ -1,0 +1,138 @@
+"""Worker processes. Helpers and the embedded worker are children, which live and die with their parent."""
+
+import gc
+import logging
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+import uuid
+from contextlib import suppress
+from typing import Any
+
+from django.conf import settings
+from django.db import Error, close_old_connections
+
+from annotator import jobs
+from annotator.jobs import lanes
+from annotator.jobs.activity import activity
+from annotator.jobs.embedded import EmbeddedWorker, leases_at_work
+from annotator.jobs.queue import jobs_queued
+from annotator.jobs.running import hand_back
+from annotator.models import Job, Priority
+
+logger = logging.getLogger(__name__)
+
+# -P keeps the current folder off the import path: it may hold anything.
+OWN_COMMAND = (sys.executable, "-P", "-m", "forelabel")
+LOOK_AFTER_CHILDREN_SECONDS = 0.5
+FIRST_HOUSEKEEPING_SECONDS = 300
+HOUSEKEEPING_EVERY_SECONDS = 3600
+
+
+class Housekeeper:
+    """What the parent of any kind of worker does on the side. Call `tick` about every second."""
+
+    def __init__(self) -> None:
+        self._next = time.monotonic() + FIRST_HOUSEKEEPING_SECONDS
+
+    def tick(self) -> None:
+        with suppress(OSError):
+            (settings.HOME / "worker-alive").touch()  # for a container's health check
+        if time.monotonic() >= self._next:
+            self._next = time.monotonic() + HOUSEKEEPING_EVERY_SECONDS
+            try:
+                jobs.enqueue("housekeeping", None, key="all", priority=Priority.BACKGROUND)
+            except Error:
+                logger.exception("Could not queue the housekeeping")
+            close_old_connections()
+
+
+class _Child:
+    """A byte on its input says that a job is waiting. It stops when that input closes."""
+
+    def __init__(self, role: str) -> None:
+        self.name = f"{role}-{uuid.uuid4().hex[:8]}"
+        self._process: Any = None
+
+    @property
+    def is_running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def start(self) -> None:
+        self._process = subprocess.Popen(
+            [*OWN_COMMAND, "worker", "--child", self.name], stdin=subprocess.PIPE, bufsize=0
+        )
+
+    def wake(self) -> None:
+        if self.is_running:
+            with suppress(OSError):
+                self._process.stdin.write(b".")
+
+
+class Helpers:
+    """Starts a process whenever a job needs one (see `jobs.lanes`). Each ends once it has rested.
+
+    Threads would take less memory, but SQLite gives up Python's lock at every row: beside a thread that computes,
+    a short transaction would then last for seconds, and hold up every save. Nor can a thread be stopped.
+    """
+
+    def __init__(self) -> None:
+        self._children: list[_Child] = []
+        self._earlier: set[str] = set()
+
+    def look(self, regular_work: set[str]) -> None:
+        """`regular_work` names the runs of the worker's regular processes, and is empty if one of them is free."""
+        is_held_up, self._earlier = bool(regular_work) and regular_work == self._earlier, regular_work
+        self._children = [child for child in self._children if child.is_running]
+        at_work = leases_at_work()
+        if all(child.name in at_work for child in self._children) and Job.objects.due().exists():
+            needy = lanes.for_helpers() if is_held_up else lanes.for_outside()
+            if needy.due().exists():
+                self._children.append(helper := _Child("helper"))
+                helper.start()
+
+
+def keep_children_working() -> None:
+    """The embedded worker: one child that is always ready, and its helpers."""
+    queued, housekeeper, helpers, resident = threading.Event(), Housekeeper(), Helpers(), _Child("resident")
+    jobs_queued.connect(lambda **signal: queued.set(), weak=False)
+    next_look = 0.0
+    while True:
+        if queued.wait(max(0, next_look - time.monotonic())):
+            queued.clear()
+            resident.wake()
+        if time.monotonic() >= next_look:
+            next_look = time.monotonic() + LOOK_AFTER_CHILDREN_SECONDS
+            housekeeper.tick()
+            try:
+                if not resident.is_running:
+                    resident.start()
+                helpers.look({lease for name, lease in leases_at_work().items() if name == resident.name})
+            except (Error, OSError):
+                logger.exception("Could not look after the worker; will try again")
+            close_old_connections()
+
+
+def become_a_worker(*, ends_unused: bool = False) -> None:
+    """Readies a process that runs jobs, of either kind of worker."""
+    gc.freeze()  # or each full collection during a job scans all of Django
+    activity.is_replaceable = True
+    activity.exit_when_idle(settings.WORKER_IDLE_SECONDS, even_if_unused=ends_unused)
+
+
+def work_as_child(name: str) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C stops the parent, and that stops us
+    is_helper = name.startswith("helper")
+    become_a_worker(ends_unused=is_helper)
+    worker = EmbeddedWorker(name, lanes.for_helpers if is_helper else lanes.computing)
+    worker.start()
+    while os.read(sys.stdin.fileno(), 1024):
+        worker.wake()
+    worker.stop(wait=False)
+    with suppress(Error):
+        for held in list(activity.held):
+            hand_back(held)
+    os._exit(0)

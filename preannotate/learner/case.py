@@ -1,0 +1,80 @@
+"""A document with all that the static pipeline knows about it."""
+
+import re
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+
+from annotator.text import Document, Span
+from preannotate.learner.tokens import Place, Tokens
+from preannotate.pipeline import Pipeline
+from preannotate.sources.entries import Entry
+from preannotate.sources.rules import RULE
+
+Labelled = tuple[int, int, str]  # a place and a label
+Labels = tuple[str, ...] | None  # None stands for all
+_TREE_NUMBER = re.compile(r"([A-Z]\d\d)(\.\d+)*")
+
+
+class Case:
+    def __init__(
+        self,
+        pipeline: Pipeline,
+        document: Document,
+        static: Sequence[Span],
+        given: Iterable[Span] = (),
+        labels: Labels = None,
+    ) -> None:
+        """The document's own spans are dropped here, so no suggestion can depend on them.
+
+        `given` are the static spans that came in a file. `labels` are those that existed when it was finished.
+        """
+        self.pipeline, self.document, self.labels = pipeline, document.replace(spans=()), labels
+        self.static = tuple(span for span in static if has_label(labels, span.label))
+        self.given = {span.key for span in given}
+        self.tokens = Tokens(document.text)
+        self.static_at = self.placed(self.static)
+        kinds: dict[Place, set[str]] = {}
+        for match in pipeline.matches(document.text):
+            label = labels and pipeline.scheme.find(match.entry.label)
+            if not label or has_label(labels, label.reference):
+                kinds.setdefault(self.tokens.place(match.start, match.end), set()).update(kinds_of(match.entry))
+        # Dictionary terms of every kind, whether or not the scheme has a label for it.
+        self.terms = {place: sorted(own) for place, own in sorted(kinds.items())}
+
+    def placed(self, spans: Iterable[Span]) -> dict[Labelled, Span]:
+        places = ((self.tokens.place(span.start, span.end), span) for span in spans)
+        return {(first, stop, span.label): span for (first, stop), span in places if first < stop}
+
+    def admitted(self, span: Span) -> Span | None:
+        """The span with what its section says about its attributes, or None if the phrase is muted."""
+        return next(iter(self.pipeline.resolve(self.document, [[span]])), None)
+
+    @cached_property
+    def kept_free(self) -> list[Span]:
+        return self.pipeline.kept_free(self.document.replace(spans=self.static))
+
+
+def has_label(labels: Labels, label: str) -> bool:
+    return labels is None or label in labels
+
+
+def kinds_of(entry: Entry) -> list[str]:
+    """MeSH branches such as C04, or else semantic types, or else the entry's label."""
+    kinds = (tree[1] if (tree := _TREE_NUMBER.fullmatch(name)) else name for name in entry.categories)
+    return sorted(set(kinds)) or [entry.label or "term"]
+
+
+def family(kind: str) -> str:
+    """MeSH's C04 lies under C."""
+    return kind[0] if _TREE_NUMBER.fullmatch(kind) else kind
+
+
+def origin(span: Span) -> str:
+    """The rule, dictionary or model behind a static suggestion, with its label."""
+    return f"{span.source}\t{span.entry if span.source == RULE else ''}\t{span.label}"
+
+
+def among(spans: Iterable[Span], others: Iterable[Span]) -> list[Span]:
+    """The spans that are among the others, in the same place and from the same source."""
+    there = {(span.pieces, origin(span)) for span in others}
+    return [span for span in spans if (span.pieces, origin(span)) in there]

@@ -1,0 +1,154 @@
+"""A conditional random field that learns a few passages at a time.
+
+Each label has a chain of its own, so labels may nest and stack. A token begins, continues, ends or is the whole of a
+span, or else lies outside. Transitions have no weights: they only forbid what makes no sense.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+
+from preannotate.learner.case import Labelled, Labels
+from preannotate.learner.features import BITS, Rows
+from preannotate.learner.tokens import Place
+
+Floats = NDArray[np.floating]
+
+BEGIN, INSIDE, LAST, WHOLE = range(4)
+MOST_LABELS = 48  # any further ones are left to the memory
+RATE, DROPOUT, DECAY = 0.1, 0.3, 0.01
+MARGIN = 1.0  # by which training asks the right tags to win
+OUTSIDE = 3.0  # the head start of "no span"
+_SIDE_BY_SIDE = 64  # passages
+
+
+class Passage(NamedTuple):
+    rows: Rows
+    spans: list[tuple[int, int, int]]  # first, stop and chain
+    labels: Labels = None  # it says nothing about any others
+
+
+class Chances:
+    """The tagger's view of one text."""
+
+    def __init__(self, labels: Sequence[str], marginals: Floats) -> None:
+        # A last chain of zeros answers for the labels that the tagger does not have.
+        marginals = np.pad(marginals, ((0, 0), (0, 1), (0, 0)))
+        self.labels = labels
+        self._chains = {label: chain for chain, label in enumerate(labels)}
+        self._begin, self._whole = marginals[..., BEGIN], marginals[..., WHOLE]
+        self._closing = marginals[..., LAST] / (marginals[..., INSIDE] + marginals[..., LAST] + 1e-30)
+        self.opens, self.closes = self._begin + self._whole, marginals[..., LAST] + self._whole
+        self.within = marginals.sum(2)
+        self.within_any = self.within.sum(1)
+
+    def chain(self, label: str) -> int:
+        return self._chains.get(label, -1)
+
+    def of(self, first: int, stop: int, label: str) -> float:
+        chain = self.chain(label)
+        if stop - first == 1:
+            return float(self._whole[first, chain])
+        closing = self._closing[first + 1 : stop, chain]
+        return float(self._begin[first, chain] * np.prod(1 - closing[:-1]) * closing[-1])
+
+    def above(self, least: float) -> Iterator[tuple[Labelled, float]]:
+        for first, chain in np.argwhere(self.opens > least).tolist():
+            stop, chance, open_still = first + 1, float(self._whole[first, chain]), float(self._begin[first, chain])
+            while True:
+                if chance > least:
+                    yield (first, stop, self.labels[chain]), chance
+                if open_still <= least:
+                    break
+                chance = open_still * float(self._closing[stop, chain])
+                stop, open_still = stop + 1, open_still - chance
+
+
+class Tagger:
+    def __init__(self) -> None:
+        self.labels: list[str] = []
+        self.weights = np.zeros((1 << BITS, 0, 4), np.float32)
+        self.squares = np.zeros((1 << BITS, 0, 1), np.float32)  # of the gradients so far, as in AdaGrad
+
+    def chain(self, label: str) -> int | None:
+        """The label's chain, which is added if it is new and there is room."""
+        if label not in self.labels and len(self.labels) < MOST_LABELS:
+            self.labels.append(label)
+            self.weights = np.pad(self.weights, ((0, 0), (0, 1), (0, 0)))
+            self.squares = np.pad(self.squares, ((0, 0), (0, 1), (0, 0)))
+        return self.labels.index(label) if label in self.labels else None
+
+    def chances(self, rows: Rows, passages: Sequence[Place]) -> Chances:
+        parts = []
+        for at in range(0, len(passages), _SIDE_BY_SIDE):
+            some = passages[at : at + _SIDE_BY_SIDE]
+            own = rows[some[0][0] : some[-1][1]]
+            scores = _sparse(own[own > 0], own > 0, len(self.weights), 1) @ self.weights.reshape(len(self.weights), -1)
+            parts.append(_marginals(scores.reshape(len(own), -1, 4), [stop - first for first, stop in some]))
+        return Chances(self.labels, np.concatenate(parts))
+
+    def step(self, passages: Sequence[Passage], random: np.random.Generator) -> None:
+        rows, lengths = np.concatenate([one.rows for one in passages]), [len(one.rows) for one in passages]
+        right = np.zeros((len(rows), len(self.labels), 4), np.float32)
+        unsaid = []
+        for passage, offset in zip(passages, np.cumsum([0, *lengths]).tolist(), strict=False):
+            if passage.labels is not None:
+                own = slice(offset, offset + len(passage.rows))
+                unsaid += [(own, chain) for chain, label in enumerate(self.labels) if label not in passage.labels]
+            for first, stop, chain in passage.spans:
+                tags = right[offset + first : offset + stop, chain]
+                tags[0, BEGIN if len(tags) > 1 else WHOLE] = tags[1:-1, INSIDE] = tags[1:][-1:, LAST] = 1
+        kept = (random.random(rows.shape, np.float32) >= DROPOUT) & (rows > 0)
+        used, renumbered = _distinct(rows[kept])
+        present = _sparse(renumbered, kept, len(used), 1 / (1 - DROPOUT))
+        weights = self.weights.take(used, 0)
+        scores = (present @ weights.reshape(len(used), -1)).reshape(right.shape)
+        errors = _marginals(scores - MARGIN * right.any((1, 2), keepdims=True), lengths).astype(np.float32) - right
+        for tokens_and_chain in unsaid:
+            errors[tokens_and_chain] = 0
+        gradient = (present.T @ errors.reshape(len(rows), -1)).reshape(weights.shape)
+        squares = self.squares.take(used, 0) + np.einsum("ijk,ijk->ij", gradient, gradient)[..., None] / 4
+        self.squares[used] = squares
+        self.weights[used] = weights - (gradient + DECAY * weights) * (RATE / np.sqrt(squares + 0.1))
+
+
+def _sparse(columns: Rows, kept: NDArray[np.bool_], width: int, value: float) -> csr_matrix:
+    ends = np.concatenate([[0], kept.sum(1).cumsum()]).astype(np.int32)
+    return csr_matrix((np.full(len(columns), value, np.float32), columns, ends), shape=(len(kept), width))
+
+
+def _distinct(rows: Rows) -> tuple[Rows, Rows]:
+    """As `np.unique` with its inverse, but without sorting."""
+    slots, order = np.empty(1 << BITS, np.int32), np.arange(len(rows), dtype=np.int32)
+    slots[rows] = order
+    used = rows[slots[rows] == order]
+    slots[used] = order[: len(used)]
+    return used, slots[rows]
+
+
+def _marginals(scores: Floats, lengths: list[int]) -> Floats:
+    """The chance of each tag by token, chain and tag: the forward-backward algorithm, on all passages at once."""
+    real = np.arange(max(lengths)) < np.array(lengths)[:, None]
+    padded = np.zeros((*real.shape, *scores.shape[1:]))
+    padded[real] = np.exp(np.clip(scores - OUTSIDE, -25, 25))
+    odds = padded.transpose(3, 1, 0, 2).copy()
+    begin, inside, last, whole = odds
+    # Forward, the paths with no span open are scaled to 1, so only those with one open need storing.
+    steps, stays = len(whole), 1 + whole
+    opened, scale = np.zeros((steps + 1, *whole.shape[1:])), np.empty_like(whole)
+    for at in range(steps):
+        scale[at] = stays[at] + opened[at] * last[at]
+        opened[at + 1] = (begin[at] + opened[at] * inside[at]) / scale[at]
+    odds /= scale
+    stays /= scale
+    from_open, from_closed = np.zeros_like(opened), np.ones_like(opened)
+    for at in reversed(range(steps)):
+        from_open[at] = inside[at] * from_open[at + 1] + last[at] * from_closed[at + 1]
+        from_closed[at] = stays[at] * from_closed[at + 1] + begin[at] * from_open[at + 1]
+    odds[:LAST] *= from_open[1:]
+    odds[LAST:] *= from_closed[1:]
+    odds[INSIDE:WHOLE] *= opened[:-1]
+    return odds.transpose(2, 1, 3, 0)[real]

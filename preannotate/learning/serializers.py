@@ -1,0 +1,23 @@
+from rest_framework import serializers
+
+from annotator.serializers.fields import BatchNumbers, Choice
+from preannotate.models.learning import Mode
+
+
+class LearnerMode(serializers.Serializer):
+    mode = Choice(
+        [(Mode.ON.value, "On"), (Mode.FROZEN.value, "Frozen"), (Mode.OFF.value, "Off")],
+        label="The learner is",
+        style={
+            "widget": "radios",
+            "hints": {
+                Mode.ON: "It learns from each finished document.",
+                Mode.FROZEN: "It suggests from what it knows now and learns no more, as a study may need.",
+                Mode.OFF: "Only dictionaries, rules and outside models suggest. It forgets nothing.",
+            },
+        },
+    )
+
+
+class ReplayChoices(serializers.Serializer):
+    batches = BatchNumbers()

@@ -1,0 +1,189 @@
+import uuid
+
+import pytest
+from django.urls import reverse
+
+from annotator.actions import assigning, schemes
+from annotator.actions.guidelines import write_guidelines
+from annotator.actions.suggestions import store_suggestions
+from annotator.models import Question, StoredDocument, Worksheet
+from annotator.queries.guidelines import current_guidelines
+from annotator.text import Span
+from annotator.text.edits import Edit
+from tests.support import add_batches, finish, give, opened, save
+
+API = "/api/v1/projects/trial"
+GOUT = Span(0, 4, "1", source="list", reason="it is listed")
+
+
+@pytest.fixture
+def share(project, first):
+    [batch] = add_batches(project, ["gout and asthma"] * 12)
+    store_suggestions(dict.fromkeys(batch.documents.values_list("id", flat=True), (GOUT,)), "test")
+    return give([batch], first)[0]
+
+
+@pytest.fixture
+def sync(api_as, share):
+    return lambda **body: api_as(share.user).post(f"{API}/assignments/{share.id}/sync/", body)
+
+
+def change(sheet, kind="edit", revision=0, **edit):
+    edits = [edit] if edit else []
+    return {"id": uuid.uuid4().hex, "worksheet": sheet.id, "kind": kind, "revision": revision, "edits": edits}
+
+
+def span(start, end, label="1", **more):
+    return {"start": start, "end": end, "label": label, **more}
+
+
+def page_start(pages_as, share, **query):
+    return pages_as(share.user).get(reverse("workspace", args=["trial", share.id]), query).context["start"]
+
+
+def test_the_page_carries_and_freezes_only_the_documents_that_it_holds(pages_as, share):
+    start = page_start(pages_as, share)
+    assert (start["view"], len(start["worksheets"]), len(start["overview"]["outline"])) == ("list", 7, 12)
+    assert StoredDocument.objects.filter(frozen=True).count() == 7
+    last = start["overview"]["outline"][-1][0]
+    assert page_start(pages_as, share, at=last)["at"] == last
+    assert page_start(pages_as, share, at="nonsense")["at"] == start["at"]
+
+
+def test_long_texts_are_read_one_at_a_time_with_three_ahead(pages_as, project, first):
+    start = page_start(pages_as, give(add_batches(project, ["word " * 200] * 9), first)[0])
+    assert (start["view"], len(start["worksheets"])) == ("reading", 4)
+
+
+def test_a_scratch_worksheet_s_suggestions_never_reach_the_browser(pages_as, share, second):
+    [scratch] = give([share.batch], second, condition="scratch")
+    assert b"it is listed" in pages_as(share.user).get(reverse("workspace", args=["trial", share.id])).content
+    assert b"it is listed" not in pages_as(second).get(reverse("workspace", args=["trial", scratch.id])).content
+
+
+def test_work_without_suggestions_because_their_job_failed_counts_as_scratch(share):
+    StoredDocument.objects.update(suggestions=None)
+    opened(share)
+    assert set(share.worksheets.values_list("condition", flat=True)) == {"scratch"}
+
+
+def test_nobody_can_fetch_or_change_a_teammate_s_worksheet(sync, share, second, api_as, admin):
+    theirs = opened(*give([share.batch], second))[0]
+    reply = sync(changes=[change(theirs, after=span(9, 15))], want=[theirs.id]).json()
+    assert (reply["outcomes"][0]["status"], reply["worksheets"], reply["unready"]) == ("refused", [], [])
+    assert api_as(admin).post(f"{API}/assignments/{share.id}/sync/", {}).status_code == 404
+
+
+def test_an_outbox_is_sent_only_as_its_owner(sync, share):
+    assert sync(owner="someone-else", changes=[change(opened(share)[0], "submit")]).status_code == 409
+    assert not Worksheet.objects.counted().exists()
+
+
+@pytest.mark.parametrize(
+    ("bad", "reason"),
+    [(span(9, 99), "outside the text"), (span(9, 15, "77"), "no label"), (span(2, 8, "2"), "may not overlap")],
+)
+def test_a_change_that_can_never_apply_is_refused_alone(sync, share, bad, reason):
+    one, other, *_ = opened(share)
+    reply = sync(changes=[change(one, after=bad), change(one, "submit", 1), change(other, "submit")]).json()
+    assert [outcome["status"] for outcome in reply["outcomes"]] == ["refused", "stale", "applied"]
+    assert reason in reply["outcomes"][0]["reason"]
+    assert [(sheet["id"], sheet["revision"]) for sheet in reply["worksheets"]] == [(one.id, 0)]
+
+
+@pytest.mark.parametrize("body", ['{"want": "all"}', '{"changes": [{}]}', "[]", '{"owner": "\\ud83d"}', "{"])
+def test_a_malformed_request_gets_a_message(api_as, share, body):
+    reply = api_as(share.user).post(f"{API}/assignments/{share.id}/sync/", body, content_type="application/json")
+    assert (reply.status_code, list(reply.json())) == (400, ["detail"])
+
+
+def test_only_a_restored_suggestion_names_a_source(share):
+    sheet = opened(share)[0]
+    save(sheet, "edit", Edit(GOUT, None), Edit(None, Span(9, 15, "1", source="made up")), Edit(None, GOUT.bare()))
+    assert sheet.spans == (GOUT, Span(9, 15, "1"))
+
+
+def test_suggestions_that_overlap_may_come_back_together(share):
+    rival = Span(0, 8, "2")
+    StoredDocument.objects.update(suggestions=(GOUT, rival))
+    sheet = opened(share)[0]
+    assert [save(sheet, "edit", edit).status for edit in (Edit(rival, None), Edit(None, rival))] == ["applied"] * 2
+
+
+def test_a_late_skip_does_not_bring_back_a_document_that_was_taken_away(project, share):
+    sheet = opened(share)[0]
+    assigning.reassign(project, share, to=[])
+    save(sheet, "skip", note="unclear")
+    assert sheet.state == "withdrawn"
+
+
+def test_a_rating_can_be_corrected_and_scratch_work_has_none(api_as, share, second):
+    for score, status in ((6, 400), (1, 204), (4, 204)):
+        reply = api_as(share.user).post(f"{API}/assignments/{share.id}/satisfaction/", {"score": score})
+        assert reply.status_code == status
+    share.refresh_from_db()
+    assert share.satisfaction == 4
+    [scratch] = give([share.batch], second, condition="scratch")
+    assert api_as(second).post(f"{API}/assignments/{scratch.id}/satisfaction/", {"score": 3}).status_code == 400
+
+
+@pytest.fixture
+def history(project, first, second):
+    batches = add_batches(project, ["NÁUSEAS y tos (x)", "sin nauseas", "más náuseas", "náuseas unseen"])
+    mine, theirs = map(opened, give(batches, first, second))
+    finish(mine[0], [Span(0, 7, "1")])
+    finish(mine[1], [Span(4, 11, "2")])
+    save(mine[2], "skip", note="unclear")
+    finish(theirs[0], [Span(0, 7, "3")])
+    return mine
+
+
+@pytest.mark.parametrize(
+    ("query", "positions"),
+    [
+        ({"q": "nauseas"}, [3, 2, 1]),
+        ({"q": "tos Náuseas"}, [1]),
+        ({"q": "("}, [1]),
+        ({"q": ".*"}, []),
+        ({"label": "2"}, [2]),
+        ({"label": "3"}, []),
+        ({"only": "skipped"}, [3]),
+    ],
+)
+def test_search_finds_one_s_own_work_whatever_the_case_and_accents(api_as, first, history, query, positions):
+    assert [hit["position"] for hit in api_as(first).get(f"{API}/my/work/", query).json()["results"]] == positions
+
+
+def test_precedents_count_one_s_own_finished_spans_through_merges(api_as, project, first, history):
+    def uses(**query):
+        found = api_as(first).get(f"{API}/my/precedents/", {"q": "Nauseas", **query}).json()["results"]
+        return {use["label"]: use["count"] for use in found}
+
+    assert uses() == {"1": 1, "2": 1}
+    assert uses(besides=history[0].id) == {"2": 1}
+    schemes.merge_label(project, "2", into="1")
+    assert uses() == {"1": 2}
+
+
+def test_guidelines_show_what_changed_since_this_person_read_them(api_as, project, first, second):
+    read = write_guidelines(project, None, text="Mark it\nwhole.\n\n- one\n- two")
+    api_as(first).post(f"{API}/my/guidelines/", {"version": read.id})
+    write_guidelines(project, None, text="Mark it whole.\n\n- one\n- <b>three</b>")
+    removed, added = api_as(first).get(f"{API}/my/guidelines/").json()["changes"]
+    assert (removed["added"], added["added"]) == (False, True)
+    assert "two" in removed["html"]
+    assert "&lt;b&gt;three" in added["html"]
+    assert api_as(second).get(f"{API}/my/guidelines/").json()["changes"] == []
+
+
+def test_a_question_is_asked_once_seen_by_leads_alone_and_added_to_the_guidelines_once(api_as, share, second, lead):
+    asked = {"worksheet": opened(share)[0].id, "start": 0, "end": 4, "text": "I think it is a drug?"}
+    assert [api_as(share.user).post(f"{API}/questions/", asked).status_code for _ in range(2)] == [201, 201]
+    assert api_as(share.user).post(f"{API}/questions/", {**asked, "end": 99}).status_code == 400
+    assert api_as(second).post(f"{API}/questions/", asked).status_code == 400
+    assert [api_as(user).get(f"{API}/questions/").json()["count"] for user in (share.user, lead, second)] == [1, 1, 0]
+    question = Question.objects.get()
+    for _ in range(2):
+        api_as(lead).post(f"{API}/questions/{question.id}/answer/", {"answer": "A disease.", "add_to_guidelines": True})
+    assert current_guidelines(share.batch.project).text == "## Answers to questions\n\n- **“gout”** A disease.\n"
+    assert api_as(second).post(f"{API}/questions/{question.id}/read/").status_code == 404

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.annotator.importing.cast import Lead
-
-
-@pytest.fixture
-def leading(lead, api_as):
-    return Lead(api_as(lead))

@@ -1,0 +1,48 @@
+"""Each step of the pages leads to the next one."""
+
+from django.test import Client
+
+from annotator.actions import links
+from annotator.actions.guidelines import write_guidelines
+from annotator.models import Link
+from annotator.queries.guidelines import news
+from tests.support import PASSWORD, add_batches, finish, give, opened
+
+
+def test_the_first_admin_is_led_from_the_sign_in_page_to_the_upload(db):
+    browser = Client()
+    assert "There is no account yet" in browser.get("/sign-in/").text
+    link = links.make_link(Link.Kind.FIRST_ADMIN)
+    assert browser.post(link, {"username": "admin", "password": PASSWORD}).url == "/projects/new/"
+    assert "There is no account yet" not in Client().get("/sign-in/").text
+    created = browser.post("/projects/new/", {"name": "Notes", "labels": "Disease"}, follow=True)
+    assert created.request["PATH_INFO"] == "/p/notes/upload/"
+
+
+def test_an_invitation_has_the_public_address_or_says_that_it_opens_only_here(pages_as, lead, settings):
+    def invite():
+        return pages_as(lead).post("/p/trial/team/", {"form": "invite"}, headers={"Host": "localhost"}).text
+
+    assert "on this computer only" in invite()
+    settings.PUBLIC_URL = "https://labels.example.org"
+    assert 'value="https://labels.example.org/link/' in (page := invite())
+    assert "on this computer only" not in page
+
+
+def test_a_batch_leads_to_the_person_s_own_next_unfinished_one(pages_as, project, first, second):
+    batches = [batch for text in ("gout", "flu", "acne", "mumps") for batch in add_batches(project, [text])]
+    give([batches[2]], second)
+    now, finished, last = (give([batches[index]], first)[0] for index in (0, 1, 3))
+    finish(opened(finished)[0], [])
+
+    def next_after(assignment):
+        return pages_as(first).get(f"/p/trial/work/{assignment.id}/").context["start"]["urls"].get("next")
+
+    assert next_after(now) == f"/p/trial/work/{last.id}/"
+    assert next_after(last) is None
+
+
+def test_guidelines_are_new_only_once_there_is_something_to_read(project, first):
+    assert news(project, first) == ""
+    write_guidelines(project, None, text="Mark every illness.")
+    assert news(project, first) == "unread"

@@ -1,0 +1,75 @@
+"""Short ways to write annotators' work and dictionaries for the gold tests."""
+
+import json
+
+from annotator.models import Gold
+from annotator.text import Span
+from curation.gold import building
+from curation.gold_rules.lexicon import Lexicon
+from preannotate.pipeline import Pipeline
+from preannotate.sources.dictionary import Dictionary, Labelling
+from preannotate.sources.entries import Entry
+from preannotate.sources.rules import RuleSource
+from preannotate.sources.term_index import TermIndex
+from tests.support import add_batches, finish, give, lines, opened, run_jobs, save
+
+
+def mark(text, phrase, label, **attributes):
+    start = text.index(phrase)
+    return Span(start, start + len(phrase), label, attributes=attributes)
+
+
+def lexicon(scheme, terms=None, rules=()):
+    entries = [Entry((term,), label) for label, listed in (terms or {}).items() for term in listed]
+    sources = [Dictionary("Terms", TermIndex(entries), Labelling(scheme))] if entries else []
+    return Lexicon(Pipeline(scheme, [*sources, *(RuleSource(rule, scheme) for rule in rules)]), scheme)
+
+
+def labelled(project, texts, work, **plan):
+    """One batch, finished by each person in `work`: for each text a list of spans, or None if it is not theirs."""
+    [batch] = add_batches(project, texts)
+    for person, documents in work.items():
+        [assignment] = give([batch], person, **plan)
+        for sheet, spans in zip(opened(assignment), documents, strict=True):
+            save(sheet, "skip") if spans is None else finish(sheet, spans)
+    return batch
+
+
+def built(project, **choices):
+    job = building.start_build(project, **{"preview": False, **choices})
+    assert run_jobs() == []
+    job.refresh_from_db()
+    return job.result
+
+
+def gold_of(project):
+    """By text: the origin, and each span's words."""
+    rows = Gold.objects.of(project).values_list("document__text", "origin", "spans")
+    return {text: (origin, [span.quote(text) for span in spans]) for text, origin, spans in rows}
+
+
+def exported(api, **choices):
+    """The gold's export, by text, and its notices."""
+    response = api.get("/api/v1/projects/trial/export/", {"layer": "gold", **choices})
+    gold = {line["text"]: [span["text"] for span in line["spans"]] for line in lines(response)}
+    return gold, json.loads(response["Forelabel-Notices"])
+
+
+def released(api, name="1.0"):
+    """A new release's spans, by text, and how many documents it left out."""
+    made = api.post("/api/v1/projects/trial/gold/releases/", {"name": name})
+    assert (made.status_code, run_jobs()) == (202, [])
+    release = api.get(address := f"/api/v1/projects/trial/gold/releases/{made.json()['id']}/").json()
+    documents = lines(api.get(f"{address}files/{release['files'][0]['id']}/"))
+    return {line["text"]: [span["text"] for span in line["spans"]] for line in documents}, release["sheet"]["left_out"]
+
+
+def judging(person, purpose="adjudication"):
+    return person.assignments.filter(purpose=purpose).latest("id")
+
+
+def figure_rows(api, name, **scope):
+    response = api.get(f"/api/v1/projects/trial/figures/{name}/", scope)
+    assert response.status_code == 200, response.content
+    rows = [row["values"] for row in response.json()["results"]]
+    return [{key: cell["value"] if isinstance(cell, dict) else cell for key, cell in row.items()} for row in rows]

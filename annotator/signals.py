@@ -4,10 +4,10 @@ from django.dispatch import Signal
 
 project_created = Signal()  # project
 scheme_changed = Signal()  # project
-has_sources = Signal()  # project; a question, answered with whether anything would suggest spans for new documents
 documents_added = Signal()  # project, batches: new batches, and older ones that were given suggestions
 suggestions_stored = Signal()  # documents: their ids
 worksheets_imported = Signal()  # project, batches
+batches_restored = Signal()  # project, batches: back in view with their work, having missed what changed meanwhile
 work_assigned = Signal()  # project, batches
 changes_saved = Signal()  # project, saved: list[annotator.actions.saving.SavedChange]
 gold_changed = Signal()  # project, batches, and perhaps places: the batch id and position of each document

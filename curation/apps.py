@@ -17,6 +17,7 @@ class CurationConfig(AppConfig):
         signals.work_assigned.connect(verdicts.after_assigning)
         signals.changes_saved.connect(following.after_changes)
         signals.worksheets_imported.connect(following.after_other_work)
+        signals.batches_restored.connect(following.after_other_work)
         signals.work_assigned.connect(following.after_other_work)
         signals.scheme_changed.connect(following.after_scheme_change)
         PURPOSE_RULES[Purpose.ADJUDICATION] = Rules(workspace.adjudication_extras, workspace.check_judging)

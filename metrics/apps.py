@@ -15,6 +15,7 @@ class MetricsConfig(AppConfig):
         signals.changes_saved.connect(log.record_changes)
         signals.changes_saved.connect(marking.after_saves)
         signals.worksheets_imported.connect(marking.mark_batches)
+        signals.batches_restored.connect(marking.mark_batches)
         signals.gold_changed.connect(marking.after_gold_change)
         signals.suggestions_stored.connect(marking.after_suggesting)
         signals.scheme_changed.connect(marking.after_scheme_change)

@@ -10,6 +10,7 @@ class PreannotateConfig(AppConfig):
         from annotator import signals
         from annotator.actions.projects import PRESETS
         from annotator.jobs import job_kind
+        from annotator.queries.sources import SOURCE_CHECKS
         from preannotate import presets
         from preannotate.learning import hooks
 
@@ -24,10 +25,11 @@ class PreannotateConfig(AppConfig):
         job_kind(
             "ask-outside-model", "preannotate.outside.asking.run", "Asking an outside model", keep=False, outside=True
         )
+        SOURCE_CHECKS.append(_has_sources)
         hooks.connect()
         signals.project_created.connect(_give_sources)
-        signals.has_sources.connect(_has_sources)
         signals.documents_added.connect(_suggest)
+        signals.batches_restored.connect(_suggest)  # the sources may have changed meanwhile
         signals.scheme_changed.connect(_refresh)
 
 
@@ -37,7 +39,7 @@ def _give_sources(project: Any, **_: Any) -> None:
     start_from_preset(project)
 
 
-def _has_sources(project: Any, **_: Any) -> bool:
+def _has_sources(project: Any) -> bool:
     from preannotate.learning.refining import has_lessons
     from preannotate.models.learning import Unread
 

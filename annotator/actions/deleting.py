@@ -54,8 +54,7 @@ def restore_batches(project: Project, batches: Sequence[Batch]) -> Notices:
         batch.visible, batch.deleted_at = True, None
         batch.save(update_fields=["visible", "deleted_at"])
     if batches:
-        signals.worksheets_imported.send(Batch, project=project, batches=batches)  # to be counted and learned from
-        signals.documents_added.send(Batch, project=project, batches=batches)  # the sources may have changed
+        signals.batches_restored.send(Batch, project=project, batches=batches)
     return notices
 
 

@@ -20,6 +20,7 @@ from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Batch, Project, SourceText, StoredDocument, Upload, User
+from annotator.queries.sources import has_sources
 from annotator.text import Document
 
 _CONTENT = ("text", "meta", "sections", "source", "source_text", "offset", "given", "suggestions")
@@ -86,11 +87,8 @@ class _Storing:
         self._matching = Matching(self.project, notices)
         self._known_batches: set[int] = set()
         self._touched_batches: set[int] = set()  # those of them that get spans
-        self._awaits_sources = self._has_sources()  # if not, documents are ready at once, and need no job
+        self._awaits_sources = has_sources(self.project)  # if not, documents are ready at once, and need no job
         self._source_texts: dict[str, SourceText] = {}
-
-    def _has_sources(self) -> bool:
-        return any(answer for _, answer in signals.has_sources.send(Project, project=self.project))
 
     def add(self, chunk: list[Copies]) -> None:
         new, known = self._matching.sort(chunk)
@@ -179,7 +177,7 @@ class _Storing:
         outcome = Outcome(self.stored, self.known, numbers, lines, self.spans.role, people=people)
         self.upload.outcome, self.upload.imported_at = to_builtins(outcome), timezone.now()
         self.upload.save(update_fields=["outcome", "imported_at"])
-        new, needs_suggestions = list(own.order_by("number")), self._awaits_sources or self._has_sources()
+        new, needs_suggestions = list(own.order_by("number")), self._awaits_sources or has_sources(self.project)
         if self.spans.role in _STORE_ON_NEW:
             delivering.announce(self.project, self.spans.role, new)
         if new and needs_suggestions:

@@ -56,7 +56,7 @@ def by_rule(request: Request, project: Project) -> HttpResponse:
     context: dict[str, Any] = {"form": form, "job": job, "build": build, "standing": overview.standing(project)}
     if job and job.result:
         context["tables"] = {standing: _by_label_and_reason(job.result["spans"], standing) for standing in STANDINGS}
-    return render(request, "gold/rule.html", context)
+    return render(request, "curation/rule.html", context)
 
 
 def _by_label_and_reason(counts: list[dict[str, Any]], standing: str) -> dict[str, Any]:
@@ -102,7 +102,7 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
         return redirect("gold-adjudication", project.slug)
     shown = page_of(request, overview.panels(project), 25)
     context = {"form": form, "standing": standing, "page": shown, "rows": overview.with_shares(project, list(shown))}
-    return render(request, "gold/adjudication.html", context)
+    return render(request, "curation/adjudication.html", context)
 
 
 @page(Access.LEAD)
@@ -119,7 +119,7 @@ def documents(request: Request, project: Project) -> HttpResponse:
     ]
     overtaken = [one.id for one in shown if one.gold.origin == Gold.Origin.ADJUDICATED and not one.gold.is_current]
     context = {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices, "overtaken": overtaken}
-    return render(request, "gold/documents.html", context)
+    return render(request, "curation/documents.html", context)
 
 
 @page(Access.LEAD)
@@ -141,7 +141,7 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
         "page": shown,
         "rows": [(miss, project.scheme.by_reference[miss.label], _excerpts(examples[miss.id])) for miss in shown],
     }
-    return render(request, "gold/dictionary.html", context)
+    return render(request, "curation/dictionary.html", context)
 
 
 def _excerpts(examples: list[tuple[StoredDocument, Span]]) -> list[tuple[int, str, list[Span]]]:
@@ -167,7 +167,7 @@ def releases(request: Request, project: Project) -> HttpResponse:
         "standing": overview.standing(project),
         "page": page_of(request, project.releases.all(), 25),
     }
-    return render(request, "gold/releases.html", context)
+    return render(request, "curation/releases.html", context)
 
 
 @page(Access.LEAD)
@@ -178,7 +178,7 @@ def release(request: Request, project: Project, release_id: int) -> HttpResponse
         return redirect("gold-release", project.slug, shown.id)
     files = shown.files.select_related("file", "job")
     context = {"release": shown, "form": form, "files": files, "sheet": shown.sheet and data_sheet_text(shown)}
-    return render(request, "gold/release.html", context | {"spoiled": downloads.spoiled(project, request.user)})
+    return render(request, "curation/release.html", context | {"spoiled": downloads.spoiled(project, request.user)})
 
 
 @button(Access.LEAD)

@@ -53,4 +53,4 @@ def _refusal(request: HttpRequest, status: int, message: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": message}, status=status)
     # Drawn without the request, whose user it would take the database to know.
-    return HttpResponse(render_to_string("accounts/refused.html", {"message": message}), status=status)
+    return HttpResponse(render_to_string("annotator/accounts/refused.html", {"message": message}), status=status)

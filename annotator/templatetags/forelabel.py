@@ -37,7 +37,7 @@ def markdown(text: str) -> SafeString:
     return mark_safe(nh3.clean(html))
 
 
-@register.inclusion_tag("parts/marked_text.html")
+@register.inclusion_tag("annotator/parts/marked_text.html")
 def marked_text(text: str, spans: Any, scheme: Any, at_most: int | None = None) -> dict[str, Any]:
     """A text, or its first characters, with its stored spans, to read only. A label stands where its span ends."""
     if at_most and len(text) > at_most:

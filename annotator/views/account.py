@@ -41,7 +41,7 @@ def account(request: Request) -> HttpResponse:
         "is_connected": settings.OIDC and user.identities.filter(issuer=settings.OIDC.issuer).exists(),
         "proof": connection_proof(request),
     }
-    return render(request, "accounts/account.html", context)
+    return render(request, "annotator/accounts/account.html", context)
 
 
 @button(Access.SIGNED_IN)

@@ -39,7 +39,7 @@ def everyone(request: Request) -> HttpResponse:
         "person": added,
         "link": link and site_address(request, link),
     }
-    return render(request, "admin/people.html", context)
+    return render(request, "annotator/admin/people.html", context)
 
 
 @page(Access.ADMIN)
@@ -79,7 +79,7 @@ def _person_page(request: Request, person_id: int, form: Form | None = None, lin
         "link": link,
         "places": places_of(user),
     }
-    return render(request, "admin/person.html", context)
+    return render(request, "annotator/admin/person.html", context)
 
 
 @page(Access.ADMIN)
@@ -91,7 +91,7 @@ def data(request: Request) -> HttpResponse:
         "provider": settings.OIDC,
         "mail": settings.MAIL,
     }
-    return render(request, "admin/data.html", context)
+    return render(request, "annotator/admin/data.html", context)
 
 
 @button(Access.ADMIN)

@@ -15,4 +15,4 @@ def schema(request: HttpRequest) -> HttpResponseBase:
 @page(Access.PUBLIC, methods=("GET", "HEAD"))
 @csp_update({"img-src": ["'self'", "data:"]})  # Swagger UI's style sheet holds its icons
 def docs(request: HttpRequest) -> HttpResponse:
-    return render(request, "accounts/api_docs.html")
+    return render(request, "annotator/accounts/api_docs.html")

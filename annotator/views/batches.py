@@ -50,7 +50,7 @@ def batches(request: Request, project: Project) -> HttpResponse:
         "suggesting": Job.objects.active().filter(project=project, batch__isnull=False).exists(),
         "uploads": project.uploads.filter(outcome=None, job__isnull=False).defer("preview").order_by("-id")[:5],
     }
-    return render(request, "batches/list.html", context)
+    return render(request, "annotator/batches/list.html", context)
 
 
 def _just_imported(request: Request, project: Project) -> Outcome | None:
@@ -76,7 +76,7 @@ def batch(request: Request, project: Project, number: int) -> HttpResponse:
         "skipped": skipped.exclude(document__in=yet_to_label(project, request.user))[:100],
         "page": page_of(request, as_seen_by(project, request.user, shown.documents.order_by("position"))),
     }
-    return render(request, "batches/batch.html", context)
+    return render(request, "annotator/batches/batch.html", context)
 
 
 @button(Access.LEAD)

@@ -21,7 +21,7 @@ def deletion(request: Request, project: Project) -> HttpResponse:
         "deleted": [(batch, last_moment(batch)) for batch in deleted_batches(project)],
         "undone": [(upload, restorable_until(upload)) for upload in undone_imports(project)],
     }
-    return render(request, "deleting/deletion.html", context)
+    return render(request, "annotator/deleting/deletion.html", context)
 
 
 @page(Access.LEAD)
@@ -56,7 +56,7 @@ def _ask(request: Request, project: Project, what: str, batches: list[Batch]) ->
         "documents": sum(batch.size for batch in batches),
         "finished": Worksheet.objects.final().filter(batch__in=batches).count(),
     }
-    return render(request, "deleting/confirm_deletion.html", context)
+    return render(request, "annotator/deleting/confirm_deletion.html", context)
 
 
 @button(Access.LEAD)
@@ -71,7 +71,7 @@ def restore_batch(request: Request, project: Project, number: int) -> HttpRespon
 @page(Access.SIGNED_IN)
 def restorable_projects(request: Request) -> HttpResponse:
     deleted = [(project, last_moment(project)) for project in deleted_projects(request.user)]
-    return render(request, "deleting/deleted_projects.html", {"deleted": deleted, "days": settings.UNDO_DAYS})
+    return render(request, "annotator/deleting/deleted_projects.html", {"deleted": deleted, "days": settings.UNDO_DAYS})
 
 
 @button(Access.SIGNED_IN)

@@ -13,7 +13,7 @@ from annotator.views.forms import page_of
 def documents(request: Request, project: Project) -> HttpResponse:
     search = checked(DocumentSearch, {name: value for name, value in request.GET.items() if value})
     found = page_of(request, as_seen_by(project, request.user, find_documents(project, **search)), 30)
-    return render(request, "batches/find.html", {**search, "page": found})
+    return render(request, "annotator/batches/find.html", {**search, "page": found})
 
 
 @page(Access.LEAD)
@@ -26,4 +26,4 @@ def document(request: Request, project: Project, document_id: int) -> HttpRespon
         "worksheets": work.select_related("user").order_by("user__username", "round"),
         "gold": Gold.objects.with_currency().filter(document=shown).first(),
     }
-    return render(request, "batches/document.html", context)
+    return render(request, "annotator/batches/document.html", context)

@@ -24,7 +24,7 @@ def export(request: Request, project: Project) -> HttpResponse:
         return redirect("export", project.slug)
     also_labels = yet_to_label(project, request.user).exists()
     files = [(job, FORMATS[job.payload["to"]]) for job in recent]
-    return render(request, "batches/export.html", {"form": form, "recent": files, "also_labels": also_labels})
+    return render(request, "annotator/batches/export.html", {"form": form, "recent": files, "also_labels": also_labels})
 
 
 @page(Access.LEAD)

@@ -30,7 +30,7 @@ _WIDGETS = (
 
 @dataclass
 class ShownField:
-    """What templates/parts/field.html draws. A field's `style` may set `widget`, `placeholder`, `rows` and `hints`."""
+    """What annotator/parts/field.html draws. A field's `style` may set `widget`, `placeholder`, `rows` and `hints`."""
 
     id: str
     name: str
@@ -148,5 +148,5 @@ class Form:
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = 50) -> Page:
-    """For templates/parts/pages.html."""
+    """For templates/annotator/parts/pages.html."""
     return Paginator(rows, size).get_page(request.GET.get("page"))

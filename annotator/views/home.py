@@ -32,7 +32,7 @@ def home(request: Request) -> HttpResponse:
         }
         for project in visible
     ]
-    return render(request, "home.html", {"cards": cards, "owner": workspace.owner_of(request.user)})
+    return render(request, "annotator/home.html", {"cards": cards, "owner": workspace.owner_of(request.user)})
 
 
 @page(Access.ADMIN)
@@ -40,7 +40,7 @@ def new_project(request: Request) -> HttpResponse:
     form = Form(request, NewProject, {"preset": next(iter(projects.PRESETS), "")})
     if form.submits(lambda **given: projects.create_project(request.user, **given)):
         return redirect("project", form.result.slug)
-    return render(request, "projects/new.html", {"form": form})
+    return render(request, "annotator/projects/new.html", {"form": form})
 
 
 @page(Access.MEMBER)

@@ -29,7 +29,7 @@ def labels(request: Request, project: Project) -> HttpResponse:
         messages.success(request, f"Added {len(form.result)} of the file's labels. The project had any others already.")
         return redirect("labels", project.slug)
     merged = [(label, project.scheme.by_reference[label.id]) for label in project.scheme.merged]
-    return render(request, "projects/labels.html", {"form": form, "merged": merged})
+    return render(request, "annotator/projects/labels.html", {"form": form, "merged": merged})
 
 
 def _add_from_file(project: Project, file: UploadedFile) -> list[Label]:
@@ -52,7 +52,7 @@ def new_label(request: Request, project: Project) -> HttpResponse:
     if form.submits(lambda **given: schemes.add_labels(project, [Label(**given)])):
         messages.success(request, f"Added “{form.result[0].name}”.")
         return redirect("labels", project.slug)
-    return render(request, "projects/label.html", {"form": form})
+    return render(request, "annotator/projects/label.html", {"form": form})
 
 
 @page(Access.LEAD)
@@ -79,7 +79,7 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
         "merged_into": label.merged_into and project.scheme.by_reference[label.id],
         "doubts": [] if form.conflict else [(doubt, _options(doubt)) for doubt in doubts],
     }
-    return render(request, "projects/label.html", context)
+    return render(request, "annotator/projects/label.html", context)
 
 
 def _doubts(project: Project, label: Label, renamed: list[Renaming], **changes: Any) -> list[label_use.Doubt]:
@@ -119,7 +119,7 @@ def _merge(request: Request, project: Project, label: Label) -> HttpResponse:
         messages.error(request, str(error))
         return redirect("labels", project.slug)
     context = {"label": label, "target": project.scheme.by_reference[into], "preview": preview}
-    return render(request, "projects/merge.html", context)
+    return render(request, "annotator/projects/merge.html", context)
 
 
 @button(Access.LEAD)

@@ -21,7 +21,7 @@ from annotator.views.forms import Form
 def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
     link = find_link(secret)
     if link is None:
-        return render(request, "accounts/dead_link.html", status=404)
+        return render(request, "annotator/accounts/dead_link.html", status=404)
     if link.kind == Link.Kind.DEMO:
         return _demo(request, link)
     if link.kind == Link.Kind.INVITATION and isinstance(request.user, User):
@@ -40,7 +40,9 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
         is_first = link.kind == Link.Kind.FIRST_ADMIN and not Project.objects.exists()
         return redirect("new-project" if is_first else "home")
     context = {"link": link, "form": form, "secret": secret, "provider": settings.OIDC}
-    return render(request, "accounts/link.html", context | {"can_restore": not link.project and backups.is_empty()})
+    return render(
+        request, "annotator/accounts/link.html", context | {"can_restore": not link.project and backups.is_empty()}
+    )
 
 
 @page(Access.PUBLIC)
@@ -48,12 +50,12 @@ def restore(request: HttpRequest, secret: str) -> HttpResponse:
     """In the place of creating the first admin."""
     link = find_link(secret)
     if link is None or link.kind != Link.Kind.FIRST_ADMIN:
-        return render(request, "accounts/dead_link.html", status=404)
+        return render(request, "annotator/accounts/dead_link.html", status=404)
     form = Form(request, BackupFile)
     if form.submits(lambda file: backups.restore(file, file.name)):
         messages.success(request, "Everything is restored. Sign in with your account from before.")
         return redirect("sign-in")
-    return render(request, "accounts/restore.html", {"form": form})
+    return render(request, "annotator/accounts/restore.html", {"form": form})
 
 
 def _join(request: HttpRequest, link: Link, user: User) -> HttpResponse:
@@ -65,13 +67,13 @@ def _join(request: HttpRequest, link: Link, user: User) -> HttpResponse:
             return redirect("home")
         links.check_not_removed(link.project, user)
     except InputError as error:
-        return render(request, "accounts/dead_link.html", {"why": error}, status=403)
-    return render(request, "accounts/link.html", {"link": link})
+        return render(request, "annotator/accounts/dead_link.html", {"why": error}, status=403)
+    return render(request, "annotator/accounts/link.html", {"link": link})
 
 
 def _demo(request: HttpRequest, link: Link) -> HttpResponse:
     """Signs in without a password, so it works only while `forelabel demo` runs, which is on this computer alone."""
     if not request.META.get("forelabel.demo"):
-        return render(request, "accounts/dead_link.html", status=404)
+        return render(request, "annotator/accounts/dead_link.html", status=404)
     login(request, link.user)
     return redirect(link.leads_to or reverse("home"))

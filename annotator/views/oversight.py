@@ -26,12 +26,18 @@ def job_list(request: Request, project: Project | None = None) -> HttpResponse:
         "busy": counts.keys() & {JobState.QUEUED, JobState.RUNNING},
         "stalled": overview.are_stalled(),
     }
-    return _render(request, "oversight/jobs.html", project, context)
+    return _render(request, "annotator/oversight/jobs.html", project, context)
 
 
 def history_list(request: Request, project: Project | None = None) -> HttpResponse:
-    return _render(request, "oversight/history.html", project, {"page": page_of(request, history.entries(project))})
+    return _render(
+        request, "annotator/oversight/history.html", project, {"page": page_of(request, history.entries(project))}
+    )
 
 
 def _render(request: Request, template: str, project: Project | None, context: dict[str, object]) -> HttpResponse:
-    return render(request, template, {**context, "frame": "projects/settings.html" if project else "admin/base.html"})
+    return render(
+        request,
+        template,
+        {**context, "frame": "annotator/projects/settings.html" if project else "annotator/admin/base.html"},
+    )

@@ -39,7 +39,7 @@ def _listing(request: Request, project: Project, unsaved: tuple[Question, Form] 
         "withheld": Question.objects.of(project).filter(answer="").exclude(id__in=waiting.values("id")).count(),
         "form": unsaved and unsaved[1],
     }
-    return render(request, "projects/questions.html", context)
+    return render(request, "annotator/projects/questions.html", context)
 
 
 def _in_context(project: Project, guide: answers.Guide, question: Question) -> dict[str, object]:

@@ -19,7 +19,7 @@ def details(request: Request, project: Project) -> HttpResponse:
     if form.submits(partial(projects.update_project, project)):
         messages.success(request, "Saved.")
         return redirect("details", project.slug)
-    return render(request, "projects/details.html", {"form": form})
+    return render(request, "annotator/projects/details.html", {"form": form})
 
 
 @page(Access.LEAD)
@@ -29,7 +29,7 @@ def guidelines(request: Request, project: Project) -> HttpResponse:
     if form.submits(partial(write_guidelines, project, request.user)):
         messages.success(request, "Saved. Annotators will see what has changed.")
         return redirect("edit-guidelines", project.slug)
-    return render(request, "projects/guidelines.html", {"form": form, "current": current})
+    return render(request, "annotator/projects/guidelines.html", {"form": form, "current": current})
 
 
 @page(Access.LEAD)

@@ -45,14 +45,14 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         login(request, form.result)
         return redirect(_next(request))
     context = {"form": form, "next": _next(request), "provider": settings.OIDC, "nobody_yet": not User.objects.exists()}
-    return render(request, "accounts/sign_in.html", context, status=status)
+    return render(request, "annotator/accounts/sign_in.html", context, status=status)
 
 
 @page(Access.PUBLIC)
 def forgotten_password(request: HttpRequest) -> HttpResponse:
     form = Form(request, MailAddress) if settings.MAIL else None
     sent = form and form.submits(partial(accounts.ask_for_password_mail, client_address(request)))
-    return render(request, "accounts/forgotten.html", {"form": form, "sent": sent})
+    return render(request, "annotator/accounts/forgotten.html", {"form": form, "sent": sent})
 
 
 def connection_proof(request: HttpRequest) -> str:

@@ -46,7 +46,7 @@ def team(request: Request, project: Project) -> HttpResponse:
         "invitations": usable_links().filter(project=project).order_by("id"),
         "member": member,
     }
-    return render(request, "projects/team.html", context)
+    return render(request, "annotator/projects/team.html", context)
 
 
 @page(Access.LEAD)
@@ -77,7 +77,7 @@ def change_member(request: Request, project: Project, member_id: int) -> HttpRes
         "imported": imported_work.counts(project).get(membership.user_id),
         "giving": giving,
     }
-    return render(request, "team/member.html", context)
+    return render(request, "annotator/team/member.html", context)
 
 
 def _changed(request: Request, membership: Membership, handed: leaving.HandedOn) -> HttpResponse:

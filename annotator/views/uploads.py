@@ -32,7 +32,7 @@ def new_upload(request: Request, project: Project) -> HttpResponse:
         "page": earlier,
         "earlier": [(upload, msgspec.convert(upload.outcome, Outcome)) for upload in earlier],
     }
-    return render(request, "uploads/new.html", context)
+    return render(request, "annotator/uploads/new.html", context)
 
 
 @page(Access.LEAD)
@@ -61,7 +61,7 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
         "people": [one | {"chosen": options["people"].get(one["key"], "")} for one in found.get("people", ())],
         "team": project.memberships.filter(active=True).values_list("user__username", flat=True),
     }
-    return render(request, "uploads/preview.html", context)
+    return render(request, "annotator/uploads/preview.html", context)
 
 
 def _mapping_row(project: Project, name: str, count: int, chosen: dict[str, str]) -> dict[str, Any]:
@@ -95,7 +95,7 @@ def undo(request: Request, project: Project, upload_id: int) -> HttpResponse:
         "until": undoing.restorable_until(upload) if undoing.can_restore(upload) else None,
         "batches": None if upload.undone_at else undoing.consequences(upload),
     }
-    return render(request, "uploads/undo.html", context)
+    return render(request, "annotator/uploads/undo.html", context)
 
 
 @button(Access.LEAD)

@@ -1,4 +1,4 @@
-"""What a page shows of a thing's versions: see templates/parts/changes.html and versions.html."""
+"""What a page shows of a thing's versions: see templates/annotator/parts/changes.html and versions.html."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple

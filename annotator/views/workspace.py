@@ -60,7 +60,7 @@ def work(request: Request, project: Project, assignment_id: int) -> HttpResponse
         "catalog": _catalog(translation.get_language()),
         "assets": workspace_assets.addresses(project),
     }
-    return render(request, "workspace/workspace.html", context)
+    return render(request, "annotator/workspace/workspace.html", context)
 
 
 def _view_of(assignment: Assignment) -> str:

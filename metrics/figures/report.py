@@ -49,13 +49,13 @@ def as_html(study: "Study", *, real_names: bool = False) -> str:
                 nothing.append(figure.title)
     styles = "".join(Path(str(finders.find(name))).read_text("utf-8") for name in STYLES)
     context = {"chapters": chapters.items(), "nothing": nothing, "styles": styles}
-    return render_to_string("figures/report.html", front | context)
+    return render_to_string("metrics/report.html", front | context)
 
 
 def _section(figure: Figure, table: Table, drawing: str) -> str:
     shown = show(figure, table, table.rows)
     shown.chart_url = drawing and "data:image/svg+xml;base64," + b64encode(drawing.encode()).decode()
-    return render_to_string("figures/figure.html", {"shown": shown, "report": True})
+    return render_to_string("metrics/figure.html", {"shown": shown, "report": True})
 
 
 def as_file(study: "Study", *, real_names: bool = False) -> HttpResponse:

@@ -36,7 +36,7 @@ def documents(request: Request, study: "Study") -> HttpResponse:
         "narrowed": [(fields[name].label, value) for name, value in chosen.items() if name != "show"],
         "wider_url": study.documents(show),
     }
-    return render(request, "figures/documents.html", frame(study) | context)
+    return render(request, "metrics/documents.html", frame(study) | context)
 
 
 def _card(study: "Study", compared: "Compared", phrase: str) -> dict[str, Any]:

@@ -44,7 +44,7 @@ def studying(*, seconds_to_count: float = SECONDS_TO_COUNT) -> Callable[[View], 
                 return view(request, study, **arguments)
             except StillCounting as counting:
                 status = counting.status_code if study.patient else 200  # a file must not be saved with this in it
-                return render(request, "figures/counting.html", {"left": counting.blocks}, status=status)
+                return render(request, "metrics/counting.html", {"left": counting.blocks}, status=status)
             finally:
                 study.forget()
 
@@ -65,7 +65,7 @@ def dashboard(request: Request, study: "Study", section: catalogue.Section) -> H
     batch = study.scope.batch if section is catalogue.BATCH else None
     title, family = next(((t, f) for t, f in catalogue.FAMILIES.items() if section in f), (f"Batch {batch}", ()))
     context = {"title": title, "section": section, "figures": figures, "fixed_batch": batch}
-    return render(request, "figures/dashboard.html", frame(study) | context | {"tabs": tabs(study, family, section)})
+    return render(request, "metrics/dashboard.html", frame(study) | context | {"tabs": tabs(study, family, section)})
 
 
 @studying()
@@ -74,7 +74,7 @@ def one_figure(request: Request, study: "Study", name: str) -> HttpResponse:
     table = figure.compute(study)
     rows = page_of(request, table.rows, 100)
     context = {"title": figure.title, "shown": linked(study, figure, table, rows), "page": rows}
-    return render(request, "figures/one.html", frame(study) | context)
+    return render(request, "metrics/one.html", frame(study) | context)
 
 
 @studying(seconds_to_count=inf)
@@ -98,7 +98,7 @@ def change_thresholds(request: Request, project: Project) -> HttpResponse:
     if form.submits(lambda **given: thresholds.change(project, **given)):
         messages.success(request, "Saved.")
         return redirect("agreement", project.slug)
-    return render(request, "figures/thresholds.html", {"form": form})
+    return render(request, "metrics/thresholds.html", {"form": form})
 
 
 def filled(request: Request) -> dict[str, str]:
@@ -123,7 +123,7 @@ def tabs(study: "Study", family: Sequence[catalogue.Section], current: catalogue
 
 
 def frame(study: "Study") -> dict[str, Any]:
-    """What templates/figures/base.html needs for its filters and its notice."""
+    """What templates/metrics/base.html needs for its filters and its notice."""
     batches = list(Batch.objects.of(study.project).order_by("number").values_list("number", "round"))
     rounds = max((last for _, last in batches), default=1)
     label = study.label and study.label_name(study.label)

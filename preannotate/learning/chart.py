@@ -1,4 +1,4 @@
-"""Where the lines and ticks of templates/learner/chart.html go."""
+"""Where the lines and ticks of templates/preannotate/learner/chart.html go."""
 
 from collections.abc import Mapping, Sequence
 from math import floor

@@ -33,7 +33,7 @@ def learner(request: Request, project: Project) -> HttpResponse:
     ends = list(accumulate(score.documents for score in status.curve))
     context = {"status": status, "form": form, "chart": len(ends) > 1 and chart(ends, lines)}
     context["held_back"] = list(held_back(project, request.user).values())
-    return render(request, "learner/learner.html", context)
+    return render(request, "preannotate/learner/learner.html", context)
 
 
 @button(Access.LEAD)
@@ -56,4 +56,4 @@ def replay(request: Request, project: Project) -> HttpResponse:
         lines = {title: [point["actions_saved"] for point in own["curve"]] for title, own in methods.items()}
         ends = [point["documents"] for point in methods[TITLES["learner"]]["curve"]]
         context |= {"methods": methods, "chart": len(ends) > 1 and chart(ends, lines)}
-    return render(request, "learner/replay.html", context)
+    return render(request, "preannotate/learner/replay.html", context)

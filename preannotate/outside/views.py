@@ -19,7 +19,7 @@ def outside_models(request: Request, project: Project) -> HttpResponse:
         return done(request, f"{form.result.name} was added.", "outside-models")
     models = outside_models_of(project)
     context = {"form": form, "models": models, "busy": any(model.busy for model in models)}
-    return render(request, "learner/outside_models.html", context)
+    return render(request, "preannotate/learner/outside_models.html", context)
 
 
 @page(Access.ADMIN)
@@ -28,7 +28,7 @@ def outside_model(request: Request, project: Project, model_id: int) -> HttpResp
     form = Form(request, OutsideModelSettings, versioned=actions.versioned_settings(model))
     if form.submits(partial(actions.save_outside_model, project, model)):
         return done(request, "Saved.", "outside-models")
-    return render(request, "learner/outside_model.html", {"form": form, "model": model})
+    return render(request, "preannotate/learner/outside_model.html", {"form": form, "model": model})
 
 
 @button(Access.ADMIN)

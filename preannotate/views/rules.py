@@ -28,7 +28,7 @@ def listing(request: Request, project: Project) -> HttpResponse:
     held = held_back(project, request.user)
     rows = [(one, rule_fields(one), project.scheme.find(one.rule.label), held.get(one.name)) for one in listed]
     context = {"page": listed, "rows": rows, "upload": upload, "removed": removed(project).filter(kind=Kind.RULE)}
-    return render(request, "suggestions/rules.html", context)
+    return render(request, "preannotate/suggestions/rules.html", context)
 
 
 def _in_words(uploaded: rules.Uploaded) -> str:
@@ -65,7 +65,7 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
         "form": form,
         "scheme": Scheme((*project.scheme.labels, KEPT_FREE)),
     }
-    return render(request, "suggestions/rule.html", context)
+    return render(request, "preannotate/suggestions/rule.html", context)
 
 
 @page(Access.LEAD)

@@ -58,7 +58,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
         "uploads": unfinished,
         **suggesting.state_of(project),
     }
-    return render(request, "suggestions/sources.html", context)
+    return render(request, "preannotate/suggestions/sources.html", context)
 
 
 def _row(source: StoredSource, labelling: Labelling, held: HeldBack | None) -> Row:
@@ -81,7 +81,7 @@ def source(request: Request, project: Project, source_id: int) -> HttpResponse:
         return changed(request, _BEING_READ, "sources")
     context = {"source": stored, "summary": summary_of(stored), "naming": naming, "replacing": replacing}
     context["held"] = held_back(project, request.user).get(stored.name)
-    return render(request, "suggestions/source.html", context)
+    return render(request, "preannotate/suggestions/source.html", context)
 
 
 @button(Access.LEAD)

@@ -42,7 +42,7 @@ def browse(request: Request, project: Project) -> HttpResponse:
         "rows": rows,
         "adding": adding,
     }
-    return render(request, "suggestions/terms.html", context)
+    return render(request, "preannotate/suggestions/terms.html", context)
 
 
 @page(Access.LEAD)
@@ -64,7 +64,7 @@ def own(request: Request, project: Project, muted: bool) -> HttpResponse:
         "rows": [(term, labels.get(term.label), held.terms[phrase_key(term.phrase)]) for term in listed],
         "stop_list": sorted(stop_list(project.preset)),
     }
-    return render(request, "suggestions/own_terms.html", context)
+    return render(request, "preannotate/suggestions/own_terms.html", context)
 
 
 @page(Access.LEAD)

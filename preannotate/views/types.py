@@ -49,7 +49,7 @@ def table(request: Request, project: Project) -> HttpResponse:
         "earlier": earlier,
         "page": page_of(request, versioned.history(), 10),
     }
-    return render(request, "suggestions/types.html", context)
+    return render(request, "preannotate/suggestions/types.html", context)
 
 
 @button(Access.LEAD)

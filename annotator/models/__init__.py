@@ -2,7 +2,7 @@ from annotator.models.documents import Batch, SourceText, StoredDocument, Upload
 from annotator.models.files import StoredFile
 from annotator.models.gold import Gold, GoldRule
 from annotator.models.jobs import Job, JobState, Priority
-from annotator.models.people import ApiToken, Attempt, HistoryEntry, Identity, Link, Membership, Role, User
+from annotator.models.people import ApiToken, Attempt, HistoryEntry, Identity, Link, Membership, Role, User, Via
 from annotator.models.projects import Condition, Guidelines, Project
 from annotator.models.questions import Question
 from annotator.models.work import UNFINISHED, AppliedChange, Assignment, Purpose, State, Worksheet
@@ -35,5 +35,6 @@ __all__ = [
     "StoredFile",
     "Upload",
     "User",
+    "Via",
     "Worksheet",
 ]

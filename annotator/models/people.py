@@ -130,6 +130,15 @@ class Attempt(models.Model):
     at = models.DateTimeField(default=timezone.now)
 
 
+class Via(models.TextChoices):
+    """The way by which an action came."""
+
+    PAGE = "page", "on a page"
+    API = "api", "by API"
+    COMMAND = "command", "by command"
+    SERVER = "server", "by itself"
+
+
 class HistoryEntry(models.Model):
     """Something that an admin or a lead did, or that someone joined."""
 

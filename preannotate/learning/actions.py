@@ -3,12 +3,13 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from annotator import jobs
+from annotator import history, jobs
 from annotator.errors import InputError
 from annotator.models import Batch, Job, JobState, Project
 from annotator.queries.finding import numbered_batches
 from preannotate.actions.sources import suggest_anew
 from preannotate.actions.suggesting import SUGGEST
+from preannotate.history import LearnerModeSet, LearnerRestarted, ReplayStarted
 from preannotate.learning import hooks, lessons
 from preannotate.models.learning import Learning, Mode
 from preannotate.presets.declared import shipped_version
@@ -26,6 +27,7 @@ def set_mode(project: Project, *, mode: str) -> None:
         _go_on_with_this_version(project, learning)
     was_off, learning.mode, learning.shipped = learning.mode == Mode.OFF, mode, shipped_version(project.preset)
     learning.save(update_fields=["mode", "shipped"])
+    history.record(project, LearnerModeSet(mode))
     if mode == Mode.ON:
         hooks.read_again(project, Batch.objects.of(project))
     hooks.wake(project)
@@ -37,13 +39,15 @@ def set_mode(project: Project, *, mode: str) -> None:
 def learn_afresh(project: Project) -> None:
     """A frozen learner that is paused goes on with the lessons that it had, and stays frozen."""
     project.lock()
-    if (learning := lessons.learning_of(project)).is_paused:
+    learning = lessons.learning_of(project)
+    if was_paused := learning.is_paused:
         _go_on_with_this_version(project, learning)
     elif learning.mode == Mode.ON:
         lessons.start_afresh(project)
         suggest_anew(project)
     else:
         raise InputError("The learner must be on to learn afresh.")
+    history.record(project, LearnerRestarted(was_paused))
 
 
 def _go_on_with_this_version(project: Project, learning: Learning) -> None:
@@ -61,4 +65,5 @@ def start_replay(project: Project, *, batches: Sequence[int] = ()) -> Job:
     """It takes the place of any earlier one."""
     numbered_batches(project, batches)
     project.jobs.filter(kind=hooks.REPLAY).delete()
+    history.record(project, ReplayStarted(list(batches)))
     return jobs.enqueue(hooks.REPLAY, project, {"batches": list(batches)})

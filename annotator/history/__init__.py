@@ -1,0 +1,15 @@
+"""History: who changed or downloaded what. An action calls `record` with a typed entry, inside its transaction.
+
+entry.py       what a kind of entry is, and how to declare one
+entries/       this app's kinds; each app above declares its own in its `history.py`
+actor.py       who is acting, as the request, the command or the job has said
+recording.py   writes entries
+reading.py     lists them as sentences
+wording.py     lists, counts and batch numbers in words
+"""
+
+from annotator.history.actor import acting
+from annotator.history.entry import Entry, Quoted
+from annotator.history.recording import record, unrecorded
+
+__all__ = ["Entry", "Quoted", "acting", "record", "unrecorded"]

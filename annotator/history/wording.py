@@ -1,0 +1,41 @@
+"""Parts of History's sentences."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from django.utils.text import get_text_list
+
+MOST_NAMED = 8
+
+
+def listed(words: Iterable[str]) -> str:
+    """Such as "Bo, Cy and Di". A long list ends with how many more there are."""
+    named = list(words)
+    if len(named) > MOST_NAMED + 1:
+        named[MOST_NAMED:] = [f"{len(named) - MOST_NAMED:,} more"]
+    return str(get_text_list(named, "and"))  # type: ignore[arg-type]
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def batches(numbers: Sequence[int]) -> str:
+    """Such as "batch 2" or "batches 3–5 and 9". No numbers mean all, as they do in a form."""
+    ordered = sorted(set(numbers))
+    if len(ordered) < 2:
+        return f"batch {ordered[0]}" if ordered else "all batches"
+    parts: list[str] = []
+    for _, pairs in groupby(enumerate(ordered), lambda pair: pair[1] - pair[0]):
+        run = [str(number) for _, number in pairs]
+        parts += [f"{run[0]}–{run[-1]}"] if len(run) > 2 else run
+    return f"batches {listed(parts)}"
+
+
+def done_to(thing: str, steps: Sequence[str], **words: str) -> str:
+    """Several steps as one phrase. In the first, {} stands for the thing, and in the others for "it".
+
+    People's words come in through `words`, since they may hold braces.
+    """
+    first, *others = steps
+    return listed([first.format(thing, **words), *(step.format("it", **words) for step in others)])

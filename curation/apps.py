@@ -9,8 +9,10 @@ class CurationConfig(AppConfig):
         from annotator.actions.saving import PURPOSE_RULES, Rules
         from annotator.jobs import job_kind
         from annotator.models import Purpose
+        from annotator.navigation import DESTINATIONS, PROJECT_TABS, Tab
         from curation.adjudication import consensus, verdicts, workspace
         from curation.gold import following
+        from curation.scores import SCORES
         from metrics.figures import catalogue
 
         signals.changes_saved.connect(verdicts.after_changes)
@@ -31,6 +33,7 @@ class CurationConfig(AppConfig):
         job_kind("freeze-release", "curation.releases.freezing.run_freeze", "Freezing a release")
         job_kind("write-release", "curation.releases.freezing.run_write", "A release's file")
 
-        catalogue.GOLD.added.append("curation.dictionary_check.figures.overall")
-        catalogue.GOLD.added.append("curation.dictionary_check.figures.by_label")
+        PROJECT_TABS.append(Tab(60, "gold", "Gold"))
+        DESTINATIONS["after adjudicating"] = "gold-adjudication"
+        catalogue.FAMILIES["Gold"] = (SCORES,)
         catalogue.ADVICE_WHEN_DONE.append("curation.advice.towards_a_release")

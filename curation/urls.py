@@ -1,6 +1,8 @@
 from django.urls import URLPattern, URLResolver, path
 
 from curation import api, views
+from curation.scores import SCORES
+from metrics.urls import page_of_figures
 
 project_pages: list[URLPattern | URLResolver] = [
     path("gold/", views.front, name="gold"),
@@ -10,6 +12,7 @@ project_pages: list[URLPattern | URLResolver] = [
     path("gold/documents/", views.documents, name="gold-documents"),
     path("gold/dictionary/", views.dictionary, name="gold-dictionary"),
     path("gold/dictionary/check/", views.check_again, name="gold-check"),
+    page_of_figures(SCORES),
     path("gold/releases/", views.releases, name="gold-releases"),
     path("gold/releases/<int:release_id>/", views.release, name="gold-release"),
     path("gold/releases/<int:release_id>/delete/", views.delete_release, name="gold-delete-release"),

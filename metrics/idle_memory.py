@@ -7,8 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 
-M_ARENA_MAX = -8  # from malloc.h
-_glibc = ctypes.CDLL(None) if sys.platform == "linux" and platform.libc_ver()[0] == "glibc" else None
+glibc = ctypes.CDLL(None) if sys.platform == "linux" and platform.libc_ver()[0] == "glibc" else None
 
 
 class WhenIdle:
@@ -26,16 +25,10 @@ class WhenIdle:
         self._timer = timer
 
 
-def share_one_heap() -> None:
-    """Before any thread starts. Otherwise each keeps, for good, as much memory as its largest figure took."""
-    if _glibc:
-        _glibc.mallopt(M_ARENA_MAX, 1)
-
-
 def _give_memory_back() -> None:
     gc.collect()
-    if _glibc:
-        _glibc.malloc_trim(0)
+    if glibc:
+        glibc.malloc_trim(0)
 
 
 shrinking = WhenIdle(5, _give_memory_back)

@@ -1,15 +1,16 @@
 from django.urls import URLPattern, URLResolver, path
 
 from metrics.api import figures as api
-from metrics.figures.catalogue import BATCH, FAMILIES
+from metrics.figures.catalogue import AGREEMENT, BATCH, EFFORT, OVERVIEW, Section
 from metrics.views import documents, figures
 
+
+def page_of_figures(section: Section) -> URLPattern:
+    return path(section.address, figures.dashboard, {"section": section}, name=section.route)
+
+
 project_pages: list[URLPattern | URLResolver] = [
-    *(
-        path(section.address, figures.dashboard, {"section": section}, name=section.route)
-        for family in (*FAMILIES.values(), [BATCH])
-        for section in family
-    ),
+    *map(page_of_figures, (OVERVIEW, *AGREEMENT, *EFFORT, BATCH)),
     path("agreement/thresholds/", figures.change_thresholds, name="thresholds"),
     path("figures/<slug:name>/", figures.one_figure, name="figure"),
     path("figures/<slug:name>.csv", figures.figure_csv, name="figure-csv"),

@@ -10,6 +10,7 @@ class PreannotateConfig(AppConfig):
         from annotator import signals
         from annotator.actions.projects import PRESETS
         from annotator.jobs import job_kind
+        from annotator.navigation import DESTINATIONS, PROJECT_TABS, Tab
         from annotator.queries.sources import SOURCE_CHECKS
         from preannotate import presets
         from preannotate.learning import hooks
@@ -25,6 +26,8 @@ class PreannotateConfig(AppConfig):
         job_kind(
             "ask-outside-model", "preannotate.outside.asking.run", "Asking an outside model", keep=False, outside=True
         )
+        PROJECT_TABS.append(Tab(50, "suggestions", "Suggestions"))
+        DESTINATIONS["concept search"] = "api-concepts"
         SOURCE_CHECKS.append(_has_sources)
         hooks.connect()
         signals.project_created.connect(_give_sources)

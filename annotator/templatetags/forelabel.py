@@ -5,10 +5,13 @@ from typing import Any
 
 from django import template
 from django.urls import reverse
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
+from annotator import navigation
+
 register = template.Library()
+register.simple_tag(navigation.url_of)
 
 
 @register.simple_tag(takes_context=True)
@@ -19,6 +22,12 @@ def tab(context: Any, url_name: str, title: str, *also: str) -> SafeString:
     urls = [reverse(name, args=arguments) for name in (url_name, *also)]
     current = request.path.startswith(tuple(urls))
     return format_html('<a href="{}" aria-current="{}">{}</a>', urls[0], "page" if current else "false", title)
+
+
+@register.simple_tag(takes_context=True)
+def project_tabs(context: Any) -> SafeString:
+    tabs = sorted(navigation.PROJECT_TABS)
+    return format_html_join("\n", "{}", ([tab(context, each.route, each.title, *each.also)] for each in tabs))
 
 
 @register.filter

@@ -4,6 +4,7 @@ from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from annotator import navigation
 from annotator.access import Access, Request, leads, page, projects_of
 from annotator.actions import projects, workspace
 from annotator.models import Assignment, Batch, Project
@@ -49,4 +50,6 @@ def project_front(request: Request, project: Project) -> HttpResponse:
         return redirect("home")
     if not Batch.objects.of(project).exists() and not project.uploads.exists():
         return redirect("upload" if project.scheme.labels else "labels", project.slug)
-    return redirect("overview" if Assignment.objects.of(project).exists() else "batches", project.slug)
+    if Assignment.objects.of(project).exists():
+        return redirect(navigation.url_of("project at work", project.slug))
+    return redirect("batches", project.slug)

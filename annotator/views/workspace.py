@@ -3,6 +3,7 @@
 from functools import cache
 from typing import Any
 
+from django.conf import settings
 from django.db.models import Avg, Exists, OuterRef
 from django.db.models.functions import Length
 from django.http import HttpResponse
@@ -15,6 +16,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from django.views.i18n import JavaScriptCatalog
 from msgspec import to_builtins
 
+from annotator import navigation
 from annotator.access import Access, Request, own_assignment, page
 from annotator.actions import workspace
 from annotator.models import UNFINISHED, Assignment, Project, Purpose, Worksheet
@@ -75,7 +77,8 @@ def _urls(project: Project, assignment: Assignment) -> dict[str, str]:
         "language": reverse("set_language"),
         **{name: reverse(f"api-{name}", args=[project.slug, assignment.id]) for name in ("sync", "satisfaction")},
         **{name: reverse(f"api-my-{name}", args=[project.slug]) for name in ("guidelines", "work", "precedents")},
-        **{name: reverse(f"api-{name}", args=[project.slug]) for name in ("questions", "concepts")},
+        "questions": reverse("api-questions", args=[project.slug]),
+        "concepts": navigation.url_of("concept search", project.slug),
     }
 
 
@@ -86,13 +89,13 @@ def _way_onward(request: Request, assignment: Assignment) -> dict[str, str]:
     if following := own.filter(Exists(to_do), purpose=assignment.purpose).order_by("batch__number", "round").first():
         return {"next": reverse("workspace", args=[request.project.slug, following.id])}
     if request.leads and assignment.purpose in (Purpose.ADJUDICATION, Purpose.CONSENSUS):
-        return {"gold": reverse("gold-adjudication", args=[request.project.slug])}
+        return {"gold": navigation.url_of("after adjudicating", request.project.slug)}
     return {}
 
 
 @cache
 def _catalog(language: str) -> dict[str, Any]:
     view = JavaScriptCatalog()
-    folders = view.get_paths(["annotator", "preannotate"])
+    folders = view.get_paths(settings.OWN_APPS)
     view.translation = DjangoTranslation(language, domain="djangojs", localedirs=folders)
     return view.get_catalog()

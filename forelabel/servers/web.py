@@ -16,6 +16,7 @@ from django.urls import get_resolver
 from annotator.errors import InputError
 from annotator.middleware.guards import FORM_OVERHEAD_BYTES
 from forelabel.environment import LOOPBACK
+from forelabel.servers.heap import share_one_heap
 from forelabel.servers.workers import keep_children_working
 
 WAITRESS_THREADS = 12
@@ -26,6 +27,8 @@ MOST_CONNECTIONS = 1000
 def serve(host: str, port: int, on_ready: Callable[[str], None], *, demo: bool = False, processes: int = 0) -> None:
     """Calls `on_ready` with the site's address once it accepts requests, and runs until it is stopped."""
     from forelabel.wsgi import application
+
+    share_one_heap()
 
     def marked(environ: dict[str, Any], start_response: Any) -> Any:
         environ["forelabel.demo"] = demo

@@ -18,12 +18,13 @@ class Section(Struct, frozen=True):
     route: str  # the page's URL name
     address: str
     title: str
-    paths: tuple[str, ...]  # below metrics.figures
-    added: list[str] = []  # by the apps above, as whole paths
+    paths: tuple[str, ...]  # of its figures, after `prefix`
+    prefix: str = "metrics.figures."
+    template: str = "metrics/dashboard.html"
 
     @property
     def figures(self) -> list[Figure]:
-        return [import_string(path) for path in (*(f"metrics.figures.{own}" for own in self.paths), *self.added)]
+        return [import_string(self.prefix + path) for path in self.paths]
 
 
 OVERVIEW = Section(
@@ -156,23 +157,12 @@ EFFORT = (
         ),
     ),
 )
-GOLD = Section(
-    "gold-scores",
-    "gold/scores/",
-    "Scores",
-    (
-        "gold_scores.against_gold",
-        "gold_scores.against_gold_by_label",
-        "gold_scores.label_counts",
-        "gold_scores.training",
-    ),
-)
-# The sections of a family link to each other as tabs.
+# The sections of a family link to each other as tabs, and are a chapter of the report. An app above may add a family,
+# and lists the pages of that among its own addresses.
 FAMILIES: dict[str, tuple[Section, ...]] = {
     "Overview": (OVERVIEW,),
     "Agreement": AGREEMENT,
     "Effort": EFFORT,
-    "Gold": (GOLD,),
 }
 # What to do once all the assigned work is done. The apps above add the paths of checks like those in `advice`.
 ADVICE_WHEN_DONE: list[str] = []

@@ -65,7 +65,7 @@ def dashboard(request: Request, study: "Study", section: catalogue.Section) -> H
     batch = study.scope.batch if section is catalogue.BATCH else None
     title, family = next(((t, f) for t, f in catalogue.FAMILIES.items() if section in f), (f"Batch {batch}", ()))
     context = {"title": title, "section": section, "figures": figures, "fixed_batch": batch}
-    return render(request, "metrics/dashboard.html", frame(study) | context | {"tabs": tabs(study, family, section)})
+    return render(request, section.template, frame(study) | context | {"tabs": tabs(study, family, section)})
 
 
 @studying()

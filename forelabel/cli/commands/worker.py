@@ -7,6 +7,7 @@ from django.conf import settings
 
 from forelabel.cli.installation import ready_database
 from forelabel.servers import workers
+from forelabel.servers.heap import share_one_heap
 
 
 @click.command("worker")
@@ -14,6 +15,7 @@ from forelabel.servers import workers
 @click.option("--child", hidden=True)
 def command(concurrency: int, child: str | None) -> None:
     """Run a job worker: Celery where REDIS_URL is set, else the embedded one."""
+    share_one_heap()
     if child:
         workers.work_as_child(child)
     ready_database()

@@ -8,15 +8,22 @@ from annotator.errors import InputError
 from annotator.text import Attribute, Label, Scheme
 from annotator.text.scheme_checks import MAX_LABELS
 from preannotate.pipeline import Pipeline
+from preannotate.pipeline_spec import (
+    BuiltInSpec,
+    DictionarySpec,
+    MetaMapSpec,
+    PipelineSpec,
+    RuleSpec,
+    SourceSpec,
+    build,
+)
 from preannotate.presets import load_preset
-from preannotate.presets.declared import declared, for_own_terms, shipped_index, shipped_rules, stop_list
-from preannotate.sources import Source, label_named
-from preannotate.sources.built_in import BuiltInSource
+from preannotate.presets.declared import declared, shipped_index, shipped_rules, stop_list, stop_list_for_own
+from preannotate.sources import label_named
 from preannotate.sources.catalogue import Summary
-from preannotate.sources.dictionary import Dictionary, Labelling
+from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry
 from preannotate.sources.files import read_dictionary, read_rules, umls
-from preannotate.sources.metamap import MetaMap
 from preannotate.sources.patterns import group_names
 from preannotate.sources.rules import Rule, RuleSource
 from preannotate.sources.term_index import TermIndex
@@ -32,6 +39,14 @@ def assemble(
     table: TypeTable | None = None,
 ) -> tuple[Pipeline, list[str]]:
     """The pipeline, and notices about its files. `dictionaries` holds each file with its label, or with ""."""
+    spec, notices = describe(preset, dictionaries, rule_files, table)
+    return build(spec), notices
+
+
+def describe(
+    preset: str, dictionaries: Sequence[tuple[str, Path]], rule_files: Sequence[Path], table: TypeTable | None
+) -> tuple[PipelineSpec, list[str]]:
+    """Reads and checks the files. Without a preset, the scheme has the labels that they name."""
     own = declared(preset)
     table = table or (own.type_table if preset else declared(MEDICAL_TYPES).type_table)
     language = load_preset(preset).language if preset else ""
@@ -44,20 +59,28 @@ def assemble(
     rules += [rule for _, contents in files for rule in contents.rules]
     if any(contents.analyses for _, contents in files):
         labels.admit(Entry(()))
-    labelling = Labelling(labels.scheme, table, language, stop_list(preset))
-    lists = [_dictionary(name, contents.entries, labelling) for name, contents in files if contents.entries]
-    lists += [Dictionary(one.name, shipped_index(preset, one.file), labelling, one.priority) for one in own.dictionary]
-    sources: list[Source] = [
-        MetaMap(name, contents.analyses, labelling) for name, contents in files if contents.analyses
+    labelling, stops = Labelling(labels.scheme, table), stop_list(preset)
+    sources: list[SourceSpec] = [
+        *(MetaMapSpec(name, contents.analyses) for name, contents in files if contents.analyses),
+        *(_dictionary(name, contents.entries, labelling, preset) for name, contents in files if contents.entries),
+        *(DictionarySpec(one.name, shipped_index(preset, one.file), stops, one.priority) for one in own.dictionary),
+        *map(RuleSpec, rules + shipped_rules(preset)),
+        *map(BuiltInSpec, own.built_in),
     ]
-    sources += lists
-    sources += [RuleSource(rule, labels.scheme, labelling.stop_list) for rule in rules + shipped_rules(preset)]
-    sources += [BuiltInSource(key, labels.scheme, lists) for key in own.built_in]
-    notices = [notice for _, contents in files for notice in contents.notices]
-    return Pipeline(labels.scheme, sources, by_section=own.section_attribute, inside=own.inside), notices
+    spec = PipelineSpec(
+        scheme=labels.scheme,
+        sources=sources,
+        type_table=table,
+        language=language,
+        stop_list=stops,
+        by_section=own.section_attribute,
+        inside=own.inside,
+    )
+    return spec, [notice for _, contents in files for notice in contents.notices]
 
 
 def name_of(path: Path) -> str:
+    """What a dictionary is called, after its file."""
     return Path(path.name.removesuffix(".gz")).stem or "Dictionary"
 
 
@@ -68,13 +91,13 @@ def _grouped(dictionaries: Sequence[tuple[str, Path]]) -> list[tuple[str, list[P
     return [(label, [path, *types] if fnmatchcase(path.name.upper(), umls.NAMES) else [path]) for label, path in others]
 
 
-def _dictionary(name: str, entries: list[Entry], labelling: Labelling) -> Dictionary:
+def _dictionary(name: str, entries: list[Entry], labelling: Labelling, preset: str) -> DictionarySpec:
     if not any(labelling.label(entry.names[0], entry) for entry in entries):
         kinds = ", ".join(list(Summary.of(entries).categories)[:5])
         cause = f"none of its terms gets a label. Give LABEL=FILE, or a table with --types for its types ({kinds})."
         raise InputError(cause, place=name)
-    index = TermIndex(entries)
-    return Dictionary(name, index, for_own_terms(labelling, index))
+    terms = TermIndex(entries)
+    return DictionarySpec(name, terms, stop_list_for_own(terms, preset))
 
 
 class KnownLabels:

@@ -5,17 +5,21 @@ from weakref import WeakValueDictionary
 
 import msgspec
 
-from annotator.errors import InputError
 from annotator.models import Project
 from preannotate.models import Kind, Setup, StoredSource
 from preannotate.pipeline import Pipeline
-from preannotate.presets.declared import declared, for_own_terms
+from preannotate.pipeline_spec import (
+    BuiltInSpec,
+    DictionarySpec,
+    MetaMapSpec,
+    PipelineSpec,
+    RuleSpec,
+    SourceSpec,
+    build,
+)
+from preannotate.presets.declared import declared, stop_list, stop_list_for_own
 from preannotate.project_dictionaries import content_of, entries_of, labelling_of
-from preannotate.sources import Source
-from preannotate.sources.built_in import BuiltInSource
-from preannotate.sources.dictionary import Dictionary, Labelling
-from preannotate.sources.metamap import Analysis, MetaMap
-from preannotate.sources.rules import RuleSource
+from preannotate.sources.metamap import Analysis
 from preannotate.sources.term_index import TermIndex
 
 KEPT = 4  # projects whose pipelines a process keeps
@@ -26,6 +30,7 @@ _building = threading.Lock()
 
 
 def edition_of(project: Project) -> str:
+    """A value that is new after each change to the project's sources."""
     return Setup.objects.filter(project=project).values_list("edition", flat=True).first() or ""
 
 
@@ -34,7 +39,7 @@ def pipeline_for(project: Project) -> Pipeline:
     state = (edition_of(project), project.scheme, project.language, project.as_published)
     with _building:
         known = _pipelines.get(project.id)
-        pipeline = known[1] if known and known[0] == state else _build(project)
+        pipeline = known[1] if known and known[0] == state else build(describe(project))
         _pipelines.pop(project.id, None)
         _pipelines[project.id] = state, pipeline
         if len(_pipelines) > KEPT:
@@ -42,38 +47,36 @@ def pipeline_for(project: Project) -> Pipeline:
     return pipeline
 
 
-def _build(project: Project) -> Pipeline:
-    labelling, sources, failures = labelling_of(project), [], {}
+def describe(project: Project) -> PipelineSpec:
+    """The project's sources as they are at present."""
+    labelling, own, labels = labelling_of(project), declared(project.preset), project.scheme.by_reference
     stored = sorted(project.sources.filter(enabled=True, error=""), key=lambda source: source.rank)
-    dictionaries = {source.id: _dictionary(source, labelling) for source in stored if source.is_dictionary}
-    for source in stored:
-        try:
-            sources.append(dictionaries.get(source.id) or _other(source, labelling, list(dictionaries.values())))
-        except InputError as error:
-            failures[source.name] = error.cause
-    labels = project.scheme.by_reference
-    muted = [(one.phrase, one.label and labels[one.label].reference) for one in project.muted_terms.all()]
-    own = declared(project.preset)
-    pipeline = Pipeline(project.scheme, sources, muted, own.section_attribute, own.inside)
-    pipeline.failures.update(failures)
-    return pipeline
+    return PipelineSpec(
+        scheme=project.scheme,
+        sources=[_dictionary(source) if source.is_dictionary else _other(source) for source in stored],
+        type_table=labelling.table,
+        language=labelling.language,
+        stop_list=labelling.stop_list,
+        muted=[(one.phrase, one.label and labels[one.label].reference) for one in project.muted_terms.all()],
+        by_section=own.section_attribute,
+        inside=own.inside,
+    )
 
 
-def _dictionary(source: StoredSource, labelling: Labelling) -> Dictionary:
+def _dictionary(source: StoredSource) -> DictionarySpec:
     if source.kind == Kind.ADDED:
-        unstopped = labelling._replace(stop_list=frozenset())
-        return Dictionary(source.name, TermIndex(entries_of(source)), unstopped, source.priority, by_hand=True)
-    key = (source.project.preset if source.kind == Kind.SHIPPED else "", source.key)
-    index = _indexes[key] = _indexes.get(key) or TermIndex(entries_of(source))
-    labelling = for_own_terms(labelling, index) if source.kind == Kind.UPLOADED else labelling
-    return Dictionary(source.name, index, labelling, source.priority)
+        return DictionarySpec(source.name, TermIndex(entries_of(source)), frozenset(), source.priority, by_hand=True)
+    preset, is_shipped = source.project.preset, source.kind == Kind.SHIPPED
+    key = (preset if is_shipped else "", source.key)
+    terms = _indexes[key] = _indexes.get(key) or TermIndex(entries_of(source))
+    stops = stop_list(preset) if is_shipped else stop_list_for_own(terms, preset)
+    return DictionarySpec(source.name, terms, stops, source.priority)
 
 
-def _other(source: StoredSource, labelling: Labelling, dictionaries: list[Dictionary]) -> Source:
+def _other(source: StoredSource) -> SourceSpec:
     if source.kind == Kind.METAMAP:
         analyses = msgspec.msgpack.decode(content_of(source.file), type=list[Analysis])
-        return MetaMap(source.name, analyses, labelling, source.priority)
+        return MetaMapSpec(source.name, analyses, source.priority)
     if source.kind == Kind.BUILT_IN:
-        return BuiltInSource(source.key, labelling.scheme, dictionaries, source.project.as_published, source.priority)
-    rule = msgspec.structs.replace(source.rule, name=source.name, priority=source.priority)
-    return RuleSource(rule, labelling.scheme, labelling.stop_list)
+        return BuiltInSpec(source.key, source.priority, source.project.as_published)
+    return RuleSpec(msgspec.structs.replace(source.rule, name=source.name, priority=source.priority))

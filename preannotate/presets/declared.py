@@ -10,7 +10,6 @@ from preannotate.pipeline import SectionAttribute
 from preannotate.presets import FOLDER, load_preset
 from preannotate.sources import NORMAL, digest
 from preannotate.sources.built_in import built_in
-from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry, streamed
 from preannotate.sources.files import read_dictionary, read_rules
 from preannotate.sources.rules import Rule
@@ -61,9 +60,9 @@ def shipped_version(preset: str) -> str:
     return digest((files, code, stop_list(preset), own.section_attribute, own.inside))
 
 
-def for_own_terms(labelling: Labelling, index: TermIndex) -> Labelling:
-    """A preset's stop list is for whole vocabularies. Terms that someone gave a label are meant."""
-    return labelling if "" in index.labels else labelling._replace(stop_list=stop_list(""))
+def stop_list_for_own(terms: TermIndex, preset: str) -> frozenset[str]:
+    """For a user's dictionary. A preset's list is for whole vocabularies: terms that someone gave a label are meant."""
+    return stop_list(preset if "" in terms.labels else "")
 
 
 def shipped_rules(preset: str) -> list[Rule]:

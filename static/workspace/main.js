@@ -3,6 +3,7 @@
 /** @import { Start } from "./types.js" */
 import { App } from "./app.js";
 import { selectedQuote } from "./editor/selection.js";
+import { purposeOf } from "./purposes/index.js";
 import { Clock } from "./saving/clock.js";
 import { call, callInTurn } from "./saving/http.js";
 import { sendLeftovers } from "./saving/leftovers.js";
@@ -21,7 +22,12 @@ const start = JSON.parse(document.getElementById("start")?.textContent ?? "");
 const root = /** @type {HTMLElement} */ (document.getElementById("workspace"));
 const clock = new Clock(() => performance.now());
 const outbox = new Outbox(browserStorage(), start.owner, start.urls.sync);
-const session = new Session(start, { outbox, clock, post: (request) => callInTurn(start.urls.sync, request) });
+const session = new Session(start, {
+  outbox,
+  clock,
+  purposeOf,
+  post: (request) => callInTurn(start.urls.sync, request),
+});
 const view = { following: true, tourOffered: tourIsNew(start.owner) };
 const app = new App(session, view, () => render(html`<${Page} app=${app} />`, root));
 

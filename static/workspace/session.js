@@ -3,9 +3,8 @@
 
 /** @import { Clock } from "./saving/clock.js" */
 /** @import { Outbox } from "./saving/outbox.js" */
-/** @import { Change, Conflict, Labels, Outcome, Overview, Reply, Request, Sheet, Start, State, Worksheet } from "./types.js" */
+/** @import { Change, Conflict, Labels, Outcome, Overview, Purpose, Reply, Request, Sheet, Start, State, Worksheet } from "./types.js" */
 import { commands, openEditor, withSpans } from "./editor/reducer.js";
-import { purposeOf } from "./purposes/index.js";
 import { Conflicts } from "./saving/conflicts.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
@@ -19,12 +18,6 @@ const UNREADY_MS = 700;
 /** @param {State} state */
 export const isToDo = (state) => state === "waiting" || state === "open";
 
-/** @param {Sheet} sheet */
-const isLocked = (sheet) => sheet.readOnly || !!purposeOf(sheet).locked?.(sheet);
-
-/** Whether its finish or skip can be taken back. @param {Sheet | undefined} sheet */
-export const canUnfinish = (sheet) => !!sheet && ["finished", "skipped"].includes(sheet.state) && !isLocked(sheet);
-
 // Not randomUUID, which pages served over plain HTTP do not have.
 const newId = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
@@ -37,6 +30,8 @@ export class Session {
   /** Worksheets to fetch again. @type {Set<number>} */
   #outdated = new Set();
   #overviewOutdated = false;
+  /** Whether a refresh was asked for while a request was under way, whose reply may be from before the news. */
+  #refreshAgain = false;
   /** Changes that came back stale from the very revision that they were made on. @type {Set<string>} */
   #bounced = new Set();
   /** Whether the next documents are still being pre-annotated. */
@@ -48,8 +43,12 @@ export class Session {
   finishing;
   changed = () => {};
 
-  /** @param {Start} start @param {{outbox: Outbox, clock: Clock, post: (request: Request) => Promise<Reply>}} parts */
-  constructor(start, { outbox, clock, post }) {
+  /**
+   * @param {Start} start
+   * @param {{outbox: Outbox, clock: Clock, post: (request: Request) => Promise<Reply>, purposeOf: (sheet: Sheet) => Purpose}} parts
+   */
+  constructor(start, { outbox, clock, post, purposeOf }) {
+    this.purposeOf = purposeOf;
     this.start = start;
     this.outbox = outbox;
     this.conflicts = new Conflicts(outbox);
@@ -89,7 +88,7 @@ export class Session {
     const { sheet } = this;
     if (!sheet) return;
     const { editor, edits, gesture } = commands[name](sheet.editor, /** @type {never} */ (argument));
-    if (edits && isLocked(sheet)) return;
+    if (edits && this.#isLocked(sheet)) return;
     if (edits) this.justLeft = null;
     if (edits) this.#record({ kind: "edit", gesture: `${gesture} ${via}`, edits });
     this.#update(sheet.id, { editor, revision: sheet.revision + (edits ? 1 : 0) });
@@ -122,26 +121,31 @@ export class Session {
     if (!sheet) return;
     // In a batch that is all done, Enter leafs through it.
     if (sheet.state === "finished") return this.#toDo().length ? this.open(this.#toDo()[0]) : this.move(1);
-    this.#record({ kind: "submit", note, ...purposeOf(sheet).submits?.(this.finishing ?? sheet) });
+    this.#record({ kind: "submit", note, ...this.purposeOf(sheet).submits?.(this.finishing ?? sheet) });
     this.#update(sheet.id, { note });
     this.#setState(sheet.id, "finished");
-    if (purposeOf(sheet).staysAfterFinish) this.refresh();
+    if (this.purposeOf(sheet).staysAfterFinish) this.refresh();
     else this.open(this.#toDo()[0] ?? null, sheet.id);
   }
 
   /** @param {string} note the reason */
   skip(note) {
     const { sheet } = this;
-    if (!sheet || isLocked(sheet)) return;
+    if (!sheet || this.#isLocked(sheet)) return;
     this.#record({ kind: "skip", note });
     this.#update(sheet.id, { note });
     this.#setState(sheet.id, "skipped");
     this.open(this.#toDo()[0] ?? null, isToDo(sheet.state) ? sheet.id : null);
   }
 
+  /** Whether its finish or skip can be taken back. @param {Sheet | undefined} sheet */
+  canUnfinish(sheet) {
+    return !!sheet && ["finished", "skipped"].includes(sheet.state) && !this.#isLocked(sheet);
+  }
+
   /** Goes to a finished or skipped document, and makes it one that is still to do. @param {number} id */
   unfinish(id) {
-    if (!canUnfinish(this.sheets.get(id))) return;
+    if (!this.canUnfinish(this.sheets.get(id))) return;
     this.open(id);
     this.#record({ kind: "unfinish" });
     this.#setState(id, "open");
@@ -164,8 +168,8 @@ export class Session {
   /** Catches up with other tabs and with the lead. */
   refresh() {
     for (const change of this.outbox.adopt()) this.#outdated.add(change.worksheet);
-    if (this.activeId !== null) this.#outdated.add(this.activeId);
-    this.#overviewOutdated = true;
+    this.#outdateActive();
+    this.#refreshAgain = this.sender.busy;
     this.#publish();
   }
 
@@ -210,7 +214,7 @@ export class Session {
       for (const change of changes) this.outbox.put(change);
       // What was done while this request was under way may change the answer.
       if (!pending.has(worksheet.id)) this.#outdated.delete(worksheet.id);
-      if (worksheet.spans.some((span) => !this.labels.has(span.label))) this.#overviewOutdated ||= !overview;
+      if (this.#isNewsToOverview(worksheet)) this.#overviewOutdated ||= !overview;
     }
     for (const id of request.want.filter((wanted) => !worksheets.some((worksheet) => worksheet.id === wanted))) {
       this.#outdated.delete(id);
@@ -223,6 +227,18 @@ export class Session {
     if (gone) this.conflicts.add({ worksheet: Number(this.activeId) });
     if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
     else if (wasWaiting && this.sheet) this.#arrive();
+    if (this.#refreshAgain) this.#outdateActive();
+    this.#refreshAgain = false;
+  }
+
+  /** It has a label that is not known here, or it is to do again after it was withdrawn. @param {Worksheet} worksheet */
+  #isNewsToOverview({ id, state, spans }) {
+    return (isToDo(state) && !this.outline.has(id)) || spans.some((span) => !this.labels.has(span.label));
+  }
+
+  #outdateActive() {
+    if (this.activeId !== null) this.#outdated.add(this.activeId);
+    this.#overviewOutdated = true;
   }
 
   /** Whether unsent work was done on spans that an import, or its undoing, has replaced since. @param {Worksheet} worksheet */
@@ -238,7 +254,7 @@ export class Session {
   /** Puts the active document back in its place, if it was withdrawn while the person was deciding it. @param {number[]} order */
   #keepBegun(order) {
     const { sheet, outline } = this;
-    if (!sheet || outline.has(sheet.id) || sheet.state !== "open" || !purposeOf(sheet).staysOnceBegun) return;
+    if (!sheet || outline.has(sheet.id) || sheet.state !== "open" || !this.purposeOf(sheet).staysOnceBegun) return;
     if (!sheet.revision && !this.finishing) return;
     const ids = [...order, ...outline.keys()].filter((id) => id === sheet.id || outline.has(id));
     this.outline = new Map(ids.map((id) => [id, outline.get(id) ?? sheet.state]));
@@ -273,6 +289,11 @@ export class Session {
     }
   }
 
+  /** @param {Sheet} sheet */
+  #isLocked(sheet) {
+    return sheet.readOnly || !!this.purposeOf(sheet).locked?.(sheet);
+  }
+
   #learnLabels() {
     const { labels, aliases = [] } = this.overview;
     for (const label of [...labels, ...aliases]) this.labels.set(label.id, label);
@@ -296,7 +317,7 @@ export class Session {
   #arrive() {
     this.clock.take(); // waiting for a document is nobody's work
     const { sheet } = this;
-    const editor = sheet && purposeOf(sheet).arrive?.(sheet);
+    const editor = sheet && this.purposeOf(sheet).arrive?.(sheet);
     if (sheet && editor) this.#update(sheet.id, { editor });
   }
 

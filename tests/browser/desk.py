@@ -1,5 +1,7 @@
 """Works the workspace as a person does: by keys, and by a mouse aimed at words."""
 
+from contextlib import contextmanager
+
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -44,6 +46,25 @@ class Desk:
         page = self.page.context.new_page()
         page.goto(address(self.assignment))
         return Desk(page, self.assignment)
+
+    def gets_focus(self):
+        self.page.evaluate("dispatchEvent(new Event('focus'))")
+        return self
+
+    def comes_back(self):
+        """Returns to the tab, and waits until the page has caught up. That may take it several requests."""
+        self.gets_focus().page.locator(".save-state.saved:not([data-syncing])").wait_for()
+        return self
+
+    @contextmanager
+    def sync_held(self):
+        """The page's next request waits, as it does while another tab has the turn."""
+        self.page.evaluate("""() => new Promise((held) => {
+          const { urls } = JSON.parse(document.getElementById("start").textContent);
+          navigator.locks.request(urls.sync, () => new Promise((release) => held(void (window.release = release))));
+        })""")
+        yield
+        self.page.evaluate("release()")
 
     def press(self, keys):
         for key in keys.split():

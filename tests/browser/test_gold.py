@@ -1,6 +1,7 @@
 import json
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import expect
 
 from annotator.actions import schemes
@@ -150,8 +151,9 @@ def test_the_second_to_record_a_consensus_sees_the_first_and_chooses(browse, pro
     assert (gold_of(project), Gold.objects.get().note) == ({TEXT: ("adjudicated", ["gout"])}, "Only gout, after all.")
 
 
+@pytest.mark.parametrize("hears", ["before finishing", "just after finishing"])
 def test_a_page_that_hears_of_the_other_s_consensus_lets_one_finish_and_choose(
-    browse, project, first, second, lead, person
+    hears, browse, project, first, second, lead, person
 ):
     labelled(project, [TEXT, TEXT + "."], {first: [[GOUT]] * 2, second: [[GOUT, ASPIRIN]] * 2})
     judges = [lead, person("judge", project)]
@@ -162,16 +164,18 @@ def test_a_page_that_hears_of_the_other_s_consensus_lets_one_finish_and_choose(
     one, two = (desk_of(browse, judging(judge, "consensus")) for judge in judges)
     two.press("Backspace Enter b").saved()
     one.press("Space Enter a Enter").saved()
-    with two.page.expect_response("**/sync/"):
-        two.page.evaluate("dispatchEvent(new Event('focus'))")
-    two.press("Enter").button("Go to the document", ".alerts").sees("Only theirs has", ".attention")
+    if hears == "before finishing":
+        two.comes_back().press("Enter")
+    else:
+        with two.sync_held():
+            two.gets_focus().press("Enter")
+    two.button("Go to the document", ".alerts").sees("Only theirs has", ".attention")
     assert Gold.objects.get().note == "a"
     expect(two.page.locator(".alert")).to_have_count(0)
 
     two.press("Enter Enter").saved()
     two.press("Backspace Enter c Enter").saved()
-    one.page.evaluate("dispatchEvent(new Event('focus'))")
-    one.sees("The other adjudicator has settled it", ".alerts")
+    one.comes_back().sees("The other adjudicator has settled it", ".alerts")
     assert sorted(Gold.objects.values_list("note", flat=True)) == ["b", "c"]
 
 

@@ -53,8 +53,7 @@ def test_a_question_reaches_the_lead_and_the_answer_reaches_the_guidelines(desk,
     desk_of_lead.get_by_label("Your answer").fill("Yes, always.")
     desk_of_lead.get_by_role("button", name="add it to the guidelines").click()
     expect(desk_of_lead.get_by_text("No questions are waiting")).to_be_visible()
-    at.page.evaluate("dispatchEvent(new Event('focus'))")
-    at.sees("Yes, always.", ".aside").page.get_by_role("link", name="Go to the document").click()
+    at.comes_back().sees("Yes, always.", ".aside").page.get_by_role("link", name="Go to the document").click()
     at.sees("gout after aspirin", ".active").button("Got it").button("Guidelines changed")
     at.sees("“gout” Yes, always.", ".changes")
     expect(at.page.locator(".news")).to_have_count(0)
@@ -96,7 +95,7 @@ def test_labels_merged_while_the_page_is_open_lose_no_edit(desk, project):
     at = desk(GOUT)
     schemes.merge_label(project, "1", into="2")
     at.press("Tab Shift+ArrowRight End 1").saved()
-    at.page.evaluate("dispatchEvent(new Event('focus'))")
+    at.comes_back()
     expect(at.page.locator(".tag")).to_have_text(["Drug", "Drug"])
     assert at.press("Backspace").marked() == ["gout after:1"]
 

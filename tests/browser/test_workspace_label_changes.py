@@ -12,11 +12,6 @@ def rename_severity(project):
     return schemes.change_label(project, "1", attributes=(Attribute("grade", ("mild", "severe")),)).id
 
 
-def come_back(at):
-    at.page.evaluate("dispatchEvent(new Event('focus'))")
-    return at
-
-
 def test_the_page_learns_of_a_merge_at_its_next_change_and_can_still_undo(desk, project):
     at = desk(TEXT)
     at.press("Home 1").saved()
@@ -30,7 +25,7 @@ def test_undo_and_the_held_label_outlast_the_renaming_of_an_attribute(desk, proj
     at = desk((TEXT, GOUT))
     at.press("Tab Shift+A Shift+B Escape").button("Disease", ".palette").saved()
     today = rename_severity(project)
-    come_back(at).comes_to_draw({f"0,4:{today}"})
+    at.comes_back().comes_to_draw({f"0,4:{today}"})
     assert at.click("aspirin").drawn() == {f"0,4:{today}", f"11,18:{today}"}
     assert [span.attributes for span in at.press("Control+z Control+z").saved().spans] == [{"grade": "mild"}]
 
@@ -43,7 +38,7 @@ def test_an_unsent_change_fits_after_a_renaming_and_another_tab_s_change(desk, p
     other.press("End 2").saved()
     today = rename_severity(project)
     at.page.unroute("**/sync/")
-    come_back(at).comes_to_draw({f"0,4:{today}", "11,18:2"})
+    at.comes_back().comes_to_draw({f"0,4:{today}", "11,18:2"})
     assert [span.attributes for span in project.scheme.resolved(at.saved().spans)] == [{"grade": "mild"}, {}]
     expect(at.page.locator(".alert")).to_have_count(0)
 
@@ -51,7 +46,7 @@ def test_an_unsent_change_fits_after_a_renaming_and_another_tab_s_change(desk, p
 def test_a_removal_that_crosses_the_undoing_of_a_merge_is_not_dropped_in_silence(desk, project):
     at = desk((TEXT, GOUT), (TEXT, GOUT))
     schemes.merge_label(project, "1", into="2")
-    come_back(at).comes_to_draw({"0,4:2"})
+    at.comes_back().comes_to_draw({"0,4:2"})
     schemes.undo_merge(project, "1")
     at.press("Tab Backspace").sees("your change to “gout” was not made")
     assert at.button("Make it anyway").marked() == []

@@ -243,5 +243,4 @@ def test_when_the_learner_fails_the_work_is_saved_and_the_lead_sees_why(desk, br
 def test_a_document_that_is_taken_back_while_it_is_active_says_so(desk, project):
     at = desk(GOUT)
     assigning.reassign(project, at.assignment, to=[])
-    at.page.evaluate("dispatchEvent(new Event('focus'))")
-    at.sees("taken that document back").sees("nothing for you")
+    at.comes_back().sees("taken that document back").sees("nothing for you")

@@ -2,7 +2,6 @@
 
 /** @import { App } from "../app.js" */
 import { onWords, selectedQuote } from "../editor/selection.js";
-import { canUnfinish } from "../session.js";
 import { folded, phrasesLike } from "../text/words.js";
 import { _, Component, html } from "../ui/html.js";
 import { fullName } from "../ui/labels.js";
@@ -40,7 +39,7 @@ function optionsOf(app) {
     ...(session.sheet && session.start.urls.questions
       ? [dialog(_("Ask the lead"), "ask"), dialog(_("Skip this one"), "skip")]
       : []),
-    ...(canUnfinish(session.sheet)
+    ...(session.canUnfinish(session.sheet)
       ? [{ name: _("Mark as unfinished"), act: () => session.unfinish(Number(session.activeId)) }]
       : []),
     dialog(_("Guidelines"), "guidelines"),

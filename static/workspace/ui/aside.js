@@ -4,7 +4,6 @@
 /** @import { Label, Sheet, Span } from "../types.js" */
 import { selectedQuote, selectedSpan, spanWithKey } from "../editor/selection.js";
 import { isControl, purposeOf } from "../purposes/index.js";
-import { canUnfinish } from "../session.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
 import { Details } from "./details.js";
 import { _, html, keys, ngettext, reasonText, shortened } from "./html.js";
@@ -174,7 +173,7 @@ export function Aside({ app, children }) {
     }
     ${
       sheet &&
-      canUnfinish(sheet) &&
+      app.session.canUnfinish(sheet) &&
       html`<p class="chips">
         <button onClick=${() => (app.session.unfinish(sheet.id), app.focusText())}>${_("Mark as unfinished")}</button>
       </p>`

@@ -32,7 +32,10 @@ function SaveState({ session: { outbox, sender } }) {
   }[state];
   const waiting =
     sender.trouble && count ? ` · ${ngettext("{count} change waiting", "{count} changes waiting", count)}` : "";
-  return html`<span class="save-state ${state}" role=${sender.trouble ? "status" : undefined}
+  return html`<span
+    class="save-state ${state}"
+    data-syncing=${sender.busy || undefined}
+    role=${sender.trouble ? "status" : undefined}
     >${words}${waiting}</span
   >`;
 }

@@ -67,6 +67,7 @@ function practice({ work }) {
     {
       outbox: new Outbox(null, "", ""),
       clock: new Clock(() => 0),
+      purposeOf: work.purposeOf,
       post: () => new Promise(() => {}),
     },
   );

@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { Clock } from "../../static/workspace/saving/clock.js";
+import { Outbox } from "../../static/workspace/saving/outbox.js";
+import { Session } from "../../static/workspace/session.js";
+import { LABELS } from "./cast.js";
+
+const worksheet = (id, more) => ({
+  ...{ id, text: "gout after aspirin", purpose: "label", state: "open", revision: 0 },
+  ...{ spans: [], shown: null, questions: [], ...more },
+});
+const overview = (ids, more) => ({ outline: ids.map((id) => [id, "open"]), labels: LABELS, answers: [], ...more });
+
+/** A session whose server answers only when the test says what. */
+function working(...worksheets) {
+  const requests = [];
+  const post = (request) => new Promise((resolve) => requests.push({ ...request, resolve }));
+  const start = { worksheets, overview: overview(worksheets.map(({ id }) => id)), at: 1, ahead: 3, behind: 3 };
+  const session = new Session(start, {
+    outbox: new Outbox(null, "", ""),
+    clock: new Clock(() => 0),
+    post,
+    purposeOf: () => ({}),
+  });
+  async function answer(reply) {
+    requests.shift().resolve({ outcomes: [], worksheets: [], unready: [], overview: null, ...reply });
+    await new Promise((resolve) => setTimeout(resolve));
+    assert.equal(session.sender.trouble, null);
+  }
+  return { session, requests, answer };
+}
+
+test("a refresh is not answered by a request that was already under way", async () => {
+  const { session, requests, answer } = working(worksheet(1));
+  session.refresh();
+  session.refresh();
+  await answer({ worksheets: [worksheet(1)], overview: overview([1], { guidelines: "changed" }) });
+  assert.deepEqual([requests[0].want, requests[0].overview], [[1], true]);
+  await answer({ worksheets: [worksheet(1)], overview: overview([1], { guidelines: "" }) });
+  assert.deepEqual([session.overview.guidelines, requests], ["", []]);
+});
+
+test("a document that was withdrawn as it was finished returns when the server hands it back", async () => {
+  const { session, requests, answer } = working(worksheet(1), worksheet(2));
+  session.refresh();
+  session.finish();
+  await answer({ overview: overview([2]) });
+  await answer({ outcomes: [{ status: "refused", reason: "Theirs came first." }], worksheets: [worksheet(1)] });
+  assert.ok(requests[0].overview);
+  await answer({ overview: overview([1, 2]) });
+  assert.deepEqual([session.ids, requests], [[1, 2], []]);
+});

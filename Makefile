@@ -2,7 +2,7 @@ PYTHON ?= python3
 UV := $(shell command -v uv || echo .tools/bin/uv)
 RUN := $(UV) run --frozen
 
-.PHONY: demo serve test test-js check format translations wheel
+.PHONY: demo serve test test-js check format bundle watch translations wheel
 
 demo: $(UV)
 	$(RUN) --no-dev forelabel demo $(ARGS)
@@ -28,7 +28,15 @@ format: $(UV) node_modules
 	$(RUN) ruff check --fix
 	npm run format
 
-MESSAGES := $(RUN) python manage.py makemessages -l es --no-location --no-obsolete --no-wrap -i node_modules -i vendor
+# The workspace's script and styles. Commit the result.
+bundle: node_modules
+	node scripts/bundle.js
+
+# Builds them again at every change. Reload the page to see it.
+watch: node_modules
+	node scripts/bundle.js --watch
+
+MESSAGES := $(RUN) python manage.py makemessages -l es --no-location --no-obsolete --no-wrap -i node_modules -i bundle
 
 # Collects new strings into the .po files, and compiles them. Needs gettext.
 translations: $(UV)

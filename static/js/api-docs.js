@@ -1,3 +1,5 @@
+// Starts Swagger UI on the API's schema.
+
 const docs = /** @type {HTMLElement} */ (document.getElementById("docs"));
 
 /** @type {any} */ (window).SwaggerUIBundle({

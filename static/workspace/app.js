@@ -54,8 +54,8 @@ export class App {
   }
 
   #draw() {
-    const turned = this.#shown !== this.session.sheet?.id;
-    this.#shown = this.session.sheet?.id;
+    const turned = this.#shown !== this.session.worksheet?.id;
+    this.#shown = this.session.worksheet?.id;
     // A reason or a question that was meant for one document must not go to the next.
     if (turned && ["skip", "note", "ask"].includes(this.view.dialog ?? ""))
       this.view = { ...this.view, dialog: undefined };
@@ -82,14 +82,14 @@ export class App {
   }
 
   leaveText() {
-    this.session.run("select", caret(this.session.sheet?.editor.selection.start ?? 0));
+    this.session.run("select", caret(this.session.worksheet?.editor.selection.start ?? 0));
     this.set({ pen: undefined });
     /** @type {HTMLElement | null} */ (document.querySelector(".aside"))?.focus({ preventScroll: true });
   }
 
   /** Labels the selection. With nothing selected, holds the label or lets go of it. @param {string} id @param {"keys" | "pointer"} via */
   chooseLabel(id, via) {
-    const selection = this.session.sheet?.editor.selection;
+    const selection = this.session.worksheet?.editor.selection;
     this.set({ menu: false });
     if (selection && selection.start < selection.end) this.session.run("label", id, via);
     else this.set({ pen: this.view.pen === id ? undefined : id, penKeyDown: via === "keys", penUsed: false });
@@ -99,30 +99,31 @@ export class App {
   draw(id) {
     this.together(() => {
       this.session.run("label", id);
-      this.session.run("select", caret(this.session.sheet?.editor.selection.end ?? 0));
+      this.session.run("select", caret(this.session.worksheet?.editor.selection.end ?? 0));
       this.set({ penUsed: true });
     });
   }
 
   /** @param {number} by */
   nextSpan(by) {
-    const { sheet } = this.session;
-    this.session.run("nextSpan", { by, stops: sheet && purposeOf(sheet).stops?.(sheet) });
+    const { worksheet } = this.session;
+    this.session.run("nextSpan", { by, stops: worksheet && purposeOf(worksheet).stops?.(worksheet) });
   }
 
   /** Accepts the selected span and goes on to the next. @param {"keys" | "pointer"} via */
   keep(via) {
-    const { sheet } = this.session;
-    const span = sheet && selectedSpan(sheet.editor);
-    if (span) this.session.run("keep", purposeOf(sheet).rivals?.(span, sheet), via);
+    const { worksheet } = this.session;
+    const span = worksheet && selectedSpan(worksheet.editor);
+    if (span) this.session.run("keep", purposeOf(worksheet).rivals?.(span, worksheet), via);
     this.nextSpan(1);
   }
 
   /** @param {"keys" | "pointer"} via */
   remove(via) {
-    const { sheet } = this.session;
+    const { worksheet } = this.session;
     this.session.run("remove", undefined, via);
-    if (sheet && purposeOf(sheet).stops && this.session.sheet?.revision !== sheet.revision) this.nextSpan(1);
+    if (worksheet && purposeOf(worksheet).stops && this.session.worksheet?.revision !== worksheet.revision)
+      this.nextSpan(1);
   }
 
   /** Straight after a finish or a skip, that is what it takes back. @param {"keys" | "pointer"} via */
@@ -133,13 +134,13 @@ export class App {
   }
 
   finish() {
-    const { sheet } = this.session;
-    const purpose = sheet && sheet.state !== "finished" ? purposeOf(sheet) : {};
-    const notice = sheet && purpose.unfinished?.(sheet);
+    const { worksheet } = this.session;
+    const purpose = worksheet && worksheet.state !== "finished" ? purposeOf(worksheet) : {};
+    const notice = worksheet && purpose.unfinished?.(worksheet);
     this.set({ notice, menu: false, following: true });
     if (notice) return;
-    this.session.finishing = sheet;
-    if (sheet && purpose.notePrompt?.(sheet)) this.set({ dialog: "note" });
+    this.session.finishing = worksheet;
+    if (worksheet && purpose.notePrompt?.(worksheet)) this.set({ dialog: "note" });
     else this.session.finish();
   }
 }

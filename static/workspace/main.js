@@ -1,6 +1,7 @@
 // Starts the workspace, and ties it to the browser's events.
 
 /** @import { Start } from "./types.js" */
+import { render } from "preact";
 import { App } from "./app.js";
 import { selectedQuote } from "./editor/selection.js";
 import { purposeOf } from "./purposes/index.js";
@@ -10,7 +11,7 @@ import { sendLeftovers } from "./saving/leftovers.js";
 import { browserStorage, Outbox } from "./saving/outbox.js";
 import { Session } from "./session.js";
 import { ignoreBounces } from "./ui/bounces.js";
-import { html, render } from "./ui/html.js";
+import { html } from "./ui/html.js";
 import { listenToKeys } from "./ui/keyboard.js";
 import { Page } from "./ui/page.js";
 import { tourIsNew } from "./ui/tour.js";
@@ -72,7 +73,7 @@ addEventListener(
 );
 addEventListener("copy", (event) => {
   const quote =
-    document.activeElement?.matches(".desk") && getSelection()?.isCollapsed && selectedQuote(app.session.sheet);
+    document.activeElement?.matches(".desk") && getSelection()?.isCollapsed && selectedQuote(app.session.worksheet);
   if (!quote) return;
   event.clipboardData?.setData("text/plain", quote);
   event.preventDefault();

@@ -3,7 +3,7 @@
 
 /** @import { Clock } from "./saving/clock.js" */
 /** @import { Outbox } from "./saving/outbox.js" */
-/** @import { Change, Conflict, Labels, Outcome, Overview, Purpose, Reply, Request, Sheet, Start, State, Worksheet } from "./types.js" */
+/** @import { Change, Conflict, Labels, Outcome, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Worksheet } from "./types.js" */
 import { commands, openEditor, withSpans } from "./editor/reducer.js";
 import { Conflicts } from "./saving/conflicts.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
@@ -15,7 +15,7 @@ import { readingOrder } from "./text/spans.js";
 const MAX_WANTED = 30;
 const UNREADY_MS = 700;
 
-/** @param {State} state */
+/** Whether a worksheet in this state still needs work. @param {State} state */
 export const isToDo = (state) => state === "waiting" || state === "open";
 
 // Not randomUUID, which pages served over plain HTTP do not have.
@@ -23,8 +23,8 @@ const newId = () =>
   Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
 
 export class Session {
-  /** @type {Map<number, Sheet>} */
-  sheets = new Map();
+  /** @type {Map<number, Worksheet>} */
+  worksheets = new Map();
   /** Milliseconds spent on each document during this visit. @type {Map<number, number>} */
   spent = new Map();
   /** Worksheets to fetch again. @type {Set<number>} */
@@ -39,13 +39,13 @@ export class Session {
   #resting = false;
   /** The document that was finished or skipped last, while the person has done nothing since. @type {number | null} */
   justLeft = null;
-  /** The active document as it was when the person chose to finish it, before a note covered it. @type {Sheet | undefined} */
+  /** The active document as it was when the person chose to finish it, before a note covered it. @type {Worksheet | undefined} */
   finishing;
   changed = () => {};
 
   /**
    * @param {Start} start
-   * @param {{outbox: Outbox, clock: Clock, post: (request: Request) => Promise<Reply>, purposeOf: (sheet: Sheet) => Purpose}} parts
+   * @param {{outbox: Outbox, clock: Clock, post: (request: Request) => Promise<Reply>, purposeOf: (worksheet: Worksheet) => Purpose}} parts
    */
   constructor(start, { outbox, clock, post, purposeOf }) {
     this.purposeOf = purposeOf;
@@ -64,14 +64,14 @@ export class Session {
     this.activeId = start.at;
     // Some of what a closed tab left may be saved already. Until the server says, it is shown but not rewritten.
     const left = outbox.adopt();
-    for (const worksheet of start.worksheets) this.#show(worksheet);
+    for (const sent of start.worksheets) this.#show(sent);
     for (const { worksheet, kind, revision } of left) {
       this.#outdated.add(worksheet);
       this.#update(worksheet, { revision: revision + (kind === "edit" ? 1 : 0) });
       if (STATE_AFTER[kind]) this.#setState(worksheet, STATE_AFTER[kind]);
     }
     for (const { worksheet, edit } of this.conflicts.all) if (edit) this.#outdated.add(worksheet);
-    if (!start.chosen && this.sheet && !isToDo(this.sheet.state)) this.activeId = this.#toDo()[0] ?? null;
+    if (!start.chosen && this.worksheet && !isToDo(this.worksheet.state)) this.activeId = this.#toDo()[0] ?? null;
     this.#arrive();
   }
 
@@ -79,19 +79,19 @@ export class Session {
     return [...this.outline.keys()];
   }
 
-  get sheet() {
-    return this.sheets.get(this.activeId ?? -1);
+  get worksheet() {
+    return this.worksheets.get(this.activeId ?? -1);
   }
 
   /** @param {keyof typeof commands} name @param {unknown} [argument] @param {"keys" | "pointer"} [via] */
   run(name, argument, via = "pointer") {
-    const { sheet } = this;
-    if (!sheet) return;
-    const { editor, edits, gesture } = commands[name](sheet.editor, /** @type {never} */ (argument));
-    if (edits && this.#isLocked(sheet)) return;
+    const { worksheet } = this;
+    if (!worksheet) return;
+    const { editor, edits, gesture } = commands[name](worksheet.editor, /** @type {never} */ (argument));
+    if (edits && this.#isLocked(worksheet)) return;
     if (edits) this.justLeft = null;
     if (edits) this.#record({ kind: "edit", gesture: `${gesture} ${via}`, edits });
-    this.#update(sheet.id, { editor, revision: sheet.revision + (edits ? 1 : 0) });
+    this.#update(worksheet.id, { editor, revision: worksheet.revision + (edits ? 1 : 0) });
     this.#publish();
   }
 
@@ -99,7 +99,7 @@ export class Session {
   open(id, justLeft = null) {
     if (id === this.activeId) return;
     this.recordTime();
-    if (this.sheet?.editor.fallout) this.run("dismissFallout");
+    if (this.worksheet?.editor.fallout) this.run("dismissFallout");
     this.activeId = id;
     this.justLeft = justLeft;
     this.finishing = undefined;
@@ -117,35 +117,35 @@ export class Session {
   }
 
   finish(note = "") {
-    const { sheet } = this;
-    if (!sheet) return;
+    const { worksheet } = this;
+    if (!worksheet) return;
     // In a batch that is all done, Enter leafs through it.
-    if (sheet.state === "finished") return this.#toDo().length ? this.open(this.#toDo()[0]) : this.move(1);
-    this.#record({ kind: "submit", note, ...this.purposeOf(sheet).submits?.(this.finishing ?? sheet) });
-    this.#update(sheet.id, { note });
-    this.#setState(sheet.id, "finished");
-    if (this.purposeOf(sheet).staysAfterFinish) this.refresh();
-    else this.open(this.#toDo()[0] ?? null, sheet.id);
+    if (worksheet.state === "finished") return this.#toDo().length ? this.open(this.#toDo()[0]) : this.move(1);
+    this.#record({ kind: "submit", note, ...this.purposeOf(worksheet).submits?.(this.finishing ?? worksheet) });
+    this.#update(worksheet.id, { note });
+    this.#setState(worksheet.id, "finished");
+    if (this.purposeOf(worksheet).staysAfterFinish) this.refresh();
+    else this.open(this.#toDo()[0] ?? null, worksheet.id);
   }
 
   /** @param {string} note the reason */
   skip(note) {
-    const { sheet } = this;
-    if (!sheet || this.#isLocked(sheet)) return;
+    const { worksheet } = this;
+    if (!worksheet || this.#isLocked(worksheet)) return;
     this.#record({ kind: "skip", note });
-    this.#update(sheet.id, { note });
-    this.#setState(sheet.id, "skipped");
-    this.open(this.#toDo()[0] ?? null, isToDo(sheet.state) ? sheet.id : null);
+    this.#update(worksheet.id, { note });
+    this.#setState(worksheet.id, "skipped");
+    this.open(this.#toDo()[0] ?? null, isToDo(worksheet.state) ? worksheet.id : null);
   }
 
-  /** Whether its finish or skip can be taken back. @param {Sheet | undefined} sheet */
-  canUnfinish(sheet) {
-    return !!sheet && ["finished", "skipped"].includes(sheet.state) && !this.#isLocked(sheet);
+  /** Whether its finish or skip can be taken back. @param {Worksheet | undefined} worksheet */
+  canUnfinish(worksheet) {
+    return !!worksheet && ["finished", "skipped"].includes(worksheet.state) && !this.#isLocked(worksheet);
   }
 
   /** Goes to a finished or skipped document, and makes it one that is still to do. @param {number} id */
   unfinish(id) {
-    if (!this.canUnfinish(this.sheets.get(id))) return;
+    if (!this.canUnfinish(this.worksheets.get(id))) return;
     this.open(id);
     this.#record({ kind: "unfinish" });
     this.#setState(id, "open");
@@ -154,7 +154,7 @@ export class Session {
 
   /** @param {string} name of the link */
   lookUp(name) {
-    if (this.sheet) this.#record({ kind: "lookup", note: name });
+    if (this.worksheet) this.#record({ kind: "lookup", note: name });
     this.clock.lookUp();
     this.#publish();
   }
@@ -162,7 +162,7 @@ export class Session {
   /** Saves the time that no change has carried yet. */
   recordTime() {
     const time = this.clock.take();
-    if (this.sheet && time.active_ms + time.verification_ms > 0) this.#record({ kind: "time" }, time);
+    if (this.worksheet && time.active_ms + time.verification_ms > 0) this.#record({ kind: "time" }, time);
   }
 
   /** Catches up with other tabs and with the lead. */
@@ -175,7 +175,7 @@ export class Session {
 
   /** For when every document in hand may be behind the server's. */
   fetchAgain() {
-    for (const id of this.sheets.keys()) this.#outdated.add(id);
+    for (const id of this.worksheets.keys()) this.#outdated.add(id);
   }
 
   /** @param {Conflict} conflict @param {boolean} insist whether to make the edit after all */
@@ -194,7 +194,7 @@ export class Session {
       ...ids.slice(Math.max(0, index - start.behind), index + start.ahead + 1),
       ...this.#toDo().slice(0, 1),
     ];
-    const missing = this.#resting ? [] : near.filter((id) => !this.sheets.has(id));
+    const missing = this.#resting ? [] : near.filter((id) => !this.worksheets.has(id));
     const want = [...new Set([...missing, ...this.#outdated])].slice(0, MAX_WANTED);
     const [changes, overview] = [this.outbox.next, this.#overviewOutdated];
     if (!changes.length && !want.length && !overview) return null;
@@ -203,20 +203,20 @@ export class Session {
 
   /** @param {Reply} reply @param {Request} request */
   receive({ outcomes, worksheets, unready, overview }, request) {
-    const [wasWaiting, order] = [!this.sheet, this.ids];
+    const [wasWaiting, order] = [!this.worksheet, this.ids];
     outcomes.forEach((outcome, index) => this.#conclude(request.changes[index], outcome));
     const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
     if (overview) this.#survey(overview, pending);
-    for (const worksheet of worksheets) {
-      if (this.#crossesImport(worksheet)) this.conflicts.add({ worksheet: worksheet.id, imported: true });
-      const { changes, conflicts } = this.#show(worksheet);
-      for (const edit of conflicts) this.conflicts.add({ worksheet: worksheet.id, edit });
+    for (const sent of worksheets) {
+      if (this.#crossesImport(sent)) this.conflicts.add({ worksheet: sent.id, imported: true });
+      const { changes, conflicts } = this.#show(sent);
+      for (const edit of conflicts) this.conflicts.add({ worksheet: sent.id, edit });
       for (const change of changes) this.outbox.put(change);
       // What was done while this request was under way may change the answer.
-      if (!pending.has(worksheet.id)) this.#outdated.delete(worksheet.id);
-      if (this.#isNewsToOverview(worksheet)) this.#overviewOutdated ||= !overview;
+      if (!pending.has(sent.id)) this.#outdated.delete(sent.id);
+      if (this.#isNewsToOverview(sent)) this.#overviewOutdated ||= !overview;
     }
-    for (const id of request.want.filter((wanted) => !worksheets.some((worksheet) => worksheet.id === wanted))) {
+    for (const id of request.want.filter((wanted) => !worksheets.some((sent) => sent.id === wanted))) {
       this.#outdated.delete(id);
       if (!unready.includes(id)) this.outline.delete(id); // given to someone else
     }
@@ -226,12 +226,12 @@ export class Session {
     const gone = this.activeId !== null && !this.outline.has(this.activeId);
     if (gone) this.conflicts.add({ worksheet: Number(this.activeId) });
     if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
-    else if (wasWaiting && this.sheet) this.#arrive();
+    else if (wasWaiting && this.worksheet) this.#arrive();
     if (this.#refreshAgain) this.#outdateActive();
     this.#refreshAgain = false;
   }
 
-  /** It has a label that is not known here, or it is to do again after it was withdrawn. @param {Worksheet} worksheet */
+  /** It has a label that is not known here, or it is to do again after it was withdrawn. @param {SentWorksheet} sent */
   #isNewsToOverview({ id, state, spans }) {
     return (isToDo(state) && !this.outline.has(id)) || spans.some((span) => !this.labels.has(span.label));
   }
@@ -241,23 +241,29 @@ export class Session {
     this.#overviewOutdated = true;
   }
 
-  /** Whether unsent work was done on spans that an import, or its undoing, has replaced since. @param {Worksheet} worksheet */
+  /** Whether unsent work was done on spans that an import, or its undoing, has replaced since. @param {SentWorksheet} sent */
   #crossesImport({ id, imported, revision }) {
     const first = this.outbox.changes.find(
       ({ worksheet, kind }) => worksheet === id && ["edit", "submit"].includes(kind),
     );
     if (!first || first.revision === revision) return false;
     // Of a closed tab's changes only the revision is known, and an import replaces only what nobody has edited.
-    return imported !== (this.sheets.get(id)?.imported ?? imported) || (!!imported && first.revision === 0);
+    return imported !== (this.worksheets.get(id)?.imported ?? imported) || (!!imported && first.revision === 0);
   }
 
   /** Puts the active document back in its place, if it was withdrawn while the person was deciding it. @param {number[]} order */
   #keepBegun(order) {
-    const { sheet, outline } = this;
-    if (!sheet || outline.has(sheet.id) || sheet.state !== "open" || !this.purposeOf(sheet).staysOnceBegun) return;
-    if (!sheet.revision && !this.finishing) return;
-    const ids = [...order, ...outline.keys()].filter((id) => id === sheet.id || outline.has(id));
-    this.outline = new Map(ids.map((id) => [id, outline.get(id) ?? sheet.state]));
+    const { worksheet, outline } = this;
+    if (
+      !worksheet ||
+      outline.has(worksheet.id) ||
+      worksheet.state !== "open" ||
+      !this.purposeOf(worksheet).staysOnceBegun
+    )
+      return;
+    if (!worksheet.revision && !this.finishing) return;
+    const ids = [...order, ...outline.keys()].filter((id) => id === worksheet.id || outline.has(id));
+    this.outline = new Map(ids.map((id) => [id, outline.get(id) ?? worksheet.state]));
   }
 
   /** A stale change stays, to be played again on the worksheet in the same reply. @param {Change} change @param {Outcome} outcome */
@@ -280,18 +286,18 @@ export class Session {
     );
     const answered = overview.answers.filter(
       ({ id, worksheet, answer }) =>
-        !this.sheets.get(worksheet)?.questions.some((asked) => asked.id === id && asked.answer === answer),
+        !this.worksheets.get(worksheet)?.questions.some((asked) => asked.id === id && asked.answer === answer),
     );
-    for (const [id, sheet] of this.sheets) {
+    for (const [id, worksheet] of this.worksheets) {
       if (!this.outline.has(id)) continue;
-      const moved = this.outline.get(id) !== sheet.state;
-      if (moved || answered.some(({ worksheet }) => worksheet === id)) this.#outdated.add(id);
+      const moved = this.outline.get(id) !== worksheet.state;
+      if (moved || answered.some((question) => question.worksheet === id)) this.#outdated.add(id);
     }
   }
 
-  /** @param {Sheet} sheet */
-  #isLocked(sheet) {
-    return sheet.readOnly || !!this.purposeOf(sheet).locked?.(sheet);
+  /** @param {Worksheet} worksheet */
+  #isLocked(worksheet) {
+    return worksheet.readOnly || !!this.purposeOf(worksheet).locked?.(worksheet);
   }
 
   #learnLabels() {
@@ -316,31 +322,31 @@ export class Session {
 
   #arrive() {
     this.clock.take(); // waiting for a document is nobody's work
-    const { sheet } = this;
-    const editor = sheet && this.purposeOf(sheet).arrive?.(sheet);
-    if (sheet && editor) this.#update(sheet.id, { editor });
+    const { worksheet } = this;
+    const editor = worksheet && this.purposeOf(worksheet).arrive?.(worksheet);
+    if (worksheet && editor) this.#update(worksheet.id, { editor });
   }
 
-  /** Holds the server's worksheet with the unsent changes on top. @param {Worksheet} worksheet */
-  #show(worksheet) {
-    const pending = this.outbox.changes.filter((change) => change.worksheet === worksheet.id);
-    const held = this.sheets.get(worksheet.id)?.editor;
-    const rebased = rebase(this.labels, worksheet, pending, held?.spans);
-    const shown = worksheet.shown ?? worksheet.spans;
+  /** Holds the server's worksheet with the unsent changes on top. @param {SentWorksheet} sent */
+  #show(sent) {
+    const pending = this.outbox.changes.filter((change) => change.worksheet === sent.id);
+    const held = this.worksheets.get(sent.id)?.editor;
+    const rebased = rebase(this.labels, sent, pending, held?.spans);
+    const shown = sent.shown ?? sent.spans;
     // A study of known quality makes its suggestions from the gold, so they name no source.
-    const suggestions = shown.filter(({ source }) => source || worksheet.purpose === "quality").sort(readingOrder);
+    const suggestions = shown.filter(({ source }) => source || sent.purpose === "quality").sort(readingOrder);
     const editor = held
       ? withSpans({ ...held, suggestions, last: held.last && editToday(this.labels, held.last) }, rebased.spans)
-      : openEditor(new Passage(worksheet.text), this.labels, rebased.spans, suggestions);
-    this.sheets.set(worksheet.id, { ...worksheet, shown, editor, revision: rebased.revision });
-    this.#setState(worksheet.id, rebased.state);
+      : openEditor(new Passage(sent.text), this.labels, rebased.spans, suggestions);
+    this.worksheets.set(sent.id, { ...sent, shown, editor, revision: rebased.revision });
+    this.#setState(sent.id, rebased.state);
     return rebased;
   }
 
-  /** @param {number} id @param {Partial<Sheet>} changes */
+  /** @param {number} id @param {Partial<Worksheet>} changes */
   #update(id, changes) {
-    const sheet = this.sheets.get(id);
-    if (sheet) this.sheets.set(id, { ...sheet, ...changes });
+    const worksheet = this.worksheets.get(id);
+    if (worksheet) this.worksheets.set(id, { ...worksheet, ...changes });
   }
 
   /** @param {number} id @param {State} state */
@@ -351,7 +357,7 @@ export class Session {
 
   /** @param {Pick<Change, "kind"> & Partial<Change>} what */
   #record(what, time = this.clock.take()) {
-    const { id: worksheet, revision } = /** @type {Sheet} */ (this.sheet);
+    const { id: worksheet, revision } = /** @type {Worksheet} */ (this.worksheet);
     this.spent.set(worksheet, (this.spent.get(worksheet) ?? 0) + time.active_ms + time.verification_ms);
     this.outbox.put({ id: newId(), worksheet, revision, edits: [], at: new Date().toISOString(), ...time, ...what });
   }

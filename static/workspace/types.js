@@ -76,7 +76,7 @@
  * @property {string} text
  * @property {string} answer
  *
- * @typedef {object} Worksheet
+ * @typedef {object} SentWorksheet as the server sends it
  * @property {number} id
  * @property {string} text
  * @property {{start: number, number: string, title?: string}[]} sections
@@ -94,21 +94,21 @@
  * @property {Question[]} questions
  * @property {any} extra what the server adds for this purpose
  *
- * @typedef {Omit<Worksheet, "shown"> & {shown: Span[], editor: Editor}} Sheet a worksheet in hand; its spans now are the editor's
+ * @typedef {Omit<SentWorksheet, "shown"> & {shown: Span[], editor: Editor}} Worksheet one in hand; its spans now are the editor's
  *
  * @typedef {object} Purpose every part is optional
- * @property {(sheet: Sheet, app: App) => ComponentChildren} [banner] stands above the active document
- * @property {(sheet: Sheet) => ComponentChildren} [footer] stands under the active document
- * @property {(span: Span, sheet: Sheet) => string} [caption] stands after the span's label name
- * @property {(span: Span, sheet: Sheet) => ComponentChildren} [origin] replaces "Where it came from"
- * @property {(span: Span, sheet: Sheet) => boolean} [tentative] whether the span is drawn as a suggestion
- * @property {(sheet: Sheet) => Span[]} [stops] the spans that Tab visits; removing one goes on to the next
- * @property {(span: Span, sheet: Sheet) => Span[]} [rivals] what keeping the span drops, besides what the scheme forbids
- * @property {(sheet: Sheet) => Editor} [arrive] the editor when the document becomes active
- * @property {(sheet: Sheet) => string} [unfinished] why the document cannot be finished yet, or ""
- * @property {(sheet: Sheet) => string} [notePrompt] a question to answer on finishing, or ""
- * @property {(sheet: Sheet) => Partial<Change>} [submits] what a finish says besides its note
- * @property {(sheet: Sheet) => boolean} [locked] whether edits are ignored
+ * @property {(worksheet: Worksheet, app: App) => ComponentChildren} [banner] stands above the active document
+ * @property {(worksheet: Worksheet) => ComponentChildren} [footer] stands under the active document
+ * @property {(span: Span, worksheet: Worksheet) => string} [caption] stands after the span's label name
+ * @property {(span: Span, worksheet: Worksheet) => ComponentChildren} [origin] replaces "Where it came from"
+ * @property {(span: Span, worksheet: Worksheet) => boolean} [tentative] whether the span is drawn as a suggestion
+ * @property {(worksheet: Worksheet) => Span[]} [stops] the spans that Tab visits; removing one goes on to the next
+ * @property {(span: Span, worksheet: Worksheet) => Span[]} [rivals] what keeping the span drops, besides what the scheme forbids
+ * @property {(worksheet: Worksheet) => Editor} [arrive] the editor when the document becomes active
+ * @property {(worksheet: Worksheet) => string} [unfinished] why the document cannot be finished yet, or ""
+ * @property {(worksheet: Worksheet) => string} [notePrompt] a question to answer on finishing, or ""
+ * @property {(worksheet: Worksheet) => Partial<Change>} [submits] what a finish says besides its note
+ * @property {(worksheet: Worksheet) => boolean} [locked] whether edits are ignored
  * @property {() => string} [withdrawn] why the active document has gone, where that may not be the lead's doing
  * @property {boolean} [staysOnceBegun] a withdrawn document can still be finished, and the server then answers for it
  * @property {boolean} [staysAfterFinish] the first Enter fetches the worksheet again, the second moves on
@@ -139,7 +139,7 @@
  *
  * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean, reading?: string}} Request
  * @typedef {{status: "applied" | "duplicate" | "stale" | "refused", revision?: number, reason?: string}} Outcome
- * @typedef {{outcomes: Outcome[], worksheets: Worksheet[], unready: number[], overview: Overview | null}} Reply
+ * @typedef {{outcomes: Outcome[], worksheets: SentWorksheet[], unready: number[], overview: Overview | null}} Reply
  * @typedef {{worksheet: number, edit?: Edit, reason?: string, imported?: boolean}} Conflict an edit that no longer fits,
  * a change that was refused, work that crossed an import, or with none of these, a document that was taken away while it was active
  *
@@ -158,7 +158,7 @@
  * @property {Overview} overview
  * @property {number | null} at
  * @property {boolean} chosen whether the address named that worksheet
- * @property {Worksheet[]} worksheets
+ * @property {SentWorksheet[]} worksheets
  */
 
 export {};

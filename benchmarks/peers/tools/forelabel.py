@@ -24,8 +24,8 @@ API = "/api/v1/projects"
 
 class Forelabel(Tool):
     TITLE = "Forelabel"
-    TEXT = ".sheet.active .words"
-    SHOWN_LABELS = "[...document.querySelectorAll('.sheet.active .tag')].map(e => e.textContent)"
+    TEXT = ".worksheet.active .words"
+    SHOWN_LABELS = "[...document.querySelectorAll('.worksheet.active .tag')].map(e => e.textContent)"
     GO_ON = ["Enter"]
 
     def __init__(self, place: Place) -> None:

@@ -1,7 +1,8 @@
 // A modal dialog over the workspace.
 
 /** @import { App } from "../app.js" */
-import { _, Component, html } from "../ui/html.js";
+import { Component } from "preact";
+import { _, html } from "../ui/html.js";
 
 /** @extends {Component<{app: App, title: string, wide?: boolean, onLeave?: () => void, children?: unknown}>} */
 export class Dialog extends Component {

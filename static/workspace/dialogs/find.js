@@ -1,9 +1,10 @@
 // Finds a label, something that the page can do, or words of the text, by typing part of them.
 
 /** @import { App } from "../app.js" */
+import { Component } from "preact";
 import { onWords, selectedQuote } from "../editor/selection.js";
 import { folded, phrasesLike } from "../text/words.js";
-import { _, Component, html } from "../ui/html.js";
+import { _, html } from "../ui/html.js";
 import { fullName } from "../ui/labels.js";
 import { lookupAddress } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";
@@ -15,7 +16,7 @@ const MAX_PLACES = 6;
 /** @param {App} app @returns {Option[]} */
 function optionsOf(app) {
   const { session } = app;
-  const quote = selectedQuote(session.sheet);
+  const quote = selectedQuote(session.worksheet);
   const dialog = (/** @type {string} */ name, /** @type {App["view"]["dialog"]} */ which) => ({
     name,
     act: () => app.set({ dialog: which }),
@@ -36,10 +37,10 @@ function optionsOf(app) {
       name: _("Look it up in {name}", { name: lookup.name }),
       act: () => (session.lookUp(lookup.name), open(lookupAddress(lookup, quote), "_blank", "noreferrer")),
     })),
-    ...(session.sheet && session.start.urls.questions
+    ...(session.worksheet && session.start.urls.questions
       ? [dialog(_("Ask the lead"), "ask"), dialog(_("Skip this one"), "skip")]
       : []),
-    ...(session.canUnfinish(session.sheet)
+    ...(session.canUnfinish(session.worksheet)
       ? [{ name: _("Mark as unfinished"), act: () => session.unfinish(Number(session.activeId)) }]
       : []),
     dialog(_("Guidelines"), "guidelines"),
@@ -49,8 +50,8 @@ function optionsOf(app) {
 
 /** The nearest places in the text with those words, from the selection on. @param {App} app @param {string} query @returns {Option[]} */
 function placesOf({ session }, query) {
-  if (!session.sheet) return [];
-  const { text, selection } = session.sheet.editor;
+  if (!session.worksheet) return [];
+  const { text, selection } = session.worksheet.editor;
   const found = phrasesLike(text, query);
   const passed = found.filter(([start]) => start < selection.end).length;
   return [...found.slice(passed), ...found.slice(0, passed)].slice(0, MAX_PLACES).map(([start, end]) => ({

@@ -1,6 +1,9 @@
+// The lead's guidelines and the labels' meanings, with what has changed since the person last read them.
+
 /** @import { App } from "../app.js" */
+import { Component } from "preact";
 import { call } from "../saving/http.js";
-import { _, Component, html } from "../ui/html.js";
+import { _, html } from "../ui/html.js";
 import { Remote } from "../ui/remote.js";
 import { Dialog } from "./dialog.js";
 

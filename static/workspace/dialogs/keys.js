@@ -1,3 +1,5 @@
+// The list of all keys, and the way to the tour.
+
 /** @import { App } from "../app.js" */
 import { _, html, keys } from "../ui/html.js";
 import { startTour } from "../ui/tour.js";

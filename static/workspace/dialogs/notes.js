@@ -1,12 +1,13 @@
 // The dialogs in which a person writes something: why they skip, a note on finishing, a question to the lead.
 
 /** @import { App } from "../app.js" */
-/** @import { Sheet } from "../types.js" */
+/** @import { Worksheet } from "../types.js" */
+import { Component } from "preact";
 import { selectedQuote } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
 import { draftOf } from "../saving/drafts.js";
 import { call } from "../saving/http.js";
-import { _, Component, html, keys, shortened } from "../ui/html.js";
+import { _, html, keys, shortened } from "../ui/html.js";
 import { complaint } from "../ui/remote.js";
 import { Dialog } from "./dialog.js";
 
@@ -79,29 +80,29 @@ export const Skip = ({ app }) =>
     send=${(/** @type {string} */ reason) => app.session.skip(reason)}
   />`;
 
-/** @param {{app: App, sheet: Sheet}} props */
-export const Note = ({ app, sheet }) =>
+/** @param {{app: App, worksheet: Worksheet}} props */
+export const Note = ({ app, worksheet }) =>
   html`<${Writing}
     app=${app}
     title=${_("Finish with a note")}
-    prompt=${purposeOf(sheet).notePrompt?.(sheet)}
+    prompt=${purposeOf(worksheet).notePrompt?.(worksheet)}
     verb=${_("Done")}
-    first=${sheet.state === "skipped" ? "" : sheet.note}
+    first=${worksheet.state === "skipped" ? "" : worksheet.note}
     send=${(/** @type {string} */ note) => app.session.finish(note)}
   />`;
 
-/** @param {{app: App, sheet: Sheet}} props */
-export function Ask({ app, sheet }) {
-  const { selection, text } = sheet.editor;
+/** @param {{app: App, worksheet: Worksheet}} props */
+export function Ask({ app, worksheet }) {
+  const { selection, text } = worksheet.editor;
   const { start, end } = selection.start < selection.end ? selection : { start: 0, end: text.length };
   const send = async (/** @type {string} */ question) => {
-    await call(app.session.start.urls.questions, { worksheet: sheet.id, start, end, text: question });
+    await call(app.session.start.urls.questions, { worksheet: worksheet.id, start, end, text: question });
     app.session.refresh();
   };
   return html`<${Writing}
     app=${app}
     title=${_("Ask the lead")}
-    prompt=${_("Your question on “{quote}”", { quote: shortened(selectedQuote(sheet) || text.string) })}
+    prompt=${_("Your question on “{quote}”", { quote: shortened(selectedQuote(worksheet) || text.string) })}
     verb=${_("Send")}
     send=${send}
   />`;

@@ -1,8 +1,9 @@
 // A person's own work in this project, by words, label, or what became of it.
 
 /** @import { App } from "../app.js" */
+import { Component } from "preact";
 import { selectedQuote } from "../editor/selection.js";
-import { _, Component, html } from "../ui/html.js";
+import { _, html } from "../ui/html.js";
 import { Remote, withQuery } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";
 
@@ -18,7 +19,7 @@ import { Dialog, steer } from "./dialog.js";
 /** @extends {Component<{app: App}, {q: string, label: string, only: string, page?: string, index: number}>} */
 export class Search extends Component {
   state = {
-    q: selectedQuote(this.props.app.session.sheet).slice(0, 100),
+    q: selectedQuote(this.props.app.session.worksheet).slice(0, 100),
     label: "",
     only: "",
     page: undefined,

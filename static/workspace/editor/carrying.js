@@ -27,11 +27,11 @@ function suggestedFor({ text, suggestions }, span) {
   return byWords.get(suggestions)?.get(quoteOf(text, span)) ?? [];
 }
 
-/** @param {Context} context @param {Span} span */
+/** Whether its concept came with a suggestion, and was not chosen by a person. @param {Context} context @param {Span} span */
 export const hasSuggestedConcept = (context, span) =>
   !!span.concept && suggestedFor(context, span).some(({ concept }) => concept === span.concept);
 
-/** It may have outlived an earlier change of the words. @param {Context} context @param {Span} span @param {string} name */
+/** Whether the attribute's value came with a suggestion, perhaps before the span's words were changed. @param {Context} context @param {Span} span @param {string} name */
 export function hasSuggestedValue(context, span, name) {
   const gave = (/** @type {Span} */ suggestion) => suggestion.attributes?.[name] === span.attributes?.[name];
   return suggestedFor(context, span).some(gave) || context.suggestions.some((one) => overlaps(one, span) && gave(one));

@@ -18,34 +18,21 @@ import {
 import { snapped, stepped } from "../text/words.js";
 import { changedSpan, falloutOf } from "./carrying.js";
 import { repetition } from "./repeat.js";
-import {
-  caret,
-  extended,
-  nextClause,
-  nextSpan,
-  nextWord,
-  onSpan,
-  onWords,
-  selectedSpan,
-  selectedWords,
-  spanWithKey,
-  toLimit,
-  touchedSpans,
-} from "./selection.js";
+import * as select from "./selection.js";
 
 /** @typedef {{editor: Editor, edits?: Edit[], gesture?: string}} Result */
 
-/** @param {Passage} text @param {Labels} labels @param {Span[]} spans @param {Span[]} suggestions @returns {Editor} */
+/** An editor with nothing selected and nothing to undo. @param {Passage} text @param {Labels} labels @param {Span[]} spans @param {Span[]} suggestions @returns {Editor} */
 export function openEditor(text, labels, spans, suggestions) {
   const history = { done: [], undone: [], kept: [], last: null, fallout: null };
-  return { text, labels, suggestions, spans: spans.toSorted(readingOrder), selection: caret(0), ...history };
+  return { text, labels, suggestions, spans: spans.toSorted(readingOrder), selection: select.caret(0), ...history };
 }
 
 /** The editor on spans that changed elsewhere. @param {Editor} editor @param {Span[]} spans @returns {Editor} */
 export function withSpans(editor, spans) {
   const { key, start, end } = editor.selection;
-  const span = spanWithKey(spans, key) ?? spans.find((other) => other.start === start && other.end === end);
-  const selection = !key ? editor.selection : span ? onSpan(span) : caret(start);
+  const span = select.spanWithKey(spans, key) ?? spans.find((other) => other.start === start && other.end === end);
+  const selection = !key ? editor.selection : span ? select.onSpan(span) : select.caret(start);
   return { ...editor, spans: spans.toSorted(readingOrder), selection };
 }
 
@@ -75,12 +62,12 @@ function step(editor, gesture, edits, selection) {
 /** @param {Editor} editor @param {string} gesture @param {Span | null} before @param {Span} after */
 function place(editor, gesture, before, after) {
   const edits = placing(editor.labels, editor.spans, before, after);
-  return step({ ...editor, kept: [...editor.kept, keyOf(after)] }, gesture, edits, onSpan(after));
+  return step({ ...editor, kept: [...editor.kept, keyOf(after)] }, gesture, edits, select.onSpan(after));
 }
 
 /** @param {Editor} editor @param {string} gesture @param {(span: Span) => Span | undefined} change @returns {Result} */
 function changeSelected(editor, gesture, change) {
-  const span = selectedSpan(editor);
+  const span = select.selectedSpan(editor);
   const after = span && change(span);
   return span && after ? place(editor, gesture, span, after) : { editor };
 }
@@ -98,35 +85,35 @@ function travel(editor, gesture) {
   const shorter = { ...editor, [from]: editor[from].slice(0, -1), last: null, fallout: null };
   if (!spans) return { editor: shorter }; // another tab has changed those spans since
   const { before, after } = edits[gesture === "undo" ? 0 : edits.length - 1];
-  const selection = after ? onSpan(after) : caret(before?.start ?? 0);
+  const selection = after ? select.onSpan(after) : select.caret(before?.start ?? 0);
   return { ...selecting({ ...shorter, spans, [to]: [...editor[to], reversed] }, selection), edits, gesture };
 }
 
-/** @satisfies {Record<string, (editor: Editor, argument: any) => Result>} */
+/** All that a person can do to a document. `Session.run` calls them by name. @satisfies {Record<string, (editor: Editor, argument: any) => Result>} */
 export const commands = {
   select: selecting,
 
   /** @param {Editor} editor @param {{by: number, stops?: Span[]}} move */
-  nextSpan: (editor, { by, stops = editor.spans }) => selecting(editor, nextSpan(editor, by, stops)),
+  nextSpan: (editor, { by, stops = editor.spans }) => selecting(editor, select.nextSpan(editor, by, stops)),
 
   /** @param {Editor} editor @param {number} by */
-  nextWord: (editor, by) => selecting(editor, nextWord(editor, by)),
+  nextWord: (editor, by) => selecting(editor, select.nextWord(editor, by)),
 
   /** @param {Editor} editor @param {number} by */
-  nextClause: (editor, by) => selecting(editor, nextClause(editor, by)),
+  nextClause: (editor, by) => selecting(editor, select.nextClause(editor, by)),
 
   /** @param {Editor} editor @param {{by: number, extend?: boolean}} move */
-  toLimit: (editor, { by, extend }) => selecting(editor, toLimit(editor, by, extend)),
+  toLimit: (editor, { by, extend }) => selecting(editor, select.toLimit(editor, by, extend)),
 
   /** @param {Editor} editor */
-  selectAll: (editor) => selecting(editor, onWords(snapped(editor.text, [0, editor.text.length]))),
+  selectAll: (editor) => selecting(editor, select.onWords(snapped(editor.text, [0, editor.text.length]))),
 
   /** From a span to its words, so that they can take a second label. @param {Editor} editor */
-  selectWords: (editor) => selecting(editor, onWords([editor.selection.start, editor.selection.end])),
+  selectWords: (editor) => selecting(editor, select.onWords([editor.selection.start, editor.selection.end])),
 
   /** Moves an end of the selected span, or of the selected words. @param {Editor} editor @param {Move} move */
   extend(editor, move) {
-    if (!editor.selection.key) return selecting(editor, extended(editor, move));
+    if (!editor.selection.key) return selecting(editor, select.extended(editor, move));
     const edge = move.edge ?? "end";
     return changeSelected(editor, "resize", (span) => {
       const index = edge === "start" ? 0 : piecesOf(span).length - 1;
@@ -140,18 +127,18 @@ export const commands = {
 
   /** Adds a span on the selected words, or re-labels the selected span. @param {Editor} editor @param {string} label */
   label(editor, label) {
-    const words = selectedWords(editor);
+    const words = select.selectedWords(editor);
     if (!words) return changeSelected(editor, "relabel", (span) => changedSpan(editor, span, piecesOf(span), label));
     const span = spanOver([words], { label });
     const existing =
-      spanWithKey(editor.spans, keyOf(span)) ??
+      select.spanWithKey(editor.spans, keyOf(span)) ??
       editor.spans.find((other) => samePlace(other, span) && conflict(editor.labels, other, span));
     return place(editor, "add", existing ?? null, existing ? changedSpan(editor, existing, [words], label) : span);
   },
 
   /** Accepts the selected span, and drops those that it rules out. @param {Editor} editor @param {Span[]} [rivals] besides the scheme's @returns {Result} */
   keep(editor, rivals = []) {
-    const span = selectedSpan(editor);
+    const span = select.selectedSpan(editor);
     if (!span) return { editor };
     const beaten = (/** @type {Span} */ other) =>
       conflict(editor.labels, span, other) || rivals.some((rival) => keyOf(rival) === keyOf(other));
@@ -164,13 +151,13 @@ export const commands = {
 
   /** @param {Editor} editor */
   remove(editor) {
-    const edits = touchedSpans(editor).map((before) => ({ before, after: null }));
-    return edits.length ? step(editor, "remove", edits, caret(editor.selection.start)) : { editor };
+    const edits = select.touchedSpans(editor).map((before) => ({ before, after: null }));
+    return edits.length ? step(editor, "remove", edits, select.caret(editor.selection.start)) : { editor };
   },
 
   /** Adds the selected words to the span that was selected last. @param {Editor} editor @returns {Result} */
   addFragment(editor) {
-    const [words, span] = [selectedWords(editor), spanWithKey(editor.spans, editor.recent)];
+    const [words, span] = [select.selectedWords(editor), select.spanWithKey(editor.spans, editor.recent)];
     return words && span
       ? place(editor, "fragment", span, changedSpan(editor, span, [...piecesOf(span), words]))
       : { editor };
@@ -192,9 +179,9 @@ export const commands = {
       return spanOver(piecesOf(span), { ...span, attributes: Object.fromEntries(filled) });
     };
     if (editor.selection.key) return changeSelected(editor, "attribute", changed);
-    const spans = touchedSpans(editor).filter(
-      (span) => span.label === label && (span.attributes?.[name] ?? "") !== value,
-    );
+    const spans = select
+      .touchedSpans(editor)
+      .filter((span) => span.label === label && (span.attributes?.[name] ?? "") !== value);
     const edits = spans.map((before) => ({ before, after: changed(before) }));
     return step({ ...editor, kept: [...editor.kept, ...spans.map(keyOf)] }, "attribute", edits, editor.selection);
   },
@@ -209,7 +196,7 @@ export const commands = {
     const there = editor.spans.filter((span) => before && samePlace(span, before));
     const old = there.find((span) => span.label === before?.label) ?? (there.length === 1 ? there[0] : null);
     if (after) return place(editor, "insist", old, after);
-    return old ? step(editor, "insist", [{ before: old, after: null }], caret(old.start)) : { editor };
+    return old ? step(editor, "insist", [{ before: old, after: null }], select.caret(old.start)) : { editor };
   },
 
   /** @param {Editor} editor */

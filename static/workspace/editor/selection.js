@@ -1,17 +1,17 @@
 // What is selected, and how the keys move it. A selection is a span, some words, or just a place between them.
 
 /** @import { Piece } from "../text/offsets.js" */
-/** @import { Editor, Move, Selection, Sheet, Span } from "../types.js" */
+/** @import { Editor, Move, Selection, Span, Worksheet } from "../types.js" */
 import { keyOf, piecesOf, quoteOf } from "../text/spans.js";
 import { snapped, stepped, wordAfter, wordBefore } from "../text/words.js";
 
-/** @param {number} offset @returns {Selection} */
+/** A place between words, with nothing selected. @param {number} offset @returns {Selection} */
 export const caret = (offset) => ({ start: offset, end: offset });
 
-/** @param {Piece} piece @returns {Selection} */
+/** The selection of these words. @param {Piece} piece @returns {Selection} */
 export const onWords = ([start, end], backward = false) => ({ start, end, backward });
 
-/** @param {Span} span @returns {Selection} */
+/** The selection of this span. @param {Span} span @returns {Selection} */
 export const onSpan = (span) => ({ start: span.start, end: span.end, key: keyOf(span) });
 
 /** @param {Span[]} spans @param {string | undefined} key */
@@ -23,15 +23,15 @@ export function spanWithKey(spans, key) {
 /** @param {Editor} editor */
 export const selectedSpan = ({ spans, selection }) => spanWithKey(spans, selection.key);
 
-/** The selected text, or "". @param {Sheet | undefined} sheet */
-export function selectedQuote(sheet) {
-  if (!sheet) return "";
-  const { text, selection } = sheet.editor;
-  const span = selectedSpan(sheet.editor);
+/** The selected text, or "". @param {Worksheet | undefined} worksheet */
+export function selectedQuote(worksheet) {
+  if (!worksheet) return "";
+  const { text, selection } = worksheet.editor;
+  const span = selectedSpan(worksheet.editor);
   return span ? quoteOf(text, span) : text.slice(selection.start, selection.end);
 }
 
-/** @param {Editor} editor @returns {Piece | undefined} */
+/** What is selected, if it is words and not a span. @param {Editor} editor @returns {Piece | undefined} */
 export const selectedWords = ({ selection: { start, end, key } }) => (!key && start < end ? [start, end] : undefined);
 
 /** The selected span, or all that the selected words touch. @param {Editor} editor */

@@ -1,30 +1,32 @@
 // Revising a pool: blind, or with names and votes.
 
-/** @import { Purpose, Sheet, Span } from "../types.js" */
+/** @import { Purpose, Span, Worksheet } from "../types.js" */
 import { onSpan } from "../editor/selection.js";
 import { conflict } from "../text/spans.js";
 import { _, attributeText, html, keys, ngettext } from "../ui/html.js";
 import { entryOf, isDisagreement, needsChoice, rivalsOf, undecided, unsetAttributes } from "./pool.js";
 
-/** @param {Sheet} sheet @returns {string[] | null} */
-const peopleOf = (sheet) => sheet.extra.people;
+/** @param {Worksheet} worksheet @returns {string[] | null} */
+const peopleOf = (worksheet) => worksheet.extra.people;
 
-/** @param {Sheet} sheet @param {string} title */
-export function banner(sheet, title) {
-  const left = undecided(sheet).length;
-  const settled = peopleOf(sheet) ? _("Nothing left to settle.") : _("Remove what is wrong, and add what is missing.");
+/** What stands above a pool: how much is left to decide, and the keys for it. @param {Worksheet} worksheet @param {string} title */
+export function banner(worksheet, title) {
+  const left = undecided(worksheet).length;
+  const settled = peopleOf(worksheet)
+    ? _("Nothing left to settle.")
+    : _("Remove what is wrong, and add what is missing.");
   return html`<p class="brief">
     <b>${title}</b>
     <span role="status">${left ? ngettext("{count} span to decide.", "{count} spans to decide.", left) : settled}</span>
     <span>${keys(_("Space"))} ${_("keeps it and drops its rivals")}</span>
     <span>${keys("⌫")} ${_("removes it")}</span>
-    ${sheet.state === "finished" && sheet.note && html`<q>${sheet.note}</q>`}
+    ${worksheet.state === "finished" && worksheet.note && html`<q>${worksheet.note}</q>`}
   </p>`;
 }
 
-/** @param {Span} span @param {Sheet} sheet */
-function origin(span, sheet) {
-  const [entry, people] = [entryOf(span, sheet), peopleOf(sheet)];
+/** @param {Span} span @param {Worksheet} worksheet */
+function origin(span, worksheet) {
+  const [entry, people] = [entryOf(span, worksheet), peopleOf(worksheet)];
   const marks = entry?.marks ?? [];
   const others = people?.filter((name) => !marks.some(({ by }) => by === name)) ?? [];
   const said = marks.map(({ by, attributes, concept }) => {
@@ -37,7 +39,7 @@ function origin(span, sheet) {
         ${_("Values given for {name}: {values}.", { name: attributeText(name), values: values.map(attributeText).join(", ") })}
       </p>`,
   );
-  const mayNest = rivalsOf(span, sheet).some((other) => !conflict(sheet.editor.labels, span, other));
+  const mayNest = rivalsOf(span, worksheet).some((other) => !conflict(worksheet.editor.labels, span, other));
   return html`<h3>${_("Who marked it")}</h3>
     ${
       people
@@ -53,30 +55,30 @@ function origin(span, sheet) {
 
 /** @type {Purpose} */
 export const adjudication = {
-  banner: (sheet) => banner(sheet, peopleOf(sheet) ? _("Adjudication") : _("Blind adjudication")),
+  banner: (worksheet) => banner(worksheet, peopleOf(worksheet) ? _("Adjudication") : _("Blind adjudication")),
   origin,
   rivals: rivalsOf,
-  tentative: (span, sheet) => (peopleOf(sheet) ? isDisagreement : needsChoice)(span, sheet),
+  tentative: (span, worksheet) => (peopleOf(worksheet) ? isDisagreement : needsChoice)(span, worksheet),
 
-  caption(span, sheet) {
-    const [marks, people] = [entryOf(span, sheet)?.marks, peopleOf(sheet)];
+  caption(span, worksheet) {
+    const [marks, people] = [entryOf(span, worksheet)?.marks, peopleOf(worksheet)];
     const votes = marks && people && marks.length < people.length && `${marks.length}/${people.length}`;
-    return [votes || [], unsetAttributes(span, sheet).map((name) => `${name}?`)].flat().join(" · ");
+    return [votes || [], unsetAttributes(span, worksheet).map((name) => `${name}?`)].flat().join(" · ");
   },
 
   // A blind pool says nothing of which spans are safe, so every one is a stop.
-  stops(sheet) {
-    const left = peopleOf(sheet) ? undecided(sheet) : [];
-    return left.length ? left : sheet.editor.spans;
+  stops(worksheet) {
+    const left = peopleOf(worksheet) ? undecided(worksheet) : [];
+    return left.length ? left : worksheet.editor.spans;
   },
 
-  arrive(sheet) {
-    const [first] = undecided(sheet);
-    return first ? { ...sheet.editor, selection: onSpan(first) } : sheet.editor;
+  arrive(worksheet) {
+    const [first] = undecided(worksheet);
+    return first ? { ...worksheet.editor, selection: onSpan(first) } : worksheet.editor;
   },
 
-  unfinished: (sheet) =>
-    sheet.editor.spans.some((span) => needsChoice(span, sheet))
+  unfinished: (worksheet) =>
+    worksheet.editor.spans.some((span) => needsChoice(span, worksheet))
       ? _("Some spans still have a rival or a disputed attribute. Keep one with Space, or remove it.")
       : "",
 };

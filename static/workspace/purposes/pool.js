@@ -1,6 +1,6 @@
 // What is still to be decided in a pool of several people's spans.
 
-/** @import { Sheet, Span } from "../types.js" */
+/** @import { Span, Worksheet } from "../types.js" */
 import { conflict, keyOf, overlaps, samePlace } from "../text/spans.js";
 
 /**
@@ -12,7 +12,7 @@ import { conflict, keyOf, overlaps, samePlace } from "../text/spans.js";
 /** @type {WeakMap<Span[], Survey>} */
 const surveys = new WeakMap();
 
-/** Rivals cannot stand together, or look like two answers to one question and nobody is known to have given both. @param {Sheet} sheet */
+/** Rivals cannot stand together, or look like two answers to one question and nobody is known to have given both. @param {Worksheet} worksheet */
 function survey({ editor: { spans, labels }, extra }) {
   const known = surveys.get(spans);
   if (known) return known;
@@ -39,45 +39,45 @@ function survey({ editor: { spans, labels }, extra }) {
   return { entries, rivals };
 }
 
-/** @param {Span} span @param {Sheet} sheet */
-export const entryOf = (span, sheet) => survey(sheet).entries.get(keyOf(span));
+/** What the server says of the span: who marked it, and which attributes they dispute. @param {Span} span @param {Worksheet} worksheet */
+export const entryOf = (span, worksheet) => survey(worksheet).entries.get(keyOf(span));
 
-/** @param {Span} span @param {Sheet} sheet */
+/** @param {Span} span @param {Worksheet} worksheet */
 const isKept = (span, { state, editor }) => state === "finished" || editor.kept.includes(keyOf(span));
 
-/** What keeping the span drops. @param {Span} span @param {Sheet} sheet */
-export const rivalsOf = (span, sheet) =>
-  (survey(sheet).rivals.get(span) ?? []).filter(
-    (other) => conflict(sheet.editor.labels, span, other) || !isKept(other, sheet),
+/** What keeping the span drops. @param {Span} span @param {Worksheet} worksheet */
+export const rivalsOf = (span, worksheet) =>
+  (survey(worksheet).rivals.get(span) ?? []).filter(
+    (other) => conflict(worksheet.editor.labels, span, other) || !isKept(other, worksheet),
   );
 
-/** The attributes that people gave different values, and that have none yet. @param {Span} span @param {Sheet} sheet */
-export const unsetAttributes = (span, sheet) =>
-  Object.keys(entryOf(span, sheet)?.disputed ?? {}).filter((name) => !span.attributes?.[name]);
+/** The attributes that people gave different values, and that have none yet. @param {Span} span @param {Worksheet} worksheet */
+export const unsetAttributes = (span, worksheet) =>
+  Object.keys(entryOf(span, worksheet)?.disputed ?? {}).filter((name) => !span.attributes?.[name]);
 
-/** Whether the document cannot be finished before someone decides on this span. @param {Span} span @param {Sheet} sheet */
-export function needsChoice(span, sheet) {
-  const rivals = survey(sheet).rivals.get(span) ?? [];
-  if (rivals.some((other) => conflict(sheet.editor.labels, span, other))) return true;
-  return !isKept(span, sheet) && rivals.length + unsetAttributes(span, sheet).length > 0;
+/** Whether the document cannot be finished before someone decides on this span. @param {Span} span @param {Worksheet} worksheet */
+export function needsChoice(span, worksheet) {
+  const rivals = survey(worksheet).rivals.get(span) ?? [];
+  if (rivals.some((other) => conflict(worksheet.editor.labels, span, other))) return true;
+  return !isKept(span, worksheet) && rivals.length + unsetAttributes(span, worksheet).length > 0;
 }
 
-/** With names shown: whether people differ on this span, and it has not been looked at. @param {Span} span @param {Sheet} sheet */
-export function isDisagreement(span, sheet) {
-  const marks = entryOf(span, sheet)?.marks;
-  if (!marks || isKept(span, sheet)) return false;
+/** With names shown: whether people differ on this span, and it has not been looked at. @param {Span} span @param {Worksheet} worksheet */
+export function isDisagreement(span, worksheet) {
+  const marks = entryOf(span, worksheet)?.marks;
+  if (!marks || isKept(span, worksheet)) return false;
   const details = new Set(marks.map(({ attributes }) => JSON.stringify(Object.entries(attributes).sort())));
   const concepts = new Set(marks.flatMap(({ concept }) => concept || []));
-  return marks.length < sheet.extra.people.length || details.size > 1 || concepts.size > 1;
+  return marks.length < worksheet.extra.people.length || details.size > 1 || concepts.size > 1;
 }
 
-/** Of disputed rivals only the most voted counts, so that one key settles them. @param {Sheet} sheet */
-export function undecided(sheet) {
-  const { spans } = sheet.editor;
-  const disagreements = new Set(spans.filter((span) => isDisagreement(span, sheet)));
-  const votes = (/** @type {Span} */ span) => entryOf(span, sheet)?.marks?.length ?? 0;
+/** Of disputed rivals only the most voted counts, so that one key settles them. @param {Worksheet} worksheet */
+export function undecided(worksheet) {
+  const { spans } = worksheet.editor;
+  const disagreements = new Set(spans.filter((span) => isDisagreement(span, worksheet)));
+  const votes = (/** @type {Span} */ span) => entryOf(span, worksheet)?.marks?.length ?? 0;
   const leading = [...disagreements].filter(
-    (span) => !rivalsOf(span, sheet).some((other) => disagreements.has(other) && votes(other) > votes(span)),
+    (span) => !rivalsOf(span, worksheet).some((other) => disagreements.has(other) && votes(other) > votes(span)),
   );
-  return leading.length ? leading : spans.filter((span) => needsChoice(span, sheet));
+  return leading.length ? leading : spans.filter((span) => needsChoice(span, worksheet));
 }

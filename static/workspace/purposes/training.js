@@ -1,6 +1,6 @@
 // Training: the first Enter shows the gold and the score, and the second goes on.
 
-/** @import { Purpose, Sheet, Span } from "../types.js" */
+/** @import { Purpose, Span, Worksheet } from "../types.js" */
 import { keyOf, overlaps } from "../text/spans.js";
 import { _, html, ngettext } from "../ui/html.js";
 import { StillPassage } from "../ui/passage.js";
@@ -16,9 +16,9 @@ function remark(span, others, absent) {
   return others.some((other) => other.label === span.label && overlaps(span, other)) ? _("other boundary") : absent;
 }
 
-/** @param {Sheet} sheet */
-function footer(sheet) {
-  const { extra, state, editor } = sheet;
+/** @param {Worksheet} worksheet */
+function footer(worksheet) {
+  const { extra, state, editor } = worksheet;
   if (state !== "finished") return null;
   if (!extra) return html`<p class="brief" role="status">${_("Fetching the gold…")}</p>`;
   if (!extra.gold) return html`<p class="brief" role="status">${_("This document has no gold any more.")}</p>`;
@@ -26,7 +26,7 @@ function footer(sheet) {
   return html`<section class="lesson">
     <h3>${_("The gold standard")}</h3>
     <${StillPassage}
-      sheet=${sheet}
+      worksheet=${worksheet}
       spans=${gold}
       caption=${(/** @type {Span} */ span) => remark(span, editor.spans, _("missed"))}
     />

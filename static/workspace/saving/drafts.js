@@ -5,7 +5,7 @@ import { browserStorage } from "./outbox.js";
 /** For a browser whose storage is full or forbidden. @type {Map<string, string>} */
 const typed = new Map();
 
-/** @param {string} owner @param {number} worksheet @param {string} dialog */
+/** Reads and writes what is typed in one dialog on one worksheet. @param {string} owner @param {number} worksheet @param {string} dialog */
 export function draftOf(owner, worksheet, dialog) {
   const key = `forelabel.draft.${owner}.${worksheet}.${dialog}`;
   return {

@@ -1,3 +1,5 @@
+// Requests to the API, in JSON.
+
 const TIMEOUT_MS = 20_000;
 // Browsers finish a request after its tab has closed only if it is under 64 KB.
 const KEEPALIVE_LENGTH = 16_000;

@@ -1,6 +1,6 @@
 // Unsent changes, played again on the worksheet as the server has it now.
 
-/** @import { Change, Edit, Labels, Span, State, Worksheet } from "../types.js" */
+/** @import { Change, Edit, Labels, SentWorksheet, Span, State } from "../types.js" */
 import { editToday, spanToday } from "../text/aliases.js";
 import { applyEdits, conflict, keyOf, readingOrder, same, samePlace, twinIn } from "../text/spans.js";
 
@@ -38,7 +38,7 @@ function fitted(labels, shown, spans, edits) {
 /**
  * A gesture that no longer fits is a conflict. Its change stays, without the edits, for the time that it carries.
  * Edits are tried with today's labels and sent with their own, so that they follow if a merge is undone.
- * @param {Labels} labels @param {Worksheet} worksheet @param {Change[]} pending @param {Span[]} [seen] on the page
+ * @param {Labels} labels @param {SentWorksheet} worksheet @param {Change[]} pending @param {Span[]} [seen] on the page
  */
 export function rebase(labels, worksheet, pending, seen = worksheet.spans) {
   const today = (/** @type {Edit} */ edit) => editToday(labels, edit);

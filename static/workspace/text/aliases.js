@@ -2,7 +2,7 @@
 
 /** @import { Edit, Labels, Span } from "../types.js" */
 
-/** @param {Labels} labels @param {Span} span @returns {Span} */
+/** The span with the label and attribute names that took the place of its own. @param {Labels} labels @param {Span} span @returns {Span} */
 export function spanToday(labels, span) {
   const { merged_into: label, renamings = [] } = labels.get(span.label) ?? {};
   if (!label) return span;
@@ -20,7 +20,7 @@ export const editToday = (labels, { before, after }) => ({
   after: after && spanToday(labels, after),
 });
 
-/** @param {Labels} labels @param {string} id @returns {string} */
+/** The id under which this label goes on. @param {Labels} labels @param {string} id @returns {string} */
 export function labelToday(labels, id) {
   const successor = labels.get(id)?.merged_into;
   return successor ? labelToday(labels, successor) : id;

@@ -4,7 +4,7 @@
 /** @import { Edit, Labels, Span } from "../types.js" */
 import { countLeading } from "./offsets.js";
 
-/** @param {Span} span @returns {Piece[]} */
+/** Its fragments, or its one stretch of text. @param {Span} span @returns {Piece[]} */
 export const piecesOf = (span) => (span.fragments?.length ? span.fragments : [[span.start, span.end]]);
 
 /** What makes two spans the same one. @param {Span} span */
@@ -21,7 +21,7 @@ export function same(one, other) {
   return one.label === other.label && samePlace(one, other) && details(one) === details(other);
 }
 
-/** @param {Passage} text @param {Span} span */
+/** Its words, with a space between fragments. @param {Passage} text @param {Span} span */
 export const quoteOf = (text, span) =>
   piecesOf(span)
     .map((piece) => text.slice(...piece))
@@ -68,7 +68,7 @@ export function conflict(labels, one, other) {
   return rules.includes("none") || !(contains(one, other) || contains(other, one));
 }
 
-/** @param {Span} one @param {Span} other */
+/** Compares spans for sorting: by start, then by end. @param {Span} one @param {Span} other */
 export const readingOrder = (one, other) =>
   one.start - other.start ||
   piecesOf(one)[0][1] - piecesOf(other)[0][1] ||

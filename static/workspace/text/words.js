@@ -12,12 +12,12 @@ const WORD = new RegExp(
 const BRACKETS = ["()", "[]"];
 
 /** @type {WeakMap<Passage, Piece[]>} */
-const known = new WeakMap();
+const wordsByText = new WeakMap();
 
 /** @param {Passage} text */
 export function wordsOf(text) {
-  const words = known.get(text) ?? text.find(WORD);
-  known.set(text, words);
+  const words = wordsByText.get(text) ?? text.find(WORD);
+  wordsByText.set(text, words);
   return words;
 }
 
@@ -33,7 +33,7 @@ export function wordBefore(text, offset) {
   return words[countLeading(words, ([start]) => start < offset) - 1];
 }
 
-/** @param {Passage} text @param {number} offset */
+/** Whether the offset is inside a word. @param {Passage} text @param {number} offset */
 export function splitsWord(text, offset) {
   return (wordAfter(text, offset)?.[0] ?? offset) < offset;
 }

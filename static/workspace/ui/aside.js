@@ -1,14 +1,13 @@
 // Beside the text: all that helps with the selection, and the keys that apply to it.
 
 /** @import { App } from "../app.js" */
-/** @import { Label, Sheet, Span } from "../types.js" */
+/** @import { Label, Span, Worksheet } from "../types.js" */
 import { selectedQuote, selectedSpan, spanWithKey } from "../editor/selection.js";
-import { isControl, purposeOf } from "../purposes/index.js";
+import { isControl, purposeOf, tentativeIn } from "../purposes/index.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
 import { Details } from "./details.js";
 import { _, html, keys, ngettext, reasonText, shortened } from "./html.js";
 import { fullName } from "./labels.js";
-import { tentativeIn } from "./passage.js";
 import { Questions } from "./questions.js";
 import { lookupAddress, MAX_PHRASE, Remote, withQuery } from "./remote.js";
 
@@ -19,8 +18,8 @@ function Meaning({ label }) {
     ${label.examples && html`<p class="examples">${label.examples.map((example) => html`<span>${example}</span> `)}</p>`}`;
 }
 
-/** @param {Span} span @param {Sheet} sheet */
-function provenance(span, { shown, editor, round }) {
+/** @param {Span} span @param {Worksheet} worksheet */
+function origin(span, { shown, editor, round }) {
   const offered = shown.filter((other) => overlaps(other, span));
   const unchanged = offered.find((other) => keyOf(other) === keyOf(span));
   const replaced = offered.filter((other) => !spanWithKey(editor.spans, keyOf(other)));
@@ -39,8 +38,8 @@ function provenance(span, { shown, editor, round }) {
   return `${_("“{quote}” was suggested as {label}.", told)} ${change}`;
 }
 
-/** @param {{app: App, sheet: Sheet, quote: string}} props */
-function Precedents({ app: { session }, sheet, quote }) {
+/** @param {{app: App, worksheet: Worksheet, quote: string}} props */
+function Precedents({ app: { session }, worksheet, quote }) {
   const list = (/** @type {{results: {label: string, count: number}[]}} */ { results: uses }) =>
     uses.length
       ? uses.map(({ label, count }) => {
@@ -52,15 +51,15 @@ function Precedents({ app: { session }, sheet, quote }) {
         })
       : html`<p class="quiet">${_("You have not labelled this before.")}</p>`;
   return html`<h3>${_("Elsewhere in your work")}</h3>
-    <${Remote} url=${withQuery(session.start.urls.precedents, { q: quote, besides: sheet.id })} delay=${250}
+    <${Remote} url=${withQuery(session.start.urls.precedents, { q: quote, besides: worksheet.id })} delay=${250}
       >${list}<//
     >`;
 }
 
-/** @param {{app: App, sheet: Sheet, quote: string}} props */
-function Chosen({ app, sheet, quote }) {
+/** @param {{app: App, worksheet: Worksheet, quote: string}} props */
+function Chosen({ app, worksheet, quote }) {
   const { session } = app;
-  const span = selectedSpan(sheet.editor);
+  const span = selectedSpan(worksheet.editor);
   const label = span && session.labels.get(span.label);
   const pieces = span ? piecesOf(span) : [];
   const { lookups, urls } = session.start;
@@ -70,18 +69,18 @@ function Chosen({ app, sheet, quote }) {
       pieces.length > 1 &&
       html`<h3>${_("Fragments")}</h3>
         <p class="chips">
-          ${pieces.map((piece, index) => html`<button title=${_("Remove")} onClick=${() => (session.run("dropFragment", index), app.focusText())}>${shortened(sheet.editor.text.slice(...piece), 24)} ×</button>`)}
+          ${pieces.map((piece, index) => html`<button title=${_("Remove")} onClick=${() => (session.run("dropFragment", index), app.focusText())}>${shortened(worksheet.editor.text.slice(...piece), 24)} ×</button>`)}
         </p>`
     }
     ${
       span &&
-      html`<${Details} key=${`${sheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} /> ${
-          purposeOf(sheet).origin?.(span, sheet) ??
+      html`<${Details} key=${`${worksheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} /> ${
+          purposeOf(worksheet).origin?.(span, worksheet) ??
           html`<h3>${_("Where it came from")}</h3>
-            <p class="origin">${provenance(span, sheet)}</p>`
+            <p class="origin">${origin(span, worksheet)}</p>`
         }`
     }
-    ${urls.precedents && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} sheet=${sheet} quote=${quote} />`}
+    ${urls.precedents && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} worksheet=${worksheet} quote=${quote} />`}
     ${
       urls.questions &&
       html`<h3>${_("Unsure?")}</h3>
@@ -103,27 +102,27 @@ function Chosen({ app, sheet, quote }) {
     }`;
 }
 
-/** @param {{app: App, sheet: Sheet}} props */
-function Overview({ app, sheet }) {
+/** @param {{app: App, worksheet: Worksheet}} props */
+function Overview({ app, worksheet }) {
   const pen = app.session.labels.get(app.view.pen ?? "");
   if (pen) {
     return html`<p class="quote">${_("You are holding a label")}</p>
       <${Meaning} label=${pen} />
       <p>${_("Click or drag over words to give it to them. Escape lets go.")}</p>`;
   }
-  const { spans } = sheet.editor;
-  const suggested = spans.filter(tentativeIn(sheet)).length;
+  const { spans } = worksheet.editor;
+  const suggested = spans.filter(tentativeIn(worksheet)).length;
   return html`<p class="quote">
       ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : _("Nothing is marked yet")}
     </p>
     <p class="quiet">
-      ${isControl(sheet) ? _("Some documents come without suggestions, to measure how much they help.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
+      ${isControl(worksheet) ? _("Some documents come without suggestions, to measure how much they help.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
     </p>
     <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
 }
 
-/** The gestures that apply just now. Those that a pointer cannot make on the text itself are buttons. @param {{app: App, sheet: Sheet}} props */
-function Now({ app, sheet: { editor } }) {
+/** The gestures that apply just now. Those that a pointer cannot make on the text itself are buttons. @param {{app: App, worksheet: Worksheet}} props */
+function Now({ app, worksheet: { editor } }) {
   const { session } = app;
   /** @param {string} names @param {string} words @param {() => void} [act] */
   const hint = (names, words, act) =>
@@ -159,8 +158,8 @@ function Now({ app, sheet: { editor } }) {
 
 /** @param {{app: App, children?: unknown}} props */
 export function Aside({ app, children }) {
-  const { sheet, start } = app.session;
-  const quote = selectedQuote(sheet);
+  const { worksheet, start } = app.session;
+  const quote = selectedQuote(worksheet);
   return html`<section class="aside" tabindex="-1" aria-label=${_("About the selection")}>
     ${children}
     ${
@@ -172,19 +171,21 @@ export function Aside({ app, children }) {
       </div>`
     }
     ${
-      sheet &&
-      app.session.canUnfinish(sheet) &&
+      worksheet &&
+      app.session.canUnfinish(worksheet) &&
       html`<p class="chips">
-        <button onClick=${() => (app.session.unfinish(sheet.id), app.focusText())}>${_("Mark as unfinished")}</button>
+        <button onClick=${() => (app.session.unfinish(worksheet.id), app.focusText())}>
+          ${_("Mark as unfinished")}
+        </button>
       </p>`
     }
     ${
-      sheet &&
+      worksheet &&
       html`<div class="panel">
-          ${quote ? html`<${Chosen} app=${app} sheet=${sheet} quote=${quote} />` : html`<${Overview} app=${app} sheet=${sheet} />`}
+          ${quote ? html`<${Chosen} app=${app} worksheet=${worksheet} quote=${quote} />` : html`<${Overview} app=${app} worksheet=${worksheet} />`}
         </div>
-        <${Questions} app=${app} sheet=${sheet} />
-        <${Now} app=${app} sheet=${sheet} />`
+        <${Questions} app=${app} worksheet=${worksheet} />
+        <${Now} app=${app} worksheet=${worksheet} />`
     }
   </section>`;
 }

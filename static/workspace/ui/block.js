@@ -2,10 +2,11 @@
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Box } from "./geometry.js" */
+import { Component, render } from "preact";
 import { countLeading } from "../text/offsets.js";
 import { wordsOf } from "../text/words.js";
 import { boxesOf, widthOf } from "./geometry.js";
-import { _, classes, Component, html, render } from "./html.js";
+import { _, classes, html } from "./html.js";
 import { arrange } from "./lanes.js";
 
 const LANE = 19;

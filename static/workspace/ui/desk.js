@@ -2,68 +2,71 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Piece } from "../text/offsets.js" */
-/** @import { Sheet } from "../types.js" */
+/** @import { Worksheet } from "../types.js" */
+import { Component } from "preact";
 import { isControl, purposeOf } from "../purposes/index.js";
 import { Ending } from "./ending.js";
-import { _, classes, Component, html, keys, shortened } from "./html.js";
-import { SheetText } from "./passage.js";
+import { _, classes, html, keys, shortened } from "./html.js";
 import { press } from "./pointer.js";
+import { WorksheetText } from "./worksheet-text.js";
 
 const ROWS_BEHIND = 30;
 
-/** @param {Sheet} sheet */
-export function sectionName({ sections, editor }) {
+/** The number and title of the section that the selection is in. @param {Worksheet} worksheet */
+function sectionName({ sections, editor }) {
   const section = sections.findLast(({ start }) => start <= editor.selection.start);
   return section && `${section.number} ${section.title ?? ""}`.trim();
 }
 
 /**
- * @typedef {{app: App, sheet: Sheet, number: number, active: boolean, draft?: Piece, echoes?: Piece[]}} RowProps
+ * @typedef {{app: App, worksheet: Worksheet, number: number, active: boolean, draft?: Piece, echoes?: Piece[]}} RowProps
  * @extends {Component<RowProps>}
  */
 class Row extends Component {
   /** @param {RowProps} next */
   shouldComponentUpdate(next) {
-    return next.active || this.props.active || next.sheet !== this.props.sheet || next.number !== this.props.number;
+    return (
+      next.active || this.props.active || next.worksheet !== this.props.worksheet || next.number !== this.props.number
+    );
   }
 
   /** @param {RowProps} props */
-  render({ app, sheet, number, active, draft, echoes }) {
-    const purpose = purposeOf(sheet);
-    const { state } = sheet;
-    const section = sectionName(sheet);
+  render({ app, worksheet, number, active, draft, echoes }) {
+    const purpose = purposeOf(worksheet);
+    const { state } = worksheet;
+    const section = sectionName(worksheet);
     const status = { finished: _("Finished"), skipped: _("Skipped") }[/** @type {string} */ (state)];
     return html`<article
-      class="sheet ${state} ${classes({ active })}"
-      data-worksheet=${sheet.id}
+      class="worksheet ${state} ${classes({ active })}"
+      data-worksheet=${worksheet.id}
       aria-current=${active}
-      id="sheet-${sheet.id}"
-      aria-label="${_("Document {number}", { number })}: ${shortened(sheet.text, 300)}"
-      onClick=${(/** @type {Event} */ event) => /** @type {Element} */ (event.target).closest("button") || app.session.open(sheet.id)}
+      id="worksheet-${worksheet.id}"
+      aria-label="${_("Document {number}", { number })}: ${shortened(worksheet.text, 300)}"
+      onClick=${(/** @type {Event} */ event) => /** @type {Element} */ (event.target).closest("button") || app.session.open(worksheet.id)}
     >
       <div class="number">
         ${status && html`<span class="status" role="img" aria-label=${status} title=${status} />`}${number}
       </div>
       <div class="captions">
-        ${app.session.start.view === "reading" && html`<span>${_("Document {number}", { number })} · ${sheet.document}${status && ` · ${status}`}</span>`}
+        ${app.session.start.view === "reading" && html`<span>${_("Document {number}", { number })} · ${worksheet.document}${status && ` · ${status}`}</span>`}
         ${section && html`<span class="section">${section}</span>`}
-        ${isControl(sheet) && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
-        ${sheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
-        ${state === "skipped" && html`<span class="skip-note">${_("Skipped")}: ${sheet.note}</span>`}
+        ${isControl(worksheet) && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
+        ${worksheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
+        ${state === "skipped" && html`<span class="skip-note">${_("Skipped")}: ${worksheet.note}</span>`}
       </div>
       <div class="body">
-        ${active && purpose.banner?.(sheet, app)}
+        ${active && purpose.banner?.(worksheet, app)}
         <div
           class="passage"
           lang=${app.session.start.language || undefined}
-          onPointerDown=${(/** @type {PointerEvent} */ event) => press(app, sheet.id, event)}
+          onPointerDown=${(/** @type {PointerEvent} */ event) => press(app, worksheet.id, event)}
           onMouseDown=${(/** @type {Event} */ event) => (event.preventDefault(), app.focusText())}
           onContextMenu=${(/** @type {Event} */ event) => event.preventDefault()}
           onClick=${(/** @type {Event} */ event) => event.stopPropagation()}
         >
-          <${SheetText} sheet=${sheet} active=${active} draft=${draft} echoes=${echoes} />
+          <${WorksheetText} worksheet=${worksheet} active=${active} draft=${draft} echoes=${echoes} />
         </div>
-        ${active && purpose.footer?.(sheet)}
+        ${active && purpose.footer?.(worksheet)}
       </div>
       <div class="finish">
         ${
@@ -79,24 +82,24 @@ class Row extends Component {
 
 /** @param {App} app @param {Piece[]} echoes */
 function rowsOf(app, echoes) {
-  const { ids, sheets, activeId, start } = app.session;
+  const { ids, worksheets, activeId, start } = app.session;
   const index = ids.indexOf(activeId ?? -1);
   let [first, last] = [index, index];
   if (start.view === "list") {
-    while (index - first < ROWS_BEHIND && sheets.has(ids[first - 1])) first -= 1;
-    while (last - index < start.ahead && sheets.has(ids[last + 1])) last += 1;
+    while (index - first < ROWS_BEHIND && worksheets.has(ids[first - 1])) first -= 1;
+    while (last - index < start.ahead && worksheets.has(ids[last + 1])) last += 1;
   }
   return ids.slice(first, last + 1).map((id, place) => {
-    const [sheet, active] = [sheets.get(id), id === activeId];
-    if (!sheet)
-      return html`<p key="waiting" class="sheet-waiting quiet" role="status">
+    const [worksheet, active] = [worksheets.get(id), id === activeId];
+    if (!worksheet)
+      return html`<p key="waiting" class="worksheet-waiting quiet" role="status">
         ${app.session.unready ? _("Suggestions are still being made. This page will go on by itself.") : _("Fetching the next document…")}
       </p>`;
     const extras = active ? { draft: app.view.draft, echoes } : {};
     return html`<${Row}
       key=${id}
       app=${app}
-      sheet=${sheet}
+      worksheet=${worksheet}
       number=${first + place + 1}
       active=${active}
       ...${extras}
@@ -115,17 +118,20 @@ export class Desk extends Component {
 
   componentDidUpdate() {
     const { session, view } = this.props.app;
-    const [before, now] = [this.#followed, { id: session.sheet?.id, selection: session.sheet?.editor.selection }];
+    const [before, now] = [
+      this.#followed,
+      { id: session.worksheet?.id, selection: session.worksheet?.editor.selection },
+    ];
     this.#followed = now;
     if (!view.following || (now.id === before.id && now.selection === before.selection)) return;
     // After new blocks have drawn their marks.
     queueMicrotask(() => {
       const desk = /** @type {HTMLElement} */ (this.base);
-      const row = /** @type {HTMLElement | null} */ (desk.querySelector(".sheet.active"));
+      const row = /** @type {HTMLElement | null} */ (desk.querySelector(".worksheet.active"));
       // The active row keeps one place on the screen, so the eye and the pointer need not travel.
       if (now.id !== before.id) desk.scrollTop = row ? row.offsetTop - desk.clientHeight * 0.28 : 0;
       const marks = [...desk.querySelectorAll(".mark.selected")];
-      marks.at(session.sheet?.editor.selection.backward ? 0 : -1)?.scrollIntoView({ block: "nearest" });
+      marks.at(session.worksheet?.editor.selection.backward ? 0 : -1)?.scrollIntoView({ block: "nearest" });
     });
   }
 
@@ -137,7 +143,7 @@ export class Desk extends Component {
       class="desk ${session.start.view} ${pen ? `holding c-${pen.colour}` : ""}"
       tabindex="0"
       role="application"
-      aria-activedescendant=${session.sheet && `sheet-${session.sheet.id}`}
+      aria-activedescendant=${session.worksheet && `worksheet-${session.worksheet.id}`}
       aria-label=${_("Text to label. Press ? for the keys, and Escape to leave it.")}
       onWheel=${() => view.menu && app.set({ menu: false })}
     >

@@ -2,7 +2,8 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Label, Span } from "../types.js" */
-import { _, attributeText, Component, html } from "./html.js";
+import { Component } from "preact";
+import { _, attributeText, html } from "./html.js";
 import { MAX_PHRASE, Remote, withQuery } from "./remote.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";

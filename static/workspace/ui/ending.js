@@ -1,8 +1,9 @@
 // What stands on the desk when nothing is left to do.
 
 /** @import { App } from "../app.js" */
+import { Component } from "preact";
 import { call } from "../saving/http.js";
-import { _, classes, Component, html, ngettext } from "./html.js";
+import { _, classes, html, ngettext } from "./html.js";
 import { complaint } from "./remote.js";
 
 /** @extends {Component<{app: App}, {score?: number, thanked?: boolean, error?: string}>} */

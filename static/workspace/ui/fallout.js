@@ -1,10 +1,10 @@
 // Tells what the last change did besides what was asked for, and offers to undo it.
 
 /** @import { App } from "../app.js" */
-/** @import { Sheet, Span } from "../types.js" */
+/** @import { Span, Worksheet } from "../types.js" */
+import { tentativeIn } from "../purposes/index.js";
 import { keyOf, quoteOf, same } from "../text/spans.js";
 import { _, attributeText, html, shortened } from "./html.js";
-import { tentativeIn } from "./passage.js";
 
 const MOST_NAMED = 3;
 
@@ -17,10 +17,10 @@ function listed(phrases) {
 /** @param {string} words */
 const inQuotes = (words) => _("“{words}”", { words: shortened(words, 30) });
 
-/** Replacing an untouched suggestion is the everyday way to correct it, and needs no word. @param {Sheet} sheet @param {Span[]} spans */
-function ownAmong(sheet, spans) {
+/** Replacing an untouched suggestion is the everyday way to correct it, and needs no word. @param {Worksheet} worksheet @param {Span[]} spans */
+function ownAmong(worksheet, spans) {
   if (!spans.length) return spans;
-  const [tentative, shown] = [tentativeIn(sheet), new Map(sheet.shown.map((span) => [keyOf(span), span]))];
+  const [tentative, shown] = [tentativeIn(worksheet), new Map(worksheet.shown.map((span) => [keyOf(span), span]))];
   return spans.filter((span) => {
     const offered = shown.get(keyOf(span));
     return !(offered && same(offered, span) && tentative(span));
@@ -29,10 +29,10 @@ function ownAmong(sheet, spans) {
 
 /** @param {{app: App}} props */
 export function FalloutNotice({ app }) {
-  const { sheet } = app.session;
-  if (!sheet?.editor.fallout) return null;
-  const { text, fallout } = sheet.editor;
-  const spans = listed(ownAmong(sheet, fallout.replaced).map((span) => inQuotes(quoteOf(text, span))));
+  const { worksheet } = app.session;
+  if (!worksheet?.editor.fallout) return null;
+  const { text, fallout } = worksheet.editor;
+  const spans = listed(ownAmong(worksheet, fallout.replaced).map((span) => inQuotes(quoteOf(text, span))));
   const cleared = listed(
     fallout.cleared.map(([name, value]) => `${attributeText(name)} ${inQuotes(attributeText(value))}`),
   );

@@ -60,7 +60,7 @@ const widths = new Map();
 /** @type {CanvasRenderingContext2D | undefined} */
 let ruler;
 
-/** @param {string} name @param {string} font */
+/** How many pixels a label's name takes. @param {string} name @param {string} font */
 export function widthOf(name, font) {
   if (!widths.has(name)) {
     ruler ??= /** @type {CanvasRenderingContext2D} */ (

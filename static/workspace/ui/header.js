@@ -1,6 +1,8 @@
+// The bar at the top, with progress and the state of saving, and the alerts that float over the page.
+
 /** @import { App } from "../app.js" */
 /** @import { Session } from "../session.js" */
-/** @import { Conflict, Sheet } from "../types.js" */
+/** @import { Conflict, Worksheet } from "../types.js" */
 import { purposeOf } from "../purposes/index.js";
 import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
@@ -78,11 +80,11 @@ export function Header({ app }) {
   </header>`;
 }
 
-/** @param {Conflict} conflict @param {Sheet | undefined} sheet @param {number} number the document's */
-function whatHappened({ edit, reason, imported }, sheet, number) {
+/** @param {Conflict} conflict @param {Worksheet | undefined} worksheet @param {number} number the document's */
+function whatHappened({ edit, reason, imported }, worksheet, number) {
   const span = edit?.after ?? edit?.before;
-  if (span && sheet) {
-    const quote = shortened(quoteOf(sheet.editor.text, span));
+  if (span && worksheet) {
+    const quote = shortened(quoteOf(worksheet.editor.text, span));
     return _(
       "Document {number} was changed in another tab or by your lead, so your change to “{quote}” was not made.",
       { number, quote },
@@ -95,7 +97,7 @@ function whatHappened({ edit, reason, imported }, sheet, number) {
       { number },
     );
   return (
-    (sheet && purposeOf(sheet).withdrawn?.()) ||
+    (worksheet && purposeOf(worksheet).withdrawn?.()) ||
     _("Your lead has taken that document back. What you did on it is kept.")
   );
 }
@@ -104,15 +106,15 @@ function whatHappened({ edit, reason, imported }, sheet, number) {
 function ConflictAlert({ app, conflict }) {
   const session = app.work;
   const { worksheet: id, edit, reason, imported } = conflict;
-  const [sheet, state, number] = [session.sheets.get(id), session.outline.get(id), session.ids.indexOf(id) + 1];
-  if (edit && !sheet && number) return null; // its document is on its way
+  const [worksheet, state, number] = [session.worksheets.get(id), session.outline.get(id), session.ids.indexOf(id) + 1];
+  if (edit && !worksheet && number) return null; // its document is on its way
   // A refused finish leaves its document to do, and the page has gone on to the next.
   const leftBehind = state && session.activeId !== id && (imported || (reason && isToDo(state)));
   const settle = (/** @type {boolean} */ insist) => (session.settle(conflict, insist), app.focusText());
   const goBack = () => (session.open(id), settle(false));
   return html`<div class="alert" role="alert">
-    <p>${whatHappened(conflict, sheet, number)}</p>
-    ${edit && sheet && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
+    <p>${whatHappened(conflict, worksheet, number)}</p>
+    ${edit && worksheet && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
     ${leftBehind && html`<button onClick=${goBack}>${_("Go to the document")}</button>`}
     <button onClick=${() => settle(false)}>${edit ? _("Leave it") : _("Close")}</button>
   </div>`;

@@ -1,10 +1,8 @@
 // Templates and translation for every part of the page.
 
-import htm from "../../vendor/htm/htm.module.js";
-import { Component, h, render } from "../../vendor/preact/preact.module.js";
+import htm from "htm";
+import { h } from "preact";
 import { translatedReason } from "./reasons.js";
-
-export { Component, render };
 
 export const html = htm.bind(h);
 
@@ -17,7 +15,7 @@ const filled = (message, values) => message.replace(/\{(\w+)\}/g, (_match, name)
 /** The message in the reader's language, with each {name} filled in. @param {string} message @param {Record<string, unknown>} [values] */
 export const _ = (message, values = {}) => filled(String(catalog[message] ?? message), values);
 
-/** @param {string} one @param {string} many @param {number} count @param {Record<string, unknown>} [values] */
+/** The singular or the plural message, with {count} filled in. @param {string} one @param {string} many @param {number} count @param {Record<string, unknown>} [values] */
 export const ngettext = (one, many, count, values = {}) =>
   filled((catalog[one] ?? [one, many])[count === 1 ? 0 : 1], { count, ...values });
 
@@ -33,7 +31,7 @@ export const classes = (conditions) =>
     .filter((name) => conditions[name])
     .join(" ");
 
-/** @param {string} phrase */
+/** Cut to a length, with an ellipsis. @param {string} phrase */
 export const shortened = (phrase, length = 60) => {
   const characters = [...phrase.slice(0, length * 2 + 1)];
   return characters.length > length ? `${characters.slice(0, length - 1).join("")}…` : phrase;

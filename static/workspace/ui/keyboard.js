@@ -12,7 +12,7 @@ const ONCE = /^(Enter|Backspace|Delete|[^z])$/i;
 /** What the key does here, if anything. @param {App} app @param {KeyboardEvent} event @returns {(() => void) | undefined} */
 function actionOf(app, event) {
   const { session } = app;
-  const { sheet } = session;
+  const { worksheet } = session;
   const { shiftKey: shift, altKey: alt } = event;
   const control = event.ctrlKey || event.metaKey;
   const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
@@ -36,7 +36,7 @@ function actionOf(app, event) {
   if (alt && !control) return undefined; // both together are AltGr, which types a character
 
   if (shift && /^[a-z]$/.test(key)) {
-    const touched = sheet ? touchedSpans(sheet.editor) : [];
+    const touched = worksheet ? touchedSpans(worksheet.editor) : [];
     const label = touched.map((span) => span.label).find((id) => choicesOf(session.labels.get(id)).length);
     const choice = choicesOf(session.labels.get(label ?? "")).find((held) => held.key === key);
     if (!choice) return undefined;
@@ -58,7 +58,7 @@ function actionOf(app, event) {
     ",": () => /** @type {HTMLElement | null} */ (document.querySelector(".details input"))?.focus(),
     "/": () => app.set({ dialog: "find" }),
     "?": () => app.set({ dialog: "keys" }),
-    Enter: () => (shift ? sheet && app.set({ dialog: "skip" }) : app.finish()),
+    Enter: () => (shift ? worksheet && app.set({ dialog: "skip" }) : app.finish()),
     ArrowUp: () => session.move(-1),
     ArrowDown: () => session.move(1),
     Escape: () => app.leaveText(),

@@ -2,21 +2,22 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Label } from "../types.js" */
+import { Component } from "preact";
 import { selectedSpan, spanWithKey } from "../editor/selection.js";
 import { quoteOf } from "../text/spans.js";
-import { _, classes, Component, html, keys, shortened } from "./html.js";
+import { _, classes, html, keys, shortened } from "./html.js";
 
 /** Spans carry the short name, so it leads where the name does not hold it, as in another language. @param {Label} label */
 const namesOf = ({ name, short }) =>
   !short || name.toLowerCase().includes(short.toLowerCase()) ? [name] : [short, name];
 
-/** @param {Label} label */
+/** Its name, after its short name where that says something else. @param {Label} label */
 export const fullName = (label) => namesOf(label).join(" · ");
 
 /** @param {{app: App, label: Label, names: string[]}} props */
 function LabelButton({ app, label, names: [name, other] }) {
-  const { sheet } = app.session;
-  const current = sheet && selectedSpan(sheet.editor)?.label === label.id;
+  const { worksheet } = app.session;
+  const current = worksheet && selectedSpan(worksheet.editor)?.label === label.id;
   return html`<button
     class="label-button c-${label.colour} ${classes({ current })}"
     aria-pressed=${app.view.pen === label.id}
@@ -28,7 +29,7 @@ function LabelButton({ app, label, names: [name, other] }) {
   </button>`;
 }
 
-/** @param {{app: App}} props */
+/** The list of labels at the side. @param {{app: App}} props */
 export function Palette({ app }) {
   return html`<section class="palette" aria-labelledby="labels-title">
     <h2 id="labels-title">${_("Labels")}</h2>
@@ -39,7 +40,7 @@ export function Palette({ app }) {
   </section>`;
 }
 
-/** @extends {Component<{app: App}>} */
+/** The labels beside the selection. @extends {Component<{app: App}>} */
 export class Menu extends Component {
   componentDidMount() {
     const menu = /** @type {HTMLElement} */ (this.base);
@@ -53,7 +54,7 @@ export class Menu extends Component {
   /** @param {{app: App}} props */
   render({ app }) {
     const { session } = app;
-    const editor = session.sheet?.editor;
+    const editor = session.worksheet?.editor;
     const earlier = editor && !editor.selection.key && spanWithKey(editor.spans, editor.recent);
     const act = (/** @type {"remove" | "addFragment"} */ name) => () => (
       app.set({ menu: false }),

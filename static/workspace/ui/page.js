@@ -1,3 +1,5 @@
+// The whole page: which parts it has, and in what order.
+
 /** @import { App } from "../app.js" */
 import { Find } from "../dialogs/find.js";
 import { Guidelines } from "../dialogs/guidelines.js";
@@ -16,16 +18,16 @@ import { Tour, TourOffer } from "./tour.js";
 const DIALOGS = { find: Find, keys: Keys, guidelines: Guidelines, search: Search, skip: Skip, note: Note, ask: Ask };
 
 /** What a screen reader says about the selection. @param {App} app */
-function spoken({ session: { sheet, labels } }) {
-  const label = sheet && labels.get(selectedSpan(sheet.editor)?.label ?? "");
-  return [shortened(selectedQuote(sheet), 300), label?.name].filter(Boolean).join(": ");
+function spoken({ session: { worksheet, labels } }) {
+  const label = worksheet && labels.get(selectedSpan(worksheet.editor)?.label ?? "");
+  return [shortened(selectedQuote(worksheet), 300), label?.name].filter(Boolean).join(": ");
 }
 
 /** The desk keeps Tab for itself. It comes first, so that after Escape, Tab passes through all the rest. @param {{app: App}} props */
 export function Page({ app }) {
-  const { sheet } = app.session;
+  const { worksheet } = app.session;
   const { dialog, menu, tourStep } = app.view;
-  const echoes = sheet ? repetition(sheet.editor).mentions : [];
+  const echoes = worksheet ? repetition(worksheet.editor).mentions : [];
   return html`<main class="room">
       <${Desk} key=${tourStep === undefined ? "work" : "tour"} app=${app} echoes=${echoes}><${Tour} app=${app} /><//>
       <${Aside} app=${app}><${TourOffer} app=${app} /><//>
@@ -35,5 +37,5 @@ export function Page({ app }) {
       <p class="visually-hidden" aria-live="polite">${spoken(app)}</p>
     </main>
     <${Header} app=${app} />
-    ${dialog && html`<${DIALOGS[dialog]} app=${app} sheet=${sheet} />`}`;
+    ${dialog && html`<${DIALOGS[dialog]} app=${app} worksheet=${worksheet} />`}`;
 }

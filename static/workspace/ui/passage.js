@@ -1,10 +1,8 @@
 // A document's text with its spans, cut into blocks so that an edit redraws only its own.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
-/** @import { Editor, Sheet, Span } from "../types.js" */
+/** @import { Editor, Span, Worksheet } from "../types.js" */
 /** @import { Mark } from "./block.js" */
-import { selectedWords } from "../editor/selection.js";
-import { purposeOf } from "../purposes/index.js";
 import { countLeading } from "../text/offsets.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { Block } from "./block.js";
@@ -24,19 +22,8 @@ function blocksOf(text) {
   return pieces;
 }
 
-/** Whether the span is a suggestion that nobody has touched. @param {Sheet} sheet @returns {(span: Span) => boolean} */
-export function tentativeIn(sheet) {
-  const { tentative } = purposeOf(sheet);
-  if (tentative) return (span) => tentative(span, sheet);
-  // A later round starts from the person's own work.
-  if (sheet.state === "finished" || sheet.round > 1) return () => false;
-  const untouched = new Set(sheet.shown.map(keyOf));
-  for (const key of sheet.editor.kept) untouched.delete(key);
-  return (span) => untouched.has(keyOf(span));
-}
-
 /** A span's marks, one a fragment. @param {Editor} editor @param {Span} span @param {{caption?: string, tentative?: boolean, selected?: boolean}} how @returns {Mark[]} */
-function marksOf({ labels }, span, { caption, tentative, selected }) {
+export function marksOf({ labels }, span, { caption, tentative, selected }) {
   const label = labels.get(span.label);
   const choices = label?.attributes?.flatMap(({ name, values }) => (values && span.attributes?.[name]) || []) ?? [];
   return piecesOf(span).map((piece, index, all) => {
@@ -55,8 +42,8 @@ function marksOf({ labels }, span, { caption, tentative, selected }) {
   });
 }
 
-/** @param {{editor: Editor, marks: Mark[]}} props */
-function Blocks({ editor: { text }, marks }) {
+/** The text, each block with the marks that reach into it. @param {{editor: Editor, marks: Mark[]}} props */
+export function Blocks({ editor: { text }, marks }) {
   const pieces = blocksOf(text);
   const inside = pieces.map(() => /** @type {Mark[]} */ ([]));
   for (const mark of marks) {
@@ -66,30 +53,8 @@ function Blocks({ editor: { text }, marks }) {
   return pieces.map((piece, at) => html`<${Block} key=${piece[0]} text=${text} piece=${piece} marks=${inside[at]} />`);
 }
 
-/** The document's text with other spans than its own, only to be read. @param {{sheet: Sheet, spans: Span[], caption?: (span: Span) => string}} props */
-export function StillPassage({ sheet: { editor }, spans, caption }) {
+/** The document's text with other spans than its own, only to be read. @param {{worksheet: Worksheet, spans: Span[], caption?: (span: Span) => string}} props */
+export function StillPassage({ worksheet: { editor }, spans, caption }) {
   const marks = spans.flatMap((span) => marksOf(editor, span, { caption: caption?.(span) }));
   return html`<div class="passage still"><${Blocks} editor=${editor} marks=${marks} /></div>`;
-}
-
-/** @param {{sheet: Sheet, active: boolean, draft?: Piece, echoes?: Piece[]}} props the draft is a span's new extent while it is dragged */
-export function SheetText({ sheet, active, draft, echoes = [] }) {
-  const { editor } = sheet;
-  const [tentative, { caption }] = [tentativeIn(sheet), purposeOf(sheet)];
-  const words = active ? (draft ?? selectedWords(editor)) : undefined;
-  /** @type {Mark[]} */
-  const marks = [
-    ...editor.spans.flatMap((span) => {
-      const selected =
-        active && !draft && span.start === editor.selection.start && keyOf(span) === editor.selection.key;
-      return marksOf(editor, span, { caption: caption?.(span, sheet), tentative: tentative(span), selected });
-    }),
-    ...echoes.map((piece) => ({ piece, look: "echo" })),
-    ...sheet.questions.map(
-      ({ start, end, answer }) =>
-        /** @type {Mark} */ ({ piece: [start, end], look: classes({ asked: true, answered: answer }) }),
-    ),
-  ];
-  if (words) marks.push({ piece: words, look: "chosen selected", handles: ["start", "end"] });
-  return html`<${Blocks} editor=${editor} marks=${marks} />`;
 }

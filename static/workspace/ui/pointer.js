@@ -121,7 +121,7 @@ function selectText(app, editor, passage, down, count) {
       if (event.type === "pointercancel") return; // the finger is scrolling
       if (!dragged && count > 2) session.run("selectAll");
       else if (!dragged) session.run("select", click());
-      if (!session.sheet || !selectedWords(session.sheet.editor)) return;
+      if (!session.worksheet || !selectedWords(session.worksheet.editor)) return;
       if (joining && editor.recent) session.run("addFragment");
       else if (app.view.pen) app.draw(app.view.pen);
       else app.set({ menu: true });
@@ -129,7 +129,7 @@ function selectText(app, editor, passage, down, count) {
   );
 }
 
-/** @param {App} app @param {number} id the worksheet that was pressed @param {PointerEvent} event */
+/** Begins whatever a press on the text does: select, resize or remove. @param {App} app @param {number} id the worksheet that was pressed @param {PointerEvent} event */
 export function press(app, id, event) {
   const { session } = app;
   const target = /** @type {HTMLElement} */ (event.target);
@@ -137,7 +137,7 @@ export function press(app, id, event) {
   if (!event.isPrimary || event.button === 1) return;
   app.set({ menu: false, following: false, notice: "" });
   session.open(id);
-  const editor = session.sheet?.editor;
+  const editor = session.worksheet?.editor;
   if (!editor) return;
   const named = spanWithKey(editor.spans, target.closest(".mark")?.getAttribute("data-key") ?? undefined);
   if (event.button === 2 || target.matches(".cross")) {

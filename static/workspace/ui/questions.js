@@ -1,13 +1,13 @@
 // The active document's questions to the lead, and new answers about any other.
 
 /** @import { App } from "../app.js" */
-/** @import { Question, Sheet } from "../types.js" */
+/** @import { Question, Worksheet } from "../types.js" */
 import { call } from "../saving/http.js";
 import { _, html, shortened } from "./html.js";
 import { complaint } from "./remote.js";
 
-/** @param {{app: App, sheet: Sheet}} props */
-export function Questions({ app, sheet }) {
+/** @param {{app: App, worksheet: Worksheet}} props */
+export function Questions({ app, worksheet }) {
   const { session } = app;
   const unread = session.overview.answers;
   const markRead = (/** @type {Question} */ { id }) => {
@@ -17,7 +17,7 @@ export function Questions({ app, sheet }) {
       (error) => app.set({ notice: complaint(error) }),
     );
   };
-  return [...sheet.questions, ...unread.filter(({ worksheet }) => worksheet !== sheet.id)].map(
+  return [...worksheet.questions, ...unread.filter((question) => question.worksheet !== worksheet.id)].map(
     (question) =>
       html`<div class="panel from-lead">
         <h3>${_("Your question on “{quote}”", { quote: shortened(question.quote, 30) })}</h3>
@@ -27,7 +27,7 @@ export function Questions({ app, sheet }) {
           unread.some(({ id }) => id === question.id) &&
           html`<p class="chips">
             ${
-              question.worksheet !== sheet.id &&
+              question.worksheet !== worksheet.id &&
               html`<a
                 class="button"
                 href=${question.url}

@@ -1,13 +1,14 @@
 // Something fetched from the server, with its busy and error states.
 
 /** @import { ComponentChildren } from "preact" */
+import { Component } from "preact";
 import { call } from "../saving/http.js";
-import { _, Component, html } from "./html.js";
+import { _, html } from "./html.js";
 
 /** @param {string} url @param {Record<string, string | number>} query */
 export const withQuery = (url, query) => `${url}?${new URLSearchParams(/** @type {Record<string, string>} */ (query))}`;
 
-/** @param {{detail?: string}} error */
+/** What to tell the person about a request that failed. @param {{detail?: string}} error */
 export const complaint = (error) => error.detail ?? _("The server could not be reached. Try again.");
 
 /**
@@ -52,6 +53,6 @@ export class Remote extends Component {
 
 export const MAX_PHRASE = 200;
 
-/** @param {{url: string}} lookup @param {string} quote */
+/** A look-up link's address for these words. @param {{url: string}} lookup @param {string} quote */
 export const lookupAddress = ({ url }, quote) =>
   url.replaceAll("{}", encodeURIComponent([...quote].slice(0, MAX_PHRASE).join("")));

@@ -1,7 +1,7 @@
 // A minute's practice on a made-up text. It is a session of its own, so nothing that happens in it is saved.
 
 /** @import { App } from "../app.js" */
-/** @import { Editor, Overview, Worksheet } from "../types.js" */
+/** @import { Editor, Overview, SentWorksheet } from "../types.js" */
 import { Clock } from "../saving/clock.js";
 import { browserStorage, Outbox } from "../saving/outbox.js";
 import { Session } from "../session.js";
@@ -13,7 +13,7 @@ const OFFERED_FOR = 10; // documents, after which a person is no longer new
 /** @param {string} owner */
 const seenKey = (owner) => `forelabel.toured.${owner}`;
 
-/** @param {string} owner */
+/** Whether this person has neither taken nor declined the tour in this browser. @param {string} owner */
 export const tourIsNew = (owner) => !browserStorage()?.getItem(seenKey(owner));
 
 // Translators: the tour's practice text. Keep four spans in brackets, in this order: a drug, a wrong span that is no
@@ -28,7 +28,7 @@ function practice({ work }) {
     return { start, end: start + words.length, label: place % 2 ? "illness" : "drug", source: _("the tour") };
   });
   const text = marked.replace(/[[\]]/g, "");
-  /** @type {Worksheet} */
+  /** @type {SentWorksheet} */
   const worksheet = {
     id: 0,
     text,
@@ -74,11 +74,11 @@ function practice({ work }) {
 }
 
 /** @param {Session} session @returns {{keys: string, words: string, done: (editor: Editor) => unknown}[]} */
-function stepsOf({ sheets }) {
+function stepsOf({ worksheets }) {
   const {
     shown,
     editor: { text },
-  } = /** @type {import("../types.js").Sheet} */ (sheets.get(0));
+  } = /** @type {import("../types.js").Worksheet} */ (worksheets.get(0));
   const [, wrong, mislabelled, short] = shown;
   const at = (/** @type {Editor} */ { spans }, /** @type {number} */ start) =>
     spans.find((span) => span.start === start);
@@ -134,8 +134,8 @@ export function startTour(app) {
   const session = (app.session = practice(app));
   session.changed = () => {
     if (app.session !== session) return;
-    if (!session.sheet) return endTour(app);
-    const { editor } = session.sheet;
+    if (!session.worksheet) return endTour(app);
+    const { editor } = session.worksheet;
     app.set({ tourStep: stepsOf(session).findIndex((step) => !step.done(editor)) });
   };
   app.set({ tourStep: 0, pen: undefined });

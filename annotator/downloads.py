@@ -1,4 +1,4 @@
-"""Files as answers, for the pages and the API alike."""
+"""Files as answers, for the pages and the API alike. History records each."""
 
 from collections.abc import Callable
 from tempfile import TemporaryFile
@@ -9,22 +9,33 @@ from django.http import FileResponse, HttpResponse, StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 
+from annotator import history
 from annotator.actions.backups import write_backup
-from annotator.models import StoredFile
+from annotator.history.entries.documents import FileDownloaded
+from annotator.history.entries.upkeep import BackupTaken
+from annotator.models import Project, StoredFile
 
 BYTES = "application/octet-stream"
 
 
-def attachment(name: str, content_type: str, content: str | bytes) -> HttpResponse:
+def attachment(project: Project, name: str, content_type: str, content: str | bytes) -> HttpResponse:
+    history.record_download(project, FileDownloaded(name))
     return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
 
 
-def stored(file: StoredFile) -> StreamingHttpResponse:
+def stored(project: Project, file: StoredFile) -> StreamingHttpResponse:
+    history.record_download(project, FileDownloaded(file.name))
     headers = {"Content-Disposition": content_disposition_header(True, file.name), "Content-Length": file.size}
     return StreamingHttpResponse(file.read(), BYTES, headers=headers)
 
 
-def written(name: str, content_type: str, write: Callable[[BinaryIO], None]) -> FileResponse:
+def written(project: Project, name: str, write: Callable[[BinaryIO], None]) -> FileResponse:
+    response = _whole(name, BYTES, write)
+    history.record_download(project, FileDownloaded(name))
+    return response
+
+
+def _whole(name: str, content_type: str, write: Callable[[BinaryIO], None]) -> FileResponse:
     """Whole before its first byte is sent, so that a failure is never a file that is cut short."""
     draft = TemporaryFile(dir=settings.HOME)  # noqa: SIM115 (the response closes it)
     write(draft)
@@ -33,6 +44,7 @@ def written(name: str, content_type: str, write: Callable[[BinaryIO], None]) -> 
 
 
 def backup() -> FileResponse:
-    response = written(f"forelabel-{timezone.now():%Y-%m-%d-%H%M}.zip", "application/zip", write_backup)
+    response = _whole(f"forelabel-{timezone.now():%Y-%m-%d-%H%M}.zip", "application/zip", write_backup)
     response["Content-Encoding"] = "identity"  # or it would be compressed once more
+    history.record_download(None, BackupTaken())
     return response

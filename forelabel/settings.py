@@ -57,7 +57,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "annotator.views.recording.HistoryMiddleware",
+    "annotator.middleware.actor.ActorMiddleware",
     "annotator.middleware.input_errors.InputErrorMiddleware",
 ]
 ROOT_URLCONF = "forelabel.urls"

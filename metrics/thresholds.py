@@ -1,9 +1,12 @@
 """The two thresholds that a lead can set: their input and their action."""
 
+from django.db import transaction
 from rest_framework import serializers
 
+from annotator import history
 from annotator.actions.versions import Versioned
 from annotator.models import Project
+from metrics.history import ThresholdsChanged
 from metrics.models import Thresholds
 
 NAMES = ("agreement", "precision")
@@ -26,5 +29,9 @@ def versioned(project: Project) -> Versioned:
     return Versioned(project, "thresholds", lambda: in_percent(project))
 
 
+@transaction.atomic
 def change(project: Project, **percents: float) -> None:
+    before = in_percent(project)
     Thresholds.objects.update_or_create(project=project, defaults={name: n / 100 for name, n in percents.items()})
+    if (after := in_percent(project)) != before:
+        history.record(project, ThresholdsChanged(**after))

@@ -8,8 +8,8 @@ from preannotate.actions import rules, terms
 
 
 def rules_file(project: Project) -> HttpResponse:
-    return attachment(f"{project.slug}-rules.toml", "application/toml", rules.as_file(project))
+    return attachment(project, f"{project.slug}-rules.toml", "application/toml", rules.as_file(project))
 
 
 def terms_file(project: Project) -> HttpResponse:
-    return attachment(f"{project.slug}-terms.csv", "text/csv", terms.as_file(project))
+    return attachment(project, f"{project.slug}-terms.csv", "text/csv", terms.as_file(project))

@@ -13,9 +13,10 @@ from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from annotator import jobs
+from annotator import history, jobs
 from annotator.actions import links, people
 from annotator.errors import InputError
+from annotator.history.entries.people import TokenMade, TokensRevoked
 from annotator.models import ApiToken, Attempt, Identity, Job, Link, Priority, User
 from annotator.models.people import digest_of, name_key
 from annotator.queries.people import called, free_name
@@ -91,7 +92,7 @@ def mail_password_link(job: Job, progress: jobs.Progress) -> None:
     # Someone who has only ever used single sign-on must lose access when their institution ends it.
     owners = User.objects.filter(email__iexact=job.payload["email"], is_active=True)
     for user in [user for user in owners if user.has_usable_password() or not user.identities.exists()]:
-        link = settings.PUBLIC_URL + links.password_link(user, days=MAILED_LINK_HOURS / 24)
+        link = settings.PUBLIC_URL + links.make_link(Link.Kind.PASSWORD, days=MAILED_LINK_HOURS / 24, user=user)
         with translation.override(job.payload["language"]):
             subject = _("A new password for Forelabel")
             opening = _("Choose a new password for %s within two hours:") % user.username
@@ -100,13 +101,23 @@ def mail_password_link(job: Job, progress: jobs.Progress) -> None:
         send_mail(subject, f"{opening}\n\n{link}\n\n{closing}\n", settings.MAIL.sender, [user.email], connection=server)
 
 
+@transaction.atomic
 def new_token(user: User, *, name: str, days: int | None = None) -> tuple[ApiToken, str]:
     """The token's row and its secret, which cannot be had again later."""
     if not user.is_active:
         raise InputError(f"The account of {user} is closed.")
     secret = secrets.token_hex(32)
     expires_at = timezone.now() + timedelta(days=days) if days else None
+    history.record(None, TokenMade(user.username, name))
     return user.tokens.create(name=name, digest=digest_of(secret), expires_at=expires_at), secret
+
+
+@transaction.atomic
+def revoke_tokens(user: User, *, only: ApiToken | None = None) -> None:
+    tokens = user.tokens.filter(id=only.id) if only else user.tokens.all()
+    purposes = list(tokens.order_by("id").values_list("name", flat=True))
+    if tokens.delete()[0]:
+        history.record(None, TokensRevoked(user.username, purposes))
 
 
 def sign_on(claims: dict[str, Any], link: Link | None, *, open_to_all: bool) -> User:

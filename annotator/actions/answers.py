@@ -8,9 +8,11 @@ from django.db.models import F
 from django.db.models.functions import Substr
 from django.utils import timezone
 
+from annotator import history
 from annotator.actions.guidelines import write_guidelines
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
+from annotator.history.entries.work import QuestionAnswered
 from annotator.models import Project, Question, User
 from annotator.queries.guidelines import current_guidelines
 from annotator.text import guideline_entries as entries
@@ -105,17 +107,22 @@ def answer(
         raise InputError("Either add it to the guidelines or remove it from them.", field="remove_from_guidelines")
     project.lock()  # two answers at once must both reach the guidelines
     question.refresh_from_db()
-    answer = answer.replace("\r\n", "\n")
+    answer, earlier, changed_guidelines = answer.replace("\r\n", "\n"), question.answer.replace("\r\n", "\n"), False
     if add_to_guidelines or question.in_guidelines:
         guide = Guide(project)
         stays = not remove_from_guidelines and (add_to_guidelines or guide.entry_of(question) is not None)
-        write_guidelines(project, lead, text=guide.rewritten(question, answer if stays else ""))
+        with history.unrecorded():
+            written = write_guidelines(project, lead, text=guide.rewritten(question, answer if stays else ""))
+        changed_guidelines = written.text != guide.text or stays != question.in_guidelines
         question.in_guidelines = stays
-    if answer != question.answer.replace("\r\n", "\n"):
+    if answer != earlier:
         versioned_answer(project, question).record(content_of(question), {"answer": answer}, lead)
         question.answer, question.answer_read = answer, False
         question.answered_by, question.answered_at = (lead, timezone.now()) if answer else (None, None)
     question.save()
+    if answer != earlier or changed_guidelines:
+        step = "kept" if answer == earlier else "withdrawn" if not answer else "changed" if earlier else "given"
+        history.record(project, QuestionAnswered(question.worksheet.user.username, step, changed_guidelines))
     return question
 
 

@@ -22,10 +22,11 @@ from django.core.management.color import no_style
 from django.db import connection, connections, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from annotator.actions import history
+from annotator import history
 from annotator.db.bulk import insert_stored
 from annotator.db.migrating import migrate_like, migrations_of
 from annotator.errors import InputError
+from annotator.history.entries.upkeep import BackupRestored
 from annotator.models import Project, User
 from annotator.models.files import FileChunk
 
@@ -93,7 +94,7 @@ def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total:
             _copy_rows(copy, connection, own_tables(), progress)
             for statement in connection.ops.sequence_reset_sql(no_style(), own_tables()):
                 connection.cursor().execute(statement)
-            history.record(None, None, "Restored a backup", Path(name).name)
+            history.record(None, BackupRestored(Path(name).name))
     if connection.vendor == "postgresql":
         connection.cursor().execute("ANALYZE")
 

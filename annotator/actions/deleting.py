@@ -7,14 +7,15 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from annotator import jobs, signals
-from annotator.actions import history
+from annotator import history, jobs, signals
 from annotator.actions.importing.matching import longer_id
 from annotator.db.bulk import update_rows
 from annotator.db.paging import in_pages
 from annotator.errors import InputError
 from annotator.formats import Notices
-from annotator.models import Batch, Job, JobState, Project, StoredDocument, User
+from annotator.history.entries.documents import BatchesDeleted, BatchesRestored
+from annotator.history.entries.settings import ProjectDeleted, ProjectRestored
+from annotator.models import Batch, Job, JobState, Project, StoredDocument
 
 
 @transaction.atomic
@@ -22,20 +23,23 @@ def delete_project(project: Project) -> None:
     project.deleted_at = timezone.now()
     project.save(update_fields=["deleted_at"])
     jobs.cancel(project.jobs.all())
+    history.record(project, ProjectDeleted())
 
 
 @transaction.atomic
-def restore_project(project: Project, user: User) -> None:
+def restore_project(project: Project) -> None:
     _resume(project.jobs.exclude(batch__deleted_at__isnull=False), project.deleted_at)
     project.deleted_at = None
     project.save(update_fields=["deleted_at"])
-    history.record(user, project, "Restored the project")
+    history.record(project, ProjectRestored())
 
 
 @transaction.atomic
 def delete_batches(project: Project, *, batches: list[Batch], at: datetime | None = None) -> None:
     project.lock()
     going = Batch.objects.of(project).filter(id__in=[batch.id for batch in batches])
+    if numbers := list(going.order_by("number").values_list("number", flat=True)):
+        history.record(project, BatchesDeleted(numbers))
     going.update(visible=False, deleted_at=at or timezone.now())
     jobs.cancel(project.jobs.filter(batch__in=batches))
 
@@ -54,6 +58,7 @@ def restore_batches(project: Project, batches: Sequence[Batch]) -> Notices:
         batch.visible, batch.deleted_at = True, None
         batch.save(update_fields=["visible", "deleted_at"])
     if batches:
+        history.record(project, BatchesRestored([batch.number for batch in batches]))
         signals.batches_restored.send(Batch, project=project, batches=batches)
     return notices
 

@@ -4,7 +4,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
+from annotator import history
 from annotator.actions.versions import Content, Versioned
+from annotator.history.entries.settings import GuidelinesChanged
 from annotator.models import Guidelines, Project, User
 from annotator.queries.guidelines import current_guidelines
 
@@ -31,4 +33,7 @@ def write_guidelines(project: Project, author: User | None, *, text: str) -> Gui
     """Keeps every version, so that annotators can see what has changed since they last read them."""
     text = text.replace("\r\n", "\n")
     current = current_guidelines(project)
-    return current if text == current.text else Guidelines.objects.create(project=project, text=text, author=author)
+    if text == current.text:
+        return current
+    history.record(project, GuidelinesChanged())
+    return Guidelines.objects.create(project=project, text=text, author=author)

@@ -8,10 +8,14 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from annotator import jobs
-from annotator.actions import history, uploads
+from annotator import history, jobs
+from annotator.actions import uploads
 from annotator.actions.accounts import ATTEMPTS_COUNT_FOR
 from annotator.actions.importing.storing import discard_hidden
+from annotator.history.entries.documents import BatchRemoved
+from annotator.history.entries.settings import ProjectRemoved
+from annotator.history.entries.upkeep import VerifyingStarted
+from annotator.history.recording import erase_quotes
 from annotator.models import Attempt, Batch, Job, JobState, Link, Project, StoredDocument, StoredFile, Upload
 from annotator.models.documents import Parcel
 from annotator.models.files import FileChunk
@@ -30,7 +34,6 @@ def run_housekeeping(job: Job, progress: jobs.Progress) -> None:
     _tidy_jobs()
     for batch in Batch.objects.filter(deleted_at__lte=now - undo_time()).select_related("project"):
         _remove_batch(batch)
-        history.record(None, batch.project, f"Removed batch {batch.number} for good")
     for project in Project.objects.filter(deleted_at__lte=now - undo_time()):
         _remove_project(project)
 
@@ -74,14 +77,15 @@ def _remove_batch(batch: Batch) -> None:
     with transaction.atomic():
         Upload.objects.filter(id=batch.upload_id).update(preview=None)  # it quotes the first documents
         Batch.objects.filter(id=batch.id).update(deleted_at=None, size=0)
+        history.record(batch.project, BatchRemoved(batch.number))
 
 
 def _remove_project(project: Project) -> None:
     _delete(StoredDocument.objects.filter(batch__project=project).only("id"), size=50)
     _empty(project.files.all())
     with transaction.atomic():
-        history.record(None, project, "Removed the project for good")
-        project.history.update(details="")  # they may quote its terms
+        history.record(project, ProjectRemoved())
+        erase_quotes(project)
         project.delete()
 
 
@@ -99,5 +103,8 @@ def _delete(rows: QuerySet[Any], size: int = 500) -> None:
         rows.filter(pk__in=ids).delete()
 
 
+@transaction.atomic
 def start_verifying() -> Job:
+    if not Job.objects.filter(kind="verify", state=JobState.QUEUED).exists():
+        history.record(None, VerifyingStarted())
     return jobs.enqueue("verify", None, key="all")

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef
 
-from annotator import signals
+from annotator import history, signals
 from annotator.actions import people
 from annotator.actions.assigning import stored_assignments
 from annotator.actions.importing.slots import KINDS, Slot
 from annotator.errors import InputError
+from annotator.history.entries.work import ImportedWorkGiven
 from annotator.models import Assignment, Batch, Condition, Membership, Project, Purpose, State, User, Worksheet
 from annotator.models.documents import Credit, Layer
 from annotator.models.people import with_a_way_in
@@ -39,19 +40,25 @@ def give_imported_work(
     imported = Worksheet.objects.filter(assignment=OuterRef("pk"), imported=True)
     # Deleted batches too, or restoring one would bring the old name back.
     shares = owner.assignments.filter(Exists(imported), batch__project=project, batch__upload__outcome__isnull=False)
+    recorded = None
     for share in shares.select_related("batch").order_by("id"):
         if not batches or share.batch.number in batches:
             with transaction.atomic():
                 people.confirm_right(by, project)
-                _give_batch(project, share.batch, owner, to, outcome)
-    if not batches:  # so that this person's later files go to them too
-        Credit.objects.filter(upload__project=project, user=owner).update(user=to)
-    if not owner.assignments.filter(batch__project=project).exists():
-        project.memberships.filter(id=membership.id).exclude(user__in=with_a_way_in()).update(active=False)
+                if _give_batch(project, share.batch, owner, to, outcome):
+                    entry = ImportedWorkGiven(owner.username, to.username, outcome.given)
+                    recorded = history.record(project, entry, replacing=recorded)
+    with transaction.atomic():
+        # So that this person's later files go to them too.
+        if not batches and Credit.objects.filter(upload__project=project, user=owner).update(user=to) and not recorded:
+            history.record(project, ImportedWorkGiven(owner.username, to.username, 0))
+        if not owner.assignments.filter(batch__project=project).exists():
+            project.memberships.filter(id=membership.id).exclude(user__in=with_a_way_in()).update(active=False)
     return outcome
 
 
-def _give_batch(project: Project, batch: Batch, owner: User, to: User, outcome: Given) -> None:
+def _give_batch(project: Project, batch: Batch, owner: User, to: User, outcome: Given) -> bool:
+    """Says whether anything moved."""
     slots = KINDS[ROLE].slots(list(batch.documents.values_list("id", flat=True)), (owner.id, to.id))
     assigned = {slot.document: slot for slot in slots if slot.user == to.id}
     imported = [slot for slot in slots if slot.user == owner.id and slot.content.imported]
@@ -61,13 +68,14 @@ def _give_batch(project: Project, batch: Batch, owner: User, to: User, outcome: 
         outcome.given += len(free)
         outcome.kept += len(imported) - len(free)
     if not free:
-        return
+        return False
     _move(batch, owner, to, [slot for slot in free if slot.document not in assigned])
     _copy([(slot, assigned[slot.document]) for slot in free if slot.document in assigned])
     batch.assignments.filter(user__in=(owner, to), purpose=Purpose.LABEL, worksheets=None).delete()
     if batch.visible:
         signals.worksheets_imported.send(Batch, project=project, batches=[batch])
         signals.work_assigned.send(Assignment, project=project, batches=[batch])
+    return True
 
 
 def _move(batch: Batch, owner: User, to: User, slots: Sequence[Slot]) -> None:

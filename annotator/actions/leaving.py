@@ -3,7 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from django.db import transaction
+
+from annotator import history
 from annotator.actions import assigning
+from annotator.history.entries.work import WorkHandedOn
 from annotator.models import Membership, User
 from annotator.models.work import JUDGING
 
@@ -21,14 +25,21 @@ def hand_on(membership: Membership, *, labelling_to: Sequence[User] = (), judgin
     """
     project, handed = membership.project, HandedOn()
     is_gone = project.memberships.gone().filter(id=membership.id).exists()
+    recorded, took_some = None, set[str]()
     # Deleted batches too, or restoring one would bring back work that nobody can do.
     for assignment in assigning.with_work_left(membership.user.assignments.filter(batch__project=project)):
         chosen = judging_to if assignment.purpose in JUDGING else labelling_to
         takers = [person for person in chosen if person != membership.user]
         in_view = assignment.batch.visible
-        if takers and in_view and assigning.can_move(assignment):
-            handed.moved += assigning.reassign(project, assignment, to=takers)
-        if is_gone and assignment.id:  # one that has moved whole is deleted
-            taken = assigning.reassign(project, assignment, to=[])
-            handed.taken_back += taken if in_view else 0
+        with transaction.atomic():
+            with history.unrecorded():
+                can_go = takers and in_view and assigning.can_move(assignment)
+                moved = assigning.reassign(project, assignment, to=takers) if can_go else 0
+                # One that has moved whole is deleted.
+                taken = assigning.reassign(project, assignment, to=[]) if is_gone and assignment.id else 0
+            if in_view and (moved or taken):
+                handed.moved, handed.taken_back = handed.moved + moved, handed.taken_back + taken
+                took_some.update(person.username for person in takers if moved)
+                entry = WorkHandedOn(membership.user.username, handed.moved, sorted(took_some), handed.taken_back)
+                recorded = history.record(project, entry, replacing=recorded)
     return handed

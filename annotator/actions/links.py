@@ -12,10 +12,18 @@ from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotator.actions import history
+from annotator import history
 from annotator.actions.people import add_member, confirm_right, create_user, end_links, lock_person, set_name_aside
 from annotator.errors import InputError
-from annotator.models import Link, Project, Role, User
+from annotator.history.entries.people import (
+    InvitationEnded,
+    InvitationMade,
+    InvitationWithdrawn,
+    PasswordLinkMade,
+    PersonAdded,
+    TeamJoined,
+)
+from annotator.models import Link, Project, Role, User, Via
 from annotator.models.people import digest_of
 
 
@@ -34,14 +42,20 @@ def make_link(
     return reverse("link", args=[secret])
 
 
+@transaction.atomic
 def invite(project: Project, by: User | None = None, *, role: str, people: int = 1, days: int = 7) -> str:
-    return make_link(Link.Kind.INVITATION, by, days=days, project=project, role=role, uses_left=people)
+    path = make_link(Link.Kind.INVITATION, by, days=days, project=project, role=role, uses_left=people)
+    history.record(project, InvitationMade(role, people, days))
+    return path
 
 
-def password_link(user: User, by: User | None = None, *, days: float = 3) -> str:
+@transaction.atomic
+def password_link(user: User, by: User | None = None) -> str:
     if not user.is_active:
         raise InputError(f"The account of {user} is closed. Open it first.")
-    return make_link(Link.Kind.PASSWORD, by, days=days, user=user)
+    path = make_link(Link.Kind.PASSWORD, by, days=3, user=user)
+    history.record(None, PasswordLinkMade(user.username))
+    return path
 
 
 @transaction.atomic
@@ -52,12 +66,14 @@ def add_person(
     user = create_user(username, admin=is_superuser)
     user.email = email
     user.save()
-    return user, password_link(user, by, days=7)
+    history.record(None, PersonAdded(user.username, is_superuser))
+    return user, make_link(Link.Kind.PASSWORD, by, days=7, user=user)
 
 
 @transaction.atomic
 def revoke(link: Link) -> None:
-    end_links(Link.objects.filter(id=link.id))
+    if end_links(Link.objects.filter(id=link.id)):
+        history.record(link.project, InvitationWithdrawn(link.role))
 
 
 @transaction.atomic
@@ -84,8 +100,8 @@ def accept(link: Link, user: User) -> None:
     link.known_to.add(user)
     if gains:
         add_member(link.project, user, role=link.role)
-        source = f"a link from {link.maker}" if link.maker else "a link"
-        history.record(user, link.project, "Joined the team", f"as {link.role}, by {source}")
+        joined = TeamJoined(link.role, link.maker.username if link.maker else "")
+        history.record(link.project, joined, by=history.Actor.of(user, Via.PAGE))  # who may not be signed in yet
 
 
 @transaction.atomic
@@ -99,7 +115,7 @@ def note_holder(link: Link, user: User) -> None:
         return
     if link.project.memberships.gone().filter(user=user).exists():
         end_links(held)
-        history.record(None, link.project, "Ended an invitation link", f"{user}, who has left the team, opened it.")
+        history.record(link.project, InvitationEnded(user.username), by=history.SERVER)
     else:
         link.known_to.add(user)
 

@@ -9,8 +9,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from annotator.actions import history, leaving
+from annotator import history
+from annotator.actions import leaving
 from annotator.errors import InputError
+from annotator.history.entries.people import LeadSucceeded, MemberAdded, MemberChanged, NameSetAside, PersonChanged
 from annotator.models import Link, Membership, Project, Role, User, Worksheet
 from annotator.models.people import with_a_way_in
 from annotator.queries.people import MAX_NAME, admins, called, clean_name, find_user, free_name
@@ -34,7 +36,7 @@ def set_name_aside(project: Project, name: str) -> None:
         was, holder.username = holder.username, free_name(f"{holder.username[: MAX_NAME - 20]} (imported)")
         holder.save(update_fields=["username", "name_key"])
         for membership in holder.memberships.select_related("project"):
-            history.record(None, membership.project, f"Renamed {was} to {holder}", "Someone joined under that name.")
+            history.record(membership.project, NameSetAside(was, holder.username), by=history.SERVER)
 
 
 def lock_person(user: User) -> User:
@@ -56,10 +58,10 @@ def confirm_right(by: User | None, project: Project | None = None) -> None:
         raise PermissionDenied("You may no longer do this.")
 
 
-def end_links(links: QuerySet[Link]) -> None:
-    """Locks them first, so that nobody joins by one while it is deleted."""
+def end_links(links: QuerySet[Link]) -> bool:
+    """Locks them first, so that nobody joins by one while it is deleted. Says whether there were any."""
     held = Link.objects.filter(id__in=links.values("id")).order_by("id").select_for_update()
-    Link.objects.filter(id__in=list(held.values_list("id", flat=True))).delete()
+    return Link.objects.filter(id__in=list(held.values_list("id", flat=True))).delete()[0] > 0
 
 
 def change_person(user: User, by: User | None = None, **changes: Any) -> User:
@@ -88,6 +90,8 @@ def _store_person(user: User, by: User | None, changes: dict[str, Any]) -> None:
     for name, value in changes.items():
         setattr(user, name, value)
     user.save()
+    if new := {name: value for name, value in changes.items() if value != getattr(was, name)}:
+        history.record(None, PersonChanged(was.username, **new))
     if user.email != was.email or not user.is_active:
         end_links(Link.objects.filter(user=user))  # they may have gone to someone who should no longer have them
     if was.is_active and not user.is_active:
@@ -107,7 +111,7 @@ def _close(user: User, successor: User | None) -> None:
         project.lock()
         if successor and membership.role == Role.LEAD and not project.memberships.leads().exists():
             add_member(project, successor, role=Role.LEAD)
-            history.record(None, project, f"Made {successor} a lead", f"The account of {user} was closed.")
+            history.record(project, LeadSucceeded(successor.username, user.username), by=history.SERVER)
     end_links(user.known_links.all())
 
 
@@ -123,6 +127,7 @@ def add_member_by_name(project: Project, by: User | None = None, *, username: st
     _check_open(user, field="username")
     if project.memberships.filter(user=user, active=True).exists():
         raise InputError(f"{user} is on the team already.", field="username")
+    history.record(project, MemberAdded(user.username, role))
     return add_member(project, user, role=role)
 
 
@@ -157,6 +162,11 @@ def _store_member(membership: Membership, by: User | None, changes: dict[str, An
     had_lead, was_lead = project.memberships.leads().exists(), membership.role == Role.LEAD
     if changes.get("active") and not membership.active:
         _check_open(membership.user)
+    new = {name: value for name, value in changes.items() if value != getattr(membership, name)}
+    if changes.get("active") is False and not membership.removed_at:
+        new["active"] = False  # a name from a file has no access, and can be removed all the same
+    if new:
+        history.record(project, MemberChanged(membership.user.username, **new))
     for name, value in changes.items():
         setattr(membership, name, value)
     if "active" in changes:

@@ -5,15 +5,17 @@ from django.db import transaction
 from django.utils.text import slugify
 from msgspec import to_builtins
 
-from annotator import signals
+from annotator import history, signals
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
+from annotator.history.entries.settings import ProjectChanged, ProjectCreated
 from annotator.models import Condition, Guidelines, Membership, Project, Role, User
 from annotator.text import Label
 from annotator.text.preset import Preset
 from annotator.text.scheme_checks import completed
 
 PRESETS: dict[str, Preset] = {}  # filled by the app that ships them
+_TITLES = {"language": "language", "lookups": "look-up links"}  # of the details, in History
 
 
 @transaction.atomic
@@ -51,6 +53,7 @@ def create_project(
     Guidelines.objects.create(project=project, text=start.guidelines, author=author)
     if author:
         Membership.objects.create(project=project, user=author, role=Role.LEAD)
+    history.record(project, ProjectCreated(preset, as_published))
     signals.project_created.send(Project, project=project)
     return project
 
@@ -70,8 +73,15 @@ def versioned_details(project: Project) -> Versioned:
     return Versioned(project, "details", lambda: details_of(Project.objects.get(id=project.id)))
 
 
+@transaction.atomic
 def update_project(project: Project, **details: object) -> Project:
+    project.refresh_from_db(fields=["name", "language", "lookups"])
+    before = details_of(project)
     for name, value in details.items():
         setattr(project, name, value)
     project.save(update_fields=list(details))
+    if (after := details_of(project)) != before:
+        settings = [title for name, title in _TITLES.items() if after[name] != before[name]]
+        new_name = project.name if project.name != before["name"] else ""
+        history.record(project, ProjectChanged(before["name"], new_name, settings))
     return project

@@ -5,9 +5,10 @@ from typing import Any
 
 from django.db import transaction
 
-from annotator import signals
+from annotator import history, signals
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
+from annotator.history.entries.settings import LabelChanged, LabelMerged, LabelMoved, LabelsAdded, MergeUndone
 from annotator.models import Project, User
 from annotator.queries import label_use
 from annotator.queries.labels import active_label, labels_to_merge, preview_merge
@@ -18,6 +19,12 @@ from annotator.text.renaming import Renaming
 from annotator.text.scheme_checks import completed
 
 _DETAILS = ("name", "short", "key", "colour", "definition", "overlap", "exact_agreement", "dictionary_check")
+_TITLES = {  # in History, where a detail's own name will not do
+    "short": "short name",
+    "overlap": "rule for overlaps",
+    "exact_agreement": "rule for agreement",
+    "dictionary_check": "dictionary check",
+}
 
 
 @transaction.atomic
@@ -25,7 +32,10 @@ def add_labels(project: Project, labels: Iterable[Label]) -> list[Label]:
     project.lock()
     before = len(project.scheme.labels)
     _save(project, [*project.scheme.labels, *(label.as_new() for label in labels)])
-    return list(project.scheme.labels[before:])
+    added = list(project.scheme.labels[before:])
+    if added:
+        history.record(project, LabelsAdded([label.name for label in added]))
+    return added
 
 
 @transaction.atomic
@@ -50,7 +60,18 @@ def change_label(
     old = active_label(project, label_id)
     new = old.replace(**changes)
     _save(project, scheme_changes.changed(project.scheme, old, new, renamings(old, new, renamed)), author)
-    return project.scheme.by_reference[label_id]
+    stored = project.scheme.by_reference[label_id]
+    if stored != old:
+        history.record(project, _change_of(old, stored))
+    return stored
+
+
+def _change_of(old: Label, new: Label) -> LabelChanged:
+    before, after = content_of(old), content_of(new)
+    settings = [_TITLES.get(name, name) for name in before if name != "name" and before[name] != after[name]]
+    new_name = new.name if new.name != old.name else ""
+    # Swapping two values' names leaves the lists as they were.
+    return LabelChanged(old.name, new_name, settings or ([] if new_name else ["attributes"]))
 
 
 def merge_label(project: Project, label_id: str, *, into: str, author: User | None = None) -> Label:
@@ -63,6 +84,7 @@ def merge_label(project: Project, label_id: str, *, into: str, author: User | No
         lists = {attribute.name: attribute.values for attribute in label.attributes}
         aside = {one.other_kept_as: Attribute(one.other_kept_as, lists.get(one.attribute, ())) for one in clashes}
         _save(project, scheme_changes.merged(project.scheme, label, target, list(aside.values())), author)
+        history.record(project, LabelMerged(label.name, target.name))
     return project.scheme.by_reference[into]
 
 
@@ -75,6 +97,7 @@ def undo_merge(project: Project, label_id: str, *, author: User | None = None) -
             raise InputError("That label is not merged into another.")
         if any(other.name.casefold() == label.name.casefold() for other in project.scheme.active):
             raise InputError(f"Another label is now called “{label.name}”. Rename that one first.")
+        history.record(project, MergeUndone(label.name, project.scheme.by_reference[label.id].name))
         _save(project, scheme_changes.unmerged(project.scheme, label), author)
     _take_back_attributes(project, label, author)
     return project.scheme.by_reference[label_id]
@@ -99,7 +122,9 @@ def move_label(project: Project, label_id: str, *, by: int) -> None:
     """Moves the label up (negative) or down the list that annotators see."""
     project.lock()
     label, active = active_label(project, label_id), list(project.scheme.active)
-    place = min(max(0, active.index(label) + by), len(active))
+    place = min(max(0, active.index(label) + by), len(active) - 1)
+    if place != active.index(label):
+        history.record(project, LabelMoved(label.name, place + 1))
     active.remove(label)
     active.insert(place, label)
     _save(project, [*active, *(other for other in project.scheme.labels if other.merged_into)])

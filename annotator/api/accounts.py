@@ -110,7 +110,7 @@ class MyToken(Endpoint):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, token_id: int) -> Response:
-        get_object_or_404(self.user.tokens, id=token_id).delete()
+        accounts.revoke_tokens(self.user, only=get_object_or_404(self.user.tokens, id=token_id))
         return Response(status=204)
 
 
@@ -158,7 +158,7 @@ class TokensOfPerson(Endpoint):
     @extend_schema(responses={204: None})
     def delete(self, request: Request, person_id: int) -> Response:
         """Revokes all their API tokens."""
-        get_object_or_404(User, id=person_id).tokens.all().delete()
+        accounts.revoke_tokens(get_object_or_404(User, id=person_id))
         return Response(status=204)
 
 

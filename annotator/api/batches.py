@@ -6,9 +6,8 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator import jobs
 from annotator.access import Access
-from annotator.actions import assigning
+from annotator.actions import assigning, job_control
 from annotator.api.base import Endpoint
 from annotator.jobs.overview import jobs_named
 from annotator.models import Assignment, Batch, JobState
@@ -69,7 +68,7 @@ class CancelBatch(_BatchEndpoint):
     @extend_schema(request=None)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Stops the batch's pre-annotation."""
-        jobs.cancel(jobs_named(self.project, number=number))
+        job_control.cancel(jobs_named(self.project, number=number))
         return Response(BatchSummary(progress.of_batches([self.batch()])[0]).data)
 
 
@@ -77,7 +76,7 @@ class RetryBatch(_BatchEndpoint):
     @extend_schema(request=None)
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Starts again the batch's pre-annotation that failed or was cancelled."""
-        jobs.retry(jobs_named(self.project, number=number))
+        job_control.retry(jobs_named(self.project, number=number))
         return Response(BatchSummary(progress.of_batches([self.batch()])[0]).data)
 
 

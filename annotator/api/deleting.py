@@ -75,7 +75,7 @@ class RestoreProject(Endpoint):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, name: str) -> Response:
         """`name` is its slug."""
-        deleting.restore_project(get_object_or_404(deleted_projects(self.user), slug=name), self.user)
+        deleting.restore_project(get_object_or_404(deleted_projects(self.user), slug=name))
         return Response(status=204)
 
 

@@ -26,7 +26,7 @@ class ExportNow(Endpoint):
         export = Export(self.project, options)
         if export.needs_worker:
             raise InputError("Only workers load spaCy. Post the same choices to exports/.", field="to")
-        response = downloads.written(export.file_name, downloads.BYTES, export.write)
+        response = downloads.written(self.project, export.file_name, export.write)
         response["Forelabel-Notices"] = json.dumps(export.notices.lines())
         return response
 
@@ -54,4 +54,4 @@ class ExportFile(Endpoint):
 
     @extend_schema(responses=FILE)
     def get(self, request: Request, slug: str, job_id: int) -> HttpResponseBase:
-        return downloads.stored(file_of(self.project, job_id, self.user))
+        return downloads.stored(self.project, file_of(self.project, job_id, self.user))

@@ -6,13 +6,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotator import jobs
 from annotator.access import Access
-from annotator.actions import history
+from annotator.actions import job_control
 from annotator.api.base import Endpoint
 from annotator.api.serializers import JobProgress
+from annotator.history.reading import Line, rows_of
 from annotator.jobs import overview
-from annotator.models import HistoryEntry, Job
+from annotator.models import Job, Via
 from annotator.serializers.oversight import JobFilter
 
 
@@ -25,12 +25,18 @@ class ListedJob(serializers.ModelSerializer):
         fields = ["id", "kind", "project", "batch", "state", "done", "total", "error", "created_at", "finished_at"]
 
 
-class Recorded(serializers.ModelSerializer):
-    user = serializers.CharField(source="user.username", allow_null=True, help_text="Null: a command, or housekeeping.")
-
-    class Meta:
-        model = HistoryEntry
-        fields = ["at", "user", "project_name", "action", "details"]
+class Recorded(serializers.Serializer):
+    at = serializers.DateTimeField(source="row.at")
+    user = serializers.CharField(
+        source="row.user.username", allow_null=True, help_text="Their name today. Null: a command, or housekeeping."
+    )
+    project_name = serializers.CharField(source="row.project_name")
+    sentence = serializers.CharField(help_text="As the page says it, with the names of the time.")
+    action = serializers.CharField(help_text="The sentence without its subject.")
+    details = serializers.CharField(source="row.details", help_text="Only in entries of releases up to 0.2.")
+    kind = serializers.CharField(source="row.kind", help_text="Such as `label-merged`. Empty for releases up to 0.2.")
+    data = serializers.DictField(source="row.data", help_text="Each kind has its own fields.")  # type: ignore[assignment]
+    via = serializers.ChoiceField(Via.values, source="row.via", allow_blank=True)
 
 
 class Overseeing(Endpoint):
@@ -63,7 +69,7 @@ class OneJob(Overseeing):
 class CancelJob(Overseeing):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, **address: str) -> Response:
-        jobs.cancel(self.job())
+        job_control.cancel(self.job())
         return Response(status=204)
 
 
@@ -71,7 +77,7 @@ class RetryJob(Overseeing):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, **address: str) -> Response:
         """Queues a job again that has failed or was cancelled."""
-        jobs.retry(self.job())
+        job_control.retry(self.job())
         return Response(status=204)
 
 
@@ -81,4 +87,5 @@ class History(Overseeing):
     @extend_schema(responses=Recorded(many=True))
     def get(self, request: Request, **address: str) -> Response:
         """What admins and leads did, the latest first."""
-        return self.listed(history.entries(self.project))
+        lines = [Line.of(row) for row in self.paginate_queryset(rows_of(self.project)) or []]
+        return self.get_paginated_response(Recorded(lines, many=True).data)

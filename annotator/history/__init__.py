@@ -8,8 +8,8 @@ reading.py     lists them as sentences
 wording.py     lists, counts and batch numbers in words
 """
 
-from annotator.history.actor import acting
+from annotator.history.actor import SERVER, Actor, acting, current_actor
 from annotator.history.entry import Entry, Quoted
-from annotator.history.recording import record, unrecorded
+from annotator.history.recording import record, record_download, unrecorded
 
-__all__ = ["Entry", "Quoted", "acting", "record", "unrecorded"]
+__all__ = ["SERVER", "Actor", "Entry", "Quoted", "acting", "current_actor", "record", "record_download", "unrecorded"]

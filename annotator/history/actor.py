@@ -6,7 +6,7 @@ from contextvars import ContextVar
 
 from msgspec import Struct
 
-from annotator.models import Via
+from annotator.models import User, Via
 
 
 class Actor(Struct, frozen=True):
@@ -15,6 +15,10 @@ class Actor(Struct, frozen=True):
     via: Via = Via.SERVER
     user_id: int | None = None  # a command has none
     name: str = ""
+
+    @classmethod
+    def of(cls, user: User, via: Via) -> "Actor":
+        return cls(via, user.id, user.username)
 
 
 SERVER = Actor()  # Forelabel itself

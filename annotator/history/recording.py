@@ -1,12 +1,17 @@
 """Writes History."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from django.db import Error, transaction
+
 from annotator.history.actor import Actor, current_actor
-from annotator.history.entry import Entry
+from annotator.history.entry import Entry, entry_of
 from annotator.models import HistoryEntry, Project
+
+logger = logging.getLogger(__name__)
 
 LONGEST_QUOTE = 80
 
@@ -23,10 +28,9 @@ def record(
     if not _is_recording.get():
         return None
     actor = by or current_actor()
-    row = replacing or HistoryEntry(
-        user_id=actor.user_id, project=project, project_name=project.name if project else ""
-    )
-    row.action = str(entry)
+    row = replacing or HistoryEntry(user_id=actor.user_id)
+    row.project, row.project_name = project, project.name if project else ""
+    row.action = str(entry_of(entry.kind(), entry.as_data(_one_short_line)))
     row.save()
     return row
 
@@ -39,3 +43,22 @@ def unrecorded() -> Iterator[None]:
         yield
     finally:
         _is_recording.reset(token)
+
+
+def record_download(project: Project | None, entry: Entry) -> None:
+    """A database that cannot be written, as on a full disk, must not keep people from getting their data out."""
+    try:
+        with transaction.atomic():
+            record(project, entry)
+    except Error:
+        logger.exception("Could not record a download in History")
+
+
+def erase_quotes(project: Project) -> None:
+    """For a project that is removed for good. Its entries stay, without the words that people chose."""
+    project.history.update(details="")
+
+
+def _one_short_line(words: str) -> str:
+    line = "".join(character if character.isprintable() else " " for character in words[: LONGEST_QUOTE + 1])
+    return line if len(line) <= LONGEST_QUOTE else line[: LONGEST_QUOTE - 1] + "…"

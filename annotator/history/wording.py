@@ -32,10 +32,21 @@ def batches(numbers: Sequence[int]) -> str:
     return f"batches {listed(parts)}"
 
 
-def done_to(thing: str, steps: Sequence[str], **words: str) -> str:
-    """Several steps as one phrase. In the first, {} stands for the thing, and in the others for "it".
+def named(noun: str, names: Sequence[str]) -> str:
+    """Such as "the labels “Drug” and “Dose”"."""
+    return f"the {noun}{'' if len(names) == 1 else 's'} {listed(f'“{name}”' for name in names)}"
+
+
+def changed(thing: str, settings: Sequence[str], new_name: str) -> str:
+    """Such as "changed the colour of the label “Drug” and renamed it to “Medicine”"."""
+    steps = [f"changed the {listed(settings)} of {{}}"] * bool(settings) + ["renamed {} to “{new}”"] * bool(new_name)
+    return done_to(thing, steps, new=new_name)
+
+
+def done_to(thing: str, steps: Sequence[str], then: str = "it", **words: str) -> str:
+    """Several steps as one phrase. In the first, {} stands for the thing, and in the others for `then`.
 
     People's words come in through `words`, since they may hold braces.
     """
     first, *others = steps
-    return listed([first.format(thing, **words), *(step.format("it", **words) for step in others)])
+    return listed([first.format(thing, **words), *(step.format(then, **words) for step in others)])

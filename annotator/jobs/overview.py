@@ -23,8 +23,8 @@ def listed(project: Project | None, *, state: str = "") -> JobQuerySet:
     return chosen.select_related("project", "batch").defer("payload", "result", "project__scheme")
 
 
-def title_of(job: Job) -> str:
-    return KINDS[job.kind].title if job.kind in KINDS else job.kind
+def title_of(kind: str) -> str:
+    return KINDS[kind].title if kind in KINDS else kind
 
 
 def are_stalled() -> bool:

@@ -15,6 +15,7 @@ from django.db.models import F
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from annotator import history
 from annotator.errors import InputError
 from annotator.jobs.activity import activity
 from annotator.models import Job, JobState
@@ -87,7 +88,7 @@ def run_job(job_id: int, lease: str = "") -> bool:
     except IntegrityError:
         return False  # another of its key was claimed in the same moment
     held = Job.objects.filter(state=JobState.RUNNING, lease=lease)
-    with activity.running(held):
+    with activity.running(held), history.acting(history.SERVER):  # also where a command runs it
         _attempt(job, held)
     return True
 

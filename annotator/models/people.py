@@ -136,15 +136,18 @@ class Via(models.TextChoices):
     PAGE = "page", "on a page"
     API = "api", "by API"
     COMMAND = "command", "by command"
-    SERVER = "server", "by itself"
+    SERVER = "server", "automatically"
 
 
 class HistoryEntry(models.Model):
-    """Something that an admin or a lead did, or that someone joined."""
+    """Something that someone changed or downloaded. See `annotator.history`."""
 
     at = models.DateTimeField(default=timezone.now)
-    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # null: a command, or housekeeping
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # null: a command, or Forelabel itself
     project = models.ForeignKey("Project", models.SET_NULL, null=True, related_name="history")
     project_name = models.CharField(max_length=200, blank=True)  # outlives the project
+    kind = via = user_name = ""
+    data: dict[str, Any] = {}
+    # Releases up to 0.2 stored these words, and no kind.
     action = models.TextField()
     details = models.TextField(blank=True)

@@ -46,6 +46,6 @@ def account(request: Request) -> HttpResponse:
 
 @button(Access.SIGNED_IN)
 def revoke_token(request: Request, token_id: int) -> HttpResponse:
-    get_object_or_404(request.user.tokens, id=token_id).delete()
+    accounts.revoke_tokens(request.user, only=get_object_or_404(request.user.tokens, id=token_id))
     messages.success(request, _("The token no longer works."))
     return redirect("account")

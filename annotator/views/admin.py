@@ -11,7 +11,7 @@ from django.views.decorators.cache import never_cache
 
 from annotator import downloads
 from annotator.access import Access, Request, button, page
-from annotator.actions import links, people
+from annotator.actions import accounts, links, people
 from annotator.actions.housekeeping import start_verifying
 from annotator.addresses import site_address
 from annotator.models import Job, User
@@ -62,7 +62,7 @@ def password_link(request: Request, person_id: int) -> HttpResponse:
 
 @button(Access.ADMIN)
 def revoke_tokens(request: Request, person_id: int) -> HttpResponse:
-    get_object_or_404(User, id=person_id).tokens.all().delete()
+    accounts.revoke_tokens(get_object_or_404(User, id=person_id))
     messages.success(request, "Their API tokens no longer work.")
     return redirect("admin-person", person_id)
 

@@ -77,6 +77,6 @@ def restorable_projects(request: Request) -> HttpResponse:
 @button(Access.SIGNED_IN)
 def restore_project(request: Request, name: str) -> HttpResponse:
     project = get_object_or_404(deleted_projects(request.user), slug=name)
-    deleting.restore_project(project, request.user)
+    deleting.restore_project(project)
     messages.success(request, f"{project} is back, with all its work.")
     return redirect("project", project.slug)

@@ -30,7 +30,7 @@ def export(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def download(request: Request, project: Project, job_id: int) -> HttpResponseBase:
     try:
-        return downloads.stored(file_of(project, job_id, request.user))
+        return downloads.stored(project, file_of(project, job_id, request.user))
     except InputError as error:
         messages.error(request, str(error))
         return redirect("export", project.slug)

@@ -5,8 +5,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 
-from annotator import jobs
 from annotator.access import Request
+from annotator.actions import job_control
 from annotator.addresses import previous_page
 from annotator.jobs import overview
 from annotator.jobs.overview import jobs_named
@@ -14,17 +14,17 @@ from annotator.models import JobState, Project
 
 
 def cancel(request: Request, project: Project | None = None, **which: int) -> HttpResponse:
-    jobs.cancel(jobs_named(project, **which))
+    job_control.cancel(jobs_named(project, **which))
     return back(request, project)
 
 
 def retry(request: Request, project: Project | None = None, **which: int) -> HttpResponse:
-    jobs.retry(jobs_named(project, **which))
+    job_control.retry(jobs_named(project, **which))
     return back(request, project)
 
 
 def retry_failed(request: Request, project: Project | None = None) -> HttpResponse:
-    count = jobs.retry(overview.jobs_of(project).filter(state=JobState.FAILED))
+    count = job_control.retry(overview.jobs_of(project).filter(state=JobState.FAILED))
     messages.success(request, f"{count:,} {pluralize(count, 'job was,jobs were')} queued again.")
     return redirect("jobs", project.slug) if project else redirect("admin-jobs")
 

@@ -43,7 +43,7 @@ def _add_from_file(project: Project, file: UploadedFile) -> list[Label]:
 def download_scheme(request: Request, project: Project) -> HttpResponse:
     scheme = Scheme(tuple(label.as_new().replace(former_names=()) for label in project.scheme.active))
     content = msgspec.json.format(msgspec.json.encode(scheme))
-    return downloads.attachment(f"{project.slug}-scheme.json", "application/json", content)
+    return downloads.attachment(project, f"{project.slug}-scheme.json", "application/json", content)
 
 
 @page(Access.LEAD)

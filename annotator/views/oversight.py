@@ -5,7 +5,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from annotator.access import Request
-from annotator.actions import history
+from annotator.history.reading import Line, rows_of
 from annotator.jobs import overview
 from annotator.models import JobState, Project
 from annotator.serializers import checked
@@ -19,7 +19,7 @@ def job_list(request: Request, project: Project | None = None) -> HttpResponse:
     page = page_of(request, overview.listed(project, state=state))
     context = {
         "page": page,
-        "rows": [(job, overview.title_of(job)) for job in page],
+        "rows": [(job, overview.title_of(job.kind)) for job in page],
         "state": state,
         "states": [(value, label, counts.get(value, 0)) for value, label in JobState.choices],
         "failed": counts.get(JobState.FAILED),
@@ -30,8 +30,9 @@ def job_list(request: Request, project: Project | None = None) -> HttpResponse:
 
 
 def history_list(request: Request, project: Project | None = None) -> HttpResponse:
+    page = page_of(request, rows_of(project))
     return _render(
-        request, "annotator/oversight/history.html", project, {"page": page_of(request, history.entries(project))}
+        request, "annotator/oversight/history.html", project, {"page": page, "lines": [Line.of(row) for row in page]}
     )
 
 

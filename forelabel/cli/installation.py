@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -26,6 +26,14 @@ def load_django(*, demo: bool = False) -> None:
         os.environ.update(FORELABEL_HOME=str(default_folder(demo=True)), DATABASE_URL="", REDIS_URL="")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forelabel.settings")
     django.setup()
+
+
+def acting_as_command() -> AbstractContextManager[None]:
+    """History says of what is done in here that it came by command."""
+    from annotator import history
+    from annotator.models import Via
+
+    return history.acting(history.Actor(Via.COMMAND))
 
 
 def ready_database() -> None:

@@ -42,9 +42,10 @@ class Commands(click.Group):
         if cmd_name not in ("serve", "demo"):
             gc.set_threshold(100_000)  # spans and terms are many and have no cycles, so scanning them is wasted
         if cmd_name in ON_AN_INSTALLATION:
-            from forelabel.cli.installation import load_django
+            from forelabel.cli.installation import acting_as_command, load_django
 
             load_django(demo=cmd_name == "demo")
+            ctx.with_resource(acting_as_command())
         module = "import_" if cmd_name == "import" else cmd_name
         return import_module(f"forelabel.cli.commands.{module}").command
 

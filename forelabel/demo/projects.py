@@ -6,13 +6,14 @@ from pathlib import Path
 from django.db import transaction
 from django.urls import reverse
 
+from annotator import history
 from annotator.actions import assigning, links, people, projects
 from annotator.actions.assigning import ALTERNATE, Plan
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.errors import InputError
 from annotator.formats import read
 from annotator.jobs import run_until_done
-from annotator.models import UNFINISHED, Assignment, Batch, Condition, Job, Link, Project, Role, User
+from annotator.models import UNFINISHED, Assignment, Batch, Condition, Job, Link, Project, Role, User, Via
 from annotator.queries.people import find_user
 from annotator.text import Document, Span
 from forelabel.demo.gold import add_gold
@@ -35,8 +36,9 @@ def build_demo() -> None:
     people.create_user(ADMIN, admin=True, simulated=True)
     lead, visitor = people.create_user(LEAD), people.create_user(ANNOTATOR)
     team = [people.create_user(f"Simulated {number}", simulated=True) for number in range(1, len(SIMULATED) + 1)]
-    _queries(_Sample("pubmed-queries", lead, visitor, team))
-    _sentences(_Sample("spc-es", lead, visitor, team[:3]))
+    with history.acting(history.Actor.of(lead, Via.COMMAND)):
+        _queries(_Sample("pubmed-queries", lead, visitor, team))
+        _sentences(_Sample("spc-es", lead, visitor, team[:3]))
 
 
 def sign_in_links() -> dict[str, str]:

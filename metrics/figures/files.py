@@ -55,7 +55,9 @@ def csv_file(study: "Study", figure: Figure) -> HttpResponse:
     ]
     lines = ([part for each in zip(row, estimated, strict=True) for part in _parts(*each)] for row in rows)
     write_rows([header, *lines], out := BytesIO())
-    return downloads.attachment(f"{study.project.slug}-{figure.name}.csv", "text/csv; charset=utf-8", out.getvalue())
+    return downloads.attachment(
+        study.project, f"{study.project.slug}-{figure.name}.csv", "text/csv; charset=utf-8", out.getvalue()
+    )
 
 
 def _parts(cell: Cell, has_parts: bool) -> list[Cell]:

@@ -58,9 +58,13 @@ def _section(figure: Figure, table: Table, drawing: str) -> str:
     return render_to_string("metrics/figure.html", {"shown": shown, "report": True})
 
 
+def file_name(study: "Study", real_names: bool) -> str:
+    return f"{study.project.slug}-report{'-with-names' if real_names else ''}.html"
+
+
 def as_file(study: "Study", *, real_names: bool = False) -> HttpResponse:
-    name = f"{study.project.slug}-report{'-with-names' if real_names else ''}.html"
-    return downloads.attachment(name, "text/html; charset=utf-8", as_html(study, real_names=real_names))
+    name = file_name(study, real_names)
+    return downloads.attachment(study.project, name, "text/html; charset=utf-8", as_html(study, real_names=real_names))
 
 
 def as_json(study: "Study", *, real_names: bool = False) -> dict[str, Any]:

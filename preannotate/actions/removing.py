@@ -5,10 +5,12 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotator import history
 from annotator.errors import InputError
 from annotator.models import Project
 from preannotate.actions.rules import require_room
 from preannotate.actions.sources import changing, free_name
+from preannotate.history import SourceDeleted, SourceErased, SourceRestored
 from preannotate.models import Kind, StoredSource
 
 _FROM_A_FILE = ("kind", "key", "description", "file_id", "summary", "notices")
@@ -22,7 +24,8 @@ def delete_source(source: StoredSource) -> None:
     if source.kind not in (Kind.UPLOADED, Kind.METAMAP, Kind.RULE):
         raise InputError(f"“{source.name}” cannot be deleted, but you can switch it off.")
     with changing(source.project):
-        StoredSource.objects.filter(id=source.id).update(removed_at=timezone.now())
+        if StoredSource.objects.filter(id=source.id).update(removed_at=timezone.now()):
+            history.record(source.project, SourceDeleted(source.noun, source.name))
 
 
 def replace_file(source: StoredSource, **contents: Any) -> None:
@@ -41,9 +44,11 @@ def restore_source(source: StoredSource) -> StoredSource:
         if current := project.sources.filter(id=source.replaced_in_id or 0).first():
             replace_file(current, **{name: getattr(source, name) for name in _FROM_A_FILE})
             own.delete()
+            history.record(project, SourceRestored(current.noun, current.name, earlier_file=True))
             return project.sources.get(id=current.id)
         require_room(project, int(source.kind == Kind.RULE))
         own.update(removed_at=None, replaced_in=None, name=free_name(project, source.name))
+        history.record(project, SourceRestored(source.noun, source.name, earlier_file=False))
         return project.sources.get(id=source.id)
 
 
@@ -53,3 +58,4 @@ def erase_source(source: StoredSource) -> None:
         if removed(source.project).filter(id=source.id).delete()[0]:
             source.project.files.filter(id=source.file_id or 0).delete()
             source.project.versions.filter(key=source.versions_key).delete()
+            history.record(source.project, SourceErased(source.noun, source.name, bool(source.replaced_in_id)))

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import msgspec
 from django.core.files.uploadedfile import UploadedFile
 
+from annotator import history
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Project, User
@@ -13,6 +14,7 @@ from annotator.serializers.on_disk import on_disk
 from annotator.text import Scheme
 from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, numbered_like, require_free_name
+from preannotate.history import RuleAdded, RuleChanged, RulesUploaded
 from preannotate.models import Kind, StoredSource
 from preannotate.serializers import rule_fields
 from preannotate.sources.files import MAX_RULES, read_rules, rule_file
@@ -55,7 +57,11 @@ def save_rule(project: Project, source: StoredSource | None = None, *, rule: Rul
         require_free_name(project, rule.name, source)
         if source is None:
             require_room(project, 1)
+            history.record(project, RuleAdded(rule.name))
             return _create(project, rule)
+        source.refresh_from_db()
+        if source.error or _as_written(source) != _portable(rule, project.scheme):
+            history.record(project, RuleChanged(source.name, rule.name if rule.name != source.name else ""))
         _overwrite(source, rule)
         return source
 
@@ -68,7 +74,10 @@ def upload_rules(
     with on_disk(file) as path:
         rules = read_rules(path, lambda rule: RuleSource(rule, project.scheme))
     with changing(project):
-        return add_rules(project, author, rules, same_name)
+        uploaded = add_rules(project, author, rules, same_name)
+        if uploaded.added or uploaded.replaced:
+            history.record(project, RulesUploaded(file.name or "", uploaded.added, uploaded.replaced))
+    return uploaded
 
 
 def add_rules(project: Project, author: User | None, rules: list[Rule], same_name: str) -> Uploaded:

@@ -10,9 +10,11 @@ from typing import Any
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotator import history
 from annotator.errors import InputError
 from annotator.models import Project
 from preannotate.actions.suggesting import refresh_soon
+from preannotate.history import SourceChanged
 from preannotate.models import Kind, Setup, StoredSource
 from preannotate.presets.declared import declared, shipped_rules
 from preannotate.sources.built_in import built_in
@@ -77,7 +79,10 @@ def change_source(source: StoredSource, **changes: Any) -> StoredSource:
     with changing(source.project):
         if "name" in changes:
             require_free_name(source.project, changes["name"], source)
-        StoredSource.objects.filter(id=source.id).update(**changes, error="")
+        source.refresh_from_db()
+        new = {name: value for name, value in changes.items() if value != getattr(source, name)}
+        if StoredSource.objects.filter(id=source.id).update(**changes, error="") and (new or source.error):
+            history.record(source.project, SourceChanged(source.noun, source.name, new.pop("name", ""), **new))
     source.refresh_from_db()
     return source
 

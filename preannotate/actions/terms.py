@@ -2,11 +2,13 @@
 
 from io import BytesIO
 
+from annotator import history
 from annotator.errors import InputError
 from annotator.formats.csv_table import write_rows
 from annotator.models import Project, User
 from annotator.text.folding import phrase_key
 from preannotate.actions.sources import changing, free_name
+from preannotate.history import TermAdded, TermMuted, TermWithdrawn
 from preannotate.models import AddedTerm, Kind, MutedTerm
 from preannotate.sources import digest, label_given
 from preannotate.sources.entries import MAX_TERM_LENGTH
@@ -16,11 +18,14 @@ def add_term(project: Project, author: User | None, *, term: str, label: str, co
     """Adding it again changes only its spelling and concept. It is no longer muted for this label."""
     key, label = _key(term), label_given(label, project.scheme).id
     with changing(project):
+        was_off = project.sources.filter(kind=Kind.ADDED, enabled=False).exists()
         if not project.sources.filter(kind=Kind.ADDED).update(enabled=True):
             project.sources.create(kind=Kind.ADDED, name=free_name(project, "Added terms"))
-        project.muted_terms.filter(key=key, label__in=["", *_merged_into(project, label)]).delete()
-        details = {"phrase": " ".join(term.split()), "author": author} | ({"concept": concept} if concept else {})
-        return project.added_terms.update_or_create(key=key, label=label, defaults=details)[0]
+        was_muted, _ = project.muted_terms.filter(key=key, label__in=["", *_merged_into(project, label)]).delete()
+        details = {"phrase": " ".join(term.split())} | ({"concept": concept} if concept else {})
+        if was_off or was_muted or not project.added_terms.filter(key=key, label=label, **details).exists():
+            history.record(project, TermAdded(details["phrase"], project.scheme.by_reference[label].name))
+        return project.added_terms.update_or_create(key=key, label=label, defaults=details | {"author": author})[0]
 
 
 def mute_term(project: Project, author: User | None, *, term: str, label: str = "") -> MutedTerm:
@@ -28,12 +33,16 @@ def mute_term(project: Project, author: User | None, *, term: str, label: str = 
     key, label = _key(term), label and label_given(label, project.scheme).id
     with changing(project):
         details = {"phrase": " ".join(term.split()), "author": author}
-        return project.muted_terms.get_or_create(key=key, label=label, defaults=details)[0]
+        muted, is_new = project.muted_terms.get_or_create(key=key, label=label, defaults=details)
+        if is_new:
+            history.record(project, TermMuted(muted.phrase, label and project.scheme.by_reference[label].name))
+    return muted
 
 
 def withdraw(term: AddedTerm | MutedTerm) -> None:
     with changing(term.project):
-        term.delete()
+        if term.delete()[0]:
+            history.record(term.project, TermWithdrawn(term.phrase, was_muted=isinstance(term, MutedTerm)))
 
 
 def as_file(project: Project) -> bytes:

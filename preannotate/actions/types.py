@@ -4,10 +4,13 @@ from typing import Literal
 
 from msgspec import structs
 
+from annotator import history
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Project
 from preannotate.actions.sources import changing
+from preannotate.history import TypeRowRemoved, TypeRowSet, TypeTableReplaced
+from preannotate.models import Setup
 from preannotate.project_dictionaries import labelling_of
 from preannotate.sources import label_named
 from preannotate.sources.type_table import TypeTable
@@ -27,7 +30,8 @@ def table_content(table: TypeTable) -> Content:
 def bring_back(project: Project, *, version: int) -> None:
     if not (kept := versioned_table(project).history().filter(id=version).first()):
         raise InputError("The type table has no such version.")
-    replace_table(project, TypeTable(*(kept.content[part] for part in ("types", "concepts", "terms"))))
+    table = TypeTable(*(kept.content[part] for part in ("types", "concepts", "terms")))
+    replace_table(project, table, is_earlier=True)
 
 
 def set_row(project: Project, *, part: Part, key: str, label: str, first: bool = False) -> None:
@@ -36,20 +40,25 @@ def set_row(project: Project, *, part: Part, key: str, label: str, first: bool =
     with changing(project) as setup:
         rows = getattr(setup.type_table, part)
         key = next((known for known in rows if known.casefold() == key.casefold()), key)
-        setup.type_table = structs.replace(
-            setup.type_table, **{part: ({key: ""} if first else {}) | rows | {key: name}}
-        )
+        rows = ({key: ""} if first else {}) | rows | {key: name}
+        _store(setup, structs.replace(setup.type_table, **{part: rows}), TypeRowSet(key, name))
 
 
 def remove_row(project: Project, *, part: Part, key: str) -> None:
     with changing(project) as setup:
         rows = {known: label for known, label in getattr(setup.type_table, part).items() if known != key}
-        setup.type_table = structs.replace(setup.type_table, **{part: rows})
+        _store(setup, structs.replace(setup.type_table, **{part: rows}), TypeRowRemoved(key))
 
 
-def replace_table(project: Project, table: TypeTable) -> TypeTable:
+def replace_table(project: Project, table: TypeTable, *, is_earlier: bool = False) -> TypeTable:
     for label in filter(None, (*table.types.values(), *table.concepts.values(), *table.terms.values())):
         label_named(label, project.scheme)
     with changing(project) as setup:
-        setup.type_table = table
+        _store(setup, table, TypeTableReplaced(is_earlier))
     return table
+
+
+def _store(setup: Setup, table: TypeTable, entry: history.Entry) -> None:
+    if table_content(table) != table_content(setup.type_table):
+        history.record(setup.project, entry)
+    setup.type_table = table

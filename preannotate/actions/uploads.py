@@ -12,7 +12,7 @@ from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.db.models import QuerySet
 
-from annotator import jobs
+from annotator import history, jobs
 from annotator.actions.uploads import priority_for, store_sent
 from annotator.errors import InputError
 from annotator.models import Job, JobState, Project, User
@@ -21,6 +21,7 @@ from preannotate.actions.rules import add_rules, differing_rules
 from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, numbered_like
 from preannotate.command_pipeline import KnownLabels, name_of
+from preannotate.history import DictionaryUploadDiscarded, DictionaryUploaded, DictionaryUploadResolved
 from preannotate.models import Kind, StoredSource
 from preannotate.project_dictionaries import labelling_of
 from preannotate.sources import digest
@@ -46,15 +47,18 @@ def receive(
     if replaces and replaces.kind not in FROM_FILES:
         raise InputError(f"“{replaces.name}” did not come from a file.", field="replaces")
     stored = store_sent(project, files)
+    name = name or name_of(Path(stored[0].name))
     payload = {
         "files": [file.id for file in stored],
-        "name": name or name_of(Path(stored[0].name)),
+        "name": name,
         "label": label,
         "replaces": replaces and replaces.id,
         "same_name": same_name,
         "author": author and author.id,
     }
-    return jobs.enqueue(READ, project, payload, priority=priority_for(stored))
+    with transaction.atomic():
+        history.record(project, DictionaryUploaded(replaces.name if replaces else name, bool(replaces)))
+        return jobs.enqueue(READ, project, payload, priority=priority_for(stored))
 
 
 def unfinished(project: Project) -> QuerySet[Job]:
@@ -70,6 +74,7 @@ def resolve(job: Job, *, same_name: str) -> Job:
     ):
         raise InputError("This upload is not waiting for that choice.")
     jobs.retry(waiting)
+    history.record(job.project, DictionaryUploadResolved(job.payload["name"], same_name == SameName.REPLACE))
     job.refresh_from_db()
     return job
 
@@ -78,6 +83,7 @@ def resolve(job: Job, *, same_name: str) -> Job:
 def discard(job: Job) -> None:
     assert job.project
     job.project.files.filter(id__in=job.payload["files"]).delete()
+    history.record(job.project, DictionaryUploadDiscarded(job.payload["name"]))
     job.delete()
 
 

@@ -86,6 +86,11 @@ class StoredSource(models.Model):
         return self.kind in (Kind.ADDED, Kind.UPLOADED, Kind.SHIPPED)
 
     @property
+    def noun(self) -> str:
+        """What people call it."""
+        return "rule" if self.kind == Kind.RULE else "dictionary" if self.is_dictionary else "source"
+
+    @property
     def versions_key(self) -> str:
         return f"rule {self.id}"
 

@@ -6,11 +6,12 @@ from django.db import transaction
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Concat
 
-from annotator import jobs
+from annotator import history, jobs
 from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Batch, Job, JobState, Priority, Project
 from preannotate.actions.sources import suggest_anew
+from preannotate.history import OutsideModelAdded, OutsideModelAsked, OutsideModelChanged, OutsideModelRemoved
 from preannotate.models.learning import OutsideModel
 from preannotate.outside.keys import sealed
 
@@ -18,6 +19,7 @@ ASK = "ask-outside-model"
 Kind = OutsideModel.Kind
 _SHAPES_ANSWERS = ("name", "kind", "address", "model", "mapping")
 _EDITED = (*_SHAPES_ANSWERS, "timeout", "retries", "overrules", "enabled")  # never the key
+_TITLES = {"mapping": "labels", "timeout": "time limit", "retries": "number of tries", "overrules": "precedence"}
 
 
 @transaction.atomic
@@ -26,7 +28,7 @@ def save_outside_model(project: Project, stored: OutsideModel | None = None, /, 
     project.lock()
     model = _as_stored(stored) if stored else OutsideModel(project=project)
     before, host = [getattr(model, name) for name in _SHAPES_ANSWERS], urlsplit(model.address)[:2]
-    key = given.pop("key", "")
+    earlier, key = settings_of(model), given.pop("key", "")
     for name, value in given.items():
         setattr(model, name, value)
     if key or urlsplit(model.address)[:2] != host:
@@ -36,6 +38,12 @@ def save_outside_model(project: Project, stored: OutsideModel | None = None, /, 
         model.revision, model.unmapped = model.revision + 1, []
     model.error, model.error_at = "", None
     model.save()
+    if not stored:
+        history.record(project, OutsideModelAdded(model.name, _host(model.address)))
+    elif key or earlier != settings_of(model):
+        history.record(project, _change_of(earlier, settings_of(model), has_new_key=bool(key)))
+    elif model.enabled:
+        history.record(project, OutsideModelAsked(model.name))
     model.answers.exclude(refusal="").delete()
     _drop_jobs(model)
     if model.enabled:
@@ -49,6 +57,7 @@ def save_outside_model(project: Project, stored: OutsideModel | None = None, /, 
 def remove_outside_model(model: OutsideModel) -> None:
     model.project.lock()  # first, as when it is saved
     _drop_jobs(model)
+    history.record(model.project, OutsideModelRemoved(model.name))
     model.delete()
     suggest_anew(model.project)
 
@@ -61,6 +70,17 @@ def settings_of(model: OutsideModel) -> Content:
 
 def versioned_settings(model: OutsideModel) -> Versioned:
     return Versioned(model.project, f"outside model {model.id}", lambda: settings_of(_as_stored(model)))
+
+
+def _change_of(before: Content, after: Content, *, has_new_key: bool) -> OutsideModelChanged:
+    new = {name: value for name, value in after.items() if value != before[name]}
+    enabled, host = new.pop("enabled", None), _host(after["address"])
+    settings = [_TITLES.get(name, name) for name in new] + ["key"] * has_new_key
+    return OutsideModelChanged(before["name"], settings, host if host != _host(before["address"]) else "", enabled)
+
+
+def _host(address: str) -> str:
+    return urlsplit(address).hostname or ""
 
 
 def _as_stored(model: OutsideModel) -> OutsideModel:

@@ -41,7 +41,7 @@ def test_an_admin_deletes_undoes_checks_and_backs_up(browse, project, admin):
     run_jobs()
     expect(page.get_by_text("annotations agreed with their log")).to_be_visible(timeout=20_000)
     page.get_by_role("link", name="History").click()
-    expect(page.get_by_text("Batches › 2 › restore")).to_be_visible()
+    expect(page.get_by_text("restored batch 2")).to_be_visible()
 
 
 def test_the_api_s_docs_work_under_the_policy_and_ask_nothing_outside(browse, admin, live_server):

@@ -13,7 +13,6 @@ from tests.annotator.actions.test_removal import API, change, deputy, invite, re
 from tests.support import add_batches
 
 # ruff: noqa: F811
-pytestmark = pytest.mark.usefixtures("transactional_db")  # the history lists what was committed
 
 
 def upgrade():
@@ -30,6 +29,7 @@ def test_the_removed_stay_out_and_a_name_in_a_file_does_not(project, lead, first
     add_batches(project, work, spans_as="annotations")
     for user in (first, both):
         change(user, active=False)
+        project.history.create(user=lead, action=f"Team › {user}", details="active: false")  # as 0.2.0 wrote it
     upgrade()
     browsers = [pages_as(user) for user in (first, both, named)]
     for browser in browsers:

@@ -2,8 +2,10 @@ from pathlib import Path
 
 import click
 
+from annotator import history
 from annotator.formats import write_to
 from annotator.formats.writing.outputs import output_stream
+from annotator.history.entries.documents import FileDownloaded
 from annotator.queries.export_layers import RECORD_LAYERS
 from annotator.queries.exports import Export, ExportOptions
 from annotator.queries.finding import find_project
@@ -40,6 +42,9 @@ def command(slug: str, output: Path | None, **given: object) -> None:
         else:
             chosen = options.to if given["to"] else ""
             write_to(output, export.documents(), chosen, export.notices, export.project.scheme, export.splits)
+    # The ending of -o may have chosen the format.
+    name = export.file_name if given["to"] or not output else f"{slug}-{options.layer}{output.suffix}"
+    history.record_download(project, FileDownloaded(name))
     notify(export.notices.lines())
     if not export.written and not export.notices.lines():  # a notice says why better
         notify([f"{slug} has no {options.layer} yet."])

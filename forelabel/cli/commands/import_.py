@@ -3,7 +3,6 @@ from pathlib import Path
 
 import click
 
-from annotator.actions import history
 from annotator.actions.importing import ImportOptions, Stage, foresee, inputs_at, read_inputs, store
 from annotator.actions.importing.outcome import Credited
 from annotator.errors import InputError
@@ -66,7 +65,6 @@ def command(slug: str, inputs: tuple[Path, ...], mapping: Mapping, preview: bool
         upload = Upload.objects.create(project=project, name=", ".join(path.resolve().name for path in inputs)[:500])
         with progress_bar("Storing") as report:
             outcome = store(upload, stage, notices, report)
-    history.record(None, project, "Imported documents, by command", str(outcome))
     notify([*map(_credit_line, outcome.people), *outcome.notices])
     click.echo(f"Stored {outcome}.")
     if wait:

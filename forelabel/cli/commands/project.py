@@ -2,7 +2,7 @@ from pathlib import Path
 
 import click
 
-from annotator.actions import history, projects
+from annotator.actions import projects
 from annotator.formats.reading.schemes import read_scheme
 from annotator.serializers import checked
 from annotator.serializers.projects import NewProject
@@ -29,5 +29,4 @@ def create(scheme: Path | None, **options: object) -> None:
         given["labels"] = read_scheme(scheme)
     ready_database()
     project = projects.create_project(None, **given)
-    history.record(None, project, "Created the project, by command")
     click.echo(f"Created {project.slug}, with {len(project.scheme.labels)} labels.")

@@ -3,7 +3,9 @@ from pathlib import Path
 import click
 import msgspec
 
+from annotator import history
 from annotator.formats.writing.outputs import output_stream
+from annotator.history.entries.documents import FileDownloaded
 from annotator.jobs import run_until_done
 from annotator.models import Job
 from annotator.queries.finding import find_project
@@ -48,3 +50,4 @@ def command(slug: str, output: Path | None, as_json: bool, real_names: bool, **g
             out.write(msgspec.json.format(msgspec.json.encode(report.as_json(study, real_names=real_names))) + b"\n")
         else:
             out.write(report.as_html(study, real_names=real_names).encode())
+            history.record_download(study.project, FileDownloaded(report.file_name(study, real_names)))

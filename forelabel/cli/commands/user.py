@@ -2,7 +2,7 @@ import click
 from django.conf import settings
 from django.db import transaction
 
-from annotator.actions import accounts, history, links, people
+from annotator.actions import accounts, links, people
 from annotator.models import Role
 from annotator.queries.finding import find_project
 from annotator.queries.people import find_user
@@ -29,10 +29,8 @@ def add(name: str, admin: bool, email: str | None, slug: str | None, role: str) 
     ready_database()
     with transaction.atomic():
         user, link = links.add_person(**details)
-        project = find_project(slug) if slug else None
-        if project:
-            people.add_member(project, user, role=role)
-        history.record(None, project, f"Added {user}", "admin" if admin else role if project else "")
+        if slug:
+            people.add_member_by_name(find_project(slug), username=user.username, role=role)
     notify([f"Added {user}. They choose a password at:"])
     _print_link(link)
 
@@ -42,9 +40,7 @@ def add(name: str, admin: bool, email: str | None, slug: str | None, role: str) 
 def link(name: str) -> None:
     """Print a link with which a person chooses a new password: the way back in for an admin who has lost theirs."""
     ready_database()
-    user = find_user(name)
-    _print_link(links.password_link(user))
-    history.record(None, None, f"Made a password link for {user}")
+    _print_link(links.password_link(find_user(name)))
 
 
 @command.command()
@@ -57,7 +53,6 @@ def token(name: str, purpose: str, days: int | None) -> None:
     ready_database()
     user = find_user(name)
     click.echo(accounts.new_token(user, name=details["name"], days=days)[1])
-    history.record(None, None, f"Made an API token for {user}")
 
 
 def _print_link(path: str) -> None:

@@ -4,6 +4,7 @@ import pytest
 from django.test import Client
 
 from annotator.actions import accounts, people
+from annotator.history.reading import Line
 from annotator.models import Role, User
 from annotator.queries.people import called
 from annotator.text import Document, Span
@@ -69,7 +70,8 @@ def test_a_link_that_a_removed_person_opens_before_or_after_makes_no_second_acco
     change(first, active=False)
     pages_as(first).get(after)
     assert [works(link) for link in (before, after, unseen)] == [False, False, True]
-    assert project.history.get(action="Ended an invitation link").details == "first, who has left the team, opened it."
+    ended = Line.of(project.history.latest("id"))
+    assert ended.did == "ended an invitation link, since first, who has left the team, opened it"
 
 
 @pytest.mark.parametrize("loss", [{"active": False}, {"role": "annotator"}])
@@ -137,7 +139,7 @@ def test_a_page_from_before_gives_back_no_role_and_opens_no_account(project, lea
 def test_history_says_who_joined_and_by_whose_link(lead, invite, api_as):
     join(invite(lead, "lead"), "ana")
     latest = api_as(lead).get(API + "history/").data["results"][0]
-    assert {"ana", "Joined the team", "as lead, by a link from lead"} <= set(map(str, latest.values()))
+    assert (latest["user"], latest["action"]) == ("ana", "Joined the team as a lead, by a link from lead")
 
 
 def test_someone_who_only_has_imported_work_was_never_removed(project, lead, outsider, invite, pages_as):

@@ -1,0 +1,1 @@
+"""The kinds of entry that this app's actions record, by subject."""

@@ -1,0 +1,77 @@
+"""What History says about gold, adjudication, the dictionary check and releases."""
+
+from annotator.history import Entry, Quoted, wording
+
+
+class GoldBuildStarted(Entry):
+    rule: str  # with its settings
+    batches: list[int]
+    preview: bool
+
+    def __str__(self) -> str:
+        verb = "previewed" if self.preview else "started building"
+        return f"{verb} the gold of {wording.batches(self.batches)} by rule ({self.rule})"
+
+
+class AdjudicationStarted(Entry):
+    batches: list[int]
+    adjudicators: list[str]
+    documents: int
+    unanimous: int
+
+    def __str__(self) -> str:
+        agreed = f"put {wording.counted(self.unanimous, 'document')} on which all agree straight into the gold"
+        if not self.documents:
+            return agreed
+        what = f"{wording.counted(self.documents, 'document')} of {wording.batches(self.batches)}"
+        handed = f"gave {what} to {wording.listed(self.adjudicators)} to adjudicate"
+        return f"{handed}, and {agreed}" if self.unanimous else handed
+
+
+class DecisionsKept(Entry):
+    documents: int
+
+    def __str__(self) -> str:
+        return f"kept the adjudicated gold of {wording.counted(self.documents, 'document')} whose work had changed"
+
+
+class DictionaryCheckStarted(Entry):
+    def __str__(self) -> str:
+        return "had dictionary precision computed"
+
+
+class MissesReviewed(Entry):
+    """Not the phrases themselves: they are annotators' spans."""
+
+    phrases: int
+    verdict: str  # empty if it was taken back
+
+    def __str__(self) -> str:
+        phrases = f"{wording.counted(self.phrases, 'phrase')} that the dictionaries miss"
+        verdicts = {"gap": "a dictionary gap, now filled", "near": "a near miss", "error": "a human error"}
+        return (
+            f"marked {phrases} as {verdicts[self.verdict]}" if self.verdict else f"took back the verdict on {phrases}"
+        )
+
+
+class ReleaseCreated(Entry):
+    name: Quoted
+    batches: list[int]
+
+    def __str__(self) -> str:
+        return f"released the gold of {wording.batches(self.batches)} as “{self.name}”"
+
+
+class ReleaseFileRequested(Entry):
+    name: Quoted
+    format: str
+
+    def __str__(self) -> str:
+        return f"had the release “{self.name}” written as {self.format}"
+
+
+class ReleaseDeleted(Entry):
+    name: Quoted
+
+    def __str__(self) -> str:
+        return f"deleted the release “{self.name}”"

@@ -1,0 +1,11 @@
+"""What History says about the figures' settings."""
+
+from annotator.history import Entry
+
+
+class ThresholdsChanged(Entry):
+    agreement: int
+    precision: int
+
+    def __str__(self) -> str:
+        return f"set the thresholds to {self.agreement}% for agreement and {self.precision}% for dictionary precision"

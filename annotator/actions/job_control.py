@@ -30,10 +30,10 @@ def _change(
     for project_id, name, number in chosen.order_by().values_list("project", "kind", "batch__number").distinct():
         found[project_id].add((name, number))
     total = 0
-    for project_id, own in found.items():
-        if count := change(chosen.filter(project=project_id)):
+    for owner, own in found.items():
+        if count := change(chosen.filter(project=owner)):
             titles = sorted({title_of(name) for name, _ in own})
             entry = kind(count, titles, sorted({number for _, number in own if number}))
-            history.record(Project.objects.filter(id=project_id).first(), entry)
+            history.record(Project.objects.filter(id=owner or 0).first(), entry)
             total += count
     return total

@@ -16,7 +16,7 @@ Quoted = Annotated[str, "quoted"]
 _KINDS: dict[str, type["Entry"]] = {}
 
 
-class Entry(msgspec.Struct, frozen=True):
+class Entry(msgspec.Struct):
     """One kind of thing that people do. Its fields are what History keeps, and `str` says it, without the subject.
 
     The class's name and fields are stored, so once they are released, add only fields that have a default.

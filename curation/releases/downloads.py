@@ -15,7 +15,7 @@ from curation.releases.releasing import file_stem
 def data_sheet(project: Project, release_id: int) -> HttpResponseBase:
     release = _frozen(project, release_id)
     text = data_sheet_text(release, with_guidelines=True)
-    return attachment(f"{file_stem(release)}.md", "text/markdown; charset=utf-8", text)
+    return attachment(project, f"{file_stem(release)}.md", "text/markdown; charset=utf-8", text)
 
 
 def released_file(project: Project, release_id: int, file_id: int, viewer: User, chosen: str) -> HttpResponseBase:
@@ -25,7 +25,7 @@ def released_file(project: Project, release_id: int, file_id: int, viewer: User,
         cause = f"This file may show you the gold of documents that you have yet to label ({count:,})."
         raise InputError(f"{cause} Finish them first, or choose to include them.", field="yet_to_label")
     assert written is not None
-    return stored(written)
+    return stored(project, written)
 
 
 def spoiled(project: Project, viewer: User) -> int:

@@ -27,7 +27,7 @@ def build(corpus: Path) -> None:
     from annotator.actions.importing import ImportOptions, import_documents
     from annotator.models import Role, Worksheet
     from annotator.text import Label
-    from annotator.text.span import distinct
+    from annotator.text.annotations import distinct
     from annotator.text.study import control_positions
     from benchmarks.support.simulated_project import noisy
 

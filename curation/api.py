@@ -67,7 +67,7 @@ class GoldDocument(serializers.ModelSerializer):
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField()))
     def get_spans(self, document: StoredDocument) -> Any:
-        return msgspec.to_builtins(self.context["project"].scheme.named(document.gold.spans))
+        return msgspec.to_builtins(self.context["project"].scheme.named(document.gold.annotations).spans)
 
 
 class GoldDocuments(_GoldEndpoint):

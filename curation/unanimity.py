@@ -2,28 +2,30 @@
 
 from annotator.actions.gold import NewGold
 from annotator.models import Gold, Project
+from annotator.text import Annotations, Span
+from annotator.text.annotations import NOTHING
 from curation.gold_rules import reasons
 from curation.gold_rules.pool import differ, pool
 from curation.gold_rules.votes import Candidate, candidates_of
 from curation.work import DocumentWork
 
 
-def is_disputed(project: Project, work: DocumentWork, candidates: list[Candidate]) -> bool:
-    return differ(candidates, len(work.spans)) or any(project.scheme.conflicts(one.span for one in candidates))
+def is_disputed(project: Project, work: DocumentWork, candidates: list[Candidate[Span]]) -> bool:
+    return differ(candidates, len(work.spans)) or any(project.scheme.conflicts(one.annotation for one in candidates))
 
 
 def gold_without_a_rule(project: Project, work: DocumentWork) -> NewGold | None:
     """If they differ anywhere, it is undecided and empty. One annotator makes no gold this way."""
     if len(work.spans) < 2:
         return None
-    candidates = candidates_of(work)
+    candidates = candidates_of(work.spans)
     if is_disputed(project, work, candidates):
-        return NewGold((), Gold.Origin.UNDECIDED, made_from=work.checksum)
+        return NewGold(NOTHING, Gold.Origin.UNDECIDED, made_from=work.checksum)
     return unanimous_gold(work, candidates)
 
 
-def unanimous_gold(work: DocumentWork, candidates: list[Candidate]) -> NewGold:
+def unanimous_gold(work: DocumentWork, candidates: list[Candidate[Span]]) -> NewGold:
     """For work that is not disputed."""
     votes = f"all {len(work.spans)} annotators"
     spans = tuple(reasons.because(span, reasons.UNANIMOUS, votes) for span in pool(candidates, blind=False))
-    return NewGold(spans, Gold.Origin.RULE, reasons.UNANIMOUS, work.checksum)
+    return NewGold(Annotations(spans), Gold.Origin.RULE, reasons.UNANIMOUS, work.checksum)

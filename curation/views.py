@@ -114,7 +114,10 @@ def documents(request: Request, project: Project) -> HttpResponse:
     search = checked(GoldSearch, filled(request))
     shown = page_of(request, overview.gold_documents(project, request.user, **search), 30)
     rows = [
-        (document, [(span.quote(document.text), span) for span in project.scheme.named(document.gold.spans)])
+        (
+            document,
+            [(span.quote(document.text), span) for span in project.scheme.named(document.gold.annotations).spans],
+        )
         for document in shown
     ]
     overtaken = [one.id for one in shown if one.gold.origin == Gold.Origin.ADJUDICATED and not one.gold.is_current]

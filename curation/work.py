@@ -3,17 +3,19 @@
 import hashlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
+from typing import Any
 
 import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotator.actions.saving import SavedChange
-from annotator.db.fields import SpansField
+from annotator.db.fields import AnnotationsField
 from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
 from annotator.models.gold import REVISION_HASH
 from annotator.queries.finding import grouped
-from curation.gold_rules.votes import Labelled
+from annotator.text import Annotations
+from curation.gold_rules.votes import MarkedText
 
 DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20  # few enough to write in a moment
 QUICK_DOCUMENTS = 10_000
@@ -21,7 +23,7 @@ Documents = QuerySet[StoredDocument]
 Report = Callable[[int, int], None]  # of progress: so many done, of so many
 
 
-class DocumentWork(Labelled):
+class DocumentWork(MarkedText):
     """Each annotator's latest finished round, by their id. There may be none."""
 
     id: int
@@ -29,16 +31,20 @@ class DocumentWork(Labelled):
     position: int
     in_progress: bool = False  # someone has yet to finish it
     checksum: int = 0  # of the worksheets' revisions, for `Gold.made_from`
-    stored: list[str] = []  # each annotator's spans as JSON, before any merge of labels
+    stored: list[str] = []  # each annotator's annotations as JSON, before any merge of labels
 
     @property
     def digest(self) -> str:
         """Of what was marked. Unlike the checksum it outlasts an undone edit, or a round in which nothing changes."""
-        marked = sorted(
-            sorted((span.key, sorted(span.attributes.items()), span.concept) for span in SpansField.decoder.decode(own))
-            for own in self.stored
-        )
-        return hashlib.sha256(msgspec.json.encode(marked)).hexdigest()
+        marked = sorted(_content(AnnotationsField.decode(own)) for own in self.stored)
+        # Digests are stored, so work that has only spans must keep this form.
+        listed = [[*spans, *relations, *categories] for spans, relations, categories in marked]
+        return hashlib.sha256(msgspec.json.encode(listed)).hexdigest()
+
+
+def _content(annotations: Annotations) -> tuple[list[Any], list[Any], list[Any]]:
+    spans = sorted((span.key, sorted(span.attributes.items()), span.concept) for span in annotations.spans)
+    return spans, [one.key for one in annotations.relations], [one.key for one in annotations.categories]
 
 
 def changes_finished_work(saved: SavedChange) -> bool:
@@ -70,14 +76,15 @@ def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
     places = documents.values_list("text", "id", "batch", "position")
     work = {pk: DocumentWork(text, {}, pk, batch, position) for text, pk, batch, position in places}
     sheets = Worksheet.objects.filter(document__in=list(work), purpose=Purpose.LABEL, superseded=False)
-    columns = ("document", "user", "state", Cast("spans", TextField()), REVISION_HASH)
+    columns = ("document", "user", "state", Cast("annotations", TextField()), REVISION_HASH)
     # Colleagues mostly end with the same spans, which are then decoded once.
-    decoded, finished = cache(lambda spans: project.scheme.resolved(SpansField.decoder.decode(spans))), State.FINISHED
-    for pk, user, state, spans, revision_hash in sheets.order_by("document", "user").values_list(*columns):
+    spans_in = cache(lambda stored: project.scheme.resolved(AnnotationsField.decode(stored)).spans)
+    finished = State.FINISHED
+    for pk, user, state, stored, revision_hash in sheets.order_by("document", "user").values_list(*columns):
         if state == finished:
             own = work[pk]
-            own.spans[user] = decoded(spans)
-            own.stored.append(spans)
+            own.spans[user] = spans_in(stored)
+            own.stored.append(stored)
             own.checksum += revision_hash
         elif state in UNFINISHED:
             work[pk].in_progress = True

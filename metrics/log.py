@@ -5,14 +5,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.utils import timezone
+from msgspec import to_builtins
 
 from annotator.actions.saving import SavedChange
 from annotator.db.bulk import insert_rows
 from annotator.db.paging import in_pages
 from annotator.models import Batch, Project, State, Worksheet
-from annotator.text import Scheme, Span
+from annotator.text import Annotations, Scheme, Span
+from annotator.text.annotations import NOTHING, Annotation, kind_of
 from annotator.text.edits import Edit, EditConflict, apply_edits
-from metrics.models import EDIT_KINDS, Event
+from metrics.models import DERIVED, EDIT_KINDS, Event
 
 _COLUMNS = [
     "worksheet",
@@ -43,20 +45,25 @@ def record_changes(project: Project, saved: list[SavedChange], **signal: Any) ->
 
 def _kind(scheme: Scheme, edit: Edit) -> str:
     """Two ids of one label, from before and after a merge, make no re-labelling."""
+    if edit.derived:
+        return DERIVED
     if scheme.aliases:
-        edit = Edit(*(span and scheme.resolved([span])[0] for span in (edit.before, edit.after)))
+        before, after = (side and scheme.with_todays_ids(side) for side in (edit.before, edit.after))
+        return Edit(before, after).kind
     return edit.kind
 
 
 def log_lines(project: Project, batches: list[Batch], names: dict[int, str]) -> Iterator[dict[str, Any]]:
     """The log as it is exported: batch by batch, and within one in the order of saving."""
 
-    def described(span: Span | None, text: str) -> dict[str, Any] | None:
-        if span is None:
+    def described(stored: Annotation | None, text: str) -> dict[str, Any] | None:
+        if stored is None:
             return None
-        [span] = project.scheme.named([span])
-        details = {name: value for name in ("fragments", "attributes", "concept") if (value := getattr(span, name))}
-        return {"start": span.start, "end": span.end, "label": span.label, "text": span.quote(text), **details}
+        [one] = project.scheme.named(Annotations.of([stored])).all
+        if not isinstance(one, Span):
+            return {"of": kind_of(one), **to_builtins(one.bare()), "text": one.quote(text)}
+        details = {name: value for name in ("fragments", "attributes", "concept") if (value := getattr(one, name))}
+        return {"start": one.start, "end": one.end, "label": one.label, "text": one.quote(text), **details}
 
     for batch in batches:
         documents = {pk: (name, text) for pk, name, text in batch.documents.values_list("id", "name", "text")}
@@ -88,23 +95,23 @@ def log_lines(project: Project, batches: list[Batch], names: dict[int, str]) -> 
 def differences(batch: Batch) -> Iterator[str]:
     """Names each worksheet that is not what it showed plus its logged edits."""
     opened = batch.worksheets.exclude(state=State.WAITING)
-    suspects = [pk for page in in_pages(opened, "shown", "spans", size=500) for pk in _not_replaying(page)]
+    suspects = [pk for page in in_pages(opened, "shown", "annotations", size=500) for pk in _not_replaying(page)]
     for pk in suspects:
         # Someone may have saved between the two reads; a real difference shows again on a second look.
         sheet = Worksheet.objects.select_related("user", "document").get(id=pk)
-        if any(_not_replaying([(pk, sheet.shown, sheet.spans)])):
+        if any(_not_replaying([(pk, sheet.shown, sheet.annotations)])):
             place = f"{batch.project.slug}, {batch}, document {sheet.document.name}, {sheet.user}"
             yield f"{place}: the spans differ from the log"
 
 
 def _not_replaying(sheets: list[tuple[Any, ...]]) -> Iterator[int]:
     edits = defaultdict(list)
-    events = Event.objects.filter(worksheet__in=[sheet[0] for sheet in sheets], kind__in=EDIT_KINDS).order_by("id")
-    for pk, before, after in events.values_list("worksheet", "before", "after"):
+    events = Event.objects.filter(worksheet__in=[sheet[0] for sheet in sheets], kind__in=(*EDIT_KINDS, DERIVED))
+    for pk, before, after in events.order_by("id").values_list("worksheet", "before", "after"):
         edits[pk].append(Edit(before, after))
-    for pk, shown, spans in sheets:
+    for pk, shown, now in sheets:
         try:
-            if apply_edits(shown or (), edits[pk]) != apply_edits(spans, []):
+            if apply_edits(shown or NOTHING, edits[pk]) != apply_edits(now, []):
                 yield pk
         except EditConflict:
             yield pk

@@ -68,8 +68,8 @@ def save(sheet, kind="edit", *edits, **details):
 def finish(sheet, spans=None, active_ms=1000):
     """Edits an opened worksheet into these spans (labels by id), or keeps what it has, and submits it."""
     if spans is not None:
-        edits = [Edit(span, None) for span in sheet.spans if span not in spans]
-        edits += [Edit(None, span) for span in spans if span not in sheet.spans]
+        edits = [Edit(span, None) for span in sheet.annotations.spans if span not in spans]
+        edits += [Edit(None, span) for span in spans if span not in sheet.annotations.spans]
         for edit in edits:
             assert save(sheet, "edit", edit).status == "applied"
     assert save(sheet, "submit", active_ms=active_ms).status == "applied"

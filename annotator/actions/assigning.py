@@ -29,14 +29,14 @@ from annotator.models import (
 )
 from annotator.models.work import HELD, JUDGING
 from annotator.queries.finding import grouped, with_imported_spans, yet_to_label
-from annotator.text import Span
+from annotator.text import Annotations
 from annotator.text.study import control_positions, degraded
 
 ALTERNATE = "alternate"
 DEFAULT_CONTROL_SHARE = 0.1
 WORKSHEETS_A_TRANSACTION = 2000  # few enough to keep SQLite free for the annotators' saves
 
-NewWorksheet = tuple[int, int, str, tuple[Span, ...] | None]  # document id, position, condition, and what it must show
+NewWorksheet = tuple[int, int, str, Annotations | None]  # document id, position, condition, and what it must show
 
 
 class _Share(NamedTuple):
@@ -198,10 +198,12 @@ def end_control_share(batches: Collection[int]) -> int:
     return controls.update(condition=Condition.ASSISTED)
 
 
-def _degraded_gold(project: Project, batches: set[int], quality: float) -> dict[int, tuple[Span, ...]]:
-    gold = Gold.objects.settled().filter(document__batch__in=batches).values_list("pk", "document__text", "spans")
+def _degraded_gold(project: Project, batches: set[int], quality: float) -> dict[int, Annotations]:
+    gold = Gold.objects.settled().filter(document__batch__in=batches).values_list("pk", "document__text", "annotations")
     scheme = project.scheme
-    return {pk: degraded(text, scheme.resolved(spans), scheme, quality, f"{pk}") for pk, text, spans in gold}
+    return {
+        pk: Annotations(degraded(text, scheme.resolved(own).spans, scheme, quality, f"{pk}")) for pk, text, own in gold
+    }
 
 
 def stored_assignments(wanted: Sequence[Assignment]) -> list[Assignment]:

@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotator import signals
 from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Gold, Project, StoredDocument
-from annotator.text import Span
+from annotator.text import Annotations
 
 ADJUDICATORS = Q(origin=Gold.Origin.ADJUDICATED) | ~Q(reopened="")  # gold that is theirs, settled or not
 Places = dict[int, tuple[int, int]]  # each document's batch and position
@@ -19,7 +19,7 @@ Places = dict[int, tuple[int, int]]  # each document's batch and position
 class NewGold(NamedTuple):
     """The columns of `Gold`."""
 
-    spans: tuple[Span, ...]
+    annotations: Annotations
     origin: str
     note: str = ""  # the rule and its settings, or what the adjudicators wrote
     made_from: int | None = None

@@ -7,7 +7,8 @@ from annotator.db.bulk import update_rows
 from annotator.db.raw import select
 from annotator.jobs import lanes
 from annotator.models import Assignment, Condition, Purpose, State, StoredDocument, Worksheet
-from annotator.text import Span
+from annotator.text import Annotations
+from annotator.text.annotations import NOTHING
 
 
 @transaction.atomic
@@ -40,10 +41,10 @@ def open_ready(assignment: Assignment, worksheets: list[Worksheet]) -> list[Work
                     suggestions = sheet.document.given or None
                 if suggestions is None:
                     sheet.condition = Condition.SCRATCH
-                sheet.shown = suggestions if sheet.condition == Condition.ASSISTED else ()
-            sheet.spans, sheet.state = sheet.shown or (), State.OPEN
-        rows = [(sheet.shown, sheet.spans, sheet.state, sheet.condition, sheet.id) for sheet in fresh]
-        update_rows(Worksheet, ["shown", "spans", "state", "condition"], rows)
+                sheet.shown = suggestions if sheet.condition == Condition.ASSISTED else NOTHING
+            sheet.annotations, sheet.state = sheet.shown or NOTHING, State.OPEN
+        rows = [(sheet.shown, sheet.annotations, sheet.state, sheet.condition, sheet.id) for sheet in fresh]
+        update_rows(Worksheet, ["shown", "annotations", "state", "condition"], rows)
         update_rows(StoredDocument, ["frozen"], [(True, one.document_id) for one in fresh if not one.document.frozen])
     return worksheets
 
@@ -52,12 +53,14 @@ def _awaits_suggestions(sheet: Worksheet) -> bool:
     return sheet.shown is None and sheet.document.suggestions is None and not sheet.document.frozen
 
 
-def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int, tuple[Span, ...]]:
-    """The person's spans of each document: the latest that they finished, or failing that, the latest."""
+def _last_round(assignment: Assignment, worksheets: list[Worksheet]) -> dict[int, Annotations]:
+    """The person's annotations of each document: the latest that they finished, or failing that, the latest."""
     if assignment.round == 1:
         return {}
     documents = [sheet.document_id for sheet in worksheets]
     own = Worksheet.objects.filter(user=assignment.user_id, document__in=documents, purpose=Purpose.LABEL)
-    earlier = own.filter(round__lt=assignment.round).exclude(state=State.WAITING).only("document", "state", "spans")
+    earlier = (
+        own.filter(round__lt=assignment.round).exclude(state=State.WAITING).only("document", "state", "annotations")
+    )
     best_last = sorted(earlier.order_by("round"), key=lambda sheet: sheet.state == State.FINISHED)
-    return {sheet.document_id: sheet.spans for sheet in best_last}
+    return {sheet.document_id: sheet.annotations for sheet in best_last}

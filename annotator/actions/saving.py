@@ -10,7 +10,7 @@ from uuid import uuid4
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
-from msgspec import Meta, Struct, structs
+from msgspec import Meta, Struct, json, structs
 
 from annotator import signals
 from annotator.db.bulk import insert_rows, update_rows
@@ -18,14 +18,20 @@ from annotator.db.raw import select
 from annotator.errors import InputError
 from annotator.models import AppliedChange, Project, Purpose, State, User, Worksheet
 from annotator.text import Scheme
+from annotator.text.annotations import NOTHING, TYPES
+from annotator.text.draft import Draft
 from annotator.text.edits import Edit, EditConflict
-from annotator.text.gestures import Draft
 
 RowId = Annotated[int, Meta(ge=0, le=2**53)]
 Milliseconds = Annotated[int, Meta(ge=0, le=24 * 3600 * 1000)]
+# `Edit` turns it into the type that its `of` names. msgspec could only do so if each kind carried a tag.
+SentAnnotation = Annotated[
+    Any, Meta(extra_json_schema={"anyOf": list(json.schema_components(list(TYPES.values()))[1].values())})
+]
 # A browser whose clock is outside these loses no work by it: its changes get the server's time.
 EARLIEST, LATEST = datetime(2000, 1, 1, tzinfo=UTC), datetime(2200, 1, 1, tzinfo=UTC)
 CARRIED = "carried over"  # the gesture of an edit that was made in an earlier round
+_STORED = ["annotations", "revision", "state", "note", "active_ms", "verification_ms", "finished_at", "updated_at"]
 
 
 class Change(Struct, frozen=True):
@@ -40,7 +46,7 @@ class Change(Struct, frozen=True):
     kind: Literal["edit", "submit", "skip", "unfinish", "time", "lookup"]
     revision: Annotated[int, Meta(ge=0, le=2**31 - 1)] = 0
     gesture: Annotated[str, Meta(pattern=r"^[\w -]{0,40}\Z")] = ""
-    edits: tuple[Edit, ...] = ()
+    edits: tuple[Edit[SentAnnotation], ...] = ()
     at: Annotated[datetime, Meta(tz=True)] | None = None  # by the browser's clock
     active_ms: Milliseconds = 0
     verification_ms: Milliseconds = 0
@@ -144,7 +150,7 @@ class _Work:
             raise InputError(_("Your finished work on this document came from a file, so it cannot be skipped."))
         if check := PURPOSE_RULES.get(sheet.purpose, Rules()).check:
             if change.kind != "edit":
-                self._write_spans(sheet)
+                self._write_draft(sheet)
             check(sheet, change)
         later = self._later_rounds(sheet, change)
         at = change.at.astimezone(UTC) if change.at and EARLIEST <= change.at < LATEST else None
@@ -172,9 +178,9 @@ class _Work:
         try:
             checked = self._draft(later).checked(edits)
         except (EditConflict, InputError) as error:
-            span = edits[-1].after or edits[-1].before
+            last = edits[-1].after or edits[-1].before
             message = _("Round %(round)s of document %(number)s has changed at “%(quote)s”. Make the change there.")
-            quote = span.quote(later.document.text)[:60] if span else ""
+            quote = last.quote(later.document.text)[:60] if last else ""
             raise InputError(message % {"round": later.round, "number": later.position, "quote": quote}) from error
         return SavedChange(later, Change(uuid4().hex, later.id, "edit", later.revision, CARRIED, tuple(checked), at))
 
@@ -195,19 +201,19 @@ class _Work:
 
     def _draft(self, sheet: Worksheet) -> Draft:
         if sheet.id not in self._drafts:
-            self._drafts[sheet.id] = Draft(self._scheme, len(sheet.document.text), sheet.shown or (), sheet.spans)
+            length, shown = len(sheet.document.text), sheet.shown or NOTHING
+            self._drafts[sheet.id] = Draft(self._scheme, length, shown, sheet.annotations)
         return self._drafts[sheet.id]
 
-    def _write_spans(self, sheet: Worksheet) -> None:
+    def _write_draft(self, sheet: Worksheet) -> None:
         if sheet.id in self._drafts:
-            sheet.spans = self._drafts[sheet.id].spans
+            sheet.annotations = self._drafts[sheet.id].annotations
 
     def store(self) -> None:
         worksheets = list({sheet.id: sheet for sheet, change in self.saved}.values())
         for sheet in worksheets:
-            self._write_spans(sheet)
-        fields = ["spans", "revision", "state", "note", "active_ms", "verification_ms", "finished_at", "updated_at"]
-        update_rows(Worksheet, fields, map(attrgetter(*fields, "id"), worksheets))
+            self._write_draft(sheet)
+        update_rows(Worksheet, _STORED, map(attrgetter(*_STORED, "id"), worksheets))
         insert_rows(AppliedChange, ["worksheet", "change_id"], [(sheet.id, change.id) for sheet, change in self.saved])
         for rounds in self._rounds.values():
             if len(rounds) > 1 and rounds[0].purpose == Purpose.LABEL:

@@ -16,7 +16,8 @@ from annotator.errors import InputError
 from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
 from annotator.queries.guidelines import news
 from annotator.queries.questions import visible_to
-from annotator.text import Label, Section, Span
+from annotator.text import Category, Label, Relation, Section, Span
+from annotator.text.annotations import NOTHING, Compact
 
 MAX_ANSWERS = 5
 # SQLite has one writer at a time, so a large request lets the others in after this much.
@@ -44,7 +45,9 @@ class Asked(Struct):
     url: str
 
 
-class Sheet(Struct, rename="camel"):
+class SentWorksheet(Struct, rename="camel", omit_defaults=True):
+    """A worksheet with its document, as the page gets it. Labels are today's ids."""
+
     id: int
     document: str
     text: str
@@ -57,10 +60,12 @@ class Sheet(Struct, rename="camel"):
     state: str
     revision: int
     spans: tuple[Span, ...]
-    shown: tuple[Span, ...] | None  # null while it equals `spans`
+    shown: Compact | None  # null while nothing has changed
     note: str
     questions: list[Asked]
     extra: Any
+    relations: tuple[Relation, ...] = ()
+    categories: tuple[Category, ...] = ()
 
 
 class Overview(Struct, rename="camel"):
@@ -77,7 +82,7 @@ class Overview(Struct, rename="camel"):
 
 class Reply(Struct):
     outcomes: list[Outcome]
-    worksheets: list[Sheet]  # those wanted, and those on which a change was not simply applied
+    worksheets: list[SentWorksheet]  # those wanted, and those on which a change was not simply applied
     unready: list[int]  # wanted, but still being pre-annotated; any other that is missing is no longer this person's
     overview: Overview | None
 
@@ -175,7 +180,9 @@ def _questions_on(project: Project, worksheets: dict[int, Worksheet]) -> dict[in
     return asked
 
 
-def _sheets(project: Project, assignment: Assignment, worksheets: Sequence[Worksheet], fresh: set[int]) -> list[Sheet]:
+def _sheets(
+    project: Project, assignment: Assignment, worksheets: Sequence[Worksheet], fresh: set[int]
+) -> list[SentWorksheet]:
     """Nobody can have asked about the `fresh` ones, which are sent for the first time."""
     if not worksheets:
         return []
@@ -183,8 +190,10 @@ def _sheets(project: Project, assignment: Assignment, worksheets: Sequence[Works
     rules = PURPOSE_RULES.get(assignment.purpose, Rules())
     extras = rules.extras(project, worksheets) if rules.extras else {}
     replaced = _in_later_round(assignment, worksheets)
-    return [
-        Sheet(
+
+    def sent(sheet: Worksheet) -> SentWorksheet:
+        now, shown = project.scheme.resolved(sheet.annotations), sheet.shown or NOTHING
+        return SentWorksheet(
             id=sheet.id,
             document=sheet.document.name,
             text=sheet.document.text,
@@ -196,14 +205,16 @@ def _sheets(project: Project, assignment: Assignment, worksheets: Sequence[Works
             imported=sheet.imported,
             state=sheet.state,
             revision=sheet.revision,
-            spans=project.scheme.resolved(sheet.spans),
-            shown=None if sheet.shown == sheet.spans else project.scheme.resolved(sheet.shown or ()),
+            spans=now.spans,
+            relations=now.relations,
+            categories=now.categories,
+            shown=None if sheet.shown == sheet.annotations else project.scheme.resolved(shown).compact(),
             note=sheet.note,
             questions=asked[sheet.id],
             extra=extras.get(sheet.id),
         )
-        for sheet in worksheets
-    ]
+
+    return list(map(sent, worksheets))
 
 
 def _in_later_round(assignment: Assignment, worksheets: Sequence[Worksheet]) -> set[int]:

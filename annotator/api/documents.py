@@ -28,8 +28,9 @@ class DocumentSummary(serializers.ModelSerializer):
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField(), allow_null=True))
     def get_suggestions(self, document: Any) -> Any:
-        spans = None if document.yet_to_label else document.suggestions
-        return spans and msgspec.to_builtins(self.context["project"].scheme.named(spans))
+        if document.yet_to_label or document.suggestions is None:
+            return None
+        return msgspec.to_builtins(self.context["project"].scheme.named(document.suggestions).spans)
 
 
 class Documents(Endpoint):

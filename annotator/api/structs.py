@@ -16,7 +16,7 @@ def parser_of(kind: type) -> type[BaseParser]:
         def parse(self, stream: IO[bytes], *arguments: Any, **options: Any) -> Any:
             try:
                 return msgspec.json.decode(stream.read(), type=kind)
-            except (msgspec.MsgspecError, UnicodeError) as error:
+            except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
                 raise ParseError(str(error)) from error
 
     return StructParser
@@ -31,8 +31,10 @@ def schema_of(kind: type) -> dict[str, Any]:
         if "$ref" in schema:
             return plain(parts[schema.pop("$ref")] | schema)
         if "anyOf" in schema:
-            (only,) = (option for option in schema.pop("anyOf") if option != {"type": "null"})
-            return plain(only | schema) | {"nullable": True}
+            given = schema.pop("anyOf")
+            first, *others = (plain(option | schema) for option in given if option != {"type": "null"})
+            either = {"anyOf": [first, *others]} if others else first
+            return either | {"nullable": True} if {"type": "null"} in given else either
         if "prefixItems" in schema:
             schema["items"] = {"anyOf": [plain(item) for item in schema.pop("prefixItems")]}
         elif "items" in schema:

@@ -3,7 +3,8 @@ from typing import Any
 import msgspec
 from django.db import models
 
-from annotator.text import Scheme, Section, Span
+from annotator.text import Annotations, Category, Relation, Scheme, Section, Span
+from annotator.text.annotations import Annotation, Compact
 
 
 def as_json(value: Any) -> str:
@@ -18,14 +19,18 @@ class StructField(models.Field):
     _pyi_private_set_type: Any  # these two tell django-stubs what a model's attribute takes and gives
     _pyi_private_get_type: Any
 
+    @classmethod
+    def decode(cls, stored: Any) -> Any:
+        return cls.decoder.decode(stored)
+
     def get_internal_type(self) -> str:
         return "TextField"
 
     def from_db_value(self, value: str | None, expression: Any, connection: Any) -> Any:
-        return None if value is None else self.decoder.decode(value)
+        return None if value is None else self.decode(value)
 
     def to_python(self, value: Any) -> Any:
-        return self.decoder.decode(value) if isinstance(value, str) else value
+        return self.decode(value) if isinstance(value, str) else value
 
     def get_prep_value(self, value: Any) -> str | None:
         return None if value is None else as_json(value)
@@ -34,12 +39,38 @@ class StructField(models.Field):
         return as_json(self.value_from_object(obj))
 
 
-class SpanField(StructField):
-    _pyi_private_get_type: Span
-    decoder = msgspec.json.Decoder(Span | None)
+class AnnotationsField(StructField):
+    """All that is said about a document. Spans alone are a JSON array, and anything more is an object."""
+
+    _pyi_private_get_type: Annotations
+    decoder = msgspec.json.Decoder(Compact)
+
+    @classmethod
+    def decode(cls, stored: Any) -> Annotations:
+        return Annotations.from_compact(cls.decoder.decode(stored))
+
+    def get_prep_value(self, value: Any) -> str | None:
+        return super().get_prep_value(value.compact() if isinstance(value, Annotations) else value)
+
+
+class AnnotationField(StructField):
+    """One span, relation or category. Its fields tell which."""
+
+    _pyi_private_get_type: Annotation
+    decoder = msgspec.json.Decoder(Span)
+
+    @classmethod
+    def decode(cls, stored: Any) -> Annotation:
+        try:
+            return cls.decoder.decode(stored)
+        except msgspec.ValidationError:
+            fields = msgspec.json.decode(stored)
+            return msgspec.convert(fields, Relation) if "head" in fields else Category(**fields)
 
 
 class SpansField(StructField):
+    """For what comes from a source that knows only spans."""
+
     _pyi_private_get_type: tuple[Span, ...]
     decoder = msgspec.json.Decoder(tuple[Span, ...] | None)
 

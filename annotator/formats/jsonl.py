@@ -7,7 +7,7 @@ from typing import Any, BinaryIO
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import astuple
+from msgspec.structs import asdict, astuple
 
 from annotator.errors import InputError
 from annotator.formats.notices import Notices
@@ -17,6 +17,7 @@ from annotator.formats.parts.json_records import scalar_text
 from annotator.formats.reading.checking import checked_spans, span_over
 from annotator.formats.reading.inputs import InputFile, ReadOptions
 from annotator.formats.tables.columns import SAMPLE_ROWS, Columns, choose_columns
+from annotator.text.annotations import End
 from annotator.text.document import Document, Section
 from annotator.text.span import Span
 
@@ -37,6 +38,13 @@ class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True,
     sections: tuple[Section, ...] = ()
     source: str = ""
     offset: int | None = None
+
+
+class LineWithLayers(Line, omit_defaults=True, kw_only=True, gc=False):
+    """Only for writing. A relation's end is the place of a span in `spans`, or the id of a concept."""
+
+    relations: list[dict[str, Any]] = []
+    categories: list[str] = []
 
 
 def read(file: InputFile) -> Iterator[Document]:
@@ -167,7 +175,7 @@ def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> Non
 
 def as_line(document: Document) -> Line:
     text = document.text
-    return Line(
+    line = Line(
         id=document.id,
         text=text,
         meta=document.meta,
@@ -177,3 +185,13 @@ def as_line(document: Document) -> Line:
         source=document.source,
         offset=document.offset if document.source else None,
     )
+    return _with_layers(line, document) if document.relations or document.categories else line
+
+
+def _with_layers(line: Line, document: Document) -> LineWithLayers:
+    places: dict[End, int] = {span.key: place for place, span in enumerate(document.spans)}
+    relations = []
+    for relation in document.relations:
+        head, tail = (end if isinstance(end, str) else places[end] for end in relation.ends)
+        relations.append(msgspec.to_builtins(relation) | {"head": head, "tail": tail})
+    return LineWithLayers(**asdict(line), relations=relations, categories=[one.label for one in document.categories])

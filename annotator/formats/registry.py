@@ -15,6 +15,8 @@ class Holds(Flag):
     OVERLAPS = auto()
     ATTRIBUTES = auto()
     CONCEPTS = auto()
+    RELATIONS = auto()
+    CATEGORIES = auto()
     ORIGINS = auto()  # what suggested a span, and why
     META = auto()  # with a sentence's source, offset and section
     ANNOTATORS = auto()
@@ -23,7 +25,8 @@ class Holds(Flag):
 
 TEXT = Holds.CONTROLS
 EVERYTHING = ~Holds(0)
-STANDOFF = EVERYTHING & ~Holds.ORIGINS
+WHOLE_SPANS = EVERYTHING & ~Holds.RELATIONS & ~Holds.CATEGORIES
+STANDOFF = WHOLE_SPANS & ~Holds.ORIGINS
 XML = STANDOFF & ~Holds.CONTROLS
 PLAIN_SPANS = Holds.SPANS | Holds.OVERLAPS | Holds.CONTROLS
 RECORDS = PLAIN_SPANS | Holds.META | Holds.ANNOTATORS
@@ -56,8 +59,8 @@ FORMATS = {
     format.name: format
     for format in (
         Format("jsonl", "JSON Lines", ".jsonl", "jsonl", EVERYTHING, hints=".json .jsonl .ndjson"),
-        Format("csv", "CSV or TSV table", ".csv", "csv_table", EVERYTHING, hints=".csv .tsv .tab"),
-        Format("xlsx", "Excel table", ".xlsx", "excel_table", EVERYTHING & ~Holds.CONTROLS,
+        Format("csv", "CSV or TSV table", ".csv", "csv_table", WHOLE_SPANS, hints=".csv .tsv .tab"),
+        Format("xlsx", "Excel table", ".xlsx", "excel_table", WHOLE_SPANS & ~Holds.CONTROLS,
                suffixes=".xlsx .xlsm .xls .xlsb .ods"),
         Format("brat", "brat standoff", ".zip", "brat", STANDOFF, many_files=True, suffixes=".ann .a1"),
         Format("bioc-xml", "BioC XML", ".xml", "bioc_xml", XML, xml_roots="collection"),

@@ -1,11 +1,12 @@
 from django.db import models
 from django.utils import timezone
 
-from annotator.db.fields import DataField, SectionsField, SpansField
+from annotator.db.fields import AnnotationsField, DataField, SectionsField
 from annotator.models.files import StoredFile
 from annotator.models.people import User
 from annotator.models.projects import Project
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document
+from annotator.text.annotations import NOTHING
 
 
 class Upload(models.Model):
@@ -114,8 +115,8 @@ class StoredDocument(models.Model):
     source = models.TextField(blank=True)  # the name of the text that it was cut from
     source_text = models.ForeignKey(SourceText, models.CASCADE, null=True, related_name="sentences")
     offset = models.PositiveIntegerField(default=0)
-    given = SpansField(default=tuple)  # spans imported as suggestions: one of the pipeline's sources
-    suggestions = SpansField(null=True)  # null until it has been pre-annotated
+    given = AnnotationsField(default=Annotations)  # imported as suggestions: one of the pipeline's sources
+    suggestions = AnnotationsField(null=True)  # null until it has been pre-annotated
     pipeline_version = models.CharField(max_length=100, blank=True)
     frozen = models.BooleanField(default=False)  # someone has seen it, so its suggestions stay as they are
 
@@ -124,8 +125,9 @@ class StoredDocument(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "position"], name="one_document_a_place")]
 
-    def as_document(self, spans: tuple[Span, ...] = (), annotator: str = "") -> Document:
-        return Document(self.name, self.text, spans, self.meta, annotator, self.sections, self.source, self.offset)
+    def as_document(self, annotations: Annotations = NOTHING) -> Document:
+        document = Document(self.name, self.text, (), self.meta, "", self.sections, self.source, self.offset)
+        return document.annotated(annotations) if annotations else document
 
 
 class Layer(models.Model):

@@ -5,7 +5,7 @@ from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Cast, Coalesce
 from django.utils import timezone
 
-from annotator.db.fields import DataField, SpansField
+from annotator.db.fields import AnnotationsField, DataField
 from annotator.models.documents import StoredDocument
 from annotator.models.projects import Project
 from annotator.models.work import Worksheet
@@ -62,7 +62,7 @@ class Gold(models.Model):
         ADJUDICATORS = "adjudicators", "It was adjudicated, and is with the adjudicators again."
 
     document = models.OneToOneField(StoredDocument, models.CASCADE, primary_key=True, related_name="gold")
-    spans = SpansField()  # each says in `reason` why it is in
+    annotations = AnnotationsField(db_column="spans")  # each says in `reason` why it is in
     origin = models.CharField(max_length=20, choices=Origin)
     note = models.TextField(blank=True)
     made_from = models.BigIntegerField(null=True)  # the work's checksum; null if it came in a file

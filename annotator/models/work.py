@@ -1,10 +1,11 @@
 from django.db import models
 from django.utils import timezone
 
-from annotator.db.fields import SpansField
+from annotator.db.fields import AnnotationsField
 from annotator.models.documents import Batch, StoredDocument
 from annotator.models.people import User
 from annotator.models.projects import Condition, Project
+from annotator.text import Annotations
 
 
 class Purpose(models.TextChoices):
@@ -83,8 +84,8 @@ class Worksheet(models.Model):
 
     condition = models.CharField(max_length=20, choices=Condition)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
-    shown = SpansField(null=True)  # what it started from; null until that is settled
-    spans = SpansField(default=tuple)
+    shown = AnnotationsField(null=True)  # what it started from; null until that is settled
+    annotations = AnnotationsField(default=Annotations, db_column="spans")
     revision = models.PositiveIntegerField(default=0)
     imported = models.BooleanField(default=False)  # done in another tool: it has no log and no time, so no effort
     superseded = models.BooleanField(default=False)  # the person has finished a later round of this document

@@ -27,7 +27,7 @@ from annotator.queries.export_layers import RECORD_LAYERS
 from annotator.queries.finding import grouped, numbered_batches, yet_to_label
 from annotator.queries.pseudonyms import pseudonyms
 from annotator.queries.whole_texts import on_whole_texts
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document
 from annotator.text.gold_marks import LEFT_OUT, OUTDATED, marked
 
 DOCUMENTS_A_READ = 2000
@@ -102,35 +102,35 @@ class Export:
             documents = StoredDocument.objects.filter(window).order_by("batch__number", "position")
             layer = self._layer(window, names)
             for pk, name, text, meta, sections, source, offset, source_text in documents.values_list(*fields):
-                for annotator, spans, origin in () if name in self._left_out else layer.get(pk, ()):
-                    notes = marked(meta, origin)
-                    yield source_text, Document(name, text, named(spans), notes, annotator, sections, source, offset)
+                for annotator, stored, origin in () if name in self._left_out else layer.get(pk, ()):
+                    document = Document(name, text, (), marked(meta, origin), annotator, sections, source, offset)
+                    yield source_text, document.annotated(named(stored))
                 done += 1
             self.progress(done, self.size)
 
-    def _layer(self, window: Q, names: dict[int, str]) -> dict[int, list[tuple[str, Sequence[Span], str]]]:
-        """For each document: the annotator, the spans and, for gold, where it came from."""
+    def _layer(self, window: Q, names: dict[int, str]) -> dict[int, list[tuple[str, Annotations, str]]]:
+        """For each document: the annotator, the annotations and, for gold, where it came from."""
         documents = StoredDocument.objects.filter(window)
         if self.options.layer == "suggestions":
             rows = documents.values_list("id", "suggestions", "given")
-            return {pk: [("", given if spans is None else spans, "")] for pk, spans, given in rows}
+            return {pk: [("", given if own is None else own, "")] for pk, own, given in rows}
         if self.options.layer == "gold":
-            return {pk: [("", spans, origin)] for pk, spans, origin in self._gold(documents)}
-        work: dict[int, list[tuple[str, Sequence[Span], str]]] = defaultdict(list)
-        sheets = Worksheet.objects.final().filter(window).values_list("document", "user", "spans")
+            return {pk: [("", gold, origin)] for pk, gold, origin in self._gold(documents)}
+        work: dict[int, list[tuple[str, Annotations, str]]] = defaultdict(list)
+        sheets = Worksheet.objects.final().filter(window).values_list("document", "user", "annotations")
         # By name, so that the same work gives the same file on any installation.
-        for pk, user, spans in sorted(sheets, key=lambda sheet: names[sheet[1]]):
-            work[pk].append((names[user], spans, ""))
+        for pk, user, own in sorted(sheets, key=lambda sheet: names[sheet[1]]):
+            work[pk].append((names[user], own, ""))
         return work
 
-    def _gold(self, documents: QuerySet[StoredDocument]) -> Iterator[tuple[int, Sequence[Span], str]]:
+    def _gold(self, documents: QuerySet[StoredDocument]) -> Iterator[tuple[int, Annotations, str]]:
         gold: Any = Gold.objects.filter(document__in=documents).with_currency()
-        for pk, spans, origin, is_current in gold.values_list("pk", "spans", "origin", "is_current"):
+        for pk, own, origin, is_current in gold.values_list("pk", "annotations", "origin", "is_current"):
             standing = origin if is_current or origin == Gold.Origin.UNDECIDED else OUTDATED
             if standing in LEFT_OUT and not self.options.unsettled:
                 self.notices.add(LEFT_OUT[standing])
             else:
-                yield pk, spans, standing
+                yield pk, own, standing
 
 
 def spoiled_documents(project: Project, options: ExportOptions, viewer: int | None) -> set[str]:

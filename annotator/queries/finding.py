@@ -16,6 +16,7 @@ from annotator.models import (
     User,
     Worksheet,
 )
+from annotator.text.annotations import NOTHING
 
 
 def numbered_batches(project: Project, numbers: Collection[int]) -> list[Batch]:
@@ -55,7 +56,7 @@ def as_seen_by(project: Project, user: User, documents: QuerySet[StoredDocument]
 
 def with_imported_spans(batches: Collection[int]) -> set[int]:
     """The ids of those batches in which a document has suggestions that came in a file."""
-    brought = StoredDocument.objects.filter(batch=OuterRef("pk")).exclude(given=())
+    brought = StoredDocument.objects.filter(batch=OuterRef("pk")).exclude(given=NOTHING)
     return set(Batch.objects.filter(Exists(brought), id__in=batches).values_list("id", flat=True))
 
 

@@ -21,7 +21,7 @@ def _holding(project: Project, label: Label, rows: QuerySet[Any], column: str, *
     ids = [old for old, now in project.scheme.by_reference.items() if now.id == label.id]
     found = rows.alias(stored=Cast(column, TextField())).filter(stored__regex=f'"label":"({"|".join(ids)})"')
     for page in in_pages(found, column, *more, size=500):
-        yield from ((project.scheme.resolved(spans), *rest) for _, spans, *rest in page)
+        yield from ((project.scheme.resolved(stored).spans, *rest) for _, stored, *rest in page)
 
 
 def _work(project: Project) -> QuerySet[Worksheet]:
@@ -31,8 +31,8 @@ def _work(project: Project) -> QuerySet[Worksheet]:
 def values_in_use(project: Project, label: Label) -> Counter[tuple[str, str]]:
     """How many spans have each attribute's each value: in people's work, in the gold, and as imported suggestions."""
     places: list[tuple[QuerySet[Any], str]] = [
-        (_work(project), "spans"),
-        (Gold.objects.of(project), "spans"),
+        (_work(project), "annotations"),
+        (Gold.objects.of(project), "annotations"),
         (StoredDocument.objects.of(project).filter(frozen=False), "given"),
     ]
     return Counter(
@@ -122,18 +122,18 @@ def preview_merge(project: Project, label: Label, target: Label) -> MergePreview
         theirs = {span.pieces: span for span in spans if span.label == target.id}
         twins = [(theirs[span.pieces], span) for span in own if span.pieces in theirs]
         clashing.update(clash for pair in twins for clash in clashes(*pair))
-        broken = _forbidden(then, then.resolved(spans), then)
+        broken = _forbidden(then, then.resolved_spans(spans), then)
         overlaps = len(broken and broken - _forbidden(scheme, spans, then))
         moving.spans, moving.twins = moving.spans + len(own), moving.twins + len(twins)
         moving.overlaps += overlaps
         return overlaps
 
     documents = set()
-    for spans, document in _holding(project, label, _work(project), "spans", "document"):
+    for spans, document in _holding(project, label, _work(project), "annotations", "document"):
         count(spans, preview.work)
         documents.add(document)
     preview.work.documents = len(documents)
-    for spans, origin in _holding(project, label, Gold.objects.of(project), "spans", "origin"):
+    for spans, origin in _holding(project, label, Gold.objects.of(project), "annotations", "origin"):
         preview.gold.documents += 1
         preview.gold_reopened += bool(count(spans, preview.gold)) and origin != Gold.Origin.IMPORTED
     preview.clashes = [Clash(*clash, aside(clash[0], label.name), spans) for clash, spans in clashing.most_common()]

@@ -48,7 +48,7 @@ def search(project: Project, user: User, *, q: str = "", label: str = "", only: 
     if label:
         ids = [old for old, now in project.scheme.by_reference.items() if now.id == label]
         pattern = f'"label":"({"|".join(ids)})"'
-        found = found.alias(stored=Cast("spans", TextField())).filter(stored__regex=pattern)
+        found = found.alias(stored=Cast("annotations", TextField())).filter(stored__regex=pattern)
     if q.strip() and not _patterns(q):
         found = found.filter(document__text__contains=q.strip())
     return _containing(found, q).select_related("document", "batch").order_by("-updated_at", "-id")
@@ -56,7 +56,7 @@ def search(project: Project, user: User, *, q: str = "", label: str = "", only: 
 
 def excerpt(scheme: Scheme, sheet: Worksheet, q: str = "", label: str = "") -> list[dict[str, object]]:
     """The text around what was sought, in stretches that each name the labels on them."""
-    text, spans = sheet.document.text, scheme.resolved(sheet.spans)
+    text, spans = sheet.document.text, scheme.resolved(sheet.annotations).spans
     starts = [found.start() for pattern in _patterns(q) if (found := re.search(pattern, text))]
     focus = next(iter(starts or [span.start for span in spans if span.label == label]), 0)
     start = max(0, min(focus - EXCERPT // 3, len(text) - EXCERPT))
@@ -78,11 +78,11 @@ def precedents(project: Project, user: User, *, q: str, besides: int | None = No
     if not key:
         return []
     finished = _containing(Worksheet.objects.of(project).final().filter(user=user).exclude(id=besides or 0), q)
-    latest = finished.order_by("-id").values_list("document__text", "spans")[:PRECEDENT_DOCUMENTS]
+    latest = finished.order_by("-id").values_list("document__text", "annotations")[:PRECEDENT_DOCUMENTS]
     uses = Counter(
         span.label
-        for text, spans in latest
-        for span in project.scheme.resolved(spans)
+        for text, stored in latest
+        for span in project.scheme.resolved(stored).spans
         if phrase_key(span.quote(text)) == key
     )
     return uses.most_common()

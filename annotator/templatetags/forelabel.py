@@ -51,7 +51,7 @@ def marked_text(text: str, spans: Any, scheme: Any, at_most: int | None = None) 
     """A text, or its first characters, with its stored spans, to read only. A label stands where its span ends."""
     if at_most and len(text) > at_most:
         text, spans = text[:at_most] + "…", [span for span in spans or () if span.end <= at_most]
-    labelled = [(span, scheme.by_reference[span.label]) for span in scheme.resolved(spans or ())]
+    labelled = [(span, scheme.by_reference[span.label]) for span in scheme.resolved_spans(spans or ())]
     pieces = sorted((start, -end, index) for index, (span, _) in enumerate(labelled) for start, end in span.pieces)
     cuts = sorted({0, len(text), *(start for start, _, _ in pieces), *(-end for _, end, _ in pieces)})
     waiting, covering, segments = pieces[::-1], [], []

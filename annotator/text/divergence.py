@@ -1,15 +1,18 @@
-"""How far the spans that were kept are from those that were shown, and the actions that lie between."""
+"""How far the annotations that were kept are from those that were shown, and the actions that lie between."""
 
 from collections.abc import Iterable
 
 from msgspec import Struct, structs
 
+from annotator.text.annotations import A
 from annotator.text.pairing import Pairing, pair_for_divergence
-from annotator.text.span import Span
 
 
 class Divergence(Struct, frozen=True, gc=False):
-    """Counts that add: `sum(divergences, Divergence())` is a corpus's."""
+    """Counts that add: `sum(divergences, Divergence())` is a corpus's.
+
+    The names are those of Névéol et al. (2011): `category` counts other labels, and `span` other boundaries.
+    """
 
     unchanged: int = 0
     category: int = 0
@@ -18,14 +21,14 @@ class Divergence(Struct, frozen=True, gc=False):
     removals: int = 0
 
     @classmethod
-    def between(cls, shown: Iterable[Span], final: Iterable[Span]) -> "Divergence":
+    def between(cls, shown: Iterable[A], final: Iterable[A]) -> "Divergence":
         return cls.of(pair_for_divergence(shown, final))
 
     @classmethod
     def of(cls, pairing: Pairing) -> "Divergence":
         return cls(
             unchanged=len(pairing.identical),
-            category=len(pairing.category),
+            category=len(pairing.relabelled),
             span=len(pairing.boundary),
             additions=len(pairing.only_second),
             removals=len(pairing.only_first),

@@ -2,6 +2,7 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from annotator.text.annotations import Annotations, Category, Relation
 from annotator.text.span import Span
 
 
@@ -14,6 +15,8 @@ class Section(Struct, frozen=True, omit_defaults=True):
 
 
 class Document(Struct, frozen=True, omit_defaults=True):
+    """A text with its annotations, as readers give it and writers take it. Labels are names."""
+
     id: str
     text: str
     spans: tuple[Span, ...] = ()
@@ -22,6 +25,18 @@ class Document(Struct, frozen=True, omit_defaults=True):
     sections: tuple[Section, ...] = ()  # a sentence has one, starting at 0
     source: str = ""  # for a sentence: the id of the text that it was cut from,
     offset: int = 0  # and where in that text it starts
+    relations: tuple[Relation, ...] = ()
+    categories: tuple[Category, ...] = ()
+
+    @property
+    def annotations(self) -> Annotations:
+        return Annotations(self.spans, self.relations, self.categories)
+
+    def annotated(self, annotations: Annotations, **changes: Any) -> "Document":
+        """With these annotations in the place of its own."""
+        return self.replace(
+            spans=annotations.spans, relations=annotations.relations, categories=annotations.categories, **changes
+        )
 
     def section_at(self, position: int) -> Section | None:
         return next((section for section in reversed(self.sections) if section.start <= position), None)

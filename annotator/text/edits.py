@@ -1,15 +1,31 @@
-"""An edit is a span before and after. Its kind is derived from the pair, and its undo is the pair swapped."""
+"""An edit is an annotation before and after. Its kind is derived from the pair, and its undo is the pair swapped.
 
-from collections.abc import Iterable
+The workspace has the same rules in JavaScript, and tests/edit_cases.json holds both to them.
+"""
 
-from msgspec import Struct
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, Generic
 
+from msgspec import Struct, convert, structs
+
+from annotator.text.annotations import TYPES, A, Annotation, Annotations, End, Key, Kind, Relation, kind_of
 from annotator.text.span import Span
 
 
-class Edit(Struct, frozen=True):
-    before: Span | None = None
-    after: Span | None = None
+class Edit(Struct, Generic[A], frozen=True, omit_defaults=True):
+    before: A | None = None
+    after: A | None = None
+    of: Kind = "span"
+    derived: bool = False  # it follows from an edit of a span in the same gesture, and is no action of the person's
+
+    def __post_init__(self) -> None:
+        """In JSON, `of` tells what the two sides are. In Python, they tell it."""
+        for side in ("before", "after"):
+            if isinstance(given := getattr(self, side), Annotation):
+                structs.force_setattr(self, "of", kind_of(given))
+            elif given is not None:
+                structs.force_setattr(self, side, convert(given, TYPES[self.of]))
 
     @property
     def kind(self) -> str:
@@ -19,23 +35,63 @@ class Edit(Struct, frozen=True):
             return "remove"
         if self.before.label != self.after.label:
             return "relabel"
-        return "resize" if self.before.pieces != self.after.pieces else "attribute"
+        if self.before.key == self.after.key:
+            return "attribute"
+        return "resize" if self.of == "span" else "relink"
 
 
 class EditConflict(Exception):
-    """The spans are not what the edit expected."""
+    """The annotations are not what the edit expected."""
 
 
-def apply_edits(spans: Iterable[Span], edits: Iterable[Edit]) -> tuple[Span, ...]:
-    """The spans after all the edits, in reading order."""
-    held = {span.key: span for span in spans}
+def apply_edits(annotations: Annotations, edits: Iterable[Edit]) -> Annotations:
+    """The annotations after all the edits. It derives nothing, so a log is replayed exactly as it was written."""
+    held: dict[Key, Annotation] = {one.key: one for one in annotations.all}
     for edit in edits:
         if edit.before is not None:
             found = held.pop(edit.before.key, None)
             if found is None or found.bare() != edit.before.bare():
-                raise EditConflict(f"there is no such span at {edit.before.start}..{edit.before.end} any more")
+                raise EditConflict(f"there is no such {edit.of} any more")
         if edit.after is not None:
             if edit.after.key in held:
-                raise EditConflict(f"there is already such a span at {edit.after.start}..{edit.after.end}")
+                raise EditConflict(f"there is already such a {edit.of}")
             held[edit.after.key] = edit.after
-    return tuple(held[key] for key in sorted(held))
+    return Annotations.of(held.values())
+
+
+def with_derived(
+    relations: Iterable[Relation], gesture: Sequence[Edit], as_read: Callable[[Any], Any] = lambda one: one
+) -> Iterator[Edit]:
+    """A gesture's edits, each followed by those that move or remove the relations of the span that it changes.
+
+    A relation that the gesture itself goes on to edit is left to it, so a complete gesture, or its undo, gains nothing.
+    `as_read` gives an annotation of the gesture the label ids that `relations` have.
+    """
+    on_span: dict[End, dict[Key, Relation]] = defaultdict(dict)
+
+    def track(before: Relation | None, after: Relation | None) -> None:
+        if before:
+            for end in before.ends:
+                on_span[end].pop(before.key, None)
+        if after:
+            for end in after.ends:
+                on_span[end][after.key] = after
+
+    for relation in relations:
+        track(None, relation)
+    if not on_span and all(edit.of == "span" for edit in gesture):
+        yield from gesture
+        return
+    yet_to_edit = Counter(as_read(edit.before).key for edit in gesture if isinstance(edit.before, Relation))
+    for edit in gesture:
+        yield edit
+        before, after = (side and as_read(side) for side in (edit.before, edit.after))
+        if edit.of == "relation":
+            track(before, after)
+            yet_to_edit.subtract([before.key] if before else [])
+        elif isinstance(before, Span) and not (after and after.key == before.key):
+            for key, relation in sorted(on_span[before.key].items()):
+                if not yet_to_edit[key]:
+                    moved = relation.moved({before.key: after.key if after else None})
+                    track(relation, moved)
+                    yield Edit(relation, moved, derived=True)

@@ -5,9 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from operator import attrgetter
 
-from annotator.text.span import Pieces, Span
-
-Key = tuple[Pieces, str]  # as `Span.key`
+from annotator.text.span import Span, SpanKey
 
 _START = attrgetter("start")
 
@@ -47,23 +45,23 @@ class Places:
     search among the many short ones.
     """
 
-    def __init__(self, keys: Iterable[Key]) -> None:
-        self._by_reach: dict[int, list[Key]] = defaultdict(list)
+    def __init__(self, keys: Iterable[SpanKey]) -> None:
+        self._by_reach: dict[int, list[SpanKey]] = defaultdict(list)
         for key in sorted(keys):
             self._listed_with(key).append(key)
 
-    def _listed_with(self, key: Key) -> list[Key]:
+    def _listed_with(self, key: SpanKey) -> list[SpanKey]:
         length = key[0][-1][1] - key[0][0][0]
         return self._by_reach[1 << length.bit_length()]
 
-    def add(self, key: Key) -> None:
+    def add(self, key: SpanKey) -> None:
         insort(self._listed_with(key), key)
 
-    def remove(self, key: Key) -> None:
+    def remove(self, key: SpanKey) -> None:
         listed = self._listed_with(key)
         del listed[bisect_left(listed, key)]
 
-    def touching(self, key: Key) -> Iterator[Key]:
+    def touching(self, key: SpanKey) -> Iterator[SpanKey]:
         """Those that start before its end, and end after its start."""
         start, end = key[0][0][0], key[0][-1][1]
         for reach, listed in self._by_reach.items():

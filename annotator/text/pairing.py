@@ -1,71 +1,78 @@
-"""Pairs two sets of spans one to one. The result does not depend on the order in which the spans come."""
+"""Pairs two sets of annotations of one kind, one to one. The result does not depend on the order in which they come."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from heapq import heappop, heappush
 from operator import itemgetter
+from typing import Any, Generic
 
 from msgspec import Struct
 
+from annotator.text.annotations import A, Key
 from annotator.text.crowding import crowded
 from annotator.text.overlaps import overlapping_pairs
-from annotator.text.span import Pieces, Span
+from annotator.text.span import Span
 
-Pairs = list[tuple[Span, Span]]
-Keyed = dict[tuple[Pieces, str], Span]
-
-
-class Pairing(Struct, gc=False):
-    identical: Pairs  # same offsets and label
-    category: Pairs  # same offsets, another label
-    boundary: Pairs  # same label, overlapping
-    only_first: list[Span]
-    only_second: list[Span]
+Pairs = list[tuple[A, A]]
+Keyed = dict[Key, A]
 
 
-def pair_for_divergence(first: Iterable[Span], second: Iterable[Span]) -> Pairing:
-    """Identical spans, then those with the same offsets, then the largest matching of same-label overlaps."""
+class Pairing(Struct, Generic[A], gc=False):
+    identical: Pairs[A]  # same place and label
+    relabelled: Pairs[A]  # same place, another label
+    boundary: Pairs[A]  # spans of one label that overlap
+    only_first: list[A]
+    only_second: list[A]
+
+
+def pair_for_divergence(first: Iterable[A], second: Iterable[A]) -> Pairing[A]:
+    """Identical ones, then those in the same place, then the largest matching of same-label overlaps."""
     return pair_keyed(keyed(first), keyed(second), across_labels=True)
 
 
-def pair_for_agreement(first: Iterable[Span], second: Iterable[Span]) -> Pairing:
-    """Within each label: identical spans, then the largest matching of the rest. `category` stays empty."""
+def pair_for_agreement(first: Iterable[A], second: Iterable[A]) -> Pairing[A]:
+    """Within each label: identical ones, then the largest matching of the rest. `relabelled` stays empty."""
     return pair_keyed(keyed(first), keyed(second), across_labels=False)
 
 
-def keyed(spans: Iterable[Span]) -> Keyed:
+def keyed(annotations: Iterable[A]) -> Keyed[A]:
     """By key, in reading order."""
-    return dict(sorted([(span.key, span) for span in spans], key=itemgetter(0)))
+    return dict(sorted([(one.key, one) for one in annotations], key=itemgetter(0)))
 
 
-def pair_keyed(first: Keyed, second: Keyed, *, across_labels: bool) -> Pairing:
+def pair_keyed(first: Keyed[A], second: Keyed[A], *, across_labels: bool) -> Pairing[A]:
     """For sets that are paired more than once: working out the keys takes as long as the pairing."""
-    identical, left, unpaired = [], [], second.copy()
-    for key, span in first.items():
+    identical: Pairs[A] = []
+    relabelled: Pairs[A] = []
+    boundary: Pairs[A] = []
+    left, unpaired = [], second.copy()
+    for key, one in first.items():
         if same := unpaired.pop(key, None):
-            identical.append((span, same))
+            identical.append((one, same))
         else:
-            left.append(span)
+            left.append(one)
     right = list(unpaired.values())
-    category, left, right = _pair_same_offsets(left, right) if across_labels and left and right else ([], left, right)
-    boundary, left, right = _pair_overlapping(left, right) if left and right else ([], left, right)
-    return Pairing(identical, category, boundary, left, right)
+    if left and right and across_labels:
+        relabelled, left, right = _pair_same_place(left, right)
+    if left and right and isinstance(left[0], Span):  # nothing else has boundaries
+        boundary, left, right = _pair_overlapping(left, right)
+    return Pairing(identical, relabelled, boundary, left, right)
 
 
-def _pair_same_offsets(left: list[Span], right: list[Span]) -> tuple[Pairs, list[Span], list[Span]]:
-    waiting: dict[Pieces, list[Span]] = {}
-    for span in right:
-        waiting.setdefault(span.pieces, []).append(span)
+def _pair_same_place(left: list[A], right: list[A]) -> tuple[Pairs[A], list[A], list[A]]:
+    waiting: dict[Any, list[A]] = {}
+    for one in right:
+        waiting.setdefault(one.key[0], []).append(one)
     pairs, unpaired = [], []
-    for span in left:
-        if equal := waiting.get(span.pieces):
-            pairs.append((span, equal.pop(0)))
+    for one in left:
+        if equal := waiting.get(one.key[0]):
+            pairs.append((one, equal.pop(0)))
         else:
-            unpaired.append(span)
-    return pairs, unpaired, [span for spans in waiting.values() for span in spans] if pairs else right
+            unpaired.append(one)
+    return pairs, unpaired, [one for rest in waiting.values() for one in rest] if pairs else right
 
 
-def _pair_overlapping(left: list[Span], right: list[Span]) -> tuple[Pairs, list[Span], list[Span]]:
+def _pair_overlapping(left: list[Any], right: list[Any]) -> tuple[Pairs[Any], list[Any], list[Any]]:
     if len(left) == len(right) == 1:  # the usual case in a short text
         one, other = left[0], right[0]
         return ([(one, other)], [], []) if one.label == other.label and one.overlaps(other) else ([], left, right)

@@ -1,9 +1,10 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 from msgspec import Struct, structs
 
+from annotator.text.annotations import A, Annotations, Kind, distinct
 from annotator.text.overlaps import overlapping_pairs
 from annotator.text.renaming import Renaming, combined, reworded
 from annotator.text.span import Pieces, Span
@@ -50,6 +51,7 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     renamings: tuple[Renaming, ...] = ()  # what became of its attributes and values there
     other_had: tuple[Attribute, ...] | None = None  # the other label's attributes before the merge, for undoing it
     merges_undone: int = 0
+    kind: Kind = "span"  # what it is a label of
 
     @property
     def reference(self) -> str:
@@ -161,8 +163,22 @@ class Scheme(Struct, frozen=True, dict=True):
         """The label that has or once had this name, in any letter case and spacing."""
         return self._by_name.get(label_key(name))
 
-    def resolved(self, spans: Iterable[Span]) -> tuple[Span, ...]:
-        """Stored spans with merges and renamings applied. Whatever reads stored spans goes through this or `named`."""
+    def resolved(self, stored: Annotations) -> Annotations:
+        """With merges and renamings applied. Whatever reads stored annotations goes through this or `named`."""
+        if not self._aliases:
+            return stored
+        return Annotations(
+            self.resolved_spans(stored.spans),
+            distinct(map(self.with_todays_ids, stored.relations)),
+            distinct(map(self.with_todays_ids, stored.categories)),
+        )
+
+    def with_todays_ids(self, stored: A) -> A:
+        """Enough to tell which annotation it is today. Unlike `resolved`, it leaves a span's values as they are."""
+        return cast(A, stored.relabelled(lambda label: self.by_reference[label].reference))
+
+    def resolved_spans(self, spans: Iterable[Span]) -> tuple[Span, ...]:
+        """`resolved`, for what keeps nothing but spans."""
         if not self._aliases:
             return tuple(spans)
         labels = self.by_reference
@@ -198,10 +214,16 @@ class Scheme(Struct, frozen=True, dict=True):
                 return list(meant)
         return []
 
-    def named(self, spans: Iterable[Span]) -> tuple[Span, ...]:
-        """Stored spans with today's label names in the place of ids."""
-        labels = self.by_reference
-        return tuple(structs.replace(span, label=labels[span.label].name) for span in self.resolved(spans))
+    def named(self, stored: Annotations) -> Annotations:
+        """Stored annotations with today's label names in the place of ids."""
+        return self.resolved(stored).relabelled(self._names.__getitem__)
+
+    def named_spans(self, spans: Iterable[Span]) -> tuple[Span, ...]:
+        return self.named(Annotations(tuple(spans))).spans
+
+    @cached_property
+    def _names(self) -> dict[str, str]:
+        return {reference: label.name for reference, label in self.by_reference.items()}
 
     def from_file(self, spans: Iterable[Span], ids: Mapping[str, str]) -> tuple[Span, ...]:
         """A file's spans as they are stored, given the id for each of its labels that is wanted.

@@ -3,11 +3,13 @@
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from itertools import groupby
+from operator import methodcaller
 
+from annotator.text.annotations import Annotations
 from annotator.text.boundaries import guess_language, sentence_bounds
 from annotator.text.document import Document, Section
 from annotator.text.sections import find_sections, is_product_information
-from annotator.text.span import Span, distinct
+from annotator.text.span import Span
 
 Part = tuple[int, int, str]  # start, end and name
 
@@ -85,7 +87,8 @@ def _sentences(source: Document, parts: list[Part]) -> list[Document]:
 
 
 def join_sentences(source: Document, sentences: Iterable[Document]) -> Document:
-    """The source text with the spans of these sentences, which are all one annotator's."""
+    """The source text with the annotations of these sentences, which are all one annotator's."""
     sentences = list(sentences)
-    spans = distinct(span.shifted(sentence.offset) for sentence in sentences for span in sentence.spans)
-    return source.replace(spans=spans, annotator=sentences[0].annotator if sentences else source.annotator)
+    shifted = (sentence.annotations.map_spans(methodcaller("shifted", sentence.offset)) for sentence in sentences)
+    joined = Annotations.of(one for annotations in shifted for one in annotations.all)
+    return source.annotated(joined, annotator=sentences[0].annotator if sentences else source.annotator)

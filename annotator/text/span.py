@@ -1,9 +1,10 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 from msgspec import Struct, structs
 
 Pieces = tuple[tuple[int, int], ...]
+SpanKey = tuple[Pieces, str]  # with the label
 
 
 class Span(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -36,7 +37,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.fragments or ((self.start, self.end),)
 
     @property
-    def key(self) -> tuple[Pieces, str]:
+    def key(self) -> SpanKey:
         """What makes two spans the same one. It is also their reading order."""
         return self.fragments or ((self.start, self.end),), self.label  # `pieces`, less a call: pairing's hottest line
 
@@ -62,6 +63,13 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
         fragments = tuple((start + by, end + by) for start, end in self.fragments)
         return self.replace(start=self.start + by, end=self.end + by, fragments=fragments)
 
+    def relabelled(self, new_label: Callable[[str], str]) -> "Span":
+        return self.replace(label=new_label(self.label))
+
+    def key_only(self) -> "Span":
+        """The span without its attributes and concept, and without any trace of what proposed it."""
+        return Span(self.start, self.end, self.label, self.fragments)
+
     def bare(self) -> "Span":
         """The span without any trace of what proposed it."""
         return Span(self.start, self.end, self.label, self.fragments, self.attributes, self.concept)
@@ -79,11 +87,3 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
         ):
             return f"the fragments of the span {self.start}..{self.end} must run in order from its start to its end"
         return None
-
-
-def distinct(spans: Iterable[Span]) -> tuple[Span, ...]:
-    """The spans in reading order, keeping the first of any that have the same offsets and label."""
-    first: dict[tuple[Pieces, str], Span] = {}
-    for span in spans:
-        first.setdefault(span.key, span)
-    return tuple(first[key] for key in sorted(first))

@@ -44,7 +44,7 @@ def _listing(request: Request, project: Project, unsaved: tuple[Question, Form] 
 
 def _in_context(project: Project, guide: answers.Guide, question: Question) -> dict[str, object]:
     text, start, end = question.worksheet.document.text, question.start, question.end
-    spans = project.scheme.resolved(question.worksheet.spans)
+    spans = project.scheme.resolved(question.worksheet.annotations).spans
     entry = guide.entry_of(question)
     return {
         "question": question,

@@ -18,7 +18,7 @@ from metrics.models import Event
 
 BATCH_SIZE, LABELS, PHRASES = 200, 16, 200_000
 LABEL_IDS = [str(n) for n in range(1, LABELS + 1)]
-SHEET_FIELDS = ["document", "position", "condition", "shown", "spans", "active_ms", "finished_at"]
+SHEET_FIELDS = ["document", "position", "condition", "shown", "annotations", "active_ms", "finished_at"]
 
 
 def build(slug: str, queries: int, annotators: int) -> Project:
@@ -58,9 +58,9 @@ def build(slug: str, queries: int, annotators: int) -> Project:
                 )
             events = [
                 (pk, "add", f"{span.start}", span)
-                for pk, shown, spans in batch.worksheets.values_list("id", "shown", "spans")
-                for span in spans
-                if span.key not in {each.key for each in shown}
+                for pk, shown, kept in batch.worksheets.values_list("id", "shown", "annotations")
+                for span in kept.spans
+                if span.key not in {each.key for each in shown.spans}
             ]
             insert_rows(Event, ["worksheet", "kind", "change_id", "after"], events, at=began, received_at=began)
             mark_batches(project, [batch])

@@ -15,6 +15,7 @@ from annotator.errors import InputError
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User, Worksheet
 from annotator.models.work import JUDGING
 from annotator.queries.finding import numbered_batches
+from annotator.text import Annotations
 from curation.gold import following
 from curation.gold_rules.pool import pool
 from curation.gold_rules.votes import candidates_of
@@ -78,8 +79,8 @@ def start_adjudication(
 
 class _Pooled:
     def __init__(self, project: Project, work: DocumentWork, blind: bool, is_overtaken: bool) -> None:
-        self.work, self.candidates = work, candidates_of(work)
-        self.spans = pool(self.candidates, blind=blind)
+        self.work, self.candidates = work, candidates_of(work.spans)
+        self.shown = Annotations(pool(self.candidates, blind=blind))
         self.disputed = is_disputed(project, work, self.candidates)
         self.is_overtaken = is_overtaken  # it was adjudicated, and the work has changed since
 
@@ -99,7 +100,7 @@ def _choose(
         if own.work.in_progress:
             handed.in_progress += 1
         elif which != DIFFERING or own.disputed or reopened or own.is_overtaken:
-            sheets[own.work.batch].append((pk, own.work.position, Condition.ASSISTED, own.spans))
+            sheets[own.work.batch].append((pk, own.work.position, Condition.ASSISTED, own.shown))
         elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE) and len(own.work.spans) > 1:
             unanimous[pk] = unanimous_gold(own.work, own.candidates)
     if unanimous:

@@ -1,6 +1,6 @@
 """Two adjudicators each have a worksheet for one consensus. Neither overwrites the other's record without knowing."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -9,7 +9,7 @@ from annotator.actions.gold import lock_documents
 from annotator.actions.saving import Change
 from annotator.errors import InputError
 from annotator.models import Project, State, Worksheet
-from annotator.text import Scheme, Span
+from annotator.text import Annotations, Scheme
 from curation.adjudication.verdicts import judging_sheets, recorded_consensus, verdicts_of
 from curation.adjudication.workspace import Extras, check_judging, described, names_in
 
@@ -25,7 +25,7 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
     def extra(sheet: Worksheet) -> dict[str, Any]:
         panel, recorded = by_document[sheet.document_id], None
         if other := _recorded_by_another(sheet, panel):
-            spans = _bare(project.scheme, other.spans)
+            spans = _bare(project.scheme, other).spans
             recorded = {"worksheet": other.id, "by": names[other.user_id], "note": other.note, "spans": spans}
         return described(verdicts_of(project, panel), names) | {"recorded": recorded}
 
@@ -41,7 +41,7 @@ def check(sheet: Worksheet, change: Change) -> None:
     lock_documents([sheet.document_id])  # of two who record together, the second waits here and then sees the first
     other = _recorded_by_another(sheet, list(judging_sheets([sheet.document_id]).filter(round=sheet.round)))
     scheme = sheet.batch.project.scheme
-    if other is None or (change.kind == "submit" and _bare(scheme, other.spans) == _bare(scheme, sheet.spans)):
+    if other is None or (change.kind == "submit" and _bare(scheme, other) == _bare(scheme, sheet)):
         return
     if change.replaces == other.id:
         Worksheet.objects.filter(id=other.id).update(state=State.WITHDRAWN)
@@ -57,5 +57,5 @@ def _recorded_by_another(sheet: Worksheet, panel: Sequence[Worksheet]) -> Worksh
     return next((other for other in reversed(recorded_consensus(panel)) if other.id != sheet.id), None)
 
 
-def _bare(scheme: Scheme, stored: Iterable[Span]) -> list[Span]:
-    return sorted((span.bare() for span in scheme.resolved(stored)), key=lambda span: span.key)
+def _bare(scheme: Scheme, sheet: Worksheet) -> Annotations:
+    return scheme.resolved(sheet.annotations).bare()

@@ -17,10 +17,11 @@ from annotator.actions.saving import SavedChange
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, State, Worksheet
 from annotator.models.gold import NEVER_CURRENT
 from annotator.models.work import JUDGING
-from annotator.text import Span
+from annotator.text import Annotations
+from annotator.text.annotations import NOTHING
 from curation.gold_rules import reasons
 from curation.gold_rules.pool import as_gold, differ, pool
-from curation.gold_rules.votes import Labelled, candidates_of
+from curation.gold_rules.votes import MarkedText, candidates_of
 from curation.models import Panel, Pool
 from curation.work import DOCUMENTS_A_PAGE, DocumentWork, changes_finished_work, work_behind
 
@@ -62,10 +63,10 @@ def judging_sheets(documents: Collection[int]) -> QuerySet[Worksheet]:
     return sheets.order_by("round", "user")
 
 
-def verdicts_of(project: Project, sheets: Sequence[Worksheet]) -> Labelled:
+def verdicts_of(project: Project, sheets: Sequence[Worksheet]) -> MarkedText:
     """What the adjudicators decided alone, among these worksheets of one document and panel."""
     alone = (sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION)
-    return Labelled("", {sheet.user_id: project.scheme.resolved(sheet.spans) for sheet in alone})
+    return MarkedText("", {sheet.user_id: project.scheme.resolved(sheet.annotations).spans for sheet in alone})
 
 
 def recorded_consensus(sheets: Sequence[Worksheet]) -> list[Worksheet]:
@@ -82,24 +83,24 @@ def settle(project: Project, documents: Collection[int], *, call_consensus: bool
     batches = {batch for batch, _ in places.values()}
     blind = set(Panel.objects.filter(batch__in=batches, blind=True).values_list("batch", "round"))
     pools = {(one.document_id, one.round): one for one in Pool.objects.filter(document__in=list(places))}
-    held = dict(Gold.objects.filter(ADJUDICATORS, pk__in=list(places)).values_list("pk", "spans"))
+    held = dict(Gold.objects.filter(ADJUDICATORS, pk__in=list(places)).values_list("pk", "annotations"))
     gold = {}
     for pk, work in works.items():
         if not (sheets := panels.get(pk)):
             if pk in held:  # all of the panel's work was taken back, so a rule may decide again
-                gold[pk] = NewGold((), Gold.Origin.UNDECIDED, made_from=work.checksum)
+                gold[pk] = NewGold(NOTHING, Gold.Origin.UNDECIDED, made_from=work.checksum)
             continue
-        pooled = _pooled(project, sheets, work, held.get(pk, ()))
+        pooled = _pooled(project, sheets, work, held.get(pk, NOTHING))
         decided = _decision(project, sheets, pooled, (work.batch, sheets[0].round) in blind)
-        if decided and not any(project.scheme.conflicts(decided.spans)):
+        if decided and not any(project.scheme.conflicts(decided.annotations.spans)):
             is_current = _holds(pools[pk, sheets[0].round], pooled, work)
             gold[pk] = decided._replace(made_from=work.checksum if is_current else NEVER_CURRENT)
             _take_back([sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS])
             continue
         if decided or pk in held:
             why = Gold.Reopened.LABELS if decided else Gold.Reopened.ADJUDICATORS
-            spans = _without_clashes(project, decided.spans if decided else held[pk])
-            gold[pk] = NewGold(spans, Gold.Origin.UNDECIDED, made_from=work.checksum, reopened=why)
+            kept = _without_clashes(project, decided.annotations if decided else held[pk])
+            gold[pk] = NewGold(kept, Gold.Origin.UNDECIDED, made_from=work.checksum, reopened=why)
         if call_consensus:
             _call_consensus(project, sheets)
     store_decisions(project, gold)
@@ -112,38 +113,40 @@ def _latest_panels(documents: Collection[int]) -> dict[int, list[Worksheet]]:
     return {pk: own[max(own)] for pk, own in rounds.items()}
 
 
-def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held: Sequence[Span]) -> Labelled:
+def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held: Annotations) -> MarkedText:
     """What the adjudicators were shown, with the concepts that a blind pool hides. The work may lack some by now."""
-    shown = next((sheet.shown or () for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION), ())
-    known = (*project.scheme.resolved(held), *pool(candidates_of(work), blind=False))
+    shown = next((sheet.shown for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION), None) or NOTHING
+    known = (*project.scheme.resolved(held).spans, *pool(candidates_of(work.spans), blind=False))
     concepts = {span.key: span.concept for span in known}
-    return Labelled("", {0: [s.replace(concept=concepts.get(s.key, "")) for s in project.scheme.resolved(shown)]})
+    spans = project.scheme.resolved(shown).spans
+    return MarkedText("", {0: [span.replace(concept=concepts.get(span.key, "")) for span in spans]})
 
 
-def _holds(given: Pool, pooled: Labelled, work: DocumentWork) -> bool:
+def _holds(given: Pool, pooled: MarkedText, work: DocumentWork) -> bool:
     """The same work makes another pool once a merge of labels is undone."""
-    then, now = ({candidate.span.key for candidate in candidates_of(one)} for one in (pooled, work))
+    then, now = ({candidate.annotation.key for candidate in candidates_of(one.spans)} for one in (pooled, work))
     return given.digest == work.digest and (given.kept or then == now)
 
 
-def _decision(project: Project, sheets: list[Worksheet], pooled: Labelled, blind: bool) -> NewGold | None:
+def _decision(project: Project, sheets: list[Worksheet], pooled: MarkedText, blind: bool) -> NewGold | None:
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if together := recorded_consensus(sheets):
-        spans, kind, by = project.scheme.resolved(together[-1].spans), reasons.CONSENSUS, "the adjudicators together"
+        spans = project.scheme.resolved(together[-1].annotations).spans
+        kind, by = reasons.CONSENSUS, "the adjudicators together"
     else:
-        verdicts = candidates_of(verdicts_of(project, alone))
+        verdicts = candidates_of(verdicts_of(project, alone).spans)
         if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differ(verdicts, len(alone)):
             return None
         spans, kind = pool(verdicts, blind=False), reasons.ADJUDICATED
         by = "the adjudicator" if len(alone) == 1 else "both adjudicators"
     note = " ".join(dict.fromkeys(sheet.note for sheet in together or alone if sheet.note))
-    return NewGold(tuple(as_gold(spans, pooled, kind, by, blind=blind)), Gold.Origin.ADJUDICATED, note)
+    return NewGold(Annotations(tuple(as_gold(spans, pooled, kind, by, blind=blind))), Gold.Origin.ADJUDICATED, note)
 
 
-def _without_clashes(project: Project, stored: Sequence[Span]) -> tuple[Span, ...]:
-    spans = project.scheme.resolved(stored)
-    clashing = {span.key for pair in project.scheme.conflicts(spans) for span in pair}
-    return tuple(span for span in spans if span.key not in clashing)
+def _without_clashes(project: Project, stored: Annotations) -> Annotations:
+    today = project.scheme.resolved(stored)
+    clashing = {span.key for pair in project.scheme.conflicts(today.spans) for span in pair}
+    return today.map_spans(lambda span: None if span.key in clashing else span)
 
 
 def _void_consensus(verdict: Worksheet) -> None:
@@ -157,7 +160,7 @@ def _call_consensus(project: Project, sheets: list[Worksheet]) -> None:
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if len(alone) < 2 or any(sheet.state != State.FINISHED for sheet in alone):
         return
-    shown = pool(candidates_of(verdicts_of(project, alone)), blind=False)
+    shown = Annotations(pool(candidates_of(verdicts_of(project, alone).spans), blind=False))
     called = {sheet.user_id: sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS}
     Worksheet.objects.filter(id__in=called.values(), state=State.WAITING).update(shown=shown)
     passed_over = {*called, *project.memberships.gone().values_list("user", flat=True)}

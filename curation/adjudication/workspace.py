@@ -9,10 +9,10 @@ from django.utils.translation import gettext as _
 from annotator.actions.saving import Change
 from annotator.errors import InputError
 from annotator.models import Gold, Project, State, User, Worksheet
-from annotator.text import Scheme, Span
+from annotator.text import Annotations, Scheme
 from curation.adjudication.verdicts import judging_sheets
 from curation.gold_rules.pool import values_given
-from curation.gold_rules.votes import Labelled, candidates_of
+from curation.gold_rules.votes import MarkedText, candidates_of
 from curation.models import Panel
 from curation.work import work_behind
 from metrics.measures.matches import Matches, by_label
@@ -32,12 +32,12 @@ def names_in(project: Project) -> dict[int, str]:
     return dict(User.objects.filter(memberships__project=project).values_list("id", "username"))
 
 
-def described(document: Labelled, names: dict[int, str] | None) -> dict[str, Any]:
+def described(document: MarkedText, names: dict[int, str] | None) -> dict[str, Any]:
     """Each span's disputed attributes and, if names may be shown, who marked it."""
     spans = []
-    for candidate in candidates_of(document):
+    for candidate in candidates_of(document.spans):
         disputed = {name: values for name, values in values_given(candidate).items() if len(values) > 1}
-        entry: dict[str, Any] = {"span": candidate.span, "disputed": disputed}
+        entry: dict[str, Any] = {"span": candidate.annotation, "disputed": disputed}
         if names:
             marks = candidate.marks.items()
             entry["marks"] = [{"by": names[who], "attributes": s.attributes, "concept": s.concept} for who, s in marks]
@@ -54,7 +54,7 @@ def check_judging(sheet: Worksheet, change: Change) -> None:
     if change.kind != "submit":
         return
     scheme = sheet.batch.project.scheme
-    if pair := next(scheme.conflicts(scheme.resolved(sheet.spans)), None):
+    if pair := next(scheme.conflicts(scheme.resolved(sheet.annotations).spans), None):
         one, other = (span.quote(sheet.document.text) for span in pair)
         raise InputError(f"The spans on “{one}” and “{other}” cannot both stay. Keep one of them.")
 
@@ -67,13 +67,13 @@ def training_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras
     scheme, extras = project.scheme, {}
     done = Worksheet.objects.filter(assignment=finished[0].assignment_id, state=State.FINISHED)
     done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
-    rows = done.values_list("id", "document__gold__spans", "spans")
+    rows = done.values_list("id", "document__gold__annotations", "annotations")
     scored = {pk: (gold, _matches(scheme, gold, own)) for pk, gold, own in rows}
     so_far = sum((matches for gold, matches in scored.values()), Matches())
     for sheet in finished:
         gold, matches = scored.get(sheet.id, (None, Matches()))
         extras[sheet.id] = {
-            "gold": None if gold is None else [span.bare() for span in scheme.resolved(gold)],
+            "gold": None if gold is None else scheme.resolved(gold).bare().spans,
             "exact": matches.exact,
             "partial": matches.partial,
             "missed": matches.only_first,
@@ -84,8 +84,8 @@ def training_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras
     return extras
 
 
-def _matches(scheme: Scheme, gold: Sequence[Span], own: Sequence[Span]) -> Matches:
-    return sum(by_label(scheme.resolved(gold), scheme.resolved(own)).values(), Matches())
+def _matches(scheme: Scheme, gold: Annotations, own: Annotations) -> Matches:
+    return sum(by_label(scheme.resolved(gold).spans, scheme.resolved(own).spans).values(), Matches())
 
 
 def check_training(sheet: Worksheet, change: Change) -> None:

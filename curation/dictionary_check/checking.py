@@ -135,10 +135,10 @@ def _finished(
 ) -> Iterator[tuple[int, str, Part, Sequence[Span]]]:
     documents = {pk: (text, batch) for pk, text, batch in page.values_list("id", "text", "batch__number")}
     sheets = Worksheet.objects.counted().filter(document__in=list(documents), superseded=superseded)
-    rows = sheets.order_by("document", "user").values_list("document", "user", "condition", "round", "spans")
-    for pk, person, condition, round, spans in rows:
+    rows = sheets.order_by("document", "user").values_list("document", "user", "condition", "round", "annotations")
+    for pk, person, condition, round, stored in rows:
         text, batch = documents[pk]
-        yield pk, text, (person, batch, condition, round, superseded), project.scheme.resolved(spans)
+        yield pk, text, (person, batch, condition, round, superseded), project.scheme.resolved(stored).spans
 
 
 def _without_filled_gaps(project: Project, pipeline: Pipeline, reviews: Reviews) -> Pipeline:

@@ -12,6 +12,7 @@ from annotator.actions.gold import NewGold, decided_by_people, store_gold
 from annotator.errors import InputError
 from annotator.models import Batch, Job, Project, Worksheet
 from annotator.queries.finding import numbered_batches
+from annotator.text import Annotations
 from curation.dictionary_check.checking import reviews_of
 from curation.gold import following
 from curation.gold_rules.deciding import Decider, Outcome
@@ -92,7 +93,7 @@ class Builder:
                 ready[pk] = with_fixes(work, self._fixes)
         for pk, decision in zip(ready, self._decider.decide(list(ready.values())), strict=True):
             self.outcome.add(decision)
-            gold[pk] = NewGold(tuple(decision.gold), decision.origin, note, works[pk].checksum, rule_id)
+            gold[pk] = NewGold(Annotations(tuple(decision.gold)), decision.origin, note, works[pk].checksum, rule_id)
         return gold
 
 

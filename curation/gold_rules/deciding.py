@@ -13,7 +13,7 @@ from annotator.text.gold_marks import RULE, SINGLE, UNDECIDED
 from curation.gold_rules import reasons
 from curation.gold_rules.lexicon import Lexicon
 from curation.gold_rules.rules import Claim, Rank, RuleSettings, rule_for
-from curation.gold_rules.votes import Labelled, candidates_of, overlaps_among, versions
+from curation.gold_rules.votes import MarkedText, candidates_of, overlaps_among, versions
 
 STANDINGS = ("in", "undecided", "out")
 Rivals = list[tuple[Claim, Claim]]
@@ -48,18 +48,20 @@ class Outcome(Struct):
 class Decider:
     """`documents` are all the work that the pairs' F and the annotators' precision rest on."""
 
-    def __init__(self, settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
+    def __init__(
+        self, settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, lexicon: Lexicon
+    ) -> None:
         self._settings, self._scheme = settings, scheme
         self._rule = rule_for(settings, documents, scheme, lexicon)
 
-    def decide(self, documents: Sequence[Labelled]) -> list[Decision]:
+    def decide(self, documents: Sequence[MarkedText]) -> list[Decision]:
         """It is fastest with a few hundred at a time."""
         decisions: list[Decision] = []
         while len(decisions) < len(documents):
             decisions += self._decide_first(documents[len(decisions) :])
         return decisions
 
-    def _decide_first(self, documents: Sequence[Labelled]) -> list[Decision]:
+    def _decide_first(self, documents: Sequence[MarkedText]) -> list[Decision]:
         """As many of them as can have their rivals in memory together."""
         by_document: list[Iterable[Claim]] = []
         boundaries: Rivals = []  # of one mention
@@ -67,8 +69,8 @@ class Decider:
         for document in documents:
             if len(boundaries) + len(forbidden) > MOST_OVERLAPS:
                 break
-            candidates = candidates_of(document)
-            if crowded(spans := [candidate.span for candidate in candidates]):
+            candidates = candidates_of(document.spans)
+            if crowded(spans := [candidate.annotation for candidate in candidates]):
                 if by_document:
                     break
                 why = f"a rule weighs at most {MOST_OVERLAPS:,} pairs of them in a document"
@@ -81,7 +83,7 @@ class Decider:
             for one, other in overlaps:
                 if one.excludes(other):
                     boundaries.append((claims[one], claims[other]))
-                if self._scheme.conflict(one.span, other.span):
+                if self._scheme.conflict(one.annotation, other.annotation):
                     forbidden.append((claims[one], claims[other]))
             by_document.append(claims.values())
         shared = [claim for own in by_document for claim in own if len(claim.document.spans) > 1]
@@ -96,10 +98,10 @@ class Decider:
         _rule_out(doubtful, boundaries, reasons.OTHER_BOUNDARY)
         return list(map(self._decision, documents, by_document))
 
-    def _decision(self, document: Labelled, claims: Iterable[Claim]) -> Decision:
+    def _decision(self, document: MarkedText, claims: Iterable[Claim]) -> Decision:
         decision = Decision(SINGLE if len(document.spans) == 1 else RULE, [], [], [])
         for claim in claims:
-            span = reasons.because(claim.candidate.span, claim.kind, claim.particulars)
+            span = reasons.because(claim.candidate.annotation, claim.kind, claim.particulars)
             if claim.standing == "in":
                 span, tied = _with_voted_details(span, claim.marks or list(claim.candidate.marks.values()))
                 decision.gold.append(span)

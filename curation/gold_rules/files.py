@@ -10,7 +10,7 @@ from annotator.text.scheme import Overlap, widen_overlaps
 from curation.gold_rules.deciding import Decider, Decision
 from curation.gold_rules.lexicon import Lexicon
 from curation.gold_rules.rules import RuleSettings
-from curation.gold_rules.votes import Labelled
+from curation.gold_rules.votes import MarkedText
 from metrics.measures.files import ById
 from preannotate.pipeline import Pipeline, in_steps
 
@@ -30,7 +30,7 @@ def decided_documents(
     # The texts may differ in white space at the end.
     longest = [max(own.values(), key=lambda document: len(document.text)) for own in copies.values()]
     labelled = [
-        Labelled(document.text, {person: copy.spans for person, copy in own.items()})
+        MarkedText(document.text, {person: copy.spans for person, copy in own.items()})
         for document, own in zip(longest, copies.values(), strict=True)
     ]
     decider = Decider(settings, labelled, scheme, Lexicon(pipeline, scheme))

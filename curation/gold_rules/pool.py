@@ -5,10 +5,10 @@ from itertools import pairwise
 
 from annotator.text import Span
 from curation.gold_rules import reasons
-from curation.gold_rules.votes import Candidate, Labelled, candidates_of
+from curation.gold_rules.votes import Candidate, MarkedText, candidates_of
 
 
-def pool(candidates: Iterable[Candidate], *, blind: bool) -> tuple[Span, ...]:
+def pool(candidates: Iterable[Candidate[Span]], *, blind: bool) -> tuple[Span, ...]:
     """Each distinct span once, in reading order, with the attributes that nobody contradicts.
 
     It depends on nothing but the set of spans: not on who made them, or how many did. A concept id mostly comes from
@@ -16,7 +16,7 @@ def pool(candidates: Iterable[Candidate], *, blind: bool) -> tuple[Span, ...]:
     """
     spans = []
     for candidate in candidates:
-        span = candidate.span
+        span = candidate.annotation
         if given := values_given(candidate):
             span = span.replace(attributes={name: values[0] for name, values in given.items() if len(values) == 1})
         if not blind and (concept := _undisputed_concept(candidate)):
@@ -25,7 +25,7 @@ def pool(candidates: Iterable[Candidate], *, blind: bool) -> tuple[Span, ...]:
     return tuple(spans)
 
 
-def values_given(candidate: Candidate) -> dict[str, list[str]]:
+def values_given(candidate: Candidate[Span]) -> dict[str, list[str]]:
     """For each attribute, its distinct values; both in alphabetical order."""
     given: dict[str, list[str]] = {}
     for name, value in sorted(
@@ -36,7 +36,7 @@ def values_given(candidate: Candidate) -> dict[str, list[str]]:
     return given
 
 
-def differ(candidates: Iterable[Candidate], people: int) -> bool:
+def differ(candidates: Iterable[Candidate[Span]], people: int) -> bool:
     """Whether any two of so many people differ in a span or an attribute, or gave one span different concepts."""
     return any(
         len(candidate.marks) < people
@@ -46,9 +46,9 @@ def differ(candidates: Iterable[Candidate], people: int) -> bool:
     )
 
 
-def as_gold(decided: Iterable[Span], annotated: Labelled, kind: str, by: str, *, blind: bool) -> list[Span]:
+def as_gold(decided: Iterable[Span], annotated: MarkedText, kind: str, by: str, *, blind: bool) -> list[Span]:
     """The adjudicators' spans, each with its reason. Those kept from a blind pool get their concept back."""
-    candidates = {candidate.span.key: candidate for candidate in candidates_of(annotated)}
+    candidates = {candidate.annotation.key: candidate for candidate in candidates_of(annotated.spans)}
     gold = []
     for span in decided:
         candidate = candidates.get(span.key)
@@ -58,6 +58,6 @@ def as_gold(decided: Iterable[Span], annotated: Labelled, kind: str, by: str, *,
     return gold
 
 
-def _undisputed_concept(candidate: Candidate) -> str:
+def _undisputed_concept(candidate: Candidate[Span]) -> str:
     concepts = {mark.concept for mark in candidate.marks.values()} - {""}
     return concepts.pop() if len(concepts) == 1 else ""

@@ -9,10 +9,11 @@ from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct, structs
 
+from annotator.text.annotations import distinct
 from annotator.text.folding import WORD, phrase_key
-from annotator.text.span import Span, distinct
+from annotator.text.span import Span
 from curation.gold_rules.lexicon import Lexicon
-from curation.gold_rules.votes import Labelled
+from curation.gold_rules.votes import MarkedText
 
 MOST_EXAMPLES = 2
 
@@ -146,7 +147,7 @@ def moved_onto(term: str, span: Span, text: str) -> Span:
     return span.replace(start=start, end=end)
 
 
-def with_fixes(document: Labelled, reviews: Reviews) -> Labelled:
+def with_fixes(document: MarkedText, reviews: Reviews) -> MarkedText:
     """A copy of the document in which the near misses are fixed."""
 
     def fixed(span: Span) -> Span:
@@ -155,4 +156,4 @@ def with_fixes(document: Labelled, reviews: Reviews) -> Labelled:
 
     if not reviews:
         return document
-    return Labelled(document.text, {person: distinct(map(fixed, own)) for person, own in document.spans.items()})
+    return MarkedText(document.text, {person: distinct(map(fixed, own)) for person, own in document.spans.items()})

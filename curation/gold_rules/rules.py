@@ -11,7 +11,7 @@ from annotator.errors import InputError
 from annotator.text import Scheme, Span
 from curation.gold_rules import reasons
 from curation.gold_rules.lexicon import Lexicon
-from curation.gold_rules.votes import Candidate, Labelled, PairAgreement, People, candidates_of
+from curation.gold_rules.votes import Candidate, MarkedText, PairAgreement, People, candidates_of
 from metrics.measures.intervals import PRECISE, RELIABLE_F
 
 RuleName = Literal["majority", "drugsemantics"]
@@ -40,7 +40,7 @@ class RuleSettings(Struct, frozen=True):
 class Claim(Struct, eq=False, gc=False):
     """A candidate, and what a rule makes of it."""
 
-    document: Labelled
+    document: MarkedText
     candidate: Candidate
     supporters: set[int]  # those who marked this mention, with whatever boundary
     standing: Literal["in", "out", "undecided"] = "in"
@@ -68,7 +68,7 @@ class Rule(Protocol):
         """
 
 
-def rule_for(settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> Rule:
+def rule_for(settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, lexicon: Lexicon) -> Rule:
     return Majority() if settings.rule == "majority" else DrugSemantics(settings, documents, scheme, lexicon)
 
 
@@ -93,18 +93,20 @@ class Majority:
 class DrugSemantics:
     """Moreno et al. (2017), section 3.6."""
 
-    def __init__(self, settings: RuleSettings, documents: Iterable[Labelled], scheme: Scheme, lexicon: Lexicon) -> None:
+    def __init__(
+        self, settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, lexicon: Lexicon
+    ) -> None:
         self._scheme, self._lexicon = scheme, lexicon
         self._agreed = f"; a pair's F for the label is over {settings.f_threshold:g}"
         self._listed = f"; listed, and its annotator's precision is over {settings.precision_threshold:g}"
         agreement = PairAgreement()
         checked: Counter[tuple[People, str, bool]] = Counter()
         for document in documents:
-            candidates = candidates_of(document)
+            candidates = candidates_of(document.spans)
             agreement.count(document, candidates)
             for candidate in candidates:
-                if (label := candidate.span.label) in lexicon.checked:
-                    is_listed = lexicon.lists(candidate.span.quote(document.text), label)
+                if (label := candidate.annotation.label) in lexicon.checked:
+                    is_listed = lexicon.lists(candidate.annotation.quote(document.text), label)
                     checked[tuple(candidate.marks), label, is_listed] += 1
         marked: Counter[tuple[int, str]] = Counter()
         listed: Counter[tuple[int, str]] = Counter()
@@ -116,7 +118,7 @@ class DrugSemantics:
         self._precise = {key for key, n in marked.items() if 100 * listed[key] > settings.precision_threshold * n}
 
     def weigh(self, claim: Claim) -> None:
-        candidate, label = claim.candidate, claim.candidate.span.label
+        candidate, label = claim.candidate, claim.candidate.annotation.label
         if self._scheme.by_reference[label].exact_agreement:
             claim.marks = self._agreed_exactly(candidate)
             agreed = bool(claim.marks)
@@ -128,7 +130,7 @@ class DrugSemantics:
             claim.particulars += self._agreed
         elif label not in self._lexicon.checked:
             claim.standing, claim.kind = "undecided", reasons.NO_DICTIONARY
-        elif not self._lexicon.lists(candidate.span.quote(claim.document.text), label):
+        elif not self._lexicon.lists(candidate.annotation.quote(claim.document.text), label):
             claim.standing, claim.kind = "out", reasons.NOT_LISTED
         elif self._precise.isdisjoint(product(candidate.marks, [label])):
             claim.standing, claim.kind = "out", reasons.IMPRECISE
@@ -140,17 +142,19 @@ class DrugSemantics:
         """The longest that a dictionary or rule accepts wins, else the most voted, and of those the longest."""
         unlisted = [claim for claim in claims if claim.kind == reasons.NOT_LISTED]
         asked = [*unlisted, *contested]
-        accepted = set(compress(asked, self._lexicon.accepts([(c.document.text, c.candidate.span) for c in asked])))
+        accepted = set(
+            compress(asked, self._lexicon.accepts([(c.document.text, c.candidate.annotation) for c in asked]))
+        )
         for claim in accepted.intersection(unlisted):
             claim.standing, claim.kind = "undecided", reasons.ONLY_BY_RULE  # no dictionary could list every dose
         for claim in contested:
-            length = sum(end - start for start, end in claim.candidate.span.pieces)
+            length = sum(end - start for start, end in claim.candidate.annotation.pieces)
             claim.boundary = length if claim in accepted else 0, len(claim.candidate.marks), length
             if claim in accepted:
                 claim.kind = reasons.MOST_SPECIFIC
                 claim.particulars = f"{claim.votes}; the longest that a dictionary or rule accepts"
 
-    def _agreed_exactly(self, candidate: Candidate) -> list[Span]:
+    def _agreed_exactly(self, candidate: Candidate[Span]) -> list[Span]:
         """The copies whose attributes a reliable pair shares."""
         alike: dict[frozenset[tuple[str, str]], list[int]] = defaultdict(list)
         for person, mark in candidate.marks.items():
@@ -158,6 +162,6 @@ class DrugSemantics:
         return [
             candidate.marks[person]
             for people in alike.values()
-            if not self._reliable.isdisjoint(product(people, people, [candidate.span.label]))
+            if not self._reliable.isdisjoint(product(people, people, [candidate.annotation.label]))
             for person in people
         ]

@@ -40,7 +40,7 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
                 if not stored.is_settled:
                     survey.left_out += 1
                     continue
-                document = stored.as_document(project.scheme.named(stored.gold.spans))
+                document = stored.as_document(project.scheme.named(stored.gold.annotations))
                 survey.add(stored, document)
                 source_texts.append(stored.source_text_id)
                 yield document.replace(meta=marked(document.meta, stored.gold.origin))

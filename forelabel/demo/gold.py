@@ -77,8 +77,8 @@ def _adjudicate(project: Project, assignment: Assignment, right: Right) -> None:
     for sheet in open_worksheets(assignment, waiting, waiting.count()):
         document, seed = sheet.document, f"{assignment.user}/{sheet.document.name}"
         wanted = degraded(document.text, right[document.name], project.scheme, 1 if together else CARE, seed)
-        edits = [Edit(span, None) for span in sheet.spans if span not in wanted]
-        edits += [Edit(None, span) for span in wanted if span not in sheet.spans]
+        edits = [Edit(span, None) for span in sheet.annotations.spans if span not in wanted]
+        edits += [Edit(None, span) for span in wanted if span not in sheet.annotations.spans]
         changes.append(Change(uuid.uuid4().hex, sheet.id, "edit", edits=tuple(edits), gesture="keep keys"))
         note = "Simulated: we went by the guidelines." if together else ""
         changes.append(Change(uuid.uuid4().hex, sheet.id, "submit", 1, note=note))

@@ -53,7 +53,7 @@ class SimulatedAnnotator:
             times = {"verification_ms" if kind == "lookup" else "active_ms": spent // timedelta(milliseconds=1)}
             return Change(uuid.uuid4().hex, sheet.id, kind, revision, at=self.clock, **times, **details)  # type: ignore[arg-type]
 
-        edits = _edits(project, sheet.spans, wanted, chance)
+        edits = _edits(project, sheet.annotations.spans, wanted, chance)
         if chance.random() < 0.06:
             yield change("lookup", 15, sheet.revision)
         for done, edit in enumerate(edits):
@@ -74,7 +74,7 @@ def _edits(project: Project, shown: tuple[Span, ...], wanted: tuple[Span, ...], 
         *(Edit(span, None) for span in pairing.only_first if span not in overlooked),
         *(
             Edit(old, new.replace(source=old.source, entry=old.entry))
-            for old, new in pairing.category + pairing.boundary
+            for old, new in pairing.relabelled + pairing.boundary
         ),
         *(Edit(None, span) for span in pairing.only_second),
     ]

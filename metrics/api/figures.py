@@ -125,7 +125,7 @@ class FigureDocuments(Studying):
         """The documents behind a figure, such as the disagreements, with each person's spans."""
         from metrics.figures.documents import behind, compare
 
-        study, chosen, named_spans = self.study(), self.parsed(DocumentsInput), self.project.scheme.named
+        study, chosen, named_spans = self.study(), self.parsed(DocumentsInput), self.project.scheme.named_spans
         ids = self.page_of(behind(study, **chosen))
         found = [
             {

@@ -49,5 +49,5 @@ def _cost(batch: int, part: int, marked: set[int | None] | None) -> float:
     sheets = Worksheet.objects.filter(
         batch=batch, position__range=(first, first + BLOCK_SIZE - 1), state=State.FINISHED
     )
-    documents = sheets.values_list("position").annotate(Count("id"), size=Sum(Length("spans") + EMPTY_SHEET_COST))
+    documents = sheets.values_list("position").annotate(Count("id"), size=Sum(Length("annotations") + EMPTY_SHEET_COST))
     return sum(n * size * (1 if marked is None or place in marked else SHARE_TO_COPY) for place, n, size in documents)

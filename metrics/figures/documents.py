@@ -95,7 +95,7 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
         versions: dict[object, Version] = {}
         own = sorted(by_document[document.id], key=lambda sheet: study.names[sheet.user_id])
         for sheet in own:
-            spans = tuple(span.bare() for span in scheme.resolved(sheet.spans))
+            spans = tuple(span.bare() for span in scheme.resolved(sheet.annotations).spans)
             content = frozenset((span.key, *sorted(span.attributes.items())) for span in spans)
             versions.setdefault(content, Version([], spans)).people.append(
                 (study.names[sheet.user_id], sheet.condition)
@@ -108,9 +108,8 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
         differing = {span.key for span in held if span.attributes != each[span.key].attributes}
         assisted = [sheet for sheet in own if sheet.condition == "assisted"]
         shown = (assisted[0].shown if show == "known-quality" else document.suggestions) if assisted else None
-        return Compared(
-            document, ranked, shown and scheme.resolved(shown), disputed, [s for s in held if s.key in differing]
-        )
+        suggested = None if shown is None else scheme.resolved(shown).spans
+        return Compared(document, ranked, suggested, disputed, [s for s in held if s.key in differing])
 
     documents = StoredDocument.objects.of(study.project).filter(id__in=ids).select_related("batch")
     return [compared(document) for document in documents.order_by("id")]

@@ -124,9 +124,9 @@ def against_gold_by_label(study: Study) -> Table:
 def label_counts(study: Study) -> Table:
     gold: Counter[str] = Counter()
     documents = []
-    for page in in_pages(_gold_in_scope(study).settled(), "spans"):
+    for page in in_pages(_gold_in_scope(study).settled(), "annotations"):
         documents += [pk for pk, _ in page]
-        gold.update(span.label for _, spans in page for span in study.project.scheme.resolved(spans))
+        gold.update(span.label for _, stored in page for span in study.project.scheme.resolved(stored).spans)
     if not documents:
         return Table([LABEL, Column("gold", "Gold")], [], "There is no settled gold yet.")
     spans, sheets = (facts.where(facts.has("document", *documents)) for facts in map(study.final, ("spans", "sheets")))
@@ -156,9 +156,9 @@ def training(study: Study) -> Table:
     done = _finished(study, Purpose.TRAINING).filter(user__in=people)
     done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
     answers = defaultdict(list)
-    for page in in_pages(done, "user", "batch__number", "finished_at", "document__gold__spans", "spans"):
-        for pk, person, batch, at, gold, spans in page:
-            matches = by_label(scheme.resolved(gold), scheme.resolved(spans))
+    for page in in_pages(done, "user", "batch__number", "finished_at", "document__gold__annotations", "annotations"):
+        for pk, person, batch, at, gold, answer in page:
+            matches = by_label(scheme.resolved(gold).spans, scheme.resolved(answer).spans)
             in_scope = {label: own for label, own in matches.items() if study.label in (None, label)}
             answers[person, batch].append((at, pk, in_scope))
 

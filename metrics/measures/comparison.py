@@ -1,8 +1,9 @@
-"""Two sets of spans on one document, as the rows that metrics.measures.counting keeps of them."""
+"""Two sets of annotations of one kind on one document, as the rows that metrics.measures.counting keeps of them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
+from annotator.text.annotations import Annotation
 from annotator.text.divergence import Divergence
 from annotator.text.pairing import Keyed, Pairing, keyed, pair_keyed
 from annotator.text.span import Span
@@ -32,10 +33,10 @@ class Comparer:
     def __init__(self, text: str) -> None:
         self.results: dict[object, Any] = {}
         self._text = text
-        self._given: list[Sequence[Span]] = []
+        self._given: list[Sequence[Annotation]] = []
         self._versions: list[Keyed] = []
 
-    def version(self, spans: Sequence[Span]) -> int:
+    def version(self, spans: Sequence[Annotation]) -> int:
         if spans not in self._given:
             self._given.append(spans)
             self._versions.append(keyed(spans))
@@ -49,7 +50,7 @@ class Comparer:
     def between_people(self, first: int, second: int) -> tuple[list[Row], list[Row], list[Row]]:
         """The rows of MATCHES, of DIFFERENCES and of ATTRIBUTES."""
         divergence = self._paired(first, second, across_labels=True)
-        agreement = self._paired(first, second, across_labels=False) if divergence.category else divergence
+        agreement = self._paired(first, second, across_labels=False) if divergence.relabelled else divergence
         differences: list[Row] = []
         for side, version in enumerate((first, second)):
             if len(self._versions[version]) > len(agreement.identical):
@@ -62,7 +63,7 @@ class Comparer:
         pairing, rows = self._paired(shown, kept, across_labels=True), list[Row]()
         for outcome, pairs in (
             ("unchanged", pairing.identical),
-            ("category", pairing.category),
+            ("category", pairing.relabelled),
             ("span", pairing.boundary),
             ("removals", zip(pairing.only_first, pairing.only_first, strict=True)),
         ):
@@ -70,21 +71,21 @@ class Comparer:
                 quote = self._phrase(span)
                 was = self._phrase(before) if outcome == "span" else quote
                 rows.append(
-                    (outcome, span.label, span.start, span.end, quote, before.label, was, before.source, before.entry)
+                    (outcome, span.label, *_extent(span), quote, before.label, was, before.source, before.entry)
                 )
         for span in pairing.only_second:
-            rows.append(("additions", span.label, span.start, span.end, self._phrase(span), "", "", "", ""))
+            rows.append(("additions", span.label, *_extent(span), self._phrase(span), "", "", "", ""))
         return Divergence.of(pairing), rows
 
     def _paired(self, first: int, second: int, *, across_labels: bool) -> Pairing:
         return pair_keyed(self._versions[first], self._versions[second], across_labels=across_labels)
 
-    def _phrase(self, span: Span) -> str:
+    def _phrase(self, span: Annotation) -> str:
         return " ".join(span.quote(self._text)[:LONGEST_PHRASE].split())
 
     def _differences(self, side: int, spans: Keyed, divergence: Pairing, agreement: Pairing) -> Iterator[Row]:
         kinds, overlapped = {}, set()
-        for pair in divergence.category:
+        for pair in divergence.relabelled:
             kinds[id(pair[side])] = "category", pair[1 - side].label
         for pair in divergence.boundary:
             kinds[id(pair[side])] = "span", ""
@@ -97,6 +98,10 @@ class Comparer:
                 yield side, place, span.label, self._phrase(span), kind[0], kind[1], id(span) in overlapped
 
 
+def _extent(one: Annotation) -> tuple[int, int]:
+    return (one.start, one.end) if isinstance(one, Span) else (0, 0)
+
+
 def _matches(pairing: Pairing) -> list[Row]:
     return [(label, *four) for label, four in tallies(pairing).items()] or [("", 0, 0, 0, 0)]
 
@@ -104,7 +109,7 @@ def _matches(pairing: Pairing) -> list[Row]:
 def _attributes(pairing: Pairing) -> list[Row]:
     rows: list[Row] = []
     for one, other in pairing.identical:
-        if one.attributes or other.attributes:
+        if isinstance(one, Span) and (one.attributes or other.attributes):
             for name in one.attributes | other.attributes:
                 given = (name in one.attributes) + (name in other.attributes)
                 rows.append((one.label, name, given, one.attributes.get(name, ""), other.attributes.get(name, "")))

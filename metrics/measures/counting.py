@@ -7,8 +7,8 @@ from operator import attrgetter
 import numpy as np
 from msgspec import Struct, structs
 
+from annotator.text.annotations import Annotation
 from annotator.text.divergence import Divergence
-from annotator.text.span import Span
 from metrics.measures.comparison import ATTRIBUTES, DIFFERENCES, MATCHES, OUTCOMES, Comparer
 from metrics.measures.facts import Facts, Row
 
@@ -45,11 +45,11 @@ COLUMNS = {
 
 
 class Work(Struct):
-    """One person's finished work on one document."""
+    """One person's finished work on one document, in the one layer that is being counted."""
 
     annotator: int  # above 0
-    spans: Sequence[Span]
-    shown: Sequence[Span] = ()
+    kept: Sequence[Annotation]
+    shown: Sequence[Annotation] = ()
     condition: str = SCRATCH
     purpose: str = ORDINARY
     round: int = 1
@@ -69,8 +69,8 @@ class WorkedDocument(Struct):
     works: list[Work]
     source: str = ""  # for a sentence, the text that it was cut from
     batch: int = 0
-    suggestions: Sequence[Span] | None = None  # None where the document was never pre-annotated
-    gold: Sequence[Span] | None = None
+    suggestions: Sequence[Annotation] | None = None  # None where the document was never pre-annotated
+    gold: Sequence[Annotation] | None = None
 
 
 def count(documents: Iterable[WorkedDocument]) -> dict[str, Facts]:
@@ -104,7 +104,7 @@ class _Rows:
         gold = None if document.gold is None else comparer.version(document.gold)
         ordinary = []
         for work in works:
-            kept, latest = comparer.version(work.spans), work.round == last_round[work.annotator]
+            kept, latest = comparer.version(work.kept), work.round == last_round[work.annotator]
             divergence, outcomes = comparer.outcomes(comparer.version(work.shown), kept)
             if work.purpose == ORDINARY:
                 ordinary.append((len(self._sheets), work, latest, kept))

@@ -1,4 +1,4 @@
-"""What two sets of spans have in common, as counts that add. Precision, recall and F are derived last."""
+"""What two sets of annotations have in common, as counts that add. Precision, recall and F are derived last."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -6,8 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from annotator.text.annotations import A
 from annotator.text.pairing import Pairing, pair_for_agreement
-from annotator.text.span import Span
 
 Match = Literal["lenient", "strict", "mean"]
 # What an overlap with other boundaries is worth. "mean" gives the mean of strict and lenient F, as in GATE.
@@ -55,7 +55,7 @@ class Matches(Struct, frozen=True, gc=False):
         return ratio(2 * self.matched(match), self.first + self.second)
 
 
-def by_label(first: Iterable[Span], second: Iterable[Span]) -> dict[str, Matches]:
+def by_label(first: Iterable[A], second: Iterable[A]) -> dict[str, Matches]:
     return count_pairing(pair_for_agreement(first, second))
 
 
@@ -66,12 +66,12 @@ def count_pairing(pairing: Pairing) -> dict[str, Matches]:
 def tallies(pairing: Pairing) -> dict[str, list[int]]:
     """By label, the four counts of a Matches."""
     counts: dict[str, list[int]] = defaultdict(lambda: [0, 0, 0, 0])
-    for span, _ in pairing.identical:
-        counts[span.label][0] += 1
-    for span, _ in pairing.boundary:
-        counts[span.label][1] += 1
-    for span in pairing.only_first:
-        counts[span.label][2] += 1
-    for span in pairing.only_second:
-        counts[span.label][3] += 1
+    for one, _ in pairing.identical:
+        counts[one.label][0] += 1
+    for one, _ in pairing.boundary:
+        counts[one.label][1] += 1
+    for one in pairing.only_first:
+        counts[one.label][2] += 1
+    for one in pairing.only_second:
+        counts[one.label][3] += 1
     return counts

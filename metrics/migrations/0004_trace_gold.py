@@ -80,6 +80,7 @@ def digest(stored):
 
 
 class Migration(migrations.Migration):
+    run_before = [("annotator", "0010_annotations")]  # it reads the fields as they were before that
     dependencies = [("metrics", "0003_pools")]
 
     operations = [migrations.RunPython(trace, migrations.RunPython.noop)]

@@ -1,9 +1,12 @@
 from django.db import models
 
-from annotator.db.fields import SpanField
+from annotator.db.fields import AnnotationField
 from annotator.models import Worksheet
 
-EDIT_KINDS = ("add", "remove", "relabel", "resize", "attribute")
+EDIT_KINDS = ("add", "remove", "relabel", "resize", "attribute", "relink")
+DERIVED = (
+    "derived"  # the kind of an edit that followed from another. Replaying the log needs it, and effort ignores it.
+)
 
 
 class Event(models.Model):
@@ -13,8 +16,8 @@ class Event(models.Model):
     kind = models.CharField(max_length=20)
     change_id = models.CharField(max_length=64)  # the edits of one gesture share it
     gesture = models.CharField(max_length=40, blank=True)
-    before = SpanField(null=True)
-    after = SpanField(null=True)
+    before = AnnotationField(null=True)
+    after = AnnotationField(null=True)
     note = models.TextField(blank=True)
     at = models.DateTimeField()  # when the person did it, by their browser's clock
     received_at = models.DateTimeField()

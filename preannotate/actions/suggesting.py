@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator import jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
-from annotator.text import Span
+from annotator.text import Annotations, Span
 from preannotate.actions.reach import MOST_SWEPT, upcoming
 from preannotate.learning.cases import with_answers
 from preannotate.learning.refining import Paused, has_lessons, keep_static, refine
@@ -109,7 +109,7 @@ def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> Non
             if any(one.suggestions is None for one in stored):
                 raise
             return
-        found = {one.id: spans for one, spans in zip(stored, refined or static, strict=True)}
+        found = {one.id: Annotations(spans) for one, spans in zip(stored, refined or static, strict=True)}
         with transaction.atomic():
             store_suggestions(found, pipeline.version)
             keep_static(project, stored, refined and static)
@@ -121,7 +121,7 @@ def static_suggestions(pipeline: Pipeline, stored: Sequence[StoredDocument]) -> 
     """The pipeline's spans, around those that were imported as suggestions."""
     documents = [one.as_document() for one in stored]
     return [
-        pipeline.resolve(document, [spans], pipeline.scheme.resolved(one.given)) if one.given else spans
+        pipeline.resolve(document, [spans], pipeline.scheme.resolved(one.given).spans) if one.given else spans
         for one, document, spans in zip(stored, documents, pipeline.suggest(documents), strict=True)
     ]
 

@@ -15,6 +15,7 @@ from annotator.errors import InputError
 from annotator.models import Job, JobState, Priority, Project, StoredDocument, User
 from annotator.queries.finding import yet_to_label
 from annotator.text import Document, Span
+from annotator.text.annotations import NOTHING
 from annotator.text.excerpts import excerpt
 from preannotate.models import Kind
 from preannotate.presets.declared import stop_list
@@ -91,7 +92,7 @@ def _documents(project: Project, viewer: User | None) -> Iterator[Document]:
     documents = StoredDocument.objects.of(project).exclude(id__in=yet_to_label(project, viewer) if viewer else ())
     pages = in_pages(documents, "name", "text", "suggestions", "sections", size=100)
     for _, name, text, suggestions, sections in islice(chain.from_iterable(pages), TRIAL_DOCUMENTS):
-        yield Document(name, text, project.scheme.resolved(suggestions or ()), sections=sections)
+        yield Document(name, text, project.scheme.resolved(suggestions or NOTHING).spans, sections=sections)
 
 
 def _excerpt(document: Document, spans: Sequence[Span]) -> Document:

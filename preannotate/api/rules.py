@@ -110,7 +110,7 @@ class RuleTrials(RulesEndpoint):
         if trial is None:
             return Response(status=202)
         named = [
-            one.replace(spans=self.project.scheme.named(one.spans)) if one.spans[0].label else one
+            one.annotated(self.project.scheme.named(one.annotations)) if one.spans[0].label else one
             for one in trial.examples
         ]
         return Response(msgspec.json.decode(msgspec.json.encode(msgspec.structs.replace(trial, examples=named))))

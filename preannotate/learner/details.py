@@ -24,7 +24,7 @@ def with_details(span: Span, details: Details, case: Case, tallies: Tallies) -> 
     scheme = case.pipeline.scheme
     if (label := scheme.by_reference.get(span.label)) and label.id:
         # A frozen learner may still know the label by an earlier id, and its attributes by earlier names.
-        [today] = scheme.resolved([span.replace(attributes=attributes)])
+        [today] = scheme.resolved_spans([span.replace(attributes=attributes)])
         span, attributes = today, fitting(today.attributes, label)
     return span.replace(attributes=attributes, concept=details.concept or span.concept)
 

@@ -6,7 +6,8 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from annotator.text import Scheme, Span
-from annotator.text.span import Pieces, distinct
+from annotator.text.annotations import distinct
+from annotator.text.span import Pieces
 from preannotate.learner import LEARNER
 from preannotate.learner.candidates import Candidates
 from preannotate.learner.case import Case, Labelled, origin

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple, Protocol
 from msgspec import Struct
 
 from annotator.text import Document, Label, Scheme, Span
+from annotator.text.annotations import distinct
 from annotator.text.divergence import Divergence
-from annotator.text.span import distinct
 from preannotate.conflicts import resolve_conflicts
 from preannotate.learner.case import Case, among, has_label
 from preannotate.learner.scores import Score, curve, total

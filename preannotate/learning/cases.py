@@ -7,6 +7,7 @@ from django.db.models import F
 
 from annotator.models import Project, StoredDocument
 from annotator.text import Span
+from annotator.text.annotations import NOTHING
 from preannotate.learner import LEARNER
 from preannotate.learner.case import Case, Labels, among
 from preannotate.models.learning import Answer, Lesson, StaticSuggestions
@@ -25,10 +26,10 @@ def with_answers(
     answers = Answer.objects.filter(model__in=list(models), document__in=stored, revision=F("model__revision"))
     for answer in answers.order_by("model"):
         above, below = ranks[answer.document_id]
-        (above if models[answer.model_id].overrules else below).extend(pipeline.scheme.resolved(answer.spans))
+        (above if models[answer.model_id].overrules else below).extend(pipeline.scheme.resolved_spans(answer.spans))
     settled = []
     for one, own in zip(stored, static, strict=True):
-        (above, below), given = ranks[one.id], {span.key for span in pipeline.scheme.resolved(one.given)}
+        (above, below), given = ranks[one.id], {span.key for span in pipeline.scheme.resolved(one.given).spans}
         fixed = [span for span in own if span.key in given]
         settled.append(pipeline.resolve(one.as_document(), [above, own, below], fixed))
     return settled
@@ -37,7 +38,7 @@ def with_answers(
 def case_of(pipeline: Pipeline, stored: StoredDocument, static: Sequence[Span], labels: Labels = None) -> Case:
     # Names repeat from one upload to the next, and the learner must tell documents apart.
     document = stored.as_document().replace(id=str(stored.id))
-    return Case(pipeline, document, static, pipeline.scheme.resolved(stored.given), labels)
+    return Case(pipeline, document, static, pipeline.scheme.resolved(stored.given).spans, labels)
 
 
 def static_today(project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument]) -> Suggested:
@@ -51,10 +52,10 @@ def lesson_cases(project: Project, pipeline: Pipeline, lessons: Sequence[Lesson]
 
     Only spans that their source still suggests count as shown: a rule that was mended does not answer for its past.
     """
-    stored, resolved = [lesson.document for lesson in lessons], pipeline.scheme.resolved
+    stored, resolved = [lesson.document for lesson in lessons], pipeline.scheme.resolved_spans
     kept = dict(StaticSuggestions.objects.filter(document__in=stored).values_list("document", "spans"))
     for lesson, one, today in zip(lessons, stored, static_today(project, pipeline, stored), strict=True):
-        offered = resolved(span for span in one.suggestions or () if span.source != LEARNER)
+        offered = resolved(span for span in (one.suggestions or NOTHING).spans if span.source != LEARNER)
         if one.frozen and one.id in kept:
             static = resolved(kept[one.id])
         elif one.frozen and one.pipeline_version != pipeline.version:

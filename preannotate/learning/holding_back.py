@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from annotator.models import Project, User
 from annotator.queries.finding import yet_to_label
+from annotator.text.annotations import NOTHING
 from annotator.text.folding import phrase_key
 from preannotate.learning.lessons import learning_of
 from preannotate.models.learning import Mode, StaticSuggestions
@@ -42,8 +43,8 @@ def held_back(project: Project, viewer: User) -> dict[str, HeldBack]:
     rows = list(latest.values_list("spans", "document__suggestions", "document__text")[:LATEST])
     sources: dict[str, HeldBack] = {}
     for static, suggestions, text in rows:
-        shown = {span.key for span in project.scheme.resolved(suggestions or ())}
-        for span in project.scheme.resolved(static):
+        shown = {span.key for span in project.scheme.resolved(suggestions or NOTHING).spans}
+        for span in project.scheme.resolved_spans(static):
             name = source_name(span)
             source = sources[name] = sources.get(name) or HeldBack(name, len(rows))
             source.suggested += 1

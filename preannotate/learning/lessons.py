@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef
 from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Condition, Gold, Project, StoredDocument, Worksheet
 from annotator.text import Scheme, Span
-from annotator.text.span import distinct
+from annotator.text.annotations import distinct
 from preannotate.conflicts import resolve_conflicts
 from preannotate.learning.hooks import read_again
 from preannotate.learning.label_starts import labels_by_moment
@@ -99,14 +99,14 @@ def truths(project: Project, documents: Sequence[int]) -> dict[int, Truth]:
     first_finished: dict[int, Any] = {}
     assisted = set()
     sheets = Worksheet.objects.of(project).final().filter(document__in=documents).order_by("finished_at", "id")
-    for document, spans, condition, at in sheets.values_list("document", "spans", "condition", "finished_at"):
-        work[document].append(scheme.resolved(spans))
+    for document, own, condition, at in sheets.values_list("document", "annotations", "condition", "finished_at"):
+        work[document].append(scheme.resolved(own).spans)
         first_finished.setdefault(document, at)
         if condition == Condition.ASSISTED:
             assisted.add(document)
     right = {document: _agreed(own, scheme) for document, own in work.items()}
     for gold in Gold.objects.of(project).settled().filter(document__in=documents):
-        right[gold.pk] = scheme.resolved(gold.spans)
+        right[gold.pk] = scheme.resolved(gold.annotations).spans
         first_finished.setdefault(gold.pk, gold.updated_at)
     labels_at = labels_by_moment(project)
     return {

@@ -85,7 +85,7 @@ def _learned(
                 some, untaught = untaught[:_A_TURN], untaught[_A_TURN:]
                 for at in _untaught(stored, some):  # again, since it may just have studied one of them
                     case = case_of(pipeline, stored[at], static[at])
-                    refined[at] = pipeline.scheme.resolved(student.learner.suggest(case, pipeline.scheme))
+                    refined[at] = pipeline.scheme.resolved_spans(student.learner.suggest(case, pipeline.scheme))
     return refined
 
 

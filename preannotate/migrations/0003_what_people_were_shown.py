@@ -5,6 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
 
+    run_before = [("annotator", "0010_annotations")]  # it reads the fields as they were before that
     dependencies = [
         ('annotator', '0004_versions'),
         ('preannotate', '0002_sealed_keys'),

@@ -10,7 +10,7 @@ from django.utils import timezone
 from annotator import jobs
 from annotator.errors import InputError
 from annotator.models import Job, Priority, Project, StoredDocument
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document, Span
 from preannotate.actions.suggesting import suggest_documents
 from preannotate.learning.lessons import latest_finished, truths
 from preannotate.models.learning import Answer, OutsideModel
@@ -96,7 +96,7 @@ def _examples(project: Project) -> list[Document]:
     every = {label.id for label in project.scheme.active}
     right = {document: truth for document, truth in right.items() if every.issubset(truth.labels)}
     left = [
-        one.as_document(project.scheme.named(right[one.id].spans))
+        one.as_document(project.scheme.named(Annotations(right[one.id].spans)))
         for one in StoredDocument.objects.filter(id__in=list(right)).order_by("-id")
     ]
     chosen: list[Document] = []

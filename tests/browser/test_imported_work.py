@@ -30,4 +30,7 @@ def test_an_offline_edit_joins_the_imported_work_and_outlasts_its_undoing(desk, 
     page.get_by_role("button", name="Undo the import").click()
     expect(page.get_by_role("heading", name="is undone")).to_be_visible()
     sheets = Worksheet.objects.order_by("position")
-    assert [(one.state, [span.start for span in one.spans]) for one in sheets] == [("finished", [0, 14]), ("open", [9])]
+    assert [(one.state, [span.start for span in one.annotations.spans]) for one in sheets] == [
+        ("finished", [0, 14]),
+        ("open", [9]),
+    ]

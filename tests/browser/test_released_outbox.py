@@ -23,4 +23,4 @@ def test_an_outbox_of_a_released_version_is_sent_and_applied(release, browse):
     page.goto(outbox["path"])
     page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.startsWith('forelabel.outbox'))")
     sheet = Desk(page, lead.assignments.get(batch__project__slug=STUDY)).saved()
-    assert (sheet.state, sheet.spans) == ("finished", sheet.shown[1:])
+    assert (sheet.state, sheet.annotations.spans) == ("finished", sheet.shown.spans[1:])

@@ -16,7 +16,7 @@ def settled_quotes(page):
     page.goto(PAGE)
     expect(page.get_by_text("Updating suggestions")).to_be_hidden(timeout=20_000)
     document = StoredDocument.objects.get()
-    return [span.quote(document.text) for span in document.suggestions]
+    return [span.quote(document.text) for span in document.suggestions.spans]
 
 
 def test_dictionaries_terms_and_types(browse, lead, project, request):

@@ -51,7 +51,7 @@ def test_a_mouse_alone_adds_relabels_resizes_removes_and_finishes(desk):
     for edge, word in (("end", "flare"), ("start", "severe")):
         knob = at.page.locator(f".handle[data-edge={edge}]").bounding_box()
         at.pull((knob["x"] + 9, knob["y"] + 8), (at.middle(word)[0], knob["y"] + 8))
-    assert at.button("mild").saved().spans[0] == Span(0, 17, "1", attributes={"severity": "mild"})
+    assert at.button("mild").saved().annotations.spans[0] == Span(0, 17, "1", attributes={"severity": "mild"})
     assert at.click("aspirin", button="right").marked() == ["severe gout flare:1"]
     assert len(at.button("Undo").marked()) == 2
     assert len(at.button("Redo").marked()) == 1
@@ -100,7 +100,7 @@ def test_a_finger_labels_and_removes(desk):
 def test_attributes_are_chosen_and_typed_by_keys(desk, relabel):
     relabel(Label("Dose", attributes=(Attribute("kind", ("daily", "once")), Attribute("amount"), Attribute("unit"))))
     at = desk(("take 20 mg", Span(5, 10, "1")), "next").press("Tab Shift+B , 2 0 Enter m g Enter Enter")
-    assert at.saved().spans[0].attributes == {"kind": "once", "amount": "20", "unit": "mg"}
+    assert at.saved().annotations.spans[0].attributes == {"kind": "once", "amount": "20", "unit": "mg"}
     assert at.saved().state == "finished"
 
 
@@ -178,7 +178,7 @@ def test_repeat_says_how_many_takes_whole_words_and_is_one_undo(desk):
 
 def test_an_overlap_in_a_fragment_is_merged(desk):
     at = desk(("lung cancer", Span(0, 11, "1"))).press("Tab End +")
-    assert at.saved().spans == (Span(0, 11, "1"),)
+    assert at.saved().annotations.spans == (Span(0, 11, "1"),)
 
 
 def test_the_far_end_of_a_long_text_is_reached_drawn_and_edited(desk):

@@ -72,15 +72,15 @@ def test_repeating_a_new_span_leaves_the_mentions_that_have_its_label_alone(desk
     mild = Span(0, 4, "1", attributes={"severity": "mild"}, concept="C1")
     severe = Span(6, 10, "1", attributes={"severity": "severe"})
     at = desk(("gout, gout, gout, gout", mild, severe)).press("End 1").sees("Same change at 1 more mention")
-    assert at.press(".").saved().spans == (mild, severe, Span(12, 16, "1"), Span(18, 22, "1"))
+    assert at.press(".").saved().annotations.spans == (mild, severe, Span(12, 16, "1"), Span(18, 22, "1"))
 
 
 def test_a_suggestion_s_details_go_with_its_words_and_undo_brings_them_back(desk, relabel):
     relabel(Label("Measure", attributes=(Attribute("amount"), Attribute("unit"))))
     offered = Span(0, 11, "1", attributes={"amount": "24-48", "unit": "horas"}, concept="C1", source="rule")
     at = desk(("24-48 horas", offered)).press("Tab Control+Shift+ArrowRight")
-    assert at.saved().spans == (Span(3, 11, "1", attributes={"unit": "horas"}),)
-    assert at.sees("amount “24-48”", ".alerts").button("Undo", ".alerts").saved().spans == (offered,)
+    assert at.saved().annotations.spans == (Span(3, 11, "1", attributes={"unit": "horas"}),)
+    assert at.sees("amount “24-48”", ".alerts").button("Undo", ".alerts").saved().annotations.spans == (offered,)
 
 
 def test_drawing_over_one_s_own_span_says_so_and_can_be_undone(desk):

@@ -44,8 +44,8 @@ def built(project, **choices):
 
 def gold_of(project):
     """By text: the origin, and each span's words."""
-    rows = Gold.objects.of(project).values_list("document__text", "origin", "spans")
-    return {text: (origin, [span.quote(text) for span in spans]) for text, origin, spans in rows}
+    rows = Gold.objects.of(project).values_list("document__text", "origin", "annotations")
+    return {text: (origin, [span.quote(text) for span in gold.spans]) for text, origin, gold in rows}
 
 
 def exported(api, **choices):

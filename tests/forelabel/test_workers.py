@@ -80,7 +80,7 @@ def test_celery_imports_and_pre_annotates_an_upload_with_nothing_but_the_databas
     uploads.receive(project, lead, files=[file], preview=False, batch_size=1)
     wait_for(lambda: not Job.objects.active().exists())
     documents = StoredDocument.objects.of(project).order_by("id")
-    assert [[span.quote(d.text) for span in d.suggestions] for d in documents] == [["gout"], []]
+    assert [[span.quote(d.text) for span in d.suggestions.spans] for d in documents] == [["gout"], []]
 
 
 def test_what_one_celery_worker_has_learned_another_suggests(redis, start_worker, project, first, monkeypatch):
@@ -93,7 +93,7 @@ def test_what_one_celery_worker_has_learned_another_suggests(redis, start_worker
     start_worker("two", redis)
     import_documents(project, [Document("later", "late gout")], ImportOptions(), "later")
     wait_for(lambda: not Job.objects.active().exists())
-    assert [span.bare() for span in StoredDocument.objects.get(name="later").suggestions] == [Span(5, 9, "1")]
+    assert [span.bare() for span in StoredDocument.objects.get(name="later").suggestions.spans] == [Span(5, 9, "1")]
 
 
 def test_queueing_a_job_tells_redis(redis, settings, monkeypatch):

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from annotator.models import Gold
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document, Span
 from tests.commands import figures, run
 from tests.curation.cast import built, figure_rows
 from tests.support import add_batches
@@ -59,7 +59,9 @@ def test_the_server_counts_a_heap_and_leaves_its_gold_to_an_adjudicator(project,
     copies = [Document("heap", TEXT, (Span(0, 1, "Abbreviation"),), annotator=name) for name in ("first", "second")]
     [batch] = add_batches(project, copies, spans_as="annotations")
     for shift, person in enumerate((first, second)):
-        person.worksheets.update(spans=tuple(Span(start, end, "3") for start, end in concentric(shift)))
+        person.worksheets.update(
+            annotations=Annotations(tuple(Span(start, end, "3") for start, end in concentric(shift)))
+        )
     built(project)
     assert Gold.objects.get(document__batch=batch).origin == "undecided"
     [row] = figure_rows(api_as(lead), "agreement-by-condition")

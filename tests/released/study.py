@@ -48,7 +48,7 @@ def fill():
     assert run_jobs() == []
 
     for sheet in Worksheet.objects.final().filter(document__name__in=CORRECTED):
-        finish(sheet, sheet.spans[1:])
+        finish(sheet, sheet.annotations.spans[1:])
     assert run_jobs() == []
     set_mode(project, mode="frozen")
     assert run_jobs() == []

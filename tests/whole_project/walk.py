@@ -109,7 +109,7 @@ class Walk:
     def _started(self, person, page):
         earlier = sorted(self.model.rounds(page["document"], person), key=lambda sheet: sheet.finished)
         if page["purpose"] != "label":
-            pool = msgspec.to_builtins(Worksheet.objects.get(id=page["id"]).shown)  # as before any later merge
+            pool = msgspec.to_builtins(Worksheet.objects.get(id=page["id"]).shown.spans)  # as before any later merge
             spans = {key: tuple(values) for key, values in self.read(pool).items()}
         else:
             spans = dict(earlier[-1].spans) if earlier else {}

@@ -170,5 +170,5 @@ class _Crediting:
             now = {stored.id: copies[0].spans for stored, copies in matching.sort(some)[1]}
             for document, before in earlier.filter(document__in=now).values_list("document", "shown"):
                 if now[document] or before:
-                    verdicts[_marks(scheme.from_file(now[document], ids)) == _marks(scheme.resolved(before))] += 1
+                    verdicts[_marks(scheme.from_file(now[document], ids)) == _marks(scheme.resolved(before).spans)] += 1
         return _Likeness(verdicts[True], verdicts[False])

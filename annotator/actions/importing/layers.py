@@ -13,14 +13,13 @@ from msgspec import json
 
 from annotator.actions.importing.slots import KINDS, Content, Entry, Slot
 from annotator.db.bulk import insert_rows, update_rows
-from annotator.db.fields import as_json
+from annotator.db.fields import AnnotationsField, as_json
 from annotator.formats import Notices
 from annotator.models import StoredDocument, Upload, Worksheet
 from annotator.models.documents import Layer
-from annotator.text import Scheme, Span
+from annotator.text import Scheme
 
 _decode = json.Decoder(Content | None).decode
-_decode_spans = json.Decoder(tuple[Span, ...]).decode
 _FIELDS = ["document", "worksheet", "revision", "under"]
 
 
@@ -98,7 +97,8 @@ def _reads_the_same(scheme: Scheme, one: Content, other: Content) -> bool:
     """Whether only merges and renamings lie between the two."""
     if (one.imported, one.details) != (other.imported, other.details):
         return False
-    return scheme.resolved(_decode_spans(one.spans)) == scheme.resolved(_decode_spans(other.spans))
+    ours, theirs = (scheme.resolved(AnnotationsField.decode(content.annotations)) for content in (one, other))
+    return ours == theirs
 
 
 def _add(role: str, entries: Sequence[Entry]) -> Iterable[tuple[int, int]]:
@@ -131,7 +131,7 @@ def take_off(upload: Upload, role: str, documents: Collection[int], own: set[int
                 notices.add(kind.spared)
             elif content and content.imported:
                 origin = content.details[0] if role == "gold" else ""
-                taken.append(Entry(slot.document, *places[slot.document], content.spans, slot.user, origin))
+                taken.append(Entry(slot.document, *places[slot.document], content.annotations, slot.user, origin))
                 if above:
                     uncovered.append((as_json(layer.under), above.id))
                     notices.add("Documents that keep what a later import gave them")

@@ -1,4 +1,4 @@
-"""The three places that a file's spans can go to: a person's worksheet, a document's gold, and its suggestions."""
+"""The three places for a file's annotations: a person's worksheet, a document's gold, and its suggestions."""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
@@ -24,16 +24,17 @@ from annotator.models import (
     Worksheet,
 )
 from annotator.models.documents import Layer
-from annotator.text import Span
+from annotator.text import Annotations
+from annotator.text.annotations import NOTHING
 
 
 class Entry(Struct, array_like=True, gc=False):
-    """One set of spans for one document."""
+    """One set of annotations for one document."""
 
     document: int
     batch: int
     position: int
-    spans: Raw  # as they will be stored
+    annotations: Raw  # as they will be stored
     user: int = 0  # whose work it is
     origin: str = ""  # of gold
 
@@ -41,7 +42,7 @@ class Entry(Struct, array_like=True, gc=False):
 class Content(Struct, array_like=True, gc=False):
     """What a slot holds, in full, so that it can be put back."""
 
-    spans: Raw
+    annotations: Raw
     imported: bool
     details: tuple[Any, ...] = ()  # a worksheet's state and condition; gold's other columns
 
@@ -67,12 +68,13 @@ class Kind(NamedTuple):
     replaced: str
 
 
-def packed(spans: Sequence[Span]) -> Raw:
-    return Raw(json.encode(spans))
+def packed(annotations: Annotations) -> Raw:
+    """As they are stored."""
+    return Raw(json.encode(annotations.compact()))
 
 
-NO_SPANS = packed(())
-_NONE_GIVEN = Content(NO_SPANS, False)
+NO_ANNOTATIONS = packed(NOTHING)
+_NONE_GIVEN = Content(NO_ANNOTATIONS, False)
 
 
 def untouched(worksheets: QuerySet[Worksheet]) -> QuerySet[Worksheet]:
@@ -96,13 +98,13 @@ def _held(rows: QuerySet[Any]) -> QuerySet[Any]:
 def _worksheets(documents: Collection[int], users: Collection[int] | None) -> list[Slot]:
     sheets = Worksheet.objects.filter(document__in=documents, purpose=Purpose.LABEL)
     sheets = _held(sheets if users is None else sheets.filter(user__in=users)).annotate(free=is_untouched())
-    fields = ("round", "document", "user", "state", "condition", "id", "revision", "free", "spans", "imported")
+    fields = ("round", "document", "user", "state", "condition", "id", "revision", "free", "annotations", "imported")
     rows = list(sheets.values_list(*fields))
     gone_over = {row[1:3] for row in rows if row[0] > 1 and row[3] not in (State.WAITING, State.WITHDRAWN)}
     slots = []
-    for number, document, user, state, condition, pk, revision, free, spans, imported in rows:
+    for number, document, user, state, condition, pk, revision, free, annotations, imported in rows:
         if number == 1:
-            content = Content(packed(spans), imported, (state, condition))
+            content = Content(packed(annotations), imported, (state, condition))
             slots.append(Slot(document, content, not free or (document, user) in gone_over, user, pk, revision))
     return slots
 
@@ -112,10 +114,12 @@ def store_work(entries: Sequence[Entry]) -> None:
     shares = dict.fromkeys((entry.batch, entry.user) for entry in entries)
     wanted = [Assignment(batch_id=batch, user_id=user, condition=Condition.SCRATCH) for batch, user in shares]
     ids = {(one.batch_id, one.user_id): one.id for one in stored_assignments(wanted)}
-    rows = [(ids[e.batch, e.user], e.batch, e.user, e.document, e.position, e.spans, e.spans) for e in entries]
+    rows = [
+        (ids[e.batch, e.user], e.batch, e.user, e.document, e.position, e.annotations, e.annotations) for e in entries
+    ]
     now = timezone.now()
     done = {"state": State.FINISHED, "finished_at": now, "updated_at": now, "imported": True}
-    fields = ["assignment", "batch", "user", "document", "position", "shown", "spans"]
+    fields = ["assignment", "batch", "user", "document", "position", "shown", "annotations"]
     insert_rows(Worksheet, fields, rows, condition=Condition.SCRATCH, **done)
 
 
@@ -124,13 +128,13 @@ def _change_worksheets(changes: Changes) -> None:
     deleted = _delete_worksheets([slot for slot, content in changes if content is None])
     now, rows = timezone.now(), []
     for slot, content in (change for change in changes if change[0].worksheet not in deleted):
-        content = content or Content(NO_SPANS, False, (State.WITHDRAWN, Condition.SCRATCH))
-        shown = None if content.details[0] == State.WAITING else content.spans
+        content = content or Content(NO_ANNOTATIONS, False, (State.WITHDRAWN, Condition.SCRATCH))
+        shown = None if content.details[0] == State.WAITING else content.annotations
         at = now if content.imported else None
         rows.append(
-            (*content.details, shown, content.spans, content.imported, at, at, slot.revision + 1, slot.worksheet)
+            (*content.details, shown, content.annotations, content.imported, at, at, slot.revision + 1, slot.worksheet)
         )
-    fields = ["state", "condition", "shown", "spans", "imported", "finished_at", "updated_at", "revision"]
+    fields = ["state", "condition", "shown", "annotations", "imported", "finished_at", "updated_at", "revision"]
     update_rows(Worksheet, fields, rows)
 
 
@@ -156,18 +160,20 @@ def _gold(documents: Collection[int], users: object) -> list[Slot]:
     from_a_file = Q(origin__in=(Gold.Origin.IMPORTED, Gold.Origin.UNDECIDED), made_from=None, reopened="")
     rows = Gold.objects.filter(document__in=documents).annotate(decided=ADJUDICATORS, from_a_file=from_a_file)
     return [
-        Slot(pk, Content(packed(spans), imported, tuple(details)), decided)
-        for pk, decided, imported, spans, *details in rows.values_list("pk", "decided", "from_a_file", *NewGold._fields)
+        Slot(pk, Content(packed(annotations), imported, tuple(details)), decided)
+        for pk, decided, imported, annotations, *details in rows.values_list(
+            "pk", "decided", "from_a_file", *NewGold._fields
+        )
     ]
 
 
 def store_gold(entries: Sequence[Entry]) -> None:
-    insert_rows(Gold, ["document", "spans", "origin"], [(e.document, e.spans, e.origin) for e in entries])
+    insert_rows(Gold, ["document", "annotations", "origin"], [(e.document, e.annotations, e.origin) for e in entries])
 
 
 def _change_gold(changes: Changes) -> None:
     Gold.objects.filter(document__in=[slot.document for slot, _ in changes]).delete()
-    rows = [(slot.document, content.spans, *content.details) for slot, content in changes if content]
+    rows = [(slot.document, content.annotations, *content.details) for slot, content in changes if content]
     insert_rows(Gold, ["document", *NewGold._fields], rows)
 
 
@@ -178,14 +184,14 @@ def _given(documents: Collection[int], users: object) -> list[Slot]:
 
 def _change_given(changes: Changes) -> None:
     """Whoever opens such a document waits for its new suggestions, or the old ones would freeze."""
-    rows = [(content.spans if content else NO_SPANS, None, slot.document) for slot, content in changes]
+    rows = [(content.annotations if content else NO_ANNOTATIONS, None, slot.document) for slot, content in changes]
     update_rows(StoredDocument, ["given", "suggestions"], rows)
 
 
 KINDS = {
     "annotations": Kind(
         _worksheets,
-        lambda entry: Content(entry.spans, True, (State.FINISHED.value, Condition.SCRATCH.value)),
+        lambda entry: Content(entry.annotations, True, (State.FINISHED.value, Condition.SCRATCH.value)),
         store_work,
         _change_worksheets,
         "Documents left as they are, since that annotator has worked on them here",
@@ -193,7 +199,7 @@ KINDS = {
     ),
     "gold": Kind(
         _gold,
-        lambda entry: Content(entry.spans, True, NewGold((), entry.origin)[1:]),
+        lambda entry: Content(entry.annotations, True, NewGold(NOTHING, entry.origin)[1:]),
         store_gold,
         _change_gold,
         "Documents that keep their adjudicated gold",
@@ -201,7 +207,7 @@ KINDS = {
     ),
     "suggestions": Kind(
         _given,
-        lambda entry: Content(entry.spans, True),
+        lambda entry: Content(entry.annotations, True),
         lambda entries: None,  # every document has that slot
         _change_given,
         "Documents that keep their suggestions, as someone has seen them",

@@ -18,9 +18,9 @@ from annotator.models import Gold, Project, Role, Upload, User
 from annotator.models.documents import Credit
 from annotator.models.people import name_key
 from annotator.queries.people import called
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document
+from annotator.text.annotations import NOTHING
 from annotator.text.gold_marks import is_undecided
-from annotator.text.span import distinct
 
 SOURCE, REASON = "imported", "came with the imported file"
 
@@ -95,23 +95,25 @@ class SpanImport:
     def discard_people(self) -> None:
         User.objects.filter(id__in=self._newcomers, memberships=None, assignments=None, last_login=None).delete()
 
-    def _spans(self, copy: Document) -> tuple[Span, ...]:
-        return self.project.scheme.from_file(copy.spans, self._label_ids)
+    def _stored(self, copy: Document) -> Annotations:
+        """The readers give nothing but spans."""
+        return Annotations(self.project.scheme.from_file(copy.spans, self._label_ids))
 
-    def _gold(self, copies: list[Document]) -> tuple[Span, ...]:
-        spans, *others = map(self._spans, copies)
-        if any([span.key for span in other] != [span.key for span in spans] for other in others):
+    def _gold(self, copies: list[Document]) -> Annotations:
+        gold, *others = map(self._stored, copies)
+        if any([one.key for one in other.all] != [one.key for one in gold.all] for other in others):
             cause = "it comes more than once, with different spans, and gold is one set of spans. Choose one input."
             raise InputError(cause, place=f"document {copies[0].id}")
-        return spans
+        return gold
 
-    def given(self, copies: list[Document]) -> tuple[Span, ...]:
-        if self.role != "suggestions":
-            return ()
-        return distinct(
-            replace(span, source=span.source or SOURCE, reason=span.reason or REASON)
+    def given(self, copies: list[Document]) -> Annotations:
+        """What the copies bring as suggestions."""
+        if self.role != "suggestions" or not any(copy.spans for copy in copies):
+            return NOTHING
+        return Annotations.of(
+            replace(one, source=one.source or SOURCE, reason=one.reason or REASON)
             for copy in copies
-            for span in self._spans(copy)
+            for one in self._stored(copy).all
         )
 
     def entries(self, place: tuple[int, int, int], copies: list[Document]) -> Iterator[Entry]:
@@ -123,7 +125,7 @@ class SpanImport:
                     self.notices.add("Second copies of one annotator's document left out", f"document {copy.id}")
                 elif user:
                     seen.add(user)
-                    yield Entry(*place, packed(self._spans(copy)), user)
+                    yield Entry(*place, packed(self._stored(copy)), user)
         elif self.role == "gold" and copies[0].annotator not in self._lacks_gold:
             origin = Gold.Origin.UNDECIDED if is_undecided(copies[0].meta) else Gold.Origin.IMPORTED
             yield Entry(*place, packed(self._gold(copies)), origin=origin.value)

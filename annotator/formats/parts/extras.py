@@ -26,4 +26,4 @@ def with_extras(document: Document, extras: dict[str, Any]) -> Document:
         found = msgspec.convert({"id": document.id, "annotator": document.annotator, **own, "text": ""}, Document)
     except msgspec.ValidationError as error:
         raise InputError(f"the metadata “{KEY}” is damaged: {error}.") from error
-    return found.replace(text=document.text, spans=document.spans, meta=found.meta | meta)
+    return found.annotated(document.annotations, text=document.text, meta=found.meta | meta)

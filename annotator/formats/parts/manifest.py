@@ -4,13 +4,14 @@ folder keeps both, so that such an export reads back whole. Other tools ignore i
 import msgspec
 
 from annotator.formats.reading.inputs import InputFile
+from annotator.text.annotations import NOTHING
 from annotator.text.document import Document
 
 MANIFEST = "documents.forelabel"
 
 
 def entry_for(document: Document, stem: str) -> Document | None:
-    entry = document.replace(text="", spans=())
+    entry = document.annotated(NOTHING, text="")
     return None if entry == Document(stem, "") else entry
 
 

@@ -11,8 +11,9 @@ from annotator.errors import InputError
 from annotator.formats.parts.offsets import MISCOUNTS, utf16
 from annotator.formats.reading import limits
 from annotator.formats.reading.inputs import InputFile
+from annotator.text.annotations import distinct
 from annotator.text.document import Document
-from annotator.text.span import Span, distinct
+from annotator.text.span import Span
 
 Quoted = tuple[Span, str | None]  # a span, and the words that the file says it is on
 SUBSTITUTE = "\ufffd"

@@ -87,7 +87,7 @@ def _with_annotators(part: Part) -> Iterable[Document]:
     if part.format.many_files:
         copies = list(documents)
         if len(copies) == 1 and (entry := entry_of(part.file)):
-            return [entry.replace(text=copies[0].text, spans=copies[0].spans, meta=entry.meta | copies[0].meta)]
+            return [entry.annotated(copies[0].annotations, text=copies[0].text, meta=entry.meta | copies[0].meta)]
         # The folder names the person, since a file names nobody where it has no spans.
         if part.annotator and len(copies) == 1:
             return [copies[0].replace(annotator=part.annotator)]

@@ -103,9 +103,12 @@ def _from_entry(entry: Any, number: int) -> Label:
         if str(entry.get("colour")).startswith("#"):  # another tool's
             del entry["colour"]
     try:
-        return msgspec.convert(entry, Label)
+        label = msgspec.convert(entry, Label)
     except msgspec.ValidationError as error:
         raise InputError(f"label {number} cannot be read: {error}.") from error
+    if label.kind != "span":
+        raise InputError(f"label {number} is for a {label.kind}, and only spans can be labelled.")
+    return label
 
 
 def _key(given: Any) -> str:

@@ -9,7 +9,6 @@ import msgspec
 from annotator.formats.notices import Notices
 from annotator.formats.registry import EVERYTHING, Format, Holds
 from annotator.text.document import Document
-from annotator.text.span import distinct
 
 FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MAYBE_FORBIDDEN = re.compile(rb"\\[ubf]|\xef\xbf[\xbe\xbf]")  # the same, once encoded as JSON
@@ -35,18 +34,28 @@ def _whole_spans(document: Document) -> tuple[Document, int]:
     count = sum(1 for span in document.spans if span.fragments)
     if not count:
         return document, 0
-    return document.replace(spans=distinct(span.replace(fragments=()) for span in document.spans)), count
+    return document.annotated(document.annotations.map_spans(lambda span: span.replace(fragments=()))), count
 
 
 def _flat_spans(document: Document) -> tuple[Document, int]:
     """Of spans that overlap, the longest stays."""
-    taken, kept = bytearray(len(document.text)), []
+    taken, kept = bytearray(len(document.text)), {}
     for span in sorted(document.spans, key=lambda span: span.start - span.end):
         if taken.find(1, span.start, span.end) < 0:
             taken[span.start : span.end] = b"\1" * (span.end - span.start)
-            kept.append(span)
+            kept[span.key] = span
     count = len(document.spans) - len(kept)
-    return (document.replace(spans=distinct(kept)) if count else document), count
+    if not count:
+        return document, 0
+    return document.annotated(document.annotations.map_spans(lambda span: kept.get(span.key))), count
+
+
+def _without(layer: str) -> Step:
+    def fit(document: Document) -> tuple[Document, int]:
+        count = len(getattr(document, layer))
+        return (document.replace(**{layer: ()}) if count else document), count
+
+    return fit
 
 
 def _spans_with(*fields: str) -> Step:
@@ -74,6 +83,8 @@ def _without_controls(document: Document) -> tuple[Document, int]:
 
 
 _STEPS: dict[Holds, tuple[str, Step]] = {
+    Holds.RELATIONS: ("Relations left out", _without("relations")),
+    Holds.CATEGORIES: ("Categories left out", _without("categories")),
     Holds.FRAGMENTS: ("Spans written from first to last character, without their gaps", _whole_spans),
     Holds.OVERLAPS: ("Spans left out for overlaps", _flat_spans),
     Holds.ATTRIBUTES: ("Spans written without their attributes", _spans_with("attributes")),

@@ -3,8 +3,8 @@ from pathlib import Path
 import click
 
 from annotator import formats
+from annotator.text.annotations import distinct
 from annotator.text.divergence import HEADINGS, Divergence
-from annotator.text.span import distinct
 from forelabel.cli.options.documents import READABLE
 from forelabel.cli.terminal import INPUT, json_option, notify, print_json, print_table, progress
 from metrics.measures.files import by_annotator, by_id, check_same_text

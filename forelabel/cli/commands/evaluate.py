@@ -8,7 +8,7 @@ import click
 from annotator import formats
 from annotator.errors import InputError
 from annotator.text import Document
-from annotator.text.span import distinct
+from annotator.text.annotations import distinct
 from forelabel.cli.options.corpora import Mapping, check_mapping, labels_of, listed, map_option, mapper, read_corpus
 from forelabel.cli.options.documents import READABLE
 from forelabel.cli.options.pipeline import pipeline_options

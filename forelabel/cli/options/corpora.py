@@ -8,8 +8,8 @@ import click
 from annotator import formats
 from annotator.errors import InputError
 from annotator.text import Document
+from annotator.text.annotations import distinct
 from annotator.text.gold_marks import is_undecided
-from annotator.text.span import distinct
 from metrics.measures.files import by_id
 
 Mapping = dict[str, str]  # by the label in lower case; an empty value drops it

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from annotator.text import Document, Scheme, Span
-from annotator.text.span import distinct
+from annotator.text.annotations import distinct
 from preannotate.sources import NORMAL, SourceError
 
 

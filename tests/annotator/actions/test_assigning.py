@@ -94,7 +94,7 @@ def test_a_study_is_balanced_even_after_everyone_has_had_the_same_condition(proj
 def test_suggestions_of_known_quality_come_from_the_gold_and_stay_out_of_the_corpus(project, first):
     batches = add_batches(project, [Document("1", "has gout", (Span(4, 8, "Disease"),))], spans_as="gold")
     [sheet] = opened(*give(batches, first, purpose="quality", quality=1))
-    assert sheet.shown == (Span(4, 8, "1"),)
+    assert sheet.shown.spans == (Span(4, 8, "1"),)
     finish(sheet)
     assert exported(project) == []
     assert give(batches, first) == [], "someone who has seen the gold cannot label the document"
@@ -128,7 +128,7 @@ def test_work_that_comes_back_to_someone_is_as_they_left_it(project, first, seco
     save(*opened(assignment), "edit", Edit(None, Span(0, 5, "1")))
     assigning.reassign(project, assignment, to=[second])
     assigning.reassign(project, second.assignments.get(), to=[first])
-    assert [(sheet.state, sheet.spans) for sheet in opened(assignment)] == [("open", (Span(0, 5, "1"),))]
+    assert [(sheet.state, sheet.annotations.spans) for sheet in opened(assignment)] == [("open", (Span(0, 5, "1"),))]
     assert not second.assignments.exists()
 
 
@@ -143,10 +143,10 @@ def test_a_new_round_starts_from_the_last_and_takes_over_once_finished(project, 
     [earlier] = opened(*give([batch], first))
     finish(earlier, [Span(0, 5, "1")])
     [later] = opened(*assigning.reopen(project, batch, note="Look at drugs"))
-    assert later.shown == earlier.spans
+    assert later.shown == earlier.annotations
     assert exported(project) == [("first", (Span(0, 5, "Disease"),))]
     with pytest.raises(InputError, match="still going on"):
         assigning.reopen(project, batch, note="")
     finish(later, [Span(0, 5, "2")])
     assert exported(project) == [("first", (Span(0, 5, "Drug"),))]
-    assert Worksheet.objects.get(id=earlier.id).spans == (Span(0, 5, "1"),)
+    assert Worksheet.objects.get(id=earlier.id).annotations.spans == (Span(0, 5, "1"),)

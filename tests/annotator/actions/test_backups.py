@@ -19,7 +19,7 @@ from django.test import Client
 from annotator.actions import backups, links
 from annotator.errors import InputError
 from annotator.models import HistoryEntry, Job, Link, Upload, User, Worksheet
-from annotator.text import Span
+from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from benchmarks.support.installation import Installation
 from benchmarks.support.services import PostgreSQL, program
@@ -98,7 +98,7 @@ def test_a_backup_made_while_someone_works_is_of_one_moment(transactional_db, pr
     wipe()
     backups.restore(made, "backup")
     assert verify(lambda *_: None) == (1, [])
-    assert 0 < len(Worksheet.objects.get().spans) <= len(sheet.spans)
+    assert 0 < len(Worksheet.objects.get().annotations.spans) <= len(sheet.annotations.spans)
 
 
 def test_an_admin_moves_an_installation_through_the_browser_and_no_session_goes_along(
@@ -185,7 +185,7 @@ def test_a_backup_is_never_empty_and_never_takes_the_place_of_another_kind_of_fi
 
 def test_an_admin_s_check_names_a_worksheet_that_differs_from_its_log(project, admin, first, pages_as):
     opened(*give(add_batches(project, ["gout"]), first))
-    Worksheet.objects.update(spans=(Span(0, 4, "1"),))
+    Worksheet.objects.update(annotations=Annotations((Span(0, 4, "1"),)))
     pages_as(admin).post("/admin/data/verify/")
     assert run_jobs() == []
     assert "1 of 1 annotations differ" in pages_as(admin).get("/admin/data/").text

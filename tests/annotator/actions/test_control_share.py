@@ -53,11 +53,11 @@ def test_spans_that_come_after_the_assigning_are_shown_too(project, first, assig
     assert controls() == 4
     add_batches(project, CORPUS)
     assert controls() == 0
-    assert sum(len(sheet.shown) for sheet in opened(first.assignments.get())) == 30
+    assert sum(len(sheet.shown.spans) for sheet in opened(first.assignments.get())) == 30
 
 
 def test_they_are_shown_even_if_the_other_suggestions_were_never_made(project, first, assign):
     add_batches(project, CORPUS)
     StoredDocument.objects.update(suggestions=None)
     assign(control_percent=0)
-    assert sum(len(sheet.shown) for sheet in opened(first.assignments.get())) == 30
+    assert sum(len(sheet.shown.spans) for sheet in opened(first.assignments.get())) == 30

@@ -40,7 +40,7 @@ def lead_is_behind(project, lead, first):
     batches = add_batches(project, ["gout", "acne"])
     for sheet in opened(*give(batches, first)):
         finish(sheet, [Span(0, 4, "1")])
-        Gold.objects.create(document=sheet.document, spans=sheet.spans, origin="imported")
+        Gold.objects.create(document=sheet.document, annotations=sheet.annotations, origin="imported")
     finish(opened(*give(batches, lead, condition="scratch"))[0])
 
 

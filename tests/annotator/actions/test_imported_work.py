@@ -97,7 +97,7 @@ def test_an_edit_on_its_way_from_an_open_tab_can_still_be_saved(first, batches, 
     hand("ana", "first")
     assert save(sheet, "edit", Edit(None, DRUG), revision=0).status == "stale"
     assert save(sheet, "edit", Edit(None, DRUG)).status == "applied"
-    assert [span.label for span in sheet.spans] == ["1", "2"]
+    assert [span.label for span in sheet.annotations.spans] == ["1", "2"]
     assert verify(lambda *_: None)[1] == []
 
 

@@ -96,7 +96,7 @@ def test_someone_who_is_let_in_again_finds_what_they_had_begun(project, first, a
     for active in (False, True):
         api.patch(member(first), {"active": active})
     api.post(API + "assignments/", {"batches": [1], "people": ["first"]})
-    assert [sheet.spans for sheet in opened(first.assignments.get())] == [(GOUT,), (), (GOUT,), ()]
+    assert [sheet.annotations.spans for sheet in opened(first.assignments.get())] == [(GOUT,), (), (GOUT,), ()]
 
 
 def test_work_that_an_earlier_removal_left_behind_is_assigned_again(project, first, second, api):
@@ -129,7 +129,7 @@ def test_an_adjudication_is_handed_on_with_its_pool(lead, third, api, adjudicate
     api.patch(member(third), {"active": False, "judging_to": ["lead"]})
     assert to_do("adjudication") == {"lead": 1}
     [sheet] = opened(judging(lead))
-    assert [span.key for span in sheet.shown] == [GOUT.key]
+    assert [span.key for span in sheet.shown.spans] == [GOUT.key]
     finish(sheet)
     assert Gold.objects.get().origin == "adjudicated"
 

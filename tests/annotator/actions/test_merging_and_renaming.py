@@ -83,11 +83,11 @@ BOTH = {
 
 
 def test_merged_twins_keep_the_values_of_both_labels_even_those_that_clash(project, lead, api_as, twins):
-    stored = twins.spans
+    stored = twins.annotations.spans
     target = api_as(lead).post(API + "labels/3/merge/", {"into": "1"}).json()
     assert exported(project) == [("Disease", BOTH), ("Disease", {})]
     assert {attribute["name"] for attribute in target["attributes"]} == BOTH.keys()
-    assert Worksheet.objects.get().spans == stored
+    assert Worksheet.objects.get().annotations.spans == stored
 
 
 def test_a_merge_is_previewed_and_changes_nothing_until_it_is_confirmed(project, lead, api_as, pages_as, twins, work):
@@ -134,7 +134,7 @@ def test_undoing_the_last_merge_of_a_chain_leaves_the_first(project, lead, api_a
 def test_an_outbox_from_before_a_merge_changes_the_twin_that_it_meant(project, twins):
     schemes.merge_label(project, "3", into="1")
     twins = Worksheet.objects.get(id=twins.id)
-    assert save(twins, "edit", Edit(twins.spans[1], None)).status == "applied"
+    assert save(twins, "edit", Edit(twins.annotations.spans[1], None)).status == "applied"
     assert exported(project) == [("Disease", {"severity": "mild"}), ("Disease", {})]
 
 
@@ -149,7 +149,7 @@ def test_a_renamed_attribute_s_values_follow_to_the_workspace_the_export_and_the
     assert (span["label"], span["attributes"]) == (label["id"], {"grade": "mild"})
     log = lines(api_as(lead).get(API + "export/?layer=log"))
     assert log[0]["after"]["attributes"] == {"grade": "mild"}
-    assert sheet.spans == (MILD,)
+    assert sheet.annotations.spans == (MILD,)
 
 
 def test_gold_follows_a_renamed_attribute(project, patch):
@@ -172,7 +172,7 @@ def test_agreement_on_an_attribute_is_counted_under_its_new_name(project, lead, 
 def suggested_values(batch):
     assert run_jobs() == []
     batch.project.refresh_from_db()
-    return [span.attributes for span in batch.project.scheme.resolved(batch.documents.latest("id").suggestions)]
+    return [span.attributes for span in batch.project.scheme.resolved(batch.documents.latest("id").suggestions).spans]
 
 
 def test_rules_and_dictionaries_that_use_former_names_fill_the_new_ones(project, lead, api_as, patch):
@@ -348,8 +348,8 @@ def test_no_run_of_merges_undos_and_renamings_loses_a_value(steps):
             to = [*names[1:], names[0] if other % 2 else f"n{number}"]
             new = label.replace(attributes=tuple(map(Attribute, to)))
             scheme = completed(scheme_changes.changed(scheme, label, new, list(map(Renaming, names, to))))
-        read = scheme.resolved(spans.values())
+        read = scheme.resolved_spans(spans.values())
         kept = [part for span in read for value in span.attributes.values() for part in value.split("; ")]
         assert sorted(kept) == sorted(value for span in spans.values() for value in span.attributes.values())
-        assert scheme.resolved(read) == read
+        assert scheme.resolved_spans(read) == read
         assert len({label.id for label in scheme.labels}) == len(scheme.labels)

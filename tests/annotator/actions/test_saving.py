@@ -21,7 +21,7 @@ from annotator.actions.opening import open_worksheets
 from annotator.actions.suggestions import store_suggestions
 from annotator.formats.registry import FORMATS
 from annotator.models import Gold, Worksheet
-from annotator.text import Span
+from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from metrics import log
 from metrics.counts import recounting
@@ -90,7 +90,7 @@ def test_a_finish_that_is_taken_back_leaves_the_export_the_counts_and_the_learne
     assert statuses(send(sheet, {"kind": "unfinish"})) == ["applied"]
     assert counted() == (0, None, [])
     sheet.refresh_from_db()
-    assert (sheet.state, sheet.finished_at, sheet.spans) == ("open", None, (GOUT,))
+    assert (sheet.state, sheet.finished_at, sheet.annotations.spans) == ("open", None, (GOUT,))
     finish(sheet)
     assert counted() == (1, (GOUT,), [["gout"]])
     assert list(sheet.events.order_by("id").values_list("kind", flat=True)) == ["add", "submit", "unfinish", "submit"]
@@ -105,7 +105,7 @@ def test_taking_back_the_finish_of_a_later_round_makes_the_earlier_one_count_aga
 
 
 def test_a_finish_in_training_stays_since_it_has_shown_the_gold(project, sheet, second, send):
-    store_gold(project, {sheet.document_id: NewGold((GOUT,), Gold.Origin.IMPORTED)})
+    store_gold(project, {sheet.document_id: NewGold(Annotations((GOUT,)), Gold.Origin.IMPORTED)})
     [lesson] = opened(*give([sheet.batch], second, purpose="training"))
     assert statuses(send(lesson, {"kind": "submit"}, {"kind": "unfinish"})) == ["applied", "refused"]
 
@@ -144,7 +144,7 @@ def test_a_late_edit_carries_over_when_the_later_round_opens_at_that_very_moment
 
     with ThreadPoolExecutor(2) as threads:
         list(threads.map(for_each, [edit, open_later]))
-    assert [sheet.spans for sheet in again.worksheets.all()] == [(GOUT,)] * 10
+    assert [sheet.annotations.spans for sheet in again.worksheets.all()] == [(GOUT,)] * 10
 
 
 def test_a_late_edit_that_the_later_round_contradicts_is_refused_in_both_with_the_reason(sheet, next_round, send):
@@ -156,13 +156,16 @@ def test_a_late_edit_that_the_later_round_contradicts_is_refused_in_both_with_th
         "Round 2 of document 1 has changed at “asthma”. Make the change there.",
     )
     assert "La ronda 2" in send(sheet, adding(9, 15), HTTP_ACCEPT_LANGUAGE="es")[0]["reason"]
-    assert [one.spans for one in Worksheet.objects.order_by("round")] == [sheet.spans, later.spans]
+    assert [one.annotations.spans for one in Worksheet.objects.order_by("round")] == [
+        sheet.annotations.spans,
+        later.annotations.spans,
+    ]
 
 
 @pytest.mark.parametrize("kind", ["skip", "unfinish"])
 def test_an_old_tab_cannot_take_away_the_work_that_a_later_round_starts_from(sheet, next_round, send, kind):
     assert "Round 2 of document 1 has begun" in send(sheet, {"kind": kind})[0]["reason"]
-    assert opened(next_round)[0].spans == (GOUT,)
+    assert opened(next_round)[0].annotations.spans == (GOUT,)
 
 
 def test_once_the_later_round_is_taken_back_the_earlier_one_can_be_changed_again(project, sheet, next_round, send):
@@ -233,7 +236,7 @@ def test_the_oddest_values_that_a_change_may_hold_break_no_export_or_figure(shee
 def test_a_further_change_costs_no_more_on_a_large_document_than_on_a_small_one(project, first, send):
     def calls(spans, changes):
         [batch] = add_batches(project, ["gout and " * spans])
-        store_suggestions({batch.documents.get().id: [GOUT.shifted(9 * n) for n in range(spans)]}, "test")
+        store_suggestions({batch.documents.get().id: Annotations.of(GOUT.shifted(9 * n) for n in range(spans))}, "test")
         [sheet] = opened(*give([batch], first))
         with cProfile.Profile() as profile:
             outcomes = send(sheet, *(adding(9 * n + 5, 9 * n + 8) for n in range(changes)))
@@ -265,6 +268,6 @@ def test_a_page_from_before_a_merge_still_edits_one_of_the_two_spans_that_became
     schemes.merge_label(project, "3", into="1")
     sheet.refresh_from_db()
     assert save(sheet, "edit", Edit(short, short.replace(concept="C1"))).status == "applied"
-    assert project.scheme.resolved(sheet.spans) == (GOUT.replace(concept="C1"),)
+    assert project.scheme.resolved(sheet.annotations).spans == (GOUT.replace(concept="C1"),)
     assert sheet.events.latest("id").kind == "attribute"
     assert list(log.differences(sheet.batch)) == []

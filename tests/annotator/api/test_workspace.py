@@ -8,7 +8,7 @@ from annotator.actions.guidelines import write_guidelines
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Question, StoredDocument, Worksheet
 from annotator.queries.guidelines import current_guidelines
-from annotator.text import Span
+from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from tests.support import add_batches, finish, give, opened, save
 
@@ -19,7 +19,7 @@ GOUT = Span(0, 4, "1", source="list", reason="it is listed")
 @pytest.fixture
 def share(project, first):
     [batch] = add_batches(project, ["gout and asthma"] * 12)
-    store_suggestions(dict.fromkeys(batch.documents.values_list("id", flat=True), (GOUT,)), "test")
+    store_suggestions(dict.fromkeys(batch.documents.values_list("id", flat=True), Annotations((GOUT,))), "test")
     return give([batch], first)[0]
 
 
@@ -100,12 +100,12 @@ def test_a_malformed_request_gets_a_message(api_as, share, body):
 def test_only_a_restored_suggestion_names_a_source(share):
     sheet = opened(share)[0]
     save(sheet, "edit", Edit(GOUT, None), Edit(None, Span(9, 15, "1", source="made up")), Edit(None, GOUT.bare()))
-    assert sheet.spans == (GOUT, Span(9, 15, "1"))
+    assert sheet.annotations.spans == (GOUT, Span(9, 15, "1"))
 
 
 def test_suggestions_that_overlap_may_come_back_together(share):
     rival = Span(0, 8, "2")
-    StoredDocument.objects.update(suggestions=(GOUT, rival))
+    StoredDocument.objects.update(suggestions=Annotations((GOUT, rival)))
     sheet = opened(share)[0]
     assert [save(sheet, "edit", edit).status for edit in (Edit(rival, None), Edit(None, rival))] == ["applied"] * 2
 

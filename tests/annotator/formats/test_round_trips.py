@@ -13,8 +13,9 @@ from hypothesis import strategies as st
 from annotator.formats import FORMATS, Notices
 from annotator.formats.registry import Holds
 from annotator.formats.writing.losses import fitted
+from annotator.text.annotations import distinct
 from annotator.text.document import Document, Section
-from annotator.text.span import Span, distinct
+from annotator.text.span import Span
 from tests.annotator.formats.helpers import export, load, quotes
 
 BOTH_WAYS = [name for name, format in FORMATS.items() if format.reads and format.writes]

@@ -8,6 +8,8 @@ from lxml import etree
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits, write_to
 from annotator.formats.reading.schemes import read_scheme
+from annotator.formats.registry import FORMATS
+from annotator.text.annotations import Category, Relation
 from annotator.text.document import Document
 from annotator.text.scheme import Attribute, Label, Scheme
 from annotator.text.span import Span
@@ -131,3 +133,12 @@ def test_a_failed_convert_leaves_the_output_as_it_was(tmp_path):
     assert result.exit_code == 1
     assert "a.jsonl, line 2: this is not valid JSON" in result.stderr
     assert output.read_text() == "before"
+
+
+@pytest.mark.parametrize("format", [name for name, one in FORMATS.items() if one.writes and name != "jsonl"])
+def test_relations_and_categories_that_a_format_has_no_place_for_are_counted(tmp_path, format):
+    drug, disease = Span(0, 7, "Drug"), Span(12, 16, "Disease")
+    layers = {"relations": (Relation("Treats", drug.key, disease.key),), "categories": (Category("Relevant"),)}
+    _, notices = export(tmp_path, [Document("1", "Aspirin for gout", (drug, disease), **layers)], format)
+    for layer in ("Relations", "Categories"):
+        assert f"{layer} left out, which {FORMATS[format].title} cannot hold: 1 (document 1)" in notices

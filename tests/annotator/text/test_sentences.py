@@ -2,10 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from annotator.text.annotations import distinct
 from annotator.text.document import Document
 from annotator.text.sections import find_sections
 from annotator.text.sentences import join_sentences, split_documents
-from annotator.text.span import Span, distinct
+from annotator.text.span import Span
 
 
 def sentences(document):

@@ -102,7 +102,7 @@ def test_deleting_batches_asks_first_and_undoing_brings_back_the_work(project, l
     assert list(Export(project, ExportOptions()).documents()) == []
     assert api_as(lead).post(f"{API}/deleted-batches/1/restore/").status_code == 204
     assert run_jobs() == []
-    assert Worksheet.objects.of(project).final().get().spans == (Span(0, 4, "1"),)
+    assert Worksheet.objects.of(project).final().get().annotations.spans == (Span(0, 4, "1"),)
 
 
 def test_a_batch_does_not_come_back_beside_a_later_copy_of_its_documents(project):

@@ -11,7 +11,7 @@ from annotator import signals
 from annotator.actions import assigning, schemes
 from annotator.errors import InputError
 from annotator.models import Gold, State, Worksheet
-from annotator.text import Span
+from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from curation import work
 from curation.adjudication.adjudicating import start_adjudication
@@ -48,8 +48,8 @@ def test_a_blind_response_is_the_same_whoever_made_the_spans(project, first, sec
     for number, team in enumerate(teams, 1):
         batch = labelled(project, [TEXT], team)
         if number == 1:
-            batch.documents.update(suggestions=[suggested])
-            batch.worksheets.filter(user=first).update(spans=[mild, suggested])
+            batch.documents.update(suggestions=Annotations((suggested,)))
+            batch.worksheets.filter(user=first).update(annotations=Annotations((mild, suggested)))
         start_adjudication(project, adjudicators=judges[:1], batches=[number])
         assignment = judging(judges[0])
         reply = fetched(api_as(judges[0]), assignment)
@@ -79,17 +79,17 @@ def test_the_open_mode_names_who_marked_each_span(project, disputed, judges, api
 
 
 def test_one_adjudicators_finished_work_is_the_gold_and_can_be_corrected(project, disputed, judges):
-    before = list(Worksheet.objects.values_list("spans", "revision"))
+    before = list(Worksheet.objects.values_list("annotations", "revision"))
     start_adjudication(project, adjudicators=judges[:1])
     [sheet] = opened(judging(judges[0]))
     finish(sheet, [GOUT, mark(TEXT, "on aspirin", "2")])
-    assert [span.reason for span in Gold.objects.get().spans] == [
+    assert [span.reason for span in Gold.objects.get().annotations.spans] == [
         "adjudicated: kept by the adjudicator",
         "adjudicated: added or changed by the adjudicator",
     ]
     save(sheet, "edit", Edit(GOUT, None))
     assert gold_of(project) == {TEXT: ("adjudicated", ["on aspirin"])}
-    assert list(Worksheet.objects.filter(purpose="label").values_list("spans", "revision")) == before
+    assert list(Worksheet.objects.filter(purpose="label").values_list("annotations", "revision")) == before
     assert list(log.differences(disputed)) == []
 
 
@@ -108,7 +108,7 @@ def test_a_span_kept_from_a_blind_pool_gets_its_concept_back(project, first, sec
     labelled(project, [TEXT], {first: [[ASPIRIN.replace(concept="D1"), GOUT]], second: [[ASPIRIN]]})
     start_adjudication(project, adjudicators=judges[:1])
     finish(*opened(judging(judges[0])))
-    assert [span.concept for span in Gold.objects.get().spans] == ["", "D1"]
+    assert [span.concept for span in Gold.objects.get().annotations.spans] == ["", "D1"]
 
 
 def test_two_who_agree_need_no_consensus(project, disputed, judges):
@@ -138,7 +138,7 @@ def test_two_who_differ_settle_it_with_a_note_and_perhaps_a_new_span(project, at
     save(sheet, "submit", note="Neither was right.")
     gold = Gold.objects.get()
     assert (gold_of(project)[TEXT], gold.note) == (("adjudicated", ["severe", "aspirin"]), "Neither was right.")
-    assert gold.spans[1].reason.startswith("consensus")
+    assert gold.annotations.spans[1].reason.startswith("consensus")
     assert judging(judges[0], "consensus").worksheets.get().state == State.WITHDRAWN
 
 
@@ -206,7 +206,7 @@ def test_merged_labels_make_one_span_of_the_pool(project, first, second, judges)
     labelled(project, [TEXT], {first: [[GOUT, ASPIRIN]], second: [[GOUT.replace(label="2")]]})
     schemes.merge_label(project, "2", into="1")
     start_adjudication(project, adjudicators=judges[:1])
-    assert opened(judging(judges[0]))[0].spans == (GOUT, ASPIRIN.replace(label="1"))
+    assert opened(judging(judges[0]))[0].annotations.spans == (GOUT, ASPIRIN.replace(label="1"))
 
 
 def test_the_api_hands_out_and_lists_adjudication(project, disputed, lead, judges, api_as):
@@ -241,7 +241,7 @@ def test_a_trainee_sees_the_gold_only_after_finishing_and_cannot_change_the_answ
     [row] = figure_rows(api_as(lead), "training")
     assert (row["annotator"], row["documents"], row["most_faults"]) == ("new", 1, "Drug (1)")
     built(project)
-    assert Gold.objects.get(document=sheet.document).spans[0].reason == "majority: 2 of 2 annotators"
+    assert Gold.objects.get(document=sheet.document).annotations.spans[0].reason == "majority: 2 of 2 annotators"
 
 
 def test_two_adjudicators_who_finish_at_the_same_moment_make_the_gold(transactional_db, project, disputed, judges):

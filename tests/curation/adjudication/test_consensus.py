@@ -49,7 +49,7 @@ def test_the_second_to_record_a_consensus_is_told_and_overwrites_nothing(recorde
         outcome = save(other, "submit", note="Only gout.")
         assert (outcome.status, "judge one has already recorded" in outcome.reason) == ("refused", True)
     assert (settled(), Gold.objects.get().note) == (["gout", "aspirin"], "Both stay.")
-    assert (other.state, other.spans, other.note) == (State.OPEN, (GOUT,), "Only gout.")
+    assert (other.state, other.annotations.spans, other.note) == (State.OPEN, (GOUT,), "Only gout.")
 
 
 def test_the_second_may_then_replace_it_and_the_first_is_told_in_turn(recorded, settled):
@@ -88,7 +88,7 @@ def test_a_change_after_both_agreed_calls_for_a_consensus(decide, settled, judge
     one, _ = decide([GOUT], [GOUT])
     save(one, "edit", Edit(None, FLU))
     assert settled() is None
-    assert opened(judging(judges[1], "consensus"))[0].spans == (GOUT, FLU)
+    assert opened(judging(judges[1], "consensus"))[0].annotations.spans == (GOUT, FLU)
 
 
 def test_a_change_after_a_consensus_has_it_confirmed(recorded, settled, judges):

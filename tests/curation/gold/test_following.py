@@ -188,7 +188,9 @@ def test_a_decision_that_is_kept_has_its_concepts_and_reasons_though_nobody_mark
     finish(*opened(judging(judges[0])))
     correct(first)
     assert (run_jobs(), keep_decisions(project, documents=[Gold.objects.get().pk])) == ([], 1)
-    assert Gold.objects.settled().get().spans == (coded.replace(reason="adjudicated: kept by the adjudicator"),)
+    assert Gold.objects.settled().get().annotations.spans == (
+        coded.replace(reason="adjudicated: kept by the adjudicator"),
+    )
 
 
 def test_no_empty_release_is_frozen_while_all_of_the_gold_waits(project, first, second, third, api):

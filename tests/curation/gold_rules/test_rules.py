@@ -7,10 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.text import Label, Scheme, Span
+from annotator.text.annotations import Relation
 from curation.gold_rules.deciding import Decider
 from curation.gold_rules.reasons import kind_of
 from curation.gold_rules.rules import RuleSettings
-from curation.gold_rules.votes import Labelled, PairAgreement, candidates_of, overlaps_among, versions
+from curation.gold_rules.votes import MarkedText, PairAgreement, candidates_of, overlaps_among, versions
 from metrics.measures.matches import Matches, by_label
 from preannotate.sources.rules import Rule
 from tests.curation.cast import lexicon, mark
@@ -30,7 +31,7 @@ FLAT = Scheme((Label("Disorder"), Label("Body"), Label("Gene"), Label("Abbreviat
 def work(text, *people):
     """Each person is a list of (phrase, label) or (phrase, label, attributes)."""
     marks = [[mark(text, own[0], own[1], **dict(*own[2:])) for own in spans] for spans in people]
-    return Labelled(text, dict(enumerate(marks)))
+    return MarkedText(text, dict(enumerate(marks)))
 
 
 def decide(document, rule="majority", scheme=FLAT, others=(), terms=None, rules=(), **settings):
@@ -138,7 +139,7 @@ def test_the_most_given_attribute_wins_and_a_tie_is_left_open():
 @pytest.mark.parametrize("rule", ["majority", "drugsemantics"])
 def test_one_annotators_document_passes_through_marked_so(rule):
     span = Span(0, 4, "Disorder", attributes={"type": "a"}, concept="D1", source="mesh", reason="listed")
-    decision = decide(Labelled("gout", {3: [span]}), rule)
+    decision = decide(MarkedText("gout", {3: [span]}), rule)
     assert decision.origin == "single"
     assert decision.gold == [span.bare().replace(reason="single annotator: passed through")]
 
@@ -245,9 +246,9 @@ def test_gold_obeys_the_scheme_and_ignores_every_order(corpus, scheme, rule, nam
         return decider.decide(documents)
 
     text = "x " * 8
-    found = decisions([Labelled(text, dict(enumerate(people))) for people in corpus])
+    found = decisions([MarkedText(text, dict(enumerate(people))) for people in corpus])
     shuffled = [{names[n]: own[::-1] for n, own in reversed(list(enumerate(people)))} for people in corpus]
-    assert decisions([Labelled(text, people) for people in shuffled]) == found
+    assert decisions([MarkedText(text, people) for people in shuffled]) == found
     for people, decision in zip(corpus, found, strict=True):
         assert not any(scheme.conflict(*pair) for pair in combinations(decision.gold, 2))
         accounted = sorted(span.key for span in decision.gold + decision.undecided + decision.out)
@@ -258,8 +259,8 @@ def test_gold_obeys_the_scheme_and_ignores_every_order(corpus, scheme, rule, nam
 def test_a_pairs_f_is_that_of_the_agreement_measure(corpus, percent):
     agreement = PairAgreement()
     for people in corpus:
-        document = Labelled("", dict(enumerate(people)))
-        agreement.count(document, candidates_of(document))
+        document = MarkedText("", dict(enumerate(people)))
+        agreement.count(document, candidates_of(document.spans))
     over = agreement.pairs_over(percent)
     for one, other in combinations(range(3), 2):
         total = sum((by_label(people[one], people[other]).get("A", Matches()) for people in corpus), Matches())
@@ -276,6 +277,13 @@ def test_the_boundary_of_someone_in_no_reliable_pair_is_not_among_the_agreeing_s
 
 @given(any_spans, any_spans)
 def test_as_many_boundaries_are_versions_as_the_agreement_measure_pairs(first, second):
-    document = Labelled("", {1: first, 2: second})
-    found = list(versions(document, overlaps_among(candidates_of(document))))
+    document = MarkedText("", {1: first, 2: second})
+    found = list(versions(document, overlaps_among(candidates_of(document.spans))))
     assert len(found) == sum(matches.partial for matches in by_label(first, second).values())
+
+
+def test_votes_on_relations_are_counted_by_their_keys():
+    treats = Relation("Treats", Span(0, 7, "Drug").key, Span(12, 16, "Disease").key)
+    stated = Relation("Treats", "MESH:D001241", "MESH:D006073")
+    candidates = candidates_of({1: [treats.replace(source="rule")], 2: [treats, stated]})
+    assert [(one.annotation, list(one.marks)) for one in candidates] == [(stated, [2]), (treats, [1, 2])]

@@ -26,7 +26,7 @@ def worked(project, first, second):
     helped, alone = add_batches(project, [suggested(f"d{n}") for n in range(8)], batch_size=4)
     for assignment in give([helped], first, second):
         for sheet in opened(assignment):
-            finish(sheet, [sheet.spans[0], ASPIRIN], active_ms=5000 + 2000 * (sheet.position % 2))
+            finish(sheet, [sheet.annotations.spans[0], ASPIRIN], active_ms=5000 + 2000 * (sheet.position % 2))
     faults = {1: [GOUT, ASPIRIN.replace(label="1")], 2: [ASPIRIN]}
     for assignment in give([alone], first, second, condition="scratch"):
         for sheet in opened(assignment):

@@ -8,7 +8,7 @@ from django.utils import timezone
 from annotator.actions import assigning, schemes
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document, Span
 from annotator.text.edits import Edit
 from metrics.counts import marking, recounting
 from metrics.measures.counting import COLUMNS
@@ -97,7 +97,7 @@ def test_a_save_that_lands_while_a_block_is_counted_is_not_lost(
 
     def interrupted(batch, *arguments):
         documents = real(batch, *arguments)
-        if batch.number == 2 and GOUT not in sheet.spans:
+        if batch.number == 2 and GOUT not in sheet.annotations.spans:
             save(sheet, "edit", Edit(None, GOUT))
             if rival_counts:
                 list(recounting.catch_up(project))
@@ -158,5 +158,5 @@ def test_imported_work_is_compared_with_the_suggestions_that_its_documents_have_
     add_batches(project, [Document("d", TEXT, (Span(0, 4, "Disease"),), annotator="first")], spans_as="annotations")
     [document] = first.worksheets.values_list("document", flat=True)
     for spans, f in (([ASPIRIN], 0), ([GOUT], 1)):
-        store_suggestions({document: spans}, "test")
+        store_suggestions({document: Annotations(tuple(spans))}, "test")
         assert rows("agreement-by-annotator")[0]["scratch_suggestions"] == f

@@ -4,7 +4,7 @@ import pytest
 from pytest import approx
 
 from annotator.models import Assignment, Batch, Gold
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document, Span
 from curation.releases.releasing import create_release
 from metrics import thresholds
 from tests.curation.cast import built
@@ -84,8 +84,8 @@ def test_kappa_on_attributes(project, first, second, rows):
 
 def test_actions_by_the_formula_stand_beside_those_that_were_logged(worked, rows):
     sheet = worked.first()
-    finish(sheet, [*sheet.spans, Span(21, 26, "2")], active_ms=0)
-    finish(sheet, sheet.spans[:2], active_ms=0)
+    finish(sheet, [*sheet.annotations.spans, Span(21, 26, "2")], active_ms=0)
+    finish(sheet, sheet.annotations.spans[:2], active_ms=0)
     assisted = rows("actions")[1]
     assert picked([assisted], "add", "remove", "edits", "gestures", "actions") == [(9, 9, 18, 18, 16)]
     assert picked(rows("divergence"), "shown", "unchanged", "removals", "additions", "actions_saved")[0] == (
@@ -169,7 +169,9 @@ def test_spans_labels_tests_and_satisfaction(worked, rows, first):
 def test_work_on_suggestions_of_known_quality_has_its_own_figure_only(worked, project, first, rows):
     before = rows("headline"), rows("actions")
     [batch] = add_batches(project, [f"{TEXT} again {n}" for n in range(3)])
-    Gold.objects.bulk_create(Gold(document=each, spans=(GOUT,), origin="imported") for each in batch.documents.all())
+    Gold.objects.bulk_create(
+        Gold(document=each, annotations=Annotations((GOUT,)), origin="imported") for each in batch.documents.all()
+    )
     for sheet in opened(*give([batch], first, purpose="quality", quality=1.0)):
         finish(sheet, active_ms=2500)
     assert picked(rows("known-quality"), "quality", "documents", "actions_saved", "time_saved") == [(1, 3, 1, 0.75)]
@@ -200,5 +202,5 @@ def test_a_finding_of_anchoring_needs_ten_documents(project, first, second, tabl
     for batch, people in zip(batches, [(first, second), (second, first)], strict=True):
         for person, condition in zip(people, ("assisted", "scratch"), strict=True):
             for sheet in opened(*give([batch], person, condition=condition)):
-                finish(sheet, sheet.spans)
+                finish(sheet, sheet.annotations.spans)
     assert ("People keep 100%" in table("anchoring").finding) is found

@@ -30,7 +30,9 @@ def team(project, person, lead):
     [batch] = add_batches(project, [suggested(f"d{n}") for n in range(12)])
     for assignment in give([batch], *people):
         for sheet in opened(assignment):
-            finish(sheet, *([None, 100] if assignment.user == people[0] else [[*sheet.spans, ASPIRIN], 9000]))
+            finish(
+                sheet, *([None, 100] if assignment.user == people[0] else [[*sheet.annotations.spans, ASPIRIN], 9000])
+            )
     Assignment.objects.update(satisfaction=4)
     built(project, drop_undecided=True)
     checking.start_check(project)

@@ -1,6 +1,7 @@
 from hypothesis import strategies as st
 
-from annotator.text.span import Span, distinct
+from annotator.text.annotations import distinct
+from annotator.text.span import Span
 from metrics.measures.counting import Work, WorkedDocument, count
 
 TEXT = "x" * 500

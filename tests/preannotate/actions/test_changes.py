@@ -77,7 +77,7 @@ def test_a_change_reaches_the_documents_that_come_next_before_all_the_others(pro
     client.post(f"{API}rules/", RULE)
     (plan := project.jobs.filter(kind="plan-refresh")).update(due_at=project.created_at)
     assert jobs.run_job(plan.get().id)
-    assert [len(batch.documents.get().suggestions) for batch in (idle, begun)] == [0, 1]
+    assert [len(batch.documents.get().suggestions.spans) for batch in (idle, begun)] == [0, 1]
 
 
 def test_a_rule_file_replaces_a_rule_only_when_asked_and_its_versions_stay(project, text, client):

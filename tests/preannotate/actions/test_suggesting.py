@@ -29,7 +29,7 @@ def suggested(project):
     assert run_jobs() == []
     project.refresh_from_db()
     return [
-        [(span.quote(one.text), span.label) for span in project.scheme.named(one.suggestions)]
+        [(span.quote(one.text), span.label) for span in project.scheme.named(one.suggestions).spans]
         for one in StoredDocument.objects.of(project).order_by("id")
     ]
 
@@ -130,7 +130,7 @@ def test_imported_suggestions_outlast_every_rerun(project):
         terms.add_term(project, None, term=term, label="Disease")
     terms.mute_term(project, None, term="cancer")
     assert suggested(project) == [[("cancer", "Drug"), ("flu", "Disease")]]
-    assert StoredDocument.objects.get().suggestions[0].source == "imported"
+    assert StoredDocument.objects.get().suggestions.spans[0].source == "imported"
 
 
 def test_sources_follow_a_label_that_is_renamed_or_merged(project):
@@ -204,7 +204,7 @@ def test_a_runaway_rule_is_stopped_and_the_batch_is_done_without_it(project, mon
 def test_with_no_sources_imported_spans_are_ready_at_once_and_a_later_source_adds_to_them(project):
     import_documents(project, [Document("d", "gout and pox", (Span(0, 4, "Disease"),))], ImportOptions(), "test")
     assert not Job.objects.exists()
-    assert [span.source for span in StoredDocument.objects.get().suggestions] == ["imported"]
+    assert [span.source for span in StoredDocument.objects.get().suggestions.spans] == ["imported"]
     terms.add_term(project, None, term="pox", label="Disease")
     assert suggested(project) == [[("gout", "Disease"), ("pox", "Disease")]]
 

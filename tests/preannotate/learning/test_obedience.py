@@ -40,7 +40,7 @@ def work_through(project, person, documents, **plan):
     [assignment] = give(add_batches(project, documents, spans_as="nothing", batch_size=100), person, **plan)
     for position, document in enumerate(documents, 1):
         [sheet] = open_worksheets(assignment, assignment.worksheets.filter(position=position), 1)
-        shown = {span.key: span for span in sheet.spans}
+        shown = {span.key: span for span in sheet.annotations.spans}
         right = [span.replace(label=project.scheme.find(span.label).id) for span in document.spans]
         finish(sheet, [shown.get(span.key, span) for span in right])
         assert run_jobs() == []
@@ -50,7 +50,7 @@ def suggested(project, label, batches):
     assert run_jobs() == []
     project.refresh_from_db()
     documents = StoredDocument.objects.filter(batch__in=batches).order_by("id")
-    named = ((one, span) for one in documents for span in project.scheme.named(one.suggestions))
+    named = ((one, span) for one in documents for span in project.scheme.named(one.suggestions).spans)
     return [span.quote(one.text) for one, span in named if span.label == label]
 
 
@@ -167,7 +167,7 @@ def test_a_new_term_s_concept_wins_over_the_remembered_one(project, client):
     add_batches(project, [marked("[Disease gout]", concept="OLD")], spans_as="gold")
     client.post(f"{API}added-terms/", {"term": "gout", "label": "Disease", "concept": "NEW"})
     [batch] = add_batches(project, ["gout again"])
-    assert [span.concept for span in batch.documents.get().suggestions] == ["NEW"]
+    assert [span.concept for span in batch.documents.get().suggestions.spans] == ["NEW"]
 
 
 def test_the_learner_keeps_off_the_words_that_a_rule_keeps_free(project, client):

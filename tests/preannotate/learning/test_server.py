@@ -9,7 +9,7 @@ from annotator.actions import schemes
 from annotator.actions.opening import open_worksheets
 from annotator.jobs.embedded import EmbeddedWorker
 from annotator.models import Batch, Gold, Job, Project, Purpose, StoredDocument, Worksheet
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document, Span
 from annotator.text.divergence import Divergence
 from annotator.text.edits import Edit
 from preannotate.actions.reach import NEXT
@@ -34,7 +34,7 @@ def take(assignment, position):
 
 def labels_suggested(batch):
     assert run_jobs() == []
-    return [[span.label for span in one.suggestions] for one in batch.documents.order_by("position")]
+    return [[span.label for span in one.suggestions.spans] for one in batch.documents.order_by("position")]
 
 
 @pytest.fixture
@@ -95,7 +95,7 @@ def test_a_phrase_reaches_only_the_next_documents_that_nobody_has_seen(batch, as
     sheet, _ = take(assignment, 1), take(assignment, 2)
     finish(sheet, [GOUT])
     assert labels_suggested(batch) == [[], [], *[[DISEASE]] * NEXT, [], []]
-    assert take(assignment, 3).shown[0].reason == "labelled like this in an earlier document"
+    assert take(assignment, 3).shown.spans[0].reason == "labelled like this in an earlier document"
 
 
 def test_documents_that_come_later_get_what_was_learned(project, assignment):
@@ -107,8 +107,8 @@ def test_everyone_on_a_shared_document_gets_the_same_and_nothing_learned_from_it
     one, other = give([batch], first, second)
     finish(take(one, 1), [GOUT])
     run_jobs()
-    assert take(other, 1).shown == ()
-    assert take(other, 2).shown == take(one, 2).shown != ()
+    assert take(other, 1).shown.spans == ()
+    assert take(other, 2).shown == take(one, 2).shown != Annotations()
 
 
 def test_a_document_s_own_gold_never_comes_back_as_its_suggestions(project, first):
@@ -121,7 +121,9 @@ def test_a_document_s_own_gold_never_comes_back_as_its_suggestions(project, firs
 def test_gold_takes_the_place_of_finished_work(project, batch, assignment):
     finish(sheet := take(assignment, 1), [GOUT])
     run_jobs()
-    Gold.objects.create(document=sheet.document, spans=(GOUT.replace(label=DRUG),), origin="adjudicated")
+    Gold.objects.create(
+        document=sheet.document, annotations=Annotations((GOUT.replace(label=DRUG),)), origin="adjudicated"
+    )
     signals.gold_changed.send(Batch, project=project, batches=[batch], places=[(batch.id, 1)])
     assert labels_suggested(batch)[1] == [DRUG]
     assert status_of(project).documents == 1
@@ -129,7 +131,7 @@ def test_gold_takes_the_place_of_finished_work(project, batch, assignment):
 
 def test_gold_that_is_only_partly_decided_teaches_nothing(project, batch, assignment):
     finish(sheet := take(assignment, 1), [GOUT])
-    Gold.objects.create(document=sheet.document, spans=(), origin=Gold.Origin.UNDECIDED)
+    Gold.objects.create(document=sheet.document, annotations=Annotations(), origin=Gold.Origin.UNDECIDED)
     assert labels_suggested(batch)[1] == [DISEASE]
 
 
@@ -198,7 +200,7 @@ def test_when_it_fails_the_work_is_saved_the_lead_sees_why_and_it_goes_on(
         patch.setattr(Learner, "learn", lambda *_, **__: 1 / 0)
         finish(sheet := take(assignment, 1), [GOUT])
         assert labels_suggested(batch)[1:3] == [[], [DRUG]]
-    assert (sheet.state, sheet.spans) == ("finished", (GOUT,))
+    assert (sheet.state, sheet.annotations.spans) == ("finished", (GOUT,))
     page = pages_as(lead).get("/p/trial/suggestions/learner/").text
     assert "ZeroDivisionError" in page and sheet.document.name in page
     finish(take(assignment, 2), [GOUT])

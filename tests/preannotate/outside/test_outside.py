@@ -174,7 +174,9 @@ def settings_for(server):
 
 
 def suggestions(batch):
-    return [[(span.label, span.source) for span in one.suggestions] for one in batch.documents.order_by("position")]
+    return [
+        [(span.label, span.source) for span in one.suggestions.spans] for one in batch.documents.order_by("position")
+    ]
 
 
 def test_an_admin_s_model_suggests_for_unseen_documents_and_each_is_sent_once(project, admin, first, api_as, serve):
@@ -250,7 +252,7 @@ def test_a_model_that_fails_blocks_nobody_and_can_be_asked_again(project, admin,
     server = serve(lambda *_: (500, {}))
     batches = add_batches(project, ["gout"] * 3, batch_size=1)
     model = api_as(admin).post(API, settings_for(server)).json()
-    assert opened(*give(batches[:1], first))[0].shown == ()
+    assert opened(*give(batches[:1], first))[0].shown.spans == ()
     assert len(run_jobs()) == 2 and len(server.seen) == 1
     assert "status 500" in pages_as(admin).get(PAGE).text
     serve(says(("gout", "Disease")))

@@ -20,7 +20,7 @@ from annotator.formats import Notices
 from annotator.models import Batch, Gold, SourceText, StoredDocument, StoredFile, User, Worksheet
 from annotator.models.documents import Parcel
 from annotator.queries.exports import Export, ExportOptions
-from annotator.text import Document, Label, Span
+from annotator.text import Annotations, Document, Label, Span
 from tests.support import add_batches, finish, give, opened, run_jobs
 
 GOUT = Document("1", "has gout", (Span(4, 8, "Disease"),))
@@ -95,10 +95,10 @@ def test_annotators_files_one_after_another_meet_on_the_same_documents(project):
 
 def test_an_import_never_replaces_what_a_person_did(project, first):
     finish(*opened(*give(add_batches(project, [GOUT]), first)), [])
-    Gold.objects.create(document=StoredDocument.objects.get(), spans=(), origin="adjudicated")
+    Gold.objects.create(document=StoredDocument.objects.get(), annotations=Annotations(), origin="adjudicated")
     for role in ("annotations", "gold", "suggestions"):
         assert len(imported(project, [GOUT.replace(annotator="first")], spans_as=role).notices) == 2
-    assert (Worksheet.objects.get().spans, Gold.objects.get().spans) == ((), ())
+    assert (Worksheet.objects.get().annotations.spans, Gold.objects.get().annotations.spans) == ((), ())
 
 
 def test_a_name_in_a_file_lets_no_account_into_the_project(project, outsider, pages_as):
@@ -388,7 +388,7 @@ def test_someone_who_comes_after_imported_work_gets_suggestions_but_none_from_th
     text, theirs = "asthma zzyzx", (Span(7, 12, project.scheme.active[0].name),)
     work = [Document(str(number), text, theirs, annotator="ana") for number in range(20)]
     [sheet, *_] = opened(*give(add_batches(project, work, spans_as="annotations"), admin))
-    assert (sheet.condition, [span.quote(text) for span in sheet.shown]) == ("assisted", ["asthma"])
+    assert (sheet.condition, [span.quote(text) for span in sheet.shown.spans]) == ("assisted", ["asthma"])
 
 
 def test_rows_that_are_too_large_for_one_statement_are_all_stored_in_order(project, monkeypatch):

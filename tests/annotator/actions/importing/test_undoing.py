@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from annotator import jobs
 from annotator.models import Assignment, Batch, Gold, Question, StoredDocument, Upload, Worksheet
 from annotator.models.documents import Parcel
-from annotator.text import Span
+from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from metrics.log import differences
 from tests.annotator.actions.importing.cast import API, all_at, jsonl
@@ -73,15 +73,17 @@ def test_nobody_is_shown_undone_suggestions_while_the_new_ones_are_being_made(le
     assert leading.client.post(f"{API}/uploads/{wrong['id']}/undo/").status_code == 202
     assert opened(assignment) == []
     assert run_jobs() == []
-    assert [sheet.shown for sheet in opened(assignment)] == [()] * 3
+    assert [sheet.shown.spans for sheet in opened(assignment)] == [()] * 3
 
 
 def test_an_assignment_is_as_before_and_gives_way_again(leading, first):
     leading.upload({"texts.jsonl": jsonl(FLU)}, "suggestions")
     [assignment] = give(list(Batch.objects.all()), first)
     opened(assignment)
-    assignment.worksheets.filter(position=3).update(state="waiting", shown=None, spans=())
-    sheets = Worksheet.objects.order_by("id").values_list("id", "state", "condition", "shown", "spans", "imported")
+    assignment.worksheets.filter(position=3).update(state="waiting", shown=None, annotations=Annotations())
+    sheets = Worksheet.objects.order_by("id").values_list(
+        "id", "state", "condition", "shown", "annotations", "imported"
+    )
     before = list(sheets.all())
     leading.undo(leading.upload({"first.jsonl": jsonl(GOUT)}))
     assert list(sheets.all()) == before

@@ -1,0 +1,195 @@
+"""Checks the edits of each gesture, as a browser sent them, against a worksheet's stored annotations."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from annotator.errors import InputError
+from annotator.text.annotations import Annotation, Annotations, End, Key, Relation, kind_of
+from annotator.text.edits import Edit, EditConflict, with_derived
+from annotator.text.overlaps import Places
+from annotator.text.scheme import Scheme
+from annotator.text.span import Span, SpanKey
+
+MAX_DETAILS = 100_000  # characters in one span's attributes and concept, or in a relation's concept
+MAX_FRAGMENTS = 1000
+MAX_EDITS = 50_000  # in one gesture
+MAX_COMPARISONS = 500_000  # of one piece with another, to check one gesture against the overlap rule
+
+Twins = dict[Key, list[Any]]  # stored annotations by their key after merges, which several can share
+
+
+class Draft:
+    """A worksheet's annotations while gestures are applied to them. It indexes the spans once, for all gestures."""
+
+    def __init__(self, scheme: Scheme, text_length: int, shown: Annotations, stored: Annotations) -> None:
+        self._scheme, self._text_length, self._shown = scheme, text_length, shown
+        self._held = self._by_key(stored)
+        self._relations = {self._key(relation) for relation in stored.relations}
+        self._places: Places | None = None  # made when a span is first placed, since many gestures place none
+
+    @property
+    def annotations(self) -> Annotations:
+        return Annotations.of(chain.from_iterable(self._held.values()))
+
+    def checked(self, edits: Sequence[Edit]) -> list[Edit]:
+        """One gesture's edits as the log keeps them, if all of them can be applied. It changes nothing.
+
+        The page sees labels after merges while the log replays stored ones, so each `before` becomes the stored
+        annotations that it stands for. An `after` names a source only if it restores a suggestion, whatever the browser
+        claims. Derived edits that the gesture lacks are added.
+        """
+        if len(edits) > MAX_EDITS:
+            raise InputError(f"one change may hold {MAX_EDITS:,} edits at most")
+        for edit in edits:
+            self._check(edit)
+        self._check_derived(edits)
+        today = self._scheme.with_todays_ids
+        relations = (today(twin) for key in self._relations for twin in self._held[key])
+        changed: Twins = {}
+        exact = [each for edit in with_derived(relations, edits, today) for each in self._exact(edit, changed)]
+        self._check_overlaps(changed)
+        return exact + list(self._ends_on_stored_spans(changed))
+
+    def apply(self, checked: Iterable[Edit]) -> None:
+        for edit in checked:
+            if edit.before:
+                self._held[key := self._key(edit.before)].remove(edit.before)
+                if not self._held[key]:
+                    self._relations.discard(key)
+                    if self._places and edit.of == "span":
+                        self._places.remove(key)
+            if edit.after:
+                twins = self._held.setdefault(key := self._key(edit.after), [])
+                if edit.of == "relation":
+                    self._relations.add(key)
+                elif self._places and edit.of == "span" and not twins:
+                    self._places.add(key)
+                twins.append(edit.after)
+
+    def _exact(self, edit: Edit, changed: Twins) -> Iterator[Edit]:
+        """The edit in terms of what is stored. `changed` gathers what the gesture has done so far."""
+        before = after = old_key = None
+        if edit.before:
+            twins = self._twins(old_key := self._key(edit.before), changed)
+            if not (meant := self._meant_by(edit.before, twins)):
+                raise EditConflict(f"that {edit.of} has changed since")
+            changed[old_key] = [twin for twin in twins if twin not in meant]
+            before, *others = meant
+            yield from (Edit(other, None, derived=edit.derived) for other in others)
+        if edit.after:
+            twins = self._twins(key := self._key(edit.after), changed)
+            after = self._as_stored(edit.after)
+            if any(key != old_key or twin.label == after.label for twin in twins):
+                raise EditConflict(f"there is such a {edit.of} already")
+            changed[key] = [*twins, after]
+        yield Edit(before, after, derived=edit.derived)
+
+    def _key(self, one: Annotation) -> Key:
+        if isinstance(one, Span):  # the same, sooner
+            return one.pieces, self._scheme.by_reference[one.label].reference
+        return self._scheme.with_todays_ids(one).key
+
+    def _by_key(self, annotations: Annotations) -> Twins:
+        twins: Twins = defaultdict(list)
+        for one in annotations.all:
+            twins[self._key(one)].append(one)
+        return twins
+
+    def _twins(self, key: Key, changed: Twins) -> list[Any]:
+        return changed.get(key, self._held.get(key, []))
+
+    def _meant_by(self, seen: Annotation, twins: list[Any]) -> list[Any]:
+        """Only a span has values beside its key, which may have changed since the page saw it."""
+        return self._scheme.stands_for(seen, twins) if isinstance(seen, Span) else twins
+
+    @cached_property
+    def _suggested(self) -> Twins:
+        return self._by_key(self._shown)
+
+    def _as_stored(self, one: Annotation) -> Annotation:
+        originals = self._suggested.get(self._key(one), ())
+        return next((original for original in originals if self._meant_by(one, [original])), None) or one.bare()
+
+    def _check(self, edit: Edit) -> None:
+        if edit.before is None and edit.after is None:
+            raise InputError(f"an edit needs a {edit.of} before, after, or both")
+        for one in filter(None, (edit.before, edit.after)):
+            self._check_label(one.label, kind_of(one))
+            if isinstance(one, Span) and (fault := one.fault(self._text_length)):
+                raise InputError(fault)
+            for end in one.ends if isinstance(one, Relation) else ():
+                if not isinstance(end, str):
+                    self._check_label(end[1], "span")
+        # A span that came in a file may be past these limits, and can still be removed.
+        if isinstance(after := edit.after, Span):
+            if len(after.fragments) > MAX_FRAGMENTS:
+                raise InputError(f"a span may have {MAX_FRAGMENTS:,} fragments at most")
+            if sum(map(len, (after.concept, *after.attributes, *after.attributes.values()))) > MAX_DETAILS:
+                raise InputError(f"a span's attributes and concept may hold {MAX_DETAILS:,} characters at most")
+        elif isinstance(after, Relation) and any(not 0 < len(end) <= MAX_DETAILS for end in after.ends):
+            raise InputError(f"the concept at an end of a relation needs 1 to {MAX_DETAILS:,} characters")
+
+    def _check_label(self, label_id: str, kind: str) -> None:
+        if (label := self._scheme.by_reference.get(label_id)) is None:
+            raise InputError(f"no label has the id {label_id[:20]}")
+        if label.kind != kind:
+            raise InputError(f"“{label.name}” is a label for a {label.kind}, and not for a {kind}")
+
+    def _check_derived(self, edits: Sequence[Edit]) -> None:
+        """Effort does not count a derived edit, so it must be of a relation on a span that the gesture edits."""
+        if derived := [edit for edit in edits if edit.derived]:
+            spans = {self._key(span) for edit in edits for span in (edit.before, edit.after) if isinstance(span, Span)}
+            for one in (edit.before or edit.after for edit in derived):
+                if not isinstance(one, Relation) or spans.isdisjoint(self._scheme.with_todays_ids(one).ends):
+                    raise InputError("a derived edit must be of a relation, on a span that the same change edits")
+
+    def _ends_on_stored_spans(self, changed: Twins) -> Iterator[Edit]:
+        """Refuses a relation whose span is not there. After a merge, an end takes the label id that its span is stored
+        with, so that the two still belong together when the merge is undone.
+        """
+        added = (key for key, twins in changed.items() if twins and isinstance(twins[0], Relation))
+        for key in sorted({*self._relations, *added}):
+            taken = {relation.key for relation in self._twins(key, changed)}
+            for relation in self._twins(key, changed):
+                head, tail = (self._stored_end(end, changed) for end in relation.ends)
+                if (tied := relation.replace(head=head, tail=tail)) != relation:
+                    yield Edit(relation, None if tied.key in taken else tied, derived=True)
+                    taken.add(tied.key)
+
+    def _stored_end(self, end: End, changed: Twins) -> End:
+        if isinstance(end, str):
+            return end
+        keys = [span.key for span in self._twins((end[0], self._scheme.by_reference[end[1]].reference), changed)]
+        if not keys:
+            raise EditConflict("there is no such span at an end of that relation")
+        return end if end in keys else keys[0]
+
+    def _check_overlaps(self, changed: Twins) -> None:
+        """Refuses a span that was placed against the overlap rule. Spans that were shown together may return."""
+        comparisons = 0
+        for key, other in self._neighbours(changed):
+            comparisons += len(key[0]) * len(other[0])
+            if comparisons > MAX_COMPARISONS:
+                raise InputError("this change would put too many spans on top of each other")
+            pair = [(changed.get(each) or self._held[each])[0] for each in (other, key)]
+            if self._scheme.conflict(*pair) and not (key in self._suggested and other in self._suggested):
+                names = [self._scheme.by_reference[span.label].name for span in pair]
+                where = max(span.start for span in pair)
+                raise InputError(f"“{names[0]}” and “{names[1]}” may not overlap, as they would at {where}")
+
+    def _neighbours(self, changed: Twins) -> Iterator[tuple[SpanKey, SpanKey]]:
+        """Each newly placed span with each that it may overlap once the gesture is applied."""
+        placed = Places(())
+        for key in _of_spans(changed):
+            if not self._held.get(key):
+                self._places = self._places or Places(_of_spans(self._held))
+                staying = (other for other in self._places.touching(key) if changed.get(other, True))
+                yield from ((key, other) for other in chain(staying, placed.touching(key)))
+                placed.add(key)
+
+
+def _of_spans(twins: Twins) -> Iterator[SpanKey]:
+    return (key for key, held in twins.items() if held and isinstance(held[0], Span))

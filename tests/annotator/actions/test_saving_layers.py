@@ -13,7 +13,7 @@ from annotator.text.edits import Edit
 from curation.work import work_behind
 from metrics.counts import recounting
 from metrics.verifying import verify
-from tests.support import add_batches, finish, give, lines, opened, run_jobs, save
+from tests.support import add_batches, finish, give, lines, opened, save
 
 API = "/api/v1/projects/trial/"
 DRUG, DISEASE, WIDER = Span(0, 7, "2"), Span(12, 16, "1"), Span(12, 22, "1")
@@ -57,7 +57,7 @@ def test_the_log_replays_derived_edits_and_effort_does_not_count_them(project, s
     save(sheet, "edit", Edit(DISEASE, WIDER))
     finish(sheet)
     assert list(sheet.events.order_by("id").values_list("kind", flat=True)) == ["resize", "derived", "submit"]
-    assert run_jobs() == []
+    list(recounting.catch_up(project))
     assert list(recounting.stored(project, "sheets")["edits"]) == [1]
     assert verify(lambda done, total: None) == (1, [])
 

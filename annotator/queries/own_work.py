@@ -3,13 +3,13 @@
 import re
 from collections import Counter, defaultdict
 from functools import cache
-from itertools import pairwise
 
 from django.db.models import Exists, OuterRef, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotator.models import Project, Question, State, User, Worksheet
 from annotator.text import Scheme
+from annotator.text.excerpts import segments
 from annotator.text.folding import WORD, fold, phrase_key
 
 MAX_WORDS = 8
@@ -61,14 +61,12 @@ def excerpt(scheme: Scheme, sheet: Worksheet, q: str = "", label: str = "") -> l
     focus = next(iter(starts or [span.start for span in spans if span.label == label]), 0)
     start = max(0, min(focus - EXCERPT // 3, len(text) - EXCERPT))
     end = min(len(text), start + EXCERPT)
-    pieces = [(*piece, span.label) for span in spans for piece in span.pieces if piece[0] < end and start < piece[1]]
-    cuts = sorted({start, end, *(cut for piece in pieces for cut in piece[:2] if start < cut < end)})
     return [
         {
             "text": "…" * (0 < since == start) + text[since:to] + "…" * (to == end < len(text)),
-            "labels": [name for first, last, name in pieces if first <= since and to <= last],
+            "labels": [spans[index].label for index in sorted(covering)],
         }
-        for since, to in pairwise(cuts)
+        for since, to, covering in segments(spans, start, end)
     ]
 
 

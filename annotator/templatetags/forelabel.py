@@ -1,6 +1,5 @@
 """Tags and filters that every template has."""
 
-from itertools import pairwise
 from typing import Any
 
 from django import template
@@ -9,6 +8,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from annotator import navigation
+from annotator.text.excerpts import excerpt, segments
 
 register = template.Library()
 register.simple_tag(navigation.url_of)
@@ -49,17 +49,16 @@ def markdown(text: str) -> SafeString:
 @register.inclusion_tag("annotator/parts/marked_text.html")
 def marked_text(text: str, spans: Any, scheme: Any, at_most: int | None = None) -> dict[str, Any]:
     """A text, or its first characters, with its stored spans, to read only. A label stands where its span ends."""
+    spans = scheme.resolved_spans(spans or ())
     if at_most and len(text) > at_most:
-        text, spans = text[:at_most] + "…", [span for span in spans or () if span.end <= at_most]
-    labelled = [(span, scheme.by_reference[span.label]) for span in scheme.resolved_spans(spans or ())]
-    pieces = sorted((start, -end, index) for index, (span, _) in enumerate(labelled) for start, end in span.pieces)
-    cuts = sorted({0, len(text), *(start for start, _, _ in pieces), *(-end for _, end, _ in pieces)})
-    waiting, covering, segments = pieces[::-1], [], []
-    for start, end in pairwise(cuts):
-        while waiting and waiting[-1][0] == start:
-            covering.append(waiting.pop())
-        ending = [labelled[index][1] for _, to, index in reversed(covering) if -to == end == labelled[index][0].end]
-        colour = labelled[covering[-1][2]][1].colour if covering else ""
-        segments.append({"text": text[start:end], "colour": colour, "labels": ending})
-        covering = [piece for piece in covering if -piece[1] > end]
-    return {"segments": segments}
+        text, spans = excerpt(text, spans, 0, at_most)
+    labels = [scheme.by_reference[span.label] for span in spans]
+    marked = [
+        {
+            "text": text[start:end],
+            "colour": labels[covering[-1]].colour if covering else "",
+            "labels": [labels[index] for index in reversed(covering) if spans[index].end == end],
+        }
+        for start, end, covering in segments(spans, 0, len(text))
+    ]
+    return {"segments": marked}

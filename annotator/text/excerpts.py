@@ -1,10 +1,33 @@
-"""Parts of a long text, to show around some of its spans."""
+"""Cuts a text to show it with its spans: into excerpts around some of them, and into segments to mark."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from annotator.text.span import Span
 
 WHOLE_TEXT, CONTEXT, MOST_EXCERPTS = 500, 90, 6
+
+
+class Segment(NamedTuple):
+    """A stretch of text within which no span, or fragment of one, begins or ends."""
+
+    start: int
+    end: int
+    covering: list[int]  # the indexes of the spans on it, the outermost first
+
+
+def segments(spans: Sequence[Span], start: int, end: int) -> Iterator[Segment]:
+    """From `start` to `end` without a gap. A span that reaches beyond them still covers its part."""
+    pieces = [(since, to, index) for index, span in enumerate(spans) for since, to in span.pieces]
+    cuts = sorted({start, end, *(cut for since, to, _ in pieces for cut in (since, to) if start < cut < end)})
+    waiting = sorted(pieces, key=lambda piece: (piece[0], -piece[1], piece[2]), reverse=True)
+    begun: list[tuple[int, int, int]] = []
+    for left, right in pairwise(cuts):
+        while waiting and waiting[-1][0] <= left:
+            begun.append(waiting.pop())
+        begun = [piece for piece in begun if piece[1] > left]
+        yield Segment(left, right, [index for _, _, index in begun])
 
 
 def windows(text: str, wanted: Sequence[Span], every: Sequence[Span]) -> Sequence[tuple[int, int]]:
@@ -21,6 +44,7 @@ def around(text: str, span: Span, reach: int) -> tuple[int, int]:
 
 
 def excerpt(text: str, spans: Iterable[Span], start: int, end: int) -> tuple[str, list[Span]]:
+    """That part of the text, with an ellipsis where more was cut off, and the spans that lie wholly in it."""
     before, after = "…" if start > 0 else "", "…" if end < len(text) else ""
     inside = [span.shifted(len(before) - start) for span in spans if start <= span.start and span.end <= end]
     return before + text[start:end] + after, inside

@@ -4,25 +4,14 @@ import re
 
 import pytest
 from django.test import Client
-from django.urls import URLResolver, get_resolver
 
 from annotator.access import Access
 from annotator.actions import people
 from annotator.text import Document, Span
+from tests.annotator.routes import ROUTES, address
 from tests.support import add_batches, finish, give, opened
 
 PUBLIC = re.compile(r"sign-in/|sign-out/|language/|(api/v1/)?link/|api/(schema|docs)/|health|ready|sign-on/|password/")
-
-
-def walk(patterns, prefix=""):
-    for pattern in patterns:
-        if isinstance(pattern, URLResolver):
-            yield from walk(pattern.url_patterns, prefix + str(pattern.pattern))
-        else:
-            yield prefix + str(pattern.pattern), pattern.callback
-
-
-ROUTES = dict(walk(get_resolver().url_patterns))
 
 
 def level(view, method):
@@ -30,11 +19,6 @@ def level(view, method):
     if endpoint is None:
         return getattr(view, "access", None)
     return (method != "get" and getattr(endpoint, "write_access", None)) or getattr(endpoint, "access", None)
-
-
-def address(route):
-    filled = route.replace("<slug:slug>", "trial")
-    return "/" + re.sub(r"<(\w+:)?\w+>", "1", filled)
 
 
 def test_only_the_ways_in_are_public():

@@ -8,8 +8,10 @@ from annotator.queries.people import called
 from annotator.text import Document, Span
 from annotator.text.edits import Edit
 from metrics.verifying import verify
-from tests.annotator.actions.test_team import join
-from tests.annotator.views.test_sign_on import provider, sign_on  # noqa: F401
+from tests.annotator.cast import (
+    join,
+    sign_on,
+)
 from tests.support import add_batches, finish, give, lines, opened, run_jobs, save
 
 API = "/api/v1/projects/trial/"
@@ -60,7 +62,7 @@ def test_its_owner_joins_under_the_name_and_has_none_of_it_until_a_lead_gives_it
     assert Worksheet.objects.filter(user=called("ana"), assignment__user=called("ana")).count() == 4
 
 
-def test_single_sign_on_gets_the_name_and_none_of_the_work(provider, project, batches):  # noqa: F811
+def test_single_sign_on_gets_the_name_and_none_of_the_work(provider, project, batches):
     provider.claims["name"] = "ana"
     user, _ = sign_on(links.invite(project, role="annotator"))
     assert (user.username, user.assignments.count()) == ("ana", 0)

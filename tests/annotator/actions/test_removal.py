@@ -5,41 +5,18 @@ from django.test import Client
 
 from annotator.actions import accounts, people
 from annotator.history.reading import Line
-from annotator.models import Role, User
+from annotator.models import User
 from annotator.queries.people import called
 from annotator.text import Document, Span
-from tests.annotator.actions.test_team import join
-from tests.annotator.views.test_sign_on import provider, sign_on  # noqa: F401
+from tests.annotator.cast import (
+    API,
+    join,
+    reaches,
+    sign_on,
+    works,
+)
 from tests.pages import form_on
 from tests.support import PASSWORD, add_batches, give, opened
-
-API = "/api/v1/projects/trial/"
-
-
-@pytest.fixture
-def invite(api_as):
-    return lambda by, role="annotator": api_as(by).post(API + "invitations/", {"role": role, "people": 9}).data["url"]
-
-
-@pytest.fixture
-def change(project, lead, api_as):
-    def patch(user, **changes):
-        return api_as(lead).patch(f"{API}members/{project.memberships.get(user=user).id}/", changes)
-
-    return patch
-
-
-@pytest.fixture
-def deputy(person, project):
-    return person("deputy", project, Role.LEAD)
-
-
-def reaches(client):
-    return client.get(API + "assignments/").status_code == 200
-
-
-def works(link):
-    return Client().get(link).status_code == 200
 
 
 def test_no_link_lets_a_removed_person_back_in_but_a_lead_does(project, lead, first, invite, change, pages_as):
@@ -102,7 +79,7 @@ def test_an_admin_s_links_end_with_their_role(project, admin, first, person, inv
     assert [works(link) for link in links] == [False, False, False, True]
 
 
-def test_single_sign_on_does_not_let_a_removed_person_back_in(provider, lead, invite, change):  # noqa: F811
+def test_single_sign_on_does_not_let_a_removed_person_back_in(provider, lead, invite, change):
     user, _ = sign_on(invite(lead))
     change(user, active=False)
     _, landing = sign_on(link := invite(lead), browser := Client())

@@ -1,17 +1,12 @@
 from datetime import timedelta
 
 import pytest
-from django.test import Client
 from django.utils import timezone
 
 from annotator.actions import links, people
 from annotator.errors import InputError
 from annotator.models import Link, User
-from tests.support import PASSWORD
-
-
-def join(path, name, password=PASSWORD):
-    return Client().post(path, {"username": name, "password": password})
+from tests.annotator.cast import join
 
 
 def test_an_invitation_lets_in_as_many_as_it_says_in_its_role(project):

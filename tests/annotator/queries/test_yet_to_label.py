@@ -7,7 +7,7 @@ import pytest
 from annotator.actions import questions
 from annotator.text import Document, Span
 from metrics.figures.catalogue import all_figures
-from tests.annotator.test_access import ROUTES, address
+from tests.annotator.routes import ROUTES, address
 from tests.curation.cast import built
 from tests.support import add_batches, finish, give, opened, save
 

@@ -1,7 +1,5 @@
 """OpenID Connect, against a provider that runs here."""
 
-import html
-import re
 from dataclasses import replace
 
 import pytest
@@ -12,25 +10,7 @@ from joserfc.jwk import RSAKey
 
 from annotator.actions import links, people
 from annotator.models import Identity, Link, User
-from tests.openid_provider import set_up_provider
-
-
-@pytest.fixture
-def provider(db, settings):
-    with set_up_provider(settings) as server:
-        yield server
-
-
-def way_back(client, page):
-    """Follows the page's sign-on button to the provider, and returns where that sends the browser."""
-    button = html.unescape(re.search(r'href="(/sign-on/[^"]*)"', client.get(page).text)[1])
-    return requests.get(client.get(button).url, allow_redirects=False, timeout=10).headers["Location"]
-
-
-def sign_on(page="/sign-in/", client=None):
-    client = client or Client()
-    landing = client.get(way_back(client, page), follow=True)
-    return get_user(client), landing
+from tests.annotator.cast import sign_on, way_back
 
 
 def test_an_invited_person_joins_without_a_password_and_is_known_afterwards(provider, project):

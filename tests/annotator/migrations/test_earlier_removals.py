@@ -9,10 +9,11 @@ from django.db import connection
 
 from annotator.models import Link, Membership, Role, User
 from annotator.text import Document
-from tests.annotator.actions.test_removal import API, change, deputy, invite, reaches, works  # noqa: F401
+from tests.annotator.cast import API
+from tests.annotator.cast import reaches
+from tests.annotator.cast import works
 from tests.support import add_batches
 
-# ruff: noqa: F811
 
 
 def upgrade():

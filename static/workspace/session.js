@@ -4,13 +4,14 @@
 /** @import { Clock } from "./saving/clock.js" */
 /** @import { Outbox } from "./saving/outbox.js" */
 /** @import { Change, Conflict, Labels, Outcome, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Worksheet } from "./types.js" */
-import { commands, openEditor, withSpans } from "./editor/reducer.js";
+import { commands, openEditor, withAnnotations } from "./editor/reducer.js";
 import { Conflicts } from "./saving/conflicts.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
 import { editToday } from "./text/aliases.js";
+import { allOf, filtered } from "./text/annotations.js";
+import { ownEdits } from "./text/edits.js";
 import { Passage } from "./text/offsets.js";
-import { readingOrder } from "./text/spans.js";
 
 const MAX_WANTED = 30;
 const UNREADY_MS = 700;
@@ -232,8 +233,10 @@ export class Session {
   }
 
   /** It has a label that is not known here, or it is to do again after it was withdrawn. @param {SentWorksheet} sent */
-  #isNewsToOverview({ id, state, spans }) {
-    return (isToDo(state) && !this.outline.has(id)) || spans.some((span) => !this.labels.has(span.label));
+  #isNewsToOverview(sent) {
+    return (
+      (isToDo(sent.state) && !this.outline.has(sent.id)) || allOf(sent).some(({ label }) => !this.labels.has(label))
+    );
   }
 
   #outdateActive() {
@@ -269,7 +272,7 @@ export class Session {
   /** A stale change stays, to be played again on the worksheet in the same reply. @param {Change} change @param {Outcome} outcome */
   #conclude({ id, worksheet, revision, edits }, outcome) {
     const bounced = outcome.status === "stale" && outcome.revision === revision && edits.length > 0;
-    if (bounced && this.#bounced.has(id)) this.conflicts.add({ worksheet, edit: edits.at(-1) });
+    if (bounced && this.#bounced.has(id)) this.conflicts.add({ worksheet, edit: ownEdits(edits).at(-1) });
     else if (outcome.status === "refused") this.conflicts.add({ worksheet, reason: outcome.reason });
     else if (outcome.status === "stale") return void (bounced && this.#bounced.add(id));
     this.outbox.remove(id);
@@ -331,13 +334,13 @@ export class Session {
   #show(sent) {
     const pending = this.outbox.changes.filter((change) => change.worksheet === sent.id);
     const held = this.worksheets.get(sent.id)?.editor;
-    const rebased = rebase(this.labels, sent, pending, held?.spans);
-    const shown = sent.shown ?? sent.spans;
+    const rebased = rebase(this.labels, sent, pending, held);
+    const { annotations, shown } = rebased;
     // A study of known quality makes its suggestions from the gold, so they name no source.
-    const suggestions = shown.filter(({ source }) => source || sent.purpose === "quality").sort(readingOrder);
+    const suggestions = filtered(shown, ({ source }) => source || sent.purpose === "quality");
     const editor = held
-      ? withSpans({ ...held, suggestions, last: held.last && editToday(this.labels, held.last) }, rebased.spans)
-      : openEditor(new Passage(sent.text), this.labels, rebased.spans, suggestions);
+      ? withAnnotations({ ...held, suggestions, last: held.last && editToday(this.labels, held.last) }, annotations)
+      : openEditor(new Passage(sent.text), this.labels, annotations, suggestions);
     this.worksheets.set(sent.id, { ...sent, shown, editor, revision: rebased.revision });
     this.#setState(sent.id, rebased.state);
     return rebased;

@@ -17,7 +17,18 @@
  * @property {string} [reason]
  * @property {number} [score]
  *
- * @typedef {{before: Span | null, after: Span | null}} Edit
+ * @typedef {[pieces: Piece[], label: string] | string} End a span, or the id of a concept
+ * @typedef {{label: string, head: End, tail: End, source?: string}} Relation a labelled link
+ * @typedef {{label: string, source?: string}} Category a label on the whole document
+ * @typedef {Span | Relation | Category} Annotation
+ * @typedef {"span" | "relation" | "category"} Kind
+ * @typedef {{spans: Span[], relations: Relation[], categories: Category[]}} Annotations each layer is in order, and no end dangles
+ *
+ * @typedef {{before: Span | null, after: Span | null, of?: undefined, derived?: undefined}} SpanEdit
+ * @typedef {{before: Relation | null, after: Relation | null, of: "relation", derived?: true}} RelationEdit
+ * It is derived if it follows from an edit of a span in the same gesture, and is no action of the person's.
+ * @typedef {{before: Category | null, after: Category | null, of: "category", derived?: undefined}} CategoryEdit
+ * @typedef {SpanEdit | RelationEdit | CategoryEdit} Edit
  *
  * @typedef {object} Label
  * @property {string} id
@@ -50,15 +61,17 @@
  * @property {[name: string, value: string][]} cleared attributes
  * @property {string[]} doubtful values and concepts that a person chose for other words
  *
- * @typedef {object} Editor
+ * @typedef {object} Editor it holds the three layers, so it serves wherever Annotations are asked for
  * @property {Passage} text
  * @property {Labels} labels
- * @property {Span[]} suggestions those of the spans at the start that were nobody's own work, in reading order
+ * @property {Annotations} suggestions those of the annotations at the start that were nobody's own work
  * @property {Span[]} spans in reading order
+ * @property {Relation[]} relations
+ * @property {Category[]} categories
  * @property {Selection} selection
  * @property {string} [recent] the key of the span that was selected last
  * @property {string[]} kept the keys of spans that the person has touched
- * @property {Edit | null} last the change that can be repeated
+ * @property {SpanEdit | null} last the change that can be repeated
  * @property {Fallout | null} fallout
  * @property {Edit[][]} done
  * @property {Edit[][]} undone
@@ -89,12 +102,14 @@
  * @property {State} state
  * @property {number} revision
  * @property {Span[]} spans
- * @property {Span[] | null} shown null while it equals `spans`
+ * @property {Relation[]} [relations]
+ * @property {Category[]} [categories]
+ * @property {Span[] | Partial<Annotations> | null} shown null while nothing has changed
  * @property {string} note
  * @property {Question[]} questions
  * @property {any} extra what the server adds for this purpose
  *
- * @typedef {Omit<SentWorksheet, "shown"> & {shown: Span[], editor: Editor}} Worksheet one in hand; its spans now are the editor's
+ * @typedef {Omit<SentWorksheet, "shown" | keyof Annotations> & {shown: Annotations, editor: Editor}} Worksheet one in hand; its annotations now are the editor's
  *
  * @typedef {object} Purpose every part is optional
  * @property {(worksheet: Worksheet, app: App) => ComponentChildren} [banner] stands above the active document

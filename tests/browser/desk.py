@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Worksheet
+from annotator.text import Annotations
 from tests.support import add_batches, give
 
 # The box of the nth occurrence of some characters in the active document.
@@ -32,7 +33,7 @@ def assigned(project, people, *documents, **plan):
     documents = [(document,) if isinstance(document, str) else document for document in documents]
     [batch] = add_batches(project, [text for text, *_ in documents])
     ids = batch.documents.order_by("position").values_list("id", flat=True)
-    store_suggestions({pk: spans for pk, (_, *spans) in zip(ids, documents, strict=True)}, "test")
+    store_suggestions({pk: Annotations.of(shown) for pk, (_, *shown) in zip(ids, documents, strict=True)}, "test")
     return give([batch], *people, **plan)
 
 
@@ -115,11 +116,11 @@ class Desk:
         return Worksheet.objects.get(assignment=self.assignment, position=position)
 
     def spans(self, position=1):
-        return [(span.start, span.end, span.label) for span in self.saved(position).spans]
+        return [(span.start, span.end, span.label) for span in self.saved(position).annotations.spans]
 
     def marked(self, position=1):
         sheet = self.saved(position)
-        return [f"{span.quote(sheet.document.text)}:{span.label}" for span in sheet.spans]
+        return [f"{span.quote(sheet.document.text)}:{span.label}" for span in sheet.annotations.spans]
 
     def logged(self, position=1):
         events = self.saved(position).events.exclude(kind="time").order_by("id")

@@ -94,7 +94,7 @@ def test_a_blind_adjudicator_must_look_at_a_disputed_attribute(browse, project, 
     start_adjudication(project, adjudicators=[lead])
     desk = desk_of(browse, judging(lead)).sees("Values given for severity: mild, severe.")
     desk.press("Enter").sees("disputed attribute").press("Shift+B Enter").saved()
-    assert Gold.objects.get().spans[0].attributes == {"severity": "severe"}
+    assert Gold.objects.get().annotations.spans[0].attributes == {"severity": "severe"}
 
 
 def test_a_trainee_sees_the_gold_and_a_score_after_each_document(browse, project, first, second, person):

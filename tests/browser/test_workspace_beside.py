@@ -32,7 +32,7 @@ def test_a_concept_is_found_in_the_project_s_dictionaries_by_keys(desk, project,
     add_term(project, lead, term="aspirin tablets", label="2", concept="MESH:D001241")
     run_jobs()
     at = desk(GOUT).press("End 2 ,").sees("MESH:D001241", ".concepts").press("Enter")
-    assert at.saved().spans[1].concept == "MESH:D001241"
+    assert at.saved().annotations.spans[1].concept == "MESH:D001241"
     assert at.press("Enter").saved().state == "finished"
 
 
@@ -119,7 +119,7 @@ def test_reasons_and_a_preset_s_attributes_show_in_spanish_and_are_stored_in_eng
     relabel(Label("Disease", attributes=(Attribute("type", ("interaction",)),)))
     at = desk(GOUT, locale="es").press("Tab").sees("«gout» está en the word list", ".aside")
     at.press("Shift+A").sees("Disease · interacción", ".active")
-    assert at.saved().spans[0].attributes == {"type": "interaction"}
+    assert at.saved().annotations.spans[0].attributes == {"type": "interaction"}
 
 
 def test_the_language_is_switched_from_the_page(desk):

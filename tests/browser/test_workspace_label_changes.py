@@ -27,7 +27,9 @@ def test_undo_and_the_held_label_outlast_the_renaming_of_an_attribute(desk, proj
     today = rename_severity(project)
     at.comes_back().comes_to_draw({f"0,4:{today}"})
     assert at.click("aspirin").drawn() == {f"0,4:{today}", f"11,18:{today}"}
-    assert [span.attributes for span in at.press("Control+z Control+z").saved().spans] == [{"grade": "mild"}]
+    assert [span.attributes for span in at.press("Control+z Control+z").saved().annotations.spans] == [
+        {"grade": "mild"}
+    ]
 
 
 def test_an_unsent_change_fits_after_a_renaming_and_another_tab_s_change(desk, project):
@@ -39,7 +41,10 @@ def test_an_unsent_change_fits_after_a_renaming_and_another_tab_s_change(desk, p
     today = rename_severity(project)
     at.page.unroute("**/sync/")
     at.comes_back().comes_to_draw({f"0,4:{today}", "11,18:2"})
-    assert [span.attributes for span in project.scheme.resolved(at.saved().spans)] == [{"grade": "mild"}, {}]
+    assert [span.attributes for span in project.scheme.resolved(at.saved().annotations).spans] == [
+        {"grade": "mild"},
+        {},
+    ]
     expect(at.page.locator(".alert")).to_have_count(0)
 
 

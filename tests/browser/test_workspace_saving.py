@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from annotator.actions import assigning
 from annotator.models import Job, StoredDocument, Worksheet
-from annotator.text import Span
+from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from metrics import log
 from preannotate.learner.learner import Learner
@@ -77,7 +77,7 @@ def test_an_expired_session_keeps_the_edits_for_their_author_alone(desk, second)
     at.page.goto("about:blank")
     sign_in(other, "first")  # the home page sends what was left
     other.wait_for_function("() => !Object.keys(localStorage).some((key) => key.includes('outbox'))")
-    assert Worksheet.objects.get().spans == (Span(0, 4, "1"),)
+    assert Worksheet.objects.get().annotations.spans == (Span(0, 4, "1"),)
 
 
 def test_two_tabs_keep_each_other_s_edits_and_show_a_real_conflict(desk):
@@ -126,7 +126,7 @@ def test_after_random_edits_with_dropped_and_repeated_replies_page_worksheet_and
         at.saved()
         at.comes_to_draw(before)
     for position in (1, 2, 3):
-        spans = at.saved(position).spans
+        spans = at.saved(position).annotations.spans
         at.comes_to_draw({f"{','.join(str(n) for piece in s.pieces for n in piece)}:{s.label}" for s in spans})
         at.press("ArrowDown")
     at.page.unroute_all(behavior="ignoreErrors")
@@ -167,7 +167,7 @@ def test_the_page_waits_for_suggestions_and_goes_on_by_itself(browse, project, f
     job = Job.objects.create(kind="slow", project=project, batch=batch)
     [assignment] = give([batch], first)
     at = Desk(browse(first, address(assignment)), assignment).sees("Suggestions are still being made").press("Enter")
-    StoredDocument.objects.update(suggestions=(Span(4, 8, "1"),))
+    StoredDocument.objects.update(suggestions=Annotations((Span(4, 8, "1"),)))
     job.delete()
     expect(at.page.locator(".tag")).to_have_text("Disease", timeout=20_000)
     assert at.saved().state == "open"

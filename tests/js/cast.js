@@ -1,6 +1,7 @@
 // What the tests share: a scheme, a short way to drive an editor, and seeded chance.
 
 import { commands, openEditor } from "../../static/workspace/editor/reducer.js";
+import { annotationsOf, endOn, filtered } from "../../static/workspace/text/annotations.js";
 import { Passage } from "../../static/workspace/text/offsets.js";
 import { quoteOf } from "../../static/workspace/text/spans.js";
 
@@ -15,13 +16,23 @@ export const labels = new Map(LABELS.map((label) => [label.id, label]));
 
 export const span = (start, end, label, more) => ({ start, end, label, ...more });
 
-export function editing(text, ...spans) {
+export const link = (label, ...ends) => {
+  const [head, tail] = ends.map((end) => (typeof end === "string" ? end : endOn(end)));
+  return { label, head, tail };
+};
+
+export const layersOf = ({ spans, relations, categories }) => ({ spans, relations, categories });
+
+export const editing = (text, ...spans) => editingAll(text, { spans });
+
+export function editingAll(text, sent) {
+  const annotations = annotationsOf(sent);
   const driver = {
     editor: openEditor(
       new Passage(text),
       labels,
-      spans,
-      spans.filter(({ source }) => source),
+      annotations,
+      filtered(annotations, ({ source }) => source),
     ),
     run(name, argument) {
       const result = commands[name](driver.editor, argument);

@@ -70,7 +70,7 @@ test("edits that still fit are played again, and the others are conflicts that k
     edit("apart", [null, mine]),
     { id: "done", kind: "submit", edits: [] },
   ]);
-  assert.deepEqual([result.spans, result.revision, result.state], [[theirs, mine], 8, "finished"]);
+  assert.deepEqual([result.annotations.spans, result.revision, result.state], [[theirs, mine], 8, "finished"]);
   assert.deepEqual(
     result.conflicts.map(({ after }) => after.end),
     [8, 6],

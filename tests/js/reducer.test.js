@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { repetition } from "../../static/workspace/editor/repeat.js";
-import { applyEdits, conflict } from "../../static/workspace/text/spans.js";
+import { applyEdits } from "../../static/workspace/text/edits.js";
+import { conflict } from "../../static/workspace/text/spans.js";
 import { chance, editing, labels, randomCommand, span } from "./cast.js";
 
 const RIGHT = { by: 1 };
@@ -122,11 +123,11 @@ test("whatever is done, the edits explain the spans, the scheme holds, and undo 
     const roll = chance(seed);
     const shown = [span(2, 5, "ill", { source: "list" })];
     const page = editing("🙂 flu (a b) flu, 10mg a b\r\nflu a", ...shown);
-    let replayed = shown;
+    let replayed = page.editor;
     for (let turn = 0; turn < 60; turn++) {
       const { spans } = page.run(...randomCommand(roll)).editor;
       replayed = applyEdits(replayed, page.edits ?? []);
-      assert.deepEqual(replayed, spans, `seed ${seed}`);
+      assert.deepEqual(replayed.spans, spans, `seed ${seed}`);
       assert.ok(
         spans.every(
           (one) => one.start < one.end && spans.every((other) => one === other || !conflict(labels, one, other)),

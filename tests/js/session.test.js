@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { Clock } from "../../static/workspace/saving/clock.js";
 import { Outbox } from "../../static/workspace/saving/outbox.js";
 import { Session } from "../../static/workspace/session.js";
-import { LABELS } from "./cast.js";
+import { LABELS, link, span } from "./cast.js";
 
 const worksheet = (id, more) => ({
   ...{ id, text: "gout after aspirin", purpose: "label", state: "open", revision: 0 },
@@ -49,4 +49,31 @@ test("a document that was withdrawn as it was finished returns when the server h
   assert.ok(requests[0].overview);
   await answer({ overview: overview([1, 2]) });
   assert.deepEqual([session.ids, requests], [[1, 2], []]);
+});
+
+test("a save of spans alone says nothing of kinds, nor does its undo", async () => {
+  const { session, requests, answer } = working(worksheet(1, { spans: [span(0, 4, "ill")] }));
+  session.run("nextSpan", { by: 1 });
+  session.run("remove");
+  session.run("undo");
+  const sent = () => JSON.stringify(requests[0].changes[0].edits);
+  assert.equal(sent(), '[{"before":{"start":0,"end":4,"label":"ill"},"after":null}]');
+  await answer({ outcomes: [{ status: "applied" }] });
+  assert.equal(sent(), '[{"before":null,"after":{"start":0,"end":4,"label":"ill"}}]');
+});
+
+test("what was shown is read in each of its forms", () => {
+  const spans = [span(0, 4, "ill"), span(11, 18, "drug")];
+  const relations = [link("causes", spans[1], spans[0])];
+  const shown = (form) => working(worksheet(1, { spans, relations, shown: form })).session.worksheet.shown;
+  assert.deepEqual(shown(null), { spans, relations, categories: [] });
+  assert.deepEqual(shown([]), { spans: [], relations: [], categories: [] });
+  assert.deepEqual(shown({ categories: [{ label: "a" }] }), { spans: [], relations: [], categories: [{ label: "a" }] });
+});
+
+test("a label of any kind that the page does not know makes it ask for the overview", async () => {
+  const { session, requests, answer } = working(worksheet(1));
+  session.lookUp("Atlas");
+  await answer({ outcomes: [{ status: "applied" }], worksheets: [worksheet(1, { categories: [{ label: "new" }] })] });
+  assert.ok(requests[0].overview);
 });

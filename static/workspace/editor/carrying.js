@@ -2,8 +2,9 @@
 // Those that came with a suggestion were true of its words, and go with them. Those that a person chose stay.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
-/** @import { Edit, Editor, Fallout, Span } from "../types.js" */
-import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver, twinIn } from "../text/spans.js";
+/** @import { Editor, Fallout, Span, SpanEdit } from "../types.js" */
+import { twinOf } from "../text/annotations.js";
+import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver } from "../text/spans.js";
 
 /** @typedef {Pick<Editor, "text" | "labels" | "suggestions">} Context */
 
@@ -11,7 +12,7 @@ import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver, twinIn } from 
 const byWords = new WeakMap();
 
 /** What was suggested for the span's words anywhere in the text, each offer once. @param {Context} context @param {Span} span */
-function suggestedFor({ text, suggestions }, span) {
+function suggestedFor({ text, suggestions: { spans: suggestions } }, span) {
   if (!byWords.has(suggestions)) {
     /** @type {Map<string, Span[]>} */
     const quoted = new Map();
@@ -34,7 +35,9 @@ export const hasSuggestedConcept = (context, span) =>
 /** Whether the attribute's value came with a suggestion, perhaps before the span's words were changed. @param {Context} context @param {Span} span @param {string} name */
 export function hasSuggestedValue(context, span, name) {
   const gave = (/** @type {Span} */ suggestion) => suggestion.attributes?.[name] === span.attributes?.[name];
-  return suggestedFor(context, span).some(gave) || context.suggestions.some((one) => overlaps(one, span) && gave(one));
+  return (
+    suggestedFor(context, span).some(gave) || context.suggestions.spans.some((one) => overlaps(one, span) && gave(one))
+  );
 }
 
 /** @param {Context} context @param {string} label @param {string} name */
@@ -69,7 +72,7 @@ export function changedSpan(context, span, pieces, label = span.label) {
     if (known?.values || samePlace(span, bare)) return true;
     return stillReads(context.text, span, bare, value) || !hasSuggestedValue(context, span, name);
   };
-  const found = twinIn(context.suggestions, bare) ?? suggestedFor(context, bare).find((one) => one.label === label);
+  const found = twinOf(context.suggestions, bare) ?? suggestedFor(context, bare).find((one) => one.label === label);
   const attributes = [
     ...Object.entries(found?.attributes ?? {}).filter(isText),
     ...Object.entries(span.attributes ?? {}).filter(stays),
@@ -78,7 +81,7 @@ export function changedSpan(context, span, pieces, label = span.label) {
   return spanOver(pieces, { label, attributes: Object.fromEntries(attributes), concept });
 }
 
-/** What a gesture did besides what was asked for, which the person must hear of. @param {Context} context @param {Edit[]} edits @returns {Fallout} */
+/** What a gesture did besides what was asked for, which the person must hear of. @param {Context} context @param {SpanEdit[]} edits @returns {Fallout} */
 export function falloutOf(context, edits) {
   /** @type {Fallout} */
   const fallout = { steps: 1, replaced: [], cleared: [], doubtful: [] };

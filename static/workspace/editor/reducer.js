@@ -1,20 +1,11 @@
 // One document's editor. Every command is a pure function from an editor to the next, and says which edits it made.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
-/** @import { Edit, Editor, Labels, Move, Selection, Span } from "../types.js" */
+/** @import { Annotations, Edit, Editor, Labels, Move, Selection, Span, SpanEdit } from "../types.js" */
 import { editToday } from "../text/aliases.js";
-import {
-  applyEdits,
-  conflict,
-  inverse,
-  keyOf,
-  piecesOf,
-  placing,
-  readingOrder,
-  same,
-  samePlace,
-  spanOver,
-} from "../text/spans.js";
+import { twinOf } from "../text/annotations.js";
+import { applyEdits, derivedAfresh, inverse, isOfSpan, withDerived } from "../text/edits.js";
+import { conflict, keyOf, piecesOf, placing, same, samePlace, spanOver } from "../text/spans.js";
 import { snapped, stepped } from "../text/words.js";
 import { changedSpan, falloutOf } from "./carrying.js";
 import { repetition } from "./repeat.js";
@@ -22,28 +13,27 @@ import * as select from "./selection.js";
 
 /** @typedef {{editor: Editor, edits?: Edit[], gesture?: string}} Result */
 
-/** An editor with nothing selected and nothing to undo. @param {Passage} text @param {Labels} labels @param {Span[]} spans @param {Span[]} suggestions @returns {Editor} */
-export function openEditor(text, labels, spans, suggestions) {
+/** An editor with nothing selected and nothing to undo. @param {Passage} text @param {Labels} labels @param {Annotations} annotations @param {Annotations} suggestions @returns {Editor} */
+export function openEditor(text, labels, annotations, suggestions) {
   const history = { done: [], undone: [], kept: [], last: null, fallout: null };
-  return { text, labels, suggestions, spans: spans.toSorted(readingOrder), selection: select.caret(0), ...history };
+  return { text, labels, suggestions, ...annotations, selection: select.caret(0), ...history };
 }
 
-/** The editor on spans that changed elsewhere. @param {Editor} editor @param {Span[]} spans @returns {Editor} */
-export function withSpans(editor, spans) {
+/** The editor on annotations that changed elsewhere. @param {Editor} editor @param {Annotations} annotations @returns {Editor} */
+export function withAnnotations(editor, { spans, relations, categories }) {
   const { key, start, end } = editor.selection;
   const span = select.spanWithKey(spans, key) ?? spans.find((other) => other.start === start && other.end === end);
   const selection = !key ? editor.selection : span ? select.onSpan(span) : select.caret(start);
-  return { ...editor, spans: spans.toSorted(readingOrder), selection };
+  return { ...editor, spans, relations, categories, selection };
 }
 
 /** @param {Editor} editor @param {Selection} selection @returns {Result} */
 const selecting = (editor, selection) => ({ editor: { ...editor, selection, recent: selection.key ?? editor.recent } });
 
-/** One undoable step. @param {Editor} editor @param {string} gesture @param {Edit[]} edits @param {Selection} selection @returns {Result} */
-function step(editor, gesture, edits, selection) {
-  const spans = applyEdits(editor.spans, edits);
+/** What can be repeated after these edits, and what the person must be told of them. @param {Editor} editor @param {SpanEdit[]} edits */
+function aftermath(editor, edits) {
   const main = edits.at(-1);
-  if (!main || !spans) return selecting(editor, selection);
+  if (!main) return { last: null, fallout: null };
   // Several changes to one span repeat as one: from what it was at first to what it is now.
   const continued = main.before && main.after && editor.last?.after && same(editor.last.after, main.before);
   const last = continued && editor.last ? { before: editor.last.before, after: main.after } : main;
@@ -55,8 +45,16 @@ function step(editor, gesture, edits, selection) {
     const unfilled = editor.fallout.cleared.filter(([name]) => !main.after?.attributes?.[name]);
     fallout.cleared = [...unfilled, ...fallout.cleared];
   }
-  const next = { ...editor, spans, last, fallout, done: [...editor.done, edits], undone: [] };
-  return { ...selecting(next, selection), edits, gesture };
+  return { last, fallout };
+}
+
+/** One undoable step, in which relations follow their spans. @param {Editor} editor @param {string} gesture @param {Edit[]} own @param {Selection} selection @returns {Result} */
+function step(editor, gesture, own, selection) {
+  const edits = withDerived(editor.relations, own);
+  const annotations = edits.length > 0 && applyEdits(editor, edits);
+  if (!annotations) return selecting(editor, selection);
+  const history = { done: [...editor.done, edits], undone: [], ...aftermath(editor, own.filter(isOfSpan)) };
+  return { ...selecting({ ...editor, ...annotations, ...history }, selection), edits, gesture };
 }
 
 /** @param {Editor} editor @param {string} gesture @param {Span | null} before @param {Span} after */
@@ -79,14 +77,25 @@ function travel(editor, gesture) {
   );
   const original = editor[from].at(-1);
   if (!original) return { editor };
-  const reversed = inverse(original);
+  const reversed = derivedAfresh(editor.labels, editor, inverse(original));
   const edits = reversed.map((edit) => editToday(editor.labels, edit));
-  const spans = applyEdits(editor.spans, edits);
+  const annotations = applyEdits(editor, edits);
   const shorter = { ...editor, [from]: editor[from].slice(0, -1), last: null, fallout: null };
-  if (!spans) return { editor: shorter }; // another tab has changed those spans since
-  const { before, after } = edits[gesture === "undo" ? 0 : edits.length - 1];
-  const selection = after ? select.onSpan(after) : select.caret(before?.start ?? 0);
-  return { ...selecting({ ...shorter, spans, [to]: [...editor[to], reversed] }, selection), edits, gesture };
+  if (!annotations) return { editor: shorter }; // another tab has changed them since
+  const main = edits.filter(isOfSpan).at(gesture === "undo" ? 0 : -1);
+  const selection = !main
+    ? editor.selection
+    : main.after
+      ? select.onSpan(main.after)
+      : select.caret(main.before?.start ?? 0);
+  return { ...selecting({ ...shorter, ...annotations, [to]: [...editor[to], reversed] }, selection), edits, gesture };
+}
+
+/** As much of the edit of a relation or category as is not so already. @param {Editor} editor @param {Edit} edit */
+function whatIsLeftOf(editor, edit) {
+  const [held, twin] = [edit.before, edit.after].map((one) => one && twinOf(editor, one, edit.of));
+  const left = /** @type {Edit} */ ({ ...edit, before: held ?? null, after: twin ? null : edit.after });
+  return left.before || left.after ? [left] : [];
 }
 
 /** All that a person can do to a document. `Session.run` calls them by name. @satisfies {Record<string, (editor: Editor, argument: any) => Result>} */
@@ -192,6 +201,8 @@ export const commands = {
 
   /** Makes an edit that met a conflict after all, over whatever stands there now. @param {Editor} editor @param {Edit} edit */
   insist(editor, edit) {
+    if (!isOfSpan(edit))
+      return step(editor, "insist", whatIsLeftOf(editor, editToday(editor.labels, edit)), editor.selection);
     const { before, after } = editToday(editor.labels, edit);
     const there = editor.spans.filter((span) => before && samePlace(span, before));
     const old = there.find((span) => span.label === before?.label) ?? (there.length === 1 ? there[0] : null);
@@ -202,7 +213,7 @@ export const commands = {
   /** @param {Editor} editor */
   repeat(editor) {
     const result = step(editor, "repeat", repetition(editor).edits, editor.selection);
-    return { ...result, editor: withSpans({ ...result.editor, last: null }, result.editor.spans) };
+    return { ...result, editor: withAnnotations({ ...result.editor, last: null }, result.editor) };
   },
 
   /** @param {Editor} editor @returns {Result} */

@@ -1,7 +1,7 @@
 // Making the last change again at every identical mention.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
-/** @import { Edit, Editor, Span } from "../types.js" */
+/** @import { Editor, Span, SpanEdit } from "../types.js" */
 import { conflict, contains, keyOf, piecesOf, placing, samePlace, spanOver } from "../text/spans.js";
 import { splitsWord } from "../text/words.js";
 import { changedSpan, hasSuggestedConcept, hasSuggestedValue } from "./carrying.js";
@@ -69,7 +69,7 @@ function withSameDetails(editor, span, from, to) {
   return spanOver(piecesOf(span), { label: span.label, attributes, concept });
 }
 
-/** @param {Editor} editor @param {Edit} last @param {number} by how far on the mention is @param {Span[]} near @returns {Edit[]} */
+/** @param {Editor} editor @param {SpanEdit} last @param {number} by how far on the mention is @param {Span[]} near @returns {SpanEdit[]} */
 function editsAtMention(editor, last, by, near) {
   const { labels } = editor;
   const [before, after] = [last.before, last.after].map((span) => span && shifted(span, by));
@@ -89,9 +89,9 @@ function editsAtMention(editor, last, by, near) {
   return placing(labels, near, old, withSameDetails(editor, changed, untouched, last.after));
 }
 
-/** @typedef {{mentions: Piece[], edits: Edit[]}} Plan */
+/** @typedef {{mentions: Piece[], edits: SpanEdit[]}} Plan */
 
-/** The page asks at every redraw, and most change neither the spans nor the last edit. @type {WeakMap<Edit, {spans: Span[], plan: Plan}>} */
+/** The page asks at every redraw, and most change neither the spans nor the last edit. @type {WeakMap<SpanEdit, {spans: Span[], plan: Plan}>} */
 const plans = new WeakMap();
 
 /** What repeating would do: the mentions that it changes, and the edits. @param {Editor} editor */

@@ -21,10 +21,10 @@ const inWords = (spans, { editor }) => ({
 /** An adjudicator may have changed their own decision after this pool was drawn up. @param {Worksheet} worksheet */
 function changedVerdicts(worksheet) {
   if (worksheet.state === "finished") return null;
-  const here = new Set([...worksheet.shown, ...worksheet.editor.spans].map(keyOf));
+  const here = new Set([...worksheet.shown.spans, ...worksheet.editor.spans].map(keyOf));
   const marked = worksheet.extra.spans.map((/** @type {{span: Span}} */ { span }) => span);
   const added = marked.filter((/** @type {Span} */ span) => !here.has(keyOf(span)));
-  const pooled = new Set(worksheet.shown.map(keyOf));
+  const pooled = new Set(worksheet.shown.spans.map(keyOf));
   const dropped = worksheet.editor.spans.filter((span) => pooled.has(keyOf(span)) && !entryOf(span, worksheet));
   return (
     added.length + dropped.length > 0 &&

@@ -22,7 +22,7 @@ export function tentativeIn(worksheet) {
   if (tentative) return (span) => tentative(span, worksheet);
   // A later round starts from the person's own work.
   if (worksheet.state === "finished" || worksheet.round > 1) return () => false;
-  const untouched = new Set(worksheet.shown.map(keyOf));
+  const untouched = new Set(worksheet.shown.spans.map(keyOf));
   for (const key of worksheet.editor.kept) untouched.delete(key);
   return (span) => untouched.has(keyOf(span));
 }

@@ -1,51 +1,77 @@
 // Unsent changes, played again on the worksheet as the server has it now.
 
-/** @import { Change, Edit, Labels, SentWorksheet, Span, State } from "../types.js" */
-import { editToday, spanToday } from "../text/aliases.js";
-import { applyEdits, conflict, keyOf, readingOrder, same, samePlace, twinIn } from "../text/spans.js";
+/** @import { Annotations, Change, Edit, Kind, Labels, SentWorksheet, Span, State } from "../types.js" */
+import { editToday, TODAY } from "../text/aliases.js";
+import { annotationsOf, KINDS, twinOf } from "../text/annotations.js";
+import { applyEdits, derivedAfresh, isOfSpan, kindOf, ownEdits } from "../text/edits.js";
+import { conflict } from "../text/spans.js";
 
 /** The state in which a change of each kind leaves its worksheet. @type {Partial<Record<Change["kind"], State>>} */
 export const STATE_AFTER = { submit: "finished", skip: "skipped", unfinish: "open" };
 
-/** The server's spans that the page has not shown. @param {Labels} labels @param {Span[]} spans @param {Span[]} seen */
-function newsAmong(labels, spans, seen) {
-  const known = new Set(seen.map((span) => keyOf(spanToday(labels, span))));
-  return spans.filter((span) => !known.has(keyOf(span)));
+/** Tells whether an edit removes what has got another label elsewhere, unseen by this page. @param {Labels} labels @param {Annotations} saved @param {Annotations} seen */
+function relabelledElsewhere(labels, saved, seen) {
+  const unseen = (/** @type {Kind} */ kind) => {
+    const { layer, key } = KINDS[kind];
+    const known = new Set(seen[layer].map((one) => key(TODAY[kind](labels, one))));
+    return saved[layer].filter((one) => !known.has(key(one)));
+  };
+  const news = { span: unseen("span"), relation: unseen("relation"), category: unseen("category") };
+  return (/** @type {Edit} */ edit) =>
+    !edit.after && news[kindOf(edit)].some((one) => KINDS[kindOf(edit)].samePlace(one, edit.before));
 }
 
-/** Whether the spans are already as the edit would leave them. @param {Span[]} spans @param {Span[]} unseen @param {Edit} edit */
-function achieved(spans, unseen, { before, after }) {
-  // A span that got another label elsewhere has not been removed.
-  if (before && !after && unseen.some((span) => samePlace(span, before))) return false;
-  const stillThere = before && (!after || keyOf(after) !== keyOf(before)) && twinIn(spans, before);
-  const placed = after && twinIn(spans, after);
+/** Whether the annotations are already as the edit would leave them. @param {Annotations} annotations @param {Edit} edit */
+function achieved(annotations, edit) {
+  const [{ before, after }, kind] = [edit, kindOf(edit)];
+  const { key, same } = KINDS[kind];
+  const stillThere = before && (!after || key(after) !== key(before)) && twinOf(annotations, before, kind);
+  const placed = after && twinOf(annotations, after, kind);
   return !stillThere && (!after || (placed && same(placed, after)));
 }
 
 /**
- * The spans after one gesture, or null if it no longer fits. Spans that were shown together may stand together.
- * @param {Labels} labels @param {Span[]} shown @param {Span[]} spans @param {Edit[]} edits
+ * A gesture without the edits that were made elsewhere too.
+ * @param {Labels} labels @param {Annotations} annotations @param {Edit[]} edits @param {(edit: Edit) => boolean} wasRelabelled
  */
-function fitted(labels, shown, spans, edits) {
-  const result = applyEdits(spans, edits);
+function leftToDo(labels, annotations, edits, wasRelabelled) {
+  // What an earlier edit of the gesture takes away does not achieve a later one.
+  const taken = new Set();
+  return edits.filter((original) => {
+    const edit = editToday(labels, original);
+    const [from, to] = [edit.before, edit.after].map((one) => one && KINDS[kindOf(edit)].key(one));
+    const left = taken.has(to) || wasRelabelled(edit) || !achieved(annotations, edit);
+    if (left && from) taken.add(from);
+    return left;
+  });
+}
+
+/**
+ * The annotations after one gesture, or null if it no longer fits. Spans that were shown together may stand together.
+ * @param {Labels} labels @param {Annotations} shown @param {Annotations} annotations @param {Edit[]} edits
+ */
+function fitted(labels, shown, annotations, edits) {
+  const result = applyEdits(annotations, edits);
   const clashes = (/** @type {Span} */ placed) =>
-    result?.some(
-      (span) => span !== placed && conflict(labels, span, placed) && !(twinIn(shown, span) && twinIn(shown, placed)),
+    result?.spans.some(
+      (span) => span !== placed && conflict(labels, span, placed) && !(twinOf(shown, span) && twinOf(shown, placed)),
     );
-  return edits.some(({ after }) => after && !twinIn(spans, after) && clashes(after)) ? null : result;
+  return edits.filter(isOfSpan).some(({ after }) => after && !twinOf(annotations, after) && clashes(after))
+    ? null
+    : result;
 }
 
 /**
  * A gesture that no longer fits is a conflict. Its change stays, without the edits, for the time that it carries.
  * Edits are tried with today's labels and sent with their own, so that they follow if a merge is undone.
- * @param {Labels} labels @param {SentWorksheet} worksheet @param {Change[]} pending @param {Span[]} [seen] on the page
+ * @param {Labels} labels @param {SentWorksheet} sent @param {Change[]} pending @param {Annotations} [seen] on the page
  */
-export function rebase(labels, worksheet, pending, seen = worksheet.spans) {
+export function rebase(labels, sent, pending, seen) {
   const today = (/** @type {Edit} */ edit) => editToday(labels, edit);
-  const unseen = pending.length ? newsAmong(labels, worksheet.spans, seen) : [];
-  let { revision, state } = worksheet;
-  let spans = worksheet.spans.toSorted(readingOrder);
-  const shown = worksheet.shown?.toSorted(readingOrder) ?? spans;
+  let { revision, state } = sent;
+  let annotations = annotationsOf(sent);
+  const shown = sent.shown ? annotationsOf(sent.shown) : annotations;
+  const wasRelabelled = pending.length && seen ? relabelledElsewhere(labels, annotations, seen) : () => false;
   /** @type {Edit[]} */
   const conflicts = [];
   const changes = pending.map((original) => {
@@ -53,13 +79,13 @@ export function rebase(labels, worksheet, pending, seen = worksheet.spans) {
     const change = { ...original, revision };
     state = STATE_AFTER[change.kind] ?? state;
     if (change.kind !== "edit") return change;
-    const edits = change.edits.filter((edit) => !achieved(spans, unseen, today(edit)));
-    const result = fitted(labels, shown, spans, edits.map(today));
-    if (!result) conflicts.push(...edits.filter((edit) => edit.after || edits.every(({ after }) => !after)));
+    const edits = derivedAfresh(labels, annotations, leftToDo(labels, annotations, change.edits, wasRelabelled));
+    const [result, own] = [fitted(labels, shown, annotations, edits.map(today)), ownEdits(edits)];
+    if (!result) conflicts.push(...own.filter((edit) => edit.after || own.every(({ after }) => !after)));
     if (!result || !edits.length) return /** @type {Change} */ ({ ...change, kind: "time", edits: [] });
-    spans = result;
+    annotations = result;
     revision += 1;
     return { ...change, edits };
   });
-  return { spans, revision, state, changes, conflicts };
+  return { annotations, shown, revision, state, changes, conflicts };
 }

@@ -1,9 +1,15 @@
 // What the page did before the lead merged a label or renamed its attributes, read as the server reads it today.
 
-/** @import { Edit, Labels, Span } from "../types.js" */
+/** @import { Annotation, Category, Edit, End, Kind, Labels, Relation, Span } from "../types.js" */
 
-/** The span with the label and attribute names that took the place of its own. @param {Labels} labels @param {Span} span @returns {Span} */
-export function spanToday(labels, span) {
+/** The id under which this label goes on. @param {Labels} labels @param {string} id @returns {string} */
+export function labelToday(labels, id) {
+  const successor = labels.get(id)?.merged_into;
+  return successor ? labelToday(labels, successor) : id;
+}
+
+/** @param {Labels} labels @param {Span} span @returns {Span} */
+function spanToday(labels, span) {
   const { merged_into: label, renamings = [] } = labels.get(span.label) ?? {};
   if (!label) return span;
   const renamed = (/** @type {string} */ name, value = "") =>
@@ -14,14 +20,26 @@ export function spanToday(labels, span) {
   return spanToday(labels, { ...span, label, attributes: Object.fromEntries(attributes) });
 }
 
-/** @param {Labels} labels @param {Edit} edit @returns {Edit} */
-export const editToday = (labels, { before, after }) => ({
-  before: before && spanToday(labels, before),
-  after: after && spanToday(labels, after),
-});
+/** @param {Labels} labels @param {Relation} relation @returns {Relation} */
+function relationToday(labels, relation) {
+  /** @type {End[]} */
+  const [head, tail] = [relation.head, relation.tail].map((end) =>
+    typeof end === "string" ? end : [end[0], labelToday(labels, end[1])],
+  );
+  return { ...relation, label: labelToday(labels, relation.label), head, tail };
+}
 
-/** The id under which this label goes on. @param {Labels} labels @param {string} id @returns {string} */
-export function labelToday(labels, id) {
-  const successor = labels.get(id)?.merged_into;
-  return successor ? labelToday(labels, successor) : id;
+/** @param {Labels} labels @param {Category} category */
+const categoryToday = (labels, category) => ({ ...category, label: labelToday(labels, category.label) });
+
+/**
+ * By kind: the annotation with the labels and attribute names that took the place of its own.
+ * @type {Record<Kind, (labels: Labels, one: any) => Annotation>}
+ */
+export const TODAY = { span: spanToday, relation: relationToday, category: categoryToday };
+
+/** @template {Edit} E @param {Labels} labels @param {E} edit @returns {E} */
+export function editToday(labels, edit) {
+  const [before, after] = [edit.before, edit.after].map((one) => one && TODAY[edit.of ?? "span"](labels, one));
+  return { ...edit, before, after };
 }

@@ -1,8 +1,7 @@
-// Spans and edits, with the same rules as annotator/text on the server.
+// Spans and how they may overlap, with the same rules as annotator/text on the server.
 
 /** @import { Passage, Piece } from "./offsets.js" */
-/** @import { Edit, Labels, Span } from "../types.js" */
-import { countLeading } from "./offsets.js";
+/** @import { Labels, Span, SpanEdit } from "../types.js" */
 
 /** Its fragments, or its one stretch of text. @param {Span} span @returns {Piece[]} */
 export const piecesOf = (span) => (span.fragments?.length ? span.fragments : [[span.start, span.end]]);
@@ -75,45 +74,17 @@ export const readingOrder = (one, other) =>
   one.end - other.end ||
   (keyOf(one) < keyOf(other) ? -1 : 1);
 
-/** Where a span with this key stands, or would stand, among spans in reading order. @param {Span[]} spans @param {Span} span */
-const rankOf = (spans, span) => countLeading(spans, (other) => readingOrder(other, span) < 0);
-
-/** The one with this span's key. @param {Span[]} spans in reading order @param {Span} span */
-export function twinIn(spans, span) {
-  const found = spans[rankOf(spans, span)];
-  return found && keyOf(found) === keyOf(span) ? found : undefined;
-}
-
-/** The spans after all the edits, or null if they are not what an edit expects. @param {Span[]} spans in reading order @param {Edit[]} edits */
-export function applyEdits(spans, edits) {
-  const held = [...spans];
-  for (const { before, after } of edits) {
-    if (before) {
-      const [found] = held.splice(rankOf(held, before), 1);
-      if (!found || !same(found, before)) return null;
-    }
-    if (after) {
-      if (twinIn(held, after)) return null;
-      held.splice(rankOf(held, after), 0, after);
-    }
-  }
-  return held;
-}
-
-/** The edits that take these ones back. @param {Edit[]} edits @returns {Edit[]} */
-export const inverse = (edits) => edits.map(({ before, after }) => ({ before: after, after: before })).reverse();
-
 /**
  * The edits that put `after` in the place of `before` and clear away whatever the scheme forbids beside it.
  * The last of them is the one about `after` itself.
- * @param {Labels} labels @param {Span[]} spans @param {Span | null} before @param {Span} after @returns {Edit[]}
+ * @param {Labels} labels @param {Span[]} spans @param {Span | null} before @param {Span} after @returns {SpanEdit[]}
  */
 export function placing(labels, spans, before, after) {
   const rivals = spans.filter((span) => span !== before && conflict(labels, span, after));
   // Drawing over one span's exact words is a change of that span, not a removal and an addition.
   const changed =
     before ?? rivals.find((span) => keyOf(span) === keyOf(after)) ?? rivals.find((span) => samePlace(span, after));
-  /** @type {Edit[]} */
+  /** @type {SpanEdit[]} */
   const edits = rivals.filter((span) => span !== changed).map((span) => ({ before: span, after: null }));
   return changed && same(changed, after) ? edits : [...edits, { before: changed ?? null, after }];
 }

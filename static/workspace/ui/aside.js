@@ -20,7 +20,7 @@ function Meaning({ label }) {
 
 /** @param {Span} span @param {Worksheet} worksheet */
 function origin(span, { shown, editor, round }) {
-  const offered = shown.filter((other) => overlaps(other, span));
+  const offered = shown.spans.filter((other) => overlaps(other, span));
   const unchanged = offered.find((other) => keyOf(other) === keyOf(span));
   const replaced = offered.filter((other) => !spanWithKey(editor.spans, keyOf(other)));
   const first = unchanged ?? replaced.find((other) => other.label === span.label) ?? replaced[0];

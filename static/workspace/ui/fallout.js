@@ -20,7 +20,10 @@ const inQuotes = (words) => _("“{words}”", { words: shortened(words, 30) });
 /** Replacing an untouched suggestion is the everyday way to correct it, and needs no word. @param {Worksheet} worksheet @param {Span[]} spans */
 function ownAmong(worksheet, spans) {
   if (!spans.length) return spans;
-  const [tentative, shown] = [tentativeIn(worksheet), new Map(worksheet.shown.map((span) => [keyOf(span), span]))];
+  const [tentative, shown] = [
+    tentativeIn(worksheet),
+    new Map(worksheet.shown.spans.map((span) => [keyOf(span), span])),
+  ];
   return spans.filter((span) => {
     const offered = shown.get(keyOf(span));
     return !(offered && same(offered, span) && tentative(span));

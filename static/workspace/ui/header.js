@@ -6,7 +6,8 @@
 import { purposeOf } from "../purposes/index.js";
 import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
-import { quoteOf } from "../text/spans.js";
+import { KINDS } from "../text/annotations.js";
+import { kindOf } from "../text/edits.js";
 import { FalloutNotice } from "./fallout.js";
 import { _, html, keys, ngettext, shortened } from "./html.js";
 
@@ -82,9 +83,9 @@ export function Header({ app }) {
 
 /** @param {Conflict} conflict @param {Worksheet | undefined} worksheet @param {number} number the document's */
 function whatHappened({ edit, reason, imported }, worksheet, number) {
-  const span = edit?.after ?? edit?.before;
-  if (span && worksheet) {
-    const quote = shortened(quoteOf(worksheet.editor.text, span));
+  if (edit && worksheet) {
+    const { text, labels } = worksheet.editor;
+    const quote = shortened(KINDS[kindOf(edit)].inWords(edit.after ?? edit.before, text, labels));
     return _(
       "Document {number} was changed in another tab or by your lead, so your change to “{quote}” was not made.",
       { number, quote },

@@ -79,7 +79,7 @@ function stepsOf({ worksheets }) {
     shown,
     editor: { text },
   } = /** @type {import("../types.js").Worksheet} */ (worksheets.get(0));
-  const [, wrong, mislabelled, short] = shown;
+  const [, wrong, mislabelled, short] = shown.spans;
   const at = (/** @type {Editor} */ { spans }, /** @type {number} */ start) =>
     spans.find((span) => span.start === start);
   const quoting = (/** @type {typeof wrong} */ span) => ({ quote: quoteOf(text, span) });

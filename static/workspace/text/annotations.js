@@ -1,0 +1,127 @@
+// All that is said about a document: its spans, the relations between them, and its categories. None has an id: two
+// are the same one if they have the same place and label. The server's side is annotator/text/annotations.py.
+
+/** @import { Passage } from "./offsets.js" */
+/** @import { Annotation, Annotations, Category, End, Kind, Labels, Relation, Span } from "../types.js" */
+import { countLeading } from "./offsets.js";
+import { keyOf, piecesOf, quoteOf, readingOrder, same, samePlace } from "./spans.js";
+
+/** The end that stands on this span. @param {Span} span @returns {End} */
+export const endOn = (span) => [piecesOf(span), span.label];
+
+/** The spans that a relation joins, without their details. An end that is a concept has none. @param {Relation} relation */
+export const spansJoinedBy = ({ head, tail }) =>
+  [head, tail].flatMap((end) => (typeof end === "string" ? [] : spanAt(end)));
+
+/** @param {Exclude<End, string>} end @returns {Span} */
+const spanAt = ([pieces, label]) => ({
+  start: pieces[0][0],
+  end: pieces[pieces.length - 1][1],
+  label,
+  fragments: pieces,
+});
+
+/** @param {string} one @param {string} other */
+const alphabetically = (one, other) => Number(one > other) - Number(one < other);
+
+/** Concepts come first, then spans by their offsets. @param {End} one @param {End} other */
+function endOrder(one, other) {
+  const [[offsets, label], [otherOffsets, otherLabel]] = [one, other].map((end) =>
+    typeof end === "string" ? /** @type {const} */ ([[], end]) : /** @type {const} */ ([end[0].flat(), end[1]]),
+  );
+  const differences = offsets.map((offset, index) => offset - (otherOffsets[index] ?? -1));
+  return differences.find(Boolean) || offsets.length - otherOffsets.length || alphabetically(label, otherLabel);
+}
+
+/** @param {Relation} one @param {Relation} other */
+const byEnds = (one, other) => endOrder(one.head, other.head) || endOrder(one.tail, other.tail);
+
+/** @param {Category} one @param {Category} other */
+const byLabel = (one, other) => alphabetically(one.label, other.label);
+
+/** @param {Relation} one @param {Relation} other */
+export const relationOrder = (one, other) => byEnds(one, other) || byLabel(one, other);
+
+/** What makes two relations the same one. @param {Relation} relation */
+export const relationKey = ({ head, tail, label }) => JSON.stringify([head, tail, label]);
+
+/**
+ * What differs between the kinds, so that all else is written once.
+ * @template A
+ * @typedef {object} Rules
+ * @property {keyof Annotations} layer where they are kept
+ * @property {(one: A) => string} key
+ * @property {(one: A, other: A) => number} order
+ * @property {(one: A, other: A) => boolean} same of two with one key: whether they are equal in all that a person can change
+ * @property {(one: A, other: A) => boolean} samePlace whether one may be the other, re-labelled
+ * @property {(one: A, text: Passage, labels: Labels) => string} inWords
+ */
+
+/** @type {Record<Kind, Rules<any>>} */
+export const KINDS = {
+  /** @type {Rules<Span>} */
+  span: {
+    layer: "spans",
+    key: keyOf,
+    order: readingOrder,
+    same,
+    samePlace,
+    inWords: (span, text) => quoteOf(text, span),
+  },
+  /** @type {Rules<Relation>} */
+  relation: {
+    layer: "relations",
+    key: relationKey,
+    order: relationOrder,
+    same: () => true,
+    samePlace: (one, other) => !byEnds(one, other),
+    inWords: ({ head, tail }, text) =>
+      [head, tail].map((end) => (typeof end === "string" ? end : quoteOf(text, spanAt(end)))).join(" → "),
+  },
+  /** @type {Rules<Category>} */
+  category: {
+    layer: "categories",
+    key: ({ label }) => label,
+    order: byLabel,
+    same: () => true,
+    samePlace: () => false,
+    inWords: ({ label }, _text, labels) => labels.get(label)?.name ?? "",
+  },
+};
+
+/** All three layers, each in order, from any form that the server sends. @param {Span[] | Partial<Annotations>} sent @returns {Annotations} */
+export function annotationsOf(sent) {
+  const { spans = [], relations = [], categories = [] } = Array.isArray(sent) ? { spans: sent } : sent;
+  return {
+    spans: spans.toSorted(readingOrder),
+    relations: relations.toSorted(relationOrder),
+    categories: categories.toSorted(byLabel),
+  };
+}
+
+/** @param {Partial<Annotations>} annotations @returns {Annotation[]} */
+export const allOf = ({ spans = [], relations = [], categories = [] }) => [...spans, ...relations, ...categories];
+
+/** Those of each layer that pass the test. @param {Annotations} annotations @param {(one: Annotation) => unknown} passes @returns {Annotations} */
+export const filtered = ({ spans, relations, categories }, passes) => ({
+  spans: spans.filter(passes),
+  relations: relations.filter(passes),
+  categories: categories.filter(passes),
+});
+
+/** Where one with this key stands in its layer, or would stand. @param {Annotations} annotations @param {Annotation} one @param {Kind} kind */
+export function rankOf(annotations, one, kind) {
+  const { layer, order } = KINDS[kind];
+  return countLeading(annotations[layer], (other) => order(other, one) < 0);
+}
+
+/**
+ * The one that is held under this one's key.
+ * @template {Annotation} A
+ * @param {Annotations} annotations @param {A} one @param {Kind} [kind] @returns {A | undefined}
+ */
+export function twinOf(annotations, one, kind = "span") {
+  const { layer, key } = KINDS[kind];
+  const found = /** @type {A | undefined} */ (annotations[layer][rankOf(annotations, one, kind)]);
+  return found && key(found) === key(one) ? found : undefined;
+}

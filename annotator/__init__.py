@@ -1,0 +1,1 @@
+"""The bottom app: documents, labels, people, their labelling, and the job queue."""

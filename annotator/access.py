@@ -39,12 +39,15 @@ def projects_of(user: User) -> QuerySet[Project]:
 
 
 def leads(user: User, project: Project) -> bool:
-    """For a project that came from `projects_of` or `authorise`."""
+    """Whether the person may act as a lead of a project, which must have come from `projects_of` or `authorise`."""
     return user.is_superuser or getattr(project, "role", None) == Role.LEAD
 
 
 def authorise(user: User, level: Access, slug: str | None) -> Project | None:
-    """The project in the address, if there is one. Outsiders cannot tell that it exists."""
+    """Refuses a person below this level, and gives the address's project, if any.
+
+    Outsiders cannot tell that it exists.
+    """
     project = None if slug is None else _visible_project(user, slug)
     if level is Access.ADMIN and not user.is_superuser:
         raise PermissionDenied("Only an admin can do this.")
@@ -65,7 +68,7 @@ def _visible_project(user: User, slug: str) -> Project:
 
 
 def own_assignment(user: User, project: Project, assignment_id: int) -> Assignment:
-    """Nobody, not even an admin, works in another person's name."""
+    """The person's assignment with this id. Nobody, not even an admin, works in another person's name."""
     own = "own.id = {} AND user_id = {} AND project_id = {} AND visible"
     for assignment in select(Assignment, own, assignment_id, user.id, project.id, along="batch"):
         return assignment

@@ -6,13 +6,17 @@ from django.utils.http import url_has_allowed_host_and_scheme
 
 
 def client_address(request: HttpRequest) -> str:
-    """Each of our proxies adds the address that it was called from. What stands before those, anyone can write."""
+    """The sender's IP address.
+
+    Each of our proxies adds the address that it was called from. What stands before those, anyone can write.
+    """
     forwarded = [part.strip() for part in request.headers.get("X-Forwarded-For", "").split(",") if part.strip()]
     chain = [*forwarded, request.META.get("REMOTE_ADDR", "")]
     return chain[max(0, len(chain) - 1 - settings.PROXIES)][:64]
 
 
 def site_address(request: HttpRequest, path: str) -> str:
+    """The full URL of a path, for a link that is mailed or handed on."""
     return settings.PUBLIC_URL + path if settings.PUBLIC_URL else request.build_absolute_uri(path)
 
 

@@ -19,17 +19,20 @@ BYTES = "application/octet-stream"
 
 
 def attachment(project: Project, name: str, content_type: str, content: str | bytes) -> HttpResponse:
+    """A download of content that is in memory."""
     history.record_download(project, FileDownloaded(name))
     return HttpResponse(content, content_type, headers={"Content-Disposition": content_disposition_header(True, name)})
 
 
 def stored(project: Project, file: StoredFile) -> StreamingHttpResponse:
+    """A download of a file that is kept in the database."""
     history.record_download(project, FileDownloaded(file.name))
     headers = {"Content-Disposition": content_disposition_header(True, file.name), "Content-Length": file.size}
     return StreamingHttpResponse(file.read(), BYTES, headers=headers)
 
 
 def written(project: Project, name: str, write: Callable[[BinaryIO], None]) -> FileResponse:
+    """A download of whatever `write` puts into a temporary file."""
     response = _whole(name, BYTES, write)
     history.record_download(project, FileDownloaded(name))
     return response
@@ -44,6 +47,7 @@ def _whole(name: str, content_type: str, write: Callable[[BinaryIO], None]) -> F
 
 
 def backup() -> FileResponse:
+    """A download of a new backup of the whole installation."""
     response = _whole(f"forelabel-{timezone.now():%Y-%m-%d-%H%M}.zip", "application/zip", write_backup)
     response["Content-Encoding"] = "identity"  # or it would be compressed once more
     history.record_download(None, BackupTaken())

@@ -1,3 +1,5 @@
+"""The errors that are shown to people as they are."""
+
 from typing import Any
 
 

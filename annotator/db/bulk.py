@@ -23,7 +23,7 @@ def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[
 def insert_stored(
     database: Any, fields: tuple[Any, ...], rows: Sequence[Sequence[Any]], tail: Sequence[Any] = ()
 ) -> None:
-    """For values in the form in which they are stored. `tail` holds those of the last fields, the same in all rows."""
+    """Inserts values that are in their stored form. `tail` holds those of the last fields, the same in all rows."""
     if not rows:
         return
     with database.cursor() as cursor:

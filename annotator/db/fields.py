@@ -1,3 +1,5 @@
+"""Model fields that keep typed values, such as annotations and schemes, as JSON text."""
+
 from typing import Any
 
 import msgspec

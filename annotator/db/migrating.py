@@ -1,3 +1,5 @@
+"""Brings a database's tables to the right version: a new one's, or those of a copy."""
+
 from typing import Any, NamedTuple
 
 from django.apps import apps
@@ -15,7 +17,7 @@ class Migrations(NamedTuple):
 
 
 def migrations_of(database: Any) -> Migrations:
-    """Refuses a database that has had a later version's."""
+    """How far a database has been migrated. It refuses one that a later version has written."""
     executor = MigrationExecutor(database)
     applied = executor.loader.applied_migrations
     if any(app in settings.OWN_APPS and (app, name) not in executor.loader.disk_migrations for app, name in applied):

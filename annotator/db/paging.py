@@ -1,3 +1,5 @@
+"""Reads many rows a page at a time."""
+
 from collections.abc import Iterator
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""For the few queries that every save runs, where a queryset, even a raw one, costs several times the query itself."""
+"""Plain SQL for the few queries that every save runs, where a queryset costs several times the query itself."""
 
 from collections.abc import Iterator
 from datetime import UTC, datetime

@@ -19,6 +19,7 @@ Rows = list[tuple[int, list[str]]]
 
 
 def looks_tagged(head: str) -> bool:
+    """Whether the start of a file has a token and a tag on each line."""
     rows = _sample(head)
     return bool(rows) and len({len(row) for row in rows[1:-1]}) <= 2 and _tag_column(rows) is not None
 

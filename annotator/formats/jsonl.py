@@ -30,6 +30,7 @@ class QuotedSpan(Span, frozen=True, omit_defaults=True, gc=False):
 
 
 class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True, gc=False):
+    """One line of the native file."""
     id: str | int | None = None
     text: str
     meta: dict[str, Any] = {}
@@ -41,7 +42,7 @@ class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True,
 
 
 class LineWithLayers(Line, omit_defaults=True, kw_only=True, gc=False):
-    """Only for writing. A relation's end is the place of a span in `spans`, or the id of a concept."""
+    """A line with relations or categories, which is only written. An end is an index in `spans`, or a concept id."""
 
     relations: list[dict[str, Any]] = []
     categories: list[str] = []
@@ -62,6 +63,7 @@ def read(file: InputFile) -> Iterator[Document]:
 
 
 def read_records(file: InputFile, adapt: Adapter) -> Iterator[Document]:
+    """Reads JSON records of any shape, each after `adapt` has given it the native field names."""
     unit, records = json_records.records(file)
     return file.documents(records, _builder(file, adapt), unit)
 
@@ -89,6 +91,7 @@ def _as_object(record: Any) -> Any:
 
 
 def columns(file: InputFile) -> Columns:
+    """The fields of the records, and which of them hold the text and the id."""
     records = islice(json_records.records(file.replace(notices=Notices()))[1], SAMPLE_ROWS)
     sample = [found if isinstance(found := _as_object(record), dict) else {"text": ""} for _, record in records]
     return choose_columns(json_records.plain_fields(sample), sample, file.options)
@@ -126,7 +129,7 @@ def _is_section(value: Any) -> bool:
 
 
 def with_listed_spans(document: Document, listing: list[str], person: str, file: InputFile, where: str) -> Document:
-    """For a table's row: Label Studio and pandas write the spans as JSON in one cell.
+    """A table's row with the spans that one of its cells lists as JSON, as Label Studio and pandas write them.
 
     `listing` names the columns that may hold them, and `person` the annotator's.
     """

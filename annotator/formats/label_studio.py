@@ -75,7 +75,10 @@ def columns(file: InputFile) -> Columns:
 
 
 def has_only_numbers(file: InputFile) -> bool:
-    """A task's own id is its number in one installation, where another person's copy of the text has another."""
+    """Whether the documents have no ids but their tasks' numbers.
+
+    A task's own id is its number in one installation, where another person's copy of the text has another.
+    """
     return not columns(file).id and f'"{KEY}"' not in file.head()  # our own exports keep the id in the metadata
 
 

@@ -11,7 +11,7 @@ ID_AND_TEXT = re.compile(r"\s*([^\s|]{1,100}) ?\|(.*)", re.DOTALL)
 
 
 def has_ids(head: str) -> bool:
-    """Most lines must have one, since a query may hold a bar of its own."""
+    """Whether the lines are `id|text`. Most of them must be, since a query may hold a bar of its own."""
     lines = [line for line in head.splitlines()[:200] if line.strip()]
     return sum(bool(ID_AND_TEXT.match(line)) for line in lines) * 2 > len(lines)
 

@@ -18,7 +18,7 @@ def read(file: InputFile) -> Iterator[Document]:
 
 
 def citation(pmid: str, title: str, abstract: str, journal: str, date: str, doi: str) -> Document:
-    """The abstract starts one character after the title, so offsets are those of PubTator."""
+    """An article as a document. The abstract starts one character after the title, so offsets are those of PubTator."""
     meta = {"journal": journal, "year": "".join(re.findall(r"\d{4}", date)[:1]), "doi": doi}
     text = f"{' '.join(title.split())}\n{' '.join(abstract.split())}".strip()
     return Document(pmid.strip(), text, meta={name: value for name, value in meta.items() if value})

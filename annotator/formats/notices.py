@@ -1,3 +1,5 @@
+"""Collects what an import or an export has to tell the person."""
+
 RELATIONS = "Relations left out, since only spans are kept"
 
 

@@ -1,3 +1,5 @@
+"""The list of file formats: what each can hold, and how it is recognised."""
+
 from enum import Flag, auto
 from importlib import import_module
 from types import ModuleType

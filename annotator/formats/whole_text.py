@@ -15,5 +15,6 @@ def read(file: InputFile) -> Iterator[Document]:
 
 
 def whole_document(file: InputFile, text: str) -> Document:
+    """The one document of a file, with its sections."""
     check_length(len(text), file)
     return Document(file.document_id, text, sections=find_sections(text))

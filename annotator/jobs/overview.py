@@ -19,6 +19,7 @@ def jobs_of(project: Project | None) -> JobQuerySet:
 
 
 def listed(project: Project | None, *, state: str = "") -> JobQuerySet:
+    """The rows of a list of jobs, without their large fields."""
     chosen = jobs_of(project).filter(state=state) if state else jobs_of(project)
     return chosen.select_related("project", "batch").defer("payload", "result", "project__scheme")
 
@@ -35,7 +36,7 @@ def are_stalled() -> bool:
 
 
 def jobs_named(project: Project | None, job_id: int | None = None, number: int | None = None) -> QuerySet[Job]:
-    """One job, those of one batch, or those of every batch."""
+    """The jobs that an address names: one job, those of one batch, or those of every batch."""
     within = jobs_of(project)
     if job_id is not None:
         return within.filter(id=get_object_or_404(within, id=job_id).id)

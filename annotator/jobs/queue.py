@@ -1,3 +1,5 @@
+"""Puts jobs on the queue, cancels them, and queues stopped ones again."""
+
 from collections.abc import Iterable
 from datetime import timedelta
 from operator import attrgetter
@@ -38,7 +40,7 @@ def enqueue(
 
 
 def enqueue_many(jobs: Iterable[Job]) -> None:
-    """The later jobs of a long run give way to others, so that a large import starves no small job."""
+    """Queues a run of jobs at once. Its later ones give way to others, so that a large import starves no small job."""
     jobs = list(jobs)
     for index, job in enumerate(jobs):
         job.priority += max((steps for place, steps in GIVE_WAY.items() if index >= place), default=0)
@@ -48,13 +50,17 @@ def enqueue_many(jobs: Iterable[Job]) -> None:
 
 
 def cancel(jobs: QuerySet[Job]) -> int:
-    """A running job stops at its next report of progress. If it makes none, its process is ended."""
+    """Cancels those that wait or run, and says how many.
+
+    A running job stops at its next report of progress. If it makes none, its process is ended.
+    """
     active = jobs.filter(state__in=(JobState.QUEUED, JobState.RUNNING))
     return active.update(state=JobState.CANCELLED, lease="", finished_at=timezone.now())
 
 
 @transaction.atomic
 def retry(jobs: QuerySet[Job]) -> int:
+    """Queues those that failed or were cancelled again, and says how many."""
     stopped = jobs.filter(state__in=(JobState.FAILED, JobState.CANCELLED))
     _announce(list(stopped.only("due_at")))
     return stopped.update(state=JobState.QUEUED, attempts=0, error="", due_at=timezone.now(), finished_at=None)

@@ -1,3 +1,5 @@
+"""Runs a job: claims it under a lease, watches it, and records its end or tries it again."""
+
 import logging
 import os
 import threading
@@ -94,7 +96,7 @@ def run_job(job_id: int, lease: str = "") -> bool:
 
 
 def take_along(job: Job, room: int) -> list[Any]:
-    """The payloads of the next jobs of this kind and project, whose `total`s fit the room, for it to do them too.
+    """Claims the next jobs of this kind and project whose `total`s fit the room, and gives their payloads to do too.
 
     They share its lease, and so end as it does. After a failure each is tried alone.
     """

@@ -1,3 +1,5 @@
+"""Shows a page's `InputError` to the person, instead of a server error."""
+
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render

@@ -1,3 +1,5 @@
+"""The tables of projects, people, documents, their labelling, gold and jobs."""
+
 from annotator.models.documents import Batch, SourceText, StoredDocument, Upload
 from annotator.models.files import StoredFile
 from annotator.models.gold import Gold, GoldRule

@@ -1,3 +1,5 @@
+"""Documents, the batches that they are in, and the imports that brought them."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -62,7 +64,10 @@ class BatchQuerySet(models.QuerySet["Batch"]):
 
 
 class Batch(models.Model):
-    """Hidden while it is imported and once it is deleted; `of(project)` on each model leaves those out."""
+    """An ordered set of documents: the unit of assignment and of reporting.
+
+    It is hidden while it is imported and once it is deleted; `of(project)` on each model leaves those out.
+    """
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="batches")
@@ -83,6 +88,7 @@ class Batch(models.Model):
 
 class SourceTextQuerySet(models.QuerySet["SourceText"]):
     def in_view(self) -> "SourceTextQuerySet":
+        """Those with a sentence in a batch that is not hidden."""
         sentences = StoredDocument.objects.filter(source_text=models.OuterRef("pk"), batch__visible=True)
         return self.filter(models.Exists(sentences))
 
@@ -106,6 +112,7 @@ class DocumentQuerySet(models.QuerySet["StoredDocument"]):
 
 
 class StoredDocument(models.Model):
+    """A document of a project, with its suggestions. `text.Document` is the same as a plain value."""
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="documents", db_index=False)
     position = models.PositiveIntegerField()  # in its batch, from 1
     name = models.CharField(max_length=500, db_index=True)  # the id that it was imported under

@@ -1,3 +1,5 @@
+"""Files that are kept in the database: uploads, exports, dictionaries and trained models."""
+
 from collections.abc import Iterator
 from pathlib import Path
 from typing import IO
@@ -18,7 +20,7 @@ class StoredFile(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
 
     def fill(self, content: IO[bytes]) -> "StoredFile":
-        """Writes a row a chunk, so that a large file never holds SQLite's lock for long."""
+        """Stores the content, a row a chunk, so that a large file never holds SQLite's lock for long."""
         while chunk := content.read(CHUNK_BYTES):
             FileChunk.objects.create(file=self, data=chunk)
             self.size += len(chunk)

@@ -1,3 +1,5 @@
+"""The table that is the job queue."""
+
 from django.db import models
 from django.db.models import OuterRef, Q
 from django.utils import timezone
@@ -33,6 +35,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 
 
 class Job(models.Model):
+    """One piece of background work. Its `kind` names a function that was registered with `jobs.job_kind`."""
     kind = models.CharField(max_length=50)
     key = models.CharField(max_length=100, blank=True)  # jobs of one kind and key queue once and run one at a time
     project = models.ForeignKey("Project", models.CASCADE, null=True, related_name="jobs")

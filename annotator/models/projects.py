@@ -1,3 +1,5 @@
+"""Projects, and the versions of their guidelines and settings."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -7,6 +9,7 @@ from annotator.text import Scheme
 
 
 class Condition(models.TextChoices):
+    """Whether an annotator is shown suggestions."""
     ASSISTED = "assisted", "assisted"
     SCRATCH = "scratch", "from scratch"
 

@@ -1,3 +1,5 @@
+"""Annotators' questions, with the leads' answers."""
+
 from django.db import models
 from django.utils import timezone
 

@@ -1,3 +1,5 @@
+"""Who labels what: assignments, and a worksheet for each of their documents."""
+
 from django.db import models
 from django.utils import timezone
 
@@ -9,7 +11,7 @@ from annotator.text import Annotations
 
 
 class Purpose(models.TextChoices):
-    """Only `LABEL` work goes into exports, gold, learning and the headline figures."""
+    """What an assignment is for. Only `LABEL` work goes into exports, gold, learning and the headline figures."""
 
     LABEL = "label", "labelling"
     TRAINING = "training", "training"
@@ -46,6 +48,7 @@ class Assignment(models.Model):
 
 
 class State(models.TextChoices):
+    """How far a worksheet has come."""
     WAITING = "waiting"  # never sent to a browser
     OPEN = "open"
     FINISHED = "finished"

@@ -10,10 +10,12 @@ from annotator.models import Batch, Project, Role, Upload, User
 
 
 def undo_time() -> timedelta:
+    """How long after a deletion it can be undone."""
     return timedelta(days=settings.UNDO_DAYS)
 
 
 def last_moment(deleted: Project | Batch) -> datetime:
+    """Until when it can be restored."""
     assert deleted.deleted_at is not None
     return deleted.deleted_at + undo_time()
 
@@ -26,7 +28,10 @@ def deleted_projects(user: User) -> QuerySet[Project]:
 
 
 def deleted_batches(project: Project) -> QuerySet[Batch]:
-    """Without those that went when their import was undone, which come back with it."""
+    """The batches that can still be restored.
+
+    Without those that went when their import was undone, which come back with it.
+    """
     deleted = Batch.objects.filter(project=project, deleted_at__gt=timezone.now() - undo_time())
     return deleted.filter(Q(upload__undone_at=None) | ~Q(upload__undone_at=F("deleted_at"))).order_by("number")
 

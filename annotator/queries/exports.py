@@ -47,6 +47,7 @@ class ExportOptions(msgspec.Struct, frozen=True):
 
 
 class Export:
+    """One export of a project. Making it checks the options, and `write` writes the file."""
     def __init__(self, project: Project, options: ExportOptions) -> None:
         if options.layer in RECORD_LAYERS and (options.to != "jsonl" or options.splits or options.whole_texts):
             raise InputError(f"The {options.layer} is written as one JSON Lines file.", field="to")
@@ -150,7 +151,7 @@ def spoiled_documents(project: Project, options: ExportOptions, viewer: int | No
 
 
 def file_of(project: Project, job_id: int, viewer: User) -> StoredFile:
-    """Of an export that is done, which may be another lead's."""
+    """The file of a finished export. Another lead's is refused if it shows what this one has yet to label."""
     job = get_object_or_404(project.jobs, id=job_id, kind="export", state=JobState.DONE)
     options = msgspec.convert(job.payload, ExportOptions)
     if options.viewer != viewer.id and spoiled_documents(project, options, viewer.id):

@@ -1,3 +1,5 @@
+"""Finds projects, batches and documents, and tells which documents a lead must not see annotated."""
+
 import re
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
@@ -20,7 +22,7 @@ from annotator.text.annotations import NOTHING
 
 
 def numbered_batches(project: Project, numbers: Collection[int]) -> list[Batch]:
-    """Those with these numbers, in order; all of them if there are none."""
+    """The batches with these numbers, in order; all of them if there are none."""
     wanted = set(numbers)
     batches = [batch for batch in Batch.objects.of(project).order_by("number") if not wanted or batch.number in wanted]
     if missing := wanted - {batch.number for batch in batches}:
@@ -43,14 +45,17 @@ def grouped(batches: Iterable[Batch], documents: int) -> Iterator[list[Batch]]:
 
 
 def yet_to_label(project: Project, user: User) -> QuerySet[Worksheet, int]:
-    """A lead who also labels must not come across suggestions or others' spans for these documents."""
+    """The ids of the documents that the person has still to label for the first time.
+
+    A lead who also labels must not come across suggestions or others' annotations for them.
+    """
     own = Worksheet.objects.filter(assignment__in=user.assignments.of(project), state__in=UNFINISHED)
     first_looks = own.filter(purpose__in=(Purpose.LABEL, Purpose.TRAINING, Purpose.QUALITY), round=1)
     return first_looks.values_list("document", flat=True)
 
 
 def as_seen_by(project: Project, user: User, documents: QuerySet[StoredDocument]) -> QuerySet[StoredDocument]:
-    """Says of each document whether the person has it `yet_to_label`. If so, show none of its spans."""
+    """Says of each document whether the person has it `yet_to_label`. If so, show none of its annotations."""
     return documents.annotate(yet_to_label=In(F("pk"), Subquery(yet_to_label(project, user))))
 
 
@@ -82,7 +87,7 @@ def find_documents(project: Project, *, q: str = "", batch: int | None = None) -
 
 
 def find_project(slug: str) -> Project:
-    """For commands, which act for whoever may run them."""
+    """The project with this slug, with no check of access: commands act for whoever may run them."""
     projects = Project.objects.filter(deleted_at=None)
     if project := projects.filter(slug=slug).first():
         return project

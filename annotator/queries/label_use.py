@@ -113,6 +113,7 @@ class MergePreview:
 
 
 def preview_merge(project: Project, label: Label, target: Label) -> MergePreview:
+    """Counts what merging the label into the target would do to people's work and to the gold."""
     scheme, preview = project.scheme, MergePreview()
     then = Scheme(tuple(scheme_changes.merged(scheme, label, target)))
     clashing: Counter[tuple[str, str, str]] = Counter()

@@ -18,6 +18,7 @@ def labels_to_merge(project: Project, label_id: str, into: str) -> tuple[Label, 
 
 
 def active_label(project: Project, label_id: str) -> Label:
+    """The label that has or had this id, unless it was merged into another."""
     label = project.scheme.latest(label_id)
     if label is None:
         raise InputError("That label is not in the scheme.")

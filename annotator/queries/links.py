@@ -17,7 +17,7 @@ def find_link(secret: str) -> Link | None:
 
 
 def still_meant(link: Link | None) -> Link | None:
-    """Every start makes a link for the first admin, and all of them end when there is one."""
+    """The link, unless it is for the first admin and there is one by now. Every start makes such a link."""
     return None if link and link.kind == Link.Kind.FIRST_ADMIN and has_admin() else link
 
 

@@ -14,6 +14,7 @@ MAX_NAME = 150
 
 
 def clean_name(name: str) -> str:
+    """A person's name as it is stored, if it can be one."""
     name = " ".join(unicodedata.normalize("NFKC", name).split())
     if not (0 < len(name) <= MAX_NAME and name.isprintable()):
         raise InputError(_("A name needs 1 to %s printable characters.") % MAX_NAME, field="username")
@@ -21,6 +22,7 @@ def clean_name(name: str) -> str:
 
 
 def called(name: str) -> User | None:
+    """The person of this name, in any letter case."""
     return User.objects.filter(name_key=name_key(name)).first()
 
 
@@ -31,9 +33,10 @@ def find_user(name: str) -> User:
 
 
 def free_name(stem: str) -> str:
+    """This name or, if it is taken, the same with a number after it."""
     return next(name for n in count(1) if not called(name := f"{stem} {n}" if n > 1 else stem))
 
 
 def admins() -> QuerySet[User]:
-    """The demo's admin is simulated, and cannot sign in to a real server."""
+    """The admins who can sign in. The demo's admin is simulated, and cannot sign in to a real server."""
     return User.objects.filter(is_superuser=True, is_active=True, simulated=False)

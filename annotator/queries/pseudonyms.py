@@ -4,6 +4,6 @@ from annotator.models import Project
 
 
 def pseudonyms(project: Project) -> dict[int, str]:
-    """By user id, in the order of joining, so that an export and a report call each person the same."""
+    """Each member's by user id, numbered in the order of joining, so that exports and reports agree."""
     members = project.memberships.order_by("id").values_list("user", flat=True)
     return {user: f"annotator {number}" for number, user in enumerate(members, 1)}

@@ -7,7 +7,7 @@ from annotator.queries.finding import yet_to_label
 
 
 def visible_to(project: Project, user: User, leads: bool) -> QuerySet[Question]:
-    """A lead sees everyone's, but for others' questions about documents that the lead has yet to label."""
+    """One's own questions and, for a lead, everyone's but those about documents that the lead has yet to label."""
     questions = Question.objects.of(project).select_related(
         "worksheet__document", "worksheet__user", "worksheet__batch", "answered_by"
     )

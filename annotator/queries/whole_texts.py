@@ -34,7 +34,10 @@ class _Gathering:
 def on_whole_texts(
     project: Project, found: Iterable[tuple[int | None, Document]], notices: Notices
 ) -> Iterator[Document]:
-    """A text goes out once all its sentences are there: unfinished ones must not read as having no spans."""
+    """Joins each annotator's sentences into their source text. `found` has each document after that text's id.
+
+    A text goes out once all its sentences are there: unfinished ones must not read as having no spans.
+    """
     twins = _twins(project)
     waiting: dict[tuple[int, str], _Gathering] = {}
     written: set[tuple[int, str]] = set()

@@ -9,7 +9,7 @@ from annotator.errors import InputError
 
 
 def checked(input_class: type[serializers.Serializer], given: dict[str, Any], **context: Any) -> dict[str, Any]:
-    """For commands: the options that were given, as the keyword arguments of an action."""
+    """Checks a command's options with a serializer, and gives them as the keyword arguments of an action."""
     parsed = input_class(data={name: value for name, value in given.items() if value is not None}, context=context)
     if not parsed.is_valid():
         name, errors = next(iter(parsed.errors.items()))
@@ -18,6 +18,7 @@ def checked(input_class: type[serializers.Serializer], given: dict[str, Any], **
 
 
 def messages_in(errors: Any) -> Iterator[str]:
+    """Every message in a serializer's nested errors."""
     if isinstance(errors, dict | list):
         for inner in errors.values() if isinstance(errors, dict) else errors:
             yield from messages_in(inner)

@@ -1,3 +1,5 @@
+"""What is sent to sign in, to change one's own account, and to manage other people's."""
+
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers
 

@@ -1,3 +1,5 @@
+"""A lead's answer to an annotator's question."""
+
 from rest_framework import serializers
 
 

@@ -1,3 +1,5 @@
+"""What is sent to assign batches, to reassign work, and to start another round."""
+
 from dataclasses import replace
 from typing import Any
 

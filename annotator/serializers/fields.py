@@ -1,3 +1,5 @@
+"""Fields that several serializers share, each of which works in a form and in JSON."""
+
 import re
 from bisect import bisect_left, bisect_right
 from itertools import compress

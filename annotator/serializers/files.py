@@ -1,3 +1,5 @@
+"""The choices of an import, of an export, and of a search among documents."""
+
 from rest_framework import serializers
 
 from annotator.formats import FORMATS

@@ -1,3 +1,5 @@
+"""What is sent to add, change, move or merge labels."""
+
 from typing import Any
 
 import msgspec

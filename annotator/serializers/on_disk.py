@@ -1,3 +1,5 @@
+"""Puts an uploaded file on disk, for readers that take a path."""
+
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path

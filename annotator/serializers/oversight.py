@@ -1,3 +1,5 @@
+"""What is sent to list jobs, to restore a backup, and to delete batches."""
+
 from rest_framework import serializers
 
 from annotator.models import Batch, JobState

@@ -1,3 +1,5 @@
+"""What is sent to join a team, to invite to it, and to change a member or hand on their work."""
+
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 from rest_framework import serializers

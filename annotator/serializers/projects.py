@@ -1,3 +1,5 @@
+"""What is sent to create a project, and to change its details and guidelines."""
+
 from typing import Any
 
 from django.core.validators import URLValidator

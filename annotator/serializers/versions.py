@@ -1,3 +1,5 @@
+"""The version that a change began from, for what several people may edit. See `actions.versions`."""
+
 from rest_framework import serializers
 
 

@@ -1,3 +1,5 @@
+"""What the annotator's page sends, apart from saves: those are `actions.saving.Change`."""
+
 from typing import Any
 
 from rest_framework import serializers

@@ -32,7 +32,10 @@ class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def key(self) -> tuple[tuple[SpanKey, SpanKey], str]:
-        """A concept stands in it as a span with no pieces, so that all keys can be sorted together."""
+        """What makes two relations the same one.
+
+        A concept stands in it as a span with no pieces, so that all keys can be sorted together.
+        """
         head, tail = (((), end) if isinstance(end, str) else end for end in self.ends)
         return (head, tail), self.label
 
@@ -52,6 +55,7 @@ class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.replace(label=new_label(self.label), head=head, tail=tail)
 
     def bare(self) -> "Relation":
+        """The relation without any trace of what proposed it."""
         return Relation(self.label, self.head, self.tail)
 
     key_only = bare
@@ -104,7 +108,10 @@ def distinct(annotations: Iterable[A]) -> tuple[A, ...]:
 
 
 class Annotations(Struct, frozen=True, omit_defaults=True, gc=False):
-    """Each layer is in reading order, and each end of a relation is one of the spans, or a concept."""
+    """A document's annotations, in three layers.
+
+    Each layer is in reading order, and each end of a relation is one of the spans, or a concept.
+    """
 
     spans: tuple[Span, ...] = ()
     relations: tuple[Relation, ...] = ()
@@ -138,7 +145,7 @@ class Annotations(Struct, frozen=True, omit_defaults=True, gc=False):
         return Annotations.of(annotation.bare() for annotation in self.all)
 
     def relabelled(self, new_label: Callable[[str], str]) -> "Annotations":
-        """For turning ids into names. The order stays, so no two labels may become one."""
+        """With every label replaced, as when ids become names. The order stays, so no two labels may become one."""
         return Annotations(
             tuple([structs.replace(span, label=new_label(span.label)) for span in self.spans]),
             self.relations and tuple(relation.relabelled(new_label) for relation in self.relations),

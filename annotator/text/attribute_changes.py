@@ -14,7 +14,10 @@ Lists = dict[str, tuple[str, ...]]  # each attribute's values, by its name
 
 
 def renamings(old: Label, new: Label, told: Sequence[Renaming] = ()) -> tuple[Renaming, ...]:
-    """What the lead `told`, and for the rest what the two lists suggest. Whatever keeps its name is not listed."""
+    """The renamings between two versions of a label: what the lead `told`, and guesses for the rest.
+
+    Whatever keeps its name is not listed.
+    """
     names = guessed_names(old, new, told)
     found = [Renaming(name, to) for name, to in names.items()]
     for before in old.attributes:
@@ -28,7 +31,7 @@ def renamings(old: Label, new: Label, told: Sequence[Renaming] = ()) -> tuple[Re
 
 
 def fault(renaming: Renaming, new: Label, names: dict[str, str]) -> str:
-    """Why it cannot be done, if it cannot. `names` has the attributes' new names."""
+    """Why a renaming cannot be done, if it cannot. `names` has the attributes' new names."""
     if renaming.to in ("", renaming.value or renaming.attribute):
         return ""
     name = names.get(renaming.attribute, renaming.attribute) if renaming.value else renaming.to

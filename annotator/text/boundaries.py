@@ -40,6 +40,7 @@ FULL_LINE = 45  # a shorter line was ended on purpose
 
 
 def guess_language(text: str) -> str:
+    """Tells English ("en") from Spanish ("es") by their commonest words."""
     words = text[:5000].lower().split()
     return max(("en", "es"), key=lambda language: sum(word in COMMON_WORDS[language] for word in words))
 
@@ -75,6 +76,7 @@ def runs_on(line: str, following: str) -> bool:
 
 
 def paragraph_bounds(text: str, heading_starts: Iterable[int]) -> Iterator[tuple[int, int]]:
+    """The start and end of each paragraph. Lines that were only wrapped stay together."""
     headings = set(heading_starts)
     start, previous, after_heading = 0, None, False
     for line in _LINE.finditer(text):

@@ -26,11 +26,12 @@ _BROKEN_WORD = re.compile(rf"(?<!\w)(\w++){BREAK_HYPHEN}(?=(\w*))")
 
 
 def tidy(line: str) -> str:
+    """The line with plain spaces, and with ligatures and Word's private symbols turned into ordinary characters."""
     return " ".join(line.translate(_TIDY).split())
 
 
 def as_text(paragraphs: Iterable[str]) -> str:
-    """A blank line between paragraphs, so that no later step takes two for one."""
+    """Joins paragraphs into a clean text, with a blank line between them so that no later step takes two for one."""
     return _mend_words("\n\n".join(filter(None, map(tidy, paragraphs))))
 
 
@@ -75,7 +76,7 @@ def is_hard_wrapped(lines: Sequence[str]) -> bool:
 
 
 def clean_pages(text: str) -> str:
-    """Text that was copied or extracted from a PDF, with or without form feeds between its pages."""
+    """Takes headers, footers and line wraps out of text that came from a PDF. Form feeds may part its pages."""
     pages = [page.strip().splitlines() for page in text.split("\f") if page.strip()]
     filled = [[line for line in page if line.strip()] for page in pages]
     furniture = page_furniture([page[:EDGE_LINES] + page[-EDGE_LINES:] for page in filled] if len(pages) > 1 else [[]])

@@ -1,4 +1,4 @@
-"""Spans that are heaped on the same words. Their overlaps grow with the square of their number."""
+"""Tells when spans are heaped on the same words, since their overlaps grow with the square of their number."""
 
 from bisect import bisect_right
 from collections.abc import Sequence

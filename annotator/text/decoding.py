@@ -1,3 +1,5 @@
+"""Finds the encoding of a text file."""
+
 import math
 
 from charset_normalizer import from_bytes

@@ -1,4 +1,4 @@
-"""What one text has that another has not, in parts that a person can read by themselves."""
+"""Compares and merges versions of a Markdown text, such as the guidelines."""
 
 import re
 from difflib import SequenceMatcher
@@ -14,6 +14,7 @@ class Difference(NamedTuple):
 
 
 def differences(before: str, after: str) -> list[Difference]:
+    """What was removed and added, in whole paragraphs, items and rows, so that a person can read each by itself."""
     old, new = ([part.strip() for part in _BETWEEN_PARTS.split(text) if part.strip()] for text in (before, after))
     matcher = SequenceMatcher(None, [tuple(part.split()) for part in old], [tuple(part.split()) for part in new])
     return [
@@ -25,7 +26,7 @@ def differences(before: str, after: str) -> list[Difference]:
 
 
 def with_both_changes(base: str, own: str, other: str) -> str:
-    """Two people's edits of one text, line by line. Where both changed the same lines, only `own` counts."""
+    """Merges two people's edits of one text, line by line. Where both changed the same lines, only `own` counts."""
     lines = base.splitlines()
     if not lines:
         return own

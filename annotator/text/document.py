@@ -1,3 +1,5 @@
+"""A document as a plain value, apart from any file or database."""
+
 from typing import Any
 
 from msgspec import Struct, structs

@@ -1,4 +1,7 @@
-"""Checks the edits of each gesture, as a browser sent them, against a worksheet's stored annotations."""
+"""Where a save is checked: each gesture's edits, as a browser sent them, against a worksheet's annotations.
+
+`actions.saving` stores what passes.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -54,6 +57,7 @@ class Draft:
         return exact + list(self._ends_on_stored_spans(changed))
 
     def apply(self, checked: Iterable[Edit]) -> None:
+        """Applies edits that came from `checked`."""
         for edit in checked:
             if edit.before:
                 self._held[key := self._key(edit.before)].remove(edit.before)

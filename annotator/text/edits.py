@@ -29,6 +29,7 @@ class Edit(Struct, Generic[A], frozen=True, omit_defaults=True):
 
     @property
     def kind(self) -> str:
+        """What it does: add, remove, relabel, attribute, resize or relink."""
         if self.before is None:
             return "add"
         if self.after is None:

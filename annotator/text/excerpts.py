@@ -31,7 +31,10 @@ def segments(spans: Sequence[Span], start: int, end: int) -> Iterator[Segment]:
 
 
 def windows(text: str, wanted: Sequence[Span], every: Sequence[Span]) -> Sequence[tuple[int, int]]:
-    """A short text whole, or stretches around the wanted spans. None of them cuts through any span."""
+    """The start and end of each excerpt: a short text whole, or stretches around the wanted spans.
+
+    None of them cuts through any span.
+    """
     if len(text) <= WHOLE_TEXT:
         return [(0, len(text))]
     near = [around(text, span, CONTEXT) for span in wanted] or [(0, WHOLE_TEXT)]
@@ -44,7 +47,7 @@ def around(text: str, span: Span, reach: int) -> tuple[int, int]:
 
 
 def excerpt(text: str, spans: Iterable[Span], start: int, end: int) -> tuple[str, list[Span]]:
-    """That part of the text, with an ellipsis where more was cut off, and the spans that lie wholly in it."""
+    """That stretch of the text, with "…" where it was cut, and the spans inside it at their new offsets."""
     before, after = "…" if start > 0 else "", "…" if end < len(text) else ""
     inside = [span.shifted(len(before) - start) for span in spans if start <= span.start and span.end <= end]
     return before + text[start:end] + after, inside

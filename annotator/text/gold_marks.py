@@ -12,6 +12,7 @@ LEFT_OUT = {
 
 
 def marked(meta: dict[str, Any], origin: str) -> dict[str, Any]:
+    """A document's metadata for an export, with a mark if its gold is of one annotator, undecided or out of date."""
     if origin in _MARKS:
         return meta | {"gold": _MARKS[origin]}
     if origin and is_undecided(meta):  # it was imported so, and has been settled since
@@ -20,4 +21,5 @@ def marked(meta: dict[str, Any], origin: str) -> dict[str, Any]:
 
 
 def is_undecided(meta: dict[str, Any]) -> bool:
+    """Whether a file marks this document's gold as undecided or out of date."""
     return meta.get("gold") in (_MARKS[UNDECIDED], _MARKS[OUTDATED])

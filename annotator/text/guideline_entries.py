@@ -24,6 +24,7 @@ class Entry(NamedTuple):
 
 
 def phrase_of(quote: str) -> str:
+    """The words that were asked about, as they head an entry."""
     words = " ".join(quote.split())
     return words if len(words) <= LONGEST_PHRASE else words[:LONGEST_PHRASE] + "…"
 
@@ -33,7 +34,7 @@ def same_words(one: str, other: str) -> bool:
 
 
 def entries_for(text: str, phrase: str) -> list[Entry]:
-    """Also those whose bullet, quotation marks or emphasis a lead has changed."""
+    """Finds the phrase's entries, also those whose bullet, quotation marks or emphasis a lead has changed."""
     words = "".join(r"\\?" * bool(_MARKS.match(mark)) + re.escape(mark) for mark in phrase)
     head = rf"^(?P<indent>[ \t]*)(?:[-*+]|\d+[.)])[ \t]+[*_]*[“\"«]{words}[”\"»][*_:]*[ \t]*"
     found = re.finditer(rf"{head}(?P<answer>{_REST_OF_ITEM})", text, re.MULTILINE)
@@ -51,13 +52,17 @@ def narrowed(entry: Entry, answer: str) -> Entry | None:
 
 
 def replaced(text: str, entry: Entry, answer: str) -> str:
+    """The guidelines with another answer in this entry."""
     indent = "".join(takewhile(str.isspace, text[entry.start : entry.end]))
     after = text[entry.end :].rstrip() or "\n"
     return text[: entry.answer_start] + textwrap.indent(answer, indent + "  ").strip() + after
 
 
 def removed(text: str, entry: Entry) -> str:
-    """Remarks that a lead put after the answer stay, under the phrase. A heading with nothing left under it goes."""
+    """The guidelines without this entry.
+
+    Remarks that a lead put after the answer stay, under the phrase. A heading with nothing left under it goes.
+    """
     before, after = text[: entry.start], text[entry.end :]
     if entry.has_remarks:
         return (text[: entry.answer_start] + after.lstrip(" \t")).rstrip()
@@ -67,7 +72,7 @@ def removed(text: str, entry: Entry) -> str:
 
 
 def added(text: str, phrase: str, answer: str, language: str) -> str:
-    """At the end of the section of answers, which is begun if there is none."""
+    """The guidelines with a new entry at the end of the section of answers, which is begun if there is none."""
     escaped = _MARKS.sub(lambda mark: "\\" + mark[0] if mark[0].isascii() else mark[0], phrase)
     entry = f"- **“{escaped}”** {textwrap.indent(answer, '  ').strip()}"
     headings = "|".join(HEADINGS.values())

@@ -11,7 +11,7 @@ _START = attrgetter("start")
 
 
 def overlapping_pairs(spans: Iterable[Span]) -> Iterator[tuple[Span, Span]]:
-    """Each such pair once, with the span that starts earlier first."""
+    """Each pair of overlapping spans once, with the one that starts earlier first."""
     reaching: list[Span] = []
     for span in sorted(spans, key=_START):
         reaching = [other for other in reaching if other.end > span.start]
@@ -22,7 +22,7 @@ def overlapping_pairs(spans: Iterable[Span]) -> Iterator[tuple[Span, Span]]:
 
 
 def clusters(spans: Sequence[Span]) -> Iterator[list[int]]:
-    """The places of the spans, grouped where they overlap. Most stand alone, and need no comparing."""
+    """The indices of the spans, grouped where they overlap. Most stand alone, and need no comparing."""
     cluster: list[int] = []
     reach = -1
     for at in sorted(range(len(spans)), key=[span.start for span in spans].__getitem__):
@@ -62,7 +62,7 @@ class Places:
         del listed[bisect_left(listed, key)]
 
     def touching(self, key: SpanKey) -> Iterator[SpanKey]:
-        """Those that start before its end, and end after its start."""
+        """The keys of the spans that start before this one's end, and end after its start."""
         start, end = key[0][0][0], key[0][-1][1]
         for reach, listed in self._by_reach.items():
             first, last = (bisect_left(listed, at, key=lambda other: other[0][0][0]) for at in (start - reach, end))

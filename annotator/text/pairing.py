@@ -18,6 +18,7 @@ Keyed = dict[Key, A]
 
 
 class Pairing(Struct, Generic[A], gc=False):
+    """Two sets of annotations, sorted into the pairs that correspond and those that are left over."""
     identical: Pairs[A]  # same place and label
     relabelled: Pairs[A]  # same place, another label
     boundary: Pairs[A]  # spans of one label that overlap
@@ -26,22 +27,22 @@ class Pairing(Struct, Generic[A], gc=False):
 
 
 def pair_for_divergence(first: Iterable[A], second: Iterable[A]) -> Pairing[A]:
-    """Identical ones, then those in the same place, then the largest matching of same-label overlaps."""
+    """Pairs identical ones, then those in the same place, then the largest matching of same-label overlaps."""
     return pair_keyed(keyed(first), keyed(second), across_labels=True)
 
 
 def pair_for_agreement(first: Iterable[A], second: Iterable[A]) -> Pairing[A]:
-    """Within each label: identical ones, then the largest matching of the rest. `relabelled` stays empty."""
+    """Pairs within each label: identical ones, then the largest matching of the rest. `relabelled` stays empty."""
     return pair_keyed(keyed(first), keyed(second), across_labels=False)
 
 
 def keyed(annotations: Iterable[A]) -> Keyed[A]:
-    """By key, in reading order."""
+    """The annotations by key, in reading order."""
     return dict(sorted([(one.key, one) for one in annotations], key=itemgetter(0)))
 
 
 def pair_keyed(first: Keyed[A], second: Keyed[A], *, across_labels: bool) -> Pairing[A]:
-    """For sets that are paired more than once: working out the keys takes as long as the pairing."""
+    """Pairs sets that are `keyed` already. That is for sets that are paired again: keying takes as long as pairing."""
     identical: Pairs[A] = []
     relabelled: Pairs[A] = []
     boundary: Pairs[A] = []

@@ -1,3 +1,5 @@
+"""What a preset gives a new project. The presets themselves are in `preannotate/presets/`."""
+
 from msgspec import Struct
 
 from annotator.text.scheme import Label, Scheme

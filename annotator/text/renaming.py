@@ -19,7 +19,7 @@ class Renaming(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=Tr
 
 
 def reworded(attributes: dict[str, str], renamings: Iterable[Renaming]) -> dict[str, str]:
-    """The renamings apply all at once, so two names can be swapped."""
+    """A span's attributes after these renamings. They apply all at once, so two names can be swapped."""
     if not attributes:
         return attributes
     new = {(one.attribute, one.value): one.to for one in renamings}
@@ -32,7 +32,10 @@ def reworded(attributes: dict[str, str], renamings: Iterable[Renaming]) -> dict[
 
 
 def combined(span: Span, twin: Span, twin_s_label: str) -> Span:
-    """The span with its twin's values too. Where they clash, the twin's is kept under a name of its own."""
+    """One span from two twins, which are spans on the same words whose labels were merged.
+
+    Where their values clash, the twin's is kept under a name of its own.
+    """
     attributes = twin.attributes | {name: value for name, value in span.attributes.items() if value}
     for name, _, value in clashes(span, twin):
         _set_aside(attributes, aside(name, twin_s_label), value)

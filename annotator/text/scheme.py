@@ -1,3 +1,5 @@
+"""A project's labels, and how annotations that were stored before a merge or a renaming are read today."""
+
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Any, Literal, cast
@@ -14,6 +16,7 @@ Overlap = Literal["none", "nest", "any"]
 
 
 class Attribute(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A field that the spans of a label can have, such as severity."""
     name: str
     values: tuple[str, ...] = ()  # empty for free text
     former_names: tuple[str, ...] = ()
@@ -23,12 +26,13 @@ class Attribute(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=T
         return not self.values or value in self.values
 
     def value_today(self, value: str) -> str:
+        """The present spelling of a value that may have been renamed, or typed in another case."""
         known = {label_key(was): now for was, now in self.former_values} | {label_key(v): v for v in self.values}
         return known.get(label_key(value), value)
 
 
 class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """One with `merged_into` is an alias: it is off the list, and its spans read as spans of another label.
+    """A label of a scheme. One with `merged_into` is an alias: it is off the list, and its spans read as another's.
 
     Renaming attributes or values also leaves an alias behind, and the label goes on under a new id. A span's label id
     thus tells which names its attributes have, even if the same name has since been given to another attribute.
@@ -62,7 +66,7 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return structs.replace(self, **changes)
 
     def as_new(self) -> "Label":
-        """Without what ties it to the project that it came from."""
+        """A copy for another project, without what ties it to the one that it came from."""
         attributes = tuple(Attribute(attribute.name, attribute.values) for attribute in self.attributes)
         ties = {"id": "", "merged_into": "", "outdated": False, "renamings": (), "other_had": None, "merges_undone": 0}
         return self.replace(attributes=attributes, **ties)
@@ -79,7 +83,7 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return any(one.former_names or one.former_values for one in self.attributes)
 
     def in_todays_words(self, attributes: Mapping[str, str]) -> Mapping[str, str]:
-        """For attributes that come by name, as from a rule or a file, and may use a former name or value."""
+        """Attributes from a rule or a file, with any former names and values replaced by today's."""
         if not attributes or not self.has_former_words:
             return attributes
         renamings = []
@@ -106,18 +110,22 @@ def _attribute_key(name: str) -> str:
 
 
 def label_key(name: str) -> str:
+    """A name without its case and spacing, by which names are compared."""
     return " ".join(name.split()).casefold()
 
 
 class Scheme(Struct, frozen=True, dict=True):
+    """All the labels that a project has had: those in use, and the aliases that lead to them."""
     labels: tuple[Label, ...] = ()  # aliases stand in the order in which they became so
 
     @cached_property
     def active(self) -> tuple[Label, ...]:
+        """The labels in use, in the lead's order."""
         return tuple(label for label in self.labels if not label.merged_into)
 
     @property
     def merged(self) -> tuple[Label, ...]:
+        """The labels that were merged into others."""
         return tuple(label for label in self._aliases.values() if not label.outdated)
 
     @cached_property
@@ -131,7 +139,7 @@ class Scheme(Struct, frozen=True, dict=True):
 
     @cached_property
     def by_reference(self) -> dict[str, Label]:
-        """Every id leads to today's label, through any merge."""
+        """Today's label for every id, through any merge."""
         today = {label.reference: label for label in self.active}
         for reference, alias in reversed(self._aliases.items()):
             today[reference] = today[alias.merged_into]
@@ -145,11 +153,11 @@ class Scheme(Struct, frozen=True, dict=True):
         return label
 
     def renamings_of(self, label_id: str) -> tuple[Renaming, ...]:
-        """Those that put this id out of date, if any did."""
+        """The renamings that put this id out of date, if any did."""
         return self._aliases[label_id].renamings if label_id in self._aliases else ()
 
     def first_id(self, label: Label) -> str:
-        """The id that it had before any of its attributes was renamed."""
+        """The id that a label had before any of its attributes was renamed."""
         earlier = (old for old, alias in self._aliases.items() if alias.outdated and self.latest(old) == label)
         return next(earlier, label.id)
 
@@ -164,7 +172,7 @@ class Scheme(Struct, frozen=True, dict=True):
         return self._by_name.get(label_key(name))
 
     def resolved(self, stored: Annotations) -> Annotations:
-        """With merges and renamings applied. Whatever reads stored annotations goes through this or `named`."""
+        """Stored annotations with merges and renamings applied. Whatever reads them goes through this or `named`."""
         if not self._aliases:
             return stored
         return Annotations(
@@ -174,7 +182,7 @@ class Scheme(Struct, frozen=True, dict=True):
         )
 
     def with_todays_ids(self, stored: A) -> A:
-        """Enough to tell which annotation it is today. Unlike `resolved`, it leaves a span's values as they are."""
+        """The annotation with today's label ids. Unlike `resolved`, it leaves a span's values as they are."""
         return cast(A, stored.relabelled(lambda label: self.by_reference[label].reference))
 
     def resolved_spans(self, spans: Iterable[Span]) -> tuple[Span, ...]:

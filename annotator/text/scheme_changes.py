@@ -8,6 +8,7 @@ from annotator.text.scheme import Attribute, Label, Scheme
 
 
 def changed(scheme: Scheme, old: Label, new: Label, renamed: Sequence[Renaming]) -> list[Label]:
+    """The labels with `new` in the place of `old`. If its spans' values read otherwise, it gets a new id."""
     if new.name != old.name:
         new = new.replace(former_names=(*old.former_names, old.name))
     new = new.replace(attributes=with_former_words(old, new, renamed))
@@ -44,13 +45,14 @@ def _words(label: Label) -> set[tuple[str, str]]:
 
 
 def merged(scheme: Scheme, label: Label, target: Label, more: Sequence[Attribute] = ()) -> list[Label]:
-    """The target gains the label's attributes, and `more`."""
+    """The labels with `label` merged into the target, which gains its attributes and `more`."""
     grown = target.replace(attributes=joined(target.attributes, (*label.attributes, *more)))
     others = [grown if other is target else other for other in scheme.labels if other is not label]
     return [*others, label.replace(merged_into=target.id, other_had=target.attributes)]
 
 
 def unmerged(scheme: Scheme, label: Label) -> list[Label]:
+    """The labels with a merged one in use again. It loses its key if another has taken that."""
     key = "" if any(other.key == label.key for other in scheme.active) else label.key
     back = label.replace(merged_into="", other_had=None, key=key, merges_undone=label.merges_undone + 1)
     return [*(other for other in scheme.labels if other is not label), back]

@@ -1,4 +1,4 @@
-"""The numbered sections of an SPC or a leaflet."""
+"""Finds the numbered sections of a medicine's summary of product characteristics (SPC) or leaflet."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -58,6 +58,7 @@ def find_sections(text: str) -> tuple[Section, ...]:
 
 
 def is_title(number: str, title: str) -> bool:
+    """Whether the words after a line's number read as a heading, and not as a sentence or a line of contents."""
     if not title.lstrip("¿¡")[0].isupper() or title.endswith((",", ";")) or re.search(r"\.{4}|[a-z]{3}\. [A-Z]", title):
         return False
     return (

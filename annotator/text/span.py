@@ -1,3 +1,5 @@
+"""A span: a label on some characters of a text."""
+
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -34,6 +36,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
 
     @property
     def pieces(self) -> Pieces:
+        """The start and end of each stretch that it covers: one, unless it has fragments."""
         return self.fragments or ((self.start, self.end),)
 
     @property
@@ -42,6 +45,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
         return self.fragments or ((self.start, self.end),), self.label  # `pieces`, less a call: pairing's hottest line
 
     def quote(self, text: str) -> str:
+        """The words that it covers, with a space between fragments."""
         if not self.fragments:
             return text[self.start : self.end]
         return " ".join(text[start:end] for start, end in self.fragments)

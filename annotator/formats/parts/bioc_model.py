@@ -32,7 +32,7 @@ class Annotation(Struct):
 
 
 class Passage(Struct):
-    """A sentence has the same parts."""
+    """A passage, or a sentence of one, which has the same parts."""
 
     offset: int = 0
     infons: dict[str, Any] = {}
@@ -43,6 +43,7 @@ class Passage(Struct):
 
 
 class Record(Struct):
+    """What BioC calls a document."""
     id: str | int = ""
     infons: dict[str, Any] = {}
     passages: list[Passage] = []
@@ -51,7 +52,7 @@ class Record(Struct):
 
 
 def documents_of(record: Record, file: InputFile) -> Iterator[Document]:
-    """One for each annotator that the annotations name."""
+    """A record as documents: one for each annotator that its annotations name."""
     identifier = str(record.id)
     where = f"document {identifier}"
     text, quoted = _assembled(record, file, where)
@@ -127,7 +128,7 @@ def _meta(infons: dict[str, Any]) -> dict[str, Any]:
 
 
 def record_of(document: Document) -> Record:
-    """An infon holds only text, so metadata of other kinds goes into one as JSON."""
+    """A document as a record. An infon holds only text, so metadata of other kinds goes into one as JSON."""
     own = extras_of(document.replace(meta={}), "annotator").get(KEY, {})
     infons = {key: value for key, value in document.meta.items() if isinstance(value, str)}
     if others := {key: value for key, value in document.meta.items() if key not in infons}:

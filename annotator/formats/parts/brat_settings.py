@@ -70,6 +70,7 @@ class Settings:
 
 
 def original_names(file: InputFile) -> dict[str, str]:
+    """What each name in the folder was before an export made it fit for brat."""
     settings = file.beside("annotation.conf")
     return _names_in(settings.content()) if settings else {}
 

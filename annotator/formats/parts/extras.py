@@ -11,7 +11,7 @@ KEY = "forelabel"
 
 
 def extras_of(document: Document, *fields: str) -> dict[str, Any]:
-    """The metadata, with these fields too."""
+    """The metadata to write: the document's own and, under `KEY`, its sections, its source and these fields."""
     if not (fields or document.sections or document.source):
         return document.meta
     own = {field: value for field in ("sections", "source", "offset", *fields) if (value := getattr(document, field))}
@@ -19,6 +19,7 @@ def extras_of(document: Document, *fields: str) -> dict[str, Any]:
 
 
 def with_extras(document: Document, extras: dict[str, Any]) -> Document:
+    """The reverse of `extras_of`: the document with this metadata, and with the fields that were kept in it."""
     if not isinstance(own := extras.get(KEY), dict):
         return document.replace(meta=extras) if extras else document
     meta = {key: value for key, value in extras.items() if key != KEY}

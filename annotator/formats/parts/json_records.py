@@ -122,12 +122,14 @@ class _DepthLimit(RecordStream):
 
 
 def plain_fields(records: Iterable[dict[str, Any]]) -> list[str]:
+    """The names of the fields that hold neither a list nor an object."""
     return list(
         {name: None for record in records for name, value in record.items() if not isinstance(value, dict | list)}
     )
 
 
 def scalar_text(value: Any) -> str:
+    """A JSON value as the text of an id or an attribute."""
     if isinstance(value, dict | list):
         raise InputError("an id or an attribute must be a text or a number, not a list or an object.")
     if isinstance(value, float) and value.is_integer():

@@ -11,6 +11,7 @@ MANIFEST = "documents.forelabel"
 
 
 def entry_for(document: Document, stem: str) -> Document | None:
+    """What the manifest must keep of a document, if its file's name does not say it all."""
     entry = document.annotated(NOTHING, text="")
     return None if entry == Document(stem, "") else entry
 
@@ -20,6 +21,7 @@ def encode_manifest(entries: dict[str, Document]) -> bytes:
 
 
 def entry_of(file: InputFile) -> Document | None:
+    """What the folder's manifest keeps of this file's document."""
     return file.once_a_folder(_read).get(file.name.stem.removesuffix(".txt.knowtator"))
 
 

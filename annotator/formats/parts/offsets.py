@@ -32,9 +32,11 @@ class Counting:
         return min(point, self.points[index]) if index < len(self.points) else point
 
     def read(self, span: Span) -> Span:
+        """A file's span, in code points."""
         return span if self.is_plain else moved(span, self.to_point)
 
     def written(self, span: Span) -> Span:
+        """A span in the file's units."""
         return span if self.is_plain else moved(span, self.to_units)
 
 

@@ -23,6 +23,7 @@ Row = list[Word]
 
 
 def by_columns(words: list[Word]) -> Iterator[Word]:
+    """The words in reading order: down one column, and then the next."""
     rows: list[Row] = []
     for word in words:
         if rows and word.left > rows[-1][-1].left and word.bottom < rows[-1][-1].top and word.top > rows[-1][-1].bottom:

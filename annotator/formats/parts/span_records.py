@@ -13,7 +13,7 @@ _OTHER_NAMES = {
 
 
 def are_spans(value: Any) -> bool:
-    """A list of names under "label" is a document's classes, and no list of spans."""
+    """Whether a field's value lists spans. A list of names under "label" is a document's classes."""
     return isinstance(value, list) and all(map(_is_span, value))
 
 
@@ -24,6 +24,7 @@ def _is_span(given: Any) -> bool:
 
 
 def native_spans(given: list[Any]) -> list[Any]:
+    """Spans of any known shape, as objects with the native field names."""
     return [span for each in given for span in _native(each)]
 
 

@@ -21,6 +21,7 @@ SYSTEM_FILE = re.compile(r"(^|/)(\.[^./]|~\$|__MACOSX/|Thumbs\.db$|desktop\.ini$
 
 @contextmanager
 def zip_faults(file: InputFile) -> Iterator[None]:
+    """Turns the errors of a damaged zip or gzip file into an `InputError`."""
     try:
         yield
     except (zipfile.BadZipFile, gzip.BadGzipFile, zlib.error, EOFError, NotImplementedError) as error:
@@ -51,7 +52,7 @@ def open_zip(file: InputFile) -> zipfile.ZipFile:
 
 
 def list_files(given: InputFile, opened: ExitStack) -> list[InputFile]:
-    """The files in natural order: 2.txt before 10.txt."""
+    """Every file of an input, also those inside zips, in natural order: 2.txt before 10.txt."""
     if isinstance(given.location, Path) and given.location.is_fifo():  # a pipe can be read only once
         copy = Path(opened.enter_context(TemporaryDirectory()), given.name.name)
         with given.open() as pipe, copy.open("wb") as out:

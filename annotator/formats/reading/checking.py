@@ -102,7 +102,7 @@ def span_over(pieces: Iterable[tuple[int, int]], label: str, **details: Any) -> 
 
 
 def from_utf16(text: str, quoted: Sequence[Quoted]) -> Sequence[Quoted]:
-    """For formats that count UTF-16 units. Scripts write them with code points too, which the quotes then show."""
+    """Turns offsets in UTF-16 units into code points, unless the quotes show that a script wrote code points."""
     counting = utf16(text)
     converted = [(counting.read(span), quote) for span, quote in quoted]
     if all(_fits(*each, text) for each in converted) or not all(
@@ -161,6 +161,7 @@ class Repeats:
         return self._repeated_texts.get(hash((document.text, document.annotator)), 1)
 
     def unique(self, document: Document, file: InputFile) -> Document:
+        """The document, with a number after its id if its annotator has used that id before."""
         annotator = document.annotator
         if (text := hash((document.text, annotator))) in self.texts:
             file.note("Documents with the same text as an earlier one", f"document {document.id}")

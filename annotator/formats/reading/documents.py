@@ -1,3 +1,5 @@
+"""The way in for every reader: `read` gives an input's documents, and `describe` says what kind of input it is."""
+
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
@@ -36,7 +38,7 @@ def read(path: Path, options: ReadOptions = DEFAULTS, notices: Notices | None = 
 
 
 def read_by_part(path: Path, options: ReadOptions, notices: Notices | None) -> Iterator[tuple[Part, Document, bool]]:
-    """Each document, between the file that it is from and whether its id is a mere number. Ids may repeat."""
+    """Each document as (its file, the document, whether its id is a mere number). Ids may repeat."""
     given = InputFile.at(path, options, notices)
     annotators = set()
     with ExitStack() as opened:
@@ -102,6 +104,7 @@ def _with_annotators(part: Part) -> Iterable[Document]:
 
 
 def describe(path: Path, options: ReadOptions = DEFAULTS) -> Description:
+    """An input's format and columns, without reading its documents."""
     given = InputFile.at(path, options)
     with ExitStack() as opened:
         parts = parts_of(list_files(given, opened))

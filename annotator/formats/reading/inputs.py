@@ -34,6 +34,7 @@ NO_COLUMN = "-"
 
 
 class InputFile(Struct, frozen=True):
+    """What a reader is given: a file's content, the person's options, and the means to report on it."""
     location: Path | zipfile.Path
     name: PurePosixPath  # from the top of the folder or zip that was given
     place: str  # for messages
@@ -52,7 +53,7 @@ class InputFile(Struct, frozen=True):
 
     @property
     def document_id(self) -> str:
-        """For a file that is one document."""
+        """The id of the document, for a file that is one."""
         return str(self.name.with_suffix(""))
 
     @property
@@ -74,14 +75,14 @@ class InputFile(Struct, frozen=True):
         return None
 
     def once_a_folder(self, read: Callable[["InputFile"], Record]) -> Record:
-        """For settings that lie beside many files."""
+        """What `read` gives, remembered for the folder: for settings that lie beside many files."""
         key = read, self.place.removesuffix(self.name.name)
         if key not in self.remembered:
             self.remembered[key] = read(self)
         return self.remembered[key]
 
     def annotated_text(self, *names: str) -> "InputFile":
-        """For a file of annotations that come without their text."""
+        """The file with the text, for a file of annotations that come without it."""
         found = self.beside(*(name for name in names if name != self.name.name)) or self.distant_text
         if found is None:
             raise self.error(f"its text, {names[0]}, is missing. Give both files together.")
@@ -121,6 +122,7 @@ class InputFile(Struct, frozen=True):
         return next(self.blocks(1 << 16), "")
 
     def utf8(self) -> IO[bytes]:
+        """The text as a stream of UTF-8, whatever the file's encoding."""
         return io.BufferedReader(_Utf8Stream(self.blocks()), BLOCK_BYTES)
 
     def lines(self) -> Iterator[str]:
@@ -138,9 +140,11 @@ class InputFile(Struct, frozen=True):
         return InputError(cause, place=self.within(where))
 
     def placed(self, error: InputError, where: str = "") -> InputError:
+        """The error with this file as its place, unless it has one."""
         return error if error.place else InputError(error.cause, place=self.within(where), field=error.field)
 
     def note(self, message: str, where: str = "", count: int = 1) -> None:
+        """Tells the person of something that was changed or left out, and reads on."""
         if count:
             self.notices.add(message, self.within(where), count)
 

@@ -29,6 +29,7 @@ UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
 
 
 class Columns(Struct, frozen=True):
+    """The names of a table's columns, and which of them hold the text and the id."""
     names: tuple[str, ...]
     text: str  # empty if it cannot be told
     id: str
@@ -50,7 +51,7 @@ def named(names: Iterable[str], wanted: Iterable[str]) -> str:
 
 
 def choose_columns(names: Sequence[str], sample: Sequence[dict[str, Any]], options: ReadOptions) -> Columns:
-    """What the user chose; else by the headings; else by what the first records hold."""
+    """Picks the text and id columns: what the user chose; else by the headings; else by what the first records hold."""
     text = _chosen(names, options.text_column, "text_column") or _text_column(names, sample)
     if options.id_column == NO_COLUMN:
         return Columns(tuple(names), text, "")

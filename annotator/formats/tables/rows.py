@@ -72,6 +72,7 @@ def as_text_cell(value: str) -> str:
 
 
 def from_text_cell(cell: str) -> str:
+    """The reverse of `as_text_cell`."""
     return cell[1:] if cell.startswith("'") and FORMULA.match(cell) else cell
 
 

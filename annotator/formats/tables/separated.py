@@ -23,7 +23,7 @@ csv.field_size_limit(limits.LINE_CHARACTERS)
 
 
 def rows(file: InputFile) -> Iterator[tuple[int, list[str]]]:
-    """Each with the line on which it starts."""
+    """Each row's cells, after the number of the line on which it starts."""
     head = file.head()
     declared = re.match(r'(?i)"?sep=(.)"?[\r\n]', head)
     separator = declared[1] if declared else _find_separator(head, "\t" if file.suffix != ".csv" else ",")
@@ -71,7 +71,7 @@ def _find_separator(head: str, likeliest: str) -> str:
 
 
 def looks_like_table(lines: list[str]) -> bool:
-    """For a .txt: a header, or tabs throughout, or a code and a separator at the start of every line."""
+    """Whether a .txt is a table: it has a header, or tabs throughout, or a code and a separator on every line."""
     if len(lines) < 2:
         return False
     cells = re.split(r"[;,|\t]", lines[0])

@@ -35,6 +35,7 @@ def has_spans(names: Sequence[str]) -> bool:
 
 
 def rows(documents: Iterable[Document]) -> Iterator[Sequence[Any]]:
+    """The table to write, header first."""
     yield HEADER
     for document in documents:
         text, meta = document.text, _json(extras_of(document))
@@ -57,6 +58,7 @@ def _json(value: Any) -> str:
 def read(
     file: InputFile, records: Iterable[Record], first_pass: Iterable[Record], unit: str, columns: Columns
 ) -> Iterator[Document]:
+    """Gathers the rows into documents. `first_pass` is the same records once more, for counting."""
     column = {field: named(columns.names, NAMES.get(field, [field])) for field in HEADER}
     column |= {"id": columns.id, "text": columns.text}
     other = [name for name in columns.names if name not in column.values()]

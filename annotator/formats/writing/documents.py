@@ -1,3 +1,5 @@
+"""The way out for every writer: to a stream, a file, a folder or a zip."""
+
 import re
 import shutil
 import unicodedata
@@ -26,7 +28,7 @@ WINDOWS_DEVICE = re.compile(r"(?i)con|prn|aux|nul|(com|lpt)\d")
 
 
 def extension_of(format: str, splits: Splits | None = None) -> str:
-    """Of what `write` writes."""
+    """The ending of the file that `write` writes."""
     return ".zip" if splits else find_format(format, to_write=True).extension
 
 

@@ -1,3 +1,5 @@
+"""What the formats with a file a document have in common."""
+
 from abc import ABC, abstractmethod
 
 from annotator.formats.notices import Notices

@@ -1,3 +1,5 @@
+"""Where a command's output goes."""
+
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager

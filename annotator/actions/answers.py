@@ -16,7 +16,7 @@ from annotator.history.entries.work import QuestionAnswered
 from annotator.models import Project, Question, User
 from annotator.queries.guidelines import current_guidelines
 from annotator.text import guideline_entries as entries
-from annotator.text.guideline_entries import Entry, narrowed, phrase_of, same_words
+from annotator.text.guideline_entries import GuidelineEntry, narrowed, phrase_of, same_words
 
 
 class Guide:
@@ -34,10 +34,10 @@ class Guide:
         """The answers to other questions about the same phrase."""
         return [answer for pk, answer in self._answers[phrase_of(question.quote)].items() if pk != question.id]
 
-    def _about(self, question: Question) -> list[Entry]:
+    def _about(self, question: Question) -> list[GuidelineEntry]:
         return entries.entries_for(self.text, phrase_of(question.quote))
 
-    def entry_of(self, question: Question) -> Entry | None:
+    def entry_of(self, question: Question) -> GuidelineEntry | None:
         """The one that has its answer, or else the most alike of those about its phrase that are nobody else's.
 
         The words differ where a lead has edited the entry, or an earlier release did not update it.
@@ -54,11 +54,11 @@ class Guide:
         words = question.answer.split()
         return max(free, key=lambda one: SequenceMatcher(None, one.answer.split(), words).ratio(), default=None)
 
-    def _untouched(self, entry: Entry) -> bool:
+    def _untouched(self, entry: GuidelineEntry) -> bool:
         """Whether it is as an answer wrote it: a version ends with it and a line break, which a lead's never does."""
         return self._project.guidelines.filter(text__endswith=f"\n{self.text[entry.start : entry.end]}\n").exists()
 
-    def _own_entries(self, question: Question) -> list[Entry]:
+    def _own_entries(self, question: Question) -> list[GuidelineEntry]:
         """Not one that another question shares. Earlier releases could add another entry for each changed answer."""
         entry, others = self.entry_of(question), self._others(question)
         if not entry or any(same_words(entry.answer, other) for other in others):

@@ -19,8 +19,8 @@ from annotator.errors import InputError
 from annotator.models import AppliedChange, Project, Purpose, State, User, Worksheet
 from annotator.text import Scheme
 from annotator.text.annotations import NOTHING, TYPES
-from annotator.text.draft import Draft
 from annotator.text.edits import Edit, EditConflict
+from annotator.text.save_checks import Draft
 
 RowId = Annotated[int, Meta(ge=0, le=2**53)]
 Milliseconds = Annotated[int, Meta(ge=0, le=24 * 3600 * 1000)]

@@ -14,7 +14,7 @@ from annotator.addresses import client_address, site_address
 from annotator.api.base import Endpoint
 from annotator.api.team import Holdings
 from annotator.models import ApiToken, User
-from annotator.queries.holdings import places_of
+from annotator.queries.holdings import holdings_by_project
 from annotator.serializers.accounts import MailChange, NewPerson, NewToken, PasswordChange, PersonDetails
 
 
@@ -42,7 +42,7 @@ class PersonInFull(Person):
 
     @extend_schema_field(Place(many=True))
     def get_projects(self, user: User) -> Any:
-        return Place(places_of(user), many=True).data
+        return Place(holdings_by_project(user), many=True).data
 
 
 class PasswordLink(serializers.Serializer):

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any, BinaryIO
 
 from annotator.formats.notices import Notices
-from annotator.formats.parts.bioc_model import Annotation, Location, Passage, Record, documents_of, record_of
+from annotator.formats.parts.bioc_model import BiocAnnotation, Location, Passage, Record, documents_of, record_of
 from annotator.formats.parts.safe_xml import DECLARATION, Element, elements, escaped, tag, text_of
 from annotator.formats.reading.inputs import InputFile, whole_number
 from annotator.text.document import Document
@@ -24,7 +24,7 @@ def _infons(element: Element) -> dict[str, str]:
 
 def _contents(element: Element) -> dict[str, Any]:
     annotations = [
-        Annotation(
+        BiocAnnotation(
             "",
             _infons(annotation),
             text_of(annotation.find("text")),
@@ -65,7 +65,7 @@ def _written_infons(infons: dict[str, str]) -> str:
     return "".join(tag("infon", escaped(value), key=key) for key, value in infons.items())
 
 
-def _written(annotation: Annotation) -> str:
+def _written(annotation: BiocAnnotation) -> str:
     locations = "".join(f'<location offset="{each.offset}" length="{each.length}"/>' for each in annotation.locations)
     quote = f"<text>{escaped(annotation.text or '')}</text>"
     return f'<annotation id="{annotation.id}">{_written_infons(annotation.infons)}{locations}{quote}</annotation>\n'

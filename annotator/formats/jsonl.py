@@ -31,6 +31,7 @@ class QuotedSpan(Span, frozen=True, omit_defaults=True, gc=False):
 
 class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True, gc=False):
     """One line of the native file."""
+
     id: str | int | None = None
     text: str
     meta: dict[str, Any] = {}

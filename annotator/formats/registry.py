@@ -46,7 +46,7 @@ class Format(Struct, frozen=True):
     writes: bool = True
     many_files: bool = False  # a file a document: written as a folder or a zip
     # How `recognition.py` knows its files. Where two formats' marks fit, the one that is listed first wins.
-    suffixes: str = ""  # these settle it
+    suffixes: str = ""  # these decide it
     xml_roots: str = ""
     json_mark: str = ""  # a pattern that is found near the start of its JSON
     opening: str = ""  # a pattern for the start of any other text

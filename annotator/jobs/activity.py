@@ -11,6 +11,7 @@ from annotator.models.jobs import JobQuerySet
 
 class Activity:
     """The jobs that this process is running, so that it can end when idle, or hand them back when it is stopped."""
+
     def __init__(self) -> None:
         self.held: list[JobQuerySet] = []
         self.is_replaceable = False  # whether a parent starts another process when this one ends

@@ -113,6 +113,7 @@ class DocumentQuerySet(models.QuerySet["StoredDocument"]):
 
 class StoredDocument(models.Model):
     """A document of a project, with its suggestions. `text.Document` is the same as a plain value."""
+
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="documents", db_index=False)
     position = models.PositiveIntegerField()  # in its batch, from 1
     name = models.CharField(max_length=500, db_index=True)  # the id that it was imported under

@@ -49,6 +49,7 @@ def _is_current() -> Q:
 
 class Gold(models.Model):
     """The annotations that count as right for one document. `curation` decides them."""
+
     class Origin(models.TextChoices):
         RULE = "rule", "built by rule"
         SINGLE = "single", "passed through from its one annotator"

@@ -36,6 +36,7 @@ class JobQuerySet(models.QuerySet["Job"]):
 
 class Job(models.Model):
     """One piece of background work. Its `kind` names a function that was registered with `jobs.job_kind`."""
+
     kind = models.CharField(max_length=50)
     key = models.CharField(max_length=100, blank=True)  # jobs of one kind and key queue once and run one at a time
     project = models.ForeignKey("Project", models.CASCADE, null=True, related_name="jobs")

@@ -10,6 +10,7 @@ from annotator.text import Scheme
 
 class Condition(models.TextChoices):
     """Whether an annotator is shown suggestions."""
+
     ASSISTED = "assisted", "assisted"
     SCRATCH = "scratch", "from scratch"
 

@@ -49,6 +49,7 @@ class Assignment(models.Model):
 
 class State(models.TextChoices):
     """How far a worksheet has come."""
+
     WAITING = "waiting"  # never sent to a browser
     OPEN = "open"
     FINISHED = "finished"
@@ -87,7 +88,7 @@ class Worksheet(models.Model):
 
     condition = models.CharField(max_length=20, choices=Condition)
     state = models.CharField(max_length=20, choices=State, default=State.WAITING)
-    shown = AnnotationsField(null=True)  # what it started from; null until that is settled
+    shown = AnnotationsField(null=True)  # what it started from; null until that is known
     annotations = AnnotationsField(default=Annotations, db_column="spans")
     revision = models.PositiveIntegerField(default=0)
     imported = models.BooleanField(default=False)  # done in another tool: it has no log and no time, so no effort

@@ -48,6 +48,7 @@ class ExportOptions(msgspec.Struct, frozen=True):
 
 class Export:
     """One export of a project. Making it checks the options, and `write` writes the file."""
+
     def __init__(self, project: Project, options: ExportOptions) -> None:
         if options.layer in RECORD_LAYERS and (options.to != "jsonl" or options.splits or options.whole_texts):
             raise InputError(f"The {options.layer} is written as one JSON Lines file.", field="to")

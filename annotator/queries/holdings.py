@@ -24,7 +24,7 @@ class Holdings:
         return self.labelling + self.adjudication + self.consensus + self.personal
 
 
-class Place(NamedTuple):
+class ProjectHoldings(NamedTuple):
     """What someone would leave behind in one project."""
 
     membership: Membership
@@ -32,7 +32,7 @@ class Place(NamedTuple):
     is_last_lead: bool
 
 
-def places_of(user: User) -> list[Place]:
+def holdings_by_project(user: User) -> list[ProjectHoldings]:
     memberships = user.memberships.filter(project__deleted_at=None).select_related("project")
     held = Worksheet.objects.filter(assignment__in=user.assignments.filter(batch__visible=True), state__in=HELD)
     counts: dict[int, Counter[str]] = defaultdict(Counter)
@@ -43,9 +43,10 @@ def places_of(user: User) -> list[Place]:
     others = leads.exclude(user=user).values("project")
     alone = set(leads.filter(user=user).exclude(project__in=others).values_list("id", flat=True))
     return [
-        Place(one, Holdings(**counts[one.project_id]), one.id in alone) for one in memberships.order_by("project__name")
+        ProjectHoldings(one, Holdings(**counts[one.project_id]), one.id in alone)
+        for one in memberships.order_by("project__name")
     ]
 
 
-def place_of(membership: Membership) -> Place:
-    return next(place for place in places_of(membership.user) if place.membership == membership)
+def holdings_of(membership: Membership) -> ProjectHoldings:
+    return next(one for one in holdings_by_project(membership.user) if one.membership == membership)

@@ -46,7 +46,7 @@ def values_in_use(project: Project, label: Label) -> Counter[tuple[str, str]]:
     )
 
 
-class Doubt(NamedTuple):
+class RenamingQuestion(NamedTuple):
     """An attribute, or one of its values, that spans have and that the label's new lists lack."""
 
     proposed: Renaming
@@ -55,7 +55,7 @@ class Doubt(NamedTuple):
     answered: bool
 
 
-def doubts(project: Project, old: Label, new: Label, told: Sequence[Renaming]) -> list[Doubt]:
+def renaming_questions(project: Project, old: Label, new: Label, told: Sequence[Renaming]) -> list[RenamingQuestion]:
     """What to ask a lead before their change. Nothing is asked about a list of values that merely has a new name."""
     if [(one.name, one.values) for one in old.attributes] == [(one.name, one.values) for one in new.attributes]:
         return []
@@ -80,8 +80,8 @@ def doubts(project: Project, old: Label, new: Label, told: Sequence[Renaming]) -
         if not stray or strays <= MOST_STRAYS:
             choices = after.values if value and after else tuple(one.name for one in new.attributes)
             proposed = Renaming(name, planned.get((name, value), value or name), value)
-            found.append(Doubt(proposed, spans, choices, (name, value) in answered))
-    return sorted(found, key=lambda doubt: (doubt.proposed.attribute, doubt.proposed.value))
+            found.append(RenamingQuestion(proposed, spans, choices, (name, value) in answered))
+    return sorted(found, key=lambda question: (question.proposed.attribute, question.proposed.value))
 
 
 class Clash(NamedTuple):

@@ -15,6 +15,7 @@ ASSIGNMENTS_A_READ = 500  # one long read would hold up every save on SQLite
 @dataclass
 class AssignmentProgress:
     """How many of an assignment's worksheets are in each state."""
+
     assignment: Assignment
     states: Counter[str]
 
@@ -38,6 +39,7 @@ class AssignmentProgress:
 @dataclass
 class BatchProgress:
     """How far a batch's pre-annotation has come, and each person's share of its labelling."""
+
     batch: Batch
     pre_annotated: int = 0
     has_imported_spans: bool = False  # as suggestions

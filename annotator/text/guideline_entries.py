@@ -13,7 +13,7 @@ _MARKS = re.compile(r"[^\w\s]|_")
 _REST_OF_ITEM = r"[^\n]*(?:\n(?:[ \t]*\n)*(?P=indent)[ \t]+\S[^\n]*)*"
 
 
-class Entry(NamedTuple):
+class GuidelineEntry(NamedTuple):
     """Where an entry is in the text: its start, and the start and end of its answer."""
 
     start: int
@@ -33,15 +33,15 @@ def same_words(one: str, other: str) -> bool:
     return one.split() == other.split()
 
 
-def entries_for(text: str, phrase: str) -> list[Entry]:
+def entries_for(text: str, phrase: str) -> list[GuidelineEntry]:
     """Finds the phrase's entries, also those whose bullet, quotation marks or emphasis a lead has changed."""
     words = "".join(r"\\?" * bool(_MARKS.match(mark)) + re.escape(mark) for mark in phrase)
     head = rf"^(?P<indent>[ \t]*)(?:[-*+]|\d+[.)])[ \t]+[*_]*[“\"«]{words}[”\"»][*_:]*[ \t]*"
     found = re.finditer(rf"{head}(?P<answer>{_REST_OF_ITEM})", text, re.MULTILINE)
-    return [Entry(one.start(), one.start("answer"), one.end(), one["answer"]) for one in found]
+    return [GuidelineEntry(one.start(), one.start("answer"), one.end(), one["answer"]) for one in found]
 
 
-def narrowed(entry: Entry, answer: str) -> Entry | None:
+def narrowed(entry: GuidelineEntry, answer: str) -> GuidelineEntry | None:
     """The part of the entry that is this answer, if a lead has only added remarks after it."""
     words = r"\s+".join(map(re.escape, answer.split()))
     ends_there = r"(?=\s|\Z)" if answer.rstrip().endswith((".", "!", "?")) else r"(?=[ \t]*(?:\n|\Z))"
@@ -51,14 +51,14 @@ def narrowed(entry: Entry, answer: str) -> Entry | None:
     return entry._replace(end=entry.answer_start + found.end(), answer=found[0], has_remarks=True)
 
 
-def replaced(text: str, entry: Entry, answer: str) -> str:
+def replaced(text: str, entry: GuidelineEntry, answer: str) -> str:
     """The guidelines with another answer in this entry."""
     indent = "".join(takewhile(str.isspace, text[entry.start : entry.end]))
     after = text[entry.end :].rstrip() or "\n"
     return text[: entry.answer_start] + textwrap.indent(answer, indent + "  ").strip() + after
 
 
-def removed(text: str, entry: Entry) -> str:
+def removed(text: str, entry: GuidelineEntry) -> str:
     """The guidelines without this entry.
 
     Remarks that a lead put after the answer stay, under the phrase. A heading with nothing left under it goes.

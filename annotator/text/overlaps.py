@@ -38,7 +38,7 @@ def clusters(spans: Sequence[Span]) -> Iterator[list[int]]:
         yield cluster
 
 
-class Places:
+class SpanIndex:
     """The keys of a changing set of spans, to look up those near another.
 
     Spans of like length are listed together in order of their starts, so that one long span does not widen the

@@ -19,6 +19,7 @@ Keyed = dict[Key, A]
 
 class Pairing(Struct, Generic[A], gc=False):
     """Two sets of annotations, sorted into the pairs that correspond and those that are left over."""
+
     identical: Pairs[A]  # same place and label
     relabelled: Pairs[A]  # same place, another label
     boundary: Pairs[A]  # spans of one label that overlap

@@ -17,6 +17,7 @@ Overlap = Literal["none", "nest", "any"]
 
 class Attribute(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     """A field that the spans of a label can have, such as severity."""
+
     name: str
     values: tuple[str, ...] = ()  # empty for free text
     former_names: tuple[str, ...] = ()
@@ -116,6 +117,7 @@ def label_key(name: str) -> str:
 
 class Scheme(Struct, frozen=True, dict=True):
     """All the labels that a project has had: those in use, and the aliases that lead to them."""
+
     labels: tuple[Label, ...] = ()  # aliases stand in the order in which they became so
 
     @cached_property

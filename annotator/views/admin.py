@@ -16,7 +16,7 @@ from annotator.actions.housekeeping import start_verifying
 from annotator.addresses import site_address
 from annotator.models import Job, User
 from annotator.models.people import name_key
-from annotator.queries.holdings import places_of
+from annotator.queries.holdings import holdings_by_project
 from annotator.serializers.accounts import NewPerson, PersonDetails
 from annotator.views.forms import Form, page_of
 from annotator.views.stale import without_untouched
@@ -77,7 +77,7 @@ def _person_page(request: Request, person_id: int, form: Form | None = None, lin
         "person": user,
         "form": form or _details_form(request, user),
         "link": link,
-        "places": places_of(user),
+        "places": holdings_by_project(user),
     }
     return render(request, "annotator/admin/person.html", context)
 

@@ -67,34 +67,36 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
         messages.success(request, f"“{label.name}” is a label of its own again.")
         return redirect("labels", project.slug)
     asking = Form(request, LabelChange)
-    doubts = asking.result if asking.submits(partial(_doubts, project, label)) else []
+    questions = asking.result if asking.submits(partial(_questions, project, label)) else []
     form = Form(request, LabelChange, versioned=schemes.versioned_label(project, label))
     change = partial(schemes.change_label, project, label.id, author=request.user)
-    if form.is_current() and all(doubt.answered for doubt in doubts) and form.submits(change):
+    if form.is_current() and all(question.answered for question in questions) and form.submits(change):
         messages.success(request, _saved(project, label, form.result))
         return redirect("labels", project.slug)
     context = {
         "form": form,
         "label": label,
         "merged_into": label.merged_into and project.scheme.by_reference[label.id],
-        "doubts": [] if form.conflict else [(doubt, _options(doubt)) for doubt in doubts],
+        "questions": [] if form.conflict else [(question, _options(question)) for question in questions],
     }
     return render(request, "annotator/projects/label.html", context)
 
 
-def _doubts(project: Project, label: Label, renamed: list[Renaming], **changes: Any) -> list[label_use.Doubt]:
-    return label_use.doubts(project, active_label(project, label.id), label.replace(**changes), renamed)
+def _questions(
+    project: Project, label: Label, renamed: list[Renaming], **changes: Any
+) -> list[label_use.RenamingQuestion]:
+    return label_use.renaming_questions(project, active_label(project, label.id), label.replace(**changes), renamed)
 
 
-def _options(doubt: label_use.Doubt) -> list[dict[str, Any]]:
-    own = doubt.proposed.value or doubt.proposed.attribute
-    texts = {to: f"Move them to “{to}”" for to in doubt.choices}
-    texts[own] = f"Keep them as “{own}”" + ("" if own in doubt.choices else ", in exports only")
+def _options(question: label_use.RenamingQuestion) -> list[dict[str, Any]]:
+    own = question.proposed.value or question.proposed.attribute
+    texts = {to: f"Move them to “{to}”" for to in question.choices}
+    texts[own] = f"Keep them as “{own}”" + ("" if own in question.choices else ", in exports only")
     texts[""] = "Leave them out, also of exports"
     return [
-        {"value": msgspec.json.encode(one).decode(), "text": text, "chosen": one == doubt.proposed}
+        {"value": msgspec.json.encode(one).decode(), "text": text, "chosen": one == question.proposed}
         for to, text in texts.items()
-        for one in [msgspec.structs.replace(doubt.proposed, to=to)]
+        for one in [msgspec.structs.replace(question.proposed, to=to)]
     ]
 
 

@@ -12,7 +12,7 @@ from annotator.actions import imported_work, leaving, links, people
 from annotator.addresses import site_address
 from annotator.models import Membership, Project, Role, Worksheet
 from annotator.models.work import HELD
-from annotator.queries.holdings import place_of
+from annotator.queries.holdings import holdings_of
 from annotator.queries.links import usable_links
 from annotator.serializers import checked
 from annotator.serializers.people import ROLES, Invitation, MemberDetails, NewMember, NewOwner, Successors
@@ -69,7 +69,7 @@ def change_member(request: Request, project: Project, member_id: int) -> HttpRes
     open_links = usable_links().filter(project=project)
     known_links = open_links.filter(known_to=membership.user).count()
     context = {
-        **place_of(membership)._asdict(),
+        **holdings_of(membership)._asdict(),
         "is_gone": project.memberships.gone().filter(id=member_id).exists(),
         "known_links": known_links,
         "other_links": open_links.count() - known_links,
@@ -86,7 +86,7 @@ def _changed(request: Request, membership: Membership, handed: leaving.HandedOn)
         said.append(f"Handed on {_documents(handed.moved)}.")
     if handed.taken_back:
         said.append(f"Took back {_documents(handed.taken_back)}, which you can assign again.")
-    if request.POST.get("form") == "hand-on" and (kept := place_of(membership).holds.total):
+    if request.POST.get("form") == "hand-on" and (kept := holdings_of(membership).holds.total):
         said.append(f"{membership.user} keeps {_documents(kept)} that none of the people you ticked can take.")
     messages.success(request, " ".join(said) or "Saved.")
     is_lead = membership.active and membership.role == Role.LEAD

@@ -24,7 +24,7 @@ class Location(Struct):
     length: int
 
 
-class Annotation(Struct):
+class BiocAnnotation(Struct):
     id: Any = ""
     infons: dict[str, Any] = {}
     text: str | None = None
@@ -38,16 +38,17 @@ class Passage(Struct):
     infons: dict[str, Any] = {}
     text: str | None = None
     sentences: "list[Passage]" = []
-    annotations: list[Annotation] = []
+    annotations: list[BiocAnnotation] = []
     relations: list[Any] = []
 
 
 class Record(Struct):
     """What BioC calls a document."""
+
     id: str | int = ""
     infons: dict[str, Any] = {}
     passages: list[Passage] = []
-    annotations: list[Annotation] = []
+    annotations: list[BiocAnnotation] = []
     relations: list[Any] = []
 
 
@@ -99,7 +100,7 @@ def _from_quotes(quoted: list[Quoted], file: InputFile, where: str) -> str:
     return "".join(parts)
 
 
-def _spans(annotations: list[Annotation], file: InputFile, where: str) -> list[Quoted]:
+def _spans(annotations: list[BiocAnnotation], file: InputFile, where: str) -> list[Quoted]:
     quoted: list[Quoted] = []
     for annotation in annotations:
         if not annotation.locations:
@@ -134,7 +135,7 @@ def record_of(document: Document) -> Record:
     if others := {key: value for key, value in document.meta.items() if key not in infons}:
         own["meta"] = others
     annotations = [
-        Annotation(
+        BiocAnnotation(
             str(number),
             _infons(span),
             span.quote(document.text),

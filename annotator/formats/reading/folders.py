@@ -26,6 +26,7 @@ SAMPLE = 20  # files, and documents of each, that are compared to tell whether f
 
 class Part(Struct, frozen=True):
     """One file of an input, with its format and, if the layout tells, whose work it is."""
+
     file: InputFile
     format: Format
     annotator: str = ""

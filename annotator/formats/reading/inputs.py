@@ -35,6 +35,7 @@ NO_COLUMN = "-"
 
 class InputFile(Struct, frozen=True):
     """What a reader is given: a file's content, the person's options, and the means to report on it."""
+
     location: Path | zipfile.Path
     name: PurePosixPath  # from the top of the folder or zip that was given
     place: str  # for messages

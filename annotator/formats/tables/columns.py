@@ -30,6 +30,7 @@ UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
 
 class Columns(Struct, frozen=True):
     """The names of a table's columns, and which of them hold the text and the id."""
+
     names: tuple[str, ...]
     text: str  # empty if it cannot be told
     id: str

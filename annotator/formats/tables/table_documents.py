@@ -29,6 +29,7 @@ HEADER_ROWS = 15  # how far down a header is looked for
 
 class Table:
     """One sheet of a workbook, or a CSV file, with its header found."""
+
     def __init__(self, file: InputFile, sheet: str, rows: Iterator[Row]) -> None:
         self.file, self.sheet = file, sheet
         self.unit = f"sheet {sheet}, row" if sheet else "line"

@@ -10,8 +10,8 @@ from msgspec import Struct, ValidationError, json
 from annotator.actions.saving import SentAnnotation
 from annotator.errors import InputError
 from annotator.text import Annotations, Category, Label, Relation, Scheme, Span, scheme_changes
-from annotator.text.draft import Draft
 from annotator.text.edits import Edit, EditConflict, apply_edits
+from annotator.text.save_checks import Draft
 
 
 class Case(Struct, forbid_unknown_fields=True):

@@ -12,7 +12,7 @@ from typing import Any
 from annotator.errors import InputError
 from annotator.text.annotations import Annotation, Annotations, End, Key, Relation, kind_of
 from annotator.text.edits import Edit, EditConflict, with_derived
-from annotator.text.overlaps import Places
+from annotator.text.overlaps import SpanIndex
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span, SpanKey
 
@@ -31,7 +31,7 @@ class Draft:
         self._scheme, self._text_length, self._shown = scheme, text_length, shown
         self._held = self._by_key(stored)
         self._relations = {self._key(relation) for relation in stored.relations}
-        self._places: Places | None = None  # made when a span is first placed, since many gestures place none
+        self._index: SpanIndex | None = None  # made when a span is first placed, since many gestures place none
 
     @property
     def annotations(self) -> Annotations:
@@ -63,14 +63,14 @@ class Draft:
                 self._held[key := self._key(edit.before)].remove(edit.before)
                 if not self._held[key]:
                     self._relations.discard(key)
-                    if self._places and edit.of == "span":
-                        self._places.remove(key)
+                    if self._index and edit.of == "span":
+                        self._index.remove(key)
             if edit.after:
                 twins = self._held.setdefault(key := self._key(edit.after), [])
                 if edit.of == "relation":
                     self._relations.add(key)
-                elif self._places and edit.of == "span" and not twins:
-                    self._places.add(key)
+                elif self._index and edit.of == "span" and not twins:
+                    self._index.add(key)
                 twins.append(edit.after)
 
     def _exact(self, edit: Edit, changed: Twins) -> Iterator[Edit]:
@@ -186,11 +186,11 @@ class Draft:
 
     def _neighbours(self, changed: Twins) -> Iterator[tuple[SpanKey, SpanKey]]:
         """Each newly placed span with each that it may overlap once the gesture is applied."""
-        placed = Places(())
+        placed = SpanIndex(())
         for key in _of_spans(changed):
             if not self._held.get(key):
-                self._places = self._places or Places(_of_spans(self._held))
-                staying = (other for other in self._places.touching(key) if changed.get(other, True))
+                self._index = self._index or SpanIndex(_of_spans(self._held))
+                staying = (other for other in self._index.touching(key) if changed.get(other, True))
                 yield from ((key, other) for other in chain(staying, placed.touching(key)))
                 placed.add(key)
 

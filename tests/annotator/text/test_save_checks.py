@@ -3,8 +3,8 @@ from hypothesis import strategies as st
 
 from annotator.errors import InputError
 from annotator.text import Annotations, Label, Span
-from annotator.text.draft import Draft
 from annotator.text.edits import Edit, EditConflict
+from annotator.text.save_checks import Draft
 from annotator.text.scheme_checks import completed
 
 some_span = st.builds(

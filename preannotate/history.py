@@ -16,8 +16,8 @@ class DictionaryUploadResolved(Entry):
     replaces: bool
 
     def __str__(self) -> str:
-        choice = "replace what has the same name" if self.replaces else "keep both of what has the same name"
-        return f"went on with the upload of the dictionary “{self.name}”, and chose to {choice}"
+        choice = "replace" if self.replaces else "stand beside"
+        return f"let the uploaded dictionary “{self.name}” {choice} what had the same name"
 
 
 class DictionaryUploadDiscarded(Entry):

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from django.db import transaction
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
 
-from annotator import signals
+from annotator import history, signals
 from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
+from annotator.history.entries.work import RoundStarted, WorkAssigned, WorkReassigned
 from annotator.models import (
     UNFINISHED,
     Assignment,
@@ -75,13 +76,23 @@ def assign(project: Project, batches: Sequence[Batch], people: Sequence[User], p
     load = Counter(dict(sheets.filter(user__in=people).values_list("user").annotate(Count("id"))))
     turns = _turns(project, people) if plan.condition == ALTERNATE else {}
     made: list[Assignment] = []
+    recorded = None
     for group in grouped(batches, WORKSHEETS_A_TRANSACTION // (plan.per_document or len(people) or 1)):
         with transaction.atomic():
             project.lock()
             check_present(project, people, field="people")
-            made += _give(project, list(_shares(group, people, plan, load)), plan, turns)
+            if new := _give(project, list(_shares(group, people, plan, load)), plan, turns):
+                made += new
+                recorded = history.record(project, _assigned(made, batches, people, plan), replacing=recorded)
     signals.work_assigned.send(Assignment, project=project, batches=batches)
     return made
+
+
+def _assigned(made: list[Assignment], batches: Sequence[Batch], people: Sequence[User], plan: Plan) -> WorkAssigned:
+    """Only the batches and the people that got something."""
+    given, takers = {one.batch_id for one in made}, {one.user_id for one in made}
+    numbers = [batch.number for batch in batches if batch.id in given]
+    return WorkAssigned(numbers, [one.username for one in people if one.id in takers], plan.purpose, plan.condition)
 
 
 def _check(project: Project, batches: Sequence[Batch], people: Sequence[User], plan: Plan) -> None:
@@ -300,6 +311,9 @@ def reassign(project: Project, assignment: Assignment, *, to: Sequence[User]) ->
         add_worksheets(taker, sheets)
     Worksheet.objects.filter(id__in=moved, state=State.WAITING).delete()
     Worksheet.objects.filter(id__in=moved).update(state=State.WITHDRAWN)
+    if moved:
+        takers = [person.username for person in shares]
+        history.record(project, WorkReassigned(assignment.batch.number, len(moved), assignment.user.username, takers))
     if not assignment.worksheets.exists():
         assignment.delete()
     signals.work_assigned.send(Assignment, project=project, batches=[assignment.batch])
@@ -322,6 +336,7 @@ def reopen(project: Project, batch: Batch, *, note: str) -> list[Assignment]:
         raise InputError(f"Nobody who can sign in has finished a document of {batch}, so there is nothing to go over.")
     batch.round += 1
     batch.save(update_fields=["round"])
+    history.record(project, RoundStarted(batch.number, batch.round))
     conditions = dict(batch.assignments.filter(purpose=Purpose.LABEL).values_list("user", "condition"))
     made = []
     for user, sheets in shares.items():

@@ -8,7 +8,8 @@ import msgspec
 from django.db import transaction
 from django.utils import timezone
 
-from annotator import jobs
+from annotator import history, jobs
+from annotator.history.entries.documents import ExportStarted
 from annotator.models import (
     Job,
     JobState,
@@ -24,7 +25,9 @@ AT_ONCE_SECONDS, AT_ONCE_BYTES = 1, 16 << 20
 def start_export(project: Project, **options: Any) -> Job:
     export = Export(project, ExportOptions(**options))
     priority = Priority.WAITED_FOR if export.size < QUICK_DOCUMENTS else Priority.NORMAL
-    return jobs.enqueue("export", project, msgspec.to_builtins(export.options), priority=priority)
+    with transaction.atomic():
+        _record(export)
+        return jobs.enqueue("export", project, msgspec.to_builtins(export.options), priority=priority)
 
 
 def export_soon(project: Project, **options: Any) -> Job:
@@ -39,8 +42,15 @@ def export_soon(project: Project, **options: Any) -> Job:
                 job = project.jobs.create(kind="export", payload=msgspec.to_builtins(export.options), **done)
                 job.result = _stored(job, export, draft)
                 job.save(update_fields=["result"])
+                _record(export)
             return job
     return start_export(project, **options)
+
+
+def _record(export: Export) -> None:
+    options = export.options
+    entry = ExportStarted(export.file_name, options.batches, options.pseudonyms, options.yet_to_label == "include")
+    history.record(export.project, entry)
 
 
 def _keep_small(draft: BinaryIO, deadline: float, done: int, total: int) -> None:

@@ -33,7 +33,8 @@ def _change(
     for owner, own in found.items():
         if count := change(chosen.filter(project=owner)):
             titles = sorted({title_of(name) for name, _ in own})
-            entry = kind(count, titles, sorted({number for _, number in own if number}))
+            numbers = {number or 0 for _, number in own}
+            entry = kind(count, titles, sorted(numbers) if all(numbers) else [])
             history.record(Project.objects.filter(id=owner or 0).first(), entry)
             total += count
     return total

@@ -12,11 +12,12 @@ from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 
-from annotator import jobs
+from annotator import history, jobs
 from annotator.actions.importing import ImportOptions, Input, Stage, delivering, foresee, inputs_at, read_inputs, store
 from annotator.actions.importing.storing import discard_hidden
 from annotator.errors import InputError
 from annotator.formats import Notices, describe
+from annotator.history.entries.documents import FilesUploaded, UploadDiscarded, UploadPreviewed
 from annotator.models import Job, Priority, Project, StoredFile, Upload, User
 from annotator.text import Document
 from annotator.text.sections import is_product_information
@@ -42,9 +43,11 @@ def priority_for(files: Iterable[StoredFile]) -> Priority:
 def receive(project: Project, author: User, *, files: Sequence[UploadedFile], preview: bool, **options: Any) -> Upload:
     stored = store_sent(project, files)
     title = stored[0].name + (f" and {len(stored) - 1:,} more" if len(stored) > 1 else "")
-    upload = Upload.objects.create(project=project, name=title, author=author)
-    upload.files.set(stored)
-    return process(upload, preview=preview, **options)
+    with transaction.atomic():
+        upload = Upload.objects.create(project=project, name=title, author=author)
+        upload.files.set(stored)
+        history.record(project, FilesUploaded(title))
+        return process(upload, preview=preview, **options)
 
 
 @transaction.atomic
@@ -56,9 +59,10 @@ def process(upload: Upload, *, preview: bool, **options: Any) -> Upload:
     jobs.cancel(Job.objects.filter(id__in=[upload.job_id]))
     upload.options = {**upload.options, **options}
     priority = priority_for(upload.files.all())
-    upload.job = jobs.enqueue(
-        "preview" if preview else "import", upload.project, {"upload": upload.id}, priority=priority
-    )
+    if preview and upload.job:
+        history.record(upload.project, UploadPreviewed(upload.name))
+    payload = {"upload": upload.id, "actor": msgspec.to_builtins(history.current_actor())}  # for the import's entry
+    upload.job = jobs.enqueue("preview" if preview else "import", upload.project, payload, priority=priority)
     upload.save(update_fields=["options", "job"])
     return upload
 
@@ -71,6 +75,7 @@ def discard(upload: Upload) -> None:
     with transaction.atomic():
         if Upload.objects.select_for_update().filter(id=upload.id, outcome=None).exists():
             StoredFile.objects.filter(id__in=upload.files.all()).delete()
+            history.record(upload.project, UploadDiscarded(upload.name))
             upload.delete()
 
 
@@ -127,6 +132,7 @@ def run_import(job: Job, progress: jobs.Progress) -> None:
         return
     options, notices = options_of(upload), Notices()
     with (
+        history.acting(msgspec.convert(job.payload.get("actor", {}), history.Actor)),
         _on_disk(upload) as given,
         closing(Stage(upload.project, read_inputs([given], options, notices), options, progress)) as stage,
     ):

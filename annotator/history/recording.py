@@ -7,6 +7,8 @@ from contextvars import ContextVar
 
 from django.db import Error, transaction
 
+from annotator.db.bulk import update_rows
+from annotator.db.paging import in_pages
 from annotator.history.actor import Actor, current_actor
 from annotator.history.entry import Entry, entry_of
 from annotator.models import HistoryEntry, Project
@@ -28,9 +30,9 @@ def record(
     if not _is_recording.get():
         return None
     actor = by or current_actor()
-    row = replacing or HistoryEntry(user_id=actor.user_id)
+    row = replacing or HistoryEntry(user_id=actor.user_id, user_name=actor.name, via=actor.via)
     row.project, row.project_name = project, project.name if project else ""
-    row.action = str(entry_of(entry.kind(), entry.as_data(_one_short_line)))
+    row.kind, row.data = entry.kind(), entry.as_data(_one_short_line)
     row.save()
     return row
 
@@ -56,6 +58,9 @@ def record_download(project: Project | None, entry: Entry) -> None:
 
 def erase_quotes(project: Project) -> None:
     """For a project that is removed for good. Its entries stay, without the words that people chose."""
+    for page in in_pages(project.history.exclude(kind=""), "kind", "data"):
+        erased = [(entry_of(kind, data).as_data(lambda words: "…"), pk) for pk, kind, data in page]
+        update_rows(HistoryEntry, ["data"], erased)
     project.history.update(details="")
 
 

@@ -13,7 +13,7 @@ def listed(words: Iterable[str]) -> str:
     named = list(words)
     if len(named) > MOST_NAMED + 1:
         named[MOST_NAMED:] = [f"{len(named) - MOST_NAMED:,} more"]
-    return str(get_text_list(named, "and"))  # type: ignore[arg-type]
+    return str(get_text_list(named, "and"))
 
 
 def counted(number: int, noun: str) -> str:

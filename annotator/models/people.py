@@ -8,6 +8,8 @@ from django.db import models
 from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 
+from annotator.db.fields import DataField
+
 
 def digest_of(secret: str) -> str:
     """For secrets that are long and random, which a fast hash protects as well as a slow one."""
@@ -144,10 +146,12 @@ class HistoryEntry(models.Model):
 
     at = models.DateTimeField(default=timezone.now)
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")  # null: a command, or Forelabel itself
+    user_name = models.CharField(max_length=150, blank=True)  # at the time
+    via = models.CharField(max_length=10, choices=Via, blank=True)
     project = models.ForeignKey("Project", models.SET_NULL, null=True, related_name="history")
     project_name = models.CharField(max_length=200, blank=True)  # outlives the project
-    kind = via = user_name = ""
-    data: dict[str, Any] = {}
+    kind = models.CharField(max_length=60, blank=True)
+    data = DataField(default=dict)
     # Releases up to 0.2 stored these words, and no kind.
-    action = models.TextField()
+    action = models.TextField(blank=True)
     details = models.TextField(blank=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q
 
-from annotator import signals
+from annotator import history, signals
 from annotator.actions.assigning import NewWorksheet, add_worksheets, check_present
 from annotator.actions.gold import store_gold
 from annotator.db.bulk import insert_rows
@@ -19,6 +19,7 @@ from annotator.text import Annotations
 from curation.gold import following
 from curation.gold_rules.pool import pool
 from curation.gold_rules.votes import candidates_of
+from curation.history import AdjudicationStarted
 from curation.models import Pool
 from curation.unanimity import is_disputed, unanimous_gold
 from curation.work import Documents, DocumentWork, pages_of, work_on
@@ -47,7 +48,7 @@ def start_adjudication(
 ) -> HandedOut:
     """Each adjudicator gets every chosen document that is not being adjudicated already."""
     chosen = {batch.id: batch for batch in numbered_batches(project, batches)}
-    handed, seats = HandedOut(), {}
+    handed, seats, recorded = HandedOut(), {}, None
     for page in pages_of(list(chosen.values())):
         overtaken = Gold.objects.filter(document__in=page, origin=Gold.Origin.ADJUDICATED).outdated()
         open_again = set(overtaken.values_list("pk", flat=True))
@@ -69,6 +70,10 @@ def start_adjudication(
                 digests = [(pk, pools[pk].work.digest) for pk, *_ in sheets]
                 insert_rows(Pool, ["document", "digest"], digests, round=seats[batch][0].round)
                 handed.documents += len(sheets)
+            if handed.documents or handed.unanimous:
+                numbers, names = [chosen[batch].number for batch in seats], [one.username for one in adjudicators]
+                entry = AdjudicationStarted(numbers, names, handed.documents, handed.unanimous)
+                recorded = history.record(project, entry, replacing=recorded)
     if seats:
         signals.work_assigned.send(Assignment, project=project, batches=[chosen[batch] for batch in seats])
     if not handed.documents and not handed.unanimous:

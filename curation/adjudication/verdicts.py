@@ -11,6 +11,7 @@ from typing import Any
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
+from annotator import history
 from annotator.actions.assigning import add_worksheets
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_decisions
 from annotator.actions.saving import SavedChange
@@ -22,6 +23,7 @@ from annotator.text.annotations import NOTHING
 from curation.gold_rules import reasons
 from curation.gold_rules.pool import as_gold, differ, pool
 from curation.gold_rules.votes import MarkedText, candidates_of
+from curation.history import DecisionsKept
 from curation.models import Panel, Pool
 from curation.work import DOCUMENTS_A_PAGE, DocumentWork, changes_finished_work, work_behind
 
@@ -55,6 +57,8 @@ def keep_decisions(project: Project, *, documents: Sequence[int]) -> int:
     for pk, sheets in _latest_panels(works).items():
         Pool.objects.filter(document=pk, round=sheets[0].round).update(digest=works[pk].digest, kept=True)
     settle(project, works, call_consensus=False)
+    if works:
+        history.record(project, DecisionsKept(len(works)))
     return len(works)
 
 

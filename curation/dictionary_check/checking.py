@@ -8,15 +8,16 @@ from django.db import transaction
 from django.db.models import Q
 from django.utils import timezone
 
-from annotator import jobs
+from annotator import history, jobs
 from annotator.db.bulk import insert_rows, update_rows
-from annotator.models import Assignment, Job, Project, Purpose, Worksheet
+from annotator.models import Assignment, Job, JobState, Project, Purpose, Worksheet
 from annotator.queries.finding import numbered_batches
 from annotator.text import Span
 from annotator.text.folding import phrase_key
 from curation.dictionary_check.basis import sources_of, work_of
 from curation.gold_rules.lexicon import Lexicon
 from curation.gold_rules.precision import Miss, Phrase, Precision, Review, Reviews, Tally
+from curation.history import DictionaryCheckStarted
 from curation.models import MissedPhrase, PrecisionCheck
 from curation.work import Documents, pages_of, priority_for
 from metrics.waiting import hurried
@@ -43,7 +44,11 @@ class StoredTally(msgspec.Struct, array_like=True):
 
 
 def start_check(project: Project) -> Job:
-    return hurried(_queue(project))
+    with transaction.atomic():
+        if not project.jobs.filter(kind=KIND, state=JobState.QUEUED, due_at__lte=timezone.now()).exists():
+            history.record(project, DictionaryCheckStarted())
+        job = _queue(project)
+    return hurried(job)
 
 
 def _queue(project: Project, delay: float = 0, **payload: bool) -> Job:

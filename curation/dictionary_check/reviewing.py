@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
+from annotator import history
 from annotator.errors import InputError
 from annotator.models import Job, Project, StoredDocument, User
 from annotator.queries.finding import yet_to_label
@@ -15,6 +16,7 @@ from annotator.text.folding import phrase_key
 from curation.dictionary_check.checking import follow, phrase_of, start_check
 from curation.gold.following import make_again
 from curation.gold_rules.precision import Example, moved_onto
+from curation.history import MissesReviewed
 from curation.models import MissedPhrase
 from preannotate.actions import terms
 from preannotate.sources import digest, label_named
@@ -28,20 +30,30 @@ def review(
 ) -> Job:
     """Gives these phrases a verdict, or takes theirs back if it is empty, and has the figure computed again."""
     fixes_change = verdict == Verdict.NEAR or any(miss.verdict == Verdict.NEAR for miss in phrases)
-    for miss in phrases:
-        if miss.verdict == Verdict.GAP != verdict:
-            for added in project.added_terms.filter(key=digest(phrase_key(miss.phrase))):
-                if phrase_of(project, added.label, added.phrase) == phrase_of(project, miss.label, miss.phrase):
-                    terms.withdraw(added)
-        if verdict == Verdict.GAP:
-            terms.add_term(project, reviewer, term=miss.phrase, label=miss.label)
-        miss.term = _checked_fix(project, miss, term or miss.proposal) if verdict == Verdict.NEAR else ""
-        miss.verdict, miss.reviewer, miss.reviewed_at = verdict, reviewer, timezone.now()
-        miss.lapsed = False
-        miss.save()
-    if fixes_change:
-        make_again(project)  # gold by rule rests on the fixes
-    return start_check(project)
+    with history.unrecorded():
+        changed = sum(_give_verdict(project, reviewer, miss, verdict, term) for miss in phrases)
+        if fixes_change:
+            make_again(project)  # gold by rule rests on the fixes
+        job = start_check(project)
+    if changed:
+        history.record(project, MissesReviewed(changed, verdict))
+    return job
+
+
+def _give_verdict(project: Project, reviewer: User | None, miss: MissedPhrase, verdict: str, term: str) -> bool:
+    """Says whether it is another than the phrase had. A gap's phrase is an added term for as long as it is a gap."""
+    before = miss.verdict, miss.term, miss.lapsed
+    if miss.verdict == Verdict.GAP != verdict:
+        for added in project.added_terms.filter(key=digest(phrase_key(miss.phrase))):
+            if phrase_of(project, added.label, added.phrase) == phrase_of(project, miss.label, miss.phrase):
+                terms.withdraw(added)
+    if verdict == Verdict.GAP:
+        terms.add_term(project, reviewer, term=miss.phrase, label=miss.label)
+    miss.term = _checked_fix(project, miss, term or miss.proposal) if verdict == Verdict.NEAR else ""
+    miss.verdict, miss.reviewer, miss.reviewed_at = verdict, reviewer, timezone.now()
+    miss.lapsed = False
+    miss.save()
+    return before != (miss.verdict, miss.term, miss.lapsed)
 
 
 def _checked_fix(project: Project, miss: MissedPhrase, term: str) -> str:

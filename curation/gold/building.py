@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import msgspec
+from django.db import transaction
 from django.db.models import QuerySet
 from msgspec import Struct
 
-from annotator import jobs
+from annotator import history, jobs
 from annotator.actions.gold import NewGold, decided_by_people, store_gold
 from annotator.errors import InputError
 from annotator.models import Batch, Job, Project, Worksheet
@@ -19,6 +20,7 @@ from curation.gold_rules.deciding import Decider, Outcome
 from curation.gold_rules.lexicon import Lexicon
 from curation.gold_rules.precision import with_fixes
 from curation.gold_rules.rules import RuleSettings
+from curation.history import GoldBuildStarted
 from curation.work import Documents, DocumentWork, Report, pages_of, priority_for, work_on
 from metrics import thresholds
 from preannotate.pipeline import Pipeline
@@ -51,7 +53,9 @@ def start_build(
     if not preview and any(not build_of(job).preview for job in project.jobs.active().filter(kind=KIND)):
         raise InputError("The gold is being built this moment. Wait for that, or cancel it.")
     build = Build(RuleSettings(**thresholds_of(project) | settings), batches, in_progress, preview)
-    return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=priority_for(chosen))
+    with transaction.atomic():
+        history.record(project, GoldBuildStarted(str(build.settings), list(batches), preview))
+        return jobs.enqueue(KIND, project, msgspec.to_builtins(build), priority=priority_for(chosen))
 
 
 def thresholds_of(project: Project) -> dict[str, Any]:

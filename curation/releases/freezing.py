@@ -10,7 +10,7 @@ import msgspec
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
-from annotator import formats, jobs
+from annotator import formats, history, jobs
 from annotator.errors import InputError
 from annotator.models import Gold, Job, Project, StoredFile
 from annotator.queries.finding import numbered_batches
@@ -59,7 +59,8 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
     sheet = survey.sheet(batches)
     with transaction.atomic():
         if unfrozen.update(**frozen, scheme=project.scheme, sheet=sheet):
-            request_file(Release.objects.get(id=job.payload["release"]))
+            with history.unrecorded():
+                request_file(Release.objects.get(id=job.payload["release"]))
         else:
             for file in filter(None, (snapshot, whole)):
                 file.delete()

@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.utils.text import slugify
 
-from annotator import formats, jobs
+from annotator import formats, history, jobs
 from annotator.errors import InputError
 from annotator.models import Gold, Job, Priority, Project, StoredFile, User
 from annotator.queries.finding import numbered_batches
+from curation.history import ReleaseCreated, ReleaseDeleted, ReleaseFileRequested
 from curation.models import Release, ReleaseFile
 from curation.work import priority_for
 
@@ -32,6 +33,7 @@ def create_release(
     payload = {"release": release.id, "batches": list(batches)}
     release.job = jobs.enqueue(FREEZE, project, payload, priority=priority_for(chosen))
     release.save(update_fields=["job"])
+    history.record(project, ReleaseCreated(name, list(batches)))
     return release
 
 
@@ -45,6 +47,7 @@ def free_name(project: Project) -> str:
 def delete_release(release: Release) -> None:
     files = [release.snapshot_id, release.whole_snapshot_id, *release.files.values_list("file", flat=True)]
     jobs.cancel(Job.objects.filter(id__in=[release.job_id, *release.files.values_list("job", flat=True)]))
+    history.record(release.project, ReleaseDeleted(release.name))
     release.delete()
     StoredFile.objects.filter(id__in=files).delete()
 
@@ -64,6 +67,7 @@ def request_file(
     if wanted.file_id is None and not (wanted.job and wanted.job.is_active):
         wanted.job = jobs.enqueue(WRITE, release.project, {"file": wanted.id}, priority=Priority.WAITED_FOR)
         wanted.save(update_fields=["job"])
+        history.record(release.project, ReleaseFileRequested(release.name, formats.FORMATS[to].title))
     return wanted
 
 

@@ -8,7 +8,7 @@ from django.db.models import F, Max
 from django.utils import timezone
 from msgspec import convert, to_builtins
 
-from annotator import signals
+from annotator import history, signals
 from annotator.actions.importing import delivering, slots
 from annotator.actions.importing.matching import CHUNK_DOCUMENTS, KNOWN, Copies, Matching, chunks
 from annotator.actions.importing.options import ImportOptions
@@ -19,6 +19,7 @@ from annotator.actions.importing.staging import Stage
 from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.formats import Notices
+from annotator.history.entries.documents import DocumentsImported
 from annotator.models import Batch, Project, SourceText, StoredDocument, Upload, User
 from annotator.queries.sources import has_sources
 from annotator.text import Document
@@ -84,6 +85,7 @@ class _Storing:
         self.batches: list[Batch] = []
         self.parcels: list[int] = []
         self.stored = self.known = 0
+        self._with_spans = 0  # of the known documents, those for which it brings spans
         self._matching = Matching(self.project, notices)
         self._known_batches: set[int] = set()
         self._touched_batches: set[int] = set()  # those of them that get spans
@@ -96,6 +98,7 @@ class _Storing:
         self._known_batches.update(stored.batch for stored, _ in known)
         if entries := [entry for stored, copies in known for entry in self.spans.entries(stored[:3], copies)]:
             self._touched_batches.update(entry.batch for entry in entries)
+            self._with_spans += len({entry.document for entry in entries})
             self.parcels.append(delivering.pack(self.upload, entries).id)
         if new:
             self._store_new(new)
@@ -177,6 +180,9 @@ class _Storing:
         outcome = Outcome(self.stored, self.known, numbers, lines, self.spans.role, people=people)
         self.upload.outcome, self.upload.imported_at = to_builtins(outcome), timezone.now()
         self.upload.save(update_fields=["outcome", "imported_at"])
+        if self.stored or self.parcels:
+            entry = DocumentsImported(self.upload.name, numbers, self.stored, self.spans.role, self._with_spans)
+            history.record(self.project, entry)
         new, needs_suggestions = list(own.order_by("number")), self._awaits_sources or has_sources(self.project)
         if self.spans.role in _STORE_ON_NEW:
             delivering.announce(self.project, self.spans.role, new)

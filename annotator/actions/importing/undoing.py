@@ -13,13 +13,14 @@ from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
 from msgspec import Struct
 
-from annotator import jobs, signals
+from annotator import history, jobs, signals
 from annotator.actions import deleting
 from annotator.actions.importing import delivering, layers
 from annotator.actions.importing.outcome import Outcome
 from annotator.actions.importing.slots import KINDS, is_untouched
 from annotator.errors import InputError
 from annotator.formats import Notices
+from annotator.history.entries.documents import ImportRestored, ImportUndone
 from annotator.models import Batch, Job, Priority, StoredDocument, Upload, Worksheet
 from annotator.models.documents import Layer
 from annotator.queries.deleted import undo_time
@@ -67,7 +68,9 @@ def undo_import(upload: Upload) -> Upload:
     if not upload.is_imported:
         raise InputError("This upload has not been imported in full yet, so it cannot be undone.")
     found, notices, upload.undone_at = consequences(upload), Notices(), timezone.now()
-    deleting.delete_batches(upload.project, batches=found.deleted, at=upload.undone_at)
+    with history.unrecorded():
+        deleting.delete_batches(upload.project, batches=found.deleted, at=upload.undone_at)
+    history.record(upload.project, ImportUndone(upload.name, [batch.number for batch in found.deleted]))
     notices.add("Batches that stay, since there is other work on them", count=len(found.staying))
     own = upload.batches.exclude(deleted_at=upload.undone_at).values_list("id", flat=True)
     upload.undoing = Undoing(list(own), counts=notices.counts)
@@ -129,7 +132,9 @@ def restore_import(upload: Upload) -> Upload:
     if not can_restore(upload):
         raise InputError("This import was undone too long ago to be brought back. Upload its files again.")
     undoing = msgspec.convert(upload.undoing, Undoing)
-    notices = deleting.restore_batches(upload.project, list(upload.batches.filter(deleted_at=upload.undone_at)))
+    with history.unrecorded():
+        notices = deleting.restore_batches(upload.project, list(upload.batches.filter(deleted_at=upload.undone_at)))
+    history.record(upload.project, ImportRestored(upload.name))
     for batch in Batch.objects.filter(id__in=undoing.batches, visible=False).order_by("number"):
         notices.add("Batches that are deleted, so that its spans on them are out of sight", str(batch))
     upload.undone_at, upload.undoing, upload.outcome["since"] = None, None, notices.lines()

@@ -41,7 +41,7 @@ class DocumentsImported(Entry):
             )
         if self.known:
             parts.append(f"{spans} for {wording.counted(self.known, 'document')} that the project already had")
-        return f"imported “{self.name}”: {', and '.join(parts) or 'nothing new'}"
+        return f"imported “{self.name}”: {', and '.join(parts)}"
 
 
 class ImportUndone(Entry):

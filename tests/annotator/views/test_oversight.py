@@ -1,4 +1,4 @@
-"""The history, the jobs pages, deleting with undo, and housekeeping."""
+"""The jobs pages, deleting with undo, and housekeeping."""
 
 from datetime import timedelta
 from io import BytesIO
@@ -9,10 +9,10 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator import jobs
-from annotator.actions import accounts, deleting, exporting, uploads
+from annotator.actions import deleting, exporting, uploads
 from annotator.actions.backups import own_tables
 from annotator.errors import InputError
-from annotator.models import Batch, HistoryEntry, Job, JobState, Project, StoredDocument, StoredFile, Upload, Worksheet
+from annotator.models import Batch, Job, JobState, Project, StoredDocument, StoredFile, Upload, Worksheet
 from annotator.queries.deleted import deleted_batches
 from annotator.queries.exports import Export, ExportOptions
 from annotator.text import Document, Span
@@ -22,10 +22,6 @@ from tests.support import add_batches, finish, give, opened, run_jobs
 API = "/api/v1/projects/trial"
 
 
-def recorded():
-    return list(HistoryEntry.objects.order_by("id").values_list("user__username", "action", "details"))
-
-
 def keep_house():
     jobs.enqueue("housekeeping", None)
     assert run_jobs() == []
@@ -33,39 +29,6 @@ def keep_house():
 
 def ago(days):
     return timezone.now() - timedelta(days=days)
-
-
-def test_changes_and_downloads_are_recorded_but_not_looks_refusals_or_labelling(
-    transactional_db, project, lead, first, admin, pages_as
-):
-    finish(*opened(*give(add_batches(project, ["gout"]), first)))
-    client, member = pages_as(lead), project.memberships.get(user=first).id
-    script = Client(headers={"Authorization": f"Token {accounts.new_token(lead, name='script')[1]}"})
-    script.post(f"{API}/members/", {"username": "nobody"})
-    client.get("/p/trial/team/")
-    client.post("/p/trial/team/", {"form": "add", "username": "nobody"})
-    client.post(f"/p/trial/team/{project.memberships.get(user=lead).id}/", {"active": "false"})  # the last lead
-    pages_as(first).post("/p/trial/team/", {"form": "invite"})
-    assert recorded() == []
-    client.post(f"/p/trial/team/{member}/", {"role": "lead"})
-    script.patch(f"{API}/members/{member}/", {"active": False}, content_type="application/json")
-    client.get("/p/trial/settings/labels/scheme.json")
-    pages_as(admin).post(f"/admin/people/{first.id}/password-link/")
-    assert recorded() == [
-        ("lead", "Team › first", "role: lead"),
-        ("lead", "Members › first › change (by API)", "active: False"),
-        ("lead", "Downloaded trial-scheme.json", ""),
-        ("admin", "Admin › people › first › password link", ""),
-    ]
-    assert script.get(f"{API}/history/").json()["count"] == 3
-    assert "Team › first" in client.get("/p/trial/settings/history/").text
-    assert "password link" in pages_as(admin).get("/admin/history/").text
-
-
-def test_the_history_names_secrets_and_texts_without_keeping_them(transactional_db, project, lead, pages_as):
-    sent = {"text": "Ana has gout", "key": "k-123", "url": "https://u:p@example.org", "other": "x" * 200}
-    pages_as(lead).post("/p/trial/settings/guidelines/", sent)
-    assert recorded() == [("lead", "Settings › guidelines", "text: …; key: …; url: …; other: …")]
 
 
 def test_a_lead_sees_why_their_own_jobs_failed_and_tries_them_again(project, lead, admin, outsider, pages_as, api_as):

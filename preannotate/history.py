@@ -184,8 +184,8 @@ class OutsideModelChanged(Entry):
     enabled: bool | None = None
 
     def __str__(self) -> str:
-        steps = [f"switched {{}} {'on' if self.enabled else 'off'}"] * (self.enabled is not None)
-        steps += [f"changed the {wording.listed(self.settings)} of {{}}"] * bool(self.settings)
+        steps = [f"changed the {wording.listed(self.settings)} of {{}}"] * bool(self.settings)
+        steps += [f"switched {{}} {'on' if self.enabled else 'off'}"] * (self.enabled is not None)
         said = wording.done_to(f"the outside model “{self.name}”", steps)
         return said + (f", which is now at {self.new_host}" if self.new_host else "")
 

@@ -11,14 +11,13 @@ from itertools import chain, product
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
-from django.urls import get_resolver
 
 from annotator.access import Access
 from annotator.actions import answers, people, projects, schemes
 from annotator.actions.importing import ImportOptions, import_documents, undoing
 from annotator.history.reading import Line
 from annotator.jobs import run_job
-from annotator.models import Assignment, HistoryEntry, Job, JobState, Question, Role
+from annotator.models import Assignment, Batch, HistoryEntry, Job, JobState, Question, Role
 from annotator.queries.people import find_user
 from annotator.text import Document, Label
 from annotator.views.forms import Form
@@ -26,7 +25,8 @@ from benchmarks.scale.examples import LEFT_OUT, addresses, bodies
 from benchmarks.scale.furnishing import LEAD, furnish
 from benchmarks.scale.sizes import SIZES
 from preannotate.actions import removing, types
-from tests.annotator.test_access import level, walk
+from tests.annotator.routes import ROUTES
+from tests.annotator.test_access import level
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 NO_EXAMPLE = {
@@ -68,7 +68,7 @@ def prepare():
     ]
     more = {
         "job_id": [job.id for job in jobs],
-        "number": [batch.number, batch.number - 1],
+        "number": list(Batch.objects.of(project).values_list("number", flat=True)),
         "label_id": [spare.id],
         "question_id": [answered.id],
         "upload_id": list(project.uploads.values_list("id", flat=True)),
@@ -174,7 +174,7 @@ def test_every_change_and_download_of_a_lead_or_an_admin_is_recorded_in_their_na
     monkeypatch.setattr(Form, "submits", lambda form, action: forms.add(form.form_name) or submits(form, action))
     must_record, recorded, wrong = set(), defaultdict(list), []
 
-    for route, view in walk(get_resolver().url_patterns):
+    for route, view in ROUTES.items():
         name = route.replace("api/v1/projects/<slug:slug>/", "API/").replace("p/<slug:slug>/", "PROJECT/")
         name, is_api = PARAMETER.sub(r"{\1}", name), hasattr(view, "cls")
         choices = product(*(values.get(parameter, [0]) for parameter in PARAMETER.findall(route)))
@@ -205,6 +205,6 @@ def test_every_change_and_download_of_a_lead_or_an_admin_is_recorded_in_their_na
                     if lines or (method == "get" and response.status_code != 404):
                         break
 
-    print("\n".join(f"{k}: {v}" for k, v in recorded.items() if v))
     assert wrong == []
-    assert {way_in for way_in in must_record if not recorded[way_in]} == NO_EXAMPLE.keys()
+    unrecorded = {way_in for way_in in must_record if not recorded[way_in]}
+    assert not unrecorded ^ NO_EXAMPLE.keys(), "\n".join(sorted(unrecorded ^ NO_EXAMPLE.keys()))

@@ -54,7 +54,7 @@ def measure(project: Any) -> None:
 def _visits(name: str, visit: Callable[[str], None]) -> list[list[str]]:
     from metrics.figures.catalogue import FAMILIES
 
-    addresses = [section.address for family in FAMILIES.values() for section in family]
+    addresses = [dashboard.address for family in FAMILIES.values() for dashboard in family]
     addresses += ["batches/1/figures/", "compare/?show=disagreements"]
     rows = []
     for address in (*addresses, "overview/?label=Label+3", f"overview/?annotator={name}"):

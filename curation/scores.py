@@ -1,8 +1,8 @@
 """The Gold tab's page of figures, which is also the last chapter of the report."""
 
-from metrics.figures.catalogue import Section
+from metrics.figures.catalogue import Dashboard
 
-SCORES = Section(
+SCORES = Dashboard(
     "gold-scores",
     "gold/scores/",
     "Scores",

@@ -31,6 +31,7 @@ _COLUMNS = [
 
 
 def record_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
+    """Logs an event for each edit of the saved changes, and one for each change that has none."""
     now = timezone.now()
     rows = []
     for sheet, change in saved:
@@ -44,7 +45,7 @@ def record_changes(project: Project, saved: list[SavedChange], **signal: Any) ->
 
 
 def _kind(scheme: Scheme, edit: Edit) -> str:
-    """Two ids of one label, from before and after a merge, make no re-labelling."""
+    """The kind under which an edit is logged. Two ids of one label, from before and after a merge, make no relabel."""
     if edit.derived:
         return DERIVED
     if scheme.aliases:

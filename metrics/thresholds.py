@@ -26,6 +26,7 @@ def in_percent(project: Project) -> dict[str, int]:
 
 
 def versioned(project: Project) -> Versioned:
+    """Guards the thresholds against two leads who change them at once."""
     return Versioned(project, "thresholds", lambda: in_percent(project))
 
 

@@ -1,12 +1,12 @@
 from django.urls import URLPattern, URLResolver, path
 
 from metrics.api import figures as api
-from metrics.figures.catalogue import AGREEMENT, BATCH, EFFORT, OVERVIEW, Section
+from metrics.figures.catalogue import AGREEMENT, BATCH, EFFORT, OVERVIEW, Dashboard
 from metrics.views import documents, figures
 
 
-def page_of_figures(section: Section) -> URLPattern:
-    return path(section.address, figures.dashboard, {"section": section}, name=section.route)
+def page_of_figures(dashboard: Dashboard) -> URLPattern:
+    return path(dashboard.address, figures.show_dashboard, {"dashboard": dashboard}, name=dashboard.route)
 
 
 project_pages: list[URLPattern | URLResolver] = [

@@ -10,7 +10,7 @@ MOST_KEPT = 100
 
 
 def verify(progress: Callable[[int, int], None]) -> tuple[int, list[str]]:
-    """How many worksheets there are to check, and a line on each that differs."""
+    """Checks every opened worksheet. Returns how many there are, and a line on each that differs from its log."""
     batches = list(Batch.objects.select_related("project"))
     found: list[str] = []
     for done, batch in enumerate(batches, 1):

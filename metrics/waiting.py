@@ -1,4 +1,4 @@
-"""For a reader of figures, who needs a job that nobody was waiting for when it was queued."""
+"""Lets a reader of figures hurry a background job, and wait for it."""
 
 import time
 
@@ -11,7 +11,7 @@ SECONDS_TO_END, LOOK_EVERY_SECONDS = 300, 0.2
 
 
 def hurried(job: Job) -> Job:
-    """Has it start as soon as a worker is free. Not ahead of previews and exports, since it may take long."""
+    """Has the job start as soon as a worker is free. Not ahead of previews and exports, since it may take long."""
     now = timezone.now()
     if job.due_at > now or job.priority > Priority.NORMAL:
         job.due_at, job.priority = min(job.due_at, now), min(job.priority, Priority.NORMAL)
@@ -21,7 +21,10 @@ def hurried(job: Job) -> Job:
 
 
 def wait_for(job: Job, seconds_to_start: float) -> bool:
-    """Whether a job whose row is not kept got done. It gives up early if no worker takes it, or its like."""
+    """Waits for a job whose row is not kept, and says whether it got done.
+
+    It gives up early if no worker takes the job, or one with its key.
+    """
     began = last_running = time.monotonic()
     while states := dict(Job.objects.filter(kind=job.kind, key=job.key).values_list("id", "state")):
         if job.id not in states:

@@ -12,7 +12,7 @@ from curation.gold_rules.precision import Tally, macro
 from curation.models import PrecisionCheck
 from metrics.figures.columns import LABEL, PERSON
 from metrics.figures.reliability import MACRO, MICRO, TEST_COLUMNS, papers_test
-from metrics.figures.study import Study, shared
+from metrics.figures.study import Study, once_per_study
 from metrics.figures.table import Column, Row, Table, figure
 from metrics.measures.intervals import Estimate, undefined
 from metrics.waiting import wait_for
@@ -33,14 +33,14 @@ SECONDS_FOR_A_WORKER = 3  # to start; the stored figure can be given meanwhile, 
 BEHIND = "from before the latest changes to the work, the dictionaries or the review"
 
 
-@shared
+@once_per_study
 def _outstanding(study: Study) -> Job | None:
     """The job that would bring the stored counts up to date, if they are not."""
     job = follow(study.project, at_once=study.patient)
     return None if job and study.patient and wait_for(job, SECONDS_FOR_A_WORKER) else job
 
 
-@shared
+@once_per_study
 def _cells(study: Study) -> tuple[Cells, Cells]:
     """Of all the work in scope, and of that from scratch."""
     _outstanding(study)

@@ -64,6 +64,7 @@ class ComparedDocumentSerializer(serializers.Serializer):
     suggestions = serializers.ListField(child=serializers.DictField(), allow_null=True)
 
 
+# The base of the routes that need a study. A docstring here would describe each of them in the schema.
 class Studying(Endpoint):
     access = Access.LEAD
     _study: "Study | None" = None

@@ -54,7 +54,7 @@ MOST_NAMES, CROWDED = 30, 200
 
 
 def svg(chart: Chart) -> str:
-    """matplotlib's settings are global, so this is for one thread at a time."""
+    """Draws the chart. matplotlib's settings are global, so this is for one thread at a time."""
     with matplotlib.rc_context(STYLE), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         figure, drawn = Figure(), StringIO()

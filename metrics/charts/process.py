@@ -49,7 +49,10 @@ class DrawingProcess:
 
 
 def _serve() -> None:
-    """Until the pipe closes, as it does when the server dies. An error ends it too, and goes to the server's log."""
+    """Draws each chart that comes down the pipe until that closes, as it does when the server dies.
+
+    An error ends it too, and goes to the server's log.
+    """
     from metrics.charts import drawing
 
     with suppress(EOFError):

@@ -1,4 +1,4 @@
-"""What a reader does about work that has not been counted yet.
+"""What a reader of figures does about work that has not been counted yet.
 
 It counts an ordinary team's blocks itself, so that a save shows at once. A block that would take more than a second or
 two is the worker's alone: every two people on a document are compared, so 100 people cost 5,000 times what two do.
@@ -22,12 +22,15 @@ SHARE_TO_COPY = 0.05  # of its cost, for a document that is only written back wi
 
 
 class Backlog(NamedTuple):
+    """What is left to count once a reader has done what it could."""
+
     job: Job | None = None  # that will count the rest; none if nothing is left
     blocks: int = 0  # whose stored counts are missing or no longer fit the project, so that no figure can be given
     documents: int = 0  # that were saved since their counts were stored, in the other blocks
 
 
 def count_what_is_quick(project: Project, seconds: float) -> Backlog:
+    """Counts the cheap blocks for up to so many seconds, and hurries the job for the rest."""
     deadline, blocks, documents = time.monotonic() + seconds, 0, 0
     for batch, part, outdated in recounting.due_blocks(project):
         if time.monotonic() > deadline:

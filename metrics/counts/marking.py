@@ -24,13 +24,14 @@ _queued_at: dict[int, float] = {}
 
 
 def after_saves(project: Project, saved: list[SavedChange], **signal: Any) -> None:
+    """Marks the documents whose finished or skipped work has changed, or was opened again."""
     ended = (State.FINISHED, State.SKIPPED)
     changed = [sheet for sheet, change in saved if sheet.state in ended or change.kind == "unfinish"]
     mark_documents(project, {(sheet.batch_id, sheet.position) for sheet in changed})
 
 
 def mark_documents(project: Project, places: Iterable[tuple[int, int]]) -> None:
-    """Each place is a batch's id and a position in it."""
+    """Has these documents counted again. Each place is a batch's id and a position in it."""
     if rows := [(batch, (position - 1) // BLOCK_SIZE, position) for batch, position in places]:
         insert_rows(Uncounted, _FIELDS, rows)
         # The job that this process has just queued has not started yet, so most saves need not look for it.
@@ -40,6 +41,7 @@ def mark_documents(project: Project, places: Iterable[tuple[int, int]]) -> None:
 
 
 def mark_batches(project: Project, batches: Iterable[Batch], **signal: Any) -> None:
+    """Has every document of these batches counted again."""
     if rows := [(batch.id, part, None) for batch in batches for part in range((batch.size - 1) // BLOCK_SIZE + 1)]:
         insert_rows(Uncounted, _FIELDS, rows)
         queue(project, BULK_WAIT_SECONDS)
@@ -53,18 +55,18 @@ def after_gold_change(project: Project, batches: list[Batch], places: Sequence[t
 
 
 def after_scheme_change(project: Project, **signal: Any) -> None:
-    """Blocks know which merges they were counted with, so nothing needs marking."""
+    """Has merged labels counted as one. Blocks know which merges they were counted with, so none is marked."""
     if project.scheme.aliases:
         queue(project, BULK_WAIT_SECONDS)
 
 
 def after_suggesting(documents: list[int], **signal: Any) -> None:
-    """Imported work freezes no suggestions, and is compared with whichever its documents have."""
+    """Marks the documents that got suggestions after someone finished them, as imported work freezes none."""
     finished = Worksheet.objects.filter(document__in=documents, state=State.FINISHED)
     if places := set(finished.values_list("batch", "position")):
         mark_documents(Batch.objects.get(id=min(places)[0]).project, places)
 
 
 def queue(project: Project, seconds: int = 0) -> Job:
-    """A project's jobs share one key, so no two workers count it at once."""
+    """Queues the counting job. A project's jobs share one key, so no two workers count it at once."""
     return enqueue(JOB, project, key=str(project.id), priority=Priority.BACKGROUND, delay=seconds)

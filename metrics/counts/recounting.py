@@ -35,7 +35,10 @@ def catch_up(project: Project) -> Iterator[tuple[int, int]]:
 
 
 def due_blocks(project: Project) -> list[tuple[int, int, bool]]:
-    """Each one's batch and part, and whether it was never counted, or with other labels or by another version."""
+    """The blocks to count again: each one's batch and part, and whether it is outdated as a whole.
+
+    It is so if it was never counted, or with other labels or by another version.
+    """
     in_project = {"batch__project": project, "batch__visible": True}
     marked = Uncounted.objects.filter(**in_project).values_list("batch", "part").distinct()
     blocks = Block.objects.filter(**in_project).values_list("batch", "part", "recipe")
@@ -47,12 +50,14 @@ def due_blocks(project: Project) -> list[tuple[int, int, bool]]:
 
 
 def stored(project: Project, name: str) -> Facts:
+    """One table of the stored counts for the whole project, as it was last counted."""
     tables = BlockTable.objects.filter(block__batch__project=project, block__batch__visible=True, name=name)
     parts = [Facts.unpack(packed) for page in in_pages(tables, "packed", size=100) for _, packed in page]
     return Facts.joined(COLUMNS[name], parts)
 
 
 def _recipe(aliases: Sequence[str]) -> str:
+    """Stands for how a block is counted: by which version, and with which merges of labels."""
     return f"{LAYOUT}{zlib.crc32(' '.join(aliases).encode()):x}"
 
 
@@ -95,7 +100,10 @@ def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict
 
 
 def recount(batch_id: int, part: int) -> None:
-    """The marks are read before the work and only those are cleared, so a save in between is counted next time."""
+    """Brings one block's counts up to date.
+
+    The marks are read before the work and only those are cleared, so a save in between is counted next time.
+    """
     marks = Uncounted.objects.filter(batch=batch_id, part=part)
     owed = None
     while batch := Batch.objects.select_related("project").filter(id=batch_id, visible=True).first():

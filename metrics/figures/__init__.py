@@ -1,0 +1,1 @@
+"""Each table or chart, described once for page, API, CSV and report. Begin with `table`, `study` and `catalogue`."""

@@ -21,6 +21,7 @@ FORMULA = "actions are 2 × other label + other boundary + removed + added, agai
 
 
 def actions_saved(each: Divergence) -> Estimate:
+    """The share of actions that the suggestions saved, against one for each span from scratch."""
     return share(each.final - each.actions, each.final, "no spans were kept")
 
 

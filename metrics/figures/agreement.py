@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from metrics.charts.kinds import Dots, HeatMap, Series
 from metrics.figures.columns import CONDITION, LABEL, PERSON
-from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, shared
+from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, once_per_study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, with_interval
 from metrics.figures.wording import some
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair
@@ -21,23 +21,26 @@ SHARED = Column("documents", "Shared documents")
 F, BAND = Column("f", "Agreement (F)", "score"), Column("band", "In words", "text")
 
 
-class Verdict(Struct, frozen=True):
+class ReliabilityVerdict(Struct, frozen=True):
+    """Whether the labelling is reliable, with the agreement that this rests on."""
+
     condition: str  # that it rests on
     independent: bool  # whether that is enough work from scratch
     f: Estimate
     sentence: str
 
 
-@shared
-def verdict(study: Study) -> Verdict:
+@once_per_study
+def verdict(study: Study) -> ReliabilityVerdict:
+    """Judges agreement from scratch against the threshold. With too little of that, it reports what there is."""
     if not study.pair_conditions:
-        return Verdict(SCRATCH, False, undefined(NO_SHARED_DOCUMENTS), "")
+        return ReliabilityVerdict(SCRATCH, False, undefined(NO_SHARED_DOCUMENTS), "")
     scratch, threshold = study.agreement(SCRATCH), study.thresholds.agreement
     enough = scratch.documents >= ENOUGH_DOCUMENTS and scratch.annotations() >= ENOUGH_SPANS
     condition = SCRATCH if enough else max(study.pair_conditions, key=lambda each: study.agreement(each).documents)
     f, bar = study.agreement(condition).micro(), f"{100 * threshold:g}"
     if f.value is None:
-        return Verdict(condition, False, f, f"Agreement is undefined: {f.note}.")
+        return ReliabilityVerdict(condition, False, f, f"Agreement is undefined: {f.note}.")
     found = f"people agree at {with_interval(f, 'score')} {WHEN[condition]}"
     if not enough:
         sentence = (
@@ -51,7 +54,7 @@ def verdict(study: Study) -> Verdict:
         sentence = f"The labelling is not reliable yet: {found}, clearly below {bar}."
     else:
         sentence = f"Too close to call: {found}, and the threshold is {bar}."
-    return Verdict(condition, enough, f, sentence)
+    return ReliabilityVerdict(condition, enough, f, sentence)
 
 
 def in_words(f: Estimate) -> str | None:
@@ -112,6 +115,7 @@ def by_annotator(study: Study) -> Table:
 
 
 def with_colleagues(agreement: Agreement, person: int) -> Estimate:
+    """The mean micro F of the pairs that this person is in."""
     return agreement.among([pair for pair in agreement.pairs if person in pair])
 
 

@@ -1,8 +1,8 @@
 """Whether suggestions lead people astray."""
 
 from metrics.figures.columns import DOCUMENTS, PERSON
-from metrics.figures.study import Study, shared
-from metrics.figures.table import Column, Kind, Row, Table, figure, share, written
+from metrics.figures.study import Study, once_per_study
+from metrics.figures.table import Column, ColumnKind, Row, Table, figure, share, written
 from metrics.figures.timing import NO_TIME
 from metrics.measures import anchoring as measures
 from metrics.measures.bootstrap import ENOUGH_TEXTS
@@ -11,9 +11,9 @@ from metrics.measures.facts import Facts
 from metrics.measures.intervals import THESE_PEOPLE
 
 
-@shared
+@once_per_study
 def measured(study: Study) -> measures.Anchoring:
-    """With one person in scope, their assisted work stands against their colleagues' work from scratch."""
+    """Anchoring in the study's scope. One person's assisted work stands against colleagues' work from scratch."""
     suggested = study.narrowed(study.stored("suggested"), label=False, annotator=False)
     suggested = suggested.where(round=study.scope.round or 1)
     if study.annotator:
@@ -26,6 +26,7 @@ def _one_against_another(found: measures.Anchoring) -> bool:
 
 
 def signs_of_anchoring(study: Study) -> str:
+    """A sentence on each clear sign, or nothing if there is none or too little work to tell."""
     if measured(study).documents < ENOUGH_TEXTS or _one_against_another(measured(study)):
         return ""
     accepted, found = measured(study).suggested, measured(study).unsuggested
@@ -48,7 +49,7 @@ def signs_of_anchoring(study: Study) -> str:
 def anchoring(study: Study) -> Table:
     found, url = measured(study), study.documents("both-ways")
 
-    def row(title: str, each: measures.Contrast, kind: Kind) -> Row:
+    def row(title: str, each: measures.Contrast, kind: ColumnKind) -> Row:
         return Row([title, found.documents, each.assisted, each.scratch, each.difference], url, kind=kind)
 
     rows = [
@@ -66,8 +67,9 @@ def anchoring(study: Study) -> Table:
     return Table(columns, rows, finding=signs_of_anchoring(study) or "No clear sign of it in these documents.")
 
 
-@shared
+@once_per_study
 def with_rushed(study: Study) -> Facts:
+    """The timed worksheets, with a column `rushed` for those finished too fast to have been read."""
     # A document is left unchanged or not as a whole, so the counts of one label would not do.
     sheets = study.effort("sheets").where(purpose=ORDINARY)
     sheets = sheets.where(sheets["active_ms"] > 0)

@@ -7,7 +7,7 @@ from annotator.queries.progress import AssignmentProgress
 from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON, TIME_SAVED
 from metrics.figures.savings import against_baseline
-from metrics.figures.study import CONDITIONS, Study, divergence, shared
+from metrics.figures.study import CONDITIONS, Study, divergence, once_per_study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import ASSISTED, DIVERGENCE
@@ -17,9 +17,9 @@ NOT_ASSIGNED = "Nothing has been assigned yet."
 PROGRESS = [Column("finished", "Done"), Column("assigned", "Assigned")]
 
 
-@shared
+@once_per_study
 def seconds_left(study: Study) -> dict[int, float]:
-    """By person, at the pace of their own timed work, or the team's. Empty while nothing has been timed."""
+    """The work left to each person, at their own pace or else the team's. Empty while nothing has been timed."""
     timed = study.timed(study.sheets)
     paces = {person: sums["ms"] / sums["rows"] for (person,), sums in timed.sums(("annotator",), "ms").items()}
     left = Counter[int]()

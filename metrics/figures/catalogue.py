@@ -12,8 +12,8 @@ from msgspec import Struct
 from metrics.figures.table import Figure
 
 
-class Section(Struct, frozen=True):
-    """A page of figures, and a section of the report."""
+class Dashboard(Struct, frozen=True):
+    """A page of figures. The report has them too, unless the page is in no family."""
 
     route: str  # the page's URL name
     address: str
@@ -27,7 +27,7 @@ class Section(Struct, frozen=True):
         return [import_string(self.prefix + path) for path in self.paths]
 
 
-OVERVIEW = Section(
+OVERVIEW = Dashboard(
     "overview",
     "overview/",
     "Overview",
@@ -42,7 +42,7 @@ OVERVIEW = Section(
         "batches.corpus",
     ),
 )
-BATCH = Section(
+BATCH = Dashboard(
     "batch-figures",
     "batches/<int:number>/figures/",
     "Figures",
@@ -58,7 +58,7 @@ BATCH = Section(
     ),
 )
 AGREEMENT = (
-    Section(
+    Dashboard(
         "agreement",
         "agreement/",
         "How far people agree",
@@ -71,7 +71,7 @@ AGREEMENT = (
             "agreement.by_round",
         ),
     ),
-    Section(
+    Dashboard(
         "agreement-causes",
         "agreement/causes/",
         "What they disagree on",
@@ -81,7 +81,7 @@ AGREEMENT = (
             "disagreement.divergence_types",
         ),
     ),
-    Section(
+    Dashboard(
         "agreement-detail",
         "agreement/detail/",
         "For a paper",
@@ -94,7 +94,7 @@ AGREEMENT = (
     ),
 )
 EFFORT = (
-    Section(
+    Dashboard(
         "effort",
         "effort/",
         "Time",
@@ -106,7 +106,7 @@ EFFORT = (
             "savings.known_quality",
         ),
     ),
-    Section(
+    Dashboard(
         "effort-actions",
         "effort/actions/",
         "Actions",
@@ -116,7 +116,7 @@ EFFORT = (
             "actions.actions_by_kind",
         ),
     ),
-    Section(
+    Dashboard(
         "effort-terms",
         "effort/terms/",
         "Sources and terms",
@@ -127,7 +127,7 @@ EFFORT = (
             "suggestions.rules",
         ),
     ),
-    Section(
+    Dashboard(
         "effort-anchoring",
         "effort/anchoring/",
         "Anchoring",
@@ -137,7 +137,7 @@ EFFORT = (
             "agreement.by_condition",
         ),
     ),
-    Section(
+    Dashboard(
         "effort-output",
         "effort/output/",
         "Spans and satisfaction",
@@ -147,19 +147,19 @@ EFFORT = (
             "output.satisfaction",
         ),
     ),
-    Section(
+    Dashboard(
         "effort-tests",
         "effort/tests/",
         "For a paper",
         (
-            "rank_tests.effort_tests",
-            "rank_tests.label_tests",
+            "significance.effort_tests",
+            "significance.label_tests",
         ),
     ),
 )
-# The sections of a family link to each other as tabs, and are a chapter of the report. An app above may add a family,
+# The dashboards of a family link to each other as tabs, and are a chapter of the report. An app above may add a family,
 # and lists the pages of that among its own addresses.
-FAMILIES: dict[str, tuple[Section, ...]] = {
+FAMILIES: dict[str, tuple[Dashboard, ...]] = {
     "Overview": (OVERVIEW,),
     "Agreement": AGREEMENT,
     "Effort": EFFORT,
@@ -170,8 +170,8 @@ ADVICE_WHEN_DONE: list[str] = []
 
 @cache
 def all_figures() -> dict[str, Figure]:
-    sections = (section for family in FAMILIES.values() for section in family)
-    return {figure.name: figure for section in sections for figure in section.figures}
+    dashboards = (dashboard for family in FAMILIES.values() for dashboard in family)
+    return {figure.name: figure for dashboard in dashboards for figure in dashboard.figures}
 
 
 def named(name: str) -> Figure:

@@ -18,7 +18,7 @@ from metrics.measures.facts import Facts
 ABOUT_EFFORT = ("changes", "suggestions", "rushed", "no-spans", "both-ways", "known-quality")
 
 
-class Version(NamedTuple):
+class AnnotatedVersion(NamedTuple):
     """The spans that one or more people ended with."""
 
     people: list[tuple[str, str]]  # name and condition
@@ -26,15 +26,17 @@ class Version(NamedTuple):
 
 
 class Compared(NamedTuple):
+    """One document, with what each person made of it and where they differ."""
+
     document: StoredDocument
-    versions: list[Version]
+    versions: list[AnnotatedVersion]
     shown: tuple[Span, ...] | None  # where someone was assisted
     disputed: list[tuple[Span, int]]  # the spans that not everyone has, and how many do
-    unsettled: list[Span]  # those whose attributes differ from person to person
+    with_disputed_attributes: list[Span]  # those whose attributes differ from person to person
 
 
 def behind(study: Study, show: str = "", **only: str) -> list[int]:
-    """Their ids. Those that the viewer has yet to label are left out."""
+    """The ids of the documents behind a row of a figure, without those that the viewer has yet to label."""
     facts = _rows(study, show)
     if other := only.pop("other", ""):
         facts = involving(facts, study.person(other))
@@ -79,6 +81,7 @@ def _rows(study: Study, show: str) -> Facts:
 
 
 def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", **_: str) -> list[Compared]:
+    """Loads these documents with the work of the people in scope, to be shown side by side."""
     scheme, sheets = study.project.scheme, Worksheet.objects.of(study.project).filter(document__in=ids)
     if show == "known-quality":
         sheets = sheets.filter(purpose=Purpose.QUALITY, finished_at__isnull=False)
@@ -92,12 +95,12 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
         by_document[sheet.document_id].append(sheet)
 
     def compared(document: StoredDocument) -> Compared:
-        versions: dict[object, Version] = {}
+        versions: dict[object, AnnotatedVersion] = {}
         own = sorted(by_document[document.id], key=lambda sheet: study.names[sheet.user_id])
         for sheet in own:
             spans = tuple(span.bare() for span in scheme.resolved(sheet.annotations).spans)
             content = frozenset((span.key, *sorted(span.attributes.items())) for span in spans)
-            versions.setdefault(content, Version([], spans)).people.append(
+            versions.setdefault(content, AnnotatedVersion([], spans)).people.append(
                 (study.names[sheet.user_id], sheet.condition)
             )
         ranked = sorted(versions.values(), key=lambda version: -len(version.people))

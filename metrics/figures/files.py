@@ -26,6 +26,7 @@ _charts = LocMemCache("charts", {"TIMEOUT": 600, "OPTIONS": {"MAX_ENTRIES": 30}}
 
 
 def description(figure: Figure, table: Table) -> dict[str, Any]:
+    """All of a figure's JSON but its rows."""
     return {
         "name": figure.name,
         "title": figure.title,
@@ -37,6 +38,7 @@ def description(figure: Figure, table: Table) -> dict[str, Any]:
 
 
 def records(table: Table, rows: Iterable[Row]) -> list[dict[str, Any]]:
+    """These rows as JSON, with their cells by column key."""
     keys = [column.key for column in table.columns]
     return [
         msgspec.to_builtins({"values": dict(zip(keys, row.cells, strict=True)), "url": row.url, "action": row.action})
@@ -67,7 +69,7 @@ def _parts(cell: Cell, has_parts: bool) -> list[Cell]:
 
 
 def remember(study: "Study", chart: Chart) -> str:
-    """The name under which `svg_file` finds the chart."""
+    """Keeps a chart for the browser's request of its image, and returns the name under which `svg_file` finds it."""
     digest = hashlib.sha256(msgspec.json.encode(chart)).hexdigest()[:20]
     _charts.add(f"{study.project.id}:{digest}", chart)
     return digest

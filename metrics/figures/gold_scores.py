@@ -9,7 +9,7 @@ from annotator.models import Assignment, Gold, Purpose, State, Worksheet
 from annotator.models.gold import GoldQuerySet
 from metrics.charts.kinds import Dots, Series
 from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
-from metrics.figures.study import CONDITIONS, Study, shared
+from metrics.figures.study import CONDITIONS, Study, once_per_study
 from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share
 from metrics.measures.agreement import Agreement
 from metrics.measures.intervals import Estimate
@@ -19,7 +19,7 @@ NOTHING_TO_SCORE = "No document that two or more people labelled has settled gol
 EVERYONE = "Mean over people"
 
 
-@shared
+@once_per_study
 def _agreement(study: Study, condition: str) -> Agreement:
     facts = study.final("gold")
     return Agreement(facts.where(condition=condition) if condition else facts, study.scope.match)

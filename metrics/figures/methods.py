@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from annotator.models import Batch, User
-from metrics.figures.rank_tests import designs_of
 from metrics.figures.savings import saved
+from metrics.figures.significance import designs_of
 from metrics.figures.study import Study
 from metrics.figures.suggestions import shown_spans
 from metrics.figures.wording import some

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def open_study(project: Project, viewer: User | None = None, **scope: Any) -> "Study":
-    """This is where numpy is first imported: a server that nobody asks for figures never loads it."""
+    """The project's study in this scope. numpy is first imported here, so a server loads it only for figures."""
     from metrics.figures.study import Study
 
     return Study(project, Scope(**scope), viewer)

@@ -5,7 +5,7 @@ from statistics import fmean
 
 from metrics.charts.kinds import Bars, Series
 from metrics.figures.columns import CONDITION, DOCUMENTS, LABEL, PERSON
-from metrics.figures.rank_tests import designs_of, kept_spans
+from metrics.figures.significance import designs_of, kept_spans
 from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, share, written
 from metrics.figures.timing import NO_EFFORT, by_person, person_row

@@ -11,6 +11,7 @@ _USE = ("document", "annotator", "phrase", "label")
 
 
 def key_of(phrase: str) -> str:
+    """What the spellings of one phrase share. A phrase with no words is its own key."""
     return phrase_key(phrase) or phrase
 
 

@@ -22,7 +22,7 @@ TEST_COLUMNS = [
 
 
 def papers_test(value: float | None, n: int, threshold: float) -> list[Cell]:
-    """The cells of TEST_COLUMNS."""
+    """The cells of TEST_COLUMNS: the margin and Z test of Moreno et al. (2017), for a score over `n` spans."""
     if value is None:
         return [None] * len(TEST_COLUMNS)
     test = proportion_test(value, n, threshold)

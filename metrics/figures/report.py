@@ -77,7 +77,7 @@ def as_json(study: "Study", *, real_names: bool = False) -> dict[str, Any]:
 
 
 def _front(study: "Study", real_names: bool) -> dict[str, Any]:
-    """This comes before any figure, as it settles what people are called."""
+    """The report's title, scope and methods. It comes before any figure, as it decides what people are called."""
     from metrics.figures.methods import paragraph
 
     if not real_names:
@@ -94,7 +94,7 @@ def _front(study: "Study", real_names: bool) -> dict[str, Any]:
 def _figures() -> Iterator[tuple[str, Figure]]:
     """Each with its chapter. A figure that stands on several pages comes once, in the family that it is about."""
     families = {
-        title: dict.fromkeys(figure for section in family for figure in section.figures)
+        title: dict.fromkeys(figure for dashboard in family for figure in dashboard.figures)
         for title, family in FAMILIES.items()
     }
     overview, *others = families

@@ -3,15 +3,15 @@
 from annotator.models import Purpose
 from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, DOCUMENTS, PER_DOCUMENT, TIME_SAVED
-from metrics.figures.study import Study, divergence, shared
-from metrics.figures.table import Column, Kind, Row, Table, figure, interval, share, written
+from metrics.figures.study import Study, divergence, once_per_study
+from metrics.figures.table import Column, ColumnKind, Row, Table, figure, interval, share, written
 from metrics.figures.timing import NO_EFFORT
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED, DIVERGENCE, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, undefined
 
-COSTS: dict[str, tuple[str, Kind, int]] = {
+COSTS: dict[str, tuple[str, ColumnKind, int]] = {
     "ms": ("Time", "duration", 1000),
     "actions": ("Actions needed", "coefficient", 1),
     "gestures": ("Gestures really made", "coefficient", 1),
@@ -19,19 +19,21 @@ COSTS: dict[str, tuple[str, Kind, int]] = {
 
 
 def costing(study: Study, sheets: Facts, cost: str) -> Facts:
+    """The worksheets for which one of COSTS is known, with that as their column `cost`."""
     sheets = sheets if cost == "actions" else study.timed(sheets)
     return sheets.plus(cost=sheets[cost])
 
 
-@shared
+@once_per_study
 def against_baseline(study: Study, cost: str) -> dict[int, Estimate]:
-    """By batch number. The baseline is each person's scratch work in all batches."""
+    """Each batch's saving, by its number. The baseline is each person's work from scratch in all batches."""
     assisted = study.sheets.where(condition=ASSISTED)
     return savings.by_batch(costing(study, assisted, cost), _baseline(study, cost))
 
 
-@shared
+@once_per_study
 def saved(study: Study, cost: str) -> Estimate:
+    """The share of one of COSTS that suggestions saved: by regression or, for one batch, against the baseline."""
     if study.scope.batch:
         return against_baseline(study, cost).get(study.scope.batch, undefined(savings.NO_ASSISTED_WORK))
     sheets = costing(study, study.sheets, cost)

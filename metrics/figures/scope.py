@@ -11,6 +11,8 @@ LARGEST = 2**31 - 1
 
 
 class Scope(Struct, frozen=True, omit_defaults=True):
+    """The filters above a page of figures. One that is empty leaves everything in."""
+
     batch: int | None = None
     round: int | None = None
     annotator: str = ""

@@ -29,6 +29,8 @@ class ShownRow:
 
 @dataclass
 class Shown:
+    """A figure with some of its rows written out, and its links."""
+
     figure: Figure
     table: Table
     rows: list[ShownRow] = field(default_factory=list)
@@ -42,7 +44,7 @@ class Shown:
         if self.chart_url:
             return "card charted"
         wide = self.table.finding or (self.rows and len(self.table.columns) > MOST_COLUMNS_IN_HALF_A_PAGE)
-        return {"tiles": "wide", "advice": "card wide"}.get(self.figure.form, "card wide" if wide else "card")
+        return {"tiles": "wide", "advice": "card wide"}.get(self.figure.display, "card wide" if wide else "card")
 
     @property
     def has_more(self) -> bool:
@@ -54,6 +56,7 @@ class Shown:
 
 
 def show(figure: Figure, table: Table, rows: Iterable[Row]) -> Shown:
+    """Writes these rows of the table out as text, and gathers their notes."""
     shown = Shown(figure, table)
     for row in rows:
         cells = [_cell(column, row, place, shown.notes) for place, column in enumerate(table.columns)]

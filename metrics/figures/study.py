@@ -34,7 +34,7 @@ SECONDS_FOR_A_WORKER = 30  # to start counting
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-def shared(function: Function) -> Function:
+def once_per_study(function: Function) -> Function:
     """For a function of a study that several figures need: it is worked out once."""
 
     @wraps(function)
@@ -47,6 +47,8 @@ def shared(function: Function) -> Function:
 
 
 class Study:
+    """What every figure is computed from: the stored counts, narrowed to a scope, and people's and labels' names."""
+
     def __init__(self, project: Project, scope: Scope, viewer: User | None) -> None:
         self.project, self.scope, self._viewer = project, scope, viewer
         self.worked_out: dict[Any, Any] = {}
@@ -89,6 +91,7 @@ class Study:
         self.pseudonymous = True
 
     def person(self, name: str) -> int:
+        """The id of the person with this name."""
         for pk, own in self.names.items():
             if own == name:
                 return pk
@@ -98,7 +101,7 @@ class Study:
         """Their place in any list of people."""
         return self._ranks()[person]
 
-    @shared
+    @once_per_study
     def _ranks(self) -> dict[int, int]:
         return {pk: place for place, pk in enumerate(self.names)}
 
@@ -112,7 +115,7 @@ class Study:
         return self.project.scheme.by_reference[label_id].name
 
     def url(self, name: str, *arguments: Any, **query: Any) -> str:
-        """Of one of the project's pages, in this scope with these changes."""
+        """The address of one of the project's pages, in this scope with these changes. Empty under pseudonyms."""
         if self.pseudonymous:
             return ""
         given = {key: value for key, value in (to_builtins(self.scope) | query).items() if value}
@@ -123,16 +126,16 @@ class Study:
         return self.url("figure-documents", show=show, **query)
 
     @property
-    @shared
+    @once_per_study
     def thresholds(self) -> Thresholds:
         return Thresholds.of(self.project)
 
-    @shared
+    @once_per_study
     def stored(self, name: str) -> Facts:
         """One of the tables of metrics.measures.counting, for the whole project."""
         return recounting.stored(self.project, name)
 
-    @shared
+    @once_per_study
     def _to_label(self) -> list[int]:
         return list(yet_to_label(self.project, self._viewer)) if self._viewer else []
 
@@ -160,13 +163,14 @@ class Study:
         return facts
 
     def in_last_round(self, facts: Facts) -> Facts:
+        """The rows of the round in scope, or else of each person's latest."""
         return facts.where(round=self.scope.round) if self.scope.round else facts.where(latest=1)
 
     def in_first_round(self, facts: Facts) -> Facts:
-        """Imported work has no round of ours behind it, and so no effort."""
+        """The rows of the round in scope, or else of the first. Imported work has no effort, and is left out."""
         return facts.where(round=self.scope.round or 1, imported=0)
 
-    @shared
+    @once_per_study
     def final(self, name: str) -> Facts:
         """What people ended with: the table's rows in scope, by default of each person's latest round."""
         facts = self.in_last_round(self.narrowed(self.stored(name)))
@@ -174,26 +178,27 @@ class Study:
             return facts.where(~facts.has("outcome", "removals"))
         return facts.where(purpose=ORDINARY) if name == "sheets" else facts
 
-    @shared
+    @once_per_study
     def effort(self, name: str) -> Facts:
         """What it took: the table's rows in scope, by default of the first round."""
         return self.in_first_round(self.narrowed(self.stored(name)))
 
-    @shared
+    @once_per_study
     def agreement(self, condition: str) -> Agreement:
         return Agreement(self.pairs(condition), self.scope.match)
 
-    @shared
+    @once_per_study
     def pairs(self, condition: str) -> Facts:
         return self.final("pairs").where(condition=condition)
 
     @property
-    @shared
+    @once_per_study
     def pair_conditions(self) -> dict[str, str]:
+        """The conditions in which two people share a document, with their titles."""
         return {condition: title for condition, title in PAIR_CONDITIONS.items() if self.pairs(condition)}
 
     @property
-    @shared
+    @once_per_study
     def sheets_of_all_batches(self) -> Facts:
         """Effort of any purpose, with `practice`, `spans`, `actions` and `ms`. With a label, the counts are its own."""
         sheets = self.in_first_round(self.narrowed(with_practice(self.stored("sheets").where(imported=0)), batch=False))
@@ -207,29 +212,31 @@ class Study:
         return sheets.plus(spans=each.final, actions=each.actions, ms=sheets["active_ms"] + sheets["verification_ms"])
 
     @property
-    @shared
+    @once_per_study
     def sheets(self) -> Facts:
-        """Those of ordinary work in scope."""
+        """The worksheets of ordinary work in scope, with the columns of `sheets_of_all_batches`."""
         return self.narrowed(self.sheets_of_all_batches).where(purpose=ORDINARY)
 
     def timed(self, sheets: Facts) -> Facts:
-        """Time belongs to a document, so a label's time is that of the documents which ended with such a span."""
+        """Those that have a recorded time. A label's time is that of the documents which ended with such a span."""
         return sheets.where((sheets["ms"] > 0) & (sheets["spans"] > 0 if self.label else True))
 
     @property
-    @shared
+    @once_per_study
     def assignments(self) -> QuerySet[Assignment]:
         chosen = {"batch__number": self.scope.batch, "round": self.scope.round, "user": self.annotator}
         in_scope = {name: value for name, value in chosen.items() if value}
         return Assignment.objects.of(self.project).filter(purpose=Purpose.LABEL, user__in=self.people, **in_scope)
 
     @property
-    @shared
+    @once_per_study
     def shares(self) -> list[AssignmentProgress]:
+        """How far each assignment in scope has come."""
         return [share for share in of_assignments(self.assignments) if share.total]
 
 
 def involving(facts: Facts, person: int) -> Facts:
+    """The rows of this person's work, or of the pairs that they are in."""
     return facts.where(np.logical_or.reduce([facts.has(side, person) for side in _sides(facts)]))
 
 

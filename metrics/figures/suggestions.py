@@ -8,7 +8,7 @@ from annotator.text.folding import phrase_key
 from metrics.figures.actions import NOT_ASSISTED
 from metrics.figures.columns import DOCUMENTS, LABEL
 from metrics.figures.phrases import by_phrase
-from metrics.figures.study import Study, divergence, shared
+from metrics.figures.study import Study, divergence, once_per_study
 from metrics.figures.table import Action, Column, LazyRows, Row, Table, figure
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.facts import Facts, Groups, group
@@ -23,8 +23,9 @@ OUTCOMES = [
 ]
 
 
-@shared
+@once_per_study
 def shown_spans(study: Study) -> Facts:
+    """The suggestions that people were shown in scope, each with what became of it."""
     spans = study.in_first_round(study.narrowed(study.stored("spans"), label=False))
     spans = spans.where(~spans.has("outcome", "additions"), condition=ASSISTED)
     return spans.where(shown_label=study.label) if study.label else spans
@@ -65,7 +66,7 @@ def rules(study: Study) -> Table:
 
 
 @figure("terms", "Terms that were suggested", f"For each phrase and label, the least useful first; {NET}.", to_do=True)
-@shared
+@once_per_study
 def terms(study: Study) -> Table:
     spans, spellings = by_phrase(study.quotable(shown_spans(study)), "shown_phrase")
     groups = spans.group("key", "shown_label")
@@ -92,7 +93,7 @@ def terms(study: Study) -> Table:
     "Phrases that were added by hand to assisted documents, by the number of documents.",
     to_do=True,
 )
-@shared
+@once_per_study
 def missing_terms(study: Study) -> Table:
     additions = study.effort("spans").where(condition=ASSISTED, outcome="additions")
     spans, spellings = by_phrase(study.quotable(additions))

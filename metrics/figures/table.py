@@ -13,8 +13,8 @@ if TYPE_CHECKING:
     from metrics.figures.study import Study
 
 # How a column's values are written for people. The API and CSV give the plain numbers: fractions, and seconds.
-Kind = Literal["text", "count", "number", "score", "percent", "points", "coefficient", "p", "duration"]
-FORMS: dict[Kind, Callable[[Any], str]] = {
+ColumnKind = Literal["text", "count", "number", "score", "percent", "points", "coefficient", "p", "duration"]
+FORMATTERS: dict[ColumnKind, Callable[[Any], str]] = {
     "text": str,
     "count": "{:z,.0f}".format,
     "number": "{:z,.1f}".format,
@@ -27,13 +27,13 @@ FORMS: dict[Kind, Callable[[Any], str]] = {
 }
 # None is a cell where the column does not apply. A figure with nothing behind it is an undefined Estimate.
 Cell = str | int | float | Estimate | None
-Form = Literal["table", "tiles", "advice"]  # how a page draws the rows
+Display = Literal["table", "tiles", "advice"]  # how a page draws the rows
 
 
 class Column(Struct, frozen=True):
     key: str
     title: str
-    kind: Kind = "count"
+    kind: ColumnKind = "count"
 
 
 class Action(Struct, frozen=True):
@@ -49,7 +49,9 @@ class Row(Struct, frozen=True):
     url: str = ""  # of the documents behind the row
     action: Action | None = None
     total: bool = False
-    kind: Kind | None = None  # in the place of the kinds "number" and "score", where the rows differ in their unit
+    kind: ColumnKind | None = (
+        None  # in the place of the kinds "number" and "score", where the rows differ in their unit
+    )
 
 
 class LazyRows(Sequence[Row]):
@@ -66,6 +68,8 @@ class LazyRows(Sequence[Row]):
 
 
 class Table(Struct, frozen=True):
+    """What a figure comes to in one study."""
+
     columns: Sequence[Column]
     rows: Sequence[Row]
     empty: str = "Nothing has been finished yet."  # why there are no rows, if there are none
@@ -75,37 +79,42 @@ class Table(Struct, frozen=True):
 
 
 class Figure(Struct, frozen=True):
+    """A measure as people meet it: its name, a sentence on its method, and the function that computes its table."""
+
     name: str  # in addresses
     title: str
     method: str
     compute: Callable[["Study"], Table]
-    form: Form
+    display: Display
     to_do: bool  # a list for the lead to work through, and no result to publish
 
 
 def figure(
-    name: str, title: str, method: str, form: Form = "table", *, to_do: bool = False
+    name: str, title: str, method: str, display: Display = "table", *, to_do: bool = False
 ) -> Callable[[Callable[["Study"], Table]], Figure]:
-    return lambda compute: Figure(name, title, method, compute, form, to_do)
+    """Makes a Figure of the function below it."""
+    return lambda compute: Figure(name, title, method, compute, display, to_do)
 
 
 def share(part: float, whole: float, reason: str = "nothing to count") -> Estimate:
+    """The part over the whole, or undefined for this reason if the whole is 0."""
     return Estimate(part / whole) if whole else Estimate(None, note=reason)
 
 
-def written(value: Cell, kind: Kind) -> str:
+def written(value: Cell, kind: ColumnKind) -> str:
+    """A cell as people read it, without its interval."""
     if isinstance(value, Estimate):
         return "undefined" if value.value is None else written(value.value, kind)
-    return "–" if value is None else FORMS[kind](value)
+    return "–" if value is None else FORMATTERS[kind](value)
 
 
-def interval(value: Cell, kind: Kind) -> str:
+def interval(value: Cell, kind: ColumnKind) -> str:
     if not isinstance(value, Estimate) or value.low is None:
         return ""
     return f"{written(value.low, kind)} to {written(value.high, kind)}"
 
 
-def with_interval(value: Estimate, kind: Kind) -> str:
+def with_interval(value: Estimate, kind: ColumnKind) -> str:
     return written(value, kind) + ("" if value.low is None else f" ({interval(value, kind)})")
 
 

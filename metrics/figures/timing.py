@@ -5,7 +5,7 @@ from typing import Any
 
 from metrics.charts.kinds import Point, Scatter
 from metrics.figures.columns import BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON
-from metrics.figures.study import CONDITIONS, Study, shared
+from metrics.figures.study import CONDITIONS, Study, once_per_study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, share
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts
@@ -28,6 +28,7 @@ def by_person(study: Study, sheets: Facts, *names: str) -> list[tuple[str, str, 
 
 
 def person_row(study: Study, name: str, condition: str, cells: list[Any], show: str = "") -> Row:
+    """A row for one result of `by_person`, which links to that person's documents in that condition."""
     url = study.documents(show, condition=condition, **({"annotator": name} if name else {}))
     return Row([name or EVERYONE, CONDITIONS[condition], *cells], url, total=not name)
 
@@ -58,7 +59,7 @@ def time_by_person(study: Study) -> Table:
     return Table(columns, rows, NO_TIME)
 
 
-@shared
+@once_per_study
 def _sittings(study: Study) -> dict[tuple[Any, ...], Sums]:
     """Timed work by person, batch and condition, with the batch's `order` among those that the person worked on."""
     sheets = study.timed(study.sheets)

@@ -2,6 +2,7 @@
 
 
 def some(count: int, noun: str, ending: str = "s") -> str:
+    """A count with its noun: "1 batch", "1,200 batches"."""
     return f"{count:,} {noun}{'' if count == 1 else ending}"
 
 

@@ -1,4 +1,4 @@
-"""Pairwise F. An overall figure is the mean over the pairs for which it is defined."""
+"""Inter-annotator agreement as pairwise F. An overall figure is the mean over the pairs for which it is defined."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -64,7 +64,7 @@ class Agreement:
         self._overall: dict[str | None, Estimate] = {}
 
     def matching(self, match: Match, *, intervals: bool = True) -> "Agreement":
-        """The same counts under another rule, without going over the rows again."""
+        """The same counts under another criterion for a match, without going over the rows again."""
         other = copy(self)
         other._credit, other._drawn, other._overall = PARTIAL_CREDIT[match], {}, {}
         if not intervals:
@@ -100,7 +100,7 @@ class Agreement:
         return self._of(pair, _MACRO, lambda: self.annotations(pair))
 
     def annotations(self, pair: Pair | None = None, label: str | None = None) -> int:
-        """The spans of the people compared, each counted once however many colleagues it was compared with."""
+        """How many annotations the people compared made, each counted once however many colleagues it met."""
         if pair is None:
             return self._all_annotations[label]
         known = pair in self._places and label in self._counts
@@ -159,7 +159,10 @@ def in_one_label(matches: Facts, label: str) -> Facts:
 
 
 def counts_of(pairs: Facts, per_document: bool = False) -> Iterator[np.ndarray]:
-    """For each row: those matched exactly, those matched partly, and all. An agreed pair counts 2."""
+    """The three counts that F is made of, for each row: annotations matched exactly, matched partly, and all.
+
+    Two that match count 2. With `per_document`, they are shares of the row's total.
+    """
     exact, partial = 2 * pairs["exact"], 2 * pairs["partial"]
     marked = exact + partial + pairs["only_first"] + pairs["only_second"]
     return (values / np.maximum(marked, 1) if per_document else values for values in (exact, partial, marked))

@@ -16,6 +16,8 @@ Units = tuple[np.ndarray, np.ndarray]  # starts and ends, in order and not overl
 
 
 class Disagreement(Struct, frozen=True):
+    """The observed and the expected disagreement (Do and De), as sums that add over labels and continua."""
+
     observed: float = 0
     expected: float = 0
     spans: int = 0
@@ -35,7 +37,10 @@ class Disagreement(Struct, frozen=True):
 
 
 def by_label(sheets: Facts, spans: Facts) -> dict[str, Disagreement]:
-    """`sheets` has a row for each rater of a document, and `spans` their final spans. Other spans are left out."""
+    """Each label's disagreement. `sheets` has a row for each rater of a document, and `spans` their final spans.
+
+    Other people's spans are left out.
+    """
     documents = sheets.group("document")
     raters_of_document, lengths = documents.sum(), documents.pick(sheets["length"])
     sheet_of_span = spans.rows_in(sheets, "document", "annotator")
@@ -61,11 +66,15 @@ def by_label(sheets: Facts, spans: Facts) -> dict[str, Disagreement]:
 
 
 def disagreement(raters: list[Units], length: int) -> Disagreement:
-    """For one label on [0, length). Do and De are both multiplied by R L², which weighs continua by their size."""
+    """Do and De for one label on [0, length), both multiplied by R L², which weighs continua by their size.
+
+    R is the number of raters, and L the length.
+    """
     spans = sum(len(starts) for starts, _ in raters)
     raters = [_merged(*units) for units in raters]
     sizes = np.concatenate([ends - starts for starts, ends in raters]).astype(float)
     gaps = np.sort(np.concatenate([np.append(starts, length) - np.append(0, ends) for starts, ends in raters]))
+    # For each unit: the gaps that are shorter than it, and the number of places where it would fit in the others.
     too_short = np.searchsorted(gaps, sizes)
     room = gaps.sum() - np.append(0, np.cumsum(gaps))[too_short] - (len(gaps) - too_short) * (sizes - 1)
     by_chance = np.sum((len(sizes) - 1) / 3 * (2 * sizes**3 - 3 * sizes**2 + sizes) + sizes**2 * room)
@@ -91,6 +100,7 @@ def _merged(starts: np.ndarray, ends: np.ndarray) -> Units:
 
 
 def _distance(one: Units, other: Units) -> float:
+    """Between two raters: the squared offsets of the ends of units that overlap, and squared sizes of the rest."""
     since, until = np.searchsorted(other[1], one[0], side="right"), np.searchsorted(other[0], one[1])
     overlaps = until - since
     ours = np.repeat(np.arange(len(overlaps)), overlaps)

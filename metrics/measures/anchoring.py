@@ -15,6 +15,8 @@ MS_TO_LOOK, MS_A_WORD = 500, 65
 
 
 class Contrast(Struct, frozen=True):
+    """One measure in each condition, and assisted less scratch."""
+
     assisted: Estimate
     scratch: Estimate
     difference: Estimate
@@ -27,13 +29,17 @@ class Anchoring(Struct, frozen=True):
 
 
 def seen_both_ways(sheets: Facts) -> list[int]:
+    """The documents that someone labelled assisted, and someone else from scratch."""
     documents = sheets.group("document")
     assisted = documents.sum(sheets.has("condition", ASSISTED))
     return documents.pick(sheets["document"])[(assisted > 0) & (assisted < documents.sum())].tolist()
 
 
 def anchoring(suggested: Facts, label: str | None = None) -> Anchoring:
-    """From the table `suggested`. A document weighs the same in both groups, however many people were in each."""
+    """How often each condition ends with what was suggested, and with other spans, from the table `suggested`.
+
+    A document weighs the same in both groups, however many people were in each.
+    """
     suggested = suggested.where(suggested.has("document", *seen_both_ways(suggested)))
     if not suggested:
         nothing = Contrast(*[undefined(NOT_SEEN_BOTH_WAYS)] * 3)

@@ -16,9 +16,10 @@ ONE_UNIT = "one document gives no interval"
 
 
 class Bootstrap:
-    """For facts with the columns `document` and `source`; a document with no source is a text of its own.
+    """Deals the rows of some facts into lots of whole texts, and makes intervals from draws of those lots.
 
-    In its arrays, row 0 is the data and the rest are draws.
+    The facts need the columns `document` and `source`; a document with no source text is a text of its own. In the
+    arrays of draws, row 0 is the data and the rest are draws.
     """
 
     def __init__(self, facts: Facts, most_lots: int = MOST_LOTS) -> None:
@@ -40,7 +41,10 @@ class Bootstrap:
         return [np.bincount(slots, each, self.lots * cells.size).reshape(self.lots, cells.size) for each in columns]
 
     def estimate(self, draws: np.ndarray, lots: int) -> Estimate:
-        """`draws` are a statistic's values, NaN where a draw leaves it undefined; `lots` had something to add to it."""
+        """A statistic with its percentile interval, from its value in each draw, which is NaN where undefined.
+
+        `lots` is the number of lots that had something to add to it.
+        """
         if lots < 2:
             return Estimate(float(draws[0]), note=ONE_UNIT)
         ordered = np.sort(draws[1:][~np.isnan(draws[1:])])
@@ -55,7 +59,7 @@ def draw(by_lot: np.ndarray) -> np.ndarray:
 
 
 def divide(parts: np.ndarray, wholes: np.ndarray) -> np.ndarray:
-    """NaN where the whole is 0."""
+    """Each part over its whole, or NaN where the whole is 0."""
     return np.divide(parts, wholes, out=np.full(parts.shape, np.nan), where=wholes != 0)
 
 

@@ -28,22 +28,27 @@ def _once(method: Callable[["Comparer", int, int], Result]) -> Callable[["Compar
 
 
 class Comparer:
-    """Most people end with the same spans as a colleague, so each two distinct `version`s are compared once."""
+    """Compares the sets of annotations of one document, which it knows by the numbers that `number_of` gives them.
+
+    Most people end with the same set as a colleague, so each two distinct sets are compared once.
+    """
 
     def __init__(self, text: str) -> None:
         self.results: dict[object, Any] = {}
         self._text = text
         self._given: list[Sequence[Annotation]] = []
-        self._versions: list[Keyed] = []
+        self._sets: list[Keyed] = []
 
-    def version(self, spans: Sequence[Annotation]) -> int:
-        if spans not in self._given:
-            self._given.append(spans)
-            self._versions.append(keyed(spans))
-        return self._given.index(spans)
+    def number_of(self, annotations: Sequence[Annotation]) -> int:
+        """The number by which to name this set of annotations. Equal sets get the same one."""
+        if annotations not in self._given:
+            self._given.append(annotations)
+            self._sets.append(keyed(annotations))
+        return self._given.index(annotations)
 
     @_once
     def matches(self, first: int, second: int) -> list[Row]:
+        """The rows of MATCHES: one for each label."""
         return _matches(self._paired(first, second, across_labels=False))
 
     @_once
@@ -52,14 +57,14 @@ class Comparer:
         divergence = self._paired(first, second, across_labels=True)
         agreement = self._paired(first, second, across_labels=False) if divergence.relabelled else divergence
         differences: list[Row] = []
-        for side, version in enumerate((first, second)):
-            if len(self._versions[version]) > len(agreement.identical):
-                differences += self._differences(side, self._versions[version], divergence, agreement)
+        for side, number in enumerate((first, second)):
+            if len(self._sets[number]) > len(agreement.identical):
+                differences += self._differences(side, self._sets[number], divergence, agreement)
         return _matches(agreement), differences, _attributes(agreement)
 
     @_once
     def outcomes(self, shown: int, kept: int) -> tuple[Divergence, list[Row]]:
-        """The rows of OUTCOMES, which are named as the counts of the Divergence."""
+        """What became of what was shown: in sum, and as rows of OUTCOMES, named as the Divergence's counts are."""
         pairing, rows = self._paired(shown, kept, across_labels=True), list[Row]()
         for outcome, pairs in (
             ("unchanged", pairing.identical),
@@ -78,12 +83,12 @@ class Comparer:
         return Divergence.of(pairing), rows
 
     def _paired(self, first: int, second: int, *, across_labels: bool) -> Pairing:
-        return pair_keyed(self._versions[first], self._versions[second], across_labels=across_labels)
+        return pair_keyed(self._sets[first], self._sets[second], across_labels=across_labels)
 
     def _phrase(self, span: Annotation) -> str:
         return " ".join(span.quote(self._text)[:LONGEST_PHRASE].split())
 
-    def _differences(self, side: int, spans: Keyed, divergence: Pairing, agreement: Pairing) -> Iterator[Row]:
+    def _differences(self, side: int, annotations: Keyed, divergence: Pairing, agreement: Pairing) -> Iterator[Row]:
         kinds, overlapped = {}, set()
         for pair in divergence.relabelled:
             kinds[id(pair[side])] = "category", pair[1 - side].label
@@ -93,7 +98,7 @@ class Comparer:
             kinds[id(span)] = "alone", ""
         for pair in agreement.boundary:
             overlapped.add(id(pair[side]))
-        for place, span in enumerate(spans.values()):
+        for place, span in enumerate(annotations.values()):
             if kind := kinds.get(id(span)):
                 yield side, place, span.label, self._phrase(span), kind[0], kind[1], id(span) in overlapped
 

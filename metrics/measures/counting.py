@@ -64,6 +64,8 @@ class Work(Struct):
 
 
 class WorkedDocument(Struct):
+    """A document with all that it is counted from: people's finished work, its suggestions and its gold."""
+
     id: int
     text: str
     works: list[Work]
@@ -74,6 +76,7 @@ class WorkedDocument(Struct):
 
 
 def count(documents: Iterable[WorkedDocument]) -> dict[str, Facts]:
+    """The tables of COLUMNS for these documents, by name."""
     rows, parts = _Rows(), []
     for document in documents:
         rows.add(document)
@@ -85,7 +88,10 @@ def count(documents: Iterable[WorkedDocument]) -> dict[str, Facts]:
 
 
 class _Rows:
-    """Only a worksheet's own row is written out whole. The others get the columns that they repeat in `tables`."""
+    """Gathers documents' rows for `count`.
+
+    Only a worksheet's own row is written out whole. The others get the columns that they repeat in `tables`.
+    """
 
     def __init__(self) -> None:
         self._sheets: list[Row] = []
@@ -100,12 +106,12 @@ class _Rows:
         comparer, works = Comparer(document.text), sorted(document.works, key=attrgetter("annotator", "round"))
         last_round = {work.annotator: work.round for work in works}
         length, words = len(document.text), len(document.text.split())
-        suggested = None if document.suggestions is None else comparer.version(document.suggestions)
-        gold = None if document.gold is None else comparer.version(document.gold)
+        suggested = None if document.suggestions is None else comparer.number_of(document.suggestions)
+        gold = None if document.gold is None else comparer.number_of(document.gold)
         ordinary = []
         for work in works:
-            kept, latest = comparer.version(work.kept), work.round == last_round[work.annotator]
-            divergence, outcomes = comparer.outcomes(comparer.version(work.shown), kept)
+            kept, latest = comparer.number_of(work.kept), work.round == last_round[work.annotator]
+            divergence, outcomes = comparer.outcomes(comparer.number_of(work.shown), kept)
             if work.purpose == ORDINARY:
                 ordinary.append((len(self._sheets), work, latest, kept))
                 self._of_sheets.append(

@@ -28,6 +28,7 @@ class Groups(NamedTuple):
     size: int
 
     def sum(self, values: np.ndarray | None = None) -> np.ndarray:
+        """For each group, the sum of its rows' values or, with none given, its number of rows."""
         return np.bincount(self.of_row, values, self.size)
 
     def ranks(self, values: np.ndarray) -> np.ndarray:
@@ -45,6 +46,7 @@ class Groups(NamedTuple):
 
 
 def group(*columns: np.ndarray) -> Groups:
+    """Groups the rows by their values in these columns, as SQL's GROUP BY does."""
     if not len(columns[0]):
         return Groups(np.zeros(0, np.intp), 0)
     groups = Groups(np.zeros(len(columns[0]), np.intp), 1)
@@ -73,7 +75,10 @@ def _without_gaps(groups: Groups) -> Groups:
 
 
 class Facts:
-    """Immutable. A column is unpacked, joined or filtered only when it is first asked for."""
+    """An immutable table with named columns, like a small data frame.
+
+    A column is unpacked, joined or filtered only when it is first asked for.
+    """
 
     def __init__(
         self, names: Sequence[str], length: int, column: Callable[[str], Column], *, keep: bool = True
@@ -89,6 +94,7 @@ class Facts:
 
     @classmethod
     def joined(cls, names: Sequence[str], parts: Iterable["Facts"]) -> "Facts":
+        """The rows of these tables, one after another."""
         filled = [part for part in parts if part]
         # Past the parts' own caches, or each column would be held twice.
         return cls(names, sum(map(len, filled)), lambda name: _join([p._column.__wrapped__(name) for p in filled]))
@@ -104,6 +110,7 @@ class Facts:
         return cls(list(columns), length, column, keep=False)
 
     def pack(self) -> bytes:
+        """The table as compressed bytes, for `unpack`."""
         columns = {}
         for name in self.names:
             values, words = self._column.__wrapped__(name)  # past the cache, so as to hold one column at a time
@@ -134,6 +141,7 @@ class Facts:
         return values == wanted[0] if len(wanted) == 1 else np.isin(values, wanted)
 
     def where(self, mask: np.ndarray | None = None, **equal: int | str) -> "Facts":
+        """The rows in the mask that also have these values."""
         masks = [self.has(name, value) for name, value in equal.items()] + ([] if mask is None else [mask])
         kept = reduce(np.logical_and, masks or [np.ones(len(self), bool)])
         length = int(np.count_nonzero(kept))
@@ -146,7 +154,7 @@ class Facts:
         return self._picked(rows, len(rows))
 
     def in_pieces(self) -> Iterator["Facts"]:
-        """Of about ROWS_A_PIECE each, with every document whole in one of them."""
+        """The table in pieces of about ROWS_A_PIECE rows, with every document whole in one of them."""
         documents = self._column("document").values
         pieces = len(self) // ROWS_A_PIECE + 1
         cuts = np.unique(np.quantile(documents[::1000], np.arange(1, pieces) / pieces)) if pieces > 1 else np.zeros(0)

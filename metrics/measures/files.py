@@ -1,4 +1,4 @@
-"""The figures of `agree` and `diff`: documents from files, joined by their ids."""
+"""Joins the documents of several files by their ids, for the commands that compare files."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,7 +14,10 @@ ById = dict[str, Document]
 
 
 def by_annotator(inputs: Sequence[Input]) -> dict[str, ById]:
-    """An input is one annotator, unless it holds a team: its people are then known by name across inputs."""
+    """Each annotator's documents, by their name.
+
+    An input is one annotator, unless it holds a team: its people are then known by name across inputs.
+    """
     names = [_people_in(documents, alone=len(inputs) == 1) for _, documents in inputs]
     single = {
         place: "".join(named) or path.resolve().stem
@@ -36,7 +39,7 @@ def by_annotator(inputs: Sequence[Input]) -> dict[str, ById]:
 
 
 def sharing(documents: Iterable[Document], firsts: ById) -> Iterator[Document]:
-    """The same documents, but holding no second copy of what the first with that id has too."""
+    """Saves memory: the same documents, but with no second copy of what the first with that id has too."""
     for document in documents:
         first = firsts.setdefault(document.id, document)
         if first.text == document.text:
@@ -66,7 +69,7 @@ def add_once(documents: ById, document: Document, path: Path) -> None:
 
 
 def check_same_text(first_path: Path, first: Document, path: Path, document: Document) -> None:
-    """White space at the end moves no offset, and tools differ in whether they keep it."""
+    """Refuses two texts under one id, but for white space at the end: that moves no offset, and some tools drop it."""
     if first.text != document.text and first.text.rstrip() != document.text.rstrip():
         raise InputError(
             f"its text is not the one that {first_path} has under this id, so the offsets cannot be compared",

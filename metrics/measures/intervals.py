@@ -14,7 +14,10 @@ BANDS = ((0.8, "almost perfect"), (0.6, "substantial"), (0.4, "moderate"), (0.2,
 
 
 class Estimate(Struct, frozen=True):
-    """A value of None is undefined, and `note` says why. Otherwise `note` qualifies the value or its interval."""
+    """A value with its 95% interval, if it has one.
+
+    A value of None is undefined, and `note` says why. Otherwise `note` qualifies the value or its interval.
+    """
 
     value: float | None
     low: float | None = None
@@ -39,6 +42,8 @@ def t_95(freedom: int) -> float:
 
 
 class ProportionTest(Struct, frozen=True):
+    """A one-sided test of whether a share is above a threshold."""
+
     margin: float
     z: float | None  # undefined at 0 and 100%, where the standard error vanishes
 
@@ -54,6 +59,7 @@ def proportion_test(share: float, n: int, threshold: float) -> ProportionTest:
 
 
 def wilson(share: float, n: float) -> Estimate:
+    """A share of `n` with Wilson's score interval, which has a width even at 0 and 100%."""
     spread = Z_95**2 / n
     centre = (share + spread / 2) / (1 + spread)
     margin = Z_95 * sqrt(share * (1 - share) / n + spread / (4 * n)) / (1 + spread)

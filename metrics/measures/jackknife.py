@@ -15,9 +15,10 @@ from metrics.measures.intervals import Estimate, t_95
 
 
 class Jackknife:
-    """For the first slope of a weighted regression that has a level for each stratum, without fitting it again.
+    """The leave-one-unit-out variance of a weighted regression's first slope, without fitting it again.
 
-    `terms` has a row for each term. `possible` is false where some unit is all that the slope rests on.
+    The regression has a level for each stratum, and `terms` a row for each term. A cell is one unit's rows in one
+    stratum. `possible` is false where some unit is all that the slope rests on.
     """
 
     def __init__(self, terms: np.ndarray, weights: np.ndarray, strata: Groups, units: Groups) -> None:
@@ -29,6 +30,7 @@ class Jackknife:
         rest = totals[cells.pick(strata.of_row)] - cells.sum(weights)
         cell_sums = np.array([cells.sum(weights * term) for term in self.centred])
         self._moves = np.divide(cell_sums, rest, out=np.zeros_like(cell_sums), where=rest > 1e-9 * totals.min())
+        # The weighted cross products of the terms: in each unit, in all of them, and without each.
         lost = np.array([self._of_units(weights * term) for term in self.centred]).transpose(2, 0, 1)
         whole = (self.centred * weights) @ self.centred.T
         kept = whole - lost
@@ -37,7 +39,7 @@ class Jackknife:
         inverses = (
             np.linalg.pinv(kept, rcond=1e-10, hermitian=True) if len(terms) > 1 else divide(np.ones_like(kept), kept)
         )
-        self._pulls = inverses[:, 0].T
+        self._pulls = inverses[:, 0].T  # by term and unit: how far the slope moves for what `_of_units` gives
         # Where a few units hold most of the information, as two batches from scratch among fifty do, they set the t.
         information = units.sum(weights * self.centred[0] ** 2)
         # Leaving out overstates the variance, by the share of the cells that the strata's levels take up.
@@ -46,7 +48,7 @@ class Jackknife:
         self.freedom = max(1.0, information.sum() ** 2 / np.sum(information**2) - 1) if self.possible else 0.0
 
     def variance(self, residuals: np.ndarray) -> float:
-        """Of the slope. Each residual comes multiplied by its weight."""
+        """The slope's variance. Each residual comes multiplied by its weight."""
         shifts = np.sum(self._pulls * self._of_units(residuals), axis=0)
         return float(np.sum(shifts**2) * self._shrinkage)
 
@@ -58,9 +60,9 @@ class Jackknife:
 
 
 def widened(difference: Estimate, without_each: np.ndarray, fewest: int, note: str) -> Estimate:
-    """Its interval, made at least as wide as its values without each unit say, or given the note if they cannot.
+    """The difference, with an interval at least as wide as the jackknife's over its values without each unit.
 
-    `fewest` is the number of units in the condition that has fewer.
+    If those cannot give one, it gets the note instead. `fewest` is the number of units in the condition that has fewer.
     """
     if difference.value is None or difference.low is None or difference.high is None:
         return difference
@@ -79,7 +81,10 @@ def mostly_apart(groups: Groups, assisted: np.ndarray) -> bool:
 
 
 def two_sided_p(t: float, freedom: float) -> float:
-    """Student's, whose density is cos^(freedom - 1) of the angle atan(t / √freedom). scipy is slow to import."""
+    """The p of Student's t, by summing its density: cos^(freedom - 1) of the angle atan(t / √freedom).
+
+    scipy is slow to import.
+    """
     freedom = min(freedom, 10_000)
 
     def beyond(angle: float) -> float:

@@ -17,6 +17,7 @@ class AttributeAgreement(Struct, frozen=True):
 
 
 def cohens_kappa(choices: Counter[tuple[str, str]]) -> float | None:
+    """Kappa from how often two people chose each pair of values, or None if chance alone gives full agreement."""
     total = choices.total()
     first, second = Counter[str](), Counter[str]()
     for (one, other), n in choices.items():
@@ -27,7 +28,7 @@ def cohens_kappa(choices: Counter[tuple[str, str]]) -> float | None:
 
 
 def by_attribute(attributes: Facts) -> dict[tuple[str, str], AttributeAgreement]:
-    """By label and attribute name, from the table `attributes`."""
+    """Agreement on each attribute, by label and attribute name, from the table `attributes`."""
     choices: dict[tuple[str, str], dict[tuple[int, int], Counter[tuple[str, str]]]]
     choices = defaultdict(lambda: defaultdict(Counter))
     key = ("label", "attribute", "first", "second", "first_value", "second_value")

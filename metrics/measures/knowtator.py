@@ -7,6 +7,8 @@ from metrics.measures.facts import Facts
 
 
 class Matched(Struct, frozen=True):
+    """A number of annotations, and how many of them match by each of Knowtator's criteria."""
+
     annotations: int
     strict: int  # label and offsets
     lenient: int  # label, and offsets that overlap
@@ -14,14 +16,14 @@ class Matched(Struct, frozen=True):
 
 
 def pairwise(pairs: Facts, differences: Facts) -> Matched:
-    """Pooled over the pairs, so an annotation counts once for each colleague."""
+    """Matches pooled over the pairs, so that an annotation counts once for each colleague."""
     exact, partial = 2 * pairs.total("exact"), 2 * pairs.total("partial")
     annotations = exact + partial + pairs.total("only_first") + pairs.total("only_second")
     return Matched(annotations, exact, exact + partial, exact + len(differences.where(kind="category")))
 
 
 def all_way(annotations: int, differences: Facts) -> Matched:
-    """Of these, each counted once, one matches only if everyone that it was compared with has it too."""
+    """Matches among so many annotations, each counted once: one matches only if all who were compared have it."""
     missed = np.zeros(3, int)  # strictly, leniently, and by offsets
     for piece in differences.in_pieces():
         owners = np.where(piece["side"], piece["second"], piece["first"])

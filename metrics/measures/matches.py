@@ -19,7 +19,10 @@ def ratio(part: float, whole: float) -> float | None:
 
 
 class Matches(Struct, frozen=True, gc=False):
-    """For precision and recall, the first set is the reference."""
+    """How many annotations two sets share exactly, share with other boundaries, and have alone.
+
+    For precision and recall, the first set is the reference.
+    """
 
     exact: int = 0
     partial: int = 0
@@ -56,6 +59,7 @@ class Matches(Struct, frozen=True, gc=False):
 
 
 def by_label(first: Iterable[A], second: Iterable[A]) -> dict[str, Matches]:
+    """Pairs two sets of annotations, and counts each label's matches."""
     return count_pairing(pair_for_agreement(first, second))
 
 

@@ -18,7 +18,7 @@ MANN_WHITNEY, WILCOXON = "Mann-Whitney", "Wilcoxon signed rank"
 EXACT_SIDE, EXACT_PAIRS, EXACT_PAIRS_WITH_TIES = 8, 50, 13
 
 
-class RankTest(Struct, frozen=True):
+class RankTestResult(Struct, frozen=True):
     name: str
     assisted: Sequence[float]
     scratch: Sequence[float]
@@ -38,11 +38,12 @@ def in_equal_halves(sheets: Facts) -> np.ndarray:
     return halves.ranks(shuffled) < smallest[batches.of_row]
 
 
-def mann_whitney(assisted: Sequence[float], scratch: Sequence[float]) -> RankTest:
+def mann_whitney(assisted: Sequence[float], scratch: Sequence[float]) -> RankTestResult:
+    """The U test, for two independent samples."""
     if not assisted or not scratch:
-        return RankTest(MANN_WHITNEY, assisted, scratch, undefined("it needs batches in both conditions"))
+        return RankTestResult(MANN_WHITNEY, assisted, scratch, undefined("it needs batches in both conditions"))
     if len({*assisted, *scratch}) == 1:
-        return RankTest(MANN_WHITNEY, assisted, scratch, undefined("all the values are the same"))
+        return RankTestResult(MANN_WHITNEY, assisted, scratch, undefined("all the values are the same"))
     few, many = sorted((len(assisted), len(scratch)))
     ranks, ties = _ranked([*assisted, *scratch])
     u = ranks[: len(assisted)].sum() - comb(len(assisted) + 1, 2)
@@ -51,22 +52,23 @@ def mann_whitney(assisted: Sequence[float], scratch: Sequence[float]) -> RankTes
         tail = _orders_up_to(int(u), few, many) / comb(n, few)
     else:
         tail = _normal_tail(few * many / 2 - u - 0.5, few * many / 12 * (n + 1 - ties / (n * (n - 1))))
-    return RankTest(MANN_WHITNEY, assisted, scratch, Estimate(min(1.0, 2 * tail)))
+    return RankTestResult(MANN_WHITNEY, assisted, scratch, Estimate(min(1.0, 2 * tail)))
 
 
-def wilcoxon(assisted: Sequence[float], scratch: Sequence[float]) -> RankTest:
+def wilcoxon(assisted: Sequence[float], scratch: Sequence[float]) -> RankTestResult:
+    """The signed rank test, for samples that are paired by place."""
     # Rounded, so that differences which are equal but for floating-point error tie.
     differences = [round(one - other, 9) for one, other in zip(assisted, scratch, strict=True)]
     differences = [difference for difference in differences if difference]
     if not differences:
-        return RankTest(WILCOXON, assisted, scratch, undefined("no pair of values differs"))
+        return RankTestResult(WILCOXON, assisted, scratch, undefined("no pair of values differs"))
     n, (ranks, ties) = len(differences), _ranked(np.abs(differences))
     smaller = min(ranks[np.sign(differences) == sign].sum() for sign in (-1, 1))
     if n <= (EXACT_PAIRS_WITH_TIES if ties else EXACT_PAIRS):
         tail = _signings_up_to(smaller, ranks) / 2**n
     else:
         tail = _normal_tail(n * (n + 1) / 4 - smaller, (n * (n + 1) * (2 * n + 1) - ties / 2) / 24)
-    return RankTest(WILCOXON, assisted, scratch, Estimate(min(1.0, 2 * tail)))
+    return RankTestResult(WILCOXON, assisted, scratch, Estimate(min(1.0, 2 * tail)))
 
 
 def _ranked(values: ArrayLike) -> tuple[np.ndarray, int]:
@@ -100,7 +102,7 @@ def _signings_up_to(total: float, ranks: np.ndarray) -> int:
 
 
 def holm(p_values: Sequence[Estimate]) -> list[Estimate]:
-    """Adjusted for the number of tests. An undefined test is not one of them."""
+    """The p values, adjusted by Holm's method for the number of tests. An undefined test is not one of them."""
     ranked = sorted((p.value, place) for place, p in enumerate(p_values) if p.value is not None)
     adjusted, highest = list(p_values), 0.0
     for rank, (p, place) in enumerate(ranked):

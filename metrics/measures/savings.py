@@ -28,7 +28,7 @@ FEWEST_DOCUMENTS = 3
 
 
 def with_practice(sheets: Facts) -> Facts:
-    """`practice` is the number of documents that the person had finished before."""
+    """Adds the column `practice`: the number of documents that the person had finished before."""
     # Documents that were saved together have the same time, and the order of the rows is a matter of chance.
     order = sheets.group("finished_at", "document").of_row
     return sheets.plus(practice=sheets.group("annotator").ranks(order))

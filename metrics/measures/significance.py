@@ -22,13 +22,15 @@ TOO_FEW = {
     BATCHES: "it needs two batches or more in each condition",
     PEOPLE: "it needs people who worked both ways, or two or more in each condition on the same batches",
 }
-RankTest = Callable[[Sequence[float], Sequence[float]], ranks.RankTest]
+RankTest = Callable[[Sequence[float], Sequence[float]], ranks.RankTestResult]
 
 
-class Outcome(Struct, frozen=True):
+class Significance(Struct, frozen=True):
+    """What one design's tests found: the p of ours, and the paper's rank test."""
+
     design: str
     p: Estimate
-    papers: ranks.RankTest
+    papers: ranks.RankTestResult
 
 
 class Design:
@@ -48,12 +50,12 @@ class Design:
         self._points = sheets.group("annotator", "batch", "condition")
         self._assisted_points = self._points.pick(assisted)
 
-    def test(self, values: np.ndarray) -> Outcome:
-        """`values` has one for each of all the sheets."""
+    def test(self, values: np.ndarray) -> Significance:
+        """Tests whether a value differs between the conditions. Each worksheet needs one, in this design or not."""
         values = values[self.rows].astype(float)
         means = self._points.sum(values) / self._points.sum()
         papers = self._rank_test(means[self._assisted_points].tolist(), means[~self._assisted_points].tolist())
-        return Outcome(self.name, self._p(values), papers)
+        return Significance(self.name, self._p(values), papers)
 
     def _p(self, values: np.ndarray) -> Estimate:
         if not self._jackknife.possible:
@@ -68,7 +70,7 @@ class Design:
 
 
 def designs(sheets: Facts) -> list[Design]:
-    """One for the batches that had a control share, and one for the whole batches, where both conditions have some."""
+    """The comparisons that this work allows: within batches that had a control share, and between whole batches."""
     assisted, sittings = sheets.has("condition", ASSISTED), sheets.group("annotator", "batch")
     mixed, found = _in_both_conditions(sittings, assisted), []
     if mixed.any():

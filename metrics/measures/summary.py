@@ -17,7 +17,10 @@ from metrics.measures.matches import PARTIAL_CREDIT, Match, Matches
 
 
 def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]:
-    """Annotators are numbered from 1 as they come, and documents in the order of their ids."""
+    """The documents that two or more annotators have, ready to be counted.
+
+    Annotators are numbered from 1 as they come, and documents in the order of their ids.
+    """
     for number, id in enumerate(sorted({id for documents in annotators.values() for id in documents})):
         held = {person: own[id] for person, own in enumerate(annotators.values(), 1) if id in own}
         if len(held) > 1:

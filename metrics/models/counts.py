@@ -29,7 +29,7 @@ class BlockTable(models.Model):
 
 
 class Uncounted(models.Model):
-    """Finished work has changed here since it was counted. Saves only ever add rows, so they wait for nobody."""
+    """A mark that finished work has changed here since it was counted. Saves only add rows, so none waits."""
 
     # With a constraint, PostgreSQL would lock the batch's row in every save.
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="+", db_constraint=False)

@@ -4,9 +4,8 @@ from annotator.db.fields import AnnotationField
 from annotator.models import Worksheet
 
 EDIT_KINDS = ("add", "remove", "relabel", "resize", "attribute", "relink")
-DERIVED = (
-    "derived"  # the kind of an edit that followed from another. Replaying the log needs it, and effort ignores it.
-)
+# The kind of an edit that followed from another. Replaying the log needs it, and effort ignores it.
+DERIVED = "derived"
 
 
 class Event(models.Model):

@@ -60,7 +60,9 @@ def _card(study: "Study", compared: "Compared", phrase: str) -> dict[str, Any]:
                 "people": people,
                 "excerpts": [excerpt(text, spans, *window) for window in shown],
                 "attributes": [
-                    (span.quote(text), span.attributes.items()) for span in spans if span in compared.unsettled
+                    (span.quote(text), span.attributes.items())
+                    for span in spans
+                    if span in compared.with_disputed_attributes
                 ],
             }
             for people, spans in columns

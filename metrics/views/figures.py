@@ -54,18 +54,18 @@ def studying(*, seconds_to_count: float = SECONDS_TO_COUNT) -> Callable[[View], 
 
 
 @studying()
-def dashboard(request: Request, study: "Study", section: catalogue.Section) -> HttpResponse:
+def show_dashboard(request: Request, study: "Study", dashboard: catalogue.Dashboard) -> HttpResponse:
     figures: list[Shown] = []
-    for figure in section.figures:
+    for figure in dashboard.figures:
         table = figure.compute(study)
         if not table.rows and any(not shown.rows and shown.table.empty == table.empty for shown in figures):
             continue  # it is empty for a reason that the page has already given
         most = RANKED_ROWS_ON_A_DASHBOARD if table.ranked else ROWS_ON_A_DASHBOARD
         figures.append(linked(study, figure, table, table.rows[:most]))
-    batch = study.scope.batch if section is catalogue.BATCH else None
-    title, family = next(((t, f) for t, f in catalogue.FAMILIES.items() if section in f), (f"Batch {batch}", ()))
-    context = {"title": title, "section": section, "figures": figures, "fixed_batch": batch}
-    return render(request, section.template, frame(study) | context | {"tabs": tabs(study, family, section)})
+    batch = study.scope.batch if dashboard is catalogue.BATCH else None
+    title, family = next(((t, f) for t, f in catalogue.FAMILIES.items() if dashboard in f), (f"Batch {batch}", ()))
+    context = {"title": title, "dashboard": dashboard, "figures": figures, "fixed_batch": batch}
+    return render(request, dashboard.template, frame(study) | context | {"tabs": tabs(study, family, dashboard)})
 
 
 @studying()
@@ -102,10 +102,12 @@ def change_thresholds(request: Request, project: Project) -> HttpResponse:
 
 
 def filled(request: Request) -> dict[str, str]:
+    """The query's parameters, without the filters that were left empty."""
     return {name: value for name, value in request.GET.dict().items() if value}
 
 
 def linked(study: "Study", figure: Figure, table: Table, rows: Any) -> Shown:
+    """These rows of a figure, written out, with the addresses of its own page, its CSV file and its chart."""
     shown = show(figure, table, rows)
     shown.url, shown.csv_url = study.url("figure", figure.name), study.url("figure-csv", figure.name)
     if table.chart:
@@ -113,8 +115,8 @@ def linked(study: "Study", figure: Figure, table: Table, rows: Any) -> Shown:
     return shown
 
 
-def tabs(study: "Study", family: Sequence[catalogue.Section], current: catalogue.Section | None) -> list[Any]:
-    """With no current section, the disagreement browser is the one."""
+def tabs(study: "Study", family: Sequence[catalogue.Dashboard], current: catalogue.Dashboard | None) -> list[Any]:
+    """The tabs of a family of dashboards. With no current one, the disagreement browser is the open tab."""
     links = [(each.title, study.url(each.route), each is current) for each in family if len(family) > 1]
     if family is catalogue.AGREEMENT:
         links.insert(-1, ("Browse the disagreements", study.documents("disagreements"), current is None))

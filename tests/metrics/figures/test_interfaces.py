@@ -26,7 +26,7 @@ from tests.support import add_batches, finish, give, opened
 
 API = "/api/v1/projects/trial"
 QUOTING = ("terms", "missing-terms", "inconsistent-phrases", "label-confusion")
-PAGES = [reverse(section.route, args=["trial"]) for family in FAMILIES.values() for section in family]
+PAGES = [reverse(dashboard.route, args=["trial"]) for family in FAMILIES.values() for dashboard in family]
 SCOPES = ["", "batch=1", "batch=2", "round=2", "annotator=lead", "annotator=first&label=Drug", "label=Abbreviation"]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from benchmarks.support.simulated_study import PLANS, simulate
-from metrics.figures import rank_tests
+from metrics.figures import significance
 from metrics.measures.savings import adjusted
 
 
@@ -15,7 +15,7 @@ def time_row(sheets):
     """As the page, the API and the report have it."""
     sheets = sheets.plus(ms=sheets["cost"], actions=sheets["rare"], spans=sheets["rare"])
     study = SimpleNamespace(sheets=sheets, timed=lambda sheets: sheets, worked_out={}, documents=lambda show: "")
-    table = rank_tests.effort_tests.compute(study)
+    table = significance.effort_tests.compute(study)
     return {column.key: cell for column, cell in zip(table.columns, table.rows[0].cells, strict=True)}
 
 

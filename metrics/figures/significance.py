@@ -6,12 +6,12 @@ import numpy as np
 from msgspec import structs
 
 from metrics.figures.columns import LABEL
-from metrics.figures.study import Study, shared
-from metrics.figures.table import Cell, Column, Kind, Row, Table, figure
+from metrics.figures.study import Study, once_per_study
+from metrics.figures.table import Cell, Column, ColumnKind, Row, Table, figure
 from metrics.measures import ranks, savings
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts
-from metrics.measures.significance import BATCHES, Design, Outcome, designs
+from metrics.measures.significance import BATCHES, Design, Significance, designs
 
 NOT_BOTH = "This needs finished work in both conditions."
 COLUMNS = [
@@ -26,8 +26,9 @@ TESTS = (
 )
 
 
-@shared
+@once_per_study
 def designs_of(study: Study) -> list[Design]:
+    """The comparisons between the conditions that the work in scope allows."""
     return designs(study.sheets)
 
 
@@ -36,39 +37,39 @@ def kept_spans(study: Study) -> Facts:
     return spans.where(~spans.has("outcome", "removals"))
 
 
-def _cells(outcome: Outcome, *adjusted: Cell) -> list[Cell]:
-    papers = outcome.papers
+def _cells(result: Significance, *adjusted: Cell) -> list[Cell]:
+    papers = result.papers
     points = f"{len(papers.scratch):,} and {len(papers.assisted):,}"
     means = fmean(papers.scratch), fmean(papers.assisted)
-    return [outcome.design, points, *means, outcome.p, *adjusted, papers.name, papers.p]
+    return [result.design, points, *means, result.p, *adjusted, papers.name, papers.p]
 
 
-def _of_time(study: Study) -> list[Outcome]:
-    timed, outcomes = study.timed(study.sheets), []
+def _of_time(study: Study) -> list[Significance]:
+    timed, results = study.timed(study.sheets), []
     for design in designs_of(study) if timed is study.sheets else designs(timed):
-        outcome, sheets = design.test(timed["ms"] / 1000), design.sheets
-        if design.name == BATCHES and outcome.p.value is not None:
+        result, sheets = design.test(timed["ms"] / 1000), design.sheets
+        if design.name == BATCHES and result.p.value is not None:
             note = savings.confounding(sheets.group("annotator"), sheets["practice"], sheets.has("condition", ASSISTED))
-            outcome = structs.replace(outcome, p=structs.replace(outcome.p, note=note))
-        outcomes.append(outcome)
-    return outcomes
+            result = structs.replace(result, p=structs.replace(result.p, note=note))
+        results.append(result)
+    return results
 
 
 @figure("rank-tests", "Is the difference more than chance?", f"Means per document; {TESTS}.")
 def effort_tests(study: Study) -> Table:
-    def of(values: np.ndarray) -> list[Outcome]:
+    def of(values: np.ndarray) -> list[Significance]:
         return [design.test(values) for design in designs_of(study)]
 
-    measures: list[tuple[str, Kind, str, list[Outcome]]] = [
+    measures: list[tuple[str, ColumnKind, str, list[Significance]]] = [
         ("Time", "duration", "", _of_time(study)),
         ("Actions", "coefficient", "changes", of(study.sheets["actions"])),
         ("Spans", "coefficient", "", of(study.sheets["spans"])),
         ("Documents with no span", "percent", "no-spans", of(study.sheets["spans"] == 0)),
     ]
     rows = [
-        Row([title, *_cells(outcome)], study.documents(show), kind=kind)
-        for title, kind, show, outcomes in measures
-        for outcome in outcomes
+        Row([title, *_cells(result)], study.documents(show), kind=kind)
+        for title, kind, show, results in measures
+        for result in results
     ]
     return Table([Column("measure", "Measure", "text"), *COLUMNS, *PAPERS], rows, NOT_BOTH)
 
@@ -88,7 +89,7 @@ def label_tests(study: Study) -> Table:
             counts = 100 * np.bincount(spans.where(label=label)["sheet"], minlength=len(study.sheets))
             tests += [(study.label_name(label), design.test(counts)) for design in designs_of(study)]
     rows = [
-        Row([name, *_cells(outcome, adjusted)], study.documents("spans", label=name))
-        for (name, outcome), adjusted in zip(tests, ranks.holm([outcome.p for _, outcome in tests]), strict=True)
+        Row([name, *_cells(result, adjusted)], study.documents("spans", label=name))
+        for (name, result), adjusted in zip(tests, ranks.holm([result.p for _, result in tests]), strict=True)
     ]
     return Table([LABEL, *COLUMNS, Column("holm_p", "Holm's p", "p"), *PAPERS], rows, NOT_BOTH)

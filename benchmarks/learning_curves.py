@@ -8,7 +8,8 @@ from annotator import formats
 from annotator.text import Label, Scheme
 from benchmarks.support.figures import say, table
 from forelabel.cli.options.corpora import labels_of, mapper
-from preannotate.learner.replay import METHODS, Turn, cases, method_named, open_scheme, replay
+from preannotate.learner.prepared import prepare
+from preannotate.learner.replay import METHODS, Turn, open_scheme, replay
 from preannotate.learner.scores import curve, total
 from preannotate.pipeline import Pipeline
 from preannotate.sources.dictionary import Dictionary, Labelling
@@ -43,11 +44,11 @@ def play(name: str, corpus: Path, pipeline: Pipeline) -> Iterator[tuple[str, lis
     """Each method, its turns, and the processor's seconds."""
     documents = list(formats.read(corpus, formats.ReadOptions(), formats.Notices()))
     labels = labels_of(documents)
-    for method in METHODS if pipeline.sources else METHODS[:-1]:
+    for method in METHODS if pipeline.sources else ("learner", "strings"):
         say(f"{name}: {TITLES[method]}")
         started = process_time()
-        finished = cases(documents, pipeline, mapper({}, labels))
-        yield method, list(replay(finished, open_scheme(labels), method_named(method))), process_time() - started
+        finished = prepare(documents, pipeline, mapper({}, labels))
+        yield method, list(replay(finished, open_scheme(labels), METHODS[method]())), process_time() - started
 
 
 def draw(results: dict[str, Played], path: Path) -> None:

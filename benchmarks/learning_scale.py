@@ -11,7 +11,8 @@ from annotator.text import Document, Scheme, Span
 from benchmarks.support.figures import duration, table
 from preannotate.learner import storage
 from preannotate.learner.learner import Learner
-from preannotate.learner.replay import cases, open_scheme
+from preannotate.learner.prepared import prepare
+from preannotate.learner.replay import open_scheme
 from preannotate.pipeline import Pipeline
 
 ENDINGS = {"Drug": ("mab", "pril", "zole"), "Disease": ("itis", "osis", "algia")}
@@ -37,14 +38,14 @@ def made_up() -> Iterator[Document]:
 
 
 def stretches(size: int) -> Iterator[list[str]]:
-    learner, scheme, lessons = Learner(), open_scheme(ENDINGS), cases(made_up(), Pipeline(Scheme()))
+    learner, scheme, examples = Learner(), open_scheme(ENDINGS), prepare(made_up(), Pipeline(Scheme()))
     for _ in range(ROWS):
         started = process_time()
-        for document, case in islice(lessons, size):
-            learner.learn(case, document.spans, scheme)
-        each, stored = (process_time() - started) / size, len(storage.dump(learner))
+        for document, doc in islice(examples, size):
+            learner.learn(doc, document.spans, scheme)
+        each, stored = (process_time() - started) / size, len(storage.dump_checkpoint(learner))
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024
-        yield [f"{learner.lessons:,}", duration(each), f"{peak / 1e6:.0f} MB", f"{stored / 1e6:.0f} MB"]
+        yield [f"{learner.examples_learned:,}", duration(each), f"{peak / 1e6:.0f} MB", f"{stored / 1e6:.0f} MB"]
 
 
 @click.command()

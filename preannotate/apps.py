@@ -43,11 +43,11 @@ def _give_sources(project: Any, **_: Any) -> None:
 
 
 def _has_sources(project: Any) -> bool:
-    from preannotate.learning.refining import has_lessons
+    from preannotate.learning.refining import has_examples
     from preannotate.models.learning import Unread
 
     sources = (project.sources.filter(enabled=True), project.outside_models.filter(enabled=True))
-    return any(rows.exists() for rows in (*sources, Unread.objects.filter(project=project))) or has_lessons(project)
+    return any(rows.exists() for rows in (*sources, Unread.objects.filter(project=project))) or has_examples(project)
 
 
 def _suggest(project: Any, batches: Any, **_: Any) -> None:

@@ -20,7 +20,7 @@ from metrics.figures.table import Action, Column, Row, Table, figure, written
 from metrics.figures.wording import some
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED
-from preannotate.learning.lessons import learning_of
+from preannotate.learning.examples import learning_of
 
 Advice = Iterator[tuple[str, Action]]
 MOST_OF_A_KIND = 2

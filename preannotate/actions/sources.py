@@ -13,7 +13,7 @@ from django.db.models import QuerySet
 from annotator import history
 from annotator.errors import InputError
 from annotator.models import Project
-from preannotate.actions.suggesting import refresh_soon
+from preannotate.actions.refreshing import refresh_soon
 from preannotate.history import SourceChanged
 from preannotate.models import Kind, Setup, StoredSource
 from preannotate.presets.declared import declared, shipped_rules

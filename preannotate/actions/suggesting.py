@@ -9,17 +9,17 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator import jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
-from annotator.text import Annotations, Span
+from annotator.text import Annotations
 from preannotate.actions.reach import MOST_SWEPT, upcoming
-from preannotate.learning.cases import with_answers
-from preannotate.learning.refining import Paused, has_lessons, keep_static, refine
-from preannotate.pipeline import STEP_CHARACTERS, Pipeline, in_steps
+from preannotate.actions.refreshing import PLAN_REFRESH
+from preannotate.learning.preparing import static_today
+from preannotate.learning.refining import Paused, has_examples, keep_static, refine
+from preannotate.pipeline import STEP_CHARACTERS, in_steps
 from preannotate.project_pipeline import edition_of, pipeline_for
 
-SUGGEST, REFRESH, PLAN_REFRESH = "suggest", "refresh", "plan-refresh"
+SUGGEST, REFRESH = "suggest", "refresh"
 PART = 250  # documents in a job
 MOST_TOGETHER = 2_000  # short documents, of several jobs, in one run
-QUIET_SECONDS = 1  # changes often come in a row
 
 
 def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> None:
@@ -56,11 +56,6 @@ def state_of(project: Project) -> dict[str, int]:
     return {"jobs_left": running.count(), "has_batches": Batch.objects.of(project).exists()}
 
 
-def refresh_soon(project: Project) -> None:
-    if Batch.objects.of(project).exists():
-        jobs.enqueue(PLAN_REFRESH, project, key=str(project.id), delay=QUIET_SECONDS)
-
-
 def plan_refresh(job: Job, progress: jobs.Progress) -> None:
     """The documents that people are about to get do not wait for their batch's turn."""
     assert job.project
@@ -76,7 +71,7 @@ def run(job: Job, progress: jobs.Progress) -> None:
     unseen = unseen if job.kind == SUGGEST else unseen.exclude(suggestions=None)
     documents = _parts(unseen, [job.payload])
     fitting = STEP_CHARACTERS * len(documents) // (sum(len(one.text) for one in documents) + 1) if documents else PART
-    room = min(fitting, PART if has_lessons(job.project) else MOST_TOGETHER) - len(documents)
+    room = min(fitting, PART if has_examples(job.project) else MOST_TOGETHER) - len(documents)
     documents += _parts(unseen, jobs.take_along(job, room))
     done = 0
     for step in in_steps(documents):
@@ -102,7 +97,7 @@ def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> Non
     while edition != (edition := edition_of(project)):
         project.refresh_from_db(fields=["scheme", "language"])
         pipeline = pipeline_for(project)
-        static = with_answers(project, pipeline, stored, static_suggestions(pipeline, stored))
+        static = static_today(project, pipeline, stored)
         try:
             refined = refine(project, pipeline, stored, static)
         except Paused:
@@ -115,15 +110,6 @@ def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> Non
             keep_static(project, stored, refined and static)
         for name, cause in pipeline.failures.items():
             project.sources.filter(name=name, error="", project__suggestion_setup__edition=edition).update(error=cause)
-
-
-def static_suggestions(pipeline: Pipeline, stored: Sequence[StoredDocument]) -> list[tuple[Span, ...]]:
-    """The pipeline's spans, around those that were imported as suggestions."""
-    documents = [one.as_document() for one in stored]
-    return [
-        pipeline.resolve(document, [spans], pipeline.scheme.resolved(one.given).spans) if one.given else spans
-        for one, document, spans in zip(stored, documents, pipeline.suggest(documents), strict=True)
-    ]
 
 
 def _with_unseen_documents(project: Project) -> QuerySet[Batch]:

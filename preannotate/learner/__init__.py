@@ -1,9 +1,10 @@
 """Suggestions that learn from finished documents, one document at a time.
 
-A memory of phrases, a tagger and the static pipeline all propose candidates. A judge, trained on what they proposed
+A memory of phrases, a tagger and the static pipeline all propose candidates. A reranker, trained on what they proposed
 for each document before they had learned it, keeps those that are expected to save an action.
 
-`scores` is light. The other modules need numpy, so import them on use.
+`predictor` is how a span is predicted, and `learner` is how a predictor is trained. `prepared`, `replay`, `scores` and
+`tokens` are light. The other modules need numpy, so import them on use.
 """
 
 LEARNER = "learner"  # the `source` of its spans

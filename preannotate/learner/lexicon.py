@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from weakref import WeakKeyDictionary
 
-from preannotate.learner.case import family, kinds_of
+from preannotate.learner.prepared import family, kinds_of
 from preannotate.learner.tokens import word_key
 from preannotate.pipeline import Pipeline
 from preannotate.sources.dictionary import Dictionary
@@ -23,6 +23,7 @@ _LEXICONS: WeakKeyDictionary[Pipeline, "Lexicon"] = WeakKeyDictionary()
 
 
 def lexicon_of(pipeline: Pipeline) -> "Lexicon":
+    """Made once for each pipeline."""
     if pipeline not in _LEXICONS:
         _LEXICONS[pipeline] = Lexicon(pipeline.dictionaries)
     return _LEXICONS[pipeline]

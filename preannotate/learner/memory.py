@@ -1,7 +1,7 @@
 """What people did with each phrase and word in the latest documents that had it."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Mapping
 from itertools import islice
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from msgspec import Struct, field
 
 from annotator.text import Span
 from annotator.text.span import Pieces
-from preannotate.learner.case import Case, Labelled, Labels, has_label
+from preannotate.learner.prepared import Labels, PreparedDocument, TokenSpan, has_label
 from preannotate.learner.tokens import Place, Tokens, openings
 
 SIGHTINGS = 12  # kept for each key, so that the memory follows a team that changes its mind
@@ -17,9 +17,12 @@ MOST_KEYS = 60_000  # phrases, and as many words; those unseen for longest go fi
 LONGEST_PHRASE = 40  # tokens
 LEFT, COVERED = "", "\t"  # in the place of a label: left unlabelled, or only part of another span
 KEPT = "kept"  # as an outcome: a static suggestion that people left as it was
+RECENT = "recent"  # in the place of a document's id, where sightings are anonymous
 
 
 class Sighting(Struct, frozen=True, array_like=True, gc=False):
+    """What one document did with a phrase or a word."""
+
     document: str
     labels: tuple[str, ...]  # those that it gave
     era: int = 0  # the place in `Sightings.eras` of those that it could have given
@@ -46,6 +49,7 @@ class Record(NamedTuple):
 
     @property
     def decided(self) -> int:
+        """How many documents labelled it or left it, and did not only have it inside a longer span."""
         return self.seen - self.count(COVERED)
 
     @property
@@ -60,6 +64,8 @@ class Record(NamedTuple):
 
 
 class Sightings(Struct):
+    """The latest sightings of each key. The key that was seen last stands last."""
+
     by_key: dict[str, list[Sighting]] = {}
     eras: list[Labels] = field(default_factory=lambda: [None])  # each set of labels that documents were finished with
 
@@ -96,7 +102,16 @@ class Sightings(Struct):
             if key in self.by_key:
                 self.by_key[key] = [sighting for sighting in self.by_key[key] if sighting.document != document]
 
+    def anonymous(self, recent: Container[str] = ()) -> "Sightings":
+        """The same counts, without what could give a text away: the order of its words, and which document had them."""
+        by_key = {
+            key: [Sighting(RECENT if one.document in recent else "", one.labels, one.era) for one in self.by_key[key]]
+            for key in sorted(self.by_key)
+        }
+        return Sightings(by_key, self.eras)
+
     def trim(self) -> list[str]:
+        """Drops the keys unseen for longest if there are too many, and gives them."""
         excess = len(self.by_key) - MOST_KEYS
         dropped = list(islice(self.by_key, excess + MOST_KEYS // 10)) if excess > 0 else []
         for key in dropped:
@@ -107,6 +122,13 @@ class Sightings(Struct):
 _UNSEEN = Record()
 
 
+class Recall(NamedTuple):
+    """What the memory knows of one text."""
+
+    phrases: Mapping[Place, Record]  # every mention of a phrase that was once labelled, or suggested by the pipeline
+    words: Mapping[str, Record]  # by the word's key
+
+
 class Memory(Struct, dict=True):
     phrases: Sightings
     words: Sightings
@@ -115,17 +137,21 @@ class Memory(Struct, dict=True):
     def __post_init__(self) -> None:
         self._openings = openings(self.phrases.by_key)
 
-    def recall(self, tokens: Tokens) -> dict[Place, Record]:
-        """Every mention of a phrase that was once labelled, or suggested by the static pipeline."""
+    def recall(self, tokens: Tokens) -> Recall:
         found = dict(tokens.find(self.phrases.by_key, self._openings))
         records = {key: self.phrases.record(key) for key in set(found.values())}
-        return {place: records[key] for place, key in found.items() if records[key].seen}
+        return Recall(
+            phrases={place: records[key] for place, key in found.items() if records[key].seen},
+            words={key: self.words.record(key) for key in tokens.positions},
+        )
 
-    def learn(self, case: Case, gold: Mapping[Labelled, Span]) -> None:
-        document, tokens = case.document.id, case.tokens
-        keys = [
-            tokens.key(first, stop) for first, stop, _ in [*gold, *case.static_at] if stop - first <= LONGEST_PHRASE
-        ]
+    def anonymous(self, recent: Container[str]) -> "Memory":
+        return Memory(self.phrases.anonymous(recent), self.words.anonymous(), dict(sorted(self.details.items())))
+
+    def learn(self, doc: PreparedDocument, gold: Mapping[TokenSpan, Span]) -> None:
+        """Notes what the finished document did with each of its words, and with each phrase that is known."""
+        document, tokens = doc.id, doc.tokens
+        keys = [tokens.key(first, stop) for first, stop, _ in [*gold, *doc.static_at] if stop - first <= LONGEST_PHRASE]
         self.phrases.by_key.update({key: [] for key in keys if key not in self.phrases.by_key})
         self._openings.update(openings(keys))
         exact: dict[Place, tuple[str, ...]] = {}
@@ -140,9 +166,9 @@ class Memory(Struct, dict=True):
             own = outcomes.setdefault(key, [])
             if (first, stop) in exact or not any(inside[first:stop]):
                 own.append(exact.get((first, stop), (LEFT,)))
-        self.phrases.add(document, {key: own or [(COVERED,)] for key, own in outcomes.items()}, case.labels)
+        self.phrases.add(document, {key: own or [(COVERED,)] for key, own in outcomes.items()}, doc.labels)
         by_word = {key: [inside[at] or (LEFT,) for at in own] for key, own in tokens.positions.items()}
-        self.words.add(document, by_word, case.labels)
+        self.words.add(document, by_word, doc.labels)
         self.words.trim()
         if dropped := self.phrases.trim():
             for key in dropped:

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from itertools import islice
 from typing import Any, NamedTuple, Protocol
 
 from msgspec import Struct
@@ -11,22 +10,24 @@ from annotator.text import Document, Label, Scheme, Span
 from annotator.text.annotations import distinct
 from annotator.text.divergence import Divergence
 from preannotate.conflicts import resolve_conflicts
-from preannotate.learner.case import Case, among, has_label
+from preannotate.learner.prepared import PreparedDocument, among, has_label
 from preannotate.learner.scores import Score, curve, total
 from preannotate.learner.tokens import openings
-from preannotate.pipeline import Pipeline
 
 AHEAD = 3  # documents that a browser holds, frozen, beyond the one that is open
-METHODS = ("learner", "strings", "static")
 
 
 class Method(Protocol):
-    def suggest(self, case: Case, scheme: Scheme) -> tuple[Span, ...]: ...
+    """A way of suggesting that can be replayed."""
 
-    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> object: ...
+    def suggest(self, doc: PreparedDocument, scheme: Scheme) -> tuple[Span, ...]: ...
+
+    def learn(self, doc: PreparedDocument, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> None: ...
 
 
 class Turn(NamedTuple):
+    """One document of a replay."""
+
     document: Document
     shown: tuple[Span, ...]
     divergence: Divergence
@@ -34,16 +35,35 @@ class Turn(NamedTuple):
 
 
 class Point(Struct):
+    """A point of the learning curve."""
+
     documents: int  # played so far
     actions_saved: float | None  # in the stretch that ends here
     cumulative: float | None
 
 
-class Static:
-    def suggest(self, case: Case, scheme: Scheme) -> tuple[Span, ...]:
-        return case.static
+class Learned:
+    """The learner, from a cold start."""
 
-    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> None:
+    def __init__(self) -> None:
+        from preannotate.learner.learner import Learner
+
+        self._learner = Learner()
+
+    def suggest(self, doc: PreparedDocument, scheme: Scheme) -> tuple[Span, ...]:
+        return self._learner.predictor.suggest(doc, scheme)
+
+    def learn(self, doc: PreparedDocument, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> None:
+        self._learner.learn(doc, final, scheme, shown=shown)
+
+
+class Static:
+    """The pipeline alone."""
+
+    def suggest(self, doc: PreparedDocument, scheme: Scheme) -> tuple[Span, ...]:
+        return doc.static
+
+    def learn(self, doc: PreparedDocument, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> None:
         """Nothing changes a static pipeline."""
 
 
@@ -54,26 +74,21 @@ class Strings:
         self._labels: dict[str, str] = {}
         self._openings: set[str] = set()
 
-    def suggest(self, case: Case, scheme: Scheme) -> tuple[Span, ...]:
+    def suggest(self, doc: PreparedDocument, scheme: Scheme) -> tuple[Span, ...]:
         known = [
-            Span(*case.tokens.offsets(*place), self._labels[key], source="strings", reason="labelled before")
-            for place, key in case.tokens.find(self._labels, self._openings)
-            if has_label(case.labels, self._labels[key])
+            Span(*doc.tokens.offsets(*place), self._labels[key], source="strings", reason="labelled before")
+            for place, key in doc.tokens.find(self._labels, self._openings)
+            if has_label(doc.labels, self._labels[key])
         ]
-        return resolve_conflicts([[*known, *case.static]], Scheme(tuple(Label(name) for name in scheme.by_reference)))
+        return resolve_conflicts([[*known, *doc.static]], Scheme(tuple(Label(name) for name in scheme.by_reference)))
 
-    def learn(self, case: Case, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> None:
-        for first, stop, label in case.placed(span for span in final if not span.fragments):
-            self._labels[key := case.tokens.key(first, stop)] = label
+    def learn(self, doc: PreparedDocument, final: Sequence[Span], scheme: Scheme, *, shown: Sequence[Span]) -> None:
+        for first, stop, label in doc.placed(span for span in final if not span.fragments):
+            self._labels[key := doc.tokens.key(first, stop)] = label
             self._openings.update(openings([key]))
 
 
-def method_named(name: str) -> Method:
-    if name != "learner":
-        return Strings() if name == "strings" else Static()
-    from preannotate.learner.learner import Learner
-
-    return Learner()
+METHODS: dict[str, Callable[[], Method]] = {"learner": Learned, "strings": Strings, "static": Static}
 
 
 def open_scheme(labels: Iterable[str]) -> Scheme:
@@ -81,29 +96,20 @@ def open_scheme(labels: Iterable[str]) -> Scheme:
     return Scheme(tuple(Label(name, overlap="any") for name in sorted(set(labels))))
 
 
-def cases(
-    documents: Iterable[Document], pipeline: Pipeline, label_for: Callable[[str], str | None] = str
-) -> Iterator[tuple[Document, Case]]:
-    """`label_for` turns the pipeline's labels into the corpus's. A match that gets none is no suggestion."""
-    remaining = iter(documents)
-    while some := list(islice(remaining, 50)):
-        for document, static in zip(some, pipeline.suggest([one.replace(spans=()) for one in some]), strict=True):
-            own = distinct(span.replace(label=label) for span in static if (label := label_for(span.label)))
-            yield document, Case(pipeline, document, own)
-
-
-def replay(finished: Iterable[tuple[Document, Case]], scheme: Scheme, method: Method) -> Iterator[Turn]:
-    waiting: deque[tuple[Case, tuple[Span, ...], list[Span]]] = deque()
-    for document, case in finished:
+def replay(finished: Iterable[tuple[Document, PreparedDocument]], scheme: Scheme, method: Method) -> Iterator[Turn]:
+    """A document is learned only once it and those that a browser would hold ahead have their suggestions."""
+    waiting: deque[tuple[PreparedDocument, tuple[Span, ...], list[Span]]] = deque()
+    for document, doc in finished:
         if len(waiting) > AHEAD:
             earlier, right, seen = waiting.popleft()
             method.learn(earlier, right, scheme, shown=seen)
-        shown, final = method.suggest(case, scheme), distinct(document.spans)
-        waiting.append((case, final, among(case.static, shown)))
-        yield Turn(document, shown, Divergence.between(shown, final), Score.of(shown, case.static, final))
+        shown, final = method.suggest(doc, scheme), distinct(document.spans)
+        waiting.append((doc, final, among(doc.static, shown)))
+        yield Turn(document, shown, Divergence.between(shown, final), Score.of(shown, doc.static, final))
 
 
 def summary(turns: Sequence[Turn]) -> dict[str, Any]:
+    """The figures of `diff` for a whole replay, and its learning curve."""
     stretches = curve([turn.score for turn in turns])
     so_far = [total(stretches[:stop]) for stop in range(1, len(stretches) + 1)]
     points = [

@@ -43,6 +43,7 @@ class Score(Struct, frozen=True, array_like=True, gc=False):
 
 
 def total(scores: Sequence[Score]) -> Score:
+    """The scores added up. It counts as scratch work only if all of them do."""
     spans, learner, static, documents = (
         sum(getattr(score, name) for score in scores) for name in ("spans", "learner", "static", "documents")
     )

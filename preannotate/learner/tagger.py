@@ -11,8 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from preannotate.learner.case import Labelled, Labels
 from preannotate.learner.features import BITS, Rows
+from preannotate.learner.prepared import Labels, TokenSpan
 from preannotate.learner.tokens import Place
 
 Floats = NDArray[np.floating]
@@ -26,20 +26,27 @@ _SIDE_BY_SIDE = 64  # passages
 
 
 class Passage(NamedTuple):
+    """About a sentence, with its right spans: the unit that the tagger trains on."""
+
     rows: Rows
     spans: list[tuple[int, int, int]]  # first, stop and chain
     labels: Labels = None  # it says nothing about any others
 
 
-class Chances:
-    """The tagger's view of one text."""
+class Marginals:
+    """The tagger's probabilities for one text.
+
+    `opens`, `closes` and `within` say, by token and chain, how likely a span is to start there, end there, or cover it.
+    """
 
     def __init__(self, labels: Sequence[str], marginals: Floats) -> None:
+        """`marginals` is by token, chain and tag."""
         # A last chain of zeros answers for the labels that the tagger does not have.
         marginals = np.pad(marginals, ((0, 0), (0, 1), (0, 0)))
         self.labels = labels
         self._chains = {label: chain for chain, label in enumerate(labels)}
         self._begin, self._whole = marginals[..., BEGIN], marginals[..., WHOLE]
+        # Given that a span is open before the token, the probability that it ends on it.
         self._closing = marginals[..., LAST] / (marginals[..., INSIDE] + marginals[..., LAST] + 1e-30)
         self.opens, self.closes = self._begin + self._whole, marginals[..., LAST] + self._whole
         self.within = marginals.sum(2)
@@ -49,73 +56,94 @@ class Chances:
         return self._chains.get(label, -1)
 
     def of(self, first: int, stop: int, label: str) -> float:
+        """The probability of exactly this span."""
         chain = self.chain(label)
         if stop - first == 1:
             return float(self._whole[first, chain])
         closing = self._closing[first + 1 : stop, chain]
         return float(self._begin[first, chain] * np.prod(1 - closing[:-1]) * closing[-1])
 
-    def above(self, least: float) -> Iterator[tuple[Labelled, float]]:
+    def above(self, least: float) -> Iterator[tuple[TokenSpan, float]]:
+        """Every span that is likelier than `least`, with its probability."""
         for first, chain in np.argwhere(self.opens > least).tolist():
-            stop, chance, open_still = first + 1, float(self._whole[first, chain]), float(self._begin[first, chain])
+            stop, probability = first + 1, float(self._whole[first, chain])
+            open_still = float(self._begin[first, chain])
             while True:
-                if chance > least:
-                    yield (first, stop, self.labels[chain]), chance
+                if probability > least:
+                    yield (first, stop, self.labels[chain]), probability
                 if open_still <= least:
                     break
-                chance = open_still * float(self._closing[stop, chain])
-                stop, open_still = stop + 1, open_still - chance
+                probability = open_still * float(self._closing[stop, chain])
+                stop, open_still = stop + 1, open_still - probability
 
 
 class Tagger:
+    """The model: a label for each chain, and weights by hashed feature, chain and tag."""
+
     def __init__(self) -> None:
         self.labels: list[str] = []
         self.weights = np.zeros((1 << BITS, 0, 4), np.float32)
-        self.squares = np.zeros((1 << BITS, 0, 1), np.float32)  # of the gradients so far, as in AdaGrad
 
-    def chain(self, label: str) -> int | None:
-        """The label's chain, which is added if it is new and there is room."""
-        if label not in self.labels and len(self.labels) < MOST_LABELS:
-            self.labels.append(label)
-            self.weights = np.pad(self.weights, ((0, 0), (0, 1), (0, 0)))
-            self.squares = np.pad(self.squares, ((0, 0), (0, 1), (0, 0)))
-        return self.labels.index(label) if label in self.labels else None
-
-    def chances(self, rows: Rows, passages: Sequence[Place]) -> Chances:
+    def marginals(self, rows: Rows, passages: Sequence[Place]) -> Marginals:
         parts = []
         for at in range(0, len(passages), _SIDE_BY_SIDE):
             some = passages[at : at + _SIDE_BY_SIDE]
             own = rows[some[0][0] : some[-1][1]]
             scores = _sparse(own[own > 0], own > 0, len(self.weights), 1) @ self.weights.reshape(len(self.weights), -1)
-            parts.append(_marginals(scores.reshape(len(own), -1, 4), [stop - first for first, stop in some]))
-        return Chances(self.labels, np.concatenate(parts))
+            parts.append(_forward_backward(scores.reshape(len(own), -1, 4), [stop - first for first, stop in some]))
+        return Marginals(self.labels, np.concatenate(parts))
+
+
+class TaggerTrainer:
+    """Changes a tagger's weights by AdaGrad, with dropout on the features."""
+
+    def __init__(self, tagger: Tagger) -> None:
+        self.tagger = tagger
+        self.squares = np.zeros((*tagger.weights.shape[:2], 1), np.float32)  # of the gradients so far
+
+    def chain(self, label: str) -> int | None:
+        """The label's chain, which is added if it is new and there is room."""
+        tagger = self.tagger
+        if label not in tagger.labels and len(tagger.labels) < MOST_LABELS:
+            tagger.labels.append(label)
+            tagger.weights = np.pad(tagger.weights, ((0, 0), (0, 1), (0, 0)))
+            self.squares = np.pad(self.squares, ((0, 0), (0, 1), (0, 0)))
+        return tagger.labels.index(label) if label in tagger.labels else None
 
     def step(self, passages: Sequence[Passage], random: np.random.Generator) -> None:
+        """One update from a mini-batch. Only the weights of the features that occur in it are touched."""
         rows, lengths = np.concatenate([one.rows for one in passages]), [len(one.rows) for one in passages]
-        right = np.zeros((len(rows), len(self.labels), 4), np.float32)
-        unsaid = []
-        for passage, offset in zip(passages, np.cumsum([0, *lengths]).tolist(), strict=False):
-            if passage.labels is not None:
-                own = slice(offset, offset + len(passage.rows))
-                unsaid += [(own, chain) for chain, label in enumerate(self.labels) if label not in passage.labels]
-            for first, stop, chain in passage.spans:
-                tags = right[offset + first : offset + stop, chain]
-                tags[0, BEGIN if len(tags) > 1 else WHOLE] = tags[1:-1, INSIDE] = tags[1:][-1:, LAST] = 1
+        gold, unknown = self._gold_tags(passages, lengths)
         kept = (random.random(rows.shape, np.float32) >= DROPOUT) & (rows > 0)
         used, renumbered = _distinct(rows[kept])
-        present = _sparse(renumbered, kept, len(used), 1 / (1 - DROPOUT))
-        weights = self.weights.take(used, 0)
-        scores = (present @ weights.reshape(len(used), -1)).reshape(right.shape)
-        errors = _marginals(scores - MARGIN * right.any((1, 2), keepdims=True), lengths).astype(np.float32) - right
-        for tokens_and_chain in unsaid:
+        inputs = _sparse(renumbered, kept, len(used), 1 / (1 - DROPOUT))  # by token and used feature
+        weights = self.tagger.weights.take(used, 0)
+        scores = (inputs @ weights.reshape(len(used), -1)).reshape(gold.shape)
+        predicted = _forward_backward(scores - MARGIN * gold.any((1, 2), keepdims=True), lengths)
+        errors = predicted.astype(np.float32) - gold
+        for tokens_and_chain in unknown:
             errors[tokens_and_chain] = 0
-        gradient = (present.T @ errors.reshape(len(rows), -1)).reshape(weights.shape)
+        gradient = (inputs.T @ errors.reshape(len(rows), -1)).reshape(weights.shape)
         squares = self.squares.take(used, 0) + np.einsum("ijk,ijk->ij", gradient, gradient)[..., None] / 4
         self.squares[used] = squares
-        self.weights[used] = weights - (gradient + DECAY * weights) * (RATE / np.sqrt(squares + 0.1))
+        self.tagger.weights[used] = weights - (gradient + DECAY * weights) * (RATE / np.sqrt(squares + 0.1))
+
+    def _gold_tags(self, passages: Sequence[Passage], lengths: list[int]) -> tuple[Floats, list[tuple[slice, int]]]:
+        """A 1 for each right tag, by token, chain and tag; and the tokens and chains of which nothing is known."""
+        labels = self.tagger.labels
+        gold, unknown = np.zeros((sum(lengths), len(labels), 4), np.float32), []
+        for passage, offset in zip(passages, np.cumsum([0, *lengths]).tolist(), strict=False):
+            if passage.labels is not None:
+                tokens = slice(offset, offset + len(passage.rows))
+                unknown += [(tokens, chain) for chain, label in enumerate(labels) if label not in passage.labels]
+            for first, stop, chain in passage.spans:
+                tags = gold[offset + first : offset + stop, chain]
+                tags[0, BEGIN if len(tags) > 1 else WHOLE] = tags[1:-1, INSIDE] = tags[1:][-1:, LAST] = 1
+        return gold, unknown
 
 
 def _sparse(columns: Rows, kept: NDArray[np.bool_], width: int, value: float) -> csr_matrix:
+    """A row for each token, with the value in the columns of its kept features."""
     ends = np.concatenate([[0], kept.sum(1).cumsum()]).astype(np.int32)
     return csr_matrix((np.full(len(columns), value, np.float32), columns, ends), shape=(len(kept), width))
 
@@ -129,12 +157,12 @@ def _distinct(rows: Rows) -> tuple[Rows, Rows]:
     return used, slots[rows]
 
 
-def _marginals(scores: Floats, lengths: list[int]) -> Floats:
-    """The chance of each tag by token, chain and tag: the forward-backward algorithm, on all passages at once."""
-    real = np.arange(max(lengths)) < np.array(lengths)[:, None]
-    padded = np.zeros((*real.shape, *scores.shape[1:]))
-    padded[real] = np.exp(np.clip(scores - OUTSIDE, -25, 25))
-    odds = padded.transpose(3, 1, 0, 2).copy()
+def _forward_backward(scores: Floats, lengths: list[int]) -> Floats:
+    """The marginal probabilities, by token, chain and tag. All passages are padded, and go through at once."""
+    is_token = np.arange(max(lengths)) < np.array(lengths)[:, None]
+    padded = np.zeros((*is_token.shape, *scores.shape[1:]))
+    padded[is_token] = np.exp(np.clip(scores - OUTSIDE, -25, 25))
+    odds = padded.transpose(3, 1, 0, 2).copy()  # by tag, position, passage and chain; each against "outside"
     begin, inside, last, whole = odds
     # Forward, the paths with no span open are scaled to 1, so only those with one open need storing.
     steps, stays = len(whole), 1 + whole
@@ -144,6 +172,7 @@ def _marginals(scores: Floats, lengths: list[int]) -> Floats:
         opened[at + 1] = (begin[at] + opened[at] * inside[at]) / scale[at]
     odds /= scale
     stays /= scale
+    # Backward: the weight of all ways to go on from a position, with a span open there and with none.
     from_open, from_closed = np.zeros_like(opened), np.ones_like(opened)
     for at in reversed(range(steps)):
         from_open[at] = inside[at] * from_open[at + 1] + last[at] * from_closed[at + 1]
@@ -151,4 +180,4 @@ def _marginals(scores: Floats, lengths: list[int]) -> Floats:
     odds[:LAST] *= from_open[1:]
     odds[LAST:] *= from_closed[1:]
     odds[INSIDE:WHOLE] *= opened[:-1]
-    return odds.transpose(2, 1, 3, 0)[real]
+    return odds.transpose(2, 1, 3, 0)[is_token]

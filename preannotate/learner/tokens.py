@@ -20,11 +20,15 @@ LONG_PASSAGE, LONGEST_PASSAGE = 40, 70  # tokens
 
 
 class Definition(NamedTuple):
+    """An abbreviation: where its long form stands, and each mention of its short form."""
+
     long: Place
     mentions: list[Place]
 
 
 class Tokens:
+    """Parallel lists with an item for each token. `joined` says that no space stands before it."""
+
     def __init__(self, text: str) -> None:
         found = list(_TOKEN.finditer(text))
         self.text = text
@@ -48,6 +52,7 @@ class Tokens:
         return self.text[self.starts[first] : self.ends[stop - 1]]
 
     def key(self, first: int, stop: int) -> str:
+        """The normal form by which a phrase is remembered."""
         return " ".join(self.keys[first:stop])
 
     def find(self, keys: Container[str], openings: Container[str]) -> Iterator[tuple[Place, str]]:
@@ -70,6 +75,7 @@ class Tokens:
 
     @cached_property
     def positions(self) -> dict[str, list[int]]:
+        """By a word's key, the tokens that have it."""
         found: dict[str, list[int]] = {}
         for at, key in enumerate(self.keys):
             found.setdefault(key, []).append(at)

@@ -1,1 +1,1 @@
-"""The learner and outside models on a server. Only `student` and what imports it need numpy."""
+"""The learner on a server: its training examples, jobs and pages. Only `trainer` needs numpy, so import it on use."""

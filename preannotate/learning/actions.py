@@ -10,7 +10,7 @@ from annotator.queries.finding import numbered_batches
 from preannotate.actions.sources import suggest_anew
 from preannotate.actions.suggesting import SUGGEST
 from preannotate.history import LearnerModeSet, LearnerRestarted, ReplayStarted
-from preannotate.learning import hooks, lessons
+from preannotate.learning import examples, hooks
 from preannotate.models.learning import Learning, Mode
 from preannotate.presets.declared import shipped_version
 
@@ -20,7 +20,7 @@ def set_mode(project: Project, *, mode: str) -> None:
     if project.as_published and mode != Mode.OFF:
         raise InputError("This project re-runs a study as it was published, so it has no learner.", field="mode")
     project.lock()
-    learning = lessons.locked(project)
+    learning = examples.locked(project)
     if learning.mode == mode:
         return
     if learning.is_paused or learning.has_old_checkpoint:
@@ -37,13 +37,13 @@ def set_mode(project: Project, *, mode: str) -> None:
 
 @transaction.atomic
 def learn_afresh(project: Project) -> None:
-    """A frozen learner that is paused goes on with the lessons that it had, and stays frozen."""
+    """A frozen learner that is paused goes on with the examples that it had, and stays frozen."""
     project.lock()
-    learning = lessons.learning_of(project)
+    learning = examples.learning_of(project)
     if was_paused := learning.is_paused:
         _go_on_with_this_version(project, learning)
     elif learning.mode == Mode.ON:
-        lessons.start_afresh(project)
+        examples.start_afresh(project)
         suggest_anew(project)
     else:
         raise InputError("The learner must be on to learn afresh.")
@@ -52,8 +52,8 @@ def learn_afresh(project: Project) -> None:
 
 def _go_on_with_this_version(project: Project, learning: Learning) -> None:
     if learning.has_old_checkpoint:
-        learning.generation, learning.checkpoint, learning.checkpoint_lesson = uuid.uuid4(), None, 0
-        learning.save(update_fields=["generation", "checkpoint", "checkpoint_lesson"])
+        learning.generation, learning.checkpoint, learning.checkpoint_example = uuid.uuid4(), None, 0
+        learning.save(update_fields=["generation", "checkpoint", "checkpoint_example"])
     Learning.objects.filter(project=project).update(shipped=shipped_version(project.preset))
     hooks.wake(project)
     jobs.retry(project.jobs.filter(kind=SUGGEST, state=JobState.FAILED))

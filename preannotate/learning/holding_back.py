@@ -7,7 +7,7 @@ from annotator.models import Project, User
 from annotator.queries.finding import yet_to_label
 from annotator.text.annotations import NOTHING
 from annotator.text.folding import phrase_key
-from preannotate.learning.lessons import learning_of
+from preannotate.learning.examples import learning_of
 from preannotate.models.learning import Mode, StaticSuggestions
 from preannotate.sources.rules import source_name
 

@@ -12,7 +12,7 @@ from annotator.actions.saving import SavedChange
 from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Job, Priority, Project, Purpose, State, StoredDocument
 from preannotate.learning.label_starts import note_new_labels
-from preannotate.models.learning import Learning, Lesson, Unread
+from preannotate.models.learning import Learning, TrainingExample, Unread
 
 LEARN, REPLAY = "learn", "replay"
 FEW_PLACES = 50  # with more new gold than this, its batches are read whole
@@ -31,10 +31,12 @@ def connect() -> None:
 
 
 def wake(project: Project, priority: Priority = Priority.WAITED_FOR) -> Job:
+    """Queues the job that learns, unless one is waiting."""
     return jobs.enqueue(LEARN, project, key=str(project.id), priority=priority, delay=GATHER_SECONDS)
 
 
 def read_again(project: Project, batches: Iterable[Batch], **_: Any) -> None:
+    """Has the learner look at all the finished work of these batches."""
     _note(project, ((batch.id, None) for batch in batches))
 
 
@@ -63,6 +65,6 @@ def _note(project: Project, unread: Iterable[tuple[int, int | None]]) -> None:
 
 
 def _look_ahead(project: Project, **_: Any) -> None:
-    if Lesson.objects.filter(project=project).exists():
+    if TrainingExample.objects.filter(project=project).exists():
         Learning.objects.filter(project=project).update(swept_at=0)
         wake(project)

@@ -8,13 +8,13 @@ from annotator.jobs import Progress
 from annotator.models import Job, JobState, Priority
 from preannotate.actions.reach import MOST_SWEPT, upcoming
 from preannotate.actions.suggesting import suggest_documents
+from preannotate.learning.examples import collect
 from preannotate.learning.hooks import LEARN, wake
-from preannotate.learning.lessons import collect
-from preannotate.learning.refining import TURN_SECONDS, has_lessons, noting_errors
-from preannotate.models.learning import Learning, Lesson, Mode, Unread
+from preannotate.learning.refining import TURN_SECONDS, has_examples, noting_errors
+from preannotate.models.learning import Learning, Mode, TrainingExample, Unread
 from preannotate.project_pipeline import pipeline_for
 
-SWEEP_GROWTH = 1.25  # the batches that nobody is near are refreshed each time that the lessons have grown so much
+SWEEP_GROWTH = 1.25  # the batches that nobody is near are refreshed each time that the examples have grown so much
 REST, LONGEST_REST = 4, timedelta(seconds=2)  # after a run, so many times as long as it took
 
 
@@ -23,17 +23,17 @@ def learn(job: Job, progress: Progress) -> None:
     project, started = job.project, timezone.now()
     assert project
     learning = collect(project)
-    if learning.mode == Mode.OFF or learning.is_paused or not has_lessons(project):
+    if learning.mode == Mode.OFF or learning.is_paused or not has_examples(project):
         return
-    from preannotate.learning.student import student_of
+    from preannotate.learning.trainer import trainer_of
 
-    failed = Lesson.objects.filter(project=project, failed=True)
+    failed = TrainingExample.objects.filter(project=project, failed=True)
     failures, learned, is_behind = failed.count(), 0, False
-    with noting_errors(project), student_of(learning) as student:
-        is_behind = not student.study(project, pipeline_for(project), TURN_SECONDS)
-        learned = student.learner.lessons
+    with noting_errors(project), trainer_of(learning) as trainer:
+        is_behind = not trainer.catch_up(project, pipeline_for(project), TURN_SECONDS)
+        learned = trainer.learner.examples_learned
         if learning.mode == Mode.FROZEN and not is_behind:
-            student.save()  # a frozen learner must not be made anew with dictionaries that have changed since
+            trainer.save()  # a frozen learner must not be made anew with dictionaries that have changed since
     if not is_behind:
         sweeps = learned >= SWEEP_GROWTH * learning.swept_at
         suggest_documents(project, upcoming(project, MOST_SWEPT if sweeps else 0))

@@ -12,9 +12,9 @@ from django.utils import timezone
 from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.models import Project, State, StoredDocument, Worksheet
-from preannotate.learning.cases import Suggested, case_of
-from preannotate.learning.lessons import collect, learning_of
-from preannotate.models.learning import Learning, Lesson, Mode, StaticSuggestions
+from preannotate.learning.examples import collect, learning_of
+from preannotate.learning.preparing import Suggested, prepare_stored
+from preannotate.models.learning import Learning, Mode, StaticSuggestions, TrainingExample
 from preannotate.pipeline import Pipeline
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,7 @@ def refine(
     with noting_errors(project):
         learning = collect(project)
         if not learning.is_paused:
-            has_turn = learning.mode != Mode.OFF and has_lessons(project)
+            has_turn = learning.mode != Mode.OFF and has_examples(project)
             return _learned(project, learning, pipeline, stored, static) if has_turn else None
     if learning_of(project).mode == Mode.FROZEN:
         raise Paused
@@ -54,10 +54,10 @@ def keep_static(project: Project, stored: Sequence[StoredDocument], static: Sugg
         insert_rows(StaticSuggestions, ["document", "spans"], rows, project=project)
 
 
-def has_lessons(project: Project) -> bool:
+def has_examples(project: Project) -> bool:
     """A frozen learner outlives the batches that it learned from."""
     saved = Learning.objects.filter(project=project, checkpoint__isnull=False)
-    return Lesson.objects.filter(project=project).exists() or saved.exists()
+    return TrainingExample.objects.filter(project=project).exists() or saved.exists()
 
 
 @contextmanager
@@ -76,23 +76,25 @@ def noting_errors(project: Project) -> Iterator[None]:
 def _learned(
     project: Project, learning: Learning, pipeline: Pipeline, stored: Sequence[StoredDocument], static: Suggested
 ) -> Suggested:
-    from preannotate.learning.student import student_of
+    from preannotate.learning.trainer import trainer_of
 
     refined, untaught = list(static), _untaught(stored, range(len(stored)))
     while untaught:
-        with student_of(learning) as student:
-            if student.study(project, pipeline, TURN_SECONDS):
+        with trainer_of(learning) as trainer:
+            if trainer.catch_up(project, pipeline, TURN_SECONDS):
                 some, untaught = untaught[:_A_TURN], untaught[_A_TURN:]
-                for at in _untaught(stored, some):  # again, since it may just have studied one of them
-                    case = case_of(pipeline, stored[at], static[at])
-                    refined[at] = pipeline.scheme.resolved_spans(student.learner.suggest(case, pipeline.scheme))
+                for at in _untaught(stored, some):  # again, since it may just have learned one of them
+                    doc = prepare_stored(pipeline, stored[at], static[at])
+                    refined[at] = pipeline.scheme.resolved_spans(
+                        trainer.learner.predictor.suggest(doc, pipeline.scheme)
+                    )
     return refined
 
 
 def _untaught(stored: Sequence[StoredDocument], places: Sequence[int]) -> list[int]:
     """Imported gold and annotations freeze nothing, and no document may get suggestions learned from itself."""
-    lessons = Lesson.objects.filter(document=OuterRef("pk"))
+    examples = TrainingExample.objects.filter(document=OuterRef("pk"))
     work = Worksheet.objects.filter(document=OuterRef("pk"), state=State.FINISHED)
     asked = StoredDocument.objects.filter(id__in=[stored[at].id for at in places])
-    taught = set(asked.filter(Q(gold__isnull=False) | Exists(lessons) | Exists(work)).values_list("id", flat=True))
+    taught = set(asked.filter(Q(gold__isnull=False) | Exists(examples) | Exists(work)).values_list("id", flat=True))
     return [at for at in places if stored[at].id not in taught]

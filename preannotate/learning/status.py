@@ -9,9 +9,9 @@ from django.utils import timezone
 from annotator.db.paging import in_pages
 from annotator.models import Job, Project
 from preannotate.learner.scores import LATEST, Score, curve, standing
+from preannotate.learning.examples import learning_of
 from preannotate.learning.hooks import LEARN, REPLAY
-from preannotate.learning.lessons import learning_of
-from preannotate.models.learning import Lesson, Mode
+from preannotate.models.learning import Mode, TrainingExample
 
 ERRORS_SHOWN = timedelta(days=7)
 SPANS_A_POINT = 100  # fewer would draw noise
@@ -19,6 +19,8 @@ SPANS_A_POINT = 100  # fewer would draw noise
 
 @dataclass
 class Status:
+    """`latest` is the score that decides whether it is in use, and `curve` has all the work in stretches."""
+
     mode: str
     documents: int
     in_use: bool
@@ -31,7 +33,7 @@ class Status:
 
 
 def status_of(project: Project) -> Status:
-    learning, scored = learning_of(project), Lesson.objects.filter(project=project, final_spans__isnull=False)
+    learning, scored = learning_of(project), TrainingExample.objects.filter(project=project, final_spans__isnull=False)
     pages = in_pages(scored, "final_spans", "learner_actions", "static_actions", "scratch", size=10_000)
     scores = [Score(*row[1:]) for page in pages for row in page]
     latest, jobs = standing(scores[-LATEST:]), project.jobs.filter(kind=LEARN)

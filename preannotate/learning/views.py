@@ -10,8 +10,8 @@ from annotator.models import Project
 from annotator.views.forms import Form
 from preannotate.learning import actions
 from preannotate.learning.chart import chart
+from preannotate.learning.examples import latest_finished, learning_of
 from preannotate.learning.holding_back import held_back
-from preannotate.learning.lessons import latest_finished, learning_of
 from preannotate.learning.replaying import MOST_DOCUMENTS
 from preannotate.learning.serializers import LearnerMode, ReplayChoices
 from preannotate.learning.status import latest_replay, status_of

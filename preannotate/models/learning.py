@@ -17,17 +17,17 @@ class Mode(models.TextChoices):
 
 
 class Learning(models.Model):
-    """A project's learner. What it knows follows from its lessons alone; the checkpoint only saves going over them."""
+    """A project's learner. What it knows follows from its examples alone; the checkpoint only saves going over them."""
 
     project = models.OneToOneField(Project, models.CASCADE, primary_key=True, related_name="+")
     mode = models.CharField(max_length=10, choices=Mode, default=Mode.ON)
     generation = models.UUIDField(default=uuid.uuid4)  # new whenever it starts afresh
     merges = DataField(default=list)  # the ids of the labels that had been merged away by then
-    batches = DataField(default=list)  # the ids of those that it has lessons from
+    batches = DataField(default=list)  # the ids of those that it has examples from
     checkpoint = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")
-    checkpoint_lesson = models.BigIntegerField(default=0)  # the id of the last lesson in it
+    checkpoint_example = models.BigIntegerField(default=0, db_column="checkpoint_lesson")  # the id of the last in it
     shipped = models.CharField(max_length=20, blank=True)  # the version of the program's own sources when it was frozen
-    swept_at = models.PositiveIntegerField(default=0)  # lessons learned when every assignment was last refreshed
+    swept_at = models.PositiveIntegerField(default=0)  # examples learned when every assignment was last refreshed
     error = models.TextField(blank=True)
     error_at = models.DateTimeField(null=True)
 
@@ -72,7 +72,7 @@ class Unread(models.Model):
     document = models.ForeignKey(StoredDocument, models.CASCADE, null=True, related_name="+", db_index=False)
 
 
-class Lesson(models.Model):
+class TrainingExample(models.Model):
     """A document's right spans, as they stood. Every worker learns these in the order of their ids."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="+")
@@ -80,12 +80,15 @@ class Lesson(models.Model):
     spans = SpansField(null=True)  # null where the work was taken back
     labels = DataField(null=True)  # the ids of those that it teaches about; null for all
     scratch = models.BooleanField()  # nobody who worked on it was shown suggestions
-    again = models.BooleanField()  # it replaces an earlier lesson
+    again = models.BooleanField()  # it replaces an earlier example
     failed = models.BooleanField(default=False)
-    # The score of a first lesson, once it has been learned.
+    # The score of a first example, once it has been learned.
     final_spans = models.PositiveIntegerField(null=True)
     learner_actions = models.PositiveIntegerField(null=True)
     static_actions = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        db_table = "preannotate_lesson"
 
 
 class OutsideModel(models.Model):

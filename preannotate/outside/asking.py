@@ -12,7 +12,7 @@ from annotator.errors import InputError
 from annotator.models import Job, Priority, Project, StoredDocument
 from annotator.text import Annotations, Document, Span
 from preannotate.actions.suggesting import suggest_documents
-from preannotate.learning.lessons import latest_finished, truths
+from preannotate.learning.examples import latest_finished, targets
 from preannotate.models.learning import Answer, OutsideModel
 from preannotate.outside.actions import ASK
 from preannotate.outside.keys import unsealed
@@ -91,7 +91,7 @@ def source_of(model: OutsideModel) -> OutsideSource:
 
 def _examples(project: Project) -> list[Document]:
     """Recent finished documents that fit the prompt, those first that show a label not yet shown."""
-    right = truths(project, latest_finished(project, None, 100))
+    right = targets(project, latest_finished(project, None, 100))
     # Work from before a label came would teach that it never applies.
     every = {label.id for label in project.scheme.active}
     right = {document: truth for document, truth in right.items() if every.issubset(truth.labels)}

@@ -5,7 +5,7 @@ from django.shortcuts import redirect
 from annotator.access import Request
 from annotator.models import Project
 from preannotate.actions.reach import already_sent
-from preannotate.learning.lessons import learning_of
+from preannotate.learning.examples import learning_of
 
 
 def done(request: Request, message: str, page: str) -> HttpResponse:

@@ -13,8 +13,8 @@ from annotator.serializers import checked
 from annotator.views.forms import Form
 from annotator.views.job_buttons import back
 from preannotate.actions import removing, rules, sources, suggesting, uploads
+from preannotate.learning.examples import learning_of
 from preannotate.learning.holding_back import HeldBack, held_back
-from preannotate.learning.lessons import learning_of
 from preannotate.models import Kind, StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.serializers import DictionaryFiles, SameNameChoice, SourceChanges, SourceName

@@ -15,7 +15,8 @@ from forelabel.cli.options.pipeline import pipeline_options
 from forelabel.cli.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
 from metrics.measures.matches import Match, Matches, by_label
 from preannotate.learner.learner import Learner
-from preannotate.learner.replay import cases, open_scheme
+from preannotate.learner.prepared import prepare
+from preannotate.learner.replay import open_scheme
 from preannotate.pipeline import Pipeline
 
 
@@ -44,23 +45,25 @@ def command(
 ) -> None:
     """Train the learner on one corpus, and score it on another: precision, recall and F1."""
     options, notices = formats.ReadOptions(given or "", annotator=annotator), formats.Notices()
-    lessons, exam = read_corpus(train, options, notices), read_corpus(test, options, notices)
-    check_mapping(mapping, labels_of([*lessons, *exam]) | {label.name for label in pipeline.scheme.active})
-    learned, scored = _labels(labels_of(lessons), labels_of(exam), mapping)
+    training, testing = read_corpus(train, options, notices), read_corpus(test, options, notices)
+    check_mapping(mapping, labels_of([*training, *testing]) | {label.name for label in pipeline.scheme.active})
+    learned, scored = _labels(labels_of(training), labels_of(testing), mapping)
     label_for, scheme = mapper(mapping, learned), open_scheme(learned)
-    lessons, exam = _relabelled(lessons, label_for), _relabelled(exam, mapper(mapping, scored))
-    repeated = {document.text for document in lessons}
-    notices.add("Test documents that are in the training corpus too", count=sum(one.text in repeated for one in exam))
+    training, testing = _relabelled(training, label_for), _relabelled(testing, mapper(mapping, scored))
+    repeated = {document.text for document in training}
+    notices.add(
+        "Test documents that are in the training corpus too", count=sum(one.text in repeated for one in testing)
+    )
 
     learner = Learner()
-    for document, case in progress(cases(lessons, pipeline, label_for), "Learning", len(lessons)):
-        learner.learn(case, document.spans, scheme)
+    for document, doc in progress(prepare(training, pipeline, label_for), "Learning", len(training)):
+        learner.learn(doc, document.spans, scheme)
     predictions, counts = [], defaultdict[str, Matches](Matches)
-    for document, case in progress(cases(exam, pipeline, label_for), "Testing", len(exam)):
+    for document, doc in progress(prepare(testing, pipeline, label_for), "Testing", len(testing)):
         if given_spans:
-            spans = learner.classify(case, [span.pieces for span in document.spans], sorted(learned & scored))
+            spans = learner.predictor.classify(doc, [span.pieces for span in document.spans], sorted(learned & scored))
         else:
-            spans = tuple(span for span in learner.propose(case, scheme) if span.label in scored)
+            spans = tuple(span for span in learner.predictor.predict(doc, scheme) if span.label in scored)
         predictions.append(document.replace(spans=spans, annotator=""))
         for label, matches in by_label(document.spans, spans).items():
             counts[label] += matches

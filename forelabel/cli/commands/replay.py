@@ -10,13 +10,14 @@ from forelabel.cli.options.corpora import Mapping, check_mapping, labels_of, lis
 from forelabel.cli.options.documents import READABLE
 from forelabel.cli.options.pipeline import pipeline_options
 from forelabel.cli.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
-from preannotate.learner.replay import METHODS, cases, method_named, open_scheme, replay, summary
+from preannotate.learner.prepared import prepare
+from preannotate.learner.replay import METHODS, open_scheme, replay, summary
 from preannotate.pipeline import Pipeline
 
 
 @click.command()
 @click.argument("gold", type=INPUT)
-@click.option("--method", type=click.Choice(METHODS), default=METHODS[0], show_default=True, help="What suggests.")
+@click.option("--method", type=click.Choice(list(METHODS)), default="learner", show_default=True, help="What suggests.")
 @partial(output_option, help="Write what was suggested here, as JSON Lines.")
 @map_option("Take the pipeline's label X as the corpus's label Y.")
 @click.option("--from", "given", type=READABLE, help="The format of GOLD, if it is not recognised by itself.")
@@ -48,7 +49,7 @@ def command(
             raise InputError(f"the corpus has no label “{new}”. Choose from: {listed(labels)}.", place="--map")
     if foreign := [name for name in offered if not label_for(name)]:
         notify([f"Not suggested, since the corpus has no such label (see --map): {listed(foreign)}."])
-    played = replay(cases(documents, pipeline, label_for), open_scheme(labels), method_named(method))
+    played = replay(prepare(documents, pipeline, label_for), open_scheme(labels), METHODS[method]())
     turns = list(progress(played, "Replaying", len(documents)))
     if output:
         shown = (turn.document.replace(spans=turn.shown, annotator="") for turn in turns)

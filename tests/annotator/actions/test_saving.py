@@ -26,7 +26,7 @@ from annotator.text.edits import Edit
 from metrics import log
 from metrics.counts import recounting
 from metrics.models import Event
-from preannotate.models.learning import Lesson
+from preannotate.models.learning import TrainingExample
 from tests.support import add_batches, finish, give, lines, opened, run_jobs, save
 
 API = "/api/v1/projects/trial"
@@ -83,7 +83,7 @@ def test_a_finish_that_is_taken_back_leaves_the_export_the_counts_and_the_learne
     def counted():
         assert run_jobs() == []
         list(recounting.catch_up(project))
-        return len(recounting.stored(project, "spans")), Lesson.objects.latest("id").spans, exported()
+        return len(recounting.stored(project, "spans")), TrainingExample.objects.latest("id").spans, exported()
 
     finish(sheet, [GOUT])
     assert counted() == (1, (GOUT,), [["gout"]])

@@ -17,7 +17,9 @@ from annotator.models import Job, JobState, StoredDocument
 from annotator.text import Document, Span
 from preannotate import project_pipeline
 from preannotate.actions import removing, rules, sources, suggesting, terms, trials, types, uploads
+from preannotate.actions.refreshing import PLAN_REFRESH
 from preannotate.command_pipeline import assemble
+from preannotate.learning import preparing
 from preannotate.project_dictionaries import Terms
 from preannotate.sources.rules import Rule
 from tests.preannotate.cast import labelled
@@ -90,7 +92,7 @@ def test_a_batch_that_fails_or_is_cancelled_takes_no_other_with_it(project, monk
         return [() for one in stored if 1 / (one.text != "broken")]
 
     terms.add_term(project, None, term="gout", label="Disease")
-    monkeypatch.setattr(suggesting, "static_suggestions", troubled)
+    monkeypatch.setattr(preparing, "static_suggestions", troubled)
     monkeypatch.setattr(running, "PROGRESS_EVERY_SECONDS", 0)
     monkeypatch.setattr(running, "RETRY_AFTER", timedelta())
     for texts in (["cancelled", "gout"], ["gout", "broken", "gout"]):
@@ -216,7 +218,7 @@ def test_a_change_during_a_job_is_not_lost(project, monkeypatch):
     def overtaken(*arguments):
         while changes:
             terms.add_term(project, None, term=changes.pop(), label="Disease")
-            Job.objects.filter(kind=suggesting.PLAN_REFRESH).delete()
+            Job.objects.filter(kind=PLAN_REFRESH).delete()
         store(*arguments)
 
     monkeypatch.setattr(suggesting, "store_suggestions", overtaken)

@@ -5,7 +5,8 @@ import re
 
 from annotator.text import Document, Scheme, Span
 from preannotate.learner.learner import Learner
-from preannotate.learner.replay import cases, open_scheme
+from preannotate.learner.prepared import prepare
+from preannotate.learner.replay import open_scheme
 from preannotate.pipeline import Pipeline
 
 NO_SOURCES = Pipeline(Scheme())
@@ -46,21 +47,21 @@ def notes(count, seed=0, sentences=3):
     return [marked(" ".join(sentence() for _ in range(sentences)), f"n{seed}-{number}") for number in range(count)]
 
 
-def case(document, pipeline=NO_SOURCES):
-    [(_, found)] = cases([document], pipeline)
+def prepared(document, pipeline=NO_SOURCES):
+    [(_, found)] = prepare([document], pipeline)
     return found
 
 
 def taught(documents, pipeline=NO_SOURCES, learner=None, scheme=SCHEME, **options):
     learner = learner or Learner()
     for number, document in enumerate(documents):
-        document = marked(document, f"t{learner.lessons}-{number}") if isinstance(document, str) else document
-        learner.learn(case(document, pipeline), document.spans, scheme, **options)
+        document = marked(document, f"t{learner.examples_learned}-{number}") if isinstance(document, str) else document
+        learner.learn(prepared(document, pipeline), document.spans, scheme, **options)
     return learner
 
 
 def suggested(learner, text, pipeline=NO_SOURCES, scheme=SCHEME):
-    return learner.suggest(case(Document("next", text), pipeline), scheme)
+    return learner.predictor.suggest(prepared(Document("next", text), pipeline), scheme)
 
 
 def quotes(spans, text):

@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from annotator.text import Document, Label, Scheme, Span
-from preannotate.learner import memory, rehearsal, storage, tagger
-from preannotate.learner.replay import AHEAD, cases, method_named, replay
+from preannotate.learner import memory, replay_buffer, storage, tagger
+from preannotate.learner.prepared import prepare
+from preannotate.learner.replay import AHEAD, METHODS, replay
 from preannotate.learner.scores import Score, standing
 from preannotate.learner.tokens import Tokens
 from preannotate.pipeline import Pipeline
@@ -16,7 +17,7 @@ from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
 from preannotate.sources.rules import Rule, RuleSource
 from preannotate.sources.term_index import TermIndex
-from tests.preannotate.learner.cast import NO_SOURCES, SCHEME, case, found, marked, notes, suggested, taught
+from tests.preannotate.learner.cast import NO_SOURCES, SCHEME, found, marked, notes, prepared, suggested, taught
 
 
 def with_terms(*entries, **options):
@@ -25,8 +26,8 @@ def with_terms(*entries, **options):
 
 @pytest.fixture(scope="module")
 def trained():
-    packed = storage.dump(taught(notes(120)))
-    return lambda: storage.load(packed)
+    packed = storage.dump_checkpoint(taught(notes(120)))
+    return lambda: storage.load_checkpoint(packed)
 
 
 def test_a_phrase_labelled_once_is_suggested_in_any_case_and_number():
@@ -159,7 +160,7 @@ def test_scratch_work_decides_once_there_is_enough_and_only_the_latest_work_coun
 
 
 def shown(documents, method="learner"):
-    return [turn.shown for turn in replay(cases(documents, NO_SOURCES), SCHEME, method_named(method))]
+    return [turn.shown for turn in replay(prepare(documents, NO_SOURCES), SCHEME, METHODS[method]())]
 
 
 @pytest.mark.parametrize("method", ["learner", "strings"])
@@ -177,10 +178,10 @@ def test_changing_a_document_s_gold_changes_no_suggestion_up_to_the_three_after_
 
 def test_a_stored_learner_goes_on_exactly_as_the_original():
     original = taught(notes(25))
-    loaded = storage.load(storage.dump(original))
+    loaded = storage.load_checkpoint(storage.dump_checkpoint(original))
     for learner in (original, loaded):
         taught(notes(10, seed=1), learner=learner)
-    assert np.array_equal(original.tagger.weights, loaded.tagger.weights)
+    assert np.array_equal(original.predictor.tagger.weights, loaded.predictor.tagger.weights)
     assert all(
         suggested(original, one.text) == suggested(loaded, one.text) != () for one in notes(3, seed=2, sentences=5)
     )
@@ -188,23 +189,23 @@ def test_a_stored_learner_goes_on_exactly_as_the_original():
 
 def test_what_is_kept_stays_within_its_limits(monkeypatch):
     monkeypatch.setattr(memory, "MOST_KEYS", 40)
-    monkeypatch.setattr(rehearsal, "MOST_TOKENS", 200)
+    monkeypatch.setattr(replay_buffer, "MOST_TOKENS", 200)
     documents = notes(80)
     learner = taught(documents)
-    assert 0 < len(learner.memory.phrases.by_key) <= 40 >= len(learner.memory.words.by_key)
-    assert max(map(len, learner.memory.words.by_key.values())) == memory.SIGHTINGS
-    assert 150 < sum(len(Tokens(held.text)) for held in learner.rehearsal.held.values()) <= 200
+    assert 0 < len(learner.predictor.memory.phrases.by_key) <= 40 >= len(learner.predictor.memory.words.by_key)
+    assert max(map(len, learner.predictor.memory.words.by_key.values())) == memory.SIGHTINGS
+    assert 150 < sum(len(Tokens(one.text)) for one in learner.buffer.examples.values()) <= 200
     assert len(found(learner, documents[-1].text)) == len(documents[-1].spans)
 
 
 def test_labels_beyond_the_tagger_s_room_are_left_to_the_memory(monkeypatch):
     monkeypatch.setattr(tagger, "MOST_LABELS", 1)
     learner = taught(["[Disease gout] needs [Drug aspirin]"] * 2)
-    assert learner.tagger.labels == ["Disease"]
+    assert learner.predictor.tagger.labels == ["Disease"]
     assert found(learner, "aspirin for gout") == [("aspirin", "Drug"), ("gout", "Disease")]
 
 
-def test_the_tagger_s_chances_are_those_of_counting_every_tagging():
+def test_the_tagger_s_marginals_are_those_of_counting_every_tagging():
     scores = np.random.default_rng(1).normal(tagger.OUTSIDE, 1, (6, 1, 4))
     places = [(first, stop) for first in range(4) for stop in range(first + 1, 5)]
 
@@ -219,10 +220,10 @@ def test_the_tagger_s_chances_are_those_of_counting_every_tagging():
     )
     taggings = [own for own in chosen if all(one[1] <= other[0] for one, other in pairwise(own))]
     weights = [prod(odds(*place) for place in own) for own in taggings]
-    chances = tagger.Chances(["X"], tagger._marginals(scores, [4, 2]))
+    marginals = tagger.Marginals(["X"], tagger._forward_backward(scores, [4, 2]))
     for place in places:
         expected = sum(weight for own, weight in zip(taggings, weights, strict=True) if place in own) / sum(weights)
-        assert chances.of(*place, "X") == pytest.approx(expected) == dict(chances.above(1e-9))[*place, "X"]
+        assert marginals.of(*place, "X") == pytest.approx(expected) == dict(marginals.above(1e-9))[*place, "X"]
 
 
 @st.composite
@@ -239,6 +240,6 @@ def test_any_text_and_spans_give_sound_suggestions(drawn):
     scheme = Scheme((Label("Disease", overlap="nest"), Label("Drug")))
     learner = taught([Document(str(number), *one) for number, one in enumerate(drawn)], scheme=scheme)
     for text, _ in drawn:
-        spans = learner.propose(case(Document("next", text)), scheme)
+        spans = learner.predictor.predict(prepared(Document("next", text)), scheme)
         assert not any(span.fault(len(text)) for span in spans)
         assert not any(scheme.conflict(one, other) for at, one in enumerate(spans) for other in spans[:at])

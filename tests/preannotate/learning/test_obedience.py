@@ -12,8 +12,8 @@ from annotator.actions import schemes
 from annotator.actions.opening import open_worksheets
 from annotator.models import Assignment, StoredDocument, StoredFile
 from annotator.text import Document, Label, Span
-from preannotate.learning import student
-from preannotate.models.learning import Learning, Lesson
+from preannotate.learning import trainer
+from preannotate.models.learning import Learning, TrainingExample
 from preannotate.presets import declared
 from tests.preannotate.learner.cast import marked, notes
 from tests.support import add_batches, finish, give, run_jobs
@@ -57,7 +57,7 @@ def suggested(project, label, batches):
 def always_suggested(project, client, label, batches):
     """What holds in a running worker, in a new one, and after learning afresh."""
     warm = suggested(project, label, batches)
-    student._students.clear()
+    trainer._trainers.clear()
     client.post(f"{API}pre-annotation/")
     cold = suggested(project, label, batches)
     assert client.post(f"{API}learner/afresh/").status_code == 202
@@ -129,7 +129,11 @@ def test_the_labels_that_an_import_brings_are_as_old_as_its_work(project, first)
     work_through(project, first, notes(1))
     add_batches(project, [marked("[Gene p53]", "a"), marked("none", "b")], spans_as="gold")
     gene = project.scheme.find("Gene").id
-    assert [gene in labels for labels in Lesson.objects.order_by("id").values_list("labels", flat=True)] == [0, 1, 1]
+    assert [gene in labels for labels in TrainingExample.objects.order_by("id").values_list("labels", flat=True)] == [
+        0,
+        1,
+        1,
+    ]
 
 
 def test_a_new_term_is_not_judged_by_the_other_added_terms(project, first, client):
@@ -220,8 +224,8 @@ def frozen(project, client):
 
 
 def upgrade_to_another_format():
-    StoredFile.objects.filter(name=student.CHECKPOINT).update(name="learner/0")
-    student._students.clear()
+    StoredFile.objects.filter(name=trainer.CHECKPOINT).update(name="learner/0")
+    trainer._trainers.clear()
 
 
 @pytest.fixture

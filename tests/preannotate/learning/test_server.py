@@ -15,10 +15,11 @@ from annotator.text.edits import Edit
 from preannotate.actions.reach import NEXT
 from preannotate.actions.terms import add_term
 from preannotate.learner.learner import Learner
+from preannotate.learner.predictor import Predictor
 from preannotate.learner.replay import AHEAD
-from preannotate.learning import actions, hooks, lessons, student
+from preannotate.learning import actions, examples, hooks, trainer
 from preannotate.learning.status import status_of
-from preannotate.models.learning import Learning, Lesson
+from preannotate.models.learning import Learning, TrainingExample
 from tests.preannotate.learner.cast import marked, notes
 from tests.support import add_batches, finish, give, run_jobs, save
 
@@ -178,7 +179,7 @@ def test_frozen_it_suggests_and_learns_no_more(project, batch, assignment):
     for position in range(2, 7):
         finish(take(assignment, position), [])
         run_jobs()
-    student._students.clear()
+    trainer._trainers.clear()
     assert labels_suggested(batch)[6:] == labels_suggested(*add_batches(project, ["gout"] * 2)) == [[DISEASE]] * 2
     assert status_of(project).documents == 1
 
@@ -205,26 +206,26 @@ def test_when_it_fails_the_work_is_saved_the_lead_sees_why_and_it_goes_on(
     assert "ZeroDivisionError" in page and sheet.document.name in page
     finish(take(assignment, 2), [GOUT])
     assert labels_suggested(batch)[2] == [DISEASE, DRUG]
-    monkeypatch.setattr(Learner, "suggest", lambda *_: 1 / 0)
+    monkeypatch.setattr(Predictor, "suggest", lambda *_: 1 / 0)
     assert labels_suggested(*add_batches(project, ["gout at night"])) == [[DRUG]]
 
 
 def test_another_worker_gets_the_same_learner_from_the_database(project, monkeypatch):
-    monkeypatch.setattr(student, "WORK_A_CHECKPOINT", 1)
+    monkeypatch.setattr(trainer, "WORK_A_CHECKPOINT", 1)
     add_batches(project, notes(70), spans_as="gold")
     monkeypatch.undo()
     add_batches(project, [one.replace(annotator="ana") for one in notes(5, seed=1)], spans_as="annotations")
-    assert project.files.filter(name=student.CHECKPOINT).count() == 2
+    assert project.files.filter(name=trainer.CHECKPOINT).count() == 2
 
     def suggestions():
         [batch] = add_batches(project, [one.text for one in notes(5, seed=2)])
         return [one.suggestions for one in batch.documents.order_by("position")]
 
     warm = suggestions()
-    student._students.clear()
+    trainer._trainers.clear()
     from_checkpoint = suggestions()
-    Learning.objects.update(checkpoint=None, checkpoint_lesson=0)
-    student._students.clear()
+    Learning.objects.update(checkpoint=None, checkpoint_example=0)
+    trainer._trainers.clear()
     assert any(warm) and warm == from_checkpoint == suggestions()
 
 
@@ -233,14 +234,14 @@ def test_reading_the_same_work_twice_teaches_it_once(project, batch, assignment)
     for _ in range(2):
         hooks.read_again(project, [batch])
         run_jobs()
-    assert Lesson.objects.count() == 1
+    assert TrainingExample.objects.count() == 1
 
 
 def test_of_a_large_backlog_only_the_latest_is_learned(project, monkeypatch):
-    monkeypatch.setattr(lessons, "MOST_AT_ONCE", 5)
+    monkeypatch.setattr(examples, "MOST_AT_ONCE", 5)
     documents = notes(20)
     add_batches(project, documents, spans_as="gold", batch_size=4)
-    learned = Lesson.objects.order_by("id").values_list("document__name", flat=True)
+    learned = TrainingExample.objects.order_by("id").values_list("document__name", flat=True)
     assert list(learned) == [one.id for one in documents[-5:]]
 
 

@@ -9,8 +9,8 @@ from annotator.models import Project, StoredDocument
 from annotator.text import Span
 from annotator.text.annotations import NOTHING
 from preannotate.learner import LEARNER
-from preannotate.learner.case import Case, Labels, among
-from preannotate.models.learning import Answer, Lesson, StaticSuggestions
+from preannotate.learner.prepared import Labels, PreparedDocument, among
+from preannotate.models.learning import Answer, StaticSuggestions, TrainingExample
 from preannotate.pipeline import Pipeline
 
 Suggested = list[tuple[Span, ...]]
@@ -19,6 +19,7 @@ Suggested = list[tuple[Span, ...]]
 def with_answers(
     project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument], static: Suggested
 ) -> Suggested:
+    """Settles the outside models' stored answers against the static spans."""
     models = {model.id: model for model in project.outside_models.filter(enabled=True)}
     if not models:
         return static
@@ -35,26 +36,29 @@ def with_answers(
     return settled
 
 
-def case_of(pipeline: Pipeline, stored: StoredDocument, static: Sequence[Span], labels: Labels = None) -> Case:
+def prepare_stored(
+    pipeline: Pipeline, stored: StoredDocument, static: Sequence[Span], labels: Labels = None
+) -> PreparedDocument:
     # Names repeat from one upload to the next, and the learner must tell documents apart.
     document = stored.as_document().replace(id=str(stored.id))
-    return Case(pipeline, document, static, pipeline.scheme.resolved(stored.given).spans, labels)
+    return PreparedDocument(pipeline, document, static, pipeline.scheme.resolved(stored.given).spans, labels)
 
 
 def static_today(project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument]) -> Suggested:
-    from preannotate.actions.suggesting import static_suggestions
-
+    """What the sources and the outside models suggest for these documents at present."""
     return with_answers(project, pipeline, stored, static_suggestions(pipeline, stored))
 
 
-def lesson_cases(project: Project, pipeline: Pipeline, lessons: Sequence[Lesson]) -> Iterator[tuple[Case, list[Span]]]:
-    """Each lesson's document as it was when people got it, and the static spans that they were shown.
+def prepare_examples(
+    project: Project, pipeline: Pipeline, examples: Sequence[TrainingExample]
+) -> Iterator[tuple[PreparedDocument, list[Span]]]:
+    """Each example's document as it was when people got it, and the static spans that they were shown.
 
     Only spans that their source still suggests count as shown: a rule that was mended does not answer for its past.
     """
-    stored, resolved = [lesson.document for lesson in lessons], pipeline.scheme.resolved_spans
+    stored, resolved = [example.document for example in examples], pipeline.scheme.resolved_spans
     kept = dict(StaticSuggestions.objects.filter(document__in=stored).values_list("document", "spans"))
-    for lesson, one, today in zip(lessons, stored, static_today(project, pipeline, stored), strict=True):
+    for example, one, today in zip(examples, stored, static_today(project, pipeline, stored), strict=True):
         offered = resolved(span for span in (one.suggestions or NOTHING).spans if span.source != LEARNER)
         if one.frozen and one.id in kept:
             static = resolved(kept[one.id])
@@ -62,5 +66,14 @@ def lesson_cases(project: Project, pipeline: Pipeline, lessons: Sequence[Lesson]
             static = offered
         else:
             static = today  # nothing has changed since, or the work was imported and has no other past
-        labels = lesson.labels and tuple(sorted({pipeline.scheme.by_reference[own].id for own in lesson.labels}))
-        yield case_of(pipeline, one, static, labels), [] if lesson.scratch else among(offered, today)
+        labels = example.labels and tuple(sorted({pipeline.scheme.by_reference[own].id for own in example.labels}))
+        yield prepare_stored(pipeline, one, static, labels), [] if example.scratch else among(offered, today)
+
+
+def static_suggestions(pipeline: Pipeline, stored: Sequence[StoredDocument]) -> list[tuple[Span, ...]]:
+    """The pipeline's spans, around those that were imported as suggestions."""
+    documents = [one.as_document() for one in stored]
+    return [
+        pipeline.resolve(document, [spans], pipeline.scheme.resolved(one.given).spans) if one.given else spans
+        for one, document, spans in zip(stored, documents, pipeline.suggest(documents), strict=True)
+    ]

@@ -1,4 +1,4 @@
-"""Turns finished work and gold into lessons."""
+"""Turns finished work and gold into training examples."""
 
 import uuid
 from collections import Counter, defaultdict
@@ -13,22 +13,26 @@ from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Condition, Gold, Project, StoredDocument, Worksheet
 from annotator.text import Scheme, Span
 from annotator.text.annotations import distinct
+from preannotate.actions.refreshing import refresh_soon
 from preannotate.conflicts import resolve_conflicts
 from preannotate.learning.hooks import read_again
 from preannotate.learning.label_starts import labels_by_moment
-from preannotate.models.learning import Learning, Lesson, Mode, Unread
+from preannotate.models.learning import Learning, Mode, TrainingExample, Unread
 
 MOST_AT_ONCE = 5_000  # of a backlog of finished documents, only the latest are learned
 _A_TRANSACTION = 100  # documents
 
 
-class Truth(NamedTuple):
+class Target(NamedTuple):
+    """What the learner should have predicted for a document."""
+
     spans: tuple[Span, ...]
     scratch: bool
     labels: tuple[str, ...]  # the ids of those that the people who worked on it could give
 
 
 def learning_of(project: Project) -> Learning:
+    """The state of the project's learner, to read. It is unsaved if the project has none yet."""
     learning = Learning.objects.filter(project=project).first() or Learning(project=project, merges=merges(project))
     if project.as_published:
         learning.mode = Mode.OFF
@@ -36,15 +40,17 @@ def learning_of(project: Project) -> Learning:
 
 
 def locked(project: Project) -> Learning:
+    """The state of the project's learner, to change."""
     return Learning.objects.select_for_update().get_or_create(project=project, defaults={"merges": merges(project)})[0]
 
 
 def merges(project: Project) -> list[str]:
+    """The label ids that merges and renamings have left behind."""
     return list(project.scheme.aliases)
 
 
 def collect(project: Project) -> Learning:
-    """Writes a lesson for each document whose right spans are not those of its last lesson."""
+    """Writes an example for each document whose right spans are not those of its last example."""
     learning = learning_of(project)
     if learning.mode == Mode.ON and _is_outdated(learning, project):
         learning = start_afresh(project)
@@ -67,13 +73,11 @@ def collect(project: Project) -> Learning:
 @transaction.atomic
 def start_afresh(project: Project) -> Learning:
     """Forgets everything, and has all finished work read again."""
-    from preannotate.actions.suggesting import refresh_soon
-
     learning = locked(project)
     learning.generation, learning.merges, learning.batches = uuid.uuid4(), merges(project), []
-    learning.checkpoint, learning.checkpoint_lesson, learning.swept_at, learning.error = None, 0, 0, ""
+    learning.checkpoint, learning.checkpoint_example, learning.swept_at, learning.error = None, 0, 0, ""
     learning.save()
-    Lesson.objects.filter(project=project).delete()
+    TrainingExample.objects.filter(project=project).delete()
     read_again(project, Batch.objects.of(project))
     refresh_soon(project)
     return learning
@@ -92,7 +96,7 @@ def latest_finished(project: Project, batches: Collection[int] | None, most: int
     return sorted(finished, key=lambda document: (finished[document], document))[-most:]
 
 
-def truths(project: Project, documents: Sequence[int]) -> dict[int, Truth]:
+def targets(project: Project, documents: Sequence[int]) -> dict[int, Target]:
     """Gold where there is gold, or else what the annotators mostly agree on."""
     scheme = project.scheme
     work: dict[int, list[tuple[Span, ...]]] = defaultdict(list)
@@ -110,7 +114,7 @@ def truths(project: Project, documents: Sequence[int]) -> dict[int, Truth]:
         first_finished.setdefault(gold.pk, gold.updated_at)
     labels_at = labels_by_moment(project)
     return {
-        document: Truth(
+        document: Target(
             distinct(span.bare() for span in spans),
             document not in assisted,
             tuple(sorted(labels_at(first_finished[document]).union(span.label for span in spans))),
@@ -136,9 +140,9 @@ def _is_outdated(learning: Learning, project: Project) -> bool:
 def _has_lost_work(project: Project, batches: Collection[int]) -> bool:
     """Whether it has learned from documents there that now have neither work nor gold, as after an undone import."""
     own = {"document": OuterRef("document")}
-    taught = Lesson.objects.filter(project=project, document__batch__in=batches, spans__isnull=False)
+    taught = TrainingExample.objects.filter(project=project, document__batch__in=batches, spans__isnull=False)
     return taught.filter(
-        ~Exists(Lesson.objects.filter(id__gt=OuterRef("id"), **own)),
+        ~Exists(TrainingExample.objects.filter(id__gt=OuterRef("id"), **own)),
         ~Exists(Worksheet.objects.final().filter(**own)),
         ~Exists(Gold.objects.settled().filter(**own)),
     ).exists()
@@ -150,14 +154,16 @@ def _write(project: Project, documents: list[int]) -> Learning:
     if learning.mode != Mode.ON:
         return learning
     batches = dict(StoredDocument.objects.of(project).filter(id__in=documents).values_list("id", "batch"))
-    earlier = dict(Lesson.objects.filter(document__in=documents).order_by("id").values_list("document", "spans"))
-    right, lessons = truths(project, documents), []
+    earlier = dict(
+        TrainingExample.objects.filter(document__in=documents).order_by("id").values_list("document", "spans")
+    )
+    right, examples = targets(project, documents), []
     for document in documents:
         spans, scratch, labels = right.get(document, (None, False, None))
         if document in batches and spans != earlier.get(document):
-            lessons.append((document, spans, scratch, labels, document in earlier))
-    insert_rows(Lesson, ["document", "spans", "scratch", "labels", "again"], lessons, project=project)
-    if new := {batches[lesson[0]] for lesson in lessons}.difference(learning.batches):
+            examples.append((document, spans, scratch, labels, document in earlier))
+    insert_rows(TrainingExample, ["document", "spans", "scratch", "labels", "again"], examples, project=project)
+    if new := {batches[example[0]] for example in examples}.difference(learning.batches):
         learning.batches += sorted(new)
         learning.save(update_fields=["batches"])
     return learning

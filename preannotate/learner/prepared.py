@@ -1,21 +1,25 @@
-"""A document with all that the static pipeline knows about it."""
+"""The learner's input: a document in tokens, with all that the static pipeline knows about it."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 
 from annotator.text import Document, Span
+from annotator.text.annotations import distinct
 from preannotate.learner.tokens import Place, Tokens
 from preannotate.pipeline import Pipeline
 from preannotate.sources.entries import Entry
 from preannotate.sources.rules import RULE
 
-Labelled = tuple[int, int, str]  # a place and a label
+TokenSpan = tuple[int, int, str]  # first token, stop token and label
 Labels = tuple[str, ...] | None  # None stands for all
 _TREE_NUMBER = re.compile(r"([A-Z]\d\d)(\.\d+)*")
 
 
-class Case:
+class PreparedDocument:
+    """What predicting and training both start from. `static` holds the pipeline's suggestions."""
+
     def __init__(
         self,
         pipeline: Pipeline,
@@ -28,7 +32,8 @@ class Case:
 
         `given` are the static spans that came in a file. `labels` are those that existed when it was finished.
         """
-        self.pipeline, self.document, self.labels = pipeline, document.replace(spans=()), labels
+        self.id, self.document = document.id, document.replace(spans=())
+        self.pipeline, self.labels = pipeline, labels
         self.static = tuple(span for span in static if has_label(labels, span.label))
         self.given = {span.key for span in given}
         self.tokens = Tokens(document.text)
@@ -41,7 +46,8 @@ class Case:
         # Dictionary terms of every kind, whether or not the scheme has a label for it.
         self.terms = {place: sorted(own) for place, own in sorted(kinds.items())}
 
-    def placed(self, spans: Iterable[Span]) -> dict[Labelled, Span]:
+    def placed(self, spans: Iterable[Span]) -> dict[TokenSpan, Span]:
+        """The spans by their place in tokens. Those that touch no token are left out."""
         places = ((self.tokens.place(span.start, span.end), span) for span in spans)
         return {(first, stop, span.label): span for (first, stop), span in places if first < stop}
 
@@ -51,7 +57,22 @@ class Case:
 
     @cached_property
     def kept_free(self) -> list[Span]:
+        """The stretches that blocking rules keep the learner off."""
         return self.pipeline.kept_free(self.document.replace(spans=self.static))
+
+
+def prepare(
+    documents: Iterable[Document], pipeline: Pipeline, label_for: Callable[[str], str | None] = str
+) -> Iterator[tuple[Document, PreparedDocument]]:
+    """Runs the pipeline, and gives each document together with its prepared form.
+
+    `label_for` turns the pipeline's labels into the corpus's. A match that gets none is no suggestion.
+    """
+    remaining = iter(documents)
+    while some := list(islice(remaining, 50)):
+        for document, static in zip(some, pipeline.suggest([one.replace(spans=()) for one in some]), strict=True):
+            own = distinct(span.replace(label=label) for span in static if (label := label_for(span.label)))
+            yield document, PreparedDocument(pipeline, document, own)
 
 
 def has_label(labels: Labels, label: str) -> bool:

@@ -28,10 +28,13 @@ MAILED_LINK_HOURS = 2
 
 
 class TooManyAttempts(InputError):
+    """Too many recent tries for this name, or from this address."""
+
     pass
 
 
 def sign_in(address: str, *, username: str, password: str) -> User:
+    """The person with this name and password. `address` is the sender's IP address, by which tries are limited."""
     who = _count_attempt(f"password {name_key(username)}", address)
     known = called(username)
     user = authenticate(username=known.username if known else "", password=password)
@@ -80,13 +83,14 @@ def _confirm(user: User, address: str, password: str) -> None:
 
 
 def ask_for_password_mail(address: str, *, email: str) -> None:
-    """Answers the same, and as fast, whether or not anyone has that address."""
+    """Queues a mail with a password link. It answers the same, and as fast, whether or not anyone has that address."""
     _count_attempt(f"mail {email.casefold()}", address)
     payload = {"email": email, "language": translation.get_language()}
     jobs.enqueue("password-mail", None, payload, priority=Priority.WAITED_FOR)
 
 
 def mail_password_link(job: Job, progress: jobs.Progress) -> None:
+    """The job that sends that mail, to each open account with the address."""
     if settings.MAIL is None:
         raise InputError("This worker has no mail server. Set FORELABEL_SMTP_URL for it too.")
     # Someone who has only ever used single sign-on must lose access when their institution ends it.
@@ -121,7 +125,10 @@ def revoke_tokens(user: User, *, only: ApiToken | None = None) -> None:
 
 
 def sign_on(claims: dict[str, Any], link: Link | None, *, open_to_all: bool) -> User:
-    """The person whom the provider vouches for. An account is never matched by its name or its mail address."""
+    """Single sign-on: finds or makes the account.
+
+    The person whom the provider vouches for. An account is never matched by its name or its mail address.
+    """
     known = Identity.objects.filter(issuer=claims["iss"], subject=claims["sub"]).first()
     if link and known:
         links.note_holder(link, known.user)  # which must stand even if they are then refused
@@ -150,6 +157,7 @@ def _sign_on(claims: dict[str, Any], known: Identity | None, link: Link | None, 
 
 
 def connect(user: User, claims: dict[str, Any]) -> User:
+    """Ties the provider's identity to an account, so that its owner can use single sign-on."""
     identity = Identity.objects.get_or_create(issuer=claims["iss"], subject=claims["sub"], defaults={"user": user})[0]
     if identity.user != user:
         raise InputError(_("That sign-in already belongs to another account here."))

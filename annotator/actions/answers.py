@@ -82,6 +82,7 @@ class Guide:
 
 
 def content_of(question: Question) -> Content:
+    """What counts as the answer's content, for `actions.versions`."""
     return {"answer": question.answer}
 
 
@@ -127,5 +128,5 @@ def answer(
 
 
 def withdraw(project: Project, question: Question, lead: User) -> Question:
-    """The question waits again, and its entry leaves the guidelines."""
+    """Takes an answer back: the question waits again, and its entry leaves the guidelines."""
     return answer(project, question, lead, answer="", remove_from_guidelines=True)

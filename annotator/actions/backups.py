@@ -37,7 +37,7 @@ Report = Callable[[int, int], None]
 
 
 def write_backup(out: IO[bytes], progress: Report = lambda done, total: None) -> None:
-    """Everything as it was at one moment, but for the sessions of those who are signed in.
+    """Writes a backup of everything as it is at one moment, but for the sessions of those who are signed in.
 
     The database may be of an earlier version, and then that version can restore the backup too.
     """
@@ -55,7 +55,7 @@ def write_backup(out: IO[bytes], progress: Report = lambda done, total: None) ->
 
 
 def save_backup(path: Path, progress: Report = lambda done, total: None) -> None:
-    """Only its owner can read it, and it takes the place of an older file only once it is whole."""
+    """Writes a backup to a file that only its owner can read. It replaces an older file only once it is whole."""
     draft = path.with_name(f".{path.name}.part")
     draft.unlink(missing_ok=True)
     try:
@@ -69,7 +69,7 @@ def save_backup(path: Path, progress: Report = lambda done, total: None) -> None
 
 
 def is_backup(path: Path) -> bool:
-    """Or an empty file, as `mktemp` leaves it."""
+    """Whether a file is a backup, and so may be overwritten by one. An empty file, as `mktemp` leaves it, counts."""
     if not zipfile.is_zipfile(path):
         return path.is_file() and path.stat().st_size == 0
     with zipfile.ZipFile(path) as archive:
@@ -77,11 +77,12 @@ def is_backup(path: Path) -> bool:
 
 
 def is_empty() -> bool:
+    """Whether the installation has no people and no projects, so that a backup may be restored into it."""
     return not User.objects.exists() and not Project.objects.exists()
 
 
 def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total: None) -> None:
-    """All or nothing."""
+    """Fills an empty installation from a backup, all or nothing. `name` is the file's, for messages."""
     if not is_empty():
         raise InputError(
             "This installation already has people or projects. Restore into a new data folder or database."
@@ -100,6 +101,7 @@ def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total:
 
 
 def own_tables(registry: Apps = apps) -> list[type[models.Model]]:
+    """The models of Forelabel's own apps."""
     return [
         model for model in registry.get_models(include_auto_created=True) if model._meta.app_label in settings.OWN_APPS
     ]

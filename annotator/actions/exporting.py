@@ -1,3 +1,5 @@
+"""Has an export written and keeps its file: at once if it is small, and else by a job. `queries.exports` writes it."""
+
 import time
 from contextlib import suppress
 from functools import partial
@@ -23,6 +25,7 @@ AT_ONCE_SECONDS, AT_ONCE_BYTES = 1, 16 << 20
 
 
 def start_export(project: Project, **options: Any) -> Job:
+    """Queues an export, once its options are known to be good."""
     export = Export(project, ExportOptions(**options))
     priority = Priority.WAITED_FOR if export.size < QUICK_DOCUMENTS else Priority.NORMAL
     with transaction.atomic():

@@ -17,7 +17,7 @@ Places = dict[int, tuple[int, int]]  # each document's batch and position
 
 
 class NewGold(NamedTuple):
-    """The columns of `Gold`."""
+    """Gold that is about to be stored: the columns of `Gold`."""
 
     annotations: Annotations
     origin: str
@@ -29,7 +29,7 @@ class NewGold(NamedTuple):
 
 @transaction.atomic
 def store_gold(project: Project, by_document: Mapping[int, NewGold | None]) -> None:
-    """For gold by rule, which gives way to what people decided. None removes a document's gold."""
+    """Stores gold by rule, which gives way to what people decided. None removes a document's gold."""
     places = lock_documents(list(by_document))
     protected = decided_by_people(places)
     _write(project, {pk: by_document[pk] for pk in places if pk not in protected}, places)
@@ -37,12 +37,12 @@ def store_gold(project: Project, by_document: Mapping[int, NewGold | None]) -> N
 
 @transaction.atomic
 def store_decisions(project: Project, by_document: Mapping[int, NewGold]) -> None:
-    """For what comes of adjudication, which replaces any gold."""
+    """Stores what comes of adjudication, which replaces any gold."""
     _write(project, by_document, lock_documents(list(by_document)))
 
 
 def decided_by_people(documents: Collection[int]) -> set[int]:
-    """Those whose gold no rule may replace."""
+    """Those of the documents whose gold was adjudicated or imported, so that no gold rule may replace it."""
     gold = Gold.objects.filter(ADJUDICATORS | Q(origin=Gold.Origin.IMPORTED), document__in=list(documents))
     return set(gold.values_list("pk", flat=True))
 

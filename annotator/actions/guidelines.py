@@ -1,4 +1,4 @@
-"""A project's guidelines, and what has changed in them since an annotator last read them."""
+"""Writes a project's guidelines, and notes which version each member has read."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -12,7 +12,7 @@ from annotator.queries.guidelines import current_guidelines
 
 
 class VersionedGuidelines(Versioned):
-    """Their versions have a table of their own, which `write_guidelines` fills."""
+    """The guidelines as a `Versioned`. Their versions have a table of their own, which `write_guidelines` fills."""
 
     def __init__(self, project: Project) -> None:
         super().__init__(project, "guidelines", lambda: current_guidelines(project).content)
@@ -30,7 +30,7 @@ def mark_read(project: Project, user: User, *, version: int) -> None:
 
 @transaction.atomic
 def write_guidelines(project: Project, author: User | None, *, text: str) -> Guidelines:
-    """Keeps every version, so that annotators can see what has changed since they last read them."""
+    """Adds a version of the guidelines. All are kept, so that annotators can see what has changed since they read."""
     text = text.replace("\r\n", "\n")
     current = current_guidelines(project)
     if text == current.text:

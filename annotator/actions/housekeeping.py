@@ -26,6 +26,7 @@ KEEP_JOBS = timedelta(days=30)
 
 
 def run_housekeeping(job: Job, progress: jobs.Progress) -> None:
+    """The job that removes expired sessions and links, old uploads and jobs, and what was deleted long enough ago."""
     now = timezone.now()
     _delete(Session.objects.filter(expire_date__lt=now))
     _delete(Attempt.objects.filter(at__lt=now - ATTEMPTS_COUNT_FOR))
@@ -105,6 +106,7 @@ def _delete(rows: QuerySet[Any], size: int = 500) -> None:
 
 @transaction.atomic
 def start_verifying() -> Job:
+    """Queues the job that checks every worksheet against its log."""
     if not Job.objects.filter(kind="verify", state=JobState.QUEUED).exists():
         history.record(None, VerifyingStarted())
     return jobs.enqueue("verify", None, key="all")

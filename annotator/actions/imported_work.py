@@ -21,6 +21,8 @@ ROLE = "annotations"
 
 @dataclass
 class Given:
+    """How many documents changed hands, and how many did not."""
+
     given: int = 0
     kept: int = 0  # these stay as they are, since one of the two has worked on the document here
 
@@ -33,7 +35,10 @@ def counts(project: Project) -> dict[int, int]:
 def give_imported_work(
     membership: Membership, by: User | None = None, *, to: User, batches: Sequence[int] = ()
 ) -> Given:
-    """Of the batches with these numbers, or of all. It replaces nobody's work, so giving it back undoes it."""
+    """Moves a name's imported work to a member, in the batches with these numbers or in all.
+
+    It replaces nobody's work, so giving it back undoes it.
+    """
     project, owner, outcome = membership.project, membership.user, Given()
     if to == owner:
         raise InputError(f"This work is under the name of {to} already.", field="to")

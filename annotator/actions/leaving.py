@@ -1,4 +1,4 @@
-"""What a member still has to do, and how it goes to others when they leave."""
+"""Hands a member's unfinished work on to others, as when they leave."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,6 +14,8 @@ from annotator.models.work import JUDGING
 
 @dataclass
 class HandedOn:
+    """How many documents went to others, and how many are free to be assigned again."""
+
     moved: int = 0
     taken_back: int = 0
 

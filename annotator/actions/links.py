@@ -31,7 +31,7 @@ from annotator.models.people import digest_of
 def make_link(
     kind: Link.Kind, by: User | None = None, *, days: float = 7, project: Project | None = None, **details: Any
 ) -> str:
-    """The link's path. It cannot be had again later."""
+    """Makes a secret link and gives its path, which cannot be had again later."""
     confirm_right(by, project)
     secret, expires_at = secrets.token_urlsafe(32), timezone.now() + timedelta(days=days)
     link = Link.objects.create(
@@ -44,6 +44,7 @@ def make_link(
 
 @transaction.atomic
 def invite(project: Project, by: User | None = None, *, role: str, people: int = 1, days: int = 7) -> str:
+    """Makes an invitation to the project for so many people, and gives its path."""
     path = make_link(Link.Kind.INVITATION, by, days=days, project=project, role=role, uses_left=people)
     history.record(project, InvitationMade(role, people, days))
     return path
@@ -51,6 +52,7 @@ def invite(project: Project, by: User | None = None, *, role: str, people: int =
 
 @transaction.atomic
 def password_link(user: User, by: User | None = None) -> str:
+    """Makes a link with which the person chooses a new password, and gives its path."""
     if not user.is_active:
         raise InputError(f"The account of {user} is closed. Open it first.")
     path = make_link(Link.Kind.PASSWORD, by, days=3, user=user)
@@ -78,6 +80,7 @@ def revoke(link: Link) -> None:
 
 @transaction.atomic
 def sign_up(link: Link, *, username: str, password: str) -> User:
+    """Makes an account for someone who came by an invitation, or by the first admin's link."""
     if link.project:
         set_name_aside(link.project, username)
     user = create_user(username, admin=link.kind == Link.Kind.FIRST_ADMIN)
@@ -88,7 +91,10 @@ def sign_up(link: Link, *, username: str, password: str) -> User:
 
 @transaction.atomic
 def accept(link: Link, user: User) -> None:
-    """An invitation never lowers a role, and is not used up by someone who gains nothing from it."""
+    """Uses a link for this person, who joins the team if it is an invitation.
+
+    An invitation never lowers a role, and is not used up by someone who gains nothing from it.
+    """
     if link.project is None:
         _use(link)
         return
@@ -106,7 +112,10 @@ def accept(link: Link, user: User) -> None:
 
 @transaction.atomic
 def note_holder(link: Link, user: User) -> None:
-    """An invitation ends when someone who has it is removed, or they could sign out and make a second account by it."""
+    """Notes that this person has seen a link.
+
+    An invitation ends when someone who has it is removed, or they could sign out and make a second account by it.
+    """
     if link.project is None:
         return
     link.project.lock()
@@ -127,7 +136,7 @@ def check_not_removed(project: Project, user: User) -> None:
 
 @transaction.atomic
 def choose_password(link: Link, *, password: str) -> User:
-    """Also ends their sessions and API tokens, in case someone else had got in."""
+    """Sets a password by a link. It also ends their sessions and API tokens, in case someone else had got in."""
     assert link.user is not None
     _use(link)
     link.user.tokens.all().delete()

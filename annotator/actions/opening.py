@@ -1,4 +1,4 @@
-"""Hands worksheets to an annotator, which settles what each starts from."""
+"""Hands worksheets to an annotator. That fixes what each starts from, and freezes its document's suggestions."""
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -18,7 +18,7 @@ def open_worksheets(assignment: Assignment, wanted: QuerySet[Worksheet], count: 
 
 
 def locked(assignment: Assignment, ids: set[int]) -> list[Worksheet]:
-    """Those that are still this assignment's, in their order, held with their documents until the transaction ends."""
+    """Locks these worksheets with their documents, and gives those that are still this assignment's, in order."""
     wanted = "own.id IN ({}) AND assignment_id = {} AND state <> {} ORDER BY own.position"
     return select(Worksheet, wanted, ids, assignment.id, State.WITHDRAWN, along="document", lock="FOR NO KEY UPDATE")
 

@@ -116,12 +116,14 @@ def _close(user: User, successor: User | None) -> None:
 
 
 def add_member(project: Project, user: User, *, role: str = Role.ANNOTATOR) -> Membership:
+    """Puts someone on the team, or back on it, with no checks and no History: that is for the caller."""
     details = {"role": role, "active": True, "removed_at": None}
     return Membership.objects.update_or_create(project=project, user=user, defaults=details)[0]
 
 
 @transaction.atomic
 def add_member_by_name(project: Project, by: User | None = None, *, username: str, role: str) -> Membership:
+    """Puts an existing account on the team, at a lead's request."""
     confirm_right(by, project)
     user = find_user(username)
     _check_open(user, field="username")

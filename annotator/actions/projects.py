@@ -1,3 +1,5 @@
+"""Creates projects, and changes their details."""
+
 from collections.abc import Sequence
 from itertools import count
 
@@ -65,6 +67,7 @@ def _free_slug(name: str) -> str:
 
 
 def details_of(project: Project) -> Content:
+    """A project's details as their form shows them, for `actions.versions`."""
     lookups = "\n".join(f"{link['name']} {link['url']}" for link in project.lookups)
     return {"name": project.name, "language": project.language, "lookups": lookups}
 

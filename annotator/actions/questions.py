@@ -5,7 +5,10 @@ from annotator.models import Project, Question, State, User, Worksheet
 
 
 def ask(project: Project, user: User, *, worksheet: int, start: int, end: int, text: str) -> Question:
-    """Asking the same again, as after a lost reply, adds nothing."""
+    """Stores a question about some words of the person's worksheet.
+
+    The same again, after a lost reply, adds nothing.
+    """
     sheet = Worksheet.objects.of(project).filter(user=user, id=worksheet).exclude(state=State.WAITING).first()
     if sheet is None:
         raise InputError(f"You have not opened a worksheet with the id {worksheet}.", field="worksheet")
@@ -16,4 +19,5 @@ def ask(project: Project, user: User, *, worksheet: int, start: int, end: int, t
 
 
 def mark_read(question: Question) -> None:
+    """Notes that the one who asked has read the answer."""
     Question.objects.filter(id=question.id).exclude(answer="").update(answer_read=True)

@@ -1,4 +1,4 @@
-"""Saves what an annotator does with their worksheets."""
+"""Saves what an annotator does with their worksheets. `text.save_checks` checks the edits first."""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -62,6 +62,8 @@ class Outcome(Struct):
 
 
 class SavedChange(NamedTuple):
+    """A change that was applied, as the `changes_saved` signal tells of it."""
+
     worksheet: Worksheet  # as it is after all of the request's changes
     change: Change
 

@@ -1,4 +1,4 @@
-"""Changes to a project's labels. Spans carry a label's id, so none of this touches a span."""
+"""Changes to a project's labels. Annotations carry a label's id, so none of this touches them."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any
@@ -52,9 +52,9 @@ def add_missing_labels(project: Project, labels: Iterable[Label]) -> list[Label]
 def change_label(
     project: Project, label_id: str, *, author: User | None = None, renamed: Sequence[Renaming] = (), **changes: Any
 ) -> Label:
-    """Values follow a renamed attribute or value, and the label then has a new id; its old ones go on working.
+    """Changes a label. Values follow a renamed attribute or value; the label then has a new id, and old ones work on.
 
-    `renamed` settles what the attributes before and after leave open. Other values stay as they are.
+    `renamed` decides what the attributes before and after leave open. Other values stay as they are.
     """
     project.lock()
     old = active_label(project, label_id)
@@ -131,6 +131,7 @@ def move_label(project: Project, label_id: str, *, by: int) -> None:
 
 
 def content_of(label: Label) -> Content:
+    """A label as its form shows it, for `actions.versions`."""
     lines = {"examples": "\n".join(label.examples), "attributes": "\n".join(map(line_of, label.attributes))}
     return {name: getattr(label, name) for name in _DETAILS} | lines
 

@@ -1,3 +1,5 @@
+"""Where the apps above store a document's suggestions."""
+
 from collections.abc import Mapping
 
 from django.db import transaction

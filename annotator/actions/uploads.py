@@ -28,6 +28,7 @@ QUICK_BYTES = 20 << 20
 
 
 def store_sent(project: Project, files: Sequence[UploadedFile]) -> list[StoredFile]:
+    """Checks the files of a request, and keeps them in the database."""
     names = [file.name or "file" for file in files]
     if len({name.casefold() for name in names}) < len(names):
         raise InputError("Two of the files have the same name. Send their folders as one zip.", field="files")
@@ -37,10 +38,12 @@ def store_sent(project: Project, files: Sequence[UploadedFile]) -> list[StoredFi
 
 
 def priority_for(files: Iterable[StoredFile]) -> Priority:
+    """How urgent the job for these files is: someone is likely to wait for small ones."""
     return Priority.WAITED_FOR if sum(file.size for file in files) < QUICK_BYTES else Priority.NORMAL
 
 
 def receive(project: Project, author: User, *, files: Sequence[UploadedFile], preview: bool, **options: Any) -> Upload:
+    """Makes an upload of the files, and queues its preview or its import."""
     stored = store_sent(project, files)
     title = stored[0].name + (f" and {len(stored) - 1:,} more" if len(stored) > 1 else "")
     with transaction.atomic():
@@ -68,6 +71,7 @@ def process(upload: Upload, *, preview: bool, **options: Any) -> Upload:
 
 
 def discard(upload: Upload) -> None:
+    """Removes an upload that has not been imported, with its files and its job."""
     if upload.outcome is not None:
         raise InputError("This upload has been imported. You can undo that instead.")
     jobs.cancel(Job.objects.filter(id__in=[upload.job_id]))
@@ -84,7 +88,7 @@ def options_of(upload: Upload) -> ImportOptions:
 
 
 def run_preview(job: Job, progress: jobs.Progress) -> None:
-    """Also proposes the options that the files call for, where none has been chosen."""
+    """The job that previews an upload. It also proposes the options that the files call for, where none is chosen."""
     if not (upload := _awaiting(job)):
         return
     current = Upload.objects.filter(id=upload.id, job=job)

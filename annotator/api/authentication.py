@@ -1,3 +1,5 @@
+"""Knows a request's sender by an API token, of which only a hash is stored."""
+
 from contextlib import suppress
 
 from django.db import Error

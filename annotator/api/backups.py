@@ -1,3 +1,5 @@
+"""Taking and restoring a backup, and checking all work against its log."""
+
 from django.http import HttpResponseBase
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema

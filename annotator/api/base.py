@@ -1,3 +1,5 @@
+"""`Endpoint`, the base of every API view: it checks access, finds the project, and parses input."""
+
 from contextlib import AbstractContextManager
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""Batches and their progress, and assigning them to people."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404

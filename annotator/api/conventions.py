@@ -24,6 +24,7 @@ class Pagination(pagination.LimitOffsetPagination):
 
 
 def answer_error(error: Exception, context: dict[str, Any]) -> Response | None:
+    """DRF's exception handler: a `Conflict` is answered with 409, and any other `InputError` with 400."""
     from rest_framework.views import exception_handler
 
     if isinstance(error, Conflict):

@@ -1,3 +1,5 @@
+"""Searching a project's documents."""
+
 from typing import Any
 
 import msgspec

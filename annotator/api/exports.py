@@ -1,3 +1,5 @@
+"""Exports, written at once or by a job."""
+
 import json
 
 from django.http import HttpResponseBase

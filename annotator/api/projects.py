@@ -1,3 +1,5 @@
+"""Projects, their guidelines and their labels."""
+
 from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers

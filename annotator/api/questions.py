@@ -1,3 +1,5 @@
+"""Annotators' questions, and the leads' answers."""
+
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers

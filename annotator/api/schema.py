@@ -1,3 +1,5 @@
+"""How routes are grouped in the OpenAPI schema."""
+
 from drf_spectacular.openapi import AutoSchema
 
 

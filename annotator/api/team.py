@@ -1,3 +1,5 @@
+"""A project's members and invitations."""
+
 from typing import Any
 
 from django.shortcuts import get_object_or_404

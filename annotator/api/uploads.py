@@ -1,3 +1,5 @@
+"""Previewing and importing files, and undoing an import."""
+
 from datetime import datetime
 from typing import Any
 

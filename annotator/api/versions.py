@@ -1,8 +1,10 @@
+"""How the API lists the earlier versions of a label, a rule or the guidelines."""
+
 from rest_framework import serializers
 
 
 class KeptVersion(serializers.Serializer):
-    """For `Versioned.history`."""
+    """What something was after one change."""
 
     author = serializers.CharField(allow_null=True)
     created_at = serializers.DateTimeField(allow_null=True)

@@ -1,3 +1,5 @@
+"""People, their roles in projects, the ways in which they sign in, and the History of what they did."""
+
 import hashlib
 import unicodedata
 from typing import Any
@@ -12,12 +14,12 @@ from annotator.db.fields import DataField
 
 
 def digest_of(secret: str) -> str:
-    """For secrets that are long and random, which a fast hash protects as well as a slow one."""
+    """The hash that is stored of a link's or token's secret. They are long and random, so a fast hash will do."""
     return hashlib.sha256(secret.encode()).hexdigest()
 
 
 def name_key(name: str) -> str:
-    """Names that differ only in case are the same name. The databases disagree about that beyond ASCII."""
+    """A person's name without case, by which names are compared. The databases disagree about case beyond ASCII."""
     return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
@@ -33,7 +35,7 @@ class User(AbstractUser):
 
 
 def with_a_way_in() -> models.QuerySet[User]:
-    """Not a mere name from an imported file, nor someone whose first link ran out before they used it."""
+    """Those who can sign in: not a mere name from an imported file, nor someone whose first link ran out unused."""
     theirs = {"user": OuterRef("pk")}
     return User.objects.filter(
         ~Q(password__startswith=UNUSABLE_PASSWORD_PREFIX)
@@ -64,8 +66,10 @@ class MembershipQuerySet(models.QuerySet["Membership"]):
 
 
 class Membership(models.Model):
-    """It outlasts a removal, as the person's work does. Someone who is neither `active` nor removed is only named by
-    imported work.
+    """A person's role in a project.
+
+    It outlasts a removal, as their work does. Someone who is neither `active` nor removed is only named by imported
+    work.
     """
 
     project = models.ForeignKey("Project", models.CASCADE, related_name="memberships")

@@ -1,3 +1,5 @@
+"""A person's own page: password, mail address and API tokens."""
+
 from functools import partial
 
 from django.conf import settings

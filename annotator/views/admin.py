@@ -84,6 +84,7 @@ def _person_page(request: Request, person_id: int, form: Form | None = None, lin
 
 @page(Access.ADMIN)
 def data(request: Request) -> HttpResponse:
+    """The page on the installation's set-up, with the buttons to back it up and to verify it."""
     context = {
         "check": Job.objects.filter(kind="verify").order_by("id").last(),
         "database": connection.display_name,

@@ -1,3 +1,5 @@
+"""The OpenAPI schema, and the page that shows it."""
+
 from csp.decorators import csp_update
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import render

@@ -1,3 +1,5 @@
+"""The lead's pages of batches, where work is assigned and moved."""
+
 from functools import partial
 
 import msgspec

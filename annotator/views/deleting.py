@@ -1,3 +1,5 @@
+"""Deleting projects and batches, and restoring them."""
+
 from django.conf import settings
 from django.contrib import messages
 from django.http import HttpResponse
@@ -15,6 +17,7 @@ from annotator.serializers.oversight import BatchesToDelete
 
 @page(Access.LEAD)
 def deletion(request: Request, project: Project) -> HttpResponse:
+    """The page from which things are deleted, which lists what can still be restored."""
     context = {
         "days": settings.UNDO_DAYS,
         "has_batches": Batch.objects.of(project).exists(),

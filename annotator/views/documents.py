@@ -1,3 +1,5 @@
+"""The lead's search among documents, and one document with everyone's work on it."""
+
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 

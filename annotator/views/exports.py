@@ -1,3 +1,5 @@
+"""The export page, and the download of its files."""
+
 from functools import partial
 
 from django.contrib import messages

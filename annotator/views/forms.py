@@ -1,4 +1,4 @@
-"""Shows an action's input class as a form, so that the page and the API validate with the same code."""
+"""Shows an action's serializer as a form, so that the page and the API validate with the same code."""
 
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -53,9 +53,10 @@ class ShownField:
 
 
 class Form:
-    """With several forms on a page, give each a `name`; its button must then be <button name="form" value="NAME">.
+    """A serializer as a form on a page, which `submits` to an action.
 
-    A form that edits something `versioned` starts from its content, and is not saved over a change made meanwhile.
+    With several forms on a page, give each a `name`; its button must then be <button name="form" value="NAME">. A form
+    that edits something `versioned` starts from its content, and is not saved over a change made meanwhile.
     """
 
     def __init__(
@@ -100,7 +101,7 @@ class Form:
         return not self._errors and not self.conflict
 
     def is_current(self) -> bool:
-        """For a page that asks questions before it saves: they are not worth asking if someone else has saved."""
+        """Whether nobody has saved since the form was opened. If someone has, a page need not ask its questions."""
         try:
             if self.sent and self._versioned:
                 self._versioned.check(self.based_on)
@@ -130,7 +131,7 @@ class Form:
 
     @property
     def errors(self) -> list[str]:
-        """Those that belong to no field."""
+        """The errors that belong to no field."""
         return [error for name, errors in self._errors.items() if name not in self._input.fields for error in errors]
 
     def __iter__(self) -> Iterator[ShownField]:
@@ -148,5 +149,5 @@ class Form:
 
 
 def page_of(request: HttpRequest, rows: Any, size: int = 50) -> Page:
-    """For templates/annotator/parts/pages.html."""
+    """The page of rows that the address asks for, for templates/annotator/parts/pages.html."""
     return Paginator(rows, size).get_page(request.GET.get("page"))

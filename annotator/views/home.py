@@ -1,3 +1,5 @@
+"""The home page with a person's projects and work, and the ways into a project."""
+
 from collections import defaultdict
 
 from django.db.models import Sum
@@ -46,6 +48,7 @@ def new_project(request: Request) -> HttpResponse:
 
 @page(Access.MEMBER)
 def project_front(request: Request, project: Project) -> HttpResponse:
+    """Sends a lead to the page that suits how far the project has come."""
     if not request.leads:
         return redirect("home")
     if not Batch.objects.of(project).exists() and not project.uploads.exists():

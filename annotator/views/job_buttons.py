@@ -30,6 +30,7 @@ def retry_failed(request: Request, project: Project | None = None) -> HttpRespon
 
 
 def back(request: Request, project: Project | None, otherwise: str = "batches") -> HttpResponse:
+    """Returns to the page that the button was on."""
     if previous := previous_page(request):
         return redirect(previous)
     return redirect(otherwise, project.slug) if project else redirect("admin-jobs")

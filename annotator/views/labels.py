@@ -1,3 +1,5 @@
+"""The lead's pages for adding, changing, merging and ordering labels."""
+
 from functools import partial
 from typing import Any
 
@@ -57,6 +59,7 @@ def new_label(request: Request, project: Project) -> HttpResponse:
 
 @page(Access.LEAD)
 def edit_label(request: Request, project: Project, label_id: str) -> HttpResponse:
+    """A label's page. It first asks what becomes of values that a change would leave behind, and also merges."""
     label = project.scheme.latest(label_id)
     if label is None:
         raise Http404

@@ -1,3 +1,5 @@
+"""The pages behind a secret link: an invitation, a new password, the first admin, the demo."""
+
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login
@@ -47,7 +49,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
 
 @page(Access.PUBLIC)
 def restore(request: HttpRequest, secret: str) -> HttpResponse:
-    """In the place of creating the first admin."""
+    """Restores a backup by the first admin's link, in the place of creating that admin."""
     link = find_link(secret)
     if link is None or link.kind != Link.Kind.FIRST_ADMIN:
         return render(request, "annotator/accounts/dead_link.html", status=404)

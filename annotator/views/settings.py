@@ -1,3 +1,5 @@
+"""The pages for a project's details and guidelines."""
+
 from functools import partial
 
 from django.contrib import messages

@@ -1,3 +1,5 @@
+"""Signing in, by password or by single sign-on (OpenID Connect)."""
+
 import logging
 from functools import cache, partial
 from typing import Any
@@ -62,6 +64,7 @@ def connection_proof(request: HttpRequest) -> str:
 
 @page(Access.PUBLIC, methods=("GET",))
 def sign_on(request: HttpRequest) -> HttpResponse:
+    """Starts single sign-on, by sending the browser to the provider."""
     provider = _provider()
     connects = request.user.is_authenticated and constant_time_compare(
         request.GET.get("connect", ""), connection_proof(request)
@@ -77,6 +80,7 @@ def sign_on(request: HttpRequest) -> HttpResponse:
 
 @page(Access.PUBLIC, methods=("GET",))
 def signed_on(request: HttpRequest) -> HttpResponse:
+    """Where the provider sends the browser back to."""
     provider, intent = _provider(), request.session.pop("sign-on", {})
     try:
         required = {"iss": {"values": [provider.issuer]}, "aud": {"values": [provider.client_id]}}

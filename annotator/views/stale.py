@@ -1,3 +1,5 @@
+"""Keeps a page that has long been open from undoing what others have changed since."""
+
 from typing import Any
 
 from django.http import HttpRequest

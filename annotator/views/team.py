@@ -1,3 +1,5 @@
+"""The lead's pages on members and invitations."""
+
 from functools import partial
 from urllib.parse import urlsplit
 

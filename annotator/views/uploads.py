@@ -1,3 +1,5 @@
+"""The pages for uploading files, previewing their import, and undoing it."""
+
 from functools import partial
 from typing import Any
 

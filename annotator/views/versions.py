@@ -31,6 +31,8 @@ def as_sent(value: Any) -> str:
 
 
 def changes(before: Content, after: Content, fields: Mapping[str, serializers.Field]) -> list[FieldChange]:
+    """What differs between two versions, field by field, in the form's own words."""
+
     def in_words(content: Content, name: str) -> str:
         value = content.get(name)
         if isinstance(value, bool):

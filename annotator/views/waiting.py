@@ -10,7 +10,10 @@ STUCK_AFTER_SECONDS = 2
 
 
 class Service:
-    """Requests call it a few at a time. The others queue only for as long as the queue moves."""
+    """A gate before an outside service.
+
+    It lets in a few requests at a time; others queue only while the queue moves.
+    """
 
     def __init__(self) -> None:
         self._places, self._last_let_in = threading.Semaphore(MOST_WAITING), 0.0

@@ -1,7 +1,7 @@
-"""Writes an import's spans to the documents that the project already had.
+"""Writes an import's annotations to the documents that the project already had.
 
-Those are in view, so their spans cannot be stored hidden. They wait in parcels, which are delivered once the import is
-published, each in a short transaction. If its process dies, a job delivers the rest.
+Those are in view, so nothing can be stored on them hidden. The annotations wait in parcels, which are delivered once
+the import is published, each in a short transaction. If its process dies, a job delivers the rest.
 """
 
 from collections.abc import Collection, Sequence
@@ -23,6 +23,8 @@ JOB_AFTER_SECONDS = 30
 
 
 class Arriving(Struct):
+    """How far a delivery has come. `Upload.arriving` keeps it between transactions."""
+
     role: str  # what the spans become
     batches: list[int]
     counts: dict[str, int] = {}  # of the notices so far
@@ -35,7 +37,7 @@ def pack(upload: Upload, entries: Sequence[Entry]) -> Parcel:
 
 
 def begin(upload: Upload, arriving: Arriving) -> None:
-    """In the transaction that publishes the upload, which for a small one is thus the only one."""
+    """Starts the delivery. Call it in the transaction that publishes the upload: a small one then needs no other."""
     if arriving.role == "suggestions" and (ended := end_control_share(arriving.batches)):
         arriving.counts["Control documents that now come with the file's spans"] = ended
     Upload.objects.filter(id=upload.id).update(arriving=arriving)
@@ -46,12 +48,13 @@ def begin(upload: Upload, arriving: Arriving) -> None:
 
 
 def finish(upload: Upload) -> None:
+    """Delivers the parcels that are left."""
     while upload.arriving:
         _deliver_next(upload)
 
 
 def run_job(job: Job, progress: jobs.Progress) -> None:
-    """It reports no progress, since that is where a job can be stopped."""
+    """The job that finishes a delivery. It reports no progress, since that is where a job can be stopped."""
     finish(Upload.objects.get(id=job.payload["upload"]))
 
 
@@ -84,11 +87,13 @@ def _deliver_next(upload: Upload) -> None:
 
 
 def in_view(project: Project, ids: Collection[int]) -> list[Batch]:
+    """Those of these batches that are not hidden."""
     wanted = set(ids)
     return [batch for batch in Batch.objects.of(project) if batch.id in wanted]
 
 
 def announce(project: Project, role: str, batches: list[Batch]) -> None:
+    """Tells the apps above that these batches have new work, gold or suggestions."""
     told = {"annotations": signals.worksheets_imported, "gold": signals.gold_changed}
     if batches:
         told.get(role, signals.documents_added).send(Batch, project=project, batches=batches)

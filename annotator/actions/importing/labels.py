@@ -16,6 +16,7 @@ class LabelPlan(NamedTuple):
 
 
 def plan_labels(stage: Stage, scheme: Scheme) -> LabelPlan:
+    """Works out, without changing the scheme, which label each name becomes and which labels must be added."""
     targets = _targets(stage)
     missing: dict[str, list[str]] = defaultdict(list)
     for name, target in targets.items():

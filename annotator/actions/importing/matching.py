@@ -17,6 +17,8 @@ Copies = list[Document]
 
 
 class Stored(NamedTuple):
+    """A document that the project already has."""
+
     id: int
     batch: int
     position: int
@@ -24,6 +26,7 @@ class Stored(NamedTuple):
 
 
 def chunks(stage: Stage) -> Iterator[list[Copies]]:
+    """The staged documents in parts, each small enough for one transaction."""
     chunk: list[Copies] = []
     characters = 0
     for copies in stage:
@@ -42,6 +45,8 @@ def longer_id(name: str, text: str) -> str:
 
 
 class Matching:
+    """Looks an import's documents up among the project's."""
+
     def __init__(self, project: Project, notices: Notices) -> None:
         self.batch_ids = set(Batch.objects.of(project).values_list("id", flat=True))  # those that it looks in
         self._notices = notices

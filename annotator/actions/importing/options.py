@@ -1,3 +1,5 @@
+"""All that a lead can choose about an import."""
+
 from typing import Literal
 
 from msgspec import Struct

@@ -1,3 +1,5 @@
+"""What an import did, as it is kept on the upload and told to the lead."""
+
 from django.template.defaultfilters import pluralize
 from msgspec import Struct
 

@@ -32,12 +32,16 @@ class Signature(NamedTuple):
 
 
 class Incoming(NamedTuple):
+    """A document as it was read, with who signed it."""
+
     document: Document  # as finished work, its annotator is the signature's key
     signature: Signature
     nth: int = 0  # of a document without an id: 1 where its text first stands in the input, 2 at its repeat, ...
 
 
 class Input(NamedTuple):
+    """One file, folder or zip to import."""
+
     path: Path
     title: str  # as the lead knows it
     person: str  # whose work it is, for all that is known
@@ -45,7 +49,10 @@ class Input(NamedTuple):
 
 
 def inputs_at(paths: Sequence[Path]) -> list[Input]:
-    """ana/work.jsonl and luis/work.jsonl are not one person's."""
+    """The inputs at these paths.
+
+    Like names get their folder's too: ana/work.jsonl and luis/work.jsonl are two people's.
+    """
     named = [(path, path.name if path.is_dir() else path.stem) for path in map(Path.resolve, paths)]
     uses = Counter(name for _, name in {(path.parent, name) for path, name in named})
     folders = ["" if uses[name] == 1 else f"{path.parent.name}/" for path, name in named]
@@ -56,6 +63,7 @@ def inputs_at(paths: Sequence[Path]) -> list[Input]:
 
 
 def read_inputs(inputs: Sequence[Input], options: ImportOptions, notices: Notices) -> Iterator[Incoming]:
+    """Every document of the inputs, with its signature."""
     is_work = options.spans_as == "annotations"
     for given in inputs:
         repeats, last_part = Repeats(), None
@@ -70,6 +78,7 @@ def read_inputs(inputs: Sequence[Input], options: ImportOptions, notices: Notice
 
 
 def already_read(documents: Iterable[Document], options: ImportOptions, title: str) -> Iterator[Incoming]:
+    """`read_inputs`, for documents that come from no file."""
     for document in documents:
         signature = Signature(title, document.annotator, title, document.annotator)
         is_work = options.spans_as == "annotations"

@@ -26,6 +26,8 @@ SOURCE, REASON = "imported", "came with the imported file"
 
 
 class SpanImport:
+    """Turns a file's spans into what is stored, with the project's label ids and the people whose work they are."""
+
     def __init__(self, project: Project, stage: Stage, notices: Notices) -> None:
         self.project, self.notices, self.role = project, notices, stage.options.spans_as
         if self.role == "gold" and len(stage.annotators) > 1:
@@ -58,6 +60,7 @@ class SpanImport:
 
     @transaction.atomic
     def make_accounts(self) -> None:
+        """Makes an account for each new name, since worksheets need one. `discard_people` takes that back."""
         for one in (one for one in self.credited if one.is_new):
             if not (user := called(one.person)):
                 user = create_user(one.person)
@@ -74,6 +77,7 @@ class SpanImport:
         return plan_labels(self._stage, self.project.scheme).ids != self._label_ids
 
     def note_labels(self) -> None:
+        """Adds the notices about labels that are new or left out."""
         for label in plan_labels(self._stage, self.project.scheme).new:
             self.notices.add("Labels added to the project", label.name)
         for name, count in self._stage.labels.items():
@@ -81,7 +85,7 @@ class SpanImport:
                 self.notices.add("Spans left out, as you chose", name, count)
 
     def add_labels_and_people(self, upload: Upload) -> None:
-        """Only at the publishing, since neither can be taken back."""
+        """Adds the new labels and members to the project. Only at the publishing, since neither can be taken back."""
         self.note_labels()
         add_missing_labels(self.project, plan_labels(self._stage, self.project.scheme).new)
         for one in (one for one in self.credited if one.person):

@@ -1,3 +1,5 @@
+"""The scratch file that holds an import's documents between reading and storing."""
+
 import random
 import sqlite3
 from collections import Counter, defaultdict
@@ -107,7 +109,7 @@ class Stage:
         return (copies for copies in own if len(copies) >= at_least)
 
     def source_text(self, name: str) -> tuple[Document, list[int]]:
-        """With the offsets of all its sentences, in the sample or not."""
+        """A text that was split, with the offsets of all its sentences, in the sample or not."""
         body, starts = self._scratch.execute("SELECT body, starts FROM sources WHERE id = ?", [name]).fetchone()
         return _decode(body), msgspec.json.decode(starts)
 

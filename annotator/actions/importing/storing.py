@@ -1,3 +1,5 @@
+"""Stores a staged import in hidden rows, and then publishes it."""
+
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 from copy import deepcopy
@@ -35,7 +37,7 @@ class _Overtaken(Exception):
 def import_documents(
     project: Project, documents: Iterable[Document], options: ImportOptions, name: str, author: User | None = None
 ) -> Outcome:
-    """For documents that are already read. Their spans carry label names."""
+    """Imports documents that are already read. Their spans carry label names."""
     with closing(Stage(project, already_read(documents, options, name), options)) as stage:
         return store(Upload.objects.create(project=project, name=name, author=author), stage, Notices())
 
@@ -43,7 +45,7 @@ def import_documents(
 def store(
     upload: Upload, stage: Stage, notices: Notices, progress: Callable[[int, int], None] = lambda done, total: None
 ) -> Outcome:
-    """All or nothing. Running it again after a crash starts afresh."""
+    """Imports what is staged, all or nothing. Running it again after a crash starts afresh."""
     discard_hidden(upload)
     while upload.outcome is None:
         storing = _Storing(upload, stage, deepcopy(notices))

@@ -30,6 +30,8 @@ STEP_DOCUMENTS = 250
 
 
 class Undoing(Struct):
+    """How far an undo has come, and what bringing the import back needs. `Upload.undoing` keeps it."""
+
     own: list[int]  # those of its own batches that it did not delete
     after: int | None = 0  # the id of the last document that is done; None once all are
     batches: list[int] = []  # those that have lost spans
@@ -61,7 +63,7 @@ def can_restore(upload: Upload) -> bool:
 
 @transaction.atomic
 def undo_import(upload: Upload) -> Upload:
-    """A large one is finished by a job. Doing it twice is doing it once."""
+    """Takes an import back. A large one is finished by a job. Doing it twice is doing it once."""
     _lock(upload)
     if upload.undone_at:
         return upload
@@ -81,7 +83,7 @@ def undo_import(upload: Upload) -> Upload:
 
 
 def run_job(job: Job, progress: jobs.Progress) -> None:
-    """It reports no progress, since that is where a job can be stopped."""
+    """The job that finishes an undo. It reports no progress, since that is where a job can be stopped."""
     upload = Upload.objects.get(id=job.payload["upload"])
     while _take_next(upload):
         pass
@@ -123,7 +125,7 @@ def _announce(upload: Upload, role: str, ids: Sequence[int]) -> None:
 
 @transaction.atomic
 def restore_import(upload: Upload) -> Upload:
-    """A large one is finished by a job. Doing it twice is doing it once."""
+    """Brings back an import that was undone. A large one is finished by a job. Doing it twice is doing it once."""
     _lock(upload)
     if not upload.undone_at:
         return upload

@@ -18,7 +18,7 @@ class ForelabelConfig(AppConfig):
 
 
 def tell_celery(jobs: Any, **signal: Any) -> None:
-    """From another thread, so that nobody's save waits for a Redis that is away."""
+    """Wakes Celery workers for the jobs that are due. Another thread does it, so no save waits for an absent Redis."""
     now = timezone.now()
     if settings.REDIS_URL and (due := sum(job.due_at <= now for job in jobs)):
         _messenger(os.getpid()).submit(_call_workers, due)

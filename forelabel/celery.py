@@ -54,6 +54,7 @@ def run_next_job() -> None:
 
 
 def call_workers(jobs: int) -> None:
+    """Sends a message that work is waiting, for each of so many jobs."""
     try:
         for _ in range(min(jobs, MOST_MESSAGES)):
             run_next_job.apply_async()
@@ -62,6 +63,7 @@ def call_workers(jobs: int) -> None:
 
 
 def work(concurrency: int) -> None:
+    """Runs a Celery worker with so many processes, until it is stopped."""
     signals.worker_process_init.connect(lambda **_: become_a_worker(), weak=False)
     looker = threading.Thread(target=_look_for_jobs, args=[concurrency], daemon=True)
     signals.worker_ready.connect(lambda **_: looker.start(), weak=False)
@@ -76,7 +78,7 @@ def work(concurrency: int) -> None:
 
 
 def _start_afresh() -> None:
-    """Celery gives up if Redis goes away between its taking a message and its acknowledging it."""
+    """Restarts this program. Celery gives up if Redis goes away between taking a message and acknowledging it."""
     logger.error("The worker stopped without being asked to, and starts again")
     for child in active_children():
         child.terminate()  # their jobs' leases run out

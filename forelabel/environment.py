@@ -14,6 +14,8 @@ SHORTEST_SECRET_KEY = 50
 
 @dataclass(frozen=True)
 class Provider:
+    """The OpenID Connect provider that people can sign in with."""
+
     issuer: str
     client_id: str
     client_secret: str = field(repr=False)
@@ -28,6 +30,7 @@ class MailServer:
 
 
 def number(name: str, default: int) -> int:
+    """The whole number in the variable of this name."""
     given = _given(name)
     if given and not given.isdecimal():
         raise InputError(f"“{given}” is not a whole number", place=name)
@@ -49,6 +52,7 @@ def public_url() -> str:
 
 
 def database(embedded: Path) -> dict[str, Any]:
+    """Django's settings for the database of DATABASE_URL, or else for SQLite at this path."""
     url = _given("DATABASE_URL")
     if not url or url.startswith("sqlite:///"):
         name = url.removeprefix("sqlite:///") or str(embedded)

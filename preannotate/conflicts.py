@@ -1,4 +1,4 @@
-"""The one place where conflicts between suggestions are settled."""
+"""The one place where conflicts between suggestions are resolved."""
 
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence

@@ -17,6 +17,7 @@ from preannotate.sources.entries import Entry
 
 
 def labelling_of(project: Project) -> Labelling:
+    """How this project labels dictionary entries: by its scheme, type table, language and stop list."""
     table = Setup.objects.get_or_create(project=project)[0].type_table
     return Labelling(project.scheme, table, project.language, stop_list(project.preset))
 
@@ -65,12 +66,14 @@ def _uploaded_catalogue(file_id: int, digest: str) -> Catalogue:
 
 
 def _stored_catalogue(file: StoredFile | None) -> Catalogue:
-    """Empty if it was deleted a moment ago."""
+    """The catalogue in an upload's file. It is empty if that was deleted a moment ago."""
     content = content_of(file)
     return msgspec.msgpack.decode(content, type=Catalogue) if content else Catalogue.of([])
 
 
 class Term(NamedTuple):
+    """One result of a search in the dictionaries."""
+
     term: str  # the entry's name that fits the search best
     entry: Entry
     label: Label | None

@@ -1,3 +1,5 @@
+"""The input of the actions on dictionaries, rules, terms and the type table."""
+
 from typing import Any
 
 import msgspec

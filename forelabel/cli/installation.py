@@ -37,7 +37,10 @@ def acting_as_command() -> AbstractContextManager[None]:
 
 
 def ready_database() -> None:
-    """Every command on an installation calls it first. It leaves the upgrade of a team's database to `upgrade`."""
+    """Creates the tables, or upgrades a SQLite database. Every command on an installation calls it first.
+
+    It leaves the upgrade of a team's database to `upgrade`.
+    """
     from django.db import connection
 
     if not _migrations().pending:
@@ -93,7 +96,10 @@ def _migrate(*, back_up: bool, force: bool) -> None:
 
 
 def _stays_in_use() -> bool:
-    """The earlier version would break on the new tables, and what it saved meanwhile would be in no backup."""
+    """Whether another program keeps using the database.
+
+    The earlier version would break on the new tables, and what it saved meanwhile would be in no backup.
+    """
     for _ in range(LOOKS_FOR_OTHERS):
         if not _is_in_use():
             return False
@@ -119,7 +125,7 @@ def _is_in_use() -> bool:
 
 @contextmanager
 def _migrating_alone() -> Iterator[None]:
-    """Web servers and workers start together, and on PostgreSQL perhaps on several hosts."""
+    """Lets one program migrate at a time: servers and workers start together, and perhaps on several hosts."""
     from django.conf import settings
     from django.core.files import locks
     from django.db import connection

@@ -33,6 +33,8 @@ ON_AN_INSTALLATION = {
 
 
 class Commands(click.Group):
+    """Imports a subcommand only when it is run, and shows what a person can fix without a traceback."""
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return [*ON_FILES, *ON_AN_INSTALLATION]
 

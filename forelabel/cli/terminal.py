@@ -42,6 +42,7 @@ def _paths(value: object) -> Iterator[Path]:
 
 
 def progress(items: Iterable[Item], description: str, total: int | None = None) -> Iterable[Item]:
+    """The same items, with a progress bar while they are gone through, if standard error is a terminal."""
     if not sys.stderr.isatty():
         return items
     from rich.console import Console
@@ -52,7 +53,7 @@ def progress(items: Iterable[Item], description: str, total: int | None = None) 
 
 @contextmanager
 def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
-    """For work that reports (done, total) itself."""
+    """A progress bar for work that reports (done, total) itself, to the function that this yields."""
     if not sys.stderr.isatty():
         yield lambda done, total: None
         return
@@ -65,6 +66,7 @@ def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
 
 
 def notify(lines: Iterable[str]) -> None:
+    """Prints notices on standard error, so that they stay out of the results."""
     for line in lines:
         click.echo(line, err=True)
 

@@ -1,0 +1,1 @@
+"""What `forelabel demo` serves: two sample projects, worked on by simulated people."""

@@ -25,7 +25,7 @@ VISITOR_QUERIES, VISITOR_SENTENCES = 120, 23
 
 
 def is_built() -> bool:
-    """The demo is built once, so a visitor's work survives a restart."""
+    """Whether the demo is there already. It is built once, so that a visitor's work survives a restart."""
     return Project.objects.filter(slug="spc-es", memberships__user__username=ANNOTATOR).exists()
 
 
@@ -42,7 +42,7 @@ def build_demo() -> None:
 
 
 def sign_in_links() -> dict[str, str]:
-    """New links. Those of an earlier run stop working."""
+    """A new link for each role. Those of an earlier run stop working."""
     Link.objects.filter(kind=Link.Kind.DEMO).delete()
     to_do = Assignment.objects.filter(user__username=ANNOTATOR, batch__visible=True, worksheets__state__in=UNFINISHED)
     next_work = to_do.select_related("batch__project").order_by("id").first()
@@ -61,6 +61,8 @@ def sign_in_links() -> dict[str, str]:
 
 
 class _Sample:
+    """One demo project, with its team and the right spans that the simulated annotators copy."""
+
     def __init__(self, preset: str, lead: User, visitor: User, team: Sequence[User]) -> None:
         self.project = projects.create_project(lead, slug=preset, preset=preset)
         self.lead, self.visitor, self.team = lead, visitor, team

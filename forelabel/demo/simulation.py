@@ -63,7 +63,7 @@ class SimulatedAnnotator:
 
 
 def _edits(project: Project, shown: tuple[Span, ...], wanted: tuple[Span, ...], chance: random.Random) -> list[Edit]:
-    """As people do, they now and then keep a suggestion that they would not have marked themselves."""
+    """The edits from what was shown to what is wanted. As people do, they now and then overlook a wrong suggestion."""
     pairing = pair_for_divergence(shown, wanted)
     overlooked = [
         span

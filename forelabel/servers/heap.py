@@ -6,6 +6,9 @@ M_ARENA_MAX = -8  # from malloc.h
 
 
 def share_one_heap() -> None:
-    """Before any thread starts. Otherwise each keeps, for good, as much memory as its largest figure or job took."""
+    """Has all threads allocate from one heap; call it before any starts.
+
+    Otherwise each keeps, for good, as much memory as its largest figure or job took.
+    """
     if glibc:
         glibc.mallopt(M_ARENA_MAX, 1)

@@ -51,7 +51,7 @@ class Housekeeper:
 
 
 class _Child:
-    """A byte on its input says that a job is waiting. It stops when that input closes."""
+    """A worker process. A byte on its input says that a job is waiting, and it stops when that input closes."""
 
     def __init__(self, role: str) -> None:
         self.name = f"{role}-{uuid.uuid4().hex[:8]}"
@@ -84,7 +84,10 @@ class Helpers:
         self._earlier: set[str] = set()
 
     def look(self, regular_work: set[str]) -> None:
-        """`regular_work` names the runs of the worker's regular processes, and is empty if one of them is free."""
+        """Starts a helper if a job needs one and none is free.
+
+        `regular_work` names the runs of the worker's regular processes, and is empty if one of them is free.
+        """
         is_held_up, self._earlier = bool(regular_work) and regular_work == self._earlier, regular_work
         self._children = [child for child in self._children if child.is_running]
         at_work = leases_at_work()
@@ -124,6 +127,7 @@ def become_a_worker(*, ends_unused: bool = False) -> None:
 
 
 def work_as_child(name: str) -> None:
+    """Runs jobs until the parent goes away, then hands back those that it holds and ends the process."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C stops the parent, and that stops us
     is_helper = name.startswith("helper")
     become_a_worker(ends_unused=is_helper)

@@ -17,6 +17,7 @@ _FROM_A_FILE = ("kind", "key", "description", "file_id", "summary", "notices")
 
 
 def removed(project: Project) -> QuerySet[StoredSource]:
+    """The sources that were deleted and the files that were replaced, the latest first."""
     return StoredSource.with_removed.filter(project=project, removed_at__isnull=False).order_by("-removed_at")
 
 
@@ -29,14 +30,14 @@ def delete_source(source: StoredSource) -> None:
 
 
 def replace_file(source: StoredSource, **contents: Any) -> None:
-    """For use inside `changing`. The source keeps its id, name and settings, and its old contents are set aside."""
+    """Gives a source new contents, inside `changing`. It keeps its id and settings; the old ones are set aside."""
     earlier = {name: getattr(source, name) for name in (*_FROM_A_FILE, "project_id", "name", "priority")}
     StoredSource.objects.create(**earlier, removed_at=timezone.now(), replaced_in=source)
     StoredSource.objects.filter(id=source.id).update(**contents, error="")
 
 
 def restore_source(source: StoredSource) -> StoredSource:
-    """A replaced file takes its place again, and the one that had taken it is set aside in turn."""
+    """Brings a removed source back. A replaced file changes places with the one that replaced it."""
     project = source.project
     with changing(project):
         if not (own := removed(project).filter(id=source.id)).exists():
@@ -53,7 +54,7 @@ def restore_source(source: StoredSource) -> StoredSource:
 
 
 def erase_source(source: StoredSource) -> None:
-    """For good, as the licence of a dictionary may demand."""
+    """Deletes a removed source for good, with its file and versions, as a dictionary's licence may demand."""
     with changing(source.project):
         if removed(source.project).filter(id=source.id).delete()[0]:
             source.project.files.filter(id=source.file_id or 0).delete()

@@ -1,4 +1,4 @@
-"""Writing rules."""
+"""Writing, uploading and downloading a project's suggestion rules."""
 
 from contextlib import AbstractContextManager, nullcontext
 from typing import NamedTuple
@@ -24,12 +24,16 @@ MAX_FILE_BYTES = 2_000_000
 
 
 class Uploaded(NamedTuple):
+    """What came of a file of rules."""
+
     rules: list[StoredSource]  # one for each of the file's
     added: int
     replaced: int
 
 
 def versioned_rule(source: StoredSource) -> Versioned:
+    """Keeps the rule's versions, and guards it against two leads who edit it at once."""
+
     def read() -> Content:
         if current := source.project.sources.filter(id=source.id).first():
             return form_content(current)
@@ -39,7 +43,7 @@ def versioned_rule(source: StoredSource) -> Versioned:
 
 
 def noting_version(source: StoredSource, author: User | None) -> AbstractContextManager[None]:
-    """For a change of any source's name or priority, which are part of a rule's versions."""
+    """Wraps a change of any source's name or priority. If the source is a rule, that makes a new version of it."""
     return versioned_rule(source).writing(author) if source.kind == Kind.RULE else nullcontext()
 
 
@@ -81,7 +85,9 @@ def upload_rules(
 
 
 def add_rules(project: Project, author: User | None, rules: list[Rule], same_name: str) -> Uploaded:
-    """For use inside `changing`. A rule that is here already is left alone, and a replaced one keeps its versions."""
+    """Stores a file's rules, inside `changing`. One that is here already is left alone; one replaced keeps its
+    versions.
+    """
     if len(rules) > MAX_RULES:
         require_room(project, len(rules))
     pairs, differing = _with_namesakes(project, rules), differing_rules(project, rules)
@@ -109,6 +115,7 @@ def differing_rules(project: Project, rules: list[Rule]) -> list[str]:
 
 
 def require_room(project: Project, more: int) -> None:
+    """Refuses if so many more rules would be more than a project may hold."""
     if project.sources.filter(kind=Kind.RULE).count() + more > MAX_RULES:
         raise InputError(f"A project holds at most {MAX_RULES:,} rules. Put plain phrases in a dictionary.")
 

@@ -17,6 +17,8 @@ class SameName(models.TextChoices):
 
 
 class NamesInUse(InputError):
+    """Refuses a file until the lead has chosen whether to replace or to keep both."""
+
     def __init__(self, names: Sequence[str]) -> None:
         named = [f"“{name}”" for name in names[:MOST_NAMED]]
         named += [f"{len(names) - MOST_NAMED:,} more"] * (len(names) > MOST_NAMED)

@@ -33,13 +33,13 @@ def changing(project: Project) -> Iterator[Setup]:
 
 
 def suggest_anew(project: Project) -> None:
-    """After a change to anything else that shapes the suggestions."""
+    """Has the suggestions made again, after a change to anything else that shapes them."""
     with changing(project):
         pass
 
 
 def start_from_preset(project: Project) -> None:
-    """A project that re-runs the study as published has the preset's other sources too, but switched off."""
+    """Gives a new project its preset's sources. If it re-runs the study as published, the others are switched off."""
     own, everything = declared(project.preset), not project.as_published
     sources = [
         StoredSource(
@@ -98,5 +98,6 @@ def numbered_like(project: Project, wanted: str) -> QuerySet[StoredSource]:
 
 
 def free_name(project: Project, wanted: str) -> str:
+    """This name or, if a source has it, the same with the first number that makes it free."""
     taken, wanted = set(project.sources.values_list("name", flat=True)), wanted[:190]
     return next(name for number in count(1) if (name := wanted if number == 1 else f"{wanted} {number}") not in taken)

@@ -15,7 +15,7 @@ from preannotate.sources.entries import MAX_TERM_LENGTH
 
 
 def add_term(project: Project, author: User | None, *, term: str, label: str, concept: str = "") -> AddedTerm:
-    """Adding it again changes only its spelling and concept. It is no longer muted for this label."""
+    """Has a term suggested with this label, even if it was muted. Adding it again changes its spelling and concept."""
     key, label = _key(term), label_given(label, project.scheme).id
     with changing(project):
         was_off = project.sources.filter(kind=Kind.ADDED, enabled=False).exists()
@@ -40,6 +40,7 @@ def mute_term(project: Project, author: User | None, *, term: str, label: str = 
 
 
 def withdraw(term: AddedTerm | MutedTerm) -> None:
+    """Takes back the adding or muting of a term."""
     with changing(term.project):
         if term.delete()[0]:
             history.record(term.project, TermWithdrawn(term.phrase, was_muted=isinstance(term, MutedTerm)))

@@ -30,6 +30,8 @@ _AROUND = 100  # characters on either side of a match
 
 
 class Trial(msgspec.Struct):
+    """What a rule found in the documents that it was tried on."""
+
     documents: int = 0  # how many were looked at
     matching: int = 0
     matches: int = 0
@@ -38,7 +40,10 @@ class Trial(msgspec.Struct):
 
 
 def try_rule(project: Project, viewer: User | None = None, *, rule: Rule) -> Trial | None:
-    """None while a worker is at it: token patterns need spaCy. Ask again with the same rule for the answer."""
+    """Runs a rule on the first documents, and saves nothing.
+
+    A token pattern needs spaCy, and so a worker: the answer is then None until it is asked for again and ready.
+    """
     source = RuleSource(rule, project.scheme, stop_list(project.preset))
     if not rule.tokens:
         return _trial(source, project, viewer)
@@ -82,7 +87,10 @@ def _trial(source: RuleSource, project: Project, viewer: User | None) -> Trial:
 
 
 def _saved_as(rule: Rule, project: Project) -> str | None:
-    """A saved rule's spans have taken the place of those that it builds on, so it cannot find them again."""
+    """The rule's name, if it is saved with this pattern.
+
+    Its spans have then taken the place of those that it builds on, so it cannot find them again.
+    """
     saved = project.sources.filter(kind=Kind.RULE, name=rule.name).first()
     return saved.name if saved and saved.rule.expression == rule.expression else None
 

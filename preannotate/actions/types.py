@@ -23,11 +23,12 @@ def versioned_table(project: Project) -> Versioned:
 
 
 def table_content(table: TypeTable) -> Content:
-    """The order of the types decides between them, and versions are compared without regard to the order of keys."""
+    """The table as its versions keep it. The types' order is spelled out, as versions ignore the order of keys."""
     return {"types": table.types, "concepts": table.concepts, "terms": table.terms, "order": list(table.types)}
 
 
 def bring_back(project: Project, *, version: int) -> None:
+    """Makes an earlier version the type table again."""
     if not (kept := versioned_table(project).history().filter(id=version).first()):
         raise InputError("The type table has no such version.")
     table = TypeTable(*(kept.content[part] for part in ("types", "concepts", "terms")))
@@ -35,7 +36,7 @@ def bring_back(project: Project, *, version: int) -> None:
 
 
 def set_row(project: Project, *, part: Part, key: str, label: str, first: bool = False) -> None:
-    """An empty label means no suggestion. A new row goes last, unless it is to come `first`."""
+    """Gives a type, concept or term a label; an empty one means no suggestion. A new row goes last, or `first`."""
     name = label and label_named(label, project.scheme).name
     with changing(project) as setup:
         rows = getattr(setup.type_table, part)

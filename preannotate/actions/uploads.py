@@ -44,6 +44,7 @@ def receive(
     replaces: StoredSource | None = None,
     same_name: str = SameName.REFUSE,
 ) -> Job:
+    """Keeps a dictionary's files, and queues the job that reads them."""
     if replaces and replaces.kind not in FROM_FILES:
         raise InputError(f"“{replaces.name}” did not come from a file.", field="replaces")
     stored = store_sent(project, files)
@@ -62,6 +63,7 @@ def receive(
 
 
 def unfinished(project: Project) -> QuerySet[Job]:
+    """The uploads that are still to be read, or have failed."""
     return project.jobs.filter(kind=READ).exclude(state=JobState.DONE).order_by("id")
 
 
@@ -88,6 +90,7 @@ def discard(job: Job) -> None:
 
 
 def run(job: Job, progress: jobs.Progress) -> None:
+    """Reads an upload's files, and stores them as a dictionary, rules or MetaMap output."""
     assert job.project
     project, payload = job.project, job.payload
     sent = project.files.filter(id__in=payload["files"]).order_by("id")

@@ -34,7 +34,7 @@ class Setup(models.Model):
 
 
 class Kind(models.TextChoices):
-    """In the order in which they win a tie."""
+    """Where a source came from. They stand in the order in which they win a tie."""
 
     ADDED = "added", "added by hand"
     METAMAP = "metamap", "MetaMap output"
@@ -50,7 +50,7 @@ class InUse(models.Manager["StoredSource"]):
 
 
 class StoredSource(models.Model):
-    """One that was deleted or replaced stays, and only `with_removed` finds it."""
+    """A project's dictionary, rule or built-in source. One that was removed stays, and only `with_removed` finds it."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="sources")
     kind = models.CharField(max_length=20, choices=Kind)
@@ -96,10 +96,13 @@ class StoredSource(models.Model):
 
     @property
     def rank(self) -> tuple[int, int, int]:
+        """Sorts the sources so that the one which wins a conflict comes first."""
         return -self.priority, Kind.values.index(self.kind), self.id
 
 
 class Phrase(models.Model):
+    """What an added term and a muted one have in common."""
+
     phrase = models.TextField()
     key = models.CharField(max_length=32)  # a digest of the phrase without case and accents
     label = models.CharField(max_length=20, blank=True)  # an id
@@ -120,7 +123,7 @@ class AddedTerm(Phrase):
 
 
 class MutedTerm(Phrase):
-    """Never suggested with this label or, if it has none, with any."""
+    """A phrase that is never suggested with this label or, if it has none, with any."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="muted_terms")
 

@@ -1,3 +1,5 @@
+"""Adding, changing and removing a project's outside models, and queueing the jobs that ask them."""
+
 from collections.abc import Iterable
 from typing import Any
 from urllib.parse import urlsplit
@@ -24,7 +26,10 @@ _TITLES = {"mapping": "labels", "timeout": "time limit", "retries": "number of t
 
 @transaction.atomic
 def save_outside_model(project: Project, stored: OutsideModel | None = None, /, **given: Any) -> OutsideModel:
-    """An empty key keeps the stored one, but a key never follows a model to another host."""
+    """Adds or changes a model, and has it asked about the documents that no browser has fetched.
+
+    An empty key keeps the stored one, but a key never follows a model to another host.
+    """
     project.lock()
     model = _as_stored(stored) if stored else OutsideModel(project=project)
     before, host = [getattr(model, name) for name in _SHAPES_ANSWERS], urlsplit(model.address)[:2]
@@ -63,7 +68,7 @@ def remove_outside_model(model: OutsideModel) -> None:
 
 
 def settings_of(model: OutsideModel) -> Content:
-    """As its form shows them."""
+    """The model's settings as its form shows them, without its key."""
     mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
     return {name: getattr(model, name) for name in _EDITED} | {"mapping": mapping}
 
@@ -99,7 +104,7 @@ def _check(model: OutsideModel) -> None:
 
 
 def _drop_jobs(model: OutsideModel) -> None:
-    """The running one too, which hangs up on the model."""
+    """Deletes the model's jobs. The running one goes too, which hangs up on the model."""
     model.project.jobs.filter(kind=ASK, key__startswith=f"{model.id}:").delete()
 
 
@@ -117,7 +122,7 @@ def ask_all(project: Project, batches: list[Batch]) -> None:
 
 
 def outside_models_of(project: Project) -> QuerySet[Any]:
-    """Each with how many documents it has `answered` and `refused`, one `refusal`, and whether it is `busy`."""
+    """The project's models, each with its counts of `answered` and `refused` documents, a `refusal`, and `busy`."""
     current = Q(answers__revision=F("revision"))
     asking = project.jobs.active().filter(
         kind=ASK, key__startswith=Concat(Cast(OuterRef("pk"), TextField()), Value(":"), output_field=TextField())

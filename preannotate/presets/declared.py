@@ -18,6 +18,8 @@ from preannotate.sources.type_table import TypeTable
 
 
 class ShippedDictionary(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A dictionary file in a preset's folder."""
+
     name: str
     file: str
     credit: str
@@ -28,6 +30,8 @@ class ShippedDictionary(msgspec.Struct, frozen=True, forbid_unknown_fields=True)
 
 
 class Declared(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The contents of a `sources.toml`."""
+
     dictionary: tuple[ShippedDictionary, ...] = ()
     rules: tuple[str, ...] = ()  # files
     built_in: tuple[str, ...] = ()  # modules of `sources.built_in`
@@ -39,7 +43,7 @@ class Declared(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def declared(preset: str) -> Declared:
-    """With no preset's name, what every other pipeline starts from."""
+    """What the preset declares or, with no name, what every other pipeline starts from."""
     if preset:
         load_preset(preset)
     path = FOLDER / preset / "sources.toml"
@@ -48,12 +52,13 @@ def declared(preset: str) -> Declared:
 
 @cache
 def stop_list(preset: str) -> frozenset[str]:
+    """The keys of the phrases that are not suggested: everyone's, and the preset's own."""
     return frozenset(map(phrase_key, (*declared("").stop_list, *declared(preset).stop_list)))
 
 
 @cache
 def shipped_version(preset: str) -> str:
-    """Changes with whatever shapes a project's suggestions and stays in the program. Rules and types are copied."""
+    """A hash of all that shapes a project's suggestions and stays in the program. Rules and types are copied."""
     own = declared(preset)
     files = [(one.label, one.attributes, (FOLDER / preset / one.file).read_bytes()) for one in own.dictionary]
     code = [built_in(key).version for key in own.built_in]
@@ -61,7 +66,10 @@ def shipped_version(preset: str) -> str:
 
 
 def stop_list_for_own(terms: TermIndex, preset: str) -> frozenset[str]:
-    """For a user's dictionary. A preset's list is for whole vocabularies: terms that someone gave a label are meant."""
+    """The stop list for a user's dictionary.
+
+    A preset's list is only for whole vocabularies: terms that someone gave a label are meant.
+    """
     return stop_list(preset if "" in terms.labels else "")
 
 

@@ -1,4 +1,4 @@
-"""Sources of suggestions. Each proposes spans on its own, and the pipeline settles their conflicts.
+"""Sources of suggestions. Each proposes spans on its own, and the pipeline resolves their conflicts.
 
 A new one is a module in `built_in`.
 """
@@ -18,6 +18,8 @@ NORMAL = 50  # the priority of dictionaries and rules, unless someone chose anot
 
 
 class Source(Protocol):
+    """What the pipeline asks of a dictionary, a rule or a model."""
+
     name: str
     priority: int  # the higher wins a conflict; among equals the longer span does
     version: str  # changes whenever the same documents could get other spans
@@ -34,11 +36,12 @@ class SourceError(Exception):
 
 
 def digest(value: object) -> str:
-    """A short version for plain data and structs."""
+    """A short hash of plain data or structs, to serve as a version or a key."""
     return blake2b(msgspec.msgpack.encode(value, order="deterministic"), digest_size=6).hexdigest()
 
 
 def label_named(name: str, scheme: Scheme) -> Label:
+    """The scheme's label of this name, or an InputError that lists the choices."""
     if label := scheme.find(name):
         return label
     choices = "; ".join(label.name for label in scheme.active)
@@ -46,6 +49,7 @@ def label_named(name: str, scheme: Scheme) -> Label:
 
 
 def label_given(id_or_name: str, scheme: Scheme) -> Label:
+    """As `label_named`, but a label's id will do too."""
     return scheme.by_reference.get(id_or_name) or label_named(id_or_name, scheme)
 
 

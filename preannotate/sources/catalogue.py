@@ -19,6 +19,8 @@ _HAS_CONCEPT = "#"
 
 
 class Summary(Struct, frozen=True):
+    """How many terms a dictionary has, and of which labels and types."""
+
     terms: int = 0
     labels: dict[str, int] = {}  # entries by the label that they name
     categories: dict[str, int] = {}  # the others, by semantic type or main branch
@@ -37,6 +39,8 @@ class Summary(Struct, frozen=True):
 
 
 class Catalogue(Struct, frozen=True, dict=True):
+    """A dictionary's entries, compressed in blocks, with a line of each one's names to search in."""
+
     size: int
     blocks: list[bytes]
     packed_words: bytes
@@ -57,7 +61,10 @@ class Catalogue(Struct, frozen=True, dict=True):
         return unpack(self.blocks[number // BLOCK])[number % BLOCK]
 
     def search(self, query: str, with_concept: bool = False) -> list[tuple[tuple[int, int], int]]:
-        """Ranks and numbers of the entries with that name, then with one that starts so, then with such a word."""
+        """The entries that fit the query, each as its rank and its number.
+
+        The lowest ranks have that name, the next one that starts so, and the last one with such a word.
+        """
         key = phrase_key(query).encode()
         singular = key[:-1] if len(key) > 3 and key.endswith(b"s") else key
         ranks: dict[int, tuple[int, int]] = {}

@@ -14,7 +14,7 @@ from preannotate.sources.type_table import TypeTable
 
 
 class Labelling(NamedTuple):
-    """What a project or a command decides about entries."""
+    """How a project or a command labels a dictionary's entries, and which terms it never suggests."""
 
     scheme: Scheme
     table: TypeTable = TypeTable()
@@ -29,13 +29,15 @@ class Labelling(NamedTuple):
         return self.scheme.find(self.table.label(entry) if exception is None else exception)
 
     def stops(self, term: str, words: str) -> bool:
-        """A symbol is not its lower-case twin: the stop word "was" leaves the gene WAS alone."""
+        """Whether the stop list bars this term, found as these words. The stop word "was" spares the gene WAS."""
         if term.isupper() and len(term) > 1 and keeps_case(term):
             return False
         return phrase_key(term) in self.stop_list or phrase_key(words) in self.stop_list
 
 
 class Match(NamedTuple):
+    """A place where a text has one of a dictionary's terms."""
+
     start: int
     end: int
     term: str
@@ -43,6 +45,8 @@ class Match(NamedTuple):
 
 
 class _Reading(NamedTuple):
+    """A span to suggest for some words, if the signs `before` and `after` stand around them."""
+
     label: str
     attributes: dict[str, str]
     concept: str
@@ -53,6 +57,8 @@ class _Reading(NamedTuple):
 
 
 class Dictionary:
+    """Suggests a span wherever a text has a term that gets a label."""
+
     def __init__(
         self, name: str, index: TermIndex, labelling: Labelling, priority: int = NORMAL, *, by_hand: bool = False
     ) -> None:
@@ -90,6 +96,7 @@ class Dictionary:
 
     @cached_property
     def listed_labels(self) -> list[Label]:
+        """The labels that its terms get, of their own or through their types."""
         kinds = {(entry.label, entry.categories): entry for entry in self.index.entries}.values()
         labels = (self.labelling.label(entry.names[0], entry) for entry in kinds)
         return list({label.reference: label for label in labels if label}.values())

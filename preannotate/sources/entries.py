@@ -13,6 +13,8 @@ UNTYPED = ("untyped",)  # the categories of a concept to which its vocabulary gi
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
+    """One concept or term of a dictionary, with all of its names."""
+
     names: tuple[str, ...]  # the term, then its synonyms
     label: str = ""  # by name; without one, the type table decides
     concept: str = ""
@@ -30,7 +32,7 @@ def usable(names: Iterable[str | None]) -> tuple[str, ...]:
 
 
 def pack(entries: Iterable[Entry], level: int = 9) -> bytes:
-    """Gzipped JSON Lines, an entry a line. The same entries give the same bytes."""
+    """The entries as gzipped JSON Lines, one a line. The same entries give the same bytes."""
     return gzip.compress(msgspec.json.Encoder().encode_lines(entries), compresslevel=level, mtime=0)
 
 

@@ -21,6 +21,8 @@ class Concept(Struct, frozen=True, array_like=True):
 
 
 class Utterance(Struct, frozen=True, array_like=True):
+    """A sentence, as MetaMap cut it, with the concepts that it found there."""
+
     text: str
     start: int
     length: int
@@ -28,12 +30,17 @@ class Utterance(Struct, frozen=True, array_like=True):
 
 
 class Analysis(Struct, frozen=True, array_like=True):
+    """MetaMap's output for one document."""
+
     id: str
     utterances: tuple[Utterance, ...]
 
 
 class MetaMap:
-    """An analysis belongs to the document with its text or its id, and counts only where the words are the same."""
+    """Suggests the concepts in MetaMap's output, labelled by their semantic types.
+
+    An analysis belongs to the document with its text or its id, and counts only where the words are the same.
+    """
 
     def __init__(self, name: str, analyses: Sequence[Analysis], labelling: Labelling, priority: int = NORMAL) -> None:
         self.name, self.labelling, self.priority = name, labelling, priority

@@ -55,6 +55,7 @@ def find_pattern(pattern: regex.Pattern[str], text: str) -> list[Place]:
 
 
 def compile_pattern(pattern: str, ignore_case: bool = False, whole_words: bool = False) -> regex.Pattern[str]:
+    """Compiles a person's pattern. One that is not valid, or too large, is an InputError."""
     _check_size(pattern)
     flags = regex.IGNORECASE if ignore_case else 0
     try:
@@ -68,7 +69,7 @@ def compile_pattern(pattern: str, ignore_case: bool = False, whole_words: bool =
 
 
 def _check_size(pattern: str) -> None:
-    """Compiling writes out counted repeats, and no timeout covers that."""
+    """Refuses a pattern that would be too large once its counted repeats are written out: no timeout covers that."""
     if len(pattern) > MAX_LENGTH:
         raise InputError(f"a pattern may have at most {MAX_LENGTH:,} characters.", field="pattern")
     sizes, last = [0], 0

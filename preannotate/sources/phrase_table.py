@@ -17,6 +17,8 @@ _IS_PHRASE, _GOES_ON = 1, 2
 
 
 class Words:
+    """The words of some texts joined into one, with their offsets there and the text that each is in."""
+
     def __init__(self, texts: Sequence[str]) -> None:
         self.joined = " ".join(texts)
         apart = spaced(self.joined)
@@ -47,6 +49,8 @@ def _words(texts: tuple[str, ...]) -> tuple[Words, np.ndarray, tuple[np.ndarray,
 
 
 class PhraseTable:
+    """The sorted hashes of some phrases' stems, to look texts and single phrases up in."""
+
     def __init__(self, phrases: Sequence[str]) -> None:
         # One byte for each value of a hash's top bits rules most positions out without a search.
         bits = min(26, max(12, len(phrases).bit_length() + 5))
@@ -57,6 +61,7 @@ class PhraseTable:
         self._hashes = hashes[self._places]
 
     def _enter(self, phrases: Sequence[str]) -> np.ndarray:
+        """Returns the phrases' hashes, and flags them and those of their beginnings."""
         words = Words(phrases)
         stems = np.array(stem_hashes(words.strings), np.int64).view(np.uint64)
         first, lengths = words.first_words[:-1], np.diff(words.first_words)

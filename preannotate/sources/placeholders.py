@@ -17,7 +17,7 @@ _LOOSE[" "] = r"\s+"
 
 
 def names_used(pattern: str, lists: Lists, parts: Mapping[str, str]) -> list[str]:
-    """Directly or through a part. Each comes after those that it uses itself."""
+    """The lists and parts that a pattern uses, directly or through a part. Each comes after those that it uses."""
     uses: dict[str, list[str]] = {}
     waiting = _PLACEHOLDER.findall(pattern)
     while waiting:
@@ -35,6 +35,7 @@ def names_used(pattern: str, lists: Lists, parts: Mapping[str, str]) -> list[str
 
 
 def written_out(pattern: str, lists: Lists, parts: Mapping[str, str]) -> str:
+    """The pattern as a plain regular expression, with its lists and parts put in."""
     written: dict[str, str] = {}
     room = 10 * MAX_LENGTH  # for all the parts together, since each may be as long as a pattern
 

@@ -1,4 +1,4 @@
-"""Rules: a regular expression or a spaCy token pattern, and the label that its matches get."""
+"""Suggestion rules: a regular expression or a spaCy token pattern, and the label that its matches get."""
 
 import re
 from bisect import bisect_left
@@ -24,6 +24,8 @@ _FIRST_STAND_IN = 0xA000  # Yi syllables: letters without case
 
 
 class Rule(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
+    """A suggestion rule, as it is written in a rule file and stored in a project."""
+
     name: str
     label: str = ""
     pattern: str = ""  # a group called `span` chooses the span; other named groups fill attributes
@@ -54,11 +56,14 @@ def source_name(span: Span) -> str:
 
 
 def is_in_section(document: Document, span: Span, number: str) -> bool:
+    """Whether the span starts in the section with this number, or in one of its subsections."""
     section = document.section_at(span.start)
     return section is not None and f"{section.number}.".startswith(f"{number}.")
 
 
 class RuleSource:
+    """One rule, checked and compiled, as a source."""
+
     def __init__(self, rule: Rule, scheme: Scheme, stop_list: frozenset[str] = frozenset()) -> None:
         """Raises InputError if the rule is not sound."""
         self.rule, self.name, self.priority, self.version = rule, rule.name, rule.priority, digest((rule, stop_list))
@@ -84,7 +89,7 @@ class RuleSource:
             self._find = partial(find_pattern, compile_pattern(pattern, rule.ignore_case, rule.whole_words))
 
     def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
-        """A rule that `builds_on` other labels looks at the documents' spans, which are in reading order."""
+        """Each document's matches. A rule that `builds_on` labels looks at their spans, given in reading order."""
         if not self.builds_on:
             return [self._spans(document, document.text) for document in documents]
         having = {at for at, one in enumerate(documents) for span in one.spans if span.label in self.builds_on}

@@ -22,7 +22,10 @@ def spaced(text: str) -> str:
 
 
 def stem_hashes(words: Sequence[str]) -> list[int]:
-    """A stem is what a word shares with its plural. Other words may share it too, so `is_written` has the last say."""
+    """A hash of each word's stem, which is what it shares with its plural.
+
+    Other words may share it too, so `is_written` has the last say.
+    """
     folded = fold("\n".join(words)).replace("y", "i").replace("z", "c").split("\n") if words else []
     return [hash(stem if len(stem := word.rstrip("ceis")) > 3 else word[:3]) for word in folded]
 

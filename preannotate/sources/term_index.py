@@ -1,3 +1,5 @@
+"""Finds a dictionary's terms by their stems, whatever their labels."""
+
 import re
 from collections.abc import Iterable, Iterator, Sequence
 

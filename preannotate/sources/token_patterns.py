@@ -37,6 +37,8 @@ def _tokens(text: str) -> Any:
 
 
 class TokenPattern:
+    """Finds runs of tokens that satisfy a pattern's steps, within a time limit."""
+
     def __init__(self, steps: Sequence[dict[str, Any]]) -> None:
         """Checks the steps without spaCy, which the web process must not load."""
         if len(steps) > MAX_STEPS:

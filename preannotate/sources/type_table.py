@@ -10,7 +10,7 @@ from preannotate.sources.entries import Entry
 
 
 class TypeTable(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
-    """Labels are given by name, and an empty one means "no suggestion"."""
+    """Which label each type gets, with exceptions. Labels are names, and an empty one means "no suggestion"."""
 
     types: dict[str, str] = {}  # a semantic type, the start of a tree number, or a file's own label
     concepts: dict[str, str] = {}  # exceptions by concept id
@@ -25,11 +25,12 @@ class TypeTable(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
         return {phrase_key(term): label for term, label in self.terms.items()}
 
     def exception(self, term: str, concept: str) -> str | None:
+        """The label that an exception gives this term, or else this concept. None if neither has one."""
         by_term = self._terms.get(phrase_key(term)) if self.terms else None
         return self.concepts.get(concept) if by_term is None else by_term
 
     def label(self, entry: Entry) -> str:
-        """Each category follows its most specific row. Where they disagree, the row that stands first wins."""
+        """The entry's label by its types. Each follows its most specific row, and of those rows the first wins."""
         return self.ranked_label((entry.label, *entry.categories))[1]
 
     def ranked_label(self, categories: Iterable[str]) -> tuple[int, str]:

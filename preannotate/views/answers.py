@@ -1,3 +1,5 @@
+"""How the pages here answer a change: with a message, on the page that comes next."""
+
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect

@@ -1,3 +1,5 @@
+"""The pages that list, edit and try suggestion rules."""
+
 from functools import partial
 
 from django.http import HttpResponse

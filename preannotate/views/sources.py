@@ -1,3 +1,5 @@
+"""The pages and buttons for a project's sources: their list, uploads, and those that were removed."""
+
 from collections import Counter
 from functools import partial
 from typing import NamedTuple

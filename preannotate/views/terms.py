@@ -1,3 +1,5 @@
+"""The pages that search the dictionaries, and list the added and the muted terms."""
+
 from functools import partial
 
 from django.contrib import messages

@@ -1,3 +1,5 @@
+"""The page of the type table, which turns semantic types and tree numbers into labels."""
+
 from collections import Counter
 from contextlib import nullcontext
 from functools import cache, partial

@@ -31,6 +31,7 @@ def map_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]
 
 
 def check_mapping(mapping: Mapping, labels: Collection[str]) -> None:
+    """Refuses a `--map` of a label that is not among these."""
     if unknown := mapping.keys() - {label.casefold() for label in labels}:
         raise InputError(f"there is no label “{min(unknown)}”. Choose from: {listed(labels)}.", place="--map")
 
@@ -47,7 +48,7 @@ def mapper(mapping: Mapping, labels: Iterable[str]) -> Callable[[str], str | Non
 
 
 def settled(documents: Iterable[Document], notices: formats.Notices) -> Iterator[Document]:
-    """Without those that are marked as unsettled gold, whose missing spans would count as right."""
+    """The documents without those marked as unsettled gold, whose missing spans would count as right."""
     for document in documents:
         if is_undecided(document.meta):
             notices.add("Documents left out, since their gold is marked as undecided or out of date", document.id)
@@ -56,6 +57,7 @@ def settled(documents: Iterable[Document], notices: formats.Notices) -> Iterator
 
 
 def read_corpus(path: Path, options: formats.ReadOptions, notices: formats.Notices) -> list[Document]:
+    """A labelled corpus to learn from or score on: each document once, and no unsettled gold."""
     documents = list(settled(formats.read(path, options, notices), notices))
     names = {document.annotator for document in documents}
     if len(names) > 1 and len({document.id for document in documents}) < len(documents):

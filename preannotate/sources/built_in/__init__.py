@@ -19,6 +19,8 @@ class Judge(NamedTuple):
 
 
 class BuiltIn(NamedTuple):
+    """What a module here declares as its `SOURCE`: a function from a text to spans, and what people see of it."""
+
     name: str
     description: str
     find: Finder
@@ -29,10 +31,13 @@ class BuiltIn(NamedTuple):
 
 
 def built_in(key: str) -> BuiltIn:
+    """The `SOURCE` of the module with this name."""
     return import_module(f"{__name__}.{key}").SOURCE
 
 
 class BuiltInSource:
+    """Runs a `BuiltIn` as a source, and drops the spans whose label the scheme lacks."""
+
     def __init__(
         self,
         key: str,

@@ -17,11 +17,12 @@ _REASON = "a short word in capitals"
 
 
 def find_as_published(query: str) -> Iterator[Span]:
+    """Every word of that shape, as in the study."""
     return (Span(*found.span(), ABBREVIATION, reason=_REASON) for found in _SHAPE.finditer(query))
 
 
 def find(query: str) -> Iterator[Span]:
-    """Keeps PD-L1 whole, and passes over lone letters, Roman numerals and plain words in a query in capitals."""
+    """As published, but keeps PD-L1 whole, and passes over lone letters, Roman numerals and plain words in capitals."""
     if query.islower():
         return
     is_shouted = query.isupper() and " " in query.strip()

@@ -37,6 +37,8 @@ _EPONYM_OF = re.compile(
 
 
 class Surname(IntEnum):
+    """How much a word looks like a surname."""
+
     NO = 0
     POSSIBLE = 1  # counts with initials
     LIKELY = 2  # counts alone
@@ -82,6 +84,7 @@ def find(query: str) -> Iterator[Span]:
 
 
 def found_in(query: str) -> Iterator[Author]:
+    """The authors in a query, without the particles before their names. The search for titles uses it too."""
     done, has_et_al = 0, _ET_AL.search(query)
     for word in _WORD.finditer(query):
         if (has_et_al or _may_start_name(word[0])) and word.start() >= done and (found := _author(query, word, done)):
@@ -90,6 +93,7 @@ def found_in(query: str) -> Iterator[Author]:
 
 
 def start_with_particles(query: str, author: Author) -> int:
+    """Where the author's name starts once any "van der" before it is counted."""
     particles = _PARTICLES_BEFORE.search(query, max(0, author.start - 20), author.start)
     return particles.start() if particles else author.start
 

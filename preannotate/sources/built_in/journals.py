@@ -20,11 +20,13 @@ _STANDS_APART = re.compile(r"(?:^|[.,;(\"\]]|\b(?:AND|and|in|et al|[A-Z]{1,2}|\d
 
 
 def find(query: str) -> Iterator[Span]:
+    """Shortened titles, which need no list."""
     for place in short_titles.find(query):
         yield Span(*place, JOURNAL, reason="looks like a shortened title")
 
 
 def find_listed(queries: Sequence[str], dictionary: Dictionary) -> Iterator[list[Span]]:
+    """For each query, the dictionary's journals that seem to be meant as journals there."""
     journal = dictionary.labelling.scheme.find(JOURNAL)
     undotted = [query.replace(".", " ") for query in queries]  # J. Biol. Chem.
     for query, matches in zip(queries, dictionary.matches(undotted), strict=True):

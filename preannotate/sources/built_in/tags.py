@@ -39,6 +39,7 @@ def find(query: str) -> Iterator[Span]:
 
 
 def _values(query: str, earliest: int, after_mark: int, tag: Mark) -> list[tuple[int, int]]:
+    """Where the value of this tag stands, or its several values."""
     start, end = max(earliest, after_mark), tag.start
     opening = query.rfind("(", earliest, end)
     if earliest <= opening < after_mark and query[earliest:end].rstrip().endswith(")"):  # (a OR b)[au]

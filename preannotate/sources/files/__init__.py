@@ -41,6 +41,8 @@ _LONG_WORD = re.compile(r"\b[^\W\d_]{7,}\b")
 
 
 class Contents(NamedTuple):
+    """All that a dictionary's files turned out to hold."""
+
     entries: list[Entry]
     rules: list[Rule]  # a pattern file's patterns that are no plain phrases
     analyses: list[Analysis]  # MetaMap's output

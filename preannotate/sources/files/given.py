@@ -1,3 +1,5 @@
+"""What each reader of dictionary files is handed."""
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
@@ -22,4 +24,5 @@ class Given:
 
 
 def called(pattern: str, files: Sequence[InputFile]) -> list[InputFile]:
+    """The files whose names fit this shell pattern, in any letter case."""
     return [file for file in files if fnmatchcase(file.name.name.upper(), pattern.upper())]

@@ -16,6 +16,8 @@ from preannotate.sources.rules import Rule
 
 
 class Definitions(msgspec.Struct, forbid_unknown_fields=True):
+    """The word lists and parts of patterns that rules can name."""
+
     lists: dict[str, tuple[str, ...]] = {}
     parts: dict[str, str] = {}
 
@@ -59,6 +61,7 @@ def written(rules: Iterable[Rule]) -> str:
 
 
 def written_definitions(rule: Rule, prefix: str = "") -> str:
+    """The rule's lists and parts as TOML tables."""
     return _table(f"{prefix}lists", rule.lists) + _table(f"{prefix}parts", rule.parts)
 
 

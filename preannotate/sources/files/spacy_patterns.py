@@ -36,6 +36,7 @@ def read(given: Given) -> Iterator[tuple[int, Entry | Rule]]:
 
 
 def rules(file: InputFile) -> Iterator[tuple[int, Rule]]:
+    """Every pattern as a rule, plain phrases too."""
     return ((line, _rule(pattern, f"{file.name.stem} line {line}")) for line, pattern in _patterns(file))
 
 

@@ -66,7 +66,7 @@ def _is_list(file: InputFile) -> bool:
 
 
 def _is_heading(entry: Entry, label: str) -> bool:
-    """Only as the label is spelled: "cancer" may be the first term of Cancer."""
+    """Whether a first entry is only a heading. A label must be spelled exactly: "cancer" may be a term of Cancer."""
     name = entry.names[0]
     return bool(label) and not entry.concept and (name in (label, f"{label}s") or plain_name(name) in _TERM_HEADINGS)
 
@@ -103,6 +103,7 @@ def _table(file: InputFile, rows: Iterator[Row], label: str) -> Iterator[tuple[i
 
 
 def _by_heading(cells: Sequence[str], label: str, widest: int) -> _Columns | None:
+    """The columns' roles by the names in this row, or None if it is no header."""
     free = {at: plain_name(cell) for at, cell in enumerate(cells) if cell}
     roles: dict[str, int] = {}
     for role, headings in _HEADINGS.items():

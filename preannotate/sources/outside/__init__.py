@@ -10,6 +10,8 @@ from preannotate.sources import NORMAL, SourceError
 
 
 class Connection(Struct, frozen=True, kw_only=True):
+    """How to reach an outside model, and what its labels stand for."""
+
     name: str
     address: str = ""
     model: str = ""  # a spaCy package or folder, or the name that an endpoint knows a model by

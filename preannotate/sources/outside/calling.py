@@ -73,7 +73,7 @@ def _try(connection: Connection, url: str, body: Any, authorization: str) -> byt
 
 
 def _read(response: requests.Response, url: str, deadline: float) -> bytes:
-    """The library's timeout is for each silence, so an answer that trickles would never reach it."""
+    """The answer's body, within limits of size and time. The library's own timeout is only for each silence."""
     content = bytearray()
     while piece := response.raw.read1(1 << 16, decode_content=True):
         content += piece

@@ -72,7 +72,10 @@ def _parts(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _quotes(content: str) -> list[tuple[str, str]] | None:
-    """Models like to think aloud first, to fence their JSON, and to leave out the object around the list."""
+    """The quotes and labels in an answer, or None if it has no JSON list.
+
+    Models like to think aloud first, to fence their JSON, and to leave out the object around the list.
+    """
     answer = content.rpartition("</think>")[2]
     try:
         items = msgspec.json.decode(answer[answer.index("[") : answer.rindex("]") + 1], type=list)

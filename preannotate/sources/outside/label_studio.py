@@ -50,7 +50,7 @@ class LabelStudioBackend(OutsideSource):
 
     @cached_property
     def _project(self) -> str:
-        """The backend keeps its settings under the part before the dot."""
+        """Sets the backend up, and returns the name to ask under. It keeps settings by the part before the dot."""
         project = f"{crc32(self._config.encode()) % 10**9}.0"
         self._post("/setup", {"project": project, "schema": self._config, "extra_params": None}, dict)
         return project
@@ -79,7 +79,7 @@ def _spans(text: str, result: _Prediction | list[_Prediction] | None) -> Iterato
 
 
 def _anchored(span: Span, text: str, quote: Any) -> Span | None:
-    """Offsets that miss their own quote may count something else than code points. If not, the span is dropped."""
+    """The span on its own quote, or None. Offsets that miss it may count something other than code points."""
     if not isinstance(quote, str):
         return span
     readings = chain([span], (counting(text).read(span) for counting in MISCOUNTS.values()))

@@ -33,6 +33,8 @@ _MARK = re.compile(r"(?=[\[AON])(?:\[([^\[\]]{1,40})\]|(?<![^\W_])(?:AND|OR|NOT)
 
 
 class Mark(NamedTuple):
+    """An operator such as AND, or a field tag such as [au]."""
+
     start: int
     end: int
     field: str  # empty for an operator

@@ -45,6 +45,7 @@ def word_set(words: str) -> frozenset[str]:
 
 
 def letter_runs(word: str) -> list[str]:
+    """The word's character 3-grams and 4-grams, with its start and end marked."""
     marked = f"^{word}$"
     return [marked[at : at + size] for size in (3, 4) for at in range(len(marked) - size + 1)]
 

@@ -4,7 +4,7 @@ from itertools import combinations_with_replacement, product
 
 from msgspec import Struct
 
-from metrics.charts.kinds import Dots, HeatMap, Series
+from annotator.charts.kinds import Dots, HeatMap, Series
 from metrics.figures.columns import CONDITION, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, once_per_study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, with_interval

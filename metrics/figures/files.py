@@ -1,18 +1,16 @@
 """A figure as JSON, as a CSV file and as an SVG file."""
 
-import hashlib
 from collections.abc import Iterable
 from io import BytesIO
 from typing import TYPE_CHECKING, Any
 
 import msgspec
-from django.core.cache.backends.locmem import LocMemCache
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 
 from annotator import downloads
+from annotator.charts.kinds import Chart
+from annotator.charts.serving import svg_response
 from annotator.formats.csv_table import write_rows
-from metrics.charts.kinds import Chart
-from metrics.charts.process import svg
 from metrics.figures.table import Cell, Figure, Row, Table
 from metrics.measures.intervals import Estimate
 
@@ -20,9 +18,6 @@ if TYPE_CHECKING:
     from metrics.figures.study import Study
 
 ESTIMATE_PARTS = {"value": "", "low": "_low", "high": "_high", "note": "_note"}
-
-# A page has just worked out what its charts show, so their own requests need not do it again.
-_charts = LocMemCache("charts", {"TIMEOUT": 600, "OPTIONS": {"MAX_ENTRIES": 30}})
 
 
 def description(figure: Figure, table: Table) -> dict[str, Any]:
@@ -68,25 +63,9 @@ def _parts(cell: Cell, has_parts: bool) -> list[Cell]:
     return [cell, None, None, None] if has_parts else [cell]
 
 
-def remember(study: "Study", chart: Chart) -> str:
-    """Keeps a chart for the browser's request of its image, and returns the name under which `svg_file` finds it."""
-    digest = hashlib.sha256(msgspec.json.encode(chart)).hexdigest()[:20]
-    _charts.add(f"{study.project.id}:{digest}", chart)
-    return digest
-
-
 def svg_file(study: "Study", figure: Figure, digest: str = "") -> HttpResponse:
-    key = f"{study.project.id}:{digest}"
-    chart = remembered = _charts.get(key) if digest.isalnum() and len(digest) == 20 else None
-    if chart is None:
+    def compute() -> Chart | None:
         study.catch_up()
-        chart = figure.compute(study).chart
-    if chart is None:
-        raise Http404("This figure has no chart, or nothing to draw yet.")
-    response = HttpResponse(chart if isinstance(chart, str) else svg(chart), "image/svg+xml; charset=utf-8")
-    if remembered:
-        _charts.set(key, response.text)
-        response["Cache-Control"] = "private, max-age=86400"
-    # The drawing is styled inline. Opened by itself, it may still load and run nothing.
-    response["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'"
-    return response
+        return figure.compute(study).chart
+
+    return svg_response(study.project, digest, compute)

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 
 from django.db.models import Exists, OuterRef, QuerySet
 
+from annotator.charts.kinds import Dots, Series
 from annotator.db.paging import in_pages
 from annotator.models import Assignment, Gold, Purpose, State, Worksheet
 from annotator.models.gold import GoldQuerySet
-from metrics.charts.kinds import Dots, Series
 from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, Study, once_per_study
 from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share

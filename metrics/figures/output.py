@@ -3,7 +3,7 @@
 from collections import Counter
 from statistics import fmean
 
-from metrics.charts.kinds import Bars, Series
+from annotator.charts.kinds import Bars, Series
 from metrics.figures.columns import CONDITION, DOCUMENTS, LABEL, PERSON
 from metrics.figures.significance import designs_of, kept_spans
 from metrics.figures.study import CONDITIONS, Study

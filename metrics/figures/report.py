@@ -18,7 +18,7 @@ from msgspec import to_builtins
 from rest_framework import serializers
 
 from annotator import downloads
-from metrics.charts.process import svg
+from annotator.charts.process import svg
 from metrics.figures import files
 from metrics.figures.catalogue import FAMILIES
 from metrics.figures.showing import show

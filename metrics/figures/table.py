@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from msgspec import Struct
 
-from metrics.charts.kinds import Chart
+from annotator.charts.kinds import Chart
 from metrics.figures.wording import duration
 from metrics.measures.intervals import FEW_TEXTS, THESE_BATCHES, THESE_PEOPLE, Estimate
 

@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import Any
 
-from metrics.charts.kinds import Point, Scatter
+from annotator.charts.kinds import Point, Scatter
 from metrics.figures.columns import BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON
 from metrics.figures.study import CONDITIONS, Study, once_per_study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, share

@@ -9,6 +9,7 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, View, page
+from annotator.charts.serving import remember
 from annotator.models import Batch, Project
 from annotator.serializers import checked
 from annotator.views.forms import Form, page_of
@@ -111,7 +112,7 @@ def linked(study: "Study", figure: Figure, table: Table, rows: Any) -> Shown:
     shown = show(figure, table, rows)
     shown.url, shown.csv_url = study.url("figure", figure.name), study.url("figure-csv", figure.name)
     if table.chart:
-        shown.chart_url = study.url("figure-svg", figure.name, drawing=files.remember(study, table.chart))
+        shown.chart_url = study.url("figure-svg", figure.name, drawing=remember(study.project, table.chart))
     return shown
 
 

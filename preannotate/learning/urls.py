@@ -4,8 +4,10 @@ from preannotate.learning import api, views
 
 project_pages = [
     path("suggestions/learner/", views.learner, name="learner"),
+    path("suggestions/learner/curve.svg", views.learner_svg, name="learner-svg"),
     path("suggestions/learner/afresh/", views.learn_afresh, name="learn-afresh"),
     path("suggestions/replay/", views.replay, name="replay"),
+    path("suggestions/replay/curve.svg", views.replay_svg, name="replay-svg"),
 ]
 project_api = [
     path("learner/", api.Learner.as_view(), name="api-learner"),

@@ -4,20 +4,23 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
-from annotator.models import Project
+from annotator.charts.kinds import Lines
+from annotator.charts.serving import remember, svg_response
+from annotator.models import Job, Project
 from annotator.views.forms import Form
 from preannotate.learning import actions
-from preannotate.learning.chart import chart
 from preannotate.learning.examples import latest_finished, learning_of
 from preannotate.learning.holding_back import held_back
 from preannotate.learning.replaying import MOST_DOCUMENTS
 from preannotate.learning.serializers import LearnerMode, ReplayChoices
-from preannotate.learning.status import latest_replay, status_of
+from preannotate.learning.status import Status, latest_replay, status_of
 from preannotate.views.answers import changed
 
 TITLES = {"learner": "With the learner", "static": "Without it", "strings": "Repeating every phrase labelled before"}
+AXES = ("Documents finished", "Actions saved")
 
 
 @page(Access.LEAD)
@@ -26,14 +29,14 @@ def learner(request: Request, project: Project) -> HttpResponse:
     form = Form(request, LearnerMode, {"mode": status.mode})
     if form.submits(partial(actions.set_mode, project)):
         return changed(request, "Saved.", "learner")
-    lines = {
-        TITLES["learner"]: [score.learner_saved for score in status.curve],
-        TITLES["static"]: [score.static_saved for score in status.curve],
-    }
-    ends = list(accumulate(score.documents for score in status.curve))
-    context = {"status": status, "form": form, "chart": len(ends) > 1 and chart(ends, lines)}
+    context = {"status": status, "form": form, "chart": _shown(project, "learner-svg", _learning_curve(status))}
     context["held_back"] = list(held_back(project, request.user).values())
     return render(request, "preannotate/learner/learner.html", context)
+
+
+@page(Access.LEAD)
+def learner_svg(request: Request, project: Project) -> HttpResponse:
+    return svg_response(project, request.GET.get("drawing", ""), lambda: _learning_curve(status_of(project)))
 
 
 @button(Access.LEAD)
@@ -51,9 +54,40 @@ def replay(request: Request, project: Project) -> HttpResponse:
         return redirect("replay", project.slug)
     has_work = bool(latest_finished(project, None, 1))
     context: dict[str, Any] = {"form": form, "job": job, "most": MOST_DOCUMENTS, "has_work": has_work}
-    if job and job.result:
-        methods = {title: job.result["methods"][name] for name, title in TITLES.items()}
-        lines = {title: [point["actions_saved"] for point in own["curve"]] for title, own in methods.items()}
-        ends = [point["documents"] for point in methods[TITLES["learner"]]["curve"]]
-        context |= {"methods": methods, "chart": len(ends) > 1 and chart(ends, lines)}
+    context |= {"methods": _methods(job), "chart": _shown(project, "replay-svg", _replay_curve(job))}
     return render(request, "preannotate/learner/replay.html", context)
+
+
+@page(Access.LEAD)
+def replay_svg(request: Request, project: Project) -> HttpResponse:
+    return svg_response(project, request.GET.get("drawing", ""), lambda: _replay_curve(latest_replay(project)))
+
+
+def _learning_curve(status: Status) -> Lines:
+    lines = {
+        TITLES["learner"]: [score.learner_saved for score in status.curve],
+        TITLES["static"]: [score.static_saved for score in status.curve],
+    }
+    return Lines(list(accumulate(score.documents for score in status.curve)), lines, *AXES)
+
+
+def _methods(replay: Job | None) -> dict[str, Any]:
+    """Each method's figures by its title, once the replay is done."""
+    return {title: replay.result["methods"][name] for name, title in TITLES.items()} if replay and replay.result else {}
+
+
+def _replay_curve(replay: Job | None) -> Lines:
+    curves = {title: own["curve"] for title, own in _methods(replay).items()}
+    lines = {title: [point["actions_saved"] for point in curve] for title, curve in curves.items()}
+    return Lines([point["documents"] for point in curves.get(TITLES["learner"], ())], lines, *AXES)
+
+
+def _shown(project: Project, route: str, chart: Lines) -> dict[str, Any] | None:
+    """What `curve.html` needs: the drawing's address, and the same figures as a table. One point is no curve."""
+    if len(chart.x) < 2:
+        return None
+    return {
+        "url": reverse(route, args=[project.slug], query={"drawing": remember(project, chart)}),
+        "titles": list(chart.lines),
+        "rows": list(zip(chart.x, zip(*chart.lines.values(), strict=True), strict=True)),
+    }

@@ -1,13 +1,27 @@
 """What a chart shows, as plain values. Only `drawing` needs matplotlib."""
 
+from collections.abc import Sequence
+from typing import Protocol
+
 from msgspec import Struct
 
-from metrics.measures.intervals import Estimate
+
+class Estimated(Protocol):
+    """A value and the ends of its interval, any of which may be undefined."""
+
+    @property
+    def value(self) -> float | None: ...
+
+    @property
+    def low(self) -> float | None: ...
+
+    @property
+    def high(self) -> float | None: ...
 
 
 class Series(Struct, frozen=True):
     name: str
-    values: list[Estimate | None]  # one for each row of the chart
+    values: Sequence[Estimated | None]  # one for each row of the chart
     hollow: bool = False
 
 
@@ -52,4 +66,13 @@ class Scatter(Struct, frozen=True):
     joined: bool = False
 
 
-Chart = Dots | Bars | HeatMap | Scatter
+class Lines(Struct, frozen=True):
+    """Up to three lines by name, the main one first. Each has a fraction, or None, for each number in `x`."""
+
+    x: list[int]
+    lines: dict[str, list[float | None]]
+    x_axis: str
+    y_axis: str
+
+
+Chart = Dots | Bars | HeatMap | Scatter | Lines

@@ -12,9 +12,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import MaxNLocator, MultipleLocator, PercentFormatter
 
-from metrics.charts.kinds import Bars, Chart, Dots, HeatMap, Point, Scatter, Series
+from annotator.charts.kinds import Bars, Chart, Dots, HeatMap, Lines, Point, Scatter, Series
 
 INK, MUTED, GRID, PAPER, BLUE, ORANGE = "#1c2430", "#596474", "#e3e7ed", "#fffffe", "#2458d3", "#b45309"
 IN_THE_DARK = {INK: "#e6e9ef", MUTED: "#a6b0bf", GRID: "#333c4a", PAPER: "#1a202a", BLUE: "#7fa6ff", ORANGE: "#f0a35e"}
@@ -51,6 +51,8 @@ CSS = (
     f"@media screen and (prefers-color-scheme:dark){{{DARK_RULES}}}"
 )
 MOST_NAMES, CROWDED = 30, 200
+LINE_STYLES = ((BLUE, "-", 2.2), (MUTED, "--", 1.5), (ORANGE, ":", 1.5))  # colour, dashes and width
+LOWEST = -1  # a fraction may have no lower limit, and one bad point would flatten the rest
 
 
 def svg(chart: Chart) -> str:
@@ -137,6 +139,22 @@ def _scatter(figure: Figure, chart: Scatter) -> None:
         )
 
 
+def _lines(figure: Figure, chart: Lines) -> None:
+    figure.set_size_inches(7.6, 2.9)
+    axes, lowest = figure.subplots(), 0.0
+    for (name, values), (colour, dashes, width) in zip(chart.lines.items(), LINE_STYLES, strict=False):
+        points = {x: max(y, LOWEST) for x, y in zip(chart.x, values, strict=True) if y is not None}
+        axes.plot([*points], [*points.values()], dashes, color=colour, linewidth=width, label=name, clip_on=False)
+        lowest = min([lowest, *points.values()])
+    axes.axhline(0, color=MUTED, linewidth=0.6, zorder=1, clip_on=False)
+    axes.set(xlabel=chart.x_axis, ylabel=chart.y_axis, xlim=(0, None), ylim=(np.floor(4 * lowest) / 4, 1))
+    axes.xaxis.set(major_locator=MaxNLocator("auto", steps=[1, 2, 5], integer=True), major_formatter="{x:,.0f}")
+    axes.yaxis.set(major_locator=MultipleLocator(0.25), major_formatter=PercentFormatter(1, decimals=0))
+    axes.tick_params(labelcolor=MUTED, pad=6)
+    axes.grid(axis="y")
+    _legend_above(axes)
+
+
 def _rows(figure: Figure, chart: Dots | Bars) -> Axes:
     names = [_short(name, 24) for name in chart.names[:MOST_NAMES]]
     figure.set_size_inches(2.7, max(1.2, 0.25 * len(names)))
@@ -172,4 +190,4 @@ def _short(name: str, most: int) -> str:
 
 
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-DRAW: dict[type, Any] = {Dots: _dots, Bars: _bars, HeatMap: _heat_map, Scatter: _scatter}
+DRAW: dict[type, Any] = {Dots: _dots, Bars: _bars, HeatMap: _heat_map, Scatter: _scatter, Lines: _lines}

@@ -10,8 +10,8 @@ import sys
 import threading
 from contextlib import suppress
 
-from metrics.charts.kinds import Chart
-from metrics.idle_memory import WhenIdle
+from annotator.charts.kinds import Chart
+from annotator.idle import WhenIdle
 
 IDLE_SECONDS = 60
 
@@ -53,7 +53,7 @@ def _serve() -> None:
 
     An error ends it too, and goes to the server's log.
     """
-    from metrics.charts import drawing
+    from annotator.charts import drawing
 
     with suppress(EOFError):
         while True:

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
+from annotator.charts.kinds import Bars
+from annotator.charts.process import DrawingProcess
 from benchmarks.support.processes import wait_for
-from metrics.charts.kinds import Bars
-from metrics.charts.process import DrawingProcess
 
 CHART = Bars(["gout"], [], "spans")
 
@@ -31,7 +31,7 @@ def test_an_idle_process_ends():
 
 def test_a_chart_leaves_matplotlib_out_of_the_process_that_asked():
     script = (
-        "import sys; from metrics.charts import kinds, process;"
+        "import sys; from annotator.charts import kinds, process;"
         "print('<svg' in process.svg(kinds.Bars(['a'], [], 'spans')), 'matplotlib' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "True False\n"

@@ -86,7 +86,7 @@ def uploaded(author):
 def contents(project):
     documents = StoredDocument.objects.filter(batch__project=project).order_by("batch__number", "position")
     rows = documents.values_list("batch__number", "batch__visible", "text", "suggestions")
-    return [(*row, [span.start for span in spans]) for *row, spans in rows]
+    return [(*row, [span.start for span in suggested.spans]) for *row, suggested in rows]
 
 
 IMPORTED = [

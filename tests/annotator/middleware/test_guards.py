@@ -204,7 +204,7 @@ def test_the_log_has_the_place_of_a_fault_but_no_text_and_no_secret_link(project
             raise ValueError(text) from error
 
     link = links.invite(project, role="annotator")
-    monkeypatch.setattr(links, "find_link", fail)
+    monkeypatch.setattr("annotator.views.links.find_link", fail)
     with caplog.at_level(logging.ERROR):
         assert Client(raise_request_exception=False).get(link).status_code == 500
     [written] = map(DiscreetFormatter().format, caplog.records)

@@ -2,8 +2,8 @@
 
 from annotator import jobs
 from annotator.models import Batch, Project
+from preannotate.queries.jobs import PLAN_REFRESH
 
-PLAN_REFRESH = "plan-refresh"
 QUIET_SECONDS = 1  # changes often come in a row
 
 

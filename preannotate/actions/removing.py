@@ -2,23 +2,17 @@
 
 from typing import Any
 
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator import history
 from annotator.errors import InputError
-from annotator.models import Project
 from preannotate.actions.rules import require_room
 from preannotate.actions.sources import changing, free_name
 from preannotate.history import SourceDeleted, SourceErased, SourceRestored
 from preannotate.models import Kind, StoredSource
+from preannotate.queries.sources import removed
 
 _FROM_A_FILE = ("kind", "key", "description", "file_id", "summary", "notices")
-
-
-def removed(project: Project) -> QuerySet[StoredSource]:
-    """The sources that were deleted and the files that were replaced, the latest first."""
-    return StoredSource.with_removed.filter(project=project, removed_at__isnull=False).order_by("-removed_at")
 
 
 def delete_source(source: StoredSource) -> None:

@@ -11,13 +11,12 @@ from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Project, User
 from annotator.serializers.on_disk import on_disk
-from annotator.text import Scheme
 from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, numbered_like, require_free_name
 from preannotate.history import RuleAdded, RuleChanged, RulesUploaded
 from preannotate.models import Kind, StoredSource
-from preannotate.serializers import rule_fields
-from preannotate.sources.files import MAX_RULES, read_rules, rule_file
+from preannotate.queries.sources import as_written, form_content, portable
+from preannotate.sources.files import MAX_RULES, read_rules
 from preannotate.sources.rules import Rule, RuleSource
 
 MAX_FILE_BYTES = 2_000_000
@@ -47,14 +46,6 @@ def noting_version(source: StoredSource, author: User | None) -> AbstractContext
     return versioned_rule(source).writing(author) if source.kind == Kind.RULE else nullcontext()
 
 
-def form_content(source: StoredSource) -> Content:
-    """The rule as its page's form shows it."""
-    fields = rule_fields(source)
-    label = source.project.scheme.find(fields["label"])
-    lines = {name: "\n".join(fields[name]) for name in ("attributes", "sections")}
-    return fields | lines | {"label": label.id if label else ""}
-
-
 def save_rule(project: Project, source: StoredSource | None = None, *, rule: Rule) -> StoredSource:
     RuleSource(rule, project.scheme)
     with changing(project):
@@ -64,7 +55,7 @@ def save_rule(project: Project, source: StoredSource | None = None, *, rule: Rul
             history.record(project, RuleAdded(rule.name))
             return _create(project, rule)
         source.refresh_from_db()
-        if source.error or _as_written(source) != _portable(rule, project.scheme):
+        if source.error or as_written(source) != portable(rule, project.scheme):
             history.record(project, RuleChanged(source.name, rule.name if rule.name != source.name else ""))
         _overwrite(source, rule)
         return source
@@ -111,18 +102,13 @@ def add_rules(project: Project, author: User | None, rules: list[Rule], same_nam
 def differing_rules(project: Project, rules: list[Rule]) -> list[str]:
     """The names under which the project has another rule than these."""
     pairs = _with_namesakes(project, rules)
-    return [rule.name for rule, own in pairs if own and _portable(rule, project.scheme) != _as_written(own)]
+    return [rule.name for rule, own in pairs if own and portable(rule, project.scheme) != as_written(own)]
 
 
 def require_room(project: Project, more: int) -> None:
     """Refuses if so many more rules would be more than a project may hold."""
     if project.sources.filter(kind=Kind.RULE).count() + more > MAX_RULES:
         raise InputError(f"A project holds at most {MAX_RULES:,} rules. Put plain phrases in a dictionary.")
-
-
-def as_file(project: Project) -> str:
-    """The rules that are on, for another project or for --rules."""
-    return rule_file.written(map(_as_written, project.sources.filter(kind=Kind.RULE, enabled=True)))
 
 
 def _with_namesakes(project: Project, rules: list[Rule]) -> list[tuple[Rule, StoredSource | None]]:
@@ -134,8 +120,8 @@ def _with_namesakes(project: Project, rules: list[Rule]) -> list[tuple[Rule, Sto
 def _kept_earlier(project: Project, rule: Rule) -> StoredSource | None:
     """The same rule, under the numbered name that an earlier upload gave it."""
     copies = numbered_like(project, rule.name).filter(kind=Kind.RULE)
-    written = _portable(rule, project.scheme)
-    return next((one for one in copies if _as_written(one) == msgspec.structs.replace(written, name=one.name)), None)
+    written = portable(rule, project.scheme)
+    return next((one for one in copies if as_written(one) == msgspec.structs.replace(written, name=one.name)), None)
 
 
 def _create(project: Project, rule: Rule) -> StoredSource:
@@ -145,13 +131,3 @@ def _create(project: Project, rule: Rule) -> StoredSource:
 def _overwrite(source: StoredSource, rule: Rule) -> None:
     source.name, source.priority, source.rule, source.error = rule.name, rule.priority, rule, ""
     source.save(update_fields=["name", "priority", "rule", "error"])
-
-
-def _as_written(source: StoredSource) -> Rule:
-    rule = msgspec.structs.replace(source.rule, name=source.name, priority=source.priority)
-    return _portable(rule, source.project.scheme)
-
-
-def _portable(rule: Rule, scheme: Scheme) -> Rule:
-    """With today's name of its label."""
-    return msgspec.structs.replace(rule, label=label.name if (label := scheme.find(rule.label)) else "")

@@ -6,24 +6,27 @@ from collections.abc import Iterable, Sequence
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
 
-from annotator import jobs
+from annotator import history, jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
 from annotator.text import Annotations
-from preannotate.actions.reach import MOST_SWEPT, upcoming
-from preannotate.actions.refreshing import PLAN_REFRESH
+from preannotate.history import PreAnnotationRepeated
 from preannotate.learning.preparing import static_today
 from preannotate.learning.refining import Paused, has_examples, keep_static, refine
 from preannotate.pipeline import STEP_CHARACTERS, in_steps
 from preannotate.project_pipeline import edition_of, pipeline_for
+from preannotate.queries.jobs import REFRESH, SUGGEST
+from preannotate.queries.reach import MOST_SWEPT, upcoming
 
-SUGGEST, REFRESH = "suggest", "refresh"
 PART = 250  # documents in a job
 MOST_TOGETHER = 2_000  # short documents, of several jobs, in one run
 
 
-def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> None:
-    """A refresh only improves suggestions that exist: it runs last, and nobody waits for it."""
+def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> bool:
+    """Says whether it queued any job that was not waiting already.
+
+    A refresh only improves suggestions that exist: it runs last, and nobody waits for it.
+    """
     waiting = set(project.jobs.filter(kind=kind, state=JobState.QUEUED).values_list("key", flat=True))
     new = [
         Job(
@@ -40,6 +43,7 @@ def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> No
         if (key := f"{batch.id}:{first}") not in waiting
     ]
     jobs.enqueue_many(new)
+    return bool(new)
 
 
 @transaction.atomic
@@ -47,13 +51,9 @@ def run_again(project: Project, *, batches: Sequence[int] = ()) -> int:
     """Pre-annotates the batches with these numbers, or all. Returns how many have documents that can still change."""
     unseen = _with_unseen_documents(project)
     chosen = list(unseen.filter(number__in=batches) if batches else unseen)
-    queue(project, chosen)
+    if queue(project, chosen):
+        history.record(project, PreAnnotationRepeated([batch.number for batch in chosen]))
     return len(chosen)
-
-
-def state_of(project: Project) -> dict[str, int]:
-    running = project.jobs.active().filter(kind__in=(SUGGEST, REFRESH, PLAN_REFRESH))
-    return {"jobs_left": running.count(), "has_batches": Batch.objects.of(project).exists()}
 
 
 def plan_refresh(job: Job, progress: jobs.Progress) -> None:

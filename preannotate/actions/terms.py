@@ -1,10 +1,7 @@
 """Single terms that a lead adds or mutes. A label is given by its id or its name."""
 
-from io import BytesIO
-
 from annotator import history
 from annotator.errors import InputError
-from annotator.formats.csv_table import write_rows
 from annotator.models import Project, User
 from annotator.text.folding import phrase_key
 from preannotate.actions.sources import changing, free_name
@@ -44,14 +41,6 @@ def withdraw(term: AddedTerm | MutedTerm) -> None:
     with changing(term.project):
         if term.delete()[0]:
             history.record(term.project, TermWithdrawn(term.phrase, was_muted=isinstance(term, MutedTerm)))
-
-
-def as_file(project: Project) -> bytes:
-    """The added terms as a CSV dictionary, for another project or for --dictionary."""
-    labels, out = project.scheme.by_reference, BytesIO()
-    rows = ((term.phrase, labels[term.label].name, term.concept) for term in project.added_terms.order_by("id"))
-    write_rows([("term", "label", "id"), *rows], out)
-    return out.getvalue()
 
 
 def _key(term: str) -> str:

@@ -5,13 +5,14 @@ from typing import Literal
 from msgspec import structs
 
 from annotator import history
-from annotator.actions.versions import Content, Versioned
+from annotator.actions.versions import Versioned
 from annotator.errors import InputError
 from annotator.models import Project
 from preannotate.actions.sources import changing
 from preannotate.history import TypeRowRemoved, TypeRowSet, TypeTableReplaced
 from preannotate.models import Setup
 from preannotate.project_dictionaries import labelling_of
+from preannotate.queries.sources import table_content
 from preannotate.sources import label_named
 from preannotate.sources.type_table import TypeTable
 
@@ -20,11 +21,6 @@ Part = Literal["types", "concepts", "terms"]
 
 def versioned_table(project: Project) -> Versioned:
     return Versioned(project, "type table", lambda: table_content(labelling_of(project).table))
-
-
-def table_content(table: TypeTable) -> Content:
-    """The table as its versions keep it. The types' order is spelled out, as versions ignore the order of keys."""
-    return {"types": table.types, "concepts": table.concepts, "terms": table.terms, "order": list(table.types)}
 
 
 def bring_back(project: Project, *, version: int) -> None:

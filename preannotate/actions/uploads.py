@@ -24,13 +24,13 @@ from preannotate.command_pipeline import KnownLabels, name_of
 from preannotate.history import DictionaryUploadDiscarded, DictionaryUploaded, DictionaryUploadResolved
 from preannotate.models import Kind, StoredSource
 from preannotate.project_dictionaries import labelling_of
+from preannotate.queries.jobs import READ
 from preannotate.sources import digest
 from preannotate.sources.catalogue import Catalogue, Summary
 from preannotate.sources.entries import Entry
 from preannotate.sources.files import Contents, read_dictionary
 from preannotate.sources.rules import Rule
 
-READ = "read-dictionary"
 FROM_FILES = (Kind.UPLOADED, Kind.SHIPPED, Kind.METAMAP)
 
 

@@ -17,6 +17,7 @@ from annotator.serializers.versions import BasedOn
 from preannotate.actions import removing, rules, trials
 from preannotate.downloads import rules_file
 from preannotate.models import Kind, StoredSource
+from preannotate.queries.sources import form_content
 from preannotate.serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
 
 
@@ -27,7 +28,7 @@ class StoredRule(RuleDetails):
     version = serializers.CharField()
 
     def to_representation(self, source: StoredSource) -> dict[str, Any]:
-        state = {"enabled": source.enabled, "error": source.error, "version": version_of(rules.form_content(source))}
+        state = {"enabled": source.enabled, "error": source.error, "version": version_of(form_content(source))}
         return {"id": source.id, **rule_fields(source), **state}
 
 

@@ -13,9 +13,12 @@ from annotator.api.base import Endpoint
 from annotator.api.versions import KeptVersion
 from annotator.models import Job
 from annotator.serializers.versions import BasedOn
-from preannotate.actions import reach, removing, rules, sources, suggesting, types, uploads
+from preannotate.actions import removing, rules, sources, suggesting, types, uploads
 from preannotate.models import StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
+from preannotate.queries import reach
+from preannotate.queries.jobs import READ, pre_annotation_state
+from preannotate.queries.sources import removed, table_content
 from preannotate.serializers import NewDictionary, RunAgain, SameNameChoice, SourceChanges, WholeTypeTable
 from preannotate.sources.type_table import TypeTable
 
@@ -43,7 +46,7 @@ class TypeTableOut(WholeTypeTable):
     version = serializers.SerializerMethodField()
 
     def get_version(self, table: TypeTable) -> str:
-        return version_of(types.table_content(table))
+        return version_of(table_content(table))
 
 
 class TypeTableChange(WholeTypeTable, BasedOn):
@@ -107,7 +110,7 @@ class RemovedEndpoint(SourcesEndpoint):
     lookup_url_kwarg = "removed_id"
 
     def get_queryset(self) -> QuerySet[StoredSource]:
-        return removing.removed(self.project)
+        return removed(self.project)
 
 
 class RemovedSources(RemovedEndpoint):
@@ -138,7 +141,7 @@ class UploadsEndpoint(Endpoint):
     lookup_url_kwarg = "job_id"
 
     def get_queryset(self) -> QuerySet[Job]:
-        return self.project.jobs.filter(kind=uploads.READ).order_by("id")
+        return self.project.jobs.filter(kind=READ).order_by("id")
 
 
 class Uploads(UploadsEndpoint):
@@ -201,7 +204,7 @@ class Runs(Endpoint):
     @extend_schema(responses=PreAnnotation)
     def get(self, request: Request, **_: Any) -> Response:
         """How far the latest change of the sources has got, and how many documents it cannot reach."""
-        state = suggesting.state_of(self.project) | {"already_sent": reach.already_sent(self.project)}
+        state = pre_annotation_state(self.project) | {"already_sent": reach.already_sent(self.project)}
         return Response(PreAnnotation(state).data)
 
     @extend_schema(

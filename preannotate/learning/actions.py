@@ -8,11 +8,11 @@ from annotator.errors import InputError
 from annotator.models import Batch, Job, JobState, Project
 from annotator.queries.finding import numbered_batches
 from preannotate.actions.sources import suggest_anew
-from preannotate.actions.suggesting import SUGGEST
 from preannotate.history import LearnerModeSet, LearnerRestarted, ReplayStarted
 from preannotate.learning import examples, hooks
 from preannotate.models.learning import Learning, Mode
 from preannotate.presets.declared import shipped_version
+from preannotate.queries.jobs import SUGGEST
 
 
 @transaction.atomic

@@ -6,13 +6,13 @@ from django.utils import timezone
 
 from annotator.jobs import Progress
 from annotator.models import Job, JobState, Priority
-from preannotate.actions.reach import MOST_SWEPT, upcoming
 from preannotate.actions.suggesting import suggest_documents
 from preannotate.learning.examples import collect
 from preannotate.learning.hooks import LEARN, wake
 from preannotate.learning.refining import TURN_SECONDS, has_examples, noting_errors
 from preannotate.models.learning import Learning, Mode, TrainingExample, Unread
 from preannotate.project_pipeline import pipeline_for
+from preannotate.queries.reach import MOST_SWEPT, upcoming
 
 SWEEP_GROWTH = 1.25  # the batches that nobody is near are refreshed each time that the examples have grown so much
 REST, LONGEST_REST = 4, timedelta(seconds=2)  # after a run, so many times as long as it took

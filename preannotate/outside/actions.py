@@ -5,8 +5,6 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from django.db import transaction
-from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, TextField, Value
-from django.db.models.functions import Cast, Concat
 
 from annotator import history, jobs
 from annotator.actions.versions import Content, Versioned
@@ -16,11 +14,9 @@ from preannotate.actions.sources import suggest_anew
 from preannotate.history import OutsideModelAdded, OutsideModelAsked, OutsideModelChanged, OutsideModelRemoved
 from preannotate.models.learning import OutsideModel
 from preannotate.outside.keys import sealed
+from preannotate.queries.outside_models import ASK, SHAPES_ANSWERS, settings_of
 
-ASK = "ask-outside-model"
 Kind = OutsideModel.Kind
-_SHAPES_ANSWERS = ("name", "kind", "address", "model", "mapping")
-_EDITED = (*_SHAPES_ANSWERS, "timeout", "retries", "overrules", "enabled")  # never the key
 _TITLES = {"mapping": "labels", "timeout": "time limit", "retries": "number of tries", "overrules": "precedence"}
 
 
@@ -32,14 +28,14 @@ def save_outside_model(project: Project, stored: OutsideModel | None = None, /, 
     """
     project.lock()
     model = _as_stored(stored) if stored else OutsideModel(project=project)
-    before, host = [getattr(model, name) for name in _SHAPES_ANSWERS], urlsplit(model.address)[:2]
+    before, host = [getattr(model, name) for name in SHAPES_ANSWERS], urlsplit(model.address)[:2]
     earlier, key = settings_of(model), given.pop("key", "")
     for name, value in given.items():
         setattr(model, name, value)
     if key or urlsplit(model.address)[:2] != host:
         model.sealed_key = key and sealed(key)
     _check(model)
-    if stored and before != [getattr(model, name) for name in _SHAPES_ANSWERS]:
+    if stored and before != [getattr(model, name) for name in SHAPES_ANSWERS]:
         model.revision, model.unmapped = model.revision + 1, []
     model.error, model.error_at = "", None
     model.save()
@@ -65,12 +61,6 @@ def remove_outside_model(model: OutsideModel) -> None:
     history.record(model.project, OutsideModelRemoved(model.name))
     model.delete()
     suggest_anew(model.project)
-
-
-def settings_of(model: OutsideModel) -> Content:
-    """The model's settings as its form shows them, without its key."""
-    mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
-    return {name: getattr(model, name) for name in _EDITED} | {"mapping": mapping}
 
 
 def versioned_settings(model: OutsideModel) -> Versioned:
@@ -119,17 +109,3 @@ def ask(model: OutsideModel, batches: Iterable[Batch]) -> None:
 def ask_all(project: Project, batches: list[Batch]) -> None:
     for model in project.outside_models.filter(enabled=True):
         ask(model, batches)
-
-
-def outside_models_of(project: Project) -> QuerySet[Any]:
-    """The project's models, each with its counts of `answered` and `refused` documents, a `refusal`, and `busy`."""
-    current = Q(answers__revision=F("revision"))
-    asking = project.jobs.active().filter(
-        kind=ASK, key__startswith=Concat(Cast(OuterRef("pk"), TextField()), Value(":"), output_field=TextField())
-    )
-    return project.outside_models.order_by("id").annotate(
-        answered=Count("answers", filter=current & Q(answers__refusal="")),
-        refused=Count("answers", filter=current & Q(answers__refusal__gt="")),
-        refusal=Max("answers__refusal", filter=current, default=""),
-        busy=Exists(asking),
-    )

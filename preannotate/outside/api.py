@@ -10,8 +10,8 @@ from annotator.api.base import Endpoint
 from annotator.serializers.versions import BasedOn
 from preannotate.models.learning import OutsideModel
 from preannotate.outside import actions
-from preannotate.outside.actions import outside_models_of
 from preannotate.outside.serializers import OutsideModelSettings
+from preannotate.queries.outside_models import outside_models_of, settings_of
 
 
 class ShownOutsideModel(OutsideModelSettings):
@@ -26,7 +26,7 @@ class ShownOutsideModel(OutsideModelSettings):
     version = serializers.SerializerMethodField()
 
     def get_version(self, model: OutsideModel) -> str:
-        return version_of(actions.settings_of(model))
+        return version_of(settings_of(model))
 
 
 class OutsideModelChange(OutsideModelSettings, BasedOn):

@@ -14,8 +14,8 @@ from annotator.text import Annotations, Document, Span
 from preannotate.actions.suggesting import suggest_documents
 from preannotate.learning.examples import latest_finished, targets
 from preannotate.models.learning import Answer, OutsideModel
-from preannotate.outside.actions import ASK
 from preannotate.outside.keys import unsealed
+from preannotate.queries.outside_models import ASK
 from preannotate.sources import SourceError
 from preannotate.sources.outside import Connection, OutsideSource, Refusal
 from preannotate.sources.outside.chat import ChatModel

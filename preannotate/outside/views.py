@@ -7,8 +7,8 @@ from annotator.access import Access, Request, button, page
 from annotator.models import Project
 from annotator.views.forms import Form
 from preannotate.outside import actions
-from preannotate.outside.actions import outside_models_of
 from preannotate.outside.serializers import OutsideModelSettings
+from preannotate.queries.outside_models import outside_models_of
 from preannotate.views.answers import done
 
 

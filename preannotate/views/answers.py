@@ -6,8 +6,8 @@ from django.shortcuts import redirect
 
 from annotator.access import Request
 from annotator.models import Project
-from preannotate.actions.reach import already_sent
 from preannotate.learning.examples import learning_of
+from preannotate.queries.reach import already_sent
 
 
 def done(request: Request, message: str, page: str) -> HttpResponse:

@@ -11,10 +11,10 @@ from annotator.models import Project
 from annotator.text import Label, Scheme
 from annotator.views.forms import Form, page_of
 from preannotate.actions import rules, trials
-from preannotate.actions.removing import removed
 from preannotate.downloads import rules_file
 from preannotate.learning.holding_back import held_back
 from preannotate.models import Kind, StoredSource
+from preannotate.queries.sources import removed
 from preannotate.serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.views.answers import changed
 

@@ -19,6 +19,8 @@ from preannotate.learning.examples import learning_of
 from preannotate.learning.holding_back import HeldBack, held_back
 from preannotate.models import Kind, StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
+from preannotate.queries.jobs import pre_annotation_state, unfinished_uploads
+from preannotate.queries.sources import removed
 from preannotate.serializers import DictionaryFiles, SameNameChoice, SourceChanges, SourceName
 from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry
@@ -44,7 +46,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
     upload = Form(request, DictionaryFiles)
     if upload.submits(partial(uploads.receive, project, request.user)):
         return changed(request, _BEING_READ, "sources")
-    unfinished = list(uploads.unfinished(project))  # first, or one that finishes meanwhile would be in neither list
+    unfinished = list(unfinished_uploads(project))  # first, or one that finishes meanwhile would be in neither list
     labelling, held = labelling_of(project), held_back(project, request.user)
     listed = sorted(project.sources.exclude(kind=Kind.RULE), key=lambda source: source.rank)
     rule_states = Counter(
@@ -54,11 +56,11 @@ def overview(request: Request, project: Project) -> HttpResponse:
     context = {
         "rows": [_row(source, labelling, held.get(source.name)) for source in listed],
         "rules": dict(rule_states),
-        "removed": removing.removed(project).exclude(kind=Kind.RULE),
+        "removed": removed(project).exclude(kind=Kind.RULE),
         "paused": learning_of(project).is_paused,
         "upload": upload,
         "uploads": unfinished,
-        **suggesting.state_of(project),
+        **pre_annotation_state(project),
     }
     return render(request, "preannotate/suggestions/sources.html", context)
 
@@ -105,13 +107,13 @@ def delete(request: Request, project: Project, source_id: int) -> HttpResponse:
 
 @button(Access.LEAD)
 def restore(request: Request, project: Project, removed_id: int) -> HttpResponse:
-    stored = removing.restore_source(get_object_or_404(removing.removed(project), id=removed_id))
+    stored = removing.restore_source(get_object_or_404(removed(project), id=removed_id))
     return changed(request, f"“{stored.name}” is back.", _list_of(stored))
 
 
 @button(Access.LEAD)
 def erase(request: Request, project: Project, removed_id: int) -> HttpResponse:
-    removing.erase_source(stored := get_object_or_404(removing.removed(project), id=removed_id))
+    removing.erase_source(stored := get_object_or_404(removed(project), id=removed_id))
     return done(request, f"“{stored.name}” is erased.", _list_of(stored))
 
 
@@ -121,14 +123,14 @@ def _list_of(source: StoredSource) -> str:
 
 @button(Access.LEAD)
 def resolve_upload(request: Request, project: Project, job_id: int) -> HttpResponse:
-    job = get_object_or_404(uploads.unfinished(project), id=job_id)
+    job = get_object_or_404(unfinished_uploads(project), id=job_id)
     uploads.resolve(job, **checked(SameNameChoice, request.POST.dict()))
     return changed(request, _BEING_READ, "sources")
 
 
 @button(Access.LEAD)
 def discard_upload(request: Request, project: Project, job_id: int) -> HttpResponse:
-    uploads.discard(get_object_or_404(uploads.unfinished(project), id=job_id))
+    uploads.discard(get_object_or_404(unfinished_uploads(project), id=job_id))
     return redirect("sources", project.slug)
 
 

@@ -25,6 +25,7 @@ from benchmarks.scale.examples import LEFT_OUT, addresses, bodies
 from benchmarks.scale.furnishing import LEAD, furnish
 from benchmarks.scale.sizes import SIZES
 from preannotate.actions import removing, types
+from preannotate.queries.sources import removed
 from tests.annotator.routes import ROUTES
 from tests.annotator.test_access import level
 
@@ -73,7 +74,7 @@ def prepare():
         "question_id": [answered.id],
         "upload_id": list(project.uploads.values_list("id", flat=True)),
         "member_id": list(project.memberships.values_list("id", flat=True)),
-        "removed_id": [removing.removed(project).get().id],
+        "removed_id": [removed(project).get().id],
     }
     return project, lead, {name: values.get(name, []) + more.get(name, []) for name in values | more}
 

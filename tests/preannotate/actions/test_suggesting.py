@@ -21,6 +21,7 @@ from preannotate.actions.refreshing import PLAN_REFRESH
 from preannotate.command_pipeline import assemble
 from preannotate.learning import preparing
 from preannotate.project_dictionaries import Terms
+from preannotate.queries.sources import rules_as_file, terms_as_file
 from preannotate.sources.rules import Rule
 from tests.preannotate.cast import labelled
 from tests.preannotate.sources.test_metamap import TEXT, analysis, as_json
@@ -273,8 +274,8 @@ def test_rules_and_added_terms_download_as_files_that_suggest_reads(db, tmp_path
     project = projects.create_project(None, name="Queries", preset="pubmed-queries")
     terms.add_term(project, None, term="-zzz, long", label="Devices", concept="X:1")
     rules.save_rule(project, rule=Rule("Codes", "Tissue", r"{{code}}-\d+", lists={"code": ("qq",)}))
-    (tmp_path / "terms.csv").write_bytes(terms.as_file(project))
-    (tmp_path / "rules.toml").write_text(rules.as_file(project), encoding="utf-8")
+    (tmp_path / "terms.csv").write_bytes(terms_as_file(project))
+    (tmp_path / "rules.toml").write_text(rules_as_file(project), encoding="utf-8")
     pipeline, _ = assemble("", [("", tmp_path / "terms.csv")], [tmp_path / "rules.toml"])
     assert labelled(pipeline, "-zzz, long and qq-12") == [("-zzz, long", "Devices"), ("qq-12", "Tissue")]
 

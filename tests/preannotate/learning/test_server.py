@@ -12,7 +12,6 @@ from annotator.models import Batch, Gold, Job, Project, Purpose, StoredDocument,
 from annotator.text import Annotations, Document, Span
 from annotator.text.divergence import Divergence
 from annotator.text.edits import Edit
-from preannotate.actions.reach import NEXT
 from preannotate.actions.terms import add_term
 from preannotate.learner.learner import Learner
 from preannotate.learner.predictor import Predictor
@@ -20,6 +19,7 @@ from preannotate.learner.replay import AHEAD
 from preannotate.learning import actions, examples, hooks, trainer
 from preannotate.learning.status import status_of
 from preannotate.models.learning import Learning, TrainingExample
+from preannotate.queries.reach import NEXT
 from tests.preannotate.learner.cast import marked, notes
 from tests.support import add_batches, finish, give, run_jobs, save
 

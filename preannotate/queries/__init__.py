@@ -1,0 +1,1 @@
+"""What only reads: for pages, the API and the actions alike."""

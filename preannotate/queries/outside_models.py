@@ -1,0 +1,33 @@
+"""A project's outside models, as their pages show them."""
+
+from typing import Any
+
+from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Concat
+
+from annotator.models import Project
+from preannotate.models.learning import OutsideModel
+
+ASK = "ask-outside-model"
+SHAPES_ANSWERS = ("name", "kind", "address", "model", "mapping")
+_EDITED = (*SHAPES_ANSWERS, "timeout", "retries", "overrules", "enabled")  # never the key
+
+
+def settings_of(model: OutsideModel) -> dict[str, Any]:
+    """The model's settings as its form shows them, without its key."""
+    mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
+    return {name: getattr(model, name) for name in _EDITED} | {"mapping": mapping}
+
+
+def outside_models_of(project: Project) -> QuerySet[Any]:
+    """The project's models, each with its counts of `answered` and `refused` documents, a `refusal`, and `busy`."""
+    current = Q(answers__revision=F("revision"))
+    asking = project.jobs.active().filter(
+        kind=ASK, key__startswith=Concat(Cast(OuterRef("pk"), TextField()), Value(":"), output_field=TextField())
+    )
+    return project.outside_models.order_by("id").annotate(
+        answered=Count("answers", filter=current & Q(answers__refusal="")),
+        refused=Count("answers", filter=current & Q(answers__refusal__gt="")),
+        refusal=Max("answers__refusal", filter=current, default=""),
+        busy=Exists(asking),
+    )

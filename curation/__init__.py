@@ -1,1 +1,1 @@
-"""From finished work to a gold standard: rules, adjudication, the dictionary check and releases."""
+"""From annotators' work to a corpus: deciding the `gold`, `adjudication`, the `dictionary_check`, and `releases`."""

@@ -7,6 +7,7 @@ from metrics.figures.wording import some
 
 
 def towards_a_release(study: Study) -> Advice:
+    """The next step once all the assigned work is done: gold, adjudication or a release."""
     gold = standing(study.project)
     if gold["without_gold"]:
         yield "All the assigned work is done.", link_to(study, "Go on to the gold", "gold")

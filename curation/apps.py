@@ -10,13 +10,14 @@ class CurationConfig(AppConfig):
         from annotator.jobs import job_kind
         from annotator.models import Purpose
         from annotator.navigation import DESTINATIONS, PROJECT_TABS, Tab
-        from curation.adjudication import consensus, verdicts, workspace
-        from curation.gold import following
+        from curation import training
+        from curation.adjudication import consensus, workspace
+        from curation.gold import by_adjudicators, following
         from curation.scores import SCORES
         from metrics.figures import catalogue
 
-        signals.changes_saved.connect(verdicts.after_changes)
-        signals.work_assigned.connect(verdicts.after_assigning)
+        signals.changes_saved.connect(by_adjudicators.after_changes)
+        signals.work_assigned.connect(by_adjudicators.after_assigning)
         signals.changes_saved.connect(following.after_changes)
         signals.worksheets_imported.connect(following.after_other_work)
         signals.batches_restored.connect(following.after_other_work)
@@ -24,8 +25,8 @@ class CurationConfig(AppConfig):
         signals.scheme_changed.connect(following.after_scheme_change)
         PURPOSE_RULES[Purpose.ADJUDICATION] = Rules(workspace.adjudication_extras, workspace.check_judging)
         PURPOSE_RULES[Purpose.CONSENSUS] = Rules(consensus.extras, consensus.check)
-        PURPOSE_RULES[Purpose.TRAINING] = Rules(workspace.training_extras, workspace.check_training)
-        job_kind("build-gold", "curation.gold.building.run_build", "Gold by rule")
+        PURPOSE_RULES[Purpose.TRAINING] = Rules(training.extras, training.check)
+        job_kind("build-gold", "curation.gold.by_rule.run_build", "Gold by rule")
         job_kind(
             "dictionary-precision", "curation.dictionary_check.checking.run_check", "Dictionary precision", keep=False
         )

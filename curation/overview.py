@@ -43,6 +43,7 @@ def panels(project: Project) -> QuerySet[Panel]:
 
 
 def with_shares(project: Project, shown: list[Panel]) -> list[dict[str, Any]]:
+    """Each panel with the progress of its adjudicators' assignments."""
     shares = progress.of_assignments(_judging(project).filter(batch__in={panel.batch_id for panel in shown}))
     by_panel = defaultdict(list)
     for share in shares:
@@ -54,7 +55,7 @@ def with_shares(project: Project, shown: list[Panel]) -> list[dict[str, Any]]:
 def gold_documents(
     project: Project, viewer: User, *, origin: str = "", outdated: bool = False, **search: Any
 ) -> QuerySet[StoredDocument]:
-    """Without those that the viewer has yet to label. Each has `gold.is_current`."""
+    """The documents with gold that fit the search, each with `gold.is_current`, but none that the viewer must label."""
     documents = find_documents(project, **search).select_related("batch").exclude(id__in=yet_to_label(project, viewer))
     documents = documents.prefetch_related(Prefetch("gold", Gold.objects.with_currency()))
     if outdated:

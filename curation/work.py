@@ -15,16 +15,16 @@ from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, Stat
 from annotator.models.gold import REVISION_HASH
 from annotator.queries.finding import grouped
 from annotator.text import Annotations
-from curation.gold_rules.votes import MarkedText
+from curation.gold.rules.votes import MarkedText
 
 DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20  # few enough to write in a moment
 QUICK_DOCUMENTS = 10_000
 Documents = QuerySet[StoredDocument]
-Report = Callable[[int, int], None]  # of progress: so many done, of so many
+OnProgress = Callable[[int, int], None]  # is told that so many are done, of so many
 
 
 class DocumentWork(MarkedText):
-    """Each annotator's latest finished round, by their id. There may be none."""
+    """A document with each annotator's latest finished round, by their id. There may be none."""
 
     id: int
     batch: int
@@ -35,7 +35,7 @@ class DocumentWork(MarkedText):
 
     @property
     def digest(self) -> str:
-        """Of what was marked. Unlike the checksum it outlasts an undone edit, or a round in which nothing changes."""
+        """A hash of what was marked. Unlike the checksum it outlasts an undone edit, or a round with no change."""
         marked = sorted(_content(AnnotationsField.decode(own)) for own in self.stored)
         # Digests are stored, so work that has only spans must keep this form.
         listed = [[*spans, *relations, *categories] for spans, relations, categories in marked]
@@ -54,11 +54,11 @@ def changes_finished_work(saved: SavedChange) -> bool:
 
 
 def priority_for(batches: Iterable[Batch]) -> Priority:
-    """A job that goes through many documents must not hold up the previews and exports that people wait for."""
+    """The priority of a job on these batches: a large one must not hold up previews and exports."""
     return Priority.WAITED_FOR if sum(batch.size for batch in batches) < QUICK_DOCUMENTS else Priority.NORMAL
 
 
-def pages_of(batches: Sequence[Batch], progress: Report | None = None) -> Iterator[Documents]:
+def pages_of(batches: Sequence[Batch], progress: OnProgress | None = None) -> Iterator[Documents]:
     """The documents in order. Small batches share a page, and a large one is cut into several."""
     done, total = 0, sum(batch.size for batch in batches)
     runs = (batches[start : start + BATCHES_A_PAGE] for start in range(0, len(batches), BATCHES_A_PAGE))
@@ -73,6 +73,7 @@ def pages_of(batches: Sequence[Batch], progress: Report | None = None) -> Iterat
 
 
 def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
+    """The annotators' work on these documents, by document id."""
     places = documents.values_list("text", "id", "batch", "position")
     work = {pk: DocumentWork(text, {}, pk, batch, position) for text, pk, batch, position in places}
     sheets = Worksheet.objects.filter(document__in=list(work), purpose=Purpose.LABEL, superseded=False)
@@ -92,4 +93,5 @@ def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
 
 
 def work_behind(project: Project, documents: Iterable[int]) -> dict[int, DocumentWork]:
+    """As `work_on`, for documents given by their ids."""
     return work_on(project, StoredDocument.objects.filter(id__in=list(documents)))

@@ -22,7 +22,7 @@ class GoldRule(models.Model):
     """The choices of one build, with which its gold is made again when the work changes."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="gold_rules")
-    choices = DataField()  # curation.gold.building.Build
+    choices = DataField()  # curation.gold.by_rule.Build
 
 
 class GoldQuerySet(models.QuerySet["Gold"]):

@@ -17,7 +17,7 @@ from benchmarks.scale.sizes import CARE, Size
 from benchmarks.support.installation import PASSWORD
 from curation.adjudication import adjudicating
 from curation.dictionary_check import checking
-from curation.gold import building
+from curation.gold import by_rule
 from curation.releases import releasing
 from forelabel.demo.simulation import SimulatedAnnotator
 from metrics.counts import recounting
@@ -47,7 +47,7 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
     _run(*project.jobs.all())
     yield ""
     for rule in ("drugsemantics", "majority"):
-        _run(building.start_build(project, rule=rule, preview=False))
+        _run(by_rule.start_build(project, rule=rule, preview=False))
         yield f"build gold by {rule}"
     list(recounting.catch_up(project))
     yield "count the work again, against the gold"

@@ -17,11 +17,11 @@ from annotator.models.work import JUDGING
 from annotator.queries.finding import numbered_batches
 from annotator.text import Annotations
 from curation.gold import following
-from curation.gold_rules.pool import pool
-from curation.gold_rules.votes import candidates_of
+from curation.gold.by_unanimity import is_disputed, unanimous_gold
+from curation.gold.rules.pool import pool
+from curation.gold.rules.votes import candidates_of
 from curation.history import AdjudicationStarted
 from curation.models import Pool
-from curation.unanimity import is_disputed, unanimous_gold
 from curation.work import Documents, DocumentWork, pages_of, work_on
 
 UNDECIDED, DIFFERING, SHARED = "undecided", "differing", "shared"
@@ -30,6 +30,8 @@ PEOPLES_DECISIONS = (Gold.Origin.ADJUDICATED, Gold.Origin.IMPORTED)
 
 @dataclass
 class HandedOut:
+    """What came of starting an adjudication."""
+
     documents: int = 0
     unanimous: int = 0  # these needed no adjudicator, and went straight into the gold
     in_progress: int = 0  # left for later, since someone has yet to label them
@@ -116,6 +118,7 @@ def _choose(
 
 
 def _seat(batch: Batch, people: Sequence[User], blind: bool, note: str) -> list[Assignment]:
+    """Starts the batch's next panel, with an assignment for each adjudicator."""
     panel = batch.panels.create(round=(batch.panels.aggregate(last=Max("round"))["last"] or 0) + 1, blind=blind)
     details = {"round": panel.round, "purpose": Purpose.ADJUDICATION, "condition": Condition.ASSISTED, "note": note}
     return [batch.assignments.create(user=person, **details) for person in people]

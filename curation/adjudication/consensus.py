@@ -1,4 +1,7 @@
-"""Two adjudicators each have a worksheet for one consensus. Neither overwrites the other's record without knowing."""
+"""The workspace for a consensus, in which two adjudicators who differed record what they agree on.
+
+Each has a worksheet for it, and neither overwrites the other's record without knowing.
+"""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,12 +13,12 @@ from annotator.actions.saving import Change
 from annotator.errors import InputError
 from annotator.models import Project, State, Worksheet
 from annotator.text import Annotations, Scheme
-from curation.adjudication.verdicts import judging_sheets, recorded_consensus, verdicts_of
 from curation.adjudication.workspace import Extras, check_judging, described, names_in
+from curation.gold.by_adjudicators import decided_alone, judging_sheets, recorded_consensus
 
 
 def extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
-    """It names the two adjudicators, and never the annotators."""
+    """What each adjudicator decided alone, and any consensus that the other has recorded. It names no annotator."""
     judged = judging_sheets([sheet.document_id for sheet in worksheets]).filter(round=worksheets[0].round)
     by_document: dict[int, list[Worksheet]] = {sheet.document_id: [] for sheet in worksheets}
     for sheet in judged:
@@ -27,12 +30,13 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
         if other := _recorded_by_another(sheet, panel):
             spans = _bare(project.scheme, other).spans
             recorded = {"worksheet": other.id, "by": names[other.user_id], "note": other.note, "spans": spans}
-        return described(verdicts_of(project, panel), names) | {"recorded": recorded}
+        return described(decided_alone(project, panel), names) | {"recorded": recorded}
 
     return {sheet.id: extra(sheet) for sheet in worksheets}
 
 
 def check(sheet: Worksheet, change: Change) -> None:
+    """Refuses a consensus that has no note, or that differs from the other's without saying that it replaces theirs."""
     check_judging(sheet, change)
     if change.kind == "submit" and not change.note.strip():
         raise InputError("Write a note on what you agreed, and why.")

@@ -9,14 +9,14 @@ from preannotate.models import Setup
 
 
 def sources_of(project: Project) -> str:
-    """Changes with any dictionary, term or rule, and with what the labels say about the check."""
+    """A hash that changes with any dictionary, term or rule, and with what the labels say about the check."""
     edition = Setup.objects.filter(project=project).values_list("edition", flat=True).first() or ""
     labels = [(label.id, label.name, label.dictionary_check) for label in project.scheme.active]
     return _digest(edition, labels, project.scheme.aliases, project.language)
 
 
 def work_of(project: Project) -> str:
-    """Changes when finished work is added, edited, taken back, given to someone else, deleted or restored."""
+    """A hash that changes when finished work is added, edited, taken back, handed on, deleted or restored."""
     sums = (
         Worksheet.objects.of(project)
         .counted()

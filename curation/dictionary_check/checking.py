@@ -15,8 +15,8 @@ from annotator.queries.finding import numbered_batches
 from annotator.text import Span
 from annotator.text.folding import phrase_key
 from curation.dictionary_check.basis import sources_of, work_of
-from curation.gold_rules.lexicon import Lexicon
-from curation.gold_rules.precision import Miss, Phrase, Precision, Review, Reviews, Tally
+from curation.gold.rules.dictionary_judge import DictionaryJudge
+from curation.gold.rules.precision import Miss, Phrase, Precision, Review, Reviews, Tally
 from curation.history import DictionaryCheckStarted
 from curation.models import MissedPhrase, PrecisionCheck
 from curation.work import Documents, pages_of, priority_for
@@ -34,6 +34,8 @@ Part = tuple[int, int, str, int, bool]  # annotator, batch number, condition, ro
 
 
 class StoredTally(msgspec.Struct, array_like=True):
+    """The counts of one person's work on one label, in one batch, condition and round."""
+
     annotator: int
     label: str
     batch: int
@@ -81,7 +83,10 @@ def state_of_check(project: Project) -> dict[str, Job | datetime | None]:
 
 
 def _latest(project: Project) -> tuple[Job | None, PrecisionCheck | None]:
-    """The job is read first, here and by callers: should it end meanwhile, the page still knows to come back."""
+    """The stored check, and any job that came after it.
+
+    The job is read first, here and by callers: should it end meanwhile, the page still knows to come back.
+    """
     job = project.jobs.filter(kind=KIND).order_by("id").last()
     check = PrecisionCheck.objects.filter(project=project).defer("tallies").first()
     made_up_for = job and check and job.finished_at and job.finished_at < check.computed_at
@@ -89,6 +94,7 @@ def _latest(project: Project) -> tuple[Job | None, PrecisionCheck | None]:
 
 
 def reviews_of(project: Project) -> dict[Phrase, Review]:
+    """The lead's verdicts on missed phrases, by phrase."""
     rows = project.missed_phrases.exclude(verdict="").order_by("reviewed_at")
     return {
         phrase_of(project, label, phrase): Review(verdict, term)  # type: ignore[arg-type]
@@ -97,6 +103,7 @@ def reviews_of(project: Project) -> dict[Phrase, Review]:
 
 
 def phrase_of(project: Project, label: str, words: str) -> Phrase:
+    """What all spellings of these words share under this label, as it is after any merge."""
     return project.scheme.by_reference[label].reference, phrase_key(words)
 
 
@@ -105,12 +112,12 @@ def run_check(job: Job, progress: jobs.Progress) -> None:
     assert project is not None
     basis = {"sources": sources_of(project), "work": work_of(project)}  # first, so that a change meanwhile shows
     pipeline, batches = pipeline_for(project), numbered_batches(project, ())
-    lexicon = earlier = Lexicon(pipeline, project.scheme)
-    _follow_terms(project, lexicon)
+    dictionaries = earlier = DictionaryJudge(pipeline, project.scheme)
+    _follow_terms(project, dictionaries)
     reviews = reviews_of(project)
     if Review("gap") in reviews.values():
-        earlier = Lexicon(_without_filled_gaps(project, pipeline, reviews), project.scheme)
-    precision: Precision[Part] = Precision(lexicon, reviews, earlier)
+        earlier = DictionaryJudge(_without_filled_gaps(project, pipeline, reviews), project.scheme)
+    precision: Precision[Part] = Precision(dictionaries, reviews, earlier)
     for page in pages_of(batches, progress):
         precision.count(_finished(project, page, superseded=False))
     later_rounds = Assignment.objects.of(project).filter(purpose=Purpose.LABEL, round__gt=1)
@@ -126,12 +133,12 @@ def run_check(job: Job, progress: jobs.Progress) -> None:
     PrecisionCheck.objects.update_or_create(project=project, defaults={"tallies": tallies, **basis})
 
 
-def _follow_terms(project: Project, lexicon: Lexicon) -> None:
+def _follow_terms(project: Project, dictionaries: DictionaryJudge) -> None:
     """A gap counts as filled for as long as a dictionary lists its phrase, however the term goes or comes back."""
     gap = MissedPhrase.Verdict.GAP
     gaps = project.missed_phrases.filter(Q(verdict=gap) | Q(lapsed=True))
     for pk, label, phrase, lapsed in gaps.values_list("id", "label", "phrase", "lapsed"):
-        if lexicon.lists(phrase, project.scheme.by_reference[label].reference) == lapsed:
+        if dictionaries.lists(phrase, project.scheme.by_reference[label].reference) == lapsed:
             gaps.filter(id=pk).update(verdict=gap if lapsed else "", lapsed=not lapsed)
 
 
@@ -162,7 +169,7 @@ def _without_filled_gaps(project: Project, pipeline: Pipeline, reviews: Reviews)
 
 
 def _store_misses(project: Project, misses: dict[Phrase, Miss]) -> None:
-    """A phrase keeps its row, so that a page which lists it still works after the figure was computed again."""
+    """Stores the list of misses. A phrase keeps its row, so that a page which lists it still works afterwards."""
     waiting = project.missed_phrases.filter(verdict="")
     stored = list(project.missed_phrases.order_by("verdict", "lapsed").values_list("id", "label", "phrase"))
     known = {phrase_of(project, label, phrase): pk for pk, label, phrase in stored}

@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from annotator.models import Batch, Condition, Job
 from curation.dictionary_check.checking import StoredTally, follow
-from curation.gold_rules.precision import Tally, macro
+from curation.gold.rules.precision import Tally, macro
 from curation.models import PrecisionCheck
 from metrics.figures.columns import LABEL, PERSON
 from metrics.figures.reliability import MACRO, MICRO, TEST_COLUMNS, papers_test

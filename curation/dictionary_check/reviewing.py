@@ -15,7 +15,7 @@ from annotator.text import Span
 from annotator.text.folding import phrase_key
 from curation.dictionary_check.checking import follow, phrase_of, start_check
 from curation.gold.following import make_again
-from curation.gold_rules.precision import Example, moved_onto
+from curation.gold.rules.precision import Example, moved_onto
 from curation.history import MissesReviewed
 from curation.models import MissedPhrase
 from preannotate.actions import terms
@@ -67,7 +67,7 @@ def _checked_fix(project: Project, miss: MissedPhrase, term: str) -> str:
 def misses(
     project: Project, viewer: User, *, label: str = "", show: str = "waiting"
 ) -> QuerySet[MissedPhrase] | list[MissedPhrase]:
-    """Without what the viewer could only know from the documents that they have yet to label."""
+    """The missed phrases to list, without what only documents that the viewer has yet to label would tell them."""
     follow(project)
     found = _misses(project, label, show)
     if not (hidden := set(yet_to_label(project, viewer))):
@@ -90,6 +90,7 @@ def _misses(project: Project, label: str, show: str) -> QuerySet[MissedPhrase]:
 
 
 def examples_of(project: Project, misses: Iterable[MissedPhrase]) -> dict[int, list[tuple[StoredDocument, Span]]]:
+    """Where each missed phrase was marked, by its id."""
     examples = {miss.id: msgspec.convert(miss.examples, list[Example]) for miss in misses}
     documents = StoredDocument.objects.of(project).only("name", "text")
     found = documents.in_bulk({example.document for own in examples.values() for example in own})

@@ -20,6 +20,7 @@ KIND = "recheck-gold"
 
 
 def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
+    """Has gold made again where a save changed the finished work behind it."""
     labelled = (one.worksheet for one in saved if one.worksheet.purpose == Purpose.LABEL and changes_finished_work(one))
     batch_of = {sheet.document_id: sheet.batch_id for sheet in labelled}
     if batch_of and (gold := select(Gold, "document_id IN ({}) AND made_from IS NOT NULL", set(batch_of))):
@@ -27,7 +28,7 @@ def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> 
 
 
 def after_other_work(project: Project, batches: Iterable[Batch], **signal: Any) -> None:
-    """Finished work came or went without a save, or work that the gold was waiting for was taken back."""
+    """The same, when finished work came or went without a save, or work that gold awaited was taken back."""
     ids = {batch.id for batch in batches}
     if _made_here(project).filter(document__batch__in=ids).exists():
         _queue(project, ids)
@@ -39,7 +40,10 @@ def after_scheme_change(project: Project, before: Scheme, **signal: Any) -> None
 
 
 def after_writing(project: Project, documents: Collection[int]) -> None:
-    """A job reads before it writes. Whatever changed in between found no gold to follow it."""
+    """Has gold that was just stored made again if its work or the labels changed since the job read them.
+
+    Such a change found no gold to follow it.
+    """
     if _decides_otherwise(project.scheme, Project.objects.get(id=project.id).scheme):
         make_again(project)
     elif overtaken := Gold.objects.filter(pk__in=documents).outdated().values_list("document__batch", flat=True):
@@ -47,7 +51,7 @@ def after_writing(project: Project, documents: Collection[int]) -> None:
 
 
 def make_again(project: Project) -> None:
-    """For when something other than the work, on which all of the gold rests, has changed."""
+    """Puts all gold that was made here out of date, when something that it rests on, other than the work, changes."""
     if _made_here(project).update(made_from=NEVER_CURRENT):
         _queue(project, ())
 

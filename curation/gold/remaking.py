@@ -14,11 +14,10 @@ from annotator import jobs
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_gold
 from annotator.models import Batch, Gold, GoldRule, Job, Project, StoredDocument
 from annotator.queries.finding import numbered_batches
-from curation.adjudication.verdicts import settle
-from curation.gold import following
-from curation.gold.building import Build, Builder
-from curation.unanimity import gold_without_a_rule
-from curation.work import DOCUMENTS_A_PAGE, Documents, Report, pages_of, work_on
+from curation.gold import by_adjudicators, following
+from curation.gold.by_rule import Build, Builder
+from curation.gold.by_unanimity import gold_without_a_rule
+from curation.work import DOCUMENTS_A_PAGE, Documents, OnProgress, pages_of, work_on
 
 
 def run_job(job: Job, progress: jobs.Progress) -> None:
@@ -27,22 +26,23 @@ def run_job(job: Job, progress: jobs.Progress) -> None:
     catch_up(job.project, [one for one in numbered_batches(job.project, ()) if only in (None, one.id)], progress)
 
 
-def catch_up(project: Project, batches: Sequence[Batch], progress: Report = lambda done, total: None) -> None:
-    by_rule: dict[int | None, list[int]] = defaultdict(list)
+def catch_up(project: Project, batches: Sequence[Batch], progress: OnProgress = lambda done, total: None) -> None:
+    """Decides again the gold of these batches that is out of date."""
+    of_rule: dict[int | None, list[int]] = defaultdict(list)
     for page in pages_of(batches, progress):
         outdated = Gold.objects.filter(document__in=page).outdated()
         if decided := list(outdated.filter(ADJUDICATORS).values_list("pk", flat=True)):
-            settle(project, decided, call_consensus=False)
+            by_adjudicators.update_gold(project, decided, call_consensus=False)
         for pk, rule_id in outdated.exclude(ADJUDICATORS).values_list("pk", "rule"):
-            by_rule[rule_id].append(pk)
-    for page in _pages(by_rule.pop(None, [])):
+            of_rule[rule_id].append(pk)
+    for page in _pages(of_rule.pop(None, [])):
         ready = {pk: work for pk, work in work_on(project, page).items() if not work.in_progress}
         _store(project, None, {pk: gold_without_a_rule(project, work) for pk, work in ready.items()})
-    for rule in GoldRule.objects.filter(id__in=by_rule):
-        _build_again(project, rule, by_rule[rule.id], progress)
+    for rule in GoldRule.objects.filter(id__in=of_rule):
+        _build_again(project, rule, of_rule[rule.id], progress)
 
 
-def _build_again(project: Project, rule: GoldRule, outdated: Sequence[int], progress: Report) -> None:
+def _build_again(project: Project, rule: GoldRule, outdated: Sequence[int], progress: OnProgress) -> None:
     build, pages = msgspec.convert(rule.choices, Build), _pages(outdated)
     batches = [one for one in numbered_batches(project, ()) if not build.batches or one.number in build.batches]
     if build.settings.rule != "majority":  # it weighs people by all of their work, so one change bears on all
@@ -60,7 +60,7 @@ def _pages(ids: Sequence[int]) -> Iterator[Documents]:
 
 
 def _store(project: Project, rule_id: int | None, gold: Mapping[int, NewGold | None]) -> None:
-    """Not where a lead has meanwhile built it in another way."""
+    """Stores the gold, except where a lead has meanwhile built it in another way."""
     with transaction.atomic():
         lock_documents(list(gold))
         own = Gold.objects.filter(pk__in=gold, rule=rule_id).exclude(made_from=None).values_list("pk", flat=True)

@@ -59,7 +59,7 @@ class Migration(migrations.Migration):
                 ('description', models.TextField(blank=True)),
                 ('whole_notices', annotator.db.fields.DataField(default=list)),
                 ('scheme', annotator.db.fields.SchemeField(null=True)),
-                ('sheet', annotator.db.fields.DataField(null=True)),
+                ('data_sheet', annotator.db.fields.DataField(db_column='sheet', null=True)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('author', models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='+', to=settings.AUTH_USER_MODEL)),
                 ('job', models.ForeignKey(null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotator.job')),

@@ -30,7 +30,7 @@ class MissedPhrase(models.Model):
     label = models.CharField(max_length=20)
     phrase = models.TextField()
     spans = models.PositiveIntegerField()  # with none, the row only keeps its verdict for when some come back
-    examples = DataField()  # measures.gold.precision.Example
+    examples = DataField()  # curation.gold.rules.precision.Example
     by_rule = models.BooleanField()
     proposal = models.TextField(blank=True)
     verdict = models.CharField(max_length=10, choices=Verdict, blank=True)

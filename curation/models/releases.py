@@ -17,7 +17,7 @@ class Release(models.Model):
     whole_snapshot = models.ForeignKey(StoredFile, models.RESTRICT, null=True, related_name="+")  # if texts were split
     whole_notices = DataField(default=list)  # of the texts that it lacks
     scheme = SchemeField(null=True)
-    sheet = DataField(null=True)  # curation.releases.data_sheet.DataSheet
+    data_sheet = DataField(null=True, db_column="sheet")  # curation.releases.data_sheet.DataSheet
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

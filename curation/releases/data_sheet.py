@@ -20,7 +20,7 @@ from annotator.models import (
 )
 from annotator.queries.guidelines import current_guidelines
 from annotator.text import Document
-from curation.gold_rules import reasons
+from curation.gold.rules import reasons
 from curation.models import Panel
 from metrics.counts import recounting
 from metrics.measures.agreement import Agreement
@@ -44,6 +44,8 @@ class AgreementFacts(Struct):
 
 
 class DataSheet(Struct):
+    """The facts about a release, as they are stored with it and given by the API."""
+
     project: str
     language: str
     batches: list[int]
@@ -102,7 +104,7 @@ class Survey:
         blind = set(Panel.objects.filter(batch__project=self._project, blind=True).values_list("round", "batch"))
         return {row[3] for row in rows}, {row[2]: row[:2] in blind for row in rows}
 
-    def sheet(self, batches: Sequence[Batch]) -> DataSheet:
+    def data_sheet(self, batches: Sequence[Batch]) -> DataSheet:
         project, pairs = self._project, self._counted("pairs")
         annotators = set(self._counted("sheets").where(purpose=ORDINARY).distinct("annotator"))
         adjudicators, blind = self._adjudications()

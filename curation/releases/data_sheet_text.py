@@ -16,26 +16,26 @@ AGREEMENT_METHOD = (
 
 
 def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
-    sheet = release.sheet
+    facts = release.data_sheet
     size = [
-        ("Documents", sheet["documents"]),
-        ("Texts that they come from", sheet["texts"]),
-        ("Words", sheet["words"]),
-        ("Spans", sheet["spans"]),
-        ("Annotators", sheet["annotators"]),
-        ("Adjudicators", sheet["adjudicators"]),
-        *([("Of those people, simulated", sheet["simulated"])] if sheet["simulated"] else []),
-        ("Documents left out, as their gold was undecided or out of date", sheet["left_out"]),
+        ("Documents", facts["documents"]),
+        ("Texts that they come from", facts["texts"]),
+        ("Words", facts["words"]),
+        ("Spans", facts["spans"]),
+        ("Annotators", facts["annotators"]),
+        ("Adjudicators", facts["adjudicators"]),
+        *([("Of those people, simulated", facts["simulated"])] if facts["simulated"] else []),
+        ("Documents left out, as their gold was undecided or out of date", facts["left_out"]),
     ]
-    labels = [(row["name"], row["spans"], _f(row["agreement"])) for row in sheet["labels"]]
-    defined = [row for row in sheet["labels"] if row["definition"]]
-    agreement = [(row["work"], row["documents"], _f(row["lenient"]), _f(row["strict"])) for row in sheet["agreement"]]
-    overall = sheet["agreement"][0]["lenient"]
+    labels = [(row["name"], row["spans"], _f(row["agreement"])) for row in facts["labels"]]
+    defined = [row for row in facts["labels"] if row["definition"]]
+    agreement = [(row["work"], row["documents"], _f(row["lenient"]), _f(row["strict"])) for row in facts["agreement"]]
+    overall = facts["agreement"][0]["lenient"]
     parts = [
-        f"# {_plain(sheet['project'])}: gold standard {_plain(release.name)}",
+        f"# {_plain(facts['project'])}: gold standard {_plain(release.name)}",
         _plain(release.description),
-        f"Frozen on {release.created_at:%Y-%m-%d}. Language: {_plain(sheet['language'])}. "
-        f"Batches: {', '.join(map(str, sheet['batches']))}.",
+        f"Frozen on {release.created_at:%Y-%m-%d}. Language: {_plain(facts['language'])}. "
+        f"Batches: {', '.join(map(str, facts['batches']))}.",
         "## Size",
         _table(("What", "Count"), size),
         "## Labels",
@@ -48,14 +48,14 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         if overall["value"] is not None and overall["note"]
         else "",
         "The documents left out were disputed or had changed, so agreement over all the work may be lower."
-        if sheet["left_out"]
+        if facts["left_out"]
         else "",
         "## How it was built",
-        _table(("Method", "Documents"), sheet["documents_by_method"].items()),
-        _table(("Why a span is in", "Spans"), sheet["spans_by_reason"].items()),
+        _table(("Method", "Documents"), facts["documents_by_method"].items()),
+        _table(("Why a span is in", "Spans"), facts["spans_by_reason"].items()),
     ]
-    if with_guidelines and sheet["guidelines"]:
-        parts += ["## Guidelines", sheet["guidelines"]]
+    if with_guidelines and facts["guidelines"]:
+        parts += ["## Guidelines", facts["guidelines"]]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 

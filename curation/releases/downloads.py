@@ -19,7 +19,7 @@ def data_sheet(project: Project, release_id: int) -> HttpResponseBase:
 
 
 def released_file(project: Project, release_id: int, file_id: int, viewer: User, chosen: str) -> HttpResponseBase:
-    """A release cannot leave documents out, so a lead who has yet to label some must choose to `include` them."""
+    """One of a release's files. It cannot leave documents out, so a lead with some to label must `include` them."""
     written = get_object_or_404(_frozen(project, release_id).files.exclude(file=None), id=file_id).file
     if chosen != "include" and (count := spoiled(project, viewer)):
         cause = f"This file may show you the gold of documents that you have yet to label ({count:,})."
@@ -29,6 +29,7 @@ def released_file(project: Project, release_id: int, file_id: int, viewer: User,
 
 
 def spoiled(project: Project, viewer: User) -> int:
+    """How many documents that the viewer has yet to label would be given away by the gold."""
     return len(spoiled_documents(project, ExportOptions(layer="gold"), viewer.id))
 
 

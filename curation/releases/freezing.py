@@ -26,6 +26,7 @@ from metrics.counts import recounting
 
 
 def run_freeze(job: Job, progress: jobs.Progress) -> None:
+    """Copies the settled gold into the release, with its data sheet, and asks for its first file."""
     project, unfrozen = job.project, Release.objects.filter(id=job.payload["release"], snapshot=None)
     assert project is not None
     if not unfrozen.exists():
@@ -56,9 +57,9 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
         sentences = zip(source_texts, _unpacked(snapshot), strict=True)
         whole = _packed(project, on_whole_texts(project, sentences, notices))
     frozen = {"snapshot": snapshot, "whole_snapshot": whole, "whole_notices": notices.lines()}
-    sheet = survey.sheet(batches)
+    data_sheet = survey.data_sheet(batches)
     with transaction.atomic():
-        if unfrozen.update(**frozen, scheme=project.scheme, sheet=sheet):
+        if unfrozen.update(**frozen, scheme=project.scheme, data_sheet=data_sheet):
             with history.unrecorded():
                 request_file(Release.objects.get(id=job.payload["release"]))
         else:
@@ -67,14 +68,15 @@ def run_freeze(job: Job, progress: jobs.Progress) -> None:
 
 
 def run_write(job: Job, progress: jobs.Progress) -> None:
+    """Writes one file of a release, from its frozen copy."""
     unwritten = ReleaseFile.objects.filter(id=job.payload["file"], file=None)
     if (wanted := unwritten.first()) is None:
         return
     release, notices = wanted.release, formats.Notices()
     if wanted.whole_texts:
-        snapshot, size, left_out = release.whole_snapshot, release.sheet["texts"], release.whole_notices
+        snapshot, size, left_out = release.whole_snapshot, release.data_sheet["texts"], release.whole_notices
     else:
-        snapshot, size, left_out = release.snapshot, release.sheet["documents"], []
+        snapshot, size, left_out = release.snapshot, release.data_sheet["documents"], []
     assert snapshot is not None
 
     def documents() -> Iterator[Document]:

@@ -22,6 +22,7 @@ NO_GOLD = "There is no settled gold to release yet. Build it by rule, or adjudic
 def create_release(
     project: Project, author: User | None, *, name: str, description: str = "", batches: Sequence[int] = ()
 ) -> Release:
+    """Names a release, and queues the job that freezes it."""
     project.lock()
     if project.releases.filter(name=name).exists():
         raise InputError(f"There is already a release called “{name}”, and a release never changes.", field="name")

@@ -14,7 +14,7 @@ from annotator.text.edits import Edit
 from annotator.text.study import degraded
 from curation.adjudication import adjudicating
 from curation.dictionary_check import checking, reviewing
-from curation.gold import building
+from curation.gold import by_rule
 from curation.releases import releasing
 from forelabel.demo.simulation import SimulatedAnnotator
 
@@ -29,7 +29,7 @@ def add_gold(project: Project, lead: User, right: Right) -> None:
     `right` has each document's spans, by its imported id.
     """
     first, second, trainee = (_member(project, name) for name in ("adjudicator 1", "adjudicator 2", "trainee"))
-    _run(building.start_build(project, rule=RULES.get(project.preset, "majority"), preview=False))
+    _run(by_rule.start_build(project, rule=RULES.get(project.preset, "majority"), preview=False))
     adjudicating.start_adjudication(project, adjudicators=[first, second], batches=[1, 2])
     for purpose, judges in ((Purpose.ADJUDICATION, [first, second]), (Purpose.CONSENSUS, [first])):
         for assignment in Assignment.objects.of(project).filter(purpose=purpose, user__in=judges):

@@ -4,8 +4,8 @@ import json
 
 from annotator.models import Gold
 from annotator.text import Span
-from curation.gold import building
-from curation.gold_rules.lexicon import Lexicon
+from curation.gold import by_rule
+from curation.gold.rules.dictionary_judge import DictionaryJudge
 from preannotate.pipeline import Pipeline
 from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
@@ -19,10 +19,10 @@ def mark(text, phrase, label, **attributes):
     return Span(start, start + len(phrase), label, attributes=attributes)
 
 
-def lexicon(scheme, terms=None, rules=()):
+def dictionary_judge(scheme, terms=None, rules=()):
     entries = [Entry((term,), label) for label, listed in (terms or {}).items() for term in listed]
     sources = [Dictionary("Terms", TermIndex(entries), Labelling(scheme))] if entries else []
-    return Lexicon(Pipeline(scheme, [*sources, *(RuleSource(rule, scheme) for rule in rules)]), scheme)
+    return DictionaryJudge(Pipeline(scheme, [*sources, *(RuleSource(rule, scheme) for rule in rules)]), scheme)
 
 
 def labelled(project, texts, work, **plan):
@@ -36,7 +36,7 @@ def labelled(project, texts, work, **plan):
 
 
 def built(project, **choices):
-    job = building.start_build(project, **{"preview": False, **choices})
+    job = by_rule.start_build(project, **{"preview": False, **choices})
     assert run_jobs() == []
     job.refresh_from_db()
     return job.result

@@ -10,7 +10,7 @@ from benchmarks.support.browser import chromium, new_page
 from benchmarks.support.client import Client
 from benchmarks.support.installation import PASSWORD
 from curation.adjudication import adjudicating
-from curation.gold import building
+from curation.gold import by_rule
 from curation.releases import releasing
 from forelabel.demo.simulation import SimulatedAnnotator
 from preannotate.actions import terms
@@ -41,7 +41,7 @@ def fill():
     for assignment in give(batches, *team[:2]):
         care = 0.95 if assignment.batch == batches[0] else 1
         SimulatedAnnotator(assignment.user, care, pace=1).work(project, assignment, right)
-    building.start_build(project, preview=False)
+    by_rule.start_build(project, preview=False)
     assert run_jobs() == []
     _adjudicate(project, team[2:], right)
     releasing.create_release(project, lead, name="1.0")

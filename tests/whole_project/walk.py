@@ -17,7 +17,7 @@ from annotator.queries.deleted import deleted_batches
 from annotator.text import Attribute, Document, Label, Span
 from annotator.text.renaming import Renaming
 from curation.adjudication.adjudicating import start_adjudication
-from curation.gold import building
+from curation.gold import by_rule
 from curation.releases import releasing
 from preannotate.learning.actions import set_mode
 from tests.support import give, run_jobs
@@ -267,7 +267,7 @@ class Walk:
         return True
 
     def build(self):
-        return building.start_build(self.project, preview=False, in_progress=self.chance.random() < 0.3)
+        return by_rule.start_build(self.project, preview=False, in_progress=self.chance.random() < 0.3)
 
     def adjudicate(self):
         judges, which = self.chance.sample(self.team, self.chance.choice([1, 2])), self.any_of(["differing", "shared"])

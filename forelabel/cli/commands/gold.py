@@ -9,9 +9,9 @@ from annotator import formats
 from annotator.formats.reading.schemes import read_scheme
 from annotator.text import Document, Scheme
 from annotator.text.gold_marks import SINGLE, UNDECIDED
-from curation.gold_rules.deciding import STANDINGS, Outcome
-from curation.gold_rules.files import decided_documents
-from curation.gold_rules.rules import RuleName, RuleSettings
+from curation.gold.rules.deciding import STANDINGS, DecisionCounts
+from curation.gold.rules.files import decided_documents
+from curation.gold.rules.weighing import RuleName, RuleSettings
 from forelabel.cli.options.annotators import annotator_inputs
 from forelabel.cli.options.pipeline import pipeline_options
 from forelabel.cli.terminal import INPUT, notify, output_option, progress
@@ -49,11 +49,11 @@ def command(
     """
     has_preset = click.get_current_context().params["preset"]
     scheme = Scheme(read_scheme(scheme_path)) if scheme_path else pipeline.scheme if has_preset else Scheme()
-    outcome, notices, doubts = Outcome.empty(), formats.Notices(), []
+    counts, notices, doubts = DecisionCounts.empty(), formats.Notices(), []
 
     def gold() -> Iterator[Document]:
         for document, decision in decided_documents(annotators, RuleSettings(**settings), scheme, pipeline):
-            outcome.add(decision)
+            counts.add(decision)
             if decision.undecided:
                 doubts.append(document.replace(spans=tuple(decision.undecided)))
             yield document
@@ -61,18 +61,18 @@ def command(
     formats.write_to(output, progress(gold(), "Deciding", len(set().union(*annotators.values()))), "jsonl", notices)
     if doubts_path:
         formats.write_to(doubts_path, doubts, "jsonl", notices)
-    notify([*notices.lines(), *_summary(outcome)])
+    notify([*notices.lines(), *_summary(counts)])
 
 
-def _summary(outcome: Outcome) -> Iterator[str]:
-    documents = outcome.documents
+def _summary(counts: DecisionCounts) -> Iterator[str]:
+    documents = counts.documents
     yield (
         f"Documents: {documents.total():,}; with one annotator: {documents[SINGLE]:,}; "
         f"in need of adjudication: {documents[UNDECIDED]:,}"
     )
     for standing, title in zip(STANDINGS, ("Spans in the gold", "Undecided", "Left out"), strict=True):
         by_reason: Counter[str] = Counter()
-        for (own, _, reason), count in outcome.spans.items():
+        for (own, _, reason), count in counts.spans.items():
             if own == standing:
                 by_reason[reason] += count
         if reasons := "; ".join(f"{reason}: {count:,}" for reason, count in by_reason.most_common()):

@@ -18,10 +18,10 @@ def decide(project, first, second, judges):
     """Each adjudicator finishes with these spans. Gives their worksheets."""
     labelled(project, [TEXT], {first: [[GOUT]], second: [[GOUT, ASPIRIN]]})
 
-    def alone(*verdicts):
-        start_adjudication(project, adjudicators=judges[: len(verdicts)])
-        sheets = [opened(judging(judge))[0] for judge in judges[: len(verdicts)]]
-        for sheet, spans in zip(sheets, verdicts, strict=True):
+    def alone(*decisions):
+        start_adjudication(project, adjudicators=judges[: len(decisions)])
+        sheets = [opened(judging(judge))[0] for judge in judges[: len(decisions)]]
+        for sheet, spans in zip(sheets, decisions, strict=True):
             finish(sheet, spans)
         return sheets
 

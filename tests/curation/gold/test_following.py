@@ -10,8 +10,8 @@ from annotator.models import Gold, Worksheet
 from annotator.text import Document, Span
 from annotator.text.edits import Edit
 from curation.adjudication.adjudicating import start_adjudication
-from curation.adjudication.verdicts import keep_decisions
-from curation.gold import building
+from curation.gold import by_rule
+from curation.gold.by_adjudicators import keep_decisions
 from tests.commands import run
 from tests.curation.cast import built, exported, figure_rows, gold_of, judging, labelled, mark, released
 from tests.support import finish, give, lines, opened, run_jobs, save
@@ -110,8 +110,8 @@ def test_a_pair_that_stops_being_reliable_loses_its_say_in_every_document(projec
 
 
 def test_work_that_changes_while_the_gold_is_built_is_not_missed(project, agreed, first, second, api, monkeypatch):
-    store = building.store_gold
-    monkeypatch.setattr(building, "store_gold", lambda *given: (correct(first, second), store(*given)))
+    store = by_rule.store_gold
+    monkeypatch.setattr(by_rule, "store_gold", lambda *given: (correct(first, second), store(*given)))
     built(project)
     assert exported(api)[0][TEXT] == []
 

@@ -12,8 +12,8 @@ from msgspec import Struct, structs
 from annotator.text.annotations import distinct
 from annotator.text.folding import WORD, phrase_key
 from annotator.text.span import Span
-from curation.gold_rules.lexicon import Lexicon
-from curation.gold_rules.votes import MarkedText
+from curation.gold.rules.dictionary_judge import DictionaryJudge
+from curation.gold.rules.votes import MarkedText
 
 MOST_EXAMPLES = 2
 
@@ -33,7 +33,7 @@ Reviews = Mapping[Phrase, Review]
 
 
 class Tally(Struct, frozen=True, array_like=True):
-    """Counts that add."""
+    """The counts that dictionary precision is made of. They add."""
 
     spans: int = 0
     before: int = 0  # listed as they were marked, in the dictionaries as they were
@@ -46,6 +46,8 @@ class Tally(Struct, frozen=True, array_like=True):
 
 
 class Example(Struct, frozen=True):
+    """A place where a missed phrase was marked."""
+
     document: int
     span: Span
 
@@ -68,22 +70,22 @@ class Miss(Struct):
 class Precision(Generic[Part]):
     """Counts spans by label and part of the work, and gathers the misses.
 
-    `earlier` is the lexicon without the terms that the reviews added to it.
+    `earlier` judges by the dictionaries without the terms that the reviews added to them.
     """
 
-    def __init__(self, lexicon: Lexicon, reviews: Reviews, earlier: Lexicon) -> None:
-        self._lexicon, self._reviews, self._earlier = lexicon, reviews, earlier
+    def __init__(self, dictionaries: DictionaryJudge, reviews: Reviews, earlier: DictionaryJudge) -> None:
+        self._dictionaries, self._reviews, self._earlier = dictionaries, reviews, earlier
         self._looked_up = cache(self._look_up)
         self._counts: Counter[tuple[Part, str, bool, bool, bool, bool]] = Counter()
         self.misses: dict[Phrase, Miss] = {}
         self.reviewed: dict[Phrase, Miss] = defaultdict(lambda: Miss("", []))
 
     def count(self, worksheets: Iterable[tuple[int, str, Part, Sequence[Span]]], *, superseded: bool = False) -> None:
-        """Takes those of a few hundred documents, each with its document's id and text.
+        """Counts the worksheets of a few hundred documents, each given with its document's id and text.
 
         Superseded work comes last. Its misses have been dealt with, so it adds no spans or examples to them.
         """
-        checked, counts = self._lexicon.checked, self._counts
+        checked, counts = self._dictionaries.checked, self._counts
         new: list[tuple[Miss, str, Span]] = []
         missed = []
         for document, text, part, spans in worksheets:
@@ -95,7 +97,7 @@ class Precision(Generic[Part]):
                     self.reviewed[phrase].add(document, span)
                 if review or after:
                     if review and review.verdict == "near":
-                        after = self._lexicon.lists(moved_onto(review.term, span, text).quote(text), label)
+                        after = self._dictionaries.lists(moved_onto(review.term, span, text).quote(text), label)
                     error = review is not None and review.verdict == "error" and not after
                     counts[part, label, before, after, error, False] += 1
                     continue
@@ -116,14 +118,19 @@ class Precision(Generic[Part]):
 
     def _look_up(self, quote: str, label: str) -> tuple[Phrase, bool, bool, Review | None]:
         phrase = label, phrase_key(quote)
-        return phrase, self._earlier.lists(quote, label), self._lexicon.lists(quote, label), self._reviews.get(phrase)
+        return (
+            phrase,
+            self._earlier.lists(quote, label),
+            self._dictionaries.lists(quote, label),
+            self._reviews.get(phrase),
+        )
 
     def _judge(self, new: list[tuple[Miss, str, Span]]) -> None:
-        """Rules are costly to run, so a phrase is judged where it is first met."""
-        for (miss, _, _), found in zip(new, self._lexicon.accepts([one[1:] for one in new]), strict=True):
+        """Notes whether a suggestion rule finds each new miss, or which term it nearly is. Rules are slow, so once."""
+        for (miss, _, _), found in zip(new, self._dictionaries.accepts([one[1:] for one in new]), strict=True):
             miss.by_rule = found
         others = [one for one in new if not one[0].by_rule]
-        for (miss, _, _), term in zip(others, self._lexicon.near_terms([one[1:] for one in others]), strict=True):
+        for (miss, _, _), term in zip(others, self._dictionaries.near_terms([one[1:] for one in others]), strict=True):
             miss.proposal = term
 
 

@@ -1,4 +1,4 @@
-"""The two gold rules. Each weighs every candidate alone; `deciding` then settles those that cannot stand together."""
+"""The two gold rules. Each weighs every candidate alone; `deciding` then chooses among those that conflict."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -9,9 +9,9 @@ from msgspec import Struct
 
 from annotator.errors import InputError
 from annotator.text import Scheme, Span
-from curation.gold_rules import reasons
-from curation.gold_rules.lexicon import Lexicon
-from curation.gold_rules.votes import Candidate, MarkedText, PairAgreement, People, candidates_of
+from curation.gold.rules import reasons
+from curation.gold.rules.dictionary_judge import DictionaryJudge
+from curation.gold.rules.votes import Candidate, MarkedText, PairAgreement, People, candidates_of
 from metrics.measures.intervals import PRECISE, RELIABLE_F
 
 RuleName = Literal["majority", "drugsemantics"]
@@ -19,6 +19,8 @@ Rank = tuple[int, ...]
 
 
 class RuleSettings(Struct, frozen=True):
+    """Which gold rule to use, and its thresholds in per cent."""
+
     rule: RuleName = "majority"
     f_threshold: float = 100 * RELIABLE_F
     precision_threshold: float = 100 * PRECISE
@@ -52,14 +54,17 @@ class Claim(Struct, eq=False, gc=False):
 
     @property
     def votes(self) -> str:
+        """Its support in words, for its reason."""
         support, exact = len(self.supporters), len(self.candidate.marks)
         votes = f"{support} of {len(self.document.spans)} annotators"
         return f"{votes}, {exact} with this boundary" if exact < support else votes
 
 
 class Rule(Protocol):
+    """What `deciding` asks of a gold rule."""
+
     def weigh(self, claim: Claim) -> None:
-        """Gives it its standing, reason and strength, seen alone."""
+        """Gives the claim its standing, reason and strength, seen alone."""
 
     def look_closer(self, claims: Sequence[Claim], contested: Sequence[Claim]) -> None:
         """Ranks the `contested`, which are in beside another boundary, and may have second thoughts on any that is out.
@@ -68,12 +73,14 @@ class Rule(Protocol):
         """
 
 
-def rule_for(settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, lexicon: Lexicon) -> Rule:
-    return Majority() if settings.rule == "majority" else DrugSemantics(settings, documents, scheme, lexicon)
+def rule_for(
+    settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, dictionaries: DictionaryJudge
+) -> Rule:
+    return Majority() if settings.rule == "majority" else DrugSemantics(settings, documents, scheme, dictionaries)
 
 
 class Majority:
-    """More than half of the document's annotators, with the most voted boundary."""
+    """Keeps what more than half of the document's annotators marked, with the most voted boundary."""
 
     def weigh(self, claim: Claim) -> None:
         support, everyone = len(claim.supporters), len(claim.document.spans)
@@ -91,12 +98,15 @@ class Majority:
 
 
 class DrugSemantics:
-    """Moreno et al. (2017), section 3.6."""
+    """Keeps what a reliable pair agrees on, and what a precise annotator marked and a dictionary lists.
+
+    This is the rule of Moreno et al. (2017), section 3.6.
+    """
 
     def __init__(
-        self, settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, lexicon: Lexicon
+        self, settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, dictionaries: DictionaryJudge
     ) -> None:
-        self._scheme, self._lexicon = scheme, lexicon
+        self._scheme, self._dictionaries = scheme, dictionaries
         self._agreed = f"; a pair's F for the label is over {settings.f_threshold:g}"
         self._listed = f"; listed, and its annotator's precision is over {settings.precision_threshold:g}"
         agreement = PairAgreement()
@@ -105,8 +115,8 @@ class DrugSemantics:
             candidates = candidates_of(document.spans)
             agreement.count(document, candidates)
             for candidate in candidates:
-                if (label := candidate.annotation.label) in lexicon.checked:
-                    is_listed = lexicon.lists(candidate.annotation.quote(document.text), label)
+                if (label := candidate.annotation.label) in dictionaries.checked:
+                    is_listed = dictionaries.lists(candidate.annotation.quote(document.text), label)
                     checked[tuple(candidate.marks), label, is_listed] += 1
         marked: Counter[tuple[int, str]] = Counter()
         listed: Counter[tuple[int, str]] = Counter()
@@ -128,9 +138,9 @@ class DrugSemantics:
         if agreed:
             claim.standing, claim.kind = "in", reasons.AGREEMENT
             claim.particulars += self._agreed
-        elif label not in self._lexicon.checked:
+        elif label not in self._dictionaries.checked:
             claim.standing, claim.kind = "undecided", reasons.NO_DICTIONARY
-        elif not self._lexicon.lists(candidate.annotation.quote(claim.document.text), label):
+        elif not self._dictionaries.lists(candidate.annotation.quote(claim.document.text), label):
             claim.standing, claim.kind = "out", reasons.NOT_LISTED
         elif self._precise.isdisjoint(product(candidate.marks, [label])):
             claim.standing, claim.kind = "out", reasons.IMPRECISE
@@ -143,7 +153,7 @@ class DrugSemantics:
         unlisted = [claim for claim in claims if claim.kind == reasons.NOT_LISTED]
         asked = [*unlisted, *contested]
         accepted = set(
-            compress(asked, self._lexicon.accepts([(c.document.text, c.candidate.annotation) for c in asked]))
+            compress(asked, self._dictionaries.accepts([(c.document.text, c.candidate.annotation) for c in asked]))
         )
         for claim in accepted.intersection(unlisted):
             claim.standing, claim.kind = "undecided", reasons.ONLY_BY_RULE  # no dictionary could list every dose

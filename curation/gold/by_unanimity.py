@@ -4,18 +4,19 @@ from annotator.actions.gold import NewGold
 from annotator.models import Gold, Project
 from annotator.text import Annotations, Span
 from annotator.text.annotations import NOTHING
-from curation.gold_rules import reasons
-from curation.gold_rules.pool import differ, pool
-from curation.gold_rules.votes import Candidate, candidates_of
+from curation.gold.rules import reasons
+from curation.gold.rules.pool import differ, pool
+from curation.gold.rules.votes import Candidate, candidates_of
 from curation.work import DocumentWork
 
 
 def is_disputed(project: Project, work: DocumentWork, candidates: list[Candidate[Span]]) -> bool:
+    """Whether the annotators differ, or agree on spans that the labels do not let overlap."""
     return differ(candidates, len(work.spans)) or any(project.scheme.conflicts(one.annotation for one in candidates))
 
 
 def gold_without_a_rule(project: Project, work: DocumentWork) -> NewGold | None:
-    """If they differ anywhere, it is undecided and empty. One annotator makes no gold this way."""
+    """The spans that all agree on or, if they differ anywhere, empty undecided gold. One annotator makes none."""
     if len(work.spans) < 2:
         return None
     candidates = candidates_of(work.spans)
@@ -25,7 +26,7 @@ def gold_without_a_rule(project: Project, work: DocumentWork) -> NewGold | None:
 
 
 def unanimous_gold(work: DocumentWork, candidates: list[Candidate[Span]]) -> NewGold:
-    """For work that is not disputed."""
+    """The gold of work that is not disputed."""
     votes = f"all {len(work.spans)} annotators"
     spans = tuple(reasons.because(span, reasons.UNANIMOUS, votes) for span in pool(candidates, blind=False))
     return NewGold(Annotations(spans), Gold.Origin.RULE, reasons.UNANIMOUS, work.checksum)

@@ -28,8 +28,10 @@ CROWDED = "too many spans overlap"
 
 
 def because(span: Span, kind: str, particulars: str) -> Span:
+    """The span with this reason."""
     return span.replace(reason=f"{kind}: {particulars}")
 
 
 def kind_of(span: Span) -> str:
+    """The span's reason without its particulars: one of the words above."""
     return span.reason.partition(":")[0]

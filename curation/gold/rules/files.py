@@ -7,10 +7,10 @@ from annotator.text import Document, Label, Scheme
 from annotator.text.crowding import crowded
 from annotator.text.gold_marks import marked
 from annotator.text.scheme import Overlap, widen_overlaps
-from curation.gold_rules.deciding import Decider, Decision
-from curation.gold_rules.lexicon import Lexicon
-from curation.gold_rules.rules import RuleSettings
-from curation.gold_rules.votes import MarkedText
+from curation.gold.rules.deciding import Decider, Decision
+from curation.gold.rules.dictionary_judge import DictionaryJudge
+from curation.gold.rules.votes import MarkedText
+from curation.gold.rules.weighing import RuleSettings
 from metrics.measures.files import ById
 from preannotate.pipeline import Pipeline, in_steps
 
@@ -33,14 +33,17 @@ def decided_documents(
         MarkedText(document.text, {person: copy.spans for person, copy in own.items()})
         for document, own in zip(longest, copies.values(), strict=True)
     ]
-    decider = Decider(settings, labelled, scheme, Lexicon(pipeline, scheme))
+    decider = Decider(settings, labelled, scheme, DictionaryJudge(pipeline, scheme))
     for document, decision in zip(longest, chain.from_iterable(map(decider.decide, in_steps(labelled))), strict=True):
         meta = marked(document.meta, decision.origin)
         yield document.replace(spans=tuple(decision.gold), annotator="", meta=meta), decision
 
 
 def _scheme_of(annotators: Mapping[str, ById], known: Scheme) -> tuple[Scheme, dict[str, str]]:
-    """As in an import, a label that the scheme lacks allows what the annotators did with it, and case is ignored."""
+    """A scheme with every label in the files, and each one's name in it.
+
+    As in an import, a label that `known` lacks allows what the annotators did with it, and case is ignored.
+    """
     used: set[str] = set()
     overlaps: dict[str, Overlap] = {}
     for documents in annotators.values():

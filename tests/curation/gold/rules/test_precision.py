@@ -1,17 +1,17 @@
 import pytest
 
 from annotator.text import Label, Scheme, Span
-from curation.gold_rules.precision import Precision, Review, Tally, macro, moved_onto
+from curation.gold.rules.precision import Precision, Review, Tally, macro, moved_onto
 from preannotate.sources.rules import Rule
-from tests.curation.cast import lexicon, mark
+from tests.curation.cast import dictionary_judge, mark
 
 SCHEME = Scheme((Label("Route"), Label("Unit"), Label("Food"), Label("Disease", dictionary_check=False)))
 TERMS = {"Route": ["vía oral", "tópica"], "Unit": ["mg"], "Disease": ["gota"]}
 
 
 def checked(text, *spans, reviews=None, added=None, rules=()):
-    now = lexicon(SCHEME, TERMS | (added or {}), rules)
-    precision = Precision(now, reviews or {}, lexicon(SCHEME, TERMS))
+    now = dictionary_judge(SCHEME, TERMS | (added or {}), rules)
+    precision = Precision(now, reviews or {}, dictionary_judge(SCHEME, TERMS))
     precision.count([(1, text, "ana", [mark(text, *span) for span in spans])])
     return {label: tally for (_, label), tally in precision.tallies().items()}, precision.misses
 

@@ -20,67 +20,76 @@ from annotator.models.gold import NEVER_CURRENT
 from annotator.models.work import JUDGING
 from annotator.text import Annotations
 from annotator.text.annotations import NOTHING
-from curation.gold_rules import reasons
-from curation.gold_rules.pool import as_gold, differ, pool
-from curation.gold_rules.votes import MarkedText, candidates_of
+from curation.gold.rules import reasons
+from curation.gold.rules.pool import as_gold, differ, pool
+from curation.gold.rules.votes import MarkedText, candidates_of
 from curation.history import DecisionsKept
 from curation.models import Panel, Pool
 from curation.work import DOCUMENTS_A_PAGE, DocumentWork, changes_finished_work, work_behind
 
 
 def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
+    """Decides again the documents on which an adjudicator has finished, changed or reopened a worksheet."""
     if decisive := [one for one in saved if one.worksheet.purpose in JUDGING and changes_finished_work(one)]:
         documents = lock_documents([sheet.document_id for sheet, _ in decisive])
         for sheet, change in decisive:
             if sheet.purpose == Purpose.ADJUDICATION and change.kind != "submit":
                 _void_consensus(sheet)
-        settle(project, documents, call_consensus=True)
+        update_gold(project, documents, call_consensus=True)
 
 
 def after_assigning(project: Project, batches: Sequence[Batch], **signal: Any) -> None:
-    """When one adjudicator's work is taken back, the other's decides. What is handed out again is open again."""
+    """Follows work that is handed out or taken back.
+
+    When one adjudicator's work is taken back, the other's decides. What is handed out again is open again.
+    """
     judged = Worksheet.objects.filter(assignment__in=Assignment.objects.filter(batch__in=batches, purpose__in=JUDGING))
-    is_settled = Q(document__gold__origin=Gold.Origin.ADJUDICATED)
-    moved = judged.filter(Q(state=State.FINISHED) & ~is_settled | Q(state__in=UNFINISHED) & is_settled)
+    is_adjudicated = Q(document__gold__origin=Gold.Origin.ADJUDICATED)
+    moved = judged.filter(Q(state=State.FINISHED) & ~is_adjudicated | Q(state__in=UNFINISHED) & is_adjudicated)
     reopened = Gold.objects.filter(document__batch__in=batches).exclude(reopened="")
     documents = sorted({*moved.values_list("document", flat=True), *reopened.values_list("pk", flat=True)})
     for start in range(0, len(documents), DOCUMENTS_A_PAGE):
-        settle(project, documents[start : start + DOCUMENTS_A_PAGE], call_consensus=False)
+        update_gold(project, documents[start : start + DOCUMENTS_A_PAGE], call_consensus=False)
 
 
 @transaction.atomic
 def keep_decisions(project: Project, *, documents: Sequence[int]) -> int:
-    """What was adjudicated is to hold for the work as it is now. Says of how many documents that was news."""
+    """Lets outdated adjudications hold for the work as it is now, and returns how many documents had one."""
     lock_documents(documents)
     overtaken = Gold.objects.of(project).filter(pk__in=documents, origin=Gold.Origin.ADJUDICATED).outdated()
     works = work_behind(project, overtaken.values_list("pk", flat=True))
     for pk, sheets in _latest_panels(works).items():
         Pool.objects.filter(document=pk, round=sheets[0].round).update(digest=works[pk].digest, kept=True)
-    settle(project, works, call_consensus=False)
+    update_gold(project, works, call_consensus=False)
     if works:
         history.record(project, DecisionsKept(len(works)))
     return len(works)
 
 
 def judging_sheets(documents: Collection[int]) -> QuerySet[Worksheet]:
+    """The adjudication and consensus worksheets of these documents, of every panel, but for withdrawn ones."""
     sheets = Worksheet.objects.filter(document__in=list(documents), purpose__in=JUDGING).exclude(state=State.WITHDRAWN)
     return sheets.order_by("round", "user")
 
 
-def verdicts_of(project: Project, sheets: Sequence[Worksheet]) -> MarkedText:
+def decided_alone(project: Project, sheets: Sequence[Worksheet]) -> MarkedText:
     """What the adjudicators decided alone, among these worksheets of one document and panel."""
     alone = (sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION)
     return MarkedText("", {sheet.user_id: project.scheme.resolved(sheet.annotations).spans for sheet in alone})
 
 
 def recorded_consensus(sheets: Sequence[Worksheet]) -> list[Worksheet]:
-    """The latest last. `consensus.check` sees to it that they have the same spans."""
+    """The finished consensus worksheets among these, the latest last. `consensus.check` keeps their spans equal."""
     together = (sheet for sheet in sheets if sheet.purpose == Purpose.CONSENSUS and sheet.state == State.FINISHED)
     return sorted(together, key=lambda sheet: sheet.finished_at or 0)
 
 
 @transaction.atomic
-def settle(project: Project, documents: Collection[int], *, call_consensus: bool) -> None:
+def update_gold(project: Project, documents: Collection[int], *, call_consensus: bool) -> None:
+    """Stores the gold that each document's latest panel has decided, or reopens it if that has no decision.
+
+    With `call_consensus`, two adjudicators who have finished and differ are given a consensus worksheet.
+    """
     # Without the lock, two people who finish together could each miss the other's worksheet.
     places = lock_documents(list(documents))
     panels, works = _latest_panels(places), work_behind(project, places)
@@ -127,21 +136,22 @@ def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held:
 
 
 def _holds(given: Pool, pooled: MarkedText, work: DocumentWork) -> bool:
-    """The same work makes another pool once a merge of labels is undone."""
+    """Whether the adjudicators were given the work as it is now. Undoing a merge of labels changes the pool too."""
     then, now = ({candidate.annotation.key for candidate in candidates_of(one.spans)} for one in (pooled, work))
     return given.digest == work.digest and (given.kept or then == now)
 
 
 def _decision(project: Project, sheets: list[Worksheet], pooled: MarkedText, blind: bool) -> NewGold | None:
+    """The panel's gold: its consensus, or what all decided alike alone. None while there is neither."""
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if together := recorded_consensus(sheets):
         spans = project.scheme.resolved(together[-1].annotations).spans
         kind, by = reasons.CONSENSUS, "the adjudicators together"
     else:
-        verdicts = candidates_of(verdicts_of(project, alone).spans)
-        if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differ(verdicts, len(alone)):
+        candidates = candidates_of(decided_alone(project, alone).spans)
+        if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differ(candidates, len(alone)):
             return None
-        spans, kind = pool(verdicts, blind=False), reasons.ADJUDICATED
+        spans, kind = pool(candidates, blind=False), reasons.ADJUDICATED
         by = "the adjudicator" if len(alone) == 1 else "both adjudicators"
     note = " ".join(dict.fromkeys(sheet.note for sheet in together or alone if sheet.note))
     return NewGold(Annotations(tuple(as_gold(spans, pooled, kind, by, blind=blind))), Gold.Origin.ADJUDICATED, note)
@@ -153,18 +163,18 @@ def _without_clashes(project: Project, stored: Annotations) -> Annotations:
     return today.map_spans(lambda span: None if span.key in clashing else span)
 
 
-def _void_consensus(verdict: Worksheet) -> None:
-    """It was reached on what this adjudicator had decided before. Its spans and note stay, to be confirmed."""
-    recorded = judging_sheets([verdict.document_id]).filter(round=verdict.round, purpose=Purpose.CONSENSUS)
+def _void_consensus(changed: Worksheet) -> None:
+    """Reopens a consensus that rested on this adjudicator's earlier decision. Its spans and note stay."""
+    recorded = judging_sheets([changed.document_id]).filter(round=changed.round, purpose=Purpose.CONSENSUS)
     recorded.filter(state=State.FINISHED).update(state=State.OPEN, finished_at=None)
 
 
 def _call_consensus(project: Project, sheets: list[Worksheet]) -> None:
-    """Both get the document, unless they have left, so that either can record what they agree on."""
+    """Gives both adjudicators the document, unless they have left, so that either can record what they agree on."""
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if len(alone) < 2 or any(sheet.state != State.FINISHED for sheet in alone):
         return
-    shown = Annotations(pool(candidates_of(verdicts_of(project, alone).spans), blind=False))
+    shown = Annotations(pool(candidates_of(decided_alone(project, alone).spans), blind=False))
     called = {sheet.user_id: sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS}
     Worksheet.objects.filter(id__in=called.values(), state=State.WAITING).update(shown=shown)
     passed_over = {*called, *project.memberships.gone().values_list("user", flat=True)}
@@ -177,7 +187,7 @@ def _call_consensus(project: Project, sheets: list[Worksheet]) -> None:
 
 
 def _take_back(ids: list[int]) -> None:
-    """Consensus worksheets that are no longer needed. One that its owner is saving this moment is left to them."""
+    """Takes back consensus worksheets that are not needed. One that its owner is saving this moment is left."""
     if ids:
         unneeded = Worksheet.objects.filter(id__in=ids, state__in=(*UNFINISHED, State.SKIPPED))
         free = list(unneeded.select_for_update(skip_locked=True, no_key=True).values_list("id", flat=True))

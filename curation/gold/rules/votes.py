@@ -24,7 +24,7 @@ class MarkedText(Struct):
 
 
 class Candidate(Struct, Generic[A], eq=False, gc=False):
-    """One label in one place, however many people marked it."""
+    """One annotation, however many people made it."""
 
     annotation: A
     marks: dict[int, A]  # each person's own copy, with their attributes

@@ -13,8 +13,11 @@ NEAR = 4  # characters: a cut word's ending, or an article with its space
 InTexts = Sequence[tuple[str, Span]]  # spans, each with its text
 
 
-class Lexicon:
-    """Labels are given as spans carry them. A corpus repeats its phrases, so each is looked up once."""
+class DictionaryJudge:
+    """Says whether a pipeline's dictionaries list a phrase under a label, or its suggestion rules find it.
+
+    Labels are given as spans carry them. A corpus repeats its phrases, so `lists` looks each up once.
+    """
 
     def __init__(self, pipeline: Pipeline, scheme: Scheme) -> None:
         self._pipeline, self._scheme = pipeline, scheme
@@ -35,7 +38,7 @@ class Lexicon:
         return self._pipeline.lists(phrase, self._names[label])
 
     def accepts(self, spans: InTexts) -> list[bool]:
-        """For each span, whether a dictionary lists it, or a rule finds just this span."""
+        """For each span, whether a dictionary lists it, or a suggestion rule finds just this span."""
         listed = [self.lists(span.quote(text), span.label) for text, span in spans]
         labels = defaultdict(set)
         for (text, span), is_listed in zip(spans, listed, strict=True):

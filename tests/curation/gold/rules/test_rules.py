@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from annotator.text import Label, Scheme, Span
 from annotator.text.annotations import Relation
-from curation.gold_rules.deciding import Decider
-from curation.gold_rules.reasons import kind_of
-from curation.gold_rules.rules import RuleSettings
-from curation.gold_rules.votes import MarkedText, PairAgreement, candidates_of, overlaps_among, versions
+from curation.gold.rules.deciding import Decider
+from curation.gold.rules.reasons import kind_of
+from curation.gold.rules.votes import MarkedText, PairAgreement, candidates_of, overlaps_among, versions
+from curation.gold.rules.weighing import RuleSettings
 from metrics.measures.matches import Matches, by_label
 from preannotate.sources.rules import Rule
-from tests.curation.cast import lexicon, mark
+from tests.curation.cast import dictionary_judge, mark
 from tests.metrics.measures.cast import any_spans
 
 SPC = Scheme(
@@ -35,7 +35,7 @@ def work(text, *people):
 
 
 def decide(document, rule="majority", scheme=FLAT, others=(), terms=None, rules=(), **settings):
-    judge = lexicon(scheme, terms, rules)
+    judge = dictionary_judge(scheme, terms, rules)
     return Decider(RuleSettings(rule, **settings), [document, *others], scheme, judge).decide([document])[0]
 
 
@@ -242,7 +242,7 @@ schemes = st.builds(
 @given(corpora, schemes, st.sampled_from(["majority", "drugsemantics"]), st.permutations(range(4)))
 def test_gold_obeys_the_scheme_and_ignores_every_order(corpus, scheme, rule, names):
     def decisions(documents):
-        decider = Decider(RuleSettings(rule), documents, scheme, lexicon(scheme, {"A": ["x", "x x"]}))
+        decider = Decider(RuleSettings(rule), documents, scheme, dictionary_judge(scheme, {"A": ["x", "x x"]}))
         return decider.decide(documents)
 
     text = "x " * 8

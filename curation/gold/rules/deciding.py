@@ -1,4 +1,4 @@
-"""Applies a rule to documents. The result depends neither on the order of the spans nor on that of the annotators."""
+"""Applies a gold rule to documents. The result depends on the order of neither the spans nor the annotators."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,17 +10,17 @@ from msgspec import Struct
 from annotator.text import Scheme, Span
 from annotator.text.crowding import MOST_OVERLAPS, crowded
 from annotator.text.gold_marks import RULE, SINGLE, UNDECIDED
-from curation.gold_rules import reasons
-from curation.gold_rules.lexicon import Lexicon
-from curation.gold_rules.rules import Claim, Rank, RuleSettings, rule_for
-from curation.gold_rules.votes import MarkedText, candidates_of, overlaps_among, versions
+from curation.gold.rules import reasons
+from curation.gold.rules.dictionary_judge import DictionaryJudge
+from curation.gold.rules.votes import MarkedText, candidates_of, overlaps_among, versions
+from curation.gold.rules.weighing import Claim, Rank, RuleSettings, rule_for
 
 STANDINGS = ("in", "undecided", "out")
 Rivals = list[tuple[Claim, Claim]]
 
 
 class Decision(Struct):
-    """Every span says why it is where it is."""
+    """What a rule made of one document's spans. Each says in its `reason` why it is in, undecided or out."""
 
     origin: str
     gold: list[Span]
@@ -28,14 +28,14 @@ class Decision(Struct):
     out: list[Span]
 
 
-class Outcome(Struct):
-    """Documents by the origin of their gold, and spans by standing, label and reason."""
+class DecisionCounts(Struct):
+    """Counts documents by the origin of their gold, and spans by standing, label and reason."""
 
     documents: Counter[str]
     spans: Counter[tuple[str, str, str]]
 
     @classmethod
-    def empty(cls) -> "Outcome":
+    def empty(cls) -> "DecisionCounts":
         return cls(Counter(), Counter())
 
     def add(self, decision: Decision) -> None:
@@ -46,23 +46,23 @@ class Outcome(Struct):
 
 
 class Decider:
-    """`documents` are all the work that the pairs' F and the annotators' precision rest on."""
+    """Decides documents by one rule. `documents` are all the work that pairs' F and annotators' precision rest on."""
 
     def __init__(
-        self, settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, lexicon: Lexicon
+        self, settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, dictionaries: DictionaryJudge
     ) -> None:
         self._settings, self._scheme = settings, scheme
-        self._rule = rule_for(settings, documents, scheme, lexicon)
+        self._rule = rule_for(settings, documents, scheme, dictionaries)
 
     def decide(self, documents: Sequence[MarkedText]) -> list[Decision]:
-        """It is fastest with a few hundred at a time."""
+        """A decision for each document. It is fastest with a few hundred at a time."""
         decisions: list[Decision] = []
         while len(decisions) < len(documents):
             decisions += self._decide_first(documents[len(decisions) :])
         return decisions
 
     def _decide_first(self, documents: Sequence[MarkedText]) -> list[Decision]:
-        """As many of them as can have their rivals in memory together."""
+        """Decides as many of the first documents as can have their rival spans in memory together."""
         by_document: list[Iterable[Claim]] = []
         boundaries: Rivals = []  # of one mention
         forbidden: Rivals = []  # by the overlap rule
@@ -140,7 +140,7 @@ def _contest(against: dict[Claim, list[Claim]], rank: Callable[[Claim], Rank], l
 
 
 def _rule_out(doubtful: set[Claim], rivals: Rivals, kind: str) -> None:
-    """A doubtful span needs no adjudicator if a rival is in."""
+    """Leaves out each doubtful claim that has a rival which is in, since that needs no adjudicator."""
     for pair in rivals:
         for claim, rival in (pair, pair[::-1]):
             if claim in doubtful and rival.standing == "in":
@@ -167,6 +167,6 @@ def _with_voted_details(span: Span, marks: Sequence[Span]) -> tuple[Span, list[s
 
 
 def _most_given(values: Iterable[str]) -> Iterator[str]:
-    """Leaving a value empty is no vote."""
+    """The values with the most votes. Leaving a value empty is no vote."""
     votes = Counter(filter(None, values))
     return (value for value, count in votes.items() if count == max(votes.values()))

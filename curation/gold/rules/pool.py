@@ -4,15 +4,15 @@ from collections.abc import Iterable
 from itertools import pairwise
 
 from annotator.text import Span
-from curation.gold_rules import reasons
-from curation.gold_rules.votes import Candidate, MarkedText, candidates_of
+from curation.gold.rules import reasons
+from curation.gold.rules.votes import Candidate, MarkedText, candidates_of
 
 
 def pool(candidates: Iterable[Candidate[Span]], *, blind: bool) -> tuple[Span, ...]:
-    """Each distinct span once, in reading order, with the attributes that nobody contradicts.
+    """The spans that an adjudicator is shown: each distinct one once, with the attributes that nobody contradicts.
 
-    It depends on nothing but the set of spans: not on who made them, or how many did. A concept id mostly comes from
-    a dictionary, so a blind pool has none.
+    It depends on nothing but the set of spans: not on who made them, or how many did. A concept id mostly comes from a
+    dictionary, so a blind pool has none.
     """
     spans = []
     for candidate in candidates:

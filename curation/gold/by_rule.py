@@ -16,12 +16,12 @@ from annotator.queries.finding import numbered_batches
 from annotator.text import Annotations
 from curation.dictionary_check.checking import reviews_of
 from curation.gold import following
-from curation.gold_rules.deciding import Decider, Outcome
-from curation.gold_rules.lexicon import Lexicon
-from curation.gold_rules.precision import with_fixes
-from curation.gold_rules.rules import RuleSettings
+from curation.gold.rules.deciding import Decider, DecisionCounts
+from curation.gold.rules.dictionary_judge import DictionaryJudge
+from curation.gold.rules.precision import with_fixes
+from curation.gold.rules.weighing import RuleSettings
 from curation.history import GoldBuildStarted
-from curation.work import Documents, DocumentWork, Report, pages_of, priority_for, work_on
+from curation.work import Documents, DocumentWork, OnProgress, pages_of, priority_for, work_on
 from metrics import thresholds
 from preannotate.pipeline import Pipeline
 from preannotate.project_pipeline import pipeline_for
@@ -31,13 +31,15 @@ KEPT, WAITING = "kept", "waiting"  # documents that the rule leaves alone: a per
 
 
 class Build(Struct, frozen=True):
+    """What a lead chose for one run of a rule. It is the job's payload, and is kept to make the gold again."""
+
     settings: RuleSettings
     batches: Sequence[int] = ()  # their numbers; all if empty
     in_progress: bool = False  # also the documents that someone has yet to finish
     preview: bool = True
 
     def choices(self) -> dict[str, Any]:
-        """As `start_build` takes them."""
+        """The choices as `start_build` takes them."""
         return msgspec.structs.asdict(self.settings) | {"batches": self.batches, "in_progress": self.in_progress}
 
     def is_ready(self, work: DocumentWork) -> bool:
@@ -47,6 +49,7 @@ class Build(Struct, frozen=True):
 def start_build(
     project: Project, *, batches: Sequence[int] = (), in_progress: bool = False, preview: bool = True, **settings: Any
 ) -> Job:
+    """Queues the job that previews gold by rule or, without `preview`, stores it."""
     chosen = numbered_batches(project, batches)
     if not Worksheet.objects.final().filter(batch__in=chosen).exists():
         raise InputError("Nobody has finished a document there yet, so there is nothing to build gold from.")
@@ -59,6 +62,7 @@ def start_build(
 
 
 def thresholds_of(project: Project) -> dict[str, Any]:
+    """The project's thresholds, as a rule's default settings."""
     percents = thresholds.in_percent(project)
     return {"f_threshold": percents["agreement"], "precision_threshold": percents["precision"]}
 
@@ -74,34 +78,39 @@ def build_of(job: Job) -> Build:
 class Builder:
     """Decides documents by a build's rule. `batches` hold the work by which the rule weighs the annotators."""
 
-    def __init__(self, project: Project, build: Build, batches: Sequence[Batch], progress: Report) -> None:
-        self._project, self._build, self.outcome = project, build, Outcome.empty()
+    def __init__(self, project: Project, build: Build, batches: Sequence[Batch], progress: OnProgress) -> None:
+        self._project, self._build, self.counts = project, build, DecisionCounts.empty()
         self._fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
         pipeline = Pipeline(project.scheme) if build.settings.rule == "majority" else pipeline_for(project)
         first_pass = pages_of(batches, lambda _, total: progress(0, total))
         evidence = (with_fixes(work, self._fixes) for page in first_pass for work in work_on(project, page).values())
-        self._decider = Decider(build.settings, evidence, project.scheme, Lexicon(pipeline, project.scheme))
+        self._decider = Decider(build.settings, evidence, project.scheme, DictionaryJudge(pipeline, project.scheme))
 
     def gold_of(self, page: Documents, rule_id: int | None) -> dict[int, NewGold | None]:
+        """The gold to store for these documents, or None where no finished work is left.
+
+        Those that people decided, or that are still being labelled, are left out.
+        """
         works, ready, note = work_on(self._project, page), {}, str(self._build.settings)
         kept = decided_by_people(works)
         gold: dict[int, NewGold | None] = {}
         for pk, work in works.items():
             if pk in kept:
-                self.outcome.documents[KEPT] += 1
+                self.counts.documents[KEPT] += 1
             elif not work.spans:
                 gold[pk] = None
             elif not self._build.is_ready(work):
-                self.outcome.documents[WAITING] += 1
+                self.counts.documents[WAITING] += 1
             else:
                 ready[pk] = with_fixes(work, self._fixes)
         for pk, decision in zip(ready, self._decider.decide(list(ready.values())), strict=True):
-            self.outcome.add(decision)
+            self.counts.add(decision)
             gold[pk] = NewGold(Annotations(tuple(decision.gold)), decision.origin, note, works[pk].checksum, rule_id)
         return gold
 
 
 def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
+    """Decides every chosen document, and returns the counts that the page shows."""
     project, build = job.project, build_of(job)
     assert project is not None
     batches = numbered_batches(project, build.batches)
@@ -114,6 +123,6 @@ def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
             following.after_writing(project, list(gold))
     spans = [
         {"standing": standing, "label": project.scheme.by_reference[label].name, "reason": reason, "spans": count}
-        for (standing, label, reason), count in sorted(builder.outcome.spans.items())
+        for (standing, label, reason), count in sorted(builder.counts.spans.items())
     ]
-    return {"documents": dict(builder.outcome.documents), "spans": spans}
+    return {"documents": dict(builder.counts.documents), "spans": spans}

@@ -1,0 +1,40 @@
+"""The Gold tab's page on which a lead hands documents to adjudicators."""
+
+from functools import partial
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from annotator.access import Access, Request, page
+from annotator.models import Project
+from annotator.views.forms import Form, page_of
+from curation import overview
+from curation.adjudication import adjudicating
+from curation.adjudication.serializers import NewAdjudication
+from metrics.figures.wording import some
+
+
+@page(Access.LEAD)
+def adjudication(request: Request, project: Project) -> HttpResponse:
+    standing = overview.standing(project)
+    waiting = standing["undecided"] + standing["outdated_adjudicated"]
+    documents = adjudicating.UNDECIDED if waiting else adjudicating.DIFFERING
+    form = Form(request, NewAdjudication, {"adjudicators": [request.user.username], "documents": documents})
+    if form.submits(partial(adjudicating.start_adjudication, project)):
+        handed = form.result
+        alone = {share.user for share in handed.assignments} == {request.user}
+        told = [
+            # The workspace shows no messages, and on the page after it this one would be old news.
+            (0 if alone else handed.documents, "Handed out {}."),
+            (handed.unanimous, "All annotators agree on {}, which went straight into the gold."),
+            (handed.in_progress, "Left {} for later, as someone is still labelling."),
+        ]
+        if sentences := [text.format(some(n, "document")) for n, text in told if n]:
+            messages.success(request, " ".join(sentences))
+        if alone:
+            return redirect("workspace", project.slug, handed.assignments[0].id)
+        return redirect("gold-adjudication", project.slug)
+    shown = page_of(request, overview.panels(project), 25)
+    context = {"form": form, "standing": standing, "page": shown, "rows": overview.with_shares(project, list(shown))}
+    return render(request, "curation/adjudication.html", context)

@@ -1,0 +1,1 @@
+"""From several annotators' spans to a gold standard, as pure code. Begin with `deciding`."""

@@ -1,0 +1,54 @@
+"""The input for building the gold by rule, searching it, and keeping outdated decisions."""
+
+from rest_framework import serializers
+
+from annotator.models import Gold
+from annotator.serializers.fields import BatchNumbers, Choice
+from annotator.serializers.files import DocumentSearch
+from curation.fields import radios
+from curation.work import DOCUMENTS_A_PAGE
+
+
+class NewBuild(serializers.Serializer):
+    rule = radios(
+        "Rule",
+        "majority",
+        (
+            "majority",
+            "Majority",
+            "What more than half of a document's annotators marked, with the most voted boundary.",
+        ),
+        (
+            "drugsemantics",
+            "DrugSemantics",
+            "What a reliable pair agrees on. The dictionaries judge the rest, and the most specific boundary wins.",
+        ),
+    )
+    f_threshold = serializers.FloatField(
+        min_value=0, max_value=100, required=False, label="A reliable pair's F is over"
+    )
+    precision_threshold = serializers.FloatField(
+        min_value=0, max_value=100, required=False, label="A precise annotator is over"
+    )
+    batches = BatchNumbers()
+    drop_undecided = serializers.BooleanField(
+        default=False,
+        label="Leave out what the rule cannot decide",
+        help_text="Otherwise those documents wait for an adjudicator.",
+    )
+    in_progress = serializers.BooleanField(default=False, label="Include documents that someone is still labelling")
+    preview = serializers.BooleanField(default=True, help_text="Only count: store nothing.")
+
+
+class GoldSearch(DocumentSearch):
+    origin = Choice(Gold.Origin.choices, default="", allow_blank=True)
+    outdated = serializers.BooleanField(default=False, help_text="Only gold whose work has changed since it was made.")
+
+
+class KeptDecisions(serializers.Serializer):
+    documents = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**53),
+        allow_empty=False,
+        max_length=DOCUMENTS_A_PAGE,
+        help_text="Their ids.",
+    )

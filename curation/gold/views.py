@@ -1,0 +1,80 @@
+"""The Gold tab's pages that build the gold by rule and list it."""
+
+from collections import Counter, defaultdict
+from functools import partial
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from annotator.access import Access, Request, button, page
+from annotator.models import Gold, Project
+from annotator.serializers import checked
+from annotator.views.forms import Form, page_of
+from curation import overview
+from curation.gold import by_adjudicators, by_rule
+from curation.gold.rules.deciding import STANDINGS
+from curation.gold.serializers import GoldSearch, KeptDecisions, NewBuild
+from metrics.figures.wording import some
+from metrics.views.figures import READ, filled
+
+
+@page(Access.LEAD, READ)
+def front(request: Request, project: Project) -> HttpResponse:
+    return redirect("gold-rule", project.slug)
+
+
+@page(Access.LEAD)
+def build_by_rule(request: Request, project: Project) -> HttpResponse:
+    job = by_rule.builds(project).first()
+    build = by_rule.build_of(job) if job else None
+    initial = build.choices() | {"batches": ", ".join(map(str, build.batches))} if build else {}
+    form = Form(request, NewBuild, by_rule.thresholds_of(project) | initial)
+    if form.submits(partial(by_rule.start_build, project)):
+        return redirect("gold-rule", project.slug)
+    context: dict[str, Any] = {"form": form, "job": job, "build": build, "standing": overview.standing(project)}
+    if job and job.result:
+        context["tables"] = {standing: _by_label_and_reason(job.result["spans"], standing) for standing in STANDINGS}
+    return render(request, "curation/rule.html", context)
+
+
+def _by_label_and_reason(counts: list[dict[str, Any]], standing: str) -> dict[str, Any]:
+    by_label: dict[str, Counter[str]] = defaultdict(Counter)
+    for row in (row for row in counts if row["standing"] == standing):
+        by_label[row["label"]][row["reason"]] += row["spans"]
+    everything = sum(by_label.values(), Counter())
+    reasons = [reason for reason, _ in everything.most_common()]
+    rows = [*sorted(by_label.items(), key=lambda item: (-item[1].total(), item[0])), ("All labels", everything)]
+    return {
+        "spans": everything.total(),
+        "reasons": reasons,
+        "rows": [(label, [own[reason] for reason in reasons], own.total()) for label, own in rows],
+    }
+
+
+@button(Access.LEAD)
+def apply_preview(request: Request, project: Project, job_id: int) -> HttpResponse:
+    previewed = by_rule.build_of(get_object_or_404(by_rule.builds(project), id=job_id))
+    by_rule.start_build(project, **previewed.choices(), preview=False)
+    return redirect("gold-rule", project.slug)
+
+
+@page(Access.LEAD)
+def documents(request: Request, project: Project) -> HttpResponse:
+    form = Form(request, KeptDecisions)
+    if form.submits(partial(by_adjudicators.keep_decisions, project)):
+        messages.success(request, f"Kept the adjudicated gold of {some(form.result, 'document')}.")
+        return redirect(request.get_full_path())
+    search = checked(GoldSearch, filled(request))
+    shown = page_of(request, overview.gold_documents(project, request.user, **search), 30)
+    rows = [
+        (
+            document,
+            [(span.quote(document.text), span) for span in project.scheme.named(document.gold.annotations).spans],
+        )
+        for document in shown
+    ]
+    overtaken = [one.id for one in shown if one.gold.origin == Gold.Origin.ADJUDICATED and not one.gold.is_current]
+    context = {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices, "overtaken": overtaken}
+    return render(request, "curation/documents.html", context)

@@ -1,1 +1,0 @@
-"""From several annotators' spans to a gold standard: the rules, dictionary precision and the adjudicators' pool."""

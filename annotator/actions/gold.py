@@ -12,8 +12,8 @@ from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Gold, Project, StoredDocument
 from annotator.text import Annotations
 
-ADJUDICATORS = Q(origin=Gold.Origin.ADJUDICATED) | ~Q(reopened="")  # gold that is theirs, settled or not
-Places = dict[int, tuple[int, int]]  # each document's batch and position
+ADJUDICATORS = Q(origin=Gold.Origin.ADJUDICATED) | ~Q(reopened="")  # gold that is theirs, decided or not
+DocumentPlaces = dict[int, tuple[int, int]]  # each document's batch and position
 
 
 class NewGold(NamedTuple):
@@ -47,13 +47,13 @@ def decided_by_people(documents: Collection[int]) -> set[int]:
     return set(gold.values_list("pk", flat=True))
 
 
-def lock_documents(ids: Sequence[int]) -> Places:
+def lock_documents(ids: Sequence[int]) -> DocumentPlaces:
     """Makes other decisions on these documents wait for this transaction."""
     documents = StoredDocument.objects.filter(id__in=ids).order_by("id").select_for_update(no_key=True)
     return {pk: (batch, position) for pk, batch, position in documents.values_list("id", "batch", "position")}
 
 
-def _write(project: Project, by_document: Mapping[int, NewGold | None], places: Places) -> None:
+def _write(project: Project, by_document: Mapping[int, NewGold | None], places: DocumentPlaces) -> None:
     rows = Gold.objects.filter(document__in=list(by_document)).values_list("pk", *NewGold._fields)
     held = {pk: NewGold(*columns) for pk, *columns in rows}
     changed = {pk: gold for pk, gold in by_document.items() if gold != held.get(pk)}

@@ -9,11 +9,11 @@ from django.db.models import Count, Exists, OuterRef
 from annotator import history, signals
 from annotator.actions import people
 from annotator.actions.assigning import stored_assignments
-from annotator.actions.importing.slots import KINDS, Slot
+from annotator.actions.importing.slots import SLOT_KINDS, Slot
 from annotator.errors import InputError
 from annotator.history.entries.work import ImportedWorkGiven
 from annotator.models import Assignment, Batch, Condition, Membership, Project, Purpose, State, User, Worksheet
-from annotator.models.documents import Credit, Layer
+from annotator.models.documents import Credit, Overlay
 from annotator.models.people import with_a_way_in
 
 ROLE = "annotations"
@@ -64,7 +64,7 @@ def give_imported_work(
 
 def _give_batch(project: Project, batch: Batch, owner: User, to: User, outcome: Given) -> bool:
     """Says whether anything moved."""
-    slots = KINDS[ROLE].slots(list(batch.documents.values_list("id", flat=True)), (owner.id, to.id))
+    slots = SLOT_KINDS[ROLE].slots(list(batch.documents.values_list("id", flat=True)), (owner.id, to.id))
     assigned = {slot.document: slot for slot in slots if slot.user == to.id}
     imported = [slot for slot in slots if slot.user == owner.id and slot.content.imported]
     taken = {document for document, slot in assigned.items() if slot.protected or slot.content.imported}
@@ -92,11 +92,11 @@ def _move(batch: Batch, owner: User, to: User, slots: Sequence[Slot]) -> None:
 
 def _copy(pairs: Sequence[tuple[Slot, Slot]]) -> None:
     """Onto worksheets that the member has not touched. Those stay, since an open tab may be about to save to one."""
-    KINDS[ROLE].change([(onto, work.content) for work, onto in pairs] + [(work, None) for work, _ in pairs])
+    SLOT_KINDS[ROLE].change([(onto, work.content) for work, onto in pairs] + [(work, None) for work, _ in pairs])
     # The imports that brought the work can still be undone, and still know that nobody has edited it.
     marks = []
     for work, onto in pairs:
         place = {"worksheet": onto.worksheet, "revision": onto.revision + 1}
-        Layer.objects.filter(document=work.document, worksheet=work.worksheet).update(**place)
-        marks.append(Layer(document_id=work.document, role=ROLE, **place))
-    Layer.objects.bulk_create(marks)
+        Overlay.objects.filter(document=work.document, worksheet=work.worksheet).update(**place)
+        marks.append(Overlay(document_id=work.document, role=ROLE, **place))
+    Overlay.objects.bulk_create(marks)

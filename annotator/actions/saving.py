@@ -54,7 +54,7 @@ class Change(Struct, frozen=True):
     replaces: RowId | None = None  # in a consensus: the other person's record, which this one knowingly replaces
 
 
-class Outcome(Struct):
+class SaveOutcome(Struct):
     id: str
     status: Literal["applied", "duplicate", "stale", "refused"]
     revision: int
@@ -81,7 +81,7 @@ PURPOSE_RULES: dict[str, Rules] = {}  # filled by the apps above
 @transaction.atomic(savepoint=False)
 def save_changes(
     project: Project, user: User, changes: Sequence[Change], held_up: set[int] | None = None
-) -> list[Outcome]:
+) -> list[SaveOutcome]:
     """Applies each change once. One from a stale revision changes nothing, nor do those after it on its worksheet.
 
     A change that can never apply is refused by itself, so that it does not hold up the others in a browser's outbox.
@@ -95,10 +95,10 @@ def save_changes(
         sheet = work.opened.get(change.worksheet)
         if sheet is None:
             reason = f"You have not opened a worksheet with the id {change.worksheet}."
-            outcomes.append(Outcome(change.id, "refused", 0, reason))
+            outcomes.append(SaveOutcome(change.id, "refused", 0, reason))
             continue
         if (sheet.id, change.id) in applied:
-            outcomes.append(Outcome(change.id, "duplicate", sheet.revision))
+            outcomes.append(SaveOutcome(change.id, "duplicate", sheet.revision))
             continue
         try:
             behind = change.kind in ("edit", "submit") and change.revision != sheet.revision
@@ -107,13 +107,13 @@ def save_changes(
             work.apply(sheet, change)
         except EditConflict:
             held_up.add(sheet.id)
-            outcomes.append(Outcome(change.id, "stale", sheet.revision))
+            outcomes.append(SaveOutcome(change.id, "stale", sheet.revision))
         except InputError as error:
             held_up.add(sheet.id)
-            outcomes.append(Outcome(change.id, "refused", sheet.revision, str(error)))
+            outcomes.append(SaveOutcome(change.id, "refused", sheet.revision, str(error)))
         else:
             applied.add((sheet.id, change.id))
-            outcomes.append(Outcome(change.id, "applied", sheet.revision))
+            outcomes.append(SaveOutcome(change.id, "applied", sheet.revision))
     if work.saved:
         work.store()
         signals.changes_saved.send(Worksheet, project=project, saved=work.saved)

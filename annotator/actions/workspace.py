@@ -11,7 +11,7 @@ from django.urls import reverse
 from msgspec import Meta, Struct
 
 from annotator.actions import opening, saving
-from annotator.actions.saving import PURPOSE_RULES, Change, Outcome, RowId, Rules
+from annotator.actions.saving import PURPOSE_RULES, Change, RowId, Rules, SaveOutcome
 from annotator.errors import InputError
 from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
 from annotator.queries.guidelines import news
@@ -81,7 +81,7 @@ class Overview(Struct, rename="camel"):
 
 
 class Reply(Struct):
-    outcomes: list[Outcome]
+    outcomes: list[SaveOutcome]
     worksheets: list[SentWorksheet]  # those wanted, and those on which a change was not simply applied
     unready: list[int]  # wanted, but still being pre-annotated; any other that is missing is no longer this person's
     overview: Overview | None

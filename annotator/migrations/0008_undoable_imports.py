@@ -49,7 +49,7 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Layer',
+            name='Overlay',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('role', models.CharField(max_length=20)),
@@ -57,10 +57,10 @@ class Migration(migrations.Migration):
                 ('revision', models.PositiveIntegerField(default=0)),
                 ('under', models.TextField(default='null')),
                 ('document', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotator.storeddocument')),
-                ('upload', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='layers', to='annotator.upload')),
+                ('upload', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='overlays', to='annotator.upload')),
             ],
             options={
-                'indexes': [models.Index(fields=['upload', 'document'], name='annotator_l_upload__93f663_idx')],
+                'indexes': [models.Index(fields=['upload', 'document'], name='annotator_o_upload__44b945_idx')],
             },
         ),
     ]

@@ -10,7 +10,7 @@ def trace(apps, editor):
     def rows(name):
         return apps.get_model("annotator", name).objects.using(editor.connection.alias)
 
-    Layer = apps.get_model("annotator", "Layer")
+    Overlay = apps.get_model("annotator", "Overlay")
     uploads = defaultdict(list)
     for upload in rows("Upload").exclude(outcome=None).select_related("job").defer("preview"):
         uploads[upload.project_id].append(upload)
@@ -24,15 +24,15 @@ def trace(apps, editor):
             "gold": gold.values_list("at", "document__batch__upload", "document"),
         }
         for role, found in stored.items():
-            authors, layers = {}, []
+            authors, overlays = {}, []
             for at, with_document, document, *worksheet in found:
                 if (at, with_document) not in authors:
                     authors[at, with_document] = running(own, role, at, with_document)
                 roles[author := authors[at, with_document]] = role
                 if author != with_document:
                     changed[author].add(document)
-                    layers.append(Layer(upload_id=author, document_id=document, role=role, worksheet=sum(worksheet)))
-            rows("Layer").bulk_create(layers, batch_size=500)
+                    overlays.append(Overlay(upload_id=author, document_id=document, role=role, worksheet=sum(worksheet)))
+            rows("Overlay").bulk_create(overlays, batch_size=500)
         for upload in own:
             role = roles.get(upload.id) or (upload.arriving or {}).get("role") or upload.options.get("spans_as")
             outcome = upload.outcome | {"spans_as": role or "suggestions", "changed": len(changed[upload.id])}

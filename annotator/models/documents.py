@@ -138,16 +138,19 @@ class StoredDocument(models.Model):
         return document.annotated(annotations) if annotations else document
 
 
-class Layer(models.Model):
-    """One set of spans that an upload laid on a document which the project already had, with what it covers."""
+class Overlay(models.Model):
+    """The record that an import laid annotations over a document which the project already had.
+
+    It keeps what they covered, so that the import can be undone.
+    """
 
     # Without an upload, it only records the revision at which an undo left the worksheet.
-    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="layers", db_index=False)
+    upload = models.ForeignKey(Upload, models.CASCADE, null=True, related_name="overlays", db_index=False)
     document = models.ForeignKey(StoredDocument, models.CASCADE, related_name="+")
     role = models.CharField(max_length=20)  # what the spans became
     worksheet = models.BigIntegerField(default=0)  # its id, for finished work
     revision = models.PositiveIntegerField(default=0)  # the worksheet's, as the import left it
-    under = models.TextField(default="null")  # annotator.actions.importing.slots.Content, as JSON
+    under = models.TextField(default="null")  # annotator.actions.importing.slots.SlotContent, as JSON
 
     class Meta:
         indexes = [models.Index(fields=["upload", "document"])]

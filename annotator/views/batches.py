@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import assigning
-from annotator.actions.importing import Outcome
+from annotator.actions.importing import ImportOutcome
 from annotator.models import Assignment, Batch, Job, Project, State
 from annotator.queries import progress
 from annotator.queries.finding import as_seen_by, yet_to_label
@@ -55,10 +55,10 @@ def batches(request: Request, project: Project) -> HttpResponse:
     return render(request, "annotator/batches/list.html", context)
 
 
-def _just_imported(request: Request, project: Project) -> Outcome | None:
+def _just_imported(request: Request, project: Project) -> ImportOutcome | None:
     named = request.GET.get("imported", "")
     upload = project.uploads.exclude(outcome=None).filter(id=named).first() if named.isdecimal() else None
-    return msgspec.convert(upload.outcome, Outcome) if upload else None
+    return msgspec.convert(upload.outcome, ImportOutcome) if upload else None
 
 
 @page(Access.LEAD)

@@ -12,7 +12,7 @@ from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import uploads
-from annotator.actions.importing import Outcome, delivering, undoing
+from annotator.actions.importing import ImportOutcome, delivering, undoing
 from annotator.errors import InputError
 from annotator.formats import FORMATS
 from annotator.models import Project
@@ -32,7 +32,7 @@ def new_upload(request: Request, project: Project) -> HttpResponse:
         "form": form,
         "formats": [one.title for one in FORMATS.values() if one.reads],
         "page": earlier,
-        "earlier": [(upload, msgspec.convert(upload.outcome, Outcome)) for upload in earlier],
+        "earlier": [(upload, msgspec.convert(upload.outcome, ImportOutcome)) for upload in earlier],
     }
     return render(request, "annotator/uploads/new.html", context)
 
@@ -91,7 +91,7 @@ def undo(request: Request, project: Project, upload_id: int) -> HttpResponse:
         return redirect("undo-upload", project.slug, upload.id)
     context = {
         "upload": upload,
-        "outcome": msgspec.convert(upload.outcome, Outcome),
+        "outcome": msgspec.convert(upload.outcome, ImportOutcome),
         "days": settings.UNDO_DAYS,
         "job": project.jobs.filter(kind__in=(undoing.JOB, delivering.JOB), key=str(upload.id)).last(),
         "until": undoing.restorable_until(upload) if undoing.can_restore(upload) else None,

@@ -24,7 +24,7 @@ from annotator.views import workspace_assets
 
 LIST_LENGTH = 400  # texts of up to this many characters on average are shown as a list
 # Holding a document freezes its suggestions, which the learner might yet improve: so no more than is needed.
-HELD = {"list": {"ahead": 6, "behind": 3}, "reading": {"ahead": 3, "behind": 1}}
+PREFETCHED = {"list": {"ahead": 6, "behind": 3}, "reading": {"ahead": 3, "behind": 1}}
 
 
 @page(Access.MEMBER, methods=("GET",))
@@ -38,7 +38,7 @@ def work(request: Request, project: Project, assignment_id: int) -> HttpResponse
     at = chosen or next((pk for pk, state in overview.outline if state in UNFINISHED), None)
     view = _view_of(assignment)
     index = ids.index(at) if at else len(ids)
-    near = ids[max(0, index - HELD[view]["behind"]) : index + HELD[view]["ahead"] + 1]
+    near = ids[max(0, index - PREFETCHED[view]["behind"]) : index + PREFETCHED[view]["ahead"] + 1]
     first = workspace.exchange(project, request.user, assignment, workspace.Exchange(want=near))
     start = {
         "owner": workspace.owner_of(request.user),
@@ -50,7 +50,7 @@ def work(request: Request, project: Project, assignment_id: int) -> HttpResponse
         "language": project.language,
         "lookups": project.lookups,
         "view": view,
-        **HELD[view],
+        **PREFETCHED[view],
         "at": at,
         "chosen": bool(chosen),
         "overview": overview,

@@ -6,7 +6,7 @@ annotations become: "suggestions", "annotations" (finished work) or "gold".
 """
 
 from annotator.actions.importing.options import ImportOptions
-from annotator.actions.importing.outcome import Outcome
+from annotator.actions.importing.outcome import ImportOutcome
 from annotator.actions.importing.previewing import foresee
 from annotator.actions.importing.reading import Input, inputs_at, read_inputs
 from annotator.actions.importing.staging import Stage
@@ -14,8 +14,8 @@ from annotator.actions.importing.storing import import_documents, store
 
 __all__ = [
     "ImportOptions",
+    "ImportOutcome",
     "Input",
-    "Outcome",
     "Stage",
     "foresee",
     "import_documents",

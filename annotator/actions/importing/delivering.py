@@ -12,8 +12,8 @@ from msgspec import Struct
 
 from annotator import jobs, signals
 from annotator.actions.assigning import end_control_share
-from annotator.actions.importing import layers
-from annotator.actions.importing.slots import Entry
+from annotator.actions.importing import overlays
+from annotator.actions.importing.slots import ImportItem
 from annotator.formats import Notices
 from annotator.models import Batch, Job, Project, StoredDocument, Upload
 from annotator.models.documents import Parcel
@@ -32,8 +32,8 @@ class Arriving(Struct):
     again: bool = False  # whether the import was undone, and is being brought back
 
 
-def pack(upload: Upload, entries: Sequence[Entry]) -> Parcel:
-    return upload.parcels.create(content=msgspec.json.encode(entries))
+def pack(upload: Upload, items: Sequence[ImportItem]) -> Parcel:
+    return upload.parcels.create(content=msgspec.json.encode(items))
 
 
 def begin(upload: Upload, arriving: Arriving) -> None:
@@ -67,11 +67,13 @@ def _deliver_next(upload: Upload) -> None:
     arriving = msgspec.convert(upload.arriving, Arriving)
     notices = Notices(arriving.counts)
     first, *others = upload.parcels.order_by("id").values_list("id", flat=True)[:2]
-    entries = msgspec.json.decode(bytes(Parcel.objects.get(id=first).content), type=list[Entry])
+    items = msgspec.json.decode(bytes(Parcel.objects.get(id=first).content), type=list[ImportItem])
     if arriving.again:  # a batch may have been removed for good while the import was undone
-        there = set(StoredDocument.objects.filter(id__in={e.document for e in entries}).values_list("id", flat=True))
-        entries = [entry for entry in entries if entry.document in there]
-    changed = arriving.changed + layers.put_on(upload, arriving.role, entries, notices)
+        there = set(
+            StoredDocument.objects.filter(id__in={item.document for item in items}).values_list("id", flat=True)
+        )
+        items = [item for item in items if item.document in there]
+    changed = arriving.changed + overlays.put_on(upload, arriving.role, items, notices)
     Parcel.objects.filter(id=first).delete()
     if others:
         upload.arriving = msgspec.structs.replace(arriving, counts=notices.counts, changed=changed)

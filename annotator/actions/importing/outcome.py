@@ -17,7 +17,7 @@ class Credited(Struct):
     is_new: bool  # whether the import makes the name, or else it is an account's
 
 
-class Outcome(Struct):
+class ImportOutcome(Struct):
     """What an import did."""
 
     documents: int = 0  # new ones

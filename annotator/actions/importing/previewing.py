@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from annotator.actions.importing import layers
+from annotator.actions.importing import overlays
 from annotator.actions.importing.matching import KNOWN, Matching, chunks
 from annotator.actions.importing.outcome import in_words
 from annotator.actions.importing.spans import SpanImport
@@ -22,9 +22,9 @@ def foresee(
         new, found = matching.sort(chunk)
         documents, known = documents + len(new), known + len(found)
         for copies in new.values() if spans.role in ("annotations", "gold") else ():
-            list(spans.entries((0, 0, 0), copies))  # for what it refuses or leaves out
-        if entries := [entry for stored, copies in found for entry in spans.entries(stored[:3], copies)]:
-            changed += layers.foresee(project.scheme, spans.role, entries, notices)
+            list(spans.items_for((0, 0, 0), copies))  # for what it refuses or leaves out
+        if items := [item for stored, copies in found for item in spans.items_for(stored[:3], copies)]:
+            changed += overlays.foresee(project.scheme, spans.role, items, notices)
         progress(documents + known, len(stage))
     spans.note_labels()
     notices.add(KNOWN, count=known)

@@ -1,4 +1,7 @@
-"""The three places for a file's annotations: a person's worksheet, a document's gold, and its suggestions."""
+"""A slot is where an import can put a document's annotations: a person's worksheet, its gold, or its suggestions.
+
+`SLOT_KINDS` reads and writes each of the three in the same terms, so that `overlays` is written once for all.
+"""
 
 from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
@@ -23,13 +26,13 @@ from annotator.models import (
     StoredDocument,
     Worksheet,
 )
-from annotator.models.documents import Layer
+from annotator.models.documents import Overlay
 from annotator.text import Annotations
 from annotator.text.annotations import NOTHING
 
 
-class Entry(Struct, array_like=True, gc=False):
-    """One set of annotations for one document."""
+class ImportItem(Struct, array_like=True, gc=False):
+    """One set of annotations that an import brings for one document. A parcel is a list of these."""
 
     document: int
     batch: int
@@ -39,7 +42,7 @@ class Entry(Struct, array_like=True, gc=False):
     origin: str = ""  # of gold
 
 
-class Content(Struct, array_like=True, gc=False):
+class SlotContent(Struct, array_like=True, gc=False):
     """What a slot holds, in full, so that it can be put back."""
 
     annotations: Raw
@@ -48,42 +51,42 @@ class Content(Struct, array_like=True, gc=False):
 
 
 class Slot(NamedTuple):
+    """One worksheet, or one document's gold or suggestions, as it is now."""
+
     document: int
-    content: Content
+    content: SlotContent
     protected: bool  # what a person did or saw, which no import changes
     user: int = 0
     worksheet: int = 0
     revision: int = 0
 
 
-Changes = Sequence[tuple[Slot, Content | None]]  # None empties the slot
+Changes = Sequence[tuple[Slot, SlotContent | None]]  # None empties the slot
 
 
-class Kind(NamedTuple):
+class SlotKind(NamedTuple):
+    """How to read and write one of the three kinds of slot."""
+
     slots: Callable[[Collection[int], Collection[int] | None], list[Slot]]  # of these documents, and of these people
-    content: Callable[[Entry], Content]
-    add: Callable[[Sequence[Entry]], None]  # where there is no slot yet
+    content: Callable[[ImportItem], SlotContent]
+    add: Callable[[Sequence[ImportItem]], None]  # where there is no slot yet
     change: Callable[[Changes], None]
     spared: str  # the notices
     replaced: str
 
 
 def packed(annotations: Annotations) -> Raw:
-    """As they are stored."""
+    """Annotations as the JSON in which they are stored."""
     return Raw(json.encode(annotations.compact()))
 
 
 NO_ANNOTATIONS = packed(NOTHING)
-_NONE_GIVEN = Content(NO_ANNOTATIONS, False)
-
-
-def untouched(worksheets: QuerySet[Worksheet]) -> QuerySet[Worksheet]:
-    """Those that are as they were assigned or imported: their person has at most looked at them."""
-    return worksheets.filter(is_untouched())
+_NONE_GIVEN = SlotContent(NO_ANNOTATIONS, False)
 
 
 def is_untouched() -> Q:
-    left_so = Layer.objects.filter(
+    """Selects the worksheets that are as they were assigned or imported: their person has at most looked at them."""
+    left_so = Overlay.objects.filter(
         document=OuterRef("document"), worksheet=OuterRef("pk"), revision=OuterRef("revision")
     )
     assigned = Q(imported=False, state__in=(*UNFINISHED, State.WITHDRAWN))
@@ -104,18 +107,27 @@ def _worksheets(documents: Collection[int], users: Collection[int] | None) -> li
     slots = []
     for number, document, user, state, condition, pk, revision, free, annotations, imported in rows:
         if number == 1:
-            content = Content(packed(annotations), imported, (state, condition))
+            content = SlotContent(packed(annotations), imported, (state, condition))
             slots.append(Slot(document, content, not free or (document, user) in gone_over, user, pk, revision))
     return slots
 
 
-def store_work(entries: Sequence[Entry]) -> None:
-    """It freezes nothing, since these people were shown no suggestions."""
-    shares = dict.fromkeys((entry.batch, entry.user) for entry in entries)
+def add_work(items: Sequence[ImportItem]) -> None:
+    """Stores items as finished worksheets. It freezes nothing, since these people were shown no suggestions."""
+    shares = dict.fromkeys((item.batch, item.user) for item in items)
     wanted = [Assignment(batch_id=batch, user_id=user, condition=Condition.SCRATCH) for batch, user in shares]
     ids = {(one.batch_id, one.user_id): one.id for one in stored_assignments(wanted)}
     rows = [
-        (ids[e.batch, e.user], e.batch, e.user, e.document, e.position, e.annotations, e.annotations) for e in entries
+        (
+            ids[item.batch, item.user],
+            item.batch,
+            item.user,
+            item.document,
+            item.position,
+            item.annotations,
+            item.annotations,
+        )
+        for item in items
     ]
     now = timezone.now()
     done = {"state": State.FINISHED, "finished_at": now, "updated_at": now, "imported": True}
@@ -128,7 +140,7 @@ def _change_worksheets(changes: Changes) -> None:
     deleted = _delete_worksheets([slot for slot, content in changes if content is None])
     now, rows = timezone.now(), []
     for slot, content in (change for change in changes if change[0].worksheet not in deleted):
-        content = content or Content(NO_ANNOTATIONS, False, (State.WITHDRAWN, Condition.SCRATCH))
+        content = content or SlotContent(NO_ANNOTATIONS, False, (State.WITHDRAWN, Condition.SCRATCH))
         shown = None if content.details[0] == State.WAITING else content.annotations
         at = now if content.imported else None
         rows.append(
@@ -160,15 +172,18 @@ def _gold(documents: Collection[int], users: object) -> list[Slot]:
     from_a_file = Q(origin__in=(Gold.Origin.IMPORTED, Gold.Origin.UNDECIDED), made_from=None, reopened="")
     rows = Gold.objects.filter(document__in=documents).annotate(decided=ADJUDICATORS, from_a_file=from_a_file)
     return [
-        Slot(pk, Content(packed(annotations), imported, tuple(details)), decided)
+        Slot(pk, SlotContent(packed(annotations), imported, tuple(details)), decided)
         for pk, decided, imported, annotations, *details in rows.values_list(
             "pk", "decided", "from_a_file", *NewGold._fields
         )
     ]
 
 
-def store_gold(entries: Sequence[Entry]) -> None:
-    insert_rows(Gold, ["document", "annotations", "origin"], [(e.document, e.annotations, e.origin) for e in entries])
+def add_gold(items: Sequence[ImportItem]) -> None:
+    """Stores items as the gold of documents that have none."""
+    insert_rows(
+        Gold, ["document", "annotations", "origin"], [(item.document, item.annotations, item.origin) for item in items]
+    )
 
 
 def _change_gold(changes: Changes) -> None:
@@ -179,7 +194,7 @@ def _change_gold(changes: Changes) -> None:
 
 def _given(documents: Collection[int], users: object) -> list[Slot]:
     rows = _held(StoredDocument.objects.filter(id__in=documents)).values_list("id", "given", "frozen")
-    return [Slot(pk, Content(packed(given), True) if given else _NONE_GIVEN, frozen) for pk, given, frozen in rows]
+    return [Slot(pk, SlotContent(packed(given), True) if given else _NONE_GIVEN, frozen) for pk, given, frozen in rows]
 
 
 def _change_given(changes: Changes) -> None:
@@ -188,27 +203,27 @@ def _change_given(changes: Changes) -> None:
     update_rows(StoredDocument, ["given", "suggestions"], rows)
 
 
-KINDS = {
-    "annotations": Kind(
+SLOT_KINDS = {
+    "annotations": SlotKind(
         _worksheets,
-        lambda entry: Content(entry.annotations, True, (State.FINISHED.value, Condition.SCRATCH.value)),
-        store_work,
+        lambda item: SlotContent(item.annotations, True, (State.FINISHED.value, Condition.SCRATCH.value)),
+        add_work,
         _change_worksheets,
         "Documents left as they are, since that annotator has worked on them here",
         "Documents on which this replaces that annotator's earlier import",
     ),
-    "gold": Kind(
+    "gold": SlotKind(
         _gold,
-        lambda entry: Content(entry.annotations, True, NewGold(NOTHING, entry.origin)[1:]),
-        store_gold,
+        lambda item: SlotContent(item.annotations, True, NewGold(NOTHING, item.origin)[1:]),
+        add_gold,
         _change_gold,
         "Documents that keep their adjudicated gold",
         "Documents whose gold this replaces",
     ),
-    "suggestions": Kind(
+    "suggestions": SlotKind(
         _given,
-        lambda entry: Content(entry.annotations, True),
-        lambda entries: None,  # every document has that slot
+        lambda item: SlotContent(item.annotations, True),
+        lambda items: None,  # every document has that slot
         _change_given,
         "Documents that keep their suggestions, as someone has seen them",
         "Documents on which this replaces an earlier file's suggestions",

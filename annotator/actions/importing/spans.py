@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from annotator.actions.importing.crediting import credit_people, is_unlabelled_rest
 from annotator.actions.importing.labels import plan_labels
 from annotator.actions.importing.outcome import Credited
-from annotator.actions.importing.slots import Entry, packed
+from annotator.actions.importing.slots import ImportItem, packed
 from annotator.actions.importing.staging import Stage
 from annotator.actions.people import create_user
 from annotator.actions.schemes import add_missing_labels
@@ -120,8 +120,8 @@ class SpanImport:
             for one in self._stored(copy).all
         )
 
-    def entries(self, place: tuple[int, int, int], copies: list[Document]) -> Iterator[Entry]:
-        """`place` is the document's id, batch and position."""
+    def items_for(self, place: tuple[int, int, int], copies: list[Document]) -> Iterator[ImportItem]:
+        """What a document's copies bring, ready to store. `place` is the document's id, batch and position."""
         if self.role == "annotations":
             seen = set()
             for copy in copies:
@@ -129,9 +129,9 @@ class SpanImport:
                     self.notices.add("Second copies of one annotator's document left out", f"document {copy.id}")
                 elif user:
                     seen.add(user)
-                    yield Entry(*place, packed(self._stored(copy)), user)
+                    yield ImportItem(*place, packed(self._stored(copy)), user)
         elif self.role == "gold" and copies[0].annotator not in self._lacks_gold:
             origin = Gold.Origin.UNDECIDED if is_undecided(copies[0].meta) else Gold.Origin.IMPORTED
-            yield Entry(*place, packed(self._gold(copies)), origin=origin.value)
+            yield ImportItem(*place, packed(self._gold(copies)), origin=origin.value)
         elif self.role == "suggestions" and any(copy.spans for copy in copies):
-            yield Entry(*place, packed(self.given(copies)))
+            yield ImportItem(*place, packed(self.given(copies)))

@@ -14,7 +14,7 @@ from annotator import history, signals
 from annotator.actions.importing import delivering, slots
 from annotator.actions.importing.matching import CHUNK_DOCUMENTS, KNOWN, Copies, Matching, chunks
 from annotator.actions.importing.options import ImportOptions
-from annotator.actions.importing.outcome import Outcome
+from annotator.actions.importing.outcome import ImportOutcome
 from annotator.actions.importing.reading import already_read
 from annotator.actions.importing.spans import SpanImport
 from annotator.actions.importing.staging import Stage
@@ -27,7 +27,7 @@ from annotator.queries.sources import has_sources
 from annotator.text import Document
 
 _CONTENT = ("text", "meta", "sections", "source", "source_text", "offset", "given", "suggestions")
-_STORE_ON_NEW = {"annotations": slots.store_work, "gold": slots.store_gold}
+_STORE_ON_NEW = {"annotations": slots.add_work, "gold": slots.add_gold}
 
 
 class _Overtaken(Exception):
@@ -36,7 +36,7 @@ class _Overtaken(Exception):
 
 def import_documents(
     project: Project, documents: Iterable[Document], options: ImportOptions, name: str, author: User | None = None
-) -> Outcome:
+) -> ImportOutcome:
     """Imports documents that are already read. Their spans carry label names."""
     with closing(Stage(project, already_read(documents, options, name), options)) as stage:
         return store(Upload.objects.create(project=project, name=name, author=author), stage, Notices())
@@ -44,7 +44,7 @@ def import_documents(
 
 def store(
     upload: Upload, stage: Stage, notices: Notices, progress: Callable[[int, int], None] = lambda done, total: None
-) -> Outcome:
+) -> ImportOutcome:
     """Imports what is staged, all or nothing. Running it again after a crash starts afresh."""
     discard_hidden(upload)
     while upload.outcome is None:
@@ -62,7 +62,7 @@ def store(
             if not isinstance(error, _Overtaken):
                 raise
     delivering.finish(upload)
-    return convert(upload.outcome, Outcome)
+    return convert(upload.outcome, ImportOutcome)
 
 
 def discard_hidden(upload: Upload) -> None:
@@ -98,10 +98,10 @@ class _Storing:
         new, known = self._matching.sort(chunk)
         self.known += len(known)
         self._known_batches.update(stored.batch for stored, _ in known)
-        if entries := [entry for stored, copies in known for entry in self.spans.entries(stored[:3], copies)]:
-            self._touched_batches.update(entry.batch for entry in entries)
-            self._with_spans += len({entry.document for entry in entries})
-            self.parcels.append(delivering.pack(self.upload, entries).id)
+        if items := [item for stored, copies in known for item in self.spans.items_for(stored[:3], copies)]:
+            self._touched_batches.update(item.batch for item in items)
+            self._with_spans += len({item.document for item in items})
+            self.parcels.append(delivering.pack(self.upload, items).id)
         if new:
             self._store_new(new)
 
@@ -115,7 +115,7 @@ class _Storing:
         if store_spans := _STORE_ON_NEW.get(self.spans.role):
             documents = StoredDocument.objects.filter(batch__in={batch for batch, _ in places}, name__in=list(new))
             found = documents.values_list("id", "batch", "position", "name")
-            store_spans([entry for row in found for entry in self.spans.entries(row[:3], new[row[3]])])
+            store_spans([item for row in found for item in self.spans.items_for(row[:3], new[row[3]])])
 
     def _next_places(self, count: int) -> list[tuple[int, int]]:
         size = self.stage.options.batch_size
@@ -179,7 +179,7 @@ class _Storing:
         self.notices.add(KNOWN, count=self.known)
         numbers = [last + batch.number for batch in self.batches]
         lines, people = self.notices.lines(), self.spans.credited
-        outcome = Outcome(self.stored, self.known, numbers, lines, self.spans.role, people=people)
+        outcome = ImportOutcome(self.stored, self.known, numbers, lines, self.spans.role, people=people)
         self.upload.outcome, self.upload.imported_at = to_builtins(outcome), timezone.now()
         self.upload.save(update_fields=["outcome", "imported_at"])
         if self.stored or self.parcels:

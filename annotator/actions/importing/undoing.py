@@ -15,14 +15,14 @@ from msgspec import Struct
 
 from annotator import history, jobs, signals
 from annotator.actions import deleting
-from annotator.actions.importing import delivering, layers
-from annotator.actions.importing.outcome import Outcome
-from annotator.actions.importing.slots import KINDS, is_untouched
+from annotator.actions.importing import delivering, overlays
+from annotator.actions.importing.outcome import ImportOutcome
+from annotator.actions.importing.slots import SLOT_KINDS, is_untouched
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.history.entries.documents import ImportRestored, ImportUndone
 from annotator.models import Batch, Job, Priority, StoredDocument, Upload, Worksheet
-from annotator.models.documents import Layer
+from annotator.models.documents import Overlay
 from annotator.queries.deleted import undo_time
 
 JOB = "undo-import"
@@ -47,7 +47,7 @@ class Consequences(Struct):
 
 def consequences(upload: Upload) -> Consequences:
     worked_on = Worksheet.objects.filter(~is_untouched(), batch=OuterRef("pk"))
-    imported_onto = Layer.objects.filter(document__batch=OuterRef("pk"), upload__isnull=False).exclude(upload=upload)
+    imported_onto = Overlay.objects.filter(document__batch=OuterRef("pk"), upload__isnull=False).exclude(upload=upload)
     own, stays = upload.batches.filter(visible=True).order_by("number"), Exists(worked_on) | Exists(imported_onto)
     return Consequences(list(own.exclude(stays)), list(own.filter(stays)))
 
@@ -95,13 +95,13 @@ def _take_next(upload: Upload) -> bool:
     _lock(upload)
     if not upload.is_being_undone:
         return False
-    undoing, role = msgspec.convert(upload.undoing, Undoing), msgspec.convert(upload.outcome, Outcome).spans_as
+    undoing, role = msgspec.convert(upload.undoing, Undoing), msgspec.convert(upload.outcome, ImportOutcome).spans_as
     notices = Notices(undoing.counts)
-    own = _next(StoredDocument.objects.filter(batch__in=undoing.own if role in KINDS else []), "id", undoing)
-    documents = sorted({*own, *_next(upload.layers.all(), "document_id", undoing)})[:STEP_DOCUMENTS]
-    if documents and (taken := layers.take_off(upload, role, documents, set(own), notices)):
+    own = _next(StoredDocument.objects.filter(batch__in=undoing.own if role in SLOT_KINDS else []), "id", undoing)
+    documents = sorted({*own, *_next(upload.overlays.all(), "document_id", undoing)})[:STEP_DOCUMENTS]
+    if documents and (taken := overlays.take_off(upload, role, documents, set(own), notices)):
         delivering.pack(upload, taken)
-        undoing.batches = sorted({*undoing.batches, *(entry.batch for entry in taken)})
+        undoing.batches = sorted({*undoing.batches, *(item.batch for item in taken)})
     undoing.after, undoing.counts = documents[-1] if len(documents) == STEP_DOCUMENTS else None, notices.counts
     if undoing.after is None:
         upload.outcome["since"] = notices.lines()
@@ -111,7 +111,7 @@ def _take_next(upload: Upload) -> bool:
     return upload.is_being_undone
 
 
-def _next(rows: QuerySet[StoredDocument] | QuerySet[Layer], field: str, undoing: Undoing) -> list[int]:
+def _next(rows: QuerySet[StoredDocument] | QuerySet[Overlay], field: str, undoing: Undoing) -> list[int]:
     left = rows.filter(**{f"{field}__gt": undoing.after}).order_by(field)
     return list(left.values_list(field, flat=True).distinct()[:STEP_DOCUMENTS])
 

@@ -1,0 +1,166 @@
+"""Lays an import's annotations over documents that the project already had, and takes them off again.
+
+Each `Overlay` keeps what it covers. The overlays of one slot lie in the order in which their imports were published, so
+imports can be undone and brought back in any order.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from django.db.models import Max, QuerySet
+from msgspec import json
+
+from annotator.actions.importing.slots import SLOT_KINDS, ImportItem, Slot, SlotContent
+from annotator.db.bulk import insert_rows, update_rows
+from annotator.db.fields import AnnotationsField, as_json
+from annotator.formats import Notices
+from annotator.models import StoredDocument, Upload, Worksheet
+from annotator.models.documents import Overlay
+from annotator.text import Scheme
+
+_decode = json.Decoder(SlotContent | None).decode
+_FIELDS = ["document", "worksheet", "revision", "under"]
+
+
+class _Lying(NamedTuple):
+    """An overlay in the stack of its slot."""
+
+    id: int
+    upload: int
+    under: SlotContent | None
+
+
+class _Plan(NamedTuple):
+    added: list[ImportItem]
+    laid: list[tuple[Slot, SlotContent]]
+    beneath: list[tuple[Slot, SlotContent, _Lying]]  # with the later import's overlay that stays on top
+
+    @property
+    def changes(self) -> list[tuple[Slot, SlotContent]]:
+        return [(slot, content) for slot, content in self.laid if content != slot.content]
+
+    @property
+    def documents(self) -> int:
+        return len({item.document for item in self.added} | {slot.document for slot, _ in self.changes})
+
+
+def foresee(scheme: Scheme, role: str, items: Sequence[ImportItem], notices: Notices) -> int:
+    """How many documents `put_on` would change, with its notices."""
+    return _plan(scheme, role, items, {}, notices).documents
+
+
+def put_on(upload: Upload, role: str, items: Sequence[ImportItem], notices: Notices) -> int:
+    """Writes the items to their slots, but never over what a person did. Says how many documents have changed."""
+    kind, later = SLOT_KINDS[role], upload.project.uploads.filter(imported_at__gt=upload.imported_at)
+    above = (
+        _stacks(Overlay.objects.filter(upload__in=later), role, [item.document for item in items])
+        if later.exists()
+        else {}
+    )
+    plan = _plan(upload.project.scheme, role, items, above, notices)
+    kind.change(plan.changes)
+    if plan.added:
+        insert_rows(Overlay, ["document", "worksheet"], _add(role, plan.added), upload=upload, role=role)
+    rows = [
+        (slot.document, slot.worksheet, slot.revision + (content != slot.content), as_json(slot.content))
+        for slot, content in plan.laid
+    ]
+    rows += [(slot.document, slot.worksheet, 0, as_json(overlay.under)) for slot, _, overlay in plan.beneath]
+    insert_rows(Overlay, _FIELDS, rows, upload=upload, role=role)
+    update_rows(Overlay, ["under"], [(as_json(content), overlay.id) for _, content, overlay in plan.beneath])
+    return plan.documents
+
+
+def _plan(
+    scheme: Scheme, role: str, items: Sequence[ImportItem], later: dict[tuple[int, int], list[_Lying]], notices: Notices
+) -> _Plan:
+    kind, plan = SLOT_KINDS[role], _Plan([], [], [])
+    found = kind.slots({item.document for item in items}, {item.user for item in items})
+    slots = {(slot.document, slot.user): slot for slot in found}
+    for item in items:
+        if not (slot := slots.get((item.document, item.user))):
+            plan.added.append(item)
+        elif above := later.get((slot.document, slot.worksheet)):
+            plan.beneath.append((slot, kind.content(item), above[0]))
+        elif slot.protected:
+            notices.add(kind.spared)
+        else:
+            content = kind.content(item)
+            if scheme.aliases and _reads_the_same(scheme, content, slot.content):
+                content = slot.content  # its spans keep their first labels, so that a merge can still be undone
+            plan.laid.append((slot, content))
+            if content == slot.content:
+                notices.add("Documents that have these very spans from an earlier import")
+            elif slot.content.imported or role == "gold":
+                notices.add(kind.replaced)
+    return plan
+
+
+def _reads_the_same(scheme: Scheme, one: SlotContent, other: SlotContent) -> bool:
+    """Whether only merges and renamings lie between the two."""
+    if (one.imported, one.details) != (other.imported, other.details):
+        return False
+    ours, theirs = (scheme.resolved(AnnotationsField.decode(content.annotations)) for content in (one, other))
+    return ours == theirs
+
+
+def _add(role: str, items: Sequence[ImportItem]) -> Iterable[tuple[int, int]]:
+    """Stores them, and gives the document and the worksheet of each."""
+    last = Worksheet.objects.aggregate(last=Max("id", default=0))["last"]
+    SLOT_KINDS[role].add(items)
+    if role != "annotations":
+        return [(item.document, 0) for item in items]
+    added = Worksheet.objects.filter(id__gt=last, imported=True).values_list("document", "id")
+    documents = {item.document for item in items}  # another project's import may be running
+    return [row for row in added if row[0] in documents]
+
+
+def take_off(
+    upload: Upload, role: str, documents: Collection[int], own: set[int], notices: Notices
+) -> list[ImportItem]:
+    """Puts back what the import covered on these documents, and returns what it had brought.
+
+    The `own` documents came with it, and so have no overlays of it.
+    """
+    kind, rows = (
+        SLOT_KINDS[role],
+        StoredDocument.objects.filter(id__in=documents).values_list("id", "batch", "position"),
+    )
+    places = {pk: (batch, position) for pk, batch, position in rows}
+    stacks = _stacks(Overlay.objects.exclude(upload=None), role, documents)
+    changes, uncovered, taken = [], [], []
+    for slot in kind.slots(documents, None):
+        stack = stacks.get((slot.document, slot.worksheet), [])
+        lowest = stack[0].under if stack else slot.content
+        if slot.document in own and lowest and lowest.imported:
+            stack = [_Lying(0, upload.id, None), *stack]
+        for overlay, above in zip(stack, [*stack[1:], None], strict=False):
+            if overlay.upload != upload.id:
+                continue
+            content = above.under if above else slot.content
+            if not above and slot.protected:
+                notices.add(kind.spared)
+            elif content and content.imported:
+                origin = content.details[0] if role == "gold" else ""
+                taken.append(ImportItem(slot.document, *places[slot.document], content.annotations, slot.user, origin))
+                if above:
+                    uncovered.append((as_json(overlay.under), above.id))
+                    notices.add("Documents that keep what a later import gave them")
+                else:
+                    changes.append((slot, overlay.under))
+    kind.change(changes)
+    update_rows(Overlay, ["under"], uncovered)
+    upload.overlays.filter(document__in=documents).delete()
+    marks = [(slot.document, slot.worksheet, slot.revision + 1, "null") for slot, _ in changes if slot.worksheet]
+    insert_rows(Overlay, _FIELDS, marks, role=role)
+    return taken
+
+
+def _stacks(overlays: QuerySet[Overlay], role: str, documents: Collection[int]) -> dict[tuple[int, int], list[_Lying]]:
+    """By document and worksheet, the lowest first."""
+    stacks = defaultdict(list)
+    rows = overlays.filter(document__in=documents, role=role).order_by("upload__imported_at", "id")
+    for document, worksheet, pk, upload, under in rows.values_list("document", "worksheet", "id", "upload", "under"):
+        stacks[document, worksheet].append(_Lying(pk, upload, _decode(under)))
+    return stacks

@@ -6,10 +6,11 @@ class CurationConfig(AppConfig):
 
     def ready(self) -> None:
         from annotator import signals
-        from annotator.actions.saving import PURPOSE_RULES, Rules
+        from annotator.actions.saving import PURPOSE_CHECKS
         from annotator.jobs import job_kind
         from annotator.models import Purpose
         from annotator.navigation import DESTINATIONS, PROJECT_TABS, Tab
+        from annotator.queries.workspace import PURPOSE_EXTRAS
         from curation import training
         from curation.adjudication import consensus, workspace
         from curation.gold import by_adjudicators, following
@@ -23,9 +24,12 @@ class CurationConfig(AppConfig):
         signals.batches_restored.connect(following.after_other_work)
         signals.work_assigned.connect(following.after_other_work)
         signals.scheme_changed.connect(following.after_scheme_change)
-        PURPOSE_RULES[Purpose.ADJUDICATION] = Rules(workspace.adjudication_extras, workspace.check_judging)
-        PURPOSE_RULES[Purpose.CONSENSUS] = Rules(consensus.extras, consensus.check)
-        PURPOSE_RULES[Purpose.TRAINING] = Rules(training.extras, training.check)
+        PURPOSE_EXTRAS[Purpose.ADJUDICATION] = workspace.adjudication_extras
+        PURPOSE_CHECKS[Purpose.ADJUDICATION] = workspace.check_judging
+        PURPOSE_EXTRAS[Purpose.CONSENSUS] = consensus.extras
+        PURPOSE_CHECKS[Purpose.CONSENSUS] = consensus.check
+        PURPOSE_EXTRAS[Purpose.TRAINING] = training.extras
+        PURPOSE_CHECKS[Purpose.TRAINING] = training.check
         job_kind("build-gold", "curation.gold.by_rule.run_build", "Gold by rule")
         job_kind(
             "dictionary-precision", "curation.dictionary_check.checking.run_check", "Dictionary precision", keep=False

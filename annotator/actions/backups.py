@@ -8,7 +8,7 @@ import shutil
 import sqlite3
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,16 +27,15 @@ from annotator.db.bulk import insert_stored
 from annotator.db.migrating import migrate_like, migrations_of
 from annotator.errors import InputError
 from annotator.history.entries.upkeep import BackupRestored
+from annotator.jobs import ProgressCallback
 from annotator.models import Project, User
 from annotator.models.files import FileChunk
 
 MEMBER = "forelabel.sqlite3"
 _COPY = "backup"
 
-Report = Callable[[int, int], None]
 
-
-def write_backup(out: IO[bytes], progress: Report = lambda done, total: None) -> None:
+def write_backup(out: IO[bytes], progress: ProgressCallback = lambda done, total: None) -> None:
     """Writes a backup of everything as it is at one moment, but for the sessions of those who are signed in.
 
     The database may be of an earlier version, and then that version can restore the backup too.
@@ -54,7 +53,7 @@ def write_backup(out: IO[bytes], progress: Report = lambda done, total: None) ->
             archive.write(file, MEMBER)
 
 
-def save_backup(path: Path, progress: Report = lambda done, total: None) -> None:
+def save_backup(path: Path, progress: ProgressCallback = lambda done, total: None) -> None:
     """Writes a backup to a file that only its owner can read. It replaces an older file only once it is whole."""
     draft = path.with_name(f".{path.name}.part")
     draft.unlink(missing_ok=True)
@@ -81,7 +80,7 @@ def is_empty() -> bool:
     return not User.objects.exists() and not Project.objects.exists()
 
 
-def restore(backup: IO[bytes], name: str, progress: Report = lambda done, total: None) -> None:
+def restore(backup: IO[bytes], name: str, progress: ProgressCallback = lambda done, total: None) -> None:
     """Fills an empty installation from a backup, all or nothing. `name` is the file's, for messages."""
     if not is_empty():
         raise InputError(
@@ -164,7 +163,7 @@ def _unpack(backup: IO[bytes], name: str, file: Path) -> None:
         raise InputError("this is not a Forelabel backup, or it is damaged", place=name) from error
 
 
-def _copy_rows(source: Any, target: Any, tables: list[type[models.Model]], progress: Report) -> None:
+def _copy_rows(source: Any, target: Any, tables: list[type[models.Model]], progress: ProgressCallback) -> None:
     """As they are stored, without decoding them. References are checked when the caller commits."""
     total, done = sum(_count(source, model) for model in tables), 0
     for model in tables:

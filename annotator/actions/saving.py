@@ -68,14 +68,8 @@ class SavedChange(NamedTuple):
     change: Change
 
 
-class Rules(NamedTuple):
-    """What sets the worksheets of one purpose apart."""
-
-    extras: Callable[[Project, Sequence[Worksheet]], dict[int, Any]] | None = None  # for the page, by worksheet id
-    check: Callable[[Worksheet, Change], None] | None = None  # refuses a change with an InputError
-
-
-PURPOSE_RULES: dict[str, Rules] = {}  # filled by the apps above
+# Further checks for the worksheets of one purpose, which refuse a change with an InputError. The apps above fill it.
+PURPOSE_CHECKS: dict[str, Callable[[Worksheet, Change], None]] = {}
 
 
 @transaction.atomic(savepoint=False)
@@ -150,7 +144,7 @@ class _Work:
             raise InputError(f'Only a change of the kind "edit" can hold edits, and this is a "{change.kind}".')
         if change.kind == "skip" and sheet.imported and sheet.state == State.FINISHED:
             raise InputError(_("Your finished work on this document came from a file, so it cannot be skipped."))
-        if check := PURPOSE_RULES.get(sheet.purpose, Rules()).check:
+        if check := PURPOSE_CHECKS.get(sheet.purpose):
             if change.kind != "edit":
                 self._write_draft(sheet)
             check(sheet, change)

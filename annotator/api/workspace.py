@@ -17,6 +17,7 @@ from annotator.api.structs import parser_of, schema_of
 from annotator.models import Worksheet
 from annotator.queries import own_work
 from annotator.queries.guidelines import changes_since_read, current_guidelines
+from annotator.queries.workspace import address_of, owner_of
 from annotator.serializers.workspace import GuidelinesRead, Phrase, Satisfaction, WorkSearch
 from annotator.templatetags.forelabel import markdown
 
@@ -36,7 +37,7 @@ class Sync(Endpoint):
     def post(self, request: Request, slug: str, assignment_id: int) -> HttpResponse:
         """Saves changes to your worksheets, and fetches more. `{"overview": true}` lists them."""
         asked = cast(workspace.Exchange, request.data or workspace.Exchange())  # a request with no body is not parsed
-        if asked.owner not in ("", workspace.owner_of(self.user)):
+        if asked.owner not in ("", owner_of(self.user)):
             raise SomeoneElse
         assignment = own_assignment(self.user, self.project, assignment_id)
         reply = workspace.exchange(self.project, self.user, assignment, asked)
@@ -114,7 +115,7 @@ class Search(Endpoint):
     def _found(self, sheet: Worksheet, q: str, label: str) -> dict[str, Any]:
         return {
             "id": sheet.id,
-            "url": workspace.address_of(self.project, sheet),
+            "url": address_of(self.project, sheet),
             "batch": sheet.batch.number,
             "position": sheet.position,
             "state": sheet.state,

@@ -1,7 +1,7 @@
 """Reads one layer of a project, and writes it as a file."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, BinaryIO
 
 import msgspec
@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 from annotator import formats
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
+from annotator.jobs import ProgressCallback
 from annotator.models import (
     Batch,
     Condition,
@@ -60,7 +61,7 @@ class Export:
         self.needs_worker = options.to == "spacy"  # the web process never loads spaCy
         self._left_out = self._withheld()
         self.written = 0
-        self.progress: Callable[[int, int], None] = lambda done, total: None
+        self.progress: ProgressCallback = lambda done, total: None
 
     def _withheld(self) -> set[str]:
         chosen = self.options.yet_to_label

@@ -8,9 +8,10 @@ from django.shortcuts import redirect, render
 
 from annotator import navigation
 from annotator.access import Access, Request, leads, page, projects_of
-from annotator.actions import projects, workspace
+from annotator.actions import projects
 from annotator.models import Assignment, Batch, Project
 from annotator.queries import progress
+from annotator.queries.workspace import owner_of
 from annotator.serializers.projects import NewProject
 from annotator.views.forms import Form
 
@@ -35,7 +36,7 @@ def home(request: Request) -> HttpResponse:
         }
         for project in visible
     ]
-    return render(request, "annotator/home.html", {"cards": cards, "owner": workspace.owner_of(request.user)})
+    return render(request, "annotator/home.html", {"cards": cards, "owner": owner_of(request.user)})
 
 
 @page(Access.ADMIN)

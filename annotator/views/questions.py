@@ -10,6 +10,7 @@ from annotator.access import Access, Request, button, page
 from annotator.actions import answers
 from annotator.actions.versions import version_of
 from annotator.models import Project, Question
+from annotator.queries.answer_entries import AnswerEntries
 from annotator.queries.questions import visible_to
 from annotator.serializers.answers import Answer
 from annotator.text.guideline_entries import same_words
@@ -29,10 +30,10 @@ def _listing(request: Request, project: Project, unsaved: tuple[Question, Form] 
     waiting, answered = everyone_s.filter(answer="").reverse(), everyone_s.exclude(answer="")
     show_answered = bool(unsaved[0].answer) if unsaved else "answered" in request.GET
     shown = page_of(request, unsaved[:1] if unsaved else answered if show_answered else waiting, 20)
-    guide = answers.Guide(project)
+    entries = AnswerEntries(project)
     context = {
         "page": shown,
-        "rows": [_in_context(project, guide, question) for question in shown],
+        "rows": [_in_context(project, entries, question) for question in shown],
         "show_answered": show_answered,
         "waiting": waiting.count(),
         "answered": answered.count(),
@@ -42,10 +43,10 @@ def _listing(request: Request, project: Project, unsaved: tuple[Question, Form] 
     return render(request, "annotator/projects/questions.html", context)
 
 
-def _in_context(project: Project, guide: answers.Guide, question: Question) -> dict[str, object]:
+def _in_context(project: Project, entries: AnswerEntries, question: Question) -> dict[str, object]:
     text, start, end = question.worksheet.document.text, question.start, question.end
     spans = project.scheme.resolved(question.worksheet.annotations).spans
-    entry = guide.entry_of(question)
+    entry = entries.entry_of(question)
     return {
         "question": question,
         "version": version_of(answers.content_of(question)),

@@ -20,6 +20,7 @@ from annotator import navigation
 from annotator.access import Access, Request, own_assignment, page
 from annotator.actions import workspace
 from annotator.models import UNFINISHED, Assignment, Project, Purpose, Worksheet
+from annotator.queries.workspace import overview_of, owner_of
 from annotator.views import workspace_assets
 
 LIST_LENGTH = 400  # texts of up to this many characters on average are shown as a list
@@ -32,7 +33,7 @@ PREFETCHED = {"list": {"ahead": 6, "behind": 3}, "reading": {"ahead": 3, "behind
 @ensure_csrf_cookie
 def work(request: Request, project: Project, assignment_id: int) -> HttpResponse:
     assignment = own_assignment(request.user, project, assignment_id)
-    overview = workspace.overview(project, request.user, assignment)
+    overview = overview_of(project, request.user, assignment)
     ids = [pk for pk, _ in overview.outline]
     chosen = next((pk for pk in ids if str(pk) == request.GET.get("at")), None)
     at = chosen or next((pk for pk, state in overview.outline if state in UNFINISHED), None)
@@ -41,7 +42,7 @@ def work(request: Request, project: Project, assignment_id: int) -> HttpResponse
     near = ids[max(0, index - PREFETCHED[view]["behind"]) : index + PREFETCHED[view]["ahead"] + 1]
     first = workspace.exchange(project, request.user, assignment, workspace.Exchange(want=near))
     start = {
-        "owner": workspace.owner_of(request.user),
+        "owner": owner_of(request.user),
         "urls": _urls(project, assignment) | _way_onward(request, assignment),
         "project": project.name,
         "batch": assignment.batch.number,

@@ -1,6 +1,5 @@
 """Goes through an import's decisions without storing anything."""
 
-from collections.abc import Callable
 from typing import Any
 
 from annotator.actions.importing import overlays
@@ -9,11 +8,12 @@ from annotator.actions.importing.outcome import in_words
 from annotator.actions.importing.spans import SpanImport
 from annotator.actions.importing.staging import Stage
 from annotator.formats import Notices
+from annotator.jobs import ProgressCallback
 from annotator.models import Project
 
 
 def foresee(
-    project: Project, stage: Stage, notices: Notices, progress: Callable[[int, int], None] = lambda done, total: None
+    project: Project, stage: Stage, notices: Notices, progress: ProgressCallback = lambda done, total: None
 ) -> dict[str, Any]:
     """What importing it now would do. It adds the notices that the import would give."""
     spans, matching = SpanImport(project, stage, notices), Matching(project, notices)

@@ -1,6 +1,6 @@
 """Stores a staged import in hidden rows, and then publishes it."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import closing
 from copy import deepcopy
 from typing import Any
@@ -22,6 +22,7 @@ from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.history.entries.documents import DocumentsImported
+from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Project, SourceText, StoredDocument, Upload, User
 from annotator.queries.sources import has_sources
 from annotator.text import Document
@@ -43,7 +44,7 @@ def import_documents(
 
 
 def store(
-    upload: Upload, stage: Stage, notices: Notices, progress: Callable[[int, int], None] = lambda done, total: None
+    upload: Upload, stage: Stage, notices: Notices, progress: ProgressCallback = lambda done, total: None
 ) -> ImportOutcome:
     """Imports what is staged, all or nothing. Running it again after a crash starts afresh."""
     discard_hidden(upload)

@@ -1,0 +1,160 @@
+"""What the workspace, the annotator's page, is sent: worksheets, and an overview of their assignment."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from django.urls import reverse
+from msgspec import Struct
+
+from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
+from annotator.queries.guidelines import news
+from annotator.queries.questions import visible_to
+from annotator.text import Category, Label, Relation, Section, Span
+from annotator.text.annotations import NOTHING, Compact
+
+MAX_ANSWERS = 5
+# What else the page gets with the worksheets of one purpose, by worksheet id. The apps above fill it.
+PURPOSE_EXTRAS: dict[str, Callable[[Project, Sequence[Worksheet]], dict[int, Any]]] = {}
+
+
+class Asked(Struct):
+    """One of the person's own questions, with any answer."""
+
+    id: int
+    start: int
+    end: int
+    quote: str
+    text: str
+    answer: str
+    worksheet: int
+    url: str
+
+
+class SentWorksheet(Struct, rename="camel", omit_defaults=True):
+    """A worksheet with its document, as the page gets it. Labels are today's ids."""
+
+    id: int
+    document: str
+    text: str
+    sections: tuple[Section, ...]
+    condition: str
+    purpose: str
+    round: int
+    read_only: bool  # a later round has taken its place
+    imported: bool  # its spans came from a file, as this person's finished work
+    state: str
+    revision: int
+    spans: tuple[Span, ...]
+    shown: Compact | None  # null while nothing has changed
+    note: str
+    questions: list[Asked]
+    extra: Any
+    relations: tuple[Relation, ...] = ()
+    categories: tuple[Category, ...] = ()
+
+
+class Overview(Struct, rename="camel"):
+    """What holds for the whole assignment, and may change while the page is open."""
+
+    outline: list[tuple[int, str]]  # each worksheet's id and state, in order
+    labels: tuple[Label, ...]
+    aliases: list[Label]  # those merged away, and those that go on under a new id
+    reading: str  # changes whenever stored spans come to be read with other labels or attribute names
+    guidelines: str
+    answers: list[Asked]  # those not read yet
+    ask_satisfaction: bool
+
+
+def owner_of(user: User) -> str:
+    """Names a person's outbox in a browser. It tells apart even the people of two installations at one address."""
+    return f"{user.id}-{user.date_joined.timestamp():.0f}"
+
+
+def address_of(project: Project, sheet: Worksheet) -> str:
+    """The URL that opens the workspace at this worksheet."""
+    return f"{reverse('workspace', args=[project.slug, sheet.assignment_id])}?at={sheet.id}"
+
+
+def overview_of(project: Project, user: User, assignment: Assignment) -> Overview:
+    outline = assignment.worksheets.exclude(state=State.WITHDRAWN).order_by("position").values_list("id", "state")
+    unread = visible_to(project, user, leads=False).filter(answer_read=False).exclude(answer="")
+    return Overview(
+        outline=list(outline),
+        labels=project.scheme.active,
+        aliases=[label for label in project.scheme.labels if label.merged_into],
+        reading=reading_of(project),
+        guidelines=news(project, user),
+        answers=[_asked(project, question) for question in unread[:MAX_ANSWERS]],
+        ask_satisfaction=assignment.satisfaction is None and had_suggestions(assignment),
+    )
+
+
+def reading_of(project: Project) -> str:
+    """A mark of how stored annotations are read today. It changes with each merge or renaming."""
+    return " ".join(project.scheme.aliases)
+
+
+def had_suggestions(assignment: Assignment) -> bool:
+    """Whether this was a first look with suggestions, so that the person can be asked to rate them."""
+    first_look = assignment.round == 1 and assignment.purpose in (Purpose.LABEL, Purpose.QUALITY)
+    return first_look and assignment.worksheets.filter(condition=Condition.ASSISTED).exists()
+
+
+def _asked(project: Project, question: Question) -> Asked:
+    sheet, place = question.worksheet, (question.start, question.end, question.quote[:200])
+    return Asked(question.id, *place, question.text, question.answer, sheet.id, address_of(project, sheet))
+
+
+def _questions_on(project: Project, worksheets: dict[int, Worksheet]) -> dict[int, list[Asked]]:
+    asked = defaultdict(list)
+    if worksheets:
+        for question in Question.objects.filter(worksheet__in=list(worksheets)).order_by("id"):
+            question.worksheet = worksheets[question.worksheet_id]
+            asked[question.worksheet_id].append(_asked(project, question))
+    return asked
+
+
+def sent_worksheets(
+    project: Project, assignment: Assignment, worksheets: Sequence[Worksheet], fresh: set[int]
+) -> list[SentWorksheet]:
+    """The worksheets as the page gets them. Nobody can have asked about the `fresh` ones, which are new to it."""
+    if not worksheets:
+        return []
+    asked = _questions_on(project, {sheet.id: sheet for sheet in worksheets if sheet.id not in fresh})
+    extras_for = PURPOSE_EXTRAS.get(assignment.purpose)
+    extras = extras_for(project, worksheets) if extras_for else {}
+    replaced = _in_later_round(assignment, worksheets)
+
+    def sent(sheet: Worksheet) -> SentWorksheet:
+        now, shown = project.scheme.resolved(sheet.annotations), sheet.shown or NOTHING
+        return SentWorksheet(
+            id=sheet.id,
+            document=sheet.document.name,
+            text=sheet.document.text,
+            sections=sheet.document.sections,
+            condition=sheet.condition,
+            purpose=sheet.purpose,
+            round=sheet.round,
+            read_only=sheet.document_id in replaced,
+            imported=sheet.imported,
+            state=sheet.state,
+            revision=sheet.revision,
+            spans=now.spans,
+            relations=now.relations,
+            categories=now.categories,
+            shown=None if sheet.shown == sheet.annotations else project.scheme.resolved(shown).compact(),
+            note=sheet.note,
+            questions=asked[sheet.id],
+            extra=extras.get(sheet.id),
+        )
+
+    return list(map(sent, worksheets))
+
+
+def _in_later_round(assignment: Assignment, worksheets: Sequence[Worksheet]) -> set[int]:
+    if assignment.round >= assignment.batch.round:
+        return set()
+    later = Worksheet.objects.filter(user=assignment.user_id, purpose=assignment.purpose, round__gt=assignment.round)
+    documents = [sheet.document_id for sheet in worksheets]
+    return set(later.filter(document__in=documents).exclude(state=State.WITHDRAWN).values_list("document", flat=True))

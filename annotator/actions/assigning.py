@@ -261,12 +261,12 @@ def _add_worksheets(shares: Mapping[Assignment, Sequence[NewWorksheet]]) -> None
 
 
 def can_move(assignment: Assignment) -> bool:
-    """A later round goes over one's own spans, and training and studies are about the person."""
+    """A later round goes over one's own work, and training and studies are about the person."""
     return assignment.purpose in JUDGING or (assignment.purpose == Purpose.LABEL and assignment.round == 1)
 
 
 def _barred_judges(project: Project, assignment: Assignment, people: Sequence[User]) -> set[tuple[int, int]]:
-    """Nobody judges a document twice in one panel, or sees others' spans for one that they have yet to label."""
+    """Nobody judges a document twice in one panel, or sees others' work on one that they have yet to label."""
     panel = assignment.batch.worksheets.filter(purpose=assignment.purpose, round=assignment.round, user__in=people)
     seated = set(panel.exclude(state=State.WITHDRAWN).values_list("document", "user"))
     return seated | {

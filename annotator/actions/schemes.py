@@ -75,7 +75,7 @@ def _change_of(old: Label, new: Label) -> LabelChanged:
 
 
 def merge_label(project: Project, label_id: str, *, into: str, author: User | None = None) -> Label:
-    """From now on, the label's spans read as spans of the other, which gains attributes for all of their values."""
+    """Merges two labels: this one's annotations then read as the other's, which gains attributes for their values."""
     project.refresh_from_db(fields=["scheme"])
     clashes = preview_merge(project, label_id, into=into).clashes  # reads much, so before the lock
     with transaction.atomic():
@@ -89,7 +89,7 @@ def merge_label(project: Project, label_id: str, *, into: str, author: User | No
 
 
 def undo_merge(project: Project, label_id: str, *, author: User | None = None) -> Label:
-    """The label gets its spans back, but for those that were drawn or changed while it was merged."""
+    """Gives a merged label its annotations back, but for those that were drawn or changed while it was merged."""
     with transaction.atomic():
         project.lock()
         label = project.scheme.latest(label_id)

@@ -1,3 +1,5 @@
+"""Tells History who sent the request."""
+
 from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse

@@ -1,3 +1,5 @@
+"""Django's SQLite backend, with its transactions handed to `turns`. Django finds it by this file's name."""
+
 import os
 import sqlite3
 from typing import Any

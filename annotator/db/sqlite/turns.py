@@ -23,6 +23,8 @@ GROUP_SECONDS = 0.04  # after this a group takes nobody new, so that its first m
 
 @dataclass
 class Group:
+    """The writers that share one transaction, and so one commit."""
+
     connection: sqlite3.Connection
     began: float = field(default_factory=time.monotonic)
     members: int = 1
@@ -42,7 +44,7 @@ class Turns:
         self._group: Group | None = None
 
     def begin(self, own: sqlite3.Connection) -> sqlite3.Connection:
-        """The connection to work on."""
+        """Waits for this thread's turn, and gives the connection to work on: its own, or its group's."""
         self._wait_for_turn()
         try:
             if self._group is None:
@@ -57,12 +59,14 @@ class Turns:
         return self._group.connection
 
     def commit(self) -> None:
+        """Passes the turn on, and returns once the group's commit is on the disk."""
         group = self._end("RELEASE turn")
         group.ended.wait()
         if group.error:
             raise _error(getattr(group.error, "sqlite_errorcode", 0), str(group.error), type(group.error))
 
     def rollback(self) -> None:
+        """Undoes this thread's work alone, and passes the turn on."""
         assert self._group is not None
         if self._group.members == 1:
             self._pass_on(lost=sqlite3.OperationalError("rolled back"))

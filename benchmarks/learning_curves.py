@@ -25,7 +25,7 @@ Played = dict[str, list[Turn]]
 def mesh_pipeline(folder: Path) -> Pipeline:
     """All descriptors and supplementary concepts. Branches C and F03 are diseases, and D is chemicals."""
     entries = descriptors(folder / "mesh_id_label_mappings.tsv") + [
-        Entry((name, *filter(None, synonyms.split("|"))), concept=f"MESH:{ui}", categories=("SCR",))
+        Entry((name, *filter(None, synonyms.split("|"))), concept=f"MESH:{ui}", types=("SCR",))
         for ui, name, synonyms, _ in rows(folder / "mesh_supp_id_label_mappings.tsv")
     ]
     scheme = Scheme((Label("Chemical"), Label("Disease")))

@@ -93,7 +93,7 @@ def _grouped(dictionaries: Sequence[tuple[str, Path]]) -> list[tuple[str, list[P
 
 def _dictionary(name: str, entries: list[Entry], labelling: Labelling, preset: str) -> DictionarySpec:
     if not any(labelling.label(entry.names[0], entry) for entry in entries):
-        kinds = ", ".join(list(Summary.of(entries).categories)[:5])
+        kinds = ", ".join(list(Summary.of(entries).types)[:5])
         cause = f"none of its terms gets a label. Give LABEL=FILE, or a table with --types for its types ({kinds})."
         raise InputError(cause, place=name)
     terms = TermIndex(entries)

@@ -12,7 +12,7 @@ from annotator.text.span import Pieces
 from preannotate.conflicts import resolve_conflicts
 from preannotate.sources import NORMAL, Source, SourceError, digest, fitting
 from preannotate.sources.built_in import BuiltInSource
-from preannotate.sources.dictionary import Dictionary, Match
+from preannotate.sources.dictionary import Dictionary, TermMatch
 from preannotate.sources.rules import RULE, RuleSource, is_in_section, source_name
 
 STEP_CHARACTERS = 100_000
@@ -136,7 +136,7 @@ class Pipeline:
         rules = (one for one in self.sources if isinstance(one, RuleSource) and not one.label)
         return [span for rule in rules if rule.priority >= NORMAL for span in self._run(rule, [document])[0]]
 
-    def matches(self, text: str) -> list[Match]:
+    def matches(self, text: str) -> list[TermMatch]:
         """Every dictionary term in the text, unsettled, with or without a label."""
         return [match for dictionary in self.dictionaries for match in dictionary.matches([text])[0]]
 

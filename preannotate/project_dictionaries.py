@@ -9,7 +9,7 @@ import msgspec
 from annotator.models import Project, StoredFile
 from annotator.text import Label
 from annotator.text.folding import phrase_key
-from preannotate.models import Kind, Setup, StoredSource
+from preannotate.models import Setup, SourceKind, StoredSource
 from preannotate.presets.declared import shipped_entries, stop_list
 from preannotate.sources.catalogue import Catalogue, Summary
 from preannotate.sources.dictionary import Labelling
@@ -27,9 +27,9 @@ def content_of(file: StoredFile | None) -> bytes:
 
 
 def entries_of(source: StoredSource) -> Iterable[Entry]:
-    if source.kind == Kind.SHIPPED:
+    if source.kind == SourceKind.SHIPPED:
         return shipped_entries(source.project.preset, source.key)
-    if source.kind == Kind.UPLOADED:
+    if source.kind == SourceKind.UPLOADED:
         return _stored_catalogue(source.file).entries()
     labels = source.project.scheme.by_reference
     rows = source.project.added_terms.values_list("phrase", "label", "concept")
@@ -37,15 +37,15 @@ def entries_of(source: StoredSource) -> Iterable[Entry]:
 
 
 def summary_of(source: StoredSource) -> Summary:
-    if source.kind == Kind.SHIPPED:
+    if source.kind == SourceKind.SHIPPED:
         return _shipped_summary(source.project.preset, source.key)
-    return Summary.of(entries_of(source)) if source.kind == Kind.ADDED else source.summary
+    return Summary.of(entries_of(source)) if source.kind == SourceKind.ADDED else source.summary
 
 
 def catalogue_of(source: StoredSource) -> Catalogue:
-    if source.kind == Kind.SHIPPED:
+    if source.kind == SourceKind.SHIPPED:
         return _shipped_catalogue(source.project.preset, source.key)
-    if source.kind == Kind.UPLOADED:
+    if source.kind == SourceKind.UPLOADED:
         return _uploaded_catalogue(source.file_id, source.key)
     return Catalogue.of(entries_of(source))
 

@@ -6,7 +6,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from annotator.models import Project
-from preannotate.models import Kind, Setup, StoredSource
+from preannotate.models import Setup, SourceKind, StoredSource
 from preannotate.pipeline import Pipeline
 from preannotate.pipeline_spec import (
     BuiltInSpec,
@@ -64,9 +64,9 @@ def describe(project: Project) -> PipelineSpec:
 
 
 def _dictionary(source: StoredSource) -> DictionarySpec:
-    if source.kind == Kind.ADDED:
+    if source.kind == SourceKind.ADDED:
         return DictionarySpec(source.name, TermIndex(entries_of(source)), frozenset(), source.priority, by_hand=True)
-    preset, is_shipped = source.project.preset, source.kind == Kind.SHIPPED
+    preset, is_shipped = source.project.preset, source.kind == SourceKind.SHIPPED
     key = (preset if is_shipped else "", source.key)
     terms = _indexes[key] = _indexes.get(key) or TermIndex(entries_of(source))
     stops = stop_list(preset) if is_shipped else stop_list_for_own(terms, preset)
@@ -74,9 +74,9 @@ def _dictionary(source: StoredSource) -> DictionarySpec:
 
 
 def _other(source: StoredSource) -> SourceSpec:
-    if source.kind == Kind.METAMAP:
+    if source.kind == SourceKind.METAMAP:
         analyses = msgspec.msgpack.decode(content_of(source.file), type=list[Analysis])
         return MetaMapSpec(source.name, analyses, source.priority)
-    if source.kind == Kind.BUILT_IN:
+    if source.kind == SourceKind.BUILT_IN:
         return BuiltInSpec(source.key, source.priority, source.project.as_published)
     return RuleSpec(msgspec.structs.replace(source.rule, name=source.name, priority=source.priority))

@@ -21,7 +21,7 @@ from curation.history import DictionaryCheckStarted
 from curation.models import MissedPhrase, PrecisionCheck
 from curation.work import Documents, pages_of, priority_for
 from metrics.waiting import hurried
-from preannotate.models import Kind
+from preannotate.models import SourceKind
 from preannotate.pipeline import Pipeline
 from preannotate.project_pipeline import pipeline_for
 from preannotate.sources.dictionary import Dictionary
@@ -154,7 +154,7 @@ def _finished(
 
 
 def _without_filled_gaps(project: Project, pipeline: Pipeline, reviews: Reviews) -> Pipeline:
-    added = set(project.sources.filter(kind=Kind.ADDED).values_list("name", flat=True))
+    added = set(project.sources.filter(kind=SourceKind.ADDED).values_list("name", flat=True))
 
     def as_it_was(dictionary: Dictionary) -> Dictionary:
         entries = [

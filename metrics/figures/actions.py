@@ -59,7 +59,7 @@ def divergence_by_person(study: Study) -> Table:
     rows = [
         Row(
             [name or EVERYONE, sums["rows"], *_cells(divergence(sums))],
-            study.documents("changes", condition=ASSISTED, **({"annotator": name} if name else {})),
+            study.documents_url("changes", condition=ASSISTED, **({"annotator": name} if name else {})),
             total=not name,
         )
         for name, _, sums in by_person(study, study.sheets.where(condition=ASSISTED), *DIVERGENCE)
@@ -77,7 +77,7 @@ def divergence_by_label(study: Study) -> Table:
     for (label, outcome), sums in study.effort("spans").where(condition=ASSISTED).sums(("label", "outcome")).items():
         counts[study.label_name(label)][outcome] = sums["rows"]
     rows = [
-        Row([name, *_cells(divergence(counts[name]))], study.documents("changes", condition=ASSISTED, label=name))
+        Row([name, *_cells(divergence(counts[name]))], study.documents_url("changes", condition=ASSISTED, label=name))
         for name in sorted(counts, key=lambda name: (-divergence(counts[name]).actions, name))
     ]
     return Table([LABEL, *DIVERGENCE_COLUMNS], rows, NOT_ASSISTED)

@@ -66,7 +66,7 @@ def _weak_labels(study: Study) -> Advice:
     for high, name, f in sorted(weak)[:MOST_OF_A_KIND]:
         sure = "Its definition may need work." if high < threshold else "With so few spans, that may be chance."
         text = f"People agree on {name} at {written(f, 'score')}, below {100 * threshold:g}. {sure}"
-        yield text, Action("See the disagreements", study.documents("disagreements", label=name))
+        yield text, Action("See the disagreements", study.documents_url("disagreements", label=name))
 
 
 def _odd_one_out(study: Study) -> Advice:
@@ -77,7 +77,7 @@ def _odd_one_out(study: Study) -> Advice:
         if usual and own.high is not None and own.high < median(usual) - 0.05:
             name, theirs = study.names[person], written(median(usual), "score")
             text = f"{name} agrees with colleagues at {written(own, 'score')}; the others agree at {theirs}."
-            yield text, Action("See where", study.documents("disagreements", annotator=name))
+            yield text, Action("See where", study.documents_url("disagreements", annotator=name))
 
 
 def _rushing(study: Study) -> Advice:
@@ -85,7 +85,7 @@ def _rushing(study: Study) -> Advice:
         if sums["rushed"] >= max(RUSHED_DOCUMENTS, RUSHED_SHARE * sums["rows"]):
             name = study.names[person]
             text = f"{name} finished {sums['rushed']:,} of {sums['rows']:,} documents unchanged, too fast to read them."
-            yield text, Action("Check them", study.documents("rushed", annotator=name))
+            yield text, Action("Check them", study.documents_url("rushed", annotator=name))
 
 
 def _terms(study: Study) -> Advice:
@@ -105,7 +105,7 @@ def _worth_acting_on(table: Table) -> Iterator[tuple]:
 
 def _anchoring(study: Study) -> Advice:
     if signs := signs_of_anchoring(study):
-        yield signs, Action("See the documents", study.documents("both-ways"))
+        yield signs, Action("See the documents", study.documents_url("both-ways"))
 
 
 def _design(study: Study) -> Advice:

@@ -75,7 +75,7 @@ def by_condition(study: Study) -> Table:
         chosen = study.agreement(condition)
         scores = [chosen.matching(match).micro() for match in ("lenient", "strict")]
         cells = [title, chosen.documents, in_words(chosen.micro()), *scores, chosen.macro()]
-        rows.append(Row(cells, study.documents("disagreements", condition=condition)))
+        rows.append(Row(cells, study.documents_url("disagreements", condition=condition)))
     if gaps:
         rows.append(
             Row(["Gain with suggestions", None, None, gaps["lenient"], gaps["strict"], None], total=True, kind="points")
@@ -105,7 +105,9 @@ def by_annotator(study: Study) -> Table:
         for condition in CONDITIONS:
             against = machine[condition].micro((person, 0)) if (person, 0) in machine[condition].pairs else None
             cells += [with_colleagues(study.agreement(condition), person), against]
-        rows.append(Row([study.names[person], *cells], study.documents("disagreements", annotator=study.names[person])))
+        rows.append(
+            Row([study.names[person], *cells], study.documents_url("disagreements", annotator=study.names[person]))
+        )
     columns = [
         Column(f"{condition}_{whom}", f"{title}, against {whom}", "score")
         for condition, title in CONDITIONS.items()
@@ -124,7 +126,7 @@ def pair_name(study: Study, pair: Pair) -> str:
 
 
 def pair_url(study: Study, pair: Pair, **query: str) -> str:
-    return study.documents("disagreements", annotator=study.names[pair[0]], other=study.names[pair[1]], **query)
+    return study.documents_url("disagreements", annotator=study.names[pair[0]], other=study.names[pair[1]], **query)
 
 
 @figure(
@@ -171,7 +173,7 @@ def by_label(study: Study) -> Table:
     ordered = sorted(labels, key=lambda label: (lead[label].value is None, lead[label].value, study.label_name(label)))
     names = [study.label_name(label) for label in ordered]
     rows = [
-        Row([name, *(own[label] for own in scores.values())], study.documents("disagreements", label=name))
+        Row([name, *(own[label] for own in scores.values())], study.documents_url("disagreements", label=name))
         for label, name in zip(ordered, names, strict=True)
     ]
     series = [
@@ -198,7 +200,7 @@ def by_group(study: Study) -> Table:
         for one, other in combinations_with_replacement(groups, 2):
             if pairs := [pair for pair in agreement.pairs if set(map(study.groups.get, pair)) == {one, other}]:
                 name, group = (f"Within {one}", one) if one == other else (f"Between {one} and {other}", "")
-                url = study.documents("disagreements", condition=condition, group=group)
+                url = study.documents_url("disagreements", condition=condition, group=group)
                 rows.append(Row([name, title, len(pairs), agreement.among(pairs)], url))
     columns = [Column("groups", "Groups", "text"), CONDITION, Column("pairs", "Pairs"), F]
     return Table(columns, rows, NOT_SHARED if groups else "Put people in groups on the Team page to compare them.")
@@ -213,7 +215,7 @@ def by_round(study: Study) -> Table:
         if own and number and study.scope.round in (None, number):
             agreement = Agreement(own, study.scope.match) if len(rounds) > 1 else study.agreement(condition)
             cells = [f"Round {number}", PAIR_CONDITIONS[condition], agreement.documents, agreement.micro()]
-            rows.append(Row(cells, study.documents("disagreements", round=number, condition=condition)))
+            rows.append(Row(cells, study.documents_url("disagreements", round=number, condition=condition)))
     return Table([Column("round", "Round", "text"), CONDITION, SHARED, F], rows, NOT_SHARED)
 
 

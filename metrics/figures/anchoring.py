@@ -47,7 +47,7 @@ def signs_of_anchoring(study: Study) -> str:
     "groups; the gold alone can tell whether a difference is for the better.",
 )
 def anchoring(study: Study) -> Table:
-    found, url = measured(study), study.documents("both-ways")
+    found, url = measured(study), study.documents_url("both-ways")
 
     def row(title: str, each: measures.Contrast, kind: ColumnKind) -> Row:
         return Row([title, found.documents, each.assisted, each.scratch, each.difference], url, kind=kind)
@@ -92,7 +92,7 @@ def rushed(study: Study) -> Table:
                 *(study.names[key[0]], sums["rows"], sums["rushed"], share(sums["rushed"], sums["rows"])),
                 assisted.get(key, {}).get("rushed", 0),
             ],
-            study.documents("rushed", annotator=study.names[key[0]]),
+            study.documents_url("rushed", annotator=study.names[key[0]]),
         )
         for key, sums in sorted(everyone.items(), key=lambda item: -item[1]["rushed"] / item[1]["rows"])
     ]

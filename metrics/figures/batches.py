@@ -43,7 +43,7 @@ def progress(study: Study) -> Table:
                 *(study.names[person], *_progress(own), sum(each.skipped for each in own)),
                 seconds_left(study).get(person) or None,
             ],
-            study.documents(annotator=study.names[person]),
+            study.documents_url(annotator=study.names[person]),
         )
         for person in study.names
         if (own := shares.get(person))
@@ -113,7 +113,7 @@ def corpus(study: Study) -> Table:
         size, words = (sum(texts[own][name] for own in keys) for name in ("rows", "words"))
         worksheets, n = (sum(sums[own]["rows"] for own in keys if own in sums) for sums in (worked, marked))
         cells = [key[0] if key else "All", size, words, words / size, worksheets, n, n / worksheets]
-        return Row(cells, study.documents(source=key and key[0]), total=not key)
+        return Row(cells, study.documents_url(source=key and key[0]), total=not key)
 
     columns = [
         *(Column("text", "Text", "text"), DOCUMENTS, Column("words", "Words")),

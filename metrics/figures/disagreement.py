@@ -23,7 +23,7 @@ def divergence_types(study: Study) -> Table:
         differences = study.final("differences").where(condition=condition)
         # A difference has a row for each of its two spans, and a span that stands alone is half an addition.
         counts = [50 * len(differences.where(kind=kind)) / size for kind in ("category", "span", "alone", "alone")]
-        rows.append(Row([title, *counts], study.documents("disagreements", condition=condition)))
+        rows.append(Row([title, *counts], study.documents_url("disagreements", condition=condition)))
     kinds = {"category": "Other label", "span": "Other boundary", "additions": "Added", "removals": "Left out"}
     return Table([CONDITION, *(Column(key, title, "number") for key, title in kinds.items())], rows, NOT_SHARED)
 
@@ -47,7 +47,7 @@ def label_confusion(study: Study) -> Table:
 
     def row(names: tuple[str, ...]) -> Row:
         example = max(phrases[names], key=phrases[names].__getitem__, default=None)
-        url = study.documents("disagreements", label=names[0], other_label=names[1])
+        url = study.documents_url("disagreements", label=names[0], other_label=names[1])
         return Row([*names, *(counts[names][each] for each in study.pair_conditions), example], url)
 
     rows = LazyRows(sorted(counts, key=lambda names: (-counts[names].total(), names)), row)

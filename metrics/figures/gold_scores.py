@@ -70,13 +70,13 @@ def against_gold(study: Study) -> Table:
                 *_scores(study, person),
                 "yes" if person in adjudicators else "no",
             ],
-            study.documents("gold", annotator=study.names[person]),
+            study.documents_url("gold", annotator=study.names[person]),
         )
         for person in people
     ]
     if len(people) > 1:
         overall = [EVERYONE, _agreement(study, "").documents, *_scores(study, None), None]
-        rows.append(Row(overall, study.documents("gold"), total=True))
+        rows.append(Row(overall, study.documents_url("gold"), total=True))
     waiting = _gold_in_scope(study).count() - _gold_in_scope(study).settled().count() if rows else 0
     finding = (
         f"Documents whose gold is undecided or out of date are not counted ({waiting:,}), so these may be too high."
@@ -101,7 +101,7 @@ def against_gold_by_label(study: Study) -> Table:
         counts = [sum(each[side] for each in own) for side in ("only_second", "only_first")]
         name, whose = study.label_name(label), {"annotator": study.names[person]} if person else {}
         cells = [name, study.names[person] if person else EVERYONE, *_scores(study, person, label), *counts]
-        return Row(cells, study.documents("gold", label=name, **whose), total=not person)
+        return Row(cells, study.documents_url("gold", label=name, **whose), total=not person)
 
     keys = [(person, label) for person in (None, *people) for label in labels if not person or (person, label) in sums]
     means = [_scores(study, None, label)[1:] for label in labels]
@@ -136,7 +136,7 @@ def label_counts(study: Study) -> Table:
     labels = [label.id for label in study.project.scheme.active if study.label in (None, label.id)]
     counts = {label: [gold[label], *(own.get((label, person), 0) for person in people)] for label in labels}
     rows = [
-        Row([study.label_name(label), *counts[label]], study.documents("spans", label=study.label_name(label)))
+        Row([study.label_name(label), *counts[label]], study.documents_url("spans", label=study.label_name(label)))
         for label in sorted(labels, key=lambda label: -gold[label])
     ]
     rows.append(Row(["All labels", *map(sum, zip(*counts.values(), strict=True))], total=True))

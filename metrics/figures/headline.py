@@ -33,7 +33,9 @@ def _done(study: Study) -> Row:
     meaning = f"{finished:,} of {total:,} assigned" if total else ""
     if left := sum(seconds_left(study).values()):
         meaning += f" · about {duration(left)} of work left"
-    return Row(["Done", share(finished, total, "nothing is assigned yet"), meaning], study.documents(), kind="percent")
+    return Row(
+        ["Done", share(finished, total, "nothing is assigned yet"), meaning], study.documents_url(), kind="percent"
+    )
 
 
 def _agreement(study: Study) -> Row:

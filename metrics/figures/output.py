@@ -45,7 +45,7 @@ def label_distribution(study: Study) -> Table:
     rates = {c: [share(100 * counts[label, c], n, "no such work") for label in labels] for c, n in documents.items()}
     names = [study.label_name(label) for label in labels]
     rows = [
-        Row([name, *(counts[label, c] for c in CONDITIONS), *own], study.documents("spans", label=name))
+        Row([name, *(counts[label, c] for c in CONDITIONS), *own], study.documents_url("spans", label=name))
         for label, name, *own in zip(labels, names, *rates.values(), strict=True)
     ]
     finding = ""

@@ -70,7 +70,7 @@ def inconsistent_phrases(study: Study) -> Table:
     def row(key: int) -> Row:
         own = sorted((-counts[cell], study.label_name(labels[cell])) for cell in np.flatnonzero(keys == key))
         described = "; ".join(f"{name} {-count:,}" for count, name in own)
-        url = study.documents("spans", phrase=spellings[key], label="")
+        url = study.documents_url("spans", phrase=spellings[key], label="")
         return Row([spellings[key], described, int(unmarked[key]), int(exceptions[key])], url)
 
     columns = [

@@ -62,7 +62,7 @@ def reliability(study: Study) -> Table:
             None if what == MICRO else by_document,
         ]
         query["condition"] = condition
-        url = pair_url(study, pair, **query) if pair else study.documents("disagreements", **query)
+        url = pair_url(study, pair, **query) if pair else study.documents_url("disagreements", **query)
         return Row(cells, url, total=label is None)
 
     most = max((len(study.agreement(condition).pairs) for condition in study.pair_conditions), default=0)
@@ -100,7 +100,7 @@ def as_knowtator(study: Study) -> Table:
             ("All-way", knowtator.all_way(study.agreement(condition).annotations(), differences)),
         ):
             scores = [share(matched, found.annotations) for matched in (found.strict, found.lenient, found.offsets)]
-            url = study.documents("disagreements", condition=condition)
+            url = study.documents_url("disagreements", condition=condition)
             rows.append(Row([title, name, found.annotations, *scores], url))
     columns = [
         *(CONDITION, Column("compared", "Compared", "text"), Column("annotations", "Annotations")),
@@ -135,7 +135,7 @@ def unitizing_alpha(study: Study) -> Table:
         own = [each.get(label, nothing) if label else sum(each.values(), nothing) for each in found.values()]
         values = [undefined("no spans") if each.alpha is None else each.alpha for each in own]
         name = study.label_name(label) if label else ""
-        url = study.documents("disagreements", **({"label": name} if name else {}))
+        url = study.documents_url("disagreements", **({"label": name} if name else {}))
         return Row([name or "All labels", *values, sum(each.merged for each in own)], url, total=not label)
 
     labels = sorted({label for each in found.values() for label in each}, key=study.label_name)
@@ -155,7 +155,7 @@ def attribute_kappa(study: Study) -> Table:
     for condition, title in study.pair_conditions.items():
         for (label, name), found in kappa.by_attribute(study.final("attributes").where(condition=condition)).items():
             cells = [found.compared, share(found.agreed, found.compared), found.kappa, found.blank]
-            url = study.documents("attributes", condition=condition, label=study.label_name(label))
+            url = study.documents_url("attributes", condition=condition, label=study.label_name(label))
             rows.append(Row([study.label_name(label), name, title, *cells], url))
     columns = [
         *(LABEL, Column("attribute", "Attribute", "text"), CONDITION, Column("compared", "Compared")),

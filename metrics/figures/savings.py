@@ -69,7 +69,7 @@ def what_was_saved(study: Study) -> Table:
         sides = _baseline(study, cost), costing(study, study.sheets.where(condition=ASSISTED), cost)
         scratch, assisted = (share(side.total("cost") / unit, len(side), "no such work") for side in sides)
         plain = 1 - assisted.value / scratch.value if scratch.value and assisted.value is not None else None
-        rows.append(Row([title, scratch, assisted, plain, saved(study, cost)], study.documents(), kind=kind))
+        rows.append(Row([title, scratch, assisted, plain, saved(study, cost)], study.documents_url(), kind=kind))
     columns = [
         Column("measure", "Per document", "text"),
         *(Column("scratch", "From scratch", "number"), Column("assisted", "Assisted", "number")),
@@ -92,7 +92,7 @@ def known_quality(study: Study) -> Table:
     rows = []
     for (quality,), sums in reversed(sheets.sums(("quality",), "ms", *DIVERGENCE).items()):
         cells = [sums["ms"] / 1000 / sums["rows"], actions_saved(divergence(sums)), time_saved[quality]]
-        rows.append(Row([quality / 100, sums["rows"], *cells], study.documents("known-quality")))
+        rows.append(Row([quality / 100, sums["rows"], *cells], study.documents_url("known-quality")))
     columns = [
         *(Column("quality", "Gold spans left intact", "percent"), DOCUMENTS, PER_DOCUMENT),
         *(ACTIONS_SAVED, TIME_SAVED),

@@ -5,7 +5,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import APIException
 
 from annotator.serializers.fields import Choice
-from metrics.measures.matches import Match
+from metrics.measures.matches import MatchCriterion
 
 LARGEST = 2**31 - 1
 
@@ -18,7 +18,7 @@ class Scope(Struct, frozen=True, omit_defaults=True):
     annotator: str = ""
     group: str = ""
     label: str = ""
-    match: Match = "lenient"
+    match: MatchCriterion = "lenient"
 
 
 class StillCounting(APIException):

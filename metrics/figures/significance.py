@@ -67,7 +67,7 @@ def effort_tests(study: Study) -> Table:
         ("Documents with no span", "percent", "no-spans", of(study.sheets["spans"] == 0)),
     ]
     rows = [
-        Row([title, *_cells(result)], study.documents(show), kind=kind)
+        Row([title, *_cells(result)], study.documents_url(show), kind=kind)
         for title, kind, show, results in measures
         for result in results
     ]
@@ -89,7 +89,7 @@ def label_tests(study: Study) -> Table:
             counts = 100 * np.bincount(spans.where(label=label)["sheet"], minlength=len(study.sheets))
             tests += [(study.label_name(label), design.test(counts)) for design in designs_of(study)]
     rows = [
-        Row([name, *_cells(result, adjusted)], study.documents("spans", label=name))
+        Row([name, *_cells(result, adjusted)], study.documents_url("spans", label=name))
         for (name, result), adjusted in zip(tests, ranks.holm([result.p for _, result in tests]), strict=True)
     ]
     return Table([LABEL, *COLUMNS, Column("holm_p", "Holm's p", "p"), *PAPERS], rows, NOT_BOTH)

@@ -121,7 +121,7 @@ class Study:
         given = {key: value for key, value in (to_builtins(self.scope) | query).items() if value}
         return reverse(name, args=[self.project.slug, *arguments], query=given)
 
-    def documents(self, show: str = "", **query: Any) -> str:
+    def documents_url(self, show: str = "", **query: Any) -> str:
         """The address of the documents behind a figure; metrics.figures.documents has the choices."""
         return self.url("figure-documents", show=show, **query)
 

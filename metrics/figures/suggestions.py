@@ -44,7 +44,8 @@ def _by(study: Study, spans: Facts, column: str, title: str, empty: str) -> Tabl
         zip(spans.keys(groups, column), _outcomes(spans, groups).tolist(), strict=True), key=lambda r: r[1][-1]
     )
     rows = [
-        Row([name or "unnamed", *counts], study.documents("suggestions", **{column: name})) for name, counts in found
+        Row([name or "unnamed", *counts], study.documents_url("suggestions", **{column: name}))
+        for name, counts in found
     ]
     return Table([Column(title.lower(), title, "text"), *OUTCOMES], rows, empty)
 
@@ -77,7 +78,7 @@ def terms(study: Study) -> Table:
         phrase, label = spellings[keys[place]], labels[place]
         done = bool({(phrase_key(phrase), label), (phrase_key(phrase), "")} & muted)
         cells = [phrase, study.label_name(label), int(documents[place]), *counts[place].tolist()]
-        url = study.documents("suggestions", phrase=phrase, label=study.label_name(label))
+        url = study.documents_url("suggestions", phrase=phrase, label=study.label_name(label))
         costly = counts[place, -1] < 0 and not done
         button = _button(study, "Stop suggesting", "mute-term", phrase, label) if costly else None
         return Row([*cells, "muted" if done else ""], url, button)
@@ -106,7 +107,7 @@ def missing_terms(study: Study) -> Table:
         phrase, label = spellings[keys[place]], labels[place]
         done = (phrase_key(phrase), label) in added
         cells = [phrase, study.label_name(label), *(int(n[place]) for n in (documents, times, people))]
-        url = study.documents("spans", phrase=phrase, label=study.label_name(label))
+        url = study.documents_url("spans", phrase=phrase, label=study.label_name(label))
         button = None if done else _button(study, "Suggest it", "add-term", phrase, label)
         return Row([*cells, "added" if done else ""], url, button)
 

@@ -29,7 +29,7 @@ def by_person(study: Study, sheets: Facts, *names: str) -> list[tuple[str, str, 
 
 def person_row(study: Study, name: str, condition: str, cells: list[Any], show: str = "") -> Row:
     """A row for one result of `by_person`, which links to that person's documents in that condition."""
-    url = study.documents(show, condition=condition, **({"annotator": name} if name else {}))
+    url = study.documents_url(show, condition=condition, **({"annotator": name} if name else {}))
     return Row([name or EVERYONE, CONDITIONS[condition], *cells], url, total=not name)
 
 
@@ -105,7 +105,7 @@ def _against(study: Study, x: Column, *, joined: bool) -> Table:
 
     def row(key: tuple[int, int, str]) -> Row:
         (_, batch, condition), point = key, points[key]
-        url = study.documents(annotator=point.person, batch=batch, condition=condition)
+        url = study.documents_url(annotator=point.person, batch=batch, condition=condition)
         return Row([point.person, batch, CONDITIONS[condition], found[key]["rows"], point.x, point.y], url)
 
     chart = Scatter(list(points.values()), x.title, "Seconds per document", joined) if points else None

@@ -13,7 +13,7 @@ from metrics.measures.bootstrap import MOST_LOTS, Bootstrap, divide, draw, mean_
 from metrics.measures.comparison import MATCHES
 from metrics.measures.facts import Facts, narrow
 from metrics.measures.intervals import Estimate, undefined, wilson
-from metrics.measures.matches import PARTIAL_CREDIT, Match
+from metrics.measures.matches import PARTIAL_CREDIT, MatchCriterion
 
 Pair = tuple[int, int]
 NO_SHARED_DOCUMENTS = "no shared documents"
@@ -34,7 +34,7 @@ class Agreement:
     def __init__(
         self,
         pairs: Facts,
-        match: Match = "lenient",
+        match: MatchCriterion = "lenient",
         *,
         per_document: bool = False,
         intervals: bool = True,
@@ -63,7 +63,7 @@ class Agreement:
         self._drawn: dict[str | None, np.ndarray] = {}
         self._overall: dict[str | None, Estimate] = {}
 
-    def matching(self, match: Match, *, intervals: bool = True) -> "Agreement":
+    def matching(self, match: MatchCriterion, *, intervals: bool = True) -> "Agreement":
         """The same counts under another criterion for a match, without going over the rows again."""
         other = copy(self)
         other._credit, other._drawn, other._overall = PARTIAL_CREDIT[match], {}, {}

@@ -8,10 +8,10 @@ from metrics.measures.counting import ASSISTED, SCRATCH
 from metrics.measures.facts import ROWS_A_PIECE, Facts
 from metrics.measures.intervals import THESE_BATCHES, THESE_PEOPLE, Estimate, undefined
 from metrics.measures.jackknife import widened
-from metrics.measures.matches import PARTIAL_CREDIT, Match
+from metrics.measures.matches import PARTIAL_CREDIT, MatchCriterion
 
 
-def gain(pairs: Facts) -> dict[Match, Estimate]:
+def gain(pairs: Facts) -> dict[MatchCriterion, Estimate]:
     """Assisted micro F less that from scratch, both from the same draws of the texts.
 
     Where the conditions have other batches, or other people, the interval also allows for how much those differ.

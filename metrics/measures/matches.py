@@ -9,9 +9,9 @@ from msgspec import Struct
 from annotator.text.annotations import A
 from annotator.text.pairing import Pairing, pair_for_agreement
 
-Match = Literal["lenient", "strict", "mean"]
+MatchCriterion = Literal["lenient", "strict", "mean"]  # when two annotations count as the same
 # What an overlap with other boundaries is worth. "mean" gives the mean of strict and lenient F, as in GATE.
-PARTIAL_CREDIT: dict[Match, float] = {"lenient": 1, "strict": 0, "mean": 0.5}
+PARTIAL_CREDIT: dict[MatchCriterion, float] = {"lenient": 1, "strict": 0, "mean": 0.5}
 
 
 def ratio(part: float, whole: float) -> float | None:
@@ -45,16 +45,16 @@ class Matches(Struct, frozen=True, gc=False):
     def second(self) -> int:
         return self.exact + self.partial + self.only_second
 
-    def matched(self, match: Match) -> float:
+    def matched(self, match: MatchCriterion) -> float:
         return self.exact + PARTIAL_CREDIT[match] * self.partial
 
-    def precision(self, match: Match) -> float | None:
+    def precision(self, match: MatchCriterion) -> float | None:
         return ratio(self.matched(match), self.second)
 
-    def recall(self, match: Match) -> float | None:
+    def recall(self, match: MatchCriterion) -> float | None:
         return ratio(self.matched(match), self.first)
 
-    def f(self, match: Match) -> float | None:
+    def f(self, match: MatchCriterion) -> float | None:
         return ratio(2 * self.matched(match), self.first + self.second)
 
 

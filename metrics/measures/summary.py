@@ -13,7 +13,7 @@ from metrics.measures.counting import Work, WorkedDocument
 from metrics.measures.facts import Facts
 from metrics.measures.files import ById
 from metrics.measures.intervals import RELIABLE_F, band, proportion_test
-from metrics.measures.matches import PARTIAL_CREDIT, Match, Matches
+from metrics.measures.matches import PARTIAL_CREDIT, MatchCriterion, Matches
 
 
 def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]:
@@ -29,7 +29,7 @@ def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]
             yield WorkedDocument(number, max(document.text for document in held.values()), works, source)
 
 
-def summarise(names: list[str], facts: Mapping[str, Facts], match: Match) -> dict[str, Any]:
+def summarise(names: list[str], facts: Mapping[str, Facts], match: MatchCriterion) -> dict[str, Any]:
     pairs, differences = facts["pairs"], facts["differences"]
     chosen, averaged = Agreement(pairs, match), Agreement(pairs, match, per_document=True, intervals=False)
     scores = {each: chosen.matching(each, intervals=False) for each in PARTIAL_CREDIT}

@@ -34,7 +34,7 @@ def documents(request: Request, study: "Study") -> HttpResponse:
         "tabs": tabs(study, AGREEMENT, None) if show == "disagreements" else (),
         "kept": chosen,
         "narrowed": [(fields[name].label, value) for name, value in chosen.items() if name != "show"],
-        "wider_url": study.documents(show),
+        "wider_url": study.documents_url(show),
     }
     return render(request, "metrics/documents.html", frame(study) | context)
 

@@ -120,7 +120,7 @@ def tabs(study: "Study", family: Sequence[catalogue.Dashboard], current: catalog
     """The tabs of a family of dashboards. With no current one, the disagreement browser is the open tab."""
     links = [(each.title, study.url(each.route), each is current) for each in family if len(family) > 1]
     if family is catalogue.AGREEMENT:
-        links.insert(-1, ("Browse the disagreements", study.documents("disagreements"), current is None))
+        links.insert(-1, ("Browse the disagreements", study.documents_url("disagreements"), current is None))
         links.append(("Thresholds", study.url("thresholds"), False))
     return links
 

@@ -9,14 +9,14 @@ from annotator.errors import InputError
 from preannotate.actions.rules import require_room
 from preannotate.actions.sources import changing, free_name
 from preannotate.history import SourceDeleted, SourceErased, SourceRestored
-from preannotate.models import Kind, StoredSource
+from preannotate.models import SourceKind, StoredSource
 from preannotate.queries.sources import removed
 
 _FROM_A_FILE = ("kind", "key", "description", "file_id", "summary", "notices")
 
 
 def delete_source(source: StoredSource) -> None:
-    if source.kind not in (Kind.UPLOADED, Kind.METAMAP, Kind.RULE):
+    if source.kind not in (SourceKind.UPLOADED, SourceKind.METAMAP, SourceKind.RULE):
         raise InputError(f"“{source.name}” cannot be deleted, but you can switch it off.")
     with changing(source.project):
         if StoredSource.objects.filter(id=source.id).update(removed_at=timezone.now()):
@@ -41,7 +41,7 @@ def restore_source(source: StoredSource) -> StoredSource:
             own.delete()
             history.record(project, SourceRestored(current.noun, current.name, earlier_file=True))
             return project.sources.get(id=current.id)
-        require_room(project, int(source.kind == Kind.RULE))
+        require_room(project, int(source.kind == SourceKind.RULE))
         own.update(removed_at=None, replaced_in=None, name=free_name(project, source.name))
         history.record(project, SourceRestored(source.noun, source.name, earlier_file=False))
         return project.sources.get(id=source.id)

@@ -14,7 +14,7 @@ from annotator.serializers.on_disk import on_disk
 from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, numbered_like, require_free_name
 from preannotate.history import RuleAdded, RuleChanged, RulesUploaded
-from preannotate.models import Kind, StoredSource
+from preannotate.models import SourceKind, StoredSource
 from preannotate.queries.sources import as_written, form_content, portable
 from preannotate.sources.files import MAX_RULES, read_rules
 from preannotate.sources.rules import Rule, RuleSource
@@ -43,7 +43,7 @@ def versioned_rule(source: StoredSource) -> Versioned:
 
 def noting_version(source: StoredSource, author: User | None) -> AbstractContextManager[None]:
     """Wraps a change of any source's name or priority. If the source is a rule, that makes a new version of it."""
-    return versioned_rule(source).writing(author) if source.kind == Kind.RULE else nullcontext()
+    return versioned_rule(source).writing(author) if source.kind == SourceKind.RULE else nullcontext()
 
 
 def save_rule(project: Project, source: StoredSource | None = None, *, rule: Rule) -> StoredSource:
@@ -107,25 +107,27 @@ def differing_rules(project: Project, rules: list[Rule]) -> list[str]:
 
 def require_room(project: Project, more: int) -> None:
     """Refuses if so many more rules would be more than a project may hold."""
-    if project.sources.filter(kind=Kind.RULE).count() + more > MAX_RULES:
+    if project.sources.filter(kind=SourceKind.RULE).count() + more > MAX_RULES:
         raise InputError(f"A project holds at most {MAX_RULES:,} rules. Put plain phrases in a dictionary.")
 
 
 def _with_namesakes(project: Project, rules: list[Rule]) -> list[tuple[Rule, StoredSource | None]]:
     """If a file uses a name twice, only the first rule has a namesake."""
-    here = {source.name: source for source in project.sources.filter(kind=Kind.RULE)}
+    here = {source.name: source for source in project.sources.filter(kind=SourceKind.RULE)}
     return [(rule, here.pop(rule.name, None)) for rule in rules]
 
 
 def _kept_earlier(project: Project, rule: Rule) -> StoredSource | None:
     """The same rule, under the numbered name that an earlier upload gave it."""
-    copies = numbered_like(project, rule.name).filter(kind=Kind.RULE)
+    copies = numbered_like(project, rule.name).filter(kind=SourceKind.RULE)
     written = portable(rule, project.scheme)
     return next((one for one in copies if as_written(one) == msgspec.structs.replace(written, name=one.name)), None)
 
 
 def _create(project: Project, rule: Rule) -> StoredSource:
-    return project.sources.create(kind=Kind.RULE, name=free_name(project, rule.name), rule=rule, priority=rule.priority)
+    return project.sources.create(
+        kind=SourceKind.RULE, name=free_name(project, rule.name), rule=rule, priority=rule.priority
+    )
 
 
 def _overwrite(source: StoredSource, rule: Rule) -> None:

@@ -15,7 +15,7 @@ from annotator.errors import InputError
 from annotator.models import Project
 from preannotate.actions.refreshing import refresh_soon
 from preannotate.history import SourceChanged
-from preannotate.models import Kind, Setup, StoredSource
+from preannotate.models import Setup, SourceKind, StoredSource
 from preannotate.presets.declared import declared, shipped_rules
 from preannotate.sources.built_in import built_in
 
@@ -43,7 +43,7 @@ def start_from_preset(project: Project) -> None:
     own, everything = declared(project.preset), not project.as_published
     sources = [
         StoredSource(
-            kind=Kind.SHIPPED,
+            kind=SourceKind.SHIPPED,
             name=one.name,
             key=one.file,
             description=one.credit,
@@ -53,12 +53,12 @@ def start_from_preset(project: Project) -> None:
         for one in own.dictionary
     ]
     sources += [
-        StoredSource(kind=Kind.RULE, name=rule.name, rule=rule, priority=rule.priority, enabled=everything)
+        StoredSource(kind=SourceKind.RULE, name=rule.name, rule=rule, priority=rule.priority, enabled=everything)
         for rule in shipped_rules(project.preset)
     ]
     sources += [
         StoredSource(
-            kind=Kind.BUILT_IN,
+            kind=SourceKind.BUILT_IN,
             name=one.name,
             key=key,
             description=one.description,

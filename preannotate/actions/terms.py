@@ -6,7 +6,7 @@ from annotator.models import Project, User
 from annotator.text.folding import phrase_key
 from preannotate.actions.sources import changing, free_name
 from preannotate.history import TermAdded, TermMuted, TermWithdrawn
-from preannotate.models import AddedTerm, Kind, MutedTerm
+from preannotate.models import AddedTerm, MutedTerm, SourceKind
 from preannotate.sources import digest, label_given
 from preannotate.sources.entries import MAX_TERM_LENGTH
 
@@ -15,9 +15,9 @@ def add_term(project: Project, author: User | None, *, term: str, label: str, co
     """Has a term suggested with this label, even if it was muted. Adding it again changes its spelling and concept."""
     key, label = _key(term), label_given(label, project.scheme).id
     with changing(project):
-        was_off = project.sources.filter(kind=Kind.ADDED, enabled=False).exists()
-        if not project.sources.filter(kind=Kind.ADDED).update(enabled=True):
-            project.sources.create(kind=Kind.ADDED, name=free_name(project, "Added terms"))
+        was_off = project.sources.filter(kind=SourceKind.ADDED, enabled=False).exists()
+        if not project.sources.filter(kind=SourceKind.ADDED).update(enabled=True):
+            project.sources.create(kind=SourceKind.ADDED, name=free_name(project, "Added terms"))
         was_muted, _ = project.muted_terms.filter(key=key, label__in=["", *_merged_into(project, label)]).delete()
         details = {"phrase": " ".join(term.split())} | ({"concept": concept} if concept else {})
         if was_off or was_muted or not project.added_terms.filter(key=key, label=label, **details).exists():

@@ -17,7 +17,7 @@ from annotator.queries.finding import yet_to_label
 from annotator.text import Document, Span
 from annotator.text.annotations import NOTHING
 from annotator.text.excerpts import excerpt
-from preannotate.models import Kind
+from preannotate.models import SourceKind
 from preannotate.presets.declared import stop_list
 from preannotate.sources import SourceError, digest
 from preannotate.sources.rules import RULE, Rule, RuleSource
@@ -91,7 +91,7 @@ def _saved_as(rule: Rule, project: Project) -> str | None:
 
     Its spans have then taken the place of those that it builds on, so it cannot find them again.
     """
-    saved = project.sources.filter(kind=Kind.RULE, name=rule.name).first()
+    saved = project.sources.filter(kind=SourceKind.RULE, name=rule.name).first()
     return saved.name if saved and saved.rule.expression == rule.expression else None
 
 

@@ -22,7 +22,7 @@ from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, numbered_like
 from preannotate.command_pipeline import KnownLabels, name_of
 from preannotate.history import DictionaryUploadDiscarded, DictionaryUploaded, DictionaryUploadResolved
-from preannotate.models import Kind, StoredSource
+from preannotate.models import SourceKind, StoredSource
 from preannotate.project_dictionaries import labelling_of
 from preannotate.queries.jobs import READ
 from preannotate.sources import digest
@@ -31,7 +31,7 @@ from preannotate.sources.entries import Entry
 from preannotate.sources.files import Contents, read_dictionary
 from preannotate.sources.rules import Rule
 
-FROM_FILES = (Kind.UPLOADED, Kind.SHIPPED, Kind.METAMAP)
+FROM_FILES = (SourceKind.UPLOADED, SourceKind.SHIPPED, SourceKind.METAMAP)
 
 
 def receive(
@@ -130,8 +130,8 @@ def run(job: Job, progress: jobs.Progress) -> None:
 
 def _about(contents: Contents) -> dict[str, object]:
     concepts = [concept for one in contents.analyses for utterance in one.utterances for concept in utterance.concepts]
-    entries = contents.entries or [Entry((concept.name,), categories=concept.types) for concept in concepts]
-    kind = Kind.METAMAP if contents.analyses else Kind.UPLOADED
+    entries = contents.entries or [Entry((concept.name,), types=concept.types) for concept in concepts]
+    kind = SourceKind.METAMAP if contents.analyses else SourceKind.UPLOADED
     return {"kind": kind, "summary": Summary.of(entries), "notices": contents.notices}
 
 
@@ -151,7 +151,7 @@ def _store(project: Project, payload: dict[str, Any], contents: Contents, **deta
 
 def _store_terms(project: Project, name: str, old: StoredSource | None, details: dict[str, Any]) -> None:
     """A shipped dictionary that is replaced stays, switched off, so that the lead can go back to it."""
-    if old and old.kind != Kind.SHIPPED:
+    if old and old.kind != SourceKind.SHIPPED:
         if old.key != details["key"]:
             replace_file(old, **details)
         else:

@@ -16,7 +16,7 @@ from annotator.api.versions import KeptVersion
 from annotator.serializers.versions import BasedOn
 from preannotate.actions import removing, rules, trials
 from preannotate.downloads import rules_file
-from preannotate.models import Kind, StoredSource
+from preannotate.models import SourceKind, StoredSource
 from preannotate.queries.sources import form_content
 from preannotate.serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
 
@@ -51,7 +51,7 @@ class RulesEndpoint(Endpoint):
     lookup_url_kwarg = "source_id"
 
     def get_queryset(self) -> QuerySet[StoredSource]:
-        return self.project.sources.filter(kind=Kind.RULE)
+        return self.project.sources.filter(kind=SourceKind.RULE)
 
 
 class Rules(RulesEndpoint):

@@ -21,7 +21,7 @@ class DictionaryTerm(serializers.Serializer):
     names = serializers.ListField(child=serializers.CharField(), source="entry.names")
     concept = serializers.CharField(source="entry.concept")
     label = serializers.CharField(source="label.name", default="")  # type: ignore[assignment]
-    types = serializers.ListField(child=serializers.CharField(), source="entry.categories")
+    types = serializers.ListField(child=serializers.CharField(), source="entry.types")
     dictionary = serializers.CharField(source="source.name")
 
 

@@ -81,7 +81,7 @@ def has_label(labels: Labels, label: str) -> bool:
 
 def kinds_of(entry: Entry) -> list[str]:
     """MeSH branches such as C04, or else semantic types, or else the entry's label."""
-    kinds = (tree[1] if (tree := _TREE_NUMBER.fullmatch(name)) else name for name in entry.categories)
+    kinds = (tree[1] if (tree := _TREE_NUMBER.fullmatch(name)) else name for name in entry.types)
     return sorted(set(kinds)) or [entry.label or "term"]
 
 

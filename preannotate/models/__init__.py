@@ -1,4 +1,4 @@
 from preannotate.models import learning
-from preannotate.models.sources import AddedTerm, Kind, MutedTerm, Setup, StoredSource
+from preannotate.models.sources import AddedTerm, MutedTerm, Setup, SourceKind, StoredSource
 
-__all__ = ["AddedTerm", "Kind", "MutedTerm", "Setup", "StoredSource", "learning"]
+__all__ = ["AddedTerm", "MutedTerm", "Setup", "SourceKind", "StoredSource", "learning"]

@@ -33,7 +33,7 @@ class Setup(models.Model):
     edition = models.CharField(max_length=32, blank=True)  # new with every change, so workers know when to rebuild
 
 
-class Kind(models.TextChoices):
+class SourceKind(models.TextChoices):
     """Where a source came from. They stand in the order in which they win a tie."""
 
     ADDED = "added", "added by hand"
@@ -53,7 +53,7 @@ class StoredSource(models.Model):
     """A project's dictionary, rule or built-in source. One that was removed stays, and only `with_removed` finds it."""
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="sources")
-    kind = models.CharField(max_length=20, choices=Kind)
+    kind = models.CharField(max_length=20, choices=SourceKind)
     name = models.CharField(max_length=200)
     enabled = models.BooleanField(default=True)
     priority = models.PositiveSmallIntegerField(default=NORMAL)
@@ -83,12 +83,12 @@ class StoredSource(models.Model):
 
     @property
     def is_dictionary(self) -> bool:
-        return self.kind in (Kind.ADDED, Kind.UPLOADED, Kind.SHIPPED)
+        return self.kind in (SourceKind.ADDED, SourceKind.UPLOADED, SourceKind.SHIPPED)
 
     @property
     def noun(self) -> str:
         """What people call it."""
-        return "rule" if self.kind == Kind.RULE else "dictionary" if self.is_dictionary else "source"
+        return "rule" if self.kind == SourceKind.RULE else "dictionary" if self.is_dictionary else "source"
 
     @property
     def versions_key(self) -> str:
@@ -97,7 +97,7 @@ class StoredSource(models.Model):
     @property
     def rank(self) -> tuple[int, int, int]:
         """Sorts the sources so that the one which wins a conflict comes first."""
-        return -self.priority, Kind.values.index(self.kind), self.id
+        return -self.priority, SourceKind.values.index(self.kind), self.id
 
 
 class Phrase(models.Model):

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from annotator.formats.csv_table import write_rows
 from annotator.models import Project
 from annotator.text import Scheme
-from preannotate.models import Kind, StoredSource
+from preannotate.models import SourceKind, StoredSource
 from preannotate.serializers import rule_fields
 from preannotate.sources.files import rule_file
 from preannotate.sources.rules import Rule
@@ -31,7 +31,7 @@ def form_content(source: StoredSource) -> dict[str, Any]:
 
 def rules_as_file(project: Project) -> str:
     """The rules that are on, for another project or for --rules."""
-    return rule_file.written(map(as_written, project.sources.filter(kind=Kind.RULE, enabled=True)))
+    return rule_file.written(map(as_written, project.sources.filter(kind=SourceKind.RULE, enabled=True)))
 
 
 def as_written(source: StoredSource) -> Rule:

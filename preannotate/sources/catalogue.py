@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import islice
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from annotator.text.folding import phrase_key
 from preannotate.sources.entries import Entry, pack, unpack
 
 BLOCK = 200
 MOST_HITS = 1_000
-_MOST_CATEGORIES = 300
+_MOST_TYPES = 300
 _HAS_CONCEPT = "#"
 
 
@@ -23,19 +23,20 @@ class Summary(Struct, frozen=True):
 
     terms: int = 0
     labels: dict[str, int] = {}  # entries by the label that they name
-    categories: dict[str, int] = {}  # the others, by semantic type or main branch
+    # The others, by semantic type or main branch. Stored summaries have them under this other name.
+    types: dict[str, int] = field(default_factory=dict, name="categories")
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Summary":
-        terms, labels, categories = 0, Counter[str](), Counter[str]()
+        terms, labels, types = 0, Counter[str](), Counter[str]()
         for entry in entries:
             terms += len(entry.names)
             if entry.label:
                 labels[entry.label] += 1
             else:
-                for main in {one if one.startswith("SCR") else one.partition(".")[0] for one in entry.categories}:
-                    categories[main] += 1
-        return cls(terms, dict(labels), dict(categories.most_common(_MOST_CATEGORIES)))
+                for main in {one if one.startswith("SCR") else one.partition(".")[0] for one in entry.types}:
+                    types[main] += 1
+        return cls(terms, dict(labels), dict(types.most_common(_MOST_TYPES)))
 
 
 class Catalogue(Struct, frozen=True, dict=True):

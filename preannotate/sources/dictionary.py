@@ -35,7 +35,7 @@ class Labelling(NamedTuple):
         return phrase_key(term) in self.stop_list or phrase_key(words) in self.stop_list
 
 
-class Match(NamedTuple):
+class TermMatch(NamedTuple):
     """A place where a text has one of a dictionary's terms."""
 
     start: int
@@ -74,11 +74,11 @@ class Dictionary:
         candidates = zip(texts, self.index.candidates(texts), strict=True)
         return [self._spans(text, places) if places else [] for text, places in candidates]
 
-    def matches(self, texts: Sequence[str]) -> list[list[Match]]:
+    def matches(self, texts: Sequence[str]) -> list[list[TermMatch]]:
         """Every term in each text, overlapping or not, and whether or not it has a label or is on the stop list."""
         return [
             [
-                Match(start - len(before), end + len(after), term, entry)
+                TermMatch(start - len(before), end + len(after), term, entry)
                 for start, end in places
                 for term, entry, before, after in self._written(text[start:end])
                 if text.endswith(before, 0, start) and text.startswith(after, end)
@@ -97,7 +97,7 @@ class Dictionary:
     @cached_property
     def listed_labels(self) -> list[Label]:
         """The labels that its terms get, of their own or through their types."""
-        kinds = {(entry.label, entry.categories): entry for entry in self.index.entries}.values()
+        kinds = {(entry.label, entry.types): entry for entry in self.index.entries}.values()
         labels = (self.labelling.label(entry.names[0], entry) for entry in kinds)
         return list({label.reference: label for label in labels if label}.values())
 

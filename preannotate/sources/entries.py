@@ -9,7 +9,7 @@ import msgspec
 from annotator.text.folding import WORD
 
 MAX_TERM_LENGTH = 1_000
-UNTYPED = ("untyped",)  # the categories of a concept to which its vocabulary gives none
+UNTYPED = ("untyped",)  # the types of a concept to which its vocabulary gives none
 
 
 class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -18,7 +18,7 @@ class Entry(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc
     names: tuple[str, ...]  # the term, then its synonyms
     label: str = ""  # by name; without one, the type table decides
     concept: str = ""
-    categories: tuple[str, ...] = ()  # UMLS semantic types, MeSH tree numbers or an OBO namespace
+    types: tuple[str, ...] = ()  # UMLS semantic types, MeSH tree numbers or an OBO namespace
     attributes: tuple[tuple[str, str], ...] = ()
 
 

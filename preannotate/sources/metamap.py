@@ -75,7 +75,7 @@ class MetaMap:
     def _span(self, pieces: list[tuple[int, int]], concept: Concept, text: str) -> Iterator[Span]:
         span = Span.over(pieces, "", concept=concept.id, source=self.name, entry=concept.name)
         words = span.quote(text)
-        label = self.labelling.label(words, Entry((), concept=concept.id, categories=concept.types))
+        label = self.labelling.label(words, Entry((), concept=concept.id, types=concept.types))
         if label and not self.labelling.stops(words, words):
             reason = f"MetaMap read it as “{concept.name}”"
             yield span.replace(label=label.reference, reason=reason, score=concept.score / 1000)

@@ -31,18 +31,18 @@ class TypeTable(Struct, frozen=True, dict=True, forbid_unknown_fields=True):
 
     def label(self, entry: Entry) -> str:
         """The entry's label by its types. Each follows its most specific row, and of those rows the first wins."""
-        return self.ranked_label((entry.label, *entry.categories))[1]
+        return self.ranked_label((entry.label, *entry.types))[1]
 
-    def ranked_label(self, categories: Iterable[str]) -> tuple[int, str]:
+    def ranked_label(self, types: Iterable[str]) -> tuple[int, str]:
         """The deciding row's place in the table, and its label."""
-        rows = filter(None, map(self._row, categories))
+        rows = filter(None, map(self._row, types))
         return min((row for row in rows if row[1]), default=(len(self.types), ""))
 
-    def covers(self, category: str) -> bool:
-        return self._row(category) is not None
+    def covers(self, type_name: str) -> bool:
+        return self._row(type_name) is not None
 
-    def _row(self, category: str) -> tuple[int, str] | None:
-        name = category.casefold()
+    def _row(self, type_name: str) -> tuple[int, str] | None:
+        name = type_name.casefold()
         while name not in self._rows and "." in name:
             name = name.rpartition(".")[0]
         is_branch = len(name) == 3 and name[1:].isdigit()  # MeSH's C04 lies under C

@@ -13,7 +13,7 @@ from annotator.views.forms import Form, page_of
 from preannotate.actions import rules, trials
 from preannotate.downloads import rules_file
 from preannotate.learning.holding_back import held_back
-from preannotate.models import Kind, StoredSource
+from preannotate.models import SourceKind, StoredSource
 from preannotate.queries.sources import removed
 from preannotate.serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
 from preannotate.views.answers import changed
@@ -26,10 +26,10 @@ def listing(request: Request, project: Project) -> HttpResponse:
     upload = Form(request, RuleFile)
     if upload.submits(partial(rules.upload_rules, project, request.user)):
         return changed(request, _in_words(upload.result), "rules")
-    listed = page_of(request, project.sources.filter(kind=Kind.RULE).order_by("-error", "id"), 100)
+    listed = page_of(request, project.sources.filter(kind=SourceKind.RULE).order_by("-error", "id"), 100)
     held = held_back(project, request.user)
     rows = [(one, rule_fields(one), project.scheme.find(one.rule.label), held.get(one.name)) for one in listed]
-    context = {"page": listed, "rows": rows, "upload": upload, "removed": removed(project).filter(kind=Kind.RULE)}
+    context = {"page": listed, "rows": rows, "upload": upload, "removed": removed(project).filter(kind=SourceKind.RULE)}
     return render(request, "preannotate/suggestions/rules.html", context)
 
 
@@ -46,7 +46,9 @@ def _in_words(uploaded: rules.Uploaded) -> str:
 def edit(request: Request, project: Project, source_id: int | None = None) -> HttpResponse:
     # What was typed into a rule that someone has deleted meanwhile comes back with the reason.
     known = StoredSource.with_removed if request.method == "POST" else StoredSource.objects
-    source = None if source_id is None else get_object_or_404(known, project=project, kind=Kind.RULE, id=source_id)
+    source = (
+        None if source_id is None else get_object_or_404(known, project=project, kind=SourceKind.RULE, id=source_id)
+    )
     initial = {"label": next((label.id for label in project.scheme.active), "")}
     versioned = rules.versioned_rule(source) if source else None
     saving = Form(request, RuleDetails, initial, name="save", versioned=versioned)

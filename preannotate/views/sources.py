@@ -17,7 +17,7 @@ from annotator.views.job_buttons import back
 from preannotate.actions import removing, rules, sources, suggesting, uploads
 from preannotate.learning.examples import learning_of
 from preannotate.learning.holding_back import HeldBack, held_back
-from preannotate.models import Kind, StoredSource
+from preannotate.models import SourceKind, StoredSource
 from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.queries.jobs import pre_annotation_state, unfinished_uploads
 from preannotate.queries.sources import removed
@@ -48,15 +48,15 @@ def overview(request: Request, project: Project) -> HttpResponse:
         return changed(request, _BEING_READ, "sources")
     unfinished = list(unfinished_uploads(project))  # first, or one that finishes meanwhile would be in neither list
     labelling, held = labelling_of(project), held_back(project, request.user)
-    listed = sorted(project.sources.exclude(kind=Kind.RULE), key=lambda source: source.rank)
+    listed = sorted(project.sources.exclude(kind=SourceKind.RULE), key=lambda source: source.rank)
     rule_states = Counter(
         "failed" if error else "on" if enabled else "off"
-        for enabled, error in project.sources.filter(kind=Kind.RULE).values_list("enabled", "error")
+        for enabled, error in project.sources.filter(kind=SourceKind.RULE).values_list("enabled", "error")
     )
     context = {
         "rows": [_row(source, labelling, held.get(source.name)) for source in listed],
         "rules": dict(rule_states),
-        "removed": removed(project).exclude(kind=Kind.RULE),
+        "removed": removed(project).exclude(kind=SourceKind.RULE),
         "paused": learning_of(project).is_paused,
         "upload": upload,
         "uploads": unfinished,
@@ -68,15 +68,13 @@ def overview(request: Request, project: Project) -> HttpResponse:
 def _row(source: StoredSource, labelling: Labelling, held: HeldBack | None) -> Row:
     summary = summary_of(source)
     mains = {row.partition(".")[0].casefold() for row in labelling.table.types}
-    is_mapped = any(
-        one.casefold() in mains or labelling.table.label(Entry((), categories=(one,))) for one in summary.categories
-    )
-    return Row(source, summary.terms, bool(summary.categories) and not summary.labels and not is_mapped, held)
+    is_mapped = any(one.casefold() in mains or labelling.table.label(Entry((), types=(one,))) for one in summary.types)
+    return Row(source, summary.terms, bool(summary.types) and not summary.labels and not is_mapped, held)
 
 
 @page(Access.LEAD)
 def source(request: Request, project: Project, source_id: int) -> HttpResponse:
-    stored = get_object_or_404(project.sources.exclude(kind=Kind.RULE), id=source_id)
+    stored = get_object_or_404(project.sources.exclude(kind=SourceKind.RULE), id=source_id)
     naming = Form(request, SourceName, {"name": stored.name}, name="rename")
     replacing = Form(request, DictionaryFiles, name="replace")
     if naming.submits(partial(sources.change_source, stored)):
@@ -118,7 +116,7 @@ def erase(request: Request, project: Project, removed_id: int) -> HttpResponse:
 
 
 def _list_of(source: StoredSource) -> str:
-    return "rules" if source.kind == Kind.RULE else "sources"
+    return "rules" if source.kind == SourceKind.RULE else "sources"
 
 
 @button(Access.LEAD)

@@ -15,7 +15,7 @@ from annotator.views.job_buttons import back
 from preannotate.actions import terms
 from preannotate.downloads import terms_file
 from preannotate.learning.holding_back import HeldBack, held_back
-from preannotate.models import AddedTerm, Kind, MutedTerm
+from preannotate.models import AddedTerm, MutedTerm, SourceKind
 from preannotate.presets.declared import stop_list
 from preannotate.project_dictionaries import Terms
 from preannotate.serializers import Muting, NewTerm
@@ -55,7 +55,7 @@ def own(request: Request, project: Project, muted: bool) -> HttpResponse:
         _announce(request, form.result)
         return redirect(request.path)
     listed = page_of(request, (project.muted_terms if muted else project.added_terms).select_related("author"))
-    source = None if muted else project.sources.filter(kind=Kind.ADDED).first()
+    source = None if muted else project.sources.filter(kind=SourceKind.ADDED).first()
     held = (source and held_back(project, request.user).get(source.name)) or HeldBack()
     labels = project.scheme.by_reference
     context = {

@@ -31,7 +31,7 @@ def table(request: Request, project: Project) -> HttpResponse:
         if earlier.submits(partial(types.bring_back, project)):
             return changed(request, "The earlier table is back.", "type-table")
     rows, meanings = labelling_of(project).table, _meanings()
-    met = sum((Counter(summary_of(one).categories) for one in project.sources.filter(enabled=True)), Counter[str]())
+    met = sum((Counter(summary_of(one).types) for one in project.sources.filter(enabled=True)), Counter[str]())
 
     def shown(part: str) -> list[dict[str, object]]:
         return [
@@ -66,7 +66,7 @@ def _meanings() -> dict[str, str]:
     trees = {
         tree: entry.names[0]
         for entry in shipped_entries(MEDICAL_TYPES, "mesh.jsonl.gz")
-        for tree in entry.categories
+        for tree in entry.types
         if tree.count(".") < 4 or tree in declared(MEDICAL_TYPES).type_table.types
     }
     branches = {key.upper(): name for key, name in MESH_BRANCHES.items()}

@@ -7,7 +7,7 @@ from itertools import chain
 
 from annotator.text import Scheme, Span
 from preannotate.pipeline import Pipeline
-from preannotate.sources.dictionary import Match
+from preannotate.sources.dictionary import TermMatch
 
 NEAR = 4  # characters: a cut word's ending, or an article with its space
 InTexts = Sequence[tuple[str, Span]]  # spans, each with its text
@@ -60,7 +60,7 @@ class DictionaryJudge:
             for (_, span), start, text, *matches in zip(spans, starts, texts, *by_dictionary, strict=True)
         ]
 
-    def _nearest(self, span: Span, text: str, matches: Iterable[Match]) -> str:
+    def _nearest(self, span: Span, text: str, matches: Iterable[TermMatch]) -> str:
         near = [
             (distance, text[match.start : match.end])
             for match in matches

@@ -6,7 +6,7 @@ from forelabel.cli.options.annotators import annotator_inputs
 from forelabel.cli.terminal import json_option, print_json, print_table, progress
 from metrics.measures.counting import count
 from metrics.measures.files import ById
-from metrics.measures.matches import Match
+from metrics.measures.matches import MatchCriterion
 from metrics.measures.summary import shared_documents, summarise
 
 
@@ -14,7 +14,7 @@ from metrics.measures.summary import shared_documents, summarise
 @click.option("--match", type=click.Choice(["lenient", "strict"]), default="lenient", show_default=True)
 @json_option
 @annotator_inputs
-def command(annotators: dict[str, ById], match: Match, as_json: bool) -> None:
+def command(annotators: dict[str, ById], match: MatchCriterion, as_json: bool) -> None:
     """Measure the agreement between annotators.
 
     Each input is one annotator, unless it has several people's copies of a document. Documents are joined by id, and

@@ -9,11 +9,11 @@ from annotator import formats
 from annotator.errors import InputError
 from annotator.text import Document
 from annotator.text.annotations import distinct
-from forelabel.cli.options.corpora import Mapping, check_mapping, labels_of, listed, map_option, mapper, read_corpus
+from forelabel.cli.options.corpora import LabelMap, check_mapping, labels_of, listed, map_option, mapper, read_corpus
 from forelabel.cli.options.documents import READABLE
 from forelabel.cli.options.pipeline import pipeline_options
 from forelabel.cli.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
-from metrics.measures.matches import Match, Matches, by_label
+from metrics.measures.matches import MatchCriterion, Matches, by_label
 from preannotate.learner.learner import Learner
 from preannotate.learner.prepared import prepare
 from preannotate.learner.replay import open_scheme
@@ -34,9 +34,9 @@ from preannotate.pipeline import Pipeline
 def command(
     train: Path,
     test: Path,
-    mapping: Mapping,
+    mapping: LabelMap,
     given_spans: bool,
-    match: Match,
+    match: MatchCriterion,
     output: Path | None,
     given: str | None,
     annotator: str,
@@ -73,7 +73,7 @@ def command(
     _show({label: counts[label] for label in sorted(scored)}, match, as_json)
 
 
-def _labels(train: set[str], test: set[str], mapping: Mapping) -> tuple[set[str], set[str]]:
+def _labels(train: set[str], test: set[str], mapping: LabelMap) -> tuple[set[str], set[str]]:
     """The labels to learn and those to score, as they are called after the mapping."""
     learned = {mapping.get(label.casefold(), label) for label in train} - {""}
     tested = {mapper(mapping, learned)(label) or mapping.get(label.casefold(), label) for label in test} - {""}
@@ -94,7 +94,7 @@ def _relabelled(documents: list[Document], label_for: Callable[[str], str | None
     ]
 
 
-def _show(counts: dict[str, Matches], match: Match, as_json: bool) -> None:
+def _show(counts: dict[str, Matches], match: MatchCriterion, as_json: bool) -> None:
     def figures(own: Matches) -> dict[str, float | None]:
         scores = {"precision": own.precision(match), "recall": own.recall(match), "f1": own.f(match)}
         return scores | {"gold": own.first, "predicted": own.second}

@@ -13,7 +13,7 @@ from annotator.queries.finding import find_project
 from annotator.serializers import checked
 from annotator.serializers.files import ImportChoices
 from forelabel.cli.installation import ready_database
-from forelabel.cli.options.corpora import Mapping, map_option
+from forelabel.cli.options.corpora import LabelMap, map_option
 from forelabel.cli.terminal import INPUT, notify, progress, progress_bar
 
 
@@ -50,7 +50,7 @@ def _people(context: click.Context, parameter: click.Parameter, values: tuple[st
 @map_option("Take the file's label X as the project's label Y. X= leaves it out.")
 @click.option("--preview", is_flag=True, help="Say what would happen, and store nothing.")
 @click.option("--wait", is_flag=True, help="Return once pre-annotation is done, running it here if no worker does.")
-def command(slug: str, inputs: tuple[Path, ...], mapping: Mapping, preview: bool, wait: bool, **given: object) -> None:
+def command(slug: str, inputs: tuple[Path, ...], mapping: LabelMap, preview: bool, wait: bool, **given: object) -> None:
     """Store documents in a project, in batches, and queue their pre-annotation."""
     options = ImportOptions(**checked(ImportChoices, given | {"labels": mapping}))
     ready_database()

@@ -6,7 +6,7 @@ import click
 from annotator import formats
 from annotator.errors import InputError
 from annotator.text.divergence import HEADINGS
-from forelabel.cli.options.corpora import Mapping, check_mapping, labels_of, listed, map_option, mapper, read_corpus
+from forelabel.cli.options.corpora import LabelMap, check_mapping, labels_of, listed, map_option, mapper, read_corpus
 from forelabel.cli.options.documents import READABLE
 from forelabel.cli.options.pipeline import pipeline_options
 from forelabel.cli.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
@@ -28,7 +28,7 @@ def command(
     gold: Path,
     method: str,
     output: Path | None,
-    mapping: Mapping,
+    mapping: LabelMap,
     given: str | None,
     annotator: str,
     as_json: bool,

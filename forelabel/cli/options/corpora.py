@@ -12,11 +12,11 @@ from annotator.text.annotations import distinct
 from annotator.text.gold_marks import is_undecided
 from metrics.measures.files import by_id
 
-Mapping = dict[str, str]  # by the label in lower case; an empty value drops it
+LabelMap = dict[str, str]  # by the label in lower case; an empty value drops it
 
 
-def _mapping(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> Mapping:
-    mapping: Mapping = {}
+def _mapping(context: click.Context, parameter: click.Parameter, values: tuple[str, ...]) -> LabelMap:
+    mapping: LabelMap = {}
     for value in values:
         old, sign, new = (part.strip() for part in value.partition("="))
         if not old or not sign:
@@ -30,13 +30,13 @@ def map_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]
     return click.option("--map", "mapping", multiple=True, metavar="X=Y", callback=_mapping, help=help)
 
 
-def check_mapping(mapping: Mapping, labels: Collection[str]) -> None:
+def check_mapping(mapping: LabelMap, labels: Collection[str]) -> None:
     """Refuses a `--map` of a label that is not among these."""
     if unknown := mapping.keys() - {label.casefold() for label in labels}:
         raise InputError(f"there is no label “{min(unknown)}”. Choose from: {listed(labels)}.", place="--map")
 
 
-def mapper(mapping: Mapping, labels: Iterable[str]) -> Callable[[str], str | None]:
+def mapper(mapping: LabelMap, labels: Iterable[str]) -> Callable[[str], str | None]:
     """Turns a label, through the mapping and in any letter case, into one of `labels`, if it can."""
     own = {label.casefold(): label for label in sorted(labels)} | {label: label for label in labels}
 

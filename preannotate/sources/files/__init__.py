@@ -128,7 +128,7 @@ def _checked(entry: Entry, label: str) -> Entry:
             raise InputError(f"the term “{name}” has no letter or digit." if name else "the term is missing.")
     if not entry.label.isprintable():
         raise InputError(f"the label {entry.label!r} holds a control character.")
-    if not (label or entry.label or entry.categories):
+    if not (label or entry.label or entry.types):
         raise InputError(
             f"“{entry.names[0]}” has no label. Give it one in a label column, or choose one label for the whole file "
             "(on the command line: --dictionary LABEL=FILE)."

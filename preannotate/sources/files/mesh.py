@@ -40,8 +40,8 @@ def _entry(record: safe_xml.Element) -> Entry | None:
     names = usable([heading, *(term.text for term in record.iterfind("ConceptList/Concept/TermList/Term/String"))])
     if record.tag == "DescriptorRecord":
         concept = record.findtext("DescriptorUI")
-        categories = usable(number.text for number in record.iterfind("TreeNumberList/TreeNumber")) or UNTYPED
+        types = usable(number.text for number in record.iterfind("TreeNumberList/TreeNumber")) or UNTYPED
     else:
         concept = record.findtext("SupplementalRecordUI")
-        categories = (SUPPLEMENTARY.get(record.get("SCRClass", "1"), "SCR"),)
-    return Entry(names, concept=f"MESH:{concept}" if concept else "", categories=categories) if names else None
+        types = (SUPPLEMENTARY.get(record.get("SCRClass", "1"), "SCR"),)
+    return Entry(names, concept=f"MESH:{concept}" if concept else "", types=types) if names else None

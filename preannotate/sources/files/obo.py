@@ -1,4 +1,4 @@
-"""OBO ontologies. A term's category is its namespace, or else the prefix of its id.
+"""OBO ontologies. A term's type is its namespace, or else the prefix of its id.
 
 Published ontologies bend the grammar in definitions, dates and cross-references, and a validating parser refuses them
 for it. So only the few tags that a dictionary needs are looked at.
@@ -38,7 +38,7 @@ def read(given: Given) -> Iterator[tuple[int, Entry]]:
         if names := usable(tags["name"] + tags["exact_synonym"]):
             yield (
                 line,
-                Entry(names, concept=concept, categories=(*(tags["namespace"] or default), concept.partition(":")[0])),
+                Entry(names, concept=concept, types=(*(tags["namespace"] or default), concept.partition(":")[0])),
             )
 
 

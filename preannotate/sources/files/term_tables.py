@@ -20,14 +20,14 @@ _HEADINGS = {
     "label": "label|labels|etiqueta|entity type|tag|category|categoria|class|clase|type|tipo",
     "concept": "concept id|conceptid|cui|id|identifier|identificador|id concepto|id de concepto|code|codigo|mesh id"
     "|hgnc id|concept|concepto",
-    "categories": "semantic type|semantic types|tui|tuis|tree number|tree numbers|categories",
+    "types": "semantic type|semantic types|tui|tuis|tree number|tree numbers|categories",
 }
 _TERM_HEADINGS = _HEADINGS["term"].split("|")[:4]  # that no list would have as a term
 _SYNONYMS = re.compile(
     r"(synonyms?|sinonimos?|alias|aliases|alias symbols?|abbreviations?|abreviaturas?|en|es)( ?\d+)?"
 )
 _ID = re.compile(r"[A-Za-z]+:\s?\w*\d[\w.-]*|[A-Z]{0,4}_?\d{3,}[\d.-]*|\d+|[A-Z]\d\d[A-Z\d.]*")
-_CATEGORIES = re.compile(r"(?:(?:T\d{3}|[A-Z]\d\d(?:\.\d{3})*)(?:[|;, ]+|$))+")
+_TYPES = re.compile(r"(?:(?:T\d{3}|[A-Z]\d\d(?:\.\d{3})*)(?:[|;, ]+|$))+")
 _SEPARATE = re.compile(r"[|;\n]")
 _SAMPLE = 1_000
 _MOST_LABELS = 100
@@ -39,7 +39,7 @@ class _Columns(NamedTuple):
     term: int
     label: int | None = None
     concept: int | None = None
-    categories: int | None = None
+    types: int | None = None
     synonyms: Sequence[int] = ()
     with_commas: Sequence[int] = ()
     attributes: Sequence[tuple[str, int]] = ()
@@ -125,7 +125,7 @@ def _by_heading(cells: Sequence[str], label: str, widest: int) -> _Columns | Non
         roles["term"],
         roles.get("label"),
         roles.get("concept"),
-        roles.get("categories"),
+        roles.get("types"),
         synonyms,
         (),
         attributes,
@@ -149,21 +149,21 @@ def _by_content(rows: Sequence[Sequence[str]], label: str) -> _Columns | None:
         found = next((at for at in candidates if has(shape, at)), None)
         return found if found is None else free.pop(free.index(found))
 
-    categories = take(_CATEGORIES, [at for at in free[2:] if any(len(one) > 3 for one in values[at])])
+    types = take(_TYPES, [at for at in free[2:] if any(len(one) > 3 for one in values[at])])
     concept = take(_ID, free[1:])
-    if concept is None and len(free) > (1 if label or categories else 2) and has(_ID, free[0]):
-        if not label and categories is None:
+    if concept is None and len(free) > (1 if label or types else 2) and has(_ID, free[0]):
+        if not label and types is None:
             return None
         concept = None if repeats(free[1]) else free.pop(0)
     term, *rest = free
-    needs_label = not label and categories is None
+    needs_label = not label and types is None
     if needs_label and rest and not repeats(term) and len(set(values[rest[0]])) == len(values[rest[0]]) > _FEW_ROWS:
         return None  # no label recurs, so these may as well be two lists side by side
     if rest and (repeats(rest[0]) or (needs_label and len(set(values[rest[0]])) <= _MOST_LABELS)):
         if needs_label and repeats(term) and not repeats(rest[0]):
             term, rest[0] = rest[0], term
-        return _Columns(width, term, rest[0], concept, categories, synonyms=rest[1:])
-    return _Columns(width, term, None, concept, categories, rest)
+        return _Columns(width, term, rest[0], concept, types, synonyms=rest[1:])
+    return _Columns(width, term, None, concept, types, rest)
 
 
 def _entry(cells: Sequence[str], columns: _Columns) -> Entry:
@@ -171,11 +171,11 @@ def _entry(cells: Sequence[str], columns: _Columns) -> Entry:
     for at in columns.synonyms:
         listed = cells[at].split(", ") if at in columns.with_commas else [cells[at]]
         names += [name.strip() for part in listed for name in _SEPARATE.split(part) if WORD.search(name)]
-    categories = () if columns.categories is None else re.findall(r"[^|;,\s]+", cells[columns.categories]) or UNTYPED
+    types = () if columns.types is None else re.findall(r"[^|;,\s]+", cells[columns.types]) or UNTYPED
     return Entry(
         tuple(names),
         "" if columns.label is None else cells[columns.label],
         "" if columns.concept is None else cells[columns.concept],
-        tuple(categories),
+        tuple(types),
         tuple((name, cells[at]) for name, at in columns.attributes if cells[at]),
     )

@@ -39,8 +39,8 @@ def read(given: Given) -> Iterator[tuple[int, Entry]]:
     for cui, group in groupby(rows, key=lambda numbered: numbered[1][_CUI]):
         preferred_first = sorted(group, key=lambda numbered: numbered[1][_STATUS] != "P")
         if names := usable(row[_NAME] for _, row in preferred_first):
-            categories = types.get(cui, UNTYPED if types else ())
-            yield preferred_first[0][0], Entry(names, concept=f"UMLS:{cui}", categories=categories)
+            own_types = types.get(cui, UNTYPED if types else ())
+            yield preferred_first[0][0], Entry(names, concept=f"UMLS:{cui}", types=own_types)
 
 
 def _rows(file: InputFile, columns: int) -> Iterator[tuple[int, list[str]]]:

@@ -119,8 +119,8 @@ def test_a_dictionary_term_that_people_remove_goes_and_the_others_stay():
 def test_terms_of_a_kind_that_has_no_label_still_teach():
     names = sorted({span.quote(one.text)[:4] for one in notes(80) for span in one.spans})
     drugs, others = names[::2], names[1::2]
-    entries = [Entry((name,), categories=("D02.1",)) for name in drugs]
-    pipeline = with_terms(*entries, *(Entry((name,), categories=("B01.2",)) for name in others))
+    entries = [Entry((name,), types=("D02.1",)) for name in drugs]
+    pipeline = with_terms(*entries, *(Entry((name,), types=("B01.2",)) for name in others))
     pairs = zip(drugs[1:], others[1:], strict=False)
     learner = taught(
         [f"saw [Drug {drug}] here" if turn else f"saw {other} here" for drug, other in pairs for turn in (0, 1)],

@@ -107,17 +107,17 @@ def test_a_muted_term_is_gone_with_its_plural_and_frees_what_lay_inside():
 @pytest.mark.parametrize(
     ("entry", "label"),
     [
-        (Entry(("x1",), categories=("C04.588",)), "Disease"),
-        (Entry(("x1",), categories=("D12.776.1",)), "Gene"),
-        (Entry(("x1",), categories=("D02.1", "D12.776")), "Gene"),
-        (Entry(("x1",), categories=("D12.125.1",)), "Drug"),
-        (Entry(("x1",), categories=("C22.1",)), None),
-        (Entry(("x1",), categories=("Z01",)), None),
-        (Entry(("x1",), categories=("DOID",)), None),
+        (Entry(("x1",), types=("C04.588",)), "Disease"),
+        (Entry(("x1",), types=("D12.776.1",)), "Gene"),
+        (Entry(("x1",), types=("D02.1", "D12.776")), "Gene"),
+        (Entry(("x1",), types=("D12.125.1",)), "Drug"),
+        (Entry(("x1",), types=("C22.1",)), None),
+        (Entry(("x1",), types=("Z01",)), None),
+        (Entry(("x1",), types=("DOID",)), None),
         (Entry(("x1",), "DISO"), "Disease"),
-        (Entry(("x1",), concept="M:1", categories=("C04",)), "Gene"),
+        (Entry(("x1",), concept="M:1", types=("C04",)), "Gene"),
         (Entry(("Cancer",), "Gene"), "Gene"),
-        (Entry(("Cancer",), categories=("D02",)), "Disease"),
+        (Entry(("Cancer",), types=("D02",)), "Disease"),
     ],
 )
 def test_types_become_labels_by_the_most_specific_row_with_exceptions_first(entry, label):

@@ -3,7 +3,7 @@ from scripts.build_pubmed_tables import GENES, as_searched, genes
 
 
 def test_a_descriptor_keeps_the_names_that_people_type():
-    entry = Entry(("Lung Neoplasms", "Neoplasms, Lung", "Lung Growth", "Lung Growths"), categories=("C04",))
+    entry = Entry(("Lung Neoplasms", "Neoplasms, Lung", "Lung Growth", "Lung Growths"), types=("C04",))
     assert set(as_searched(entry, set()).names) == {
         *("Lung Neoplasms", "Lung Growth", "Lung Cancer", "Lung Tumor", "Lung Tumour", "Lung Carcinoma")
     }

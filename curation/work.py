@@ -1,7 +1,7 @@
 """Goes through batches a few hundred documents at a time, and reads the annotators' finished work on them."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -11,6 +11,7 @@ from django.db.models.functions import Cast
 
 from annotator.actions.saving import SavedChange
 from annotator.db.fields import AnnotationsField
+from annotator.jobs import ProgressCallback
 from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
 from annotator.models.gold import REVISION_HASH
 from annotator.queries.finding import grouped
@@ -20,7 +21,6 @@ from curation.gold.rules.votes import MarkedText
 DOCUMENTS_A_PAGE, BATCHES_A_PAGE = 400, 20  # few enough to write in a moment
 QUICK_DOCUMENTS = 10_000
 Documents = QuerySet[StoredDocument]
-OnProgress = Callable[[int, int], None]  # is told that so many are done, of so many
 
 
 class DocumentWork(MarkedText):
@@ -58,7 +58,7 @@ def priority_for(batches: Iterable[Batch]) -> Priority:
     return Priority.WAITED_FOR if sum(batch.size for batch in batches) < QUICK_DOCUMENTS else Priority.NORMAL
 
 
-def pages_of(batches: Sequence[Batch], progress: OnProgress | None = None) -> Iterator[Documents]:
+def pages_of(batches: Sequence[Batch], progress: ProgressCallback | None = None) -> Iterator[Documents]:
     """The documents in order. Small batches share a page, and a large one is cut into several."""
     done, total = 0, sum(batch.size for batch in batches)
     runs = (batches[start : start + BATCHES_A_PAGE] for start in range(0, len(batches), BATCHES_A_PAGE))

@@ -1,43 +1,39 @@
-"""Gives batches to people, evenly, and moves work between them."""
+"""Gives batches to people, evenly. `reassigning` moves work between them afterwards."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import cycle
-from operator import attrgetter
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Value
+from django.db.models import Count, Exists, OuterRef, Q, Value
 
 from annotator import history, signals
-from annotator.db.bulk import insert_rows
+from annotator.actions.new_worksheets import add_shares, stored_assignments
+from annotator.actions.reassigning import reassign
 from annotator.errors import InputError
-from annotator.history.entries.work import RoundStarted, WorkAssigned, WorkReassigned
+from annotator.history.entries.work import WorkAssigned
 from annotator.models import (
-    UNFINISHED,
     Assignment,
     Batch,
     Condition,
     Gold,
     Project,
     Purpose,
-    Role,
     State,
     StoredDocument,
     User,
     Worksheet,
 )
-from annotator.models.work import HELD, JUDGING
-from annotator.queries.finding import grouped, with_imported_spans, yet_to_label
+from annotator.queries.assignable import barred_from_labelling, check_present, with_work_left
+from annotator.queries.finding import grouped, with_imported_spans
 from annotator.text import Annotations
 from annotator.text.study import control_positions, degraded
 
 ALTERNATE = "alternate"
 DEFAULT_CONTROL_SHARE = 0.1
 WORKSHEETS_A_TRANSACTION = 2000  # few enough to keep SQLite free for the annotators' saves
-
-NewWorksheet = tuple[int, int, str, Annotations | None]  # document id, position, condition, and what it must show
 
 
 class _Share(NamedTuple):
@@ -48,6 +44,8 @@ class _Share(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """All that a lead can choose about how batches are assigned."""
+
     per_document: int | None = 1  # how many people label each document; None for all of them
     condition: str = Condition.ASSISTED  # or scratch, or ALTERNATE
     control_share: float = DEFAULT_CONTROL_SHARE
@@ -60,12 +58,6 @@ class Plan:
 
 def default_plan(project: Project) -> Plan:
     return Plan(condition=project.default_condition, control_share=0 if project.as_published else DEFAULT_CONTROL_SHARE)
-
-
-def default_people(project: Project) -> list[str]:
-    """The annotators, or else the leads."""
-    team = list(project.memberships.able().values_list("user__username", "role"))
-    return [name for name, role in team if role == Role.ANNOTATOR] or [name for name, _ in team]
 
 
 def assign(project: Project, batches: Sequence[Batch], people: Sequence[User], plan: Plan) -> list[Assignment]:
@@ -107,23 +99,12 @@ def _check(project: Project, batches: Sequence[Batch], people: Sequence[User], p
             raise InputError(f"{bare} has no gold standard yet, and this kind of work needs one.", field="purpose")
 
 
-def check_present(project: Project, people: Sequence[User], *, field: str) -> None:
-    """Hold the project's lock, so that nobody is given work in the moment in which they are removed."""
-    if gone := project.memberships.gone().filter(user__in=people).select_related("user").first():
-        raise InputError(f"{gone.user} has left, and cannot be given work.", field=field)
-
-
 def _take_back_stranded(project: Project, batches: Sequence[Batch]) -> None:
     """Frees what people who have left still hold, as after a removal that was cut short."""
     gone, chosen = project.memberships.gone().values("user"), {batch.id for batch in batches}
     for assignment in with_work_left(Assignment.objects.of(project).filter(user__in=gone)):
         if assignment.batch_id in chosen:
             reassign(project, assignment, to=[])
-
-
-def with_work_left(assignments: QuerySet[Assignment]) -> QuerySet[Assignment]:
-    left = Worksheet.objects.filter(assignment=OuterRef("pk"), state__in=HELD)
-    return assignments.filter(Exists(left)).select_related("batch").order_by("id")
 
 
 def _short_of_people(batches: Sequence[Batch], plan: Plan) -> dict[int, list[tuple[int, int, int]]]:
@@ -143,7 +124,7 @@ def _short_of_people(batches: Sequence[Batch], plan: Plan) -> dict[int, list[tup
 
 def _shares(batches: Sequence[Batch], people: Sequence[User], plan: Plan, load: Counter[int]) -> Iterator[_Share]:
     documents = _short_of_people(batches, plan)
-    barred = _barred(list(documents), people, plan.purpose)
+    barred = barred_from_labelling(list(documents), people, plan.purpose)
     for batch in batches:
         shares: dict[int, dict[int, int]] = defaultdict(dict)
         ranked = sorted((person.id for person in people), key=lambda person: (load[person], person))
@@ -155,15 +136,6 @@ def _shares(batches: Sequence[Batch], people: Sequence[User], plan: Plan, load: 
                 shares[person][document] = position
                 load[person] += 1
         yield from (_Share(batch, person, own) for person, own in shares.items())
-
-
-def _barred(batches: Sequence[int], people: Sequence[User], purpose: str) -> set[tuple[int, int]]:
-    """Each document with a person who cannot be given it.
-
-    Someone who has met a document in any other role has seen its gold or other people's spans, or knows it already.
-    """
-    met = Worksheet.objects.filter(batch__in=batches, user__in=people)
-    return set(met.exclude(purpose=purpose, state=State.WITHDRAWN).values_list("document", "user"))
 
 
 def _give(project: Project, shares: list[_Share], plan: Plan, turns: dict[int, Iterator[str]]) -> list[Assignment]:
@@ -186,7 +158,7 @@ def _give(project: Project, shares: list[_Share], plan: Plan, turns: dict[int, I
             [(pk, at, Condition.SCRATCH if at in control else condition, shown.get(pk)) for pk, at in documents.items()]
         )
     assignments = stored_assignments(wanted)
-    _add_worksheets(dict(zip(assignments, sheets, strict=True)))
+    add_shares(dict(zip(assignments, sheets, strict=True)))
     return assignments
 
 
@@ -217,17 +189,6 @@ def _degraded_gold(project: Project, batches: set[int], quality: float) -> dict[
     }
 
 
-def stored_assignments(wanted: Sequence[Assignment]) -> list[Assignment]:
-    """Saves them, but for those that are there already, which take their place. Hold the project's lock."""
-    identity = attrgetter("batch_id", "user_id", "round", "purpose")
-    there = Assignment.objects.filter(
-        batch__in={one.batch_id for one in wanted}, user__in={one.user_id for one in wanted}
-    )
-    stored = {identity(one): one for one in there}
-    Assignment.objects.bulk_create([one for one in wanted if identity(one) not in stored])
-    return [stored.get(identity(one), one) for one in wanted]
-
-
 def _turns(project: Project, people: Sequence[User]) -> dict[int, Iterator[str]]:
     """Each person alternates, and half of them start from scratch, so practice favours neither condition."""
     work = Assignment.objects.of(project).filter(purpose=Purpose.LABEL, round=1).order_by("id")
@@ -239,108 +200,3 @@ def _turns(project: Project, people: Sequence[User]) -> dict[int, Iterator[str]]
     assisted_first = half + (odd and last.get(ranked[half].id) != Condition.ASSISTED)
     order = (Condition.ASSISTED.value, Condition.SCRATCH.value)
     return {person.id: cycle(order if rank < assisted_first else order[::-1]) for rank, person in enumerate(ranked)}
-
-
-def add_worksheets(assignment: Assignment, sheets: Sequence[NewWorksheet]) -> None:
-    _add_worksheets({assignment: sheets})
-
-
-def _add_worksheets(shares: Mapping[Assignment, Sequence[NewWorksheet]]) -> None:
-    """A document that was once withdrawn from this person comes back with the work that they had done on it."""
-    earlier = Worksheet.objects.filter(assignment__in=list(shares), state=State.WITHDRAWN)
-    withdrawn = {row[:2]: row[2] for row in earlier.values_list("assignment", "document", "id")}
-    fields = ["assignment", "batch", "user", "round", "purpose", "document", "position", "condition", "shown"]
-    rows = [
-        (one.id, one.batch_id, one.user_id, one.round, one.purpose, *sheet)
-        for one, sheets in shares.items()
-        for sheet in sheets
-    ]
-    back = [withdrawn[key] for row in rows if (key := (row[0], row[5])) in withdrawn]
-    Worksheet.objects.filter(id__in=back).update(state=State.OPEN)
-    insert_rows(Worksheet, fields, [row for row in rows if (row[0], row[5]) not in withdrawn])
-
-
-def can_move(assignment: Assignment) -> bool:
-    """A later round goes over one's own work, and training and studies are about the person."""
-    return assignment.purpose in JUDGING or (assignment.purpose == Purpose.LABEL and assignment.round == 1)
-
-
-def _barred_judges(project: Project, assignment: Assignment, people: Sequence[User]) -> set[tuple[int, int]]:
-    """Nobody judges a document twice in one panel, or sees others' work on one that they have yet to label."""
-    panel = assignment.batch.worksheets.filter(purpose=assignment.purpose, round=assignment.round, user__in=people)
-    seated = set(panel.exclude(state=State.WITHDRAWN).values_list("document", "user"))
-    return seated | {
-        (document, person.id)
-        for person in people
-        for document in yet_to_label(project, person).filter(batch=assignment.batch_id)
-    }
-
-
-@transaction.atomic
-def reassign(project: Project, assignment: Assignment, *, to: Sequence[User]) -> int:
-    """Shares the unfinished and skipped documents among `to`, or takes them back if that is nobody. Says how many.
-
-    Finished work stays with its author, and so does a document that all of `to` have already.
-    """
-    project.lock()
-    check_present(project, to, field="to")
-    if to and not can_move(assignment):
-        raise InputError(
-            "Only adjudication and a first round of labelling can go to someone else. Take it back instead."
-        )
-    is_judging = assignment.purpose in JUDGING
-    barred = (
-        _barred_judges(project, assignment, to) if is_judging else _barred([assignment.batch_id], to, Purpose.LABEL)
-    )
-    left = assignment.worksheets.filter(state__in=HELD).select_for_update().order_by("position")
-    pools = dict(left.values_list("id", "shown")) if is_judging and to else {}
-    shares: dict[User, list[NewWorksheet]] = defaultdict(list)
-    moved = []
-    for pk, document, position, condition in left.values_list("id", "document", "position", "condition"):
-        if free := [person for person in to if (document, person.id) not in barred]:
-            shares[min(free, key=lambda person: len(shares.get(person, ())))].append(
-                (document, position, condition, pools.get(pk))
-            )
-        if free or not to:
-            moved.append(pk)
-    for person, sheets in shares.items():
-        details = {"condition": assignment.condition, "note": assignment.note}
-        taker, _ = assignment.batch.assignments.get_or_create(
-            user=person, round=assignment.round, purpose=assignment.purpose, defaults=details
-        )
-        add_worksheets(taker, sheets)
-    Worksheet.objects.filter(id__in=moved, state=State.WAITING).delete()
-    Worksheet.objects.filter(id__in=moved).update(state=State.WITHDRAWN)
-    if moved:
-        takers = [person.username for person in shares]
-        history.record(project, WorkReassigned(assignment.batch.number, len(moved), assignment.user.username, takers))
-    if not assignment.worksheets.exists():
-        assignment.delete()
-    signals.work_assigned.send(Assignment, project=project, batches=[assignment.batch])
-    return len(moved)
-
-
-@transaction.atomic
-def reopen(project: Project, batch: Batch, *, note: str) -> list[Assignment]:
-    """Starts another round, in which everyone goes over what they finished. The earlier rounds stay as they are."""
-    project.lock()
-    batch.refresh_from_db()
-    if batch.worksheets.filter(round__gt=1, purpose=Purpose.LABEL, state__in=UNFINISHED).exists():
-        raise InputError(f"Round {batch.round} of {batch} is still going on. Wait for it, or take its work back.")
-    team = project.memberships.able().values("user")
-    finished = batch.worksheets.final().filter(user__in=team)
-    shares: dict[int, list[NewWorksheet]] = defaultdict(list)
-    for user, document, position, condition in finished.values_list("user", "document", "position", "condition"):
-        shares[user].append((document, position, condition, None))
-    if not shares:
-        raise InputError(f"Nobody who can sign in has finished a document of {batch}, so there is nothing to go over.")
-    batch.round += 1
-    batch.save(update_fields=["round"])
-    history.record(project, RoundStarted(batch.number, batch.round))
-    conditions = dict(batch.assignments.filter(purpose=Purpose.LABEL).values_list("user", "condition"))
-    made = []
-    for user, sheets in shares.items():
-        made.append(batch.assignments.create(user_id=user, round=batch.round, condition=conditions[user], note=note))
-        add_worksheets(made[-1], sheets)
-    signals.work_assigned.send(Assignment, project=project, batches=[batch])
-    return made

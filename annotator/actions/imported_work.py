@@ -8,8 +8,8 @@ from django.db.models import Count, Exists, OuterRef
 
 from annotator import history, signals
 from annotator.actions import people
-from annotator.actions.assigning import stored_assignments
 from annotator.actions.importing.slots import SLOT_KINDS, Slot
+from annotator.actions.new_worksheets import stored_assignments
 from annotator.errors import InputError
 from annotator.history.entries.work import ImportedWorkGiven
 from annotator.models import Assignment, Batch, Condition, Membership, Project, Purpose, State, User, Worksheet

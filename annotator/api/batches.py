@@ -10,6 +10,8 @@ from rest_framework.response import Response
 
 from annotator.access import Access
 from annotator.actions import assigning, job_control
+from annotator.actions.reassigning import reassign
+from annotator.actions.rounds import reopen
 from annotator.api.base import Endpoint
 from annotator.jobs.overview import jobs_named
 from annotator.models import Assignment, Batch, JobState
@@ -88,7 +90,7 @@ class Rounds(_BatchEndpoint):
     @extend_schema(request=NewRound, responses={201: AssignmentSummary(many=True)})
     def post(self, request: Request, slug: str, number: int) -> Response:
         """Starts another round, in which everyone goes over what they finished."""
-        return Response(_summaries(assigning.reopen(self.project, self.batch(), **self.parsed(NewRound))), 201)
+        return Response(_summaries(reopen(self.project, self.batch(), **self.parsed(NewRound))), 201)
 
 
 class Assignments(Endpoint):
@@ -116,4 +118,4 @@ class Reassign(Endpoint):
     def post(self, request: Request, slug: str, assignment_id: int) -> Response:
         """Gives the unfinished labelling or adjudication to other people. Finished work stays with its author."""
         assignment = get_object_or_404(Assignment.objects.of(self.project), id=assignment_id)
-        return Response({"moved": assigning.reassign(self.project, assignment, **self.parsed(Reassignment))})
+        return Response({"moved": reassign(self.project, assignment, **self.parsed(Reassignment))})

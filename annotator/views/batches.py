@@ -10,10 +10,11 @@ from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from annotator.access import Access, Request, button, page
-from annotator.actions import assigning
+from annotator.actions import assigning, reassigning, rounds
 from annotator.actions.importing import ImportOutcome
 from annotator.models import Assignment, Batch, Job, Project, State
 from annotator.queries import progress
+from annotator.queries.assignable import can_move, default_people
 from annotator.queries.finding import as_seen_by, yet_to_label
 from annotator.serializers import checked
 from annotator.serializers.assigning import NewAssignments, NewRound, Reassignment
@@ -24,7 +25,7 @@ from annotator.views.forms import Form, page_of
 def batches(request: Request, project: Project) -> HttpResponse:
     plan = assigning.default_plan(project)
     initial = {
-        "people": assigning.default_people(project),
+        "people": default_people(project),
         "condition": plan.condition,
         "control_percent": round(plan.control_share * 100),
     }
@@ -65,14 +66,14 @@ def _just_imported(request: Request, project: Project) -> ImportOutcome | None:
 def batch(request: Request, project: Project, number: int) -> HttpResponse:
     shown = get_object_or_404(Batch.objects.of(project), number=number)
     form = Form(request, NewRound)
-    if form.submits(partial(assigning.reopen, project, shown)):
+    if form.submits(partial(rounds.reopen, project, shown)):
         messages.success(request, f"Round {shown.round} has started.")
         return redirect("batch", project.slug, number)
     skipped = shown.worksheets.filter(state=State.SKIPPED).select_related("user", "document").order_by("position")
     [row] = progress.of_batches([shown])
     context = {
         "row": row,
-        "movable": [share.assignment for share in row.shares if assigning.can_move(share.assignment)],
+        "movable": [share.assignment for share in row.shares if can_move(share.assignment)],
         "form": form,
         "team": project.memberships.able().select_related("user").order_by("user__username"),
         "skipped": skipped.exclude(document__in=yet_to_label(project, request.user))[:100],
@@ -85,7 +86,7 @@ def batch(request: Request, project: Project, number: int) -> HttpResponse:
 def reassign(request: Request, project: Project, assignment_id: int) -> HttpResponse:
     assignment = get_object_or_404(Assignment.objects.of(project), id=assignment_id)
     given = checked(Reassignment, {"to": list(filter(None, request.POST.getlist("to")))}, project=project)
-    if moved := assigning.reassign(project, assignment, **given):
+    if moved := reassigning.reassign(project, assignment, **given):
         messages.success(request, f"{'Moved' if given['to'] else 'Took back'} {moved} document{pluralize(moved)}.")
     else:
         messages.warning(request, "Nothing moved: they already have those documents.")

@@ -8,12 +8,13 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, Q
 
 from annotator import history, signals
-from annotator.actions.assigning import NewWorksheet, add_worksheets, check_present
 from annotator.actions.gold import store_gold
+from annotator.actions.new_worksheets import NewWorksheet, add_worksheets
 from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User, Worksheet
 from annotator.models.work import JUDGING
+from annotator.queries.assignable import check_present
 from annotator.queries.finding import numbered_batches
 from annotator.text import Annotations
 from curation.gold import following

@@ -12,8 +12,8 @@ from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from annotator import history
-from annotator.actions.assigning import add_worksheets
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_decisions
+from annotator.actions.new_worksheets import add_worksheets
 from annotator.actions.saving import SavedChange
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, State, Worksheet
 from annotator.models.gold import NEVER_CURRENT

@@ -11,6 +11,7 @@ from msgspec import Struct
 from annotator import history, jobs
 from annotator.actions.gold import NewGold, decided_by_people, store_gold
 from annotator.errors import InputError
+from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Job, Project, Worksheet
 from annotator.queries.finding import numbered_batches
 from annotator.text import Annotations
@@ -21,7 +22,7 @@ from curation.gold.rules.dictionary_judge import DictionaryJudge
 from curation.gold.rules.precision import with_fixes
 from curation.gold.rules.weighing import RuleSettings
 from curation.history import GoldBuildStarted
-from curation.work import Documents, DocumentWork, OnProgress, pages_of, priority_for, work_on
+from curation.work import Documents, DocumentWork, pages_of, priority_for, work_on
 from metrics import thresholds
 from preannotate.pipeline import Pipeline
 from preannotate.project_pipeline import pipeline_for
@@ -78,7 +79,7 @@ def build_of(job: Job) -> Build:
 class Builder:
     """Decides documents by a build's rule. `batches` hold the work by which the rule weighs the annotators."""
 
-    def __init__(self, project: Project, build: Build, batches: Sequence[Batch], progress: OnProgress) -> None:
+    def __init__(self, project: Project, build: Build, batches: Sequence[Batch], progress: ProgressCallback) -> None:
         self._project, self._build, self.counts = project, build, DecisionCounts.empty()
         self._fixes = {phrase: review for phrase, review in reviews_of(project).items() if review.verdict == "near"}
         pipeline = Pipeline(project.scheme) if build.settings.rule == "majority" else pipeline_for(project)

@@ -12,12 +12,13 @@ from django.db import transaction
 
 from annotator import jobs
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_gold
+from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Gold, GoldRule, Job, Project, StoredDocument
 from annotator.queries.finding import numbered_batches
 from curation.gold import by_adjudicators, following
 from curation.gold.by_rule import Build, Builder
 from curation.gold.by_unanimity import gold_without_a_rule
-from curation.work import DOCUMENTS_A_PAGE, Documents, OnProgress, pages_of, work_on
+from curation.work import DOCUMENTS_A_PAGE, Documents, pages_of, work_on
 
 
 def run_job(job: Job, progress: jobs.Progress) -> None:
@@ -26,7 +27,7 @@ def run_job(job: Job, progress: jobs.Progress) -> None:
     catch_up(job.project, [one for one in numbered_batches(job.project, ()) if only in (None, one.id)], progress)
 
 
-def catch_up(project: Project, batches: Sequence[Batch], progress: OnProgress = lambda done, total: None) -> None:
+def catch_up(project: Project, batches: Sequence[Batch], progress: ProgressCallback = lambda done, total: None) -> None:
     """Decides again the gold of these batches that is out of date."""
     of_rule: dict[int | None, list[int]] = defaultdict(list)
     for page in pages_of(batches, progress):
@@ -42,7 +43,7 @@ def catch_up(project: Project, batches: Sequence[Batch], progress: OnProgress = 
         _build_again(project, rule, of_rule[rule.id], progress)
 
 
-def _build_again(project: Project, rule: GoldRule, outdated: Sequence[int], progress: OnProgress) -> None:
+def _build_again(project: Project, rule: GoldRule, outdated: Sequence[int], progress: ProgressCallback) -> None:
     build, pages = msgspec.convert(rule.choices, Build), _pages(outdated)
     batches = [one for one in numbered_batches(project, ()) if not build.batches or one.number in build.batches]
     if build.settings.rule != "majority":  # it weighs people by all of their work, so one change bears on all

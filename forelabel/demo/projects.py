@@ -10,6 +10,7 @@ from annotator import history
 from annotator.actions import assigning, links, people, projects
 from annotator.actions.assigning import ALTERNATE, Plan
 from annotator.actions.importing import ImportOptions, import_documents
+from annotator.actions.rounds import reopen
 from annotator.errors import InputError
 from annotator.formats import read
 from annotator.jobs import run_until_done
@@ -114,6 +115,6 @@ def _sentences(sample: _Sample) -> None:
     sample.simulate(batches[1:], Plan(per_document=None, control_share=0.2))
     for annotator in sample.simulated.values():
         annotator.care += 0.04
-    sample.work(assigning.reopen(sample.project, batches[0], note="Revisad los límites de Disease."))
+    sample.work(reopen(sample.project, batches[0], note="Revisad los límites de Disease."))
     add_gold(sample.project, sample.lead, sample.right)
     sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_SENTENCES], VISITOR_SENTENCES))

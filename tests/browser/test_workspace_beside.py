@@ -5,8 +5,9 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from annotator.actions import assigning, schemes
+from annotator.actions import schemes
 from annotator.actions.guidelines import write_guidelines
+from annotator.actions.rounds import reopen
 from annotator.text import Attribute, Document, Label, Section, Span
 from annotator.text.scheme_checks import COLOURS
 from preannotate.actions.terms import add_term
@@ -83,7 +84,7 @@ def test_search_leads_back_to_a_finished_document_which_can_still_be_corrected(d
 def test_another_round_shows_the_note_and_leaves_the_first_as_it_was(desk, browse, project, first):
     earlier = desk(GOUT).press("End 2 Enter")
     earlier.saved()
-    [again] = assigning.reopen(project, earlier.assignment.batch, note="Leave drugs out.")
+    [again] = reopen(project, earlier.assignment.batch, note="Leave drugs out.")
     at = Desk(browse(first, address(again)), again).sees("Leave drugs out.").sees("Round 2")
     assert at.press("Shift+Tab Backspace Enter").marked() == ["gout:1"]
     earlier.page.reload()

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from annotator.actions import assigning
+from annotator.actions.reassigning import reassign
 from annotator.models import Job, StoredDocument, Worksheet
 from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
@@ -144,7 +144,7 @@ def test_two_people_on_a_single_annotation_batch_never_meet_the_same_document(br
 
 def test_a_document_reassigned_while_its_annotator_is_offline_keeps_both_people_s_work(desk, browse, project, second):
     at = cut_off(desk(GOUT, GOUT)).press("Tab 1 Enter End 2")
-    assigning.reassign(project, at.assignment, to=[second])
+    reassign(project, at.assignment, to=[second])
     theirs = second.assignments.get()
     assert Desk(browse(second, address(theirs)), theirs).press("Tab Backspace Enter").marked() == []
     at.page.context.unroute_all(behavior="ignoreErrors")
@@ -242,5 +242,5 @@ def test_when_the_learner_fails_the_work_is_saved_and_the_lead_sees_why(desk, br
 
 def test_a_document_that_is_taken_back_while_it_is_active_says_so(desk, project):
     at = desk(GOUT)
-    assigning.reassign(project, at.assignment, to=[])
+    reassign(project, at.assignment, to=[])
     at.comes_back().sees("taken that document back").sees("nothing for you")

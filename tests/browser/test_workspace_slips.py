@@ -5,7 +5,7 @@ import time
 import pytest
 from playwright.sync_api import expect
 
-from annotator.actions import assigning
+from annotator.actions.rounds import reopen
 from annotator.text import Attribute, Label, Span
 from tests.browser.desk import Desk, address
 from tests.support import finish, opened
@@ -125,7 +125,7 @@ def test_what_an_offline_tab_of_the_earlier_round_did_reaches_the_next_round(des
     finish(*opened(old.assignment))
     old.page.context.set_offline(True)
     old.press("ArrowRight 1")
-    [again] = assigning.reopen(project, old.assignment.batch, note="")
+    [again] = reopen(project, old.assignment.batch, note="")
     new = Desk(browse(first, address(again)), again)
     old.page.context.set_offline(False)
     old.saved()

@@ -9,10 +9,13 @@ from contextlib import suppress
 
 import msgspec
 
-from annotator.actions import assigning, deleting, links, people, projects, schemes
+from annotator.actions import deleting, links, people, projects, schemes
 from annotator.actions.importing import ImportOptions, import_documents, undoing
+from annotator.actions.reassigning import reassign
+from annotator.actions.rounds import reopen
 from annotator.errors import InputError
 from annotator.models import Assignment, Batch, Role, Worksheet
+from annotator.queries.assignable import with_work_left
 from annotator.queries.deleted import deleted_batches
 from annotator.text import Attribute, Document, Label, Span
 from annotator.text.renaming import Renaming
@@ -169,11 +172,11 @@ class Walk:
         return give([self.any_of(self.batches())], self.any_of(self.team), condition="scratch")
 
     def move(self):
-        assignment = self.any_of(assigning.with_work_left(Assignment.objects.of(self.project)))
-        return assigning.reassign(self.project, assignment, to=self.chance.sample(self.team, self.chance.randrange(2)))
+        assignment = self.any_of(with_work_left(Assignment.objects.of(self.project)))
+        return reassign(self.project, assignment, to=self.chance.sample(self.team, self.chance.randrange(2)))
 
     def new_round(self):
-        return assigning.reopen(self.project, self.any_of(self.batches()), note="")
+        return reopen(self.project, self.any_of(self.batches()), note="")
 
     def merge(self):
         label, target = (self.any_of(self.project.scheme.active) for _ in range(2))

@@ -11,8 +11,8 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 from msgspec import Raw, Struct, json
 
-from annotator.actions.assigning import stored_assignments
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents
+from annotator.actions.new_worksheets import stored_assignments
 from annotator.db.bulk import insert_rows, update_rows
 from annotator.models import (
     UNFINISHED,

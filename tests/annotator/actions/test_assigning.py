@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.actions import assigning
+from annotator.actions.reassigning import reassign
+from annotator.actions.rounds import reopen
 from annotator.errors import InputError
 from annotator.models import Worksheet
 from annotator.queries.exports import Export, ExportOptions
@@ -116,7 +117,7 @@ def test_reassigning_while_the_annotator_is_offline_keeps_both_people_s_work(pro
     [assignment] = give(add_batches(project, texts(2)), first)
     done, pending = opened(assignment)
     finish(done)
-    assert assigning.reassign(project, assignment, to=[second]) == 1
+    assert reassign(project, assignment, to=[second]) == 1
     finish(*opened(second.assignments.get()), [Span(0, 5, "1")])
     assert save(pending, "edit", Edit(None, Span(6, 12, "2"))).status == "applied"
     finish(pending)
@@ -126,15 +127,15 @@ def test_reassigning_while_the_annotator_is_offline_keeps_both_people_s_work(pro
 def test_work_that_comes_back_to_someone_is_as_they_left_it(project, first, second):
     [assignment] = give(add_batches(project, texts(1)), first)
     save(*opened(assignment), "edit", Edit(None, Span(0, 5, "1")))
-    assigning.reassign(project, assignment, to=[second])
-    assigning.reassign(project, second.assignments.get(), to=[first])
+    reassign(project, assignment, to=[second])
+    reassign(project, second.assignments.get(), to=[first])
     assert [(sheet.state, sheet.annotations.spans) for sheet in opened(assignment)] == [("open", (Span(0, 5, "1"),))]
     assert not second.assignments.exists()
 
 
 def test_a_document_does_not_move_to_someone_who_has_it(project, first, second):
     mine, _ = give(add_batches(project, texts(2)), first, second)
-    assert assigning.reassign(project, mine, to=[second]) == 0
+    assert reassign(project, mine, to=[second]) == 0
     assert held() == {"first": 2, "second": 2}
 
 
@@ -142,11 +143,11 @@ def test_a_new_round_starts_from_the_last_and_takes_over_once_finished(project, 
     [batch] = add_batches(project, texts(1))
     [earlier] = opened(*give([batch], first))
     finish(earlier, [Span(0, 5, "1")])
-    [later] = opened(*assigning.reopen(project, batch, note="Look at drugs"))
+    [later] = opened(*reopen(project, batch, note="Look at drugs"))
     assert later.shown == earlier.annotations
     assert exported(project) == [("first", (Span(0, 5, "Disease"),))]
     with pytest.raises(InputError, match="still going on"):
-        assigning.reopen(project, batch, note="")
+        reopen(project, batch, note="")
     finish(later, [Span(0, 5, "2")])
     assert exported(project) == [("first", (Span(0, 5, "Drug"),))]
     assert Worksheet.objects.get(id=earlier.id).annotations.spans == (Span(0, 5, "1"),)

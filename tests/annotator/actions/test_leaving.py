@@ -5,8 +5,9 @@ from collections import Counter
 import pytest
 
 from annotator import signals
-from annotator.actions import assigning, people
+from annotator.actions import people
 from annotator.models import Gold, Worksheet
+from annotator.queries.assignable import default_people
 from annotator.queries.deleted import deleted_batches
 from annotator.text import Document, Span
 from annotator.text.edits import Edit
@@ -203,4 +204,4 @@ def test_whatever_follows_the_work_hears_of_a_removal(project, first, api):
     signals.work_assigned.connect(hear)
     api.patch(member(first), {"active": False})
     assert heard == [assignment.batch]
-    assert assigning.default_people(project) == ["lead"]
+    assert default_people(project) == ["lead"]

@@ -15,9 +15,11 @@ from django.db.migrations.executor import MigrationExecutor
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from annotator.actions import assigning, backups, schemes
+from annotator.actions import backups, schemes
 from annotator.actions.gold import NewGold, store_gold
 from annotator.actions.opening import open_worksheets
+from annotator.actions.reassigning import reassign
+from annotator.actions.rounds import reopen
 from annotator.actions.suggestions import store_suggestions
 from annotator.formats.registry import FORMATS
 from annotator.models import Gold, Worksheet
@@ -76,7 +78,7 @@ def sheet(project, first):
 @pytest.fixture
 def next_round(project, sheet):
     finish(sheet, [GOUT])
-    return assigning.reopen(project, sheet.batch, note="")[0]
+    return reopen(project, sheet.batch, note="")[0]
 
 
 def test_a_finish_that_is_taken_back_leaves_the_export_the_counts_and_the_learner(project, sheet, send, exported):
@@ -127,7 +129,7 @@ def test_a_late_edit_carries_over_when_the_later_round_opens_at_that_very_moment
     [share] = give(add_batches(project, [f"{TEXT} {number}" for number in range(10)]), first)
     for sheet in (sheets := opened(share)):
         finish(sheet)
-    [again] = assigning.reopen(project, share.batch, note="")
+    [again] = reopen(project, share.batch, note="")
     together = Barrier(2, timeout=30)
 
     def for_each(act):
@@ -170,7 +172,7 @@ def test_an_old_tab_cannot_take_away_the_work_that_a_later_round_starts_from(she
 
 def test_once_the_later_round_is_taken_back_the_earlier_one_can_be_changed_again(project, sheet, next_round, send):
     opened(next_round)
-    assigning.reassign(project, next_round, to=[])
+    reassign(project, next_round, to=[])
     assert statuses(send(sheet, adding(9, 15), {"kind": "skip"})) == ["applied"] * 2
 
 

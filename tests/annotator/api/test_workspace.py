@@ -3,8 +3,9 @@ import uuid
 import pytest
 from django.urls import reverse
 
-from annotator.actions import assigning, schemes
+from annotator.actions import schemes
 from annotator.actions.guidelines import write_guidelines
+from annotator.actions.reassigning import reassign
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Question, StoredDocument, Worksheet
 from annotator.queries.guidelines import current_guidelines
@@ -112,7 +113,7 @@ def test_suggestions_that_overlap_may_come_back_together(share):
 
 def test_a_late_skip_does_not_bring_back_a_document_that_was_taken_away(project, share):
     sheet = opened(share)[0]
-    assigning.reassign(project, share, to=[])
+    reassign(project, share, to=[])
     save(sheet, "skip", note="unclear")
     assert sheet.state == "withdrawn"
 

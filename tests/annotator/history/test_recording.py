@@ -19,6 +19,7 @@ from annotator.errors import InputError
 from annotator.history import wording
 from annotator.history.reading import Line, rows_of
 from annotator.models import HistoryEntry, Job, Project
+from annotator.queries.assignable import check_present
 from annotator.text import Span
 from preannotate.actions import terms
 from tests.commands import run
@@ -138,7 +139,7 @@ def test_looks_refusals_labelling_and_saves_that_change_nothing_are_not_recorded
 
 
 def test_an_action_of_several_transactions_has_one_entry_for_what_it_got_done(project, first, monkeypatch, news):
-    batches, check = add_batches(project, list("abcd"), batch_size=1), assigning.check_present
+    batches, check = add_batches(project, list("abcd"), batch_size=1), check_present
 
     def fails_the_fourth_time(*arguments, **named):
         if first.assignments.count() == 3:

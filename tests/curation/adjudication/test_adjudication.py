@@ -8,7 +8,8 @@ import pytest
 from django.db import connection
 
 from annotator import signals
-from annotator.actions import assigning, schemes
+from annotator.actions import schemes
+from annotator.actions.reassigning import reassign
 from annotator.errors import InputError
 from annotator.models import Gold, State, Worksheet
 from annotator.text import Annotations, Span
@@ -151,7 +152,7 @@ def test_one_who_comes_round_to_the_other_ends_the_dispute(project, at_odds, jud
 def test_when_one_adjudicators_work_is_taken_back_the_other_decides(project, disputed, judges):
     start_adjudication(project, adjudicators=judges)
     finish(*opened(judging(judges[0])), [GOUT])
-    assigning.reassign(project, judging(judges[1]), to=[])
+    reassign(project, judging(judges[1]), to=[])
     assert gold_of(project) == {TEXT: ("adjudicated", ["gout"])}
 
 

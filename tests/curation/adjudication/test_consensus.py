@@ -2,7 +2,7 @@
 
 import pytest
 
-from annotator.actions import assigning
+from annotator.actions.reassigning import reassign
 from annotator.models import Gold, State
 from annotator.text.edits import Edit
 from curation.adjudication.adjudicating import start_adjudication
@@ -115,14 +115,14 @@ def test_a_decision_that_is_handed_out_again_is_open_until_that_is_taken_back(pr
     decide([GOUT])
     [again] = start_adjudication(project, adjudicators=judges[1:], again=True).assignments
     assert settled() is None
-    assigning.reassign(project, again, to=[])
+    reassign(project, again, to=[])
     assert settled() == ["gout"]
 
 
 def test_a_rule_may_decide_again_once_no_adjudicator_has_the_document(project, decide):
     [sheet] = decide([GOUT, FLU])
     save(sheet, "skip")
-    assigning.reassign(project, sheet.assignment, to=[])
+    reassign(project, sheet.assignment, to=[])
     assert run_jobs() == []
     built(project, drop_undecided=True)
     assert gold_of(project) == {TEXT: ("rule", ["gout"])}

@@ -1,6 +1,7 @@
 import pytest
 
-from annotator.actions import assigning, deleting, schemes
+from annotator.actions import deleting, schemes
+from annotator.actions.rounds import reopen
 from annotator.jobs import cancel
 from annotator.models import Worksheet
 from curation.dictionary_check import checking, reviewing
@@ -100,7 +101,7 @@ def test_a_check_that_ends_while_its_page_is_made_leaves_no_dead_end(project, le
 
 
 def test_precision_is_of_the_chosen_round_and_the_misses_are_of_the_latest(api, project, first):
-    [again] = assigning.reopen(project, first.assignments.get().batch, note="")
+    [again] = reopen(project, first.assignments.get().batch, note="")
     finish(opened(again)[0], [mark(TEXT, words, "2") for words in ("aspirins", "water")])
     checking.start_check(project)
     assert run_jobs() == []

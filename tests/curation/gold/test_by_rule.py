@@ -4,8 +4,9 @@ from pathlib import Path
 import pytest
 
 from annotator import formats
-from annotator.actions import assigning, projects
+from annotator.actions import projects
 from annotator.actions.importing import ImportOptions, import_documents
+from annotator.actions.rounds import reopen
 from annotator.models import Gold, Job
 from annotator.text import Document, Span
 from annotator.text.study import degraded
@@ -128,7 +129,7 @@ def test_a_document_waits_for_its_last_annotator_and_uses_their_latest_round(pro
     built(project, in_progress=True)
     assert gold_of(project) == {"flu pox": ("single", ["flu"])}
     finish(*opened(late), [FLU])
-    for assignment in assigning.reopen(project, batch, note=""):
+    for assignment in reopen(project, batch, note=""):
         finish(*opened(assignment), [POX])
     built(project)
     assert gold_of(project) == {"flu pox": ("rule", ["pox"])}

@@ -4,8 +4,9 @@ import json
 
 import pytest
 
-from annotator.actions import assigning
 from annotator.actions.importing import ImportOptions, import_documents
+from annotator.actions.reassigning import reassign
+from annotator.actions.rounds import reopen
 from annotator.models import Gold, Worksheet
 from annotator.text import Document, Span
 from annotator.text.edits import Edit
@@ -38,7 +39,7 @@ def correct(*people, spans=()):
 
 
 def another_round(project, batch, spans=None):
-    for assignment in assigning.reopen(project, batch, note=""):
+    for assignment in reopen(project, batch, note=""):
         for sheet in opened(assignment):
             finish(sheet, spans if sheet.document.text == TEXT else None)
 
@@ -73,7 +74,7 @@ def test_gold_that_waits_for_someone_goes_on_when_their_work_is_taken_back(proje
     one, other = give([batch], second, third)
     finish(*opened(one), [COLD])
     assert run_jobs() == []
-    assigning.reassign(project, other, to=[])
+    reassign(project, other, to=[])
     assert (run_jobs(), gold_of(project)) == ([], {TEXT: ("rule", ["cold"])})
 
 

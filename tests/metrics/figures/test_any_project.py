@@ -3,7 +3,7 @@ import random
 
 import pytest
 
-from annotator.actions import assigning
+from annotator.actions.rounds import reopen
 from annotator.models import State
 from metrics.figures import report
 from metrics.figures.opening import open_study
@@ -26,7 +26,7 @@ def test_small_and_uneven_work_gives_numbers_or_reasons(project, first, second, 
         people = chance.sample([first, second, lead], chance.randint(1, 3))
         work(give([batch], *people, condition=chance.choice(("assisted", "scratch", "alternate")), control_share=0.3))
         if chance.random() < 0.3 and batch.worksheets.filter(state=State.FINISHED).exists():
-            work(assigning.reopen(project, batch, note=""))
+            work(reopen(project, batch, note=""))
 
     for scope in ({}, {"label": "Drug"}, {"annotator": "first", "batch": 1}, {"round": 2}):
         study = open_study(project, **scope)

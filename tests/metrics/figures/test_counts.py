@@ -5,7 +5,8 @@ import random
 import pytest
 from django.utils import timezone
 
-from annotator.actions import assigning, schemes
+from annotator.actions import schemes
+from annotator.actions.rounds import reopen
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch
 from annotator.text import Annotations, Document, Span
@@ -80,7 +81,7 @@ def test_imported_work_counts_for_agreement_but_not_for_effort(project, first, s
 
 def test_agreement_follows_the_latest_round_and_effort_the_first(worked, project, rows, second):
     effort = rows("actions")
-    for assignment in assigning.reopen(project, Batch.objects.get(number=2), note=""):
+    for assignment in reopen(project, Batch.objects.get(number=2), note=""):
         if assignment.user == second:
             for sheet in opened(assignment):
                 finish(sheet, [GOUT, ASPIRIN])

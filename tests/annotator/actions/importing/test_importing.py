@@ -4,7 +4,7 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from annotator.actions import assigning, deleting, projects, schemes, uploads
+from annotator.actions import deleting, projects, schemes, uploads
 from annotator.actions.importing import (
     ImportOptions,
     delivering,
@@ -19,6 +19,7 @@ from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Batch, Gold, SourceText, StoredDocument, StoredFile, User, Worksheet
 from annotator.models.documents import Parcel
+from annotator.queries.assignable import default_people
 from annotator.queries.exports import Export, ExportOptions
 from annotator.text import Annotations, Document, Label, Span
 from tests.support import add_batches, finish, give, opened, run_jobs
@@ -287,9 +288,9 @@ def test_annotators_go_out_in_the_order_of_their_names(project):
 
 
 def test_new_work_is_not_proposed_for_someone_who_is_only_a_name_in_a_file(project, first):
-    before = assigning.default_people(project)
+    before = default_people(project)
     imported(project, [GOUT.replace(annotator="ana")], spans_as="annotations")
-    assert assigning.default_people(project) == before
+    assert default_people(project) == before
     assert "first" in before
 
 

@@ -23,7 +23,7 @@ MOST_TOGETHER = 2_000  # short documents, of several jobs, in one run
 
 
 def queue(project: Project, batches: Iterable[Batch], kind: str = SUGGEST) -> bool:
-    """Says whether it queued any job that was not waiting already.
+    """Queues the jobs that pre-annotate these batches, and says whether any of them was not waiting already.
 
     A refresh only improves suggestions that exist: it runs last, and nobody waits for it.
     """
@@ -57,7 +57,7 @@ def run_again(project: Project, *, batches: Sequence[int] = ()) -> int:
 
 
 def plan_refresh(job: Job, progress: jobs.Progress) -> None:
-    """The documents that people are about to get do not wait for their batch's turn."""
+    """Queues a refresh of every batch, and itself refreshes the documents that people are about to get."""
     assert job.project
     queue(job.project, _with_unseen_documents(job.project), REFRESH)
     for step in in_steps(one for one in upcoming(job.project, MOST_SWEPT) if one.suggestions is not None):
@@ -65,7 +65,7 @@ def plan_refresh(job: Job, progress: jobs.Progress) -> None:
 
 
 def run(job: Job, progress: jobs.Progress) -> None:
-    """A job has a fixed cost, so one with little text takes the next ones along."""
+    """Pre-annotates a job's documents. A job has a fixed cost, so one with little text takes the next ones along."""
     assert job.project
     unseen = StoredDocument.objects.filter(frozen=False, batch__visible=True)
     unseen = unseen if job.kind == SUGGEST else unseen.exclude(suggestions=None)

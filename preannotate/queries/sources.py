@@ -41,7 +41,7 @@ def as_written(source: StoredSource) -> Rule:
 
 
 def portable(rule: Rule, scheme: Scheme) -> Rule:
-    """With today's name of its label."""
+    """The rule with today's name of its label, as another project could read it."""
     return msgspec.structs.replace(rule, label=label.name if (label := scheme.find(rule.label)) else "")
 
 

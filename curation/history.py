@@ -47,11 +47,11 @@ class MissesReviewed(Entry):
     verdict: str  # empty if it was taken back
 
     def __str__(self) -> str:
-        phrases = f"{wording.counted(self.phrases, 'phrase')} that the dictionaries miss"
-        verdicts = {"gap": "a dictionary gap, now filled", "near": "a near miss", "error": "a human error"}
-        return (
-            f"marked {phrases} as {verdicts[self.verdict]}" if self.verdict else f"took back the verdict on {phrases}"
-        )
+        phrases = f"{wording.counted(self.phrases, 'phrase')} in the dictionary check"
+        if not self.verdict:
+            return f"took back the verdict on {phrases}"
+        verdicts = {"gap": "dictionary gap", "near": "near miss", "error": "human error"}
+        return f"gave the verdict “{verdicts[self.verdict]}” to {phrases}"
 
 
 class ReleaseCreated(Entry):

@@ -5,20 +5,16 @@ from django.utils import timezone
 
 from annotator import history
 from annotator.actions.guidelines import write_guidelines
-from annotator.actions.versions import Content, Versioned
+from annotator.actions.versions import Versioned
 from annotator.errors import InputError
 from annotator.history.entries.work import QuestionAnswered
 from annotator.models import Project, Question, User
 from annotator.queries.answer_entries import AnswerEntries
-
-
-def content_of(question: Question) -> Content:
-    """What counts as the answer's content, for `actions.versions`."""
-    return {"answer": question.answer}
+from annotator.queries.questions import answer_content
 
 
 def versioned_answer(project: Project, question: Question) -> Versioned:
-    return Versioned(project, f"answer {question.id}", lambda: content_of(Question.objects.get(id=question.id)))
+    return Versioned(project, f"answer {question.id}", lambda: answer_content(Question.objects.get(id=question.id)))
 
 
 @transaction.atomic
@@ -48,7 +44,7 @@ def answer(
         changed_guidelines = written.text != entries.text or stays != question.in_guidelines
         question.in_guidelines = stays
     if answer != earlier:
-        versioned_answer(project, question).record(content_of(question), {"answer": answer}, lead)
+        versioned_answer(project, question).record(answer_content(question), {"answer": answer}, lead)
         question.answer, question.answer_read = answer, False
         question.answered_by, question.answered_at = (lead, timezone.now()) if answer else (None, None)
     question.save()

@@ -28,8 +28,9 @@ from annotator.db.migrating import migrate_like, migrations_of
 from annotator.errors import InputError
 from annotator.history.entries.upkeep import BackupRestored
 from annotator.jobs import ProgressCallback
-from annotator.models import Project, User
+from annotator.models import User
 from annotator.models.files import FileChunk
+from annotator.queries.projects import installation_is_empty
 
 MEMBER = "forelabel.sqlite3"
 _COPY = "backup"
@@ -75,14 +76,9 @@ def is_backup(path: Path) -> bool:
         return archive.namelist() == [MEMBER]
 
 
-def is_empty() -> bool:
-    """Whether the installation has no people and no projects, so that a backup may be restored into it."""
-    return not User.objects.exists() and not Project.objects.exists()
-
-
 def restore(backup: IO[bytes], name: str, progress: ProgressCallback = lambda done, total: None) -> None:
     """Fills an empty installation from a backup, all or nothing. `name` is the file's, for messages."""
-    if not is_empty():
+    if not installation_is_empty():
         raise InputError(
             "This installation already has people or projects. Restore into a new data folder or database."
         )

@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotator import history, jobs
+from annotator.formats import FORMATS
 from annotator.history.entries.documents import ExportStarted
 from annotator.models import (
     Job,
@@ -52,7 +53,8 @@ def export_soon(project: Project, **options: Any) -> Job:
 
 def _record(export: Export) -> None:
     options = export.options
-    entry = ExportStarted(export.file_name, options.batches, options.pseudonyms, options.yet_to_label == "include")
+    includes, title = options.yet_to_label == "include", FORMATS[options.to].title
+    entry = ExportStarted(export.file_name, title, options.batches, options.pseudonyms, includes)
     history.record(export.project, entry)
 
 

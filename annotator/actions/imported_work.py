@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import Count, Exists, OuterRef
+from django.db.models import Exists, OuterRef
 
 from annotator import history, signals
 from annotator.actions import people
@@ -25,11 +25,6 @@ class Given:
 
     given: int = 0
     kept: int = 0  # these stay as they are, since one of the two has worked on the document here
-
-
-def counts(project: Project) -> dict[int, int]:
-    """How many imported documents stand under each person's name."""
-    return dict(Worksheet.objects.of(project).filter(imported=True).values_list("user").annotate(Count("id")))
 
 
 def give_imported_work(

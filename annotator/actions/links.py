@@ -25,6 +25,7 @@ from annotator.history.entries.people import (
 )
 from annotator.models import Link, Project, Role, User, Via
 from annotator.models.people import digest_of
+from annotator.queries.people import check_not_removed
 
 
 @transaction.atomic
@@ -127,11 +128,6 @@ def note_holder(link: Link, user: User) -> None:
         history.record(link.project, InvitationEnded(user.username), by=history.SERVER)
     else:
         link.known_to.add(user)
-
-
-def check_not_removed(project: Project, user: User) -> None:
-    if project.memberships.gone().filter(user=user).exists():
-        raise InputError(_("You were removed from this team. Only one of its leads can let you in again."))
 
 
 @transaction.atomic

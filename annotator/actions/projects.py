@@ -8,10 +8,11 @@ from django.utils.text import slugify
 from msgspec import to_builtins
 
 from annotator import history, signals
-from annotator.actions.versions import Content, Versioned
+from annotator.actions.versions import Versioned
 from annotator.errors import InputError
 from annotator.history.entries.settings import ProjectChanged, ProjectCreated
 from annotator.models import Condition, Guidelines, Membership, Project, Role, User
+from annotator.queries.projects import details_of
 from annotator.text import Label
 from annotator.text.preset import Preset
 from annotator.text.scheme_checks import completed
@@ -64,12 +65,6 @@ def _free_slug(name: str) -> str:
     stem = slugify(name)[:50] or "project"
     candidates = (f"{stem}-{number}" if number > 1 else stem for number in count(1))
     return next(slug for slug in candidates if not Project.objects.filter(slug=slug).exists())
-
-
-def details_of(project: Project) -> Content:
-    """A project's details as their form shows them, for `actions.versions`."""
-    lookups = "\n".join(f"{link['name']} {link['url']}" for link in project.lookups)
-    return {"name": project.name, "language": project.language, "lookups": lookups}
 
 
 def versioned_details(project: Project) -> Versioned:

@@ -6,19 +6,17 @@ from typing import Any
 from django.db import transaction
 
 from annotator import history, signals
-from annotator.actions.versions import Content, Versioned
+from annotator.actions.versions import Versioned
 from annotator.errors import InputError
 from annotator.history.entries.settings import LabelChanged, LabelMerged, LabelMoved, LabelsAdded, MergeUndone
 from annotator.models import Project, User
 from annotator.queries import label_use
-from annotator.queries.labels import active_label, labels_to_merge, preview_merge
+from annotator.queries.labels import active_label, label_content, labels_to_merge, preview_merge
 from annotator.text import Attribute, Label, scheme_changes
 from annotator.text.attribute_changes import renamings
-from annotator.text.attribute_lines import line_of
 from annotator.text.renaming import Renaming
 from annotator.text.scheme_checks import completed
 
-_DETAILS = ("name", "short", "key", "colour", "definition", "overlap", "exact_agreement", "dictionary_check")
 _TITLES = {  # in History, where a detail's own name will not do
     "short": "short name",
     "overlap": "rule for overlaps",
@@ -67,7 +65,7 @@ def change_label(
 
 
 def _change_of(old: Label, new: Label) -> LabelChanged:
-    before, after = content_of(old), content_of(new)
+    before, after = label_content(old), label_content(new)
     settings = [_TITLES.get(name, name) for name in before if name != "name" and before[name] != after[name]]
     new_name = new.name if new.name != old.name else ""
     # Swapping two values' names leaves the lists as they were.
@@ -130,15 +128,9 @@ def move_label(project: Project, label_id: str, *, by: int) -> None:
     _save(project, [*active, *(other for other in project.scheme.labels if other.merged_into)])
 
 
-def content_of(label: Label) -> Content:
-    """A label as its form shows it, for `actions.versions`."""
-    lines = {"examples": "\n".join(label.examples), "attributes": "\n".join(map(line_of, label.attributes))}
-    return {name: getattr(label, name) for name in _DETAILS} | lines
-
-
 def versioned_label(project: Project, label: Label) -> Versioned:
     key = f"label {project.scheme.first_id(label)}"
-    return Versioned(project, key, lambda: content_of(project.scheme.latest(label.id) or label))
+    return Versioned(project, key, lambda: label_content(project.scheme.latest(label.id) or label))
 
 
 def _save(project: Project, labels: list[Label], author: User | None = None) -> None:
@@ -146,5 +138,5 @@ def _save(project: Project, labels: list[Label], author: User | None = None) -> 
     project.save(update_fields=["scheme"])
     for old in before.active:
         if (new := project.scheme.latest(old.id)) and new != old:
-            versioned_label(project, new).record(content_of(old), content_of(new), author)
+            versioned_label(project, new).record(label_content(old), label_content(new), author)
     signals.scheme_changed.send(Project, project=project, before=before)

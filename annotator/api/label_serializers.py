@@ -2,8 +2,8 @@
 
 from rest_framework import serializers
 
-from annotator.actions import schemes
 from annotator.actions.versions import version_of
+from annotator.queries.labels import label_content
 from annotator.serializers.labels import LabelChange, LabelDetails, Renamed
 from annotator.serializers.versions import BasedOn
 from annotator.text import Label
@@ -13,7 +13,7 @@ class LabelOut(LabelDetails):
     version = serializers.SerializerMethodField()
 
     def get_version(self, label: Label) -> str:
-        return version_of(schemes.content_of(label))
+        return version_of(label_content(label))
 
 
 class MergedLabel(serializers.Serializer):

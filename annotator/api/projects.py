@@ -16,6 +16,7 @@ from annotator.api.versions import KeptVersion
 from annotator.models import Guidelines, Project
 from annotator.queries.guidelines import current_guidelines
 from annotator.queries.labels import preview_merge
+from annotator.queries.projects import details_of
 from annotator.serializers.labels import LabelChange, LabelDetails, Merge, Move, Renamed
 from annotator.serializers.projects import LookupLink, NewGuidelines, NewProject, ProjectDetails
 from annotator.serializers.versions import BasedOn
@@ -44,7 +45,7 @@ class ProjectSummary(serializers.ModelSerializer):
         ]
 
     def get_version(self, project: Project) -> str:
-        return version_of(projects.details_of(project))
+        return version_of(details_of(project))
 
 
 class DetailsChange(ProjectDetails, BasedOn):

@@ -11,7 +11,7 @@ from annotator.actions import answers, questions
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
 from annotator.models import Question
-from annotator.queries.questions import visible_to
+from annotator.queries.questions import answer_content, visible_to
 from annotator.serializers.answers import Answer
 from annotator.serializers.versions import BasedOn
 from annotator.serializers.workspace import NewQuestion
@@ -31,7 +31,7 @@ class QuestionOut(serializers.ModelSerializer):
         )
 
     def get_version(self, question: Question) -> str:
-        return version_of(answers.content_of(question))
+        return version_of(answer_content(question))
 
 
 class NewAnswer(Answer, BasedOn):

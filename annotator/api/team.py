@@ -13,7 +13,7 @@ from annotator.actions import imported_work, links, people
 from annotator.addresses import site_address
 from annotator.api.base import Endpoint
 from annotator.models import Link, Membership
-from annotator.queries.holdings import holdings_of
+from annotator.queries.holdings import holdings_of, imported_counts
 from annotator.queries.links import usable_links
 from annotator.serializers.people import Invitation, MemberDetails, NewMember, NewOwner
 
@@ -91,7 +91,7 @@ class OneMember(_MemberEndpoint):
         """With the work that they have yet to do, which a removal would hand on or take back."""
         member: Any = self.membership()
         _, member.holds, member.is_last_lead = holdings_of(member)
-        member.imported = imported_work.counts(self.project).get(member.user_id, 0)
+        member.imported = imported_counts(self.project).get(member.user_id, 0)
         return Response(MemberInFull(member).data)
 
     @extend_schema(request=MemberDetails, responses=ChangedMember)

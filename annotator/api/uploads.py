@@ -15,6 +15,7 @@ from annotator.actions.importing import undoing
 from annotator.api.base import Endpoint
 from annotator.api.serializers import JobProgress
 from annotator.models import Upload
+from annotator.queries.deleted import restorable_until
 from annotator.serializers.files import NewUpload, UploadStep
 
 
@@ -31,7 +32,7 @@ class UploadSummary(serializers.ModelSerializer):
         fields = ["id", "name", "job", "options", "preview", "outcome", "undone_at", "restorable_until", "busy"]
 
     def get_restorable_until(self, upload: Upload) -> datetime | None:
-        return undoing.restorable_until(upload)
+        return restorable_until(upload)
 
     def get_outcome(self, upload: Upload) -> dict[str, Any] | None:
         return upload.outcome if upload.is_imported else None

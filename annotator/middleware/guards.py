@@ -8,8 +8,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from annotator.actions import backups
 from annotator.outages import is_outage
+from annotator.queries.projects import installation_is_empty
 
 logger = logging.getLogger(__name__)
 
@@ -45,7 +45,7 @@ def _most_bytes(request: HttpRequest, length: int) -> int:
     small = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
     if length <= small or request.content_type != "multipart/form-data":
         return small
-    is_known = request.path.startswith("/api/v1/") or request.user.is_authenticated or backups.is_empty()
+    is_known = request.path.startswith("/api/v1/") or request.user.is_authenticated or installation_is_empty()
     return settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES if is_known else small
 
 

@@ -39,3 +39,14 @@ def deleted_batches(project: Project) -> QuerySet[Batch]:
 def undone_imports(project: Project) -> QuerySet[Upload]:
     """Those that can still be brought back."""
     return project.uploads.filter(undone_at__gt=timezone.now() - undo_time()).defer("preview").order_by("-undone_at")
+
+
+def restorable_until(upload: Upload) -> datetime | None:
+    """For an import that was undone."""
+    return upload.undone_at and upload.undone_at + undo_time()
+
+
+def can_restore(upload: Upload) -> bool:
+    """Whether the import was undone, and lately enough to be brought back."""
+    until = restorable_until(upload)
+    return until is not None and until > timezone.now()

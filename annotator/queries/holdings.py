@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Count
 
-from annotator.models import Membership, Purpose, User, Worksheet
+from annotator.models import Membership, Project, Purpose, User, Worksheet
 from annotator.models.work import HELD, JUDGING
 
 
@@ -50,3 +50,8 @@ def holdings_by_project(user: User) -> list[ProjectHoldings]:
 
 def holdings_of(membership: Membership) -> ProjectHoldings:
     return next(one for one in holdings_by_project(membership.user) if one.membership == membership)
+
+
+def imported_counts(project: Project) -> dict[int, int]:
+    """How many imported documents stand under each person's name."""
+    return dict(Worksheet.objects.of(project).filter(imported=True).values_list("user").annotate(Count("id")))

@@ -1,9 +1,12 @@
 """Finds a project's labels by their ids, and says why one cannot be used."""
 
+from typing import Any
+
 from annotator.errors import InputError
 from annotator.models import Project
 from annotator.queries import label_use
 from annotator.text import Label
+from annotator.text.attribute_lines import line_of
 
 
 def preview_merge(project: Project, label_id: str, *, into: str) -> label_use.MergePreview:
@@ -25,3 +28,12 @@ def active_label(project: Project, label_id: str) -> Label:
     if label.merged_into:
         raise InputError(f"“{label.name}” has been merged into “{project.scheme.by_reference[label.id].name}”.")
     return label
+
+
+_DETAILS = ("name", "short", "key", "colour", "definition", "overlap", "exact_agreement", "dictionary_check")
+
+
+def label_content(label: Label) -> dict[str, Any]:
+    """A label as its form shows it, for `actions.versions`."""
+    lines = {"examples": "\n".join(label.examples), "attributes": "\n".join(map(line_of, label.attributes))}
+    return {name: getattr(label, name) for name in _DETAILS} | lines

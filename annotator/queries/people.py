@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from annotator.errors import InputError
-from annotator.models import User
+from annotator.models import Project, User
 from annotator.models.people import name_key
 
 MAX_NAME = 150
@@ -40,3 +40,8 @@ def free_name(stem: str) -> str:
 def admins() -> QuerySet[User]:
     """The admins who can sign in. The demo's admin is simulated, and cannot sign in to a real server."""
     return User.objects.filter(is_superuser=True, is_active=True, simulated=False)
+
+
+def check_not_removed(project: Project, user: User) -> None:
+    if project.memberships.gone().filter(user=user).exists():
+        raise InputError(_("You were removed from this team. Only one of its leads can let you in again."))

@@ -1,5 +1,7 @@
 """Who may read which of the annotators' questions."""
 
+from typing import Any
+
 from django.db.models import Q, QuerySet
 
 from annotator.models import Project, Question, User
@@ -14,3 +16,8 @@ def visible_to(project: Project, user: User, leads: bool) -> QuerySet[Question]:
     own = Q(worksheet__user=user)
     allowed = own | ~Q(worksheet__document__in=yet_to_label(project, user)) if leads else own
     return questions.filter(allowed).order_by("-id")
+
+
+def answer_content(question: Question) -> dict[str, Any]:
+    """What counts as the answer's content, for `actions.versions`."""
+    return {"answer": question.answer}

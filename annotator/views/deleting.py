@@ -7,10 +7,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import deleting
-from annotator.actions.importing.undoing import restorable_until
 from annotator.errors import InputError
 from annotator.models import Batch, Project, Worksheet
-from annotator.queries.deleted import deleted_batches, deleted_projects, last_moment, undone_imports
+from annotator.queries.deleted import deleted_batches, deleted_projects, last_moment, restorable_until, undone_imports
 from annotator.serializers import checked
 from annotator.serializers.oversight import BatchesToDelete
 

@@ -15,7 +15,7 @@ from annotator.actions import schemes
 from annotator.errors import InputError
 from annotator.models import Project
 from annotator.queries import label_use
-from annotator.queries.labels import active_label, preview_merge
+from annotator.queries.labels import active_label, label_content, preview_merge
 from annotator.serializers import checked
 from annotator.serializers.labels import LabelChange, LabelDetails, Merge, Move, SchemeFile
 from annotator.serializers.on_disk import on_disk
@@ -50,7 +50,7 @@ def download_scheme(request: Request, project: Project) -> HttpResponse:
 
 @page(Access.LEAD)
 def new_label(request: Request, project: Project) -> HttpResponse:
-    form = Form(request, LabelDetails, schemes.content_of(Label("")))
+    form = Form(request, LabelDetails, label_content(Label("")))
     if form.submits(lambda **given: schemes.add_labels(project, [Label(**given)])):
         messages.success(request, f"Added “{form.result[0].name}”.")
         return redirect("labels", project.slug)

@@ -13,7 +13,8 @@ from annotator.actions import backups, links
 from annotator.errors import InputError
 from annotator.models import Link, Project, User
 from annotator.queries.links import find_link
-from annotator.queries.people import called
+from annotator.queries.people import called, check_not_removed
+from annotator.queries.projects import installation_is_empty
 from annotator.serializers.oversight import BackupFile
 from annotator.serializers.people import NewAccount, NewPassword
 from annotator.views.forms import Form
@@ -43,7 +44,7 @@ def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
         return redirect("new-project" if is_first else "home")
     context = {"link": link, "form": form, "secret": secret, "provider": settings.OIDC}
     return render(
-        request, "annotator/accounts/link.html", context | {"can_restore": not link.project and backups.is_empty()}
+        request, "annotator/accounts/link.html", context | {"can_restore": not link.project and installation_is_empty()}
     )
 
 
@@ -67,7 +68,7 @@ def _join(request: HttpRequest, link: Link, user: User) -> HttpResponse:
         if request.method == "POST":
             links.accept(link, user)
             return redirect("home")
-        links.check_not_removed(link.project, user)
+        check_not_removed(link.project, user)
     except InputError as error:
         return render(request, "annotator/accounts/dead_link.html", {"why": error}, status=403)
     return render(request, "annotator/accounts/link.html", {"link": link})

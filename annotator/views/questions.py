@@ -11,7 +11,7 @@ from annotator.actions import answers
 from annotator.actions.versions import version_of
 from annotator.models import Project, Question
 from annotator.queries.answer_entries import AnswerEntries
-from annotator.queries.questions import visible_to
+from annotator.queries.questions import answer_content, visible_to
 from annotator.serializers.answers import Answer
 from annotator.text.guideline_entries import same_words
 from annotator.views.forms import Form, page_of
@@ -49,7 +49,7 @@ def _in_context(project: Project, entries: AnswerEntries, question: Question) ->
     entry = entries.entry_of(question)
     return {
         "question": question,
-        "version": version_of(answers.content_of(question)),
+        "version": version_of(answer_content(question)),
         "entry": entry,
         "entry_differs": entry and not same_words(entry.answer, question.answer),
         "before": "…" * (start > CONTEXT) + text[max(0, start - CONTEXT) : start],

@@ -14,7 +14,7 @@ from annotator.actions import imported_work, leaving, links, people
 from annotator.addresses import site_address
 from annotator.models import Membership, Project, Role, Worksheet
 from annotator.models.work import HELD
-from annotator.queries.holdings import holdings_of
+from annotator.queries.holdings import holdings_of, imported_counts
 from annotator.queries.links import usable_links
 from annotator.serializers import checked
 from annotator.serializers.people import ROLES, Invitation, MemberDetails, NewMember, NewOwner, Successors
@@ -31,7 +31,7 @@ def team(request: Request, project: Project) -> HttpResponse:
         messages.success(request, f"{member.result.user} is on the team.")
         return redirect("team", project.slug)
     unfinished = Worksheet.objects.of(project).filter(state__in=HELD)
-    left, imported = dict(unfinished.values_list("user").annotate(Count("id"))), imported_work.counts(project)
+    left, imported = dict(unfinished.values_list("user").annotate(Count("id"))), imported_counts(project)
     memberships = project.memberships.select_related("user").order_by("-active", "user__username")
     new_link = site_address(request, invitation.result) if invitation.result else ""
     context = {
@@ -76,7 +76,7 @@ def change_member(request: Request, project: Project, member_id: int) -> HttpRes
         "known_links": known_links,
         "other_links": open_links.count() - known_links,
         "form": handing if handing.sent else removing,
-        "imported": imported_work.counts(project).get(membership.user_id),
+        "imported": imported_counts(project).get(membership.user_id),
         "giving": giving,
     }
     return render(request, "annotator/team/member.html", context)

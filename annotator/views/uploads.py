@@ -16,6 +16,7 @@ from annotator.actions.importing import ImportOutcome, delivering, undoing
 from annotator.errors import InputError
 from annotator.formats import FORMATS
 from annotator.models import Project
+from annotator.queries.deleted import can_restore, restorable_until
 from annotator.serializers.files import NewUpload, UploadStep
 from annotator.text import Document, Label, Scheme
 from annotator.text.scheme_checks import COLOURS
@@ -94,7 +95,7 @@ def undo(request: Request, project: Project, upload_id: int) -> HttpResponse:
         "outcome": msgspec.convert(upload.outcome, ImportOutcome),
         "days": settings.UNDO_DAYS,
         "job": project.jobs.filter(kind__in=(undoing.JOB, delivering.JOB), key=str(upload.id)).last(),
-        "until": undoing.restorable_until(upload) if undoing.can_restore(upload) else None,
+        "until": restorable_until(upload) if can_restore(upload) else None,
         "batches": None if upload.undone_at else undoing.consequences(upload),
     }
     return render(request, "annotator/uploads/undo.html", context)

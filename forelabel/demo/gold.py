@@ -1,6 +1,7 @@
 """The demo's gold standard, made through the real actions by simulated adjudicators and a simulated trainee."""
 
 import uuid
+from collections import defaultdict
 from collections.abc import Mapping
 
 from annotator.actions import assigning, people
@@ -15,6 +16,7 @@ from annotator.text.study import degraded
 from curation.adjudication import adjudicating
 from curation.dictionary_check import checking, reviewing
 from curation.gold import by_rule
+from curation.models import MissedPhrase
 from curation.releases import releasing
 from forelabel.demo.simulation import SimulatedAnnotator
 
@@ -65,9 +67,12 @@ def _review(project: Project, right: Right) -> None:
     """The most frequent misses are gaps if the demo's own labels have them, and otherwise errors."""
     _run(checking.start_check(project))
     misses = list(project.missed_phrases.order_by("by_rule", "-spans", "id")[:MISSES_REVIEWED])
+    verdicts: dict[str, list[MissedPhrase]] = defaultdict(list)
     for miss, [(document, span), *_] in zip(misses, reviewing.examples_of(project, misses).values(), strict=True):
         is_right = any(span.key == own.key for own in right[document.name])
-        reviewing.review(project, None, phrases=[miss], verdict="gap" if is_right else "error")
+        verdicts["gap" if is_right else "error"].append(miss)
+    for verdict, phrases in verdicts.items():
+        reviewing.review(project, None, phrases=phrases, verdict=verdict)
     _run(checking.start_check(project))
 
 

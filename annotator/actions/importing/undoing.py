@@ -5,7 +5,6 @@ project already had, its spans are taken off in short transactions, and wait in 
 """
 
 from collections.abc import Sequence
-from datetime import datetime
 
 import msgspec
 from django.db import transaction
@@ -23,7 +22,7 @@ from annotator.formats import Notices
 from annotator.history.entries.documents import ImportRestored, ImportUndone
 from annotator.models import Batch, Job, Priority, StoredDocument, Upload, Worksheet
 from annotator.models.documents import Overlay
-from annotator.queries.deleted import undo_time
+from annotator.queries.deleted import can_restore
 
 JOB = "undo-import"
 STEP_DOCUMENTS = 250
@@ -50,15 +49,6 @@ def consequences(upload: Upload) -> Consequences:
     imported_onto = Overlay.objects.filter(document__batch=OuterRef("pk"), upload__isnull=False).exclude(upload=upload)
     own, stays = upload.batches.filter(visible=True).order_by("number"), Exists(worked_on) | Exists(imported_onto)
     return Consequences(list(own.exclude(stays)), list(own.filter(stays)))
-
-
-def restorable_until(upload: Upload) -> datetime | None:
-    return upload.undone_at and upload.undone_at + undo_time()
-
-
-def can_restore(upload: Upload) -> bool:
-    until = restorable_until(upload)
-    return until is not None and until > timezone.now()
 
 
 @transaction.atomic

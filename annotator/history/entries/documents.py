@@ -83,6 +83,7 @@ class BatchRemoved(Entry):
 
 class ExportStarted(Entry):
     file: str
+    format: str
     batches: list[int]
     pseudonyms: bool
     includes_yet_to_label: bool
@@ -90,7 +91,7 @@ class ExportStarted(Entry):
     def __str__(self) -> str:
         notes = ["with pseudonyms"] * self.pseudonyms
         notes += ["including any documents that they have yet to label"] * self.includes_yet_to_label
-        return ", ".join([f"exported {wording.batches(self.batches)} as “{self.file}”", *notes])
+        return ", ".join([f"exported {wording.batches(self.batches)} as “{self.file}” ({self.format})", *notes])
 
 
 class FileDownloaded(Entry):

@@ -7,6 +7,7 @@ from annotator import history
 from annotator.actions import backups
 from annotator.errors import InputError
 from annotator.history.entries.upkeep import BackupTaken
+from annotator.queries.projects import installation_is_empty
 from forelabel.cli.installation import is_outdated, ready_database
 from forelabel.cli.terminal import notify, progress_bar
 
@@ -17,7 +18,7 @@ def command(out: Path) -> None:
     """Write the whole installation, as it is at one moment, to a zip. People can go on working. OUT may be -."""
     if is_current := not is_outdated():  # an earlier version's database is copied as it is
         ready_database()
-    if backups.is_empty():
+    if installation_is_empty():
         raise InputError("This installation has no people and no projects. Check FORELABEL_HOME and DATABASE_URL.")
     with progress_bar("Copying") as report:
         if str(out) == "-":

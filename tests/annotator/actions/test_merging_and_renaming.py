@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from annotator.actions import schemes
 from annotator.models import Worksheet
 from annotator.queries.exports import Export, ExportOptions
+from annotator.queries.labels import label_content
 from annotator.text import Attribute, Document, Label, Span, scheme_changes
 from annotator.text.edits import Edit
 from annotator.text.renaming import Renaming
@@ -106,12 +107,12 @@ def test_a_merge_is_previewed_and_changes_nothing_until_it_is_confirmed(project,
 
 
 def test_an_undone_merge_gives_back_the_spans_and_both_labels_as_they_were(project, lead, pages_as, twins):
-    client, before, labels = pages_as(lead), exported(project), schemes.content_of(project.scheme.active[0])
+    client, before, labels = pages_as(lead), exported(project), label_content(project.scheme.active[0])
     client.post(LABELS + "3/", {"form": "merge", "into": "1"})
     assert "Undo the merge" in client.get(LABELS).text
     client.post(LABELS + "3/", {"form": "unmerge"})
     assert exported(project) == before
-    assert schemes.content_of(project.scheme.active[0]) == labels
+    assert label_content(project.scheme.active[0]) == labels
 
 
 def test_what_was_changed_while_merged_stays_with_all_its_values(project, lead, api_as, twins, sync):

@@ -186,7 +186,7 @@ def test_names_stay_as_they_were_and_stay_text(project, lead, admin, api_as, pag
     assert entry["user"] == "<i>Ana</i>"
     for address in (f"{PAGES}/settings/history/", "/admin/history/"):
         page = pages_as(admin).get(address).text
-        assert "lead is now called &lt;i&gt;Ana" in page
+        assert "(now &lt;i&gt;Ana" in page
         assert "<b>{0}" not in page
         assert "<i>Ana" not in page
 

@@ -19,3 +19,10 @@ ROUTES = dict(walk(get_resolver().url_patterns))
 def address(route):
     filled = route.replace("<slug:slug>", "trial")
     return "/" + re.sub(r"<(\w+:)?\w+>", "1", filled)
+
+
+def level(view, method):
+    endpoint = getattr(view, "cls", None)
+    if endpoint is None:
+        return getattr(view, "access", None)
+    return (method != "get" and getattr(endpoint, "write_access", None)) or getattr(endpoint, "access", None)

@@ -8,17 +8,10 @@ from django.test import Client
 from annotator.access import Access
 from annotator.actions import people
 from annotator.text import Document, Span
-from tests.annotator.routes import ROUTES, address
+from tests.annotator.routes import ROUTES, address, level
 from tests.support import add_batches, finish, give, opened
 
 PUBLIC = re.compile(r"sign-in/|sign-out/|language/|(api/v1/)?link/|api/(schema|docs)/|health|ready|sign-on/|password/")
-
-
-def level(view, method):
-    endpoint = getattr(view, "cls", None)
-    if endpoint is None:
-        return getattr(view, "access", None)
-    return (method != "get" and getattr(endpoint, "write_access", None)) or getattr(endpoint, "access", None)
 
 
 def test_only_the_ways_in_are_public():

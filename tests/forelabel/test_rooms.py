@@ -1,4 +1,4 @@
-"""What the import contracts cannot see: a room that names the routes or templates of one above it."""
+"""What the import contracts cannot see: routes and templates that are named from below, and the tests' own imports."""
 
 import ast
 import re
@@ -80,3 +80,8 @@ def test_each_folder_of_templates_is_a_room_s():
 def test_every_destination_has_been_given_a_route():
     assert set(navigation.DESTINATIONS) == set(get_args(navigation.Destination))
     assert set(navigation.DESTINATIONS.values()) <= set().union(*map(names_of, ROOMS[1:]))
+
+
+def test_no_test_module_imports_another():
+    pattern = re.compile(r"^from tests\S*(\.| import )test_", re.MULTILINE)
+    assert [path for path in (ROOT / "tests").rglob("*.py") if pattern.search(path.read_text("utf-8"))] == []

@@ -8,7 +8,7 @@ from preannotate.actions import terms
 from preannotate.pipeline_spec import RuleSpec, build, dump, load
 from preannotate.sources.rules import Rule
 from tests.preannotate.cast import labelled
-from tests.preannotate.sources.test_metamap import TEXT, analysis, as_json
+from tests.preannotate.sources.cast import TEXT, analysis, as_json
 
 
 @pytest.fixture

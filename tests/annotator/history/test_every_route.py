@@ -26,8 +26,7 @@ from benchmarks.scale.furnishing import LEAD, furnish
 from benchmarks.scale.sizes import SIZES
 from preannotate.actions import removing, types
 from preannotate.queries.sources import removed
-from tests.annotator.routes import ROUTES
-from tests.annotator.test_access import level
+from tests.annotator.routes import ROUTES, level
 
 PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
 NO_EXAMPLE = {

@@ -9,7 +9,7 @@ from annotator.actions.opening import open_worksheets
 from annotator.models import Role
 from preannotate.sources.built_in import authors, citations, titles
 from tests.pages import form_on
-from tests.preannotate.actions.test_suggesting import suggested
+from tests.preannotate.actions.cast import suggested
 from tests.support import add_batches, finish, give, run_jobs
 
 API, PAGES = "/api/v1/projects/trial/", "/p/trial/suggestions/"

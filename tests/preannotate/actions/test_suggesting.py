@@ -23,18 +23,10 @@ from preannotate.learning import preparing
 from preannotate.project_dictionaries import Terms
 from preannotate.queries.sources import rules_as_file, terms_as_file
 from preannotate.sources.rules import Rule
+from tests.preannotate.actions.cast import suggested
 from tests.preannotate.cast import labelled
-from tests.preannotate.sources.test_metamap import TEXT, analysis, as_json
+from tests.preannotate.sources.cast import TEXT, analysis, as_json
 from tests.support import add_batches, give, opened, run_jobs
-
-
-def suggested(project):
-    assert run_jobs() == []
-    project.refresh_from_db()
-    return [
-        [(span.quote(one.text), span.label) for span in project.scheme.named(one.suggestions).spans]
-        for one in StoredDocument.objects.of(project).order_by("id")
-    ]
 
 
 def upload(project, content, name="terms.csv", **options):

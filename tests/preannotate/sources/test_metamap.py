@@ -1,34 +1,11 @@
-import json
-
 import pytest
 
 from annotator.errors import InputError
 from annotator.text import Document
 from preannotate.command_pipeline import assemble
+from tests.preannotate.sources.cast import BANNER, TEXT, analysis, as_json, candidate
 
-TEXT = "lung and skin cancer"
-BANNER = "metamap20.binary.x86_64-Linux (2020)\n\nControl options:\n  JSONn\n"
 ITEMS = {"MappingCandidates": "Candidate"}
-
-
-def candidate(cui, kind, score, *pieces):
-    places = [{"StartPos": str(start), "Length": str(length)} for start, length in pieces]
-    return {
-        "CandidateScore": str(score),
-        "CandidateCUI": cui,
-        "CandidatePreferred": cui,
-        "SemTypes": [kind],
-        "ConceptPIs": places,
-    }
-
-
-def analysis(pmid, start=0):
-    lung_cancer = candidate("C1", "neop", -900, (start, 4), (start + 14, 6))
-    mappings = [[candidate("C2", "dsyn", -700, (start, 4), (start + 14, 6))], [lung_cancer], [lung_cancer]]
-    mappings.append([candidate("C3", "bdsy", -600, (start + 9, 4)), candidate("C4", "qlco", -600, (start + 5, 3))])
-    phrase = {"Mappings": [{"MappingCandidates": mapping} for mapping in mappings]}
-    utterance = {"PMID": pmid, "UttText": TEXT, "UttStartPos": str(start), "UttLength": "20", "Phrases": [phrase]}
-    return {"Utterances": [utterance]}
 
 
 def xml(tag, value):
@@ -37,10 +14,6 @@ def xml(tag, value):
     elif isinstance(value, dict):
         value = "".join(xml(*item) for item in value.items())
     return f"<{tag}>{value}</{tag}>"
-
-
-def as_json(*analyses):
-    return BANNER + json.dumps({"AllDocuments": [{"Document": one} for one in analyses]})
 
 
 def as_xml(*analyses):

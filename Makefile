@@ -36,7 +36,7 @@ bundle: node_modules
 watch: node_modules
 	node scripts/bundle.js --watch
 
-MESSAGES := $(RUN) python manage.py makemessages -l es --no-location --no-obsolete --no-wrap -i node_modules -i bundle
+MESSAGES := $(RUN) python manage.py makemessages -l es --no-location --no-obsolete --no-wrap -i node_modules -i bundle -i scripts
 
 # Collects new strings into the .po files, and compiles them. Needs gettext.
 translations: $(UV)

@@ -95,7 +95,8 @@ def test_another_round_shows_the_note_and_leaves_the_first_as_it_was(desk, brows
 def test_labels_merged_while_the_page_is_open_lose_no_edit(desk, project):
     at = desk(GOUT)
     schemes.merge_label(project, "1", into="2")
-    at.press("Tab Shift+ArrowRight End 1").saved()
+    with at.sync_held():  # the first reply tells of the merge, and from then on the key 1 is nobody's
+        at.press("Tab Shift+ArrowRight End 1")
     at.comes_back()
     expect(at.page.locator(".tag")).to_have_text(["Drug", "Drug"])
     assert at.press("Backspace").marked() == ["gout after:1"]

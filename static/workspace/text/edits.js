@@ -42,14 +42,24 @@ export function applyEdits({ spans, relations, categories }, edits) {
       held.splice(rankOf(result, after, kind), 0, after);
     }
   }
-  return hasDanglingEnd(result) ? null : result;
+  return leaveDanglingEnd(edits, result) ? null : result;
 }
 
-/** @param {Annotations} annotations */
-function hasDanglingEnd({ spans, relations }) {
-  if (!relations.length) return false;
-  const keys = new Set(spans.map(keyOf));
-  return relations.flatMap(spansJoinedBy).some((span) => !keys.has(keyOf(span)));
+/** The few relations that may be on a span that these edits change, found without making any key. @param {Relation[]} relations @param {Edit[]} edits */
+function relationsNear(relations, edits) {
+  const starts = new Set(edits.filter(isOfSpan).map(({ before }) => before?.start));
+  const isNear = (/** @type {End} */ end) => typeof end !== "string" && starts.has(end[0][0][0]);
+  return relations.filter(({ head, tail }) => isNear(head) || isNear(tail));
+}
+
+/** @param {Edit[]} edits @param {Annotations} result of those edits */
+function leaveDanglingEnd(edits, result) {
+  const made = edits.flatMap(
+    (edit) => (edit.of === "relation" && edit.after && twinOf(result, edit.after, edit.of)) || [],
+  );
+  return [...made, ...relationsNear(result.relations, edits)]
+    .flatMap(spansJoinedBy)
+    .some((span) => !twinOf(result, span));
 }
 
 /** The relation with its ends where the span has moved to. @param {Relation} relation @param {Span} from @param {Span} to */
@@ -91,7 +101,8 @@ class RelationsBySpan {
  */
 export function withDerived(relations, gesture, asRead = (edit) => edit) {
   if (!relations.length && gesture.every(isOfSpan)) return gesture;
-  const [read, bySpan] = [gesture.map(asRead), new RelationsBySpan(relations)];
+  const read = gesture.map(asRead);
+  const bySpan = new RelationsBySpan(relationsNear(relations, read));
   /** Where in the gesture each relation is edited last. */
   const lastEdited = new Map(
     read.flatMap((edit, index) => (edit.of === "relation" && edit.before ? [[relationKey(edit.before), index]] : [])),

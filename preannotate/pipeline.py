@@ -1,4 +1,4 @@
-"""Runs the sources over documents, and settles what they propose."""
+"""Runs the sources over documents, and resolves the conflicts between their spans."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -96,17 +96,17 @@ class Pipeline:
                 for own, found in zip(ranks[source.priority], self._run(source, documents), strict=True):
                     own += found
 
-        def settled_at(at: int) -> Document:
+        def resolved_at(at: int) -> Document:
             candidates = [rank[at] for rank in ranks.values() if rank[at]]
             return structs.replace(documents[at], spans=self.resolve(documents[at], candidates))
 
-        settled = list(map(settled_at, range(len(documents))))
+        resolved = list(map(resolved_at, range(len(documents))))
         for rule in self._growing:
-            for at, found in enumerate(self._run(rule, settled)):
+            for at, found in enumerate(self._run(rule, resolved)):
                 if found:
                     ranks[rule.priority][at] += found
-                    settled[at] = settled_at(at)
-        return [document.spans for document in settled]
+                    resolved[at] = resolved_at(at)
+        return [document.spans for document in resolved]
 
     def annotated(self, documents: Iterable[Document]) -> Iterator[Document]:
         """A stream of documents, with suggestions in the place of anyone's spans."""
@@ -137,7 +137,7 @@ class Pipeline:
         return [span for rule in rules if rule.priority >= NORMAL for span in self._run(rule, [document])[0]]
 
     def matches(self, text: str) -> list[TermMatch]:
-        """Every dictionary term in the text, unsettled, with or without a label."""
+        """Every dictionary term in the text, with conflicts unresolved, with or without a label."""
         return [match for dictionary in self.dictionaries for match in dictionary.matches([text])[0]]
 
     def lists(self, phrase: str, label_name: str) -> bool:
@@ -151,7 +151,7 @@ class Pipeline:
         return any(label in dictionary.listed_labels for dictionary in self.dictionaries)
 
     def found_by_rules(self, asked: Mapping[str, Collection[str]]) -> dict[tuple[str, str], set[Pieces]]:
-        """For each text and each label reference that is asked of it, what the rules of that label find, unsettled."""
+        """For each text and each label reference that is asked of it, all that the rules of that label find."""
         building = {rule.label.reference for rule in self._growing if rule.label}
         documents = {text: Document("", text) for text in asked}
         bases = [documents[text] for text, labels in asked.items() if not building.isdisjoint(labels)]

@@ -19,7 +19,7 @@ Suggested = list[tuple[Span, ...]]
 def with_answers(
     project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument], static: Suggested
 ) -> Suggested:
-    """Settles the outside models' stored answers against the static spans."""
+    """The static spans together with the outside models' stored answers, with conflicts resolved."""
     models = {model.id: model for model in project.outside_models.filter(enabled=True)}
     if not models:
         return static
@@ -28,12 +28,12 @@ def with_answers(
     for answer in answers.order_by("model"):
         above, below = ranks[answer.document_id]
         (above if models[answer.model_id].overrules else below).extend(pipeline.scheme.resolved_spans(answer.spans))
-    settled = []
+    resolved = []
     for one, own in zip(stored, static, strict=True):
         (above, below), given = ranks[one.id], {span.key for span in pipeline.scheme.resolved(one.given).spans}
         fixed = [span for span in own if span.key in given]
-        settled.append(pipeline.resolve(one.as_document(), [above, own, below], fixed))
-    return settled
+        resolved.append(pipeline.resolve(one.as_document(), [above, own, below], fixed))
+    return resolved
 
 
 def prepare_stored(

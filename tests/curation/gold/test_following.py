@@ -175,6 +175,8 @@ def test_a_lead_keeps_a_decision_until_the_work_changes_again(project, adjudicat
     correct(first)
     documents = list(Gold.objects.values_list("pk", flat=True))
     assert [api.post(f"{API}/gold/documents/", {"documents": documents}).json()["kept"] for _ in "12"] == [1, 0]
+    kept = [one for one in api.get(f"{API}/history/").json()["results"] if one["kind"] == "decisions-kept"]
+    assert [one["action"] for one in kept] == ["Kept the adjudicated gold of 1 document whose work had changed"]
     assert (run_jobs(), exported(api)[0][TEXT]) == ([], ["cold"])
     correct(second)
     assert (run_jobs(), exported(api)[1]) == ([], [CHANGED])

@@ -60,7 +60,8 @@ class Migration(migrations.Migration):
                 ('upload', models.ForeignKey(db_index=False, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='overlays', to='annotator.upload')),
             ],
             options={
-                'indexes': [models.Index(fields=['upload', 'document'], name='annotator_o_upload__44b945_idx')],
+                'indexes': [models.Index(fields=['upload', 'document'], name='annotator_l_upload__93f663_idx')],
+                'db_table': 'annotator_layer',
             },
         ),
     ]

@@ -153,4 +153,5 @@ class Overlay(models.Model):
     under = models.TextField(default="null")  # annotator.actions.importing.slots.SlotContent, as JSON
 
     class Meta:
+        db_table = "annotator_layer"
         indexes = [models.Index(fields=["upload", "document"])]

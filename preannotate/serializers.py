@@ -7,8 +7,8 @@ from rest_framework import serializers
 
 from annotator.errors import InputError
 from annotator.serializers.fields import BatchNumbers, Choice, Lines
-from preannotate.actions.same_names import SameName
 from preannotate.models import StoredSource
+from preannotate.same_names import SameName
 from preannotate.sources import HIGHEST, NORMAL, label_given
 from preannotate.sources.entries import MAX_TERM_LENGTH
 from preannotate.sources.files import rule_file

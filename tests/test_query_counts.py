@@ -17,6 +17,7 @@ MAY_GROW = {
     "POST /API/gold/adjudications/": "the same",
     "GET /PROJECT/suggestions/terms/": "reads each dictionary once, and keeps it",
     "GET /API/terms/": "the same",
+    "GET /api/v1/history/": "counts its rows once its first page is full",
 }
 
 

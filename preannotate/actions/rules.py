@@ -11,11 +11,11 @@ from annotator.actions.versions import Content, Versioned
 from annotator.errors import InputError
 from annotator.models import Project, User
 from annotator.serializers.on_disk import on_disk
-from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, numbered_like, require_free_name
 from preannotate.history import RuleAdded, RuleChanged, RulesUploaded
 from preannotate.models import SourceKind, StoredSource
 from preannotate.queries.sources import as_written, form_content, portable
+from preannotate.same_names import NamesInUse, SameName
 from preannotate.sources.files import MAX_RULES, read_rules
 from preannotate.sources.rules import Rule, RuleSource
 

@@ -18,13 +18,13 @@ from annotator.errors import InputError
 from annotator.models import Job, JobState, Project, User
 from preannotate.actions.removing import replace_file
 from preannotate.actions.rules import add_rules, differing_rules
-from preannotate.actions.same_names import NamesInUse, SameName
 from preannotate.actions.sources import changing, free_name, numbered_like
 from preannotate.command_pipeline import KnownLabels, name_of
 from preannotate.history import DictionaryUploadDiscarded, DictionaryUploaded, DictionaryUploadResolved
 from preannotate.models import SourceKind, StoredSource
 from preannotate.project_dictionaries import labelling_of
 from preannotate.queries.jobs import READ
+from preannotate.same_names import NamesInUse, SameName
 from preannotate.sources import digest
 from preannotate.sources.catalogue import Catalogue, Summary
 from preannotate.sources.entries import Entry

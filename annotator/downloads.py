@@ -31,10 +31,10 @@ def stored(project: Project, file: StoredFile) -> StreamingHttpResponse:
     return StreamingHttpResponse(file.read(), BYTES, headers=headers)
 
 
-def written(project: Project, name: str, write: Callable[[BinaryIO], None]) -> FileResponse:
+def written(project: Project, name: str, write: Callable[[BinaryIO], None], entry: history.Entry) -> FileResponse:
     """A download of whatever `write` puts into a temporary file."""
     response = _whole(name, BYTES, write)
-    history.record_download(project, FileDownloaded(name))
+    history.record_download(project, entry)
     return response
 
 

@@ -37,7 +37,7 @@ class DecisionsKept(Entry):
 
 class DictionaryCheckStarted(Entry):
     def __str__(self) -> str:
-        return "had dictionary precision computed"
+        return "started the dictionary check"
 
 
 class MissesReviewed(Entry):
@@ -55,11 +55,13 @@ class MissesReviewed(Entry):
 
 
 class ReleaseCreated(Entry):
+    """A job freezes it, and may yet fail or be cancelled."""
+
     name: Quoted
     batches: list[int]
 
     def __str__(self) -> str:
-        return f"released the gold of {wording.batches(self.batches)} as “{self.name}”"
+        return f"started releasing the gold of {wording.batches(self.batches)} as “{self.name}”"
 
 
 class ReleaseFileRequested(Entry):
@@ -67,7 +69,7 @@ class ReleaseFileRequested(Entry):
     format: str
 
     def __str__(self) -> str:
-        return f"had the release “{self.name}” written as {self.format}"
+        return f"asked for the release “{self.name}” as {self.format}"
 
 
 class ReleaseDeleted(Entry):

@@ -8,7 +8,8 @@ class DictionaryUploaded(Entry):
     replaces: bool
 
     def __str__(self) -> str:
-        return f"uploaded {'a new file for ' if self.replaces else ''}the dictionary “{self.name}”"
+        """A job reads the file, and may yet refuse it."""
+        return f"uploaded a file to {'replace' if self.replaces else 'be read as'} the dictionary “{self.name}”"
 
 
 class DictionaryUploadResolved(Entry):

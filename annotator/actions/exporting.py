@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from annotator import history, jobs
 from annotator.formats import FORMATS
-from annotator.history.entries.documents import ExportStarted
+from annotator.history.entries.documents import ExportStarted, ExportWritten
 from annotator.models import (
     Job,
     JobState,
@@ -30,7 +30,7 @@ def start_export(project: Project, **options: Any) -> Job:
     export = Export(project, ExportOptions(**options))
     priority = Priority.WAITED_FOR if export.size < QUICK_DOCUMENTS else Priority.NORMAL
     with transaction.atomic():
-        _record(export)
+        history.record(project, history_entry(export, ExportStarted))
         return jobs.enqueue("export", project, msgspec.to_builtins(export.options), priority=priority)
 
 
@@ -46,16 +46,16 @@ def export_soon(project: Project, **options: Any) -> Job:
                 job = project.jobs.create(kind="export", payload=msgspec.to_builtins(export.options), **done)
                 job.result = _stored(job, export, draft)
                 job.save(update_fields=["result"])
-                _record(export)
+                history.record(project, history_entry(export))
             return job
     return start_export(project, **options)
 
 
-def _record(export: Export) -> None:
+def history_entry(export: Export, kind: type[ExportWritten] = ExportWritten) -> ExportWritten:
+    """What History keeps of an export: the choices that tell what has left the project."""
     options = export.options
     includes, title = options.yet_to_label == "include", FORMATS[options.to].title
-    entry = ExportStarted(export.file_name, title, options.batches, options.pseudonyms, includes)
-    history.record(export.project, entry)
+    return kind(options.layer, title, options.batches, options.pseudonyms, includes)
 
 
 def _keep_small(draft: BinaryIO, deadline: float, done: int, total: int) -> None:

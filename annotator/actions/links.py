@@ -16,6 +16,7 @@ from annotator import history
 from annotator.actions.people import add_member, confirm_right, create_user, end_links, lock_person, set_name_aside
 from annotator.errors import InputError
 from annotator.history.entries.people import (
+    FirstAdminJoined,
     InvitationEnded,
     InvitationMade,
     InvitationWithdrawn,
@@ -98,6 +99,8 @@ def accept(link: Link, user: User) -> None:
     """
     if link.project is None:
         _use(link)
+        if link.kind == Link.Kind.FIRST_ADMIN:
+            history.record(None, FirstAdminJoined(), by=history.Actor.of(user, Via.PAGE))
         return
     user = lock_person(user)
     link.project.lock()  # a removal is either over by now, or comes afterwards and knows of this

@@ -28,7 +28,7 @@ class ExportNow(Endpoint):
         export = Export(self.project, options)
         if export.needs_worker:
             raise InputError("Only workers load spaCy. Post the same choices to exports/.", field="to")
-        response = downloads.written(self.project, export.file_name, export.write)
+        response = downloads.written(self.project, export.file_name, export.write, exporting.history_entry(export))
         response["Forelabel-Notices"] = json.dumps(export.notices.lines())
         return response
 

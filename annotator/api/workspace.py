@@ -119,7 +119,7 @@ class Search(Endpoint):
             "batch": sheet.batch.number,
             "position": sheet.position,
             "state": sheet.state,
-            "excerpt": own_work.excerpt(self.project.scheme, sheet, q, label),
+            "excerpt": own_work.segments_around_match(self.project.scheme, sheet, q, label),
         }
 
 

@@ -54,7 +54,7 @@ def search(project: Project, user: User, *, q: str = "", label: str = "", only: 
     return _containing(found, q).select_related("document", "batch").order_by("-updated_at", "-id")
 
 
-def excerpt(scheme: Scheme, sheet: Worksheet, q: str = "", label: str = "") -> list[dict[str, object]]:
+def segments_around_match(scheme: Scheme, sheet: Worksheet, q: str = "", label: str = "") -> list[dict[str, object]]:
     """The text around what was sought, in stretches that each name the labels on them."""
     text, spans = sheet.document.text, scheme.resolved(sheet.annotations).spans
     starts = [found.start() for pattern in _patterns(q) if (found := re.search(pattern, text))]

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Generic
 
-from msgspec import Struct, convert, structs
+from msgspec import Struct, ValidationError, convert, structs
 
 from annotator.text.annotations import TYPES, A, Annotation, Annotations, End, Key, Kind, Relation, kind_of
 from annotator.text.span import Span
@@ -25,7 +25,7 @@ class Edit(Struct, Generic[A], frozen=True, omit_defaults=True):
             if isinstance(given := getattr(self, side), Annotation):
                 structs.force_setattr(self, "of", kind_of(given))
             elif given is not None:
-                structs.force_setattr(self, side, convert(given, TYPES[self.of]))
+                structs.force_setattr(self, side, _decoded(given, self.of, side))
 
     @property
     def kind(self) -> str:
@@ -39,6 +39,13 @@ class Edit(Struct, Generic[A], frozen=True, omit_defaults=True):
         if self.before.key == self.after.key:
             return "attribute"
         return "resize" if self.of == "span" else "relink"
+
+
+def _decoded(given: Any, kind: Kind, side: str) -> Annotation:
+    try:
+        return convert(given, TYPES[kind])
+    except ValidationError as error:
+        raise ValueError(f"`{side}` is no {kind}: {error}") from error  # msgspec adds the place of the edit to this
 
 
 class EditConflict(Exception):

@@ -9,9 +9,12 @@ from annotator.access import Access, page
 
 @page(Access.PUBLIC, methods=("GET", "HEAD"))
 def schema(request: HttpRequest) -> HttpResponseBase:
+    from drf_spectacular.renderers import OpenApiJsonRenderer
     from drf_spectacular.views import SpectacularAPIView
 
-    return SpectacularAPIView.as_view()(request)
+    # The API as a whole ignores `format` in an address, where it means a file's format.
+    chosen = {"renderer_classes": [OpenApiJsonRenderer]} if request.GET.get("format") == "json" else {}
+    return SpectacularAPIView.as_view(**chosen)(request)
 
 
 @page(Access.PUBLIC, methods=("GET", "HEAD"))

@@ -121,6 +121,6 @@ def test_a_data_folder_is_not_upgraded_under_its_running_server(tmp_path):
     laptop = Installation(tmp_path)
     with laptop.server(), closing(sqlite3.connect(tmp_path / MEMBER, isolation_level=None)) as database:
         wait_for((tmp_path / "worker-alive").exists)
-        database.executescript("DROP TABLE django_session; DELETE FROM django_migrations WHERE app = 'sessions'")
+        database.execute("DELETE FROM django_migrations WHERE app = 'forelabel'")
         assert "is in use" in laptop.run("verify", check=False).stderr
     assert "A backup of it is at" in laptop.run("verify").stderr

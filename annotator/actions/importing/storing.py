@@ -184,7 +184,8 @@ class _Storing:
         self.upload.outcome, self.upload.imported_at = to_builtins(outcome), timezone.now()
         self.upload.save(update_fields=["outcome", "imported_at"])
         if self.stored or self.parcels:
-            entry = DocumentsImported(self.upload.name, numbers, self.stored, self.spans.role, self._with_spans)
+            names = sorted({one.person for one in people if one.person})
+            entry = DocumentsImported(self.upload.name, numbers, self.stored, self.spans.role, self._with_spans, names)
             history.record(self.project, entry)
         new, needs_suggestions = list(own.order_by("number")), self._awaits_sources or has_sources(self.project)
         if self.spans.role in _STORE_ON_NEW:

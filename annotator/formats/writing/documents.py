@@ -32,6 +32,11 @@ def extension_of(format: str, splits: Splits | None = None) -> str:
     return ".zip" if splits else find_format(format, to_write=True).extension
 
 
+def format_for(path: Path | None) -> str:
+    """Where no format is given, it is JSON Lines unless the path's ending names another."""
+    return BY_ENDING.get(path.suffix.lower() if path else "", "jsonl")
+
+
 def write(
     documents: Iterable[Document],
     format: str,
@@ -61,12 +66,9 @@ def write_to(
     scheme: Scheme | None = None,
     splits: Splits | None = None,
 ) -> None:
-    """`write` for commands: to standard output, a file or, if many files go to no .zip, a folder. All or nothing.
-
-    With no format given, it is JSON Lines unless the path's ending names another.
-    """
+    """`write` for commands: to standard output, a file or, if many files go to no .zip, a folder. All or nothing."""
     suffix = path.suffix.lower() if path else ""
-    format = format or BY_ENDING.get(suffix, "jsonl")
+    format = format or format_for(path)
     chosen = find_format(format, to_write=True)
     if suffix == ".zip" != extension_of(format, splits):
         raise InputError(f"{chosen.title} is one {chosen.extension} file, and no zip.", place=str(path))

@@ -1,5 +1,7 @@
 """What History says about documents that come in, go out or are deleted."""
 
+from typing import ClassVar
+
 from annotator.history import Entry, Quoted, wording
 
 
@@ -30,9 +32,11 @@ class DocumentsImported(Entry):
     documents: int  # in those
     spans_as: str
     known: int  # documents that the project already had, and for which it brought spans
+    people: list[str]  # whose finished work it was
 
     def __str__(self) -> str:
-        spans = {"annotations": "finished work"}.get(self.spans_as, self.spans_as)
+        by = f" by {wording.listed(self.people)}" if self.people else ""
+        spans = f"finished work{by}" if self.spans_as == "annotations" else self.spans_as
         parts = []
         if self.documents:
             with_spans = f", with {spans}" if self.spans_as in ("annotations", "gold") else ""
@@ -81,8 +85,10 @@ class BatchRemoved(Entry):
         return f"removed the deleted batch {self.batch} for good"
 
 
-class ExportStarted(Entry):
-    file: str
+class ExportWritten(Entry):
+    verb: ClassVar[str] = "exported"
+
+    layer: str
     format: str
     batches: list[int]
     pseudonyms: bool
@@ -91,7 +97,14 @@ class ExportStarted(Entry):
     def __str__(self) -> str:
         notes = ["with pseudonyms"] * self.pseudonyms
         notes += ["including any documents that they have yet to label"] * self.includes_yet_to_label
-        return ", ".join([f"exported {wording.batches(self.batches)} as “{self.file}” ({self.format})", *notes])
+        what = f"the {self.layer} of {wording.batches(self.batches)} as {self.format}"
+        return ", ".join([f"{self.verb} {what}", *notes])
+
+
+class ExportStarted(ExportWritten):
+    """By a job, which may yet fail or be cancelled."""
+
+    verb: ClassVar[str] = "started exporting"
 
 
 class FileDownloaded(Entry):

@@ -15,6 +15,11 @@ class PersonAdded(Entry):
         return f"made an account for {self.person}" + (", as an admin" if self.admin else "")
 
 
+class FirstAdminJoined(Entry):
+    def __str__(self) -> str:
+        return "became the first admin, by the link that the server printed"
+
+
 class PersonChanged(Entry):
     """None means that it stayed as it was."""
 

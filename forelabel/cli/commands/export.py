@@ -3,9 +3,10 @@ from pathlib import Path
 import click
 
 from annotator import history
+from annotator.actions.exporting import history_entry
 from annotator.formats import write_to
+from annotator.formats.writing.documents import format_for
 from annotator.formats.writing.outputs import output_stream
-from annotator.history.entries.documents import FileDownloaded
 from annotator.queries.export_layers import RECORD_LAYERS
 from annotator.queries.exports import Export, ExportOptions
 from annotator.queries.finding import find_project
@@ -31,6 +32,8 @@ def command(slug: str, output: Path | None, **given: object) -> None:
     """Write a project's annotations, suggestions, gold or log."""
     ready_database()
     project = find_project(slug)
+    if not given["to"] and given["layer"] not in RECORD_LAYERS:
+        given["to"] = format_for(output)
     options = ExportOptions(**checked(ExportChoices, given, project=project))
     export = Export(project, options)
     if options.layer == "gold":  # there may be no worker to have done it
@@ -40,11 +43,8 @@ def command(slug: str, output: Path | None, **given: object) -> None:
             with output_stream(output) as out:
                 export.write(out)
         else:
-            chosen = options.to if given["to"] else ""
-            write_to(output, export.documents(), chosen, export.notices, export.project.scheme, export.splits)
-    # The ending of -o may have chosen the format.
-    name = export.file_name if given["to"] or not output else f"{slug}-{options.layer}{output.suffix}"
-    history.record_download(project, FileDownloaded(name))
+            write_to(output, export.documents(), options.to, export.notices, export.project.scheme, export.splits)
+    history.record_download(project, history_entry(export))
     notify(export.notices.lines())
     if not export.written and not export.notices.lines():  # a notice says why better
         notify([f"{slug} has no {options.layer} yet."])

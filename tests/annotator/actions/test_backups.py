@@ -143,8 +143,8 @@ def test_an_older_database_is_backed_up_and_then_upgraded_and_a_newer_one_is_lef
     laptop.run("user", "add", "ana")
     with closing(sqlite3.connect(laptop.home / "forelabel.sqlite3", isolation_level=None)) as database:
         assert not (laptop.home / "backups").exists()
-        # As before a version that brings another app's tables.
-        database.executescript("DROP TABLE django_session; DELETE FROM django_migrations WHERE app = 'sessions'")
+        # As before a version that brings another migration.
+        database.execute("DELETE FROM django_migrations WHERE app = 'forelabel'")
         assert "A backup of it is at" in laptop.run("verify").stderr
         [made] = (laptop.home / "backups").iterdir()
         assert "People: 1" in Installation(tmp_path / "again").run("restore", made).stdout

@@ -83,3 +83,7 @@ def test_a_list_has_the_whole_count_on_every_page(project, lead, outsider, api_a
     add_batches(outsider.memberships.get().project, ["their gout"])
     page = api_as(lead).get(f"{URL}/documents/", {"q": "gout", "limit": limit, "offset": offset}).data
     assert (page["count"], len(page["results"]), bool(page["next"])) == (3, shown, offset + limit < 3)
+
+
+def test_the_schema_comes_as_json_on_request(lead, pages_as):
+    assert json.loads(pages_as(lead).get("/api/schema/?format=json").content)["openapi"].startswith("3.")

@@ -14,17 +14,18 @@ from django.test import Client
 from django.utils import timezone
 
 from annotator import history, jobs
-from annotator.actions import accounts, assigning, backups, deleting, people, questions, schemes
+from annotator.actions import accounts, assigning, backups, deleting, links, people, questions, schemes
 from annotator.errors import InputError
 from annotator.history import wording
 from annotator.history.reading import Line, rows_of
-from annotator.models import HistoryEntry, Job, Project
+from annotator.models import HistoryEntry, Job, Link, Project
 from annotator.queries.assignable import check_present
-from annotator.text import Span
+from annotator.queries.links import find_link
+from annotator.text import Document, Span
 from preannotate.actions import terms
 from tests.commands import run
 from tests.released.make import RELEASES
-from tests.support import add_batches, finish, give, opened, run_jobs
+from tests.support import PASSWORD, add_batches, finish, give, lines, opened, run_jobs
 
 API, PAGES = "/api/v1/projects/trial", "/p/trial"
 
@@ -90,7 +91,7 @@ def test_commands_record_what_they_change_and_take(transactional_db, project, ad
         ("user", "add", "Ana", "--project", "trial", "--role", "lead"),
         ("user", "link", "Ana"),
         ("user", "token", "Ana", "--for", "scripts"),
-        ("export", "trial"),
+        ("export", "trial", "--layer", "gold", "-o", tmp_path / "gold.conll"),
         ("backup", tmp_path / "all.zip"),
     ):
         assert run(*command).exit_code == 0
@@ -101,7 +102,7 @@ def test_commands_record_what_they_change_and_take(transactional_db, project, ad
         "Someone added Ana to the team, as a lead.",
         "Someone made a password link for Ana.",
         "Someone made the API token “scripts” for Ana.",
-        "Someone downloaded “trial-annotations.jsonl”.",
+        "Someone exported the gold of all batches as CoNLL.",
         "Someone took a backup of the whole installation.",
         "admin took a backup of the whole installation.",
     ]
@@ -263,3 +264,25 @@ def test_two_kinds_cannot_share_a_name():
 )
 def test_batch_numbers_are_said_briefly(numbers, said):
     assert wording.batches(numbers) == said
+
+
+def test_an_export_says_what_left_and_whether_it_has_only_begun(project, lead, api_as, news):
+    add_batches(project, ["gout", "flu"], batch_size=1)
+    news()
+    lines(api_as(lead).get("/api/v1/projects/trial/export/?batches=2&pseudonyms=true"))
+    api_as(lead).post("/api/v1/projects/trial/exports/", {"layer": "gold", "to": "brat"})
+    assert news() == [
+        "lead exported the annotations of batch 2 as JSON Lines, with pseudonyms.",
+        "lead started exporting the gold of all batches as brat standoff.",
+    ]
+
+
+def test_an_import_says_whose_finished_work_it_brought(project, news):
+    add_batches(project, [Document("1", "gout", annotator=name) for name in ("Ana", "Bo")], spans_as="annotations")
+    assert news()[-1].endswith("1 document in batch 1, with finished work by Ana and Bo.")
+
+
+def test_the_first_admin_s_arrival_is_recorded(db, news):
+    secret = links.make_link(Link.Kind.FIRST_ADMIN).split("/")[-2]
+    links.sign_up(find_link(secret), username="Ana", password=PASSWORD)
+    assert news() == ["Ana became the first admin, by the link that the server printed."]

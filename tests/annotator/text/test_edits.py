@@ -73,8 +73,8 @@ def test_the_shared_cases(case):
 def test_an_edit_that_does_not_say_what_it_is_of_is_of_a_span():
     sent = b'{"after": {"start": 0, "end": 7, "label": "1"}}'
     assert json.decode(sent, type=Edit[SentAnnotation]) == Edit(None, DRUG)
-    with pytest.raises(ValidationError, match="missing required field `start`"):
-        json.decode(b'{"after": {"label": "6"}}', type=Edit[SentAnnotation])
+    with pytest.raises(ValidationError, match=r"`after` is no span: .* field `start` - at `\$\[1\]`"):
+        json.decode(b'[%s, {"after": {"label": "6"}}]' % sent, type=list[Edit[SentAnnotation]])
 
 
 @pytest.mark.parametrize(

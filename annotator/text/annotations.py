@@ -4,7 +4,7 @@ None of them has an id. Two are the same one if they have the same `key`, which 
 different people's work can be compared, pooled and merged by its content.
 """
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, TypeVar
 
 from msgspec import Struct, structs
@@ -123,7 +123,12 @@ class Annotations(Struct, frozen=True, omit_defaults=True, gc=False):
         layers: dict[Kind, list[Any]] = {kind: [] for kind in TYPES}
         for annotation in annotations:
             layers[kind_of(annotation)].append(annotation)
-        return cls(*map(distinct, layers.values()))
+        return cls(*[distinct(layer) if layer else () for layer in layers.values()])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Annotations"]) -> "Annotations":
+        """All that any of the parts has. Of two with the same key, the earlier part's stays."""
+        return parts[0] if len(parts) == 1 else cls.of(annotation for part in parts for annotation in part.all)
 
     @classmethod
     def from_compact(cls, compact: "Compact") -> "Annotations":
@@ -142,7 +147,15 @@ class Annotations(Struct, frozen=True, omit_defaults=True, gc=False):
 
     def bare(self) -> "Annotations":
         """Without any trace of what proposed them."""
-        return Annotations.of(annotation.bare() for annotation in self.all)
+        return self.map(lambda annotation: annotation.bare())
+
+    def map(self, changed: Callable[[Any], Any]) -> "Annotations":
+        """With each annotation changed in a way that leaves its key, and so the order, as it is."""
+        return Annotations(
+            tuple(map(changed, self.spans)),
+            self.relations and tuple(map(changed, self.relations)),
+            self.categories and tuple(map(changed, self.categories)),
+        )
 
     def relabelled(self, new_label: Callable[[str], str]) -> "Annotations":
         """With every label replaced, as when ids become names. The order stays, so no two labels may become one."""

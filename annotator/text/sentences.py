@@ -89,6 +89,6 @@ def _sentences(source: Document, parts: list[Part]) -> list[Document]:
 def join_sentences(source: Document, sentences: Iterable[Document]) -> Document:
     """The source text with the annotations of these sentences, which are all one annotator's."""
     sentences = list(sentences)
-    shifted = (sentence.annotations.map_spans(methodcaller("shifted", sentence.offset)) for sentence in sentences)
-    joined = Annotations.of(one for annotations in shifted for one in annotations.all)
+    shifted = [sentence.annotations.map_spans(methodcaller("shifted", sentence.offset)) for sentence in sentences]
+    joined = Annotations.joined(shifted)
     return source.annotated(joined, annotator=sentences[0].annotator if sentences else source.annotator)

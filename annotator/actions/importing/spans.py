@@ -114,11 +114,8 @@ class SpanImport:
         """What the copies bring as suggestions."""
         if self.role != "suggestions" or not any(copy.spans for copy in copies):
             return NOTHING
-        return Annotations.of(
-            replace(one, source=one.source or SOURCE, reason=one.reason or REASON)
-            for copy in copies
-            for one in self._stored(copy).all
-        )
+        given = Annotations.joined([self._stored(copy) for copy in copies])
+        return given.map(lambda one: replace(one, source=one.source or SOURCE, reason=one.reason or REASON))
 
     def items_for(self, place: tuple[int, int, int], copies: list[Document]) -> Iterator[ImportItem]:
         """What a document's copies bring, ready to store. `place` is the document's id, batch and position."""

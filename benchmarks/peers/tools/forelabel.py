@@ -34,7 +34,7 @@ class Forelabel(Tool):
 
     @classmethod
     def install(cls, programs: Path) -> None:
-        apps = [ROOT / app for app in ("annotator", "preannotate", "metrics")]
+        apps = [ROOT / app for app in ("annotator", "preannotate", "metrics", "curation", "forelabel")]
         for folder in (*apps, sysconfig.get_path("purelib")):
             compileall.compile_dir(folder, quiet=2)
 

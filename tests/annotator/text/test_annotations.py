@@ -13,6 +13,13 @@ def test_annotations_in_any_order_make_the_same_value():
     assert Annotations.of([*reversed(ALL.all), DRUG]) == ALL
 
 
+def test_joined_parts_keep_the_earlier_of_two_alike():
+    proposed = ALL.map(lambda one: one.replace(source="rule"))
+    assert {one.source for one in proposed.all} == {"rule"}
+    assert Annotations.joined([Annotations((DOSE,)), proposed]).spans == (proposed.spans[0], DOSE, proposed.spans[2])
+    assert Annotations.joined([proposed]).bare() == ALL
+
+
 def test_relations_follow_their_spans_or_go_with_them():
     changed = ALL.map_spans(lambda span: None if span == DOSE else span.shifted(1))
     assert changed.relations == (STATED, Relation("Causes", DRUG.shifted(1).key, DISEASE.shifted(1).key))

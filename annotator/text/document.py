@@ -36,9 +36,8 @@ class Document(Struct, frozen=True, omit_defaults=True):
 
     def annotated(self, annotations: Annotations, **changes: Any) -> "Document":
         """With these annotations in the place of its own."""
-        return self.replace(
-            spans=annotations.spans, relations=annotations.relations, categories=annotations.categories, **changes
-        )
+        spans, relations, categories = structs.astuple(annotations)
+        return structs.replace(self, spans=spans, relations=relations, categories=categories, **changes)
 
     def section_at(self, position: int) -> Section | None:
         return next((section for section in reversed(self.sections) if section.start <= position), None)

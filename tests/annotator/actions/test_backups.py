@@ -128,7 +128,10 @@ def test_a_program_restores_with_the_secret_of_the_first_link(transactional_db, 
 
 
 def test_what_is_not_a_whole_backup_restores_nothing(transactional_db, admin):
-    whole = backup().getvalue()
+    # Uncompressed, since a changed bit in compressed zeros can unpack to the same zeros.
+    with zipfile.ZipFile(backup()) as packed, zipfile.ZipFile(plain := io.BytesIO(), "w") as archive:
+        archive.writestr(backups.MEMBER, packed.read(backups.MEMBER))
+    whole = plain.getvalue()
     wipe()
     middle = len(whole) // 2
     changed = whole[:middle] + bytes([whole[middle] ^ 1]) + whole[middle + 1 :]
@@ -136,6 +139,8 @@ def test_what_is_not_a_whole_backup_restores_nothing(transactional_db, admin):
         with pytest.raises(InputError, match=r"b\.zip: this is not a Forelabel backup, or it is damaged"):
             backups.restore(io.BytesIO(content), "b.zip")
     assert not User.objects.exists()
+    backups.restore(io.BytesIO(whole), "b.zip")
+    assert User.objects.get().username == admin.username
 
 
 def test_an_older_database_is_backed_up_and_then_upgraded_and_a_newer_one_is_left_alone(tmp_path):

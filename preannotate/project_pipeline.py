@@ -79,4 +79,4 @@ def _other(source: StoredSource) -> SourceSpec:
         return MetaMapSpec(source.name, analyses, source.priority)
     if source.kind == SourceKind.BUILT_IN:
         return BuiltInSpec(source.key, source.priority, source.project.as_published)
-    return RuleSpec(msgspec.structs.replace(source.rule, name=source.name, priority=source.priority))
+    return RuleSpec(source.current_rule)

@@ -86,6 +86,11 @@ class StoredSource(models.Model):
         return self.kind in (SourceKind.ADDED, SourceKind.UPLOADED, SourceKind.SHIPPED)
 
     @property
+    def current_rule(self) -> Rule:
+        """Its rule, with the name and the priority that it has now."""
+        return msgspec.structs.replace(self.rule, name=self.name, priority=self.priority)
+
+    @property
     def noun(self) -> str:
         """What people call it."""
         return "rule" if self.kind == SourceKind.RULE else "dictionary" if self.is_dictionary else "source"

@@ -36,8 +36,7 @@ def rules_as_file(project: Project) -> str:
 
 def as_written(source: StoredSource) -> Rule:
     """The stored rule as a file would have it."""
-    rule = msgspec.structs.replace(source.rule, name=source.name, priority=source.priority)
-    return portable(rule, source.project.scheme)
+    return portable(source.current_rule, source.project.scheme)
 
 
 def portable(rule: Rule, scheme: Scheme) -> Rule:

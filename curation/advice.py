@@ -1,9 +1,9 @@
 """The Overview's advice on the way from finished work to a release."""
 
+from annotator.wording import some
 from curation.overview import standing
 from metrics.figures.advice import Advice, link_to
 from metrics.figures.study import Study
-from metrics.figures.wording import some
 
 
 def towards_a_release(study: Study) -> Advice:

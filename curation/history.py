@@ -1,6 +1,8 @@
 """What History says about gold, adjudication, the dictionary check and releases."""
 
-from annotator.history import Entry, Quoted, wording
+from annotator import wording
+from annotator.history import Entry, Quoted
+from curation.models import MissedPhrase
 
 
 class GoldBuildStarted(Entry):
@@ -20,10 +22,10 @@ class AdjudicationStarted(Entry):
     unanimous: int
 
     def __str__(self) -> str:
-        agreed = f"put {wording.counted(self.unanimous, 'document')} on which all agree straight into the gold"
+        agreed = f"put {wording.some(self.unanimous, 'document')} on which all agree straight into the gold"
         if not self.documents:
             return agreed
-        what = f"{wording.counted(self.documents, 'document')} of {wording.batches(self.batches)}"
+        what = f"{wording.some(self.documents, 'document')} of {wording.batches(self.batches)}"
         handed = f"gave {what} to {wording.listed(self.adjudicators)} to adjudicate"
         return f"{handed}, and {agreed}" if self.unanimous else handed
 
@@ -32,7 +34,7 @@ class DecisionsKept(Entry):
     documents: int
 
     def __str__(self) -> str:
-        return f"kept the adjudicated gold of {wording.counted(self.documents, 'document')} whose work had changed"
+        return f"kept the adjudicated gold of {wording.some(self.documents, 'document')} whose work had changed"
 
 
 class DictionaryCheckStarted(Entry):
@@ -47,11 +49,10 @@ class MissesReviewed(Entry):
     verdict: str  # empty if it was taken back
 
     def __str__(self) -> str:
-        phrases = f"{wording.counted(self.phrases, 'phrase')} in the dictionary check"
+        phrases = f"{wording.some(self.phrases, 'phrase')} in the dictionary check"
         if not self.verdict:
             return f"took back the verdict on {phrases}"
-        verdicts = {"gap": "dictionary gap", "near": "near miss", "error": "human error"}
-        return f"gave the verdict “{verdicts[self.verdict]}” to {phrases}"
+        return f"gave the verdict “{MissedPhrase.Verdict(self.verdict).label}” to {phrases}"
 
 
 class ReleaseCreated(Entry):

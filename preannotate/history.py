@@ -1,6 +1,7 @@
 """What History says about dictionaries, rules, terms, the learner and outside models."""
 
-from annotator.history import Entry, Quoted, wording
+from annotator import wording
+from annotator.history import Entry, Quoted
 
 
 class DictionaryUploaded(Entry):
@@ -92,7 +93,7 @@ class RulesUploaded(Entry):
 
     def __str__(self) -> str:
         done = (("added", self.added), ("replaced", self.replaced))
-        counts = wording.listed(f"{verb} {wording.counted(count, 'rule')}" for verb, count in done if count)
+        counts = wording.listed(f"{verb} {wording.some(count, 'rule')}" for verb, count in done if count)
         return f"{counts} from the file “{self.file}”"
 
 

@@ -22,9 +22,7 @@ def retry(chosen: QuerySet[Job]) -> int:
     return _change(chosen.filter(state__in=(JobState.FAILED, JobState.CANCELLED)), jobs.retry, JobsRetried)
 
 
-def _change(
-    chosen: QuerySet[Job], change: Callable[[QuerySet[Job]], int], kind: type[JobsCancelled | JobsRetried]
-) -> int:
+def _change(chosen: QuerySet[Job], change: Callable[[QuerySet[Job]], int], kind: type[JobsCancelled]) -> int:
     """An admin may choose the jobs of several projects, and each project's History tells of its own."""
     found: dict[int | None, set[tuple[str, int | None]]] = defaultdict(set)
     for project_id, name, number in chosen.order_by().values_list("project", "kind", "batch__number").distinct():

@@ -5,7 +5,6 @@ entries/       this app's kinds; each app above declares its own in its `history
 actor.py       who is acting, as the request, the command or the job has said
 recording.py   writes entries
 reading.py     lists them as sentences
-wording.py     lists, counts and batch numbers in words
 """
 
 from annotator.history.actor import SERVER, Actor, acting, current_actor

@@ -9,10 +9,10 @@ from django.shortcuts import redirect, render
 from annotator.access import Access, Request, page
 from annotator.models import Project
 from annotator.views.forms import Form, page_of
+from annotator.wording import some
 from curation import overview
 from curation.adjudication import adjudicating
 from curation.adjudication.serializers import NewAdjudication
-from metrics.figures.wording import some
 
 
 @page(Access.LEAD)

@@ -12,11 +12,11 @@ from annotator.access import Access, Request, button, page
 from annotator.models import Gold, Project
 from annotator.serializers import checked
 from annotator.views.forms import Form, page_of
+from annotator.wording import some
 from curation import overview
 from curation.gold import by_adjudicators, by_rule
 from curation.gold.rules.deciding import STANDINGS
 from curation.gold.serializers import GoldSearch, KeptDecisions, NewBuild
-from metrics.figures.wording import some
 from metrics.views.figures import READ, filled
 
 

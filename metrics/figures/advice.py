@@ -9,6 +9,7 @@ from django.utils.module_loading import import_string
 
 from annotator.models import Assignment, Batch
 from annotator.models.questions import Question
+from annotator.wording import some
 from metrics.figures import suggestions
 from metrics.figures.agreement import verdict, with_colleagues
 from metrics.figures.anchoring import signs_of_anchoring, with_rushed
@@ -17,7 +18,6 @@ from metrics.figures.columns import DOCUMENTS
 from metrics.figures.savings import saved
 from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Action, Column, Row, Table, figure, written
-from metrics.figures.wording import some
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED
 from preannotate.learning.examples import learning_of

@@ -5,10 +5,10 @@ from itertools import combinations_with_replacement, product
 from msgspec import Struct
 
 from annotator.charts.kinds import Dots, HeatMap, Series
+from annotator.wording import some
 from metrics.figures.columns import CONDITION, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, once_per_study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, with_interval
-from metrics.figures.wording import some
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.gain import gain

@@ -1,12 +1,13 @@
 """The four figures that a lead looks at first."""
 
+from annotator.wording import some
 from metrics.figures.actions import actions_saved
 from metrics.figures.agreement import WHEN, in_words, verdict
 from metrics.figures.batches import seconds_left
 from metrics.figures.savings import saved
 from metrics.figures.study import Study, divergence
 from metrics.figures.table import Column, Row, Table, figure, share
-from metrics.figures.wording import duration, some
+from metrics.figures.wording import duration
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.intervals import undefined
 from metrics.measures.savings import NO_ASSISTED_WORK

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from annotator.models import Batch, User
+from annotator.wording import some
 from metrics.figures.savings import saved
 from metrics.figures.significance import designs_of
 from metrics.figures.study import Study
 from metrics.figures.suggestions import shown_spans
-from metrics.figures.wording import some
 from metrics.measures import savings
 from metrics.measures.bootstrap import DRAWS, ENOUGH_TEXTS
 from metrics.measures.counting import ASSISTED, SCRATCH

@@ -16,9 +16,9 @@ from annotator.queries.finding import yet_to_label
 from annotator.queries.progress import AssignmentProgress, of_assignments
 from annotator.queries.pseudonyms import pseudonyms
 from annotator.text.divergence import Divergence
+from annotator.wording import some
 from metrics.counts import backlog, recounting
 from metrics.figures.scope import Scope, StillCounting
-from metrics.figures.wording import some
 from metrics.idle_memory import shrinking
 from metrics.measures.agreement import Agreement, in_one_label
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH

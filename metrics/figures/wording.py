@@ -1,9 +1,4 @@
-"""Numbers as the figures' sentences say them."""
-
-
-def some(count: int, noun: str, ending: str = "s") -> str:
-    """A count with its noun: "1 batch", "1,200 batches"."""
-    return f"{count:,} {noun}{'' if count == 1 else ending}"
+"""Times as the figures' sentences say them."""
 
 
 def duration(seconds: float) -> str:

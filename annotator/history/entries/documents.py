@@ -2,7 +2,8 @@
 
 from typing import ClassVar
 
-from annotator.history import Entry, Quoted, wording
+from annotator import wording
+from annotator.history import Entry, Quoted
 
 
 class FilesUploaded(Entry):
@@ -40,11 +41,9 @@ class DocumentsImported(Entry):
         parts = []
         if self.documents:
             with_spans = f", with {spans}" if self.spans_as in ("annotations", "gold") else ""
-            parts.append(
-                f"{wording.counted(self.documents, 'document')} in {wording.batches(self.batches)}{with_spans}"
-            )
+            parts.append(f"{wording.some(self.documents, 'document')} in {wording.batches(self.batches)}{with_spans}")
         if self.known:
-            parts.append(f"{spans} for {wording.counted(self.known, 'document')} that the project already had")
+            parts.append(f"{spans} for {wording.some(self.known, 'document')} that the project already had")
         return f"imported “{self.name}”: {', and '.join(parts)}"
 
 

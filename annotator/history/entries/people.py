@@ -1,6 +1,7 @@
 """What History says about accounts, teams and the links that let people in."""
 
-from annotator.history import Entry, Quoted, wording
+from annotator import wording
+from annotator.history import Entry, Quoted
 
 
 def _a(role: str) -> str:
@@ -79,7 +80,7 @@ class InvitationMade(Entry):
     days: int
 
     def __str__(self) -> str:
-        whom, days = wording.counted(self.people, self.role), wording.counted(self.days, "day")
+        whom, days = wording.some(self.people, self.role), wording.some(self.days, "day")
         return f"made an invitation link for {whom}, which works for {days}"
 
 

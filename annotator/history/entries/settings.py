@@ -1,6 +1,7 @@
 """What History says about a project itself, its guidelines and its labels."""
 
-from annotator.history import Entry, Quoted, wording
+from annotator import wording
+from annotator.history import Entry, Quoted
 
 
 class ProjectCreated(Entry):

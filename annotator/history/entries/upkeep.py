@@ -1,29 +1,24 @@
 """What History says about jobs, backups and checks."""
 
-from annotator.history import Entry, Quoted, wording
+from typing import ClassVar
 
-
-def _jobs(count: int, titles: list[str], batches: list[int]) -> str:
-    where = f" of {wording.batches(batches)}" if batches else ""
-    return f"{wording.counted(count, 'job')}{where} ({', '.join(titles)})"
+from annotator import wording
+from annotator.history import Entry, Quoted
 
 
 class JobsCancelled(Entry):
+    verb: ClassVar[str] = "cancelled"
     count: int
     titles: list[str]
     batches: list[int]
 
     def __str__(self) -> str:
-        return f"cancelled {_jobs(self.count, self.titles, self.batches)}"
+        where = f" of {wording.batches(self.batches)}" if self.batches else ""
+        return f"{self.verb} {wording.some(self.count, 'job')}{where} ({', '.join(self.titles)})"
 
 
-class JobsRetried(Entry):
-    count: int
-    titles: list[str]
-    batches: list[int]
-
-    def __str__(self) -> str:
-        return f"restarted {_jobs(self.count, self.titles, self.batches)}"
+class JobsRetried(JobsCancelled):
+    verb: ClassVar[str] = "restarted"
 
 
 class BackupTaken(Entry):

@@ -1,6 +1,7 @@
 """What History says about giving out work, moving it, and answering questions about it."""
 
-from annotator.history import Entry, wording
+from annotator import wording
+from annotator.history import Entry
 
 
 class WorkAssigned(Entry):
@@ -23,7 +24,7 @@ class WorkReassigned(Entry):
     to: list[str]  # nobody, if it was taken back
 
     def __str__(self) -> str:
-        what = f"{wording.counted(self.documents, 'document')} of batch {self.batch} from {self.person}"
+        what = f"{wording.some(self.documents, 'document')} of batch {self.batch} from {self.person}"
         return f"moved {what} to {wording.listed(self.to)}" if self.to else f"took back {what}"
 
 
@@ -34,7 +35,7 @@ class WorkHandedOn(Entry):
     taken_back: int
 
     def __str__(self) -> str:
-        moved, taken = (wording.counted(count, "unfinished document") for count in (self.moved, self.taken_back))
+        moved, taken = (wording.some(count, "unfinished document") for count in (self.moved, self.taken_back))
         if not self.moved:
             return f"took back {taken} from {self.person}"
         rest = f", and took back {self.taken_back:,}" if self.taken_back else ""
@@ -47,7 +48,7 @@ class ImportedWorkGiven(Entry):
     documents: int
 
     def __str__(self) -> str:
-        size = wording.counted(self.documents, "document")
+        size = wording.some(self.documents, "document")
         return f"gave {self.to} the work that was imported under the name {self.name} ({size})"
 
 

@@ -13,10 +13,9 @@ from django.db import OperationalError
 from django.test import Client
 from django.utils import timezone
 
-from annotator import history, jobs
+from annotator import history, jobs, wording
 from annotator.actions import accounts, assigning, backups, deleting, links, people, questions, schemes
 from annotator.errors import InputError
-from annotator.history import wording
 from annotator.history.reading import Line, rows_of
 from annotator.models import HistoryEntry, Job, Link, Project
 from annotator.queries.assignable import check_present

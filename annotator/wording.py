@@ -1,4 +1,4 @@
-"""Parts of History's sentences."""
+"""Parts of sentences, for History and the figures: lists, counts and batch numbers."""
 
 from collections.abc import Iterable, Sequence
 from itertools import groupby
@@ -16,8 +16,9 @@ def listed(words: Iterable[str]) -> str:
     return str(get_text_list(named, "and"))
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+def some(count: int, noun: str, ending: str = "s") -> str:
+    """A count with its noun: "1 batch", "1,200 batches"."""
+    return f"{count:,} {noun}{'' if count == 1 else ending}"
 
 
 def batches(numbers: Sequence[int]) -> str:

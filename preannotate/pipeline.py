@@ -76,7 +76,7 @@ class Pipeline:
             (outer.reference, inner.reference)
             for name, allowed in (inside or {}).items()
             if (outer := scheme.find(name))
-            for inner in scheme.active
+            for inner in scheme.span_labels
             if inner not in map(scheme.find, allowed)
         }
 

@@ -92,7 +92,7 @@ def overview_of(project: Project, user: User, assignment: Assignment) -> Overvie
 
 def reading_of(project: Project) -> str:
     """A mark of how stored annotations are read today. It changes with each merge or renaming."""
-    return " ".join(project.scheme.aliases)
+    return " ".join(project.scheme.reading)
 
 
 def had_suggestions(assignment: Assignment) -> bool:

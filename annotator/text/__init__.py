@@ -2,7 +2,19 @@
 
 from annotator.text.annotations import Annotations, Category, Relation
 from annotator.text.document import Document, Section
-from annotator.text.scheme import Attribute, Label, Scheme
+from annotator.text.label import Attribute, Group, Label
+from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
-__all__ = ["Annotations", "Attribute", "Category", "Document", "Label", "Relation", "Scheme", "Section", "Span"]
+__all__ = [
+    "Annotations",
+    "Attribute",
+    "Category",
+    "Document",
+    "Group",
+    "Label",
+    "Relation",
+    "Scheme",
+    "Section",
+    "Span",
+]

@@ -45,9 +45,16 @@ class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
     def replace(self, **changes: Any) -> "Relation":
         return structs.replace(self, **changes)
 
-    def moved(self, moves: Mapping[SpanKey, SpanKey | None]) -> "Relation | None":
-        """With its ends where these spans have moved to. It goes if one of them has gone."""
-        head, tail = (end if isinstance(end, str) else moves.get(end, end) for end in self.ends)
+    def reversed(self) -> "Relation":
+        return self.replace(head=self.tail, tail=self.head)
+
+    def in_reading_order(self) -> "Relation":
+        (head, tail), _ = self.key
+        return self.reversed() if tail < head else self
+
+    def moved(self, moves: Mapping[End, End | None]) -> "Relation | None":
+        """With its ends where these have moved to. It goes if one of them has gone."""
+        head, tail = (moves.get(end, end) for end in self.ends)
         return None if head is None or tail is None else self.replace(head=head, tail=tail)
 
     def relabelled(self, new_label: Callable[[str], str]) -> "Relation":
@@ -93,6 +100,7 @@ Annotation = Span | Relation | Category
 A = TypeVar("A", bound=Annotation)
 Key = tuple[Any, str]  # of an annotation of any kind
 TYPES: dict[Kind, type[Annotation]] = {"span": Span, "relation": Relation, "category": Category}
+LAYERS: dict[Kind, str] = {"span": "spans", "relation": "relations", "category": "categories"}
 
 
 def kind_of(annotation: Annotation) -> Kind:
@@ -145,6 +153,9 @@ class Annotations(Struct, frozen=True, omit_defaults=True, gc=False):
     def all(self) -> tuple[Annotation, ...]:
         return (*self.spans, *self.relations, *self.categories)
 
+    def layer(self, kind: Kind) -> tuple[Any, ...]:
+        return getattr(self, LAYERS[kind])
+
     def bare(self) -> "Annotations":
         """Without any trace of what proposed them."""
         return self.map(lambda annotation: annotation.bare())
@@ -168,7 +179,8 @@ class Annotations(Struct, frozen=True, omit_defaults=True, gc=False):
     def map_spans(self, changed: Callable[[Span], Span | None]) -> "Annotations":
         """With each span changed or left out. Its relations follow it, or go with it."""
         spans = [changed(span) for span in self.spans]
-        moves = {old.key: new.key if new else None for old, new in zip(self.spans, spans, strict=True)}
+        pairs = zip(self.spans, spans, strict=True)
+        moves: dict[End, End | None] = {old.key: new.key if new else None for old, new in pairs}
         relations = (relation.moved(moves) for relation in self.relations)
         return Annotations(distinct(filter(None, spans)), distinct(filter(None, relations)), self.categories)
 

@@ -7,8 +7,8 @@ from difflib import SequenceMatcher
 from msgspec import structs
 
 from annotator.errors import InputError
+from annotator.text.label import Attribute, Label, label_key
 from annotator.text.renaming import Renaming
-from annotator.text.scheme import Attribute, Label, label_key
 
 Lists = dict[str, tuple[str, ...]]  # each attribute's values, by its name
 

@@ -2,7 +2,7 @@
 
 import re
 
-from annotator.text.scheme import Attribute
+from annotator.text.label import Attribute
 
 _QUOTED = r'"(?:[^"]|"")*"'
 _ATTRIBUTE = re.compile(rf"({_QUOTED}(?=\s*(?::|$))|[^:]*)\s*:?(.*)")

@@ -3,14 +3,12 @@
 The workspace has the same rules in JavaScript, and tests/edit_cases.json holds both to them.
 """
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable
 from typing import Any, Generic
 
 from msgspec import Struct, ValidationError, convert, structs
 
-from annotator.text.annotations import TYPES, A, Annotation, Annotations, End, Key, Kind, Relation, kind_of
-from annotator.text.span import Span
+from annotator.text.annotations import TYPES, A, Annotation, Annotations, Key, Kind, kind_of
 
 
 class Edit(Struct, Generic[A], frozen=True, omit_defaults=True):
@@ -65,41 +63,3 @@ def apply_edits(annotations: Annotations, edits: Iterable[Edit]) -> Annotations:
                 raise EditConflict(f"there is already such a {edit.of}")
             held[edit.after.key] = edit.after
     return Annotations.of(held.values())
-
-
-def with_derived(
-    relations: Iterable[Relation], gesture: Sequence[Edit], as_read: Callable[[Any], Any] = lambda one: one
-) -> Iterator[Edit]:
-    """A gesture's edits, each followed by those that move or remove the relations of the span that it changes.
-
-    A relation that the gesture itself goes on to edit is left to it, so a complete gesture, or its undo, gains nothing.
-    `as_read` gives an annotation of the gesture the label ids that `relations` have.
-    """
-    on_span: dict[End, dict[Key, Relation]] = defaultdict(dict)
-
-    def track(before: Relation | None, after: Relation | None) -> None:
-        if before:
-            for end in before.ends:
-                on_span[end].pop(before.key, None)
-        if after:
-            for end in after.ends:
-                on_span[end][after.key] = after
-
-    for relation in relations:
-        track(None, relation)
-    if not on_span and all(edit.of == "span" for edit in gesture):
-        yield from gesture
-        return
-    yet_to_edit = Counter(as_read(edit.before).key for edit in gesture if isinstance(edit.before, Relation))
-    for edit in gesture:
-        yield edit
-        before, after = (side and as_read(side) for side in (edit.before, edit.after))
-        if edit.of == "relation":
-            track(before, after)
-            yet_to_edit.subtract([before.key] if before else [])
-        elif isinstance(before, Span) and not (after and after.key == before.key):
-            for key, relation in sorted(on_span[before.key].items()):
-                if not yet_to_edit[key]:
-                    moved = relation.moved({before.key: after.key if after else None})
-                    track(relation, moved)
-                    yield Edit(relation, moved, derived=True)

@@ -2,7 +2,8 @@
 
 from msgspec import Struct
 
-from annotator.text.scheme import Label, Scheme
+from annotator.text.label import Label
+from annotator.text.scheme import Scheme
 
 
 class Lookup(Struct, frozen=True):

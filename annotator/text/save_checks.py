@@ -11,7 +11,8 @@ from typing import Any
 
 from annotator.errors import InputError
 from annotator.text.annotations import Annotation, Annotations, End, Key, Relation, kind_of
-from annotator.text.edits import Edit, EditConflict, with_derived
+from annotator.text.derived_edits import with_derived
+from annotator.text.edits import Edit, EditConflict
 from annotator.text.overlaps import SpanIndex
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span, SpanKey
@@ -52,8 +53,11 @@ class Draft:
         today = self._scheme.with_todays_ids
         relations = (today(twin) for key in self._relations for twin in self._held[key])
         changed: Twins = {}
-        exact = [each for edit in with_derived(relations, edits, today) for each in self._exact(edit, changed)]
+        spans = (span for key in _of_spans(self._held) for span in self._scheme.resolved_spans(self._held[key]))
+        complete = with_derived(self._scheme, spans, relations, edits)
+        exact = [each for edit in complete for each in self._exact(edit, changed)]
         self._check_overlaps(changed)
+        self._check_groups(changed)
         return exact + list(self._ends_on_stored_spans(changed))
 
     def apply(self, checked: Iterable[Edit]) -> None:
@@ -133,8 +137,12 @@ class Draft:
                 raise InputError(f"a span may have {MAX_FRAGMENTS:,} fragments at most")
             if sum(map(len, (after.concept, *after.attributes, *after.attributes.values()))) > MAX_DETAILS:
                 raise InputError(f"a span's attributes and concept may hold {MAX_DETAILS:,} characters at most")
-        elif isinstance(after, Relation) and any(not 0 < len(end) <= MAX_DETAILS for end in after.ends):
-            raise InputError(f"the concept at an end of a relation needs 1 to {MAX_DETAILS:,} characters")
+        elif isinstance(after, Relation):
+            if any(not 0 < len(end) <= MAX_DETAILS for end in after.ends):
+                raise InputError(f"the concept at an end of a relation needs 1 to {MAX_DETAILS:,} characters")
+            if not edit.derived and not self._scheme.allows(after) and self._key(after) not in self._suggested:
+                name = self._scheme.by_reference[after.label].name
+                raise InputError(f"“{name}” may not join these two")
 
     def _check_label(self, label_id: str, kind: str) -> None:
         if (label := self._scheme.by_reference.get(label_id)) is None:
@@ -145,9 +153,10 @@ class Draft:
     def _check_derived(self, edits: Sequence[Edit]) -> None:
         """Effort does not count a derived edit, so it must be of a relation on a span that the gesture edits."""
         if derived := [edit for edit in edits if edit.derived]:
-            spans = {self._key(span) for edit in edits for span in (edit.before, edit.after) if isinstance(span, Span)}
+            spans = [span for edit in edits for span in (edit.before, edit.after) if isinstance(span, Span)]
+            ends = {end for span in spans for end in (self._key(span), *span.concepts)}
             for one in (edit.before or edit.after for edit in derived):
-                if not isinstance(one, Relation) or spans.isdisjoint(self._scheme.with_todays_ids(one).ends):
+                if not isinstance(one, Relation) or ends.isdisjoint(self._scheme.with_todays_ids(one).ends):
                     raise InputError("a derived edit must be of a relation, on a span that the same change edits")
 
     def _ends_on_stored_spans(self, changed: Twins) -> Iterator[Edit]:
@@ -170,6 +179,14 @@ class Draft:
         if not keys:
             raise EditConflict("there is no such span at an end of that relation")
         return end if end in keys else keys[0]
+
+    def _check_groups(self, changed: Twins) -> None:
+        """Refuses a second category where a group takes one. Those that were shown together may return."""
+        for group, labels in self._scheme.groups.items():
+            keys = [key for label in labels if group.one_of and self._twins(key := ((), label.reference), changed)]
+            is_new = any(not self._held.get(key) for key in keys)
+            if len(keys) > 1 and is_new and not all(key in self._suggested for key in keys):
+                raise InputError(f"a document can have only one category of “{group.name}”")
 
     def _check_overlaps(self, changed: Twins) -> None:
         """Refuses a span that was placed against the overlap rule. Spans that were shown together may return."""

@@ -2,117 +2,15 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Any, Literal, cast
+from typing import cast
 
 from msgspec import Struct, structs
 
-from annotator.text.annotations import A, Annotations, Kind, distinct
+from annotator.text.annotations import TYPES, A, Annotation, Annotations, Kind, Relation, distinct, kind_of
+from annotator.text.label import Group, Label, Overlap, label_key
 from annotator.text.overlaps import overlapping_pairs
-from annotator.text.renaming import Renaming, combined, reworded
+from annotator.text.renaming import Renaming, combined
 from annotator.text.span import Pieces, Span
-
-# none: shares no character with another span. nest: may lie inside or around another nesting span. any: free.
-Overlap = Literal["none", "nest", "any"]
-
-
-class Attribute(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A field that the spans of a label can have, such as severity."""
-
-    name: str
-    values: tuple[str, ...] = ()  # empty for free text
-    former_names: tuple[str, ...] = ()
-    former_values: tuple[tuple[str, str], ...] = ()  # each with what it is called today
-
-    def admits(self, value: str) -> bool:
-        return not self.values or value in self.values
-
-    def value_today(self, value: str) -> str:
-        """The present spelling of a value that may have been renamed, or typed in another case."""
-        known = {label_key(was): now for was, now in self.former_values} | {label_key(v): v for v in self.values}
-        return known.get(label_key(value), value)
-
-
-class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A label of a scheme. One with `merged_into` is an alias: it is off the list, and its spans read as another's.
-
-    Renaming attributes or values also leaves an alias behind, and the label goes on under a new id. A span's label id
-    thus tells which names its attributes have, even if the same name has since been given to another attribute.
-    """
-
-    name: str
-    id: str = ""  # given by the project and never reused; a scheme read from a file has none
-    short: str = ""  # stands by the span where the name is long
-    key: str = ""
-    colour: str = ""
-    definition: str = ""
-    examples: tuple[str, ...] = ()
-    attributes: tuple[Attribute, ...] = ()
-    overlap: Overlap = "none"
-    exact_agreement: bool = False  # gold by rule needs the same offsets and attributes
-    dictionary_check: bool = True  # whether dictionary precision and gold rule 2 apply
-    former_names: tuple[str, ...] = ()
-    merged_into: str = ""  # the id of the label that took over this one's spans
-    outdated: bool = False  # whether that is this same label, under a new id
-    renamings: tuple[Renaming, ...] = ()  # what became of its attributes and values there
-    other_had: tuple[Attribute, ...] | None = None  # the other label's attributes before the merge, for undoing it
-    merges_undone: int = 0
-    kind: Kind = "span"  # what it is a label of
-
-    @property
-    def reference(self) -> str:
-        """What a span of this label carries."""
-        return self.id or self.name
-
-    def replace(self, **changes: Any) -> "Label":
-        return structs.replace(self, **changes)
-
-    def as_new(self) -> "Label":
-        """A copy for another project, without what ties it to the one that it came from."""
-        attributes = tuple(Attribute(attribute.name, attribute.values) for attribute in self.attributes)
-        ties = {"id": "", "merged_into": "", "outdated": False, "renamings": (), "other_had": None, "merges_undone": 0}
-        return self.replace(attributes=attributes, **ties)
-
-    def admits(self, name: str, value: str) -> bool:
-        attribute = self.attribute(name)
-        return attribute is not None and attribute.admits(value)
-
-    def attribute(self, name: str) -> Attribute | None:
-        return next((attribute for attribute in self.attributes if attribute.name == name), None)
-
-    @property
-    def has_former_words(self) -> bool:
-        return any(one.former_names or one.former_values for one in self.attributes)
-
-    def in_todays_words(self, attributes: Mapping[str, str]) -> Mapping[str, str]:
-        """Attributes from a rule or a file, with any former names and values replaced by today's."""
-        if not attributes or not self.has_former_words:
-            return attributes
-        renamings = []
-        for name, value in attributes.items():
-            if meant := self._meant_by(name, value):
-                renamings += [Renaming(name, meant.name), Renaming(name, meant.value_today(value), value)]
-        return reworded(dict(attributes), renamings)
-
-    def _meant_by(self, name: str, value: str) -> Attribute | None:
-        """The attribute that has this name, unless only one that had it before can take the value."""
-        key = _attribute_key(name)
-        named = [one for one in self.attributes if _attribute_key(one.name) == key]
-        named += [one for one in self.attributes if key in map(_attribute_key, one.former_names)]
-        return min(named, key=lambda one: not one.admits(one.value_today(value)), default=None)
-
-    def handed_on(self, span: Span) -> Span:
-        """A span of this alias, as a span of the label that took over."""
-        attributes = reworded(span.attributes, self.renamings) if self.renamings else span.attributes
-        return structs.replace(span, label=self.merged_into, attributes=attributes)
-
-
-def _attribute_key(name: str) -> str:
-    return label_key(name.replace("_", " "))  # a pattern's group cannot have a space in its name
-
-
-def label_key(name: str) -> str:
-    """A name without its case and spacing, by which names are compared."""
-    return " ".join(name.split()).casefold()
 
 
 class Scheme(Struct, frozen=True, dict=True):
@@ -124,6 +22,21 @@ class Scheme(Struct, frozen=True, dict=True):
     def active(self) -> tuple[Label, ...]:
         """The labels in use, in the lead's order."""
         return tuple(label for label in self.labels if not label.merged_into)
+
+    @cached_property
+    def of_kind(self) -> dict[Kind, tuple[Label, ...]]:
+        """The labels in use for spans, for relations and for categories."""
+        return {kind: tuple(label for label in self.active if label.kind == kind) for kind in TYPES}
+
+    @property
+    def span_labels(self) -> tuple[Label, ...]:
+        return self.of_kind["span"]
+
+    @cached_property
+    def groups(self) -> dict[Group, tuple[Label, ...]]:
+        """The categories in use, by their group."""
+        categories = self.of_kind["category"]
+        return {one.group: tuple(other for other in categories if other.group == one.group) for one in categories}
 
     @property
     def merged(self) -> tuple[Label, ...]:
@@ -140,12 +53,28 @@ class Scheme(Struct, frozen=True, dict=True):
         return tuple(label.reference + "'" * label.merges_undone for label in self._aliases.values())
 
     @cached_property
+    def reading(self) -> tuple[str, ...]:
+        """`aliases`, for all layers: it also changes when a relation label loses or regains its direction."""
+        return (*self.aliases, *(f"{reference}~" for reference in sorted(self._undirected)))
+
+    @cached_property
+    def _undirected(self) -> set[str]:
+        return {label.reference for label in self.of_kind["relation"] if not label.directed}
+
+    @cached_property
     def by_reference(self) -> dict[str, Label]:
-        """Today's label for every id, through any merge."""
-        today = {label.reference: label for label in self.active}
+        """Today's label for every id, through any merge. Where labels have no ids, `label_of` tells kinds apart."""
+        today = {label.reference: label for label in (*self.active, *self.span_labels)}
         for reference, alias in reversed(self._aliases.items()):
             today[reference] = today[alias.merged_into]
         return {label.reference: today[label.reference] for label in self.labels}
+
+    def label_of(self, annotation: Annotation) -> Label | None:
+        """Today's label of an annotation, if the scheme has it."""
+        label, kind = self.by_reference.get(annotation.label), kind_of(annotation)
+        if label is None or label.kind == kind:
+            return label
+        return None if label.id else self.find(annotation.label, kind)
 
     def latest(self, label_id: str) -> Label | None:
         """The label that has or had this id, even if it was merged."""
@@ -164,18 +93,19 @@ class Scheme(Struct, frozen=True, dict=True):
         return next(earlier, label.id)
 
     @cached_property
-    def _by_name(self) -> dict[str, Label]:
+    def _by_name(self) -> dict[tuple[Kind, str], Label]:
         former = [(name, label) for label in self.labels for name in (*label.former_names, label.name)]
         current = [(label.name, label) for label in self.active]
-        return {label_key(name): self.by_reference[label.reference] for name, label in former + current}
+        today = ((name, self.by_reference[one.reference] if one.merged_into else one) for name, one in former + current)
+        return {(label.kind, label_key(name)): label for name, label in today}
 
-    def find(self, name: str) -> Label | None:
-        """The label that has or once had this name, in any letter case and spacing."""
-        return self._by_name.get(label_key(name))
+    def find(self, name: str, kind: Kind = "span") -> Label | None:
+        """The label of this kind that has or once had this name, in any letter case and spacing."""
+        return self._by_name.get((kind, label_key(name)))
 
     def resolved(self, stored: Annotations) -> Annotations:
         """Stored annotations with merges and renamings applied. Whatever reads them goes through this or `named`."""
-        if not self._aliases:
+        if not self._aliases and not (stored.relations and self._undirected):
             return stored
         return Annotations(
             self.resolved_spans(stored.spans),
@@ -184,8 +114,14 @@ class Scheme(Struct, frozen=True, dict=True):
         )
 
     def with_todays_ids(self, stored: A) -> A:
-        """The annotation with today's label ids. Unlike `resolved`, it leaves a span's values as they are."""
-        return cast(A, stored.relabelled(lambda label: self.by_reference[label].reference))
+        """The annotation with today's label ids. Unlike `resolved`, it leaves a span's values as they are.
+
+        A relation without a direction is read from its earlier end, whichever way it was drawn.
+        """
+        today = stored.relabelled(lambda label: self.by_reference[label].reference) if self._aliases else stored
+        if isinstance(today, Relation) and today.label in self._undirected:
+            return cast(A, today.in_reading_order())
+        return cast(A, today)
 
     def resolved_spans(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         """`resolved`, for what keeps nothing but spans."""
@@ -254,6 +190,15 @@ class Scheme(Struct, frozen=True, dict=True):
     @cached_property
     def _with_former_words(self) -> dict[str, Label]:
         return {label.reference: label for label in self.active if label.has_former_words}
+
+    def allows(self, relation: Relation) -> bool:
+        """Whether its label may join its ends. Of concepts it asks only that they differ: they have no label."""
+        label, (head, tail) = self.label_of(relation), relation.ends
+        if label is None or head == tail:
+            return False
+        if isinstance(head, str) or isinstance(tail, str):
+            return label.between == "concepts" and type(head) is type(tail)
+        return label.between == "spans" and label.joins(*(self._names.get(end[1], end[1]) for end in (head, tail)))
 
     def conflict(self, one: Span, other: Span) -> bool:
         """Whether the overlap rule forbids the two together. A label outside the scheme allows no overlap."""

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 
 from annotator.text.attribute_changes import joined, with_former_words
+from annotator.text.label import Attribute, Label
 from annotator.text.renaming import CONCEPT, Renaming, aside
-from annotator.text.scheme import Attribute, Label, Scheme
+from annotator.text.scheme import Scheme
 
 
 def changed(scheme: Scheme, old: Label, new: Label, renamed: Sequence[Renaming]) -> list[Label]:

@@ -5,8 +5,9 @@ from collections.abc import Iterable
 from itertools import cycle
 
 from annotator.errors import InputError
+from annotator.text.label import Label
 from annotator.text.renaming import MAX_NAME
-from annotator.text.scheme import Label, Scheme
+from annotator.text.scheme import Scheme
 
 KEYS = "1234567890qwertyuiopasdfghjklzxcvbnm"
 COLOURS = (
@@ -20,9 +21,10 @@ MAX_VALUE = 200  # characters, in an attribute's list of values
 def completed(labels: Iterable[Label]) -> Scheme:
     """A project's scheme: every label checked, and given an id, a colour and, while they last, a key."""
     labels = [label.replace(name=" ".join(label.name.split()), key=label.key.lower()) for label in labels]
-    _check([label for label in labels if not label.merged_into])
-    taken = {label.key for label in labels if not label.merged_into}
-    free_keys = (key for key in KEYS if key not in taken)
+    active = [label for label in labels if not label.merged_into]
+    _check(active)
+    taken = {(label.keyboard, label.key) for label in active}
+    free_keys = {one.keyboard: iter([key for key in KEYS if (one.keyboard, key) not in taken]) for one in active}
     uses = Counter(label.colour for label in labels)
     colours = cycle(sorted(COLOURS, key=lambda colour: uses[colour]))
     # Labels are merged, never dropped, so a place in the list is an id that is never given twice.
@@ -32,7 +34,9 @@ def completed(labels: Iterable[Label]) -> Scheme:
             label
             if label.merged_into
             else label.replace(
-                id=label.id or next(new_ids), key=label.key or next(free_keys, ""), colour=label.colour or next(colours)
+                id=label.id or next(new_ids),
+                key=label.key or next(free_keys[label.keyboard], ""),
+                colour=label.colour or next(colours),
             )
             for label in labels
         )
@@ -42,19 +46,19 @@ def completed(labels: Iterable[Label]) -> Scheme:
 def _check(labels: list[Label]) -> None:
     if len(labels) > MAX_LABELS:
         raise InputError(f"A scheme holds at most {MAX_LABELS} labels; this one has {len(labels)}.")
-    names: set[str] = set()
-    keys: dict[str, str] = {}
+    names: set[tuple[str, str]] = set()
+    keys: dict[tuple[str, str], Label] = {}
     for label in labels:
         if not 0 < len(label.name) <= MAX_NAME:
             cause = f"A label's name needs 1 to {MAX_NAME} characters, and “{label.name[:40]}” has {len(label.name)}."
             raise InputError(cause, field="name")
-        if label.name.casefold() in names:
+        if (label.kind, label.name.casefold()) in names:
             raise InputError(f"There is already a label called “{label.name}”.", field="name")
-        names.add(label.name.casefold())
+        names.add((label.kind, label.name.casefold()))
         if label.key and label.key not in set(KEYS):
             raise InputError(f"The key of “{label.name}” must be one digit or one letter from a to z.", field="key")
-        if label.key and keys.setdefault(label.key, label.name) != label.name:
-            raise InputError(f"“{keys[label.key]}” and “{label.name}” both have the key {label.key}.", field="key")
+        if label.key and (other := keys.setdefault((label.keyboard, label.key), label)) is not label:
+            raise InputError(f"“{other.name}” and “{label.name}” both have the key {label.key}.", field="key")
         if label.colour and label.colour not in COLOURS:
             raise InputError(f"The colour of “{label.name}” must be one of: {', '.join(COLOURS)}.", field="colour")
         if len({attribute.name for attribute in label.attributes}) < len(label.attributes):

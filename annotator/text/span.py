@@ -7,6 +7,7 @@ from msgspec import Struct, structs
 
 Pieces = tuple[tuple[int, int], ...]
 SpanKey = tuple[Pieces, str]  # with the label
+NO_CONCEPT = "NIL"  # someone looked, and there is none
 
 
 class Span(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -43,6 +44,11 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     def key(self) -> SpanKey:
         """What makes two spans the same one. It is also their reading order."""
         return self.fragments or ((self.start, self.end),), self.label  # `pieces`, less a call: pairing's hottest line
+
+    @property
+    def concepts(self) -> list[str]:
+        """The ids of the concepts that it mentions: none, one, or several that `concept` joins with "|"."""
+        return [one for one in self.concept.split("|") if one not in ("", NO_CONCEPT)]
 
     def quote(self, text: str) -> str:
         """The words that it covers, with a space between fragments."""

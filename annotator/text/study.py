@@ -29,7 +29,7 @@ def degraded(text: str, gold: Sequence[Span], scheme: Scheme, quality: float, se
     intact = [generator.random() < quality for _ in gold]
     result = [span.bare() for span, keep in zip(gold, intact, strict=True) if keep]
     for span in (span for span, keep in zip(gold, intact, strict=True) if not keep):
-        labels = [label.reference for label in scheme.active if label.reference != span.label]
+        labels = [label.reference for label in scheme.span_labels if label.reference != span.label]
         inner_ends = [end for _, end in words if span.start < end < span.end]
         next_end = next(([end] for _, end in words if end > span.end), [])
         faults = [

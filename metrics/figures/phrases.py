@@ -45,7 +45,9 @@ def inconsistent_phrases(study: Study) -> Table:
         study.in_last_round(study.narrowed(study.stored(name), label=False)) for name in ("spans", "differences")
     )
     withheld, spans, differences = study.withheld(spans), study.quotable(spans), study.quotable(differences)
-    free = [label.id for label in study.project.scheme.active if label.overlap == "any" and label.id != study.label]
+    free = [
+        label.id for label in study.project.scheme.span_labels if label.overlap == "any" and label.id != study.label
+    ]
     alone = map(_left_unmarked, differences.where(kind="alone").in_pieces())
     missed = Facts.joined(_USE, [spans.where(outcome="removals"), *alone])
     missed = missed.where(~missed.has("label", *free))

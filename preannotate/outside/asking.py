@@ -93,7 +93,7 @@ def _examples(project: Project) -> list[Document]:
     """Recent finished documents that fit the prompt, those first that show a label not yet shown."""
     right = targets(project, latest_finished(project, None, 100))
     # Work from before a label came would teach that it never applies.
-    every = {label.id for label in project.scheme.active}
+    every = {label.id for label in project.scheme.span_labels}
     right = {document: truth for document, truth in right.items() if every.issubset(truth.labels)}
     left = [
         one.as_document(project.scheme.named(Annotations(right[one.id].spans)))

@@ -44,7 +44,7 @@ def label_named(name: str, scheme: Scheme) -> Label:
     """The scheme's label of this name, or an InputError that lists the choices."""
     if label := scheme.find(name):
         return label
-    choices = "; ".join(label.name for label in scheme.active)
+    choices = "; ".join(label.name for label in scheme.span_labels)
     raise InputError(f"“{name}” is not a label. Choose from: {choices}.", field="label")
 
 

@@ -38,8 +38,14 @@
  * @property {string} [key]
  * @property {string} [definition]
  * @property {string[]} [examples]
- * @property {{name: string, values?: string[]}[]} [attributes]
+ * @property {{name: string, values?: string[], required?: boolean, default?: string}[]} [attributes]
  * @property {"none" | "nest" | "any"} [overlap]
+ * @property {Kind} [kind] what it is a label of, if not of spans
+ * @property {boolean} [directed] false for a relation that has no direction
+ * @property {"spans" | "concepts"} [between]
+ * @property {string[]} [heads] the names of the span labels that a relation may lead from, unless any will do
+ * @property {string[]} [tails]
+ * @property {{name?: string, one_of?: boolean, required?: boolean}} [group] of a category
  * @property {string} [merged_into] in an alias: the id under which its spans are read today
  * @property {{attribute: string, to: string, value?: string}[]} [renamings] what became of its attributes and values
  *

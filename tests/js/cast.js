@@ -12,7 +12,11 @@ export const LABELS = [
   { id: "dose", overlap: "nest", attributes: [{ name: "amount" }, { name: "unit" }, { name: "magnitude" }] },
   { id: "unit", overlap: "nest" },
 ];
-export const labels = new Map(LABELS.map((label) => [label.id, label]));
+const RELATIONS = [
+  { id: "has", kind: "relation" },
+  { id: "treats", kind: "relation" },
+];
+export const labels = new Map([...LABELS, ...RELATIONS].map((label) => [label.id, label]));
 
 export const span = (start, end, label, more) => ({ start, end, label, ...more });
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from annotator.actions.importing.staging import Stage
 from annotator.errors import InputError
 from annotator.text import Label, Scheme
-from annotator.text.scheme import label_key
+from annotator.text.label import label_key
 from annotator.text.scheme_checks import completed
 
 

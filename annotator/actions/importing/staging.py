@@ -18,7 +18,8 @@ from annotator.db.paging import in_pages
 from annotator.models import Batch, Project, SourceText, StoredDocument
 from annotator.queries.finding import grouped
 from annotator.text import Attribute, Document, Label
-from annotator.text.scheme import Overlap, widen_overlaps
+from annotator.text.label import Overlap
+from annotator.text.scheme import widen_overlaps
 from annotator.text.scheme_checks import MAX_VALUE
 from annotator.text.sentences import split_documents
 

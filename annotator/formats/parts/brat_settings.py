@@ -7,7 +7,8 @@ from collections import defaultdict
 import msgspec
 
 from annotator.formats.reading.inputs import InputFile
-from annotator.text.scheme import Attribute, Label, Scheme
+from annotator.text.label import Attribute, Label
+from annotator.text.scheme import Scheme
 
 # brat's names hold no spaces or accents. A comment in annotation.conf says what each was.
 NAMES_COMMENT = "# Forelabel names: "

@@ -16,7 +16,7 @@ from annotator.formats.reading.archives import zip_faults
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.tables.columns import named
 from annotator.formats.tables.rows import read_rows, without_title
-from annotator.text.scheme import Label
+from annotator.text.label import Label
 from annotator.text.scheme_checks import COLOURS, KEYS, completed
 
 COLUMNS = {

@@ -21,7 +21,7 @@ class DictionaryJudge:
 
     def __init__(self, pipeline: Pipeline, scheme: Scheme) -> None:
         self._pipeline, self._scheme = pipeline, scheme
-        self._names = {label.reference: label.name for label in scheme.active}
+        self._names = {label.reference: label.name for label in scheme.span_labels}
         # A command may be given another scheme than the pipeline's.
         self._references = {
             own: label.reference if (label := pipeline.scheme.find(name)) else own for own, name in self._names.items()
@@ -31,7 +31,7 @@ class DictionaryJudge:
     @cached_property
     def checked(self) -> frozenset[str]:
         """The labels that have a dictionary and are to be checked against it."""
-        wanted = (label for label in self._scheme.active if label.dictionary_check)
+        wanted = (label for label in self._scheme.span_labels if label.dictionary_check)
         return frozenset(label.reference for label in wanted if self._pipeline.has_terms(label.name))
 
     def _lists(self, phrase: str, label: str) -> bool:

@@ -6,7 +6,8 @@ from itertools import chain
 from annotator.text import Document, Label, Scheme
 from annotator.text.crowding import crowded
 from annotator.text.gold_marks import marked
-from annotator.text.scheme import Overlap, widen_overlaps
+from annotator.text.label import Overlap
+from annotator.text.scheme import widen_overlaps
 from curation.gold.rules.deciding import Decider, Decision
 from curation.gold.rules.dictionary_judge import DictionaryJudge
 from curation.gold.rules.votes import MarkedText

@@ -46,7 +46,7 @@ def command(
     """Train the learner on one corpus, and score it on another: precision, recall and F1."""
     options, notices = formats.ReadOptions(given or "", annotator=annotator), formats.Notices()
     training, testing = read_corpus(train, options, notices), read_corpus(test, options, notices)
-    check_mapping(mapping, labels_of([*training, *testing]) | {label.name for label in pipeline.scheme.active})
+    check_mapping(mapping, labels_of([*training, *testing]) | {label.name for label in pipeline.scheme.span_labels})
     learned, scored = _labels(labels_of(training), labels_of(testing), mapping)
     label_for, scheme = mapper(mapping, learned), open_scheme(learned)
     training, testing = _relabelled(training, label_for), _relabelled(testing, mapper(mapping, scored))

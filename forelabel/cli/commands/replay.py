@@ -41,7 +41,7 @@ def command(
     """
     notices = formats.Notices()
     documents = read_corpus(gold, formats.ReadOptions(given or "", annotator=annotator), notices)
-    labels, offered = labels_of(documents), [label.name for label in pipeline.scheme.active]
+    labels, offered = labels_of(documents), [label.name for label in pipeline.scheme.span_labels]
     check_mapping(mapping, offered)
     label_for = mapper(mapping, labels) if labels else str
     for old, new in mapping.items():

@@ -37,7 +37,7 @@ class ChatModel(OutsideSource):
         ]
 
     def _label(self, text: str) -> list[Span]:
-        messages = [("system", "\n".join([INSTRUCTIONS, *map(_described, self.scheme.active)]))]
+        messages = [("system", "\n".join([INSTRUCTIONS, *map(_described, self.scheme.span_labels)]))]
         for example in self.examples:
             if example.text != text:
                 quotes = dict.fromkeys((span.quote(example.text), span.label) for span in example.spans)

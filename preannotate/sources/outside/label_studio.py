@@ -58,7 +58,7 @@ class LabelStudioBackend(OutsideSource):
     @cached_property
     def _config(self) -> str:
         """Many backends give only the labels that the config names, so it has the mapped ones too."""
-        names = dict.fromkeys([*(label.name for label in self.scheme.active), *self.connection.mapping])
+        names = dict.fromkeys([*(label.name for label in self.scheme.span_labels), *self.connection.mapping])
         labels = "".join(f"<Label value={quoteattr(name)}/>" for name in names)
         return f'<View><Labels name="label" toName="text">{labels}</Labels><Text name="text" value="$text"/></View>'
 

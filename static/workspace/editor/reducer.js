@@ -4,7 +4,8 @@
 /** @import { Annotations, Edit, Editor, Labels, Move, Selection, Span, SpanEdit } from "../types.js" */
 import { editToday } from "../text/aliases.js";
 import { twinOf } from "../text/annotations.js";
-import { applyEdits, derivedAfresh, inverse, isOfSpan, withDerived } from "../text/edits.js";
+import { derivedAfresh, withDerived } from "../text/derived-edits.js";
+import { applyEdits, inverse, isOfSpan } from "../text/edits.js";
 import { conflict, keyOf, piecesOf, placing, same, samePlace, spanOver } from "../text/spans.js";
 import { snapped, stepped } from "../text/words.js";
 import { changedSpan, falloutOf } from "./carrying.js";
@@ -50,7 +51,7 @@ function aftermath(editor, edits) {
 
 /** One undoable step, in which relations follow their spans. @param {Editor} editor @param {string} gesture @param {Edit[]} own @param {Selection} selection @returns {Result} */
 function step(editor, gesture, own, selection) {
-  const edits = withDerived(editor.relations, own);
+  const edits = withDerived(editor.labels, editor, own);
   const annotations = edits.length > 0 && applyEdits(editor, edits);
   if (!annotations) return selecting(editor, selection);
   const history = { done: [...editor.done, edits], undone: [], ...aftermath(editor, own.filter(isOfSpan)) };

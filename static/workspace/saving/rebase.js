@@ -3,7 +3,8 @@
 /** @import { Annotations, Change, Edit, Kind, Labels, SentWorksheet, Span, State } from "../types.js" */
 import { editToday, TODAY } from "../text/aliases.js";
 import { annotationsOf, KINDS, twinOf } from "../text/annotations.js";
-import { applyEdits, derivedAfresh, isOfSpan, kindOf, ownEdits } from "../text/edits.js";
+import { derivedAfresh } from "../text/derived-edits.js";
+import { applyEdits, isOfSpan, kindOf, ownEdits } from "../text/edits.js";
 import { conflict } from "../text/spans.js";
 
 /** The state in which a change of each kind leaves its worksheet. @type {Partial<Record<Change["kind"], State>>} */

@@ -1,6 +1,7 @@
 // What the page did before the lead merged a label or renamed its attributes, read as the server reads it today.
 
 /** @import { Annotation, Category, Edit, End, Kind, Labels, Relation, Span } from "../types.js" */
+import { inReadingOrder } from "./annotations.js";
 
 /** The id under which this label goes on. @param {Labels} labels @param {string} id @returns {string} */
 export function labelToday(labels, id) {
@@ -20,13 +21,14 @@ function spanToday(labels, span) {
   return spanToday(labels, { ...span, label, attributes: Object.fromEntries(attributes) });
 }
 
-/** @param {Labels} labels @param {Relation} relation @returns {Relation} */
-function relationToday(labels, relation) {
+/** One without a direction is read from its earlier end. @param {Labels} labels @param {Relation} relation @returns {Relation} */
+export function relationToday(labels, relation) {
   /** @type {End[]} */
   const [head, tail] = [relation.head, relation.tail].map((end) =>
     typeof end === "string" ? end : [end[0], labelToday(labels, end[1])],
   );
-  return { ...relation, label: labelToday(labels, relation.label), head, tail };
+  const today = { ...relation, label: labelToday(labels, relation.label), head, tail };
+  return labels.get(today.label)?.directed === false ? inReadingOrder(today) : today;
 }
 
 /** @param {Labels} labels @param {Category} category */

@@ -33,6 +33,16 @@ function endOrder(one, other) {
   return differences.find(Boolean) || offsets.length - otherOffsets.length || alphabetically(label, otherLabel);
 }
 
+/** @param {Relation} relation @returns {Relation} */
+export const reversed = (relation) => ({ ...relation, head: relation.tail, tail: relation.head });
+
+/** @param {Relation} relation */
+export const inReadingOrder = (relation) =>
+  endOrder(relation.head, relation.tail) > 0 ? reversed(relation) : relation;
+
+/** The ids of the concepts that a span mentions: none, one, or several. @param {Span} span */
+export const conceptsOf = ({ concept = "" }) => concept.split("|").filter((id) => id && id !== "NIL");
+
 /** @param {Relation} one @param {Relation} other */
 const byEnds = (one, other) => endOrder(one.head, other.head) || endOrder(one.tail, other.tail);
 

@@ -11,7 +11,8 @@ from annotator.formats.reading.schemes import read_scheme
 from annotator.formats.registry import FORMATS
 from annotator.text.annotations import Category, Relation
 from annotator.text.document import Document
-from annotator.text.scheme import Attribute, Label, Scheme
+from annotator.text.label import Attribute, Label
+from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 from tests.annotator.formats.helpers import export, load, quotes, save
 from tests.commands import run

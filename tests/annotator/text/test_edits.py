@@ -120,6 +120,8 @@ def test_no_end_dangles_while_labels_are_merged_nor_once_that_is_undone(spans, l
             edit = Edit(None, elsewhere)
         elif step == "link":
             edit = Edit(None, link(seen.spans, number))
+            if edit.after.head == edit.after.tail:
+                continue
         else:
             edit = Edit(span, {"move": elsewhere, "code": span.replace(concept=f"C{number}"), "remove": None}[step])
         try:
@@ -129,5 +131,5 @@ def test_no_end_dangles_while_labels_are_merged_nor_once_that_is_undone(spans, l
         now = draft.annotations
         assert dangling(now) == dangling(merged.resolved(now)) == []
         assert apply_edits(start, log) == now
-        if step in ("move", "code"):
+        if step in ("move", "code") and all(map(merged.allows, seen.relations)):
             assert len(merged.resolved(now).relations) == len(seen.relations)

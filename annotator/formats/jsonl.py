@@ -2,22 +2,23 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 from typing import Any, BinaryIO
 
 import msgspec
 from msgspec import Struct
-from msgspec.structs import asdict, astuple
+from msgspec.structs import astuple
 
 from annotator.errors import InputError
 from annotator.formats.notices import Notices
-from annotator.formats.parts import json_records, span_records
+from annotator.formats.parts import json_records, layer_records, span_records
 from annotator.formats.parts.extras import with_extras
 from annotator.formats.parts.json_records import scalar_text
-from annotator.formats.reading.checking import checked_spans, span_over
-from annotator.formats.reading.inputs import InputFile, ReadOptions
+from annotator.formats.reading.checking import span_over
+from annotator.formats.reading.inputs import InputFile
+from annotator.formats.reading.relations import Link, checked_annotations
 from annotator.formats.tables.columns import SAMPLE_ROWS, Columns, choose_columns
-from annotator.text.annotations import End
+from annotator.text.annotations import Category
 from annotator.text.document import Document, Section
 from annotator.text.span import Span
 
@@ -40,13 +41,8 @@ class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True,
     sections: tuple[Section, ...] = ()
     source: str = ""
     offset: int | None = None
-
-
-class LineWithLayers(Line, omit_defaults=True, kw_only=True, gc=False):
-    """A line with relations or categories, which is only written. An end is an index in `spans`, or a concept id."""
-
-    relations: list[dict[str, Any]] = []
-    categories: list[str] = []
+    relations: list[Link] = []
+    categories: list[str | Category] = []
 
 
 def read(file: InputFile) -> Iterator[Document]:
@@ -56,9 +52,11 @@ def read(file: InputFile) -> Iterator[Document]:
 
     def from_line(line: str, where: str) -> Iterable[Document]:
         try:
-            return (_document(file, where, decode(line)),)
+            native = decode(line)
         except (msgspec.DecodeError, RecursionError):
             return from_record(json_records.parse_json(file, line, where), where)
+        layer_records.check_ends(native.relations, len(native.spans or ()))
+        return (_document(file, where, native),)
 
     return file.documents(json_records.numbered_lines(file), from_line, "line")
 
@@ -76,7 +74,7 @@ def _builder(file: InputFile, adapt: Adapter) -> Callable[[Any, str], Iterator[D
         if not isinstance(record := _as_object(record), dict):
             raise InputError('a record must be an object such as {"text": "..."}.')
         if (adapted := adapt(record, where)) is not None:
-            document = _document(file, where, _as_line(adapted, chosen(), file.options))
+            document = _document(file, where, _as_line(adapted, chosen(), file, where))
             yield with_extras(document, document.meta)
 
     return build
@@ -98,8 +96,9 @@ def columns(file: InputFile) -> Columns:
     return choose_columns(json_records.plain_fields(sample), sample, file.options)
 
 
-def _as_line(record: dict[str, Any], chosen: Columns, options: ReadOptions) -> Line:
+def _as_line(record: dict[str, Any], chosen: Columns, file: InputFile, where: str) -> Line:
     """A record of another shape: what has no place in a native line becomes metadata."""
+    options = file.options
     if not chosen.names or (chosen.names == ("id",) and not options.text_column):
         raise InputError('no field of this record holds a text. Each document needs its own, as in {"text": "..."}.')
     chosen.require_text()
@@ -120,9 +119,27 @@ def _as_line(record: dict[str, Any], chosen: Columns, options: ReadOptions) -> L
         own["sections"] = record.pop("sections")
     if isinstance(spans := own.get("spans", []), list):
         listed = [] if spans else [name for name in span_records.FIELDS if span_records.are_spans(record.get(name))]
-        own["spans"] = span_records.native_spans(spans + [span for name in listed for span in record.pop(name)])
+        spans = spans + [span for name in listed for span in record.pop(name)]
+        own["spans"] = span_records.native_spans(spans)
+        own["relations"] = _links(record, spans, file, where)
+    # Where the text has another name than ours, so has a list of categories another meaning.
+    if chosen.text == "text" and layer_records.are_categories(record.get("categories")):
+        own["categories"] = record.pop("categories")
     own |= {"meta": own.get("meta", {}) | record, "annotator": str(own.get("annotator", ""))}
     return msgspec.convert(own, Line, strict=False)
+
+
+def _links(record: dict[str, Any], spans: list[Any], file: InputFile, where: str) -> list[Link]:
+    """Takes the relations out of a record. A span with several labels becomes several, and the first keeps them."""
+    if not layer_records.are_relations(given := record.get("relations")):
+        if isinstance(given, list):
+            file.note("Lists under “relations” kept as metadata, because they have no label, head and tail", where)
+        return []
+    links = msgspec.convert({"relations": record.pop("relations"), "text": ""}, Line).relations
+    layer_records.check_ends(links, len(spans))
+    starts = [0, *accumulate(len(span_records.native_spans([span])) for span in spans)] if links else []
+    places = {place: start if start < after else None for place, (start, after) in enumerate(pairwise(starts))}
+    return [link.with_ends(places) for link in links]
 
 
 def _is_section(value: Any) -> bool:
@@ -152,15 +169,14 @@ def with_listed_spans(document: Document, listing: list[str], person: str, file:
 
 def _document(file: InputFile, where: str, line: Line) -> Document:
     identifier = "" if line.id is None else str(line.id)
-    spans: tuple[Span, ...] = ()
-    if line.spans:
-        quoted = [(_span(span), span.text) for span in line.spans]
-        spans = checked_spans(file, where, identifier, line.text, quoted)
+    quoted = [(_span(span), span.text) for span in line.spans or ()]
+    named = [Category(one) if isinstance(one, str) else one for one in line.categories] if line.categories else ()
+    spans, *layers = astuple(checked_annotations(file, where, identifier, line.text, quoted, line.relations, named))
+    meta, source = line.meta, (line.source, line.offset)
     if line.offset is None:
         # Without an offset, "source" says where a text came from, and names no text that it was cut from.
-        meta = line.meta | {"source": line.source} if line.source else line.meta
-        return Document(identifier, line.text, spans, meta, line.annotator, line.sections)
-    return Document(identifier, line.text, spans, line.meta, line.annotator, line.sections, line.source, line.offset)
+        meta, source = meta | {"source": line.source} if line.source else meta, ("", 0)
+    return Document(identifier, line.text, spans, meta, line.annotator, line.sections, *source, *layers)
 
 
 def _span(given: QuotedSpan) -> Span:
@@ -179,7 +195,7 @@ def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> Non
 
 def as_line(document: Document) -> Line:
     text = document.text
-    line = Line(
+    return Line(
         id=document.id,
         text=text,
         meta=document.meta,
@@ -188,14 +204,6 @@ def as_line(document: Document) -> Line:
         sections=document.sections,
         source=document.source,
         offset=document.offset if document.source else None,
+        relations=layer_records.links_of(document),
+        categories=layer_records.written_categories(document) if document.categories else [],
     )
-    return _with_layers(line, document) if document.relations or document.categories else line
-
-
-def _with_layers(line: Line, document: Document) -> LineWithLayers:
-    places: dict[End, int] = {span.key: place for place, span in enumerate(document.spans)}
-    relations = []
-    for relation in document.relations:
-        head, tail = (end if isinstance(end, str) else places[end] for end in relation.ends)
-        relations.append(msgspec.to_builtins(relation) | {"head": head, "tail": tail})
-    return LineWithLayers(**asdict(line), relations=relations, categories=[one.label for one in document.categories])

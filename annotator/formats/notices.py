@@ -1,5 +1,8 @@
 """Collects what an import or an export has to tell the person."""
 
+from annotator.text.annotations import Kind
+from annotator.text.label import Label
+
 RELATIONS = "Relations left out, since only spans are kept"
 
 
@@ -9,6 +12,12 @@ class Notices:
     def __init__(self, counts: dict[str, int] | None = None) -> None:
         self.counts = dict(counts or {})
         self.first_places = dict.fromkeys(self.counts, "")
+        # What the input says of its labels: a category's group, a relation's direction and ends. A label is here by
+        # the time that the first document with it has been read. Some are here that no document has.
+        self.labels: dict[tuple[Kind, str], Label] = {}
+
+    def declare(self, label: Label) -> None:
+        self.labels[label.kind, label.name] = label
 
     def add(self, message: str, place: str = "", count: int = 1) -> None:
         if count:

@@ -29,6 +29,7 @@ class Description(Struct, frozen=True):
     columns: tuple[str, ...] = ()  # of a table, or the fields of JSON records
     text_column: str = ""  # empty if the user has to choose
     id_column: str = ""
+    category_columns: tuple[str, ...] = ()  # those that look like categories. Only the ones that are chosen are read so
 
 
 def read(path: Path, options: ReadOptions = DEFAULTS, notices: Notices | None = None) -> Iterator[Document]:

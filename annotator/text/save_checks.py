@@ -31,7 +31,10 @@ class Draft:
     def __init__(self, scheme: Scheme, text_length: int, shown: Annotations, stored: Annotations) -> None:
         self._scheme, self._text_length, self._shown = scheme, text_length, shown
         self._held = self._by_key(stored)
-        self._relations = {self._key(relation) for relation in stored.relations}
+        self._relations_on: dict[Key, set[Key]] = defaultdict(set)  # by the key of each end
+        for key in map(self._key, stored.relations):
+            for end in key[0]:
+                self._relations_on[end].add(key)
         self._index: SpanIndex | None = None  # made when a span is first placed, since many gestures place none
 
     @property
@@ -49,30 +52,33 @@ class Draft:
             raise InputError(f"one change may hold {MAX_EDITS:,} edits at most")
         for edit in edits:
             self._check(edit)
-        self._check_derived(edits)
-        today = self._scheme.with_todays_ids
-        relations = (today(twin) for key in self._relations for twin in self._held[key])
+        ends = self._ends_edited_by(edits)
+        self._check_derived(edits, ends)
+        near = {key for end in ends for key in self._relations_on.get(end, ())}
+        relations = (self._scheme.with_todays_ids(twin) for key in near for twin in self._held[key])
         changed: Twins = {}
         spans = (span for key in _of_spans(self._held) for span in self._scheme.resolved_spans(self._held[key]))
         complete = with_derived(self._scheme, spans, relations, edits)
         exact = [each for edit in complete for each in self._exact(edit, changed)]
         self._check_overlaps(changed)
         self._check_groups(changed)
-        return exact + list(self._ends_on_stored_spans(changed))
+        return exact + list(self._ends_on_stored_spans(near, changed))
 
     def apply(self, checked: Iterable[Edit]) -> None:
         """Applies edits that came from `checked`."""
         for edit in checked:
             if edit.before:
                 self._held[key := self._key(edit.before)].remove(edit.before)
-                if not self._held[key]:
-                    self._relations.discard(key)
-                    if self._index and edit.of == "span":
-                        self._index.remove(key)
+                if edit.of == "relation" and not self._held[key]:
+                    for end in key[0]:
+                        self._relations_on[end].discard(key)
+                elif self._index and edit.of == "span" and not self._held[key]:
+                    self._index.remove(key)
             if edit.after:
                 twins = self._held.setdefault(key := self._key(edit.after), [])
                 if edit.of == "relation":
-                    self._relations.add(key)
+                    for end in key[0]:
+                        self._relations_on[end].add(key)
                 elif self._index and edit.of == "span" and not twins:
                     self._index.add(key)
                 twins.append(edit.after)
@@ -150,21 +156,23 @@ class Draft:
         if label.kind != kind:
             raise InputError(f"“{label.name}” is a label for a {label.kind}, and not for a {kind}")
 
-    def _check_derived(self, edits: Sequence[Edit]) -> None:
-        """Effort does not count a derived edit, so it must be of a relation on a span that the gesture edits."""
-        if derived := [edit for edit in edits if edit.derived]:
-            spans = [span for edit in edits for span in (edit.before, edit.after) if isinstance(span, Span)]
-            ends = {end for span in spans for end in (self._key(span), *span.concepts)}
-            for one in (edit.before or edit.after for edit in derived):
-                if not isinstance(one, Relation) or ends.isdisjoint(self._scheme.with_todays_ids(one).ends):
-                    raise InputError("a derived edit must be of a relation, on a span that the same change edits")
+    def _ends_edited_by(self, edits: Sequence[Edit]) -> set[Key]:
+        """The spans that a gesture edits and their concepts, as they stand in a relation's key."""
+        spans = [span for edit in edits for span in (edit.before, edit.after) if isinstance(span, Span)]
+        return {*map(self._key, spans), *(((), concept) for span in spans for concept in span.concepts)}
 
-    def _ends_on_stored_spans(self, changed: Twins) -> Iterator[Edit]:
+    def _check_derived(self, edits: Sequence[Edit], ends: set[Key]) -> None:
+        """Effort does not count a derived edit, so it must be of a relation on a span that the gesture edits."""
+        for one in (edit.before or edit.after for edit in edits if edit.derived):
+            if not isinstance(one, Relation) or ends.isdisjoint(self._key(one)[0]):
+                raise InputError("a derived edit must be of a relation, on a span that the same change edits")
+
+    def _ends_on_stored_spans(self, near: set[Key], changed: Twins) -> Iterator[Edit]:
         """Refuses a relation whose span is not there. After a merge, an end takes the label id that its span is stored
         with, so that the two still belong together when the merge is undone.
         """
         added = (key for key, twins in changed.items() if twins and isinstance(twins[0], Relation))
-        for key in sorted({*self._relations, *added}):
+        for key in sorted({*near, *added}):
             taken = {relation.key for relation in self._twins(key, changed)}
             for relation in self._twins(key, changed):
                 head, tail = (self._stored_end(end, changed) for end in relation.ends)

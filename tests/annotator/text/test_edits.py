@@ -9,7 +9,7 @@ from msgspec import Struct, ValidationError, json
 
 from annotator.actions.saving import SentAnnotation
 from annotator.errors import InputError
-from annotator.text import Annotations, Category, Label, Relation, Scheme, Span, scheme_changes
+from annotator.text import Annotations, Category, Group, Label, Relation, Scheme, Span, scheme_changes
 from annotator.text.edits import Edit, EditConflict, apply_edits
 from annotator.text.save_checks import Draft
 
@@ -84,6 +84,10 @@ def test_an_edit_that_does_not_say_what_it_is_of_is_of_a_span():
         (Edit(None, Span(0, 3, "4")), "“Has dose” is a label for a relation"),
         (Edit(None, Relation("4", DRUG.key, (DOSE.pieces, "99"))), "no label has the id 99"),
         (Edit(None, Relation("4", "", "MESH:D1")), "the concept at an end"),
+        (Edit(None, Relation("9", DRUG.key, DOSE.key)), "“Treats” may not join these two"),
+        (Edit(None, Relation("4", DRUG.key, DRUG.key)), "“Has dose” may not join"),
+        (Edit(None, Relation("4", "A", "B")), "“Has dose” may not join"),
+        (Edit(None, Relation("8", DRUG.key, "B")), "“Induces” may not join"),
         (Edit(None, HAS_DOSE, derived=True), "a derived edit must be"),
         (Edit(DRUG, None, derived=True), "a derived edit must be"),
     ],
@@ -98,6 +102,32 @@ def test_a_relation_names_a_source_only_if_it_restores_a_suggestion():
     draft = draft_of(Annotations((DRUG, DOSE)), shown=Annotations((DRUG, DOSE), (suggested,)))
     made(draft, Edit(None, HAS_DOSE), Edit(None, claimed))
     assert draft.annotations.relations == (suggested, claimed.bare())
+
+
+def test_a_suggested_link_may_return_though_the_scheme_forbids_it():
+    odd = Relation("9", DRUG.key, DOSE.key)
+    draft = draft_of(Annotations((DRUG, DOSE)), shown=Annotations((DRUG, DOSE), (odd,)))
+    made(draft, Edit(None, odd))
+    assert draft.annotations.relations == (odd,)
+
+
+def test_a_link_without_a_direction_is_one_link_whichever_way_it_was_drawn():
+    backwards = Relation("10", DOSE.key, DRUG.key)
+    draft = draft_of(Annotations((DRUG, DOSE), (backwards,)))
+    [seen] = SCHEME.resolved(draft.annotations).relations
+    assert seen == backwards.reversed()
+    with pytest.raises(EditConflict):
+        draft.checked([Edit(None, seen)])
+    assert made(draft, Edit(seen, None)) == [Edit(backwards, None)]
+
+
+def test_a_group_that_takes_one_category_swaps_it_and_refuses_a_second():
+    scheme = Scheme(tuple(label.replace(group=Group("Relevance", one_of=True)) for label in SCHEME.of_kind["category"]))
+    draft = draft_of(Annotations.of([Category("6")]), scheme)
+    with pytest.raises(InputError, match="only one category of “Relevance”"):
+        draft.checked([Edit(None, Category("7"))])
+    made(draft, Edit(Category("6"), Category("7")))
+    assert draft.annotations.categories == (Category("7"),)
 
 
 places = st.sampled_from([(0, 7), (8, 14), (25, 33)])

@@ -71,6 +71,7 @@ def own_assignment(user: User, project: Project, assignment_id: int) -> Assignme
     """The person's assignment with this id. Nobody, not even an admin, works in another person's name."""
     own = "own.id = {} AND user_id = {} AND project_id = {} AND visible"
     for assignment in select(Assignment, own, assignment_id, user.id, project.id, along="batch"):
+        assignment.batch.project = project
         return assignment
     raise Http404
 

@@ -7,8 +7,9 @@ from annotator.db.bulk import update_rows
 from annotator.db.raw import select
 from annotator.jobs import lanes
 from annotator.models import Assignment, Condition, Purpose, State, StoredDocument, Worksheet
-from annotator.text import Annotations
+from annotator.text import Annotations, Scheme
 from annotator.text.annotations import NOTHING
+from annotator.text.requirements import with_defaults
 
 
 @transaction.atomic
@@ -31,6 +32,7 @@ def open_ready(assignment: Assignment, worksheets: list[Worksheet]) -> list[Work
         worksheets = worksheets[: unready[0]]
     fresh = [sheet for sheet in worksheets if sheet.state == State.WAITING]
     if fresh:
+        _freeze(assignment.batch.project.scheme, [sheet.document for sheet in fresh if not sheet.document.frozen])
         earlier = _last_round(assignment, fresh)
         for sheet in fresh:
             if sheet.shown is None:
@@ -45,8 +47,19 @@ def open_ready(assignment: Assignment, worksheets: list[Worksheet]) -> list[Work
             sheet.annotations, sheet.state = sheet.shown or NOTHING, State.OPEN
         rows = [(sheet.shown, sheet.annotations, sheet.state, sheet.condition, sheet.id) for sheet in fresh]
         update_rows(Worksheet, ["shown", "annotations", "state", "condition"], rows)
-        update_rows(StoredDocument, ["frozen"], [(True, one.document_id) for one in fresh if not one.document.frozen])
     return worksheets
+
+
+def _freeze(scheme: Scheme, documents: list[StoredDocument]) -> None:
+    """Suggestions get their default values at this last moment, whatever made them and whenever."""
+    filled = []
+    for document in documents:
+        if (made := document.suggestions) and (complete := with_defaults(scheme, made)) is not made:
+            document.suggestions = complete
+            filled.append((complete, document.id))
+    if filled:
+        update_rows(StoredDocument, ["suggestions"], filled)
+    update_rows(StoredDocument, ["frozen"], [(True, document.id) for document in documents])
 
 
 def _awaits_suggestions(sheet: Worksheet) -> bool:

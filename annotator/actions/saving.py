@@ -17,7 +17,7 @@ from annotator.db.bulk import insert_rows, update_rows
 from annotator.db.raw import select
 from annotator.errors import InputError
 from annotator.models import AppliedChange, Project, Purpose, State, User, Worksheet
-from annotator.text import Scheme
+from annotator.text import Scheme, requirements
 from annotator.text.annotations import NOTHING, TYPES
 from annotator.text.edits import Edit, EditConflict
 from annotator.text.save_checks import Draft
@@ -148,6 +148,8 @@ class _Work:
             if change.kind != "edit":
                 self._write_draft(sheet)
             check(sheet, change)
+        if change.kind == "submit" and sheet.state != State.FINISHED:
+            self._check_complete(sheet)
         later = self._later_rounds(sheet, change)
         at = change.at.astimezone(UTC) if change.at and EARLIEST <= change.at < LATEST else None
         edits = self._draft(sheet).checked(change.edits) if change.edits else []
@@ -155,6 +157,18 @@ class _Work:
         for saved in [own, *(self._carried(other, change.edits, at) for other in later)]:
             self._make(*saved)
             self.saved.append(saved)
+
+    def _check_complete(self, sheet: Worksheet) -> None:
+        if not requirements.has_requirements(self._scheme):
+            return
+        self._write_draft(sheet)
+        now, told = self._scheme.resolved(sheet.annotations), {"number": sheet.position}
+        for span, attribute in requirements.missing_attributes(self._scheme, now):
+            message = _("Document %(number)s is not finished: “%(quote)s” needs a value for “%(name)s”.")
+            raise InputError(message % {**told, "quote": span.quote(sheet.document.text)[:60], "name": attribute.name})
+        for group in requirements.missing_groups(self._scheme, now):
+            message = _("Document %(number)s is not finished: it needs a category of “%(name)s”.")
+            raise InputError(message % {**told, "name": group.name})
 
     def _later_rounds(self, sheet: Worksheet, change: Change) -> list[Worksheet]:
         """Those that must get this change too, since they started from the worksheet as it was before.

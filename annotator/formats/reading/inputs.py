@@ -26,9 +26,9 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     format: str = ""  # a name in FORMATS; recognised if empty
     text_column: str = ""  # of a table or of JSON records; found if empty
     id_column: str = ""  # the same; NO_COLUMN numbers the documents instead
-    category_columns: tuple[str, ...] = ()  # the same; their values become the documents' categories
     annotator: str = ""  # read only this annotator's work
     skip_bad: bool = False  # report and leave out what cannot be read
+    category_columns: tuple[str, ...] = ()  # of a table or of JSON records; their values become categories
 
 
 NO_COLUMN = "-"

@@ -12,10 +12,8 @@ from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
 
-def with_derived(
-    scheme: Scheme, spans: Iterable[Span], relations: Iterable[Relation], gesture: Sequence[Edit]
-) -> Iterator[Edit]:
-    """A gesture's edits, with those that move or remove the relations of the spans and concepts that it changes.
+def with_derived(scheme: Scheme, relations: Iterable[Relation], gesture: Sequence[Edit]) -> Iterator[Edit]:
+    """A gesture's edits, with those that move or remove the relations of the spans that it changes.
 
     A relation that the gesture itself goes on to edit is left to it, so a complete gesture, or its undo, gains nothing.
     `relations` have today's label ids.
@@ -37,33 +35,6 @@ def with_derived(
             for relation in held.on(before.key):
                 if not yet_to_edit[relation.key]:
                     yield held.move(relation, before.key, after and after.key, if_allowed=relabelled)
-    span_edits = [edit for edit in gesture if edit.of == "span"]
-    if any(edit.before and any(map(held.on, edit.before.concepts)) for edit in span_edits):
-        for concept, successor in _lost_concepts(spans, span_edits):
-            for relation in held.on(concept):
-                yield held.move(relation, concept, successor, if_allowed=True)
-
-
-def _lost_concepts(spans: Iterable[Span], edits: Sequence[Edit]) -> Iterator[tuple[str, str | None]]:
-    """Each concept whose last mention the edits take away, with any that only corrects its id.
-
-    That is one which was not mentioned before, and which all the mentions get. The undo then corrects it back.
-    """
-    was = Counter(concept for span in spans for concept in span.concepts)
-    now, became = was.copy(), defaultdict(set)
-    for edit in edits:
-        old: list[str] = edit.before.concepts if edit.before else []
-        new: list[str] = edit.after.concepts if edit.after else []
-        now.subtract(old)
-        now.update(new)
-        for concept in old:
-            became[concept].add(new[0] if len(old) == len(new) == 1 else None)
-    heirs = Counter(heir for successors in became.values() for heir in successors)
-    for concept in sorted(became):
-        if was[concept] and now[concept] <= 0:
-            successor, *others = became[concept]
-            corrects = successor and not others and not was[successor] and heirs[successor] == 1
-            yield concept, successor if corrects else None
 
 
 class _RelationsByEnd:
@@ -90,10 +61,10 @@ class _RelationsByEnd:
                 self._held[end][after.key] = after
 
     def move(self, relation: Relation, end: End, to: End | None, *, if_allowed: bool) -> Edit:
-        """The edit that moves this end. The relation goes instead if the end has gone, or if it is there already."""
+        """The edit that moves this end. The relation goes instead if the end has gone, or may no longer be joined."""
         moved = relation.moved({end: to})
         moved = moved and self._scheme.with_todays_ids(moved)
-        if moved and (moved.key in self._held[moved.head] or (if_allowed and not self._scheme.allows(moved))):
+        if moved and if_allowed and not self._scheme.allows(moved):
             moved = None
         self.track(relation, moved)
         return Edit(relation, moved, derived=True)

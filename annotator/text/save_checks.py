@@ -57,9 +57,7 @@ class Draft:
         near = {key for end in ends for key in self._relations_on.get(end, ())}
         relations = (self._scheme.with_todays_ids(twin) for key in near for twin in self._held[key])
         changed: Twins = {}
-        spans = (span for key in _of_spans(self._held) for span in self._scheme.resolved_spans(self._held[key]))
-        complete = with_derived(self._scheme, spans, relations, edits)
-        exact = [each for edit in complete for each in self._exact(edit, changed)]
+        exact = [each for edit in with_derived(self._scheme, relations, edits) for each in self._exact(edit, changed)]
         self._check_overlaps(changed)
         self._check_groups(changed)
         return exact + list(self._ends_on_stored_spans(near, changed))

@@ -1,10 +1,11 @@
 // What becomes of relations when the spans that they stand on are edited.
 // The server has the same rules in annotator/text/derived_edits.py, and tests/edit_cases.json holds both to them.
 
-/** @import { Annotations, Edit, End, Labels, Relation, RelationEdit, Span, SpanEdit } from "../types.js" */
+/** @import { Annotations, Edit, End, Labels, Relation, RelationEdit } from "../types.js" */
 import { editToday, relationToday } from "./aliases.js";
-import { conceptsOf, endOn, relationKey, relationOrder, spansJoinedBy, twinOf } from "./annotations.js";
+import { endOn, relationKey, relationOrder, spansJoinedBy, twinOf } from "./annotations.js";
 import { isOfSpan, relationsNear } from "./edits.js";
+import { ofLostConcepts } from "./lost-concepts.js";
 import { allows } from "./scheme.js";
 import { keyOf } from "./spans.js";
 
@@ -35,49 +36,24 @@ class RelationsByEnd {
   }
 
   /**
-   * The edit that moves this end. The relation goes instead if the end has gone, or if it is there already.
+   * The edit that moves this end. The relation goes instead if the end has gone, or may no longer be joined.
    * @param {Relation} before @param {End} end @param {End | null} to @param {boolean} ifAllowed @returns {RelationEdit}
    */
   move(before, end, to, ifAllowed) {
     const follow = (/** @type {End} */ own) => (to && endKey(own) === endKey(end) ? to : own);
     const moved = relationToday(this.labels, { ...before, head: follow(before.head), tail: follow(before.tail) });
-    const isThere = this.#held.get(endKey(moved.head))?.has(relationKey(moved));
-    const after = !to || isThere || (ifAllowed && !allows(this.labels, moved)) ? null : moved;
+    const after = !to || (ifAllowed && !allows(this.labels, moved)) ? null : moved;
     this.track({ before, after });
     return { before, after, of: "relation", derived: true };
   }
 }
 
 /**
- * Each concept whose last mention the edits take away, with any that only corrects its id.
- * That is one which was not mentioned before, and which all the mentions get. The undo then corrects it back.
- * @param {Span[]} spans @param {SpanEdit[]} edits @returns {[string, string | null][]}
- */
-function lostConcepts(spans, edits) {
-  const was = spans.flatMap(conceptsOf);
-  const changes = edits.map(({ before, after }) => [before, after].map((span) => (span ? conceptsOf(span) : [])));
-  const [taken, given] = [0, 1].map((side) => changes.flatMap((change) => change[side]));
-  const count = (/** @type {string[]} */ ids, /** @type {string} */ id) => ids.filter((one) => one === id).length;
-  const lost = [...new Set(taken)].filter(
-    (id) => was.includes(id) && count(was, id) + count(given, id) <= count(taken, id),
-  );
-  return lost.sort().map((id) => {
-    const [[, [successor]]] = changes.filter(([old]) => old.includes(id));
-    const corrects = changes.every(([old, now]) =>
-      old.includes(id)
-        ? old.length === 1 && now.length === 1 && now[0] === successor
-        : old.length !== 1 || now.length !== 1 || now[0] !== successor,
-    );
-    return [id, corrects && !was.includes(successor) ? successor : null];
-  });
-}
-
-/**
- * A gesture's edits, with those that move or remove the relations of the spans and concepts that it changes.
+ * A gesture's edits, with those that move or remove the relations of the spans that it changes.
  * A relation that the gesture itself goes on to edit is left to it, so a complete gesture, or its undo, gains nothing.
- * @param {Labels} labels @param {Annotations} annotations @param {Edit[]} gesture @returns {Edit[]}
+ * @param {Labels} labels @param {Relation[]} relations @param {Edit[]} gesture @returns {Edit[]}
  */
-export function withDerived(labels, { spans, relations }, gesture) {
+export function withSpansFollowed(labels, relations, gesture) {
   if (!relations.length && gesture.every(isOfSpan)) return gesture;
   const read = gesture.map((edit) => editToday(labels, edit));
   const held = new RelationsByEnd(labels, relationsNear(relations, read));
@@ -85,7 +61,7 @@ export function withDerived(labels, { spans, relations }, gesture) {
   const lastEdited = new Map(
     read.flatMap((edit, index) => (edit.of === "relation" && edit.before ? [[relationKey(edit.before), index]] : [])),
   );
-  const ofSpans = read.flatMap((edit, index) => {
+  return read.flatMap((edit, index) => {
     if (edit.of === "relation") held.track(edit);
     if (!isOfSpan(edit)) return gesture[index];
     const { before, after } = edit;
@@ -96,10 +72,23 @@ export function withDerived(labels, { spans, relations }, gesture) {
       .map((relation) => held.move(relation, endOn(before), after && endOn(after), after?.label !== before.label));
     return [gesture[index], ...derived];
   });
-  const ofConcepts = lostConcepts(spans, read.filter(isOfSpan)).flatMap(([id, successor]) =>
-    held.on(id).map((relation) => held.move(relation, id, successor, true)),
-  );
-  return [...ofSpans, ...ofConcepts];
+}
+
+/** A new gesture with all its derived edits. @param {Labels} labels @param {Annotations} annotations @param {Edit[]} gesture */
+export const withDerived = (labels, annotations, gesture) => [
+  ...withSpansFollowed(labels, annotations.relations, gesture),
+  ...ofLostConcepts(labels, annotations, gesture.filter(isOfSpan)),
+];
+
+/** Whether a derived edit of a link between concepts can still be made. @param {Labels} labels @param {Annotations} annotations @param {RelationEdit} edit @param {Edit[]} gesture */
+function stillApplies(labels, annotations, edit, gesture) {
+  const { before, after } = editToday(labels, edit);
+  if (before && !after) {
+    const lost = ofLostConcepts(labels, annotations, gesture.filter(isOfSpan));
+    return lost.some((one) => one.before && relationKey(one.before) === relationKey(before));
+  }
+  const [isThere, isTaken] = [before, after].map((one) => one && twinOf(annotations, one, "relation"));
+  return (isThere || !before) && !isTaken;
 }
 
 /**
@@ -110,19 +99,18 @@ export function withDerived(labels, { spans, relations }, gesture) {
 export function derivedAfresh(labels, annotations, edits) {
   const today = (/** @type {Edit} */ edit) => editToday(labels, edit);
   const restores = edits.some(({ derived, before }) => derived && !before);
-  const placed = restores ? edits.map(today).flatMap((edit) => (isOfSpan(edit) && edit.after) || []) : [];
-  const [keys, concepts] = [new Set(placed.map(keyOf)), new Set(placed.flatMap(conceptsOf))];
+  const spanEdits = restores ? edits.map(today).filter(isOfSpan) : [];
+  const placed = new Set(spanEdits.flatMap(({ after }) => (after ? keyOf(after) : [])));
   const gesture = edits.flatMap((edit) => {
     if (!edit.derived) return edit;
+    // If its span is as it should be already, it follows from nothing in this gesture.
+    const own = { before: edit.before, after: edit.after, of: edit.of };
+    if (typeof (edit.before ?? edit.after)?.head === "string")
+      return !stillApplies(labels, annotations, edit, edits) ? [] : edits.some(isOfSpan) ? edit : own;
     if (edit.before) return [];
-    const relation = /** @type {Relation} */ (today(edit).after);
-    const joined = spansJoinedBy(relation);
-    if (!joined.every((span) => keys.has(keyOf(span)) || twinOf(annotations, span))) return [];
-    const follows =
-      joined.some((span) => keys.has(keyOf(span))) ||
-      [relation.head, relation.tail].some((end) => typeof end === "string" && concepts.has(end));
-    // If its span is back already, it follows from nothing in this gesture.
-    return follows ? edit : { before: null, after: edit.after, of: edit.of };
+    const joined = spansJoinedBy(/** @type {Relation} */ (today(edit).after));
+    if (!joined.every((span) => placed.has(keyOf(span)) || twinOf(annotations, span))) return [];
+    return joined.some((span) => placed.has(keyOf(span))) ? edit : own;
   });
-  return withDerived(labels, annotations, gesture);
+  return withSpansFollowed(labels, annotations.relations, gesture);
 }

@@ -46,7 +46,7 @@ export function applyEdits({ spans, relations, categories }, edits) {
 /** The few relations that may be on a span that these edits change, found without making any key. @param {Relation[]} relations @param {Edit[]} edits */
 export function relationsNear(relations, edits) {
   const starts = new Set(edits.filter(isOfSpan).map(({ before }) => before?.start));
-  const isNear = (/** @type {End} */ end) => typeof end === "string" || starts.has(end[0][0][0]);
+  const isNear = (/** @type {End} */ end) => typeof end !== "string" && starts.has(end[0][0][0]);
   return relations.filter(({ head, tail }) => isNear(head) || isNear(tail));
 }
 

@@ -21,6 +21,7 @@ class Case(Struct, forbid_unknown_fields=True):
     edits: list[Edit[SentAnnotation]] | None = None
     result: Annotations | None = None
     conflict: bool = False
+    page_only: bool = False
 
 
 class Cases(Struct):
@@ -64,7 +65,7 @@ def test_the_shared_cases(case):
         return
     edits = case.edits or case.gesture
     assert draft.checked(edits) == edits
-    assert made(draft, *case.gesture) == edits
+    assert made(draft, *(edits if case.page_only else case.gesture)) == edits
     assert draft.annotations == apply_edits(case.annotations, edits) == case.result
     assert made(draft, *undoing(edits)) == undoing(edits)
     assert draft.annotations == case.annotations

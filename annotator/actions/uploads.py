@@ -100,7 +100,7 @@ def run_preview(job: Job, progress: jobs.Progress) -> None:
             preview |= {
                 "documents": len(stage),
                 "available": stage.available,
-                "labels": dict(stage.labels.most_common()),
+                "labels": dict(stage.survey.counts["span"].most_common()),
                 "annotators": dict(stage.annotators),
                 "first": [_opening_of(copies[0]) for copies in islice(stage, PREVIEW_DOCUMENTS)],
             }

@@ -1,10 +1,10 @@
 """A project's labels, and how annotations that were stored before a merge or a renaming are read today."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import cast
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
 from annotator.text.annotations import TYPES, A, Annotation, Annotations, Kind, Relation, distinct, kind_of
 from annotator.text.label import Group, Label, Overlap, label_key
@@ -31,6 +31,11 @@ class Scheme(Struct, frozen=True, dict=True):
     @property
     def span_labels(self) -> tuple[Label, ...]:
         return self.of_kind["span"]
+
+    @property
+    def noun(self) -> str:
+        """What messages call a document's annotations. Someone who labels only spans is told only of spans."""
+        return "spans" if len(self.span_labels) == len(self.active) else "annotations"
 
     @cached_property
     def groups(self) -> dict[Group, tuple[Label, ...]]:
@@ -170,26 +175,6 @@ class Scheme(Struct, frozen=True, dict=True):
     @cached_property
     def _names(self) -> dict[str, str]:
         return {reference: label.name for reference, label in self.by_reference.items()}
-
-    def from_file(self, spans: Iterable[Span], ids: Mapping[str, str]) -> tuple[Span, ...]:
-        """A file's spans as they are stored, given the id for each of its labels that is wanted.
-
-        The file may be from before a renaming or a merge: its values follow, and twins keep the values of both.
-        """
-        held: dict[tuple[Pieces, str], Span] = {}
-        reworded_labels = self._with_former_words
-        for given in spans:
-            if given.label in ids:
-                span = structs.replace(given, label=ids[given.label])
-                if span.label in reworded_labels:
-                    span = span.replace(attributes=dict(reworded_labels[span.label].in_todays_words(span.attributes)))
-                if (first := held.setdefault(span.key, span)) is not span:
-                    held[span.key] = combined(first, span, given.label)
-        return tuple(held[key] for key in sorted(held))
-
-    @cached_property
-    def _with_former_words(self) -> dict[str, Label]:
-        return {label.reference: label for label in self.active if label.has_former_words}
 
     def allows(self, relation: Relation) -> bool:
         """Whether its label may join its ends. Of concepts it asks only that they differ: they have no label."""

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import combinations, count, islice
 from typing import NamedTuple
 
@@ -15,10 +15,10 @@ from annotator.models import Project, User, Worksheet
 from annotator.models.documents import Credit
 from annotator.models.people import name_key
 from annotator.queries.people import MAX_NAME, called, clean_name
-from annotator.text import Span
+from annotator.text.label_mapping import LabelMapping
 
 COMPARED_DOCUMENTS = 500
-ENOUGH_TO_RECOGNISE = 10  # documents with the same spans, where not even the file's name is the same
+ENOUGH_TO_RECOGNISE = 10  # documents with the same annotations, where not even the file's name is the same
 
 
 class _Likeness(NamedTuple):
@@ -28,10 +28,10 @@ class _Likeness(NamedTuple):
     different: int
 
 
-def credit_people(project: Project, stage: Stage, label_ids: dict[str, str], notices: Notices) -> dict[Signature, str]:
+def credit_people(project: Project, stage: Stage, mapping: LabelMapping, notices: Notices) -> dict[Signature, str]:
     """The name of each signature's person, who may have no account yet. It is empty for what is nobody's work."""
     chosen = _chosen(stage)
-    crediting = _Crediting(project, stage, label_ids, notices)
+    crediting = _Crediting(project, stage, mapping, notices)
     people = crediting.people = {one: chosen.get(one) or crediting.stated(one) for one in stage.signatures}
     for signature in stage.signatures:
         if not people[signature] and not is_unlabelled_rest(stage, signature):
@@ -40,7 +40,8 @@ def credit_people(project: Project, stage: Stage, label_ids: dict[str, str], not
         if name_key(people[one]) == name_key(people[other]) and not (one in chosen and other in chosen):
             apart = one if other in chosen else other
             people[apart] = crediting.unused(apart.file if not apart.name else f"{people[apart]} in {apart.file}")
-            notices.add("Files kept apart as two people's, since their spans differ", f"{one.key} and {other.key}")
+            message = f"Files kept apart as two people's, since their {stage.survey.noun} differ"
+            notices.add(message, f"{one.key} and {other.key}")
     return {signature: person and _usable(person) for signature, person in people.items()}
 
 
@@ -81,7 +82,7 @@ def _clashes(stage: Stage, people: dict[Signature, str]) -> list[tuple[Signature
         (sharing[one.annotator], sharing[other.annotator])
         for copies in stage.copies_by(list(sharing), at_least=2)
         for one, other in combinations(copies, 2)
-        if one.annotator != other.annotator and one.spans != other.spans
+        if one.annotator != other.annotator and one.annotations != other.annotations
     )
     return list(dict.fromkeys(pairs)) if sharing else []
 
@@ -91,13 +92,9 @@ def _without_stamps(file: str) -> list[str]:
     return [word for word in re.findall(r"[^\W_]+", file.casefold()) if word.isalpha()]
 
 
-def _marks(spans: Iterable[Span]) -> list[Span]:
-    return [span.bare() for span in spans]
-
-
 class _Crediting:
-    def __init__(self, project: Project, stage: Stage, label_ids: dict[str, str], notices: Notices) -> None:
-        self.project, self.stage, self.label_ids, self.notices = project, stage, label_ids, notices
+    def __init__(self, project: Project, stage: Stage, mapping: LabelMapping, notices: Notices) -> None:
+        self.project, self.stage, self.mapping, self.notices = project, stage, mapping, notices
         self.people: dict[Signature, str] = {}
         earlier = Credit.objects.filter(upload__project=project, upload__undone_at=None)
         self._earlier = list(earlier.select_related("user").order_by("-id"))
@@ -126,7 +123,7 @@ class _Crediting:
         if compared or signature.is_number:
             name = self.unused(name)
         if closest:
-            message = "Work kept apart from an earlier import, since their spans differ"
+            message = f"Work kept apart from an earlier import, since their {self.stage.survey.noun} differ"
             self.notices.add(message, f"“{name}” is not taken for “{closest[0]}”; if it is their later work, name them")
         return name
 
@@ -157,7 +154,6 @@ class _Crediting:
         return ((user, least) for user, least in dict.fromkeys(found) if user.name_key not in taken)
 
     def _likeness(self, signature: Signature, user: User) -> _Likeness:
-        scheme, ids = self.project.scheme, self.label_ids
         earlier = Worksheet.objects.of(self.project).filter(user=user, imported=True)
         if not earlier.exists():
             return _Likeness(0, 0)
@@ -167,8 +163,10 @@ class _Crediting:
         while verdicts.total() < COMPARED_DOCUMENTS or not verdicts[False]:
             if not (some := list(islice(incoming, COMPARED_DOCUMENTS))):
                 break
-            now = {stored.id: copies[0].spans for stored, copies in matching.sort(some)[1]}
+            now = {stored.id: copies[0].annotations for stored, copies in matching.sort(some)[1]}
             for document, before in earlier.filter(document__in=now).values_list("document", "shown"):
                 if now[document] or before:
-                    verdicts[_marks(scheme.from_file(now[document], ids)) == _marks(scheme.resolved(before).spans)] += 1
+                    verdicts[
+                        self.mapping.stored(now[document]).bare() == self.project.scheme.resolved(before).bare()
+                    ] += 1
         return _Likeness(verdicts[True], verdicts[False])

@@ -3,9 +3,9 @@
 from typing import Any
 
 from annotator.actions.importing import overlays
+from annotator.actions.importing.annotations import AnnotationImport
 from annotator.actions.importing.matching import KNOWN, Matching, chunks
 from annotator.actions.importing.outcome import in_words
-from annotator.actions.importing.spans import SpanImport
 from annotator.actions.importing.staging import Stage
 from annotator.formats import Notices
 from annotator.jobs import ProgressCallback
@@ -16,24 +16,27 @@ def foresee(
     project: Project, stage: Stage, notices: Notices, progress: ProgressCallback = lambda done, total: None
 ) -> dict[str, Any]:
     """What importing it now would do. It adds the notices that the import would give."""
-    spans, matching = SpanImport(project, stage, notices), Matching(project, notices)
+    annotations, matching = AnnotationImport(project, stage, notices), Matching(project, notices)
     documents = known = changed = 0
+    has_rules = (
+        annotations.role in ("annotations", "gold") or stage.survey.noun != "spans"
+    )  # spans can always be suggested
     for chunk in chunks(stage):
         new, found = matching.sort(chunk)
         documents, known = documents + len(new), known + len(found)
-        for copies in new.values() if spans.role in ("annotations", "gold") else ():
-            list(spans.items_for((0, 0, 0), copies))  # for what it refuses or leaves out
-        if items := [item for stored, copies in found for item in spans.items_for(stored[:3], copies)]:
-            changed += overlays.foresee(project.scheme, spans.role, items, notices)
+        for copies in new.values() if has_rules else ():
+            list(annotations.items_for((0, 0, 0), copies))  # for what it refuses or leaves out
+        if items := [item for stored, copies in found for item in annotations.items_for(stored[:3], copies)]:
+            changed += overlays.foresee(annotations.labels.mapping.scheme, annotations.role, items, notices)
         progress(documents + known, len(stage))
-    spans.note_labels()
+    annotations.note_labels()
     notices.add(KNOWN, count=known)
     batches = -(-documents // stage.options.batch_size)
     return {
-        "summary": in_words(documents, batches, changed, spans.role),
+        "summary": in_words(documents, batches, changed, annotations.role),
         "new": documents,
         "batches": batches,
         "known": known,
         "changed": changed,
-        "people": spans.credited,
+        "people": annotations.credited,
     }

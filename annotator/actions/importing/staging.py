@@ -2,12 +2,12 @@
 
 import random
 import sqlite3
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from hashlib import blake2b
 from itertools import chain, groupby
 from operator import itemgetter
-from typing import Any, get_args
+from typing import Any
 
 import msgspec
 from django.db.models import QuerySet
@@ -17,25 +17,17 @@ from annotator.actions.importing.reading import Incoming, Signature
 from annotator.db.paging import in_pages
 from annotator.models import Batch, Project, SourceText, StoredDocument
 from annotator.queries.finding import grouped
-from annotator.text import Attribute, Document, Label
-from annotator.text.label import Overlap
-from annotator.text.scheme import widen_overlaps
-from annotator.text.scheme_checks import MAX_VALUE
+from annotator.text import Document
+from annotator.text.annotations import NOTHING
+from annotator.text.label_survey import LabelSurvey
 from annotator.text.sentences import split_documents
 
-MAX_LISTED_VALUES = 20
 DOCUMENTS_A_READ = 2000
 _decode = msgspec.json.Decoder(Document).decode
 
 
 def digest(text: str) -> str:
     return blake2b(text.encode(), digest_size=8).hexdigest()
-
-
-def _choices(values: set[str]) -> tuple[str, ...]:
-    """None, which means free text, unless they make a short list."""
-    is_list = len(values) <= MAX_LISTED_VALUES and all(len(one) <= MAX_VALUE and one.isprintable() for one in values)
-    return tuple(sorted(values)) if is_list else ()
 
 
 def _key(document: Document, nth: int = 0) -> str:
@@ -67,12 +59,10 @@ class Stage:
         progress: Callable[[int], None] = lambda done: None,
     ) -> None:
         self.options, self._progress = options, progress
-        self.labels: Counter[str] = Counter()
+        self.survey = LabelSurvey()
         self.signatures: Counter[Signature] = Counter()  # with how many texts each has
-        self.marking: set[Signature] = set()  # those with a span that no model made
+        self.marking: set[Signature] = set()  # those with an annotation that no model made
         self._lacks_ids = False
-        self._overlaps: dict[str, Overlap] = {}
-        self._values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._scratch = sqlite3.connect("")
         self._scratch.execute("CREATE TABLE sources (id TEXT PRIMARY KEY, body BLOB, starts BLOB)")
         table = "whole" if options.split else "copies"
@@ -92,6 +82,10 @@ class Stage:
             if signature.read_as:
                 names[signature.read_as] += texts
         return names
+
+    def group_of(self, category: str) -> str:
+        """The name of the group that the input puts a category in, if it does."""
+        return ""
 
     def close(self) -> None:
         self._scratch.close()
@@ -113,16 +107,6 @@ class Stage:
         """A text that was split, with the offsets of all its sentences, in the sample or not."""
         body, starts = self._scratch.execute("SELECT body, starts FROM sources WHERE id = ?", [name]).fetchone()
         return _decode(body), msgspec.json.decode(starts)
-
-    def label_like(self, title: str, names: Sequence[str]) -> Label:
-        """A label that allows what the file does with all of these: their overlaps and their attributes."""
-        used: dict[str, set[str]] = defaultdict(set)
-        for name in names:
-            for attribute, values in self._values[name].items():
-                used[attribute] |= values
-        attributes = (Attribute(attribute, _choices(values)) for attribute, values in used.items())
-        overlap = max((self._overlaps.get(name, "none") for name in names), key=get_args(Overlap).index)
-        return Label(title, overlap=overlap, attributes=tuple(attributes))
 
     def _fill(self, table: str, keyed: Iterable[tuple[str, Document]]) -> None:
         draw = random.Random(self.options.seed).random
@@ -168,7 +152,7 @@ class Stage:
         for source, sentences in split_documents(documents):
             # Two files may use one id for different texts, so the sentences name their source by its content too.
             key = f"{source.id}\n{digest(source.text)}"
-            body = msgspec.json.encode(source.replace(spans=(), annotator=""))
+            body = msgspec.json.encode(source.annotated(NOTHING, annotator=""))
             starts = msgspec.json.encode([sentence.offset for sentence in sentences])
             self._scratch.execute("INSERT OR IGNORE INTO sources VALUES (?, ?, ?)", [key, body, starts])
             yield from (sentence.replace(source=key) for sentence in sentences)
@@ -177,13 +161,8 @@ class Stage:
         document, signature, nth = incoming
         self.signatures[signature] += 1
         self._lacks_ids |= nth > 0
-        if document.spans:
-            if not document.spans[0].source:
+        if layer := document.spans or document.relations or document.categories:
+            if not layer[0].source:
                 self.marking.add(signature)
-            for span in document.spans:
-                self.labels[span.label] += 1
-                for attribute, value in span.attributes.items():
-                    if len(values := self._values[span.label][attribute]) <= MAX_LISTED_VALUES:
-                        values.add(value)
-            widen_overlaps(self._overlaps, document.spans)
+            self.survey.add(document)
         return _key(document, nth), document

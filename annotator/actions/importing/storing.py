@@ -12,11 +12,11 @@ from msgspec import convert, to_builtins
 
 from annotator import history, signals
 from annotator.actions.importing import delivering, slots
+from annotator.actions.importing.annotations import AnnotationImport
 from annotator.actions.importing.matching import CHUNK_DOCUMENTS, KNOWN, Copies, Matching, chunks
 from annotator.actions.importing.options import ImportOptions
 from annotator.actions.importing.outcome import ImportOutcome
 from annotator.actions.importing.reading import already_read
-from annotator.actions.importing.spans import SpanImport
 from annotator.actions.importing.staging import Stage
 from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
@@ -51,7 +51,7 @@ def store(
     while upload.outcome is None:
         storing = _Storing(upload, stage, deepcopy(notices))
         try:
-            storing.spans.make_accounts()
+            storing.annotations.make_accounts()
             for chunk in chunks(stage):
                 storing.add(chunk)
                 progress(storing.stored + storing.known, len(stage))
@@ -59,7 +59,7 @@ def store(
         except BaseException as error:
             upload.outcome = upload.arriving = None
             _discard(upload, storing.batches, storing.parcels)
-            storing.spans.discard_people()
+            storing.annotations.discard_people()
             if not isinstance(error, _Overtaken):
                 raise
     delivering.finish(upload)
@@ -84,14 +84,14 @@ def _discard(upload: Upload, batches: Sequence[Batch], parcels: Sequence[int]) -
 class _Storing:
     def __init__(self, upload: Upload, stage: Stage, notices: Notices) -> None:
         self.upload, self.project, self.stage, self.notices = upload, upload.project, stage, notices
-        self.spans = SpanImport(self.project, stage, notices)
+        self.annotations = AnnotationImport(self.project, stage, notices)
         self.batches: list[Batch] = []
         self.parcels: list[int] = []
         self.stored = self.known = 0
-        self._with_spans = 0  # of the known documents, those for which it brings spans
+        self._annotated = 0  # of the known documents, those for which it brings annotations
         self._matching = Matching(self.project, notices)
         self._known_batches: set[int] = set()
-        self._touched_batches: set[int] = set()  # those of them that get spans
+        self._touched_batches: set[int] = set()  # those of them that get annotations
         self._awaits_sources = has_sources(self.project)  # if not, documents are ready at once, and need no job
         self._source_texts: dict[str, SourceText] = {}
 
@@ -99,9 +99,9 @@ class _Storing:
         new, known = self._matching.sort(chunk)
         self.known += len(known)
         self._known_batches.update(stored.batch for stored, _ in known)
-        if items := [item for stored, copies in known for item in self.spans.items_for(stored[:3], copies)]:
+        if items := [item for stored, copies in known for item in self.annotations.items_for(stored[:3], copies)]:
             self._touched_batches.update(item.batch for item in items)
-            self._with_spans += len({item.document for item in items})
+            self._annotated += len({item.document for item in items})
             self.parcels.append(delivering.pack(self.upload, items).id)
         if new:
             self._store_new(new)
@@ -113,10 +113,10 @@ class _Storing:
             (*place, name, *self._content(copies)) for place, (name, copies) in zip(places, new.items(), strict=True)
         ]
         insert_rows(StoredDocument, ["batch", "position", "name", *_CONTENT], rows)
-        if store_spans := _STORE_ON_NEW.get(self.spans.role):
+        if store_on_new := _STORE_ON_NEW.get(self.annotations.role):
             documents = StoredDocument.objects.filter(batch__in={batch for batch, _ in places}, name__in=list(new))
             found = documents.values_list("id", "batch", "position", "name")
-            store_spans([item for row in found for item in self.spans.items_for(row[:3], new[row[3]])])
+            store_on_new([item for row in found for item in self.annotations.items_for(row[:3], new[row[3]])])
 
     def _next_places(self, count: int) -> list[tuple[int, int]]:
         size = self.stage.options.batch_size
@@ -136,7 +136,7 @@ class _Storing:
         document = copies[0]
         source = self._source_text(document.source) if self.stage.options.split else None
         origin = (source.name, source.id) if source else (document.source, None)
-        given = self.spans.given(copies)
+        given = self.annotations.given(copies)
         suggestions = None if self._awaits_sources else given
         return document.text, document.meta, document.sections, *origin, document.offset, given, suggestions
 
@@ -169,9 +169,9 @@ class _Storing:
             or not Upload.objects.filter(id=self.upload.id, outcome=None).exists()
         ):
             raise InputError("This upload is being imported twice at once. Look at the batches before you try again.")
-        if self.spans.is_outdated() or self._documents_changed():
+        if self.annotations.is_outdated() or self._documents_changed():
             raise _Overtaken
-        self.spans.add_labels_and_people(self.upload)
+        self.annotations.add_labels_and_people(self.upload)
         earlier = Batch.objects.filter(project=self.project, upload__outcome__isnull=False)
         last = earlier.aggregate(last=Max("number", default=0))["last"]
         if self.batches:
@@ -179,18 +179,20 @@ class _Storing:
             own.update(visible=True, number=F("number") + last)
         self.notices.add(KNOWN, count=self.known)
         numbers = [last + batch.number for batch in self.batches]
-        lines, people = self.notices.lines(), self.spans.credited
-        outcome = ImportOutcome(self.stored, self.known, numbers, lines, self.spans.role, people=people)
+        lines, people = self.notices.lines(), self.annotations.credited
+        outcome = ImportOutcome(self.stored, self.known, numbers, lines, self.annotations.role, people=people)
         self.upload.outcome, self.upload.imported_at = to_builtins(outcome), timezone.now()
         self.upload.save(update_fields=["outcome", "imported_at"])
         if self.stored or self.parcels:
             names = sorted({one.person for one in people if one.person})
-            entry = DocumentsImported(self.upload.name, numbers, self.stored, self.spans.role, self._with_spans, names)
+            entry = DocumentsImported(
+                self.upload.name, numbers, self.stored, self.annotations.role, self._annotated, names
+            )
             history.record(self.project, entry)
         new, needs_suggestions = list(own.order_by("number")), self._awaits_sources or has_sources(self.project)
-        if self.spans.role in _STORE_ON_NEW:
-            delivering.announce(self.project, self.spans.role, new)
+        if self.annotations.role in _STORE_ON_NEW:
+            delivering.announce(self.project, self.annotations.role, new)
         if new and needs_suggestions:
             signals.documents_added.send(Batch, project=self.project, batches=new)
         if self.parcels:
-            delivering.begin(self.upload, delivering.Arriving(self.spans.role, sorted(self._touched_batches)))
+            delivering.begin(self.upload, delivering.Arriving(self.annotations.role, sorted(self._touched_batches)))

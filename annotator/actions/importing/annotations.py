@@ -1,4 +1,4 @@
-"""What becomes of an import's spans: suggestions, named annotators' finished work, or gold."""
+"""What becomes of an import's annotations: suggestions, named annotators' finished work, or gold."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,7 @@ from annotator.actions.importing.outcome import Credited
 from annotator.actions.importing.slots import ImportItem, packed
 from annotator.actions.importing.staging import Stage
 from annotator.actions.people import create_user
-from annotator.actions.schemes import add_missing_labels
+from annotator.actions.schemes import add_labels
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Gold, Project, Role, Upload, User
@@ -19,26 +19,29 @@ from annotator.models.documents import Credit
 from annotator.models.people import name_key
 from annotator.queries.people import called
 from annotator.text import Annotations, Document
-from annotator.text.annotations import NOTHING
+from annotator.text.annotations import LAYERS, NOTHING
 from annotator.text.gold_marks import is_undecided
+from annotator.text.label_mapping import forbidden_relations, overfull_groups
 
 SOURCE, REASON = "imported", "came with the imported file"
 
 
-class SpanImport:
-    """Turns a file's spans into what is stored, with the project's label ids and the people whose work they are."""
+class AnnotationImport:
+    """Turns a file's annotations into what is stored, with the project's label ids and the people whose work they are."""
 
     def __init__(self, project: Project, stage: Stage, notices: Notices) -> None:
         self.project, self.notices, self.role = project, notices, stage.options.spans_as
         if self.role == "gold" and len(stage.annotators) > 1:
             names = ", ".join(sorted(stage.annotators))
-            raise InputError(f"Gold is one set of spans, but this holds the work of {names}. Choose one of them.")
+            raise InputError(
+                f"Gold is one set of {stage.survey.noun}, but this holds the work of {names}. Choose one of them."
+            )
         project.refresh_from_db(fields=["scheme"])
-        self._stage, self._label_ids = stage, plan_labels(stage, project.scheme).ids
+        self._stage, self.labels = stage, plan_labels(stage, project.scheme)
         self._credits = Credit.objects.filter(upload__project=project)
         self._earlier_credits = set(self._credits.values_list("id", flat=True))
         is_work = self.role == "annotations"
-        people = credit_people(project, stage, self._label_ids, notices) if is_work else {}
+        people = credit_people(project, stage, self.labels.mapping, notices) if is_work else {}
         self.credited = [
             Credited(one.key, one.file, one.name, stage.signatures[one], person, bool(person) and not called(person))
             for one, person in people.items()
@@ -68,26 +71,29 @@ class SpanImport:
             self._user_ids[one.key] = user.id
 
     def is_outdated(self) -> bool:
-        """Whether the spans stored so far carry the wrong label ids, or may be another person's after all."""
+        """Whether the annotations stored so far carry the wrong label ids, or may be another person's after all."""
         if (
             set(self._credits.filter(user__in=self._user_ids.values()).values_list("id", flat=True))
             - self._earlier_credits
         ):
             return True
-        return plan_labels(self._stage, self.project.scheme).ids != self._label_ids
+        return plan_labels(self._stage, self.project.scheme).mapping.ids != self.labels.mapping.ids
 
     def note_labels(self) -> None:
         """Adds the notices about labels that are new or left out."""
-        for label in plan_labels(self._stage, self.project.scheme).new:
+        for label in self.labels.new:
             self.notices.add("Labels added to the project", label.name)
-        for name, count in self._stage.labels.items():
-            if name not in self._label_ids:
-                self.notices.add("Spans left out, as you chose", name, count)
+        for kind, counts in self._stage.survey.counts.items():
+            for name, count in counts.items():
+                if name not in self.labels.mapping.ids[kind]:
+                    self.notices.add(f"{LAYERS[kind].capitalize()} left out, as you chose", name, count)
 
     def add_labels_and_people(self, upload: Upload) -> None:
         """Adds the new labels and members to the project. Only at the publishing, since neither can be taken back."""
+        self.labels = plan_labels(self._stage, self.project.scheme)
         self.note_labels()
-        add_missing_labels(self.project, plan_labels(self._stage, self.project.scheme).new)
+        if self.labels.new:
+            add_labels(self.project, self.labels.new)
         for one in (one for one in self.credited if one.person):
             upload.credits.create(file=one.file, name=one.name, user_id=self._user_ids[one.key])
         for user in self._user_ids.values():
@@ -99,22 +105,37 @@ class SpanImport:
     def discard_people(self) -> None:
         User.objects.filter(id__in=self._newcomers, memberships=None, assignments=None, last_login=None).delete()
 
-    def _stored(self, copy: Document) -> Annotations:
-        """The readers give nothing but spans."""
-        return Annotations(self.project.scheme.from_file(copy.spans, self._label_ids))
+    def _stored(self, *copies: Document) -> Annotations:
+        """All that these copies of a document have.
+
+        What the scheme forbids is kept, as overlapping spans are: people can remove it, but not add more like it.
+        """
+        mapping, scheme = self.labels.mapping, self.labels.mapping.scheme
+        stored = Annotations.joined([mapping.stored(copy.annotations) for copy in copies])
+        if any(copy.relations or copy.categories for copy in copies):
+            place = f"document {copies[0].id}"
+            lost = sum(mapping.without_an_end(copy.annotations) for copy in copies)
+            self.notices.add("Relations left out with the spans at their ends", place, lost)
+            for relation in forbidden_relations(scheme, stored):
+                name = scheme.by_reference[relation.label].name
+                self.notices.add(f"Relations kept, although “{name}” may not join their ends here", place)
+            for group in overfull_groups(scheme, stored):
+                self.notices.add(f"Documents that keep several categories of “{group.name}”, which takes one", place)
+        return stored
 
     def _gold(self, copies: list[Document]) -> Annotations:
-        gold, *others = map(self._stored, copies)
+        gold, noun = self._stored(copies[0]), self._stage.survey.noun
+        others = (self.labels.mapping.stored(copy.annotations) for copy in copies[1:])
         if any([one.key for one in other.all] != [one.key for one in gold.all] for other in others):
-            cause = "it comes more than once, with different spans, and gold is one set of spans. Choose one input."
+            cause = f"it comes more than once, with different {noun}, and gold is one set of {noun}. Choose one input."
             raise InputError(cause, place=f"document {copies[0].id}")
         return gold
 
     def given(self, copies: list[Document]) -> Annotations:
         """What the copies bring as suggestions."""
-        if self.role != "suggestions" or not any(copy.spans for copy in copies):
+        if self.role != "suggestions" or not _are_labelled(copies):
             return NOTHING
-        given = Annotations.joined([self._stored(copy) for copy in copies])
+        given = self._stored(*copies)
         return given.map(lambda one: replace(one, source=one.source or SOURCE, reason=one.reason or REASON))
 
     def items_for(self, place: tuple[int, int, int], copies: list[Document]) -> Iterator[ImportItem]:
@@ -130,5 +151,9 @@ class SpanImport:
         elif self.role == "gold" and copies[0].annotator not in self._lacks_gold:
             origin = Gold.Origin.UNDECIDED if is_undecided(copies[0].meta) else Gold.Origin.IMPORTED
             yield ImportItem(*place, packed(self._gold(copies)), origin=origin.value)
-        elif self.role == "suggestions" and any(copy.spans for copy in copies):
+        elif self.role == "suggestions" and _are_labelled(copies):
             yield ImportItem(*place, packed(self.given(copies)))
+
+
+def _are_labelled(copies: list[Document]) -> bool:
+    return any(copy.spans or copy.relations or copy.categories for copy in copies)

@@ -1,0 +1,93 @@
+"""What a file does with each of its labels, and the labels of a scheme that allow just that."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from typing import Literal, get_args
+
+from annotator.text.annotations import TYPES, Kind
+from annotator.text.document import Document
+from annotator.text.label import Attribute, Label, Overlap
+from annotator.text.label_mapping import labels_at_ends
+from annotator.text.scheme import widen_overlaps
+from annotator.text.scheme_checks import MAX_VALUE
+
+MAX_LISTED_VALUES = 20
+# Fewer relations than this say little of what their label does not join, and annotators could not draw the rest.
+ENOUGH_TO_NARROW = 20
+
+Between = Literal["spans", "concepts"]
+
+
+class LabelSurvey:
+    """Goes through documents once, and keeps what new labels are made from."""
+
+    def __init__(self) -> None:
+        self.counts: dict[Kind, Counter[str]] = {kind: Counter() for kind in TYPES}
+        self._overlaps: dict[str, Overlap] = {}
+        self._values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._between: Counter[tuple[str, Between]] = Counter()
+        self._joined: dict[tuple[str, Between], Counter[tuple[str, str]]] = defaultdict(Counter)
+        self._together: set[tuple[str, ...]] = set()  # the categories of each document that has several
+
+    @property
+    def noun(self) -> str:
+        """As `Scheme.noun`, for what the documents have."""
+        return "annotations" if self.counts["relation"] or self.counts["category"] else "spans"
+
+    def add(self, document: Document) -> None:
+        if document.spans:
+            counts = self.counts["span"]
+            for span in document.spans:
+                counts[span.label] += 1
+                for attribute, value in span.attributes.items():
+                    if len(values := self._values[span.label][attribute]) <= MAX_LISTED_VALUES:
+                        values.add(value)
+            widen_overlaps(self._overlaps, document.spans)
+        if document.relations:
+            for relation, heads, tails in labels_at_ends(document.annotations):
+                between: Between = "concepts" if isinstance(relation.head, str) else "spans"
+                self.counts["relation"][relation.label] += 1
+                self._between[relation.label, between] += 1
+                self._joined[relation.label, between].update((head, tail) for head in heads for tail in tails)
+        if document.categories:
+            names = tuple(category.label for category in document.categories)
+            self.counts["category"].update(names)
+            if len(names) > 1:
+                self._together.add(names)
+
+    def span_label(self, title: str, names: Collection[str]) -> Label:
+        """A label that allows what the file does with all of these: their overlaps and their attributes."""
+        used: dict[str, set[str]] = defaultdict(set)
+        for name in names:
+            for attribute, values in self._values[name].items():
+                used[attribute] |= values
+        attributes = (Attribute(attribute, _choices(values)) for attribute, values in used.items())
+        overlap = max((self._overlaps.get(name, "none") for name in names), key=get_args(Overlap).index)
+        return Label(title, overlap=overlap, attributes=tuple(attributes))
+
+    def relation_label(self, title: str, names: Collection[str], span_names: Mapping[str, str]) -> Label:
+        """A label that joins what the file joins with these. `span_names` has what each span label becomes.
+
+        A label is between spans or between concepts, so a name that is used for both follows the more common use.
+        """
+        between: Between = max(get_args(Between), key=lambda way: sum(self._between[name, way] for name in names))
+        joined: Counter[tuple[str, str]] = Counter()
+        for name in names:
+            for (head, tail), count in self._joined[name, between].items():
+                if head in span_names and tail in span_names:
+                    joined[span_names[head], span_names[tail]] += count
+        label = Label(title, kind="relation", between=between)
+        if joined.total() < ENOUGH_TO_NARROW:
+            return label
+        heads, tails = (tuple(sorted(set(ends))) for ends in zip(*joined, strict=True))
+        return label.replace(heads=heads, tails=tails)
+
+    def exclude_each_other(self, categories: Mapping[str, str]) -> bool:
+        """Whether no document has two of these categories, each given with what it becomes."""
+        return all(len({categories[name] for name in names if name in categories}) < 2 for names in self._together)
+
+
+def _choices(values: set[str]) -> tuple[str, ...]:
+    """None, which means free text, unless they make a short list."""
+    is_list = len(values) <= MAX_LISTED_VALUES and all(len(one) <= MAX_VALUE and one.isprintable() for one in values)
+    return tuple(sorted(values)) if is_list else ()

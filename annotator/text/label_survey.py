@@ -6,7 +6,7 @@ from typing import Literal, get_args
 
 from annotator.text.annotations import TYPES, Kind
 from annotator.text.document import Document
-from annotator.text.label import Attribute, Label, Overlap
+from annotator.text.label import Attribute, Group, Label, Overlap
 from annotator.text.label_mapping import labels_at_ends
 from annotator.text.scheme import widen_overlaps
 from annotator.text.scheme_checks import MAX_VALUE
@@ -16,6 +16,7 @@ MAX_LISTED_VALUES = 20
 ENOUGH_TO_NARROW = 20
 
 Between = Literal["spans", "concepts"]
+Declared = Mapping[tuple[Kind, str], Label]  # what files say of their labels, apart from using them
 
 
 class LabelSurvey:
@@ -23,6 +24,7 @@ class LabelSurvey:
 
     def __init__(self) -> None:
         self.counts: dict[Kind, Counter[str]] = {kind: Counter() for kind in TYPES}
+        self.declared: Declared = {}
         self._overlaps: dict[str, Overlap] = {}
         self._values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
         self._between: Counter[tuple[str, Between]] = Counter()
@@ -76,11 +78,21 @@ class LabelSurvey:
             for (head, tail), count in self._joined[name, between].items():
                 if head in span_names and tail in span_names:
                     joined[span_names[head], span_names[tail]] += count
-        label = Label(title, kind="relation", between=between)
-        if joined.total() < ENOUGH_TO_NARROW:
-            return label
-        heads, tails = (tuple(sorted(set(ends))) for ends in zip(*joined, strict=True))
-        return label.replace(heads=heads, tails=tails)
+        declared = [self.declared.get(("relation", name), Label(name)) for name in names]
+
+        def ends(used: set[str], allowed: list[tuple[str, ...]]) -> tuple[str, ...]:
+            if all(allowed):
+                used |= {span_names[name] for own in allowed for name in own if name in span_names}
+            return tuple(sorted(used)) if all(allowed) or joined.total() >= ENOUGH_TO_NARROW else ()
+
+        heads = ends({head for head, _ in joined}, [label.heads for label in declared])
+        tails = ends({tail for _, tail in joined}, [label.tails for label in declared])
+        directed = any(label.directed for label in declared)
+        return Label(title, kind="relation", directed=directed, between=between, heads=heads, tails=tails)
+
+    def group_of(self, category: str) -> Group:
+        """The group that the file puts a category in, such as its column. It is nameless if there is none."""
+        return label.group if (label := self.declared.get(("category", category))) else Group()
 
     def exclude_each_other(self, categories: Mapping[str, str]) -> bool:
         """Whether no document has two of these categories, each given with what it becomes."""

@@ -27,7 +27,7 @@ SOURCE, REASON = "imported", "came with the imported file"
 
 
 class AnnotationImport:
-    """Turns a file's annotations into what is stored, with the project's label ids and the people whose work they are."""
+    """Turns a file's annotations into what is stored, with the project's label ids and whose work they are."""
 
     def __init__(self, project: Project, stage: Stage, notices: Notices) -> None:
         self.project, self.notices, self.role = project, notices, stage.options.spans_as

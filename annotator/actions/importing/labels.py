@@ -28,7 +28,10 @@ def plan_labels(stage: Stage, scheme: Scheme) -> LabelPlan:
     targets, survey = _targets(stage), stage.survey
     missing = {kind: _missing(stage, scheme, kind, targets[kind]) for kind in TYPES}
     extended = _extended(scheme, [survey.span_label(*each) for each in missing["span"].items()])
-    span_names = {name: label.name for name, target in targets["span"].items() if (label := extended.find(target))}
+    # A file may let a relation join a label that it has no span of, and the project has.
+    of_spans = {label.name: label.name for label in scheme.span_labels if label.name not in survey.counts["span"]}
+    of_spans |= targets["span"]
+    span_names = {name: label.name for name, target in of_spans.items() if (label := extended.find(target))}
     new = [survey.relation_label(*each, span_names) for each in missing["relation"].items()]
     new += _categories(stage, scheme, targets["category"], missing["category"])
     extended = _extended(extended, new)
@@ -94,18 +97,19 @@ def _extended(scheme: Scheme, new: list[Label]) -> Scheme:
 
 def _categories(stage: Stage, scheme: Scheme, targets: Targets, missing: Mapping[str, list[str]]) -> list[Label]:
     """The new categories, grouped as the file groups them."""
-    by_group: dict[str, Targets] = defaultdict(dict)
+    group_of = stage.survey.group_of
+    by_group: dict[Group, Targets] = defaultdict(dict)
     for name, target in targets.items():
-        by_group[stage.group_of(name)][name] = target
-    groups = {title: _group(stage, scheme, title, members) for title, members in by_group.items()}
-    return [Label(title, kind="category", group=groups[stage.group_of(names[0])]) for title, names in missing.items()]
+        by_group[group_of(name)][name] = target
+    groups = {given: _group(stage, scheme, given, members) for given, members in by_group.items()}
+    return [Label(title, kind="category", group=groups[group_of(names[0])]) for title, names in missing.items()]
 
 
-def _group(stage: Stage, scheme: Scheme, title: str, members: Targets) -> Group:
+def _group(stage: Stage, scheme: Scheme, given: Group, members: Targets) -> Group:
     """For the new ones among these categories: the project's group that they belong with, or else a new one."""
     named = {label_key(group.name): group for group in scheme.groups}
-    if title and label_key(title) in named:
-        return named[label_key(title)]
+    if given.name and label_key(given.name) in named:
+        return named[label_key(given.name)]
     known = {name: label for name, target in members.items() if (label := scheme.find(target, "category"))}
     becomes = {name: label_key(known[name].name if name in known else target) for name, target in members.items()}
     exclusive = stage.survey.exclude_each_other(becomes)
@@ -113,7 +117,10 @@ def _group(stage: Stage, scheme: Scheme, title: str, members: Targets) -> Group:
     if len(theirs) == 1 and (exclusive or not any(group.one_of for group in theirs)):
         return theirs.pop()
     new = {name: target for name, target in becomes.items() if name not in known}
-    if len(set(new.values())) < 2 or not stage.survey.exclude_each_other(new):
-        return Group(title)
+    one_of = stage.survey.exclude_each_other(new)
+    if given.name:
+        return Group(given.name, given.one_of and one_of)
+    if len(set(new.values())) < 2 or not one_of:
+        return Group()
     titles = (GROUP_NAME if number == 1 else f"{GROUP_NAME} {number}" for number in count(1))
-    return Group(title or next(one for one in titles if label_key(one) not in named), one_of=True)
+    return Group(next(one for one in titles if label_key(one) not in named), one_of=True)

@@ -11,6 +11,7 @@ from annotator.formats.reading.checking import Repeats
 from annotator.formats.reading.documents import read_by_part
 from annotator.formats.reading.folders import Part
 from annotator.text import Document
+from annotator.text.label_survey import Declared
 
 
 class Signature(NamedTuple):
@@ -37,6 +38,7 @@ class Incoming(NamedTuple):
     document: Document  # as finished work, its annotator is the signature's key
     signature: Signature
     nth: int = 0  # of a document without an id: 1 where its text first stands in the input, 2 at its repeat, ...
+    declared: Declared = {}  # by all the inputs; complete only once they are read
 
 
 class Input(NamedTuple):
@@ -74,7 +76,7 @@ def read_inputs(inputs: Sequence[Input], options: ImportOptions, notices: Notice
             if not (signature := signatures.get(document.annotator)):
                 signature = signatures[document.annotator] = _signature(given, part, document.annotator)
             document = repeats.unique(document.replace(annotator=signature.key) if is_work else document, part.file)
-            yield Incoming(document, signature, repeats.times_read(document) if numbered else 0)
+            yield Incoming(document, signature, repeats.times_read(document) if numbered else 0, notices.labels)
 
 
 def already_read(documents: Iterable[Document], options: ImportOptions, title: str) -> Iterator[Incoming]:

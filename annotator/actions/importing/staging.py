@@ -83,10 +83,6 @@ class Stage:
                 names[signature.read_as] += texts
         return names
 
-    def group_of(self, category: str) -> str:
-        """The name of the group that the input puts a category in, if it does."""
-        return ""
-
     def close(self) -> None:
         self._scratch.close()
 
@@ -158,7 +154,7 @@ class Stage:
             yield from (sentence.replace(source=key) for sentence in sentences)
 
     def _surveyed(self, incoming: Incoming) -> tuple[str, Document]:
-        document, signature, nth = incoming
+        document, signature, nth, self.survey.declared = incoming
         self.signatures[signature] += 1
         self._lacks_ids |= nth > 0
         if layer := document.spans or document.relations or document.categories:

@@ -27,7 +27,7 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--language", type=click.Choice(["en", "es"]), help="For --split. Guessed if not given.")
     @wraps(command)
     def with_input(source: Path, split: str | None, language: str | None, **options: Any) -> None:
-        chosen = {name: value for name in formats.ReadOptions.__struct_fields__ if (value := options.pop(name))}
+        chosen = {name: value for name in formats.ReadOptions.__struct_fields__ if (value := options.pop(name, None))}
         notices = formats.Notices()
         documents = formats.read(source, formats.ReadOptions(**chosen), notices)
         if split:

@@ -1,5 +1,7 @@
 """Tags and filters that every template has."""
 
+from collections.abc import Sequence
+from itertools import islice
 from typing import Any
 
 from django import template
@@ -8,7 +10,12 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from annotator import navigation
+from annotator.text import Annotations, Scheme, Span
+from annotator.text.annotations import NOTHING
 from annotator.text.excerpts import excerpt, segments
+from annotator.text.statements import statements
+
+LINKS_BY_AN_EXCERPT = 6
 
 register = template.Library()
 register.simple_tag(navigation.url_of)
@@ -49,7 +56,31 @@ def markdown(text: str) -> SafeString:
 @register.inclusion_tag("annotator/parts/marked_text.html")
 def marked_text(text: str, spans: Any, scheme: Any, at_most: int | None = None) -> dict[str, Any]:
     """A text, or its first characters, with its stored spans, to read only. A label stands where its span ends."""
-    spans = scheme.resolved_spans(spans or ())
+    return _marked(text, scheme.resolved_spans(spans or ()), scheme, at_most)
+
+
+@register.inclusion_tag("annotator/parts/links_and_categories.html")
+def links_and_categories(
+    text: str, annotations: Annotations | None, scheme: Scheme, at_most: int | None = None
+) -> dict[str, Any]:
+    """A document's stored relations as sentences, or the first few, and its categories. Nothing if it has neither."""
+    today = scheme.resolved(annotations or NOTHING)
+    shown = list(islice(statements(text, today, scheme), at_most))
+    categories = [scheme.label_of(category) for category in today.categories]
+    return {"statements": shown, "more": len(today.relations) - len(shown), "categories": categories}
+
+
+@register.inclusion_tag("annotator/parts/annotated_text.html")
+def annotated_text(
+    text: str, annotations: Annotations | None, scheme: Scheme, at_most: int | None = None
+) -> dict[str, Any]:
+    """All that is stored of a document: `marked_text` with the spans' values, and then `links_and_categories`."""
+    spans = scheme.resolved_spans((annotations or NOTHING).spans)
+    rest = links_and_categories(text, annotations, scheme, LINKS_BY_AN_EXCERPT if at_most else None)
+    return _marked(text, spans, scheme, at_most) | rest | {"with_values": True}
+
+
+def _marked(text: str, spans: Sequence[Span], scheme: Scheme, at_most: int | None) -> dict[str, Any]:
     if at_most and len(text) > at_most:
         text, spans = excerpt(text, spans, 0, at_most)
     labels = [scheme.by_reference[span.label] for span in spans]
@@ -57,7 +88,7 @@ def marked_text(text: str, spans: Any, scheme: Any, at_most: int | None = None) 
         {
             "text": text[start:end],
             "colour": labels[covering[-1]].colour if covering else "",
-            "labels": [labels[index] for index in reversed(covering) if spans[index].end == end],
+            "ending": [(labels[index], spans[index]) for index in reversed(covering) if spans[index].end == end],
         }
         for start, end, covering in segments(spans, 0, len(text))
     ]

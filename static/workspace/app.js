@@ -2,9 +2,10 @@
 
 /** @import { Piece } from "./text/offsets.js" */
 /** @import { Session } from "./session.js" */
-import { caret, selectedSpan } from "./editor/selection.js";
+import { caret, selectedAnnotation } from "./editor/selection.js";
 import { purposeOf } from "./purposes/index.js";
 import { labelToday } from "./text/aliases.js";
+import { tentativeIn } from "./ui/tentative.js";
 
 /**
  * @typedef {object} View
@@ -104,17 +105,25 @@ export class App {
     });
   }
 
-  /** @param {number} by */
+  /** Tab visits the spans, and those links and categories that are still to be checked. @param {number} by */
   nextSpan(by) {
     const { worksheet } = this.session;
-    this.session.run("nextSpan", { by, stops: worksheet && purposeOf(worksheet).stops?.(worksheet) });
+    if (!worksheet) return;
+    const { editor } = worksheet;
+    const [others, selected] = [[...editor.relations, ...editor.categories], selectedAnnotation(editor)];
+    const tentative = others.length ? tentativeIn(worksheet) : () => false;
+    const usual = [
+      ...editor.spans,
+      ...others.filter((one) => one === selected || !editor.spans.length || tentative(one)),
+    ];
+    this.session.run("nextSpan", { by, stops: purposeOf(worksheet).stops?.(worksheet) ?? usual });
   }
 
-  /** Accepts the selected span and goes on to the next. @param {"keys" | "pointer"} via */
+  /** Accepts what is selected and goes on to the next. @param {"keys" | "pointer"} via */
   keep(via) {
     const { worksheet } = this.session;
-    const span = worksheet && selectedSpan(worksheet.editor);
-    if (span) this.session.run("keep", purposeOf(worksheet).rivals?.(span, worksheet), via);
+    const one = worksheet && selectedAnnotation(worksheet.editor);
+    if (one) this.session.run("keep", purposeOf(worksheet).rivals?.(one, worksheet), via);
     this.nextSpan(1);
   }
 

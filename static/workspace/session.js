@@ -3,7 +3,7 @@
 
 /** @import { Clock } from "./saving/clock.js" */
 /** @import { Outbox } from "./saving/outbox.js" */
-/** @import { Change, Conflict, Labels, Outcome, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Worksheet } from "./types.js" */
+/** @import { Change, Conflict, Edit, Labels, Outcome, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Worksheet } from "./types.js" */
 import { commands, openEditor, withAnnotations } from "./editor/reducer.js";
 import { Conflicts } from "./saving/conflicts.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
@@ -88,7 +88,13 @@ export class Session {
   run(name, argument, via = "pointer") {
     const { worksheet } = this;
     if (!worksheet) return;
-    const { editor, edits, gesture } = commands[name](worksheet.editor, /** @type {never} */ (argument));
+    const alongside = (/** @type {Edit[]} */ own) => this.purposeOf(worksheet).alongside?.(own, worksheet) ?? [];
+    const {
+      editor: result,
+      edits,
+      gesture,
+    } = commands[name]({ ...worksheet.editor, alongside }, /** @type {never} */ (argument));
+    const editor = { ...result, alongside: undefined };
     if (edits && this.#isLocked(worksheet)) return;
     if (edits) this.justLeft = null;
     if (edits) this.#record({ kind: "edit", gesture: `${gesture} ${via}`, edits });

@@ -18,8 +18,8 @@
  * @property {number} [score]
  *
  * @typedef {[pieces: Piece[], label: string] | string} End a span, or the id of a concept
- * @typedef {{label: string, head: End, tail: End, source?: string}} Relation a labelled link
- * @typedef {{label: string, source?: string}} Category a label on the whole document
+ * @typedef {{label: string, head: End, tail: End, source?: string, reason?: string}} Relation a labelled link
+ * @typedef {{label: string, source?: string, reason?: string}} Category a label on the whole document
  * @typedef {Span | Relation | Category} Annotation
  * @typedef {"span" | "relation" | "category"} Kind
  * @typedef {{spans: Span[], relations: Relation[], categories: Category[]}} Annotations each layer is in order, and no end dangles
@@ -53,10 +53,11 @@
  */
 
 /**
- * @typedef {object} Selection a span if it has a key, else words, else (empty) a place between words
+ * @typedef {object} Selection an annotation if it has a key, else words, else (empty) a place between words
  * @property {number} start
  * @property {number} end
  * @property {string} [key]
+ * @property {Kind} [of] what is or was selected here, if not a span. It has no words then, only a place in Tab's order
  * @property {boolean} [backward] its start is the end that moves
  *
  * @typedef {{by: number, edge?: "start" | "end", exact?: boolean}} Move by a word, or by a character if exact
@@ -64,6 +65,7 @@
  * @typedef {object} Fallout what the latest steps on one span did besides what was asked for
  * @property {number} steps
  * @property {Span[]} replaced
+ * @property {Relation[]} unlinked those that went with their span or concept
  * @property {[name: string, value: string][]} cleared attributes
  * @property {string[]} doubtful values and concepts that a person chose for other words
  *
@@ -76,9 +78,10 @@
  * @property {Category[]} categories
  * @property {Selection} selection
  * @property {string} [recent] the key of the span that was selected last
- * @property {string[]} kept the keys of spans that the person has touched
+ * @property {string[]} kept the keys of the annotations that the person has touched
  * @property {SpanEdit | null} last the change that can be repeated
  * @property {Fallout | null} fallout
+ * @property {(edits: Edit[]) => Edit[]} [alongside] the purpose's hook, lent to a command while it runs
  * @property {Edit[][]} done
  * @property {Edit[][]} undone
  */
@@ -120,11 +123,12 @@
  * @typedef {object} Purpose every part is optional
  * @property {(worksheet: Worksheet, app: App) => ComponentChildren} [banner] stands above the active document
  * @property {(worksheet: Worksheet) => ComponentChildren} [footer] stands under the active document
- * @property {(span: Span, worksheet: Worksheet) => string} [caption] stands after the span's label name
- * @property {(span: Span, worksheet: Worksheet) => ComponentChildren} [origin] replaces "Where it came from"
- * @property {(span: Span, worksheet: Worksheet) => boolean} [tentative] whether the span is drawn as a suggestion
- * @property {(worksheet: Worksheet) => Span[]} [stops] the spans that Tab visits; removing one goes on to the next
- * @property {(span: Span, worksheet: Worksheet) => Span[]} [rivals] what keeping the span drops, besides what the scheme forbids
+ * @property {(one: any, worksheet: Worksheet) => string} [caption] stands after the label's name. `one` is any kind of annotation
+ * @property {(one: any, worksheet: Worksheet) => ComponentChildren} [origin] replaces "Where it came from"
+ * @property {(one: any, worksheet: Worksheet) => boolean} [tentative] whether it is drawn as a suggestion
+ * @property {(worksheet: Worksheet) => Annotation[]} [stops] what Tab visits; removing one goes on to the next
+ * @property {(one: any, worksheet: Worksheet) => Annotation[]} [rivals] what keeping it drops, besides what the scheme forbids
+ * @property {(edits: Edit[], worksheet: Worksheet) => Edit[]} [alongside] edits that go before a gesture's own, in the same step
  * @property {(worksheet: Worksheet) => Editor} [arrive] the editor when the document becomes active
  * @property {(worksheet: Worksheet) => string} [unfinished] why the document cannot be finished yet, or ""
  * @property {(worksheet: Worksheet) => string} [notePrompt] a question to answer on finishing, or ""

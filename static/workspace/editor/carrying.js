@@ -2,8 +2,10 @@
 // Those that came with a suggestion were true of its words, and go with them. Those that a person chose stay.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
-/** @import { Editor, Fallout, Span, SpanEdit } from "../types.js" */
+/** @import { Edit, Editor, Fallout, Span } from "../types.js" */
 import { twinOf } from "../text/annotations.js";
+import { isOfSpan } from "../text/edits.js";
+import { defaultsOf } from "../text/scheme.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver } from "../text/spans.js";
 
 /** @typedef {Pick<Editor, "text" | "labels" | "suggestions">} Context */
@@ -60,6 +62,10 @@ function stillReads(text, before, after, value) {
   return places.length > 0 && places.every(whole);
 }
 
+/** A span that a person draws. @param {Context} context @param {Piece[]} pieces @param {string} label */
+export const newSpan = ({ labels }, pieces, label) =>
+  spanOver(pieces, { label, attributes: defaultsOf(labels, label) });
+
 /** The span on other words or with another label. @param {Context} context @param {Span} span @param {Piece[]} pieces */
 export function changedSpan(context, span, pieces, label = span.label) {
   const bare = spanOver(pieces, { label });
@@ -74,6 +80,10 @@ export function changedSpan(context, span, pieces, label = span.label) {
   };
   const found = twinOf(context.suggestions, bare) ?? suggestedFor(context, bare).find((one) => one.label === label);
   const attributes = [
+    // A default was never read from the words, so it outlasts them. One that the person cleared does not come back.
+    ...Object.entries(defaultsOf(context.labels, label)).filter(
+      ([name, value]) => label !== span.label || span.attributes?.[name] === value,
+    ),
     ...Object.entries(found?.attributes ?? {}).filter(isText),
     ...Object.entries(span.attributes ?? {}).filter(stays),
   ];
@@ -81,17 +91,21 @@ export function changedSpan(context, span, pieces, label = span.label) {
   return spanOver(pieces, { label, attributes: Object.fromEntries(attributes), concept });
 }
 
-/** What a gesture did besides what was asked for, which the person must hear of. @param {Context} context @param {SpanEdit[]} edits @returns {Fallout} */
-export function falloutOf(context, edits) {
+/** What a gesture did besides what was asked for, which the person must hear of. @param {Context} context @param {Edit[]} gesture @returns {Fallout} */
+export function falloutOf(context, gesture) {
+  const edits = gesture.filter(isOfSpan);
+  const unlinked = gesture.flatMap((edit) => (edit.derived && !edit.after && edit.before) || []);
   /** @type {Fallout} */
-  const fallout = { steps: 1, replaced: [], cleared: [], doubtful: [] };
+  const fallout = { steps: 1, replaced: [], unlinked, cleared: [], doubtful: [] };
   for (const { before, after } of edits.some((edit) => edit.after) ? edits : []) {
     if (before && !after) fallout.replaced.push(before);
     if (!before || !after || keyOf(before) === keyOf(after)) continue;
     const moved = !samePlace(before, after);
     for (const [name, value] of Object.entries(before.attributes ?? {})) {
       if (!after.attributes?.[name]) {
-        if (moved || !hasSuggestedValue(context, before, name)) fallout.cleared.push([name, value]);
+        const chosen =
+          !hasSuggestedValue(context, before, name) && value !== defaultsOf(context.labels, before.label)[name];
+        if (moved || chosen) fallout.cleared.push([name, value]);
       } else if (moved && after.attributes[name] === value && placesOfValue(context.text, before, value).length) {
         if (!stillReads(context.text, before, after, value)) fallout.doubtful.push(value);
       }

@@ -1,18 +1,20 @@
 // One document's editor. Every command is a pure function from an editor to the next, and says which edits it made.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
-/** @import { Annotations, Edit, Editor, Labels, Move, Selection, Span, SpanEdit } from "../types.js" */
-import { editToday } from "../text/aliases.js";
-import { twinOf } from "../text/annotations.js";
-import { derivedAfresh, withDerived } from "../text/derived-edits.js";
-import { applyEdits, inverse, isOfSpan } from "../text/edits.js";
-import { conflict, keyOf, piecesOf, placing, same, samePlace, spanOver } from "../text/spans.js";
+/** @import { Annotation, Annotations, Edit, Editor, Labels, Move, Span } from "../types.js" */
+/** @import { Result } from "./step.js" */
+import { editToday, TODAY } from "../text/aliases.js";
+import { isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
+import { derivedAfresh } from "../text/derived-edits.js";
+import { applyEdits, inverse, isOfSpan, ownEdits } from "../text/edits.js";
+import { exclude } from "../text/scheme.js";
+import { conflict, keyOf, piecesOf, placing, samePlace, spanOver } from "../text/spans.js";
 import { snapped, stepped } from "../text/words.js";
-import { changedSpan, falloutOf } from "./carrying.js";
+import { changedSpan, newSpan } from "./carrying.js";
+import { categorise, insistOn, linkCommands } from "./links-and-categories.js";
 import { repetition } from "./repeat.js";
 import * as select from "./selection.js";
-
-/** @typedef {{editor: Editor, edits?: Edit[], gesture?: string}} Result */
+import { editOf, selecting, step, touching } from "./step.js";
 
 /** An editor with nothing selected and nothing to undo. @param {Passage} text @param {Labels} labels @param {Annotations} annotations @param {Annotations} suggestions @returns {Editor} */
 export function openEditor(text, labels, annotations, suggestions) {
@@ -22,46 +24,20 @@ export function openEditor(text, labels, annotations, suggestions) {
 
 /** The editor on annotations that changed elsewhere. @param {Editor} editor @param {Annotations} annotations @returns {Editor} */
 export function withAnnotations(editor, { spans, relations, categories }) {
-  const { key, start, end } = editor.selection;
-  const span = select.spanWithKey(spans, key) ?? spans.find((other) => other.start === start && other.end === end);
-  const selection = !key ? editor.selection : span ? select.onSpan(span) : select.caret(start);
-  return { ...editor, spans, relations, categories, selection };
-}
-
-/** @param {Editor} editor @param {Selection} selection @returns {Result} */
-const selecting = (editor, selection) => ({ editor: { ...editor, selection, recent: selection.key ?? editor.recent } });
-
-/** What can be repeated after these edits, and what the person must be told of them. @param {Editor} editor @param {SpanEdit[]} edits */
-function aftermath(editor, edits) {
-  const main = edits.at(-1);
-  if (!main) return { last: null, fallout: null };
-  // Several changes to one span repeat as one: from what it was at first to what it is now.
-  const continued = main.before && main.after && editor.last?.after && same(editor.last.after, main.before);
-  const last = continued && editor.last ? { before: editor.last.before, after: main.after } : main;
-  const fallout = falloutOf(editor, edits);
-  // And what the first of them did is still told after the second, which may follow at once.
-  if (continued && editor.fallout) {
-    fallout.steps += editor.fallout.steps;
-    fallout.replaced = [...editor.fallout.replaced, ...fallout.replaced];
-    const unfilled = editor.fallout.cleared.filter(([name]) => !main.after?.attributes?.[name]);
-    fallout.cleared = [...unfilled, ...fallout.cleared];
-  }
-  return { last, fallout };
-}
-
-/** One undoable step, in which relations follow their spans. @param {Editor} editor @param {string} gesture @param {Edit[]} own @param {Selection} selection @returns {Result} */
-function step(editor, gesture, own, selection) {
-  const edits = withDerived(editor.labels, editor, own);
-  const annotations = edits.length > 0 && applyEdits(editor, edits);
-  if (!annotations) return selecting(editor, selection);
-  const history = { done: [...editor.done, edits], undone: [], ...aftermath(editor, own.filter(isOfSpan)) };
-  return { ...selecting({ ...editor, ...annotations, ...history }, selection), edits, gesture };
+  const { key, start, end, of } = editor.selection;
+  const changed = { ...editor, spans, relations, categories };
+  if (!key) return changed;
+  const was = select.selectedAnnotation(editor);
+  const now = of
+    ? was && twinOf(changed, TODAY[of](editor.labels, was), of)
+    : (select.spanWithKey(spans, key) ?? spans.find((other) => other.start === start && other.end === end));
+  return { ...changed, selection: now ? select.onAnnotation(now) : select.vacated(editor.selection) };
 }
 
 /** @param {Editor} editor @param {string} gesture @param {Span | null} before @param {Span} after */
 function place(editor, gesture, before, after) {
   const edits = placing(editor.labels, editor.spans, before, after);
-  return step({ ...editor, kept: [...editor.kept, keyOf(after)] }, gesture, edits, select.onSpan(after));
+  return step(touching(editor, after), gesture, edits, select.onSpan(after));
 }
 
 /** @param {Editor} editor @param {string} gesture @param {(span: Span) => Span | undefined} change @returns {Result} */
@@ -83,28 +59,41 @@ function travel(editor, gesture) {
   const annotations = applyEdits(editor, edits);
   const shorter = { ...editor, [from]: editor[from].slice(0, -1), last: null, fallout: null };
   if (!annotations) return { editor: shorter }; // another tab has changed them since
-  const main = edits.filter(isOfSpan).at(gesture === "undo" ? 0 : -1);
+  // A link or a category takes the selection only from another of its kind, so that work on a span can go on.
+  const main = ownEdits(edits)
+    .filter((edit) => isOfSpan(edit) || (edit.of === editor.selection.of && !edits.some(isOfSpan)))
+    .at(gesture === "undo" ? 0 : -1);
   const selection = !main
     ? editor.selection
     : main.after
-      ? select.onSpan(main.after)
-      : select.caret(main.before?.start ?? 0);
+      ? select.onAnnotation(main.after)
+      : select.vacated(main.before ? select.onAnnotation(main.before) : editor.selection);
   return { ...selecting({ ...shorter, ...annotations, [to]: [...editor[to], reversed] }, selection), edits, gesture };
 }
 
-/** As much of the edit of a relation or category as is not so already. @param {Editor} editor @param {Edit} edit */
-function whatIsLeftOf(editor, edit) {
-  const [held, twin] = [edit.before, edit.after].map((one) => one && twinOf(editor, one, edit.of));
-  const left = /** @type {Edit} */ ({ ...edit, before: held ?? null, after: twin ? null : edit.after });
-  return left.before || left.after ? [left] : [];
+/** The one linked span of its label that a new span would replace. Drawing it again is a resize, which keeps the links. @param {Editor} editor @param {Span} drawn */
+function redrawnBy({ labels, spans, relations }, drawn) {
+  const linked = new Set(relations.flatMap(spansJoinedBy).map(keyOf));
+  const found = spans.filter(
+    (span) => span.label === drawn.label && conflict(labels, span, drawn) && linked.has(keyOf(span)),
+  );
+  return found.length === 1 ? found[0] : undefined;
+}
+
+/** What the scheme forbids beside it. @param {Editor} editor @param {Annotation} one @returns {Annotation[]} */
+function ruledOutBy({ labels, spans, categories }, one) {
+  if (isSpan(one)) return spans.filter((other) => other !== one && conflict(labels, one, other));
+  return categories.filter((other) => exclude(labels, one, other));
 }
 
 /** All that a person can do to a document. `Session.run` calls them by name. @satisfies {Record<string, (editor: Editor, argument: any) => Result>} */
 export const commands = {
   select: selecting,
+  ...linkCommands,
+  categorise,
 
-  /** @param {Editor} editor @param {{by: number, stops?: Span[]}} move */
-  nextSpan: (editor, { by, stops = editor.spans }) => selecting(editor, select.nextSpan(editor, by, stops)),
+  /** @param {Editor} editor @param {{by: number, stops?: Annotation[]}} move */
+  nextSpan: (editor, { by, stops = editor.spans }) => selecting(editor, select.nextStop(editor, by, stops)),
 
   /** @param {Editor} editor @param {number} by */
   nextWord: (editor, by) => selecting(editor, select.nextWord(editor, by)),
@@ -123,7 +112,7 @@ export const commands = {
 
   /** Moves an end of the selected span, or of the selected words. @param {Editor} editor @param {Move} move */
   extend(editor, move) {
-    if (!editor.selection.key) return selecting(editor, select.extended(editor, move));
+    if (!select.selectedSpan(editor)) return selecting(editor, select.extended(editor, move));
     const edge = move.edge ?? "end";
     return changeSelected(editor, "resize", (span) => {
       const index = edge === "start" ? 0 : piecesOf(span).length - 1;
@@ -139,30 +128,32 @@ export const commands = {
   label(editor, label) {
     const words = select.selectedWords(editor);
     if (!words) return changeSelected(editor, "relabel", (span) => changedSpan(editor, span, piecesOf(span), label));
-    const span = spanOver([words], { label });
+    const span = newSpan(editor, [words], label);
     const existing =
       select.spanWithKey(editor.spans, keyOf(span)) ??
-      editor.spans.find((other) => samePlace(other, span) && conflict(editor.labels, other, span));
+      editor.spans.find((other) => samePlace(other, span) && conflict(editor.labels, other, span)) ??
+      redrawnBy(editor, span);
     return place(editor, "add", existing ?? null, existing ? changedSpan(editor, existing, [words], label) : span);
   },
 
-  /** Accepts the selected span, and drops those that it rules out. @param {Editor} editor @param {Span[]} [rivals] besides the scheme's @returns {Result} */
+  /** Accepts what is selected, and drops what it rules out. @param {Editor} editor @param {Annotation[]} [rivals] besides the scheme's @returns {Result} */
   keep(editor, rivals = []) {
-    const span = select.selectedSpan(editor);
-    if (!span) return { editor };
-    const beaten = (/** @type {Span} */ other) =>
-      conflict(editor.labels, span, other) || rivals.some((rival) => keyOf(rival) === keyOf(other));
-    const edits = editor.spans
-      .filter((other) => other !== span && beaten(other))
-      .map((before) => ({ before, after: null }));
-    const result = step({ ...editor, kept: [...editor.kept, keyOf(span)] }, "keep", edits, editor.selection);
+    const one = select.selectedAnnotation(editor);
+    if (!one) return { editor };
+    const beaten = new Set([...ruledOutBy(editor, one), ...rivals].map(keyOfOne));
+    // Links first, since they may stand on a span that goes too.
+    const edits = (beaten.size ? [...editor.relations, ...editor.categories, ...editor.spans] : [])
+      .filter((other) => other !== one && beaten.has(keyOfOne(other)))
+      .map((before) => editOf(before, null));
+    const result = step(touching(editor, one), "keep", edits, editor.selection);
     return edits.length ? { ...result, editor: { ...result.editor, last: null } } : result;
   },
 
   /** @param {Editor} editor */
   remove(editor) {
-    const edits = select.touchedSpans(editor).map((before) => ({ before, after: null }));
-    return edits.length ? step(editor, "remove", edits, select.caret(editor.selection.start)) : { editor };
+    const one = select.selectedAnnotation(editor);
+    const edits = (one ? [one] : select.touchedSpans(editor)).map((before) => editOf(before, null));
+    return edits.length ? step(editor, "remove", edits, select.vacated(editor.selection)) : { editor };
   },
 
   /** Adds the selected words to the span that was selected last. @param {Editor} editor @returns {Result} */
@@ -202,8 +193,7 @@ export const commands = {
 
   /** Makes an edit that met a conflict after all, over whatever stands there now. @param {Editor} editor @param {Edit} edit */
   insist(editor, edit) {
-    if (!isOfSpan(edit))
-      return step(editor, "insist", whatIsLeftOf(editor, editToday(editor.labels, edit)), editor.selection);
+    if (!isOfSpan(edit)) return insistOn(editor, editToday(editor.labels, edit));
     const { before, after } = editToday(editor.labels, edit);
     const there = editor.spans.filter((span) => before && samePlace(span, before));
     const old = there.find((span) => span.label === before?.label) ?? (there.length === 1 ? there[0] : null);

@@ -2,9 +2,10 @@
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Editor, Span, SpanEdit } from "../types.js" */
+import { defaultsOf } from "../text/scheme.js";
 import { conflict, contains, keyOf, piecesOf, placing, samePlace, spanOver } from "../text/spans.js";
 import { splitsWord } from "../text/words.js";
-import { changedSpan, hasSuggestedConcept, hasSuggestedValue } from "./carrying.js";
+import { changedSpan, hasSuggestedConcept, hasSuggestedValue, newSpan } from "./carrying.js";
 
 /**
  * Where else the phrase stands as whole words, in order. A capital that only opens a sentence makes no difference.
@@ -60,7 +61,8 @@ function withSameDetails(editor, span, from, to) {
   const attributes = { ...span.attributes };
   for (const name of Object.keys({ ...from.attributes, ...to.attributes })) {
     const [own, was, now] = [span, from, to].map((one) => one.attributes?.[name]);
-    if (was === now || (own && own !== was && !hasSuggestedValue(editor, span, name))) continue;
+    const chosen = own && own !== defaultsOf(editor.labels, span.label)[name] && !hasSuggestedValue(editor, span, name);
+    if (was === now || (chosen && own !== was)) continue;
     if (now) attributes[name] = now;
     else delete attributes[name];
   }
@@ -84,7 +86,7 @@ function editsAtMention(editor, last, by, near) {
   const old = asBefore ?? near.find((span) => samePlace(span, after) && conflict(labels, span, after));
   if (!old) return placing(labels, near, null, after);
   const [pieces, label] = [piecesOf(last.after), after.label];
-  const untouched = last.before ? changedSpan(editor, last.before, pieces, label) : spanOver(pieces, { label });
+  const untouched = last.before ? changedSpan(editor, last.before, pieces, label) : newSpan(editor, pieces, label);
   const changed = changedSpan(editor, old, piecesOf(after), label);
   return placing(labels, near, old, withSameDetails(editor, changed, untouched, last.after));
 }

@@ -1,7 +1,8 @@
-// What is selected, and how the keys move it. A selection is a span, some words, or just a place between them.
+// What is selected, and how the keys move it. A selection is an annotation, some words, or just a place between them.
 
 /** @import { Piece } from "../text/offsets.js" */
-/** @import { Editor, Move, Selection, Span, Worksheet } from "../types.js" */
+/** @import { Annotation, Editor, Move, Selection, Span, Worksheet } from "../types.js" */
+import { isRelation, isSpan, keyOfOne, kindOfOne, KINDS, spansJoinedBy } from "../text/annotations.js";
 import { keyOf, piecesOf, quoteOf } from "../text/spans.js";
 import { snapped, stepped, wordAfter, wordBefore } from "../text/words.js";
 
@@ -14,6 +15,20 @@ export const onWords = ([start, end], backward = false) => ({ start, end, backwa
 /** The selection of this span. @param {Span} span @returns {Selection} */
 export const onSpan = (span) => ({ start: span.start, end: span.end, key: keyOf(span) });
 
+/** A link stands at its later end. One between concepts stands after the text, as a category does. @param {Annotation} one */
+function placeOf(one) {
+  if (isSpan(one)) return one.start;
+  const ends = isRelation(one) ? spansJoinedBy(one) : [];
+  return ends.length ? Math.max(...ends.map(({ start }) => start)) : Number.MAX_SAFE_INTEGER;
+}
+
+/** The selection of a span, a link or a category. @param {Annotation} one @returns {Selection} */
+export const onAnnotation = (one) =>
+  isSpan(one) ? onSpan(one) : { ...caret(placeOf(one)), key: keyOfOne(one), of: kindOfOne(one) };
+
+/** Where the selection was, with nothing selected. @param {Selection} selection @returns {Selection} */
+export const vacated = ({ start, of }) => ({ ...caret(start), ...(of && { of }) });
+
 /** @param {Span[]} spans @param {string | undefined} key */
 export function spanWithKey(spans, key) {
   const start = parseInt(key ?? ""); // a key begins with it, which spares making the key of every span
@@ -22,6 +37,18 @@ export function spanWithKey(spans, key) {
 
 /** @param {Editor} editor */
 export const selectedSpan = ({ spans, selection }) => spanWithKey(spans, selection.key);
+
+/** The selected span, link or category. @param {Editor} editor @returns {Annotation | undefined} */
+export function selectedAnnotation(editor) {
+  const { of, key } = editor.selection;
+  return of ? editor[KINDS[of].layer].find((one) => keyOfOne(one) === key) : selectedSpan(editor);
+}
+
+/** @param {Editor} editor */
+export function selectedLink(editor) {
+  const one = selectedAnnotation(editor);
+  return one && isRelation(one) ? one : undefined;
+}
 
 /** The selected text, or "". @param {Worksheet | undefined} worksheet */
 export function selectedQuote(worksheet) {
@@ -43,13 +70,21 @@ export function touchedSpans(editor) {
   );
 }
 
-/** The next or previous of `stops`, going round at the ends. @param {Editor} editor @param {number} by @param {Span[]} stops */
-export function nextSpan(editor, by, stops) {
-  const { start } = editor.selection;
-  const current = stops.findIndex((span) => keyOf(span) === editor.selection.key);
-  const earlier = stops.filter((span) => span.start < start).length;
+/** @typedef {Pick<Selection, "start" | "of">} Place */
+
+/** At one place the spans come first, then the links, then the categories. @param {Place} one @param {Place} other */
+function tabOrder(one, other) {
+  const rank = (/** @type {Place} */ { of }) => Object.keys(KINDS).indexOf(of ?? "span");
+  return one.start - other.start || rank(one) - rank(other);
+}
+
+/** The next or previous of `stops`, going round at the ends. @param {Editor} editor @param {number} by @param {Annotation[]} stops */
+export function nextStop({ selection }, by, stops) {
+  const places = stops.map(onAnnotation).sort(tabOrder);
+  const current = places.findIndex(({ key }) => key === selection.key);
+  const earlier = places.filter((place) => tabOrder(place, selection) < 0).length;
   const index = current >= 0 ? current + by : by > 0 ? earlier : earlier - 1;
-  return stops.length ? onSpan(stops[(index + stops.length) % stops.length]) : editor.selection;
+  return places.length ? places[(index + places.length) % places.length] : selection;
 }
 
 /** The next or previous word. Left from the very start reaches the last word. @param {Editor} editor @param {number} by */

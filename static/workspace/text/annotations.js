@@ -99,6 +99,18 @@ export const KINDS = {
   },
 };
 
+/** @param {Annotation} one @returns {one is Span} */
+export const isSpan = (one) => "start" in one;
+
+/** @param {Annotation} one @returns {one is Relation} */
+export const isRelation = (one) => "head" in one;
+
+/** @param {Annotation} one @returns {Kind} */
+export const kindOfOne = (one) => (isSpan(one) ? "span" : isRelation(one) ? "relation" : "category");
+
+/** The key of an annotation of any kind. No two kinds share one. @param {Annotation} one */
+export const keyOfOne = (one) => KINDS[kindOfOne(one)].key(one);
+
 /** All three layers, each in order, from any form that the server sends. @param {Span[] | Partial<Annotations>} sent @returns {Annotations} */
 export function annotationsOf(sent) {
   const { spans = [], relations = [], categories = [] } = Array.isArray(sent) ? { spans: sent } : sent;

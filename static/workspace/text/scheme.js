@@ -1,6 +1,6 @@
 // What the scheme allows of relations and categories. The server's side is annotator/text/scheme.py.
 
-/** @import { Kind, Label, Labels, Relation } from "../types.js" */
+/** @import { Category, Kind, Label, Labels, Relation } from "../types.js" */
 import { labelToday } from "./aliases.js";
 
 /** Those of the labels that are for this kind. @param {Label[]} labels @param {Kind} kind */
@@ -22,3 +22,24 @@ export function allows(labels, { label: id, head, tail }) {
     return label.between === "concepts" && typeof head === typeof tail;
   return label.between !== "concepts" && joins(label, today(head[1])?.name ?? "", today(tail[1])?.name ?? "");
 }
+
+/** Whether both are categories of a group that takes one. @param {Labels} labels @param {Category} one @param {Category} other */
+export function exclude(labels, one, other) {
+  const [group, otherGroup] = [one, other].map(({ label }) => labels.get(label)?.group);
+  return one.label !== other.label && !!group?.one_of && group.name === otherGroup?.name;
+}
+
+/** The category labels by the name of their group, which is "" for those without one. @param {Label[]} labels */
+export function groupsOf(labels) {
+  /** @type {Map<string, Label[]>} */
+  const groups = new Map();
+  for (const label of ofKind(labels, "category"))
+    groups.set(label.group?.name ?? "", [...(groups.get(label.group?.name ?? "") ?? []), label]);
+  return groups;
+}
+
+/** The values that a span of this label starts with. @param {Labels} labels @param {string} id @returns {Record<string, string>} */
+export const defaultsOf = (labels, id) =>
+  Object.fromEntries(
+    (labels.get(id)?.attributes ?? []).flatMap((one) => (one.default ? [[one.name, one.default]] : [])),
+  );

@@ -1,42 +1,19 @@
 // Beside the text: all that helps with the selection, and the keys that apply to it.
 
 /** @import { App } from "../app.js" */
-/** @import { Label, Span, Worksheet } from "../types.js" */
-import { selectedQuote, selectedSpan, spanWithKey } from "../editor/selection.js";
-import { isControl, purposeOf, tentativeIn } from "../purposes/index.js";
-import { keyOf, overlaps, piecesOf, quoteOf, samePlace } from "../text/spans.js";
+/** @import { Annotation, Label, Worksheet } from "../types.js" */
+import { selectedAnnotation, selectedQuote, selectedSpan } from "../editor/selection.js";
+import { isControl } from "../purposes/index.js";
+import { allOf } from "../text/annotations.js";
+import { keyOf, piecesOf } from "../text/spans.js";
 import { Details } from "./details.js";
-import { _, html, keys, ngettext, reasonText, shortened } from "./html.js";
-import { fullName } from "./labels.js";
+import { _, html, keys, ngettext, shortened } from "./html.js";
+import { fullName, Meaning } from "./labels.js";
+import { Origin } from "./origin.js";
 import { Questions } from "./questions.js";
 import { lookupAddress, MAX_PHRASE, Remote, withQuery } from "./remote.js";
-
-/** @param {{label: Label}} props */
-function Meaning({ label }) {
-  return html`<p class="label-name c-${label.colour}">${fullName(label)}</p>
-    ${label.definition && html`<p class="quiet">${label.definition}</p>`}
-    ${label.examples && html`<p class="examples">${label.examples.map((example) => html`<span>${example}</span> `)}</p>`}`;
-}
-
-/** @param {Span} span @param {Worksheet} worksheet */
-function origin(span, { shown, editor, round }) {
-  const offered = shown.spans.filter((other) => overlaps(other, span));
-  const unchanged = offered.find((other) => keyOf(other) === keyOf(span));
-  const replaced = offered.filter((other) => !spanWithKey(editor.spans, keyOf(other)));
-  const first = unchanged ?? replaced.find((other) => other.label === span.label) ?? replaced[0];
-  if (!first) return _("You added it.");
-  const label = editor.labels.get(first.label);
-  const told = {
-    source: first.source,
-    quote: shortened(quoteOf(editor.text, first)),
-    label: label && fullName(label),
-  };
-  if (round > 1) return _("In the last round you had “{quote}” as {label}.", told);
-  if (unchanged && first.reason) return reasonText(first.reason);
-  if (unchanged) return first.source ? _("Suggested by {source}.", told) : _("It was suggested.");
-  const change = samePlace(first, span) ? _("You chose another label.") : _("You changed its words.");
-  return `${_("“{quote}” was suggested as {label}.", told)} ${change}`;
-}
+import { lookOf, statement, Statements } from "./statements.js";
+import { tentativeIn } from "./tentative.js";
 
 /** @param {{app: App, worksheet: Worksheet, quote: string}} props */
 function Precedents({ app: { session }, worksheet, quote }) {
@@ -74,11 +51,8 @@ function Chosen({ app, worksheet, quote }) {
     }
     ${
       span &&
-      html`<${Details} key=${`${worksheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} /> ${
-          purposeOf(worksheet).origin?.(span, worksheet) ??
-          html`<h3>${_("Where it came from")}</h3>
-            <p class="origin">${origin(span, worksheet)}</p>`
-        }`
+      html`<${Details} key=${`${worksheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} />
+        <${Origin} one=${span} worksheet=${worksheet} />`
     }
     ${urls.precedents && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} worksheet=${worksheet} quote=${quote} />`}
     ${
@@ -102,6 +76,14 @@ function Chosen({ app, worksheet, quote }) {
     }`;
 }
 
+/** @param {{worksheet: Worksheet, one: Annotation}} props a link or a category */
+function ChosenStatement({ worksheet, one }) {
+  const { editor } = worksheet;
+  return html`<p class="quote ${lookOf(editor, one)}">${statement(editor, one)}</p>
+    <${Meaning} label=${/** @type {Label} */ (editor.labels.get(one.label) ?? { name: "?" })} />
+    <${Origin} one=${one} worksheet=${worksheet} />`;
+}
+
 /** @param {{app: App, worksheet: Worksheet}} props */
 function Overview({ app, worksheet }) {
   const pen = app.session.labels.get(app.view.pen ?? "");
@@ -111,7 +93,7 @@ function Overview({ app, worksheet }) {
       <p>${_("Click or drag over words to give it to them. Escape lets go.")}</p>`;
   }
   const { spans } = worksheet.editor;
-  const suggested = spans.filter(tentativeIn(worksheet)).length;
+  const suggested = allOf(worksheet.editor).filter(tentativeIn(worksheet)).length;
   return html`<p class="quote">
       ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : _("Nothing is marked yet")}
     </p>
@@ -159,7 +141,7 @@ function Now({ app, worksheet: { editor } }) {
 /** @param {{app: App, children?: unknown}} props */
 export function Aside({ app, children }) {
   const { worksheet, start } = app.session;
-  const quote = selectedQuote(worksheet);
+  const [quote, one] = [selectedQuote(worksheet), worksheet && selectedAnnotation(worksheet.editor)];
   return html`<section class="aside" tabindex="-1" aria-label=${_("About the selection")}>
     ${children}
     ${
@@ -182,8 +164,9 @@ export function Aside({ app, children }) {
     ${
       worksheet &&
       html`<div class="panel">
-          ${quote ? html`<${Chosen} app=${app} worksheet=${worksheet} quote=${quote} />` : html`<${Overview} app=${app} worksheet=${worksheet} />`}
+          ${quote ? html`<${Chosen} app=${app} worksheet=${worksheet} quote=${quote} />` : one ? html`<${ChosenStatement} worksheet=${worksheet} one=${one} />` : html`<${Overview} app=${app} worksheet=${worksheet} />`}
         </div>
+        ${start.view === "reading" && html`<${Statements} app=${app} worksheet=${worksheet} of=${worksheet.editor.relations} name=${_("Links")} />`}
         <${Questions} app=${app} worksheet=${worksheet} />
         <${Now} app=${app} worksheet=${worksheet} />`
     }

@@ -8,6 +8,7 @@ import { isControl, purposeOf } from "../purposes/index.js";
 import { Ending } from "./ending.js";
 import { _, classes, html, keys, shortened } from "./html.js";
 import { press } from "./pointer.js";
+import { Statements } from "./statements.js";
 import { WorksheetText } from "./worksheet-text.js";
 
 const ROWS_BEHIND = 30;
@@ -53,6 +54,7 @@ class Row extends Component {
         ${isControl(worksheet) && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
         ${worksheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
         ${state === "skipped" && html`<span class="skip-note">${_("Skipped")}: ${worksheet.note}</span>`}
+        <${Statements} app=${app} worksheet=${worksheet} of=${worksheet.editor.categories} name=${_("Categories")} />
       </div>
       <div class="body">
         ${active && purpose.banner?.(worksheet, app)}
@@ -66,6 +68,7 @@ class Row extends Component {
         >
           <${WorksheetText} worksheet=${worksheet} active=${active} draft=${draft} echoes=${echoes} />
         </div>
+        ${app.session.start.view === "list" && html`<${Statements} app=${app} worksheet=${worksheet} of=${worksheet.editor.relations} name=${_("Links")} />`}
         ${active && purpose.footer?.(worksheet)}
       </div>
       <div class="finish">

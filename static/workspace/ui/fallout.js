@@ -2,9 +2,10 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Span, Worksheet } from "../types.js" */
-import { tentativeIn } from "../purposes/index.js";
 import { keyOf, quoteOf, same } from "../text/spans.js";
-import { _, attributeText, html, shortened } from "./html.js";
+import { _, attributeText, html, ngettext, shortened } from "./html.js";
+import { sentenceOf } from "./link-words.js";
+import { tentativeIn } from "./tentative.js";
 
 const MOST_NAMED = 3;
 
@@ -40,8 +41,13 @@ export function FalloutNotice({ app }) {
     fallout.cleared.map(([name, value]) => `${attributeText(name)} ${inQuotes(attributeText(value))}`),
   );
   const doubtful = listed(fallout.doubtful.map(inQuotes));
+  const links = listed(fallout.unlinked.map((link) => _("“{words}”", { words: sentenceOf(worksheet.editor, link) })));
   const sentences = [
     spans && _("This replaced what you had marked: {spans}.", { spans }),
+    links &&
+      ngettext("This removed a link: {links}.", "This removed {count} links: {links}.", fallout.unlinked.length, {
+        links,
+      }),
     cleared && _("This cleared {values}.", { values: cleared }),
     doubtful && _("Check that this still fits the new words: {values}.", { values: doubtful }),
   ].filter(Boolean);

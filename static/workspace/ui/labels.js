@@ -75,3 +75,10 @@ export class Menu extends Component {
     </div>`;
   }
 }
+
+/** A label's name, definition and examples. @param {{label: Label}} props */
+export function Meaning({ label }) {
+  return html`<p class="label-name c-${label.colour}">${fullName(label)}</p>
+    ${label.definition && html`<p class="quiet">${label.definition}</p>`}
+    ${label.examples && html`<p class="examples">${label.examples.map((example) => html`<span>${example}</span> `)}</p>`}`;
+}

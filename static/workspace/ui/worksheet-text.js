@@ -4,10 +4,11 @@
 /** @import { Worksheet } from "../types.js" */
 /** @import { Mark } from "./block.js" */
 import { selectedWords } from "../editor/selection.js";
-import { purposeOf, tentativeIn } from "../purposes/index.js";
+import { purposeOf } from "../purposes/index.js";
 import { keyOf } from "../text/spans.js";
 import { classes, html } from "./html.js";
 import { Blocks, marksOf } from "./passage.js";
+import { tentativeIn } from "./tentative.js";
 
 /** @param {{worksheet: Worksheet, active: boolean, draft?: Piece, echoes?: Piece[]}} props the draft is a span's new extent while it is dragged */
 export function WorksheetText({ worksheet, active, draft, echoes = [] }) {

@@ -1,0 +1,52 @@
+// What every command that changes something goes through: one undoable step.
+
+/** @import { Annotation, Edit, Editor, Selection } from "../types.js" */
+import { isSpan, keyOfOne, kindOfOne } from "../text/annotations.js";
+import { withDerived } from "../text/derived-edits.js";
+import { applyEdits, isOfSpan } from "../text/edits.js";
+import { same } from "../text/spans.js";
+import { falloutOf } from "./carrying.js";
+
+/** @typedef {{editor: Editor, edits?: Edit[], gesture?: string}} Result */
+
+/** The edit from one annotation to another of its kind. @param {Annotation | null} before @param {Annotation | null} after */
+export function editOf(before, after) {
+  const one = /** @type {Annotation} */ (before ?? after);
+  return /** @type {Edit} */ ({ before, after, ...(!isSpan(one) && { of: kindOfOne(one) }) });
+}
+
+/** The editor in which it is no longer a mere suggestion. @param {Editor} editor @param {Annotation} one @returns {Editor} */
+export const touching = (editor, one) => ({ ...editor, kept: [...editor.kept, keyOfOne(one)] });
+
+/** @param {Editor} editor @param {Selection} selection @returns {Result} */
+export const selecting = (editor, selection) => ({
+  editor: { ...editor, selection, recent: (!selection.of && selection.key) || editor.recent },
+});
+
+/** What can be repeated after these edits, and what the person must be told of them. @param {Editor} editor @param {Edit[]} edits */
+function aftermath(editor, edits) {
+  const main = edits.findLast(isOfSpan);
+  if (!main) return { last: null, fallout: null };
+  // Several changes to one span repeat as one: from what it was at first to what it is now.
+  const continued = main.before && main.after && editor.last?.after && same(editor.last.after, main.before);
+  const last = continued && editor.last ? { before: editor.last.before, after: main.after } : main;
+  const fallout = falloutOf(editor, edits);
+  // And what the first of them did is still told after the second, which may follow at once.
+  if (continued && editor.fallout) {
+    fallout.steps += editor.fallout.steps;
+    fallout.replaced = [...editor.fallout.replaced, ...fallout.replaced];
+    fallout.unlinked = [...editor.fallout.unlinked, ...fallout.unlinked];
+    const unfilled = editor.fallout.cleared.filter(([name]) => !main.after?.attributes?.[name]);
+    fallout.cleared = [...unfilled, ...fallout.cleared];
+  }
+  return { last, fallout };
+}
+
+/** One undoable step, in which relations follow their spans. @param {Editor} editor @param {string} gesture @param {Edit[]} own @param {Selection} selection @returns {Result} */
+export function step(editor, gesture, own, selection) {
+  const edits = withDerived(editor.labels, editor, [...(editor.alongside?.(own) ?? []), ...own]);
+  const annotations = edits.length > 0 && applyEdits(editor, edits);
+  if (!annotations) return selecting(editor, selection);
+  const history = { done: [...editor.done, edits], undone: [], ...aftermath(editor, edits) };
+  return { ...selecting({ ...editor, ...annotations, ...history }, selection), edits, gesture };
+}

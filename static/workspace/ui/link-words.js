@@ -1,0 +1,50 @@
+// Links in words: as a sentence, and why the scheme forbids one.
+
+/** @import { Editor, Label, Relation, Span } from "../types.js" */
+import { spansJoinedBy } from "../text/annotations.js";
+import { conceptName } from "../text/concepts.js";
+import { quoteOf } from "../text/spans.js";
+import { _, shortened } from "./html.js";
+
+/** @typedef {Pick<Editor, "text" | "labels" | "spans">} Context */
+
+/** A label's name as it reads inside a sentence: Has_Dose is "has dose", and CID stays. @param {Label | undefined} label */
+export const verbOf = (label) =>
+  (label?.name ?? "?").replaceAll("_", " ").replace(/(?<!\p{L})\p{Lu}(?=\p{Ll})/gu, (capital) => capital.toLowerCase());
+
+/** The words of its head, its label and its tail. @param {Context} context @param {Relation} link */
+export function partsOf(context, link) {
+  const spans = spansJoinedBy(link);
+  const [head, tail] = [link.head, link.tail].map((end, side) =>
+    shortened(typeof end === "string" ? conceptName(context, end) || end : quoteOf(context.text, spans[side]), 40),
+  );
+  return [head, verbOf(context.labels.get(link.label)), tail];
+}
+
+/** Such as "metformin has dose 500 mg". @param {Context} context @param {Relation} link */
+export const sentenceOf = (context, link) => partsOf(context, link).join(" ");
+
+/** What a link's label may join. @param {Label} label */
+export function ruleOf({ name, heads, tails, directed = true, between }) {
+  const [from, to] = [heads, tails].map((names) => names?.join(" / ") || _("any label"));
+  if (between === "concepts") return _("“{name}” links concepts: {from} with {to}.", { name, from, to });
+  return directed
+    ? _("“{name}” leads only from {from} to {to}.", { name, from, to })
+    : _("“{name}” has no direction, and links {from} with {to}.", { name, from, to });
+}
+
+/** Why no link can join these two spans, or start at the first. @param {Context} context @param {Label[]} linkLabels @param {Span} from @param {Span} [to] */
+export function whyNoLink({ labels, text }, linkLabels, from, to) {
+  const nameOf = (/** @type {Span} */ span) => labels.get(span.label)?.name ?? "";
+  const takes = (/** @type {Label} */ { heads, tails }) =>
+    !heads || !tails || [...heads, ...tails].includes(nameOf(from));
+  const possible = linkLabels.filter(takes);
+  if (!possible.length) return _("In this project, {label} takes no links.", { label: nameOf(from) });
+  const bare = [from, to].find((span) => span && !span.concept);
+  if (bare && possible.every(({ between }) => between === "concepts"))
+    return _("“{quote}” needs a concept before it can be linked.", { quote: shortened(quoteOf(text, bare), 30) });
+  const refusal = to
+    ? _("{one} cannot be linked with {other}.", { one: nameOf(from), other: nameOf(to) })
+    : _("Nothing in this document can be linked with it yet.");
+  return [refusal, ...possible.slice(0, 3).map(ruleOf)].join(" ");
+}

@@ -1,0 +1,60 @@
+// Where the selected annotation came from.
+
+/** @import { Annotation, Relation, Span, Worksheet } from "../types.js" */
+import { spanWithKey } from "../editor/selection.js";
+import { purposeOf } from "../purposes/index.js";
+import { isRelation, isSpan, kindOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
+import { exclude } from "../text/scheme.js";
+import { keyOf, overlaps, quoteOf, samePlace } from "../text/spans.js";
+import { _, html, reasonText, shortened } from "./html.js";
+import { fullName } from "./labels.js";
+import { sentenceOf } from "./link-words.js";
+
+/** @param {Annotation} suggestion */
+const whySuggested = ({ reason, source }) =>
+  reason ? reasonText(reason) : source ? _("Suggested by {source}.", { source }) : _("It was suggested.");
+
+/** @param {Span} span @param {Worksheet} worksheet */
+function originOfSpan(span, { shown, editor, round }) {
+  const offered = shown.spans.filter((other) => overlaps(other, span));
+  const unchanged = offered.find((other) => keyOf(other) === keyOf(span));
+  const replaced = offered.filter((other) => !spanWithKey(editor.spans, keyOf(other)));
+  const first = unchanged ?? replaced.find((other) => other.label === span.label) ?? replaced[0];
+  if (!first) return _("You added it.");
+  const label = editor.labels.get(first.label);
+  const told = {
+    quote: shortened(quoteOf(editor.text, first)),
+    label: label && fullName(label),
+  };
+  if (round > 1) return _("In the last round you had “{quote}” as {label}.", told);
+  if (unchanged) return whySuggested(first);
+  const change = samePlace(first, span) ? _("You chose another label.") : _("You changed its words.");
+  return `${_("“{quote}” was suggested as {label}.", told)} ${change}`;
+}
+
+/** Whether both join the same concepts, or much the same words. @param {Relation} one @param {Relation} other */
+function joinAlike(one, other) {
+  const [ends, otherEnds] = [spansJoinedBy(one), spansJoinedBy(other)];
+  if (!ends.length) return [one.head, one.tail].every((id) => id === other.head || id === other.tail);
+  return ends.every((end) => otherEnds.some((otherEnd) => overlaps(end, otherEnd)));
+}
+
+/** @param {Annotation} one a link or a category @param {Worksheet} worksheet */
+function originOfStatement(one, { shown, editor, round }) {
+  const unchanged = twinOf(shown, one, kindOfOne(one));
+  if (unchanged) return round > 1 ? _("You had it in the last round.") : whySuggested(unchanged);
+  const first = isRelation(one)
+    ? shown.relations.find((other) => joinAlike(one, other) && !twinOf(editor, other, "relation"))
+    : shown.categories.find((other) => exclude(editor.labels, one, other));
+  if (!first) return _("You added it.");
+  const words = isRelation(first) ? sentenceOf(editor, first) : editor.labels.get(first.label)?.name;
+  return round > 1
+    ? _("In the last round you had “{words}”.", { words })
+    : _("“{words}” was suggested, and you changed it.", { words });
+}
+
+/** @param {{one: Annotation, worksheet: Worksheet}} props */
+export const Origin = ({ one, worksheet }) =>
+  purposeOf(worksheet).origin?.(one, worksheet) ??
+  html`<h3>${_("Where it came from")}</h3>
+    <p class="origin">${isSpan(one) ? originOfSpan(one, worksheet) : originOfStatement(one, worksheet)}</p>`;

@@ -1,0 +1,16 @@
+// Which annotations are drawn as suggestions.
+
+/** @import { Annotation, Worksheet } from "../types.js" */
+import { purposeOf } from "../purposes/index.js";
+import { allOf, keyOfOne } from "../text/annotations.js";
+
+/** Whether it is a suggestion that nobody has touched. @param {Worksheet} worksheet @returns {(one: Annotation) => boolean} */
+export function tentativeIn(worksheet) {
+  const { tentative } = purposeOf(worksheet);
+  if (tentative) return (one) => tentative(one, worksheet);
+  // A later round starts from the person's own work.
+  if (worksheet.state === "finished" || worksheet.round > 1) return () => false;
+  const untouched = new Set(allOf(worksheet.shown).map(keyOfOne));
+  for (const key of worksheet.editor.kept) untouched.delete(key);
+  return (one) => untouched.has(keyOfOne(one));
+}

@@ -33,9 +33,9 @@ def batches(numbers: Sequence[int]) -> str:
     return f"batches {listed(parts)}"
 
 
-def named(noun: str, names: Sequence[str]) -> str:
+def named(noun: str, names: Sequence[str], plural: str = "") -> str:
     """Such as "the labels “Drug” and “Dose”"."""
-    return f"the {noun}{'' if len(names) == 1 else 's'} {listed(f'“{name}”' for name in names)}"
+    return f"the {noun if len(names) == 1 else plural or noun + 's'} {listed(f'“{name}”' for name in names)}"
 
 
 def changed(thing: str, settings: Sequence[str], new_name: str) -> str:

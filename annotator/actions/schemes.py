@@ -12,16 +12,27 @@ from annotator.history.entries.settings import LabelChanged, LabelMerged, LabelM
 from annotator.models import Project, User
 from annotator.queries import label_use
 from annotator.queries.labels import active_label, label_content, labels_to_merge, preview_merge
-from annotator.text import Attribute, Label, scheme_changes
+from annotator.queries.misfits import misfits
+from annotator.text import Attribute, Label, Scheme, scheme_changes
+from annotator.text.annotations import TYPES
 from annotator.text.attribute_changes import renamings
+from annotator.text.attribute_settings import SETTINGS, Unstated, carried_over, control
+from annotator.text.label import label_key
+from annotator.text.relation_ends import widened
 from annotator.text.renaming import Renaming
-from annotator.text.scheme_checks import completed
+from annotator.text.scheme_checks import NOUNS, completed
 
 _TITLES = {  # in History, where a detail's own name will not do
     "short": "short name",
     "overlap": "rule for overlaps",
     "exact_agreement": "rule for agreement",
     "dictionary_check": "dictionary check",
+    "directed": "direction",
+    "between": "kind of ends",
+    "heads": "allowed ends",
+    "tails": "allowed ends",
+    "one_of": "group",
+    "required": "group",
 }
 
 
@@ -29,51 +40,77 @@ _TITLES = {  # in History, where a detail's own name will not do
 def add_labels(project: Project, labels: Iterable[Label]) -> list[Label]:
     project.lock()
     before = len(project.scheme.labels)
-    _save(project, [*project.scheme.labels, *(label.as_new() for label in labels)])
+    save_labels(project, [*project.scheme.labels, *(label.as_new() for label in labels)])
     added = list(project.scheme.labels[before:])
     if added:
-        history.record(project, LabelsAdded([label.name for label in added]))
+        history.record(project, LabelsAdded(*([one.name for one in added if one.kind == kind] for kind in TYPES)))
     return added
 
 
 @transaction.atomic
 def add_missing_labels(project: Project, labels: Iterable[Label]) -> list[Label]:
-    """Adds those whose names the project does not know, each with its own key if that is still free."""
+    """Adds those whose names the project does not know, each with its own key if that is still free.
+
+    A category whose group the project has takes that group's setting.
+    """
     project.lock()
-    taken = {label.key for label in project.scheme.active}
-    missing = [label for label in labels if not label.merged_into and not project.scheme.find(label.name)]
-    freed = [label.replace(key="") if label.key in taken else label for label in missing]
-    return add_labels(project, freed) if freed else []
+    taken = {(label.keyboard, label.key) for label in project.scheme.active}
+    groups = {label_key(group.name): group for group in project.scheme.groups}
+    missing = [
+        label.replace(
+            key="" if (label.keyboard, label.key.lower()) in taken else label.key,
+            group=groups.get(label_key(label.group.name), label.group),
+        )
+        for label in labels
+        if not label.merged_into and not project.scheme.find(label.name, label.kind)
+    ]
+    return add_labels(project, missing) if missing else []
 
 
 @transaction.atomic
 def change_label(
-    project: Project, label_id: str, *, author: User | None = None, renamed: Sequence[Renaming] = (), **changes: Any
+    project: Project,
+    label_id: str,
+    *,
+    author: User | None = None,
+    renamed: Sequence[Renaming] = (),
+    unstated: Unstated = (),
+    **changes: Any,
 ) -> Label:
     """Changes a label. Values follow a renamed attribute or value; the label then has a new id, and old ones work on.
 
     `renamed` decides what the attributes before and after leave open. Other values stay as they are.
+    `unstated` names the settings that attributes keep. A category's new setting for its group is the whole group's.
     """
     project.lock()
     old = active_label(project, label_id)
     new = old.replace(**changes)
-    _save(project, scheme_changes.changed(project.scheme, old, new, renamings(old, new, renamed)), author)
+    if new.between != old.between and old.kind == "relation" and label_use.is_used(project, old):
+        cause = f"There are already “{old.name}” relations between {old.between}."
+        raise InputError(f"{cause} Add another relation for those between {new.between}.", field="between")
+    renamed = renamings(old, new, renamed)
+    new = new.replace(attributes=carried_over(old, new, renamed, unstated))
+    save_labels(project, scheme_changes.changed(project.scheme, old, new, renamed), author)
     stored = project.scheme.by_reference[label_id]
-    if stored != old:
+    if stored.id != old.id or label_content(stored) != label_content(old):
         history.record(project, _change_of(old, stored))
     return stored
 
 
 def _change_of(old: Label, new: Label) -> LabelChanged:
     before, after = label_content(old), label_content(new)
-    settings = [_TITLES.get(name, name) for name in before if name != "name" and before[name] != after[name]]
+    titles = _TITLES | {
+        control(name, one.name): "attributes" for one in old.attributes + new.attributes for name in SETTINGS
+    }
+    differing = [name for name in before | after if name != "name" and before.get(name) != after.get(name)]
+    settings = list(dict.fromkeys(titles.get(name, name) for name in differing))
     new_name = new.name if new.name != old.name else ""
     # Swapping two values' names leaves the lists as they were.
-    return LabelChanged(old.name, new_name, settings or ([] if new_name else ["attributes"]))
+    return LabelChanged(old.name, new_name, settings or ([] if new_name else ["attributes"]), NOUNS[old.kind])
 
 
 def merge_label(project: Project, label_id: str, *, into: str, author: User | None = None) -> Label:
-    """Merges two labels: this one's annotations then read as the other's, which gains attributes for their values."""
+    """Merges two labels: this one's annotations then read as the other's, which gains what it needs for them."""
     project.refresh_from_db(fields=["scheme"])
     clashes = preview_merge(project, label_id, into=into).clashes  # reads much, so before the lock
     with transaction.atomic():
@@ -81,24 +118,37 @@ def merge_label(project: Project, label_id: str, *, into: str, author: User | No
         label, target = labels_to_merge(project, label_id, into)
         lists = {attribute.name: attribute.values for attribute in label.attributes}
         aside = {one.other_kept_as: Attribute(one.other_kept_as, lists.get(one.attribute, ())) for one in clashes}
-        _save(project, scheme_changes.merged(project.scheme, label, target, list(aside.values())), author)
-        history.record(project, LabelMerged(label.name, target.name))
+        save_labels(project, scheme_changes.merged(project.scheme, label, target, list(aside.values())), author)
+        history.record(project, LabelMerged(label.name, target.name, NOUNS[label.kind]))
     return project.scheme.by_reference[into]
 
 
 def undo_merge(project: Project, label_id: str, *, author: User | None = None) -> Label:
     """Gives a merged label its annotations back, but for those that were drawn or changed while it was merged."""
+    project.refresh_from_db(fields=["scheme"])
+    # What a relation came to join through the merge stays allowed, if links that were drawn since need it.
+    needed = misfits(project, project.scheme, _unmerged(project.scheme, label_id)[1]).labels  # before the lock
     with transaction.atomic():
         project.lock()
-        label = project.scheme.latest(label_id)
-        if label is None or not label.merged_into:
-            raise InputError("That label is not merged into another.")
-        if any(other.name.casefold() == label.name.casefold() for other in project.scheme.active):
-            raise InputError(f"Another label is now called “{label.name}”. Rename that one first.")
-        history.record(project, MergeUndone(label.name, project.scheme.by_reference[label.id].name))
-        _save(project, scheme_changes.unmerged(project.scheme, label), author)
+        before = project.scheme
+        label, after = _unmerged(before, label_id)
+        history.record(project, MergeUndone(label.name, before.by_reference[label.id].name, NOUNS[label.kind]))
+        wider = {
+            one.id: widened(one, before.by_reference[one.id]) for one in after.active if one.id in needed - {label.id}
+        }
+        save_labels(project, [wider.get(one.id, one) for one in after.labels], author)
     _take_back_attributes(project, label, author)
     return project.scheme.by_reference[label_id]
+
+
+def _unmerged(scheme: Scheme, label_id: str) -> tuple[Label, Scheme]:
+    """The merged label, and the scheme once it is back."""
+    label = scheme.latest(label_id)
+    if label is None or not label.merged_into:
+        raise InputError("That label is not merged into another.")
+    if any(other.name.casefold() == label.name.casefold() for other in scheme.of_kind[label.kind]):
+        raise InputError(f"Another {NOUNS[label.kind]} is now called “{label.name}”. Rename that one first.")
+    return label, completed(scheme_changes.unmerged(scheme, label))
 
 
 def _take_back_attributes(project: Project, label: Label, author: User | None) -> None:
@@ -112,20 +162,18 @@ def _take_back_attributes(project: Project, label: Label, author: User | None) -
         return
     with transaction.atomic():
         project.lock()
-        _save(project, [without if other == target else other for other in project.scheme.labels], author)
+        save_labels(project, [without if other == target else other for other in project.scheme.labels], author)
 
 
 @transaction.atomic
 def move_label(project: Project, label_id: str, *, by: int) -> None:
-    """Moves the label up (negative) or down the list that annotators see."""
+    """Moves the label up (negative) or down among those of its kind, as annotators see them."""
     project.lock()
-    label, active = active_label(project, label_id), list(project.scheme.active)
-    place = min(max(0, active.index(label) + by), len(active) - 1)
-    if place != active.index(label):
-        history.record(project, LabelMoved(label.name, place + 1))
-    active.remove(label)
-    active.insert(place, label)
-    _save(project, [*active, *(other for other in project.scheme.labels if other.merged_into)])
+    label, before = active_label(project, label_id), project.scheme
+    save_labels(project, scheme_changes.moved(before, label, by))
+    if project.scheme.active != before.active:
+        place = [one.id for one in project.scheme.of_kind[label.kind]].index(label.id) + 1
+        history.record(project, LabelMoved(label.name, place, NOUNS[label.kind]))
 
 
 def versioned_label(project: Project, label: Label) -> Versioned:
@@ -133,7 +181,8 @@ def versioned_label(project: Project, label: Label) -> Versioned:
     return Versioned(project, key, lambda: label_content(project.scheme.latest(label.id) or label))
 
 
-def _save(project: Project, labels: list[Label], author: User | None = None) -> None:
+def save_labels(project: Project, labels: list[Label], author: User | None = None) -> None:
+    """Makes these the project's labels. The caller holds the project's lock, and records its own History entry."""
     before, project.scheme = project.scheme, completed(labels)
     project.save(update_fields=["scheme"])
     for old in before.active:

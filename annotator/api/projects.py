@@ -1,26 +1,22 @@
-"""Projects, their guidelines and their labels."""
+"""Projects and their guidelines."""
 
-from django.http import Http404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from annotator.access import Access, projects_of
-from annotator.actions import projects, schemes
+from annotator.actions import projects
 from annotator.actions.guidelines import VersionedGuidelines, write_guidelines
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from annotator.api.label_serializers import ChangedLabel, LabelOut, LabelPatch, MergedLabel, MergePreview
+from annotator.api.label_serializers import LabelOut, MergedLabel
 from annotator.api.versions import KeptVersion
 from annotator.models import Guidelines, Project
 from annotator.queries.guidelines import current_guidelines
-from annotator.queries.labels import preview_merge
 from annotator.queries.projects import details_of
-from annotator.serializers.labels import LabelChange, LabelDetails, Merge, Move, Renamed
 from annotator.serializers.projects import LookupLink, NewGuidelines, NewProject, ProjectDetails
 from annotator.serializers.versions import BasedOn
-from annotator.text import Label
 
 
 class ProjectSummary(serializers.ModelSerializer):
@@ -113,75 +109,3 @@ class GuidelinesVersions(Endpoint):
     def get(self, request: Request, slug: str) -> Response:
         """Every version of the guidelines, the latest first."""
         return self.listed(VersionedGuidelines(self.project).history())
-
-
-class _LabelEndpoint(Endpoint):
-    access, write_access = Access.MEMBER, Access.LEAD
-    serializer_class: type[serializers.Serializer] = LabelOut
-
-    def label(self) -> Label:
-        if label := self.project.scheme.latest(self.kwargs["label_id"]):
-            return label
-        raise Http404
-
-
-class Labels(_LabelEndpoint):
-    @extend_schema(responses=LabelOut(many=True))
-    def get(self, request: Request, slug: str) -> Response:
-        return self.listed(self.project.scheme.active)
-
-    @extend_schema(request=LabelDetails, responses={201: LabelOut})
-    def post(self, request: Request, slug: str) -> Response:
-        [label] = schemes.add_labels(self.project, [Label(**self.parsed(LabelDetails))])
-        return Response(LabelOut(label).data, 201)
-
-
-class OneLabel(_LabelEndpoint):
-    @extend_schema(request=LabelPatch, responses=ChangedLabel)
-    def patch(self, request: Request, slug: str, label_id: str) -> Response:
-        """A renamed label keeps its spans, and a renamed attribute its values.
-
-        Renaming an attribute or a value gives the label a new id. Its earlier ids go on working.
-        """
-        old, changes = self.label(), self.parsed(LabelChange, partial=True)
-        with self.writing(schemes.versioned_label(self.project, old)):
-            label = schemes.change_label(self.project, old.id, author=self.user, **changes)
-        renamed = Renamed(self.project.scheme.renamings_of(old.id), many=True)
-        return Response({**LabelOut(label).data, "renamed": renamed.data})
-
-
-class LabelVersions(_LabelEndpoint):
-    access = Access.LEAD
-    serializer_class = KeptVersion
-
-    @extend_schema(responses=KeptVersion(many=True))
-    def get(self, request: Request, slug: str, label_id: str) -> Response:
-        """What the label was after each change, the latest first."""
-        return self.listed(schemes.versioned_label(self.project, self.label()).history())
-
-
-class MergeLabel(_LabelEndpoint):
-    access = Access.LEAD
-
-    @extend_schema(parameters=[Merge], responses=MergePreview)
-    def get(self, request: Request, slug: str, label_id: str) -> Response:
-        """What the merge would do."""
-        return Response(MergePreview(preview_merge(self.project, self.label().id, **self.parsed(Merge))).data)
-
-    @extend_schema(request=Merge)
-    def post(self, request: Request, slug: str, label_id: str) -> Response:
-        """Gives all of this label's spans to another, which is returned."""
-        target = schemes.merge_label(self.project, self.label().id, author=self.user, **self.parsed(Merge))
-        return Response(LabelOut(target).data)
-
-    @extend_schema(responses=LabelOut)
-    def delete(self, request: Request, slug: str, label_id: str) -> Response:
-        """Undoes the merge. Spans that were drawn or changed since stay with the other label."""
-        return Response(LabelOut(schemes.undo_merge(self.project, self.label().id, author=self.user)).data)
-
-
-class MoveLabel(_LabelEndpoint):
-    @extend_schema(request=Move, responses={204: None})
-    def post(self, request: Request, slug: str, label_id: str) -> Response:
-        schemes.move_label(self.project, self.label().id, **self.parsed(Move))
-        return Response(status=204)

@@ -1,30 +1,55 @@
-"""What is sent to add, change, move or merge labels."""
+"""What is sent to add, change, move or merge labels, and to make or change a group of categories."""
 
 from typing import Any
 
 import msgspec
+from msgspec import structs
 from rest_framework import serializers
 
 from annotator.serializers.fields import Choice, Lines
-from annotator.text import Attribute, attribute_lines
+from annotator.text import Attribute, Group, attribute_lines
+from annotator.text.annotations import TYPES
+from annotator.text.attribute_settings import SETTINGS, control
+from annotator.text.label import label_key
 from annotator.text.renaming import MAX_NAME, Renaming
-from annotator.text.scheme_checks import COLOURS, MAX_VALUE
+from annotator.text.scheme_checks import COLOURS, MAX_LABELS, MAX_VALUE
 
 
 class LabelAttribute(serializers.Serializer):
     name = serializers.CharField(max_length=MAX_NAME)
     values = serializers.ListField(child=serializers.CharField(max_length=MAX_VALUE), max_length=500, default=list)
+    required = serializers.BooleanField(  # type: ignore[assignment]
+        required=False, help_text="No document is finished while a span lacks it. If left out, it stays as it is."
+    )
+    default = serializers.CharField(
+        max_length=MAX_VALUE,
+        required=False,
+        allow_blank=True,
+        help_text="The value that a new or suggested span starts with. If left out, it stays as it is.",
+    )
 
 
 class AttributeLines(Lines):
+    """In a form, each line also has a row of controls for its settings, once the page has seen that line."""
+
     child = LabelAttribute()
+
+    def get_value(self, dictionary: Any) -> Any:
+        attributes = super().get_value(dictionary)
+        for one in attributes if hasattr(dictionary, "getlist") and isinstance(attributes, list) else ():
+            required, default = (dictionary.get(control(setting, one["name"])) for setting in SETTINGS)
+            if required is not None or default is not None:
+                one.update(required=required == "true", default=default or "")
+        return attributes
 
     def from_line(self, line: str) -> dict[str, Any]:
         attribute = attribute_lines.from_line(line)
         return {"name": attribute.name, "values": list(attribute.values)}
 
 
-class LabelDetails(serializers.Serializer):
+class _Details(serializers.Serializer):
+    """What labels of all kinds have."""
+
     id = serializers.CharField(read_only=True)
     name = serializers.CharField(max_length=MAX_NAME, label="Name")
     short = serializers.CharField(
@@ -38,6 +63,12 @@ class LabelDetails(serializers.Serializer):
         max_length=5000, required=False, allow_blank=True, label="Definition", style={"widget": "textarea", "rows": 3}
     )
     examples = Lines(label="Examples", help_text="One on each line.")
+
+    def validate_examples(self, examples: list[str]) -> tuple[str, ...]:
+        return tuple(examples)
+
+
+class SpanDetails(_Details):
     attributes = AttributeLines(
         label="Attributes",
         help_text="One on each line. For a list to choose from, add a colon and the values with commas between. "
@@ -61,11 +92,142 @@ class LabelDetails(serializers.Serializer):
         required=False, label="Check annotators' spans against this label's dictionary"
     )
 
-    def validate_examples(self, examples: list[str]) -> tuple[str, ...]:
-        return tuple(examples)
-
     def validate_attributes(self, attributes: list[dict[str, Any]]) -> tuple[Attribute, ...]:
-        return tuple(Attribute(attribute["name"], tuple(attribute.get("values", ()))) for attribute in attributes)
+        if any("name" not in one for one in attributes):  # a PATCH requires no field, even in here
+            raise serializers.ValidationError("Each attribute needs a name.")
+        self.unstated = [(one["name"], setting) for one in attributes for setting in SETTINGS if setting not in one]
+        return tuple(msgspec.convert(one, Attribute) for one in attributes)
+
+
+class SpanLabelNames(serializers.ListField):
+    """A list of names in JSON, and in a form a tick box for each of the project's span labels."""
+
+    child = serializers.CharField(max_length=MAX_NAME)
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, max_length=MAX_LABELS, style={"widget": "checkboxes"}, **options)
+
+    @property
+    def choices(self) -> dict[str, str]:
+        return {label.name: label.name for label in self.context["project"].scheme.span_labels}
+
+    def as_choice(self, name: str) -> str:
+        """An earlier version of the relation may have a former name."""
+        label = self.context["project"].scheme.find(name)
+        return label.name if label else name
+
+    def get_value(self, dictionary: Any) -> Any:
+        whole_form = hasattr(dictionary, "getlist") and not self.root.partial
+        return dictionary.getlist(self.field_name) if whole_form else super().get_value(dictionary)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return tuple(super().to_internal_value(data))
+
+
+class Switch(serializers.BooleanField):
+    """Left out of a form, it is not given, and does not count as off."""
+
+    default_empty_html: Any = serializers.empty
+
+
+class RelationDetails(_Details):
+    directed = Switch(
+        required=False,
+        label="It has a direction",
+        help_text="“Treats” has one: the drug treats the disease. “Interacts with” has none.",
+    )
+    between = Choice(
+        [("spans", "Two spans"), ("concepts", "Two concepts of the document")],
+        required=False,
+        label="What does it join?",
+        style={
+            "widget": "radios",
+            "hints": {
+                "spans": "Such as a drug and the dose that stands beside it.",
+                "concepts": "Said once, however often each is named. Their spans need concept ids.",
+            },
+        },
+    )
+    heads = SpanLabelNames(label="From", help_text="The span labels that it may lead from. None means any.")
+    tails = SpanLabelNames(label="To", help_text="The span labels that it may lead to. None means any.")
+
+
+class GroupSettings(serializers.Serializer):
+    name = serializers.CharField(
+        max_length=MAX_NAME,
+        allow_blank=True,
+        label="Name of the group",
+        help_text="The question that its categories answer about a whole document.",
+        style={"placeholder": "Relevance"},
+    )
+    one_of = serializers.BooleanField(
+        required=False,
+        label="How many can a document have?",
+        style={
+            "widget": "radios",
+            "choices": {True: "One of them", False: "Any of them"},
+            "hints": {True: "Choosing one replaces the other.", False: "Each is ticked on its own."},
+        },
+    )
+    required = serializers.BooleanField(  # type: ignore[assignment]
+        required=False,
+        label="Required",
+        help_text="A document cannot be finished without one. Those that are already finished stay so.",
+    )
+
+
+class GroupDetails(GroupSettings):
+    categories = Lines(
+        label="Categories",
+        help_text="New ones, one on each line. One that has no group yet moves into this one.",
+        style={"placeholder": "Relevant\nNot relevant"},
+    )
+
+
+class CategoryGroup(GroupSettings):
+    """A category's group. Settings that are left out are those that the group of that name has."""
+
+    def get_value(self, dictionary: Any) -> Any:
+        if hasattr(dictionary, "getlist") and self.field_name in dictionary:
+            return dictionary[self.field_name]
+        return super().get_value(dictionary)
+
+    def to_internal_value(self, data: Any) -> Any:
+        given = super().to_internal_value({"name": data} if isinstance(data, str) else data)
+        if "name" not in given:  # a PATCH requires no field, even in here
+            raise serializers.ValidationError({"name": ["Name the group."]})
+        known = {label_key(name): group for name, group in self._groups.items()}
+        if group := known.get(label_key(given["name"])):
+            return structs.replace(group, **given | {"name": group.name})
+        return Group(**given)
+
+    @property
+    def _groups(self) -> dict[str, Group]:
+        return {group.name: group for group in self.context["project"].scheme.groups}
+
+    @property
+    def choices(self) -> dict[str, str]:
+        return {name: f"{name} ({group.setting})" for name, group in self._groups.items()} | {"": "No group"}
+
+
+class CategoryDetails(_Details):
+    group = CategoryGroup(required=False, label="Group", style={"widget": "select"})
+
+
+class LabelDetails(CategoryDetails, RelationDetails, SpanDetails):
+    kind = Choice(
+        list(TYPES), required=False, help_text="What it is a label of: a span, unless given. It never changes."
+    )
+
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        if attrs.get("kind", "span") != "span" and "dictionary_check" not in self.initial_data:
+            attrs.pop("dictionary_check", None)  # in a form's encoding, a tick box that is not sent reads as off
+        # Here a group without settings is meant so. In a file or an import, it only names the group.
+        for group in self.context["project"].scheme.groups if attrs.get("group") and not self.partial else ():
+            if group.name == attrs["group"].name and group != attrs["group"]:
+                cause = f"The group “{group.name}” is “{group.setting}”. A group is changed as a whole."
+                raise serializers.ValidationError({"group": [cause]})
+        return super().validate(attrs)
 
 
 class Renamed(serializers.Serializer):
@@ -95,7 +257,7 @@ class Answers(serializers.ListField):
             return sent  # the child names the fault
 
 
-class LabelChange(LabelDetails):
+class SpanChange(SpanDetails):
     renamed = Answers(
         required=False,
         write_only=True,
@@ -108,13 +270,20 @@ class LabelChange(LabelDetails):
             raise serializers.ValidationError("Each entry needs “attribute” and “to”.")
         return [Renaming(**one) for one in renamed]
 
+    def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
+        return attrs | {"unstated": self.unstated} if "attributes" in attrs else attrs
+
+
+class LabelChange(LabelDetails, SpanChange):
+    pass
+
 
 class Merge(serializers.Serializer):
-    into = serializers.CharField(help_text="The id of the label that takes over the spans.")
+    into = serializers.CharField(help_text="The id of the label that takes over the annotations.")
 
 
 class Move(serializers.Serializer):
-    by = serializers.IntegerField(help_text="How many places down the list; negative for up.")
+    by = serializers.IntegerField(help_text="How many places down among its kind; negative for up.")
 
 
 class SchemeFile(serializers.Serializer):
@@ -122,3 +291,4 @@ class SchemeFile(serializers.Serializer):
         label="A file of labels",
         help_text="A list, a spreadsheet, a scheme from another project, or one from brat, Label Studio or doccano.",
     )
+    kind = Choice(list(TYPES), default="span", style={"widget": "hidden"})  # of labels whose file does not say

@@ -119,7 +119,10 @@ def with_former_words(old: Label, new: Label, renamed: Sequence[Renaming]) -> tu
 
 
 def joined(own: Sequence[Attribute], others: Sequence[Attribute]) -> tuple[Attribute, ...]:
-    """The attributes of two labels that are merged. Two of one name become one, which admits the values of both."""
+    """The attributes of two labels that are merged. Two of one name become one, which admits the values of both.
+
+    It is required if either was, and the first one's default comes before the other's.
+    """
     attributes = {attribute.name: attribute for attribute in own}
     for other in others:
         first = attributes.setdefault(other.name, other)
@@ -128,5 +131,7 @@ def joined(own: Sequence[Attribute], others: Sequence[Attribute]) -> tuple[Attri
             tuple(dict.fromkeys(first.values + other.values)) if first.values and other.values else (),
             tuple(dict.fromkeys(first.former_names + other.former_names)),
             tuple(dict.fromkeys(other.former_values + first.former_values)),
+            required=first.required or other.required,
+            default=first.default or other.default,
         )
     return tuple(attributes.values())

@@ -11,6 +11,12 @@ from annotator.text.span import Span
 
 # none: shares no character with another span. nest: may lie inside or around another nesting span. any: free.
 Overlap = Literal["none", "nest", "any"]
+Ties = tuple[tuple[str, str], ...]  # span labels, each as today's name and the id that it was given for
+OWN_FIELDS: dict[Kind, tuple[str, ...]] = {  # what a lead can set only on a label of that kind
+    "span": ("attributes", "overlap", "exact_agreement", "dictionary_check"),
+    "relation": ("directed", "between", "heads", "tails"),
+    "category": ("group",),
+}
 
 
 class Attribute(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -38,6 +44,10 @@ class Group(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     name: str = ""
     one_of: bool = False  # otherwise a document may have any number of them
     required: bool = False  # no document is finished without one
+
+    @property
+    def setting(self) -> str:
+        return ("one of" if self.one_of else "any of") + (", required" if self.required else "")
 
 
 class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -70,6 +80,9 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     between: Literal["spans", "concepts"] = "spans"
     heads: tuple[str, ...] = ()  # the names of the span labels that it may lead from; empty for any
     tails: tuple[str, ...] = ()  # and to. Between concepts, these are the labels of the concepts' mentions
+    head_ids: Ties = ()  # what stands behind those names: see `relation_ends`
+    tail_ids: Ties = ()
+    other_joined: tuple[Ties, Ties] | None = None  # the other label's ends before the merge, for undoing it
     # For a category:
     group: Group = Group()
 
@@ -90,7 +103,7 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         """A copy for another project, without what ties it to the one that it came from."""
         attributes = tuple(structs.replace(one, former_names=(), former_values=()) for one in self.attributes)
         ties = {"id": "", "merged_into": "", "outdated": False, "renamings": (), "other_had": None, "merges_undone": 0}
-        return self.replace(attributes=attributes, **ties)
+        return self.replace(attributes=attributes, head_ids=(), tail_ids=(), other_joined=None, **ties)
 
     def joins(self, head: str, tail: str) -> bool:
         """Whether this relation may lead from a span with the first label's name to one with the second's."""

@@ -17,9 +17,10 @@ from annotator.models import Project
 from annotator.queries import label_use
 from annotator.queries.labels import active_label, label_content, preview_merge
 from annotator.serializers import checked
-from annotator.serializers.labels import LabelChange, LabelDetails, Merge, Move, SchemeFile
+from annotator.serializers.labels import Merge, Move, SchemeFile, SpanChange, SpanDetails
 from annotator.serializers.on_disk import on_disk
 from annotator.text import Label, Scheme
+from annotator.text.annotations import Kind
 from annotator.text.renaming import Renaming
 from annotator.views.forms import Form
 
@@ -34,11 +35,11 @@ def labels(request: Request, project: Project) -> HttpResponse:
     return render(request, "annotator/projects/labels.html", {"form": form, "merged": merged})
 
 
-def _add_from_file(project: Project, file: UploadedFile) -> list[Label]:
+def _add_from_file(project: Project, file: UploadedFile, kind: Kind) -> list[Label]:
     from annotator.formats.reading.schemes import read_scheme
 
     with on_disk(file) as path:
-        return schemes.add_missing_labels(project, read_scheme(path))
+        return schemes.add_missing_labels(project, read_scheme(path, kind))
 
 
 @page(Access.LEAD)
@@ -50,7 +51,7 @@ def download_scheme(request: Request, project: Project) -> HttpResponse:
 
 @page(Access.LEAD)
 def new_label(request: Request, project: Project) -> HttpResponse:
-    form = Form(request, LabelDetails, label_content(Label("")))
+    form = Form(request, SpanDetails, label_content(Label("")))
     if form.submits(lambda **given: schemes.add_labels(project, [Label(**given)])):
         messages.success(request, f"Added “{form.result[0].name}”.")
         return redirect("labels", project.slug)
@@ -69,9 +70,9 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
         schemes.undo_merge(project, label.id, author=request.user)
         messages.success(request, f"“{label.name}” is a label of its own again.")
         return redirect("labels", project.slug)
-    asking = Form(request, LabelChange)
+    asking = Form(request, SpanChange)
     questions = asking.result if asking.submits(partial(_questions, project, label)) else []
-    form = Form(request, LabelChange, versioned=schemes.versioned_label(project, label))
+    form = Form(request, SpanChange, versioned=schemes.versioned_label(project, label))
     change = partial(schemes.change_label, project, label.id, author=request.user)
     if form.is_current() and all(question.answered for question in questions) and form.submits(change):
         messages.success(request, _saved(project, label, form.result))
@@ -86,7 +87,7 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
 
 
 def _questions(
-    project: Project, label: Label, renamed: list[Renaming], **changes: Any
+    project: Project, label: Label, renamed: list[Renaming], unstated: Any = (), **changes: Any
 ) -> list[label_use.RenamingQuestion]:
     return label_use.renaming_questions(project, active_label(project, label.id), label.replace(**changes), renamed)
 

@@ -53,6 +53,7 @@ def prepare():
     removing.delete_source(project.sources.filter(kind="rule").earliest("id"))
     [spare] = schemes.add_labels(project, [Label("Spare")])
     schemes.merge_label(project, spare.id, into=values["label_id"][0])
+    [category] = schemes.add_labels(project, [Label("Relevant", kind="category")])
     answered = Question.objects.filter(worksheet__user=lead).earliest("id")
     answers.answer(project, answered, lead, answer="No.")
     with types.versioned_table(project).writing(lead):
@@ -69,7 +70,7 @@ def prepare():
     more = {
         "job_id": [job.id for job in jobs],
         "number": list(Batch.objects.of(project).values_list("number", flat=True)),
-        "label_id": [spare.id],
+        "label_id": [spare.id, category.id],
         "question_id": [answered.id],
         "upload_id": list(project.uploads.values_list("id", flat=True)),
         "member_id": list(project.memberships.values_list("id", flat=True)),
@@ -132,6 +133,8 @@ def bodies_of_pages(project, api):
         "api/v1/people/{person_id}/": [{"is_superuser": True, "email": "new@example.org"}],
         "API/": [{"name": "Renamed"}],
         "API/labels/{label_id}/": [{"name": "Renamed", "colour": "slate"}],
+        "API/category-groups/": [{"name": "Design", "categories": ["Trial"]}],
+        "API/category-groups/{label_id}/": [{"name": "Relevance"}],
         "API/members/{member_id}/": [{"role": "lead", "group": "nurses"}],
         "API/members/{member_id}/imported-work/": [{"to": idle[0]}],
         "API/sources/{source_id}/": [{"enabled": False}],

@@ -140,7 +140,10 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Make a token under *My account › API tokens*, and send it as `Authorization: Token …`.",
     "VERSION": "1",
     "COMPONENT_SPLIT_REQUEST": True,
-    "ENUM_NAME_OVERRIDES": {"LabelKindEnum": ["span", "relation", "category"]},  # other things have a `kind` too
+    "ENUM_NAME_OVERRIDES": {  # several things have a `kind`
+        "LabelKindEnum": ["span", "relation", "category"],
+        "OutsideModelKindEnum": "preannotate.models.OutsideModel.Kind",
+    },
 }
 
 LOGGING = {

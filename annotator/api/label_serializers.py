@@ -79,13 +79,25 @@ class ChangedLabel(LabelOut):
 
 
 class Moving(serializers.Serializer):
+    """A project that labels only spans gets no counts of relations and categories."""
+
     spans = serializers.IntegerField()
-    relations = serializers.IntegerField()
-    categories = serializers.IntegerField()
+    relations = serializers.IntegerField(required=False)
+    categories = serializers.IntegerField(required=False)
     documents = serializers.IntegerField()
     twins = serializers.IntegerField(help_text="In the same place as one of the other label: they become one.")
-    collapsing = serializers.IntegerField(help_text="Relations that become one with another, or whose two spans do.")
+    collapsing = serializers.IntegerField(
+        required=False, help_text="Relations that become one with another, or whose two spans do."
+    )
     overlaps = serializers.IntegerField(help_text="Pairs of spans that the overlap rules would newly forbid.")
+
+    def to_representation(self, instance: Any) -> dict[str, Any]:
+        counts, scheme = super().to_representation(instance), self.context["project"].scheme
+        return {
+            name: count
+            for name, count in counts.items()
+            if self.fields[name].required or scheme.active != scheme.span_labels
+        }
 
 
 class Clash(serializers.Serializer):

@@ -83,7 +83,8 @@ class MergeLabel(_LabelEndpoint):
     @extend_schema(parameters=[Merge], responses=MergePreview)
     def get(self, request: Request, slug: str, label_id: str) -> Response:
         """What the merge would do."""
-        return Response(MergePreview(preview_merge(self.project, self.label().id, **self.parsed(Merge))).data)
+        preview = preview_merge(self.project, self.label().id, **self.parsed(Merge))
+        return Response(MergePreview(preview, context=self.get_serializer_context()).data)
 
     @extend_schema(request=Merge)
     def post(self, request: Request, slug: str, label_id: str) -> Response:

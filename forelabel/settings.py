@@ -142,7 +142,7 @@ SPECTACULAR_SETTINGS = {
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_NAME_OVERRIDES": {  # several things have a `kind`
         "LabelKindEnum": ["span", "relation", "category"],
-        "OutsideModelKindEnum": "preannotate.models.OutsideModel.Kind",
+        "OutsideModelKindEnum": "preannotate.models.learning.OutsideModel.Kind",
     },
 }
 

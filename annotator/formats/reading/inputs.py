@@ -28,6 +28,7 @@ class ReadOptions(Struct, frozen=True, omit_defaults=True):
     id_column: str = ""  # the same; NO_COLUMN numbers the documents instead
     annotator: str = ""  # read only this annotator's work
     skip_bad: bool = False  # report and leave out what cannot be read
+    category_columns: tuple[str, ...] = ()  # columns, or fields of the metadata, whose values become categories
 
 
 NO_COLUMN = "-"

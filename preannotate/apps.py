@@ -59,6 +59,8 @@ def _suggest(project: Any, batches: Any, **_: Any) -> None:
 
 
 def _refresh(project: Any, **_: Any) -> None:
-    from preannotate.actions.sources import suggest_anew
+    from preannotate.actions.rules import check_link_rules
+    from preannotate.actions.sources import changing
 
-    suggest_anew(project)  # labels and their overlap rules shape the suggestions
+    with changing(project):  # labels, their overlap rules and their ends shape the suggestions
+        check_link_rules(project)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from annotator.errors import InputError
 from annotator.text import Attribute, Label, Scheme
+from annotator.text.label import Group
 from annotator.text.scheme_checks import MAX_LABELS
 from preannotate.pipeline import Pipeline
 from preannotate.pipeline_spec import (
@@ -25,7 +26,8 @@ from preannotate.sources.dictionary import Labelling
 from preannotate.sources.entries import Entry
 from preannotate.sources.files import read_dictionary, read_rules, umls
 from preannotate.sources.patterns import group_names
-from preannotate.sources.rules import Rule, RuleSource
+from preannotate.sources.rule_kinds import compile_rule
+from preannotate.sources.rules import Rule
 from preannotate.sources.term_index import TermIndex
 from preannotate.sources.type_table import TypeTable
 
@@ -50,7 +52,7 @@ def describe(
     own = declared(preset)
     table = table or (own.type_table if preset else declared(MEDICAL_TYPES).type_table)
     language = load_preset(preset).language if preset else ""
-    labels = KnownLabels(load_preset(preset).scheme, table) if preset else _OpenLabels(table)
+    labels = _PresetLabels(load_preset(preset).scheme, table) if preset else _OpenLabels(table)
     rules = [rule for path in rule_files for rule in read_rules(path, labels.admit)]
     files = [
         (name_of(paths[0]), read_dictionary(paths, label, labels.admit, language))
@@ -108,12 +110,32 @@ class KnownLabels:
 
     def admit(self, found: Entry | Rule) -> None:
         if isinstance(found, Rule):
-            RuleSource(found, self.scheme)
+            compile_rule(found, self.scheme)
         elif found.label and not self.scheme.find(found.label) and found.label not in self.table.types:
             label_named(found.label, self.scheme)
 
 
-class _OpenLabels(KnownLabels):
+class _PresetLabels(KnownLabels):
+    """A preset's span labels are fixed, but a rule that says its `kind` may bring a relation or a category."""
+
+    def admit(self, found: Entry | Rule) -> None:
+        if isinstance(found, Rule) and found.kind in ("relation", "category") and found.label:
+            group = Group(found.one_of, one_of=bool(found.one_of))
+            new = Label(found.label.strip(), kind=found.kind, between=found.between, group=group)
+            label = self.scheme.find(found.label, found.kind) or new
+            if (found.one_of and label.group != group) or found.between not in ("spans", label.between):
+                raise InputError(f"an earlier rule for “{label.name}” has another `between` or `one_of`.")
+            self._put(label)
+        super().admit(found)
+
+    def _put(self, label: Label) -> None:
+        others = [other for other in self.scheme.labels if (other.kind, other.name) != (label.kind, label.name)]
+        if len(others) >= MAX_LABELS:
+            raise InputError(f"there are more than {MAX_LABELS} labels. Is “{label.name}” really one?")
+        self.scheme = Scheme((*others, label))
+
+
+class _OpenLabels(_PresetLabels):
     """With no preset, the scheme grows by whatever the dictionaries and rules name."""
 
     def __init__(self, table: TypeTable) -> None:
@@ -126,7 +148,8 @@ class _OpenLabels(KnownLabels):
                 raise InputError("it has no label.")
             for mentioned in found.mentions:
                 self._add(mentioned, ())
-            self._add(found.label, [*found.attributes, *group_names(found.expression)])
+            if found.kind in (None, "span"):
+                self._add(found.label, [*found.attributes, *group_names(found.expression)])
             super().admit(found)
         elif (kind := (found.label, *(name for name, _ in found.attributes))) not in self._seen:
             self._seen.add(kind)
@@ -142,8 +165,5 @@ class _OpenLabels(KnownLabels):
         if not name:
             return
         label = self.scheme.find(name) or Label(name.strip())
-        others = [other for other in self.scheme.labels if other != label]
-        if len(others) >= MAX_LABELS:
-            raise InputError(f"there are more than {MAX_LABELS} labels. Is “{name}” really one?")
         all_attributes = dict.fromkeys([*label.attributes, *map(Attribute, attributes)])
-        self.scheme = Scheme((*others, label.replace(attributes=tuple(all_attributes))))
+        self._put(label.replace(attributes=tuple(all_attributes)))

@@ -64,5 +64,5 @@ def _is_excluded(span: Span, near: list[list[Span]], scheme: Scheme, apart: Apar
 def _is_unwanted(kept: Span, span: Span, scheme: Scheme, apart: Apart) -> bool:
     """Nesting allows two labels on the same words, but a person would then have to remove one."""
     if kept.pieces == span.pieces:
-        return all(scheme.by_reference[one.label].overlap != "any" for one in (kept, span))
+        return not any((label := scheme.label_of(one)) and label.overlap == "any" for one in (kept, span))
     return ((kept.label, span.label) if kept.contains(span) else (span.label, kept.label)) in apart

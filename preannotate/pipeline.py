@@ -1,4 +1,4 @@
-"""Runs the sources over documents, and resolves the conflicts between their spans."""
+"""Runs the sources over documents, resolves the conflicts between their spans, and then links and categorises."""
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
@@ -6,13 +6,16 @@ from typing import Protocol, TypeVar
 
 from msgspec import Struct, structs
 
-from annotator.text import Document, Scheme, Span
+from annotator.text import Annotations, Document, Scheme, Span
+from annotator.text.annotations import NOTHING, Category, Relation
 from annotator.text.folding import phrase_key
 from annotator.text.span import Pieces
 from preannotate.conflicts import resolve_conflicts
+from preannotate.layers import in_scheme, with_layers
 from preannotate.sources import NORMAL, Source, SourceError, digest, fitting
 from preannotate.sources.built_in import BuiltInSource
 from preannotate.sources.dictionary import Dictionary, TermMatch
+from preannotate.sources.rule_kinds import FinalRule
 from preannotate.sources.rules import RULE, RuleSource, is_in_section, source_name
 
 STEP_CHARACTERS = 100_000
@@ -49,7 +52,7 @@ class Pipeline:
     def __init__(
         self,
         scheme: Scheme,
-        sources: Iterable[Source] = (),
+        sources: Iterable[Source | FinalRule] = (),
         muted: Iterable[tuple[str, str]] = (),
         by_section: Iterable[SectionAttribute] = (),
         inside: Mapping[str, Sequence[str]] | None = None,
@@ -59,7 +62,9 @@ class Pipeline:
         `inside` names, for some labels, the only ones that are suggested inside them.
         """
         self.scheme = scheme
-        self.sources = sorted(sources, key=lambda source: -source.priority)
+        ranked = sorted(sources, key=lambda source: -source.priority)
+        self.sources: list[Source] = [one for one in ranked if not isinstance(one, FinalRule)]  # of spans
+        self.final_rules = [one for one in ranked if isinstance(one, FinalRule)]
         self.dictionaries = [source for source in self.sources if isinstance(source, Dictionary)]
         self._growing = [source for source in self.sources if isinstance(source, RuleSource) and source.builds_on]
         self._judged: dict[Source, str] = {
@@ -83,12 +88,14 @@ class Pipeline:
     @cached_property
     def version(self) -> str:
         """Changes whenever the same documents could get other suggestions."""
-        labels = [(one.reference, one.overlap, one.attributes, one.merged_into) for one in self.scheme.labels]
+        of_spans = (label for label in self.scheme.labels if label.kind == "span")
+        labels = [(one.reference, one.overlap, one.attributes, one.merged_into) for one in of_spans]
         sources = [(source.name, source.priority, source.version) for source in self.sources]
+        sources += [(rule.name, rule.priority, rule.version + rule.label.reference) for rule in self.final_rules]
         return digest((labels, sources, self._muted, self._apart, self._by_section))
 
     def suggest(self, documents: Sequence[Document]) -> list[tuple[Span, ...]]:
-        """Each document's suggestions. The spans that it already has are not looked at."""
+        """Each document's suggested spans. The spans that it already has are not looked at."""
         priorities = dict.fromkeys(source.priority for source in self.sources)
         ranks: dict[int, list[list[Span]]] = {priority: [[] for _ in documents] for priority in priorities}
         for source in self.sources:
@@ -108,11 +115,31 @@ class Pipeline:
                     resolved[at] = resolved_at(at)
         return [document.spans for document in resolved]
 
-    def annotated(self, documents: Iterable[Document]) -> Iterator[Document]:
-        """A stream of documents, with suggestions in the place of anyone's spans."""
-        for some in in_steps(documents):
-            for document, spans in zip(some, self.suggest(some), strict=True):
-                yield document.replace(spans=spans, annotator="")
+    def suggest_around(self, documents: Sequence[Document]) -> list[tuple[Span, ...]]:
+        """As `suggest`, but the spans that a document has stay, and others are suggested only where there is room."""
+        found = zip(documents, self.suggest(documents), strict=True)
+        return [self.resolve(one, [spans], one.spans) if one.spans else spans for one, spans in found]
+
+    def completed(self, document: Document, spans: tuple[Span, ...]) -> Annotations:
+        """These final spans, with the document's own relations and categories and those that rules find."""
+        if not (self.final_rules or document.relations or document.categories):
+            return Annotations(spans)
+        final = document.annotated(Annotations(spans))
+        found: list[Relation | Category] = []
+        for rule in self.final_rules:
+            if rule.name not in self.failures:
+                try:
+                    found += rule.suggest(final)
+                except SourceError as error:
+                    self.failures[rule.name] = str(error)
+        return with_layers(self.scheme, spans, document.annotations, found)
+
+    def annotated(self, documents: Iterable[Document], keep: bool = False) -> Iterator[Document]:
+        """A stream of documents, with suggestions in the place of anyone's annotations or, to `keep` those, besides."""
+        for step in in_steps(documents):
+            some = [one.annotated(in_scheme(one.annotations, self.scheme) if keep else NOTHING) for one in step]
+            for document, spans in zip(some, self.suggest_around(some), strict=True):
+                yield document.annotated(self.completed(document, spans), annotator="")
 
     def resolve(
         self, document: Document, ranks: Iterable[Iterable[Span]], fixed: Sequence[Span] = ()

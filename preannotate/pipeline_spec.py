@@ -16,7 +16,8 @@ from preannotate.sources.built_in import BuiltInSource
 from preannotate.sources.dictionary import Dictionary, Labelling
 from preannotate.sources.entries import Entry
 from preannotate.sources.metamap import Analysis, MetaMap
-from preannotate.sources.rules import Rule, RuleSource
+from preannotate.sources.rule_kinds import FinalRule, compile_rule
+from preannotate.sources.rules import Rule
 from preannotate.sources.term_index import TermIndex
 from preannotate.sources.type_table import TypeTable
 
@@ -71,7 +72,7 @@ def build(spec: PipelineSpec) -> Pipeline:
         for at, one in enumerate(spec.sources)
         if isinstance(one, DictionarySpec)
     }
-    sources: list[Source] = []
+    sources: list[Source | FinalRule] = []
     failures = {}
     for at, one in enumerate(spec.sources):
         match one:
@@ -83,7 +84,7 @@ def build(spec: PipelineSpec) -> Pipeline:
                 sources.append(BuiltInSource(key, spec.scheme, list(dictionaries.values()), as_published, priority))
             case RuleSpec(rule):
                 try:
-                    sources.append(RuleSource(rule, spec.scheme, spec.stop_list))
+                    sources.append(compile_rule(rule, spec.scheme, spec.stop_list))
                 except InputError as error:
                     failures[rule.name] = error.cause
     pipeline = Pipeline(spec.scheme, sources, spec.muted, spec.by_section, spec.inside)

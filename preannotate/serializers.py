@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from annotator.errors import InputError
 from annotator.serializers.fields import BatchNumbers, Choice, Lines
+from annotator.text.annotations import TYPES
 from preannotate.models import StoredSource
 from preannotate.same_names import SameName
 from preannotate.sources import HIGHEST, NORMAL, label_given
@@ -17,7 +18,7 @@ from preannotate.sources.rules import Rule
 
 
 class LabelName(serializers.CharField):
-    """A label's name, given as that or as its id. `nothing` is what a form says for the empty choice."""
+    """A span label's name, given as that or as its id. `nothing` is what a form says for the empty choice."""
 
     def __init__(self, nothing: str = "", **options: Any) -> None:
         super().__init__(
@@ -30,7 +31,7 @@ class LabelName(serializers.CharField):
 
     @property
     def choices(self) -> dict[str, str]:
-        labels = {label.id: label.name for label in self.context["project"].scheme.active}
+        labels = {label.id: label.name for label in self.context["project"].scheme.span_labels}
         if not self.nothing:
             return {"": "Choose a label"} | labels  # so that nobody gets the first one by not looking
         return labels | {"": self.nothing} if self.required else {"": self.nothing} | labels
@@ -40,6 +41,19 @@ class LabelName(serializers.CharField):
             return label_given(super().to_internal_value(data), self.context["project"].scheme).name
         except InputError as error:
             raise serializers.ValidationError(error.cause) from None
+
+
+class RuleLabel(LabelName):
+    """A label of any kind. It stays as it was given, since a name may need the rule's `kind` beside it."""
+
+    @property
+    def choices(self) -> dict[str, str]:
+        of_kind = self.context["project"].scheme.of_kind
+        others = {one.id: f"{one.name} ({one.kind})" for one in (*of_kind["relation"], *of_kind["category"])}
+        return {one.id: one.name for one in of_kind["span"]} | others | {"": self.nothing}
+
+    def to_internal_value(self, data: Any) -> str:
+        return serializers.CharField.to_internal_value(self, data)
 
 
 class SourceId(serializers.PrimaryKeyRelatedField):
@@ -141,7 +155,8 @@ class RuleDraft(serializers.Serializer):
     """Its fields become one argument, `rule`."""
 
     name = serializers.CharField(max_length=200, default="Draft", allow_blank=True)
-    label = LabelName("None: keep other suggestions off these words", label="Label")  # type: ignore[assignment]
+    label = RuleLabel("None: keep other suggestions off these words", label="Label")  # type: ignore[assignment]
+    kind = Choice(list(TYPES), required=False, help_text="Of the label, if labels of two kinds have its name.")
     syntax = Choice(
         [("regex", "Regular expression"), ("tokens", "spaCy token pattern")],
         default="regex",
@@ -159,6 +174,11 @@ class RuleDraft(serializers.Serializer):
     )
     ignore_case = serializers.BooleanField(default=False, label="Ignore upper and lower case")
     whole_words = serializers.BooleanField(default=True, label="Whole words only")
+    backwards = serializers.BooleanField(
+        default=False,
+        label="Link from the second span to the first",
+        help_text="It counts only where the relation may join the two either way.",
+    )
     attributes = Lines(label="Attributes", help_text="One a line, as name = value.", style={"rows": 2})
     sections = Lines(
         label="Only in these sections", help_text="Their numbers, one a line, such as 4.8.", style={"rows": 2}
@@ -182,6 +202,12 @@ class RuleDraft(serializers.Serializer):
 
     def validate(self, fields: dict[str, Any]) -> dict[str, Rule]:
         fields |= fields.pop("definitions")
+        if fields["label"]:
+            try:
+                label = label_given(fields["label"], self.context["project"].scheme, fields.get("kind"))
+            except InputError as error:
+                raise serializers.ValidationError({"label": error.cause}) from None
+            fields |= {"label": label.name, "kind": label.kind}
         if fields.pop("syntax") == "tokens":
             try:
                 fields["tokens"] = msgspec.json.decode(fields.pop("pattern"), type=tuple[dict[str, Any], ...])
@@ -199,13 +225,15 @@ def rule_fields(source: StoredSource) -> dict[str, Any]:
     """A stored rule as RuleDetails would take it."""
     rule = source.rule
     assert rule
-    label = source.project.scheme.find(rule.label)
+    label = rule.label_in(source.project.scheme)
     attributes = label.in_todays_words(rule.attributes) if label else rule.attributes
     return {
         **{name: getattr(rule, name) for name in ("ignore_case", "whole_words", "sections", "reason")},
         "name": source.name,
         "priority": source.priority,
         "label": label.name if label and not rule.block else "",
+        "kind": rule.kind or "span",
+        **({"backwards": rule.backwards} if rule.kind == "relation" else {}),
         "syntax": "tokens" if rule.tokens else "regex",
         "pattern": msgspec.json.format(msgspec.json.encode(rule.tokens), indent=0).decode()
         if rule.tokens

@@ -14,10 +14,11 @@ from annotator.serializers.on_disk import on_disk
 from preannotate.actions.sources import changing, free_name, numbered_like, require_free_name
 from preannotate.history import RuleAdded, RuleChanged, RulesUploaded
 from preannotate.models import SourceKind, StoredSource
-from preannotate.queries.sources import as_written, form_content, portable
+from preannotate.queries.sources import as_written, form_content
 from preannotate.same_names import NamesInUse, SameName
 from preannotate.sources.files import MAX_RULES, read_rules
-from preannotate.sources.rules import Rule, RuleSource
+from preannotate.sources.rule_kinds import compile_rule, pinned, portable
+from preannotate.sources.rules import Rule
 
 MAX_FILE_BYTES = 2_000_000
 
@@ -47,8 +48,8 @@ def noting_version(source: StoredSource, author: User | None) -> AbstractContext
 
 
 def save_rule(project: Project, source: StoredSource | None = None, *, rule: Rule) -> StoredSource:
-    RuleSource(rule, project.scheme)
     with changing(project):
+        rule = pinned(rule, project.scheme)
         require_free_name(project, rule.name, source)
         if source is None:
             require_room(project, 1)
@@ -67,7 +68,7 @@ def upload_rules(
     if (file.size or 0) > MAX_FILE_BYTES:
         raise InputError(f"A rule file holds at most {MAX_FILE_BYTES // 10**6} MB.", field="file")
     with on_disk(file) as path:
-        rules = read_rules(path, lambda rule: RuleSource(rule, project.scheme))
+        rules = read_rules(path, lambda rule: compile_rule(rule, project.scheme))
     with changing(project):
         uploaded = add_rules(project, author, rules, same_name)
         if uploaded.added or uploaded.replaced:
@@ -81,6 +82,7 @@ def add_rules(project: Project, author: User | None, rules: list[Rule], same_nam
     """
     if len(rules) > MAX_RULES:
         require_room(project, len(rules))
+    rules = [pinned(rule, project.scheme) for rule in rules]
     pairs, differing = _with_namesakes(project, rules), differing_rules(project, rules)
     if differing and same_name == SameName.REFUSE:
         raise NamesInUse(differing)
@@ -102,7 +104,19 @@ def add_rules(project: Project, author: User | None, rules: list[Rule], same_nam
 def differing_rules(project: Project, rules: list[Rule]) -> list[str]:
     """The names under which the project has another rule than these."""
     pairs = _with_namesakes(project, rules)
-    return [rule.name for rule, own in pairs if own and portable(rule, project.scheme) != as_written(own)]
+    scheme = project.scheme
+    return [rule.name for rule, own in pairs if own and portable(pinned(rule, scheme), scheme) != as_written(own)]
+
+
+def check_link_rules(project: Project) -> None:
+    """After a change to the labels, stops the link rules that the scheme now forbids, and starts the others."""
+    for source in project.sources.filter(kind=SourceKind.RULE):
+        if source.rule.kind == "relation":
+            try:
+                rule, error = pinned(source.rule, project.scheme), ""
+            except InputError as fault:
+                rule, error = source.rule, fault.cause
+            project.sources.filter(id=source.id).update(rule=rule, error=error)
 
 
 def require_room(project: Project, more: int) -> None:

@@ -9,9 +9,8 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator import history, jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
-from annotator.text import Annotations
 from preannotate.history import PreAnnotationRepeated
-from preannotate.learning.preparing import static_today
+from preannotate.learning.preparing import static_today, with_given
 from preannotate.learning.refining import Paused, has_examples, keep_static, refine
 from preannotate.pipeline import STEP_CHARACTERS, in_steps
 from preannotate.project_pipeline import edition_of, pipeline_for
@@ -104,7 +103,8 @@ def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> Non
             if any(one.suggestions is None for one in stored):
                 raise
             return
-        found = {one.id: Annotations(spans) for one, spans in zip(stored, refined or static, strict=True)}
+        final = zip(stored, refined or static, strict=True)
+        found = {one.id: pipeline.completed(with_given(pipeline, one), spans) for one, spans in final}
         with transaction.atomic():
             store_suggestions(found, pipeline.version)
             keep_static(project, stored, refined and static)

@@ -14,19 +14,23 @@ from annotator.db.paging import in_pages
 from annotator.errors import InputError
 from annotator.models import Job, JobState, Priority, Project, StoredDocument, User
 from annotator.queries.finding import yet_to_label
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document, Span
 from annotator.text.annotations import NOTHING
 from annotator.text.excerpts import excerpt
 from preannotate.models import SourceKind
 from preannotate.presets.declared import stop_list
 from preannotate.sources import SourceError, digest
-from preannotate.sources.rules import RULE, Rule, RuleSource
+from preannotate.sources.category_rules import CategoryRule
+from preannotate.sources.link_rules import LinkRule
+from preannotate.sources.rule_kinds import AnyRule, compile_rule
+from preannotate.sources.rules import RULE, Rule
 
 TRY = "try-rule"
 TRIAL_DOCUMENTS = 5_000
 TRIAL_SECONDS = 1.0
 EXAMPLES = 20
 _AROUND = 100  # characters on either side of a match
+_LONGEST_LINK = 2_000  # characters that an excerpt shows of one
 
 
 class Trial(msgspec.Struct):
@@ -36,7 +40,8 @@ class Trial(msgspec.Struct):
     matching: int = 0
     matches: int = 0
     phrases: list[tuple[str, int]] = []  # the commonest
-    examples: list[Document] = []  # excerpts, with their matches as spans
+    examples: list[Document] = []  # excerpts, with their matches as spans, and any relations or category
+    lacking: list[str] = []  # the labels in its pattern that none of the documents has a suggestion of
 
 
 def try_rule(project: Project, viewer: User | None = None, *, rule: Rule) -> Trial | None:
@@ -44,13 +49,15 @@ def try_rule(project: Project, viewer: User | None = None, *, rule: Rule) -> Tri
 
     A token pattern needs spaCy, and so a worker: the answer is then None until it is asked for again and ready.
     """
-    source = RuleSource(rule, project.scheme, stop_list(project.preset))
+    source = compile_rule(rule, project.scheme, stop_list(project.preset))
     if not rule.tokens:
         return _trial(source, project, viewer)
     trials = project.jobs.filter(kind=TRY)
     trials.filter(finished_at__lt=timezone.now() - timedelta(seconds=30)).delete()
     viewer_id = viewer and viewer.id
-    key = digest((project.id, viewer_id, rule.tokens, rule.label, rule.block, rule.attributes, rule.sections))
+    key = digest(
+        (project.id, viewer_id, rule.tokens, rule.label, rule.kind, rule.block, rule.attributes, rule.sections)
+    )
     job = trials.filter(key=key).first()
     payload = msgspec.to_builtins(rule) | {"viewer": viewer_id}
     job = job or jobs.enqueue(TRY, project, payload, key=key, priority=Priority.WAITED_FOR)
@@ -62,28 +69,41 @@ def try_rule(project: Project, viewer: User | None = None, *, rule: Rule) -> Tri
 def run(job: Job, progress: jobs.Progress) -> Trial:
     assert job.project
     viewer = User.objects.filter(id=job.payload.pop("viewer", None)).first()
-    source = RuleSource(msgspec.convert(job.payload, Rule), job.project.scheme, stop_list(job.project.preset))
-    source.suggest([Document("", "So that loading spaCy does not use up the time.")])
+    source = compile_rule(msgspec.convert(job.payload, Rule), job.project.scheme, stop_list(job.project.preset))
+    _matches(source, Document("", "So that loading spaCy does not use up the time."), None)
     return _trial(source, job.project, viewer)
 
 
-def _trial(source: RuleSource, project: Project, viewer: User | None) -> Trial:
+def _trial(source: AnyRule, project: Project, viewer: User | None) -> Trial:
     trial, phrases, deadline = Trial(), Counter[str](), time.monotonic() + TRIAL_SECONDS
-    saved = _saved_as(source.rule, project) if source.builds_on else None
+    saved, lacking = _saved_as(source.rule, project) if source.builds_on else None, set(source.builds_on)
     for document in _documents(project, viewer):
         try:
-            [spans] = source.suggest([document])
+            matches = _matches(source, document, saved)
         except SourceError as error:
             raise InputError(str(error), field="pattern") from None
-        spans += [span for span in document.spans if (span.source, span.entry) == (RULE, saved)]
-        trial.documents, trial.matching = trial.documents + 1, trial.matching + bool(spans)
-        phrases.update(span.quote(document.text)[:_AROUND] for span in spans)
-        if spans and len(trial.examples) < EXAMPLES:
-            trial.examples.append(_excerpt(document, spans))
+        lacking.difference_update(span.label for span in document.spans)
+        trial.documents, trial.matching = trial.documents + 1, trial.matching + bool(matches)
+        phrases.update(" → ".join(span.quote(document.text)[:_AROUND] for span in one.spans) for one in matches)
+        if matches and len(trial.examples) < EXAMPLES:
+            trial.examples.append(_excerpt(document, matches))
         if time.monotonic() > deadline:
             break
     trial.matches, trial.phrases = phrases.total(), phrases.most_common(EXAMPLES)
+    trial.lacking = [] if trial.matches else sorted(project.scheme.by_reference[label].name for label in lacking)
     return trial
+
+
+def _matches(source: AnyRule, document: Document, saved: str | None) -> list[Annotations]:
+    """For each match, the spans that show it, a link's head first, and any relations or category that it gives."""
+    if isinstance(source, LinkRule):
+        linked = (Annotations(pair, tuple(source.relations(*pair))) for pair in source.pairs(document))
+        return [match for match in linked if match.relations]
+    if isinstance(source, CategoryRule):
+        return [Annotations((span,), categories=(source.category,)) for span in source.evidence(document)]
+    [spans] = source.suggest([document])
+    spans += [span for span in document.spans if (span.source, span.entry) == (RULE, saved)]
+    return [Annotations((span,)) for span in spans]
 
 
 def _saved_as(rule: Rule, project: Project) -> str | None:
@@ -103,9 +123,19 @@ def _documents(project: Project, viewer: User | None) -> Iterator[Document]:
         yield Document(name, text, project.scheme.resolved(suggestions or NOTHING).spans, sections=sections)
 
 
-def _excerpt(document: Document, spans: Sequence[Span]) -> Document:
-    first = min(span.start for span in spans)
-    end = first + 3 * _AROUND
-    cut = (span.replace(end=min(span.end, end)) for span in spans if span.start < end)
-    text, inside = excerpt(document.text, cut, max(0, first - _AROUND), end)
-    return Document(document.id, text, tuple(inside))
+def _excerpt(document: Document, matches: Sequence[Annotations]) -> Document:
+    """The text around the first match, with those that begin in it. A long span is cut short."""
+    first = min(matches, key=lambda match: min(span.start for span in match.spans))
+    starts = [span.start for span in first.spans]
+    start, end = max(0, min(starts) - _AROUND), max(min(starts) + 3 * _AROUND, max(starts) + _AROUND)
+    end = min(end, start + _LONGEST_LINK)
+    near = [match for match in matches if all(span.start < end for span in match.spans)] or [first]
+    text, _ = excerpt(document.text, (), start, end)
+
+    def in_excerpt(span: Span) -> Span | None:
+        if span.start >= end:
+            return None
+        cut = span if span.end <= end else span.replace(end=end, fragments=())
+        return excerpt(document.text, [cut], start, end)[1][0]
+
+    return Document(document.id, text).annotated(Annotations.joined(near).map_spans(in_excerpt))

@@ -13,6 +13,7 @@ from annotator.access import Access
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
 from annotator.api.versions import KeptVersion
+from annotator.formats.jsonl import as_line
 from annotator.serializers.versions import BasedOn
 from preannotate.actions import removing, rules, trials
 from preannotate.downloads import rules_file
@@ -41,7 +42,13 @@ class RuleTrial(serializers.Serializer):
     matching = serializers.IntegerField()
     matches = serializers.IntegerField()
     phrases = serializers.ListField(child=serializers.ListField(), help_text="The commonest, each with its count.")
-    examples = serializers.ListField(child=serializers.DictField(), help_text="Excerpts: id, text and spans.")
+    examples = serializers.ListField(
+        child=serializers.DictField(),
+        help_text="Excerpts, as in JSON Lines. For a category, the spans show where the pattern was found.",
+    )
+    lacking = serializers.ListField(
+        child=serializers.CharField(), help_text="If nothing matches: the pattern's labels that no document has."
+    )
 
 
 class RulesEndpoint(Endpoint):
@@ -110,8 +117,9 @@ class RuleTrials(RulesEndpoint):
         trial = trials.try_rule(self.project, self.user, **self.parsed(RuleDraft))
         if trial is None:
             return Response(status=202)
-        named = [
+        named = (
             one.annotated(self.project.scheme.named(one.annotations)) if one.spans[0].label else one
             for one in trial.examples
-        ]
-        return Response(msgspec.json.decode(msgspec.json.encode(msgspec.structs.replace(trial, examples=named))))
+        )
+        answer = msgspec.structs.asdict(trial) | {"examples": list(map(as_line, named))}
+        return Response(msgspec.json.decode(msgspec.json.encode(answer)))

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import islice
 
 from annotator.text import Document, Span
-from annotator.text.annotations import distinct
+from annotator.text.annotations import NOTHING, distinct
 from preannotate.learner.tokens import Place, Tokens
 from preannotate.pipeline import Pipeline
 from preannotate.sources.entries import Entry
@@ -28,11 +28,11 @@ class PreparedDocument:
         given: Iterable[Span] = (),
         labels: Labels = None,
     ) -> None:
-        """The document's own spans are dropped here, so no suggestion can depend on them.
+        """The document's own annotations are dropped here, so no suggestion can depend on them.
 
         `given` are the static spans that came in a file. `labels` are those that existed when it was finished.
         """
-        self.id, self.document = document.id, document.replace(spans=())
+        self.id, self.document = document.id, document.annotated(NOTHING)
         self.pipeline, self.labels = pipeline, labels
         self.static = tuple(span for span in static if has_label(labels, span.label))
         self.given = {span.key for span in given}
@@ -70,7 +70,7 @@ def prepare(
     """
     remaining = iter(documents)
     while some := list(islice(remaining, 50)):
-        for document, static in zip(some, pipeline.suggest([one.replace(spans=()) for one in some]), strict=True):
+        for document, static in zip(some, pipeline.suggest([one.annotated(NOTHING) for one in some]), strict=True):
             own = distinct(span.replace(label=label) for span in static if (label := label_for(span.label)))
             yield document, PreparedDocument(pipeline, document, own)
 

@@ -45,8 +45,8 @@ def locked(project: Project) -> Learning:
 
 
 def merges(project: Project) -> list[str]:
-    """The label ids that merges and renamings have left behind."""
-    return list(project.scheme.aliases)
+    """The ids of span labels that merges and renamings have left behind."""
+    return list(Scheme(tuple(label for label in project.scheme.labels if label.kind == "span")).aliases)
 
 
 def collect(project: Project) -> Learning:
@@ -160,7 +160,8 @@ def _write(project: Project, documents: list[int]) -> Learning:
     right, examples = targets(project, documents), []
     for document in documents:
         spans, scratch, labels = right.get(document, (None, False, None))
-        if document in batches and spans != earlier.get(document):
+        # Work from when the project had no span label has nothing to teach.
+        if document in batches and labels != () and spans != earlier.get(document):
             examples.append((document, spans, scratch, labels, document in earlier))
     insert_rows(TrainingExample, ["document", "spans", "scratch", "labels", "again"], examples, project=project)
     if new := {batches[example[0]] for example in examples}.difference(learning.batches):

@@ -23,7 +23,8 @@ def note_new_labels(project: Project, **_: Any) -> None:
 
 
 def labels_by_moment(project: Project) -> Callable[[datetime], set[str]]:
-    """For a moment, the ids that the labels which existed then have today."""
+    """For a moment, the ids that the span labels which existed then have today."""
     starts = dict(LabelStart.objects.filter(project=project, after__isnull=False).values_list("label", "after"))
-    labels = [(starts.get(own), label.id) for own, label in project.scheme.by_reference.items()]
+    today = project.scheme.by_reference
+    labels = [(starts.get(own), label.id) for own, label in today.items() if label.kind == "span"]
     return lambda moment: {label for after, label in labels if after is None or after < moment}

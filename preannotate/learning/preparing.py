@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from django.db.models import F
 
 from annotator.models import Project, StoredDocument
-from annotator.text import Span
+from annotator.text import Document, Span
 from annotator.text.annotations import NOTHING
 from preannotate.learner import LEARNER
 from preannotate.learner.prepared import Labels, PreparedDocument, among
@@ -70,10 +70,11 @@ def prepare_examples(
         yield prepare_stored(pipeline, one, static, labels), [] if example.scratch else among(offered, today)
 
 
-def static_suggestions(pipeline: Pipeline, stored: Sequence[StoredDocument]) -> list[tuple[Span, ...]]:
+def static_suggestions(pipeline: Pipeline, stored: Sequence[StoredDocument]) -> Suggested:
     """The pipeline's spans, around those that were imported as suggestions."""
-    documents = [one.as_document() for one in stored]
-    return [
-        pipeline.resolve(document, [spans], pipeline.scheme.resolved(one.given).spans) if one.given else spans
-        for one, document, spans in zip(stored, documents, pipeline.suggest(documents), strict=True)
-    ]
+    return pipeline.suggest_around([with_given(pipeline, one) for one in stored])
+
+
+def with_given(pipeline: Pipeline, stored: StoredDocument) -> Document:
+    """The document with all that was imported as its suggestions."""
+    return stored.as_document(stored.given and pipeline.scheme.resolved(stored.given))

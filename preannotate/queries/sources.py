@@ -3,15 +3,14 @@
 from io import BytesIO
 from typing import Any
 
-import msgspec
 from django.db.models import QuerySet
 
 from annotator.formats.csv_table import write_rows
 from annotator.models import Project
-from annotator.text import Scheme
 from preannotate.models import SourceKind, StoredSource
 from preannotate.serializers import rule_fields
 from preannotate.sources.files import rule_file
+from preannotate.sources.rule_kinds import portable
 from preannotate.sources.rules import Rule
 from preannotate.sources.type_table import TypeTable
 
@@ -24,7 +23,7 @@ def removed(project: Project) -> QuerySet[StoredSource]:
 def form_content(source: StoredSource) -> dict[str, Any]:
     """The rule as its page's form shows it."""
     fields = rule_fields(source)
-    label = source.project.scheme.find(fields["label"])
+    label = source.project.scheme.find(fields["label"], fields.pop("kind"))
     lines = {name: "\n".join(fields[name]) for name in ("attributes", "sections")}
     return fields | lines | {"label": label.id if label else ""}
 
@@ -37,11 +36,6 @@ def rules_as_file(project: Project) -> str:
 def as_written(source: StoredSource) -> Rule:
     """The stored rule as a file would have it."""
     return portable(source.current_rule, source.project.scheme)
-
-
-def portable(rule: Rule, scheme: Scheme) -> Rule:
-    """The rule with today's name of its label, as another project could read it."""
-    return msgspec.structs.replace(rule, label=label.name if (label := scheme.find(rule.label)) else "")
 
 
 def terms_as_file(project: Project) -> bytes:

@@ -11,6 +11,7 @@ import msgspec
 
 from annotator.errors import InputError
 from annotator.text import Document, Label, Scheme, Span
+from annotator.text.annotations import TYPES, Kind
 
 NOTHING = ""  # as a span's label: nothing of a lower rank may be suggested on these characters
 HIGHEST = 100
@@ -41,16 +42,26 @@ def digest(value: object) -> str:
 
 
 def label_named(name: str, scheme: Scheme) -> Label:
-    """The scheme's label of this name, or an InputError that lists the choices."""
-    if label := scheme.find(name):
-        return label
-    choices = "; ".join(label.name for label in scheme.span_labels)
-    raise InputError(f"“{name}” is not a label. Choose from: {choices}.", field="label")
+    """The scheme's span label of this name, or an InputError that lists the choices."""
+    return any_label_named(name, scheme, "span")
 
 
-def label_given(id_or_name: str, scheme: Scheme) -> Label:
-    """As `label_named`, but a label's id will do too."""
-    return scheme.by_reference.get(id_or_name) or label_named(id_or_name, scheme)
+def any_label_named(name: str, scheme: Scheme, kind: Kind | None = None) -> Label:
+    """As `label_named`, for any kind. If none is asked for, a span label goes before its namesakes."""
+    named = [label for own in TYPES if (label := scheme.find(name, own))]
+    for label in named:
+        if kind in (None, label.kind):
+            return label
+    choices = "; ".join(label.name for label in (scheme.of_kind[kind] if kind else scheme.active))
+    fault = f"is a {named[0].kind} label, and a {kind} label is needed" if named else "is not a label"
+    advice = f"Choose from: {choices}." if choices else f"There are no {kind or 'such'} labels yet."
+    raise InputError(f"“{name}” {fault}. {advice}", field="label")
+
+
+def label_given(id_or_name: str, scheme: Scheme, kind: Kind | None = "span") -> Label:
+    """As `any_label_named`, but a label's id will do too."""
+    label = scheme.by_reference.get(id_or_name)
+    return label if label and kind in (None, label.kind) else any_label_named(id_or_name, scheme, kind)
 
 
 def fitting(attributes: Mapping[str, str], label: Label) -> dict[str, str]:

@@ -16,7 +16,7 @@ MAX_LENGTH = 50_000  # characters, with lists and parts written out
 MAX_UNROLLED = 200_000
 MAX_DEPTH = 50
 QUICK_SECONDS = 0.1  # nearly every search ends sooner, and its computing need not be measured
-_NOT_IN_A_WORD = r"(?!\B\w)"
+NOT_IN_A_WORD = r"(?!\B\w)"
 _PIECE = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\s*(\d[\d\s]*)(?:,[\d\s]*)?\}|.", re.DOTALL)
 
 
@@ -38,14 +38,18 @@ def in_time(search: Callable[[float], Result], text: str) -> Result:
             timeout *= 2
 
 
+def all_matches(pattern: regex.Pattern[str], text: str, overlapped: bool = False) -> list[regex.Match[str]]:
+    """Raises TimeoutError."""
+    try:
+        return list(pattern.finditer(text, overlapped=overlapped, timeout=QUICK_SECONDS, concurrent=False))
+    except TimeoutError:
+        return in_time(lambda timeout: list(pattern.finditer(text, overlapped=overlapped, timeout=timeout)), text)
+
+
 def find_pattern(pattern: regex.Pattern[str], text: str) -> list[Place]:
     """Each match, or its group `span`, without spaces at its ends. Raises TimeoutError."""
-    try:
-        matches = list(pattern.finditer(text, timeout=QUICK_SECONDS, concurrent=False))
-    except TimeoutError:
-        matches = in_time(lambda timeout: list(pattern.finditer(text, timeout=timeout)), text)
     places = []
-    for found in matches:
+    for found in all_matches(pattern, text):
         groups = found.groupdict()
         chosen = "span" if "span" in groups else 0
         if quote := (found[chosen] or "").strip():
@@ -60,7 +64,7 @@ def compile_pattern(pattern: str, ignore_case: bool = False, whole_words: bool =
     flags = regex.IGNORECASE if ignore_case else 0
     try:
         try:
-            return regex.compile(f"{_NOT_IN_A_WORD}(?:{pattern}){_NOT_IN_A_WORD}" if whole_words else pattern, flags)
+            return regex.compile(f"{NOT_IN_A_WORD}(?:{pattern}){NOT_IN_A_WORD}" if whole_words else pattern, flags)
         except regex.error:
             regex.compile(pattern, flags)  # to tell the fault by its place in the pattern as it was written
             raise

@@ -16,6 +16,7 @@ from preannotate.learning.holding_back import held_back
 from preannotate.models import SourceKind, StoredSource
 from preannotate.queries.sources import removed
 from preannotate.serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
+from preannotate.sources.link_rules import starting_pattern
 from preannotate.views.answers import changed
 
 KEPT_FREE = Label("", short="kept free", colour="slate")  # how the matches of a blocking rule are drawn
@@ -28,7 +29,7 @@ def listing(request: Request, project: Project) -> HttpResponse:
         return changed(request, _in_words(upload.result), "rules")
     listed = page_of(request, project.sources.filter(kind=SourceKind.RULE).order_by("-error", "id"), 100)
     held = held_back(project, request.user)
-    rows = [(one, rule_fields(one), project.scheme.find(one.rule.label), held.get(one.name)) for one in listed]
+    rows = [(one, rule_fields(one), one.rule.label_in(project.scheme), held.get(one.name)) for one in listed]
     context = {"page": listed, "rows": rows, "upload": upload, "removed": removed(project).filter(kind=SourceKind.RULE)}
     return render(request, "preannotate/suggestions/rules.html", context)
 
@@ -49,7 +50,7 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
     source = (
         None if source_id is None else get_object_or_404(known, project=project, kind=SourceKind.RULE, id=source_id)
     )
-    initial = {"label": next((label.id for label in project.scheme.active), "")}
+    initial = {"label": next((label.id for label in project.scheme.span_labels or project.scheme.active), "")}
     versioned = rules.versioned_rule(source) if source else None
     saving = Form(request, RuleDetails, initial, name="save", versioned=versioned)
     if saving.submits(partial(rules.save_rule, project, source)):
@@ -65,6 +66,8 @@ def edit(request: Request, project: Project, source_id: int | None = None) -> Ht
         "saving": saving,
         "tried": tried,
         "trial": trying.result,
+        "starts": {one.id: starting_pattern(one, project.scheme) for one in project.scheme.of_kind["relation"]},
+        "categories": [one.id for one in project.scheme.of_kind["category"]],
         "faults": [*trying.errors, *(error for field in trying for error in field.errors)],
         "form": form,
         "scheme": Scheme((*project.scheme.labels, KEPT_FREE)),

@@ -5,6 +5,12 @@ const form = /** @type {HTMLFormElement} */ (document.getElementById("rule"));
 const trial = /** @type {HTMLElement} */ (document.getElementById("trial"));
 const untried = [...trial.childNodes];
 const heading = /** @type {HTMLElement} */ (trial.querySelector("h2"));
+const pattern = /** @type {HTMLTextAreaElement} */ (form.querySelector("[name=pattern]"));
+/** @type {[Record<string, string>, string[]]} */
+const [relationPatterns, categoryIds] = /** @type {any} */ (
+  ["relation-patterns", "category-ids"].map((id) => JSON.parse(document.getElementById(id)?.textContent ?? ""))
+);
+let offered = "";
 let timer = 0;
 let asking = false;
 let changed = false;
@@ -34,5 +40,18 @@ async function ask() {
   if (changed || answer?.hasAttribute("data-waiting")) askSoon();
 }
 
+/** Shows the fields and the help that fit the label's kind. A field that has something in it stays. */
+function fitToLabel() {
+  const label = String(new FormData(form).get("label"));
+  const kind = label in relationPatterns ? "relation" : categoryIds.includes(label) ? "category" : "span";
+  for (const part of /** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll("[data-for]"))) {
+    part.hidden = !part.dataset.for?.includes(kind) && !part.querySelector("textarea")?.value.trim();
+  }
+  // A relation starts from the plainest pattern for it, unless someone has written their own.
+  if (!pattern.value.trim() || pattern.value === offered) pattern.value = offered = relationPatterns[label] ?? "";
+}
+
+form.querySelector("[name=label]")?.addEventListener("input", fitToLabel);
 form.addEventListener("input", askSoon);
+fitToLabel();
 ask();

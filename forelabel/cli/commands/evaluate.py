@@ -7,7 +7,7 @@ import click
 
 from annotator import formats
 from annotator.errors import InputError
-from annotator.text import Document
+from annotator.text import Annotations, Document
 from annotator.text.annotations import distinct
 from forelabel.cli.options.corpora import LabelMap, check_mapping, labels_of, listed, map_option, mapper, read_corpus
 from forelabel.cli.options.documents import READABLE
@@ -64,7 +64,7 @@ def command(
             spans = learner.predictor.classify(doc, [span.pieces for span in document.spans], sorted(learned & scored))
         else:
             spans = tuple(span for span in learner.predictor.predict(doc, scheme) if span.label in scored)
-        predictions.append(document.replace(spans=spans, annotator=""))
+        predictions.append(document.annotated(Annotations(spans), annotator=""))
         for label, matches in by_label(document.spans, spans).items():
             counts[label] += matches
     if output:

@@ -5,6 +5,7 @@ import click
 
 from annotator import formats
 from annotator.errors import InputError
+from annotator.text import Annotations
 from annotator.text.divergence import HEADINGS
 from forelabel.cli.options.corpora import LabelMap, check_mapping, labels_of, listed, map_option, mapper, read_corpus
 from forelabel.cli.options.documents import READABLE
@@ -52,7 +53,7 @@ def command(
     played = replay(prepare(documents, pipeline, label_for), open_scheme(labels), METHODS[method]())
     turns = list(progress(played, "Replaying", len(documents)))
     if output:
-        shown = (turn.document.replace(spans=turn.shown, annotator="") for turn in turns)
+        shown = (turn.document.annotated(Annotations(turn.shown), annotator="") for turn in turns)
         formats.write_to(output, shown, "jsonl", notices)
     notify(notices.lines())
     figures = summary(turns)

@@ -13,10 +13,18 @@ from preannotate.pipeline import Pipeline
 
 @click.command()
 @output_option
+@click.option("--keep", is_flag=True, help="Keep the documents' own annotations. Rules can then link their spans.")
 @pipeline_options
 @input_options
-def command(documents: Iterator[Document], notices: formats.Notices, output: Path | None, pipeline: Pipeline) -> None:
-    """Pre-annotate the documents in IN, and write them as JSON Lines. Suggestions replace any spans that they have."""
-    if not pipeline.sources:
+def command(
+    documents: Iterator[Document], notices: formats.Notices, output: Path | None, keep: bool, pipeline: Pipeline
+) -> None:
+    """Pre-annotate the documents in IN, and write them as JSON Lines.
+
+    Suggestions replace any spans, relations and categories that they have, unless you give --keep.
+    """
+    if not pipeline.sources and not pipeline.final_rules:
         raise click.UsageError("Say where suggestions come from: --preset, --dictionary, --rules or --metamap.")
-    formats.write_to(output, progress(pipeline.annotated(documents), "Suggesting"), "jsonl", notices)
+    if not pipeline.sources and not keep and all(rule.builds_on for rule in pipeline.final_rules):
+        raise click.UsageError("These rules need spans. Add a source of them, or --keep to use the documents' own.")
+    formats.write_to(output, progress(pipeline.annotated(documents, keep), "Suggesting"), "jsonl", notices)

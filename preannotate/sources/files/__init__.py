@@ -67,7 +67,8 @@ def read_dictionary(
             for line, found in _read(Given(file, files, label, language)):
                 try:
                     if isinstance(found, Rule):
-                        contents.rules.append(found := structs.replace(found, label=label or found.label))
+                        found = structs.replace(found, label=label or found.label, kind="span")
+                        contents.rules.append(found)
                     else:
                         contents.entries.append(found := _checked(found, label))
                         terms += len(found.names)

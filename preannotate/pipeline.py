@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
-from typing import Protocol, TypeVar
 
 from msgspec import Struct, structs
 
@@ -17,27 +16,7 @@ from preannotate.sources.built_in import BuiltInSource
 from preannotate.sources.dictionary import Dictionary, TermMatch
 from preannotate.sources.rule_kinds import FinalRule
 from preannotate.sources.rules import RULE, RuleSource, is_in_section, source_name
-
-STEP_CHARACTERS = 100_000
-Text = TypeVar("Text", bound="_HasText")
-
-
-class _HasText(Protocol):
-    @property
-    def text(self) -> str: ...
-
-
-def in_steps(documents: Iterable[Text]) -> Iterator[list[Text]]:
-    """Enough text at a time that the fixed cost of a step does not count, and little enough to report progress."""
-    step: list[Text] = []
-    size = 0
-    for document in documents:
-        step.append(document)
-        if (size := size + len(document.text) + 1) >= STEP_CHARACTERS:
-            yield step
-            step, size = [], 0
-    if step:
-        yield step
+from preannotate.steps import in_steps
 
 
 class SectionAttribute(Struct, frozen=True, forbid_unknown_fields=True):

@@ -12,10 +12,10 @@ from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocu
 from preannotate.history import PreAnnotationRepeated
 from preannotate.learning.preparing import static_today, with_given
 from preannotate.learning.refining import Paused, has_examples, keep_static, refine
-from preannotate.pipeline import STEP_CHARACTERS, in_steps
 from preannotate.project_pipeline import edition_of, pipeline_for
 from preannotate.queries.jobs import REFRESH, SUGGEST
 from preannotate.queries.reach import MOST_SWEPT, upcoming
+from preannotate.steps import STEP_CHARACTERS, in_steps
 
 PART = 250  # documents in a job
 MOST_TOGETHER = 2_000  # short documents, of several jobs, in one run

@@ -19,7 +19,7 @@ from preannotate.actions import removing, rules, trials
 from preannotate.downloads import rules_file
 from preannotate.models import SourceKind, StoredSource
 from preannotate.queries.sources import form_content
-from preannotate.serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
+from preannotate.rule_serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
 
 
 class StoredRule(RuleDetails):

@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 from annotator.formats.csv_table import write_rows
 from annotator.models import Project
 from preannotate.models import SourceKind, StoredSource
-from preannotate.serializers import rule_fields
+from preannotate.rule_serializers import rule_fields
 from preannotate.sources.files import rule_file
 from preannotate.sources.rule_kinds import portable
 from preannotate.sources.rules import Rule

@@ -44,7 +44,7 @@ def layers(written):
     line = json.loads(written)
     words = [span["text"] for span in line.get("spans", [])]
     links = [(words[one["head"]], one["label"], words[one["tail"]]) for one in line.get("relations", [])]
-    return links, line.get("categories", [])
+    return links, [one if isinstance(one, str) else one["label"] for one in line.get("categories", [])]
 
 
 def test_suggestions_take_the_place_of_every_layer():

@@ -61,7 +61,7 @@ def layers(project):
 
 
 def teach(project, person, count=8):
-    """The person marks "gout" and "aspirin" in some documents, which then come first in `layers`."""
+    """The person marks "gout" and "aspirin" in some new documents."""
     texts = [f"gout on aspirin, day {number}" for number in range(count)]
     [assignment] = give(add_batches(project, texts), person)
     for sheet in open_worksheets(assignment, assignment.worksheets.order_by("position"), 100_000):
@@ -81,19 +81,19 @@ def test_a_rule_links_the_spans_of_a_file_a_dictionary_and_an_outside_model(proj
     assert layers(project) == [[*LINKED, "Yes"], ["Treats: aspirin → flu", "Yes"]]
 
 
-def test_a_rule_links_the_learners_spans_and_opened_documents_keep_what_they_had(project, first):
+def test_a_rule_links_the_learners_spans_and_opened_documents_keep_what_they_had(project, first, second):
     saved(project, TREATS)
-    add_batches(project, ["gout on aspirin, later"])
+    give(add_batches(project, ["gout on aspirin, later"]), second)
     assert layers(project) == [[]]
     teach(project, first)
     assert layers(project) == [LINKED, *[[]] * 8]
 
 
-def test_a_files_relations_and_categories_outlast_other_sources_and_the_learner(project, first):
+def test_a_files_relations_and_categories_outlast_other_sources_and_the_learner(project, first, second):
     document = marked("[Disease gout on] [Drug aspirin], they say", "own")
     disease, drug = document.spans
     own = {"relations": (Relation("Treats", drug.key, disease.key),), "categories": (Category("No"),)}
-    add_batches(project, [document.replace(**own)])
+    give(add_batches(project, [document.replace(**own)]), second)
     expected = ["Treats: aspirin → gout on", "No"]
     assert layers(project) == [expected]
     saved(project, Rule("all", "Disease", "aspirin, they", priority=100), Rule("y", "Yes", "say", priority=100))
@@ -115,7 +115,7 @@ def test_a_rule_follows_renamed_and_merged_labels_and_downloads_with_todays_name
     (tmp_path / "in.txt").write_text("gout on aspirin")
     line = json.loads(run("suggest", tmp_path / "in.txt", "--rules", tmp_path / "rules.toml").stdout)
     assert [(one["label"], one["head"], one["tail"]) for one in line["relations"]] == [("Helps", 1, 0)]
-    assert line["categories"] == ["Yes"]
+    assert [one["label"] for one in line["categories"]] == ["Yes"]
     assert rules.upload_rules(project, file=SimpleUploadedFile("rules.toml", written.encode()))[1:] == (0, 0)
 
 
@@ -144,8 +144,8 @@ def test_only_span_labels_are_for_terms_and_dictionaries(project):
 
 
 @pytest.mark.parametrize("mode", [Mode.ON, Mode.FROZEN])
-def test_relation_and_category_labels_leave_the_learner_as_it_is(project, first, mode):
-    add_batches(project, ["gout on aspirin, later"])
+def test_relation_and_category_labels_leave_the_learner_as_it_is(project, first, second, mode):
+    give(add_batches(project, ["gout on aspirin, later"]), second)
     teach(project, first)
     learning.set_mode(project, mode=mode)
 
@@ -188,7 +188,7 @@ def test_the_api_tries_saves_and_gives_back_a_rule_of_each_kind(project, lead, a
     )
     assert [(one["label"], one["head"], one["tail"]) for one in example["relations"]] == [("Drug", 1, 0)]
     trial = client.post(f"{API}rule-trials/", {"label": "Yes", "pattern": "flu"}).json()
-    assert (trial["matches"], trial["examples"][0]["categories"]) == (30, ["Yes"])
+    assert (trial["matches"], trial["examples"][0]["categories"][0]["label"]) == (30, "Yes")
     stored = client.post(f"{API}rules/", draft).json()
     assert (stored["kind"], stored["backwards"]) == ("relation", True)
     assert client.put(f"{API}rules/{stored['id']}/", stored).json() == stored

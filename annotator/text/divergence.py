@@ -4,14 +4,18 @@ from collections.abc import Iterable
 
 from msgspec import Struct, structs
 
-from annotator.text.annotations import A
+from annotator.text.annotations import A, Annotations
+from annotator.text.layer_pairing import NO_SCHEME, pair_shown
+from annotator.text.layers import TRAITS, VALUE_LAYERS, Layer
 from annotator.text.pairing import Pairing, pair_for_divergence
+from annotator.text.scheme import Scheme
 
 
 class Divergence(Struct, frozen=True, gc=False):
     """Counts that add: `sum(divergences, Divergence())` is a corpus's.
 
     The names are those of Névéol et al. (2011): `category` counts other labels, and `span` other boundaries.
+    In a layer of values, `span` counts those that were changed, and also goes by `changed`.
     """
 
     unchanged: int = 0
@@ -25,6 +29,11 @@ class Divergence(Struct, frozen=True, gc=False):
         return cls.of(pair_for_divergence(shown, final))
 
     @classmethod
+    def in_layer(cls, layer: Layer, shown: Annotations, final: Annotations, scheme: Scheme = NO_SCHEME) -> "Divergence":
+        """One action for each value to set, change or clear, and for each relation or category to add or remove."""
+        return cls.of(pair_shown(layer, shown, final, scheme))
+
+    @classmethod
     def of(cls, pairing: Pairing) -> "Divergence":
         return cls(
             unchanged=len(pairing.identical),
@@ -36,6 +45,10 @@ class Divergence(Struct, frozen=True, gc=False):
 
     def __add__(self, other: "Divergence") -> "Divergence":
         return Divergence(*map(sum, zip(structs.astuple(self), structs.astuple(other), strict=True)))
+
+    @property
+    def changed(self) -> int:
+        return self.span
 
     @property
     def shown(self) -> int:
@@ -55,19 +68,30 @@ class Divergence(Struct, frozen=True, gc=False):
         """Against marking every final span from scratch. Negative where the suggestions cost more than they gave."""
         return 1 - self.actions / self.final if self.final else None
 
-    def figures(self) -> dict[str, int | float | None]:
-        derived = {name: getattr(self, name) for name in ("shown", "final", "actions", "actions_saved")}
-        return structs.asdict(self) | derived
+    def figures(self, layer: Layer = "spans") -> dict[str, int | float | None]:
+        counts = ("unchanged", *changes_in(layer), "additions", "removals")
+        return {name: getattr(self, name) for name in (*counts, "shown", "final", "actions", "actions_saved")}
 
 
-HEADINGS = {  # of `Divergence.figures`
-    "documents": "Documents",
-    "shown": "Suggested spans",
-    "final": "Final spans",
-    "unchanged": "Unchanged",
-    "category": "Category differences",
-    "span": "Span differences",
-    "additions": "Additions",
-    "removals": "Removals",
-    "actions": "Actions",
-}
+def changes_in(layer: Layer) -> tuple[str, ...]:
+    """The counts of a Divergence that tell, in this layer, how something was kept but changed."""
+    return ("changed",) if layer in VALUE_LAYERS else ("category", "span") if layer == "spans" else ("category",)
+
+
+def headings(layer: Layer) -> dict[str, str]:
+    """For `Divergence.figures`."""
+    other_label = "Category differences" if layer == "spans" else "Other label"
+    changes = {"category": other_label, "span": "Span differences", "changed": "Changed"}
+    return {
+        "documents": "Documents",
+        "shown": f"Suggested {TRAITS[layer].many}",
+        "final": f"Final {TRAITS[layer].many}",
+        "unchanged": "Unchanged",
+        **{name: changes[name] for name in changes_in(layer)},
+        "additions": "Additions",
+        "removals": "Removals",
+        "actions": "Actions",
+    }
+
+
+HEADINGS = headings("spans")

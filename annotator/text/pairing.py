@@ -1,18 +1,30 @@
 """Pairs two sets of annotations of one kind, one to one. The result does not depend on the order in which they come."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from heapq import heappop, heappush
 from operator import itemgetter
-from typing import Any, Generic
+from typing import Any, Generic, Protocol, TypeVar
 
 from msgspec import Struct
 
-from annotator.text.annotations import A, Key
+from annotator.text.annotations import Key
 from annotator.text.crowding import crowded
 from annotator.text.overlaps import overlapping_pairs
 from annotator.text.span import Span
 
+
+class HasKey(Protocol):
+    """An annotation, or an item of any other layer."""
+
+    @property
+    def key(self) -> Key: ...
+
+    @property
+    def label(self) -> str: ...
+
+
+A = TypeVar("A", bound=HasKey)
 Pairs = list[tuple[A, A]]
 Keyed = dict[Key, A]
 
@@ -22,7 +34,7 @@ class Pairing(Struct, Generic[A], gc=False):
 
     identical: Pairs[A]  # same place and label
     relabelled: Pairs[A]  # same place, another label
-    boundary: Pairs[A]  # spans of one label that overlap
+    boundary: Pairs[A]  # spans of one label that overlap; `layer_pairing` has the other layers' near matches
     only_first: list[A]
     only_second: list[A]
 
@@ -55,19 +67,20 @@ def pair_keyed(first: Keyed[A], second: Keyed[A], *, across_labels: bool) -> Pai
             left.append(one)
     right = list(unpaired.values())
     if left and right and across_labels:
-        relabelled, left, right = _pair_same_place(left, right)
+        relabelled, left, right = pair_same(lambda one: one.key[0], left, right)
     if left and right and isinstance(left[0], Span):  # nothing else has boundaries
         boundary, left, right = _pair_overlapping(left, right)
     return Pairing(identical, relabelled, boundary, left, right)
 
 
-def _pair_same_place(left: list[A], right: list[A]) -> tuple[Pairs[A], list[A], list[A]]:
+def pair_same(place: Callable[[A], Any], left: list[A], right: list[A]) -> tuple[Pairs[A], list[A], list[A]]:
+    """Pairs those that have the same place. Returns the pairs, and what is left of each side."""
     waiting: dict[Any, list[A]] = {}
     for one in right:
-        waiting.setdefault(one.key[0], []).append(one)
+        waiting.setdefault(place(one), []).append(one)
     pairs, unpaired = [], []
     for one in left:
-        if equal := waiting.get(one.key[0]):
+        if equal := waiting.get(place(one)):
             pairs.append((one, equal.pop(0)))
         else:
             unpaired.append(one)

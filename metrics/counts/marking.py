@@ -11,7 +11,9 @@ from annotator.actions.saving import SavedChange
 from annotator.db.bulk import insert_rows
 from annotator.jobs import enqueue
 from annotator.models import Batch, Job, Priority, Project, State, Worksheet
-from metrics.models.counts import BLOCK_SIZE, Uncounted
+from annotator.text.layers import layers_of
+from annotator.text.scheme import Scheme
+from metrics.models.counts import BLOCK_SIZE, Block, Uncounted
 
 JOB = "count"
 FEW_DOCUMENTS = 50
@@ -54,10 +56,18 @@ def after_gold_change(project: Project, batches: list[Batch], places: Sequence[t
         mark_batches(project, batches)
 
 
-def after_scheme_change(project: Project, **signal: Any) -> None:
-    """Has merged labels counted as one. Blocks know which merges they were counted with, so none is marked."""
-    if project.scheme.aliases:
+def after_scheme_change(project: Project, before: Scheme, **signal: Any) -> None:
+    """Has the work counted as the scheme now reads it. Blocks know what they were counted with, so none is marked."""
+    if counted_by(project.scheme) != counted_by(before) and Block.objects.filter(batch__project=project).exists():
         queue(project, BULK_WAIT_SECONDS)
+
+
+def counted_by(scheme: Scheme, merges: int | None = None) -> str:
+    """All of a scheme that its counts depend on, as it is now or with only its first so many merges."""
+    reading = *scheme.aliases[:merges], *scheme.reading[len(scheme.aliases) :]
+    joins = sorted((label.id, label.heads, label.tails) for label in scheme.of_kind["relation"])
+    rivals = sorted(sorted(label.id for label in labels) for group, labels in scheme.groups.items() if group.one_of)
+    return repr((reading, layers_of(scheme), joins, rivals))
 
 
 def after_suggesting(documents: list[int], **signal: Any) -> None:

@@ -9,13 +9,17 @@ from django.db import transaction
 from annotator.db.paging import in_pages
 from annotator.jobs import Progress
 from annotator.models import Batch, Job, Project
+from annotator.text.layers import Layer
+from annotator.text.scheme import Scheme
+from metrics.counts.marking import counted_by
 from metrics.counts.reading import worked_documents
-from metrics.measures.counting import COLUMNS, ORDINARY, WorkedDocument, count
+from metrics.counts.tables import completed, count_layers, table_name
+from metrics.measures.counting import COLUMNS, ORDINARY, WorkedDocument
 from metrics.measures.facts import Facts
 from metrics.models.counts import BLOCK_SIZE, Block, BlockTable, Uncounted
 
 # Raise this when the same columns come to be counted in another way: every block is then counted again.
-EDITION = 1
+EDITION = 2
 LAYOUT = f"{zlib.crc32(repr((EDITION, COLUMNS)).encode())}:"
 WORKSHEETS_AT_ONCE = 2500
 
@@ -42,31 +46,38 @@ def due_blocks(project: Project) -> list[tuple[int, int, bool]]:
     in_project = {"batch__project": project, "batch__visible": True}
     marked = Uncounted.objects.filter(**in_project).values_list("batch", "part").distinct()
     blocks = Block.objects.filter(**in_project).values_list("batch", "part", "recipe")
-    recipe = _recipe(project.scheme.aliases)
+    recipe = _recipe(project.scheme)
     outdated = {(batch, part): own != recipe for batch, part, own in blocks}
     due = [(*block, outdated.get(block, True)) for block in {*marked, *filter(outdated.get, outdated)}]
     random.shuffle(due)  # so that a job and a reader share the work, and do not both do all of it
     return due
 
 
-def stored(project: Project, name: str) -> Facts:
-    """One table of the stored counts for the whole project, as it was last counted."""
-    tables = BlockTable.objects.filter(block__batch__project=project, block__batch__visible=True, name=name)
-    parts = [Facts.unpack(packed) for page in in_pages(tables, "packed", size=100) for _, packed in page]
-    return Facts.joined(COLUMNS[name], parts)
+def stored(project: Project, name: str, layer: Layer = "spans") -> Facts:
+    """One table of a layer's stored counts for the whole project, as it was last counted."""
+    own = _as_stored(project, name, layer)
+    if layer == "spans" or name not in ("sheets", "pairs", "suggested", "gold"):
+        return own
+    return completed(name, own, _as_stored(project, "sheets", layer).distinct("document"), stored(project, name))
 
 
-def _recipe(aliases: Sequence[str]) -> str:
-    """Stands for how a block is counted: by which version, and with which merges of labels."""
-    return f"{LAYOUT}{zlib.crc32(' '.join(aliases).encode()):x}"
+def _as_stored(project: Project, name: str, layer: Layer) -> Facts:
+    tables = BlockTable.objects.filter(block__batch__project=project, block__batch__visible=True)
+    pages = in_pages(tables.filter(name=table_name(name, layer)), "packed", size=100)
+    return Facts.joined(COLUMNS[name], [Facts.unpack(packed) for page in pages for _, packed in page])
+
+
+def _recipe(scheme: Scheme, merges: int | None = None) -> str:
+    """Stands for how a block is counted: by which version, and with what of the scheme, or of its first merges."""
+    return f"{LAYOUT}{zlib.crc32(counted_by(scheme, merges).encode()):x}"
 
 
 def _touched_by_merges(batch: Batch, tables: dict[str, Facts]) -> set[int]:
     """The positions of the documents that were counted with a label which has since been merged into another."""
     gone = [label.id for label in batch.project.scheme.labels if label.merged_into]
     documents = set()
-    for name, facts in tables.items():
-        if name == "sheets":  # work of other purposes has no rows by label to tell it by
+    for facts in tables.values():
+        if "purpose" in facts.names:  # work of other purposes has no rows by label to tell it by
             documents.update(facts.where(~facts.has("purpose", ORDINARY)).distinct("document"))
         for column in {"label", "shown_label"}.intersection(facts.names):
             documents.update(facts.where(facts.has(column, *gone)).distinct("document"))
@@ -83,19 +94,19 @@ def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict
     """The block's tables, with only those documents counted again that need it."""
     scheme = batch.project.scheme
     # After a merge was undone, nothing in the counts tells which documents it had touched.
-    earlier = (_recipe(scheme.aliases[:known]) for known in range(len(scheme.aliases) + 1))
+    earlier = (_recipe(scheme, known) for known in range(len(scheme.aliases) + 1))
     if None in marked or block.recipe not in earlier:
         first = block.part * BLOCK_SIZE + 1
-        return count(_read(batch, range(first, first + BLOCK_SIZE)))
+        return count_layers(_read(batch, range(first, first + BLOCK_SIZE)), scheme)
     old = {name: Facts.unpack(packed) for name, packed in block.tables.values_list("name", "packed")}
     positions = set(filter(None, marked))
-    if block.recipe != _recipe(scheme.aliases):
+    if block.recipe != _recipe(scheme):
         positions |= _touched_by_merges(batch, old)
-    tables = count(_read(batch, sorted(positions)))
+    tables = count_layers(_read(batch, sorted(positions)), scheme)
     documents = batch.documents.filter(position__in=positions).values_list("id", flat=True)
     for name, facts in old.items():
         kept = facts.where(~facts.has("document", *documents))
-        tables[name] = Facts.joined(COLUMNS[name], [kept, tables[name]])
+        tables[name] = Facts.joined(facts.names, [kept, tables[name]])
     return tables
 
 
@@ -108,7 +119,7 @@ def recount(batch_id: int, part: int) -> None:
     owed = None
     while batch := Batch.objects.select_related("project").filter(id=batch_id, visible=True).first():
         block, _ = Block.objects.get_or_create(batch=batch, part=part)
-        positions, recipe = dict(marks.values_list("id", "position")), _recipe(batch.project.scheme.aliases)
+        positions, recipe = dict(marks.values_list("id", "position")), _recipe(batch.project.scheme)
         owed = positions.keys() & (positions if owed is None else owed)
         if not owed and block.recipe == recipe:
             return

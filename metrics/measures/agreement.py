@@ -9,6 +9,7 @@ from math import isnan
 import numpy as np
 from msgspec import structs
 
+from annotator.text.layers import TRAITS, Layer
 from metrics.measures.bootstrap import MOST_LOTS, Bootstrap, divide, draw, mean_in_parts
 from metrics.measures.comparison import MATCHES
 from metrics.measures.facts import Facts, narrow
@@ -17,7 +18,6 @@ from metrics.measures.matches import PARTIAL_CREDIT, MatchCriterion
 
 Pair = tuple[int, int]
 NO_SHARED_DOCUMENTS = "no shared documents"
-NO_SPANS = "no spans in the shared documents"
 PAIRS_AT_ONCE = 200  # a pair's draws take 8 kB, and 100 people are 4,950 pairs
 _MACRO = ""  # no label is called this
 _MARKED = 2
@@ -36,11 +36,13 @@ class Agreement:
         pairs: Facts,
         match: MatchCriterion = "lenient",
         *,
+        layer: Layer = "spans",
         per_document: bool = False,
         intervals: bool = True,
         by_label: bool = True,
     ) -> None:
         self._facts, self._credit = pairs, PARTIAL_CREDIT[match]
+        self._nothing = f"no {TRAITS[layer].many} in the shared documents"
         self._bootstrap = Bootstrap(pairs, MOST_LOTS if intervals else 1)
         people = pairs.group("first", "second")
         people = people._replace(of_row=narrow(people.of_row))
@@ -117,7 +119,7 @@ class Agreement:
         places = [self._places[pair] for pair in pairs if pair in self._places]
         counts = self._counts.get(label or None)
         if counts is None or not (lots := int(counts[_MARKED][:, places].any(axis=1).sum())):
-            return undefined(NO_SPANS if places else NO_SHARED_DOCUMENTS)
+            return undefined(self._nothing if places else NO_SHARED_DOCUMENTS)
         draws = mean_in_parts(self._draws(label, part) for part in in_parts(places))
         if lots > 1 and draws[0] in (0, 1):
             return structs.replace(wilson(float(draws[0]), n()), note=self._bootstrap.note)
@@ -151,6 +153,11 @@ class Agreement:
 
 def in_parts(places: list[int]) -> Iterator[list[int]]:
     return (places[start : start + PAIRS_AT_ONCE] for start in range(0, len(places), PAIRS_AT_ONCE))
+
+
+def on_shared_ends(shared_ends: Facts, match: MatchCriterion) -> Facts:
+    """The rows of the table `shared_ends` that hold under this criterion, for an Agreement."""
+    return shared_ends.where(match="strict" if match == "strict" else "lenient")
 
 
 def in_one_label(matches: Facts, label: str) -> Facts:

@@ -1,11 +1,15 @@
-"""Two sets of annotations of one kind on one document, as the rows that metrics.measures.counting keeps of them."""
+"""Two versions of one document in one layer, as the rows that metrics.measures.counting keeps of them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import Any, TypeVar
 
-from annotator.text.annotations import Annotation
+from annotator.text.annotations import Annotations, Compact
 from annotator.text.divergence import Divergence
+from annotator.text.layer_pairing import pair_on_shared_ends, pair_shown, pair_versions
+from annotator.text.layers import Item, Layer, items
 from annotator.text.pairing import Keyed, Pairing, keyed, pair_keyed
+from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 from metrics.measures.facts import Row
 from metrics.measures.matches import tallies
@@ -13,6 +17,7 @@ from metrics.measures.matches import tallies
 Result = TypeVar("Result")
 LONGEST_PHRASE = 2000  # characters; longer than any term, and nested spans must not each keep a copy of the text
 MATCHES = ("label", "exact", "partial", "only_first", "only_second")
+SHARED_ENDS = ("match", *MATCHES)
 DIFFERENCES = ("side", "place", "label", "phrase", "kind", "other_label", "overlapped")
 ATTRIBUTES = ("label", "attribute", "given", "first_value", "second_value")
 OUTCOMES = ("outcome", "label", "start", "end", "phrase", "shown_label", "shown_phrase", "origin", "entry")
@@ -28,22 +33,22 @@ def _once(method: Callable[["Comparer", int, int], Result]) -> Callable[["Compar
 
 
 class Comparer:
-    """Compares the sets of annotations of one document, which it knows by the numbers that `number_of` gives them.
+    """Compares the versions of one document, which it knows by the numbers that `number_of` gives them.
 
-    Most people end with the same set as a colleague, so each two distinct sets are compared once.
+    Most people end with the same as a colleague, so each two distinct versions are compared once.
     """
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, layer: Layer, scheme: Scheme) -> None:
         self.results: dict[object, Any] = {}
-        self._text = text
-        self._given: list[Sequence[Annotation]] = []
+        self._text, self._layer, self._scheme = text, layer, scheme
+        self._given: list[Compact] = []
         self._sets: list[Keyed] = []
 
-    def number_of(self, annotations: Sequence[Annotation]) -> int:
-        """The number by which to name this set of annotations. Equal sets get the same one."""
+    def number_of(self, annotations: Compact) -> int:
+        """The number by which to name this version. Equal ones get the same one."""
         if annotations not in self._given:
             self._given.append(annotations)
-            self._sets.append(keyed(annotations))
+            self._sets.append(keyed(items(Annotations.from_compact(annotations), self._layer)))
         return self._given.index(annotations)
 
     @_once
@@ -52,20 +57,33 @@ class Comparer:
         return _matches(self._paired(first, second, across_labels=False))
 
     @_once
-    def between_people(self, first: int, second: int) -> tuple[list[Row], list[Row], list[Row]]:
-        """The rows of MATCHES, of DIFFERENCES and of ATTRIBUTES."""
+    def between_people(self, first: int, second: int) -> tuple[list[Row], ...]:
+        """The rows of MATCHES, of DIFFERENCES, of ATTRIBUTES and of SHARED_ENDS."""
         divergence = self._paired(first, second, across_labels=True)
         agreement = self._paired(first, second, across_labels=False) if divergence.relabelled else divergence
         differences: list[Row] = []
         for side, number in enumerate((first, second)):
             if len(self._sets[number]) > len(agreement.identical):
                 differences += self._differences(side, self._sets[number], divergence, agreement)
-        return _matches(agreement), differences, _attributes(agreement)
+        return _matches(agreement), differences, _attributes(agreement), self._on_shared_ends(first, second)
+
+    def _on_shared_ends(self, first: int, second: int) -> list[Row]:
+        if self._layer != "relations":
+            return []
+        return [
+            (match, *row)
+            for match in ("lenient", "strict")
+            for row in _matches(pair_on_shared_ends(*self._whole(first, second), self._scheme, exact=match == "strict"))
+        ]
 
     @_once
     def outcomes(self, shown: int, kept: int) -> tuple[Divergence, list[Row]]:
         """What became of what was shown: in sum, and as rows of OUTCOMES, named as the Divergence's counts are."""
-        pairing, rows = self._paired(shown, kept, across_labels=True), list[Row]()
+        if self._layer == "spans":
+            pairing = self._paired(shown, kept, across_labels=True)
+        else:
+            pairing = pair_shown(self._layer, *self._whole(shown, kept), self._scheme)
+        rows: list[Row] = []
         for outcome, pairs in (
             ("unchanged", pairing.identical),
             ("category", pairing.relabelled),
@@ -83,27 +101,34 @@ class Comparer:
         return Divergence.of(pairing), rows
 
     def _paired(self, first: int, second: int, *, across_labels: bool) -> Pairing:
-        return pair_keyed(self._sets[first], self._sets[second], across_labels=across_labels)
+        if self._layer == "spans":  # keyed once, for all of a large team's pairs
+            return pair_keyed(self._sets[first], self._sets[second], across_labels=across_labels)
+        return pair_versions(self._layer, *self._whole(first, second), self._scheme, across_labels=across_labels)
 
-    def _phrase(self, span: Annotation) -> str:
+    def _whole(self, first: int, second: int) -> tuple[Annotations, Annotations]:
+        return Annotations.from_compact(self._given[first]), Annotations.from_compact(self._given[second])
+
+    def _phrase(self, span: Item) -> str:
         return " ".join(span.quote(self._text)[:LONGEST_PHRASE].split())
 
     def _differences(self, side: int, annotations: Keyed, divergence: Pairing, agreement: Pairing) -> Iterator[Row]:
+        # A span is quickest known by its identity. The values of a span are made anew for each pairing.
+        known_by: Callable[[Any], object] = id if self._layer == "spans" else attrgetter("key")
         kinds, overlapped = {}, set()
         for pair in divergence.relabelled:
-            kinds[id(pair[side])] = "category", pair[1 - side].label
+            kinds[known_by(pair[side])] = "category", pair[1 - side].label
         for pair in divergence.boundary:
-            kinds[id(pair[side])] = "span", ""
+            kinds[known_by(pair[side])] = "span", ""
         for span in divergence.only_second if side else divergence.only_first:
-            kinds[id(span)] = "alone", ""
+            kinds[known_by(span)] = "alone", ""
         for pair in agreement.boundary:
-            overlapped.add(id(pair[side]))
+            overlapped.add(known_by(pair[side]))
         for place, span in enumerate(annotations.values()):
-            if kind := kinds.get(id(span)):
-                yield side, place, span.label, self._phrase(span), kind[0], kind[1], id(span) in overlapped
+            if kind := kinds.get(known_by(span)):
+                yield side, place, span.label, self._phrase(span), kind[0], kind[1], known_by(span) in overlapped
 
 
-def _extent(one: Annotation) -> tuple[int, int]:
+def _extent(one: Item) -> tuple[int, int]:
     return (one.start, one.end) if isinstance(one, Span) else (0, 0)
 
 

@@ -7,25 +7,30 @@ from operator import attrgetter
 import numpy as np
 from msgspec import Struct, structs
 
-from annotator.text.annotations import Annotation
+from annotator.text.annotations import Compact
 from annotator.text.divergence import Divergence
-from metrics.measures.comparison import ATTRIBUTES, DIFFERENCES, MATCHES, OUTCOMES, Comparer
+from annotator.text.layer_pairing import NO_SCHEME
+from annotator.text.layers import Layer
+from annotator.text.scheme import Scheme
+from metrics.measures.comparison import ATTRIBUTES, DIFFERENCES, MATCHES, OUTCOMES, SHARED_ENDS, Comparer
+from metrics.measures.effort import Effort
 from metrics.measures.facts import Facts, Row
 
 SCRATCH, ASSISTED, MIXED = "scratch", "assisted", "mixed"
 ORDINARY = "label"  # the purpose of work that is neither training nor a study with suggestions of known quality
-DIVERGENCE = Divergence.__struct_fields__
+DIVERGENCE, EFFORT = Divergence.__struct_fields__, Effort.__struct_fields__
 # Worksheets and pairs of them. Their rows are Python objects, which take twenty times the room of a table.
 ROWS_AT_ONCE = 15_000
 
+# Each layer has these tables. In those of another layer, read its items for spans.
 # `latest` marks the rows of each person's latest finished round. A pair across two rounds has round 0.
 _PLACE = ("document", "source", "batch", "round", "latest", "imported", "condition")
 _PERSON, _PAIR = (*_PLACE, "annotator"), (*_PLACE, "first", "second")
 COLUMNS = {
     # A finished worksheet, of any purpose. All the other tables hold ordinary work only.
     "sheets": (
-        *(*_PERSON, "purpose", "quality", "length", "words", "active_ms", "verification_ms", "finished_at"),
-        *("lookups", "gestures", "edits", *DIVERGENCE),
+        *(*_PERSON, "purpose", "quality", "length", "words", "finished_at"),
+        *(*EFFORT, *DIVERGENCE),
     ),
     # A span that was shown or kept, and what became of it. `label` is the one kept, unless the span was removed.
     "spans": (*_PERSON, *OUTCOMES),
@@ -41,26 +46,26 @@ COLUMNS = {
     "differences": (*_PAIR, *DIFFERENCES),
     # An attribute of a span that both have exactly; `given` is how many of the two filled it in.
     "attributes": (*_PAIR, *ATTRIBUTES),
+    # Of relations only: `pairs` again, for those whose ends both people marked, under each criterion for a `match`.
+    "shared_ends": (*_PAIR, *SHARED_ENDS),
 }
+_OF_PAIRS = ("pairs", "differences", "attributes", "shared_ends")
+_NO_EFFORT = Effort()
 
 
 class Work(Struct):
-    """One person's finished work on one document, in the one layer that is being counted."""
+    """One person's finished work on one document."""
 
     annotator: int  # above 0
-    kept: Sequence[Annotation]
-    shown: Sequence[Annotation] = ()
+    kept: Compact
+    shown: Compact = ()
     condition: str = SCRATCH
     purpose: str = ORDINARY
     round: int = 1
     imported: bool = False
-    active_ms: int = 0
-    verification_ms: int = 0
     quality: int = 0  # of the suggestions, in per cent, where that is known
     finished_at: int = 0  # any number that grows with time
-    lookups: int = 0
-    gestures: int = 0
-    edits: dict[tuple[str, str], int] = {}  # by label and kind
+    efforts: dict[Layer, Effort] = {}
 
 
 class WorkedDocument(Struct):
@@ -71,39 +76,55 @@ class WorkedDocument(Struct):
     works: list[Work]
     source: str = ""  # for a sentence, the text that it was cut from
     batch: int = 0
-    suggestions: Sequence[Annotation] | None = None  # None where the document was never pre-annotated
-    gold: Sequence[Annotation] | None = None
+    suggestions: Compact | None = None  # None where the document was never pre-annotated
+    gold: Compact | None = None
 
 
-def count(documents: Iterable[WorkedDocument]) -> dict[str, Facts]:
+def count(documents: Iterable[WorkedDocument], layer: Layer = "spans", scheme: Scheme = NO_SCHEME) -> dict[str, Facts]:
     """The tables of COLUMNS for these documents, by name."""
-    rows, parts = _Rows(), []
+    counting = Counting(layer, scheme)
     for document in documents:
-        rows.add(document)
-        if len(rows) >= ROWS_AT_ONCE:
-            parts.append({name: Facts.unpack(facts.pack()) for name, facts in rows.tables().items()})  # smaller so
-            rows = _Rows()
-    parts += [rows.tables()] if rows else []
-    return {name: Facts.joined(columns, [part[name] for part in parts]) for name, columns in COLUMNS.items()}
+        counting.add(document)
+    return counting.tables()
+
+
+class Counting:
+    """`count`, a document at a time, so that one reading serves several layers."""
+
+    def __init__(self, layer: Layer, scheme: Scheme) -> None:
+        self._fresh = lambda: _Rows(layer, scheme)
+        self._rows, self._parts = self._fresh(), list[dict[str, Facts]]()
+
+    def add(self, document: WorkedDocument) -> None:
+        self._rows.add(document)
+        if len(self._rows) >= ROWS_AT_ONCE:
+            tables, self._rows = self._rows.tables(), self._fresh()
+            self._parts.append({name: Facts.unpack(facts.pack()) for name, facts in tables.items()})  # smaller so
+
+    def tables(self) -> dict[str, Facts]:
+        parts = self._parts + ([self._rows.tables()] if self._rows else [])
+        return {name: Facts.joined(columns, [part[name] for part in parts]) for name, columns in COLUMNS.items()}
 
 
 class _Rows:
-    """Gathers documents' rows for `count`.
+    """Gathers documents' rows for `Counting`.
 
     Only a worksheet's own row is written out whole. The others get the columns that they repeat in `tables`.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, layer: Layer, scheme: Scheme) -> None:
+        self._layer, self._scheme = layer, scheme
         self._sheets: list[Row] = []
         self._of_sheets: list[tuple[Sequence[Row], ...]] = []  # for each, its spans, edits, suggested and gold
         self._pairs: list[int] = []  # the places of their two worksheets
-        self._of_pairs: list[tuple[Sequence[Row], ...]] = []  # for each, its pairs, differences and attributes
+        self._of_pairs: list[tuple[Sequence[Row], ...]] = []  # for each, its rows of the tables _OF_PAIRS
 
     def __len__(self) -> int:
         return len(self._sheets) + len(self._of_pairs)
 
     def add(self, document: WorkedDocument) -> None:
-        comparer, works = Comparer(document.text), sorted(document.works, key=attrgetter("annotator", "round"))
+        comparer = Comparer(document.text, self._layer, self._scheme)
+        works = sorted(document.works, key=attrgetter("annotator", "round"))
         last_round = {work.annotator: work.round for work in works}
         length, words = len(document.text), len(document.text.split())
         suggested = None if document.suggestions is None else comparer.number_of(document.suggestions)
@@ -111,13 +132,14 @@ class _Rows:
         ordinary = []
         for work in works:
             kept, latest = comparer.number_of(work.kept), work.round == last_round[work.annotator]
+            effort = work.efforts.get(self._layer, _NO_EFFORT)
             divergence, outcomes = comparer.outcomes(comparer.number_of(work.shown), kept)
             if work.purpose == ORDINARY:
                 ordinary.append((len(self._sheets), work, latest, kept))
                 self._of_sheets.append(
                     (
                         outcomes,
-                        [(*key, n) for key, n in work.edits.items()] if work.edits else (),
+                        [(*key, n) for key, n in effort.edits.items()] if effort.edits else (),
                         () if suggested is None else comparer.matches(kept, suggested),
                         () if gold is None else comparer.matches(kept, gold),
                     )
@@ -127,8 +149,14 @@ class _Rows:
             self._sheets.append(
                 (
                     *(document.id, document.source, document.batch, work.round, latest, work.imported, work.condition),
-                    *(work.annotator, work.purpose, work.quality, length, words, work.active_ms, work.verification_ms),
-                    *(work.finished_at, work.lookups, work.gestures, sum(work.edits.values())),
+                    *(work.annotator, work.purpose, work.quality, length, words, work.finished_at),
+                    *(
+                        effort.active_ms,
+                        effort.verification_ms,
+                        effort.lookups,
+                        effort.gestures,
+                        sum(effort.edits.values()),
+                    ),
                     *structs.astuple(divergence),
                 )
             )
@@ -144,7 +172,7 @@ class _Rows:
         tables = {"sheets": sheets}
         for place, name in enumerate(("spans", "edits", "suggested", "gold")):
             tables[name] = alone.spread(COLUMNS[name], [lists[place] for lists in self._of_sheets])
-        for place, name in enumerate(("pairs", "differences", "attributes")):
+        for place, name in enumerate(_OF_PAIRS):
             tables[name] = pairs.spread(COLUMNS[name], [lists[place] for lists in self._of_pairs])
         return tables
 

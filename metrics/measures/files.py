@@ -7,7 +7,9 @@ from pathlib import Path
 from msgspec import structs
 
 from annotator.errors import InputError
+from annotator.text.annotations import Annotation, Annotations, kind_of
 from annotator.text.document import Document
+from annotator.text.scheme import Scheme
 
 Input = tuple[Path, Sequence[Document]]
 ById = dict[str, Document]
@@ -46,6 +48,16 @@ def sharing(documents: Iterable[Document], firsts: ById) -> Iterator[Document]:
             spans = first.spans if first.spans == document.spans else document.spans
             document = structs.replace(document, id=first.id, text=first.text, spans=spans)
         yield document
+
+
+def as_scheme_reads(document: Document, scheme: Scheme) -> Annotations:
+    """Its annotations, each once, with relations and categories under the scheme's own spelling of their labels."""
+
+    def spelt(one: Annotation) -> Annotation:
+        label = None if kind_of(one) == "span" else scheme.find(one.label, kind_of(one))
+        return scheme.with_todays_ids(one.replace(label=label.reference)) if label else one
+
+    return Annotations.of(map(spelt, document.annotations.all))
 
 
 def _people_in(documents: Sequence[Document], *, alone: bool) -> set[str]:

@@ -8,6 +8,8 @@ from msgspec import Struct
 from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, undefined
 
+ONE_VALUE = "everyone chose one and the same value"
+
 
 class AttributeAgreement(Struct, frozen=True):
     compared: int
@@ -39,7 +41,7 @@ def by_attribute(attributes: Facts) -> dict[tuple[str, str], AttributeAgreement]
         pairs = choices[label, name].values()
         compared = sum(pair.total() for pair in pairs)
         kappas = [kappa for pair in pairs if (kappa := cohens_kappa(pair)) is not None]
-        reason = "everyone chose one and the same value" if compared else "no span where both filled it in"
+        reason = ONE_VALUE if compared else "no span where both filled it in"
         mean = Estimate(fmean(kappas)) if kappas else undefined(reason)
         found[label, name] = AttributeAgreement(compared, sum(map(_agreed, pairs)), row["rows"] - compared, mean)
     return found

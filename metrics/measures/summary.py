@@ -1,22 +1,24 @@
 """Every agreement figure for a set of annotators' documents, as `agree --json` prints it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from statistics import pstdev
 from typing import Any
 
 from msgspec import structs
 
-from metrics.measures import alpha, kappa, knowtator
-from metrics.measures.agreement import Agreement, Pair
-from metrics.measures.counting import Work, WorkedDocument
+from annotator.text.layers import Layer
+from annotator.text.scheme import Scheme
+from metrics.measures import alpha, category_kappa, kappa, knowtator
+from metrics.measures.agreement import Agreement, Pair, on_shared_ends
+from metrics.measures.counting import Work, WorkedDocument, count
 from metrics.measures.facts import Facts
-from metrics.measures.files import ById
-from metrics.measures.intervals import RELIABLE_F, band, proportion_test
+from metrics.measures.files import ById, as_scheme_reads
+from metrics.measures.intervals import RELIABLE_F, Estimate, band, proportion_test
 from metrics.measures.matches import PARTIAL_CREDIT, MatchCriterion, Matches
 
 
-def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]:
+def shared_documents(annotators: Mapping[str, ById], layer: Layer, scheme: Scheme) -> Iterator[WorkedDocument]:
     """The documents that two or more annotators have, ready to be counted.
 
     Annotators are numbered from 1 as they come, and documents in the order of their ids.
@@ -25,25 +27,44 @@ def shared_documents(annotators: Mapping[str, ById]) -> Iterator[WorkedDocument]
         held = {person: own[id] for person, own in enumerate(annotators.values(), 1) if id in own}
         if len(held) > 1:
             source = max(document.source for document in held.values())
-            works = [Work(person, document.spans) for person, document in held.items()]
+            works = [
+                Work(person, document.spans if layer == "spans" else as_scheme_reads(document, scheme))
+                for person, document in held.items()
+            ]
             yield WorkedDocument(number, max(document.text for document in held.values()), works, source)
 
 
-def summarise(names: list[str], facts: Mapping[str, Facts], match: MatchCriterion) -> dict[str, Any]:
-    pairs, differences = facts["pairs"], facts["differences"]
-    chosen, averaged = Agreement(pairs, match), Agreement(pairs, match, per_document=True, intervals=False)
-    scores = {each: chosen.matching(each, intervals=False) for each in PARTIAL_CREDIT}
+def summarise(
+    names: list[str], documents: Iterable[WorkedDocument], layer: Layer, scheme: Scheme, match: MatchCriterion
+) -> dict[str, Any]:
+    """F for any layer, and what only that layer has."""
+    facts = count(documents, layer, scheme)
+    pairs = facts["pairs"]
+    found = {"layer": layer, **_scores(names, pairs, layer, match, PARTIAL_CREDIT)}
+    if layer == "spans":
+        _add_span_measures(found, facts)
+    elif layer == "relations":
+        shared = on_shared_ends(facts["shared_ends"], match)
+        found["shared_ends"] = _scores(names, shared, layer, match, [match])  # the criterion decides what is shared
+    elif layer == "categories":
+        found["kappa"] = _kappas(names, pairs, scheme)
+    return found
+
+
+def _scores(
+    names: list[str], pairs: Facts, layer: Layer, match: MatchCriterion, criteria: Iterable[MatchCriterion]
+) -> dict[str, Any]:
+    chosen = Agreement(pairs, match, layer=layer)
+    averaged = Agreement(pairs, match, per_document=True, intervals=False)
+    scores = {each: chosen.matching(each, intervals=False) for each in criteria}
     sums = pairs.sums(("first", "second"), *Matches.__struct_fields__)
-    disagreements = alpha.by_label(facts["sheets"], facts["spans"])
-    pooled = sum(disagreements.values(), alpha.Disagreement())
 
     def figures(pair: Pair | None = None, label: str | None = None) -> dict[str, Any]:
         f, n = chosen.micro(pair, label), chosen.annotations(pair, label)
         test = None if f.value is None else proportion_test(f.value, n, RELIABLE_F)
         return {
             **({"f": f.value} if label else {"micro_f": f.value, "macro_f": scores[match].macro(pair).value}),
-            "interval": None if f.low is None else [f.low, f.high],
-            "note": f.note,
+            **_interval(f),
             "band": None if f.value is None else band(f.value),
             **{f"{each}_f": agreement.micro(pair, label).value for each, agreement in scores.items()},
             "document_mean_f": (averaged.micro(pair, label) if label else averaged.macro(pair)).value,
@@ -75,15 +96,47 @@ def summarise(names: list[str], facts: Mapping[str, Facts], match: MatchCriterio
         **figures(),
         "sd_over_pairs": pstdev(defined) if defined else None,
         "pairs": each_pair,
-        "labels": {label: figures(label=label) | {"alpha": disagreements[label].alpha} for label in chosen.labels},
-        "knowtator": {
-            "pairwise": structs.asdict(knowtator.pairwise(pairs, differences)),
-            "all_way": structs.asdict(knowtator.all_way(chosen.annotations(), differences)),
-        },
-        "alpha": pooled.alpha,
-        "alpha_merged_spans": pooled.merged,
-        "attributes": [
-            {"label": label, "attribute": name, **structs.asdict(found), "kappa": found.kappa.value}
-            for (label, name), found in kappa.by_attribute(facts["attributes"]).items()
-        ],
+        "labels": {label: figures(label=label) for label in chosen.labels},
     }
+
+
+def _add_span_measures(found: dict[str, Any], facts: Mapping[str, Facts]) -> None:
+    disagreements = alpha.by_label(facts["sheets"], facts["spans"])
+    pooled = sum(disagreements.values(), alpha.Disagreement())
+    for label, figures in found["labels"].items():
+        figures["alpha"] = disagreements[label].alpha
+    found["knowtator"] = {
+        "pairwise": structs.asdict(knowtator.pairwise(facts["pairs"], facts["differences"])),
+        "all_way": structs.asdict(knowtator.all_way(found["annotations"], facts["differences"])),
+    }
+    found |= {"alpha": pooled.alpha, "alpha_merged_spans": pooled.merged, "attributes": _attribute_kappas(facts)}
+
+
+def _attribute_kappas(facts: Mapping[str, Facts]) -> list[dict[str, Any]]:
+    return [
+        {"label": label, "attribute": name, **structs.asdict(found), "kappa": found.kappa.value}
+        for (label, name), found in kappa.by_attribute(facts["attributes"]).items()
+    ]
+
+
+def _kappas(names: list[str], pairs: Facts, scheme: Scheme) -> list[dict[str, Any]]:
+    def figures(found: category_kappa.Kappa) -> dict[str, Any]:
+        return {**structs.asdict(found), "kappa": found.kappa.value, **_interval(found.kappa)}
+
+    rows = []
+    for question in category_kappa.questions(scheme, pairs.distinct("label")):
+        answers = category_kappa.answers_to(question, pairs)
+        each_pair = [
+            {
+                "annotators": [names[first - 1], names[second - 1]],
+                **figures(category_kappa.of(answers.where(first=first, second=second))),
+            }
+            for first, second in answers.sums(("first", "second"))
+        ]
+        about = {"question": question.name, "categories": question.labels}
+        rows.append({**about, **figures(category_kappa.of(answers)), "pairs": each_pair})
+    return rows
+
+
+def _interval(estimate: Estimate) -> dict[str, Any]:
+    return {"interval": None if estimate.low is None else [estimate.low, estimate.high], "note": estimate.note}

@@ -11,7 +11,7 @@ class Block(models.Model):
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="+", db_index=False)
     part = models.PositiveIntegerField()  # (position - 1) // BLOCK_SIZE
     version = models.PositiveIntegerField(default=0)  # so that of two who count it at once, only one writes
-    recipe = models.CharField(max_length=20, blank=True)  # stands for the columns and label merges it was counted with
+    recipe = models.CharField(max_length=20, blank=True)  # stands for the columns and scheme it was counted with
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["batch", "part"], name="one_block_a_part")]

@@ -2,9 +2,11 @@ from typing import Any
 
 import click
 
+from annotator.text.layers import TRAITS, Layer
+from annotator.text.scheme import Scheme
 from forelabel.cli.options.annotators import annotator_inputs
+from forelabel.cli.options.layers import layer_options
 from forelabel.cli.terminal import json_option, print_json, print_table, progress
-from metrics.measures.counting import count
 from metrics.measures.files import ById
 from metrics.measures.matches import MatchCriterion
 from metrics.measures.summary import shared_documents, summarise
@@ -12,41 +14,72 @@ from metrics.measures.summary import shared_documents, summarise
 
 @click.command()
 @click.option("--match", type=click.Choice(["lenient", "strict"]), default="lenient", show_default=True)
+@layer_options
 @json_option
 @annotator_inputs
-def command(annotators: dict[str, ById], match: MatchCriterion, as_json: bool) -> None:
+def command(annotators: dict[str, ById], match: MatchCriterion, layer: Layer, scheme: Scheme, as_json: bool) -> None:
     """Measure the agreement between annotators.
 
     Each input is one annotator, unless it has several people's copies of a document. Documents are joined by id, and
     each pair is compared on the documents that both have. Lenient F counts an overlap with the same label; strict F
-    does not.
+    does not. Attributes and concepts are compared on the spans that both have exactly.
     """
-    facts = count(progress(shared_documents(annotators), "Comparing", len(set().union(*annotators.values()))))
-    (print_json if as_json else _print)(summarise(list(annotators), facts, match))
+    shared = progress(shared_documents(annotators, layer, scheme), "Comparing", len(set().union(*annotators.values())))
+    (print_json if as_json else _print)(summarise(list(annotators), shared, layer, scheme, match))
 
 
 def _print(figures: dict[str, Any]) -> None:
     if figures["micro_f"] is None:
         click.echo(f"Agreement is undefined: {figures['note']}.")
         return
-    match = figures["match"].capitalize()
+    layer, title = figures["layer"], f"{figures['match'].capitalize()} F"
+    _print_scores(figures, layer, title if layer in ("spans", "relations") else "F")
+    if layer == "spans":
+        _print_span_measures(figures)
+    elif layer == "relations":
+        _print_scores(figures["shared_ends"], layer, f"On the ends that both marked: {title}")
+    elif layer == "categories":
+        print_table(
+            "Beyond chance",
+            ("Group or category", "Documents", "Same answer", "Kappa", "95% interval", "Whose"),
+            (
+                (
+                    *(row["question"], row["documents"], _score(row["agreed"]), _coefficient(row["kappa"])),
+                    *(" to ".join(map(_coefficient, row["interval"] or ())) or row["note"], row["method"]),
+                )
+                for row in figures["kappa"]
+            ),
+        )
+    if figures["note"]:
+        click.echo(f"Intervals: {figures['note']}.")
+
+
+def _print_scores(figures: dict[str, Any], layer: Layer, title: str) -> None:
     pairs = [(" and ".join(pair["annotators"]), pair) for pair in figures["pairs"]]
     print_table(
-        f"{match} F by pair",
+        f"{title} by pair",
         ("Pair", "Documents", "Micro F", "95% interval", "Macro F", "Band"),
         (
             (name, row["documents"], _score(row["micro_f"]), _interval(row), _score(row["macro_f"]), _band(row))
             for name, row in (*pairs, ("Mean over pairs", figures))
         ),
     )
+    alpha = ["Alpha"] if layer == "spans" else []
     print_table(
-        f"{match} F by label",
-        ("Label", "Spans", "F", "95% interval", "Alpha", "Band"),
+        f"{title} by label",
+        ("Label", TRAITS[layer].many.capitalize(), "F", "95% interval", *alpha, "Band"),
         (
-            (label, row["annotations"], _score(row["f"]), _interval(row), _coefficient(row["alpha"]), _band(row))
+            (
+                *(label, row["annotations"], _score(row["f"]), _interval(row)),
+                *([_coefficient(row["alpha"])] if alpha else []),
+                _band(row),
+            )
             for label, row in figures["labels"].items()
         ),
     )
+
+
+def _print_span_measures(figures: dict[str, Any]) -> None:
     print_table(
         "Matched annotations, as Knowtator counts them",
         ("", "Annotations", "Strict", "Lenient", "Offsets only"),
@@ -64,8 +97,6 @@ def _print(figures: dict[str, Any]) -> None:
     click.echo(f"Unitizing alpha: {_coefficient(figures['alpha'])}")
     if merged := figures["alpha_merged_spans"]:
         click.echo(f"Spans merged for alpha into another that they overlap, of the same person and label: {merged}")
-    if figures["note"]:
-        click.echo(f"Intervals: {figures['note']}.")
 
 
 def _score(value: float | None) -> str:

@@ -3,22 +3,27 @@ from pathlib import Path
 import click
 
 from annotator import formats
-from annotator.text.annotations import distinct
-from annotator.text.divergence import HEADINGS, Divergence
+from annotator.text.divergence import Divergence, headings
+from annotator.text.layers import TRAITS, Layer
+from annotator.text.scheme import Scheme
 from forelabel.cli.options.documents import READABLE
+from forelabel.cli.options.layers import layer_options
 from forelabel.cli.terminal import INPUT, json_option, notify, print_json, print_table, progress
-from metrics.measures.files import by_annotator, by_id, check_same_text
+from metrics.measures.files import as_scheme_reads, by_annotator, by_id, check_same_text
 
 
 @click.command()
 @click.argument("suggested", type=INPUT)
 @click.argument("final", type=INPUT)
 @click.option("--from", "given", type=READABLE, help="The inputs' format, if it is not recognised by itself.")
+@layer_options
 @json_option
-def command(suggested: Path, final: Path, given: str | None, as_json: bool) -> None:
-    """Count the actions between suggested and final spans.
+def command(suggested: Path, final: Path, given: str | None, layer: Layer, scheme: Scheme, as_json: bool) -> None:
+    """Count the actions between suggested and final annotations.
 
-    Documents are joined by id. Actions are 2 x category differences + span differences + additions + removals.
+    Documents are joined by id. On spans, actions are 2 x category differences + span differences + additions +
+    removals. On another layer, they are one for each value to set, change or clear, and for each relation or category
+    to add or remove; what follows its span, or goes with it, costs none.
     Where FINAL names several annotators, each one's work counts.
     """
     options, notices = formats.ReadOptions(given or ""), formats.Notices()
@@ -29,15 +34,16 @@ def command(suggested: Path, final: Path, given: str | None, as_json: bool) -> N
     total = Divergence()
     for document in progress(joined, "Comparing"):
         check_same_text(suggested, shown[document.id], final, document)
-        total += Divergence.between(distinct(shown[document.id].spans), distinct(document.spans))
+        before, after = (as_scheme_reads(side, scheme) for side in (shown[document.id], document))
+        total += Divergence.in_layer(layer, before, after, scheme)
     notices.add(f"Documents left out because {final} lacks them", count=len(shown.keys() - {d.id for d in joined}))
     notices.add(f"Documents left out because {suggested} lacks them", count=len(finished) - len(joined))
     notify(notices.lines())
-    figures = total.figures() | {"documents": len(joined)}
+    figures = total.figures(layer) | {"documents": len(joined)}
     if as_json:
         print_json(figures)
         return
-    reason = "no final spans" if joined else "no shared documents"
+    reason = f"no final {TRAITS[layer].many}" if joined else "no shared documents"
     saved = f"undefined: {reason}" if total.actions_saved is None else f"{total.actions_saved:.1%}"
-    rows = [(heading, f"{figures[name]:,}") for name, heading in HEADINGS.items()]
+    rows = [(heading, f"{figures[name]:,}") for name, heading in headings(layer).items()]
     print_table("From suggested to final", ("", "Count"), [*rows, ("Actions saved", saved)])

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from nervaluate import Evaluator
 
-from annotator.text.annotations import Relation
 from annotator.text.divergence import Divergence
 from annotator.text.span import Span
 from metrics.measures import alpha, knowtator
@@ -172,13 +171,3 @@ def test_nervaluate_agrees_on_strict_f():
     ours = sum((matches for people in documents for matches in by_label(*people).values()), Matches())
     assert Agreement(counted(*documents)["pairs"], "strict").micro().value == pytest.approx(theirs.f1)
     assert (ours.precision("strict"), ours.recall("strict")) == pytest.approx((theirs.precision, theirs.recall))
-
-
-def test_relations_are_counted_as_spans_are():
-    both, one = (Relation(label, FIVE[0].key, FIVE[1].key) for label in ("Treats", "Causes"))
-    counts = count([WorkedDocument(1, TEXT, [Work(1, [both, one], shown=[both]), Work(2, [both])])])
-    assert counts["pairs"].sums(("label",), "exact", "only_first") == {
-        ("Treats",): {"rows": 1, "exact": 1, "only_first": 0},
-        ("Causes",): {"rows": 1, "exact": 0, "only_first": 1},
-    }
-    assert list(counts["sheets"]["additions"]) == [1, 1]

@@ -5,6 +5,7 @@ from statsmodels.stats.multitest import multipletests
 
 from metrics.measures import anchoring, ranks
 from metrics.measures.counting import Work, WorkedDocument, count
+from metrics.measures.effort import Effort
 from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, undefined
 from metrics.measures.significance import designs
@@ -33,9 +34,9 @@ def test_anchoring_compares_the_two_groups_on_the_same_documents_only():
 
 def test_rushed_means_timed_unchanged_and_faster_than_reading():
     works = [
-        Work(1, RIGHT, RIGHT, "assisted", active_ms=900),
-        Work(2, RIGHT, RIGHT, "assisted", active_ms=9000),
-        Work(3, (), RIGHT, "assisted", active_ms=900),
+        Work(1, RIGHT, RIGHT, "assisted", efforts={"spans": Effort(900)}),
+        Work(2, RIGHT, RIGHT, "assisted", efforts={"spans": Effort(9000)}),
+        Work(3, (), RIGHT, "assisted", efforts={"spans": Effort(900)}),
         Work(4, RIGHT, RIGHT, "assisted"),
     ]
     sheets = count([WorkedDocument(1, "word " * 30, works)])["sheets"]

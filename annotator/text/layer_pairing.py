@@ -1,0 +1,147 @@
+"""Pairs two versions of a document in any layer. Whatever stands on spans is paired through the pairing of those.
+
+    Divergence.of(pair_shown("relations", shown, final, scheme)).actions
+
+Without a scheme, every relation has a direction and every category stands alone.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from msgspec import structs
+
+from annotator.text.annotations import Annotations, End, Relation
+from annotator.text.derived_edits import _lost_concepts
+from annotator.text.edits import Edit
+from annotator.text.layers import VALUE_LAYERS, Layer, Value, items
+from annotator.text.pairing import Keyed, Pairing, keyed, pair_for_agreement, pair_for_divergence, pair_keyed, pair_same
+from annotator.text.scheme import Scheme
+from annotator.text.span import Span, SpanKey
+
+NO_SCHEME = Scheme()
+Moves = Mapping[End, End | None]  # as `Relation.moved` takes them
+
+
+def pair_shown(layer: Layer, shown: Annotations, final: Annotations, scheme: Scheme = NO_SCHEME) -> Pairing:
+    """For counting actions. What only followed its span is `identical`, and what went with its span is left out.
+
+    A value that was changed is among `boundary`, since one action mends it.
+    """
+    if layer == "spans":
+        return pair_for_divergence(shown.spans, final.spans)
+    if layer == "categories":
+        return pair_versions(layer, shown, final, scheme, across_labels=True)
+    became = _followed(shown.spans, final.spans)
+    if layer == "relations":
+        kept = _keyed_relations(final.relations, {}, scheme)
+        return pair_keyed(_relations_left(shown, final, became, scheme), kept, across_labels=True)
+    return _pair_values(items(shown, layer), items(final, layer), {old.key: new.key for old, new in became})
+
+
+def pair_versions(
+    layer: Layer, first: Annotations, second: Annotations, scheme: Scheme = NO_SCHEME, *, across_labels: bool = False
+) -> Pairing:
+    """For agreement between two people, or with the gold. `across_labels` also pairs what only differs in its label.
+
+    Values are compared on the spans that both have exactly. Relations whose ends only overlap are among `boundary`.
+    """
+    if layer == "relations":
+        return _pair_relations(first, second, _partners(first.spans, second.spans), scheme, across_labels)
+    ours, theirs = (items(side, layer) for side in (first, second))
+    if layer in VALUE_LAYERS:
+        shared = {span.key for span in first.spans} & {span.key for span in second.spans}
+        ours, theirs = (
+            [one for one in side if isinstance(one, Value) and one.span in shared] for side in (ours, theirs)
+        )
+    pairing = pair_keyed(keyed(ours), keyed(theirs), across_labels=across_labels and layer == "spans")
+    if layer == "categories" and across_labels:
+
+        def question(category: Any) -> object:
+            label = scheme.label_of(category)
+            return label.group if label and label.group.one_of else category.label
+
+        pairing.relabelled, pairing.only_first, pairing.only_second = pair_same(
+            question, pairing.only_first, pairing.only_second
+        )
+    return pairing
+
+
+def pair_on_shared_ends(first: Annotations, second: Annotations, scheme: Scheme, *, exact: bool) -> Pairing[Relation]:
+    """Pairs only the relations whose two ends both people marked: exactly, or else on an overlap."""
+    partners = {
+        ours: theirs for ours, theirs in _partners(first.spans, second.spans).items() if not exact or ours == theirs
+    }
+    mentioned, also = ({concept for span in side.spans for concept in span.concepts} for side in (first, second))
+    disputed = mentioned ^ also
+
+    def between(side: Annotations, shared: set[End]) -> Annotations:
+        def is_shared(end: End) -> bool:
+            return end not in disputed if isinstance(end, str) else end in shared
+
+        return structs.replace(side, relations=tuple(one for one in side.relations if all(map(is_shared, one.ends))))
+
+    return _pair_relations(
+        between(first, set(partners)), between(second, set(partners.values())), partners, scheme, False
+    )
+
+
+def _partners(first: Sequence[Span], second: Sequence[Span]) -> dict[End, End]:
+    """For each of the first spans that has one, the key of its match among the second."""
+    # Overlaps can often be paired in several ways, and which way must not depend on who comes first.
+    swapped = sorted(span.key for span in second) < sorted(span.key for span in first)
+    pairing = pair_for_agreement(*((second, first) if swapped else (first, second)))
+    return {pair[swapped].key: pair[not swapped].key for pair in (*pairing.identical, *pairing.boundary)}
+
+
+def _pair_relations(first: Annotations, second: Annotations, partners: Moves, scheme: Scheme, across: bool) -> Pairing:
+    ours, theirs = _keyed_relations(first.relations, partners, scheme), _keyed_relations(second.relations, {}, scheme)
+    pairing = pair_keyed(ours, theirs, across_labels=across)
+    matched = pairing.identical
+    pairing.identical = [(one, other) for one, other in matched if set(one.ends) == set(other.ends)]
+    pairing.boundary = [(one, other) for one, other in matched if set(one.ends) != set(other.ends)]
+    return pairing
+
+
+def _keyed_relations(relations: Sequence[Relation], moves: Moves, scheme: Scheme) -> Keyed[Relation]:
+    """The relations as they are, each under the key that it has once its ends have moved, if they are still there."""
+    moved = {scheme.with_todays_ids(now).key: one for one in relations if (now := one.moved(moves))}
+    return {key: moved[key] for key in sorted(moved)}
+
+
+def _followed(shown: Sequence[Span], final: Sequence[Span]) -> list[tuple[Span, Span]]:
+    """Each shown span that is still there with what it became, even if it was both resized and re-labelled."""
+    pairing = pair_for_divergence(shown, final)
+    gone, new = ({span.pieces: span for span in side} for side in (pairing.only_first, pairing.only_second))
+    loose = pair_for_agreement(*([Span.over(pieces, "") for pieces in side] for side in (gone, new)))
+    reworked = [(gone[one.pieces], new[other.pieces]) for one, other in loose.boundary]
+    return [*pairing.identical, *pairing.relabelled, *pairing.boundary, *reworked]
+
+
+def _relations_left(
+    shown: Annotations, final: Annotations, became: list[tuple[Span, Span]], scheme: Scheme
+) -> Keyed[Relation]:
+    """The shown relations that the edits of the spans alone would leave, by the rules of `derived_edits`."""
+    heirs = {old.key: new for old, new in became}
+    taken = {span.key for span in heirs.values()}
+    edits = [Edit(span, heirs.get(span.key)) for span in shown.spans]
+    edits += [Edit(None, span) for span in final.spans if span.key not in taken]
+    moves: dict[End, End | None] = {edit.before.key: edit.after and edit.after.key for edit in edits if edit.before}
+    joined = {end for relation in final.relations for end in relation.ends}  # a file may join what it never mentions
+    moves.update((concept, heir) for concept, heir in _lost_concepts(shown.spans, edits) if concept not in joined)
+
+    def stays(relation: Relation) -> bool:
+        moved = relation.moved(moves)
+        return moved is not None and (not scheme.allows(relation) or scheme.allows(moved))
+
+    return _keyed_relations(list(filter(stays, shown.relations)), moves, scheme)
+
+
+def _pair_values(shown: Sequence[Any], final: Sequence[Any], moves: Mapping[SpanKey, SpanKey]) -> Pairing[Value]:
+    followed = [structs.replace(one, span=moves[one.span]) for one in shown if one.span in moves]
+    pairing = pair_for_agreement(followed, final)
+    pairing.boundary, cleared, pairing.only_second = pair_same(
+        lambda one: (one.span, one.name), pairing.only_first, pairing.only_second
+    )
+    relabelled = {new for old, new in moves.items() if old[1] != new[1]}  # a new label drops the old one's values
+    pairing.only_first = [one for one in cleared if one.span not in relabelled]
+    return pairing

@@ -1,0 +1,23 @@
+"""`--layer`, for the commands that compare files."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+import click
+
+from annotator.formats.reading.schemes import read_scheme
+from annotator.text.layers import TRAITS
+from annotator.text.scheme import Scheme
+from forelabel.cli.terminal import INPUT
+
+layer_option = click.option("--layer", type=click.Choice(list(TRAITS)), default="spans", show_default=True)
+
+
+def _scheme(context: click.Context, parameter: click.Parameter, path: Path | None) -> Scheme:
+    return Scheme(tuple(label.as_new() for label in read_scheme(path))) if path else Scheme()
+
+
+def layer_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Hands the command `layer` and `scheme`, which is empty if none is given."""
+    help = "A file of labels, which says which relations have no direction and which categories exclude each other."
+    return layer_option(click.option("--scheme", type=INPUT, callback=_scheme, help=help)(command))

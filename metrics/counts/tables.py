@@ -1,0 +1,65 @@
+"""How the tables of several layers are kept side by side.
+
+Spans have rows for every finished document. Another layer has rows only for the documents that have something in it,
+so it costs nothing where it is not used. `completed` gives it the rest again when it is read.
+"""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from annotator.text.annotations import Annotations
+from annotator.text.layers import TRAITS, Layer, items, layers_of
+from annotator.text.scheme import Scheme
+from annotator.text.span import Span
+from metrics.measures.comparison import MATCHES
+from metrics.measures.counting import COLUMNS, DIVERGENCE, EFFORT, Counting, WorkedDocument
+from metrics.measures.facts import Facts
+
+
+def table_name(name: str, layer: Layer) -> str:
+    return name if layer == "spans" else f"{layer[:3]}.{name}"
+
+
+def count_layers(documents: Iterable[WorkedDocument], scheme: Scheme) -> dict[str, Facts]:
+    """The tables of every layer, by their stored names."""
+    countings = {layer: Counting(layer, scheme) for layer in TRAITS}
+    _, *others = dict.fromkeys(["spans", *layers_of(scheme)])
+    for document in documents:
+        countings["spans"].add(document)
+        for layer in TRAITS:
+            if layer in others and _has_any(document, layer):
+                countings[layer].add(document)
+        if "concepts" not in others and _has_two_ids_for_a_span(document):  # for the list of disagreements
+            countings["concepts"].add(document)
+    return {table_name(name, layer): facts for layer, own in countings.items() for name, facts in own.tables().items()}
+
+
+def _versions(document: WorkedDocument) -> Iterator[Any]:
+    yield from filter(None, (document.suggestions, document.gold))
+    for work in document.works:
+        yield from (work.kept, work.shown)
+
+
+def _has_any(document: WorkedDocument, layer: Layer) -> bool:
+    return any(layer in work.efforts for work in document.works) or any(
+        items(Annotations.from_compact(version), layer) for version in _versions(document)
+    )
+
+
+def _has_two_ids_for_a_span(document: WorkedDocument) -> bool:
+    if len(document.works) < 2:
+        return False
+    kept: list[tuple[Span, ...]] = [Annotations.from_compact(work.kept).spans for work in document.works]
+    given = {(span.key, span.concept) for spans in kept for span in spans if span.concept}
+    return len(given) > len(dict(given))
+
+
+def completed(name: str, own: Facts, counted: list[int], of_spans: Facts) -> Facts:
+    """A layer's table, with empty rows for the documents that were not `counted` in it: they are finished too."""
+    rest = of_spans.where(~of_spans.has("document", *counted))
+    if name == "sheets":
+        empty = rest.blanked(rest["document"] >= 0, *EFFORT, *DIVERGENCE)
+    else:
+        rest = rest.one_of_each("document", "first", "second", "round")
+        empty = rest.blanked(rest["document"] >= 0, *MATCHES)
+    return Facts.joined(COLUMNS[name], [own, empty])

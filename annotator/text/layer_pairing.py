@@ -11,8 +11,6 @@ from typing import Any
 from msgspec import structs
 
 from annotator.text.annotations import Annotations, End, Relation
-from annotator.text.derived_edits import _lost_concepts
-from annotator.text.edits import Edit
 from annotator.text.layers import VALUE_LAYERS, Layer, Value, items
 from annotator.text.pairing import Keyed, Pairing, keyed, pair_for_agreement, pair_for_divergence, pair_keyed, pair_same
 from annotator.text.scheme import Scheme
@@ -34,7 +32,7 @@ def pair_shown(layer: Layer, shown: Annotations, final: Annotations, scheme: Sch
     became = _followed(shown.spans, final.spans)
     if layer == "relations":
         kept = _keyed_relations(final.relations, {}, scheme)
-        return pair_keyed(_relations_left(shown, final, became, scheme), kept, across_labels=True)
+        return pair_keyed(_relations_left(shown, became, scheme), kept, across_labels=True)
     return _pair_values(items(shown, layer), items(final, layer), {old.key: new.key for old, new in became})
 
 
@@ -117,17 +115,10 @@ def _followed(shown: Sequence[Span], final: Sequence[Span]) -> list[tuple[Span, 
     return [*pairing.identical, *pairing.relabelled, *pairing.boundary, *reworked]
 
 
-def _relations_left(
-    shown: Annotations, final: Annotations, became: list[tuple[Span, Span]], scheme: Scheme
-) -> Keyed[Relation]:
+def _relations_left(shown: Annotations, became: list[tuple[Span, Span]], scheme: Scheme) -> Keyed[Relation]:
     """The shown relations that the edits of the spans alone would leave, by the rules of `derived_edits`."""
-    heirs = {old.key: new for old, new in became}
-    taken = {span.key for span in heirs.values()}
-    edits = [Edit(span, heirs.get(span.key)) for span in shown.spans]
-    edits += [Edit(None, span) for span in final.spans if span.key not in taken]
-    moves: dict[End, End | None] = {edit.before.key: edit.after and edit.after.key for edit in edits if edit.before}
-    joined = {end for relation in final.relations for end in relation.ends}  # a file may join what it never mentions
-    moves.update((concept, heir) for concept, heir in _lost_concepts(shown.spans, edits) if concept not in joined)
+    moves: dict[End, End | None] = {span.key: None for span in shown.spans}
+    moves.update((old.key, new.key) for old, new in became)
 
     def stays(relation: Relation) -> bool:
         moved = relation.moved(moves)

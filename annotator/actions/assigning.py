@@ -29,7 +29,7 @@ from annotator.models import (
 from annotator.queries.assignable import barred_from_labelling, check_present, with_work_left
 from annotator.queries.finding import grouped, with_imported_spans
 from annotator.text import Annotations
-from annotator.text.study import control_positions, degraded
+from annotator.text.study import control_positions, degraded_annotations
 
 ALTERNATE = "alternate"
 DEFAULT_CONTROL_SHARE = 0.1
@@ -49,7 +49,7 @@ class Plan:
     per_document: int | None = 1  # how many people label each document; None for all of them
     condition: str = Condition.ASSISTED  # or scratch, or ALTERNATE
     control_share: float = DEFAULT_CONTROL_SHARE
-    control_hides_imported: bool = False  # otherwise a batch with spans from a file has no control share
+    control_hides_imported: bool = False  # otherwise a batch with annotations from a file has no control share
     split_batches: bool = False  # share each batch out document by document, not whole
     purpose: str = Purpose.LABEL
     quality: float = 1.0  # of the suggestions, in a study of known quality
@@ -90,6 +90,8 @@ def _assigned(made: list[Assignment], batches: Sequence[Batch], people: Sequence
 def _check(project: Project, batches: Sequence[Batch], people: Sequence[User], plan: Plan) -> None:
     if not project.scheme.active:
         raise InputError("The project has no labels yet. Add some under Settings first.")
+    if not project.scheme.span_labels and not project.scheme.groups:
+        raise InputError("The project's relations have no spans to join. Add a label for spans under Settings first.")
     if plan.per_document and plan.per_document > len(people):
         message = f"Each document needs {plan.per_document} people, but you chose {len(people)}."
         raise InputError(message, field="people")
@@ -163,14 +165,14 @@ def _give(project: Project, shares: list[_Share], plan: Plan, turns: dict[int, I
 
 
 def _with_control_share(batches: set[int], plan: Plan) -> set[int]:
-    """A batch with spans from a file is spared whole: its documents without spans would be no fair baseline."""
+    """A batch with annotations from a file is spared whole: its documents without any would be no fair baseline."""
     if not plan.control_share or plan.purpose != Purpose.LABEL or plan.condition != Condition.ASSISTED:
         return set()
     return batches if plan.control_hides_imported else batches - with_imported_spans(batches)
 
 
 def end_control_share(batches: Collection[int]) -> int:
-    """For batches that are about to get their first spans from a file. Says how many unopened controls it ended."""
+    """For batches that are about to get their first annotations from a file. Says how many unopened controls end."""
     controls = Worksheet.objects.filter(
         batch__in=set(batches) - with_imported_spans(batches),
         assignment__condition=Condition.ASSISTED,
@@ -184,9 +186,7 @@ def end_control_share(batches: Collection[int]) -> int:
 def _degraded_gold(project: Project, batches: set[int], quality: float) -> dict[int, Annotations]:
     gold = Gold.objects.settled().filter(document__batch__in=batches).values_list("pk", "document__text", "annotations")
     scheme = project.scheme
-    return {
-        pk: Annotations(degraded(text, scheme.resolved(own).spans, scheme, quality, f"{pk}")) for pk, text, own in gold
-    }
+    return {pk: degraded_annotations(text, scheme.resolved(own), scheme, quality, f"{pk}") for pk, text, own in gold}
 
 
 def _turns(project: Project, people: Sequence[User]) -> dict[int, Iterator[str]]:

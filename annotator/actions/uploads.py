@@ -20,10 +20,13 @@ from annotator.formats import Notices, describe
 from annotator.history.entries.documents import FilesUploaded, UploadDiscarded, UploadPreviewed
 from annotator.models import Job, Priority, Project, StoredFile, Upload, User
 from annotator.text import Document
+from annotator.text.annotations import Kind
+from annotator.text.scheme_checks import MAX_LABELS
 from annotator.text.sections import is_product_information
 
 PREVIEW_DOCUMENTS = 8
 PREVIEW_CHARACTERS = 400
+PREVIEW_COUNTS: dict[Kind, str] = {"span": "labels", "relation": "relations", "category": "categories"}
 QUICK_BYTES = 20 << 20
 
 
@@ -97,10 +100,12 @@ def run_preview(job: Job, progress: jobs.Progress) -> None:
         current.update(preview=preview)  # so that the columns can be chosen even if the reading fails
         stage, notices = _proposed_stage(upload, given, progress)
         with closing(stage):
+            counts = stage.survey.counts
             preview |= {
                 "documents": len(stage),
                 "available": stage.available,
-                "labels": dict(stage.survey.counts["span"].most_common()),
+                # More than a scheme can hold come from a wrong column, and would only swamp the page.
+                **{name: dict(counts[kind].most_common(MAX_LABELS + 1)) for kind, name in PREVIEW_COUNTS.items()},
                 "annotators": dict(stage.annotators),
                 "first": [_opening_of(copies[0]) for copies in islice(stage, PREVIEW_DOCUMENTS)],
             }
@@ -126,7 +131,10 @@ def _proposed_stage(upload: Upload, given: Input, progress: jobs.Progress) -> tu
 
 def _opening_of(document: Document) -> Document:
     spans = tuple(span for span in document.spans if span.end <= PREVIEW_CHARACTERS)
-    return document.replace(text=document.text[: PREVIEW_CHARACTERS + 1], spans=spans, meta={}, annotator="")
+    ends = {end for span in spans for end in (span.key, *span.concepts)}
+    relations = tuple(relation for relation in document.relations if ends.issuperset(relation.ends))
+    text = document.text[: PREVIEW_CHARACTERS + 1]
+    return document.replace(text=text, spans=spans, relations=relations, meta={}, annotator="")
 
 
 def run_import(job: Job, progress: jobs.Progress) -> None:

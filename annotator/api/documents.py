@@ -10,29 +10,53 @@ from rest_framework.response import Response
 
 from annotator.access import Access
 from annotator.api.base import Endpoint
+from annotator.formats.parts.layer_records import links_of
 from annotator.models import StoredDocument
 from annotator.queries.finding import as_seen_by, find_documents
 from annotator.serializers.files import DocumentSearch
+from annotator.text import Document
 
 
 class DocumentSummary(serializers.ModelSerializer):
     batch = serializers.IntegerField(source="batch.number")
     meta = serializers.DictField()
     suggestions = serializers.SerializerMethodField(help_text="Spans as in the native file; null until pre-annotated.")
+    suggested_relations = serializers.SerializerMethodField(
+        help_text="An end is an index in `suggestions`, or a concept."
+    )
+    suggested_categories = serializers.SerializerMethodField()
     yet_to_label = serializers.BooleanField(help_text="If you have yet to label it, its suggestions are null for you.")
 
     class Meta:
         model = StoredDocument
         fields = (
             *("id", "name", "batch", "position", "text", "meta"),
-            *("suggestions", "yet_to_label", "pipeline_version", "frozen"),
+            *(
+                "suggestions",
+                "suggested_relations",
+                "suggested_categories",
+                "yet_to_label",
+                "pipeline_version",
+                "frozen",
+            ),
         )
+
+    def _suggested(self, document: Any) -> Document | None:
+        if document.yet_to_label or document.suggestions is None:
+            return None
+        return document.as_document(self.context["project"].scheme.named(document.suggestions))
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField(), allow_null=True))
     def get_suggestions(self, document: Any) -> Any:
-        if document.yet_to_label or document.suggestions is None:
-            return None
-        return msgspec.to_builtins(self.context["project"].scheme.named(document.suggestions).spans)
+        return (suggested := self._suggested(document)) and msgspec.to_builtins(suggested.spans)
+
+    @extend_schema_field(serializers.ListField(child=serializers.DictField(), allow_null=True))
+    def get_suggested_relations(self, document: Any) -> Any:
+        return (suggested := self._suggested(document)) and msgspec.to_builtins(links_of(suggested))
+
+    @extend_schema_field(serializers.ListField(child=serializers.DictField(), allow_null=True))
+    def get_suggested_categories(self, document: Any) -> Any:
+        return (suggested := self._suggested(document)) and msgspec.to_builtins(suggested.categories)
 
 
 class Documents(Endpoint):

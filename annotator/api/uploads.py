@@ -25,7 +25,7 @@ class UploadSummary(serializers.ModelSerializer):
     preview = serializers.JSONField(allow_null=True)
     outcome = serializers.SerializerMethodField(help_text="Null until it has been imported.")
     restorable_until = serializers.SerializerMethodField(help_text="Null unless it has been undone.")
-    busy = serializers.BooleanField(source="is_busy", help_text="Its spans are still being stored, or taken off.")
+    busy = serializers.BooleanField(source="is_busy", help_text="Its annotations are being stored, or taken off.")
 
     class Meta:
         model = Upload

@@ -38,7 +38,7 @@ class ExportOptions(msgspec.Struct, frozen=True):
     layer: str = "annotations"
     to: str = "jsonl"
     batches: list[int] = []  # their numbers; all if empty
-    whole_texts: bool = False  # put sentences' spans back on the texts that they were cut from
+    whole_texts: bool = False  # put sentences' annotations back on the texts that they were cut from
     pseudonyms: bool = False
     unsettled: bool = False  # also the gold that is undecided or out of date
     splits: str = ""  # such as 80/10/10
@@ -67,7 +67,8 @@ class Export:
         chosen = self.options.yet_to_label
         names = set() if chosen == "include" else spoiled_documents(self.project, self.options, self.options.viewer)
         if names and not chosen:
-            cause = f"This file would show you spans for documents that you have yet to label ({len(names):,})."
+            noun = self.project.scheme.noun
+            cause = f"This file would show you {noun} for documents that you have yet to label ({len(names):,})."
             raise InputError(f"{cause} Say whether to leave them out or include them.", field="yet_to_label")
         self.notices.add("Documents left out, since you have yet to label them", count=len(names))
         return names
@@ -157,7 +158,8 @@ def file_of(project: Project, job_id: int, viewer: User) -> StoredFile:
     job = get_object_or_404(project.jobs, id=job_id, kind="export", state=JobState.DONE)
     options = msgspec.convert(job.payload, ExportOptions)
     if options.viewer != viewer.id and spoiled_documents(project, options, viewer.id):
-        raise InputError("This file has spans for documents that you have yet to label. Make a file of your own.")
+        cause = f"This file has {project.scheme.noun} for documents that you have yet to label."
+        raise InputError(f"{cause} Make a file of your own.")
     return job.files.get(id=job.result["file"])
 
 

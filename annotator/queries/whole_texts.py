@@ -1,4 +1,4 @@
-"""Puts sentences' spans back on the texts that they were cut from."""
+"""Puts sentences' annotations back on the texts that they were cut from."""
 
 from bisect import bisect_left
 from collections import defaultdict
@@ -10,6 +10,7 @@ from django.template.defaultfilters import pluralize
 from annotator.formats import Notices
 from annotator.models import Project, SourceText, StoredDocument
 from annotator.text import Document
+from annotator.text.label_mapping import overfull_groups
 from annotator.text.sentences import join_sentences
 
 
@@ -25,7 +26,7 @@ class _Gathering:
         self._offsets = sorted(self.missing)
 
     def add(self, sentence: Document) -> None:
-        """Where a span crosses from one sentence into the next, the two are one document, which stands for both."""
+        """Sentences that a span or a relation joins are one document, which stands for all of them."""
         self.sentences.append(sentence)
         first, stop = (bisect_left(self._offsets, sentence.offset + by) for by in (0, len(sentence.text)))
         self.missing.difference_update(self._offsets[first:stop])
@@ -36,7 +37,7 @@ def on_whole_texts(
 ) -> Iterator[Document]:
     """Joins each annotator's sentences into their source text. `found` has each document after that text's id.
 
-    A text goes out once all its sentences are there: unfinished ones must not read as having no spans.
+    A text goes out once all its sentences are there: unfinished ones must not read as having no annotations.
     """
     twins = _twins(project)
     waiting: dict[tuple[int, str], _Gathering] = {}
@@ -56,7 +57,10 @@ def on_whole_texts(
             written.add(key)
             source = SourceText.objects.get(id=sources[0])
             whole = Document(source.name, source.text, (), source.meta, "", source.sections)
-            yield join_sentences(whole, waiting.pop(key).sentences)
+            whole = join_sentences(whole, waiting.pop(key).sentences)
+            for group in overfull_groups(project.scheme, whole.annotations, by_name=True):
+                notices.add(f"Texts with several categories of “{group.name}”, since their sentences differ", whole.id)
+            yield whole
     for left in waiting.values():
         notices.add(_why_left_out(left), left.sentences[0].source)
 

@@ -27,6 +27,13 @@ class ImportChoices(serializers.Serializer):
     )
     text_column = serializers.CharField(required=False, allow_blank=True, max_length=500, label="The text is in")
     id_column = serializers.CharField(required=False, allow_blank=True, max_length=500, label="The id is in")
+    category_columns = serializers.ListField(
+        child=serializers.CharField(allow_blank=True, max_length=500),
+        required=False,
+        max_length=500,
+        label="Categories are in",
+        help_text="Columns of a table, or fields of JSON records, whose values are the documents' categories.",
+    )
     split = Choice(
         [("", "Keep each text whole"), ("sentences", "Split into sentences")], required=False, label="Long texts"
     )
@@ -63,7 +70,15 @@ class ImportChoices(serializers.Serializer):
     )
     people = PeopleMap(required=False, help_text="From the `key` of a name in the preview's `people` to who that is.")
     only_annotator = serializers.CharField(required=False, allow_blank=True, max_length=500, label="Take the spans of")
-    labels = LabelMap(required=False, help_text="From a label in the file to one in the project; to nothing drops it.")
+    labels = LabelMap(
+        required=False,
+        help_text="From a label in the file to one in the project; to nothing drops it. Where labels of several kinds "
+        "have one name, write `relation:NAME` or `category:NAME`.",
+    )
+
+    def validate_category_columns(self, columns: list[str]) -> list[str]:
+        """A form sends an empty name, so that ticking no box differs from saying nothing."""
+        return list(dict.fromkeys(filter(None, columns)))
 
 
 class UploadStep(ImportChoices):

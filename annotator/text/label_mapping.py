@@ -89,7 +89,8 @@ def forbidden_relations(scheme: Scheme, stored: Annotations) -> Iterator[Relatio
             yield relation
 
 
-def overfull_groups(scheme: Scheme, annotations: Annotations) -> list[Group]:
+def overfull_groups(scheme: Scheme, annotations: Annotations, *, by_name: bool = False) -> list[Group]:
     """The groups that take one category, and of which there are several here."""
-    uses = Counter(label.group for label in map(scheme.label_of, annotations.categories) if label)
+    labels = (scheme.find(one.label, "category") if by_name else scheme.label_of(one) for one in annotations.categories)
+    uses = Counter(label.group for label in labels if label)
     return [group for group, count in uses.items() if group.one_of and count > 1]

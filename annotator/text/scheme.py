@@ -33,9 +33,13 @@ class Scheme(Struct, frozen=True, dict=True):
         return self.of_kind["span"]
 
     @property
+    def has_only_spans(self) -> bool:
+        return len(self.span_labels) == len(self.active)
+
+    @property
     def noun(self) -> str:
         """What messages call a document's annotations. Someone who labels only spans is told only of spans."""
-        return "spans" if len(self.span_labels) == len(self.active) else "annotations"
+        return "spans" if self.has_only_spans else "annotations"
 
     @cached_property
     def groups(self) -> dict[Group, tuple[Label, ...]]:

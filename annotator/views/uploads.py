@@ -13,14 +13,15 @@ from django.urls import reverse
 from annotator.access import Access, Request, button, page
 from annotator.actions import uploads
 from annotator.actions.importing import ImportOutcome, delivering, undoing
+from annotator.actions.importing.labels import mapping_key
 from annotator.errors import InputError
 from annotator.formats import FORMATS
-from annotator.models import Project
+from annotator.models import Project, Upload
 from annotator.queries.deleted import can_restore, restorable_until
 from annotator.serializers.files import NewUpload, UploadStep
-from annotator.text import Document, Label, Scheme
-from annotator.text.scheme_checks import COLOURS
+from annotator.text import Document
 from annotator.views.forms import Form, page_of
+from annotator.views.label_map import label_map
 
 
 @page(Access.LEAD)
@@ -51,25 +52,41 @@ def preview(request: Request, project: Project, upload_id: int) -> HttpResponse:
     for column in ("text_column", "id_column"):
         options[column] = options[column] or found.get("input", {}).get(column, "")
     form = Form(request, UploadStep, options)
-    if form.submits(partial(uploads.process, upload)):
+    if form.submits(partial(_process, upload)):
         return redirect("upload-preview", project.slug, upload.id)
-    names = list(found.get("labels", ()))
+    if found.get("relations") or found.get("categories"):
+        for field in (form["spans_as"].field, form["only_annotator"].field):
+            field.label = str(field.label).replace("spans", "annotations")
     context = {
         "upload": upload,
         "form": form,
         "found": found,
         "first": msgspec.convert(found.get("first", []), list[Document]),
-        "file_scheme": Scheme(tuple(Label(n, colour=COLOURS[i % len(COLOURS)]) for i, n in enumerate(names))),
-        "labels": [_mapping_row(project, name, found["labels"][name], options["labels"]) for name in names],
+        **label_map(project.scheme, found, options["labels"]),
+        **_category_choices(project, found.get("input", {}), options),
         "people": [one | {"chosen": options["people"].get(one["key"], "")} for one in found.get("people", ())],
         "team": project.memberships.filter(active=True).values_list("user__username", flat=True),
     }
     return render(request, "annotator/uploads/preview.html", context)
 
 
-def _mapping_row(project: Project, name: str, count: int, chosen: dict[str, str]) -> dict[str, Any]:
-    known = project.scheme.find(name)
-    return {"name": name, "count": count, "known": known, "chosen": chosen.get(name, known.name if known else name)}
+def _process(upload: Upload, **options: Any) -> Upload:
+    """The page also sends what the categories of the columns that were ticked before become, and those may be gone."""
+    before = list(uploads.options_of(upload).category_columns)
+    if options.get("category_columns", before) != before:
+        stale = {mapping_key("category", name) for name in (upload.preview or {}).get("categories", ())}
+        options["labels"] = {key: target for key, target in options.get("labels", {}).items() if key not in stale}
+    return uploads.process(upload, **options)
+
+
+def _category_choices(project: Project, described: dict[str, Any], options: dict[str, Any]) -> dict[str, Any]:
+    """The columns that categories can come from, the likely ones first. A project without categories is not asked."""
+    likely, chosen = described.get("category_columns", ()), options["category_columns"]
+    free = [one for one in described.get("columns", ()) if one not in (options["text_column"], options["id_column"])]
+    return {
+        "other_columns": [(one, one in chosen) for one in dict.fromkeys([*likely, *free, *chosen])],
+        "offers_categories": bool(chosen or (likely and (project.scheme.groups or not project.scheme.active))),
+    }
 
 
 @button(Access.LEAD)

@@ -25,7 +25,7 @@ JOB_AFTER_SECONDS = 30
 class Arriving(Struct):
     """How far a delivery has come. `Upload.arriving` keeps it between transactions."""
 
-    role: str  # what the spans become
+    role: str  # what the annotations become
     batches: list[int]
     counts: dict[str, int] = {}  # of the notices so far
     changed: int = 0  # documents, so far
@@ -39,7 +39,7 @@ def pack(upload: Upload, items: Sequence[ImportItem]) -> Parcel:
 def begin(upload: Upload, arriving: Arriving) -> None:
     """Starts the delivery. Call it in the transaction that publishes the upload: a small one then needs no other."""
     if arriving.role == "suggestions" and (ended := end_control_share(arriving.batches)):
-        arriving.counts["Control documents that now come with the file's spans"] = ended
+        arriving.counts[f"Control documents that now come with the file's {upload.project.scheme.noun}"] = ended
     Upload.objects.filter(id=upload.id).update(arriving=arriving)
     _deliver_next(upload)
     if upload.arriving:

@@ -11,6 +11,7 @@ class ImportOptions(Struct, frozen=True):
     format: str = ""
     text_column: str = ""
     id_column: str = ""
+    category_columns: tuple[str, ...] = ()
     skip_bad: bool = False
     only_annotator: str = ""
     split: Literal["", "sentences"] = ""
@@ -19,10 +20,17 @@ class ImportOptions(Struct, frozen=True):
     shuffle: bool = False
     seed: int = 1
     spans_as: Literal["suggestions", "annotations", "gold", "nothing"] = "suggestions"
-    annotator: str = ""  # whose work the spans are, where the file does not say
+    annotator: str = ""  # whose work it is, where the file does not say
     people: dict[str, str] = {}  # from “FILE: NAME”, or either alone, to whose work that is
-    labels: dict[str, str] = {}  # from a name in the file to one in the project; to "" leaves its spans out
+    labels: dict[str, str] = {}  # from a `labels.mapping_key` to a name in the project; to "" leaves it out
 
     @property
     def reading(self) -> ReadOptions:
-        return ReadOptions(self.format, self.text_column, self.id_column, self.only_annotator, self.skip_bad)
+        return ReadOptions(
+            self.format,
+            self.text_column,
+            self.id_column,
+            self.only_annotator,
+            self.skip_bad,
+            tuple(self.category_columns),
+        )

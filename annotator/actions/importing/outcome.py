@@ -25,7 +25,7 @@ class ImportOutcome(Struct):
     batches: list[int] = []  # the numbers of the new ones
     notices: list[str] = []
     spans_as: str = "nothing"
-    changed: int = 0  # known documents that got spans
+    changed: int = 0  # known documents that got annotations
     people: list[Credited] = []
     since: list[str] = []  # the notices of undoing it or bringing it back, whichever was last
 

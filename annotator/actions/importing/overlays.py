@@ -18,6 +18,7 @@ from annotator.formats import Notices
 from annotator.models import StoredDocument, Upload, Worksheet
 from annotator.models.documents import Overlay
 from annotator.text import Scheme
+from annotator.text.annotations import LAYERS
 
 _decode = json.Decoder(SlotContent | None).decode
 _FIELDS = ["document", "worksheet", "revision", "under"]
@@ -78,6 +79,7 @@ def _plan(
     kind, plan = SLOT_KINDS[role], _Plan([], [], [])
     found = kind.slots({item.document for item in items}, {item.user for item in items})
     slots = {(slot.document, slot.user): slot for slot in found}
+    has_layers = not scheme.has_only_spans
     for item in items:
         if not (slot := slots.get((item.document, item.user))):
             plan.added.append(item)
@@ -87,14 +89,22 @@ def _plan(
             notices.add(kind.spared)
         else:
             content = kind.content(item)
-            if scheme.aliases and _reads_the_same(scheme, content, slot.content):
-                content = slot.content  # its spans keep their first labels, so that a merge can still be undone
+            if scheme.reading and _reads_the_same(scheme, content, slot.content):
+                content = slot.content  # its annotations keep their first labels, so that a merge can still be undone
             plan.laid.append((slot, content))
             if content == slot.content:
-                notices.add("Documents that have these very spans from an earlier import")
+                notices.add(f"Documents that have these very {scheme.noun} from an earlier import")
             elif slot.content.imported or role == "gold":
                 notices.add(kind.replaced)
+                for layer in _emptied_layers(slot.content, content) if has_layers else ():
+                    notices.add(f"Of those, documents that lose all their {layer}, since the file gives them none")
     return plan
+
+
+def _emptied_layers(old: SlotContent, new: SlotContent) -> list[str]:
+    """A file takes the place of all that was there, which may surprise someone who only meant to add categories."""
+    before, after = (AnnotationsField.decode(content.annotations) for content in (old, new))
+    return [name for kind, name in LAYERS.items() if before.layer(kind) and not after.layer(kind)]
 
 
 def _reads_the_same(scheme: Scheme, one: SlotContent, other: SlotContent) -> bool:

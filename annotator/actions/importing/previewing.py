@@ -18,13 +18,12 @@ def foresee(
     """What importing it now would do. It adds the notices that the import would give."""
     annotations, matching = AnnotationImport(project, stage, notices), Matching(project, notices)
     documents = known = changed = 0
-    has_rules = (
-        annotations.role in ("annotations", "gold") or stage.survey.noun != "spans"
-    )  # spans can always be suggested
+    # Spans that are only suggested give no notices, and that is the usual import.
+    has_notices = annotations.role in ("annotations", "gold") or not annotations.labels.mapping.scheme.has_only_spans
     for chunk in chunks(stage):
         new, found = matching.sort(chunk)
         documents, known = documents + len(new), known + len(found)
-        for copies in new.values() if has_rules else ():
+        for copies in new.values() if has_notices else ():
             list(annotations.items_for((0, 0, 0), copies))  # for what it refuses or leaves out
         if items := [item for stored, copies in found for item in annotations.items_for(stored[:3], copies)]:
             changed += overlays.foresee(annotations.labels.mapping.scheme, annotations.role, items, notices)
@@ -38,5 +37,6 @@ def foresee(
         "batches": batches,
         "known": known,
         "changed": changed,
+        "new_labels": annotations.labels.new,
         "people": annotations.credited,
     }

@@ -1,7 +1,8 @@
 """Undoes an import, and brings it back.
 
 Its batches are deleted, but for those on which there is other work. From those, and from the documents that the
-project already had, its spans are taken off in short transactions, and wait in parcels for as long as a deleted batch.
+project already had, its annotations are taken off in short transactions. They wait in parcels for as long as a deleted
+batch.
 """
 
 from collections.abc import Sequence
@@ -33,7 +34,7 @@ class Undoing(Struct):
 
     own: list[int]  # those of its own batches that it did not delete
     after: int | None = 0  # the id of the last document that is done; None once all are
-    batches: list[int] = []  # those that have lost spans
+    batches: list[int] = []  # those that have lost annotations
     counts: dict[str, int] = {}  # of the notices so far
 
 
@@ -128,7 +129,8 @@ def restore_import(upload: Upload) -> Upload:
         notices = deleting.restore_batches(upload.project, list(upload.batches.filter(deleted_at=upload.undone_at)))
     history.record(upload.project, ImportRestored(upload.name))
     for batch in Batch.objects.filter(id__in=undoing.batches, visible=False).order_by("number"):
-        notices.add("Batches that are deleted, so that its spans on them are out of sight", str(batch))
+        noun = upload.project.scheme.noun
+        notices.add(f"Batches that are deleted, so that its {noun} on them are out of sight", str(batch))
     upload.undone_at, upload.undoing, upload.outcome["since"] = None, None, notices.lines()
     upload.save(update_fields=["undone_at", "undoing", "outcome"])
     if upload.parcels.exists():

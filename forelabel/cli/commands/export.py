@@ -22,7 +22,7 @@ from forelabel.cli.terminal import notify, output_option, progress_bar
 @click.option("--layer", metavar="annotations|suggestions|gold|log", help="Annotations by default.")
 @click.option("--to", metavar="FORMAT", help="By default as the ending of -o says, or JSON Lines.")
 @click.option("--batches", metavar="1,2,5-12", help="Only these.")
-@click.option("--whole-texts", is_flag=True, help="Put sentences' spans back on the texts that they came from.")
+@click.option("--whole-texts", is_flag=True, help="Put sentences' annotations back on the texts that they came from.")
 @click.option("--pseudonyms", is_flag=True, help="Numbers in the place of annotators' names.")
 @click.option("--unsettled", is_flag=True, help="Also the gold that is undecided or out of date.")
 @click.option("--splits", metavar="80/10/10", help="Write train, dev and test sets.")

@@ -14,6 +14,7 @@ from annotator.serializers import checked
 from annotator.serializers.files import ImportChoices
 from forelabel.cli.installation import ready_database
 from forelabel.cli.options.corpora import LabelMap, map_option
+from forelabel.cli.options.documents import category_column_option
 from forelabel.cli.terminal import INPUT, notify, progress, progress_bar
 
 
@@ -30,13 +31,18 @@ def _people(context: click.Context, parameter: click.Parameter, values: tuple[st
 @click.option("--from", "format", metavar="FORMAT", help="The format, if it is not recognised.")
 @click.option("--text-column", help="Of a table or of JSON records.")
 @click.option("--id-column", help="The same; - numbers the documents.")
+@category_column_option
 @click.option("--skip-bad", is_flag=True, help="Report and leave out what cannot be read.")
 @click.option("--split", type=click.Choice(["sentences"]))
 @click.option("--batch-size", type=int, help="200 by default.")
 @click.option("--sample", type=int, help="Take this many documents at random.")
 @click.option("--shuffle", is_flag=True)
 @click.option("--seed", type=int, help="Of the sample and the shuffle; 1 by default.")
-@click.option("--spans-as", metavar="suggestions|annotations|gold|nothing", help="Suggestions by default.")
+@click.option(
+    "--spans-as",
+    metavar="suggestions|annotations|gold|nothing",
+    help="What spans, relations and categories become. Suggestions by default.",
+)
 @click.option("--annotator", help="Whose work it is, where the file does not say. By default, the file's name.")
 @click.option(
     "--person",
@@ -46,8 +52,10 @@ def _people(context: click.Context, parameter: click.Parameter, values: tuple[st
     callback=_people,
     help="Take X for the person Y. X is a name in the files, a file, or both, as --preview lists them.",
 )
-@click.option("--only-annotator", help="Take only this annotator's spans from a file that has several.")
-@map_option("Take the file's label X as the project's label Y. X= leaves it out.")
+@click.option("--only-annotator", help="Take only this annotator's work from a file that has several.")
+@map_option(
+    "Take the file's label X as the project's label Y. X= leaves it out. X may be relation:NAME or category:NAME."
+)
 @click.option("--preview", is_flag=True, help="Say what would happen, and store nothing.")
 @click.option("--wait", is_flag=True, help="Return once pre-annotation is done, running it here if no worker does.")
 def command(slug: str, inputs: tuple[Path, ...], mapping: LabelMap, preview: bool, wait: bool, **given: object) -> None:

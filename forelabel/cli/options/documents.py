@@ -12,6 +12,13 @@ from annotator.text.sentences import split_documents
 from forelabel.cli.terminal import INPUT, notify
 
 READABLE = click.Choice([name for name, format in formats.FORMATS.items() if format.reads])
+category_column_option = click.option(
+    "--category-column",
+    "category_columns",
+    multiple=True,
+    metavar="NAME",
+    help="A column or JSON field whose values are the documents' categories. It can be repeated.",
+)
 
 
 def input_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -21,13 +28,14 @@ def input_options(command: Callable[..., None]) -> Callable[..., None]:
     @click.option("--from", "format", type=READABLE, help="The format of IN, if it is not recognised by itself.")
     @click.option("--text-column", help="The column or JSON field that holds the text.")
     @click.option("--id-column", help="The one that holds the id, or - to number the documents.")
+    @category_column_option
     @click.option("--only-annotator", "annotator", help="Take only this annotator's work.")
     @click.option("--skip-bad", is_flag=True, help="Report and leave out what cannot be read.")
     @click.option("--split", type=click.Choice(["sentences"]), help="Make each sentence a document.")
     @click.option("--language", type=click.Choice(["en", "es"]), help="For --split. Guessed if not given.")
     @wraps(command)
     def with_input(source: Path, split: str | None, language: str | None, **options: Any) -> None:
-        chosen = {name: value for name in formats.ReadOptions.__struct_fields__ if (value := options.pop(name, None))}
+        chosen = {name: value for name in formats.ReadOptions.__struct_fields__ if (value := options.pop(name))}
         notices = formats.Notices()
         documents = formats.read(source, formats.ReadOptions(**chosen), notices)
         if split:

@@ -9,9 +9,11 @@ from annotator.actions.rounds import reopen
 from annotator.errors import InputError
 from annotator.models import Worksheet
 from annotator.queries.exports import Export, ExportOptions
-from annotator.text import Document, Label, Scheme, Span
+from annotator.text import Annotations, Category, Document, Group, Label, Relation, Scheme, Span
 from annotator.text.edits import Edit
-from annotator.text.study import control_positions, degraded
+from annotator.text.label_mapping import forbidden_relations, overfull_groups
+from annotator.text.scheme_checks import completed
+from annotator.text.study import control_positions, degraded, degraded_annotations
 from tests.support import add_batches, finish, give, opened, save
 
 
@@ -106,6 +108,46 @@ def test_degrading_leaves_about_the_stated_share_intact():
     gold = [Span(start, start + 4, "A") for start in range(0, len(text), 10)]
     kept = {span.key for span in degraded(text, gold, Scheme((Label("A"), Label("B"))), 0.7, "seed")}
     assert 0.65 < len(kept & {span.key for span in gold}) / len(gold) < 0.75
+
+
+def test_links_and_categories_are_spoiled_at_the_stated_chance_and_only_in_ways_that_the_scheme_allows():
+    links = [Label(name, kind="relation", heads=("A",), tails=("B",)) for name in ("R", "S")]
+    answers = [Label(name, kind="category", group=Group("Relevant", one_of=True)) for name in ("yes", "no")]
+    scheme = completed([Label("A"), Label("B"), *links, *answers])
+    a, b, other = Span(0, 3, "1"), Span(8, 11, "2"), Span(16, 19, "2")
+    link, category = Relation("3", a.key, b.key), Category("5")
+    gold, seen = Annotations((a, b, other), (link,), (category,)), Counter()
+    for seed in range(1000):
+        shown = degraded_annotations("one two ten six men", gold, scheme, 0.7, str(seed))
+        assert {end for one in shown.relations for end in one.ends} <= {span.key for span in shown.spans}
+        assert not list(forbidden_relations(scheme, shown))
+        assert not overfull_groups(scheme, shown)
+        seen.update(shown.categories)
+        if a in shown.spans and b in shown.spans:
+            seen.update(["both ends", *shown.relations])
+    assert 0.65 < seen[link] / seen["both ends"] < 0.75
+    assert 650 < seen[category] < 750
+    assert all(seen[fault] for fault in (link.replace(label="4"), link.replace(tail=other.key), Category("6")))
+
+
+def test_a_project_with_only_categories_has_studies_and_rounds(project, first, second):
+    project.scheme = Scheme()
+    project.save()
+    batches = add_batches(project, [Document("1", "has gout", categories=(Category("Relevant"),))], spans_as="gold")
+    [studied] = opened(*give(batches, second, purpose="quality", quality=1))
+    assert studied.shown == Annotations(categories=(Category("1"),))
+    [sheet] = opened(*give(batches, first))
+    save(sheet, "edit", Edit(None, Category("1")))
+    finish(sheet)
+    [again] = opened(*reopen(project, batches[0], note=""))
+    assert again.shown == studied.shown
+
+
+def test_relations_alone_are_nothing_to_label_with(project, first):
+    project.scheme = completed([Label("Causes", kind="relation")])
+    project.save()
+    with pytest.raises(InputError, match="no spans to join"):
+        give(add_batches(project, texts(1)), first)
 
 
 def test_training_needs_gold(project, first):

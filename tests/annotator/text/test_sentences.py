@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.text.annotations import distinct
+from annotator.text.annotations import NOTHING, Annotations, Category, Relation, distinct
 from annotator.text.document import Document
 from annotator.text.sections import find_sections
 from annotator.text.sentences import join_sentences, split_documents
@@ -95,12 +95,35 @@ PIECES = [
 
 @settings(derandomize=True, max_examples=200, database=None, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=20).map("".join).filter(str.strip), st.data())
-def test_sentences_are_exact_slices_and_their_spans_go_back_on_the_whole_text(text, data):
+def test_sentences_are_exact_slices_and_their_annotations_go_back_on_the_whole_text(text, data):
     edges = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
-    document = Document("d", text, distinct(Span(*pair, "X") for pair in data.draw(st.lists(edges, max_size=3))))
+    concepts = st.sampled_from("ABC")
+    spans = distinct(Span(*pair, "X", concept=data.draw(concepts)) for pair in data.draw(st.lists(edges, max_size=4)))
+    kinds_of_end = [concepts, *([st.sampled_from([span.key for span in spans])] if spans else [])]
+    links = st.one_of([st.builds(Relation, st.just("R"), end, end) for end in kinds_of_end])
+    others = data.draw(st.lists(links | st.just(Category("Relevant")), max_size=3))
+    document = Document("d", text).annotated(Annotations.of([*spans, *others]))
     [(source, found)] = split_documents([document])
     assert len({each.id for each in found}) == len(found)
     for each in found:
         assert each.text == text[each.offset : each.offset + len(each.text)]
         assert not any(span.fault(len(each.text)) for span in each.spans)
-    assert join_sentences(source.replace(spans=()), found).spans == document.spans
+        ends = {end for relation in each.relations for end in relation.ends if not isinstance(end, str)}
+        assert ends <= {span.key for span in each.spans}
+    assert join_sentences(source.annotated(NOTHING), found).annotations == document.annotations
+
+
+def test_one_annotators_link_keeps_its_sentences_together_for_everyone():
+    text, gout, fever = "Has gout. Also flu. No fever. Is well.", Span(4, 8, "X"), Span(23, 28, "X")
+    linked = Document("d", text, (gout, fever), annotator="ana", relations=(Relation("R", fever.key, gout.key),))
+    for _, found in split_documents([Document("d", text, annotator="luis"), linked]):
+        assert [each.id for each in found] == ["d-s1-3", "d-s4"]
+
+
+def test_a_relation_between_concepts_goes_where_both_are_mentioned_or_else_to_the_first_mention():
+    text = "Intro here. Has a. Has a b. Has c. Has b a."
+    spans = tuple(Span(at, at + 1, "X", concept=text[at]) for at in (16, 23, 25, 32, 39, 41))
+    relations = (Relation("R", "a", "b"), Relation("R", "c", "b"))
+    found = sentences(Document("d", text, spans, relations=relations, categories=(Category("Relevant"),)))
+    assert [[one.head for one in each.relations] for each in found] == [[], [], ["a", "c"], [], ["a"]]
+    assert {each.categories for each in found} == {(Category("Relevant"),)}

@@ -1,0 +1,205 @@
+"""Relations and categories, from a file into a project and out again."""
+
+import json
+
+import pytest
+
+from annotator.actions.schemes import add_labels
+from annotator.models import StoredDocument
+from annotator.text import Category, Group, Label
+from annotator.text.edits import Edit
+from annotator.text.label_survey import ENOUGH_TO_NARROW
+from tests.annotator.actions.importing.cast import API
+from tests.support import finish, give, opened, save
+
+TEXT = "Aspirin 100 mg was given. It caused no bleeding."
+SPANS = [
+    {"start": 0, "end": 7, "label": "Drug", "concept": "D1"},
+    {"start": 8, "end": 14, "label": "Dose"},
+    {"start": 39, "end": 47, "label": "Disease", "concept": "D2", "attributes": {"severity": "mild"}},
+]
+DOSE, STUDIED = {"label": "Dose", "head": 0, "tail": 1}, {"label": "Studied", "head": "D1", "tail": "D2"}
+WHOLE = {"spans": SPANS, "relations": [STUDIED, DOSE], "categories": ["Relevant"]}
+LAYERS = ("suggestions", "annotations", "gold")
+
+
+def file(*records, name="ana.jsonl"):
+    return {name: "\n".join(json.dumps({"id": f"d{n}", "text": TEXT} | one) for n, one in enumerate(records))}
+
+
+def sorted_as(*names):
+    return file(*({"categories": list(own)} for own in names))
+
+
+def said(record):
+    """What a record of an export says, without what proposed it."""
+
+    def bare(one):
+        return {name: value for name, value in one.items() if name not in ("source", "reason", "text")}
+
+    categories = [one if isinstance(one, str) else one["label"] for one in record.get("categories", [])]
+    return {name: list(map(bare, record.get(name, []))) for name in ("spans", "relations")} | {"categories": categories}
+
+
+def label(project, name, kind):
+    project.refresh_from_db()
+    return project.scheme.find(name, kind)
+
+
+def told(upload):
+    return "\n".join((upload["outcome"] or upload["preview"])["notices"])
+
+
+@pytest.mark.parametrize("split", ["", "sentences"])
+@pytest.mark.parametrize("layer", LAYERS)
+def test_all_three_kinds_come_out_as_they_went_in(leading, layer, split):
+    leading.upload(file(WHOLE, {"categories": ["Other"]}), layer, split=split)
+    assert StoredDocument.objects.count() == (4 if split else 2)
+    assert list(map(said, leading.exported(layer, whole_texts=True))) == [WHOLE, said({"categories": ["Other"]})]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_they_go_onto_known_documents_and_come_off_again(leading, layer):
+    leading.upload(file({"categories": ["Other"]}), layer, annotator="ana")
+    upload = leading.upload(file(WHOLE), layer, annotator="ana")
+    assert list(map(said, leading.exported(layer))) == [WHOLE]
+    assert "have these very annotations" in told(leading.upload(file(WHOLE), layer, annotator="ana", preview=True))
+    leading.undo(upload)
+    assert list(map(said, leading.exported(layer))) == [said({"categories": ["Other"]})]
+    leading.restore(upload)
+    assert list(map(said, leading.exported(layer))) == [WHOLE]
+
+
+def test_the_preview_says_when_a_file_would_take_a_whole_kind_away(leading):
+    leading.upload(file(WHOLE), "gold")
+    notices = told(leading.upload(sorted_as(["Relevant"]), "gold", preview=True))
+    assert "lose all their spans" in notices
+    assert "lose all their relations" in notices
+    assert "their categories" not in notices
+
+
+def test_only_enough_relations_narrow_a_new_label(leading, project):
+    leading.upload(file(*[WHOLE] * ENOUGH_TO_NARROW, {"spans": SPANS, "relations": [DOSE | {"label": "Rare"}]}))
+    found = [label(project, name, "relation") for name in ("Dose", "Studied", "Rare")]
+    assert [(one.between, one.heads, one.tails) for one in found] == [
+        ("spans", ("Drug",), ("Dose",)),
+        ("concepts", ("Drug",), ("Disease",)),
+        ("spans", (), ()),
+    ]
+
+
+def test_a_new_label_joins_what_the_files_span_labels_become(leading, project):
+    leading.upload(file(*[WHOLE] * ENOUGH_TO_NARROW), **{"labels.Dose": "abbreviation"})
+    assert label(project, "Dose", "relation").tails == ("Abbreviation",)
+
+
+def test_a_name_used_between_spans_and_between_concepts_keeps_both(leading, project):
+    both = WHOLE | {"relations": [STUDIED | {"label": "Dose"}, DOSE]}
+    upload = leading.upload(file(both, WHOLE))
+    assert label(project, "Dose", "relation").between == "spans"
+    assert "Relations kept, although “Dose” may not join their ends here: 1" in told(upload)
+    assert said(leading.exported()[0]) == both
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_what_the_scheme_forbids_is_kept_and_told_beforehand(leading, project, layer):
+    group = Group("Verdict", one_of=True)
+    add_labels(project, [Label(name, kind="category", group=group) for name in ("Relevant", "Other")])
+    add_labels(project, [Label("Dose", kind="relation", heads=("Disease",))])
+    add_labels(project, [Label("Studied", kind="relation", between="concepts", tails=("Drug",))])
+    record = WHOLE | {"categories": ["Relevant", "Other"]}
+    preview = leading.upload(file(record), layer, preview=True)
+    for notices in (told(preview), told(leading.go_on(preview))):
+        assert "“Dose” may not join their ends here: 1 (document d0)" in notices
+        assert "“Studied” may not join their ends here: 1" in notices
+        assert "several categories of “Verdict”, which takes one: 1" in notices
+    assert list(map(said, leading.exported(layer))) == [record]
+
+
+@pytest.mark.parametrize(
+    ("documents", "group"),
+    [(["A", "B"], Group("Category", one_of=True)), (["A", "AB"], Group()), (["A"], Group())],
+)
+def test_new_categories_exclude_each_other_if_they_do_in_the_file(leading, project, documents, group):
+    leading.upload(sorted_as(*documents))
+    assert label(project, "A", "category").group == group
+
+
+def test_a_new_category_joins_the_group_of_those_that_it_comes_with(leading, project):
+    group = Group("Verdict", one_of=True, required=True)
+    add_labels(project, [Label("A", kind="category", group=group)])
+    leading.upload(sorted_as("A", "B"))
+    leading.upload(sorted_as("A", "AC"))
+    assert [label(project, name, "category").group for name in "BC"] == [group, Group()]
+
+
+def test_a_tables_column_becomes_a_group(leading, project, pages_as, lead):
+    table = {"t.csv": "id,text,Verdict\n1,has gout,Relevant\n2,has flu,Other\n3,has both,Other"}
+    upload = leading.upload(table, "gold", preview=True, category_columns=["Verdict"])
+    assert upload["preview"]["categories"] == {"Other": 2, "Relevant": 1}
+    unticked = {"preview": "true", "category_columns": "", "labels.category:Other": ""}
+    pages_as(lead).post(f"/p/trial/upload/{upload['id']}/", unticked)
+    assert leading.go_on(upload, preview=True)["preview"]["categories"] == {}
+    leading.go_on(upload, category_columns=["Verdict"])
+    assert label(project, "Other", "category").group == Group("Verdict", one_of=True)
+    assert [one["categories"] for one in leading.exported("gold")] == [["Relevant"], ["Other"], ["Other"]]
+
+
+def test_labels_of_two_kinds_with_one_name_are_mapped_apart(leading):
+    mapping = {"labels.dose": "Strength", "labels.relation:dose": "Has", "labels.Relevant": "Kept"}
+    leading.upload(file(WHOLE), **mapping)
+    [found] = map(said, leading.exported())
+    assert [one["label"] for one in found["spans"]] == ["Drug", "Strength", "Disease"]
+    assert (found["relations"], found["categories"]) == ([STUDIED, DOSE | {"label": "Has"}], ["Kept"])
+
+
+def test_relations_go_with_a_span_label_that_is_left_out_and_are_counted(leading):
+    upload = leading.upload(file(WHOLE), **{"labels.Drug": "", "labels.category:Relevant": ""})
+    assert "Relations left out with the spans at their ends: 2" in told(upload)
+    assert "Categories left out, as you chose: 1" in told(upload)
+    assert list(map(said, leading.exported())) == [said({"spans": SPANS[1:]})]
+
+
+def test_two_labels_mapped_to_one_keep_their_links(leading):
+    twin = SPANS[0] | {"label": "Medicine"}
+    links = [DOSE, DOSE | {"head": 3}, {"label": "Causes", "head": 3, "tail": 2}]
+    leading.upload(file({"spans": [*SPANS, twin], "relations": links}), **{"labels.Medicine": "Drug"})
+    assert said(leading.exported()[0])["relations"] == [DOSE, {"label": "Causes", "head": 0, "tail": 2}]
+
+
+def test_gold_that_comes_twice_must_have_the_same_links(leading):
+    upload = leading.upload(file(WHOLE) | file(WHOLE | {"relations": [DOSE]}, name="other.jsonl"), "gold")
+    assert "more than once, with different annotations" in upload["job"]["error"]
+
+
+def test_a_guess_never_replaces_work_that_differs_only_in_its_categories(leading):
+    leading.upload(sorted_as("A", "B"))
+    assert "kept apart" in told(leading.upload(sorted_as("A", "A")))
+    assert len(leading.exported()) == 4
+
+
+def test_changes_on_sentences_count_in_the_whole_text(leading, project, first):
+    leading.upload(file(WHOLE, {"categories": ["Other"]}), "suggestions", split="sentences")
+    sheets = opened(*give(list(project.uploads.get().batches.all()), first))
+    [link] = [one for one in sheets[0].annotations.relations if one.head == "D1"]
+    other = Category(label(project, "Other", "category").id)
+    save(sheets[0], "edit", Edit(link, None))
+    save(sheets[1], "edit", Edit(sheets[1].annotations.categories[0], other))
+    for sheet in sheets[2:]:
+        save(sheet, "edit", Edit(other, None))
+    for sheet in sheets:
+        finish(sheet)
+    changed = WHOLE | {"relations": [DOSE], "categories": ["Relevant", "Other"]}
+    assert list(map(said, leading.exported(whole_texts=True))) == [changed, said({})]
+    assert "several categories of" in leading.client.get(f"{API}/export/?whole_texts=true")["Forelabel-Notices"]
+
+
+def test_leads_see_links_categories_and_values_on_pages_and_in_the_api(leading, lead, pages_as):
+    pages, upload = pages_as(lead), leading.upload(file(WHOLE), "suggestions", preview=True)
+    preview = pages.get(f"/p/trial/upload/{upload['id']}/").text
+    assert all(f'name="labels.{key}"' in preview for key in ("Dose", "relation:Dose", "category:Relevant"))
+    leading.go_on(upload)
+    [found] = leading.client.get(f"{API}/documents/").json()["results"]
+    assert said({name: found[f"suggested_{name}"] for name in ("relations", "categories")}) == WHOLE | {"spans": []}
+    for page in (preview, *(pages.get(f"/p/trial/documents/{end}").text for end in ("", f"{found['id']}/"))):
+        assert all(words in page for words in ("Dose&nbsp;→", "Studied&nbsp;→", "Relevant</li>", "severity: mild"))

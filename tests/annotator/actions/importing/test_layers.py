@@ -10,6 +10,7 @@ from annotator.text import Category, Group, Label
 from annotator.text.edits import Edit
 from annotator.text.label_survey import ENOUGH_TO_NARROW
 from tests.annotator.actions.importing.cast import API
+from tests.commands import run
 from tests.support import finish, give, opened, save
 
 TEXT = "Aspirin 100 mg was given. It caused no bleeding."
@@ -167,9 +168,11 @@ def test_two_labels_mapped_to_one_keep_their_links(leading):
     assert said(leading.exported()[0])["relations"] == [DOSE, {"label": "Causes", "head": 0, "tail": 2}]
 
 
-def test_gold_that_comes_twice_must_have_the_same_links(leading):
-    upload = leading.upload(file(WHOLE) | file(WHOLE | {"relations": [DOSE]}, name="other.jsonl"), "gold")
-    assert "more than once, with different annotations" in upload["job"]["error"]
+def test_gold_that_comes_twice_must_have_the_same_links(project, tmp_path):
+    for name, content in (file(WHOLE) | file(WHOLE | {"relations": [DOSE]}, name="other.jsonl")).items():
+        (tmp_path / name).write_text(content)
+    result = run("import", "trial", *tmp_path.iterdir(), "--spans-as", "gold")
+    assert "more than once, with different annotations" in result.output
 
 
 def test_a_guess_never_replaces_work_that_differs_only_in_its_categories(leading):
@@ -189,7 +192,7 @@ def test_changes_on_sentences_count_in_the_whole_text(leading, project, first):
         save(sheet, "edit", Edit(other, None))
     for sheet in sheets:
         finish(sheet)
-    changed = WHOLE | {"relations": [DOSE], "categories": ["Relevant", "Other"]}
+    changed = WHOLE | {"relations": [DOSE], "categories": ["Other", "Relevant"]}
     assert list(map(said, leading.exported(whole_texts=True))) == [changed, said({})]
     assert "several categories of" in leading.client.get(f"{API}/export/?whole_texts=true")["Forelabel-Notices"]
 

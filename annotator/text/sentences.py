@@ -114,10 +114,10 @@ def _relations_by_part(
             for index in heads & tails or [min(heads | tails, default=0)]:
                 placed[index].append(relation)
         else:
-            ends = {end: Span.over(*end) for end in relation.ends if not isinstance(end, str)}
-            index = bisect_right(starts, ends[relation.head].start) - 1
-            moves = {end: span.shifted(-starts[index]).key for end, span in ends.items()}
-            placed[index].append(relation.replace(head=moves[relation.head], tail=moves[relation.tail]))
+            head, tail = (Span.over(*end) for end in relation.ends if not isinstance(end, str))
+            index = bisect_right(starts, head.start) - 1
+            by = -starts[index]
+            placed[index].append(relation.replace(head=head.shifted(by).key, tail=tail.shifted(by).key))
     return placed
 
 

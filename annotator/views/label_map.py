@@ -24,7 +24,8 @@ def label_map(scheme: Scheme, preview: dict[str, Any], chosen: dict[str, str]) -
         chosen_targets(counts, chosen),
         Scheme(msgspec.convert(preview.get("new_labels", ()), tuple[Label, ...])),
     )
-    tables, labels = [], []
+    tables = []
+    labels: list[Label] = []
     for kind in filter(counts.__getitem__, counts):
         rows = []
         for name, count in counts[kind].items():

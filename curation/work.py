@@ -23,7 +23,7 @@ QUICK_DOCUMENTS = 10_000
 Documents = QuerySet[StoredDocument]
 
 
-class DocumentWork(MarkedText):
+class DocumentWork(MarkedText, kw_only=True):
     """A document with each annotator's latest finished round, by their id. There may be none."""
 
     id: int
@@ -75,16 +75,16 @@ def pages_of(batches: Sequence[Batch], progress: ProgressCallback | None = None)
 def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
     """The annotators' work on these documents, by document id."""
     places = documents.values_list("text", "id", "batch", "position")
-    work = {pk: DocumentWork(text, {}, pk, batch, position) for text, pk, batch, position in places}
+    work = {pk: DocumentWork(text, {}, id=pk, batch=batch, position=position) for text, pk, batch, position in places}
     sheets = Worksheet.objects.filter(document__in=list(work), purpose=Purpose.LABEL, superseded=False)
     columns = ("document", "user", "state", Cast("annotations", TextField()), REVISION_HASH)
-    # Colleagues mostly end with the same spans, which are then decoded once.
-    spans_in = cache(lambda stored: project.scheme.resolved(AnnotationsField.decode(stored)).spans)
+    # Colleagues mostly end with the same annotations, which are then decoded once.
+    read = cache(lambda stored: project.scheme.resolved(AnnotationsField.decode(stored)))
     finished = State.FINISHED
     for pk, user, state, stored, revision_hash in sheets.order_by("document", "user").values_list(*columns):
         if state == finished:
             own = work[pk]
-            own.spans[user] = spans_in(stored)
+            own.add(user, read(stored))
             own.stored.append(stored)
             own.checksum += revision_hash
         elif state in UNFINISHED:

@@ -141,7 +141,7 @@ class Migration(migrations.Migration):
             fields=[
                 ('document', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, primary_key=True, related_name='gold', serialize=False, to='annotator.storeddocument')),
                 ('spans', annotator.db.fields.SpansField()),
-                ('origin', models.CharField(choices=[('rule', 'built by rule'), ('single', 'passed through from its one annotator'), ('undecided', 'built by rule, with spans left to adjudicate'), ('adjudicated', 'Adjudicated'), ('imported', 'Imported')], max_length=20)),
+                ('origin', models.CharField(choices=[('rule', 'built by rule'), ('single', 'passed through from its one annotator'), ('undecided', 'built by rule, with some left to adjudicate'), ('adjudicated', 'Adjudicated'), ('imported', 'Imported')], max_length=20)),
                 ('note', models.TextField(blank=True)),
                 ('updated_at', models.DateTimeField(default=django.utils.timezone.now)),
             ],

@@ -18,7 +18,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name='gold',
             name='reopened',
-            field=models.CharField(blank=True, choices=[('labels', "It was adjudicated, but today's labels do not let some of its spans overlap."), ('adjudicators', 'It was adjudicated, and is with the adjudicators again.')], max_length=20),
+            field=models.CharField(blank=True, choices=[('labels', "It was adjudicated, but today's labels forbid some of it, or require more."), ('adjudicators', 'It was adjudicated, and is with the adjudicators again.')], max_length=20),
         ),
         migrations.CreateModel(
             name='GoldRule',

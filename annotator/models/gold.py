@@ -53,14 +53,14 @@ class Gold(models.Model):
     class Origin(models.TextChoices):
         RULE = "rule", "built by rule"
         SINGLE = "single", "passed through from its one annotator"
-        UNDECIDED = "undecided", "built by rule, with spans left to adjudicate"
+        UNDECIDED = "undecided", "built by rule, with some left to adjudicate"
         ADJUDICATED = "adjudicated"
         IMPORTED = "imported"
 
     class Reopened(models.TextChoices):
         """Why gold that was adjudicated is undecided again. Only adjudicators can settle it."""
 
-        LABELS = "labels", "It was adjudicated, but today's labels do not let some of its spans overlap."
+        LABELS = "labels", "It was adjudicated, but today's labels forbid some of it, or require more."
         ADJUDICATORS = "adjudicators", "It was adjudicated, and is with the adjudicators again."
 
     document = models.OneToOneField(StoredDocument, models.CASCADE, primary_key=True, related_name="gold")

@@ -1,4 +1,4 @@
-"""Hands documents to adjudicators, as worksheets that start from the pool of everyone's spans."""
+"""Hands documents to adjudicators, as worksheets that start from the pool of everyone's annotations."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -16,11 +16,9 @@ from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Pro
 from annotator.models.work import JUDGING
 from annotator.queries.assignable import check_present
 from annotator.queries.finding import numbered_batches
-from annotator.text import Annotations
 from curation.gold import following
 from curation.gold.by_unanimity import is_disputed, unanimous_gold
-from curation.gold.rules.pool import pool
-from curation.gold.rules.votes import candidates_of
+from curation.gold.rules.pool import pool, shows_concepts
 from curation.history import AdjudicationStarted
 from curation.models import Pool
 from curation.work import Documents, DocumentWork, pages_of, work_on
@@ -87,8 +85,8 @@ def start_adjudication(
 
 class _Pooled:
     def __init__(self, project: Project, work: DocumentWork, blind: bool, is_overtaken: bool) -> None:
-        self.work, self.candidates = work, candidates_of(work.spans)
-        self.shown = Annotations(pool(self.candidates, blind=blind))
+        self.work, self.candidates = work, work.candidates()
+        self.shown = pool(self.candidates, with_concepts=shows_concepts(project.scheme, blind=blind))
         self.disputed = is_disputed(project, work, self.candidates)
         self.is_overtaken = is_overtaken  # it was adjudicated, and the work has changed since
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext as _
+from msgspec import structs
 
 from annotator.actions.gold import lock_documents
 from annotator.actions.saving import Change
@@ -28,8 +29,8 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
     def extra(sheet: Worksheet) -> dict[str, Any]:
         panel, recorded = by_document[sheet.document_id], None
         if other := _recorded_by_another(sheet, panel):
-            spans = _bare(project.scheme, other).spans
-            recorded = {"worksheet": other.id, "by": names[other.user_id], "note": other.note, "spans": spans}
+            layers = structs.asdict(_bare(project.scheme, other))
+            recorded = {"worksheet": other.id, "by": names[other.user_id], "note": other.note, **layers}
         return described(decided_alone(project, panel), names) | {"recorded": recorded}
 
     return {sheet.id: extra(sheet) for sheet in worksheets}
@@ -50,7 +51,7 @@ def check(sheet: Worksheet, change: Change) -> None:
     if change.replaces == other.id:
         Worksheet.objects.filter(id=other.id).update(state=State.WITHDRAWN)
         return
-    # The document comes back to this person, with their spans and note, and shows them the other's.
+    # The document comes back to this person, with their annotations and note, and shows them the other's.
     sheet.state, sheet.finished_at, sheet.note = State.OPEN, None, change.note or sheet.note
     sheet.save(update_fields=["state", "finished_at", "note"])
     message = _("%(name)s has already recorded a consensus on %(document)s. Keep theirs, or replace it with yours.")

@@ -23,13 +23,13 @@ class NewAdjudication(serializers.Serializer):
         "Which documents",
         DIFFERING,
         (UNDECIDED, "Those that the rule could not decide", "And decisions whose work has changed since."),
-        (DIFFERING, "Those where annotators differ", "Where all agree, their spans become the gold."),
+        (DIFFERING, "Those where annotators differ", "Where all agree, their work becomes the gold."),
         (SHARED, "All that two or more people labelled", ""),
     )
     pool = radios(
         "How",
         "blind",
-        ("blind", "Blind", "Every distinct span, with no names or votes."),
+        ("blind", "Blind", "All that anyone marked, with no names or votes."),
         ("open", "With names and votes", "Goes from one disagreement to the next."),
     )
     batches = BatchNumbers()

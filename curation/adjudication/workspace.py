@@ -7,51 +7,86 @@ from django.utils.translation import gettext as _
 
 from annotator.actions.saving import Change
 from annotator.errors import InputError
-from annotator.models import Project, User, Worksheet
-from curation.gold.by_adjudicators import judging_sheets
-from curation.gold.rules.pool import values_given
-from curation.gold.rules.votes import MarkedText, candidates_of
+from annotator.models import Project, Purpose, User, Worksheet
+from annotator.text import Span
+from annotator.text.annotations import LAYERS, kind_of
+from curation.gold.by_adjudicators import decided_alone, judging_sheets
+from curation.gold.rules.pool import concepts_given, shows_concepts, values_given
+from curation.gold.rules.rivals import by_question, clashes, rival_pairs
+from curation.gold.rules.votes import Candidate, MarkedText, candidates_of
 from curation.models import Panel
 from curation.work import work_behind
 
 Extras = dict[int, dict[str, Any]]
+KEEPS_RIVALS = "keep rivals"  # the gesture of a submit that means to have several relations on the same two ends
 
 
 def adjudication_extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
-    """What the annotators gave each span, for worksheets of one assignment. A blind panel gets no names."""
+    """What the annotators gave, for worksheets of one assignment. A blind panel gets no names."""
     work = work_behind(project, [sheet.document_id for sheet in worksheets])
     blind = Panel.objects.get(batch=worksheets[0].batch_id, round=worksheets[0].round).blind
-    names = None if blind else names_in(project)
-    return {sheet.id: described(work[sheet.document_id], names) for sheet in worksheets}
+    names, concepts = None if blind else names_in(project), shows_concepts(project.scheme, blind=blind)
+    return {sheet.id: described(work[sheet.document_id], names, with_concepts=concepts) for sheet in worksheets}
 
 
 def names_in(project: Project) -> dict[int, str]:
     return dict(User.objects.filter(memberships__project=project).values_list("id", "username"))
 
 
-def described(document: MarkedText, names: dict[int, str] | None) -> dict[str, Any]:
-    """Each span's disputed attributes and, if names may be shown, who marked it."""
-    spans = []
-    for candidate in candidates_of(document.spans):
-        disputed = {name: values for name, values in values_given(candidate).items() if len(values) > 1}
-        entry: dict[str, Any] = {"span": candidate.annotation, "disputed": disputed}
-        if names:
-            marks = candidate.marks.items()
-            entry["marks"] = [{"by": names[who], "attributes": s.attributes, "concept": s.concept} for who, s in marks]
-        if names or disputed:
-            spans.append(entry)
-    return {"spans": spans, "people": names and [names[person] for person in document.spans]}
+def described(document: MarkedText, names: dict[int, str] | None, *, with_concepts: bool = True) -> dict[str, Any]:
+    """Each span's disputed values and, if names may be shown, who marked each annotation."""
+    layers: dict[str, list[dict[str, Any]]] = {"spans": []}
+    for candidate in document.candidates():
+        if (kind := kind_of(candidate.annotation)) == "span":
+            entry = _of_span(candidate, names, with_concepts)
+            if names or entry["disputed"] or "concepts" in entry:
+                layers["spans"].append(entry)
+        elif names:
+            marks = [{"by": names[who]} for who in candidate.marks]
+            layers.setdefault(LAYERS[kind], []).append({kind: candidate.annotation, "marks": marks})
+    return {**layers, "people": names and [names[person] for person in document.spans]}
+
+
+def _of_span(candidate: Candidate[Span], names: dict[int, str] | None, with_concepts: bool) -> dict[str, Any]:
+    disputed = {name: values for name, values in values_given(candidate).items() if len(values) > 1}
+    entry: dict[str, Any] = {"span": candidate.annotation, "disputed": disputed}
+    if names:
+        marks = candidate.marks.items()
+        entry["marks"] = [{"by": names[who], "attributes": s.attributes, "concept": s.concept} for who, s in marks]
+    elif with_concepts and len(concepts := concepts_given(candidate)) > 1:
+        entry["concepts"] = concepts
+    return entry
 
 
 def check_judging(sheet: Worksheet, change: Change) -> None:
-    """Refuses a change once a later panel has the document, and a submit with spans that may not overlap."""
+    """Refuses a change once a later panel has the document, and a submit while rivals remain."""
     if change.kind not in ("time", "lookup") and judging_sheets([sheet.document_id]).filter(round__gt=sheet.round):
         raise InputError(
             _("%s has been handed out again since, so this no longer decides its gold.") % sheet.document.name
         )
     if change.kind != "submit":
         return
-    scheme = sheet.batch.project.scheme
-    if pair := next(scheme.conflicts(scheme.resolved(sheet.annotations).spans), None):
-        one, other = (span.quote(sheet.document.text) for span in pair)
-        raise InputError(f"The spans on “{one}” and “{other}” cannot both stay. Keep one of them.")
+    scheme, text = sheet.batch.project.scheme, sheet.document.text
+    if pair := next(clashes(scheme, scheme.resolved(sheet.annotations)), None):
+        one, other = (each.quote(text) or scheme.by_reference[each.label].name for each in pair)
+        which = "spans on" if isinstance(pair[0], Span) else "categories"
+        raise InputError(f"The {which} “{one}” and “{other}” cannot both stay. Keep one of them.")
+    if sheet.annotations.relations and change.gesture != KEEPS_RIVALS:
+        _check_rival_relations(sheet)
+
+
+def _check_rival_relations(sheet: Worksheet) -> None:
+    """Refuses two relations on the same ends that came from different people."""
+    project = sheet.batch.project
+    kept = {one.key for one in project.scheme.resolved(sheet.annotations).relations}
+    if sheet.purpose == Purpose.CONSENSUS:
+        pooled = decided_alone(project, list(judging_sheets([sheet.document_id]).filter(round=sheet.round)))
+    else:
+        pooled = work_behind(project, [sheet.document_id])[sheet.document_id]
+    still_there = [one for one in candidates_of(pooled.relations) if one.annotation.key in kept]
+    for answers in by_question(project.scheme, still_there):
+        if pair := next(rival_pairs(answers), None):
+            quote = pair[0].annotation.quote(sheet.document.text)
+            raise InputError(
+                f"“{quote}” still has rival links. Keep one of them, or finish with the gesture “{KEEPS_RIVALS}”."
+            )

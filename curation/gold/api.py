@@ -13,6 +13,8 @@ from annotator.access import Access
 from annotator.api.base import Endpoint
 from annotator.api.serializers import JobProgress
 from annotator.models import Gold, StoredDocument
+from annotator.text import Annotations
+from annotator.text.annotations import LAYERS, End
 from curation import overview
 from curation.gold import by_adjudicators, by_rule
 from curation.gold.serializers import GoldSearch, KeptDecisions, NewBuild
@@ -39,14 +41,32 @@ class GoldDocument(serializers.ModelSerializer):
     current = serializers.BooleanField(source="gold.is_current", help_text="False if the work has changed since.")
     reopened = serializers.CharField(source="gold.reopened", help_text="Why adjudicated gold is undecided again.")
     spans = serializers.SerializerMethodField(help_text="As in the native file, each with its `reason`.")
+    relations = serializers.SerializerMethodField(help_text="An end is an index into `spans`, or a concept id.")
+    categories = serializers.SerializerMethodField(help_text="Each with its `label` and `reason`.")
 
     class Meta:
         model = StoredDocument
-        fields = ["id", "name", "batch", "text", "origin", "note", "current", "reopened", "spans"]
+        fields = ["id", "name", "batch", "text", "origin", "note", "current", "reopened", *LAYERS.values()]
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField()))
     def get_spans(self, document: StoredDocument) -> Any:
-        return msgspec.to_builtins(self.context["project"].scheme.named(document.gold.annotations).spans)
+        return msgspec.to_builtins(self._named(document).spans)
+
+    @extend_schema_field(serializers.ListField(child=serializers.DictField()))
+    def get_relations(self, document: StoredDocument) -> Any:
+        gold = self._named(document)
+        places: dict[End, int] = {span.key: place for place, span in enumerate(gold.spans)}
+        return [
+            msgspec.to_builtins(one) | {"head": places.get(one.head, one.head), "tail": places.get(one.tail, one.tail)}
+            for one in gold.relations
+        ]
+
+    @extend_schema_field(serializers.ListField(child=serializers.DictField()))
+    def get_categories(self, document: StoredDocument) -> Any:
+        return msgspec.to_builtins(self._named(document).categories)
+
+    def _named(self, document: StoredDocument) -> Annotations:
+        return self.context["project"].scheme.named(document.gold.annotations)
 
 
 class GoldDocuments(Endpoint):
@@ -71,7 +91,7 @@ class Builds(Endpoint):
 
     @extend_schema(request=NewBuild, responses={202: JobProgress})
     def post(self, request: Request, slug: str) -> Response:
-        """Previews gold by rule or, with `preview` false, stores it. The job's result counts by label and reason."""
+        """Previews gold by rule or, with `preview` false, stores it. The job's result counts by layer, label and reason."""
         return Response(JobProgress(by_rule.start_build(self.project, **self.parsed(NewBuild))).data, 202)
 
 

@@ -22,7 +22,8 @@ from annotator.text import Annotations
 from annotator.text.annotations import NOTHING
 from curation.gold.rules import reasons
 from curation.gold.rules.pool import as_gold, differ, pool
-from curation.gold.rules.votes import MarkedText, candidates_of
+from curation.gold.rules.rivals import breaks_scheme, clashes
+from curation.gold.rules.votes import MarkedText
 from curation.history import DecisionsKept
 from curation.models import Panel, Pool
 from curation.work import DOCUMENTS_A_PAGE, DocumentWork, changes_finished_work, work_behind
@@ -75,11 +76,11 @@ def judging_sheets(documents: Collection[int]) -> QuerySet[Worksheet]:
 def decided_alone(project: Project, sheets: Sequence[Worksheet]) -> MarkedText:
     """What the adjudicators decided alone, among these worksheets of one document and panel."""
     alone = (sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION)
-    return MarkedText("", {sheet.user_id: project.scheme.resolved(sheet.annotations).spans for sheet in alone})
+    return MarkedText.of("", {sheet.user_id: project.scheme.resolved(sheet.annotations) for sheet in alone})
 
 
 def recorded_consensus(sheets: Sequence[Worksheet]) -> list[Worksheet]:
-    """The finished consensus worksheets among these, the latest last. `consensus.check` keeps their spans equal."""
+    """The finished consensus worksheets among these, the latest last. `consensus.check` keeps them equal."""
     together = (sheet for sheet in sheets if sheet.purpose == Purpose.CONSENSUS and sheet.state == State.FINISHED)
     return sorted(together, key=lambda sheet: sheet.finished_at or 0)
 
@@ -103,9 +104,9 @@ def update_gold(project: Project, documents: Collection[int], *, call_consensus:
             if pk in held:  # all of the panel's work was taken back, so a rule may decide again
                 gold[pk] = NewGold(NOTHING, Gold.Origin.UNDECIDED, made_from=work.checksum)
             continue
-        pooled = _pooled(project, sheets, work, held.get(pk, NOTHING))
-        decided = _decision(project, sheets, pooled, (work.batch, sheets[0].round) in blind)
-        if decided and not any(project.scheme.conflicts(decided.annotations.spans)):
+        pooled = _pooled(project, sheets, work, held.get(pk, NOTHING), blind=(work.batch, sheets[0].round) in blind)
+        decided = _decision(project, sheets, pooled)
+        if decided and not breaks_scheme(project.scheme, decided.annotations):
             is_current = _holds(pools[pk, sheets[0].round], pooled, work)
             gold[pk] = decided._replace(made_from=work.checksum if is_current else NEVER_CURRENT)
             _take_back([sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS])
@@ -126,45 +127,50 @@ def _latest_panels(documents: Collection[int]) -> dict[int, list[Worksheet]]:
     return {pk: own[max(own)] for pk, own in rounds.items()}
 
 
-def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held: Annotations) -> MarkedText:
-    """What the adjudicators were shown, with the concepts that a blind pool hides. The work may lack some by now."""
+def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held: Annotations, *, blind: bool) -> Annotations:
+    """What the adjudicators were shown, with only the concepts that a blind pool hid. The work may lack some by now."""
     shown = next((sheet.shown for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION), None) or NOTHING
-    known = (*project.scheme.resolved(held).spans, *pool(candidates_of(work.spans), blind=False))
-    concepts = {span.key: span.concept for span in known}
-    spans = project.scheme.resolved(shown).spans
-    return MarkedText("", {0: [span.replace(concept=concepts.get(span.key, "")) for span in spans]})
+    hidden = {}
+    if blind and not any(span.concept for span in shown.spans):
+        known = (*project.scheme.resolved(held).spans, *pool(work.candidates()).spans)
+        hidden = {span.key: span.concept for span in known}
+    return project.scheme.resolved(shown).map_spans(lambda span: span.replace(concept=hidden.get(span.key, "")))
 
 
-def _holds(given: Pool, pooled: MarkedText, work: DocumentWork) -> bool:
-    """Whether the adjudicators were given the work as it is now. Undoing a merge of labels changes the pool too."""
-    then, now = ({candidate.annotation.key for candidate in candidates_of(one.spans)} for one in (pooled, work))
+def _holds(given: Pool, pooled: Annotations, work: DocumentWork) -> bool:
+    """Whether the adjudicators were given the work as it is now. 
+
+    Undoing a merge of labels changes the pool too, and so may giving a relation label its direction back.
+    """
+    then, now = {one.key for one in pooled.all}, {one.annotation.key for one in work.candidates()}
     return given.digest == work.digest and (given.kept or then == now)
 
 
-def _decision(project: Project, sheets: list[Worksheet], pooled: MarkedText, blind: bool) -> NewGold | None:
+def _decision(project: Project, sheets: list[Worksheet], pooled: Annotations) -> NewGold | None:
     """The panel's gold: its consensus, or what all decided alike alone. None while there is neither."""
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if together := recorded_consensus(sheets):
-        spans = project.scheme.resolved(together[-1].annotations).spans
+        decided = project.scheme.resolved(together[-1].annotations)
         kind, by = reasons.CONSENSUS, "the adjudicators together"
     else:
-        candidates = candidates_of(decided_alone(project, alone).spans)
+        candidates = decided_alone(project, alone).candidates()
         if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differ(candidates, len(alone)):
             return None
-        spans, kind = pool(candidates, blind=False), reasons.ADJUDICATED
+        decided, kind = pool(candidates), reasons.ADJUDICATED
         by = "the adjudicator" if len(alone) == 1 else "both adjudicators"
     note = " ".join(dict.fromkeys(sheet.note for sheet in together or alone if sheet.note))
-    return NewGold(Annotations(tuple(as_gold(spans, pooled, kind, by, blind=blind))), Gold.Origin.ADJUDICATED, note)
+    return NewGold(as_gold(decided, pooled, kind, by), Gold.Origin.ADJUDICATED, note)
 
 
 def _without_clashes(project: Project, stored: Annotations) -> Annotations:
     today = project.scheme.resolved(stored)
-    clashing = {span.key for pair in project.scheme.conflicts(today.spans) for span in pair}
-    return today.map_spans(lambda span: None if span.key in clashing else span)
+    clashing = {one.key for pair in clashes(project.scheme, today) for one in pair}
+    rest = today.map_spans(lambda span: None if span.key in clashing else span)
+    return Annotations(rest.spans, rest.relations, tuple(one for one in rest.categories if one.key not in clashing))
 
 
 def _void_consensus(changed: Worksheet) -> None:
-    """Reopens a consensus that rested on this adjudicator's earlier decision. Its spans and note stay."""
+    """Reopens a consensus that rested on this adjudicator's earlier decision. Its annotations and note stay."""
     recorded = judging_sheets([changed.document_id]).filter(round=changed.round, purpose=Purpose.CONSENSUS)
     recorded.filter(state=State.FINISHED).update(state=State.OPEN, finished_at=None)
 
@@ -174,7 +180,7 @@ def _call_consensus(project: Project, sheets: list[Worksheet]) -> None:
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if len(alone) < 2 or any(sheet.state != State.FINISHED for sheet in alone):
         return
-    shown = Annotations(pool(candidates_of(decided_alone(project, alone).spans), blind=False))
+    shown = pool(decided_alone(project, alone).candidates())
     called = {sheet.user_id: sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS}
     Worksheet.objects.filter(id__in=called.values(), state=State.WAITING).update(shown=shown)
     passed_over = {*called, *project.memberships.gone().values_list("user", flat=True)}

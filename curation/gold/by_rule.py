@@ -14,10 +14,11 @@ from annotator.errors import InputError
 from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Job, Project, Worksheet
 from annotator.queries.finding import numbered_batches
-from annotator.text import Annotations
+from annotator.text.annotations import LAYERS
 from curation.dictionary_check.checking import reviews_of
 from curation.gold import following
-from curation.gold.rules.deciding import Decider, DecisionCounts
+from curation.gold.rules.deciding import Decider
+from curation.gold.rules.decision import DecisionCounts
 from curation.gold.rules.dictionary_judge import DictionaryJudge
 from curation.gold.rules.precision import with_fixes
 from curation.gold.rules.weighing import RuleSettings
@@ -106,7 +107,7 @@ class Builder:
                 ready[pk] = with_fixes(work, self._fixes)
         for pk, decision in zip(ready, self._decider.decide(list(ready.values())), strict=True):
             self.counts.add(decision)
-            gold[pk] = NewGold(Annotations(tuple(decision.gold)), decision.origin, note, works[pk].checksum, rule_id)
+            gold[pk] = NewGold(decision.annotations, decision.origin, note, works[pk].checksum, rule_id)
         return gold
 
 
@@ -122,8 +123,8 @@ def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
         if not build.preview:
             store_gold(project, gold)
             following.after_writing(project, list(gold))
-    spans = [
-        {"standing": standing, "label": project.scheme.by_reference[label].name, "reason": reason, "spans": count}
-        for (standing, label, reason), count in sorted(builder.counts.spans.items())
-    ]
-    return {"documents": dict(builder.counts.documents), "spans": spans}
+    result: dict[str, Any] = {"documents": dict(builder.counts.documents), "spans": []}
+    for (kind, standing, label, reason), count in sorted(builder.counts.annotations.items()):
+        layer, name = LAYERS[kind], project.scheme.by_reference[label].name
+        result.setdefault(layer, []).append({"standing": standing, "label": name, "reason": reason, layer: count})
+    return result

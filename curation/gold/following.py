@@ -57,11 +57,22 @@ def make_again(project: Project) -> None:
 
 
 def _decides_otherwise(before: Scheme, now: Scheme) -> bool:
+    """Whether work that was done under the first scheme could come to other gold under the second."""
+
     def bearing(scheme: Scheme, label_id: str) -> tuple[Any, ...]:
         label = scheme.by_reference[label_id]
-        return label.id, label.overlap, label.exact_agreement, label.dictionary_check
+        required = {one.name for one in label.attributes if one.required}
+        return label.id, label.overlap, label.exact_agreement, label.dictionary_check, label.directed, required
 
-    return any(bearing(before, label.id) != bearing(now, label.id) for label in before.labels)
+    def questions(scheme: Scheme) -> set[tuple[Any, ...]]:
+        return {
+            (group.one_of, group.required, frozenset(one.id for one in labels if one.id in before.by_reference))
+            for group, labels in scheme.groups.items()
+            if group.one_of or group.required
+        }
+
+    is_changed = any(bearing(before, label.id) != bearing(now, label.id) for label in before.labels)
+    return is_changed or questions(before) != questions(now)
 
 
 def _made_here(project: Project) -> QuerySet[Gold]:

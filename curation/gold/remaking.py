@@ -1,7 +1,7 @@
 """Brings gold that is out of date up to date, in the way in which it was made.
 
-Gold by rule is built again with the same choices. A decision of adjudicators holds while the annotators' spans are
-those that they were given, and otherwise stays out of date until people have looked at it.
+Gold by rule is built again with the same choices. A decision of adjudicators holds while the annotators' work is
+what they were given, and otherwise stays out of date until people have looked at it.
 """
 
 from collections import defaultdict

@@ -11,11 +11,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotator.access import Access, Request, button, page
 from annotator.models import Gold, Project
 from annotator.serializers import checked
+from annotator.text.annotations import LAYERS
 from annotator.views.forms import Form, page_of
 from annotator.wording import some
 from curation import overview
 from curation.gold import by_adjudicators, by_rule
-from curation.gold.rules.deciding import STANDINGS
+from curation.gold.rules.claims import STANDINGS
 from curation.gold.serializers import GoldSearch, KeptDecisions, NewBuild
 from metrics.views.figures import READ, filled
 
@@ -35,19 +36,25 @@ def build_by_rule(request: Request, project: Project) -> HttpResponse:
         return redirect("gold-rule", project.slug)
     context: dict[str, Any] = {"form": form, "job": job, "build": build, "standing": overview.standing(project)}
     if job and job.result:
-        context["tables"] = {standing: _by_label_and_reason(job.result["spans"], standing) for standing in STANDINGS}
+        context["tables"] = {standing: _tables(job.result, standing) for standing in STANDINGS}
     return render(request, "curation/rule.html", context)
 
 
-def _by_label_and_reason(counts: list[dict[str, Any]], standing: str) -> dict[str, Any]:
+def _tables(result: dict[str, Any], standing: str) -> list[dict[str, Any]]:
+    """One for each layer that has anything of this standing."""
+    counts = {layer: [row for row in result.get(layer, ()) if row["standing"] == standing] for layer in LAYERS.values()}
+    return [_by_label_and_reason(layer, own) for layer, own in counts.items() if own]
+
+
+def _by_label_and_reason(layer: str, counts: list[dict[str, Any]]) -> dict[str, Any]:
     by_label: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in (row for row in counts if row["standing"] == standing):
-        by_label[row["label"]][row["reason"]] += row["spans"]
+    for row in counts:
+        by_label[row["label"]][row["reason"]] += row[layer]
     everything = sum(by_label.values(), Counter())
     reasons = [reason for reason, _ in everything.most_common()]
     rows = [*sorted(by_label.items(), key=lambda item: (-item[1].total(), item[0])), ("All labels", everything)]
     return {
-        "spans": everything.total(),
+        "layer": layer,
         "reasons": reasons,
         "rows": [(label, [own[reason] for reason in reasons], own.total()) for label, own in rows],
     }
@@ -71,7 +78,7 @@ def documents(request: Request, project: Project) -> HttpResponse:
     rows = [
         (
             document,
-            [(span.quote(document.text), span) for span in project.scheme.named(document.gold.annotations).spans],
+            [(one.quote(document.text), one) for one in project.scheme.named(document.gold.annotations).all],
         )
         for document in shown
     ]

@@ -1,28 +1,35 @@
 """What adjudicators start from, and what their work becomes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
-from annotator.text import Span
+from annotator.text import Annotations, Scheme, Span
+from annotator.text.annotations import Annotation
 from curation.gold.rules import reasons
-from curation.gold.rules.votes import Candidate, MarkedText, candidates_of
+from curation.gold.rules.votes import Candidate
 
 
-def pool(candidates: Iterable[Candidate[Span]], *, blind: bool) -> tuple[Span, ...]:
-    """The spans that an adjudicator is shown: each distinct one once, with the attributes that nobody contradicts.
+def pool(candidates: Sequence[Candidate], *, with_concepts: bool = True) -> Annotations:
+    """What an adjudicator is shown: each distinct annotation once, spans with the values that nobody contradicts.
 
-    It depends on nothing but the set of spans: not on who made them, or how many did. A concept id mostly comes from a
-    dictionary, so a blind pool has none.
+    It depends on nothing but the set of annotations: not on who made them, or how many did.
     """
-    spans = []
+    spans, others = [], []
     for candidate in candidates:
-        span = candidate.annotation
+        if not isinstance(span := candidate.annotation, Span):
+            others.append(candidate.annotation)
+            continue
         if given := values_given(candidate):
             span = span.replace(attributes={name: values[0] for name, values in given.items() if len(values) == 1})
-        if not blind and (concept := _undisputed_concept(candidate)):
-            span = span.replace(concept=concept)
+        if with_concepts and len(concepts := concepts_given(candidate)) == 1:
+            span = span.replace(concept=concepts[0])
         spans.append(span)
-    return tuple(spans)
+    return Annotations.of([*spans, *others]) if others else Annotations(tuple(spans))
+
+
+def shows_concepts(scheme: Scheme, *, blind: bool) -> bool:
+    """A concept id mostly comes from a dictionary, so a blind pool has none, unless relations are to join them."""
+    return not blind or any(label.between == "concepts" for label in scheme.of_kind["relation"])
 
 
 def values_given(candidate: Candidate[Span]) -> dict[str, list[str]]:
@@ -36,28 +43,28 @@ def values_given(candidate: Candidate[Span]) -> dict[str, list[str]]:
     return given
 
 
-def differ(candidates: Iterable[Candidate[Span]], people: int) -> bool:
-    """Whether any two of so many people differ in a span or an attribute, or gave one span different concepts."""
-    return any(
-        len(candidate.marks) < people
-        or any(one.attributes != other.attributes for one, other in pairwise(candidate.marks.values()))
-        or len({mark.concept for mark in candidate.marks.values()} - {""}) > 1
-        for candidate in candidates
-    )
+def concepts_given(candidate: Candidate[Span]) -> list[str]:
+    return sorted({mark.concept for mark in candidate.marks.values()} - {""})
 
 
-def as_gold(decided: Iterable[Span], annotated: MarkedText, kind: str, by: str, *, blind: bool) -> list[Span]:
-    """The adjudicators' spans, each with its reason. Those kept from a blind pool get their concept back."""
-    candidates = {candidate.annotation.key: candidate for candidate in candidates_of(annotated.spans)}
-    gold = []
-    for span in decided:
-        candidate = candidates.get(span.key)
-        if candidate and blind and not span.concept:
-            span = span.replace(concept=_undisputed_concept(candidate))
-        gold.append(reasons.because(span.bare(), kind, f"{'kept' if candidate else 'added or changed'} by {by}"))
-    return gold
+def differ(candidates: Iterable[Candidate], people: int) -> bool:
+    """Whether any two of so many people differ in an annotation or an attribute, or gave one span different concepts."""
+    return any(len(one.marks) < people or (isinstance(one.annotation, Span) and _in_values(one)) for one in candidates)
 
 
-def _undisputed_concept(candidate: Candidate[Span]) -> str:
-    concepts = {mark.concept for mark in candidate.marks.values()} - {""}
-    return concepts.pop() if len(concepts) == 1 else ""
+def _in_values(candidate: Candidate[Span]) -> bool:
+    in_attributes = any(one.attributes != other.attributes for one, other in pairwise(candidate.marks.values()))
+    return in_attributes or len(concepts_given(candidate)) > 1
+
+
+def as_gold(decided: Annotations, pooled: Annotations, kind: str, by: str) -> Annotations:
+    """The adjudicators' annotations, each with its reason. A span that was kept gets any concept that `pooled` has."""
+    known = {one.key: one for one in pooled.all}
+
+    def with_reason(one: Annotation) -> Annotation:
+        kept = known.get(one.key)
+        if isinstance(one, Span) and isinstance(kept, Span) and not one.concept:
+            one = one.replace(concept=kept.concept)
+        return reasons.because(one.bare(), kind, f"{'kept' if kept else 'added or changed'} by {by}")
+
+    return decided.map(with_reason)

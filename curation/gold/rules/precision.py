@@ -9,7 +9,6 @@ from typing import Generic, Literal, TypeVar
 
 from msgspec import Struct, structs
 
-from annotator.text.annotations import distinct
 from annotator.text.folding import WORD, phrase_key
 from annotator.text.span import Span
 from curation.gold.rules.dictionary_judge import DictionaryJudge
@@ -163,4 +162,4 @@ def with_fixes(document: MarkedText, reviews: Reviews) -> MarkedText:
 
     if not reviews:
         return document
-    return MarkedText(document.text, {person: distinct(map(fixed, own)) for person, own in document.spans.items()})
+    return MarkedText.of(document.text, {person: document.work_of(person).map_spans(fixed) for person in document.spans})

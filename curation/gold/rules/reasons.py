@@ -1,6 +1,8 @@
-"""Why a span is in the gold or not. A span's `reason` is one of these words, a colon and the particulars."""
+"""Why an annotation is in the gold or not. Its `reason` is one of these words, a colon and the particulars."""
 
-from annotator.text.span import Span
+from typing import cast
+
+from annotator.text.annotations import A, Annotation
 
 MAJORITY = "majority"
 AGREEMENT = "agreement"
@@ -17,6 +19,8 @@ NOT_LISTED = "not in the dictionary"
 IMPRECISE = "low precision"
 OTHER_BOUNDARY = "another boundary won"
 OVERLAP = "a stronger span overlaps it"
+OTHER_ANSWER = "a rival won"
+END_OUT = "an end is not in the gold"
 
 HALF = "half of the annotators"
 NO_DICTIONARY = "no dictionary to judge"
@@ -25,13 +29,18 @@ BOUNDARY_TIE = "boundaries tie"
 OVERLAP_TIE = "overlapping spans tie"
 DETAIL_TIE = "attributes tie"
 CROWDED = "too many spans overlap"
+END_UNDECIDED = "an end is undecided"
+ONE_VOTER = "only one marked both ends"
+ANSWER_TIE = "rivals tie"
+SPLIT_VOTE = "rivals split the vote"
+REQUIRED = "required but empty"
 
 
-def because(span: Span, kind: str, particulars: str) -> Span:
-    """The span with this reason."""
-    return span.replace(reason=f"{kind}: {particulars}")
+def because(annotation: A, kind: str, particulars: str) -> A:
+    """The annotation with this reason."""
+    return cast(A, annotation.replace(reason=f"{kind}: {particulars}"))
 
 
-def kind_of(span: Span) -> str:
-    """The span's reason without its particulars: one of the words above."""
-    return span.reason.partition(":")[0]
+def kind_of(annotation: Annotation) -> str:
+    """Its reason without the particulars: one of the words above."""
+    return annotation.reason.partition(":")[0]

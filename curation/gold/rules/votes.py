@@ -7,7 +7,7 @@ from typing import Any, Generic
 
 from msgspec import Struct
 
-from annotator.text.annotations import A, Key
+from annotator.text.annotations import LAYERS, A, Annotations, Category, Key, Kind, Relation
 from annotator.text.crowding import crowded
 from annotator.text.overlaps import overlapping_pairs
 from annotator.text.pairing import pair_for_agreement
@@ -17,10 +17,36 @@ People = tuple[int, ...]
 
 
 class MarkedText(Struct):
-    """A text with each annotator's finished spans."""
+    """A text with each annotator's finished work. `spans` has everyone, and the other layers those who made any."""
 
     text: str
     spans: dict[int, Sequence[Span]]
+    relations: dict[int, Sequence[Relation]] = {}
+    categories: dict[int, Sequence[Category]] = {}
+
+    @staticmethod
+    def of(text: str, by_person: Mapping[int, Annotations]) -> "MarkedText":
+        document = MarkedText(text, {})
+        for person, own in by_person.items():
+            document.add(person, own)
+        return document
+
+    def add(self, person: int, own: Annotations) -> None:
+        self.spans[person] = own.spans
+        if own.relations:
+            self.relations[person] = own.relations
+        if own.categories:
+            self.categories[person] = own.categories
+
+    def layer(self, kind: Kind) -> dict[int, Sequence[Any]]:
+        return getattr(self, LAYERS[kind])
+
+    def work_of(self, person: int) -> Annotations:
+        return Annotations(*(tuple(self.layer(kind).get(person, ())) for kind in LAYERS))
+
+    def candidates(self) -> list["Candidate[Any]"]:
+        """The votes on every annotation as it was made: spans, then relations, then categories."""
+        return [one for layer in (self.spans, self.relations, self.categories) if layer for one in candidates_of(layer)]
 
 
 class Candidate(Struct, Generic[A], eq=False, gc=False):
@@ -89,7 +115,7 @@ def _leave_no_choice(alike: Overlaps) -> bool:
 
 
 class PairAgreement:
-    """Each two people's matches in each label, over the documents that both finished."""
+    """Each two people's matches in each label of one kind, over the documents that both finished."""
 
     def __init__(self) -> None:
         self._marked: Counter[tuple[People, People, str]] = Counter()  # by whom, out of whom
@@ -98,11 +124,13 @@ class PairAgreement:
     def count(self, document: MarkedText, candidates: list[Candidate[Span]]) -> None:
         if crowded([candidate.annotation for candidate in candidates]):
             return  # no rule decides such a document
-        everyone = tuple(document.spans)
-        for candidate in candidates:
-            self._marked[tuple(candidate.marks), everyone, candidate.annotation.label] += 1
+        self.count_identical(candidates, tuple(document.spans))
         for one, _, first, second in versions(document, overlaps_among(candidates)):
             self._paired[first, second, one.annotation.label] += 1
+
+    def count_identical(self, candidates: Iterable[Candidate[Any]], everyone: People) -> None:
+        for candidate in candidates:
+            self._marked[tuple(candidate.marks), everyone, candidate.annotation.label] += 1
 
     def pairs_over(self, percent: float) -> set[tuple[int, int, str]]:
         """The pairs, both ways round, and labels whose lenient F is over this. Exactly 60 is not over 60."""

@@ -2,20 +2,21 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import compress, product
+from itertools import combinations, compress, product
 from typing import Literal, Protocol
 
 from msgspec import Struct
 
 from annotator.errors import InputError
 from annotator.text import Scheme, Span
+from annotator.text.annotations import TYPES, kind_of
 from curation.gold.rules import reasons
+from curation.gold.rules.claims import Claim
 from curation.gold.rules.dictionary_judge import DictionaryJudge
 from curation.gold.rules.votes import Candidate, MarkedText, PairAgreement, People, candidates_of
 from metrics.measures.intervals import PRECISE, RELIABLE_F
 
 RuleName = Literal["majority", "drugsemantics"]
-Rank = tuple[int, ...]
 
 
 class RuleSettings(Struct, frozen=True):
@@ -39,27 +40,6 @@ class RuleSettings(Struct, frozen=True):
         return ", ".join(words)
 
 
-class Claim(Struct, eq=False, gc=False):
-    """A candidate, and what a rule makes of it."""
-
-    document: MarkedText
-    candidate: Candidate
-    supporters: set[int]  # those who marked this mention, with whatever boundary
-    standing: Literal["in", "out", "undecided"] = "in"
-    kind: str = reasons.SINGLE
-    particulars: str = "passed through"
-    strength: Rank = ()  # against an overlapping span that the scheme forbids
-    boundary: Rank = ()  # against the other boundaries of its mention
-    marks: Sequence[Span] = ()  # the copies that vote on its attributes, if not all of them
-
-    @property
-    def votes(self) -> str:
-        """Its support in words, for its reason."""
-        support, exact = len(self.supporters), len(self.candidate.marks)
-        votes = f"{support} of {len(self.document.spans)} annotators"
-        return f"{votes}, {exact} with this boundary" if exact < support else votes
-
-
 class Rule(Protocol):
     """What `deciding` asks of a gold rule."""
 
@@ -80,10 +60,10 @@ def rule_for(
 
 
 class Majority:
-    """Keeps what more than half of the document's annotators marked, with the most voted boundary."""
+    """Keeps what more than half of its voters marked, with the most voted boundary."""
 
     def weigh(self, claim: Claim) -> None:
-        support, everyone = len(claim.supporters), len(claim.document.spans)
+        support, everyone = len(claim.supporters), claim.voters
         claim.particulars, claim.strength = claim.votes, (support, len(claim.candidate.marks))
         if 2 * support > everyone:
             claim.standing, claim.kind = "in", reasons.MAJORITY
@@ -100,7 +80,7 @@ class Majority:
 class DrugSemantics:
     """Keeps what a reliable pair agrees on, and what a precise annotator marked and a dictionary lists.
 
-    This is the rule of Moreno et al. (2017), section 3.6.
+    This is the rule of Moreno et al. (2017), section 3.6. No dictionary lists a relation or a category.
     """
 
     def __init__(
@@ -109,11 +89,16 @@ class DrugSemantics:
         self._scheme, self._dictionaries = scheme, dictionaries
         self._agreed = f"; a pair's F for the label is over {settings.f_threshold:g}"
         self._listed = f"; listed, and its annotator's precision is over {settings.precision_threshold:g}"
-        agreement = PairAgreement()
+        agreement = {kind: PairAgreement() for kind in TYPES}
         checked: Counter[tuple[People, str, bool]] = Counter()
         for document in documents:
             candidates = candidates_of(document.spans)
-            agreement.count(document, candidates)
+            agreement["span"].count(document, candidates)
+            if document.categories:
+                agreement["category"].count_identical(candidates_of(document.categories), tuple(document.spans))
+            for pair in combinations(document.spans, 2) if document.relations else ():
+                drawn = on_shared_ends(*map(document.work_of, pair), scheme)
+                agreement["relation"].count_identical(candidates_of(dict(zip(pair, drawn, strict=True))), pair)
             for candidate in candidates:
                 if (label := candidate.annotation.label) in dictionaries.checked:
                     is_listed = dictionaries.lists(candidate.annotation.quote(document.text), label)
@@ -124,21 +109,22 @@ class DrugSemantics:
             for person in people:
                 marked[person, label] += times
                 listed[person, label] += times * is_listed
-        self._reliable = agreement.pairs_over(settings.f_threshold)
+        self._reliable = {kind: own.pairs_over(settings.f_threshold) for kind, own in agreement.items()}
         self._precise = {key for key, n in marked.items() if 100 * listed[key] > settings.precision_threshold * n}
 
     def weigh(self, claim: Claim) -> None:
         candidate, label = claim.candidate, claim.candidate.annotation.label
-        if self._scheme.by_reference[label].exact_agreement:
+        kind = kind_of(candidate.annotation)
+        if kind == "span" and self._scheme.by_reference[label].exact_agreement:
             claim.marks = self._agreed_exactly(candidate)
             agreed = bool(claim.marks)
         else:
-            agreed = not self._reliable.isdisjoint(product(candidate.marks, claim.supporters, [label]))
+            agreed = not self._reliable[kind].isdisjoint(product(candidate.marks, claim.supporters, [label]))
         claim.particulars, claim.strength = claim.votes, (agreed, len(claim.supporters), len(candidate.marks))
         if agreed:
             claim.standing, claim.kind = "in", reasons.AGREEMENT
             claim.particulars += self._agreed
-        elif label not in self._dictionaries.checked:
+        elif kind != "span" or label not in self._dictionaries.checked:
             claim.standing, claim.kind = "undecided", reasons.NO_DICTIONARY
         elif not self._dictionaries.lists(candidate.annotation.quote(claim.document.text), label):
             claim.standing, claim.kind = "out", reasons.NOT_LISTED
@@ -172,6 +158,6 @@ class DrugSemantics:
         return [
             candidate.marks[person]
             for people in alike.values()
-            if not self._reliable.isdisjoint(product(people, people, [candidate.annotation.label]))
+            if not self._reliable["span"].isdisjoint(product(people, people, [candidate.annotation.label]))
             for person in people
         ]

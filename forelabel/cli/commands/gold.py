@@ -1,4 +1,4 @@
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, get_args
@@ -8,9 +8,11 @@ import click
 from annotator import formats
 from annotator.formats.reading.schemes import read_scheme
 from annotator.text import Document, Scheme
+from annotator.text.annotations import LAYERS
 from annotator.text.gold_marks import SINGLE, UNDECIDED
-from curation.gold.rules.deciding import STANDINGS, DecisionCounts
-from curation.gold.rules.files import decided_documents
+from curation.gold.rules.claims import STANDINGS
+from curation.gold.rules.decision import DecisionCounts
+from curation.gold.rules.files import decided_documents, undecided_of
 from curation.gold.rules.weighing import RuleName, RuleSettings
 from forelabel.cli.options.annotators import annotator_inputs
 from forelabel.cli.options.pipeline import pipeline_options
@@ -27,7 +29,7 @@ PERCENT: dict[str, Any] = {"type": float, "metavar": "PERCENT", "show_default": 
 @click.option("--f-threshold", default=DEFAULTS.f_threshold, help="For drugsemantics, rule 1.", **PERCENT)
 @click.option("--precision-threshold", default=DEFAULTS.precision_threshold, help="For rule 2.", **PERCENT)
 @click.option("--drop-undecided", is_flag=True, help="Leave out what the rule cannot decide, and mark no document.")
-@click.option("--undecided", "doubts_path", type=click.Path(path_type=Path), help="Write the undecided spans here.")
+@click.option("--undecided", "doubts_path", type=click.Path(path_type=Path), help="Write what is undecided here.")
 @click.option("--scheme", "scheme_path", type=INPUT, help="The labels and their settings, in the place of a preset's.")
 @output_option
 @pipeline_options
@@ -40,12 +42,15 @@ def command(
     scheme_path: Path | None,
     **settings: Any,
 ) -> None:
-    """Build a gold standard by rule, and write it as JSON Lines. Each span says in `reason` why it is in.
+    """Build a gold standard by rule, and write it as JSON Lines. Each annotation says in `reason` why it is in.
 
     Each input is one annotator, unless it has several people's copies of a document. `majority` keeps what more than
     half of a document's annotators marked. `drugsemantics` keeps what a reliable pair agrees on, and lets the
-    dictionaries judge the rest. A document with one annotator, or with spans that the rule cannot decide, says so in
-    `meta.gold`. So does one in which more than 200,000 pairs of spans overlap: all of its spans are left undecided.
+    dictionaries judge the rest. A relation is voted on by those who marked both of its ends. Only `--scheme` can say that
+    it has no direction, or that a group takes one category.
+
+    A document with one annotator, or with anything that the rule cannot decide, says so in `meta.gold`. So does one in
+    which more than 200,000 pairs of spans overlap: all of it is left undecided.
     """
     has_preset = click.get_current_context().params["preset"]
     scheme = Scheme(read_scheme(scheme_path)) if scheme_path else pipeline.scheme if has_preset else Scheme()
@@ -55,7 +60,7 @@ def command(
         for document, decision in decided_documents(annotators, RuleSettings(**settings), scheme, pipeline):
             counts.add(decision)
             if decision.undecided:
-                doubts.append(document.replace(spans=tuple(decision.undecided)))
+                doubts.append(document.annotated(undecided_of(decision)))
             yield document
 
     formats.write_to(output, progress(gold(), "Deciding", len(set().union(*annotators.values()))), "jsonl", notices)
@@ -70,10 +75,12 @@ def _summary(counts: DecisionCounts) -> Iterator[str]:
         f"Documents: {documents.total():,}; with one annotator: {documents[SINGLE]:,}; "
         f"in need of adjudication: {documents[UNDECIDED]:,}"
     )
-    for standing, title in zip(STANDINGS, ("Spans in the gold", "Undecided", "Left out"), strict=True):
-        by_reason: Counter[str] = Counter()
-        for (own, _, reason), count in counts.spans.items():
-            if own == standing:
-                by_reason[reason] += count
-        if reasons := "; ".join(f"{reason}: {count:,}" for reason, count in by_reason.most_common()):
-            yield f"{title}: {by_reason.total():,} ({reasons})"
+    by_reason: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+    for (kind, standing, _, reason), count in counts.annotations.items():
+        by_reason[kind, standing][reason] += count
+    for kind, layer in LAYERS.items():
+        for standing, title in zip(STANDINGS, ("in the gold", "undecided", "left out"), strict=True):
+            if own := by_reason[kind, standing]:
+                what = title if kind == "span" and standing != "in" else f"{layer} {title}"
+                reasons = "; ".join(f"{reason}: {count:,}" for reason, count in own.most_common())
+                yield f"{what.capitalize()}: {own.total():,} ({reasons})"

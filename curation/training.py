@@ -9,7 +9,11 @@ from annotator.actions.saving import Change
 from annotator.errors import InputError
 from annotator.models import Gold, Project, State, Worksheet
 from annotator.text import Annotations, Scheme
-from metrics.measures.matches import Matches, by_label
+from annotator.text.layer_pairing import pair_versions
+from annotator.text.layers import Layer
+from metrics.measures.matches import Matches, count_pairing
+
+BESIDE_SPANS: tuple[Layer, ...] = ("relations", "categories")
 
 
 def extras(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[str, Any]]:
@@ -21,12 +25,14 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[
     done = Worksheet.objects.filter(assignment=finished[0].assignment_id, state=State.FINISHED)
     done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
     rows = done.values_list("id", "document__gold__annotations", "annotations")
-    scored = {pk: (gold, _matches(scheme, gold, own)) for pk, gold, own in rows}
-    so_far = sum((matches for gold, matches in scored.values()), Matches())
+    answers = {pk: (scheme.resolved(gold), scheme.resolved(own)) for pk, gold, own in rows}
+    scored = {pk: _matches(scheme, *answer) for pk, answer in answers.items()}
+    so_far = sum(scored.values(), Matches())
     for sheet in finished:
-        gold, matches = scored.get(sheet.id, (None, Matches()))
+        answer, matches = answers.get(sheet.id), scored.get(sheet.id, Matches())
         shown[sheet.id] = {
-            "gold": None if gold is None else scheme.resolved(gold).bare().spans,
+            "gold": answer and answer[0].bare().spans,
+            **(_verdicts(scheme, *answer) if answer else {}),
             "exact": matches.exact,
             "partial": matches.partial,
             "missed": matches.only_first,
@@ -38,7 +44,27 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[
 
 
 def _matches(scheme: Scheme, gold: Annotations, own: Annotations) -> Matches:
-    return sum(by_label(scheme.resolved(gold).spans, scheme.resolved(own).spans).values(), Matches())
+    """Of all three layers together. A link between spans with other boundaries counts as those spans do."""
+    layers: tuple[Layer, ...] = ("spans", *_in_use(gold, own))
+    by_layer = (count_pairing(pair_versions(layer, gold, own, scheme)) for layer in layers)
+    return sum((matches for by_label in by_layer for matches in by_label.values()), Matches())
+
+
+def _verdicts(scheme: Scheme, gold: Annotations, own: Annotations) -> dict[str, Any]:
+    """Which links and categories the answer has right, has missed, and has beyond the gold."""
+    pairings = {layer: pair_versions(layer, gold.bare(), own.bare(), scheme) for layer in _in_use(gold, own)}
+    return {
+        layer: {
+            "right": [one for one, _ in paired.identical + paired.boundary],
+            "missed": paired.only_first,
+            "extra": paired.only_second,
+        }
+        for layer, paired in pairings.items()
+    }
+
+
+def _in_use(*sides: Annotations) -> list[Layer]:
+    return [layer for layer in BESIDE_SPANS if any(getattr(side, layer) for side in sides)]
 
 
 def check(sheet: Worksheet, change: Change) -> None:

@@ -127,7 +127,9 @@ def _latest_panels(documents: Collection[int]) -> dict[int, list[Worksheet]]:
     return {pk: own[max(own)] for pk, own in rounds.items()}
 
 
-def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held: Annotations, *, blind: bool) -> Annotations:
+def _pooled(
+    project: Project, sheets: list[Worksheet], work: DocumentWork, held: Annotations, *, blind: bool
+) -> Annotations:
     """What the adjudicators were shown, with only the concepts that a blind pool hid. The work may lack some by now."""
     shown = next((sheet.shown for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION), None) or NOTHING
     hidden = {}
@@ -138,7 +140,7 @@ def _pooled(project: Project, sheets: list[Worksheet], work: DocumentWork, held:
 
 
 def _holds(given: Pool, pooled: Annotations, work: DocumentWork) -> bool:
-    """Whether the adjudicators were given the work as it is now. 
+    """Whether the adjudicators were given the work as it is now.
 
     Undoing a merge of labels changes the pool too, and so may giving a relation label its direction back.
     """

@@ -3,7 +3,7 @@
 import json
 
 from annotator.models import Gold
-from annotator.text import Span
+from annotator.text import Relation, Span
 from curation.gold import by_rule
 from curation.gold.rules.dictionary_judge import DictionaryJudge
 from preannotate.pipeline import Pipeline
@@ -17,6 +17,10 @@ from tests.support import add_batches, finish, give, lines, opened, run_jobs, sa
 def mark(text, phrase, label, **attributes):
     start = text.index(phrase)
     return Span(start, start + len(phrase), label, attributes=attributes)
+
+
+def link(label, head, tail):
+    return Relation(label, head.key, tail.key)
 
 
 def dictionary_judge(scheme, terms=None, rules=()):

@@ -162,4 +162,6 @@ def with_fixes(document: MarkedText, reviews: Reviews) -> MarkedText:
 
     if not reviews:
         return document
-    return MarkedText.of(document.text, {person: document.work_of(person).map_spans(fixed) for person in document.spans})
+    return MarkedText.of(
+        document.text, {person: document.work_of(person).map_spans(fixed) for person in document.spans}
+    )

@@ -43,4 +43,8 @@ def clashes(scheme: Scheme, resolved: Annotations) -> Iterator[tuple[Annotation,
 
 def breaks_scheme(scheme: Scheme, resolved: Annotations) -> bool:
     """Whether these cannot be a document's gold, since two clash or something required is missing."""
-    return any(clashes(scheme, resolved)) or any(missing_attributes(scheme, resolved)) or any(missing_groups(scheme, resolved))
+    return (
+        any(clashes(scheme, resolved))
+        or any(missing_attributes(scheme, resolved))
+        or any(missing_groups(scheme, resolved))
+    )

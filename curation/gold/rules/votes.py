@@ -10,7 +10,7 @@ from msgspec import Struct
 from annotator.text.annotations import LAYERS, A, Annotations, Category, Key, Kind, Relation
 from annotator.text.crowding import crowded
 from annotator.text.overlaps import overlapping_pairs
-from annotator.text.pairing import pair_for_agreement
+from annotator.text.pairing import Pairing, pair_for_agreement
 from annotator.text.span import Span
 
 People = tuple[int, ...]
@@ -131,6 +131,11 @@ class PairAgreement:
     def count_identical(self, candidates: Iterable[Candidate[Any]], everyone: People) -> None:
         for candidate in candidates:
             self._marked[tuple(candidate.marks), everyone, candidate.annotation.label] += 1
+
+    def count_pairing(self, pairing: Pairing[Relation], pair: People) -> None:
+        matched = [one for one, _ in (*pairing.identical, *pairing.boundary)]
+        for people, made in ((pair, matched), (pair[:1], pairing.only_first), (pair[1:], pairing.only_second)):
+            self._marked.update((people, pair, one.label) for one in made)
 
     def pairs_over(self, percent: float) -> set[tuple[int, int, str]]:
         """The pairs, both ways round, and labels whose lenient F is over this. Exactly 60 is not over 60."""

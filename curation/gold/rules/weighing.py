@@ -10,6 +10,7 @@ from msgspec import Struct
 from annotator.errors import InputError
 from annotator.text import Scheme, Span
 from annotator.text.annotations import TYPES, kind_of
+from annotator.text.layer_pairing import pair_on_shared_ends
 from curation.gold.rules import reasons
 from curation.gold.rules.claims import Claim
 from curation.gold.rules.dictionary_judge import DictionaryJudge
@@ -97,8 +98,8 @@ class DrugSemantics:
             if document.categories:
                 agreement["category"].count_identical(candidates_of(document.categories), tuple(document.spans))
             for pair in combinations(document.spans, 2) if document.relations else ():
-                drawn = on_shared_ends(*map(document.work_of, pair), scheme)
-                agreement["relation"].count_identical(candidates_of(dict(zip(pair, drawn, strict=True))), pair)
+                first, second = map(document.work_of, pair)
+                agreement["relation"].count_pairing(pair_on_shared_ends(first, second, scheme, exact=False), pair)
             for candidate in candidates:
                 if (label := candidate.annotation.label) in dictionaries.checked:
                     is_listed = dictionaries.lists(candidate.annotation.quote(document.text), label)

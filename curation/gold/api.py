@@ -91,7 +91,7 @@ class Builds(Endpoint):
 
     @extend_schema(request=NewBuild, responses={202: JobProgress})
     def post(self, request: Request, slug: str) -> Response:
-        """Previews gold by rule or, with `preview` false, stores it. The job's result counts by layer, label and reason."""
+        """Previews gold by rule or, with `preview` false, stores it. The job's result counts by label and reason."""
         return Response(JobProgress(by_rule.start_build(self.project, **self.parsed(NewBuild))).data, 202)
 
 

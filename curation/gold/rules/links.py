@@ -1,7 +1,7 @@
 """Carries each person's relations over to the spans that a rule has decided on, so that they can be voted on.
 
-Someone who did not mark both ends of a relation could not draw it, and so has no vote on it: their missing span has been
-counted once already.
+Someone who did not mark both ends of a relation could not draw it, and so has no vote on it: their missing span has
+been counted once already.
 """
 
 from collections import defaultdict

@@ -48,7 +48,7 @@ def concepts_given(candidate: Candidate[Span]) -> list[str]:
 
 
 def differ(candidates: Iterable[Candidate], people: int) -> bool:
-    """Whether any two of so many people differ in an annotation or an attribute, or gave one span different concepts."""
+    """Whether any two of so many people differ in an annotation or an attribute, or in one span's concept."""
     return any(len(one.marks) < people or (isinstance(one.annotation, Span) and _in_values(one)) for one in candidates)
 
 

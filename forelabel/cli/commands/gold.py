@@ -46,8 +46,8 @@ def command(
 
     Each input is one annotator, unless it has several people's copies of a document. `majority` keeps what more than
     half of a document's annotators marked. `drugsemantics` keeps what a reliable pair agrees on, and lets the
-    dictionaries judge the rest. A relation is voted on by those who marked both of its ends. Only `--scheme` can say that
-    it has no direction, or that a group takes one category.
+    dictionaries judge the rest. A relation is voted on by those who marked both of its ends. Only `--scheme` can say
+    that it has no direction, or that a group takes one category.
 
     A document with one annotator, or with anything that the rule cannot decide, says so in `meta.gold`. So does one in
     which more than 200,000 pairs of spans overlap: all of it is left undecided.

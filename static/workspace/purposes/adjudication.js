@@ -1,35 +1,67 @@
 // Revising a pool: blind, or with names and votes.
 
-/** @import { Purpose, Span, Worksheet } from "../types.js" */
-import { onSpan } from "../editor/selection.js";
-import { conflict } from "../text/spans.js";
+/** @import { Annotation, Purpose, Worksheet } from "../types.js" */
+import { caret, nextSpan } from "../editor/selection.js";
+import { allOf, isRelation, isSpan } from "../text/annotations.js";
 import { _, attributeText, html, keys, ngettext } from "../ui/html.js";
-import { entryOf, isDisagreement, needsChoice, rivalsOf, undecided, unsetAttributes } from "./pool.js";
+import { handedOn } from "./handing-on.js";
+import {
+  entryOf,
+  isDisagreement,
+  lacksConcept,
+  needsChoice,
+  ripe,
+  rivalsOf,
+  undecided,
+  unsetAttributes,
+} from "./pool.js";
+import { clash, endsKey, withBothEnds } from "./survey.js";
 
 /** @param {Worksheet} worksheet @returns {string[] | null} */
 const peopleOf = (worksheet) => worksheet.extra.people;
 
+/** How many of each kind are left. @param {Annotation[]} left */
+function toDecide(left) {
+  const [spans, links] = [left.filter(isSpan).length, left.filter(isRelation).length];
+  const categories = left.length - spans - links;
+  const sentences = [
+    spans && ngettext("{count} span to decide.", "{count} spans to decide.", spans),
+    links && ngettext("{count} link to decide.", "{count} links to decide.", links),
+    categories && ngettext("{count} category to decide.", "{count} categories to decide.", categories),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
 /** What stands above a pool: how much is left to decide, and the keys for it. @param {Worksheet} worksheet @param {string} title */
 export function banner(worksheet, title) {
-  const left = undecided(worksheet).length;
   const settled = peopleOf(worksheet)
     ? _("Nothing left to settle.")
     : _("Remove what is wrong, and add what is missing.");
   return html`<p class="brief">
     <b>${title}</b>
-    <span role="status">${left ? ngettext("{count} span to decide.", "{count} spans to decide.", left) : settled}</span>
+    <span role="status">${toDecide(undecided(worksheet)) || settled}</span>
     <span>${keys(_("Space"))} ${_("keeps it and drops its rivals")}</span>
     <span>${keys("⌫")} ${_("removes it")}</span>
     ${worksheet.state === "finished" && worksheet.note && html`<q>${worksheet.note}</q>`}
   </p>`;
 }
 
-/** @param {Span} span @param {Worksheet} worksheet */
-function origin(span, worksheet) {
-  const [entry, people] = [entryOf(span, worksheet), peopleOf(worksheet)];
+/** Who left it out, and who could not have drawn it. @param {Annotation} one @param {string[]} others @param {Worksheet} worksheet */
+function dissent(one, others, worksheet) {
+  const able = isRelation(one) ? withBothEnds(one, worksheet) : others;
+  const [against, unable] = [true, false].map((is) => others.filter((name) => able.includes(name) === is).join(", "));
+  return [
+    against && html`<p class="quiet">${_("Not marked by {names}.", { names: against })}</p>`,
+    unable && html`<p class="quiet">${_("{names} did not mark both of its ends.", { names: unable })}</p>`,
+  ];
+}
+
+/** @param {Annotation} one @param {Worksheet} worksheet */
+function origin(one, worksheet) {
+  const [entry, people] = [entryOf(one, worksheet), peopleOf(worksheet)];
   const marks = entry?.marks ?? [];
   const others = people?.filter((name) => !marks.some(({ by }) => by === name)) ?? [];
-  const said = marks.map(({ by, attributes, concept }) => {
+  const said = marks.map(({ by, attributes = {}, concept }) => {
     const details = [...Object.values(attributes).map(attributeText), concept].filter(Boolean).join(" · ");
     return html`<li><b>${by}</b> <span class="quiet">${details}</span></li>`;
   });
@@ -39,18 +71,25 @@ function origin(span, worksheet) {
         ${_("Values given for {name}: {values}.", { name: attributeText(name), values: values.map(attributeText).join(", ") })}
       </p>`,
   );
-  const mayNest = rivalsOf(span, worksheet).some((other) => !conflict(worksheet.editor.labels, span, other));
+  const concepts = entry?.concepts?.join(", ");
+  const hidden = isSpan(one)
+    ? _("Names and votes are hidden, so that you judge the span alone.")
+    : _("Names and votes are hidden, so that you judge by the text alone.");
+  const mayShare = rivalsOf(one, worksheet).some((other) => !clash(worksheet.editor, one, other));
+  const howToShare = isSpan(one)
+    ? _("To keep it beside a span that it may nest with, press its label's key.")
+    : _("To keep it beside another link between these two, press its label's key.");
   return html`<h3>${_("Who marked it")}</h3>
     ${
       people
         ? html`<ul class="voters">
               ${said}
             </ul>
-            ${others.length > 0 && html`<p class="quiet">${_("Not marked by {names}.", { names: others.join(", ") })}</p>`}`
-        : html`<p class="quiet">${_("Names and votes are hidden, so that you judge the span alone.")}</p>
-            ${disputed}`
+            ${dissent(one, others, worksheet)}`
+        : html`<p class="quiet">${hidden}</p>
+            ${disputed} ${concepts && html`<p>${_("Concepts given: {concepts}.", { concepts })}</p>`}`
     }
-    ${mayNest && html`<p class="quiet">${_("To keep it beside a span that it may nest with, press its label's key.")}</p>`}`;
+    ${mayShare && html`<p class="quiet">${howToShare}</p>`}`;
 }
 
 /** @type {Purpose} */
@@ -58,27 +97,38 @@ export const adjudication = {
   banner: (worksheet) => banner(worksheet, peopleOf(worksheet) ? _("Adjudication") : _("Blind adjudication")),
   origin,
   rivals: rivalsOf,
-  tentative: (span, worksheet) => (peopleOf(worksheet) ? isDisagreement : needsChoice)(span, worksheet),
+  alongside: handedOn,
+  tentative: (one, worksheet) => (peopleOf(worksheet) ? isDisagreement : needsChoice)(one, worksheet),
 
-  caption(span, worksheet) {
-    const [marks, people] = [entryOf(span, worksheet)?.marks, peopleOf(worksheet)];
+  caption(one, worksheet) {
+    const [marks, people] = [entryOf(one, worksheet)?.marks, peopleOf(worksheet)];
     const votes = marks && people && marks.length < people.length && `${marks.length}/${people.length}`;
-    return [votes || [], unsetAttributes(span, worksheet).map((name) => `${name}?`)].flat().join(" · ");
+    const unset = [...unsetAttributes(one, worksheet), ...(lacksConcept(one, worksheet) ? [_("Concept")] : [])];
+    return [votes || [], unset.map((name) => `${name}?`)].flat().join(" · ");
   },
 
-  // A blind pool says nothing of which spans are safe, so every one is a stop.
+  // A blind pool says nothing of what is safe, so everything is a stop.
   stops(worksheet) {
     const left = peopleOf(worksheet) ? undecided(worksheet) : [];
-    return left.length ? left : worksheet.editor.spans;
+    return left.length ? left : ripe(worksheet);
   },
 
   arrive(worksheet) {
-    const [first] = undecided(worksheet);
-    return first ? { ...worksheet.editor, selection: onSpan(first) } : worksheet.editor;
+    const [left, atStart] = [undecided(worksheet), { ...worksheet.editor, selection: caret(0) }];
+    return left.length ? { ...atStart, selection: nextSpan(atStart, 1, left) } : worksheet.editor;
   },
 
-  unfinished: (worksheet) =>
-    worksheet.editor.spans.some((span) => needsChoice(span, worksheet))
-      ? _("Some spans still have a rival or a disputed attribute. Keep one with Space, or remove it.")
-      : "",
+  unfinished(worksheet) {
+    const open = allOf(worksheet.editor).find((one) => needsChoice(one, worksheet));
+    if (!open) return "";
+    if (isSpan(open))
+      return _("Some spans still have a rival or a disputed attribute. Keep one with Space, or remove it.");
+    return isRelation(open)
+      ? _("Some links still have a rival. Go to one with Tab, and keep it with Space or remove it.")
+      : _("Only one of these categories can stay. Press the key of the right one.");
+  },
+
+  // Links on the same ends have each been kept on purpose by now, which the server cannot see.
+  submits: ({ editor: { relations } }) =>
+    new Set(relations.map(endsKey)).size < relations.length ? { gesture: "keep rivals" } : {},
 };

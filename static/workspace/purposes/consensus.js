@@ -1,19 +1,24 @@
 // A consensus is the pool of two adjudicators, with their names. Both have it, and either records what they agree on.
 
 /** @import { App } from "../app.js" */
-/** @import { Purpose, Span, Worksheet } from "../types.js" */
-import { keyOf, quoteOf, same } from "../text/spans.js";
+/** @import { Annotation, Annotations, Purpose, Worksheet } from "../types.js" */
+import { KINDS, allOf, annotationsOf, isRelation, isSpan, keyOfOne, kindOfOne, twinOf } from "../text/annotations.js";
+import { quoteOf } from "../text/spans.js";
 import { _, attributeText, html, shortened } from "../ui/html.js";
+import { sentenceOf } from "../ui/link-words.js";
 import { adjudication, banner } from "./adjudication.js";
 import { entryOf } from "./pool.js";
+import { pooledIn } from "./survey.js";
 
-/** @param {Span[]} spans @param {Worksheet} worksheet */
-const inWords = (spans, { editor }) => ({
-  spans: spans
-    .map((span) => {
-      const values = Object.values(span.attributes ?? {}).map(attributeText);
-      const details = [editor.labels.get(span.label)?.name, ...values, span.concept].filter(Boolean).join(", ");
-      return `“${shortened(quoteOf(editor.text, span))}” (${details})`;
+/** @param {Annotation[]} annotations @param {Worksheet} worksheet */
+const inWords = (annotations, { editor }) => ({
+  spans: annotations
+    .map((one) => {
+      const name = editor.labels.get(one.label)?.name;
+      if (!isSpan(one)) return isRelation(one) ? `“${sentenceOf(editor, one)}”` : name;
+      const values = Object.values(one.attributes ?? {}).map(attributeText);
+      const details = [name, ...values, one.concept].filter(Boolean).join(", ");
+      return `“${shortened(quoteOf(editor.text, one))}” (${details})`;
     })
     .join(", "),
 });
@@ -21,11 +26,10 @@ const inWords = (spans, { editor }) => ({
 /** An adjudicator may have changed their own decision after this pool was drawn up. @param {Worksheet} worksheet */
 function changedVerdicts(worksheet) {
   if (worksheet.state === "finished") return null;
-  const here = new Set([...worksheet.shown.spans, ...worksheet.editor.spans].map(keyOf));
-  const marked = worksheet.extra.spans.map((/** @type {{span: Span}} */ { span }) => span);
-  const added = marked.filter((/** @type {Span} */ span) => !here.has(keyOf(span)));
-  const pooled = new Set(worksheet.shown.spans.map(keyOf));
-  const dropped = worksheet.editor.spans.filter((span) => pooled.has(keyOf(span)) && !entryOf(span, worksheet));
+  const here = new Set([...allOf(worksheet.shown), ...allOf(worksheet.editor)].map(keyOfOne));
+  const added = pooledIn(worksheet).flatMap(([one]) => (here.has(keyOfOne(one)) ? [] : one));
+  const pooled = new Set(allOf(worksheet.shown).map(keyOfOne));
+  const dropped = allOf(worksheet.editor).filter((one) => pooled.has(keyOfOne(one)) && !entryOf(one, worksheet));
   return (
     added.length + dropped.length > 0 &&
     html`<p class="brief attention">
@@ -37,12 +41,16 @@ function changedVerdicts(worksheet) {
 
 /** @param {Worksheet} worksheet @param {App} app */
 function othersRecord(worksheet, app) {
-  /** @type {{by: string, note: string, spans: Span[]} | null} */
+  /** @type {({by: string, note: string} & Annotations) | null} */
   const recorded = worksheet.extra.recorded;
   if (!recorded || worksheet.state !== "open") return null;
-  const only = (/** @type {Span[]} */ these, /** @type {Span[]} */ those) =>
-    these.filter((span) => !those.some((other) => same(span, other)));
-  const [theirs, yours] = [only(recorded.spans, worksheet.editor.spans), only(worksheet.editor.spans, recorded.spans)];
+  const only = (/** @type {Annotations} */ these, /** @type {Annotations} */ those) =>
+    allOf(these).filter((one) => {
+      const twin = twinOf(those, one, kindOfOne(one));
+      return !twin || !KINDS[kindOfOne(one)].same(one, twin);
+    });
+  const agreed = annotationsOf(recorded);
+  const [theirs, yours] = [only(agreed, worksheet.editor), only(worksheet.editor, agreed)];
   return html`<p class="brief attention" role="alert">
     <span><b>${_("{name} has already recorded a consensus:", { name: recorded.by })}</b> <q>${recorded.note}</q></span>
     ${theirs.length > 0 && html`<span>${_("Only theirs has: {spans}.", inWords(theirs, worksheet))}</span>`}
@@ -66,9 +74,9 @@ export const consensus = {
   withdrawn: () =>
     _("That document no longer needs your consensus. The other adjudicator has settled it, or your lead took it back."),
   staysOnceBegun: true,
-  submits: (worksheet) => ({ replaces: worksheet.extra.recorded?.worksheet }),
-  caption(span, worksheet) {
-    const marks = entryOf(span, worksheet)?.marks;
-    return marks?.length === 1 ? marks[0].by : adjudication.caption?.(span, worksheet) || "";
+  submits: (worksheet) => ({ ...adjudication.submits?.(worksheet), replaces: worksheet.extra.recorded?.worksheet }),
+  caption(one, worksheet) {
+    const marks = entryOf(one, worksheet)?.marks;
+    return marks?.length === 1 ? marks[0].by : adjudication.caption?.(one, worksheet) || "";
   },
 };

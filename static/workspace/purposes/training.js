@@ -1,9 +1,11 @@
 // Training: the first Enter shows the gold and the score, and the second goes on.
 
-/** @import { Purpose, Span, Worksheet } from "../types.js" */
+/** @import { Annotation, Purpose, Span, Worksheet } from "../types.js" */
+import { KINDS, annotationsOf, isSpan, keyOfOne, kindOfOne } from "../text/annotations.js";
 import { keyOf, overlaps } from "../text/spans.js";
 import { _, html, ngettext } from "../ui/html.js";
 import { StillPassage } from "../ui/passage.js";
+import { StillStatements } from "../ui/statements.js";
 
 /** @param {number | null} share */
 const score = (share) => (share === null ? "–" : Math.round(100 * share));
@@ -16,6 +18,9 @@ function remark(span, others, absent) {
   return others.some((other) => other.label === span.label && overlaps(span, other)) ? _("other boundary") : absent;
 }
 
+/** Whether the server gives a link or a category this verdict. @param {Annotation} one @param {any} extra @param {"missed" | "extra"} verdict */
+const is = (one, extra, verdict) => extra[KINDS[kindOfOne(one)].layer]?.[verdict].map(keyOfOne).includes(keyOfOne(one));
+
 /** @param {Worksheet} worksheet */
 function footer(worksheet) {
   const { extra, state, editor } = worksheet;
@@ -23,12 +28,23 @@ function footer(worksheet) {
   if (!extra) return html`<p class="brief" role="status">${_("Fetching the gold…")}</p>`;
   if (!extra.gold) return html`<p class="brief" role="status">${_("This document has no gold any more.")}</p>`;
   const { gold, f, batch } = extra;
+  const [relations, categories] = [extra.relations, extra.categories].map(
+    (own) => own && [...own.right, ...own.missed],
+  );
   return html`<section class="lesson">
     <h3>${_("The gold standard")}</h3>
-    <${StillPassage}
+    ${
+      (gold.length > 0 || !categories) &&
+      html`<${StillPassage}
+        worksheet=${worksheet}
+        spans=${gold}
+        caption=${(/** @type {Span} */ span) => remark(span, editor.spans, _("missed"))}
+      />`
+    }
+    <${StillStatements}
       worksheet=${worksheet}
-      spans=${gold}
-      caption=${(/** @type {Span} */ span) => remark(span, editor.spans, _("missed"))}
+      annotations=${annotationsOf({ spans: gold, relations, categories })}
+      caption=${(/** @type {Annotation} */ one) => (is(one, extra, "missed") ? _("missed") : "✓")}
     />
     <p class="brief" role="status">
       <b
@@ -52,5 +68,9 @@ export const training = {
       <b>${_("Training")}</b> <span>${_("When you finish, you will see the gold standard.")}</span>
     </p>`,
   footer,
-  caption: (span, { extra }) => (extra?.gold ? remark(span, extra.gold, _("not in the gold")) : ""),
+  caption(one, { extra }) {
+    if (!extra?.gold) return "";
+    if (isSpan(one)) return remark(one, extra.gold, _("not in the gold"));
+    return is(one, extra, "extra") ? _("not in the gold") : "✓";
+  },
 };

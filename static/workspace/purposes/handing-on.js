@@ -1,0 +1,57 @@
+// When a span of a pool gives way to a rival, the links that stood on it go over to that rival.
+
+/** @import { Edit, Span, Worksheet } from "../types.js" */
+import { selectedSpan } from "../editor/selection.js";
+import { editOf } from "../editor/step.js";
+import { conceptsOf, relationKey, twinOf } from "../text/annotations.js";
+import { isOfSpan } from "../text/edits.js";
+import { allows } from "../text/scheme.js";
+import { keyOf } from "../text/spans.js";
+import { standIn, survey, withEnds } from "./survey.js";
+
+/** What each span that the edits drop or change becomes, by its key. @param {Edit[]} edits @param {Worksheet} worksheet */
+function heirsOf(edits, worksheet) {
+  const { editor } = worksheet;
+  const own = edits.filter(isOfSpan);
+  const edited = new Set(own.flatMap(({ before }) => (before ? keyOf(before) : [])));
+  const stays = (/** @type {Span | undefined} */ span) => span && !edited.has(keyOf(span));
+  const chosen = /** @type {Span[]} */ ([
+    ...own.flatMap(({ after }) => after ?? []),
+    ...[selectedSpan(editor)].filter(stays),
+  ]);
+  return new Map(
+    own.flatMap(({ before, after }) => {
+      if (!before) return [];
+      const rivals = /** @type {Span[]} */ (survey(worksheet).rivals.get(twinOf(editor, before) ?? before) ?? []);
+      const heir = after ?? standIn(before, chosen) ?? standIn(before, rivals.filter(stays));
+      return [[keyOf(before), { span: before, heir, isDropped: !after }]];
+    }),
+  );
+}
+
+/** The edits that move those links. Any other link on a dropped span goes with it, as always. @param {Edit[]} edits @param {Worksheet} worksheet */
+export function handedOn(edits, worksheet) {
+  const { editor } = worksheet;
+  if (!editor.relations.length || !edits.some((edit) => isOfSpan(edit) && !edit.after)) return [];
+  const heirs = heirsOf(edits, worksheet);
+  const ofDropped = (/** @type {Span} */ span) =>
+    heirs.get(keyOf(span))?.isDropped ? heirs.get(keyOf(span))?.heir : undefined;
+  const mentioned = new Set(
+    editor.spans.flatMap((span) => (heirs.get(keyOf(span))?.isDropped ? [] : conceptsOf(span))),
+  );
+  /** A concept whose last mention is dropped goes over to the one concept of the rival. @type {Map<unknown, string>} */
+  const concepts = new Map();
+  for (const { span, heir } of heirs.values())
+    for (const lost of conceptsOf(span).filter((concept) => !mentioned.has(concept)))
+      if (heir && conceptsOf(heir).length === 1) concepts.set(lost, conceptsOf(heir)[0]);
+
+  const taken = new Set(editor.relations.map(relationKey));
+  return editor.relations.flatMap((link) => {
+    const [head, tail] = [link.head, link.tail].map((end) => concepts.get(end) ?? end);
+    const moved = withEnds(editor, { ...link, head, tail }, ofDropped);
+    const atLast = withEnds(editor, moved, (span) => heirs.get(keyOf(span))?.heir);
+    if (taken.has(relationKey(moved)) || ![moved, atLast].every((one) => allows(editor.labels, one))) return [];
+    taken.add(relationKey(moved));
+    return [editOf(link, moved)];
+  });
+}

@@ -20,8 +20,11 @@ from annotator.models import (
 )
 from annotator.queries.guidelines import current_guidelines
 from annotator.text import Document
+from annotator.text.annotations import TYPES, Kind
+from annotator.text.layers import Layer
 from curation.gold.rules import reasons
 from curation.models import Panel
+from curation.releases import layer_facts
 from metrics.counts import recounting
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import MIXED, ORDINARY
@@ -43,7 +46,7 @@ class AgreementFacts(Struct):
     strict: Estimate
 
 
-class DataSheet(Struct):
+class DataSheet(Struct, omit_defaults=True):
     """The facts about a release, as they are stored with it and given by the API."""
 
     project: str
@@ -62,6 +65,8 @@ class DataSheet(Struct):
     documents_by_method: dict[str, int]
     spans_by_reason: dict[str, int]
     guidelines: str
+    relations: layer_facts.RelationFacts | None = None  # where the scheme has such labels
+    categories: layer_facts.CategoryFacts | None = None
 
 
 class Survey:
@@ -72,8 +77,8 @@ class Survey:
         self.left_out = 0
         self._words = 0
         self._texts: set[str] = set()
-        self._labels: Counter[str] = Counter()
-        self._reasons: Counter[str] = Counter()
+        self._labels: dict[Kind, Counter[str]] = {kind: Counter() for kind in TYPES}
+        self._reasons: dict[Kind, Counter[str]] = {kind: Counter() for kind in TYPES}
         self._methods: dict[int, tuple[str, str]] = {}  # each document's origin, and the note of a rule
         self._batches: set[int] = set()
 
@@ -83,12 +88,14 @@ class Survey:
         self._batches.add(stored.batch_id)
         self._words += len(document.text.split())
         self._texts.add(document.source or document.id)
-        for span in document.spans:
-            self._labels[span.label] += 1
-            self._reasons[reasons.IMPORTED if origin == Gold.Origin.IMPORTED else reasons.kind_of(span)] += 1
+        is_imported = origin == Gold.Origin.IMPORTED
+        for kind in TYPES:
+            for one in document.annotations.layer(kind):
+                self._labels[kind][one.label] += 1
+                self._reasons[kind][reasons.IMPORTED if is_imported else reasons.kind_of(one)] += 1
 
-    def _counted(self, table: str) -> Facts:
-        facts = recounting.stored(self._project, table)
+    def _counted(self, table: str, layer: Layer = "spans") -> Facts:
+        facts = recounting.stored(self._project, table, layer)
         return facts.where(facts.has("document", *self._methods), latest=1)
 
     def _adjudications(self) -> tuple[set[int], dict[int, bool]]:
@@ -105,7 +112,7 @@ class Survey:
         return {row[3] for row in rows}, {row[2]: row[:2] in blind for row in rows}
 
     def data_sheet(self, batches: Sequence[Batch]) -> DataSheet:
-        project, pairs = self._project, self._counted("pairs")
+        project, pairs, uses, why = self._project, self._counted("pairs"), self._labels, self._reasons
         annotators = set(self._counted("sheets").where(purpose=ORDINARY).distinct("annotator"))
         adjudicators, blind = self._adjudications()
         methods = Counter(_method(origin, note, blind.get(pk)) for pk, (origin, note) in self._methods.items())
@@ -123,19 +130,21 @@ class Survey:
             documents=methods.total(),
             texts=len(self._texts),
             words=self._words,
-            spans=self._labels.total(),
+            spans=uses["span"].total(),
             left_out=self.left_out,
             annotators=len(annotators),
             adjudicators=len(adjudicators),
             simulated=User.objects.filter(id__in=annotators | adjudicators, simulated=True).count(),
             labels=[
-                LabelFacts(label.name, label.definition, self._labels[label.name], overall.micro(label=label.id))
-                for label in project.scheme.active
+                LabelFacts(label.name, label.definition, uses["span"][label.name], overall.micro(label=label.id))
+                for label in project.scheme.span_labels
             ],
             agreement=[_agreement(name, own) for name, own in {"all pairs": overall, **by_condition}.items()],
             documents_by_method=dict(methods.most_common()),
-            spans_by_reason=dict(self._reasons.most_common()),
+            spans_by_reason=dict(why["span"].most_common()),
             guidelines=current_guidelines(project).text,
+            relations=layer_facts.of_relations(project.scheme, uses["relation"], why["relation"], self._counted),
+            categories=layer_facts.of_categories(project.scheme, uses["category"], why["category"], self._counted),
         )
 
 

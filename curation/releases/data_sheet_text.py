@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from annotator.text import Group
 from curation.models import Release
-from metrics.figures.table import explained, with_interval
+from metrics.figures.table import ColumnKind, explained, with_interval
 from metrics.measures.intervals import Estimate
 
 AGREEMENT_METHOD = (
@@ -13,22 +14,29 @@ AGREEMENT_METHOD = (
     "that both labelled. Lenient F counts an overlap with the same label; strict F does not. The 95% intervals come "
     "from a bootstrap over texts. People who accept the same suggestions agree by that alone."
 )
+RELATION_METHOD = (
+    "Two relations agree if their labels are the same and their ends match leniently. The last column counts only "
+    "relations whose two ends both people marked, so that a disagreement on spans is not counted twice."
+)
 
 
 def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
     facts = release.data_sheet
+    relations, categories = facts.get("relations"), facts.get("categories")
+    has_spans = bool(facts["labels"] or not categories)
     size = [
         ("Documents", facts["documents"]),
         ("Texts that they come from", facts["texts"]),
         ("Words", facts["words"]),
-        ("Spans", facts["spans"]),
+        *([("Spans", facts["spans"])] if has_spans else []),
+        *([("Relations", relations["count"])] if relations else []),
+        *([("Categories", categories["count"])] if categories else []),
         ("Annotators", facts["annotators"]),
         ("Adjudicators", facts["adjudicators"]),
         *([("Of those people, simulated", facts["simulated"])] if facts["simulated"] else []),
         ("Documents left out, as their gold was undecided or out of date", facts["left_out"]),
     ]
     labels = [(row["name"], row["spans"], _f(row["agreement"])) for row in facts["labels"]]
-    defined = [row for row in facts["labels"] if row["definition"]]
     agreement = [(row["work"], row["documents"], _f(row["lenient"]), _f(row["strict"])) for row in facts["agreement"]]
     overall = facts["agreement"][0]["lenient"]
     parts = [
@@ -38,11 +46,12 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         f"Batches: {', '.join(map(str, facts['batches']))}.",
         "## Size",
         _table(("What", "Count"), size),
-        "## Labels",
-        _table(("Label", "Spans", "Lenient F"), labels),
-        "\n".join(f"- **{_plain(row['name'])}**: {_plain(row['definition'])}" for row in defined),
+        *(["## Labels", _table(("Label", "Spans", "Lenient F"), labels), _definitions(facts)] if has_spans else []),
+        *(_relations(relations) if relations else []),
+        *(_categories(categories) if categories else []),
         "## Agreement",
-        _table(("Pairs", "Documents", "Lenient F", "Strict F"), agreement),
+        "On spans:" if has_spans and (relations or categories) else "",
+        _table(("Pairs", "Documents", "Lenient F", "Strict F"), agreement) if has_spans else "",
         AGREEMENT_METHOD,
         f"About the intervals: {explained(overall['note'])}."
         if overall["value"] is not None and overall["note"]
@@ -52,16 +61,54 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         else "",
         "## How it was built",
         _table(("Method", "Documents"), facts["documents_by_method"].items()),
-        _table(("Why a span is in", "Spans"), facts["spans_by_reason"].items()),
+        _table(("Why a span is in", "Spans"), facts["spans_by_reason"].items()) if has_spans else "",
+        _table(("Why a relation is in", "Relations"), relations["by_reason"].items()) if relations else "",
+        _table(("Why a category is in", "Categories"), categories["by_reason"].items()) if categories else "",
     ]
     if with_guidelines and facts["guidelines"]:
         parts += ["## Guidelines", facts["guidelines"]]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
-def _f(stored: dict[str, Any]) -> str:
+def _relations(facts: dict[str, Any]) -> list[str]:
+    def joins(label: dict[str, Any]) -> str:
+        head, tail = (" or ".join(label[side]) or "any label" for side in ("heads", "tails"))
+        ends = f"from {head} to {tail}" if label["directed"] else f"{head} and {tail}, with no direction"
+        return f"concepts: {ends}" if label["between"] == "concepts" else ends
+
+    def figures(own: dict[str, Any]) -> tuple[object, ...]:
+        return own["count"], _f(own["agreement"]), _f(own["agreement_on_shared_ends"])
+
+    rows = [*((one["name"], joins(one), *figures(one)) for one in facts["labels"]), ("All", "", *figures(facts))]
+    table = _table(("Relation", "Joins", "Count", "Lenient F", "On shared ends"), rows)
+    return ["## Relations", table, _definitions(facts), RELATION_METHOD]
+
+
+def _categories(facts: dict[str, Any]) -> list[str]:
+    def described(group: Group) -> str:
+        rule = ("one of" if group.one_of else "any of") + (", required" if group.required else "")
+        return f"{group.name} ({rule})" if group.name else rule
+
+    rows = [
+        (one["name"], described(Group(**one["group"])), one["count"], _f(one["agreement"])) for one in facts["labels"]
+    ]
+    kappas = [(one["name"], _f(one["kappa"], "coefficient"), one["method"]) for one in facts["questions"]]
+    return [
+        "## Categories",
+        _table(("Category", "Group", "Count", "F"), [*rows, ("All", "", facts["count"], _f(facts["agreement"]))]),
+        _definitions(facts),
+        _table(("Group or category", "Kappa", "Method"), kappas),
+    ]
+
+
+def _definitions(facts: dict[str, Any]) -> str:
+    defined = (row for row in facts["labels"] if row["definition"])
+    return "\n".join(f"- **{_plain(row['name'])}**: {_plain(row['definition'])}" for row in defined)
+
+
+def _f(stored: dict[str, Any], kind: ColumnKind = "score") -> str:
     f = Estimate(**stored)
-    return f"undefined: {f.note}" if f.value is None else with_interval(f, "score")
+    return f"undefined: {f.note}" if f.value is None else with_interval(f, kind)
 
 
 def _table(header: tuple[str, ...], rows: Iterable[Iterable[object]]) -> str:

@@ -22,11 +22,9 @@ def releases(request: Request, project: Project) -> HttpResponse:
     form = Form(request, NewRelease, {"name": releasing.free_name(project)})
     if form.submits(partial(releasing.create_release, project, request.user)):
         return redirect("gold-release", project.slug, form.result.id)
-    context = {
-        "form": form,
-        "standing": overview.standing(project),
-        "page": page_of(request, project.releases.all(), 25),
-    }
+    shown = page_of(request, project.releases.all(), 25)
+    layers = {layer for one in shown for layer in ("relations", "categories") if layer in (one.data_sheet or {})}
+    context = {"form": form, "standing": overview.standing(project), "page": shown, "layers": layers}
     return render(request, "curation/releases.html", context)
 
 

@@ -2,8 +2,10 @@
 
 import json
 
+from annotator.actions import schemes
 from annotator.models import Gold
-from annotator.text import Relation, Span
+from annotator.text import Annotations, Category, Group, Label, Relation, Span
+from annotator.text.edits import Edit
 from curation.gold import by_rule
 from curation.gold.rules.dictionary_judge import DictionaryJudge
 from preannotate.pipeline import Pipeline
@@ -30,13 +32,39 @@ def dictionary_judge(scheme, terms=None, rules=()):
 
 
 def labelled(project, texts, work, **plan):
-    """One batch, finished by each person in `work`: for each text a list of spans, or None if it is not theirs."""
+    """One batch, finished by each person in `work`: for each text a list of annotations, or None if it is not theirs."""
     [batch] = add_batches(project, texts)
     for person, documents in work.items():
         [assignment] = give([batch], person, **plan)
         for sheet, spans in zip(opened(assignment), documents, strict=True):
-            save(sheet, "skip") if spans is None else finish(sheet, spans)
+            save(sheet, "skip") if spans is None else finish_with(sheet, spans)
     return batch
+
+
+def finish_with(sheet, annotations):
+    """As `finish`, with annotations of any kind."""
+    if all(isinstance(one, Span) for one in (*annotations, *sheet.annotations.all)):
+        return finish(sheet, annotations)
+    held = sheet.annotations.all
+    edits = [Edit(one, None) for one in reversed(held) if one not in annotations]
+    edits += [Edit(None, one) for one in Annotations.of(annotations).all if one not in held]
+    assert not edits or save(sheet, "edit", *edits).status == "applied"
+    return finish(sheet)
+
+
+TREATS, CAUSES, INDUCES = "4", "5", "6"
+YES, NO = Category("7"), Category("8")
+
+
+def add_other_kinds(project):
+    """Gives the fixed project the labels above."""
+    relations = [
+        Label("Treats", kind="relation", heads=("Drug",), tails=("Disease",), definition="It is given for it."),
+        Label("Causes", kind="relation"),
+        Label("Induces", kind="relation"),
+    ]
+    verdicts = [Label(name, kind="category", group=Group("Relevant", one_of=True)) for name in ("Yes", "No")]
+    schemes.add_labels(project, relations + verdicts)
 
 
 def built(project, **choices):

@@ -1,7 +1,7 @@
 // Revising a pool: blind, or with names and votes.
 
 /** @import { Annotation, Purpose, Worksheet } from "../types.js" */
-import { caret, nextSpan } from "../editor/selection.js";
+import { caret, nextStop } from "../editor/selection.js";
 import { allOf, isRelation, isSpan } from "../text/annotations.js";
 import { _, attributeText, html, keys, ngettext } from "../ui/html.js";
 import { handedOn } from "./handing-on.js";
@@ -115,7 +115,7 @@ export const adjudication = {
 
   arrive(worksheet) {
     const [left, atStart] = [undecided(worksheet), { ...worksheet.editor, selection: caret(0) }];
-    return left.length ? { ...atStart, selection: nextSpan(atStart, 1, left) } : worksheet.editor;
+    return left.length ? { ...atStart, selection: nextStop(atStart, 1, left) } : worksheet.editor;
   },
 
   unfinished(worksheet) {

@@ -2,7 +2,7 @@
 
 /** @import { Annotation, Category, Editor, End, Relation, Span, Worksheet } from "../types.js" */
 import { editToday } from "../text/aliases.js";
-import { endOn, isRelation, isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
+import { conceptsOf, endOn, isRelation, isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
 import { exclude } from "../text/scheme.js";
 import { conflict, keyOf, overlaps, samePlace } from "../text/spans.js";
 
@@ -44,13 +44,24 @@ export const clash = ({ labels }, one, other) =>
 export const endsKey = ({ head, tail }) =>
   JSON.stringify([head, tail].map((/** @type {End} */ end) => JSON.stringify(end)).sort());
 
-/** The votes by key. Those for a link on a span that has gone count for the link on its stand-in. @param {Worksheet} worksheet */
-function entriesOf(worksheet) {
+/** The link as it would be now, on the stand-ins of those spans and concepts that have gone. @param {Relation} link @param {Worksheet} worksheet */
+function linkToday(link, worksheet) {
   const { editor } = worksheet;
+  if (twinOf(editor, link, "relation")) return link;
+  const [head, tail] = [link.head, link.tail].map((end) => {
+    const mentions = (/** @type {Span} */ span) => typeof end === "string" && conceptsOf(span).includes(end);
+    const gone = editor.spans.some(mentions) ? undefined : worksheet.shown.spans.find(mentions);
+    return (gone && conceptsOf(today(editor, gone) ?? gone)[0]) || end;
+  });
+  return withEnds(editor, { ...link, head, tail }, (span) => today(editor, span));
+}
+
+/** The votes by key. Those for a link that has moved count for it where it is now. @param {Worksheet} worksheet */
+function entriesOf(worksheet) {
   /** @type {Map<string, Entry>} */
   const entries = new Map();
   for (const [one, entry] of pooledIn(worksheet)) {
-    const key = keyOfOne(isRelation(one) ? withEnds(editor, one, (span) => today(editor, span)) : one);
+    const key = keyOfOne(isRelation(one) ? linkToday(one, worksheet) : one);
     const earlier = entries.get(key)?.marks;
     const more = earlier && entry.marks?.filter(({ by }) => !earlier.some((mark) => mark.by === by));
     entries.set(key, more ? { marks: [...earlier, ...more] } : entry);

@@ -8,13 +8,13 @@ from annotator.actions import projects
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.actions.rounds import reopen
 from annotator.models import Gold, Job
-from annotator.text import Document, Span
+from annotator.text import Annotations, Category, Document, Span
 from annotator.text.study import degraded
 from forelabel import demo
 from metrics import thresholds
 from preannotate.presets import load_preset
 from tests.commands import run
-from tests.curation.cast import built, figure_rows, gold_of, labelled
+from tests.curation.cast import built, figure_rows, gold_of, labelled, link
 from tests.support import add_batches, finish, give, opened, run_jobs
 
 API = "/api/v1/projects/trial"
@@ -81,6 +81,30 @@ def test_the_command_writes_what_it_cannot_decide_apart(tmp_path):
     assert "Undecided: 1 (half of the annotators: 1)" in told
     assert json.loads((tmp_path / "doubts.jsonl").read_text())["spans"][0]["text"] == "pox"
     assert "meta" not in gold_command(*inputs, "--drop-undecided")[0][0]
+
+
+def test_the_command_votes_on_links_and_categories_and_writes_undecided_links_with_their_ends(tmp_path):
+    text = "aspirin, 5 mg, gout"
+    drug, dose, gout = Span(0, 7, "Drug"), Span(9, 13, "Dose"), Span(15, 19, "Disease")
+    works = {
+        "a": [drug, dose, gout, link("Dose", drug, dose), link("Treats", drug, gout), Category("Trial")],
+        "b": [
+            drug,
+            dose.replace(label="DOSE"),
+            gout,
+            link("dose", drug, dose.replace(label="DOSE")),
+            Category("trial"),
+        ],
+    }
+    inputs = [
+        written(tmp_path, name, [Document("1", text).annotated(Annotations.of(own))]) for name, own in works.items()
+    ]
+    [line], told = gold_command(*inputs, "--undecided", tmp_path / "doubts.jsonl")
+    assert [(one["label"], one["head"], one["tail"]) for one in line["relations"]] == [("Dose", 0, 1)]
+    assert "Categories in the gold: 1 (majority: 1)" in told
+    assert "Relations undecided: 1 (half of the annotators: 1)" in told
+    [doubts] = formats.read(tmp_path / "doubts.jsonl")
+    assert doubts.annotations.bare() == Annotations.of([drug, gout, link("Treats", drug, gout)])
 
 
 def test_the_command_takes_a_scheme_and_a_dictionary(tmp_path):

@@ -32,7 +32,7 @@ def dictionary_judge(scheme, terms=None, rules=()):
 
 
 def labelled(project, texts, work, **plan):
-    """One batch, finished by each person in `work`: for each text a list of annotations, or None if it is not theirs."""
+    """One batch, finished by each person in `work`: for each text its annotations, or None if it is not theirs."""
     [batch] = add_batches(project, texts)
     for person, documents in work.items():
         [assignment] = give([batch], person, **plan)

@@ -7,8 +7,10 @@ from rest_framework import serializers
 
 from annotator.actions.versions import version_of
 from annotator.queries.labels import group_content, label_content
+from annotator.serializers.attributes import Renamed
+from annotator.serializers.category_groups import GroupDetails, GroupSettings
 from annotator.serializers.fields import Choice
-from annotator.serializers.labels import GroupDetails, GroupSettings, LabelChange, LabelDetails, Renamed
+from annotator.serializers.labels import LabelChange, LabelDetails
 from annotator.serializers.versions import BasedOn
 from annotator.text import Group, Label
 from annotator.text.annotations import TYPES

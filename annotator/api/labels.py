@@ -23,7 +23,9 @@ from annotator.api.label_serializers import (
 from annotator.api.versions import KeptVersion
 from annotator.queries.labels import preview_merge
 from annotator.queries.misfits import misfits
-from annotator.serializers.labels import GroupDetails, LabelChange, LabelDetails, Merge, Move, Renamed
+from annotator.serializers.attributes import Renamed
+from annotator.serializers.category_groups import GroupDetails
+from annotator.serializers.labels import LabelChange, LabelDetails, Merge, Move
 from annotator.text import Label, Scheme
 
 

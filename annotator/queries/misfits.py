@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from itertools import product
 
+from annotator import wording
 from annotator.models import Gold, Project
 from annotator.queries.label_use import current_work, holding
 from annotator.text import Annotations, Category, Label, Relation, Scheme
@@ -22,6 +23,18 @@ class Misfits:
     work: Misfit = field(default_factory=Misfit)
     gold: Misfit = field(default_factory=Misfit)
     labels: set[str] = field(default_factory=set)  # the ids of those relations' labels
+
+    def in_words(self) -> str:
+        """Empty, if everything fits."""
+        parts = []
+        for where, misfit in (("in people's work", self.work), ("in the gold", self.gold)):
+            if misfit.relations:
+                parts.append(f"{wording.some(misfit.relations, 'relation')} {where}")
+            if misfit.documents:
+                parts.append(
+                    f"{wording.some(misfit.documents, 'document')} {where} with several categories of a one-of group"
+                )
+        return wording.listed(parts)
 
 
 def misfits(project: Project, before: Scheme, after: Scheme) -> Misfits:

@@ -1,50 +1,18 @@
-"""What is sent to add, change, move or merge labels, and to make or change a group of categories."""
+"""What is sent to add, change, move or merge labels."""
 
 from typing import Any
 
 import msgspec
-from msgspec import structs
 from rest_framework import serializers
 
+from annotator.serializers.attributes import Answers, AttributeLines
+from annotator.serializers.category_groups import CategoryGroup
 from annotator.serializers.fields import Choice, Lines
-from annotator.text import Attribute, Group, attribute_lines
+from annotator.text import Attribute
 from annotator.text.annotations import TYPES
-from annotator.text.attribute_settings import SETTINGS, control
-from annotator.text.label import label_key
+from annotator.text.attribute_settings import SETTINGS
 from annotator.text.renaming import MAX_NAME, Renaming
-from annotator.text.scheme_checks import COLOURS, MAX_LABELS, MAX_VALUE
-
-
-class LabelAttribute(serializers.Serializer):
-    name = serializers.CharField(max_length=MAX_NAME)
-    values = serializers.ListField(child=serializers.CharField(max_length=MAX_VALUE), max_length=500, default=list)
-    required = serializers.BooleanField(  # type: ignore[assignment]
-        required=False, help_text="No document is finished while a span lacks it. If left out, it stays as it is."
-    )
-    default = serializers.CharField(
-        max_length=MAX_VALUE,
-        required=False,
-        allow_blank=True,
-        help_text="The value that a new or suggested span starts with. If left out, it stays as it is.",
-    )
-
-
-class AttributeLines(Lines):
-    """In a form, each line also has a row of controls for its settings, once the page has seen that line."""
-
-    child = LabelAttribute()
-
-    def get_value(self, dictionary: Any) -> Any:
-        attributes = super().get_value(dictionary)
-        for one in attributes if hasattr(dictionary, "getlist") and isinstance(attributes, list) else ():
-            required, default = (dictionary.get(control(setting, one["name"])) for setting in SETTINGS)
-            if required is not None or default is not None:
-                one.update(required=required == "true", default=default or "")
-        return attributes
-
-    def from_line(self, line: str) -> dict[str, Any]:
-        attribute = attribute_lines.from_line(line)
-        return {"name": attribute.name, "values": list(attribute.values)}
+from annotator.text.scheme_checks import COLOURS, MAX_LABELS
 
 
 class _Details(serializers.Serializer):
@@ -53,7 +21,7 @@ class _Details(serializers.Serializer):
     id = serializers.CharField(read_only=True)
     name = serializers.CharField(max_length=MAX_NAME, label="Name")
     short = serializers.CharField(
-        max_length=30, required=False, allow_blank=True, label="Short name", help_text="Stands by the span."
+        max_length=30, required=False, allow_blank=True, label="Short name", help_text="Shown where room is short."
     )
     key = serializers.CharField(
         max_length=1, required=False, allow_blank=True, label="Key", help_text="A digit or a letter."
@@ -131,6 +99,7 @@ class Switch(serializers.BooleanField):
 
 
 class RelationDetails(_Details):
+    name = serializers.CharField(max_length=MAX_NAME, label="Name", style={"placeholder": "Has dose"})
     directed = Switch(
         required=False,
         label="It has a direction",
@@ -148,70 +117,12 @@ class RelationDetails(_Details):
             },
         },
     )
-    heads = SpanLabelNames(label="From", help_text="The span labels that it may lead from. None means any.")
-    tails = SpanLabelNames(label="To", help_text="The span labels that it may lead to. None means any.")
-
-
-class GroupSettings(serializers.Serializer):
-    name = serializers.CharField(
-        max_length=MAX_NAME,
-        allow_blank=True,
-        label="Name of the group",
-        help_text="The question that its categories answer about a whole document.",
-        style={"placeholder": "Relevance"},
-    )
-    one_of = serializers.BooleanField(
-        required=False,
-        label="How many can a document have?",
-        style={
-            "widget": "radios",
-            "choices": {True: "One of them", False: "Any of them"},
-            "hints": {True: "Choosing one replaces the other.", False: "Each is ticked on its own."},
-        },
-    )
-    required = serializers.BooleanField(  # type: ignore[assignment]
-        required=False,
-        label="Required",
-        help_text="A document cannot be finished without one. Those that are already finished stay so.",
-    )
-
-
-class GroupDetails(GroupSettings):
-    categories = Lines(
-        label="Categories",
-        help_text="New ones, one on each line. One that has no group yet moves into this one.",
-        style={"placeholder": "Relevant\nNot relevant"},
-    )
-
-
-class CategoryGroup(GroupSettings):
-    """A category's group. Settings that are left out are those that the group of that name has."""
-
-    def get_value(self, dictionary: Any) -> Any:
-        if hasattr(dictionary, "getlist") and self.field_name in dictionary:
-            return dictionary[self.field_name]
-        return super().get_value(dictionary)
-
-    def to_internal_value(self, data: Any) -> Any:
-        given = super().to_internal_value({"name": data} if isinstance(data, str) else data)
-        if "name" not in given:  # a PATCH requires no field, even in here
-            raise serializers.ValidationError({"name": ["Name the group."]})
-        known = {label_key(name): group for name, group in self._groups.items()}
-        if group := known.get(label_key(given["name"])):
-            return structs.replace(group, **given | {"name": group.name})
-        return Group(**given)
-
-    @property
-    def _groups(self) -> dict[str, Group]:
-        return {group.name: group for group in self.context["project"].scheme.groups}
-
-    @property
-    def choices(self) -> dict[str, str]:
-        return {name: f"{name} ({group.setting})" for name, group in self._groups.items()} | {"": "No group"}
+    heads = SpanLabelNames(label="From", help_text="With none chosen, any label will do.")
+    tails = SpanLabelNames(label="To", help_text="With none chosen, any label will do.")
 
 
 class CategoryDetails(_Details):
-    group = CategoryGroup(required=False, label="Group", style={"widget": "select"})
+    group = CategoryGroup(required=False, label="Group", style={"widget": "select", "open": True})
 
 
 class LabelDetails(CategoryDetails, RelationDetails, SpanDetails):
@@ -228,33 +139,6 @@ class LabelDetails(CategoryDetails, RelationDetails, SpanDetails):
                 cause = f"The group “{group.name}” is “{group.setting}”. A group is changed as a whole."
                 raise serializers.ValidationError({"group": [cause]})
         return super().validate(attrs)
-
-
-class Renamed(serializers.Serializer):
-    attribute = serializers.CharField(trim_whitespace=False, help_text="Its name before this change.")
-    value = serializers.CharField(
-        default="", allow_blank=True, trim_whitespace=False, help_text="To rename only this value of it."
-    )
-    to = serializers.CharField(
-        allow_blank=True, trim_whitespace=False, help_text="The new name. The old one keeps it; none leaves it out."
-    )
-
-
-class Answers(serializers.ListField):
-    """A list in JSON, and in a form a choice for each question, whose value is JSON."""
-
-    child = Renamed()
-
-    def get_value(self, dictionary: Any) -> Any:
-        if not hasattr(dictionary, "getlist"):
-            return super().get_value(dictionary)
-        # Answers lapse if the attributes were edited again after the questions were asked.
-        current = dictionary.get("asked_about") in (None, dictionary.get("attributes"))
-        sent = dictionary.getlist(self.field_name) if current else []
-        try:
-            return [msgspec.json.decode(answer) for answer in sent]
-        except msgspec.DecodeError:
-            return sent  # the child names the fault
 
 
 class SpanChange(SpanDetails):
@@ -291,4 +175,3 @@ class SchemeFile(serializers.Serializer):
         label="A file of labels",
         help_text="A list, a spreadsheet, a scheme from another project, or one from brat, Label Studio or doccano.",
     )
-    kind = Choice(list(TYPES), default="span", style={"widget": "hidden"})  # of labels whose file does not say

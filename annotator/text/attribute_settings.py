@@ -1,6 +1,7 @@
 """Whether an attribute is required, and its default: how both outlast a change to the label's attributes."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
 
 from msgspec import structs
 
@@ -32,3 +33,11 @@ def carried_over(old: Label, new: Label, renamed: Sequence[Renaming], unstated: 
 def control(setting: str, attribute: str) -> str:
     """What a setting of an attribute is called in the label's form, and in its versions."""
     return f"{setting.capitalize()}: {attribute}"
+
+
+def stated_in(form: Mapping[str, Any], attribute: str) -> dict[str, Any]:
+    """An attribute's settings among a form's values. None, if the form has no controls for it."""
+    required, default = (form.get(control(setting, attribute)) for setting in SETTINGS)
+    if required is None and default is None:
+        return {}
+    return {"required": required in (True, "true"), "default": default or ""}

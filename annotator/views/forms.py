@@ -1,6 +1,6 @@
 """Shows an action's serializer as a form, so that the page and the API validate with the same code."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import dataclass
 from typing import Any
@@ -30,7 +30,11 @@ _WIDGETS = (
 
 @dataclass
 class ShownField:
-    """What annotator/parts/field.html draws. A field's `style` may set `widget`, `placeholder`, `rows` and `hints`."""
+    """What annotator/parts/field.html draws.
+
+    A field's `style` may set `widget`, `placeholder`, `rows` and `hints`, and `open` to offer a value that is not
+    among its choices. Its `as_choice`, if it has one, gives today's spelling of a value.
+    """
 
     id: str
     name: str
@@ -44,11 +48,16 @@ class ShownField:
 
     @property
     def options(self) -> list[dict[str, Any]]:
-        chosen = {str(value) for value in (self.value if isinstance(self.value, list) else [self.value])}
+        spelled = getattr(self.field, "as_choice", str)
+        values = self.value if isinstance(self.value, list) else [self.value]
+        chosen = {spelled(as_sent(value) if isinstance(value, bool) else value) for value in values}
+        choices = self.field.choices  # type: ignore[attr-defined]
+        if self.field.style.get("open"):
+            choices |= {value: value for value in values if value and value not in choices}
         hints = self.field.style.get("hints", {})
         return [
             {"value": str(value), "text": text, "chosen": str(value) in chosen, "hint": hints.get(value, "")}
-            for value, text in self.field.choices.items()  # type: ignore[attr-defined]
+            for value, text in choices.items()
         ]
 
 
@@ -56,7 +65,8 @@ class Form:
     """A serializer as a form on a page, which `submits` to an action.
 
     With several forms on a page, give each a `name`; its button must then be <button name="form" value="NAME">. A form
-    that edits something `versioned` starts from its content, and is not saved over a change made meanwhile.
+    that edits something `versioned` starts from its content, and is not saved over a change made meanwhile. One that is
+    sent only for a preview (see static/js/pages.js) is drawn with what was typed, and is neither checked nor saved.
     """
 
     def __init__(
@@ -70,6 +80,7 @@ class Form:
         self._request, self._versioned = request, versioned
         self.form_name, self._initial = name, initial or {}
         self.sent = request.method == "POST" and request.POST.get("form", "") == name
+        self.previewing = self.sent and "preview" in request.POST
         self._data = request.POST.copy()
         self._data.update(request.FILES)  # type: ignore[arg-type]
         self._input = input_class(data=self._data, context={"project": getattr(request, "project", None)})
@@ -85,7 +96,7 @@ class Form:
 
     def submits(self, action: Callable[..., Any]) -> bool:
         """Calls the action with the fields as keywords, if this form was sent and is valid. `result` is its answer."""
-        if not self.sent:
+        if not self.sent or self.previewing:
             return False
         if not self._input.is_valid():
             self._errors = {name: list(messages_in(errors)) for name, errors in self._input.errors.items()}
@@ -103,7 +114,7 @@ class Form:
     def is_current(self) -> bool:
         """Whether nobody has saved since the form was opened. If someone has, a page need not ask its questions."""
         try:
-            if self.sent and self._versioned:
+            if self.sent and self._versioned and not self.previewing:
                 self._versioned.check(self.based_on)
         except Conflict as conflict:
             self._take_in(conflict)
@@ -112,11 +123,15 @@ class Form:
     def _take_in(self, conflict: Conflict) -> None:
         """Fields and lines that this person left alone take the others' changes, or saving again would undo those."""
         self.conflict, self.based_on = conflict, conflict.version
-        for name, was in (conflict.base or {}).items():
-            now = conflict.current.get(name)
-            sent = self._data.getlist(name) if isinstance(now, list) else self._data.get(name)
-            if as_sent(sent) == as_sent(was):
-                self._data.setlist(name, now if isinstance(now, list) else [as_sent(now)])
+        if conflict.base is None:
+            return
+        for name in conflict.base | conflict.current:
+            was, now, sent = conflict.base.get(name), conflict.current.get(name), self._data.get(name)
+            if isinstance(now, list):
+                ticked, had, has = (set(map(str, one or ())) for one in (self._data.getlist(name), was, now))
+                self._data.setlist(name, sorted((ticked | (has - had)) - (had - has)))
+            elif as_sent(sent) == as_sent(was):
+                self._data[name] = as_sent(now)
             elif name in self._input.fields and self[name].widget == "textarea" and sent is not None:
                 self._data[name] = with_both_changes(as_sent(was), as_sent(sent), as_sent(now))
 
@@ -124,6 +139,11 @@ class Form:
     def changes_meanwhile(self) -> list[FieldChange]:
         assert self.conflict
         return changes(self.conflict.base or {}, self.conflict.current, self._input.fields)
+
+    @property
+    def values(self) -> Mapping[str, Any]:
+        """What its controls hold, also those that are no field of the serializer."""
+        return self._data if self.sent else self._initial
 
     @property
     def versions(self) -> Page | None:
@@ -141,6 +161,7 @@ class Form:
         field = self._input.fields[name]
         if self.sent:
             many = isinstance(field, serializers.ManyRelatedField | serializers.MultipleChoiceField)
+            many |= field.style.get("widget") == "checkboxes"
             value = self._data.getlist(name) if many else self._data.get(name)
         else:
             has_default = field.default is not serializers.empty and not callable(field.default)

@@ -35,14 +35,14 @@ def changes(before: Content, after: Content, fields: Mapping[str, serializers.Fi
 
     def in_words(content: Content, name: str) -> str:
         value = content.get(name)
-        if isinstance(value, bool):
+        if isinstance(value, bool) and not hasattr(fields.get(name), "choices"):
             return "yes" if value else "no"
         choices = {str(key): text for key, text in getattr(fields.get(name), "choices", {}).items()}
         return str(choices.get(as_sent(value), as_sent(value)))
 
     found = [
         FieldChange(
-            str(getattr(fields.get(name), "label", None) or name),
+            str(getattr(fields.get(name), "label", None) or (name.replace("_", " ") if name.isidentifier() else name)),
             differences(in_words(before, name), in_words(after, name)),
         )
         for name in {**before, **after}

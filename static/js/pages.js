@@ -2,6 +2,7 @@
 
 const FIRST_LOOK_MS = 100;
 const SLOWEST_LOOK_MS = 1500;
+const TYPING_PAUSE_MS = 200;
 
 /**
  * data-live: an element with an id that shows running work. It is read from the server again until the attribute has
@@ -58,6 +59,35 @@ document.addEventListener("change", ({ target }) => {
     }
   }
   if (target.closest("[data-submit]")) target.form?.requestSubmit();
+});
+
+// data-preview: a part of a form, with an id, that the server draws from the controls that it names. Nothing is saved.
+let inputs = 0;
+document.addEventListener("input", async ({ target }) => {
+  const { form, name } = /** @type {HTMLInputElement} */ (target);
+  const turn = ++inputs;
+  const parts = [...(form?.querySelectorAll("[data-preview]") ?? [])];
+  for (const part of parts) {
+    if (part.getAttribute("data-preview")?.split(" ").includes(name)) part.ariaBusy = "true";
+  }
+  const outdated = parts.filter((part) => part.ariaBusy);
+  if (!form || !outdated.length) return;
+  await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+  if (turn !== inputs) return;
+  const body = new FormData(form);
+  body.set("preview", "true");
+  const page = await fetch(location.href, { method: "POST", body }).then(
+    (response) => response.text(),
+    () => "",
+  );
+  // An answer from before the latest input would undo that input.
+  if (turn !== inputs) return;
+  const fresh = new DOMParser().parseFromString(page, "text/html");
+  for (const old of outdated) {
+    const focused = old.contains(document.activeElement) && document.activeElement?.getAttribute("name");
+    old.replaceWith(fresh.getElementById(old.id) ?? old);
+    if (focused) document.getElementsByName(focused)[0]?.focus();
+  }
 });
 
 keepLive(FIRST_LOOK_MS);

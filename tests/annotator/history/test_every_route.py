@@ -101,6 +101,12 @@ def bodies_of_pages(project, api):
         "PROJECT/settings/guidelines/": [api["API/guidelines/"]],
         "PROJECT/settings/labels/": [{"file": b"From a file"}],
         "PROJECT/settings/labels/new/": [api["API/labels/"]],
+        "PROJECT/settings/labels/new/relation/": [{"name": "Treats"}, {"form": "file", "file": b"Causes"}],
+        "PROJECT/settings/labels/new/group/": [
+            {"name": "Design", "categories": "Trial"},
+            {"form": "file", "file": b"Cohort"},
+        ],
+        "PROJECT/settings/labels/{label_id}/group/": [{"name": "Relevance"}],
         "PROJECT/settings/labels/{label_id}/": [
             {"name": "Renamed"},
             {"form": "merge", **api["API/labels/{label_id}/merge/"]},

@@ -33,8 +33,6 @@ class LabelMapping:
 
     def without_an_end(self, given: Annotations) -> int:
         """How many relations are wanted, and left out all the same."""
-        if all(span.label in self.ids["span"] for span in given.spans):
-            return 0
         return sum(relation is None for relation in self._relations(given))
 
     def _spans(self, spans: Iterable[Span]) -> tuple[Span, ...]:
@@ -51,7 +49,10 @@ class LabelMapping:
         return tuple(held[key] for key in sorted(held))
 
     def _relations(self, given: Annotations) -> Iterator[Relation | None]:
-        """Each that is wanted, or None if an end has gone. A concept goes with its last mention, as in an edit."""
+        """Each that is wanted, or None if an end has gone or the two have become one span.
+
+        A concept goes with its last mention, as in an edit.
+        """
         ids, span_ids = self.ids["relation"], self.ids["span"]
         lost = {concept for span in given.spans if span.label not in span_ids for concept in span.concepts}
         if lost:
@@ -65,14 +66,17 @@ class LabelMapping:
         for relation in given.relations:
             if relation.label in ids:
                 head, tail = moved(relation.head), moved(relation.tail)
-                yield relation.replace(label=ids[relation.label], head=head, tail=tail) if head and tail else None
+                if head and tail and (head != tail or relation.head == relation.tail):
+                    yield relation.replace(label=ids[relation.label], head=head, tail=tail)
+                else:
+                    yield None
 
 
 def labels_at_ends(annotations: Annotations) -> Iterator[tuple[Relation, set[str], set[str]]]:
     """Each relation with the labels at its head and at its tail. A concept has those of its mentions, if any."""
     mentioned: dict[str, set[str]] = defaultdict(set)
     if any(isinstance(relation.head, str) for relation in annotations.relations):
-        for span in annotations.spans:
+        for span in {(span.concept, span.label): span for span in annotations.spans}.values():  # most are repeats
             for concept in span.concepts:
                 mentioned[concept].add(span.label)
     for relation in annotations.relations:

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
+from itertools import product
 from typing import Literal, get_args
 
 from annotator.text.annotations import TYPES, Kind
@@ -32,9 +33,13 @@ class LabelSurvey:
         self._together: set[tuple[str, ...]] = set()  # the categories of each document that has several
 
     @property
+    def has_only_spans(self) -> bool:
+        return not self.counts["relation"] and not self.counts["category"]
+
+    @property
     def noun(self) -> str:
         """As `Scheme.noun`, for what the documents have."""
-        return "annotations" if self.counts["relation"] or self.counts["category"] else "spans"
+        return "spans" if self.has_only_spans else "annotations"
 
     def add(self, document: Document) -> None:
         if document.spans:
@@ -50,7 +55,8 @@ class LabelSurvey:
                 between: Between = "concepts" if isinstance(relation.head, str) else "spans"
                 self.counts["relation"][relation.label] += 1
                 self._between[relation.label, between] += 1
-                self._joined[relation.label, between].update((head, tail) for head in heads for tail in tails)
+                for pair in product(heads, tails):
+                    self._joined[relation.label, between][pair] += 1
         if document.categories:
             names = tuple(category.label for category in document.categories)
             self.counts["category"].update(names)

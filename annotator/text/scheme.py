@@ -116,9 +116,11 @@ class Scheme(Struct, frozen=True, dict=True):
         """Stored annotations with merges and renamings applied. Whatever reads them goes through this or `named`."""
         if not self._aliases and not (stored.relations and self._undirected):
             return stored
+        relations = zip(stored.relations, map(self.with_todays_ids, stored.relations), strict=True)
         return Annotations(
             self.resolved_spans(stored.spans),
-            distinct(map(self.with_todays_ids, stored.relations)),
+            # A link between two spans that a merge has made one is out of sight until the merge is undone.
+            distinct(today for own, today in relations if today.head != today.tail or own.head == own.tail),
             distinct(map(self.with_todays_ids, stored.categories)),
         )
 

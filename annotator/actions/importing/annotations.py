@@ -1,6 +1,6 @@
 """What becomes of an import's annotations: suggestions, named annotators' finished work, or gold."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from django.db import transaction
 from msgspec.structs import replace
@@ -38,6 +38,7 @@ class AnnotationImport:
             )
         project.refresh_from_db(fields=["scheme"])
         self._stage, self.labels = stage, plan_labels(stage, project.scheme)
+        self._has_only_spans = stage.survey.has_only_spans
         self._credits = Credit.objects.filter(upload__project=project)
         self._earlier_credits = set(self._credits.values_list("id", flat=True))
         is_work = self.role == "annotations"
@@ -106,27 +107,32 @@ class AnnotationImport:
         User.objects.filter(id__in=self._newcomers, memberships=None, assignments=None, last_login=None).delete()
 
     def _stored(self, *copies: Document) -> Annotations:
-        """All that these copies of a document have.
-
-        What the scheme forbids is kept, as overlapping spans are: people can remove it, but not add more like it.
-        """
-        mapping, scheme = self.labels.mapping, self.labels.mapping.scheme
+        """All that these copies of a document have."""
+        mapping = self.labels.mapping
         stored = Annotations.joined([mapping.stored(copy.annotations) for copy in copies])
-        if any(copy.relations or copy.categories for copy in copies):
-            place = f"document {copies[0].id}"
-            lost = sum(mapping.without_an_end(copy.annotations) for copy in copies)
-            self.notices.add("Relations left out with the spans at their ends", place, lost)
-            for relation in forbidden_relations(scheme, stored):
-                name = scheme.by_reference[relation.label].name
-                self.notices.add(f"Relations kept, although “{name}” may not join their ends here", place)
-            for group in overfull_groups(scheme, stored):
-                self.notices.add(f"Documents that keep several categories of “{group.name}”, which takes one", place)
+        if not self._has_only_spans:
+            self._note_misfits(copies, stored)
         return stored
 
+    def _note_misfits(self, copies: Sequence[Document], stored: Annotations) -> None:
+        """What the scheme forbids is kept, as overlapping spans are: people can remove it, but not add more like it."""
+        mapping, scheme, place = self.labels.mapping, self.labels.mapping.scheme, f"document {copies[0].id}"
+        if len(copies) > 1 or len(stored.relations) < len(copies[0].relations):
+            lost = sum(mapping.without_an_end(copy.annotations) for copy in copies)
+            self.notices.add(
+                "Relations left out, since a span at their end is left out or merged with the other", place, lost
+            )
+        for relation in forbidden_relations(scheme, stored):
+            name = scheme.by_reference[relation.label].name
+            self.notices.add(f"Relations kept, although “{name}” may not join their ends here", place)
+        for group in overfull_groups(scheme, stored) if stored.categories else ():
+            self.notices.add(f"Documents that keep several categories of “{group.name}”, which takes one", place)
+
     def _gold(self, copies: list[Document]) -> Annotations:
-        gold, noun = self._stored(copies[0]), self._stage.survey.noun
+        gold = self._stored(copies[0])
         others = (self.labels.mapping.stored(copy.annotations) for copy in copies[1:])
         if any([one.key for one in other.all] != [one.key for one in gold.all] for other in others):
+            noun = self._stage.survey.noun
             cause = f"it comes more than once, with different {noun}, and gold is one set of {noun}. Choose one input."
             raise InputError(cause, place=f"document {copies[0].id}")
         return gold

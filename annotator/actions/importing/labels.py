@@ -70,7 +70,7 @@ def _targets(stage: Stage) -> dict[Kind, Targets]:
     keys = [mapping_key(kind, name) for kind in TYPES for name in names[kind]]
     present = {label_key(key) for own in (keys, *names.values()) for key in own}
     if unknown := [key for key in chosen if label_key(key) not in present]:
-        nothing = "No span" if stage.survey.noun == "spans" else "Nothing"
+        nothing = "No span" if stage.survey.has_only_spans else "Nothing"
         raise InputError(f"{nothing} has the label “{unknown[0]}”. The labels are: {'; '.join(keys) or 'none'}.")
     if stage.options.spans_as == "nothing":
         return {kind: {} for kind in TYPES}

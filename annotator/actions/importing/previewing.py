@@ -19,7 +19,7 @@ def foresee(
     annotations, matching = AnnotationImport(project, stage, notices), Matching(project, notices)
     documents = known = changed = 0
     # Spans that are only suggested give no notices, and that is the usual import.
-    has_notices = annotations.role in ("annotations", "gold") or not annotations.labels.mapping.scheme.has_only_spans
+    has_notices = annotations.role in ("annotations", "gold") or not stage.survey.has_only_spans
     for chunk in chunks(stage):
         new, found = matching.sort(chunk)
         documents, known = documents + len(new), known + len(found)

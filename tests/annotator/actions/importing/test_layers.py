@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from annotator.actions.schemes import add_labels
+from annotator.actions.schemes import add_labels, merge_label, undo_merge
 from annotator.models import StoredDocument
 from annotator.text import Category, Group, Label
 from annotator.text.edits import Edit
@@ -156,16 +156,25 @@ def test_labels_of_two_kinds_with_one_name_are_mapped_apart(leading):
 
 def test_relations_go_with_a_span_label_that_is_left_out_and_are_counted(leading):
     upload = leading.upload(file(WHOLE), **{"labels.Drug": "", "labels.category:Relevant": ""})
-    assert "Relations left out with the spans at their ends: 2" in told(upload)
+    assert "a span at their end is left out or merged with the other: 2" in told(upload)
     assert "Categories left out, as you chose: 1" in told(upload)
     assert list(map(said, leading.exported())) == [said({"spans": SPANS[1:]})]
 
 
 def test_two_labels_mapped_to_one_keep_their_links(leading):
     twin = SPANS[0] | {"label": "Medicine"}
-    links = [DOSE, DOSE | {"head": 3}, {"label": "Causes", "head": 3, "tail": 2}]
-    leading.upload(file({"spans": [*SPANS, twin], "relations": links}), **{"labels.Medicine": "Drug"})
+    links = [DOSE, DOSE | {"head": 3}, {"label": "Causes", "head": 3, "tail": 2}, DOSE | {"tail": 3}]
+    upload = leading.upload(file({"spans": [*SPANS, twin], "relations": links}), **{"labels.Medicine": "Drug"})
     assert said(leading.exported()[0])["relations"] == [DOSE, {"label": "Causes", "head": 0, "tail": 2}]
+    assert "merged with the other: 1" in told(upload)
+
+
+def test_a_link_between_spans_that_a_merge_makes_one_is_gone_until_the_merge_is_undone(leading, project):
+    leading.upload(file({"spans": [SPANS[0], SPANS[0] | {"label": "Abbreviation"}], "relations": [DOSE]}))
+    merge_label(project, "3", into="2")
+    assert said(leading.exported()[0])["relations"] == []
+    undo_merge(project, "3")
+    assert said(leading.exported()[0])["relations"] == [DOSE]
 
 
 def test_gold_that_comes_twice_must_have_the_same_links(project, tmp_path):

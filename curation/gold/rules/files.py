@@ -15,7 +15,8 @@ from curation.gold.rules.dictionary_judge import DictionaryJudge
 from curation.gold.rules.votes import MarkedText
 from curation.gold.rules.weighing import RuleSettings
 from metrics.measures.files import ById
-from preannotate.pipeline import Pipeline, in_steps
+from preannotate.pipeline import Pipeline
+from preannotate.steps import in_steps
 
 Names = Mapping[tuple[Kind, str], str]  # for each label as a file spells it, its name in the scheme
 
@@ -56,7 +57,7 @@ def _read(scheme: Scheme, document: Document) -> Annotations:
 
 def _renamed(given: Annotations, names: Names) -> Annotations:
     moved = given.map_spans(lambda span: span.replace(label=names["span", span.label]))
-    others = (one.replace(label=names[kind_of(one), one.label]) for one in (*moved.relations, *moved.categories))
+    others = [one.replace(label=names[kind_of(one), one.label]) for one in moved.all[len(moved.spans) :]]
     return Annotations.of([*moved.spans, *others])
 
 

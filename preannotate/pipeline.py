@@ -116,7 +116,7 @@ class Pipeline:
     def annotated(self, documents: Iterable[Document], keep: bool = False) -> Iterator[Document]:
         """A stream of documents, with suggestions in the place of anyone's annotations or, to `keep` those, besides."""
         for step in in_steps(documents):
-            some = [one.annotated(in_scheme(one.annotations, self.scheme) if keep else NOTHING) for one in step]
+            some = [one.annotated(in_scheme(one.annotations, self.scheme)) if keep else _unmarked(one) for one in step]
             for document, spans in zip(some, self.suggest_around(some), strict=True):
                 yield document.annotated(self.completed(document, spans), annotator="")
 
@@ -196,3 +196,7 @@ class Pipeline:
                 values = (value for number, value in filler.values.items() if is_in_section(document, span, number))
                 span = span.replace(attributes=fitting({filler.attribute: next(values, "")}, label) | span.attributes)
         return span
+
+
+def _unmarked(document: Document) -> Document:
+    return document.annotated(NOTHING) if document.spans or document.relations or document.categories else document

@@ -23,8 +23,8 @@ RULE = "rule"  # the `source` of what a rule suggests; the `entry` is its name
 _START = attrgetter("start")
 
 
-class Rule(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
-    """A suggestion rule, as it is written in a rule file and stored in a project."""
+class SpanFields(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fields=True):
+    """What shapes a rule's spans. The learner knows a rule by a digest of these, so that must stay the same."""
 
     name: str
     label: str = ""
@@ -39,6 +39,11 @@ class Rule(Struct, frozen=True, dict=True, omit_defaults=True, forbid_unknown_fi
     reason: str = ""
     lists: dict[str, tuple[str, ...]] = {}  # the words and
     parts: dict[str, str] = {}  # the patterns that its pattern names, as in {{unit}}
+
+
+class Rule(SpanFields, frozen=True):
+    """A suggestion rule, as it is written in a rule file and stored in a project."""
+
     kind: Kind | None = None  # of its label. A file may leave that to the scheme; a stored rule with none is for spans
     backwards: bool = False  # a relation that may go either way leads from the second placeholder to the first
     # What a scheme would say of its label, for commands that have none:
@@ -119,12 +124,10 @@ class PlaceRule(CompiledRule):
             self._find = partial(find_pattern, self.compiled(rule.expression))
 
     def places(self, document: Document) -> list[Place]:
-        """A rule that `builds_on` labels looks at the document's spans, and finds nothing where it has none of them."""
+        """A rule that `builds_on` labels looks at the document's spans."""
         text = document.text
         if self.builds_on:
-            if not document.spans or not (spans := self.stand_ins.visible(document)):
-                return []
-            text = self.stand_ins.overwritten(text, spans.values())
+            text = self.stand_ins.overwritten(text, self.stand_ins.visible(document).values())
         try:
             return self._find(text)
         except TimeoutError:
@@ -138,11 +141,15 @@ class RuleSource(PlaceRule):
         """Raises InputError if the rule is not sound."""
         self.label = None if rule.block else label_named(rule.label, scheme)
         super().__init__(rule, self.label, scheme)
-        self.version, self._stop_list = digest((rule, stop_list)), stop_list
+        fields = SpanFields(*(getattr(rule, name) for name in SpanFields.__struct_fields__))
+        self.version, self._stop_list = digest((fields, stop_list)), stop_list
 
     def suggest(self, documents: Sequence[Document]) -> list[list[Span]]:
         """Each document's matches. The spans that it builds on are given in reading order."""
-        return [self._spans(one, found) if (found := self.places(one)) else [] for one in documents]
+        if not self.builds_on:
+            return [self._spans(one, found) if (found := self.places(one)) else [] for one in documents]
+        having = {at for at, one in enumerate(documents) for span in one.spans if span.label in self.builds_on}
+        return [self._spans(one, self.places(one)) if at in having else [] for at, one in enumerate(documents)]
 
     def _spans(self, document: Document, found: list[Place]) -> list[Span]:
         return [span for place in found if self._applies(span := self._span(document, *place), document)]

@@ -45,7 +45,10 @@ function fitToLabel() {
   const label = String(new FormData(form).get("label"));
   const kind = label in relationPatterns ? "relation" : categoryIds.includes(label) ? "category" : "span";
   for (const part of /** @type {NodeListOf<HTMLElement>} */ (form.querySelectorAll("[data-for]"))) {
-    part.hidden = !part.dataset.for?.includes(kind) && !part.querySelector("textarea")?.value.trim();
+    part.hidden =
+      !part.dataset.for?.includes(kind) &&
+      !part.querySelector("textarea")?.value.trim() &&
+      !part.querySelector("[value=tokens]:checked");
   }
   // A relation starts from the plainest pattern for it, unless someone has written their own.
   if (!pattern.value.trim() || pattern.value === offered) pattern.value = offered = relationPatterns[label] ?? "";

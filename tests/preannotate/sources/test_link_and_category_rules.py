@@ -137,6 +137,14 @@ def test_a_one_of_group_gets_one_category_and_a_files_own_comes_first():
     assert completed(own, *rules).categories == own.categories
 
 
+def test_a_category_needs_no_span_where_its_pattern_can_do_without():
+    assert categories("a dose", Rule("d", "Dosed", "{{@Dose}}|dose")) == ["Dosed"]
+
+
+def test_a_rule_for_spans_has_the_version_that_frozen_learners_know_it_by():
+    assert compile_rule(Rule("r", "Dose", r"\d+ mg", priority=60, kind="span"), SCHEME).version == "d076a2609f38"
+
+
 def test_rules_fire_only_in_their_sections():
     document = marked("[Drug a] [Dose 1] x [Drug b] [Dose 2]").replace(sections=(Section(0, "1"), Section(6, "4.2")))
     rules = link("Dose", "{{@Drug}} {{@Dose}}", sections=("4",)), Rule("x", "Trial", "x", sections=("4",))

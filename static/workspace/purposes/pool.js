@@ -2,7 +2,7 @@
 
 /** @import { Annotation, Worksheet } from "../types.js" */
 import { allOf, isRelation, isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
-import { clash, survey } from "./survey.js";
+import { clash, survey, withBothEnds } from "./survey.js";
 
 /** What the server says of it: who marked it, and which values they dispute. @param {Annotation} one @param {Worksheet} worksheet */
 export const entryOf = (one, worksheet) => survey(worksheet).entries.get(keyOfOne(one));
@@ -36,6 +36,9 @@ export function needsChoice(one, worksheet) {
 export function isDisagreement(one, worksheet) {
   const marks = entryOf(one, worksheet)?.marks;
   if (!marks || isKept(one, worksheet)) return false;
+  // Someone who lacked an end has differed on that span, and not on the link.
+  if (isRelation(one) && marks.length > 1)
+    return withBothEnds(one, worksheet).some((name) => !marks.some(({ by }) => by === name));
   const details = new Set(marks.map(({ attributes = {} }) => JSON.stringify(Object.entries(attributes).sort())));
   const concepts = new Set(marks.flatMap(({ concept }) => concept || []));
   return marks.length < worksheet.extra.people.length || details.size > 1 || concepts.size > 1;

@@ -4,7 +4,7 @@
 import { editToday } from "../text/aliases.js";
 import { conceptsOf, endOn, isRelation, isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
 import { exclude } from "../text/scheme.js";
-import { conflict, keyOf, overlaps, samePlace } from "../text/spans.js";
+import { conflict, overlaps, samePlace } from "../text/spans.js";
 
 /**
  * @typedef {{by: string, attributes?: Record<string, string>, concept?: string}} Mark one person's copy
@@ -12,7 +12,7 @@ import { conflict, keyOf, overlaps, samePlace } from "../text/spans.js";
  * @property {Mark[]} [marks]
  * @property {Record<string, string[]>} [disputed] the values given for each attribute on which people differ
  * @property {string[]} [concepts] those given, if they differ and a blind pool shows any
- * @typedef {{entries: Map<string, Entry>, rivals: Map<Annotation, Annotation[]>}} Survey
+ * @typedef {{entries: Map<string, Entry>, markers: Map<string, Set<string>>, rivals: Map<Annotation, Annotation[]>}} Survey
  */
 
 /** Each annotation as someone made it, with its entry. @param {Worksheet} worksheet @returns {[Annotation, Entry][]} */
@@ -69,6 +69,17 @@ function entriesOf(worksheet) {
   return entries;
 }
 
+/** Who marked each span, or one that it stands in for, and each concept. @param {Worksheet} worksheet */
+function markersOf({ editor, extra }) {
+  /** @type {Survey["markers"]} */
+  const markers = new Map();
+  for (const { span, marks = [] } of editor.relations.length ? extra.spans : [])
+    for (const { by, concept } of marks)
+      for (const end of [endOn(today(editor, span) ?? span), ...conceptsOf({ ...span, concept })])
+        markers.set(JSON.stringify(end), (markers.get(JSON.stringify(end)) ?? new Set()).add(by));
+  return markers;
+}
+
 /** Each two that overlap, that join the same ends, or that are both categories. @param {Editor} editor @returns {Generator<Annotation[]>} */
 function* neighbours({ spans, relations, categories }) {
   for (const [index, one] of spans.entries())
@@ -100,7 +111,8 @@ export function survey(worksheet) {
   const [basis, known] = [[editor.relations, editor.categories, editor.labels, extra], surveys.get(editor.spans)];
   if (known?.basis.every((part, index) => part === basis[index])) return known.found;
   /** @type {Survey} */
-  const { entries, rivals } = { entries: entriesOf(worksheet), rivals: new Map() };
+  const found = { entries: entriesOf(worksheet), markers: markersOf(worksheet), rivals: new Map() };
+  const { entries, rivals } = found;
   const makers = (/** @type {Annotation} */ one) => entries.get(keyOfOne(one))?.marks?.map(({ by }) => by) ?? [];
   const rivalsOf = (/** @type {Annotation} */ one) => rivals.get(one) ?? rivals.set(one, []).get(one);
   for (const [one, other] of neighbours(editor)) {
@@ -110,16 +122,12 @@ export function survey(worksheet) {
       rivalsOf(other)?.push(one);
     }
   }
-  surveys.set(editor.spans, { basis, found: { entries, rivals } });
-  return { entries, rivals };
+  surveys.set(editor.spans, { basis, found });
+  return found;
 }
 
-/** Those who could have drawn a link between spans, since they marked both in some form. @param {Relation} link @param {Worksheet} worksheet */
-export function withBothEnds(link, worksheet) {
-  const markers = spansJoinedBy(link).map((end) =>
-    pooledIn(worksheet)
-      .filter(([one]) => isSpan(one) && overlaps(one, end) && keyOf(today(worksheet.editor, one) ?? one) === keyOf(end))
-      .flatMap(([, { marks = [] }]) => marks.map(({ by }) => by)),
-  );
-  return worksheet.extra.people.filter((/** @type {string} */ name) => markers.every((names) => names.includes(name)));
+/** Those who could have drawn a link, since they marked both of its ends in some form. @param {Relation} link @param {Worksheet} worksheet @returns {string[]} */
+export function withBothEnds({ head, tail }, worksheet) {
+  const markers = [head, tail].map((end) => survey(worksheet).markers.get(JSON.stringify(end)));
+  return worksheet.extra.people.filter((/** @type {string} */ name) => markers.every((own) => own?.has(name) ?? true));
 }

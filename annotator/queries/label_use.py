@@ -30,7 +30,7 @@ def holding(
 
 
 def is_used(project: Project, label: Label) -> bool:
-    """Whether anything has the label, or had it and may come back. Suggestions that nobody saw are made again."""
+    """Whether any work has the label, also in a deleted batch. Suggestions that nobody saw are made again."""
     sheets, documents = (
         Worksheet.objects.filter(batch__project=project),
         StoredDocument.objects.filter(batch__project=project),

@@ -80,7 +80,8 @@ def _newly(
 def _unfit_relations(scheme: Scheme, stored: Annotations) -> Iterator[Relation]:
     names: dict[End, set[str]] = defaultdict(set)
     for span in stored.spans:
-        for end in (span.key, *span.concepts):
+        ends: list[End] = [span.key, *span.concepts]
+        for end in ends:
             names[end].add(scheme.by_reference[span.label].name)
     for relation in stored.relations:
         label, pairs = scheme.by_reference[relation.label], list(product(names[relation.head], names[relation.tail]))

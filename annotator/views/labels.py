@@ -145,7 +145,7 @@ def _done(request: Request, project: Project, before: Scheme, message: str) -> H
     """Back to the list, which also says how much work the change has left outside the scheme."""
     messages.success(request, message)
     if unfit := misfits(project, before, project.scheme).in_words():
-        messages.warning(request, f"No longer fitting the scheme: {unfit}. Nothing was deleted.")
+        messages.warning(request, f"Some work no longer fits the scheme: {unfit}. Nothing was deleted.")
     return redirect("labels", project.slug)
 
 

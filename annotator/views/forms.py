@@ -80,7 +80,7 @@ class Form:
         self._request, self._versioned = request, versioned
         self.form_name, self._initial = name, initial or {}
         self.sent = request.method == "POST" and request.POST.get("form", "") == name
-        self.previewing = self.sent and "preview" in request.POST
+        self.previewing = self.sent and "only-redraw" in request.POST
         self._data = request.POST.copy()
         self._data.update(request.FILES)  # type: ignore[arg-type]
         self._input = input_class(data=self._data, context={"project": getattr(request, "project", None)})

@@ -75,7 +75,7 @@ document.addEventListener("input", async ({ target }) => {
   await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
   if (turn !== inputs) return;
   const body = new FormData(form);
-  body.set("preview", "true");
+  body.set("only-redraw", "true");
   const page = await fetch(location.href, { method: "POST", body }).then(
     (response) => response.text(),
     () => "",

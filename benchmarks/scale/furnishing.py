@@ -78,7 +78,7 @@ def _label(project: Project, size: Size, team: list[User], batch_count: int) -> 
     batches = numbered_batches(project, import_documents(project, documents, options, "to label").batches)
     _run(*project.jobs.all())
     ids = {label.name: label.id for label in project.scheme.labels}
-    right = {one.id: tuple(span.replace(label=ids[span.label]) for span in one.spans) for one in documents}
+    right = {one.id: one.annotations.relabelled(ids.__getitem__) for one in documents}
     for assignment in assigning.assign(project, batches, team, assigning.Plan(per_document=None)):
         share = 0.5 if assignment.batch == batches[-1] else 1
         SimulatedAnnotator(assignment.user, CARE, pace=1).work(project, assignment, right, share)

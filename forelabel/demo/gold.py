@@ -10,17 +10,15 @@ from annotator.actions.saving import Change, save_changes
 from annotator.jobs import run_until_done
 from annotator.models import UNFINISHED, Assignment, Gold, Job, Project, Purpose, User
 from annotator.queries.finding import numbered_batches
-from annotator.text import Span
-from annotator.text.edits import Edit
-from annotator.text.study import degraded
+from annotator.text import Annotations
 from curation.adjudication import adjudicating
 from curation.dictionary_check import checking, reviewing
 from curation.gold import by_rule
 from curation.models import MissedPhrase
 from curation.releases import releasing
-from forelabel.demo.simulation import SimulatedAnnotator
+from forelabel.demo.simulation import SimulatedAnnotator, noisy_copy, replacing
 
-Right = Mapping[str, tuple[Span, ...]]
+Right = Mapping[str, Annotations]
 RULES = {"spc-es": "drugsemantics"}
 CARE, MISSES_REVIEWED = 0.93, 12
 
@@ -28,7 +26,7 @@ CARE, MISSES_REVIEWED = 0.93, 12
 def add_gold(project: Project, lead: User, right: Right) -> None:
     """Builds gold by rule, has the first two batches adjudicated, and leaves the rest of the doubts to the lead.
 
-    `right` has each document's spans, by its imported id.
+    `right` has each document's annotations, by its imported id.
     """
     first, second, trainee = (_member(project, name) for name in ("adjudicator 1", "adjudicator 2", "trainee"))
     _run(by_rule.start_build(project, rule=RULES.get(project.preset, "majority"), preview=False))
@@ -69,7 +67,7 @@ def _review(project: Project, right: Right) -> None:
     misses = list(project.missed_phrases.order_by("by_rule", "-spans", "id")[:MISSES_REVIEWED])
     verdicts: dict[str, list[MissedPhrase]] = defaultdict(list)
     for miss, [(document, span), *_] in zip(misses, reviewing.examples_of(project, misses).values(), strict=True):
-        is_right = any(span.key == own.key for own in right[document.name])
+        is_right = any(span.key == own.key for own in right[document.name].spans)
         verdicts["gap" if is_right else "error"].append(miss)
     for verdict, phrases in verdicts.items():
         reviewing.review(project, None, phrases=phrases, verdict=verdict)
@@ -81,9 +79,11 @@ def _adjudicate(project: Project, assignment: Assignment, right: Right) -> None:
     waiting = assignment.worksheets.filter(state__in=UNFINISHED).order_by("position")
     for sheet in open_worksheets(assignment, waiting, waiting.count()):
         document, seed = sheet.document, f"{assignment.user}/{sheet.document.name}"
-        wanted = degraded(document.text, right[document.name], project.scheme, 1 if together else CARE, seed)
-        edits = [Edit(span, None) for span in sheet.annotations.spans if span not in wanted]
-        edits += [Edit(None, span) for span in wanted if span not in sheet.annotations.spans]
+        wanted = noisy_copy(document.text, right[document.name], project.scheme, 1 if together else CARE, seed)
+        # All links are drawn afresh, since a span that goes takes its links along.
+        pool = sheet.annotations
+        edits = replacing(pool.relations, ()) + replacing(pool.spans, wanted.spans) + replacing((), wanted.relations)
+        edits += replacing(pool.categories, wanted.categories)
         changes.append(Change(uuid.uuid4().hex, sheet.id, "edit", edits=tuple(edits), gesture="keep keys"))
         note = "Simulated: we went by the guidelines." if together else ""
         changes.append(Change(uuid.uuid4().hex, sheet.id, "submit", 1, note=note))

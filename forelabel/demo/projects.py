@@ -1,28 +1,34 @@
-"""Builds the demo's two projects."""
+"""Builds the demo's three projects."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 from django.urls import reverse
 
 from annotator import history
 from annotator.actions import assigning, links, people, projects
 from annotator.actions.assigning import ALTERNATE, Plan
+from annotator.actions.guidelines import write_guidelines
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.actions.rounds import reopen
 from annotator.errors import InputError
 from annotator.formats import read
+from annotator.formats.reading.schemes import read_scheme
 from annotator.jobs import run_until_done
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Job, Link, Project, Role, User, Via
 from annotator.queries.people import find_user
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document
+from annotator.text.annotations import NOTHING
 from forelabel.demo.gold import add_gold
 from forelabel.demo.simulation import SimulatedAnnotator
+from preannotate.actions.rules import upload_rules
 
 ADMIN, LEAD, ANNOTATOR = "Demo admin", "Demo lead", "Demo annotator"
 SIMULATED = [("biology", 0.93, 0.9), ("biology", 0.9, 1.1), ("nursing", 0.8, 1.3), ("nursing", 0.88, 1.0)]
-VISITOR_QUERIES, VISITOR_SENTENCES = 120, 23
+VISITOR_QUERIES, VISITOR_SENTENCES, VISITOR_NOTES = 120, 23, 16
+FOLDER = Path(__file__).parent
 
 
 def is_built() -> bool:
@@ -32,14 +38,29 @@ def is_built() -> bool:
 
 @transaction.atomic
 def build_demo() -> None:
-    if Project.objects.filter(slug__in=("pubmed-queries", "spc-es")).exists():
+    if Project.objects.filter(slug__in=("pubmed-queries", "spc-es", "medication")).exists():
         raise InputError("This data folder has a project with a demo project's name. Set FORELABEL_HOME to another.")
     people.create_user(ADMIN, admin=True, simulated=True)
     lead, visitor = people.create_user(LEAD), people.create_user(ANNOTATOR)
     team = [people.create_user(f"Simulated {number}", simulated=True) for number in range(1, len(SIMULATED) + 1)]
     with history.acting(history.Actor.of(lead, Via.COMMAND)):
-        _queries(_Sample("pubmed-queries", lead, visitor, team))
-        _sentences(_Sample("spc-es", lead, visitor, team[:3]))
+        _queries(_Sample(_from_preset("pubmed-queries", lead), lead, visitor, team))
+        _sentences(_Sample(_from_preset("spc-es", lead), lead, visitor, team[:3]))
+        _notes(_Sample(_medication_project(lead), lead, visitor, team[:3]))
+
+
+def _from_preset(preset: str, lead: User) -> Project:
+    return projects.create_project(lead, slug=preset, preset=preset)
+
+
+def _medication_project(lead: User) -> Project:
+    """It is set up as a lead would set up their own: from a file of labels, one of rules, and guidelines."""
+    files = FOLDER / "medication"
+    labels = read_scheme(files / "labels.toml")
+    project = projects.create_project(lead, name="Medication in notes", slug="medication", labels=labels)
+    write_guidelines(project, lead, text=(files / "guidelines.md").read_text(encoding="utf-8"))
+    upload_rules(project, lead, file=SimpleUploadedFile("rules.toml", (files / "rules.toml").read_bytes()))
+    return project
 
 
 def sign_in_links() -> dict[str, str]:
@@ -62,26 +83,22 @@ def sign_in_links() -> dict[str, str]:
 
 
 class _Sample:
-    """One demo project, with its team and the right spans that the simulated annotators copy."""
+    """One demo project, with its team and the right annotations that the simulated annotators copy."""
 
-    def __init__(self, preset: str, lead: User, visitor: User, team: Sequence[User]) -> None:
-        self.project = projects.create_project(lead, slug=preset, preset=preset)
-        self.lead, self.visitor, self.team = lead, visitor, team
-        self.documents = list(read(Path(__file__).with_name(f"{preset}.jsonl")))
-        self.right = {document.id: self._with_ids(document) for document in self.documents}
+    def __init__(self, project: Project, lead: User, visitor: User, team: Sequence[User]) -> None:
+        self.project, self.lead, self.visitor, self.team = project, lead, visitor, team
+        self.documents = list(read(FOLDER / f"{project.slug}.jsonl"))
+        ids = {label.name: label.id for label in project.scheme.labels}
+        self.right = {one.id: Annotations.of(one.annotations.relabelled(ids.__getitem__).all) for one in self.documents}
         people.add_member(self.project, visitor, role=Role.ANNOTATOR)
         self.simulated = {}
         for user, (group, care, pace) in zip(team, SIMULATED, strict=False):
             people.change_member(people.add_member(self.project, user), group=group)
             self.simulated[user.id] = SimulatedAnnotator(user, care, pace)
 
-    def _with_ids(self, document: Document) -> tuple[Span, ...]:
-        ids = {label.name: label.id for label in self.project.scheme.labels}
-        return tuple(span.replace(label=ids[span.label]) for span in document.spans)
-
     def upload(self, documents: Sequence[Document], batch_size: int) -> list[Batch]:
         options = ImportOptions(batch_size=batch_size)
-        texts = (document.replace(spans=()) for document in documents)
+        texts = (document.annotated(NOTHING) for document in documents)
         outcome = import_documents(self.project, texts, options, "model-written texts")
         for _ in run_until_done(Job.objects.filter(project=self.project, batch__isnull=False)):
             pass
@@ -118,3 +135,12 @@ def _sentences(sample: _Sample) -> None:
     sample.work(reopen(sample.project, batches[0], note="Revisad los límites de Disease."))
     add_gold(sample.project, sample.lead, sample.right)
     sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_SENTENCES], VISITOR_SENTENCES))
+
+
+def _notes(sample: _Sample) -> None:
+    """Relations, an attribute with a default, and a required category."""
+    scratch, *assisted = sample.upload(sample.documents[VISITOR_NOTES:], 10)
+    sample.simulate([scratch], Plan(per_document=None, condition=Condition.SCRATCH))
+    sample.simulate(assisted, Plan(per_document=None, control_share=0.2))
+    add_gold(sample.project, sample.lead, sample.right)
+    sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_NOTES], VISITOR_NOTES))

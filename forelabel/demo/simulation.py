@@ -1,8 +1,8 @@
-"""Simulated annotators. They make noisy copies of the demo's spans, through the same actions as people."""
+"""Simulated annotators. They make noisy copies of the demo's annotations, through the same actions as people."""
 
 import random
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -11,10 +11,13 @@ from django.utils import timezone
 from annotator.actions.opening import open_worksheets
 from annotator.actions.saving import Change, save_changes
 from annotator.models import Assignment, Condition, Project, User, Worksheet
-from annotator.text import Span
-from annotator.text.edits import Edit
+from annotator.text import Annotations, Category, Scheme
+from annotator.text.annotations import Annotation
+from annotator.text.derived_edits import with_derived
+from annotator.text.edits import Edit, apply_edits
 from annotator.text.pairing import pair_for_divergence
-from annotator.text.study import degraded
+from annotator.text.requirements import missing_groups, with_defaults
+from annotator.text.study import degraded_annotations
 
 SECONDS_TO_START, SECONDS_A_WORD, SECONDS_AN_EDIT = 2.0, 0.45, 4.5
 CHANCE_TO_LEAVE_A_FAULT = 0.15
@@ -23,15 +26,15 @@ CHANCE_TO_LEAVE_A_FAULT = 0.15
 @dataclass
 class SimulatedAnnotator:
     user: User
-    care: float  # the share of spans that they get right
+    care: float  # the share of annotations that they get right
     pace: float
     documents_done: int = 0
     clock: datetime = field(default_factory=lambda: timezone.now() - timedelta(hours=8))
 
     def work(
-        self, project: Project, assignment: Assignment, right: Mapping[str, tuple[Span, ...]], share: float = 1
+        self, project: Project, assignment: Assignment, right: Mapping[str, Annotations], share: float = 1
     ) -> None:
-        """Finishes the first `share` of the assignment. `right` has each document's spans, by its imported id."""
+        """Finishes the first `share` of the assignment. `right` has each document's annotations, by its imported id."""
         waiting = assignment.worksheets.order_by("position")
         sheets = open_worksheets(assignment, waiting, round(waiting.count() * share))
         changes = [change for sheet in sheets for change in self._changes(project, sheet, right[sheet.document.name])]
@@ -40,10 +43,10 @@ class SimulatedAnnotator:
             satisfaction = random.Random(f"{self.user}/{assignment.batch.number}").choice((3, 4, 4, 5, 5))
             Assignment.objects.filter(id=assignment.id).update(satisfaction=satisfaction)
 
-    def _changes(self, project: Project, sheet: Worksheet, right: tuple[Span, ...]) -> Iterator[Change]:
+    def _changes(self, project: Project, sheet: Worksheet, right: Annotations) -> Iterator[Change]:
         seed = f"{self.user}/{sheet.document.name}/{sheet.round}"
         chance = random.Random(f"time/{seed}")
-        wanted = degraded(sheet.document.text, right, project.scheme, self.care, seed)
+        wanted = noisy_copy(sheet.document.text, right, project.scheme, self.care, seed)
         slowness = self.pace * (1 + 0.5 / (1 + self.documents_done / 40))  # practice makes them faster
         self.documents_done += 1
 
@@ -53,7 +56,7 @@ class SimulatedAnnotator:
             times = {"verification_ms" if kind == "lookup" else "active_ms": spent // timedelta(milliseconds=1)}
             return Change(uuid.uuid4().hex, sheet.id, kind, revision, at=self.clock, **times, **details)  # type: ignore[arg-type]
 
-        edits = _edits(project, sheet.annotations.spans, wanted, chance)
+        edits = _edits(project, sheet, wanted, chance)
         if chance.random() < 0.06:
             yield change("lookup", 15, sheet.revision)
         for done, edit in enumerate(edits):
@@ -62,19 +65,42 @@ class SimulatedAnnotator:
         yield change("submit", reading, sheet.revision + len(edits))
 
 
-def _edits(project: Project, shown: tuple[Span, ...], wanted: tuple[Span, ...], chance: random.Random) -> list[Edit]:
+def _edits(project: Project, sheet: Worksheet, wanted: Annotations, chance: random.Random) -> list[Edit]:
     """The edits from what was shown to what is wanted. As people do, they now and then overlook a wrong suggestion."""
-    pairing = pair_for_divergence(shown, wanted)
+    scheme, shown = project.scheme, sheet.annotations
+    pairing = pair_for_divergence(shown.spans, wanted.spans)
     overlooked = [
         span
         for span in pairing.only_first
-        if chance.random() < CHANCE_TO_LEAVE_A_FAULT and not any(project.scheme.conflict(span, own) for own in wanted)
+        if chance.random() < CHANCE_TO_LEAVE_A_FAULT and not any(scheme.conflict(span, own) for own in wanted.spans)
     ]
-    return [
+    of_spans = [
         *(Edit(span, None) for span in pairing.only_first if span not in overlooked),
         *(
             Edit(old, new.replace(source=old.source, entry=old.entry))
             for old, new in pairing.relabelled + pairing.boundary
         ),
+        *(
+            Edit(old, old.replace(attributes=new.attributes))
+            for old, new in pairing.identical
+            if any(new.attributes.get(name, value) != value for name, value in old.attributes.items())
+        ),
         *(Edit(None, span) for span in pairing.only_second),
     ]
+    now = apply_edits(shown, with_derived(scheme, shown.relations, of_spans))
+    return of_spans + replacing(now.relations, wanted.relations) + replacing(now.categories, wanted.categories)
+
+
+def replacing(held: Sequence[Annotation], wanted: Sequence[Annotation]) -> list[Edit]:
+    """The removals, and then the additions, that leave just what is wanted."""
+    return [
+        *(Edit(one, None) for one in held if one.bare() not in wanted),
+        *(Edit(None, one) for one in wanted if one not in [other.bare() for other in held]),
+    ]
+
+
+def noisy_copy(text: str, right: Annotations, scheme: Scheme, care: float, seed: str) -> Annotations:
+    """The right annotations with slips in them, yet with all that the scheme requires."""
+    copy = with_defaults(scheme, degraded_annotations(text, right, scheme, care, seed))
+    lacking = missing_groups(scheme, copy)
+    return Annotations.of([*copy.all, *(Category(scheme.groups[group][-1].id) for group in lacking)])

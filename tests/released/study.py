@@ -37,7 +37,7 @@ def fill():
     _add_terms(project, lead, LABELLED[0])
 
     batches = add_batches(project, LABELLED, spans_as="nothing", batch_size=6)
-    right = {one.id: tuple(s.replace(label=project.scheme.find(s.label).id) for s in one.spans) for one in LABELLED}
+    right = {one.id: one.annotations.relabelled(lambda name: project.scheme.find(name).id) for one in LABELLED}
     for assignment in give(batches, *team[:2]):
         care = 0.95 if assignment.batch == batches[0] else 1
         SimulatedAnnotator(assignment.user, care, pace=1).work(project, assignment, right)
@@ -68,7 +68,7 @@ def _adjudicate(project, judges, right):
     for assignment in handed.assignments:
         for sheet in opened(assignment):
             differs = assignment.user == judges[1] and sheet.position <= 2
-            finish(sheet, right[sheet.document.name][differs:])
+            finish(sheet, right[sheet.document.name].spans[differs:])
     sheet, _ = opened(Assignment.objects.get(user=judges[0], purpose="consensus"))
     assert save(sheet, "submit", note="Simulated: the first span stays.").status == "applied"
 

@@ -14,7 +14,7 @@ from forelabel.servers.workers import OWN_COMMAND
 @click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 @click.option("--build-only", is_flag=True, hidden=True)
 def command(port: int, build_only: bool) -> None:
-    """Serve two sample projects, worked on by simulated annotators, on this computer only."""
+    """Serve three sample projects, worked on by simulated annotators, on this computer only."""
     ready_database()
     if build_only:
         build_demo()

@@ -96,9 +96,7 @@ class Moving(serializers.Serializer):
     def to_representation(self, instance: Any) -> dict[str, Any]:
         counts, scheme = super().to_representation(instance), self.context["project"].scheme
         return {
-            name: count
-            for name, count in counts.items()
-            if self.fields[name].required or scheme.active != scheme.span_labels
+            name: count for name, count in counts.items() if self.fields[name].required or not scheme.has_only_spans
         }
 
 

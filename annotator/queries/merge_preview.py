@@ -33,7 +33,7 @@ class Moving:
     categories: int = 0
     documents: int = 0
     twins: int = 0  # those in the same place as one of the other label: each pair becomes one
-    collapsing: int = 0  # relations on twin spans, that become one with another or lead from a span to itself
+    collapsing: int = 0  # relations on twin spans, that become one with another or whose two ends do
     overlaps: int = 0  # pairs of spans that the other label's overlap rule would newly forbid
 
     @property
@@ -73,7 +73,7 @@ def preview_merge(project: Project, label: Label, target: Label) -> MergePreview
             return 0
         clashing.update(clash for pair in twins for clash in clashes(*pair))
         after = then.resolved(now)
-        moving.collapsing += _links(now) - _links(after)
+        moving.collapsing += len(now.relations) - len(after.relations)
         broken = _forbidden(then, after.spans, then)
         overlaps = len(broken and broken - _forbidden(scheme, now.spans, then))
         moving.overlaps += overlaps
@@ -89,10 +89,6 @@ def preview_merge(project: Project, label: Label, target: Label) -> MergePreview
         preview.gold_reopened += bool(count(stored, preview.gold)) and origin != Gold.Origin.IMPORTED
     preview.clashes = [Clash(*clash, aside(clash[0], label.name), spans) for clash, spans in clashing.most_common()]
     return preview
-
-
-def _links(annotations: Annotations) -> int:
-    return sum(relation.head != relation.tail for relation in annotations.relations)
 
 
 def _forbidden(scheme: Scheme, spans: Sequence[Span], then: Scheme) -> set[frozenset[Any]]:

@@ -1,15 +1,12 @@
 """How much existing work a change to the scheme leaves outside it. Such work is never deleted. This only reads."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from itertools import product
 
 from annotator import wording
 from annotator.models import Gold, Project
 from annotator.queries.label_use import current_work, holding
-from annotator.text import Annotations, Category, Label, Relation, Scheme
-from annotator.text.annotations import A, End
+from annotator.text import Annotations, Label, Scheme
+from annotator.text.label_mapping import forbidden_relations, overfull_groups
 
 
 @dataclass
@@ -45,13 +42,20 @@ def misfits(project: Project, before: Scheme, after: Scheme) -> Misfits:
     for misfit, rows in ((found.work, current_work(project)), (found.gold, Gold.objects.of(project))):
         documents = set()
         for stored, document in holding(after, labels, rows, "document"):
-            links = {after.with_todays_ids(one).key for one in _newly(_unfit_relations, before, after, stored)}
+            unfit = set(forbidden_relations(after, stored))
+            links = {
+                after.with_todays_ids(one).key for one in unfit and unfit - set(forbidden_relations(before, stored))
+            }
             misfit.relations += len(links)
             found.labels.update(label for _, label in links)
-            if _newly(_rival_categories, before, after, stored):
+            if _overfull(after, stored) > _overfull(before, stored):
                 documents.add(document)
         misfit.documents = len(documents)
     return found
+
+
+def _overfull(scheme: Scheme, stored: Annotations) -> int:
+    return len(overfull_groups(scheme, scheme.resolved(Annotations(categories=stored.categories))))
 
 
 def _stricter(before: Scheme, after: Scheme) -> list[Label]:
@@ -68,28 +72,3 @@ def _stricter(before: Scheme, after: Scheme) -> list[Label]:
         if (label.heads or label.tails or label.group.one_of) and label.id in before.by_reference
         if merges[0] != merges[1] or rules(label) != rules(before.by_reference[label.id])
     ]
-
-
-def _newly(
-    faults: Callable[[Scheme, Annotations], Iterator[A]], before: Scheme, after: Scheme, stored: Annotations
-) -> set[A]:
-    now = set(faults(after, stored))
-    return now and now - set(faults(before, stored))
-
-
-def _unfit_relations(scheme: Scheme, stored: Annotations) -> Iterator[Relation]:
-    names: dict[End, set[str]] = defaultdict(set)
-    for span in stored.spans:
-        ends: list[End] = [span.key, *span.concepts]
-        for end in ends:
-            names[end].add(scheme.by_reference[span.label].name)
-    for relation in stored.relations:
-        label, pairs = scheme.by_reference[relation.label], list(product(names[relation.head], names[relation.tail]))
-        if pairs and not any(label.joins(*pair) for pair in pairs):
-            yield relation
-
-
-def _rival_categories(scheme: Scheme, stored: Annotations) -> Iterator[Category]:
-    labels = {one: scheme.by_reference[one.label] for one in stored.categories}
-    groups = Counter(label.group for label in set(labels.values()))
-    return (one for one, label in labels.items() if label.group.one_of and groups[label.group] > 1)

@@ -11,6 +11,7 @@ from annotator.formats.parts import json_records
 from annotator.formats.parts.bioc_model import Record, documents_of, record_of
 from annotator.formats.reading.inputs import InputFile
 from annotator.text.document import Document
+from annotator.text.scheme import Scheme
 
 
 def read(file: InputFile) -> Iterator[Document]:
@@ -25,7 +26,7 @@ def read(file: InputFile) -> Iterator[Document]:
     return file.documents(enumerate(json_records.items(file, ".".join(path)), 1), build, "record")
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
     out.write(b'{"source":"Forelabel","date":"","key":"","version":"1.0","infons":{},"documents":')
     json_records.write_list(map(record_of, documents), out)
     out.write(b"}\n")

@@ -5,9 +5,11 @@ from typing import Any, BinaryIO
 
 from annotator.formats.notices import Notices
 from annotator.formats.parts.bioc_model import BiocAnnotation, Location, Passage, Record, documents_of, record_of
+from annotator.formats.parts.bioc_relations import BiocRelation, Node
 from annotator.formats.parts.safe_xml import DECLARATION, Element, elements, escaped, tag, text_of
 from annotator.formats.reading.inputs import InputFile, whole_number
 from annotator.text.document import Document
+from annotator.text.scheme import Scheme
 
 
 def read(file: InputFile) -> Iterator[Document]:
@@ -25,14 +27,22 @@ def _infons(element: Element) -> dict[str, str]:
 def _contents(element: Element) -> dict[str, Any]:
     annotations = [
         BiocAnnotation(
-            "",
+            annotation.get("id", ""),
             _infons(annotation),
             text_of(annotation.find("text")),
             list(map(_location, annotation.iterchildren("location"))),
         )
         for annotation in element.iterchildren("annotation")
     ]
-    return {"infons": _infons(element), "annotations": annotations, "relations": element.findall("relation")}
+    relations = [
+        BiocRelation(
+            relation.get("id", ""),
+            _infons(relation),
+            [Node(node.get("refid", ""), node.get("role")) for node in relation.iterchildren("node")],
+        )
+        for relation in element.iterchildren("relation")
+    ]
+    return {"infons": _infons(element), "annotations": annotations, "relations": relations}
 
 
 def _location(element: Element) -> Location:
@@ -48,21 +58,29 @@ def _passage(element: Element) -> Passage:
     )
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
     start = '<!DOCTYPE collection SYSTEM "BioC.dtd">\n<collection><source>Forelabel</source><date/><key/>\n'
     out.write((DECLARATION + start).encode())
     for document in documents:
         record = record_of(document)
         annotations = "".join(map(_written, record.passages[0].annotations))
+        annotations += _written_relations(record.passages[0].relations)
         passage = f"<passage><offset>0</offset><text>{escaped(document.text)}</text>\n{annotations}</passage>"
-        out.write(
-            f"<document><id>{escaped(document.id)}</id>{_written_infons(record.infons)}\n{passage}</document>\n".encode()
-        )
+        content = f"{_written_infons(record.infons)}\n{passage}{_written_relations(record.relations)}"
+        out.write(f"<document><id>{escaped(document.id)}</id>{content}</document>\n".encode())
     out.write(b"</collection>\n")
 
 
 def _written_infons(infons: dict[str, str]) -> str:
     return "".join(tag("infon", escaped(value), key=key) for key, value in infons.items())
+
+
+def _written_relations(relations: list[BiocRelation]) -> str:
+    lines = []
+    for relation in relations:
+        nodes = "".join(tag("node", refid=node.refid, role=node.role) for node in relation.nodes)
+        lines.append(tag("relation", _written_infons(relation.infons) + nodes, id=relation.id) + "\n")
+    return "".join(lines)
 
 
 def _written(annotation: BiocAnnotation) -> str:

@@ -4,18 +4,22 @@ import re
 from collections.abc import Iterator
 
 from annotator.errors import InputError
-from annotator.formats.notices import RELATIONS, Notices
-from annotator.formats.parts.brat_settings import Settings, original_names
-from annotator.formats.reading.checking import Quoted, checked_spans, span_over
+from annotator.formats.notices import Notices
+from annotator.formats.parts import brat_relations
+from annotator.formats.parts.brat_relations import Statement
+from annotator.formats.parts.brat_settings import Configuration, configuration_beside
+from annotator.formats.parts.brat_settings_writer import Settings
+from annotator.formats.reading.checking import Quoted, span_over
 from annotator.formats.reading.inputs import InputFile
+from annotator.formats.reading.relations import Link, checked_annotations
 from annotator.formats.writing.folder_writer import FolderWriter
+from annotator.formats.writing.relations import written_links
 from annotator.text.document import Document
 from annotator.text.scheme import Scheme
-from annotator.text.span import Span
+from annotator.text.span import Span, SpanKey
 
 TEXT_BOUND = re.compile(r"(T\S*)\s+(\S+) +(\d{1,12} +\d{1,12}(?: *; *\d{1,12} +\d{1,12})*)(?:[\t ](.*))?", re.DOTALL)
 DETAIL = re.compile(r"([AMN#])\S*\s+(\S+) +(\S+)(?: +([^\t]*))?(?:\t(.*))?", re.DOTALL)
-NOT_SPANS = {"R": RELATIONS, "*": RELATIONS, "E": "Events left out, since only spans are kept"}
 LINE = re.compile(r"[^\r\n]+")
 NOTE = "note"  # the attribute that holds an annotator's note
 NO_DATABASE = "Concept:"  # brat wants every concept id to name its database
@@ -26,9 +30,10 @@ def read(file: InputFile) -> Iterator[Document]:
         yield Document(file.document_id, file.text())
         return
     source = file.annotated_text(f"{file.name.stem}.txt", f"{file.name.stem}.TXT")
-    text, names = source.text(), file.once_a_folder(original_names)
+    text, configuration = source.text(), file.once_a_folder(configuration_beside)
+    names = configuration.names
     spans: dict[str, Quoted] = {}
-    details = []
+    details, statements = [], []
     events = file.beside(f"{file.name.stem}.a2") if file.suffix == ".a1" else None  # the BioNLP tasks use two files
     for part in filter(None, [file, events]):
         for number, line in enumerate(part.text().replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
@@ -39,18 +44,34 @@ def read(file: InputFile) -> Iterator[Document]:
                 spans[match[1]] = _span(match[3], names.get(match[2], match[2]), text), match[4] or None
             elif match := DETAIL.fullmatch(line):
                 details.append((where, match))
-            elif line[:1] in NOT_SPANS:
-                part.note(NOT_SPANS[line[0]], where)
+            elif line[:1] in brat_relations.KINDS:
+                statements.append(brat_relations.statement(line, part, where))
             elif line and not line.startswith("#"):
                 raise part.error("this is no brat annotation, such as “T1<tab>Disease 0 4<tab>gout”.", where)
+    triggers = brat_relations.triggers_of(statements) if statements else {}
     for where, match in details:
-        if match[3] in spans:
-            span, quote = spans[match[3]]
-            spans[match[3]] = _detailed(span, match, names), quote
+        if (target := triggers.get(match[3], match[3])) in spans:
+            span, quote = spans[target]
+            spans[target] = _detailed(span, match, names), quote
         else:
-            file.note("Attributes and notes left out because they are not on a span", where)
-    checked = checked_spans(file, "", file.document_id, text, list(spans.values()))
-    yield Document(file.document_id, text, checked)
+            file.note("Attributes and notes left out because they are not on a span or an event", where)
+    links = _links(statements, list(spans), triggers, configuration, file) if statements else []
+    annotations = checked_annotations(file, "", file.document_id, text, list(spans.values()), links)
+    yield Document(file.document_id, text).annotated(annotations)
+
+
+def _links(
+    statements: list[Statement], ids: list[str], triggers: dict[str, str], configuration: Configuration, file: InputFile
+) -> list[Link]:
+    places = {name: place for place, name in enumerate(ids)}
+    places |= {event: places[trigger] for event, trigger in triggers.items() if trigger in places}
+    for label in configuration.relations.values():
+        file.notices.labels.setdefault((label.kind, label.name), label)
+    return [
+        link
+        for statement in statements
+        for link in brat_relations.links_in(statement, places, configuration.names, configuration.relations)
+    ]
 
 
 def _span(offsets: str, label: str, text: str) -> Span:
@@ -85,6 +106,7 @@ class Writer(FolderWriter):
 
     def files(self, document: Document, stem: str) -> dict[str, bytes]:
         text, lines = document.text, list[str]()
+        written: dict[SpanKey, tuple[str, str]] = {}  # each span's id and label
         for number, span in enumerate(document.spans, 1):
             pieces = [line.span() for start, end in span.pieces for line in LINE.finditer(text, start, end)]
             if not pieces or (pieces[0][0], pieces[-1][1]) != (span.start, span.end):
@@ -94,6 +116,11 @@ class Writer(FolderWriter):
                 quote = " ".join(text[start:end] for start, end in pieces)
                 lines.append(f"T{number}\t{self.config.label(span.label)} {offsets}\t{quote}\n")
                 lines.extend(self._details(span, f"T{number}", quote, len(lines)))
+                written[span.key] = f"T{number}", span.label
+        for number, (label, head, tail) in enumerate(written_links(document, written, self.notices), 1):
+            if self.config.fits_only_reversed(label, head[1], tail[1]):
+                head, tail = tail, head
+            lines.append(f"R{number}\t{self.config.relation(label, head[1], tail[1])} Arg1:{head[0]} Arg2:{tail[0]}\n")
         return {f"{stem}.txt": text.encode(), f"{stem}.ann": "".join(lines).encode()}
 
     def _details(self, span: Span, target: str, quote: str, first: int) -> list[str]:

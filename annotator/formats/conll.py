@@ -10,6 +10,7 @@ from annotator.formats.reading.checking import check_length
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.writing.tokens import on_tokens, tokens_of
 from annotator.text.document import Document
+from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
 TAG = re.compile(r"O|([BIESLU])(?:[-_](.+))?")
@@ -93,7 +94,7 @@ def _documents(file: InputFile) -> Iterator[tuple[int, list[Rows]]]:
         yield sentences[0][0][0], sentences
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
     for document in documents:
         tokens = tokens_of(document)
         tags = ["O"] * len(tokens)

@@ -10,12 +10,13 @@ from annotator.formats.tables import span_table
 from annotator.formats.tables.rows import as_text_cell
 from annotator.formats.tables.table_documents import columns, read
 from annotator.text.document import Document
+from annotator.text.scheme import Scheme
 
 __all__ = ["columns", "read", "write"]
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
-    write_rows(span_table.rows(documents), out)
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
+    write_rows(span_table.rows(documents, scheme), out)
 
 
 def write_rows(rows: Iterable[Iterable[object]], out: BinaryIO) -> None:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator
 
+from annotator.formats.parts.category_cells import FIELD, categories_in, cell_of
 from annotator.formats.parts.offsets import utf16
 from annotator.formats.parts.safe_xml import DECLARATION, Element, escaped, root, tag, text_of
 from annotator.formats.reading.checking import Quoted, checked_spans
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.writing.folder_writer import FolderWriter
 from annotator.formats.writing.tokens import span_edges
+from annotator.text.annotations import distinct
 from annotator.text.document import Document
 from annotator.text.span import Span
 
@@ -27,7 +29,9 @@ def read(file: InputFile) -> Iterator[Document]:
         parts.append(node.tail or "")
         position += len(parts[-1])
     meta = {name: value for each in top.iterchildren("GateDocumentFeatures") for name, value in _features(each).items()}
-    document = Document(file.document_id, "".join(parts), meta=meta)
+    categories = distinct(categories_in(meta.pop(FIELD, "")))
+    document = Document(file.document_id, "".join(parts), meta=meta, categories=categories)
+    file.note("GATE's relations left out", count=len(top.findall("RelationSet/Relation")))
     copies = []
     for group in top.iterchildren("AnnotationSet"):
         name, annotations = group.get("Name", ""), group.findall("Annotation")
@@ -70,7 +74,7 @@ class Writer(FolderWriter):
         annotations = "".join(
             tag(
                 "Annotation",
-                _written(span),
+                _written(span.attributes | ({CONCEPT: span.concept} if span.concept else {})),
                 Id=number,
                 Type=span.label,
                 StartNode=units(span.start),
@@ -82,12 +86,12 @@ class Writer(FolderWriter):
         sets = tag("AnnotationSet", annotations)
         if document.annotator:
             sets = tag("AnnotationSet") + tag("AnnotationSet", annotations, Name=document.annotator)
-        content = f"\n<GateDocumentFeatures/>\n{tag('TextWithNodes', body)}\n{sets}\n"
+        features = _written({FIELD: cell_of(document.categories)}) if document.categories else ""
+        content = f"\n{tag('GateDocumentFeatures', features)}\n{tag('TextWithNodes', body)}\n{sets}\n"
         return {f"{stem}.xml": (DECLARATION + tag("GateDocument", content, version=3)).encode()}
 
 
-def _written(span: Span) -> str:
-    features = span.attributes | ({CONCEPT: span.concept} if span.concept else {})
+def _written(features: dict[str, str]) -> str:
     string = "java.lang.String"
     return "".join(
         tag("Feature", tag("Name", escaped(name), className=string) + tag("Value", escaped(value), className=string))

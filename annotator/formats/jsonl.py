@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from itertools import accumulate, islice, pairwise
+from itertools import islice
 from typing import Any, BinaryIO
 
 import msgspec
@@ -14,16 +14,19 @@ from annotator.formats.notices import Notices
 from annotator.formats.parts import json_records, layer_records, span_records
 from annotator.formats.parts.extras import with_extras
 from annotator.formats.parts.json_records import scalar_text
+from annotator.formats.parts.layer_records import Adapted
 from annotator.formats.reading.checking import span_over
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import Link, checked_annotations
 from annotator.formats.tables.columns import SAMPLE_ROWS, Columns, choose_columns
+from annotator.formats.writing.relations import links_of
 from annotator.text.annotations import Category
 from annotator.text.document import Document, Section
+from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
 # Gives another tool's record the native field names, or leaves it out.
-Adapter = Callable[[dict[str, Any], str], dict[str, Any] | None]
+Adapter = Callable[[dict[str, Any], str], Adapted | None]
 
 
 class QuotedSpan(Span, frozen=True, omit_defaults=True, gc=False):
@@ -47,8 +50,8 @@ class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True,
 
 def read(file: InputFile) -> Iterator[Document]:
     if file.options.text_column or file.options.id_column or not json_records.is_json_lines(file.head()):
-        return read_records(file, lambda record, where: record)
-    decode, from_record = msgspec.json.Decoder(Line).decode, _builder(file, lambda record, where: record)
+        return read_records(file, _as_it_is)
+    decode, from_record = msgspec.json.Decoder(Line).decode, _builder(file, _as_it_is)
 
     def from_line(line: str, where: str) -> Iterable[Document]:
         try:
@@ -59,6 +62,10 @@ def read(file: InputFile) -> Iterator[Document]:
         return (_document(file, where, native),)
 
     return file.documents(json_records.numbered_lines(file), from_line, "line")
+
+
+def _as_it_is(record: dict[str, Any], where: str) -> Adapted:
+    return Adapted(record)
 
 
 def read_records(file: InputFile, adapt: Adapter) -> Iterator[Document]:
@@ -96,9 +103,9 @@ def columns(file: InputFile) -> Columns:
     return choose_columns(json_records.plain_fields(sample), sample, file.options)
 
 
-def _as_line(record: dict[str, Any], chosen: Columns, file: InputFile, where: str) -> Line:
+def _as_line(adapted: Adapted, chosen: Columns, file: InputFile, where: str) -> Line:
     """A record of another shape: what has no place in a native line becomes metadata."""
-    options = file.options
+    record, options = adapted.record, file.options
     if not chosen.names or (chosen.names == ("id",) and not options.text_column):
         raise InputError('no field of this record holds a text. Each document needs its own, as in {"text": "..."}.')
     chosen.require_text()
@@ -121,25 +128,14 @@ def _as_line(record: dict[str, Any], chosen: Columns, file: InputFile, where: st
         listed = [] if spans else [name for name in span_records.FIELDS if span_records.are_spans(record.get(name))]
         spans = spans + [span for name in listed for span in record.pop(name)]
         own["spans"] = span_records.native_spans(spans)
-        own["relations"] = _links(record, spans, file, where)
+        if links := [*adapted.links, *layer_records.popped_links(record, len(spans), file, where)]:
+            own["relations"] = layer_records.on_first_labels(links, spans)
+    own["categories"] = adapted.categories
     # Where the text has another name than ours, so has a list of categories another meaning.
     if chosen.text == "text" and layer_records.are_categories(record.get("categories")):
-        own["categories"] = record.pop("categories")
+        own["categories"] = [*adapted.categories, *record.pop("categories")]
     own |= {"meta": own.get("meta", {}) | record, "annotator": str(own.get("annotator", ""))}
     return msgspec.convert(own, Line, strict=False)
-
-
-def _links(record: dict[str, Any], spans: list[Any], file: InputFile, where: str) -> list[Link]:
-    """Takes the relations out of a record. A span with several labels becomes several, and the first keeps them."""
-    if not layer_records.are_relations(given := record.get("relations")):
-        if isinstance(given, list):
-            file.note("Lists under “relations” kept as metadata, because they have no label, head and tail", where)
-        return []
-    links = msgspec.convert({"relations": record.pop("relations"), "text": ""}, Line).relations
-    layer_records.check_ends(links, len(spans))
-    starts = [0, *accumulate(len(span_records.native_spans([span])) for span in spans)] if links else []
-    places = {place: start if start < after else None for place, (start, after) in enumerate(pairwise(starts))}
-    return [link.with_ends(places) for link in links]
 
 
 def _is_section(value: Any) -> bool:
@@ -160,7 +156,7 @@ def with_listed_spans(document: Document, listing: list[str], person: str, file:
                 file.note(f"Cells under “{name}” kept as metadata, because they are no list of spans in JSON", where)
                 continue
             meta = {key: value for key, value in document.meta.items() if key != name}
-            annotator = meta.pop(person, "")
+            annotator = meta.pop(person, document.annotator)
             return _document(
                 file, where, Line(id=document.id, text=document.text, meta=meta, annotator=annotator, spans=spans)
             )
@@ -172,11 +168,11 @@ def _document(file: InputFile, where: str, line: Line) -> Document:
     quoted = [(_span(span), span.text) for span in line.spans or ()]
     named = [Category(one) if isinstance(one, str) else one for one in line.categories] if line.categories else ()
     spans, *layers = astuple(checked_annotations(file, where, identifier, line.text, quoted, line.relations, named))
-    meta, source = line.meta, (line.source, line.offset)
-    if line.offset is None:
+    meta, source, offset = line.meta, line.source, line.offset or 0
+    if source and line.offset is None:
         # Without an offset, "source" says where a text came from, and names no text that it was cut from.
-        meta, source = meta | {"source": line.source} if line.source else meta, ("", 0)
-    return Document(identifier, line.text, spans, meta, line.annotator, line.sections, *source, *layers)
+        meta, source = meta | {"source": source}, ""
+    return Document(identifier, line.text, spans, meta, line.annotator, line.sections, source, offset, *layers)
 
 
 def _span(given: QuotedSpan) -> Span:
@@ -189,7 +185,7 @@ def _span(given: QuotedSpan) -> Span:
     return span.replace(fragments=merged.fragments)
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
     json_records.write_lines(map(as_line, documents), out)
 
 
@@ -204,6 +200,6 @@ def as_line(document: Document) -> Line:
         sections=document.sections,
         source=document.source,
         offset=document.offset if document.source else None,
-        relations=layer_records.links_of(document),
+        relations=links_of(document),
         categories=layer_records.written_categories(document) if document.categories else [],
     )

@@ -1,6 +1,8 @@
 """Label Studio's JSON, full or JSON-MIN. Its editor counts code points; where a file counts otherwise, quotes tell."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import cache
 from itertools import islice
 from typing import Any, BinaryIO
 
@@ -8,32 +10,19 @@ import msgspec
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.formats.notices import RELATIONS, Notices
+from annotator.formats.notices import Notices
 from annotator.formats.parts import json_records
 from annotator.formats.parts.extras import KEY, extras_of, with_extras
 from annotator.formats.parts.json_records import scalar_text
-from annotator.formats.reading.checking import Quoted, checked_spans
+from annotator.formats.parts.label_studio_results import NO_GROUP, Result, Results, Usage, Work
 from annotator.formats.reading.inputs import InputFile
+from annotator.formats.reading.relations import checked_annotations
 from annotator.formats.tables.columns import SAMPLE_ROWS, Columns, choose_columns
+from annotator.formats.writing.relations import written_links
 from annotator.text.document import Document
-from annotator.text.span import Span
+from annotator.text.scheme import Scheme
 
 MIN_FIELDS = ("id", "annotator", "annotation_id", "created_at", "updated_at", "lead_time")
-
-
-class Result(Struct):
-    id: Any = None
-    type: str = ""
-    from_name: str = ""
-    value: dict[str, Any] = {}
-    meta: dict[str, Any] | None = None
-
-
-class Work(Struct):
-    result: list[Result] = []
-    completed_by: Any = None
-    was_cancelled: bool = False
-    model_version: str | None = None
 
 
 class Task(Struct):
@@ -42,13 +31,6 @@ class Task(Struct):
     annotations: list[Work] = []
     completions: list[Work] = []  # as versions before 1.0 call them
     predictions: list[Work | int] = []
-
-
-class Region(Struct):
-    start: int
-    end: int
-    labels: list[str] = []
-    text: str | None = None
 
 
 def _task(record: Any) -> Task:
@@ -84,6 +66,7 @@ def has_only_numbers(file: InputFile) -> bool:
 
 def read(file: InputFile) -> Iterator[Document]:
     chosen, begun = columns(file), set()
+    usage = cache(lambda: Usage(_all_results(file), file))
 
     def build(record: Any, where: str) -> Iterator[Document]:
         chosen.require_text()
@@ -97,13 +80,13 @@ def read(file: InputFile) -> Iterator[Document]:
         if isinstance(meta.get("meta"), dict):
             meta = meta.pop("meta") | meta
         for work in _works(task, file, where):
-            quoted, choices = _results(work, text, file, where)
-            spans = checked_spans(file, where, identifier, text, quoted)
+            found = Results(work, text, usage, file, where)
+            layers = checked_annotations(file, where, identifier, text, found.quoted, found.links, found.categories)
             person = work.completed_by
             annotator = scalar_text(
                 (person.get("email") or person.get("id") if isinstance(person, dict) else person) or ""
             )
-            document = with_extras(Document(identifier, text, spans, annotator=annotator), meta | choices)
+            document = with_extras(Document(identifier, text, annotator=annotator).annotated(layers), meta | found.meta)
             # An annotator that came in the task's data made only its first annotation.
             yield document.replace(annotator=annotator) if annotator and str(task.id) in begun else document
             if task.id is not None and document.annotator != annotator:
@@ -111,6 +94,14 @@ def read(file: InputFile) -> Iterator[Document]:
 
     unit, records = json_records.records(file)
     return file.documents(records, build, unit)
+
+
+def _all_results(file: InputFile) -> Iterator[Result]:
+    """From a second, quiet reading, which only a file with choices or relations needs."""
+    quiet = file.replace(notices=Notices())
+    for _, record in json_records.records(quiet)[1]:
+        with suppress(msgspec.ValidationError):  # the reading itself will report it
+            yield from (result for work in _works(_task(record), quiet, "") for result in work.result)
 
 
 def _works(task: Task, file: InputFile, where: str) -> list[Work]:
@@ -128,45 +119,43 @@ def _works(task: Task, file: InputFile, where: str) -> list[Work]:
     return done or used or [Work()]
 
 
-def _results(work: Work, text: str, file: InputFile, where: str) -> tuple[list[Quoted], dict[str, str]]:
-    """The spans, and the choices made on the whole document. A choice on one region becomes its attribute."""
-    answers: dict[str, dict[str, str]] = {}
-    regions = []
-    for result in work.result:
-        answer = result.value.get("choices") or result.value.get("text")
-        if "labels" in result.value and "start" in result.value:
-            regions.append(result)
-        elif isinstance(answer, list):
-            owner = str(result.id) if "start" in result.value else ""
-            answers.setdefault(owner, {})[result.from_name] = "|".join(map(scalar_text, answer))
-        elif result.type == "relation":
-            file.note(RELATIONS, where)
-        else:
-            file.note("Results left out because they are not labels on plain text", where)
-    quoted: list[Quoted] = []
-    for result in regions:
-        region = msgspec.convert(result.value, Region, strict=False)
-        note = (result.meta or {}).get("text")
-        span = Span(region.start, region.end, "", (), answers.get(str(result.id), {}), source=work.model_version or "")
-        span = span.replace(concept="|".join(map(scalar_text, note))) if isinstance(note, list) else span
-        # Its editor shows a line break in a quote as a backslash and an n.
-        quote = region.text.replace("\\n", "\n") if region.text and "\\n" not in text else region.text
-        quoted.extend((span.replace(label=label), quote) for label in region.labels or [""])
-    return quoted, answers.get("", {})
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
+    json_records.write_list((_written(document, scheme, notices) for document in documents), out)
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
-    json_records.write_list(map(_written, documents), out)
-
-
-def _written(document: Document) -> dict[str, Any]:
-    results = [
+def _written(document: Document, scheme: Scheme, notices: Notices) -> dict[str, Any]:
+    results: list[dict[str, Any]] = [
         {"id": f"s{number}", "from_name": "label", "to_name": "text", "type": "labels"}
         | {"value": {"start": span.start, "end": span.end, "text": span.quote(document.text), "labels": [span.label]}}
         | ({"meta": {"text": [span.concept]}} if span.concept else {})
         for number, span in enumerate(document.spans, 1)
     ]
+    if document.relations or document.categories:
+        results += [*_relations(document, scheme, notices), *_choices(document, scheme)]
     # Label Studio refuses annotations by people it does not know, and in JSON-MIN its own id replaces the data's.
     data = {"text": document.text, "id": document.id, "meta": extras_of(document, "id", "annotator")}
-    suggested = not document.annotator and all(span.source for span in document.spans)
+    suggested = not document.annotator and all(one.source for one in document.annotations.all)
     return {"data": data, "predictions" if suggested else "annotations": [{"result": results}]}
+
+
+def _relations(document: Document, scheme: Scheme, notices: Notices) -> Iterator[dict[str, Any]]:
+    ids = {span.key: f"s{number}" for number, span in enumerate(document.spans, 1)}
+    for name, head, tail in written_links(document, ids, notices):
+        direction = "bi" if (label := scheme.find(name, "relation")) and not label.directed else "right"
+        yield {"type": "relation", "from_id": head, "to_id": tail, "direction": direction, "labels": [name]}
+
+
+def _choices(document: Document, scheme: Scheme) -> Iterator[dict[str, Any]]:
+    """A result for each group, under its name, unless the configuration has that name for something else."""
+    groups: dict[str, list[str]] = {}
+    for category in document.categories:
+        group = label.group.name if (label := scheme.find(category.label, "category")) else ""
+        groups.setdefault(NO_GROUP if group in ("", "label", "text") else group, []).append(category.label)
+    for number, (name, chosen) in enumerate(groups.items(), 1):
+        yield {
+            "id": f"c{number}",
+            "from_name": name,
+            "to_name": "text",
+            "type": "choices",
+            "value": {"choices": chosen},
+        }

@@ -3,8 +3,6 @@
 from annotator.text.annotations import Kind
 from annotator.text.label import Label
 
-RELATIONS = "Relations left out, since only spans are kept"
-
 
 class Notices:
     """What was changed or left out on the way in or out: a count for each message, and where it first arose."""

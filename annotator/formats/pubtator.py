@@ -1,13 +1,20 @@
-"""PubTator: `id|t|title`, `id|a|abstract`, then a tab-separated line a span. One space joins title and abstract."""
+"""PubTator: `id|t|title`, `id|a|abstract`, then a tab-separated line for each span and each relation between concepts.
+
+One space joins title and abstract.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from annotator.formats.notices import RELATIONS, Notices
-from annotator.formats.reading.checking import Quoted, checked_spans
+from annotator.formats.notices import Notices
+from annotator.formats.parts.concept_ids import concept_from
+from annotator.formats.reading.checking import Quoted
 from annotator.formats.reading.inputs import InputFile, whole_number
+from annotator.formats.reading.relations import WITHOUT_DETAILS, Link, checked_annotations
+from annotator.formats.writing.relations import links_of
 from annotator.text.document import Document
+from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
 PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
@@ -19,19 +26,21 @@ Lines = list[tuple[int, str]]
 
 def read(file: InputFile) -> Iterator[Document]:
     def build(lines: Lines, where: str) -> Iterator[Document]:
-        identifier, passages, quoted = re.split(r"[|\t]", lines[0][1])[0].strip(), [], []
+        identifier, passages, quoted, links = re.split(r"[|\t]", lines[0][1])[0].strip(), [], [], []
         for number, line in lines:
             cells = line.split("\t")
             if (match := PASSAGE.fullmatch(line)) and match[1].strip() == identifier:
                 passages.append(match[3])
             elif cells[0].strip() != identifier or len(cells) < 3 or not passages:
                 raise file.error("this is neither a title, an abstract nor a span of its title.", f"line {number}")
-            elif cells[1].isdecimal() and cells[2].isdecimal():
+            elif _is_span(cells):
                 quoted.append(_span(cells))
             else:
-                file.note(RELATIONS, f"line {number}")
+                _, label, head, tail, *further = map(str.strip, [*cells, ""])
+                links.append(Link(label, head, tail))
+                file.note(WITHOUT_DETAILS, f"line {number}", any(further))  # such as BioRED's "Novel"
         text = " ".join(passages if passages[-1] else passages[:-1])
-        yield Document(identifier, text, checked_spans(file, where, identifier, text, quoted))
+        yield Document(identifier, text).annotated(checked_annotations(file, where, identifier, text, quoted, links))
 
     return file.documents(_records(file), build, "line")
 
@@ -48,14 +57,19 @@ def _records(file: InputFile) -> Iterator[tuple[int, Lines]]:
         yield lines[0][0], lines
 
 
+def _is_span(cells: list[str]) -> bool:
+    """A relation has its label where a span has its start."""
+    return cells[1].strip().lstrip("-").isdecimal() and (cells[2].isdecimal() or len(cells) > 4)
+
+
 def _span(cells: list[str]) -> Quoted:
     _, start, end, quote, label, concept, *rest = [*cells, "", "", ""]
-    note, concept = " ".join(rest).strip(), "" if concept.strip() == NO_CONCEPT else concept.strip()
+    note, concept = " ".join(rest).strip(), "" if concept.strip() == NO_CONCEPT else concept_from(concept.strip())
     span = Span(whole_number(start, "a start"), whole_number(end, "an end"), label.strip(), concept=concept)
     return (span.replace(attributes={"note": note}) if note else span), quote or None
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
     for document in documents:
         place = f"document {document.id}"
         identifier = BREAKS.sub(" ", document.id).replace("|", "_")
@@ -74,4 +88,12 @@ def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> Non
                 span.concept or NO_CONCEPT,
             )
             lines.append("\t".join(BREAKS.sub(" ", cell) for cell in cells))
+        for link in links_of(document):
+            row = [BREAKS.sub(" ", str(cell)) for cell in (identifier, link.label, link.head, link.tail)]
+            if _is_span(row):
+                notices.add(
+                    "Relations left out because their label is a number, which PubTator takes for a span", place
+                )
+            else:
+                lines.append("\t".join(row))
         out.write("\n".join([*lines, "", ""]).encode())

@@ -17,9 +17,11 @@ class Holds(Flag):
     OVERLAPS = auto()
     ATTRIBUTES = auto()
     CONCEPTS = auto()
-    RELATIONS = auto()
+    SPAN_RELATIONS = auto()
+    CONCEPT_RELATIONS = auto()
     CATEGORIES = auto()
     ORIGINS = auto()  # what suggested a span, and why
+    OTHER_ORIGINS = auto()  # the same for a relation or a category
     META = auto()  # with a sentence's source, offset and section
     ANNOTATORS = auto()
     CONTROLS = auto()  # the control characters that XML forbids
@@ -27,15 +29,18 @@ class Holds(Flag):
 
 TEXT = Holds.CONTROLS
 EVERYTHING = ~Holds(0)
-WHOLE_SPANS = EVERYTHING & ~Holds.RELATIONS & ~Holds.CATEGORIES
-STANDOFF = WHOLE_SPANS & ~Holds.ORIGINS
+RELATIONS = Holds.SPAN_RELATIONS | Holds.CONCEPT_RELATIONS
+IN_MANIFEST = Holds.CONCEPT_RELATIONS | Holds.CATEGORIES  # they stand on no offsets, so they can be kept apart
+TABLE = EVERYTHING & ~RELATIONS & ~Holds.OTHER_ORIGINS
+STANDOFF = EVERYTHING & ~Holds.ORIGINS & ~Holds.OTHER_ORIGINS
 XML = STANDOFF & ~Holds.CONTROLS
 PLAIN_SPANS = Holds.SPANS | Holds.OVERLAPS | Holds.CONTROLS
-RECORDS = PLAIN_SPANS | Holds.META | Holds.ANNOTATORS
+RECORDS = PLAIN_SPANS | Holds.META | Holds.ANNOTATORS | Holds.CATEGORIES
+LINKED_RECORDS = RECORDS | Holds.SPAN_RELATIONS
 
 
 class Format(Struct, frozen=True):
-    """A format's module has `read(file)`, and `write(documents, out, notices)` or, if `many_files`, a `Writer`."""
+    """A format's module has `read(file)`, and `write(documents, out, notices, scheme)` or a `Writer`."""
 
     name: str
     title: str
@@ -44,13 +49,19 @@ class Format(Struct, frozen=True):
     holds: Holds = TEXT
     reads: bool = True
     writes: bool = True
-    many_files: bool = False  # a file a document: written as a folder or a zip
+    many_files: bool = False  # a file a document: written by a `Writer`, as a folder or a zip
+    needs_scheme: bool = False  # whether its writer must know all the labels before the first document
     # How `recognition.py` knows its files. Where two formats' marks fit, the one that is listed first wins.
     suffixes: str = ""  # these decide it
     xml_roots: str = ""
     json_mark: str = ""  # a pattern that is found near the start of its JSON
     opening: str = ""  # a pattern for the start of any other text
     hints: str = ""  # suffixes that count only where the content is like no format's
+
+    @property
+    def keeps(self) -> Holds:
+        """What comes back from an export: what the format holds, and what a folder's manifest holds for it."""
+        return self.holds | IN_MANIFEST if self.many_files else self.holds
 
     @property
     def module(self) -> ModuleType:
@@ -61,28 +72,35 @@ FORMATS = {
     format.name: format
     for format in (
         Format("jsonl", "JSON Lines", ".jsonl", "jsonl", EVERYTHING, hints=".json .jsonl .ndjson"),
-        Format("csv", "CSV or TSV table", ".csv", "csv_table", WHOLE_SPANS, hints=".csv .tsv .tab"),
-        Format("xlsx", "Excel table", ".xlsx", "excel_table", WHOLE_SPANS & ~Holds.CONTROLS,
+        Format("csv", "CSV or TSV table", ".csv", "csv_table", TABLE, needs_scheme=True, hints=".csv .tsv .tab"),
+        Format("xlsx", "Excel table", ".xlsx", "excel_table", TABLE & ~Holds.CONTROLS, needs_scheme=True,
                suffixes=".xlsx .xlsm .xls .xlsb .ods"),
-        Format("brat", "brat standoff", ".zip", "brat", STANDOFF, many_files=True, suffixes=".ann .a1"),
+        Format("brat", "brat standoff", ".zip", "brat", STANDOFF & ~IN_MANIFEST, many_files=True, needs_scheme=True,
+               suffixes=".ann .a1"),
         Format("bioc-xml", "BioC XML", ".xml", "bioc_xml", XML, xml_roots="collection"),
         Format("bioc-json", "BioC JSON", ".json", "bioc_json", STANDOFF, json_mark=(
             r'"passages"\s*:\s*\[\s*(\]|\{\s*"(offset|infons|bioctype|text|annotations|relations|sentences)")')),
-        Format("pubtator", "PubTator", ".txt", "pubtator", PLAIN_SPANS | Holds.CONCEPTS,
+        Format("pubtator", "PubTator", ".txt", "pubtator", PLAIN_SPANS | Holds.CONCEPTS | Holds.CONCEPT_RELATIONS,
                opening=r"[^|\r\n]+\|t\|", hints=".pubtator"),
         Format("conll", "CoNLL", ".conll", "conll", Holds.SPANS | Holds.CONTROLS,
                hints=".conll .iob .iob2 .bio .conllu"),
-        Format("knowtator", "Knowtator XML", ".zip", "knowtator", XML, many_files=True, xml_roots="annotations"),
-        Format("gate", "GATE XML", ".zip", "gate", XML & ~Holds.FRAGMENTS, many_files=True, xml_roots="GateDocument"),
-        Format("uima-cas", "UIMA CAS (INCEpTION)", ".zip", "uima_cas", XML & ~Holds.FRAGMENTS, many_files=True,
-               xml_roots="XMI", json_mark=r'"%(FEATURE_STRUCTURES|TYPES|HEADER)"\s*:', hints=".xmi"),
-        Format("label-studio", "Label Studio JSON", ".json", "label_studio", RECORDS | Holds.CONCEPTS, json_mark=(
+        Format("knowtator", "Knowtator XML", ".zip", "knowtator", XML & ~IN_MANIFEST, many_files=True,
+               xml_roots="annotations"),
+        Format("gate", "GATE XML", ".zip", "gate", XML & ~Holds.FRAGMENTS & ~RELATIONS, many_files=True,
+               xml_roots="GateDocument"),
+        Format("uima-cas", "UIMA CAS (INCEpTION)", ".zip", "uima_cas", XML & ~Holds.FRAGMENTS & ~Holds.CONCEPT_RELATIONS,
+               many_files=True, xml_roots="XMI",
+               json_mark=r'"%(FEATURE_STRUCTURES|TYPES|HEADER)"\s*:', hints=".xmi"),
+        Format("label-studio", "Label Studio JSON", ".json", "label_studio", LINKED_RECORDS | Holds.CONCEPTS,
+               needs_scheme=True, json_mark=(
             r'"(completed_by|from_name|annotation_id|inner_id)"\s*:|^[\s\[]*\{\s*("id"\s*:[^,]*,\s*)?"data"\s*:\s*\{')),
-        Format("prodigy", "Prodigy JSON Lines", ".jsonl", "prodigy", RECORDS | Holds.CONCEPTS, json_mark=(
+        Format("prodigy", "Prodigy JSON Lines", ".jsonl", "prodigy", LINKED_RECORDS | Holds.CONCEPTS,
+               needs_scheme=True, json_mark=(
             r'"(_input_hash|_task_hash|_annotator_id|token_start)"\s*:|"answer"\s*:\s*"(accept|reject|ignore)"')),
-        Format("doccano", "doccano JSON Lines", ".jsonl", "doccano", RECORDS,
-               json_mark=r'"(labels?|entities)"\s*:\s*\[\s*(\]|\[\s*\d)|"start_offset"\s*:'),
-        Format("spacy", "spaCy DocBin", ".spacy", "spacy_docbin", RECORDS | Holds.CONCEPTS, reads=False),
+        Format("doccano", "doccano JSON Lines", ".jsonl", "doccano", LINKED_RECORDS, needs_scheme=True, json_mark=(
+            r'"(labels?|entities)"\s*:\s*\[\s*(\]|\[\s*\d)|"start_offset"\s*:|"(label|cats)"\s*:\s*\[\s*"')),
+        Format("spacy", "spaCy DocBin", ".spacy", "spacy_docbin", RECORDS | Holds.CONCEPTS, reads=False,
+               needs_scheme=True),
         Format("lines", "Plain text, one document a line", ".txt", "lines", writes=False),
         Format("text", "Plain text, one document a file", ".txt", "whole_text", writes=False),
         Format("medline", "PubMed (.nbib)", ".nbib", "medline", writes=False, opening="PMID- ", hints=".nbib"),

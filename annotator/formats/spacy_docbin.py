@@ -15,14 +15,16 @@ from annotator.formats.parts.extras import extras_of
 from annotator.formats.writing.tokens import on_tokens, span_edges
 from annotator.text.boundaries import guess_language
 from annotator.text.document import Document
+from annotator.text.scheme import Scheme
 
 # Or it searches all of spaCy's registries and every installed package for encoders, three times a document.
 srsly.msgpack_encoders.get_all = cache(srsly.msgpack_encoders.get_all)
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> None:
+def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
     blank = cache(spacy.blank)
     docs = DocBin(["ENT_IOB", "ENT_TYPE", "ENT_KB_ID"], store_user_data=True)
+    absent = {label.name: 0.0 for label in scheme.of_kind["category"]}  # to spaCy, one left out is unknown
     for document in documents:
         # spaCy's own tokens, so that a model trains on what it will later see.
         doc = _cut_at_spans(blank(guess_language(document.text)).tokenizer(document.text), document)
@@ -35,6 +37,7 @@ def write(documents: Iterable[Document], out: BinaryIO, notices: Notices) -> Non
         doc.set_ents(filter_spans(spans))
         message = 'Overlapping spans that are in doc.spans["sc"] alone, since doc.ents cannot hold them'
         notices.add(message, f"document {document.id}", len(spans) - len(doc.ents))
+        doc.cats = absent | {category.label: 1.0 for category in document.categories}
         doc.user_data = {"id": document.id, "annotator": document.annotator, "meta": extras_of(document)}
         docs.add(doc)
     out.write(docs.to_bytes())

@@ -6,18 +6,27 @@ Files often come without their type system, which dkpro-cassis needs, so the ann
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
+from itertools import chain
 
 import msgspec
 
 from annotator.errors import InputError
-from annotator.formats.notices import RELATIONS
-from annotator.formats.parts.json_records import parse_json, scalar_text
+from annotator.formats.parts.cas_layers import (
+    LABEL_FEATURES,
+    NO_GROUP,
+    Slots,
+    about_the_document,
+    content_of,
+    relation_in,
+)
+from annotator.formats.parts.cas_structures import Structure, structures_in
 from annotator.formats.parts.offsets import utf16
-from annotator.formats.parts.safe_xml import DECLARATION, root, tag, text_of
-from annotator.formats.reading.checking import Quoted, checked_spans, from_utf16
+from annotator.formats.parts.safe_xml import DECLARATION, tag
+from annotator.formats.reading.checking import Quoted, from_utf16
 from annotator.formats.reading.inputs import InputFile, whole_number
+from annotator.formats.reading.relations import END_MISSING, Link, checked_annotations
 from annotator.formats.writing.folder_writer import FolderWriter
+from annotator.formats.writing.relations import written_links
 from annotator.text.document import Document
 from annotator.text.span import Span
 
@@ -26,108 +35,95 @@ GRAMMAR = re.compile(r"\.api\.(segmentation|lexmorph|syntax|structure)\.")
 ABOUT_THE_FILE = re.compile(
     r"\.api\.metadata\.|\.DocumentAnnotation$|\.clarin\.webanno\.|\.inception\.|org\.dkpro\.core\.api\.(xml|pdf)"
 )
-LABEL_FEATURES = ("label", "value", "category", "tag", "type")
 CONCEPT_FEATURES = ("identifier", "entityID", "iri")
 OWN_ATTRIBUTES = "forelabelAttributes"
-Structure = tuple[str, dict[str, str]]  # a type's full name, and its features
+CUSTOM_PACKAGE = "webanno.custom"  # where INCEpTION keeps the layers that a project adds
 
 
 def read(file: InputFile) -> Iterator[Document]:
-    is_json = file.suffix != ".xmi" and file.head().lstrip().startswith("{")
-    structures = list(_from_json(file) if is_json else _from_xmi(file))
-    sofas = [features for kind, features in structures if kind == "uima.cas.Sofa" and "sofaString" in features]
+    structures = structures_in(file)
+    sofas = [one for one in structures if one.kind == "uima.cas.Sofa" and "sofaString" in one.features]
     if not sofas:
         raise file.error("this CAS holds no text.")
-    sofa = next((sofa for sofa in sofas if sofa.get("sofaID") == "_InitialView"), sofas[0])
-    links = {features.get("%ID") for _, features in structures if "target" in features and "begin" not in features}
-    file.note(RELATIONS, count=len(links))
-    layers: dict[str, list[tuple[Span, dict[str, str]]]] = defaultdict(list)
+    sofa = next((sofa for sofa in sofas if sofa.features.get("sofaID") == "_InitialView"), sofas[0])
+    layers: dict[str, list[Structure]] = defaultdict(list)
+    relations, whole = [], []
     meta: dict[str, str] = {}
-    for kind, features in structures:
-        if "sofa" not in features or "end" not in features or ABOUT_THE_FILE.search(kind):
+    for structure in structures:
+        kind, features = structure.kind, structure.features
+        if "sofa" not in features or kind.startswith("uima.cas.") or ABOUT_THE_FILE.search(kind):
             continue
         if GRAMMAR.search(kind):
             file.note("Tokens, sentences and grammar left out")
-        elif "Governor" in features:
-            file.note(RELATIONS)
-        elif features["sofa"] != sofa.get("%ID"):
+        elif features["sofa"] != sofa.id:
             file.note("Annotations left out because they are on another view of the text")
+        elif "Governor" in features or "Dependent" in features:
+            relations.append(structure)
+        elif "end" not in features:
+            whole += [] if "first" in features else [structure]  # a chain's start says nothing of its own
+        elif whole_number(features["end"], "an end") == 0:  # a span layer that is used for metadata
+            meta |= content_of(structure)
         else:
-            start, end = whole_number(features.get("begin", "0"), "a begin"), whole_number(features["end"], "an end")
-            own = {
-                name: value
-                for name, value in features.items()
-                if name not in ("%ID", "sofa", "begin", "end")
-                and value
-                and not (value.split() and set(value.split()) <= links)
-            }
-            if end == 0:  # a layer for the whole document
-                meta |= own
-            else:
-                layers[kind].append((Span(start, end, kind.rpartition(".")[2]), own))
-    text = sofa["sofaString"]
-    quoted = [each for kind, layer in layers.items() for each in _labelled(kind, layer)]
-    yield Document(
-        file.document_id, text, checked_spans(file, "", file.document_id, text, from_utf16(text, quoted)), meta
-    )
+            layers[kind].append(structure)
+    slots, text = Slots(structures), sofa.features["sofaString"]
+    places = {one.id: place for place, one in enumerate(chain.from_iterable(layers.values())) if one.id}
+    quoted, links = list[Quoted](), [relation_in(one, places, file) for one in relations]
+    for layer in layers.values():
+        contents = list(map(content_of, layer))
+        for one, content in zip(layer, contents, strict=True):
+            links += [Link(role, places.get(one.id), places.get(to)) for role, to in slots.popped(one, content)]
+        quoted += _labelled(layer, contents)
+    file.note(END_MISSING, count=len(slots.unused))
+    categories, more = about_the_document(whole, file)
+    annotations = checked_annotations(file, "", file.document_id, text, from_utf16(text, quoted), links, categories)
+    yield Document(file.document_id, text, meta=meta | more).annotated(annotations)
 
 
-def _labelled(kind: str, layer: list[tuple[Span, dict[str, str]]]) -> Iterator[Quoted]:
+def _labelled(layer: list[Structure], contents: list[dict[str, str]]) -> Iterator[Quoted]:
     """The label is a layer's name, unless a feature clearly holds it: a date's "value" is no label."""
-    used = {name for _, features in layer for name in features} - {*CONCEPT_FEATURES}
-    holder = "value" if kind.startswith(NER_PACKAGE) else "label" if "label" in used else ""
+    used = {name for features in contents for name in features} - {*CONCEPT_FEATURES}
+    holder = "value" if layer[0].kind.startswith(NER_PACKAGE) else "label" if "label" in used else ""
     if not holder and len(used) == 1 and used <= {*LABEL_FEATURES}:
         [holder] = used
-    for span, features in layer:
-        label = features.pop(holder, span.label)
+    for structure, features in zip(layer, contents, strict=True):
+        start = whole_number(structure.features.get("begin", "0"), "a begin")
+        end, label = whole_number(structure.features["end"], "an end"), features.pop(holder, structure.name)
         concept = next((features.pop(name) for name in CONCEPT_FEATURES if name in features), "")
         try:
             attributes = msgspec.json.decode(features.pop(OWN_ATTRIBUTES, "{}"), type=dict[str, str])
         except msgspec.DecodeError as error:
             raise InputError(f"the feature {OWN_ATTRIBUTES} is damaged: {error}.") from error
-        yield span.replace(label=label, concept=concept, attributes=features | attributes), None
-
-
-def _from_xmi(file: InputFile) -> Iterator[Structure]:
-    for element in root(file).iterchildren("*"):
-        package, _, name = element.tag.rpartition("}")
-        package = package.removeprefix("{http:///").removesuffix(".ecore").replace("/", ".")
-        features = {"%ID" if key.endswith("}id") else key: value for key, value in element.items()}
-        for child in element.iterchildren("*"):  # the values of a list
-            features[child.tag] = "|".join(filter(None, [features.get(child.tag), text_of(child)]))
-        yield f"{package}.{name}", features
-
-
-def _from_json(file: InputFile) -> Iterator[Structure]:
-    cas = parse_json(file, file.text(), "")
-    found = cas.get("%FEATURE_STRUCTURES", [])
-    if isinstance(found, dict):
-        found = [{"%ID": key} | value for key, value in found.items() if isinstance(value, dict)]
-    try:
-        structures = msgspec.convert(found, list[dict[str, Any]])
-    except msgspec.ValidationError as error:
-        raise file.error(f"its feature structures cannot be read: {error}.") from error
-    for structure in structures:
-        kind = str(structure.pop("%TYPE", ""))
-        kept = {
-            name.lstrip("@"): scalar_text(value)
-            for name, value in structure.items()
-            if isinstance(value, str | int | float) and (name[:1] != "@" or name in ("@sofa", "@Governor", "@target"))
-        }
-        yield kind, kept
+        yield Span(start, end, label, (), features | attributes, concept), None
 
 
 class Writer(FolderWriter):
-    """Spans go to the named entity layer, which every INCEpTION project can have."""
+    """Spans go to the named entity layer, which every INCEpTION project can have. Two more hold the rest."""
+
+    has_relations = has_categories = False
 
     def files(self, document: Document, stem: str) -> dict[str, bytes]:
         counting, lines = utf16(document.text), [tag("cas:NULL", **{"xmi:id": "0"})]
-        numbers = range(2, len(document.spans) + 2)
-        for number, span in zip(numbers, map(counting.written, document.spans), strict=True):
+        spans = list(enumerate(map(counting.written, document.spans), 2))
+        for number, span in spans:
             features = {"xmi:id": str(number), "value": span.label}
             features |= {"identifier": span.concept} if span.concept else {}
             features |= {OWN_ATTRIBUTES: msgspec.json.encode(span.attributes).decode()} if span.attributes else {}
             lines.append(tag("ner:NamedEntity", "", sofa=1, begin=span.start, end=span.end, **features))
+        if document.relations:
+            self.has_relations = True
+            written = dict(zip((span.key for span in document.spans), spans, strict=True))
+            for label, (head, _), (tail, span) in written_links(document, written, self.notices):
+                ends = {
+                    "xmi:id": len(lines) + 1,
+                    "sofa": 1,
+                    "begin": span.start,
+                    "end": span.end,
+                }  # as INCEpTION has them
+                lines.append(tag("custom:Relation", "", **ends, Governor=head, Dependent=tail, label=label))
+        for category in document.categories:
+            self.has_categories = True
+            lines.append(tag(f"custom:{NO_GROUP}", "", **{"xmi:id": len(lines) + 1}, sofa=1, label=category.label))
+        numbers = range(2, len(lines) + 1)
         sofa = {
             "xmi:id": "1",
             "sofaNum": "1",
@@ -142,14 +138,24 @@ class Writer(FolderWriter):
             "xmlns:ner": f"http:///{NER_PACKAGE.replace('.', '/')}.ecore",
             "xmi:version": "2.0",
         }
+        if document.relations or document.categories:
+            namespaces["xmlns:custom"] = f"http:///{CUSTOM_PACKAGE.replace('.', '/')}.ecore"
         return {f"{stem}.xmi": (DECLARATION + tag("xmi:XMI", "\n".join(["", *lines, ""]), **namespaces)).encode()}
 
     def settings(self) -> dict[str, bytes]:
-        features = "".join(
-            tag("featureDescription", tag("name", name) + tag("rangeTypeName", "uima.cas.String"))
-            for name in ("value", "identifier", OWN_ATTRIBUTES)
-        )
-        entity = tag("name", f"{NER_PACKAGE}.NamedEntity") + tag("supertypeName", "uima.tcas.Annotation")
-        types = tag("types", tag("typeDescription", entity + tag("features", features)))
-        system = tag("typeSystemDescription", types, xmlns="http://uima.apache.org/resourceSpecifier")
+        entity, string = f"{NER_PACKAGE}.NamedEntity", "uima.cas.String"
+        types = _type(entity, "uima.tcas.Annotation", value=string, identifier=string, **{OWN_ATTRIBUTES: string})
+        if self.has_relations:
+            relation = f"{CUSTOM_PACKAGE}.Relation"
+            types += _type(relation, "uima.tcas.Annotation", Dependent=entity, Governor=entity, label=string)
+        if self.has_categories:
+            types += _type(f"{CUSTOM_PACKAGE}.{NO_GROUP}", "uima.cas.AnnotationBase", label=string)
+        system = tag("typeSystemDescription", tag("types", types), xmlns="http://uima.apache.org/resourceSpecifier")
         return {"TypeSystem.xml": (DECLARATION + system).encode()}
+
+
+def _type(name: str, supertype: str, **ranges: str) -> str:
+    features = (tag("featureDescription", tag("name", one) + tag("rangeTypeName", of)) for one, of in ranges.items())
+    return tag(
+        "typeDescription", tag("name", name) + tag("supertypeName", supertype) + tag("features", "".join(features))
+    )

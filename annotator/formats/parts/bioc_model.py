@@ -1,17 +1,23 @@
 """What BioC XML and BioC JSON share. https://bioc.sourceforge.net"""
 
+from collections import ChainMap
 from collections.abc import Iterator
+from itertools import count
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from annotator.errors import InputError
-from annotator.formats.notices import RELATIONS
+from annotator.formats.parts.bioc_relations import BiocRelation, links_in, relation_of
+from annotator.formats.parts.category_cells import FIELD, categories_in, cell_of
+from annotator.formats.parts.concept_ids import concept_from
 from annotator.formats.parts.extras import KEY, extras_of, with_extras
-from annotator.formats.parts.json_records import scalar_text
-from annotator.formats.reading.checking import Quoted, check_length, checked_spans, recounted, span_over
+from annotator.formats.parts.json_records import any_text
+from annotator.formats.reading.checking import Quoted, check_length, recounted, span_over
 from annotator.formats.reading.inputs import InputFile
+from annotator.formats.reading.relations import Link, checked_annotations
+from annotator.formats.writing.relations import links_of
 from annotator.text.document import Document
 from annotator.text.span import Span
 
@@ -39,7 +45,7 @@ class Passage(Struct):
     text: str | None = None
     sentences: "list[Passage]" = []
     annotations: list[BiocAnnotation] = []
-    relations: list[Any] = []
+    relations: list[BiocRelation] = []
 
 
 class Record(Struct):
@@ -49,31 +55,60 @@ class Record(Struct):
     infons: dict[str, Any] = {}
     passages: list[Passage] = []
     annotations: list[BiocAnnotation] = []
-    relations: list[Any] = []
+    relations: list[BiocRelation] = []
 
 
 def documents_of(record: Record, file: InputFile) -> Iterator[Document]:
     """A record as documents: one for each annotator that its annotations name."""
     identifier = str(record.id)
     where = f"document {identifier}"
-    text, quoted = _assembled(record, file, where)
-    parts = [*record.passages, *(sentence for passage in record.passages for sentence in passage.sentences)]
-    file.note(RELATIONS, where, len(record.relations) + sum(len(part.relations) for part in parts))
-    by_annotator: dict[str, list[Quoted]] = {}
-    for span, quote in quoted:
-        by_annotator.setdefault(span.attributes.pop("annotator", ""), []).append((span, quote))
-    for annotator, own in (by_annotator or {"": []}).items():
-        spans = checked_spans(file, where, identifier, text, own)
-        yield with_extras(Document(identifier, text, spans, annotator=annotator), _meta(record.infons))
+    text, quoted, holders = _assembled(record, file, where)
+    owners = [span.attributes.pop("annotator", "") for span, _ in quoted]
+    links = list(_links(holders, quoted, owners, file, where))
+    infons = dict(record.infons)
+    categories = categories_in(infons.pop(FIELD)) if FIELD in infons else []
+    for annotator in dict.fromkeys(owners + [owner for owner, _ in links if owner] or [""]):
+        own = [place for place, owner in enumerate(owners) if owner == annotator]
+        places = dict.fromkeys(range(len(quoted))) | {old: new for new, old in enumerate(own)} if links else {}
+        theirs = [link.with_ends(places) for owner, link in links if owner in (annotator, None)]
+        annotations = checked_annotations(
+            file, where, identifier, text, [quoted[place] for place in own], theirs, categories
+        )
+        yield with_extras(Document(identifier, text, annotator=annotator).annotated(annotations), _meta(infons))
 
 
-def _assembled(record: Record, file: InputFile, where: str) -> tuple[str, list[Quoted]]:
+def _links(
+    holders: list[Record | Passage], quoted: list[Quoted], owners: list[str], file: InputFile, where: str
+) -> Iterator[tuple[str | None, Link]]:
+    """Each relation with its annotator, or None for one between concepts that names nobody, and so is everyone's."""
+    if not any(holder.relations for holder in holders):
+        return
+    numbers = count()
+    local = [{str(one.id): next(numbers) for one in holder.annotations if one.locations} for holder in holders]
+    anywhere = {name: place for places in reversed(local) for name, place in places.items()}
+    for relation in (one for holder in holders for one in holder.relations):  # an event may be another's argument
+        if (trigger := relation.trigger) and str(trigger.refid) in anywhere:
+            anywhere.setdefault(str(relation.id), anywhere[str(trigger.refid)])
+    concepts = {concept for span, _ in quoted for concept in span.concepts}
+    for holder, places in zip(holders, local, strict=True):
+        for relation in holder.relations:
+            # Some files number the annotations of each passage anew.
+            for link in links_in(relation, ChainMap(places, anywhere), concepts, file, where):
+                named = any_text(relation.infons.get("annotator") or "") or None
+                yield owners[link.head] if isinstance(link.head, int) else named, link
+
+
+def _assembled(record: Record, file: InputFile, where: str) -> tuple[str, list[Quoted], list[Record | Passage]]:
+    """The text, the spans on it, and the parts of the record in the order of their spans."""
+    holders: list[Record | Passage] = [record]
     parts, length, gap = list[str](), 0, "\n"
     quoted = _spans(record.annotations, file, where)
     for passage in record.passages:
         pieces = passage.sentences if passage.sentences and not passage.text else [passage]
         for other in [passage] if pieces is passage.sentences else passage.sentences:
             quoted += _spans(other.annotations, file, where)
+            holders.append(other)
+        holders += pieces
         for piece in pieces:
             own = [(span.shifted(-piece.offset), quote) for span, quote in _spans(piece.annotations, file, where)]
             text = piece.text or _from_quotes(own, file, where)
@@ -86,7 +121,7 @@ def _assembled(record: Record, file: InputFile, where: str) -> tuple[str, list[Q
             check_length(length, file, where)
         # A space after a title gives the same text as PubTator does.
         gap = " " if passage.infons.get("type") == "title" and parts[-1].endswith((".", "?", "!")) else "\n"
-    return "".join(parts), quoted
+    return "".join(parts), quoted, holders
 
 
 def _from_quotes(quoted: list[Quoted], file: InputFile, where: str) -> str:
@@ -106,17 +141,13 @@ def _spans(annotations: list[BiocAnnotation], file: InputFile, where: str) -> li
         if not annotation.locations:
             file.note("Annotations left out because they have no offsets", where)
             continue
-        infons = {key: _as_text(value) for key, value in annotation.infons.items() if value is not None}
+        infons = {key: any_text(value) for key, value in annotation.infons.items() if value is not None}
         label = infons.pop("type", "") or next(iter(infons.values()), "")
-        concept = next((infons.pop(key) for key in CONCEPT_INFONS if key in infons), "")
+        concept = concept_from(next((infons.pop(key) for key in CONCEPT_INFONS if key in infons), ""))
         pieces = [(location.offset, location.offset + location.length) for location in annotation.locations]
         attributes = {key.removeprefix(f"{KEY}:"): value for key, value in infons.items()}
         quoted.append((span_over(pieces, label, attributes=attributes, concept=concept), annotation.text or None))
     return quoted
-
-
-def _as_text(value: Any) -> str:
-    return msgspec.json.encode(value).decode() if isinstance(value, dict | list) else scalar_text(value)
 
 
 def _meta(infons: dict[str, Any]) -> dict[str, Any]:
@@ -143,8 +174,11 @@ def record_of(document: Document) -> Record:
         )
         for number, span in enumerate(document.spans, 1)
     ]
-    infons |= {KEY: _as_text(own)} if own else {}
-    return Record(document.id, infons, [Passage(text=document.text, annotations=annotations)])
+    infons |= {KEY: any_text(own)} if own else {}
+    infons |= {FIELD: cell_of(document.categories)} if document.categories else {}
+    relations = [relation_of(link, number) for number, link in enumerate(links_of(document), 1)]
+    passage = Passage(text=document.text, annotations=annotations, relations=[one for one in relations if one.nodes])
+    return Record(document.id, infons, [passage], relations=[one for one in relations if not one.nodes])
 
 
 def _infons(span: Span) -> dict[str, str]:

@@ -1,79 +1,31 @@
-"""brat's annotation.conf and visual.conf. https://brat.nlplab.org/configuration.html"""
+"""Reads brat's annotation.conf. https://brat.nlplab.org/configuration.html"""
 
 import re
-import unicodedata
 from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
 
 import msgspec
 
 from annotator.formats.reading.inputs import InputFile
 from annotator.text.label import Attribute, Label
-from annotator.text.scheme import Scheme
 
 # brat's names hold no spaces or accents. A comment in annotation.conf says what each was.
 NAMES_COMMENT = "# Forelabel names: "
 
 
-class Settings:
-    """Gives out names that brat accepts, and describes all that were used."""
+class Configuration(NamedTuple):
+    """What a reader of a folder's annotations needs from it."""
 
-    def __init__(self, scheme: Scheme) -> None:
-        self.safe_names: dict[str, str] = {}
-        self.originals: dict[str, str] = {}
-        self.labels: dict[str, None] = {}
-        self.attributes: dict[str, tuple[dict[str, None], dict[str, None]]] = defaultdict(lambda: ({}, {}))
-        for label in scheme.active:
-            self.label(label.name)
-            for attribute in label.attributes:
-                for value in attribute.values:
-                    self.attribute(label.name, attribute.name, value)
-
-    def _safe(self, name: str, forbidden: str = r"[^A-Za-z0-9_-]+") -> str:
-        if name not in self.safe_names:
-            unaccented = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", name))
-            safe = base = re.sub(forbidden, "_", unaccented) or "_"
-            if safe in self.originals:
-                safe = f"{base}_{len(self.originals)}"
-            while safe in self.originals:
-                safe += "_"
-            self.safe_names[name], self.originals[safe] = safe, name
-        return self.safe_names[name]
-
-    def label(self, name: str) -> str:
-        self.labels[safe := self._safe(name)] = None
-        return safe
-
-    def attribute(self, label: str, name: str, value: str) -> tuple[str, str]:
-        """An attribute that is "true" is one of brat's flags, and has no value."""
-        name, value = self._safe(name), "" if value == "true" else self._safe(value)
-        labels, values = self.attributes[name]
-        labels[self._safe(label)] = values[value] = None
-        return name, value
-
-    def reference(self, concept: str) -> str:
-        return self._safe(concept, r"\s+")
-
-    def files(self) -> dict[str, bytes]:
-        changed = {safe: name for safe, name in self.originals.items() if safe != name}
-        attributes = [
-            f"{name}\tArg:{'|'.join(labels)}" + (f", Value:{'|'.join(filter(None, values))}" if any(values) else "")
-            for name, (labels, values) in self.attributes.items()
-        ]
-        overlaps = "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>"
-        annotation = ["[entities]", *self.labels, "[relations]", overlaps, "[events]", "[attributes]", *attributes]
-        if changed:
-            annotation.append(NAMES_COMMENT + msgspec.json.encode(changed).decode())
-        shown = [
-            f"{safe} | {' '.join(changed[safe].replace('|', '/').split())}" for safe in self.labels if safe in changed
-        ]
-        files = {"annotation.conf": annotation, "visual.conf": ["[labels]", *shown, "[drawing]"]}
-        return {name: "\n".join([*lines, ""]).encode() for name, lines in files.items()}
+    names: dict[str, str]  # what each name was before an export made it fit for brat
+    relations: dict[str, Label]
 
 
-def original_names(file: InputFile) -> dict[str, str]:
-    """What each name in the folder was before an export made it fit for brat."""
-    settings = file.beside("annotation.conf")
-    return _names_in(settings.content()) if settings else {}
+def configuration_beside(file: InputFile) -> Configuration:
+    if (settings := file.beside("annotation.conf")) is None:
+        return Configuration({}, {})
+    relations = {label.name: label for label in read_labels(settings) if label.kind == "relation"}
+    return Configuration(_names_in(settings.content()), relations)
 
 
 def _names_in(settings: bytes) -> dict[str, str]:
@@ -84,27 +36,74 @@ def _names_in(settings: bytes) -> dict[str, str]:
         return {}  # written by someone else
 
 
-def read_labels(file: InputFile) -> list[Label]:
-    """The entities and event triggers of an annotation.conf, with their attributes."""
-    names, section = _names_in(file.content()), ""
-    kinds: dict[str, str] = {}
-    attributes: list[tuple[set[str], Attribute]] = []
-    for line in map(str.strip, file.text().splitlines()):
+class _Entry(NamedTuple):
+    section: str
+    name: str
+    arguments: dict[str, list[str]]  # what each may be, by its role
+
+
+def _entries(text: str) -> Iterator[_Entry]:
+    section, macros = "", dict[str, list[str]]()
+
+    def expanded(choices: str) -> list[str]:
+        return list(dict.fromkeys(one for choice in choices.split("|") for one in macros.get(choice, [choice])))
+
+    for line in map(str.strip, text.splitlines()):
         if line.startswith("["):
             section = line.strip("[]").lower()
-        elif not re.match(r"\w", line):  # a comment, a macro, a rule, or a heading that cannot be chosen
-            continue
-        elif section in ("entities", "spans", "events"):
-            kinds[line.split()[0]] = "<EVENT>" if section == "events" else "<ENTITY>"
-        elif section == "attributes":
-            name = line.split()[0]
-            fields = {key: value.split("|") for key, value in re.findall(r"(Arg|Value):([^\s,]+)", line)}
-            values = tuple(names.get(value, value) for value in fields.get("Value", ["true"]))
-            attributes.append((set(fields.get("Arg", [])), Attribute(names.get(name, name), values)))
-    return [
-        Label(
-            names.get(name, name),
-            attributes=tuple(attribute for targets, attribute in attributes if targets & {name, kind, "<ANY>"}),
-        )
-        for name, kind in kinds.items()
-    ]
+        elif macro := re.fullmatch(r"(<[\w-]+>)\s*=\s*(\S+)", line):
+            macros[macro[1]] = expanded(macro[2])
+        elif re.match(r"\w", line):  # not a comment, a rule, or a heading that cannot be chosen
+            name, *words = re.split(r"[\s,]+", line)
+            pairs = (word.split(":", 1) for word in words if ":" in word)
+            arguments = {re.split(r"[?*+{]", role)[0]: expanded(choices) for role, choices in pairs}
+            yield _Entry(section, name.partition("|")[0], arguments)
+
+
+def read_labels(file: InputFile) -> list[Label]:
+    """The entities and event triggers of an annotation.conf, with their attributes, then its relations and roles."""
+    names, entries = _names_in(file.content()), list(_entries(file.text()))
+    kinds = {
+        entry.name: "<EVENT>" if entry.section == "events" else "<ENTITY>"
+        for entry in entries
+        if entry.section in ("entities", "spans", "events")
+    }
+    attributes = defaultdict(list)
+    for section, name, arguments in entries:
+        if section == "attributes":
+            values = tuple(names.get(value, value) for value in arguments.get("Value", ["true"]))
+            for target in _meant(arguments.get("Arg", []), kinds):
+                attributes[target].append(Attribute(names.get(name, name), values))
+    spans = [Label(names.get(name, name), attributes=tuple(attributes[name])) for name in kinds]
+    return spans + list(_relations(entries, kinds, names))
+
+
+def _meant(choices: list[str], kinds: dict[str, str]) -> list[str]:
+    """The span labels among what an argument may be."""
+    return [name for name, kind in kinds.items() if not {name, kind, "<ANY>"}.isdisjoint(choices)]
+
+
+def _relations(entries: list[_Entry], kinds: dict[str, str], names: dict[str, str]) -> Iterator[Label]:
+    """A name may have several lines, and a role may belong to several events. It gets the ends of them all."""
+    ends: dict[str, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+    symmetric = set()
+    for section, name, arguments in entries:
+        roles = {role: choices for role, choices in arguments.items() if role[:1] not in "<"}
+        joined = [(role, [name], choices) for role, choices in roles.items()] if section == "events" else []
+        if section == "relations" and len(roles) == 2 and name != "ENTITY-NESTING":
+            first, second = sorted(roles, key=lambda role: role != "Arg1")
+            joined = [(name, roles[first], roles[second])]
+            if "symmetric" in "".join(arguments.get("<REL-TYPE>", [])).split("-"):
+                symmetric.add(name)
+        for relation, heads, tails in joined:
+            ends[relation][0].extend(heads)
+            ends[relation][1].extend(tails)
+
+    def allowed(choices: list[str]) -> tuple[str, ...]:
+        meant = _meant(choices, kinds)
+        is_any = len(meant) == len(kinds) and not kinds.keys() >= set(choices)
+        return () if is_any else tuple(names.get(name, name) for name in meant)
+
+    for name, (heads, tails) in ends.items():
+        label = Label(names.get(name, name), kind="relation", directed=name not in symmetric)
+        yield label.replace(heads=allowed(heads), tails=allowed(tails))

@@ -137,6 +137,11 @@ def scalar_text(value: Any) -> str:
     return value if isinstance(value, str) else msgspec.json.encode(value).decode()
 
 
+def any_text(value: Any) -> str:
+    """`scalar_text`, where a list or an object may stand as its JSON."""
+    return msgspec.json.encode(value).decode() if isinstance(value, dict | list) else scalar_text(value)
+
+
 def write_lines(records: Iterator[Any], out: BinaryIO) -> None:
     encode = msgspec.json.Encoder().encode_lines
     while some := list(islice(records, 100)):

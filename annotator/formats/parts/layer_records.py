@@ -1,15 +1,53 @@
 """Relations and categories in the native file, and how they are told from other people's fields of those names."""
 
 from collections.abc import Sequence
-from typing import Any
+from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
+
+import msgspec
+from msgspec import Struct
 
 from annotator.errors import InputError
+from annotator.formats.parts.span_records import native_spans
+from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import Link
-from annotator.text.annotations import Category, End
+from annotator.text.annotations import Category
 from annotator.text.document import Document
 
 
-def are_relations(value: Any) -> bool:
+class Adapted(NamedTuple):
+    """Another tool's record with the native field names, and what was taken out of it."""
+
+    record: dict[str, Any]
+    links: Sequence[Link] = ()  # an end is a place in the record's "spans"
+    categories: Sequence[str] = ()
+
+
+class _Relations(Struct):
+    """So that a fault is named with its field."""
+
+    relations: list[Link]
+
+
+def popped_links(record: dict[str, Any], spans: int, file: InputFile, where: str) -> list[Link]:
+    """Takes the relations out of a record with that many spans, unless its field of that name is something else."""
+    if not _are_relations(given := record.get("relations")):
+        message = "Lists under “relations” kept as metadata, because their items have no label, head and tail"
+        file.note(message, where, isinstance(given, list))
+        return []
+    links = msgspec.convert({"relations": record.pop("relations")}, _Relations).relations
+    check_ends(links, spans)
+    return links
+
+
+def on_first_labels(links: Sequence[Link], spans: list[Any]) -> list[Link]:
+    """For the spans as `native_spans` gives them: one with several labels becomes several, and the first is the end."""
+    starts = [0, *accumulate(len(native_spans([span])) for span in spans)]
+    places = {place: start if start < after else None for place, (start, after) in enumerate(pairwise(starts))}
+    return [link.with_ends(places) for link in links]
+
+
+def _are_relations(value: Any) -> bool:
     """Whether a field's value is meant as native relations, so that a fault in it is an error."""
     return isinstance(value, list) and (not value or any(map(_is_relation, value)))
 
@@ -45,23 +83,8 @@ def check_ends(links: Sequence[Link], spans: int) -> None:
             )
 
 
-def links_of(document: Document) -> list[Link]:
-    """Its relations, with a span at an end given by its place among the document's spans."""
-    if not document.relations:
-        return []
-    places: dict[End, int] = {span.key: place for place, span in enumerate(document.spans)}
-    return [
-        Link(
-            one.label,
-            one.head if isinstance(one.head, str) else places[one.head],
-            one.tail if isinstance(one.tail, str) else places[one.tail],
-            one.source,
-            one.entry,
-            one.reason,
-            one.score,
-        )
-        for one in document.relations
-    ]
+def are_names(value: Any) -> bool:
+    return isinstance(value, list) and all(isinstance(name, str) for name in value)
 
 
 def written_categories(document: Document) -> list[str | Category]:

@@ -2,18 +2,20 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from annotator.errors import InputError
 from annotator.formats.notices import Notices
-from annotator.formats.parts.manifest import entry_of
+from annotator.formats.parts.manifest import entry_of, with_entry
 from annotator.formats.reading.archives import list_files, zip_faults
+from annotator.formats.reading.categories import CategoryColumns
 from annotator.formats.reading.checking import Repeats, storable
 from annotator.formats.reading.folders import Part, parts_of
 from annotator.formats.reading.inputs import InputFile, ReadOptions
+from annotator.formats.tables.columns import Columns
 from annotator.text.document import Document
 from annotator.text.sections import section_in
 
@@ -44,9 +46,12 @@ def read_by_part(path: Path, options: ReadOptions, notices: Notices | None) -> I
     annotators = set()
     with ExitStack() as opened:
         parts = parts_of(list_files(given, opened))
+        columns = _category_columns(given, parts) if options.category_columns and parts else None
         for part in parts:
             try:
                 for document, numbered in _read_part(part, len(parts) == 1):
+                    if columns:
+                        document = columns.categorised(document, part.file)
                     annotators.add(document.annotator)
                     if not options.annotator or options.annotator == document.annotator:
                         yield part, document, numbered
@@ -59,6 +64,34 @@ def read_by_part(path: Path, options: ReadOptions, notices: Notices | None) -> I
     if options.annotator and options.annotator not in annotators:
         named = ", ".join(sorted(filter(None, annotators))) or "nobody"
         raise given.error(f"it holds no work by “{options.annotator}”. It names: {named}.")
+
+
+def _category_columns(given: InputFile, parts: list[Part]) -> CategoryColumns:
+    """From a first, quiet reading of every file, so that a value has the same meaning in all of them."""
+
+    def documents() -> Iterator[Document]:
+        for part in parts:
+            part = structs.replace(part, file=part.file.replace(notices=Notices()))
+            try:
+                yield from (document for document, _ in _read_part(part, len(parts) == 1))
+            except InputError:
+                if len(parts) == 1 or not given.options.skip_bad:
+                    raise
+
+    headings: tuple[str, ...] = ()  # with those of empty columns, which no document has
+    with suppress(InputError):  # the reading itself will report it
+        headings = columns.names if (columns := _columns_of(parts[0])) else ()
+    try:
+        return CategoryColumns(given, documents(), headings)
+    except InputError as error:
+        raise given.placed(error) from None
+
+
+def _columns_of(part: Part) -> Columns | None:
+    if not hasattr(part.format.module, "columns"):
+        return None
+    with zip_faults(part.file):
+        return part.format.module.columns(part.file.replace(notices=Notices()))
 
 
 def _read_part(part: Part, alone: bool) -> Iterator[tuple[Document, bool]]:
@@ -90,7 +123,7 @@ def _with_annotators(part: Part) -> Iterable[Document]:
     if part.format.many_files:
         copies = list(documents)
         if len(copies) == 1 and (entry := entry_of(part.file)):
-            return [entry.annotated(copies[0].annotations, text=copies[0].text, meta=entry.meta | copies[0].meta)]
+            return [with_entry(copies[0], entry)]
         # The folder names the person, since a file names nobody where it has no spans.
         if part.annotator and len(copies) == 1:
             return [copies[0].replace(annotator=part.annotator)]
@@ -112,12 +145,7 @@ def describe(path: Path, options: ReadOptions = DEFAULTS) -> Description:
         if not parts:
             raise given.error("it holds no documents.")
         [(format, _)] = Counter(part.format for part in parts).most_common(1)
-        description = Description(format.name, format.title, len(parts))
-        if not hasattr(format.module, "columns"):
-            return description
-        file = next(part.file for part in parts if part.format == format)
-        with zip_faults(file):
-            columns = format.module.columns(file)
-        if not columns:
-            return description
-        return Description(format.name, format.title, len(parts), columns.names, columns.text, columns.id)
+        columns = _columns_of(next(part for part in parts if part.format == format)) or Columns((), "", "")
+        return Description(
+            format.name, format.title, len(parts), columns.names, columns.text, columns.id, columns.categories
+        )

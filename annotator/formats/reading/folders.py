@@ -151,12 +151,13 @@ def _by_annotator_file(parts: list[Part]) -> list[Part]:
 
 def _share_a_text(parts: Iterable[Part], same_id: bool = False) -> bool:
     seen: set[tuple[str, str]] = set()
-    repeated = has_spans = False
+    repeated = has_work = False
     for part in parts:
         with suppress(InputError), zip_faults(part.file):  # the reading itself will report it
             sample = list(islice(part.format.module.read(part.file.replace(notices=Notices())), SAMPLE))
             texts = {(document.id if same_id else "", document.text) for document in sample}
             repeated |= not seen.isdisjoint(texts)
-            has_spans |= part.format.many_files or any(document.spans for document in sample)
+            has_work |= part.format.many_files or bool(part.file.options.category_columns)
+            has_work |= any(document.annotations for document in sample)
             seen |= texts
-    return repeated and has_spans
+    return repeated and has_work

@@ -1,12 +1,14 @@
 """Finds the text and the id among the columns of a table or the fields of JSON records."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 from msgspec import Struct
 
 from annotator.errors import InputError
+from annotator.formats.parts.category_cells import READ_ANYWAY, values_in
 from annotator.formats.reading.inputs import NO_COLUMN, ReadOptions
 from annotator.text.folding import phrase_key
 
@@ -25,6 +27,7 @@ ID_NAMES = (
     *("uid", "uuid", "key", "clave", "code", "codigo", "ref", "referencia", "n", "no", "num", "number", "numero"),
 )
 _NO_WORDS = re.compile(r"[\W\d]*+|\s*+[^\s\d]{0,20}\d\S*+\s*")  # a number or a code
+MOST_CATEGORIES, LONGEST_CATEGORY = 30, 60  # in a column that is offered as one of categories
 UNNAMED = re.compile(r"column \d+")  # what a column without a heading is called
 
 
@@ -34,6 +37,7 @@ class Columns(Struct, frozen=True):
     names: tuple[str, ...]
     text: str  # empty if it cannot be told
     id: str
+    categories: tuple[str, ...] = ()  # those that look as if they held categories
 
     def require_text(self) -> None:
         if not self.text:
@@ -53,20 +57,52 @@ def named(names: Iterable[str], wanted: Iterable[str]) -> str:
 
 def choose_columns(names: Sequence[str], sample: Sequence[dict[str, Any]], options: ReadOptions) -> Columns:
     """Picks the text and id columns: what the user chose; else by the headings; else by what the first records hold."""
-    text = _chosen(names, options.text_column, "text_column") or _text_column(names, sample)
-    if options.id_column == NO_COLUMN:
-        return Columns(tuple(names), text, "")
-    others = [name for name in names if name != text]
-    identifier = _chosen(names, options.id_column, "id_column") or _id_column(others, sample)
-    return Columns(tuple(names), text, identifier)
+    free = [name for name in names if not any(is_column(name, choice) for choice in options.category_columns)]
+    text = chosen_column(names, options.text_column, "text_column") or _text_column(free or names, sample)
+    identifier = ""
+    if options.id_column != NO_COLUMN:
+        others = [name for name in free if name != text]
+        identifier = chosen_column(names, options.id_column, "id_column") or _id_column(others, sample)
+    if both := next((name for name in (text, identifier) if name and name not in free), ""):
+        cause = f"the column “{both}” cannot hold both the categories and the {'text' if both == text else 'id'}."
+        raise InputError(cause, field="category_columns")
+    return Columns(tuple(names), text, identifier, _category_columns(sample, {text, identifier}))
 
 
-def _chosen(names: Sequence[str], choice: str, field: str) -> str:
+def is_column(name: str, choice: str) -> bool:
+    """Whether a person who typed `choice` means this heading."""
+    return name == choice or plain_name(name) == (plain_name(choice) or None)
+
+
+def chosen_column(names: Sequence[str], choice: str, field: str) -> str:
+    """The heading that a person means, for the option `field`."""
     if not choice or choice in names:
         return choice
-    if found := named(names, [plain_name(choice)]):
+    if found := next((name for name in names if is_column(name, choice)), ""):
         return found
-    raise InputError(f"there is no column “{choice}”. There are: {', '.join(names)}.", field=field)
+    raise InputError(f"there is no column “{choice}”. There are: {', '.join(names) or 'none'}.", field=field)
+
+
+def _category_columns(sample: Sequence[dict[str, Any]], taken: set[str]) -> tuple[str, ...]:
+    """The columns with a few short values. In more than a handful of rows, some of them must repeat."""
+    cells: dict[str, list[str]] = defaultdict(list)
+    for row in sample:
+        for name, cell in row.items():
+            if name not in taken and _may_be_categories(name, cell):
+                cells[name] += values_in(cell)
+    return tuple(
+        name
+        for name, values in cells.items()
+        if 0 < len(set(values)) <= min(MOST_CATEGORIES, max(5, len(values) // 2))
+        and max(map(len, values)) <= LONGEST_CATEGORY
+        and not any(value.startswith(("{", "[")) for value in values)
+    )
+
+
+def _may_be_categories(name: str, cell: Any) -> bool:
+    if isinstance(cell, list):
+        return name not in READ_ANYWAY and all(isinstance(value, str) for value in cell)
+    return not isinstance(cell, dict) and name.lower() not in ("annotator", "offset")
 
 
 def _text_column(names: Sequence[str], sample: Sequence[dict[str, Any]]) -> str:

@@ -7,18 +7,22 @@ from typing import Any
 import msgspec
 
 from annotator.errors import InputError
+from annotator.formats.parts.category_cells import categories_in, cell_of
 from annotator.formats.parts.extras import extras_of, with_extras
 from annotator.formats.reading.checking import Quoted, checked_spans
 from annotator.formats.reading.inputs import InputFile, whole_number
 from annotator.formats.tables.columns import Columns, named
 from annotator.formats.tables.rows import from_text_cell
+from annotator.text.annotations import distinct
 from annotator.text.document import Document
+from annotator.text.scheme import Scheme
 from annotator.text.span import Span
 
 HEADER = (
     *("id", "annotator", "label", "quote", "start", "end", "fragments", "attributes", "concept"),
     *("source", "entry", "reason", "score", "text", "meta"),
 )
+CATEGORIES = "categories"  # a last column, where the scheme has any
 NAMES = {
     "start": ("start", "begin", "start offset", "start char", "inicio"),
     "end": ("end", "end offset", "end char", "fin"),
@@ -34,18 +38,28 @@ def has_spans(names: Sequence[str]) -> bool:
     return all(named(names, NAMES[field]) for field in ("start", "end", "label"))
 
 
-def rows(documents: Iterable[Document]) -> Iterator[Sequence[Any]]:
+def own_columns(columns: Columns) -> dict[str, str]:
+    """The table's heading for each field of ours, or an empty one."""
+    column = {field: named(columns.names, NAMES.get(field, [field])) for field in HEADER}
+    if all(column.values()):  # in someone else's table, "categories" is metadata
+        column[CATEGORIES] = named(columns.names, [CATEGORIES])
+    return column | {"id": columns.id, "text": columns.text}
+
+
+def rows(documents: Iterable[Document], scheme: Scheme) -> Iterator[Sequence[Any]]:
     """The table to write, header first."""
-    yield HEADER
+    has_categories = bool(scheme.of_kind["category"])
+    yield (*HEADER, CATEGORIES) if has_categories else HEADER
     for document in documents:
         text, meta = document.text, _json(extras_of(document))
+        last = [cell_of(document.categories)] if has_categories else []
         if not document.spans:
-            yield (document.id, document.annotator, *[""] * (len(HEADER) - 4), text, meta)
+            yield (document.id, document.annotator, *[""] * (len(HEADER) - 4), text, meta, *last)
         for span in document.spans:
             yield (
                 *(document.id, document.annotator, span.label, span.quote(document.text), span.start, span.end),
                 *(_json(span.fragments), _json(span.attributes), span.concept, span.source, span.entry, span.reason),
-                *("" if span.score is None else span.score, text, meta),
+                *("" if span.score is None else span.score, text, meta, *last),
             )
             if len(text) > REPEATED_CHARACTERS:
                 text = meta = ""
@@ -59,8 +73,7 @@ def read(
     file: InputFile, records: Iterable[Record], first_pass: Iterable[Record], unit: str, columns: Columns
 ) -> Iterator[Document]:
     """Gathers the rows into documents. `first_pass` is the same records once more, for counting."""
-    column = {field: named(columns.names, NAMES.get(field, [field])) for field in HEADER}
-    column |= {"id": columns.id, "text": columns.text}
+    column = own_columns(columns)
     other = [name for name in columns.names if name not in column.values()]
 
     def whose(record: dict[str, str]) -> int:
@@ -89,7 +102,9 @@ def read(
             except InputError as error:
                 raise file.error(error.cause, f"{unit} {line}") from None
         spans = checked_spans(file, where, identifier, text, quoted)
-        document = Document(identifier, text, spans, annotator=first.get("annotator", ""))
+        listed = {cells[CATEGORIES] for _, cells, _ in group if CATEGORIES in cells}
+        categories = distinct(one for cell in listed for one in categories_in(cell)) if listed else ()
+        document = Document(identifier, text, spans, annotator=first.get("annotator", ""), categories=categories)
         yield with_extras(document, group[0][2] | _parsed(first, "meta", dict[str, Any], {}))
 
     return file.documents(groups(), build, unit)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
+from msgspec import structs
+
 from annotator.errors import InputError
 from annotator.formats import jsonl
 from annotator.formats.conll import TAG
@@ -44,7 +46,11 @@ class Table:
     def columns(self) -> Columns:
         sample = [dict(zip(self.names, row.cells, strict=False)) for row in self.sample]
         used = [name for name in self.names if not UNNAMED.fullmatch(name) or any(row.get(name) for row in sample)]
-        return choose_columns(used, sample, self.file.options)
+        chosen = choose_columns(used, sample, self.file.options)
+        if span_table.has_spans(used):
+            own = span_table.own_columns(chosen).values()
+            return structs.replace(chosen, categories=tuple(name for name in chosen.categories if name not in own))
+        return chosen
 
     def has_a_token_a_row(self) -> bool:
         lasts = [row.cells[-1].strip() for row in self.sample]
@@ -143,11 +149,12 @@ def _documents(table: Table, chosen: Columns) -> Iterator[Document]:
     def build(record: dict[str, str], where: str) -> Iterator[Document]:
         text, identifier = record.pop(chosen.text, ""), record.pop(chosen.id, "").strip()
         meta = {name: cell.strip() for name, cell in record.items() if cell.strip()}
+        annotator = meta.pop(person, "") if file.options.category_columns else ""
         if not text.strip():
             file.note("Documents left out because they have no text", where)
         elif listing:
-            yield jsonl.with_listed_spans(Document(identifier, text, (), meta), listing, person, file, where)
+            yield jsonl.with_listed_spans(Document(identifier, text, (), meta, annotator), listing, person, file, where)
         else:
-            yield Document(identifier, text.strip(), (), meta)
+            yield Document(identifier, text.strip(), (), meta, annotator)
 
     return file.documents(table.records(), build, table.unit)

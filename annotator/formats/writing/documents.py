@@ -18,6 +18,7 @@ from annotator.formats.registry import FORMATS, Format, find_format
 from annotator.formats.writing.losses import fitted
 from annotator.formats.writing.outputs import output_stream
 from annotator.formats.writing.splits import Splits
+from annotator.formats.writing.survey import with_scheme
 from annotator.text.document import Document
 from annotator.text.scheme import Scheme
 
@@ -48,7 +49,8 @@ def write(
     """Writes one file, which is a zip for splits and for formats with a file a document. Spans carry label names."""
     chosen = find_format(format, to_write=True)
     if not chosen.many_files and not splits:
-        chosen.module.write(fitted(documents, chosen, notices), out, notices)
+        with with_scheme(documents, chosen, notices, scheme) as (documents, scheme):
+            chosen.module.write(fitted(documents, chosen, notices), out, notices, scheme)
         return
     with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
 
@@ -101,13 +103,14 @@ def _write_files(
     scheme: Scheme | None,
     splits: Splits | None,
 ) -> None:
-    documents = fitted(documents, format, notices)
-    for name, members in splits.sets(documents, notices) if splits else [("", documents)]:
-        if format.many_files:
-            _write_folder(members, format, create, f"{name}/".lstrip("/"), notices, scheme or Scheme())
-        else:
-            with create(name + format.extension) as out:
-                format.module.write(members, out, notices)
+    with with_scheme(documents, format, notices, scheme) as (documents, scheme):
+        documents = fitted(documents, format, notices)
+        for name, members in splits.sets(documents, notices) if splits else [("", documents)]:
+            if format.many_files:
+                _write_folder(members, format, create, f"{name}/".lstrip("/"), notices, scheme)
+            else:
+                with create(name + format.extension) as out:
+                    format.module.write(members, out, notices, scheme)
 
 
 def _write_folder(
@@ -129,7 +132,7 @@ def _write_folder(
         stem = stems.of(document.id, copies[folder, document.id])
         put(folder, writer.files(document, stem))
         entries = manifests[folder]
-        if entry := entry_for(document, stem):
+        if entry := entry_for(document, stem, format, notices):
             entries[stem] = entry
     settings = writer.settings()
     for folder, entries in (manifests or {top: {}}).items():

@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from operator import ne
 from typing import Any
 
 import msgspec
 
 from annotator.formats.notices import Notices
 from annotator.formats.registry import EVERYTHING, Format, Holds
+from annotator.text.annotations import End
 from annotator.text.document import Document
 
 FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _MAYBE_FORBIDDEN = re.compile(rb"\\[ubf]|\xef\xbf[\xbe\xbf]")  # the same, once encoded as JSON
+WITH_THEIR_SPANS = "Relations left out with their spans"
 Step = Callable[[Document], tuple[Document, int]]  # gives the document as it fits, and how much was lost
 
 
@@ -20,13 +23,16 @@ def fitted(documents: Iterable[Document], format: Format, notices: Notices) -> I
 
 
 def _fitted(documents: Iterable[Document], format: Format, notices: Notices) -> Iterator[Document]:
-    lacks = {feature for feature in Holds if feature not in format.holds}
+    lacks = {feature for feature in Holds if feature not in format.keeps}
     steps = [step for feature, step in _STEPS.items() if feature in lacks]
     for document in documents:
         for message, fit in steps:
-            document, count = fit(document)
+            before, (document, count) = document, fit(document)
             if count:
-                notices.add(f"{message}, which {format.title} cannot hold", f"document {document.id}", count)
+                place = f"document {document.id}"
+                notices.add(f"{message}, which {format.title} cannot hold", place, count)
+                if document.spans is not before.spans:
+                    notices.add(WITH_THEIR_SPANS, place, len(before.relations) - len(document.relations))
         yield document
 
 
@@ -34,7 +40,14 @@ def _whole_spans(document: Document) -> tuple[Document, int]:
     count = sum(1 for span in document.spans if span.fragments)
     if not count:
         return document, 0
-    return document.annotated(document.annotations.map_spans(lambda span: span.replace(fragments=()))), count
+    # Two spans may become one, and a relation between them would then lead nowhere.
+    apart = tuple(one for one in document.relations if one.head == one.tail or _whole(one.head) != _whole(one.tail))
+    annotations = document.replace(relations=apart).annotations
+    return document.annotated(annotations.map_spans(lambda span: span.replace(fragments=()))), count
+
+
+def _whole(end: End) -> End:
+    return end if isinstance(end, str) else (((end[0][0][0], end[0][-1][1]),), end[1])
 
 
 def _flat_spans(document: Document) -> tuple[Document, int]:
@@ -50,12 +63,27 @@ def _flat_spans(document: Document) -> tuple[Document, int]:
     return document.annotated(document.annotations.map_spans(lambda span: kept.get(span.key))), count
 
 
-def _without(layer: str) -> Step:
+def _without_relations(type_of_ends: type) -> Step:
     def fit(document: Document) -> tuple[Document, int]:
-        count = len(getattr(document, layer))
-        return (document.replace(**{layer: ()}) if count else document), count
+        if not document.relations:
+            return document, 0
+        kept = tuple(one for one in document.relations if not isinstance(one.head, type_of_ends))
+        return document.replace(relations=kept), len(document.relations) - len(kept)
 
     return fit
+
+
+def _without_categories(document: Document) -> tuple[Document, int]:
+    return (document.replace(categories=()) if document.categories else document), len(document.categories)
+
+
+def _without_other_origins(document: Document) -> tuple[Document, int]:
+    if not (document.relations or document.categories):
+        return document, 0
+    relations = tuple(one.bare() for one in document.relations)
+    categories = tuple(one.bare() for one in document.categories)
+    count = sum(map(ne, (*relations, *categories), (*document.relations, *document.categories)))
+    return document.replace(relations=relations, categories=categories), count
 
 
 def _spans_with(*fields: str) -> Step:
@@ -83,13 +111,15 @@ def _without_controls(document: Document) -> tuple[Document, int]:
 
 
 _STEPS: dict[Holds, tuple[str, Step]] = {
-    Holds.RELATIONS: ("Relations left out", _without("relations")),
-    Holds.CATEGORIES: ("Categories left out", _without("categories")),
+    Holds.SPAN_RELATIONS: ("Relations between spans left out", _without_relations(tuple)),
+    Holds.CONCEPT_RELATIONS: ("Relations between concepts left out", _without_relations(str)),
+    Holds.CATEGORIES: ("Categories left out", _without_categories),
     Holds.FRAGMENTS: ("Spans written from first to last character, without their gaps", _whole_spans),
     Holds.OVERLAPS: ("Spans left out for overlaps", _flat_spans),
     Holds.ATTRIBUTES: ("Spans written without their attributes", _spans_with("attributes")),
     Holds.CONCEPTS: ("Spans written without their concept ids", _spans_with("concept")),
     Holds.ORIGINS: ("Spans written without their source and reason", _spans_with("source", "entry", "reason", "score")),
+    Holds.OTHER_ORIGINS: ("Relations and categories written without their source and reason", _without_other_origins),
     Holds.META: (
         "Documents written without their metadata and sections",
         lambda document: (document, bool(document.meta or document.sections or document.source)),

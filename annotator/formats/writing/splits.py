@@ -1,17 +1,16 @@
 """Train, dev and test sets that keep the sentences of a source, and all annotators' copies, together."""
 
-import pickle
 import random
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from tempfile import TemporaryFile
-from typing import IO
 
 from msgspec import Struct
 
 from annotator.errors import InputError
 from annotator.formats.notices import Notices
+from annotator.formats.writing.spool import spool, spooled
 from annotator.text.document import Document
 
 SETS = ("train", "dev", "test")
@@ -36,13 +35,12 @@ class Splits(Struct, frozen=True):
         """Each set's name and documents, to be used in turn. The documents wait in a temporary file."""
         sizes: Counter[str] = Counter()
         with TemporaryFile() as waiting:
-            for document in documents:
+            for document in spool(documents, waiting):
                 sizes[document.source or document.id] += 1
-                pickle.dump(document, waiting)
-            total, chosen = sizes.total(), self._assign(sizes)
+            chosen = self._assign(sizes)
             for index, name in enumerate(SETS):
                 if index in chosen.values():
-                    yield name, _members(waiting, total, chosen, index)
+                    yield name, _members(spooled(waiting), chosen, index)
                 elif self.shares[index]:
                     notices.add("Sets not written because there are too few source documents", name)
 
@@ -58,9 +56,5 @@ class Splits(Struct, frozen=True):
         return chosen
 
 
-def _members(waiting: IO[bytes], total: int, chosen: dict[str, int], index: int) -> Iterator[Document]:
-    waiting.seek(0)
-    for _ in range(total):
-        document = pickle.load(waiting)
-        if chosen[document.source or document.id] == index:
-            yield document
+def _members(documents: Iterable[Document], chosen: dict[str, int], index: int) -> Iterator[Document]:
+    return (document for document in documents if chosen[document.source or document.id] == index)

@@ -1,8 +1,11 @@
 import io
+import json
 import zipfile
 
 from annotator import formats
 from annotator.formats import Notices, ReadOptions
+from annotator.formats.registry import Holds
+from annotator.text.document import Document
 
 
 def save(folder, name, content):
@@ -33,8 +36,43 @@ def export(folder, documents, format, **options):
     return path, "\n".join(notices.lines())
 
 
+def held(document, holds):
+    """The document without what the format says that it cannot hold."""
+    spans = tuple(
+        span.replace(
+            attributes=span.attributes if Holds.ATTRIBUTES in holds else {},
+            concept=span.concept if Holds.CONCEPTS in holds else "",
+            source=span.source if Holds.ORIGINS in holds else "",
+        )
+        for span in document.spans
+    )
+    document = document.replace(spans=spans)
+    return document if Holds.META in holds else Document(document.id, document.text).annotated(document.annotations)
+
+
 def quotes(document):
     return [(span.quote(document.text), span.label) for span in document.spans]
+
+
+def links(document):
+    """Each relation as (the words or concept at its head, its label, the same for its tail)."""
+    words = {span.key: span.quote(document.text) for span in document.spans}
+    return {(words.get(one.head, one.head), one.label, words.get(one.tail, one.tail)) for one in document.relations}
+
+
+def categories(documents):
+    return [[category.label for category in document.categories] for document in documents]
+
+
+def declared(path, **options):
+    """What an input says of its labels, by name."""
+    notices = Notices()
+    list(formats.read(path, ReadOptions(**options), notices))
+    return {label.name: label for label in notices.labels.values()}
+
+
+def json_lines(folder, *records):
+    return save(folder, "a.jsonl", "\n".join(map(json.dumps, records)))
 
 
 def pdf(pages, picture=False):

@@ -13,6 +13,7 @@ import pytest
 from annotator.errors import InputError
 from annotator.formats import FORMATS, ReadOptions, describe
 from annotator.formats.reading.schemes import read_scheme
+from annotator.text.annotations import Category, Relation
 from annotator.text.document import Document
 from annotator.text.sentences import split_documents
 from annotator.text.span import Span
@@ -20,7 +21,11 @@ from tests.annotator.formats.helpers import export, load, pdf, save, zipped
 
 RUNS = int(os.environ.get("FORELABEL_FUZZ_RUNS", "60"))
 SPANS = (Span(2, 22, "A b", ((2, 6), (16, 22)), {"k": "v"}, "M:1"), Span(11, 22, "C"))
-DOCUMENTS = [Document(name, "🙂 lung and skin cancer.\nOtra.", SPANS, {"n": [1]}, "ana") for name in ("1", "2")]
+LAYERS = {
+    "relations": (Relation("S", "M:1", "M:2"), Relation("R r", SPANS[0].key, SPANS[1].key)),
+    "categories": (Category("K"), Category("L l", "rules")),
+}
+DOCUMENTS = [Document(name, "🙂 lung and skin cancer.\nOtra.", SPANS, {"n": [1]}, "ana", **LAYERS) for name in "12"]
 ODD = [
     b"",
     b"-1",
@@ -39,7 +44,18 @@ ODD = [
     b"\xc2\xb2",
 ]
 CAS = [{"%ID": 1, "%TYPE": "uima.cas.Sofa", "sofaString": "gout"}, {"%TYPE": "a.B", "@sofa": 1, "begin": 0, "end": 4}]
+CAS += [
+    {"%ID": 3, "%TYPE": "a.E", "@sofa": 1, "begin": 0, "end": 2, "@args": 4},
+    {"%ID": 4, "%TYPE": "uima.cas.FSArray", "%ELEMENTS": [5]},
+    {"%ID": 5, "%TYPE": "a.EArgsLink", "role": "r", "@target": 3},
+    {"%ID": 6, "%TYPE": "a.R", "@sofa": 1, "end": 2, "@Governor": 3, "@Dependent": 3, "label": "r"},
+    {"%ID": 7, "%TYPE": "a.Topic", "@sofa": 1, "label": "t", "urgent": True},
+]
+EVENTS = "T1\tA 0 2\tgo\nT2\tB 2 4\tut\nE1\tA:T1 Theme:T2 Theme2:E1\nA1\tNo E1\n*\tEquiv T1 T2\nR1\tr Arg1:E1 Arg2:T2\n"
 BY_HAND = {
+    "events.zip": zipped({"a.txt": "gout", "a.ann": EVENTS}),
+    "asked.jsonl": '{"text": "gout", "label": "A", "answer": "accept", "_input_hash": 1}\n' * 2,
+    "topics.csv": 'id,text,topic\n1,gout,"a, b"\n2,flu,"[\'b\']"\n3,pox,N/A\n',
     "a.txt": "q1|gout\nq2|flu\n",
     "a.tsv": 'Title\n\nid\ttexto\tsection\n1\t"gota"\t4.8\n2\tgripe\t4.1\n',
     "a.nbib": "PMID- 7\nTI  - Gout\n      again.\nAID - 10.1/x [doi]\n",
@@ -60,7 +76,8 @@ SCHEMES = {
     "a.toml": '[labels.A]\nkey = 1\nexamples = ["a"]\n',
     "a.csv": "name,key,examples\nA,1,a;b\nB,2,c\n",
     "a.xml": '<View><Label value="A" hotkey="1"/></View>',
-    "annotation.conf": "[entities]\nA\n[attributes]\nk Arg:A, Value:a|b\n",
+    "annotation.conf": "[entities]\nA\n[attributes]\nk Arg:A, Value:a|b\n"
+    "[relations]\n<M>=A|E\nr Arg1:<M>, Arg2:A, <REL-TYPE>:symmetric\n[events]\nE Theme+:<ENTITY>\n",
 }
 
 
@@ -110,6 +127,7 @@ def test_a_damaged_file_gives_documents_or_a_message(tmp_path, name):
     for run in range(RUNS // 5 if name == "a.docx" else RUNS):
         path.write_bytes(damaged(whole, rng))
         options = {"format": format if run % 3 == 0 and path.suffix != ".zip" else "", "skip_bad": run % 4 == 0}
+        options["category_columns"] = ("topic",) if name == "topics.csv" else ()
         try:
             documents, _ = load(path, **options)
             describe(path, ReadOptions(**options))
@@ -119,6 +137,10 @@ def test_a_damaged_file_gives_documents_or_a_message(tmp_path, name):
         for source, _ in split_documents(documents):
             assert source.id
             assert not any(span.fault(len(source.text)) for span in source.spans)
+        for document in documents:
+            ends = {end for relation in document.relations for end in relation.ends if not isinstance(end, str)}
+            assert ends <= {span.key for span in document.spans}
+            assert all(one.label.strip() for one in document.annotations.all)
 
 
 @pytest.mark.parametrize("name", SCHEMES)

@@ -15,12 +15,12 @@ def test_brat_keeps_fragments_attributes_notes_and_concepts(tmp_path):
     save(tmp_path, "d.txt", "lung and skin cancer")
     annotations = (
         "T1\tDisease 0 4;14 20\tlung cancer\r\nA1\tNegated T1\r\nA2\tStage T1 II\r\n#1\tAnnotatorNotes T1\tAsk Ana\r\n"
-        "N1\tReference T1 MESH:D008175\tLung Neoplasms\r\nR1\tSame Arg1:T1 Arg2:T1\r\n"
+        "N1\tReference T1 MESH:D008175\tLung Neoplasms\r\n"
     )
     [document], notices = load(save(tmp_path, "d.ann", annotations))
     attributes = {"Negated": "true", "Stage": "II", "note": "Ask Ana"}
     assert document.spans == (Span(0, 20, "Disease", ((0, 4), (14, 20)), attributes, "MESH:D008175"),)
-    assert "Relations left out, since only spans are kept: 1 (d.ann, line 6)" in notices
+    assert not notices
 
 
 @pytest.mark.parametrize(

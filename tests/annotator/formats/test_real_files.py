@@ -3,10 +3,10 @@ import re
 
 import pytest
 
-from annotator.formats import describe
+from annotator.formats import FORMATS, describe
 from annotator.formats.reading.schemes import read_scheme
 from annotator.text.sentences import split_documents
-from tests.annotator.formats.helpers import load, quotes
+from tests.annotator.formats.helpers import export, held, load, quotes
 from tests.annotator.formats.real_files import REAL_FILES
 from tests.commands import run
 
@@ -19,6 +19,43 @@ def test_convert_reads_each_real_file(shared_data, name):
         name
     ]
     assert ("quote" in result.stderr) == ("everything" in name)
+
+
+@pytest.mark.parametrize(
+    ("name", "relations"),
+    [
+        ("bioc/abbr.json", 9),
+        ("bioc/abbr.xml", 9),
+        ("brat/060-relation_annotation.ann", 3),
+        ("brat/080-event-annotation.ann", 9),
+        ("brat/news-000-introduction.ann", 6),
+        ("doccano/relation_extraction-doc-example.jsonl", 3),
+        ("uima-cas/ES100513.xml", 18),
+    ],
+)
+def test_a_real_file_gives_as_many_relations_as_it_has(shared_data, name, relations):
+    documents, notices = load(shared_data / "formats" / name)
+    assert sum(len(document.relations) for document in documents) == relations
+    assert "Relations left out" not in notices
+
+
+@pytest.mark.parametrize(
+    ("corpus", "relations", "format"),
+    [
+        *(("bc5cdr", 2050, name) for name in ("pubtator", "bioc-xml", "bioc-json", "brat")),
+        *(
+            ("trials-es", 3520, name)
+            for name in ("brat", "bioc-xml", "bioc-json", "uima-cas", "knowtator", "label-studio", "doccano", "prodigy")
+        ),
+    ],
+)
+def test_a_whole_corpus_comes_back_with_all_that_the_format_holds(shared_data, tmp_path, corpus, relations, format):
+    given, _ = load(shared_data / f"corpora/{corpus}-full.jsonl")
+    path, lost = export(tmp_path, given, format)
+    found, notices = load(path)
+    assert sum(len(document.relations) for document in found) == relations
+    assert "left out" not in lost + notices
+    assert {one.id: one for one in found} == {one.id: held(one, FORMATS[format].keeps) for one in given}
 
 
 def test_cas_quotes_are_those_that_cassis_finds(shared_data):
@@ -44,7 +81,11 @@ def test_gate_sets_and_brat_folders_are_annotators(shared_data):
 
 def test_brats_configuration_is_a_scheme(shared_data):
     labels = {label.name: label for label in read_scheme(shared_data / "formats/brat/annotation.conf")}
-    assert len(labels) == 8
+    relations = {name: (one.heads, one.tails, one.directed) for name, one in labels.items() if one.kind == "relation"}
+    assert (len(labels), list(relations)) == (13, ["Theme", "Cause", "Part-of", "Member-of", "Equiv"])
+    assert relations["Part-of"] == (("Protein",), ("Complex",), True)
+    assert relations["Equiv"] == (*[("Protein", "Simple_chemical", "Organism")] * 2, False)
+    assert relations["Cause"][0] == ("Positive_regulation", "Negative_regulation")
     assert [attribute.name for attribute in labels["Binding"].attributes] == ["Negation", "Confidence"]
 
 

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 from annotator.formats import FORMATS, Notices
 from annotator.formats.registry import Holds
 from annotator.formats.writing.losses import fitted
-from annotator.text.annotations import distinct
+from annotator.text.annotations import Annotations, Category, Relation
 from annotator.text.document import Document, Section
 from annotator.text.span import Span
-from tests.annotator.formats.helpers import export, load, quotes
+from tests.annotator.formats.helpers import export, held, load, quotes, save
 
 BOTH_WAYS = [name for name, format in FORMATS.items() if format.reads and format.writes]
 WORDS = [
@@ -62,6 +62,16 @@ def spans_on(draw, words):
 
 
 @st.composite
+def annotations_on(draw, words):
+    spans = draw(st.lists(spans_on(words), max_size=4))
+    labels, sources = st.sampled_from([*NAMES, "a; b", "[1]"]), st.sampled_from(["", "", "rules"])
+    others = [st.builds(Category, labels, sources)]
+    for ends in filter(None, [[span.key for span in spans], ["MESH:D006073", "C0018099", "a b"]]):
+        others.append(st.builds(Relation, labels, st.sampled_from(ends), st.sampled_from(ends), sources))
+    return Annotations.of([*spans, *draw(st.lists(st.one_of(others), max_size=5))])
+
+
+@st.composite
 def corpora(draw):
     documents = []
     for identifier in draw(
@@ -85,23 +95,8 @@ def corpora(draw):
                 source="spc", offset=draw(st.integers(0, 9)), sections=(Section(0, "4.8", "Reacciones"),)
             )
         for annotator in draw(st.sampled_from([[""], ["ana"], ["ana", "José M."]])):
-            documents.append(
-                document.replace(annotator=annotator, spans=distinct(draw(st.lists(spans_on(words), max_size=4))))
-            )
+            documents.append(document.annotated(draw(annotations_on(words)), annotator=annotator))
     return documents
-
-
-def held(document, holds):
-    """The document without what the format says that it cannot hold."""
-    spans = tuple(
-        span.replace(
-            attributes=span.attributes if Holds.ATTRIBUTES in holds else {},
-            concept=span.concept if Holds.CONCEPTS in holds else "",
-            source=span.source if Holds.ORIGINS in holds else "",
-        )
-        for span in document.spans
-    )
-    return document.replace(spans=spans) if Holds.META in holds else Document(document.id, document.text, spans)
 
 
 @pytest.mark.parametrize("name", BOTH_WAYS)
@@ -111,7 +106,7 @@ def test_what_is_written_reads_back(name, documents):
     format = FORMATS[name]
     if Holds.ANNOTATORS not in format.holds:
         documents = list({document.id: document for document in documents}.values())
-    expected = [held(document, format.holds) for document in fitted(documents, format, Notices())]
+    expected = [held(document, format.keeps) for document in fitted(documents, format, Notices())]
     with TemporaryDirectory() as folder:
         path, _ = export(Path(folder), documents, name)
         found, _ = load(path)
@@ -144,6 +139,11 @@ SAMPLE = Document(
         Span(18, 38, "Disease"),
         Span(27, 38, "Disease"),
     ),
+    relations=(
+        Relation("Marker of", "NCBI:7124", "MESH:D012878"),
+        Relation("Found in", (((7, 10),), "Gene or protein"), (((27, 38),), "Disease")),
+    ),
+    categories=(Category("Relevant"),),
 )
 
 
@@ -158,6 +158,14 @@ def test_the_bioc_library_reads_our_bioc(tmp_path, name):
     [passage] = collection.documents[0].passages
     assert passage.text == SAMPLE.text
     assert [(each.text, each.infons["type"]) for each in passage.annotations] == quotes(SAMPLE)
+    [relation], words = passage.relations, {each.id: each.text for each in passage.annotations}
+    assert [relation.infons["type"], *(words[node.refid] for node in relation.nodes)] == [
+        "Found in",
+        "TNF",
+        "skin cancer",
+    ]
+    [stated] = collection.documents[0].relations
+    assert stated.infons == {"type": "Marker of", "entity1": "NCBI:7124", "entity2": "MESH:D012878"}
 
 
 def test_the_bioc_library_reads_our_pubtator(tmp_path):
@@ -165,6 +173,9 @@ def test_the_bioc_library_reads_our_pubtator(tmp_path):
 
     [document] = pubtator.loads(export(tmp_path, [SAMPLE], "pubtator")[0].read_text(encoding="utf-8"))
     assert [(document.text[each.start : each.end], each.type) for each in document.annotations] == quotes(SAMPLE)
+    assert [(each.type, each.id1, each.id2) for each in document.relations] == [
+        ("Marker of", "NCBI:7124", "MESH:D012878")
+    ]
 
 
 def test_the_bioc_library_reads_our_brat(tmp_path):
@@ -175,6 +186,7 @@ def test_the_bioc_library_reads_our_brat(tmp_path):
     document = brat.loads_ann("\n".join(lines))
     assert (document.entities[0].text, document.entities[0].type) == ("TNF", "Gene_or_protein")
     assert len(document.entities) == 3
+    assert [(each.type, each.arguments) for each in document.relations] == [("Found_in", {"Arg1": "T1", "Arg2": "T3"})]
 
 
 def test_cassis_reads_our_cas(tmp_path):
@@ -186,6 +198,12 @@ def test_cassis_reads_our_cas(tmp_path):
     entities = cas.select("de.tudarmstadt.ukp.dkpro.core.api.ner.type.NamedEntity")
     assert cas.sofa_string == SAMPLE.text
     assert [(each.get_covered_text(), each.value) for each in entities] == quotes(SAMPLE)
+    [relation] = cas.select("webanno.custom.Relation")
+    ends = [end.get_covered_text() for end in (relation.Governor, relation.Dependent)]
+    assert (relation.label, ends) == ("Found in", ["TNF", "skin cancer"])
+    assert [each.label for each in cas.select("webanno.custom.Category")] == ["Relevant"]
+    as_json = load(save(tmp_path, "d1.json", cas.to_json()))[0]
+    assert as_json == [SAMPLE.replace(relations=SAMPLE.relations[1:])]
 
 
 @settings(derandomize=True, deadline=None, max_examples=15, database=None)
@@ -202,6 +220,8 @@ def test_spacy_reads_our_docbin(documents):
         assert (doc.user_data["id"], doc.text) == (document.id, document.text)
         found = {(span.start_char, span.end_char, span.label_) for span in doc.spans["sc"]}
         assert found == {(span.start, span.end, span.label) for span in document.spans}
+        assert doc.cats.keys() == docs[0].cats.keys()
+        assert {name for name, score in doc.cats.items() if score} == {one.label for one in document.categories}
     assert [entity.text for entity in docs[0].ents] == ["TNF", "lung and skin cancer"]
     assert "Overlapping spans" in notices
 

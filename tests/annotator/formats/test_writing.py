@@ -9,7 +9,7 @@ from annotator.errors import InputError
 from annotator.formats import Notices, Splits, write_to
 from annotator.formats.reading.schemes import read_scheme
 from annotator.formats.registry import FORMATS
-from annotator.text.annotations import Category, Relation
+from annotator.text.annotations import Annotations, Category, Relation
 from annotator.text.document import Document
 from annotator.text.label import Attribute, Label
 from annotator.text.scheme import Scheme
@@ -136,10 +136,38 @@ def test_a_failed_convert_leaves_the_output_as_it_was(tmp_path):
     assert output.read_text() == "before"
 
 
-@pytest.mark.parametrize("format", [name for name, one in FORMATS.items() if one.writes and name != "jsonl"])
-def test_relations_and_categories_that_a_format_has_no_place_for_are_counted(tmp_path, format):
-    drug, disease = Span(0, 7, "Drug"), Span(12, 16, "Disease")
-    layers = {"relations": (Relation("Treats", drug.key, disease.key),), "categories": (Category("Relevant"),)}
-    _, notices = export(tmp_path, [Document("1", "Aspirin for gout", (drug, disease), **layers)], format)
-    for layer in ("Relations", "Categories"):
-        assert f"{layer} left out, which {FORMATS[format].title} cannot hold: 1 (document 1)" in notices
+@pytest.mark.parametrize("format", [name for name, one in FORMATS.items() if one.writes and one.reads])
+def test_each_kind_of_relation_and_category_either_comes_back_or_is_counted(tmp_path, format):
+    drug, disease = Span(0, 7, "Drug", concept="D1"), Span(12, 16, "Disease", concept="D2")
+    kinds = {
+        "Relations between spans": Relation("Treats", drug.key, disease.key),
+        "Relations between concepts": Relation("Studied", "D1", "D2"),
+        "Categories": Category("Relevant"),
+    }
+    document = Document("1", "Aspirin for gout").annotated(Annotations.of([drug, disease, *kinds.values()]))
+    path, notices = export(tmp_path, [document], format)
+    [found], _ = load(path)
+    for kind, annotation in kinds.items():
+        counted = f"{kind} left out, which {FORMATS[format].title} cannot hold: 1 (document 1)" in notices
+        assert counted != (annotation in found.annotations.all)
+
+
+def test_relations_that_go_with_their_spans_are_counted(tmp_path):
+    broken, whole = Span.over([(0, 4), (14, 20)], "D"), Span(0, 20, "D")
+    gap, word = Span(20, 21, "Gap"), Span(21, 24, "D")
+    links = [
+        Relation("R", one.key, other.key)
+        for one, other in ((broken, whole), (broken, word), (whole, word), (gap, word))
+    ]
+    document = Document("1", "lung and skin cancer\nflu").annotated(Annotations.of([broken, whole, gap, word, *links]))
+    for format, lost in (("doccano", 2), ("brat", 1), ("prodigy", 3)):
+        path, notices = export(tmp_path, [document], format)
+        assert f"Relations left out with their spans: {lost} " in notices
+        assert len(load(path)[0][0].relations) == len(links) - lost
+
+
+def test_a_table_of_spans_has_a_column_for_categories_only_if_there_are_any(tmp_path):
+    documents = [Document("1", "gout"), Document("2", "flu", categories=(Category("A"), Category("B")))]
+    assert "categories" not in export(tmp_path, documents[:1], "csv")[0].read_text(encoding="utf-8")
+    with export(tmp_path, documents, "csv")[0].open(encoding="utf-8-sig") as stream:
+        assert [row["categories"] for row in csv.DictReader(stream)] == ["", "A; B"]

@@ -99,9 +99,10 @@ def read(file: InputFile) -> Iterator[Document]:
 def _all_results(file: InputFile) -> Iterator[Result]:
     """From a second, quiet reading, which only a file with choices or relations needs."""
     quiet = file.replace(notices=Notices())
-    for _, record in json_records.records(quiet)[1]:
-        with suppress(msgspec.ValidationError):  # the reading itself will report it
-            yield from (result for work in _works(_task(record), quiet, "") for result in work.result)
+    with suppress(InputError):  # the reading itself will report every fault
+        for _, record in json_records.records(quiet)[1]:
+            with suppress(msgspec.ValidationError):
+                yield from (result for work in _works(_task(record), quiet, "") for result in work.result)
 
 
 def _works(task: Task, file: InputFile, where: str) -> list[Work]:

@@ -88,8 +88,8 @@ FORMATS = {
                xml_roots="annotations"),
         Format("gate", "GATE XML", ".zip", "gate", XML & ~Holds.FRAGMENTS & ~RELATIONS, many_files=True,
                xml_roots="GateDocument"),
-        Format("uima-cas", "UIMA CAS (INCEpTION)", ".zip", "uima_cas", XML & ~Holds.FRAGMENTS & ~Holds.CONCEPT_RELATIONS,
-               many_files=True, xml_roots="XMI",
+        Format("uima-cas", "UIMA CAS (INCEpTION)", ".zip", "uima_cas",
+               XML & ~Holds.FRAGMENTS & ~Holds.CONCEPT_RELATIONS, many_files=True, xml_roots="XMI",
                json_mark=r'"%(FEATURE_STRUCTURES|TYPES|HEADER)"\s*:', hints=".xmi"),
         Format("label-studio", "Label Studio JSON", ".json", "label_studio", LINKED_RECORDS | Holds.CONCEPTS,
                needs_scheme=True, json_mark=(

@@ -74,6 +74,8 @@ def read(file: InputFile) -> Iterator[Document]:
             links += [Link(role, places.get(one.id), places.get(to)) for role, to in slots.popped(one, content)]
         quoted += _labelled(layer, contents)
     file.note(END_MISSING, count=len(slots.unused))
+    others = sum("arg1" in one.features and "sofa" not in one.features for one in structures)  # as cTAKES has them
+    file.note("Relations left out because they have no Governor and Dependent", count=others)
     categories, more = about_the_document(whole, file)
     annotations = checked_annotations(file, "", file.document_id, text, from_utf16(text, quoted), links, categories)
     yield Document(file.document_id, text, meta=meta | more).annotated(annotations)

@@ -11,8 +11,8 @@ from annotator.formats.reading.relations import EVENTS, Link
 from annotator.text.label import Label
 
 _SHAPES = {
-    "R": (re.compile(r"[^\s:]+(?:\s+[^\s:]+:\S+){2}"), "relation, such as “R1<tab>Treats Arg1:T1 Arg2:T2”"),
-    "E": (re.compile(r"[^\s:]+:\S+(?:\s+[^\s:]+:\S+)*"), "event, such as “E1<tab>Binding:T1 Theme:T2”"),
+    "R": (re.compile(r"\S+(?:\s+[^\s:]+:\S+){2}(?!\S| +\S)"), "relation, such as “R1<tab>Treats Arg1:T1 Arg2:T2”"),
+    "E": (re.compile(r"[^\s:]++:\S++(?:\s+[^\s:]+:\S+)*+(?! +\S)"), "event, such as “E1<tab>Binding:T1 Theme:T2”"),
     "*": (re.compile(r"\S+(?:\s+\S+)+"), "set of equivalents, such as “*<tab>Equiv T1 T2”"),
 }
 KINDS = tuple(_SHAPES)
@@ -30,16 +30,16 @@ class Statement(NamedTuple):
 
 def statement(line: str, file: InputFile, where: str) -> Statement:
     identifier, *rest = line.split(None, 1)
-    body, (shape, example) = "".join(rest).partition("\t")[0].strip(), _SHAPES[line[0]]
-    if not shape.fullmatch(body):
+    shape, example = _SHAPES[line[0]]
+    if not (match := shape.match("".join(rest))):  # a remark may follow, after a tab
         raise file.error(f"this is no brat {example}.", where)
-    return Statement(file, where, identifier, body.split())
+    return Statement(file, where, identifier, match[0].split())
 
 
 def triggers_of(statements: list[Statement]) -> dict[str, str]:
     """The id of each event's trigger, which stands for the event here."""
     events = [one for one in statements if one.id.startswith("E")]
-    triggers = {event.id: event.words[0].partition(":")[2] for event in events}
+    triggers = {event.id: event.words[0].rpartition(":")[2] for event in events}
     uses = Counter(triggers.values())
     for event in events:
         event.file.note(EVENTS, event.where)

@@ -4,7 +4,7 @@ import re
 
 from annotator.text.span import NO_CONCEPT
 
-_WITH_COMMAS = re.compile(r"[\w:.-]+(?:, ?[\w:.-]+)+")
+_WITH_COMMAS = re.compile(r"[\w:.-]*\d(?:, ?[\w:.-]*\d)+")
 
 
 def concept_from(given: str) -> str:

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from annotator.formats.parts.json_records import scalar_text
+from annotator.formats.parts.json_records import any_text, scalar_text
 from annotator.formats.reading.categories import Answer, labels_for
 from annotator.formats.reading.checking import Quoted
 from annotator.formats.reading.inputs import InputFile
@@ -39,7 +39,7 @@ class Result(Struct):
         ):
             return None
         paths = (one if isinstance(one, list) else [one] for one in given)
-        return tuple(filter(None, (" / ".join(map(scalar_text, path)).strip() for path in paths)))
+        return tuple(filter(None, (" / ".join(map(any_text, path)).strip() for path in paths)))
 
     @property
     def question(self) -> str:

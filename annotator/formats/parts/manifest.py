@@ -22,16 +22,20 @@ def entry_for(document: Document, stem: str, format: Format, notices: Notices) -
         for name, layer in (("Relations between concepts", apart.relations), ("Categories", apart.categories)):
             message = f"{name} kept only in {MANIFEST}, since {format.title} has no place for them"
             notices.add(message, f"document {document.id}", len(layer))
-    entry = document.annotated(apart, text="")
+    entry = document.annotated(apart.bare(), text="")
     return None if entry == Document(stem, "") else entry
 
 
 def with_entry(document: Document, entry: Document) -> Document:
     """The reverse of `entry_for`: what was read from a document's files, with what the manifest kept."""
-    annotations = document.annotations
-    if entry.relations or entry.categories:
-        annotations = Annotations.of([*annotations.all, *_between_concepts(entry), *entry.categories])
+    annotations = with_annotations_of(document, entry).annotations
     return entry.annotated(annotations, text=document.text, meta=entry.meta | document.meta)
+
+
+def with_annotations_of(document: Document, entry: Document) -> Document:
+    if not (entry.relations or entry.categories):
+        return document
+    return document.annotated(Annotations.of([*document.annotations.all, *_between_concepts(entry), *entry.categories]))
 
 
 def _between_concepts(document: Document) -> tuple[Relation, ...]:

@@ -1,10 +1,12 @@
 """The relations and categories of Prodigy's tasks. https://prodi.gy/docs/api-interfaces"""
 
+from contextlib import suppress
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
+from annotator.errors import InputError
 from annotator.formats.notices import Notices
 from annotator.formats.parts import json_records
 from annotator.formats.parts.json_records import any_text
@@ -93,8 +95,9 @@ def whose_text(task: Task) -> int:
 def accepted_labels(file: InputFile) -> dict[int, list[str]]:
     """The categories that were answered with yes, by `whose_text`, from a quiet reading of the whole file."""
     accepted: dict[int, list[str]] = {}
-    for _, task in json_records.records(file.replace(notices=Notices()))[1]:
-        if isinstance(task, dict) and is_yes_or_no(task):
-            labels = accepted.setdefault(whose_text(task), [])
-            labels += [task["label"]] if task["answer"] == "accept" else []
+    with suppress(InputError):  # the reading itself will report it
+        for _, task in json_records.records(file.replace(notices=Notices()))[1]:
+            if isinstance(task, dict) and is_yes_or_no(task):
+                labels = accepted.setdefault(whose_text(task), [])
+                labels += [task["label"]] if task["answer"] == "accept" else []
     return accepted

@@ -9,7 +9,7 @@ from msgspec import Struct, structs
 
 from annotator.errors import InputError
 from annotator.formats.notices import Notices
-from annotator.formats.parts.manifest import entry_of, with_entry
+from annotator.formats.parts.manifest import entry_of, with_annotations_of, with_entry
 from annotator.formats.reading.archives import list_files, zip_faults
 from annotator.formats.reading.categories import CategoryColumns
 from annotator.formats.reading.checking import Repeats, storable
@@ -122,8 +122,12 @@ def _with_annotators(part: Part) -> Iterable[Document]:
     documents = part.format.module.read(part.file)
     if part.format.many_files:
         copies = list(documents)
-        if len(copies) == 1 and (entry := entry_of(part.file)):
-            return [with_entry(copies[0], entry)]
+        if copies and (entry := entry_of(part.file)):
+            if len(copies) == 1:
+                return [with_entry(copies[0], entry)]
+            # Someone has added their own work to the file since.
+            place = next((place for place, copy in enumerate(copies) if copy.annotator == entry.annotator), 0)
+            copies[place] = with_annotations_of(copies[place], entry)
         # The folder names the person, since a file names nobody where it has no spans.
         if part.annotator and len(copies) == 1:
             return [copies[0].replace(annotator=part.annotator)]

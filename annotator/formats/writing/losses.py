@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from operator import ne
 from typing import Any
 
 import msgspec
@@ -77,13 +76,8 @@ def _without_categories(document: Document) -> tuple[Document, int]:
     return (document.replace(categories=()) if document.categories else document), len(document.categories)
 
 
-def _without_other_origins(document: Document) -> tuple[Document, int]:
-    if not (document.relations or document.categories):
-        return document, 0
-    relations = tuple(one.bare() for one in document.relations)
-    categories = tuple(one.bare() for one in document.categories)
-    count = sum(map(ne, (*relations, *categories), (*document.relations, *document.categories)))
-    return document.replace(relations=relations, categories=categories), count
+def _others_with_origins(document: Document) -> tuple[Document, int]:
+    return document, sum(one != one.bare() for one in (*document.relations, *document.categories))
 
 
 def _spans_with(*fields: str) -> Step:
@@ -119,7 +113,7 @@ _STEPS: dict[Holds, tuple[str, Step]] = {
     Holds.ATTRIBUTES: ("Spans written without their attributes", _spans_with("attributes")),
     Holds.CONCEPTS: ("Spans written without their concept ids", _spans_with("concept")),
     Holds.ORIGINS: ("Spans written without their source and reason", _spans_with("source", "entry", "reason", "score")),
-    Holds.OTHER_ORIGINS: ("Relations and categories written without their source and reason", _without_other_origins),
+    Holds.OTHER_ORIGINS: ("Relations and categories written without their source and reason", _others_with_origins),
     Holds.META: (
         "Documents written without their metadata and sections",
         lambda document: (document, bool(document.meta or document.sections or document.source)),

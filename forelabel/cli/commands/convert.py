@@ -28,7 +28,7 @@ def command(
     splits: str | None,
     seed: int,
 ) -> None:
-    """Convert the documents and spans in IN, a file, a folder or a zip, to another format."""
+    """Convert the documents and annotations in IN, a file, a folder or a zip, to another format."""
     sets = formats.Splits.parse(splits, seed) if splits else None
     target = formats.FORMATS[to or BY_ENDING.get(output.suffix.lower() if output else "", "jsonl")]
     if sets or target.name == "spacy" or Holds.META not in target.holds:  # nothing there would heed the mark

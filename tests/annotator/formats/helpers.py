@@ -46,7 +46,8 @@ def held(document, holds):
         )
         for span in document.spans
     )
-    document = document.replace(spans=spans)
+    annotations = document.annotations if Holds.OTHER_ORIGINS in holds else document.annotations.bare()
+    document = document.annotated(annotations).replace(spans=spans)
     return document if Holds.META in holds else Document(document.id, document.text).annotated(document.annotations)
 
 

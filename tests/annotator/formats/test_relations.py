@@ -102,6 +102,13 @@ def test_a_brat_event_is_relations_from_its_trigger_which_gets_its_attributes(tm
     assert "not on a span or an event: 1" in notices
 
 
+@pytest.mark.parametrize(
+    "line", ["R1\tCPR:4\tArg1:T1\tArg2:T3", "R1 CPR:4 Drug:T1 Effect:T3 ", "R1\tCPR:4 A:T1 B:T3\t[T2]"]
+)
+def test_a_brat_relation_is_read_as_shared_tasks_write_it(tmp_path, line):
+    assert links(load(brat(tmp_path, line))[0][0]) == {("aspirin", "CPR:4", "pain")}
+
+
 def test_brat_s_equivalents_are_a_chain_without_a_direction(tmp_path):
     path = brat(tmp_path, "*\tEquiv T3 T2 T1\n")
     assert links(load(path)[0][0]) == {("aspirin", "Equiv", "stops"), ("stops", "Equiv", "pain")}
@@ -109,7 +116,7 @@ def test_brat_s_equivalents_are_a_chain_without_a_direction(tmp_path):
 
 
 def test_a_broken_brat_relation_is_an_error_and_a_dangling_one_is_counted(tmp_path):
-    with pytest.raises(InputError, match="d.ann, line 4: this is no brat relation"):
+    with pytest.raises(InputError, match=r"d\.ann, line 4: this is no brat relation"):
         load(brat(tmp_path, "R1\tTreats Arg1:T1\n"))
     assert "ends is missing: 1" in load(brat(tmp_path, "R1\tTreats Arg1:T1 Arg2:T9\n"))[1]
 
@@ -247,6 +254,13 @@ def test_knowtator_s_relations_from_an_annotation_without_offsets_are_counted(tm
     assert "ends is missing: 1" in load(path)[1]
 
 
+def test_what_the_manifest_kept_stays_with_its_annotator_when_another_adds_to_the_file(tmp_path):
+    write_to(tmp_path / "a", [TREATS.replace(categories=(Category("A"),))], "knowtator", Notices())
+    path = tmp_path / "a/d.txt.knowtator.xml"
+    path.write_text(path.read_text().replace('<span start="0"', '<annotator>luis</annotator><span start="0"'))
+    assert {one.annotator: len(one.categories) for one in load(path)[0]} == {"luis": 0, "": 1}
+
+
 def label_studio(folder, *arrows, work="annotations"):
     results = [{"type": "relation", "from_id": head, "to_id": tail, **more} for head, tail, more in arrows]
     results += [{"id": span["label"], "value": span | {"labels": [span["label"]]}} for span in SPANS]
@@ -275,6 +289,12 @@ def test_label_studio_s_arrows_are_read_as_they_point(tmp_path, work):
     assert {relation.source for relation in document.relations} == {"m"}
     assert [name for name, label in declared(path).items() if not label.directed] == ["With"]
     assert "Relations without a label, now called “Related”: 1" in notices
+
+
+def test_label_studio_gets_suggested_relations_as_predictions(tmp_path):
+    suggested = TREATS.annotated(TREATS.annotations.map(lambda one: one.replace(source="rules")))
+    [task] = json.loads(export(tmp_path, [suggested], "label-studio")[0].read_text())
+    assert [result["type"] for result in task["predictions"][0]["result"]] == ["labels", "labels", "relation"]
 
 
 def test_label_studio_gets_two_heads_on_a_relation_without_a_direction(tmp_path):

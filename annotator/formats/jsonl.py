@@ -15,7 +15,7 @@ from annotator.formats.parts import json_records, layer_records, span_records
 from annotator.formats.parts.extras import with_extras
 from annotator.formats.parts.json_records import scalar_text
 from annotator.formats.parts.layer_records import Adapted
-from annotator.formats.reading.checking import span_over
+from annotator.formats.reading.checking import checked_spans, span_over
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import Link, checked_annotations
 from annotator.formats.tables.columns import SAMPLE_ROWS, Columns, choose_columns
@@ -58,7 +58,8 @@ def read(file: InputFile) -> Iterator[Document]:
             native = decode(line)
         except (msgspec.DecodeError, RecursionError):
             return from_record(json_records.parse_json(file, line, where), where)
-        layer_records.check_ends(native.relations, len(native.spans or ()))
+        if native.relations:
+            layer_records.check_ends(native.relations, len(native.spans or ()))
         return (_document(file, where, native),)
 
     return file.documents(json_records.numbered_lines(file), from_line, "line")
@@ -165,14 +166,20 @@ def with_listed_spans(document: Document, listing: list[str], person: str, file:
 
 def _document(file: InputFile, where: str, line: Line) -> Document:
     identifier = "" if line.id is None else str(line.id)
-    quoted = [(_span(span), span.text) for span in line.spans or ()]
-    named = [Category(one) if isinstance(one, str) else one for one in line.categories] if line.categories else ()
-    spans, *layers = astuple(checked_annotations(file, where, identifier, line.text, quoted, line.relations, named))
+    quoted = [(_span(span), span.text) for span in line.spans] if line.spans else []
+    if line.relations or line.categories:
+        named = [Category(one) if isinstance(one, str) else one for one in line.categories]
+        found = checked_annotations(file, where, identifier, line.text, quoted, line.relations, named)
+        spans, relations, categories = astuple(found)
+    else:
+        spans, relations, categories = checked_spans(file, where, identifier, line.text, quoted), (), ()
     meta, source, offset = line.meta, line.source, line.offset or 0
     if source and line.offset is None:
         # Without an offset, "source" says where a text came from, and names no text that it was cut from.
         meta, source = meta | {"source": source}, ""
-    return Document(identifier, line.text, spans, meta, line.annotator, line.sections, source, offset, *layers)
+    return Document(
+        identifier, line.text, spans, meta, line.annotator, line.sections, source, offset, relations, categories
+    )
 
 
 def _span(given: QuotedSpan) -> Span:

@@ -77,6 +77,8 @@ def _without_categories(document: Document) -> tuple[Document, int]:
 
 
 def _others_with_origins(document: Document) -> tuple[Document, int]:
+    if not (document.relations or document.categories):
+        return document, 0
     return document, sum(one != one.bare() for one in (*document.relations, *document.categories))
 
 

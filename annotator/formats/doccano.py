@@ -14,7 +14,7 @@ from msgspec import Struct
 from annotator.formats import jsonl
 from annotator.formats.notices import Notices
 from annotator.formats.parts.extras import KEY, extras_of
-from annotator.formats.parts.json_records import write_lines
+from annotator.formats.parts.json_records import any_text, write_lines
 from annotator.formats.parts.layer_records import Adapted, are_names
 from annotator.formats.parts.offsets import utf16
 from annotator.formats.parts.span_records import FIELDS, are_spans, native_spans
@@ -59,10 +59,10 @@ def _popped_links(record: dict[str, Any]) -> list[Link]:
     listed = (record.pop(name) for name in ("entities", "spans", "label") if are_spans(record.get(name)))
     record["spans"] = spans = list(chain.from_iterable(listed)) or record.get("spans", [])
     numbered = enumerate(spans if isinstance(spans, list) else ())
-    places = {str(span["id"]): place for place, span in numbered if isinstance(span, dict) and "id" in span}
+    places = {any_text(span["id"]): place for place, span in numbered if isinstance(span, dict) and "id" in span}
     return [
         Link("" if one.type is None else str(one.type), places.get(str(one.from_id)), places.get(str(one.to_id)))
-        for one in msgspec.convert(record.pop("relations"), list[Relation])
+        for one in msgspec.convert(record.pop("relations"), list[Relation], strict=False)
     ]
 
 

@@ -14,13 +14,12 @@ from annotator.formats.notices import Notices
 from annotator.formats.parts import json_records, layer_records, span_records
 from annotator.formats.parts.extras import with_extras
 from annotator.formats.parts.json_records import scalar_text
-from annotator.formats.parts.layer_records import Adapted
+from annotator.formats.parts.layer_records import Adapted, Origin
 from annotator.formats.reading.checking import checked_spans, span_over
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import Link, checked_annotations
 from annotator.formats.tables.columns import SAMPLE_ROWS, Columns, choose_columns
 from annotator.formats.writing.relations import links_of
-from annotator.text.annotations import Category
 from annotator.text.document import Document, Section
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span
@@ -45,7 +44,8 @@ class Line(Struct, omit_defaults=True, forbid_unknown_fields=True, kw_only=True,
     source: str = ""
     offset: int | None = None
     relations: list[Link] = []
-    categories: list[str | Category] = []
+    categories: list[str] = []
+    category_origins: dict[str, Origin] = {}
 
 
 def read(file: InputFile) -> Iterator[Document]:
@@ -133,8 +133,9 @@ def _as_line(adapted: Adapted, chosen: Columns, file: InputFile, where: str) -> 
             own["relations"] = layer_records.on_first_labels(links, spans)
     own["categories"] = adapted.categories
     # Where the text has another name than ours, so has a list of categories another meaning.
-    if chosen.text == "text" and layer_records.are_categories(record.get("categories")):
+    if chosen.text == "text" and layer_records.are_names(record.get("categories")):
         own["categories"] = [*adapted.categories, *record.pop("categories")]
+        own["category_origins"] = record.pop("category_origins", {})
     own |= {"meta": own.get("meta", {}) | record, "annotator": str(own.get("annotator", ""))}
     return msgspec.convert(own, Line, strict=False)
 
@@ -168,7 +169,8 @@ def _document(file: InputFile, where: str, line: Line) -> Document:
     identifier = "" if line.id is None else str(line.id)
     quoted = [(_span(span), span.text) for span in line.spans] if line.spans else []
     if line.relations or line.categories:
-        named = [Category(one) if isinstance(one, str) else one for one in line.categories]
+        layer_records.check_concepts(line.relations, line.spans or ())
+        named = layer_records.with_origins(line.categories, line.category_origins)
         found = checked_annotations(file, where, identifier, line.text, quoted, line.relations, named)
         spans, relations, categories = astuple(found)
     else:
@@ -208,5 +210,6 @@ def as_line(document: Document) -> Line:
         source=document.source,
         offset=document.offset if document.source else None,
         relations=links_of(document),
-        categories=layer_records.written_categories(document) if document.categories else [],
+        categories=[category.label for category in document.categories] if document.categories else [],
+        category_origins=layer_records.origins_of(document.categories) if document.categories else {},
     )

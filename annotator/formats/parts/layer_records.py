@@ -1,18 +1,19 @@
 """Relations and categories in the native file, and how they are told from other people's fields of those names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from annotator.errors import InputError
 from annotator.formats.parts.span_records import native_spans
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import Link
 from annotator.text.annotations import Category
-from annotator.text.document import Document
+from annotator.text.span import Span
 
 
 class Adapted(NamedTuple):
@@ -21,6 +22,15 @@ class Adapted(NamedTuple):
     record: dict[str, Any]
     links: Sequence[Link] = ()  # an end is a place in the record's "spans"
     categories: Sequence[str] = ()
+
+
+class Origin(Struct, frozen=True, omit_defaults=True):
+    """What suggested a category. It stands apart, so that a line's categories are always plain names."""
+
+    source: str = ""
+    entry: str = ""
+    reason: str = ""
+    score: float | None = None
 
 
 class _Relations(Struct):
@@ -35,7 +45,7 @@ def popped_links(record: dict[str, Any], spans: int, file: InputFile, where: str
         message = "Lists under “relations” kept as metadata, because their items have no label, head and tail"
         file.note(message, where, isinstance(given, list))
         return []
-    links = msgspec.convert({"relations": record.pop("relations")}, _Relations).relations
+    links = msgspec.convert({"relations": record.pop("relations")}, _Relations, strict=False).relations
     check_ends(links, spans)
     return links
 
@@ -61,14 +71,6 @@ def _is_relation(given: Any) -> bool:
     return "label" in given or (given.keys() <= {"head", "tail"})
 
 
-def are_categories(value: Any) -> bool:
-    return isinstance(value, list) and all(
-        isinstance(one, str)
-        or (isinstance(one, dict) and "label" in one and one.keys() <= {*Category.__struct_fields__})
-        for one in value
-    )
-
-
 def check_ends(links: Sequence[Link], spans: int) -> None:
     """Refuses a relation that does not join two of the record's spans, or two concepts."""
     for number, link in enumerate(links, 1):
@@ -83,10 +85,24 @@ def check_ends(links: Sequence[Link], spans: int) -> None:
             )
 
 
+def check_concepts(links: Sequence[Link], spans: Sequence[Span]) -> None:
+    """Refuses indexes in quote marks, which would pass for concept ids."""
+    if not any(isinstance(link.head, str) and link.head.isdecimal() for link in links):
+        return
+    indexes = set(map(str, range(len(spans)))).difference(*(span.concepts for span in spans))
+    for number, link in enumerate(links, 1):
+        if link.head in indexes and link.tail in indexes:
+            raise InputError(f"write the head and tail of relation {number} without quote marks, if they are indexes.")
+
+
 def are_names(value: Any) -> bool:
     return isinstance(value, list) and all(isinstance(name, str) for name in value)
 
 
-def written_categories(document: Document) -> list[str | Category]:
-    """A category is its name, unless it has more to say."""
-    return [one.label if one == one.bare() else one for one in document.categories]
+def origins_of(categories: Iterable[Category]) -> dict[str, Origin]:
+    return {one.label: Origin(one.source, one.entry, one.reason, one.score) for one in categories if one != one.bare()}
+
+
+def with_origins(names: Iterable[str], origins: dict[str, Origin]) -> list[Category]:
+    """The reverse of `origins_of`."""
+    return [Category(name, *astuple(origins[name])) if name in origins else Category(name) for name in names]

@@ -51,13 +51,13 @@ class CategoryColumns:
         self._is_chosen = cache(lambda name: any(is_column(name, choice) for choice in choices))
         self._columns: dict[str, str] = {}  # files of one folder may spell a heading differently
         names, cells = dict.fromkeys(headings), defaultdict[str, dict[Answer, None]](dict)
-        has_categories = False
+        has_categories, document = False, None
         for document in documents:
             names |= dict.fromkeys(document.meta)
             has_categories |= bool(document.categories)
             for column, _, values in self._cells(document):
                 cells[column][tuple(value for value in values if label_key(value) not in UNANSWERED)] = None
-        for choice in choices:
+        for choice in choices if document else ():  # an input without documents is refused for that
             if not (has_categories and choice in READ_ANYWAY):
                 chosen_column(list(names), choice, "category_columns")
         self._flags = {column: Label(column, kind="category") for column in cells if _is_yes_or_no(cells[column])}

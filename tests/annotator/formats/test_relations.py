@@ -27,7 +27,7 @@ def native(folder, relations, spans=SPANS, **more):
 
 @pytest.mark.parametrize("more", [{}, {"year": 2020}])
 def test_an_end_is_an_index_in_the_file_s_own_order(tmp_path, more):
-    [document], _ = load(native(tmp_path, [{"label": "R", "head": 2, "tail": 0}], SPANS[::-1], **more))
+    [document], _ = load(native(tmp_path, [{"label": "R", "head": 2.0 if more else 2, "tail": 0}], SPANS[::-1], **more))
     assert links(document) == {("aspirin", "R", "pain")}
 
 
@@ -39,6 +39,7 @@ def test_an_end_is_an_index_in_the_file_s_own_order(tmp_path, more):
         ({"head": -1, "tail": 0}, "numbered from 0 to 2"),
         ({"head": 0, "tail": "D1"}, "two indexes"),
         ({"head": 0, "tail": None}, "two indexes"),
+        ({"head": "0", "tail": "1"}, "without quote marks"),
         ({"head": 0}, "`tail`"),
         ({"head": [0, 7], "tail": 1}, r"relations\[0\].head"),
     ],
@@ -77,12 +78,14 @@ def test_other_people_s_fields_of_the_same_names_stay_metadata(tmp_path, fields)
     assert load(json_lines(tmp_path, {"id": "d", "text": TEXT, **fields}))[0] == [Document("d", TEXT, meta=fields)]
 
 
-def test_suggested_relations_and_categories_keep_their_origin_and_a_plain_category_is_its_name(tmp_path):
+def test_suggested_relations_and_categories_keep_their_origin_and_categories_are_plain_names(tmp_path):
     origin = {"source": "rules", "entry": "r1", "reason": "a pattern", "score": 0.5}
     categories = (Category("A"), Category("B", **origin))
     document = TREATS.replace(relations=(TREATS.relations[0].replace(**origin),), categories=categories)
     path, _ = export(tmp_path, [document], "jsonl")
-    assert json.loads(path.read_text())["categories"] == ["A", {"label": "B", **origin}]
+    line = json.loads(path.read_text())
+    assert (line["categories"], line["category_origins"]) == (["A", "B"], {"B": origin})
+    assert load(json_lines(tmp_path, line | {"year": 1}))[0] == [document.replace(meta={"year": 1})]
     assert load(path)[0] == [document]
     assert "categories written without their source and reason" in export(tmp_path, [document], "bioc-xml")[1]
 

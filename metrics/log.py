@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from typing import Any
 
 from django.utils import timezone
-from msgspec import to_builtins
 
 from annotator.actions.saving import SavedChange
 from annotator.db.bulk import insert_rows
 from annotator.db.paging import in_pages
 from annotator.models import Batch, Project, State, Worksheet
 from annotator.text import Annotations, Scheme, Span
-from annotator.text.annotations import NOTHING, Annotation, kind_of
+from annotator.text.annotations import NOTHING, Annotation, Relation
 from annotator.text.edits import Edit, EditConflict, apply_edits
 from metrics.models import DERIVED, EDIT_KINDS, Event
 
@@ -61,10 +60,7 @@ def log_lines(project: Project, batches: list[Batch], names: dict[int, str]) -> 
         if stored is None:
             return None
         [one] = project.scheme.named(Annotations.of([stored])).all
-        if not isinstance(one, Span):
-            return {"of": kind_of(one), **to_builtins(one.bare()), "text": one.quote(text)}
-        details = {name: value for name in ("fragments", "attributes", "concept") if (value := getattr(one, name))}
-        return {"start": one.start, "end": one.end, "label": one.label, "text": one.quote(text), **details}
+        return _described(one, text)
 
     for batch in batches:
         documents = {pk: (name, text) for pk, name, text in batch.documents.values_list("id", "name", "text")}
@@ -93,6 +89,16 @@ def log_lines(project: Project, batches: list[Batch], names: dict[int, str]) -> 
                 }
 
 
+def _described(one: Annotation, text: str) -> dict[str, Any]:
+    if isinstance(one, Span):
+        details = {name: value for name in ("fragments", "attributes", "concept") if (value := getattr(one, name))}
+        return {"start": one.start, "end": one.end, "label": one.label, "text": one.quote(text), **details}
+    if isinstance(one, Relation):
+        head, tail = (end if isinstance(end, str) else _described(Span.over(*end), text) for end in one.ends)
+        return {"of": "relation", "label": one.label, "head": head, "tail": tail, "text": one.quote(text)}
+    return {"of": "category", "label": one.label, "text": ""}
+
+
 def differences(batch: Batch) -> Iterator[str]:
     """Names each worksheet that is not what it showed plus its logged edits."""
     opened = batch.worksheets.exclude(state=State.WAITING)
@@ -102,7 +108,7 @@ def differences(batch: Batch) -> Iterator[str]:
         sheet = Worksheet.objects.select_related("user", "document").get(id=pk)
         if any(_not_replaying([(pk, sheet.shown, sheet.annotations)])):
             place = f"{batch.project.slug}, {batch}, document {sheet.document.name}, {sheet.user}"
-            yield f"{place}: the spans differ from the log"
+            yield f"{place}: the annotations differ from the log"
 
 
 def _not_replaying(sheets: list[tuple[Any, ...]]) -> Iterator[int]:

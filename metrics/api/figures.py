@@ -12,7 +12,11 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
+from annotator.formats.parts.layer_records import links_of
 from annotator.serializers.versions import BasedOn
+from annotator.text.annotations import Annotations
+from annotator.text.document import Document
+from annotator.text.layers import layers_of
 from metrics import thresholds
 from metrics.figures import catalogue, files, report
 from metrics.figures.catalogue import named
@@ -60,8 +64,13 @@ class ComparedDocumentSerializer(serializers.Serializer):
     id = serializers.CharField()
     batch = serializers.IntegerField()
     text = serializers.CharField()
-    versions = serializers.ListField(child=serializers.DictField(), help_text="Each has `people` and their `spans`.")
+    versions = serializers.ListField(
+        child=serializers.DictField(),
+        help_text="Each has `people` and their `spans`, with any `relations` and `categories` as in the native file.",
+    )
     suggestions = serializers.ListField(child=serializers.DictField(), allow_null=True)
+    suggested_relations = serializers.ListField(child=serializers.DictField(), required=False)
+    suggested_categories = serializers.ListField(child=serializers.CharField(), required=False)
 
 
 # The base of the routes that need a study. A docstring here would describe each of them in the schema.
@@ -93,15 +102,18 @@ class Figures(Studying):
     @extend_schema(operation_id="figures_list", responses=FigureSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
         """Every figure that can be had for a project."""
-        listed = self.page_of(list(catalogue.all_figures().values()))
+        layers = layers_of(self.project.scheme)
+        figures = [one for one in catalogue.all_figures().values() if any(one.fits(layer, layers) for layer in layers)]
+        listed = self.page_of([one.worded_for(layers[0]) for one in figures])
         return self.get_paginated_response(FigureSerializer(listed, many=True).data)
 
 
 class FigureRows(Studying):
     @extend_schema(parameters=[ScopeInput, *PAGING], responses=FigureRowsSerializer)
     def get(self, request: Request, slug: str, name: str) -> Response:
-        figure = named(name)
-        table = figure.compute(self.study())
+        study = self.study()
+        figure = named(name).worded_for(study.layer)
+        table = figure.compute(study)
         rows = files.records(table, self.page_of(table.rows))
         return Response(files.description(figure, table) | self.get_paginated_response(rows).data)
 
@@ -123,18 +135,28 @@ class FigureDocuments(Studying):
 
     @extend_schema(parameters=[ScopeInput, DocumentsInput], responses=ComparedDocumentSerializer(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        """The documents behind a figure, such as the disagreements, with each person's spans."""
-        from metrics.figures.documents import behind, compare
+        """The documents behind a figure, such as the disagreements, with each person's annotations."""
+        from metrics.figures.documents import behind
+        from metrics.figures.side_by_side import compare
 
-        study, chosen, named_spans = self.study(), self.parsed(DocumentsInput), self.project.scheme.named_spans
+        def native(stored: Annotations) -> dict[str, Any]:
+            document = Document("", "").annotated(self.project.scheme.named(stored))
+            layers = {"relations": links_of(document), "categories": [one.label for one in document.categories]}
+            return {"spans": document.spans} | {name: layer for name, layer in layers.items() if layer}
+
+        def suggested(stored: Annotations | None) -> dict[str, Any]:
+            layers = {"spans": None} if stored is None else native(stored)
+            return {"suggestions": layers.pop("spans")} | {f"suggested_{name}": own for name, own in layers.items()}
+
+        study, chosen = self.study(), self.parsed(DocumentsInput)
         ids = self.page_of(behind(study, **chosen))
         found = [
             {
                 "id": each.document.name,
                 "batch": each.document.batch.number,
                 "text": each.document.text,
-                "versions": [{"people": dict(own.people), "spans": named_spans(own.spans)} for own in each.versions],
-                "suggestions": each.shown and named_spans(each.shown),
+                "versions": [{"people": dict(own.people), **native(own.annotations)} for own in each.versions],
+                **suggested(each.shown),
             }
             for each in compare(study, ids, **chosen)
         ]

@@ -26,6 +26,12 @@ Advice = Iterator[tuple[str, Action]]
 MOST_OF_A_KIND = 2
 ENOUGH_DOCUMENTS = 3  # for a term, so that several people's work on one document is not taken for a habit
 RUSHED_SHARE, RUSHED_DOCUMENTS = 0.2, 10
+_ABOUT = {
+    "concepts": "the concepts of ",
+    "attributes": "the attributes of ",
+    "relations": "the relation ",
+    "categories": "the category ",
+}
 
 
 def link_to(study: Study, text: str, route: str) -> Action:
@@ -57,6 +63,11 @@ def _work(study: Study) -> Advice:
 
 
 def _weak_labels(study: Study) -> Advice:
+    for own in [study] if study.is_of_one_layer else map(study.in_layer, study.layers):
+        yield from _weak_labels_of_layer(own)
+
+
+def _weak_labels_of_layer(study: Study) -> Advice:
     agreement, threshold = study.agreement(verdict(study).condition), study.thresholds.agreement
     scores = [(agreement.micro(label=label), study.label_name(label)) for label in agreement.labels]
     # The top of the interval ranks them, so a label that is surely weak comes before one that is merely rare.
@@ -64,8 +75,9 @@ def _weak_labels(study: Study) -> Advice:
         (f.high, name, f) for f, name in scores if f.high is not None and f.value is not None and f.value < threshold
     ]
     for high, name, f in sorted(weak)[:MOST_OF_A_KIND]:
-        sure = "Its definition may need work." if high < threshold else "With so few spans, that may be chance."
-        text = f"People agree on {name} at {written(f, 'score')}, below {100 * threshold:g}. {sure}"
+        sure = "Its definition may need work." if high < threshold else "With so few $spans, that may be chance."
+        what = _ABOUT.get(study.layer, "") + name
+        text = f"People agree on {what} at {written(f, 'score')}, below {100 * threshold:g}. {study.say(sure)}"
         yield text, Action("See the disagreements", study.documents_url("disagreements", label=name))
 
 
@@ -89,6 +101,8 @@ def _rushing(study: Study) -> Advice:
 
 
 def _terms(study: Study) -> Advice:
+    if study.layer != "spans":
+        return
     for phrase, label, _, shown, kept, *_, action in _worth_acting_on(suggestions.terms.compute(study)):
         yield f"“{phrase}” as {label} was kept {kept:,} of {shown:,} times, and costs more than it saves.", action
     for phrase, label, documents, *_, action in _worth_acting_on(suggestions.missing_terms.compute(study)):
@@ -137,6 +151,7 @@ CHECKS = (_paused_learner, _work, _questions, _weak_labels, _odd_one_out, _rushi
     f"actions or are missing in {ENOUGH_DOCUMENTS} documents or more, and gaps in the design.",
     "advice",
     to_do=True,
+    layers=None,
 )
 def advice(study: Study) -> Table:
     columns = [Column("advice", "Advice", "text")]

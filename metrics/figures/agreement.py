@@ -6,13 +6,14 @@ from msgspec import Struct
 
 from annotator.charts.kinds import Dots, HeatMap, Series
 from annotator.wording import some
-from metrics.figures.columns import CONDITION, LABEL, PERSON
+from metrics.figures.columns import CONDITION, LABEL, PAIR, PERSON
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, once_per_study
-from metrics.figures.table import Column, LazyRows, Row, Table, figure, with_interval
+from metrics.figures.table import Column, LazyRows, Row, Table, layered_figure, with_interval
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.gain import gain
 from metrics.measures.intervals import Estimate, band, undefined
+from metrics.measures.matches import MatchCriterion
 
 NOT_SHARED = "No document has been finished by two people yet. Give a batch to two or more, and agreement shows here."
 WHEN = {SCRATCH: "from scratch", ASSISTED: "with suggestions", MIXED: "where one had suggestions"}
@@ -42,16 +43,18 @@ def verdict(study: Study) -> ReliabilityVerdict:
     if f.value is None:
         return ReliabilityVerdict(condition, False, f, f"Agreement is undefined: {f.note}.")
     found = f"people agree at {with_interval(f, 'score')} {WHEN[condition]}"
+    what = f"The labelling of {study.layer}" if study.layers[1:] else "The labelling"
     if not enough:
         sentence = (
-            f"No verdict yet: it needs {ENOUGH_DOCUMENTS} documents and {ENOUGH_SPANS} spans shared from scratch, and "
-            f"has {some(scratch.documents, 'document')} and {some(scratch.annotations(), 'span')}. So far, {found}."
+            f"No verdict yet: it needs {ENOUGH_DOCUMENTS} documents and {study.some(ENOUGH_SPANS)} shared from "
+            f"scratch, and has {some(scratch.documents, 'document')} and {study.some(scratch.annotations())}. "
+            f"So far, {found}."
         )
         sentence += " Suggestions raise agreement by themselves." if condition == ASSISTED else ""
     elif f.low is not None and f.low > threshold:
-        sentence = f"The labelling is reliable: {found}, clearly above {bar}."
+        sentence = f"{what} is reliable: {found}, clearly above {bar}."
     elif f.high is not None and f.high < threshold:
-        sentence = f"The labelling is not reliable yet: {found}, clearly below {bar}."
+        sentence = f"{what} is not reliable yet: {found}, clearly below {bar}."
     else:
         sentence = f"Too close to call: {found}, and the threshold is {bar}."
     return ReliabilityVerdict(condition, enough, f, sentence)
@@ -61,35 +64,44 @@ def in_words(f: Estimate) -> str | None:
     return None if f.value is None else band(f.value)
 
 
-@figure(
+@layered_figure(
     "agreement-by-condition",
     "Agreement, with and without suggestions",
-    "F is the share of two people's spans that match, averaged over the pairs; micro pools the labels, macro averages "
+    "F is the share of two people's $spans that match, averaged over the pairs; micro pools the labels, macro averages "
     "them, and the 95% intervals come from resampling whole texts.",
 )
 def by_condition(study: Study) -> Table:
     # First, so that a large team's working memory for it is free again before the conditions' counts are kept.
     gaps = gain(study.final("pairs")) if set(CONDITIONS) <= set(study.pair_conditions) else None
+    criteria: dict[MatchCriterion, str] = {
+        "lenient": "Overlaps count (lenient F)",
+        "strict": "Exact spans only (strict F)",
+    }
+    if not study.has_overlaps:
+        criteria = {"lenient": F.title}
     rows = []
     for condition, title in study.pair_conditions.items():
         chosen = study.agreement(condition)
-        scores = [chosen.matching(match).micro() for match in ("lenient", "strict")]
+        scores = [chosen.matching(match).micro() for match in criteria]
         cells = [title, chosen.documents, in_words(chosen.micro()), *scores, chosen.macro()]
         rows.append(Row(cells, study.documents_url("disagreements", condition=condition)))
     if gaps:
         rows.append(
-            Row(["Gain with suggestions", None, None, gaps["lenient"], gaps["strict"], None], total=True, kind="points")
+            Row(
+                ["Gain with suggestions", None, None, *(gaps[match] for match in criteria), None],
+                total=True,
+                kind="points",
+            )
         )
     columns = [
         *(CONDITION, SHARED, BAND),
-        Column("lenient_f", "Overlaps count (lenient F)", "score"),
-        Column("strict_f", "Exact spans only (strict F)", "score"),
-        Column("macro_f", f"Every label alike (macro {study.scope.match} F)", "score"),
+        *(Column(f"{match}_f", title, "score") for match, title in criteria.items()),
+        Column("macro_f", f"Every label alike (macro {study.f_name})", "score"),
     ]
     return Table(columns, rows, NOT_SHARED, verdict(study).sentence)
 
 
-@figure(
+@layered_figure(
     "agreement-by-annotator",
     "Each person, against colleagues and suggestions",
     "The mean micro F of the person's pairs, beside their F against the document's suggestions, which people who "
@@ -98,7 +110,7 @@ def by_condition(study: Study) -> Table:
 def by_annotator(study: Study) -> Table:
     rows = []
     suggested = {condition: study.final("suggested").where(condition=condition) for condition in CONDITIONS}
-    machine = {condition: Agreement(facts, study.scope.match) for condition, facts in suggested.items()}
+    machine = {condition: study.agreement_of(facts) for condition, facts in suggested.items()}
     working = set(study.final("sheets").distinct("annotator"))
     for person in (person for person in study.people if person in working):
         cells: list[Estimate | None] = []
@@ -129,7 +141,7 @@ def pair_url(study: Study, pair: Pair, **query: str) -> str:
     return study.documents_url("disagreements", annotator=study.names[pair[0]], other=study.names[pair[1]], **query)
 
 
-@figure(
+@layered_figure(
     "agreement-by-pair",
     "Who agrees with whom",
     "Each pair's micro F over the documents that both finished, in each condition.",
@@ -153,12 +165,12 @@ def by_pair(study: Study) -> Table:
         ]
         for condition in _charted(study)
     }
-    columns = [Column("pair", "Pair", "text"), CONDITION, SHARED, F, Column("macro_f", "Macro F", "score")]
+    columns = [PAIR, CONDITION, SHARED, F, Column("macro_f", "Macro F", "score")]
     chart = HeatMap([study.names[person] for person in people], panels) if keys else None
     return Table(columns, LazyRows(keys, row), NOT_SHARED, chart=chart)
 
 
-@figure(
+@layered_figure(
     "agreement-by-label",
     "Agreement by label",
     "F for one label, averaged over the pairs; the line through a dot is its 95% interval.",
@@ -181,13 +193,13 @@ def by_label(study: Study) -> Table:
         for condition in _charted(study)
     ]
     threshold = study.thresholds.agreement
-    chart = Dots(names, series, f"{study.scope.match} F, weakest first", threshold, f"Reliable: {100 * threshold:g}")
+    chart = Dots(names, series, f"{study.f_name}, weakest first", threshold, f"Reliable: {100 * threshold:g}")
     columns = [Column(f"{condition}_f", title, "score") for condition, title in study.pair_conditions.items()]
-    empty = "Nobody marked a span in the shared documents." if scores else NOT_SHARED
+    empty = study.say("Nobody marked a $span in the shared documents.") if scores else NOT_SHARED
     return Table([LABEL, *columns], rows, empty, chart=chart if rows else None)
 
 
-@figure(
+@layered_figure(
     "agreement-by-group",
     "Within and between groups",
     "The mean micro F of the pairs with one person from each of the two groups, such as backgrounds.",
@@ -206,14 +218,16 @@ def by_group(study: Study) -> Table:
     return Table(columns, rows, NOT_SHARED if groups else "Put people in groups on the Team page to compare them.")
 
 
-@figure("agreement-by-round", "Round by round", "Micro F over the documents that both people finished in that round.")
+@layered_figure(
+    "agreement-by-round", "Round by round", "Micro F over the documents that both people finished in that round."
+)
 def by_round(study: Study) -> Table:
     pairs, rows = study.narrowed(study.stored("pairs")), []
     rounds = pairs.distinct("round")
     for number, condition in product(rounds, PAIR_CONDITIONS):
         own = pairs.where(round=number, condition=condition)
         if own and number and study.scope.round in (None, number):
-            agreement = Agreement(own, study.scope.match) if len(rounds) > 1 else study.agreement(condition)
+            agreement = study.agreement_of(own) if len(rounds) > 1 else study.agreement(condition)
             cells = [f"Round {number}", PAIR_CONDITIONS[condition], agreement.documents, agreement.micro()]
             rows.append(Row(cells, study.documents_url("disagreements", round=number, condition=condition)))
     return Table([Column("round", "Round", "text"), CONDITION, SHARED, F], rows, NOT_SHARED)

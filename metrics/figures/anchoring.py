@@ -2,7 +2,7 @@
 
 from metrics.figures.columns import DOCUMENTS, PERSON
 from metrics.figures.study import Study, once_per_study
-from metrics.figures.table import Column, ColumnKind, Row, Table, figure, share, written
+from metrics.figures.table import Column, ColumnKind, Row, Table, figure, layered_figure, share, written
 from metrics.figures.timing import NO_TIME
 from metrics.measures import anchoring as measures
 from metrics.measures.bootstrap import ENOUGH_TEXTS
@@ -36,11 +36,13 @@ def signs_of_anchoring(study: Study) -> str:
         signs.append("People keep {} of the suggestions, where those who never saw them mark {}.".format(*shares))
     if (found.difference.high or 0) < 0:
         counts = (written(each, "coefficient") for each in (found.assisted, found.scratch))
-        signs.append("With suggestions, people add {} other spans per document; from scratch, {}.".format(*counts))
+        signs.append(
+            study.say("With suggestions, people add {} other $spans per document; from scratch, {}.").format(*counts)
+        )
     return " ".join(signs)
 
 
-@figure(
+@layered_figure(
     "anchoring",
     "Do people accept what they would not have marked?",
     "On documents that some saw with suggestions and others from scratch, each document weighs the same in both "
@@ -53,8 +55,8 @@ def anchoring(study: Study) -> Table:
         return Row([title, found.documents, each.assisted, each.scratch, each.difference], url, kind=kind)
 
     rows = [
-        row("Suggested spans that a person ends with, in 100", found.suggested, "score"),
-        row("Spans that were not suggested, per document", found.unsuggested, "coefficient"),
+        row(study.say("Suggested $spans that a person ends with, in 100"), found.suggested, "score"),
+        row(study.say("$Spans that were not suggested, per document"), found.unsuggested, "coefficient"),
     ]
     columns = [
         *(Column("measure", "Measure", "text"), DOCUMENTS, Column("assisted", "Assisted", "number")),
@@ -70,10 +72,14 @@ def anchoring(study: Study) -> Table:
 @once_per_study
 def with_rushed(study: Study) -> Facts:
     """The timed worksheets, with a column `rushed` for those finished too fast to have been read."""
-    # A document is left unchanged or not as a whole, so the counts of one label would not do.
-    sheets = study.effort("sheets").where(purpose=ORDINARY)
+    # A document is left unchanged or not as a whole, so the counts of one label or one layer would not do.
+    sheets = study.in_layer("spans").effort("sheets").where(purpose=ORDINARY)
     sheets = sheets.where(sheets["active_ms"] > 0)
-    return sheets.plus(rushed=measures.rushed(sheets))
+    too_fast = measures.rushed(sheets)
+    for layer in (layer for layer in study.layers if layer in ("relations", "categories")):
+        own = study.in_layer(layer).effort("sheets").where(purpose=ORDINARY)
+        too_fast &= sheets.rows_in(own.where(own["edits"] > 0), "document", "annotator") < 0
+    return sheets.plus(rushed=too_fast)
 
 
 @figure(
@@ -81,6 +87,7 @@ def with_rushed(study: Study) -> Facts:
     "Finished implausibly fast",
     f"Documents finished with no change in under {measures.MS_TO_LOOK / 1000:g} s plus {measures.MS_A_WORD} ms a "
     "word, which is about three times as fast as people read.",
+    layers=None,
 )
 def rushed(study: Study) -> Table:
     sheets = with_rushed(study)

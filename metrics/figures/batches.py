@@ -4,12 +4,12 @@ from collections import Counter, defaultdict
 
 from annotator.models import Batch
 from annotator.queries.progress import AssignmentProgress
+from annotator.text.layers import VALUE_LAYERS
 from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON, TIME_SAVED
 from metrics.figures.savings import against_baseline
 from metrics.figures.study import CONDITIONS, Study, divergence, once_per_study
-from metrics.figures.table import Column, LazyRows, Row, Table, figure
-from metrics.measures.agreement import Agreement
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, layered_figure
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.intervals import Estimate
 
@@ -20,18 +20,24 @@ PROGRESS = [Column("finished", "Done"), Column("assigned", "Assigned")]
 @once_per_study
 def seconds_left(study: Study) -> dict[int, float]:
     """The work left to each person, at their own pace or else the team's. Empty while nothing has been timed."""
-    timed = study.timed(study.sheets)
-    paces = {person: sums["ms"] / sums["rows"] for (person,), sums in timed.sums(("annotator",), "ms").items()}
     left = Counter[int]()
-    for each in study.shares if timed else ():
+    for each in study.shares:
         left[each.assignment.user_id] += each.left
-    return {person: n * paces.get(person, timed.total("ms") / len(timed)) / 1000 for person, n in left.items()}
+    seconds: dict[int, float] = defaultdict(float)
+    for layer in (layer for layer in study.layers if layer not in VALUE_LAYERS):  # theirs is the spans' time too
+        own = study.in_layer(layer)
+        timed = own.timed(own.sheets)
+        paces = {person: sums["ms"] / sums["rows"] for (person,), sums in timed.sums(("annotator",), "ms").items()}
+        for person, n in left.items() if timed else ():
+            seconds[person] += n * paces.get(person, timed.total("ms") / len(timed)) / 1000
+    return seconds
 
 
 @figure(
     "progress",
     "Progress by person",
     "Documents finished out of those assigned, in every round; the time left assumes each person's pace so far.",
+    layers=None,
 )
 def progress(study: Study) -> Table:
     shares = defaultdict(list)
@@ -56,10 +62,10 @@ def _agreement(study: Study, batch: int, condition: str) -> Estimate | None:
     if not (pairs := study.pairs(condition).where(batch=batch)):
         return None
     is_all = len(pairs) == len(study.pairs(condition))  # then Overview has worked it out already
-    return (study.agreement(condition) if is_all else Agreement(pairs, study.scope.match, by_label=False)).micro()
+    return (study.agreement(condition) if is_all else study.agreement_of(pairs, by_label=False)).micro()
 
 
-@figure(
+@layered_figure(
     "batches",
     "Batches",
     "A batch's time saved sets its assisted work against the same people's work from scratch in all batches; it is "
@@ -80,7 +86,7 @@ def batches(study: Study) -> Table:
             *(number, "Both" if len(conditions) > 1 else min(conditions), *_progress(shares[number])),
             *(_agreement(study, number, condition) for condition in CONDITIONS),
             done["actions"] if done else None,
-            actions_saved(divergence(helped)) if helped else None,
+            actions_saved(divergence(helped), study.layer) if helped else None,
             timed["ms"] / 1000 / timed["rows"] if timed else None,
             against_baseline(study, "ms").get(number),
         ]
@@ -96,10 +102,10 @@ def batches(study: Study) -> Table:
     return Table(columns, LazyRows(order, row), NOT_ASSIGNED)
 
 
-@figure(
+@layered_figure(
     "corpus",
     "The corpus",
-    "Documents that someone has finished, with words counted between spaces and each person's latest spans; a text "
+    "Documents that someone has finished, with words counted between spaces and each person's latest $spans; a text "
     "that was split into sentences has its own row.",
 )
 def corpus(study: Study) -> Table:
@@ -118,7 +124,10 @@ def corpus(study: Study) -> Table:
     columns = [
         *(Column("text", "Text", "text"), DOCUMENTS, Column("words", "Words")),
         *(Column("words_per_document", "Words per document", "number"), Column("worksheets", "Times labelled")),
-        *(Column("spans", "Spans"), Column("spans_per_worksheet", "Spans each time", "coefficient")),
+        *(
+            Column("spans", study.say("$Spans")),
+            Column("spans_per_worksheet", study.say("$Spans each time"), "coefficient"),
+        ),
     ]
     sizes = dict(Batch.objects.of(study.project).values_list("number", "size"))
     held = sizes[study.scope.batch] if study.scope.batch else sum(sizes.values())

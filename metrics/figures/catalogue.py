@@ -33,6 +33,7 @@ OVERVIEW = Dashboard(
     "Overview",
     (
         "headline.headline",
+        "layers.by_layer",
         "advice.advice",
         "agreement.by_label",
         "agreement.by_pair",
@@ -48,6 +49,7 @@ BATCH = Dashboard(
     "Figures",
     (
         "headline.headline",
+        "layers.by_layer",
         "batches.progress",
         "agreement.by_pair",
         "agreement.by_condition",
@@ -64,8 +66,10 @@ AGREEMENT = (
         "How far people agree",
         (
             "agreement.by_condition",
+            "categories.kappas",
             "agreement.by_label",
             "agreement.by_pair",
+            "relations.shared_ends",
             "agreement.by_annotator",
             "agreement.by_group",
             "agreement.by_round",
@@ -87,6 +91,8 @@ AGREEMENT = (
         "For a paper",
         (
             "reliability.reliability",
+            "relations.shared_ends_by_pair",
+            "categories.kappas_by_pair",
             "reliability.as_knowtator",
             "reliability.unitizing_alpha",
             "reliability.attribute_kappa",
@@ -140,7 +146,7 @@ EFFORT = (
     Dashboard(
         "effort-output",
         "effort/output/",
-        "Spans and satisfaction",
+        "$Spans and satisfaction",
         (
             "output.label_distribution",
             "output.spans_by_condition",

@@ -3,6 +3,7 @@
 from metrics.figures.table import Column
 
 PERSON = Column("annotator", "Person", "text")
+PAIR = Column("pair", "Pair", "text")
 LABEL = Column("label", "Label", "text")
 CONDITION = Column("condition", "Condition", "text")
 BATCH = Column("batch", "Batch", "text")

@@ -8,12 +8,15 @@ from metrics.figures.study import Study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure
 from metrics.measures.facts import Facts
 
+SAME = {"spans": "the same words", "relations": "the same two ends", "categories": "a one-of group"}
+
 
 @figure(
     "divergence-between-annotators",
     "How people differ",
     "Differences in 100 documents of an average pair, as in Névéol et al. (2011); what one person added the other "
     "left out, so those two are equal.",
+    layers=("spans", "relations", "categories"),
 )
 def divergence_types(study: Study) -> Table:
     rows = []
@@ -31,7 +34,8 @@ def divergence_types(study: Study) -> Table:
 @figure(
     "label-confusion",
     "Labels that get mixed up",
-    "How often two people marked exactly the same words with these two different labels.",
+    "How often two people put $spans with these two different labels in exactly the same place.",
+    layers=("spans", "relations", "categories"),
 )
 def label_confusion(study: Study) -> Table:
     confused = study.final("differences").where(kind="category")
@@ -46,7 +50,7 @@ def label_confusion(study: Study) -> Table:
     counts, phrases = by_labels(confused, "condition"), by_labels(study.quotable(confused), "phrase")
 
     def row(names: tuple[str, ...]) -> Row:
-        example = max(phrases[names], key=phrases[names].__getitem__, default=None)
+        example = max(phrases[names], key=phrases[names].__getitem__, default=None) or None
         url = study.documents_url("disagreements", label=names[0], other_label=names[1])
         return Row([*names, *(counts[names][each] for each in study.pair_conditions), example], url)
 
@@ -56,5 +60,5 @@ def label_confusion(study: Study) -> Table:
         *(Column(condition, title) for condition, title in study.pair_conditions.items()),
         Column("example", "Most often on", "text"),
     ]
-    empty = "Nobody gave the same words another label." if study.pair_conditions else NOT_SHARED
+    empty = f"Nobody gave {SAME[study.layer]} another label." if study.pair_conditions else NOT_SHARED
     return Table(columns, rows, empty, study.withheld(confused), ranked=True)

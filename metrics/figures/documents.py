@@ -1,42 +1,28 @@
-"""The documents behind a figure, with each person's spans side by side."""
-
-from collections import Counter, defaultdict
-from collections.abc import Sequence
-from typing import NamedTuple
+"""Which documents lie behind a figure."""
 
 import numpy as np
 
-from annotator.models import Purpose, StoredDocument, Worksheet
-from annotator.text import Span
+from annotator.models import Purpose
+from annotator.text.layers import Layer
 from metrics.figures.anchoring import with_rushed
 from metrics.figures.phrases import key_of
+from metrics.figures.reliability import attribute_values
 from metrics.figures.study import Study, involving
 from metrics.figures.suggestions import shown_spans
 from metrics.measures.anchoring import seen_both_ways
 from metrics.measures.facts import Facts
 
-ABOUT_EFFORT = ("changes", "suggestions", "rushed", "no-spans", "both-ways", "known-quality")
-
-
-class AnnotatedVersion(NamedTuple):
-    """The spans that one or more people ended with."""
-
-    people: list[tuple[str, str]]  # name and condition
-    spans: tuple[Span, ...]
-
-
-class Compared(NamedTuple):
-    """One document, with what each person made of it and where they differ."""
-
-    document: StoredDocument
-    versions: list[AnnotatedVersion]
-    shown: tuple[Span, ...] | None  # where someone was assisted
-    disputed: list[tuple[Span, int]]  # the spans that not everyone has, and how many do
-    with_disputed_attributes: list[Span]  # those whose attributes differ from person to person
-
 
 def behind(study: Study, show: str = "", **only: str) -> list[int]:
     """The ids of the documents behind a row of a figure, without those that the viewer has yet to label."""
+    studies = [study]
+    if show == "disagreements" and not study.is_of_one_layer and not only.keys() & {"other_label", "phrase"}:
+        layers: list[Layer] = [*study.layers, "concepts"]  # two ids for one span are a disagreement in any project
+        studies = list(map(study.in_layer, dict.fromkeys(layers)))
+    return sorted({pk for own in studies for pk in _in_layer(own, show, **only)})
+
+
+def _in_layer(study: Study, show: str, **only: str) -> list[int]:
     facts = _rows(study, show)
     if other := only.pop("other", ""):
         facts = involving(facts, study.person(other))
@@ -56,7 +42,7 @@ def _rows(study: Study, show: str) -> Facts:
         case "disagreements":
             return study.final("differences")
         case "attributes":
-            values = study.final("attributes")
+            values = attribute_values(study)
             first, second = (np.array(values.words(n), object)[values[n]] for n in ("first_value", "second_value"))
             return values.where(first != second)
         case "spans":
@@ -78,41 +64,3 @@ def _rows(study: Study, show: str) -> Facts:
             rows = study.final("gold")
             return rows.where(rows["partial"] + rows["only_first"] + rows["only_second"] > 0)
     return study.final("spans" if study.label else "sheets")
-
-
-def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", **_: str) -> list[Compared]:
-    """Loads these documents with the work of the people in scope, to be shown side by side."""
-    scheme, sheets = study.project.scheme, Worksheet.objects.of(study.project).filter(document__in=ids)
-    if show == "known-quality":
-        sheets = sheets.filter(purpose=Purpose.QUALITY, finished_at__isnull=False)
-    elif number := study.scope.round or (1 if show in ABOUT_EFFORT else None):
-        sheets = sheets.counted().filter(round=number)
-    else:
-        sheets = sheets.final()
-    people = [study.annotator, study.person(other)] if other and study.annotator else study.people
-    by_document = defaultdict(list)
-    for sheet in sheets.filter(user__in=people):
-        by_document[sheet.document_id].append(sheet)
-
-    def compared(document: StoredDocument) -> Compared:
-        versions: dict[object, AnnotatedVersion] = {}
-        own = sorted(by_document[document.id], key=lambda sheet: study.names[sheet.user_id])
-        for sheet in own:
-            spans = tuple(span.bare() for span in scheme.resolved(sheet.annotations).spans)
-            content = frozenset((span.key, *sorted(span.attributes.items())) for span in spans)
-            versions.setdefault(content, AnnotatedVersion([], spans)).people.append(
-                (study.names[sheet.user_id], sheet.condition)
-            )
-        ranked = sorted(versions.values(), key=lambda version: -len(version.people))
-        votes = Counter(span.key for version in ranked for span in version.spans for _ in version.people)
-        each = {span.key: span for version in ranked for span in version.spans}
-        disputed = [(each[key], votes[key]) for key in sorted(votes) if votes[key] < len(own)]
-        held = [span for version in ranked for span in version.spans]
-        differing = {span.key for span in held if span.attributes != each[span.key].attributes}
-        assisted = [sheet for sheet in own if sheet.condition == "assisted"]
-        shown = (assisted[0].shown if show == "known-quality" else document.suggestions) if assisted else None
-        suggested = None if shown is None else scheme.resolved(shown).spans
-        return Compared(document, ranked, suggested, disputed, [s for s in held if s.key in differing])
-
-    documents = StoredDocument.objects.of(study.project).filter(id__in=ids).select_related("batch")
-    return [compared(document) for document in documents.order_by("id")]

@@ -8,12 +8,14 @@ from annotator.charts.kinds import Dots, Series
 from annotator.db.paging import in_pages
 from annotator.models import Assignment, Gold, Purpose, State, Worksheet
 from annotator.models.gold import GoldQuerySet
+from annotator.text.layer_pairing import pair_versions
+from annotator.text.layers import items, labels_in
 from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
 from metrics.figures.study import CONDITIONS, Study, once_per_study
-from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share
+from metrics.figures.table import Cell, Column, LazyRows, Row, Table, layered_figure, share
 from metrics.measures.agreement import Agreement
 from metrics.measures.intervals import Estimate
-from metrics.measures.matches import Matches, by_label
+from metrics.measures.matches import Matches, count_pairing
 
 NOTHING_TO_SCORE = "No document that two or more people labelled has settled gold yet."
 EVERYONE = "Mean over people"
@@ -22,7 +24,7 @@ EVERYONE = "Mean over people"
 @once_per_study
 def _agreement(study: Study, condition: str) -> Agreement:
     facts = study.final("gold")
-    return Agreement(facts.where(condition=condition) if condition else facts, study.scope.match)
+    return study.agreement_of(facts.where(condition=condition) if condition else facts)
 
 
 def _scores(study: Study, person: int | None, label: str | None = None) -> list[Estimate | None]:
@@ -52,11 +54,11 @@ def _finished(study: Study, purpose: Purpose) -> QuerySet[Worksheet]:
     return Worksheet.objects.filter(assignment__in=shares, state=State.FINISHED)
 
 
-@figure(
+@layered_figure(
     "against-gold",
     "Each person against the gold",
     "Micro F against the gold, on documents that two or more people labelled or whose gold was imported; the gold is "
-    "made from these people's spans, which favours them, and most of all those who also adjudicated.",
+    "made from these people's $spans, which favours them, and most of all those who also adjudicated.",
 )
 def against_gold(study: Study) -> Table:
     facts, people = study.final("gold"), _people(study)
@@ -85,11 +87,11 @@ def against_gold(study: Study) -> Table:
     return Table(columns, rows, NOTHING_TO_SCORE, finding if waiting else "")
 
 
-@figure(
+@layered_figure(
     "against-gold-by-label",
     "Against the gold, by label",
-    "The same F for each label, as the mean over people and for each person; missed are the gold's spans that the "
-    "person lacks, and extra are the person's spans that the gold lacks.",
+    "The same F for each label, as the mean over people and for each person; missed are the gold's $spans that the "
+    "person lacks, and extra are the person's $spans that the gold lacks.",
 )
 def against_gold_by_label(study: Study) -> Table:
     people, labels = _people(study), sorted(_agreement(study, "").labels, key=study.label_name)
@@ -115,25 +117,25 @@ def against_gold_by_label(study: Study) -> Table:
     return Table(columns, LazyRows(keys, row), NOTHING_TO_SCORE, chart=chart)
 
 
-@figure(
+@layered_figure(
     "gold-counts",
-    "Spans in the gold, and of each person",
+    "$Spans in the gold, and of each person",
     "Counted on the documents that have settled gold, those that passed through from one annotator included; a person "
     "counts on those of them that they finished.",
 )
 def label_counts(study: Study) -> Table:
     gold: Counter[str] = Counter()
-    documents = []
+    scheme, documents = study.project.scheme, []
     for page in in_pages(_gold_in_scope(study).settled(), "annotations"):
         documents += [pk for pk, _ in page]
-        gold.update(span.label for _, stored in page for span in study.project.scheme.resolved(stored).spans)
+        gold.update(one.label for _, stored in page for one in items(scheme.resolved(stored), study.layer))
     if not documents:
         return Table([LABEL, Column("gold", "Gold")], [], "There is no settled gold yet.")
     spans, sheets = (facts.where(facts.has("document", *documents)) for facts in map(study.final, ("spans", "sheets")))
     own = {key: sums["rows"] for key, sums in spans.sums(("label", "annotator")).items()}
     finished = {person: sums["rows"] for (person,), sums in sheets.sums(("annotator",)).items()}
     people = [person for person in study.people if person in finished]
-    labels = [label.id for label in study.project.scheme.active if study.label in (None, label.id)]
+    labels = [label.id for label in labels_in(scheme, study.layer) if study.label in (None, label.id)]
     counts = {label: [gold[label], *(own.get((label, person), 0) for person in people)] for label in labels}
     rows = [
         Row([study.label_name(label), *counts[label]], study.documents_url("spans", label=study.label_name(label)))
@@ -145,7 +147,7 @@ def label_counts(study: Study) -> Table:
     return Table([LABEL, Column("gold", "Gold"), *columns], rows)
 
 
-@figure(
+@layered_figure(
     "training",
     "Training",
     "Each trainee's micro F against the gold, as they answered before they saw it; the halves are of their finished "
@@ -158,13 +160,13 @@ def training(study: Study) -> Table:
     answers = defaultdict(list)
     for page in in_pages(done, "user", "batch__number", "finished_at", "document__gold__annotations", "annotations"):
         for pk, person, batch, at, gold, answer in page:
-            matches = by_label(scheme.resolved(gold).spans, scheme.resolved(answer).spans)
+            matches = count_pairing(pair_versions(study.layer, scheme.resolved(gold), scheme.resolved(answer), scheme))
             in_scope = {label: own for label, own in matches.items() if study.label in (None, label)}
             answers[person, batch].append((at, pk, in_scope))
 
     def f(documents: list[dict[str, Matches]]) -> Estimate:
         total = sum((own for document in documents for own in document.values()), Matches())
-        return share(2 * total.matched(study.scope.match), total.first + total.second, "no spans")
+        return share(2 * total.matched(study.scope.match), total.first + total.second, study.say("no $spans"))
 
     rows = []
     for (person, batch), own in sorted(answers.items(), key=lambda item: (study.rank(item[0][0]), item[0][1])):

@@ -4,20 +4,21 @@ from annotator.wording import some
 from metrics.figures.actions import actions_saved
 from metrics.figures.agreement import WHEN, in_words, verdict
 from metrics.figures.batches import seconds_left
+from metrics.figures.categories import kappa_in_words
 from metrics.figures.savings import saved
 from metrics.figures.study import Study, divergence
-from metrics.figures.table import Column, Row, Table, figure, share
+from metrics.figures.table import Column, Row, Table, layered_figure, share
 from metrics.figures.wording import duration
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.intervals import undefined
 from metrics.measures.savings import NO_ASSISTED_WORK
 
 
-@figure(
+@layered_figure(
     "headline",
     "At a glance",
     "Only finished documents count; agreement is micro F, on work from scratch where there is enough; actions saved "
-    "are against marking the same spans by hand; a range is a 95% interval.",
+    "are against marking the same $spans by hand; a range is a 95% interval.",
     "tiles",
 )
 def headline(study: Study) -> Table:
@@ -27,6 +28,10 @@ def headline(study: Study) -> Table:
         Column("meaning", "Meaning", "text"),
     ]
     return Table(columns, [_done(study), _agreement(study), _actions(study), _time(study)])
+
+
+def _where(study: Study) -> str:
+    return f" on {study.layer}" if study.layers[1:] else ""
 
 
 def _done(study: Study) -> Row:
@@ -45,15 +50,17 @@ def _agreement(study: Study) -> Row:
         documents = study.agreement(found.condition).documents
         meaning = f"{in_words(found.f)} · {documents:,} shared {WHEN[found.condition]}"
         meaning += "" if found.independent else " · too little from scratch for a verdict"
-    return Row([f"Agreement ({study.scope.match} F)", found.f, meaning], study.url("agreement"), kind="score")
+        if study.layers == ["categories"] and (kappa := kappa_in_words(study, found.condition)):
+            meaning += f" · {kappa}"
+    return Row([f"Agreement{_where(study)} ({study.f_name})", found.f, meaning], study.url("agreement"), kind="score")
 
 
 def _actions(study: Study) -> Row:
     sheets = study.sheets.where(condition=ASSISTED)
     each = divergence({name: sheets.total(name) for name in DIVERGENCE})
-    value = actions_saved(each) if sheets else undefined(NO_ASSISTED_WORK)
-    meaning = f"{some(each.actions, 'action')} for {some(each.final, 'span')}" if sheets else ""
-    return Row(["Actions saved", value, meaning], study.url("effort-actions"), kind="percent")
+    value = actions_saved(each, study.layer) if sheets else undefined(NO_ASSISTED_WORK)
+    meaning = f"{some(each.actions, 'action')} for {study.some(each.final)}" if sheets else ""
+    return Row([f"Actions saved{_where(study)}", value, meaning], study.url("effort-actions"), kind="percent")
 
 
 def _time(study: Study) -> Row:
@@ -61,4 +68,4 @@ def _time(study: Study) -> Row:
     how = "against the same people from scratch" if study.scope.batch else "adjusted for person, practice and length"
     if value.low is not None and value.high is not None and value.low <= 0 <= value.high:
         how = f"too early to tell · {how}"
-    return Row(["Time saved", value, "" if value.note else how], study.url("effort"), kind="percent")
+    return Row([f"Time saved{_where(study)}", value, "" if value.note else how], study.url("effort"), kind="percent")

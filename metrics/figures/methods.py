@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from annotator.models import Batch, User
+from annotator.text.layers import Layer, labels_in
 from annotator.wording import some
 from metrics.figures.savings import saved
 from metrics.figures.significance import designs_of
@@ -17,17 +18,25 @@ from metrics.measures.significance import CONTROLS
 from preannotate.sources.rules import RULE
 
 MATCHES = {"lenient": "the same label and overlapping offsets", "strict": "the same label and offsets"}
+LAYER_METHODS: dict[Layer, str] = {
+    "concepts": "Concept ids are compared on the spans that both people marked exactly.",
+    "attributes": "Attributes are compared on the spans that both people marked exactly, by F and by Cohen's kappa.",
+    "relations": "Two relations match if they have the same label and matching ends, in either order if the label has "
+    "no direction; F is given end to end, and again for the relations whose two ends both people marked.",
+    "categories": "Categories are compared by F and by kappa, Cohen's for two people and Fleiss's for more, with each "
+    "one-of group as a nominal variable and each other category as yes or no; documents with no category count.",
+}
 
 
 def paragraph(study: Study) -> str:
     if not study.final("sheets"):
         return "No document has been finished yet."
-    return " ".join(sentence for part in (_material, _design, _analysis) for sentence in part(study))
+    return " ".join(sentence for part in (_material, _design, _analysis, _layers) for sentence in part(study))
 
 
 def _material(study: Study) -> Iterator[str]:
     sheets, project = study.final("sheets"), study.project
-    people, labels = sheets.distinct("annotator"), [label.name for label in project.scheme.active]
+    people, labels = sheets.distinct("annotator"), [label.name for label in labels_in(project.scheme, study.layers[0])]
     simulated = User.objects.filter(id__in=people, simulated=True).count()
     groups = Counter(group for person in people if (group := study.groups.get(person)))
     kinds = [f"{n} {group}" for group, n in sorted(groups.items())]
@@ -39,6 +48,11 @@ def _material(study: Study) -> Iterator[str]:
         f"in {sheets.group('batch').size:,} of {some(Batch.objects.of(project).count(), 'batch', 'es')}, "
         f"with {some(len(labels), 'label')}: {'; '.join(labels)}."
     )
+    for layer in study.layers[1:]:
+        if layer in ("relations", "categories"):
+            yield f"The {layer} were: {'; '.join(label.name for label in labels_in(project.scheme, layer))}."
+    if study.scope.layer and study.layers[1:]:
+        yield f"The figures are of {study.layer} only."
     if study.label:
         yield f"The figures are of the label {study.label_name(study.label)} only."
     if study.scope.annotator:
@@ -83,8 +97,11 @@ def _design(study: Study) -> Iterator[str]:
 
 
 def _analysis(study: Study) -> Iterator[str]:
+    match = MATCHES[study.scope.match] if "spans" in study.layers else "the same label"
+    f = f"{study.scope.match} F" if "spans" in study.layers else "F"
+    whose = f" on {study.layers[0]}" if study.layers[1:] else ""
     yield (
-        f"Agreement is the mean over pairs of {study.scope.match} F, where a match has {MATCHES[study.scope.match]}, "
+        f"Agreement{whose} is the mean over pairs of {f}, where a match has {match}, "
         f"and is given for each condition; the threshold for reliability was {100 * study.thresholds.agreement:g} "
         f"(Moreno et al. 2017). Its 95% intervals come from {DRAWS:,} seeded bootstrap draws of source texts, or of "
         f"their sentences where there are fewer than {ENOUGH_TEXTS}. Actions follow Névéol et al. (2011). Time is "
@@ -108,4 +125,18 @@ def _analysis(study: Study) -> Iterator[str]:
         yield (
             "Time saved comes from a log-linear model of mean time with terms for annotator, practice and text "
             "length, with standard errors clustered by document, or by batch where whole batches are compared."
+        )
+
+
+def _layers(study: Study) -> Iterator[str]:
+    yield from (LAYER_METHODS[layer] for layer in study.layers if layer != "spans")
+    if study.layers != ["spans"]:
+        yield (
+            "Beyond spans, an action is a value set, changed or cleared, or a relation or category added or removed; "
+            "what only follows an edit of its span is none."
+        )
+    if study.layers[1:] and {"relations", "categories"}.intersection(study.layers):
+        yield (
+            "Time that led to an edit of a relation or a category goes to that layer, and the rest to the "
+            f"{study.layers[0]}."
         )

@@ -7,7 +7,7 @@ from annotator.charts.kinds import Bars, Series
 from metrics.figures.columns import CONDITION, DOCUMENTS, LABEL, PERSON
 from metrics.figures.significance import designs_of, kept_spans
 from metrics.figures.study import CONDITIONS, Study
-from metrics.figures.table import Column, LazyRows, Row, Table, figure, share, written
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, layered_figure, share, written
 from metrics.figures.timing import NO_EFFORT, by_person, person_row
 from metrics.measures import ranks
 from metrics.measures.counting import ASSISTED, SCRATCH
@@ -15,8 +15,8 @@ from metrics.measures.counting import ASSISTED, SCRATCH
 ANSWERS = ("very dissatisfied", "dissatisfied", "neither", "satisfied", "very satisfied")
 
 
-@figure(
-    "spans", "Spans by condition", "The spans that people ended their first round with, and the documents with none."
+@layered_figure(
+    "spans", "$Spans by condition", "The $spans that people ended their first round with, and the documents with none."
 )
 def spans_by_condition(study: Study) -> Table:
     rows, sheets = [], study.sheets.plus(empty=study.sheets["spans"] == 0)
@@ -24,17 +24,17 @@ def spans_by_condition(study: Study) -> Table:
         cells = [sums["rows"], sums["spans"], sums["spans"] / sums["rows"], sums["empty"], sums["empty"] / sums["rows"]]
         rows.append(person_row(study, name, condition, cells))
     columns = [
-        *(PERSON, CONDITION, DOCUMENTS, Column("spans", "Spans")),
+        *(PERSON, CONDITION, DOCUMENTS, Column("spans", study.say("$Spans"))),
         Column("spans_per_document", "Per document", "coefficient"),
-        *(Column("empty", "With no span"), Column("empty_share", "Share", "percent")),
+        *(Column("empty", study.say("With no $span")), Column("empty_share", "Share", "percent")),
     ]
     return Table(columns, rows, NO_EFFORT)
 
 
-@figure(
+@layered_figure(
     "label-distribution",
     "Labels by condition",
-    "Spans of each label in 100 documents; p tests their sum, and the paper's p (Névéol et al. 2011) is Wilcoxon's "
+    "$Spans of each label in 100 documents; p tests their sum, and the paper's p (Névéol et al. 2011) is Wilcoxon's "
     "over the labels, which takes them to be independent.",
 )
 def label_distribution(study: Study) -> Table:
@@ -62,14 +62,17 @@ def label_distribution(study: Study) -> Table:
         *(Column(f"{condition}_rate", f"{title}, in 100", "number") for condition, title in CONDITIONS.items()),
     ]
     series = [Series(CONDITIONS[c], list(own), c == SCRATCH) for c, own in rates.items() if documents[c]]
-    empty = "Nobody has marked a span." if study.sheets else NO_EFFORT
-    return Table(columns, rows, empty, finding, Bars(names, series, "Spans in 100 documents") if rows else None)
+    empty = study.say("Nobody has marked a $span.") if study.sheets else NO_EFFORT
+    return Table(
+        columns, rows, empty, finding, Bars(names, series, study.say("$Spans in 100 documents")) if rows else None
+    )
 
 
 @figure(
     "satisfaction",
     "Satisfaction with the suggestions",
     "Each person is asked once at the end of an assisted batch, from 1, very dissatisfied, to 5, very satisfied.",
+    layers=None,
 )
 def satisfaction(study: Study) -> Table:
     answers: dict[tuple[int, int, str], Counter[int]] = {}

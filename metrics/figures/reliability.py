@@ -2,13 +2,16 @@
 
 from functools import cache
 
+from django.utils.text import capfirst
+
 from metrics.figures.agreement import BAND, NOT_SHARED, in_words, pair_name, pair_url
-from metrics.figures.columns import CONDITION, LABEL
+from metrics.figures.columns import CONDITION, LABEL, PAIR
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study
-from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, share
+from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, layered_figure, share
 from metrics.measures import alpha, kappa, knowtator
 from metrics.measures.agreement import Agreement, Pair
 from metrics.measures.counting import ORDINARY
+from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate, proportion_test, undefined
 from metrics.measures.matches import PARTIAL_CREDIT
 
@@ -31,19 +34,19 @@ def papers_test(value: float | None, n: int, threshold: float) -> list[Cell]:
     return [test.margin, test.z, "yes" if test.passed else "no"]
 
 
-@figure(
+@layered_figure(
     "reliability",
     "Reliability by label and pair",
-    "F as in Moreno et al. (2017), with their margin and their Z test against the threshold, which take spans to be "
+    "F as in Moreno et al. (2017), with their margin and their Z test against the threshold, which take $spans to be "
     "independent; “by document” averages each document's F, leaving out those where neither used the label.",
 )
 def reliability(study: Study) -> Table:
+    criteria = [match for match in PARTIAL_CREDIT if match != study.scope.match and study.has_overlaps]
+
     @cache
     def variants(condition: str) -> list[Agreement]:
-        match = study.scope.match
-        averaged = Agreement(study.pairs(condition), match, per_document=True, intervals=False)
-        others = [other for other in PARTIAL_CREDIT if other != match]
-        return [*(study.agreement(condition).matching(other, intervals=False) for other in others), averaged]
+        averaged = study.agreement_of(study.pairs(condition), per_document=True, intervals=False)
+        return [*(study.agreement(condition).matching(other, intervals=False) for other in criteria), averaged]
 
     def row(key: tuple[str, Pair | None, str]) -> Row:
         condition, pair, what = key
@@ -76,9 +79,9 @@ def reliability(study: Study) -> Table:
         for what in (MICRO, MACRO, *sorted(study.agreement(condition).labels, key=study.label_name))
     ]
     columns = [
-        *(LABEL, Column("pair", "Pair", "text"), CONDITION, Column("annotations", "Spans")),
-        *(Column("f", f"{study.scope.match.capitalize()} F", "score"), BAND, *TEST_COLUMNS),
-        *(Column(f"{m}_f", f"{m.capitalize()} F", "score") for m in PARTIAL_CREDIT if m != study.scope.match),
+        *(LABEL, PAIR, CONDITION, Column("annotations", study.say("$Spans"))),
+        *(Column("f", capfirst(study.f_name), "score"), BAND, *TEST_COLUMNS),
+        *(Column(f"{m}_f", f"{m.capitalize()} F", "score") for m in criteria),
         Column("document_mean_f", "By document", "score"),
     ]
     finding = f"With {most:,} pairs, these are their means; the figures for one person or group have each pair's rows."
@@ -144,16 +147,22 @@ def unitizing_alpha(study: Study) -> Table:
     return Table([LABEL, *columns, Column("merged", "Spans merged")], rows, NOT_SHARED)
 
 
+def attribute_values(study: Study) -> Facts:
+    """The table `attributes` in scope. It is among the spans' tables, whichever layer is chosen."""
+    return study.in_last_round(study.narrowed(study.of_spans("attributes")))
+
+
 @figure(
     "kappa",
     "Agreement on attributes",
     "Cohen's kappa, averaged over the pairs, on spans that both people have exactly and where both filled in the "
     "attribute; 1 is full agreement and 0 is chance.",
+    layers=("spans", "attributes"),
 )
 def attribute_kappa(study: Study) -> Table:
     rows = []
     for condition, title in study.pair_conditions.items():
-        for (label, name), found in kappa.by_attribute(study.final("attributes").where(condition=condition)).items():
+        for (label, name), found in kappa.by_attribute(attribute_values(study).where(condition=condition)).items():
             cells = [found.compared, share(found.agreed, found.compared), found.kappa, found.blank]
             url = study.documents_url("attributes", condition=condition, label=study.label_name(label))
             rows.append(Row([study.label_name(label), name, title, *cells], url))

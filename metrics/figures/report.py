@@ -38,24 +38,33 @@ def as_html(study: "Study", *, real_names: bool = False) -> str:
     front, chapters, nothing = _front(study, real_names), defaultdict(list), []
     with ThreadPoolExecutor(1) as waiter:  # a chart is drawn while the next figures are worked out
         tables = [
-            (chapter, figure, table := figure.compute(study), table.chart and waiter.submit(svg, table.chart))
-            for chapter, figure in _figures()
+            (own, chapter, figure, table := figure.compute(own), table.chart and waiter.submit(svg, table.chart))
+            for own in (study, *_other_layers(study))
+            for chapter, figure in _figures(own, again=own is not study)
             if not figure.to_do
         ]
-        for chapter, figure, table, drawing in tables:
+        for own, chapter, figure, table, drawing in tables:
+            layer = "" if own is study else own.layer
             if table.rows:
-                chapters[chapter].append(_section(figure, table, drawing.result() if drawing else ""))
-            else:
+                section = _section(figure, table, drawing.result() if drawing else "", layer)
+                chapters[f"{layer.capitalize()}: {chapter.lower()}" if layer else chapter].append(section)
+            elif not layer:
                 nothing.append(figure.title)
     styles = "".join(Path(str(finders.find(name))).read_text("utf-8") for name in STYLES)
     context = {"chapters": chapters.items(), "nothing": nothing, "styles": styles}
     return render_to_string("metrics/report.html", front | context)
 
 
-def _section(figure: Figure, table: Table, drawing: str) -> str:
+def _section(figure: Figure, table: Table, drawing: str, layer: str) -> str:
     shown = show(figure, table, table.rows)
     shown.chart_url = drawing and "data:image/svg+xml;base64," + b64encode(drawing.encode()).decode()
-    return render_to_string("metrics/figure.html", {"shown": shown, "report": True})
+    return render_to_string("metrics/figure.html", {"shown": shown, "report": True, "layer": layer})
+
+
+def _other_layers(study: "Study") -> list["Study"]:
+    """A report has every layer in which something was marked, unless it is asked for one, or for one label."""
+    others = [] if study.is_of_one_layer else map(study.in_layer, study.layers[1:])
+    return [own for own in others if own.stored("spans")]
 
 
 def file_name(study: "Study", real_names: bool) -> str:
@@ -68,12 +77,17 @@ def as_file(study: "Study", *, real_names: bool = False) -> HttpResponse:
 
 
 def as_json(study: "Study", *, real_names: bool = False) -> dict[str, Any]:
-    front, figures = _front(study, real_names), {}
-    for chapter, figure in _figures():
-        table = figure.compute(study)
-        rows = files.records(table, table.rows)
-        figures[figure.name] = files.description(figure, table) | {"chapter": chapter, "rows": rows}
-    return front | {"figures": figures}
+    def figures(own: "Study") -> dict[str, Any]:
+        found = {}
+        for chapter, figure in _figures(own, again=own is not study):
+            table = figure.compute(own)
+            rows = files.records(table, table.rows)
+            found[figure.name] = files.description(figure, table) | {"chapter": chapter, "rows": rows}
+        return found
+
+    whole = _front(study, real_names) | {"figures": figures(study)}
+    others = {own.layer: figures(own) for own in _other_layers(study)}
+    return whole | {"layers": others} if others else whole
 
 
 def _front(study: "Study", real_names: bool) -> dict[str, Any]:
@@ -91,8 +105,11 @@ def _front(study: "Study", real_names: bool) -> dict[str, Any]:
     }
 
 
-def _figures() -> Iterator[tuple[str, Figure]]:
-    """Each with its chapter. A figure that stands on several pages comes once, in the family that it is about."""
+def _figures(study: "Study", *, again: bool) -> Iterator[tuple[str, Figure]]:
+    """The layer's figures, each with its chapter. Those of the work as a whole do not come `again` for another layer.
+
+    A figure that stands on several pages comes once, in the family that it is about.
+    """
     families = {
         title: dict.fromkeys(figure for dashboard in family for figure in dashboard.figures)
         for title, family in FAMILIES.items()
@@ -100,4 +117,6 @@ def _figures() -> Iterator[tuple[str, Figure]]:
     overview, *others = families
     home = {figure: title for title in (overview, *reversed(others)) for figure in families[title]}
     for title, figures in families.items():
-        yield from ((title, figure) for figure in figures if home[figure] == title)
+        for figure in figures:
+            if home[figure] == title and figure.fits(study.layer, study.layers) and (figure.layers or not again):
+                yield title, figure.worded_for(study.layer)

@@ -4,7 +4,7 @@ from annotator.models import Purpose
 from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, DOCUMENTS, PER_DOCUMENT, TIME_SAVED
 from metrics.figures.study import Study, divergence, once_per_study
-from metrics.figures.table import Column, ColumnKind, Row, Table, figure, interval, share, written
+from metrics.figures.table import Column, ColumnKind, Row, Table, figure, interval, layered_figure, share, written
 from metrics.figures.timing import NO_EFFORT
 from metrics.measures import savings
 from metrics.measures.counting import ASSISTED, DIVERGENCE, ORDINARY, SCRATCH
@@ -57,7 +57,7 @@ def _baseline(study: Study, cost: str) -> Facts:
     return costing(study, study.sheets_of_all_batches.where(purpose=ORDINARY, condition=SCRATCH), cost)
 
 
-@figure(
+@layered_figure(
     "savings",
     "What the suggestions saved",
     "The adjusted saving compares like with like, by a regression on annotator, practice and text length; for one "

@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.exceptions import APIException
 
 from annotator.serializers.fields import Choice
+from annotator.text.layers import TRAITS, Layer
 from metrics.measures.matches import MatchCriterion
 
 LARGEST = 2**31 - 1
@@ -17,6 +18,7 @@ class Scope(Struct, frozen=True, omit_defaults=True):
     round: int | None = None
     annotator: str = ""
     group: str = ""
+    layer: Layer | None = None  # by default, the project's main one
     label: str = ""
     match: MatchCriterion = "lenient"
 
@@ -42,7 +44,8 @@ class ScopeInput(serializers.Serializer):
     )
     annotator = serializers.CharField(required=False, help_text="Their work, and the pairs that they are in.")
     group = serializers.CharField(required=False, help_text="Its members' work, and the pairs among them.")
-    label = serializers.CharField(required=False, help_text="Its name.")  # type: ignore[assignment]
+    layer = Choice(list(TRAITS), required=False, help_text="Spans by default, if the project has any.")
+    label = serializers.CharField(required=False, help_text="The name of one of that layer.")  # type: ignore[assignment]
     match = Choice(["lenient", "strict"], required=False, help_text="Lenient, the default, counts an overlap.")
 
 
@@ -51,10 +54,10 @@ SHOW = {
     "disagreements": "Disagreements",
     "attributes": "Disagreements on attributes",
     "gold": "Differences from the gold",
-    "spans": "Documents with such spans",
+    "spans": "Documents with such $spans",
     "suggestions": "Documents with such suggestions",
     "changes": "Documents that were changed",
-    "no-spans": "Documents finished with no span",
+    "no-spans": "Documents finished with no $span",
     "rushed": "Documents finished implausibly fast",
     "both-ways": "Documents seen both assisted and from scratch",
     "known-quality": "Documents with suggestions of known quality",

@@ -7,7 +7,7 @@ from msgspec import structs
 
 from metrics.figures.columns import LABEL
 from metrics.figures.study import Study, once_per_study
-from metrics.figures.table import Cell, Column, ColumnKind, Row, Table, figure
+from metrics.figures.table import Cell, Column, ColumnKind, Row, Table, layered_figure
 from metrics.measures import ranks, savings
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts
@@ -55,7 +55,7 @@ def _of_time(study: Study) -> list[Significance]:
     return results
 
 
-@figure("rank-tests", "Is the difference more than chance?", f"Means per document; {TESTS}.")
+@layered_figure("rank-tests", "Is the difference more than chance?", f"Means per document; {TESTS}.")
 def effort_tests(study: Study) -> Table:
     def of(values: np.ndarray) -> list[Significance]:
         return [design.test(values) for design in designs_of(study)]
@@ -63,8 +63,8 @@ def effort_tests(study: Study) -> Table:
     measures: list[tuple[str, ColumnKind, str, list[Significance]]] = [
         ("Time", "duration", "", _of_time(study)),
         ("Actions", "coefficient", "changes", of(study.sheets["actions"])),
-        ("Spans", "coefficient", "", of(study.sheets["spans"])),
-        ("Documents with no span", "percent", "no-spans", of(study.sheets["spans"] == 0)),
+        (study.say("$Spans"), "coefficient", "", of(study.sheets["spans"])),
+        (study.say("Documents with no $span"), "percent", "no-spans", of(study.sheets["spans"] == 0)),
     ]
     rows = [
         Row([title, *_cells(result)], study.documents_url(show), kind=kind)
@@ -74,10 +74,10 @@ def effort_tests(study: Study) -> Table:
     return Table([Column("measure", "Measure", "text"), *COLUMNS, *PAPERS], rows, NOT_BOTH)
 
 
-@figure(
+@layered_figure(
     "label-tests",
     "Do the labels' counts differ by more than chance?",
-    f"Spans in 100 documents; {TESTS}. Holm's p is the first p, allowing for the number of tests.",
+    f"$Spans in 100 documents; {TESTS}. Holm's p is the first p, allowing for the number of tests.",
 )
 def label_tests(study: Study) -> Table:
     tests = []

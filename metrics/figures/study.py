@@ -1,6 +1,7 @@
 """A project's counts within one scope, with the names to show them under. It lives for one request."""
 
 from collections.abc import Callable
+from copy import copy
 from functools import wraps
 from math import inf
 from typing import Any, TypeVar
@@ -16,9 +17,11 @@ from annotator.queries.finding import yet_to_label
 from annotator.queries.progress import AssignmentProgress, of_assignments
 from annotator.queries.pseudonyms import pseudonyms
 from annotator.text.divergence import Divergence
-from annotator.wording import some
+from annotator.text.layers import TRAITS, Layer, labels_in, layers_of
+from annotator.wording import listed, some
 from metrics.counts import backlog, recounting
 from metrics.figures.scope import Scope, StillCounting
+from metrics.figures.wording import in_words_of
 from metrics.idle_memory import shrinking
 from metrics.measures.agreement import Agreement, in_one_label
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH
@@ -52,6 +55,7 @@ class Study:
     def __init__(self, project: Project, scope: Scope, viewer: User | None) -> None:
         self.project, self.scope, self._viewer = project, scope, viewer
         self.worked_out: dict[Any, Any] = {}
+        self._tables: dict[tuple[str, Layer], Facts] = {}  # shared with its copies in other layers
         self.patient = False  # whether its reader would rather wait for a worker than see older figures
         self.uncounted = backlog.Backlog()
         self.pseudonymous = False
@@ -60,6 +64,10 @@ class Study:
         people = User.objects.filter(id__in={*self.groups, *workers}).order_by("username")
         self.names: dict[int, str] = dict(people.values_list("id", "username"))
         self.annotator = self.person(scope.annotator) if scope.annotator else None
+        self.layers = layers_of(project.scheme)
+        self.layer = scope.layer or self.layers[0]
+        if self.layer not in self.layers:
+            raise InputError(f"This project labels no {self.layer}, only {listed(self.layers)}.", field="layer")
         self.label = self.label_id(scope.label) if scope.label else None
         if scope.batch and not Batch.objects.of(project).filter(number=scope.batch).exists():
             raise InputError(f"There is no batch {scope.batch}.", field="batch")
@@ -67,9 +75,43 @@ class Study:
             raise InputError(f"Nobody on this team is in a group called “{scope.group}”.", field="group")
         self.people = [pk for pk in self.names if not scope.group or self.groups.get(pk) == scope.group]
 
+    def in_layer(self, layer: Layer) -> "Study":
+        """The same scope in another layer, or in this one, with all of its labels."""
+        return self if layer == self.layer and not self.label else self._copy_in(layer)
+
+    @once_per_study
+    def _copy_in(self, layer: Layer) -> "Study":
+        other = copy(self)
+        other.scope = structs.replace(self.scope, layer=layer, label="")
+        other.layer, other.label, other.worked_out = layer, None, {}
+        return other
+
+    @property
+    def is_of_one_layer(self) -> bool:
+        """Whether it was asked for a layer or a label. If not, what can cover every layer does."""
+        return bool(self.scope.layer or self.label)
+
+    @property
+    def has_overlaps(self) -> bool:
+        """Whether lenient and strict F can differ in this layer."""
+        return self.layer in ("spans", "relations")
+
+    @property
+    def f_name(self) -> str:
+        return f"{self.scope.match} F" if self.has_overlaps else "F"
+
+    def say(self, text: str) -> str:
+        """With $span, $spans and $Spans in the words of the layer."""
+        return in_words_of(self.layer, text)
+
+    def some(self, count: int) -> str:
+        """So many of the layer's items: "1 span", "3 categories"."""
+        return f"{count:,} {self.say('$span' if count == 1 else '$spans')}"
+
     def forget(self) -> None:
         """Frees the counts now. A template's context keeps a study alive until the next full garbage collection."""
         self.worked_out.clear()
+        self._tables.clear()
         shrinking.postpone()
 
     def catch_up(self, seconds: float = inf) -> None:
@@ -106,9 +148,9 @@ class Study:
         return {pk: place for place, pk in enumerate(self.names)}
 
     def label_id(self, name: str) -> str:
-        if label := self.project.scheme.find(name):
+        if label := self.project.scheme.find(name, TRAITS[self.layer].kind):
             return label.id
-        known = "; ".join(label.name for label in self.project.scheme.active)
+        known = "; ".join(label.name for label in labels_in(self.project.scheme, self.layer))
         raise InputError(f"There is no label “{name}”. The labels are: {known}.", field="label")
 
     def label_name(self, label_id: str) -> str:
@@ -123,17 +165,26 @@ class Study:
 
     def documents_url(self, show: str = "", **query: Any) -> str:
         """The address of the documents behind a figure; metrics.figures.documents has the choices."""
-        return self.url("figure-documents", show=show, **query)
+        layer = self.layer if self.layers[1:] else None  # without one, disagreements are those of any layer
+        return self.url("figure-documents", **{"show": show, "layer": layer, **query})
 
     @property
     @once_per_study
     def thresholds(self) -> Thresholds:
         return Thresholds.of(self.project)
 
-    @once_per_study
     def stored(self, name: str) -> Facts:
-        """One of the tables of metrics.measures.counting, for the whole project."""
-        return recounting.stored(self.project, name)
+        """One of the tables of metrics.measures.counting, for the whole project in this layer."""
+        return self._stored(name, self.layer)
+
+    def of_spans(self, name: str) -> Facts:
+        """The spans' table, whichever layer is in scope."""
+        return self._stored(name, "spans")
+
+    def _stored(self, name: str, layer: Layer) -> Facts:
+        if (name, layer) not in self._tables:
+            self._tables[name, layer] = recounting.stored(self.project, name, layer)
+        return self._tables[name, layer]
 
     @once_per_study
     def _to_label(self) -> list[int]:
@@ -185,7 +236,10 @@ class Study:
 
     @once_per_study
     def agreement(self, condition: str) -> Agreement:
-        return Agreement(self.pairs(condition), self.scope.match)
+        return self.agreement_of(self.pairs(condition))
+
+    def agreement_of(self, pairs: Facts, **options: bool) -> Agreement:
+        return Agreement(pairs, self.scope.match, layer=self.layer, **options)
 
     @once_per_study
     def pairs(self, condition: str) -> Facts:
@@ -208,8 +262,12 @@ class Study:
             )
             counts = {name: _sum_by_sheet(sheets, spans.where(outcome=name)) for name in DIVERGENCE}
             sheets = sheets.plus(**counts, edits=_sum_by_sheet(sheets, edits, "count"))
-        each = divergence(sheets)
-        return sheets.plus(spans=each.final, actions=each.actions, ms=sheets["active_ms"] + sheets["verification_ms"])
+        each, ms = divergence(sheets), _ms(sheets)
+        clocked = ms > 0
+        if self.layer != "spans":  # a document that took none of this layer's time belongs in its mean
+            of_spans = self.of_spans("sheets")
+            clocked |= sheets.rows_in(of_spans.where(_ms(of_spans) > 0), "document", "annotator", "round") >= 0
+        return sheets.plus(spans=each.final, actions=each.actions, ms=ms, clocked=clocked)
 
     @property
     @once_per_study
@@ -219,7 +277,7 @@ class Study:
 
     def timed(self, sheets: Facts) -> Facts:
         """Those that have a recorded time. A label's time is that of the documents which ended with such a span."""
-        return sheets.where((sheets["ms"] > 0) & (sheets["spans"] > 0 if self.label else True))
+        return sheets.where(sheets.has("clocked", 1) & (sheets["spans"] > 0 if self.label else True))
 
     @property
     @once_per_study
@@ -238,6 +296,10 @@ class Study:
 def involving(facts: Facts, person: int) -> Facts:
     """The rows of this person's work, or of the pairs that they are in."""
     return facts.where(np.logical_or.reduce([facts.has(side, person) for side in _sides(facts)]))
+
+
+def _ms(sheets: Facts) -> np.ndarray:
+    return sheets["active_ms"] + sheets["verification_ms"]
 
 
 def _sides(facts: Facts) -> list[str]:

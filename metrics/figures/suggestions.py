@@ -50,12 +50,17 @@ def _by(study: Study, spans: Facts, column: str, title: str, empty: str) -> Tabl
     return Table([Column(title.lower(), title, "text"), *OUTCOMES], rows, empty)
 
 
-@figure("sources", "Sources", f"For each source of suggestions, the least useful first; {NET}.")
+@figure(
+    "sources",
+    "Sources",
+    f"For each source of suggestions, the least useful first; {NET}.",
+    layers=("spans", "relations", "categories"),
+)
 def sources(study: Study) -> Table:
     return _by(study, shown_spans(study), "origin", "Source", NO_SUGGESTIONS)
 
 
-@figure("rules", "Rules", f"For each rule, the least useful first; {NET}.")
+@figure("rules", "Rules", f"For each rule, the least useful first; {NET}.", layers=("spans", "relations", "categories"))
 def rules(study: Study) -> Table:
     return _by(
         study,

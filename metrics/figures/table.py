@@ -1,12 +1,14 @@
 """One description of a figure, from which the page, the API, the CSV file and the report are all made."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from annotator.charts.kinds import Chart
-from metrics.figures.wording import duration
+from annotator.text.layers import TRAITS, Layer
+from metrics.figures.wording import duration, in_words_of
 from metrics.measures.intervals import FEW_TEXTS, THESE_BATCHES, THESE_PEOPLE, Estimate
 
 if TYPE_CHECKING:
@@ -84,16 +86,46 @@ class Figure(Struct, frozen=True):
     name: str  # in addresses
     title: str
     method: str
-    compute: Callable[["Study"], Table]
+    function: Callable[["Study"], Table]
     display: Display
     to_do: bool  # a list for the lead to work through, and no result to publish
+    layers: tuple[Layer, ...] | None  # those that it can be of; None if it is of the work as a whole
+    least_layers: int  # that a project must have for it
+    wording: tuple[str, str]  # its title and method, for `in_words_of`
+
+    def fits(self, layer: Layer, of_project: Sequence[Layer]) -> bool:
+        return len(of_project) >= self.least_layers and layer in (self.layers or [layer])
+
+    def worded_for(self, layer: Layer) -> "Figure":
+        title, method = (in_words_of(layer, text) for text in self.wording)
+        return structs.replace(self, title=title, method=method)
+
+    def compute(self, study: "Study") -> Table:
+        if self.fits(study.layer, study.layers):
+            return self.function(study)
+        if len(study.layers) < self.least_layers:
+            return Table([], [], "This project has only one layer.")
+        return Table([], [], f"This is not measured for {study.layer}.")
 
 
 def figure(
-    name: str, title: str, method: str, display: Display = "table", *, to_do: bool = False
+    name: str,
+    title: str,
+    method: str,
+    display: Display = "table",
+    *,
+    to_do: bool = False,
+    layers: Sequence[Layer] | None = ("spans",),
+    least_layers: int = 1,
 ) -> Callable[[Callable[["Study"], Table]], Figure]:
     """Makes a Figure of the function below it."""
-    return lambda compute: Figure(name, title, method, compute, display, to_do)
+    about = None if layers is None else tuple(layers)
+    return lambda function: Figure(
+        name, title, method, function, display, to_do, about, least_layers, (title, method)
+    ).worded_for("spans")
+
+
+layered_figure = partial(figure, layers=list(TRAITS))  # one that every layer has
 
 
 def share(part: float, whole: float, reason: str = "nothing to count") -> Estimate:

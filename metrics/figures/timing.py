@@ -6,7 +6,7 @@ from typing import Any
 from annotator.charts.kinds import Point, Scatter
 from metrics.figures.columns import BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON
 from metrics.figures.study import CONDITIONS, Study, once_per_study
-from metrics.figures.table import Column, LazyRows, Row, Table, figure, share
+from metrics.figures.table import Column, LazyRows, Row, Table, layered_figure, share
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts
 
@@ -33,7 +33,7 @@ def person_row(study: Study, name: str, condition: str, cells: list[Any], show: 
     return Row([name or EVERYONE, CONDITIONS[condition], *cells], url, total=not name)
 
 
-@figure(
+@layered_figure(
     "time",
     "Time by person",
     "Active time runs while the document is in front of the person and they are not idle; verification time is spent "
@@ -73,7 +73,7 @@ def _sittings(study: Study) -> dict[tuple[Any, ...], Sums]:
     return {key: found[key] | {"order": orders[key[:2]]} for key in in_order}
 
 
-@figure(
+@layered_figure(
     "time-by-order",
     "Time per document, batch after batch",
     "Each dot is one person's mean over a batch, in the order in which they worked; a falling line is practice.",
@@ -82,7 +82,7 @@ def time_by_order(study: Study) -> Table:
     return _against(study, Column("order", "Batch, in the order worked"), joined=True)
 
 
-@figure(
+@layered_figure(
     "time-by-actions",
     "Time against actions",
     "Each dot is one person's mean over a batch, against the fewest actions that the work needed.",

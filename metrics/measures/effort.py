@@ -33,7 +33,7 @@ def by_layer(events: Iterable[Sequence[Any]], whole: Effort, scheme: Scheme, mai
     Spans keep all that did not lead to a relation or a category, such as the last look before submitting. An edit of an
     attribute or a concept is an edit of a span too. Where the `main` layer is not spans, it gets what they keep.
     """
-    efforts: dict[Layer, Effort] = defaultdict(Effort, spans=whole)
+    efforts: dict[Layer, Effort] = defaultdict(Effort, {"spans": whole})
     pending, gestures = Effort(), set()
     for kind, change, before, after, active_ms, verification_ms in events:
         pending.active_ms += active_ms

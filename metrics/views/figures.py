@@ -12,6 +12,7 @@ from annotator.access import Access, Request, View, page
 from annotator.charts.serving import remember
 from annotator.models import Batch, Project
 from annotator.serializers import checked
+from annotator.text.layers import labels_in
 from annotator.views.forms import Form, page_of
 from metrics import thresholds
 from metrics.figures import catalogue, files, report
@@ -57,7 +58,8 @@ def studying(*, seconds_to_count: float = SECONDS_TO_COUNT) -> Callable[[View], 
 @studying()
 def show_dashboard(request: Request, study: "Study", dashboard: catalogue.Dashboard) -> HttpResponse:
     figures: list[Shown] = []
-    for figure in dashboard.figures:
+    fitting = [figure for figure in dashboard.figures if figure.fits(study.layer, study.layers)]
+    for figure in fitting or dashboard.figures[:1]:  # which then says why it has no rows
         table = figure.compute(study)
         if not table.rows and any(not shown.rows and shown.table.empty == table.empty for shown in figures):
             continue  # it is empty for a reason that the page has already given
@@ -65,7 +67,7 @@ def show_dashboard(request: Request, study: "Study", dashboard: catalogue.Dashbo
         figures.append(linked(study, figure, table, table.rows[:most]))
     batch = study.scope.batch if dashboard is catalogue.BATCH else None
     title, family = next(((t, f) for t, f in catalogue.FAMILIES.items() if dashboard in f), (f"Batch {batch}", ()))
-    context = {"title": title, "dashboard": dashboard, "figures": figures, "fixed_batch": batch}
+    context = {"title": title, "subtitle": study.say(dashboard.title), "figures": figures, "fixed_batch": batch}
     return render(request, dashboard.template, frame(study) | context | {"tabs": tabs(study, family, dashboard)})
 
 
@@ -74,7 +76,7 @@ def one_figure(request: Request, study: "Study", name: str) -> HttpResponse:
     figure = named(name)
     table = figure.compute(study)
     rows = page_of(request, table.rows, 100)
-    context = {"title": figure.title, "shown": linked(study, figure, table, rows), "page": rows}
+    context = {"title": figure.worded_for(study.layer).title, "shown": linked(study, figure, table, rows), "page": rows}
     return render(request, "metrics/one.html", frame(study) | context)
 
 
@@ -109,7 +111,7 @@ def filled(request: Request) -> dict[str, str]:
 
 def linked(study: "Study", figure: Figure, table: Table, rows: Any) -> Shown:
     """These rows of a figure, written out, with the addresses of its own page, its CSV file and its chart."""
-    shown = show(figure, table, rows)
+    shown = show(figure.worded_for(study.layer), table, rows)
     shown.url, shown.csv_url = study.url("figure", figure.name), study.url("figure-csv", figure.name)
     if table.chart:
         shown.chart_url = study.url("figure-svg", figure.name, drawing=remember(study.project, table.chart))
@@ -118,9 +120,16 @@ def linked(study: "Study", figure: Figure, table: Table, rows: Any) -> Shown:
 
 def tabs(study: "Study", family: Sequence[catalogue.Dashboard], current: catalogue.Dashboard | None) -> list[Any]:
     """The tabs of a family of dashboards. With no current one, the disagreement browser is the open tab."""
-    links = [(each.title, study.url(each.route), each is current) for each in family if len(family) > 1]
+    links = [(study.say(each.title), study.url(each.route), each is current) for each in family if len(family) > 1]
     if family is catalogue.AGREEMENT:
-        links.insert(-1, ("Browse the disagreements", study.documents_url("disagreements"), current is None))
+        links.insert(
+            -1,
+            (
+                "Browse the disagreements",
+                study.documents_url("disagreements", layer=study.scope.layer),
+                current is None,
+            ),
+        )
         links.append(("Thresholds", study.url("thresholds"), False))
     return links
 
@@ -135,7 +144,12 @@ def frame(study: "Study") -> dict[str, Any]:
         ("round", "Any round", "Round ", range(1, rounds + 1) if rounds > 1 else (), study.scope.round),
         ("annotator", "Everyone", "", study.names.values(), study.scope.annotator),
         ("group", "All groups", "", sorted(set(study.groups.values()) - {""}), study.scope.group),
-        ("label", "All labels", "", [each.name for each in study.project.scheme.active], label),
+        ("label", "All labels", "", [each.name for each in labels_in(study.project.scheme, study.layer)], label),
     ]
     reports = {"report_url": study.url("report"), "named_report_url": study.url("report", real_names="true")}
-    return {"filters": filters, "scope": study.scope, "uncounted": study.uncounted.documents, **reports}
+    layers = {
+        "layers": study.layers if study.layers[1:] else (),
+        "layer": study.layer,
+        "has_overlaps": study.has_overlaps,
+    }
+    return {"filters": filters, **layers, "scope": study.scope, "uncounted": study.uncounted.documents, **reports}

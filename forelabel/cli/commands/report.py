@@ -27,7 +27,8 @@ from metrics.waiting import hurried
 @click.option("--round", type=int, help="Only this round.")
 @click.option("--annotator", help="Only this person's work, and the pairs that they are in.")
 @click.option("--group", help="Only this group's work.")
-@click.option("--label", help="Only this label.")
+@click.option("--layer", help="Only this layer: spans, concepts, attributes, relations or categories.")
+@click.option("--label", help="Only this label of that layer.")
 @click.option("--match", metavar="lenient|strict", help="Lenient by default.")
 @click.option("--real-names", is_flag=True, help="In the place of the pseudonyms that exports use.")
 @output_option

@@ -30,6 +30,10 @@ PAGES = [reverse(dashboard.route, args=["trial"]) for family in FAMILIES.values(
 SCOPES = ["", "batch=1", "batch=2", "round=2", "annotator=lead", "annotator=first&label=Drug", "label=Abbreviation"]
 
 
+def of_spans():
+    return {name: figure for name, figure in all_figures().items() if "spans" in (figure.layers or ["spans"])}
+
+
 @pytest.fixture
 def pages(lead, pages_as):
     return pages_as(lead)
@@ -55,7 +59,7 @@ def test_an_empty_project_has_every_page_and_no_number_made_of_nothing(pages, ap
 @pytest.mark.parametrize("scope", [*SCOPES, "group=nursing&match=strict"])
 def test_every_figure_can_be_had_in_every_scope(worked, pages, api, scope):
     response = api.get(f"{API}/report/?{scope}")
-    assert response.json()["figures"].keys() == all_figures().keys()
+    assert response.json()["figures"].keys() == of_spans().keys()
     assert b"NaN" not in response.content
     assert {pages.get(f"{url}?{scope}").status_code for url in PAGES} == {200}
 
@@ -82,7 +86,7 @@ def test_page_api_and_csv_give_the_same_figure(worked, pages, api):
 
 
 def test_the_api_pages_its_lists(worked, api):
-    assert api.get(f"{API}/figures/?limit=2").json()["count"] == len(all_figures())
+    assert api.get(f"{API}/figures/?limit=2").json()["count"] == len(of_spans())
     page = api.get(f"{API}/figures/batches/?limit=1&offset=1").json()
     assert (page["count"], [row["values"]["batch"] for row in page["results"]]) == (2, [1])
 
@@ -210,7 +214,7 @@ def test_the_report_is_one_file_with_the_projects_own_methods(worked, pages):
     page = etree.HTML(response.content)
     assert {address[:19] for address in page.xpath("//@src | //@href")} == {"data:image/svg+xml;"}
     figures = pages.get(f"{API}/report/").json()["figures"]
-    results = [name for name, figure in all_figures().items() if figures[name]["rows"] and not figure.to_do]
+    results = [name for name, figure in of_spans().items() if figures[name]["rows"] and not figure.to_do]
     assert sorted(page.xpath("//section/@id")) == sorted(results)
     assert "This work gives no data for: Agreement on attributes;" in response.text
     for fact in ("2 annotators (2 nursing) labelled 8 documents", "8 times assisted", "alternated", "told apart"):

@@ -14,8 +14,10 @@ from metrics.measures.savings import adjusted
 def time_row(sheets):
     """As the page, the API and the report have it."""
     sheets = sheets.plus(ms=sheets["cost"], actions=sheets["rare"], spans=sheets["rare"])
-    study = SimpleNamespace(sheets=sheets, timed=lambda sheets: sheets, worked_out={}, documents_url=lambda show: "")
-    table = significance.effort_tests.compute(study)
+    study = SimpleNamespace(
+        sheets=sheets, timed=lambda sheets: sheets, worked_out={}, documents_url=lambda show: "", say=str
+    )
+    table = significance.effort_tests.function(study)
     return {column.key: cell for column, cell in zip(table.columns, table.rows[0].cells, strict=True)}
 
 

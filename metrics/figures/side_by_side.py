@@ -1,0 +1,86 @@
+"""What each person made of a document, and where they differ in any layer."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from annotator.models import Purpose, StoredDocument, Worksheet
+from annotator.text.annotations import Annotation, Annotations, Key
+from annotator.text.layers import VALUE_LAYERS, values_of
+from annotator.text.span import SpanKey
+from metrics.figures.study import Study
+
+ABOUT_EFFORT = ("changes", "suggestions", "rushed", "no-spans", "both-ways", "known-quality")
+
+
+class AnnotatedVersion(NamedTuple):
+    """What one or more people ended with."""
+
+    people: list[tuple[str, str]]  # name and condition
+    annotations: Annotations
+
+
+class Compared(NamedTuple):
+    document: StoredDocument
+    people: list[str]
+    versions: list[AnnotatedVersion]  # the commonest first
+    shown: Annotations | None  # where someone was assisted
+    holders: dict[Key, list[str]]  # who has each annotation
+    disputed_values: dict[SpanKey, list[str]]  # the attributes on which a span's holders differ; "" is the concept
+
+    def is_disputed(self, annotation: Annotation) -> bool:
+        return 0 < len(self.holders.get(annotation.key, ())) < len(self.people)
+
+
+def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", **_: str) -> list[Compared]:
+    """Loads these documents with the work of the people in scope. Take the ids from `documents.behind`."""
+    scheme, sheets = study.project.scheme, Worksheet.objects.of(study.project).filter(document__in=ids)
+    if show == "known-quality":
+        sheets = sheets.filter(purpose=Purpose.QUALITY, finished_at__isnull=False)
+    elif number := study.scope.round or (1 if show in ABOUT_EFFORT else None):
+        sheets = sheets.counted().filter(round=number)
+    else:
+        sheets = sheets.final()
+    people = [study.annotator, study.person(other)] if other and study.annotator else study.people
+    by_document = defaultdict(list)
+    for sheet in sheets.filter(user__in=people):
+        by_document[sheet.document_id].append(sheet)
+
+    def compared(document: StoredDocument) -> Compared:
+        versions: list[AnnotatedVersion] = []
+        holders = defaultdict(list)
+        own = sorted(by_document[document.id], key=lambda sheet: study.names[sheet.user_id])
+        for sheet in own:
+            name, kept = study.names[sheet.user_id], scheme.resolved(sheet.annotations).bare()
+            if not (same := next((version for version in versions if version.annotations == kept), None)):
+                versions.append(same := AnnotatedVersion([], kept))
+            same.people.append((name, sheet.condition))
+            for annotation in kept.all:
+                holders[annotation.key].append(name)
+        versions.sort(key=lambda version: -len(version.people))
+        assisted = [sheet for sheet in own if sheet.condition == "assisted"]
+        shown = (assisted[0].shown if show == "known-quality" else document.suggestions) if assisted else None
+        suggested = None if shown is None else scheme.resolved(shown)
+        names = [study.names[sheet.user_id] for sheet in own]
+        return Compared(document, names, versions, suggested, dict(holders), _disputed_values(study, versions))
+
+    documents = StoredDocument.objects.of(study.project).filter(id__in=ids).select_related("batch")
+    return [compared(document) for document in documents.order_by("id")]
+
+
+def _disputed_values(study: Study, versions: Sequence[AnnotatedVersion]) -> dict[SpanKey, list[str]]:
+    given = defaultdict(list)
+    for span in (span for version in versions for span in version.annotations.spans):
+        given[span.key].append(
+            {name: value for layer in VALUE_LAYERS for name, value in values_of(span, layer).items()}
+        )
+
+    def differ(name: str, each: list[dict[str, str]]) -> bool:
+        # Unless people give concept ids, a missing one only means that the span was not suggested.
+        blank_counts = bool(name) or "concepts" in study.layers
+        return len({values.get(name) for values in each if blank_counts or name in values}) > 1
+
+    differing = {
+        key: [name for name in sorted(set().union(*each)) if differ(name, each)] for key, each in given.items()
+    }
+    return {key: names for key, names in differing.items() if names}

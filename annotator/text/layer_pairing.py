@@ -29,7 +29,7 @@ def pair_shown(layer: Layer, shown: Annotations, final: Annotations, scheme: Sch
         return pair_for_divergence(shown.spans, final.spans)
     if layer == "categories":
         return pair_versions(layer, shown, final, scheme, across_labels=True)
-    became = _followed(shown.spans, final.spans)
+    became = _followed(shown.spans, final.spans) if items(shown, layer) else []
     if layer == "relations":
         kept = _keyed_relations(final.relations, {}, scheme)
         return pair_keyed(_relations_left(shown, became, scheme), kept, across_labels=True)
@@ -44,7 +44,7 @@ def pair_versions(
     Values are compared on the spans that both have exactly. Relations whose ends only overlap are among `boundary`.
     """
     if layer == "relations":
-        return _pair_relations(first, second, _partners(first.spans, second.spans), scheme, across_labels)
+        return _pair_relations(first, second, _partners(first, second), scheme, across_labels)
     ours, theirs = (items(side, layer) for side in (first, second))
     if layer in VALUE_LAYERS:
         shared = {span.key for span in first.spans} & {span.key for span in second.spans}
@@ -66,9 +66,7 @@ def pair_versions(
 
 def pair_on_shared_ends(first: Annotations, second: Annotations, scheme: Scheme, *, exact: bool) -> Pairing[Relation]:
     """Pairs only the relations whose two ends both people marked: exactly, or else on an overlap."""
-    partners = {
-        ours: theirs for ours, theirs in _partners(first.spans, second.spans).items() if not exact or ours == theirs
-    }
+    partners = {ours: theirs for ours, theirs in _partners(first, second).items() if not exact or ours == theirs}
     mentioned, also = ({concept for span in side.spans for concept in span.concepts} for side in (first, second))
     disputed = mentioned ^ also
 
@@ -83,11 +81,14 @@ def pair_on_shared_ends(first: Annotations, second: Annotations, scheme: Scheme,
     )
 
 
-def _partners(first: Sequence[Span], second: Sequence[Span]) -> dict[End, End]:
+def _partners(first: Annotations, second: Annotations) -> dict[End, End]:
     """For each of the first spans that has one, the key of its match among the second."""
+    if not (first.relations or second.relations):
+        return {}
+    ours, theirs = keyed(first.spans), keyed(second.spans)
     # Overlaps can often be paired in several ways, and which way must not depend on who comes first.
-    swapped = sorted(span.key for span in second) < sorted(span.key for span in first)
-    pairing = pair_for_agreement(*((second, first) if swapped else (first, second)))
+    swapped = list(theirs) < list(ours)
+    pairing = pair_keyed(*((theirs, ours) if swapped else (ours, theirs)), across_labels=False)
     return {pair[swapped].key: pair[not swapped].key for pair in (*pairing.identical, *pairing.boundary)}
 
 
@@ -109,10 +110,12 @@ def _keyed_relations(relations: Sequence[Relation], moves: Moves, scheme: Scheme
 def _followed(shown: Sequence[Span], final: Sequence[Span]) -> list[tuple[Span, Span]]:
     """Each shown span that is still there with what it became, even if it was both resized and re-labelled."""
     pairing = pair_for_divergence(shown, final)
+    followed = [*pairing.identical, *pairing.relabelled, *pairing.boundary]
+    if not (pairing.only_first and pairing.only_second):
+        return followed
     gone, new = ({span.pieces: span for span in side} for side in (pairing.only_first, pairing.only_second))
     loose = pair_for_agreement(*([Span.over(pieces, "") for pieces in side] for side in (gone, new)))
-    reworked = [(gone[one.pieces], new[other.pieces]) for one, other in loose.boundary]
-    return [*pairing.identical, *pairing.relabelled, *pairing.boundary, *reworked]
+    return followed + [(gone[one.pieces], new[other.pieces]) for one, other in loose.boundary]
 
 
 def _relations_left(shown: Annotations, became: list[tuple[Span, Span]], scheme: Scheme) -> Keyed[Relation]:

@@ -59,6 +59,7 @@ def items(annotations: Annotations, layer: Layer) -> Sequence[Item]:
         return [
             Value(span.key, name, value, span.source, span.entry)
             for span in annotations.spans
+            if span.attributes or span.concept
             for name, value in values_of(span, layer).items()
         ]
     return annotations.layer(TRAITS[layer].kind)

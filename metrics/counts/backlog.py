@@ -11,11 +11,12 @@ from django.db.models import Count, Sum
 from django.db.models.functions import Length
 
 from annotator.models import Job, Project, State, Worksheet
+from annotator.text.layers import layers_of
 from metrics.counts import marking, recounting
 from metrics.models.counts import BLOCK_SIZE, Uncounted
 from metrics.waiting import hurried
 
-# A document costs its number of worksheets times their size in bytes. The limit is about 1.5 s.
+# A document costs its number of worksheets times their size in bytes, for each layer. The limit is about 1.5 s.
 MOST_COST = 50_000_000
 EMPTY_SHEET_COST = 50
 SHARE_TO_COPY = 0.05  # of its cost, for a document that is only written back with its block
@@ -38,7 +39,7 @@ def count_what_is_quick(project: Project, seconds: float) -> Backlog:
             continue
         marked = set(Uncounted.objects.filter(batch=batch, part=part).values_list("position", flat=True))
         whole = outdated or None in marked
-        if _cost(batch, part, None if whole else marked) <= MOST_COST:
+        if _cost(batch, part, None if whole else marked) * len(layers_of(project.scheme)) <= MOST_COST:
             recounting.recount(batch, part)
         elif whole:
             blocks += 1

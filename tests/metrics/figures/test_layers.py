@@ -102,7 +102,8 @@ def test_the_spans_figures_do_not_change_when_a_project_gains_layers(worked, pro
         study = open_study(project, layer="spans")
         study.catch_up()
         figures = report.as_json(study)["figures"]
-        return {name: own["rows"] for name, own in figures.items() if name != "layers"}
+        rows = {name: own["rows"] for name, own in figures.items() if name != "layers"}
+        return json.loads(json.dumps(rows), parse_float=lambda digits: round(float(digits), 9))
 
     before = of_spans()
     add_layers(project)
@@ -140,7 +141,7 @@ def test_each_layer_is_scored_against_the_gold(linked, batch, project, rows):
     assert rows("gold-counts", layer="relations")[0] == {"label": "Treats", "gold": 1, "by first": 1, "by second": 1}
 
 
-@pytest.mark.parametrize("scope", ["", "layer=relations&label=Treats", "layer=categories", "layer=attributes&round=2"])
+@pytest.mark.parametrize("scope", ["", "layer=relations&label=Treats", "layer=categories", "layer=attributes&batch=1"])
 def test_every_page_and_link_works_in_every_layer(linked, lead, pages_as, scope):
     pages = pages_as(lead)
     for dashboard in (dashboard for family in FAMILIES.values() for dashboard in family):

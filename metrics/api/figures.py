@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.actions.versions import version_of
 from annotator.api.base import Endpoint
-from annotator.formats.parts.layer_records import links_of
+from annotator.formats.writing.relations import links_of
 from annotator.serializers.versions import BasedOn
 from annotator.text.annotations import Annotations
 from annotator.text.document import Document

@@ -65,7 +65,10 @@ def after_scheme_change(project: Project, before: Scheme, **signal: Any) -> None
 def counted_by(scheme: Scheme, merges: int | None = None) -> str:
     """All of a scheme that its counts depend on, as it is now or with only its first so many merges."""
     reading = *scheme.aliases[:merges], *scheme.reading[len(scheme.aliases) :]
-    joins = sorted((label.id, label.head_ids, label.tail_ids) for label in scheme.of_kind["relation"])
+    joins = sorted(
+        (label.id, *([span_id for _, span_id in end] for end in (label.head_ids, label.tail_ids)))
+        for label in scheme.of_kind["relation"]
+    )
     rivals = sorted(sorted(label.id for label in labels) for group, labels in scheme.groups.items() if group.one_of)
     return repr((reading, layers_of(scheme), joins, rivals))
 

@@ -1,4 +1,4 @@
-"""A lead imports someone's work while that person's tab is offline, and undoes it."""
+"""A lead imports files in the browser: work whose owner is offline, and categories from a table."""
 
 from playwright.sync_api import expect
 
@@ -34,3 +34,17 @@ def test_an_offline_edit_joins_the_imported_work_and_outlasts_its_undoing(desk, 
         ("finished", [0, 14]),
         ("open", [9]),
     ]
+
+
+def test_a_lead_takes_categories_from_a_tables_column(browse, worker, lead, tmp_path):
+    rows = [f"{number},{text_of(number)},{('Relevant', 'Other')[number % 2]}" for number in range(20)]
+    (file := tmp_path / "screening.csv").write_text("\n".join(["id,text,Verdict", *rows]))
+    page = browse(lead, "/p/trial/upload/")
+    page.get_by_label("Files").set_input_files(file)
+    page.get_by_text("Take categories from a column").click()
+    page.get_by_label("Verdict").check()
+    page.get_by_label("The category Other becomes").select_option("")
+    page.get_by_role("button", name="Import", exact=True).click()
+    expect(page.get_by_text("Categories left out, as you chose: 10")).to_be_visible(timeout=20_000)
+    page.goto("/p/trial/documents/")
+    expect(page.get_by_label("Categories")).to_have_text(["Verdict: Relevant"] * 10)

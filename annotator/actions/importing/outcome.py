@@ -28,6 +28,7 @@ class ImportOutcome(Struct):
     changed: int = 0  # known documents that got annotations
     people: list[Credited] = []
     since: list[str] = []  # the notices of undoing it or bringing it back, whichever was last
+    keeps: str = ""  # the part of earlier imports that it does not replace: see `keeping`
 
     def __str__(self) -> str:
         return in_words(self.documents, len(self.batches), self.changed, self.spans_as)

@@ -4,38 +4,28 @@ Each `Overlay` keeps what it covers. The overlays of one slot lie in the order i
 imports can be undone and brought back in any order.
 """
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from django.db.models import Max, QuerySet
-from msgspec import json
+from django.db.models import Max
 
-from annotator.actions.importing.slots import SLOT_KINDS, ImportItem, Slot, SlotContent
+from annotator.actions.importing.keeping import Keeps, emptied_layers, laid_over, only_adds
+from annotator.actions.importing.slots import SLOT_KINDS, Changes, ImportItem, Slot, SlotContent
+from annotator.actions.importing.stacks import Lying, Relaying, Stacks, keeps_of, stacks_of
 from annotator.db.bulk import insert_rows, update_rows
 from annotator.db.fields import AnnotationsField, as_json
 from annotator.formats import Notices
 from annotator.models import StoredDocument, Upload, Worksheet
 from annotator.models.documents import Overlay
 from annotator.text import Scheme
-from annotator.text.annotations import LAYERS
 
-_decode = json.Decoder(SlotContent | None).decode
 _FIELDS = ["document", "worksheet", "revision", "under"]
-
-
-class _Lying(NamedTuple):
-    """An overlay in the stack of its slot."""
-
-    id: int
-    upload: int
-    under: SlotContent | None
 
 
 class _Plan(NamedTuple):
     added: list[ImportItem]
     laid: list[tuple[Slot, SlotContent]]
-    beneath: list[tuple[Slot, SlotContent, _Lying]]  # with the later import's overlay that stays on top
+    beneath: list[tuple[Slot, SlotContent, list[Lying]]]  # with the later imports' overlays that stay on top
 
     @property
     def changes(self) -> list[tuple[Slot, SlotContent]]:
@@ -46,35 +36,36 @@ class _Plan(NamedTuple):
         return len({item.document for item in self.added} | {slot.document for slot, _ in self.changes})
 
 
-def foresee(scheme: Scheme, role: str, items: Sequence[ImportItem], notices: Notices) -> int:
+def foresee(scheme: Scheme, role: str, keeps: Keeps, items: Sequence[ImportItem], notices: Notices) -> int:
     """How many documents `put_on` would change, with its notices."""
-    return _plan(scheme, role, items, {}, notices).documents
+    return _plan(scheme, role, keeps, items, {}, notices).documents
 
 
 def put_on(upload: Upload, role: str, items: Sequence[ImportItem], notices: Notices) -> int:
     """Writes the items to their slots, but never over what a person did. Says how many documents have changed."""
-    kind, later = SLOT_KINDS[role], upload.project.uploads.filter(imported_at__gt=upload.imported_at)
-    above = (
-        _stacks(Overlay.objects.filter(upload__in=later), role, [item.document for item in items])
-        if later.exists()
-        else {}
-    )
-    plan = _plan(upload.project.scheme, role, items, above, notices)
-    kind.change(plan.changes)
+    later, above = upload.project.uploads.filter(imported_at__gt=upload.imported_at), {}
+    if later.exists():
+        above = stacks_of(Overlay.objects.filter(upload__in=later), role, [item.document for item in items])
+    plan = _plan(upload.project.scheme, role, keeps_of(upload), items, above, notices)
+    SLOT_KINDS[role].change(plan.changes)
     if plan.added:
         insert_rows(Overlay, ["document", "worksheet"], _add(role, plan.added), upload=upload, role=role)
     rows = [
         (slot.document, slot.worksheet, slot.revision + (content != slot.content), as_json(slot.content))
         for slot, content in plan.laid
     ]
-    rows += [(slot.document, slot.worksheet, 0, as_json(overlay.under)) for slot, _, overlay in plan.beneath]
+    relaying = Relaying()
+    for slot, content, stack in plan.beneath:
+        rows.append((slot.document, slot.worksheet, 0, as_json(stack[0].under)))
+        relaying.put_beneath(slot, stack, laid_over(stack[0].under, content, keeps_of(upload)))
     insert_rows(Overlay, _FIELDS, rows, upload=upload, role=role)
-    update_rows(Overlay, ["under"], [(as_json(content), overlay.id) for _, content, overlay in plan.beneath])
+    update_rows(Overlay, ["under"], relaying.unders)
+    _change(role, relaying.changes)
     return plan.documents
 
 
 def _plan(
-    scheme: Scheme, role: str, items: Sequence[ImportItem], later: dict[tuple[int, int], list[_Lying]], notices: Notices
+    scheme: Scheme, role: str, keeps: Keeps, items: Sequence[ImportItem], later: Stacks, notices: Notices
 ) -> _Plan:
     kind, plan = SLOT_KINDS[role], _Plan([], [], [])
     found = kind.slots({item.document for item in items}, {item.user for item in items})
@@ -84,27 +75,23 @@ def _plan(
         if not (slot := slots.get((item.document, item.user))):
             plan.added.append(item)
         elif above := later.get((slot.document, slot.worksheet)):
-            plan.beneath.append((slot, kind.content(item), above[0]))
+            plan.beneath.append((slot, kind.content(item), above))
         elif slot.protected:
             notices.add(kind.spared)
         else:
-            content = kind.content(item)
+            content = laid_over(slot.content, kind.content(item), keeps)
             if scheme.reading and _reads_the_same(scheme, content, slot.content):
                 content = slot.content  # its annotations keep their first labels, so that a merge can still be undone
             plan.laid.append((slot, content))
             if content == slot.content:
                 notices.add(f"Documents that have these very {scheme.noun} from an earlier import")
+            elif keeps and slot.content.imported and only_adds(slot.content, content):
+                notices.add(f"Documents that keep their {keeps} from an earlier import")
             elif slot.content.imported or role == "gold":
                 notices.add(kind.replaced)
-                for layer in _emptied_layers(slot.content, content) if has_layers else ():
+                for layer in emptied_layers(slot.content, content) if has_layers else ():
                     notices.add(f"Of those, documents that lose all their {layer}, since the file gives them none")
     return plan
-
-
-def _emptied_layers(old: SlotContent, new: SlotContent) -> list[str]:
-    """A file takes the place of all that was there, which may surprise someone who only meant to add categories."""
-    before, after = (AnnotationsField.decode(content.annotations) for content in (old, new))
-    return [name for kind, name in LAYERS.items() if before.layer(kind) and not after.layer(kind)]
 
 
 def _reads_the_same(scheme: Scheme, one: SlotContent, other: SlotContent) -> bool:
@@ -138,39 +125,37 @@ def take_off(
         StoredDocument.objects.filter(id__in=documents).values_list("id", "batch", "position"),
     )
     places = {pk: (batch, position) for pk, batch, position in rows}
-    stacks = _stacks(Overlay.objects.exclude(upload=None), role, documents)
-    changes, uncovered, taken = [], [], []
+    stacks = stacks_of(Overlay.objects.exclude(upload=None), role, documents)
+    relaying, taken = Relaying(), []
     for slot in kind.slots(documents, None):
         stack = stacks.get((slot.document, slot.worksheet), [])
         lowest = stack[0].under if stack else slot.content
         if slot.document in own and lowest and lowest.imported:
-            stack = [_Lying(0, upload.id, None), *stack]
-        for overlay, above in zip(stack, [*stack[1:], None], strict=False):
-            if overlay.upload != upload.id:
-                continue
-            content = above.under if above else slot.content
+            stack = [Lying(0, upload.id, None), *stack]
+        for place in (place for place, overlay in enumerate(stack) if overlay.upload == upload.id):
+            overlay, above = stack[place], stack[place + 1 :]
+            content = above[0].under if above else slot.content
             if not above and slot.protected:
                 notices.add(kind.spared)
             elif content and content.imported:
-                origin = content.details[0] if role == "gold" else ""
-                taken.append(ImportItem(slot.document, *places[slot.document], content.annotations, slot.user, origin))
+                origin, brought = (
+                    content.details[0] if role == "gold" else "",
+                    laid_over(None, content, keeps_of(upload)),
+                )
+                taken.append(ImportItem(slot.document, *places[slot.document], brought.annotations, slot.user, origin))
                 if above:
-                    uncovered.append((as_json(overlay.under), above.id))
+                    relaying.put_beneath(slot, above, overlay.under)
                     notices.add("Documents that keep what a later import gave them")
                 else:
-                    changes.append((slot, overlay.under))
-    kind.change(changes)
-    update_rows(Overlay, ["under"], uncovered)
+                    relaying.changes.append((slot, overlay.under))
+    update_rows(Overlay, ["under"], relaying.unders)
     upload.overlays.filter(document__in=documents).delete()
-    marks = [(slot.document, slot.worksheet, slot.revision + 1, "null") for slot, _ in changes if slot.worksheet]
-    insert_rows(Overlay, _FIELDS, marks, role=role)
+    _change(role, relaying.changes)
     return taken
 
 
-def _stacks(overlays: QuerySet[Overlay], role: str, documents: Collection[int]) -> dict[tuple[int, int], list[_Lying]]:
-    """By document and worksheet, the lowest first."""
-    stacks = defaultdict(list)
-    rows = overlays.filter(document__in=documents, role=role).order_by("upload__imported_at", "id")
-    for document, worksheet, pk, upload, under in rows.values_list("document", "worksheet", "id", "upload", "under"):
-        stacks[document, worksheet].append(_Lying(pk, upload, _decode(under)))
-    return stacks
+def _change(role: str, changes: Changes) -> None:
+    """Changes slots that get no new overlay, and records that no person has changed those worksheets."""
+    SLOT_KINDS[role].change(changes)
+    marks = [(slot.document, slot.worksheet, slot.revision + 1, "null") for slot, _ in changes if slot.worksheet]
+    insert_rows(Overlay, _FIELDS, marks, role=role)

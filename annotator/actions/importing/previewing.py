@@ -4,6 +4,7 @@ from typing import Any
 
 from annotator.actions.importing import overlays
 from annotator.actions.importing.annotations import AnnotationImport
+from annotator.actions.importing.keeping import kept_by
 from annotator.actions.importing.matching import KNOWN, Matching, chunks
 from annotator.actions.importing.outcome import in_words
 from annotator.actions.importing.staging import Stage
@@ -17,6 +18,7 @@ def foresee(
 ) -> dict[str, Any]:
     """What importing it now would do. It adds the notices that the import would give."""
     annotations, matching = AnnotationImport(project, stage, notices), Matching(project, notices)
+    mapping = annotations.labels.mapping
     documents = known = changed = 0
     # Spans that are only suggested give no notices, and that is the usual import.
     has_notices = annotations.role in ("annotations", "gold") or not stage.survey.has_only_spans
@@ -26,7 +28,7 @@ def foresee(
         for copies in new.values() if has_notices else ():
             list(annotations.items_for((0, 0, 0), copies))  # for what it refuses or leaves out
         if items := [item for stored, copies in found for item in annotations.items_for(stored[:3], copies)]:
-            changed += overlays.foresee(annotations.labels.mapping.scheme, annotations.role, items, notices)
+            changed += overlays.foresee(mapping.scheme, annotations.role, kept_by(mapping), items, notices)
         progress(documents + known, len(stage))
     annotations.note_labels()
     notices.add(KNOWN, count=known)

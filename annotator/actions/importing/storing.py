@@ -13,6 +13,7 @@ from msgspec import convert, to_builtins
 from annotator import history, signals
 from annotator.actions.importing import delivering, slots
 from annotator.actions.importing.annotations import AnnotationImport
+from annotator.actions.importing.keeping import kept_by
 from annotator.actions.importing.matching import CHUNK_DOCUMENTS, KNOWN, Copies, Matching, chunks
 from annotator.actions.importing.options import ImportOptions
 from annotator.actions.importing.outcome import ImportOutcome
@@ -181,6 +182,7 @@ class _Storing:
         numbers = [last + batch.number for batch in self.batches]
         lines, people = self.notices.lines(), self.annotations.credited
         outcome = ImportOutcome(self.stored, self.known, numbers, lines, self.annotations.role, people=people)
+        outcome.keeps = kept_by(self.annotations.labels.mapping)
         self.upload.outcome, self.upload.imported_at = to_builtins(outcome), timezone.now()
         self.upload.save(update_fields=["outcome", "imported_at"])
         if self.stored or self.parcels:

@@ -1,6 +1,7 @@
 """Relations and categories, from a file into a project and out again."""
 
 import json
+import random
 
 import pytest
 
@@ -73,10 +74,35 @@ def test_they_go_onto_known_documents_and_come_off_again(leading, layer):
 
 def test_the_preview_says_when_a_file_would_take_a_whole_kind_away(leading):
     leading.upload(file(WHOLE), "gold")
-    notices = told(leading.upload(sorted_as(["Relevant"]), "gold", preview=True))
-    assert "lose all their spans" in notices
-    assert "lose all their relations" in notices
-    assert "their categories" not in notices
+    notices = told(leading.upload(file({"spans": SPANS}), "gold", preview=True))
+    assert [line for line in notices.splitlines() if "lose all" in line] == [
+        "Of those, documents that lose all their relations, since the file gives them none: 1"
+    ]
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_spans_and_categories_from_different_files_add_up_however_those_are_undone_and_brought_back(leading, layer):
+    marked = {"spans": SPANS, "relations": [STUDIED, DOSE]}
+    records = [marked, {"categories": ["A"]}, WHOLE, {"spans": SPANS[:1], "relations": []}, {"categories": ["B"]}]
+    leading.upload(file({}), "nothing")
+    uploads = [leading.upload(file(record), layer, annotator="ana") for record in records]
+    assert "keep their spans from an earlier import: 1" in told(uploads[1])
+    in_force, chance = set(range(len(records))), random.Random(layer)
+    for _ in range(20):
+        expected = said({name: value for n in sorted(in_force) for name, value in records[n].items()})
+        assert list(map(said, leading.exported(layer))) == [expected] * bool(in_force or layer == "suggestions")
+        chosen = chance.randrange(len(records))
+        (leading.undo if chosen in in_force else leading.restore)(uploads[chosen])
+        in_force ^= {chosen}
+
+
+def test_undoing_the_spans_beneath_a_file_of_categories_leaves_what_a_person_has_changed(leading, first):
+    spans = leading.upload(file({"spans": SPANS}), annotator="first")
+    leading.upload(sorted_as("A"), annotator="first")
+    sheet = first.worksheets.get()
+    assert save(sheet, "edit", Edit(sheet.annotations.spans[2], None)).status == "applied"
+    leading.undo(spans)
+    assert list(map(said, leading.exported())) == [said({"spans": SPANS[:2], "categories": ["A"]})]
 
 
 def test_only_enough_relations_narrow_a_new_label(leading, project):

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from annotator.access import Access
 from annotator.api.base import Endpoint
-from annotator.formats.parts.layer_records import links_of
+from annotator.formats.writing.relations import links_of
 from annotator.models import StoredDocument
 from annotator.queries.finding import as_seen_by, find_documents
 from annotator.serializers.files import DocumentSearch

@@ -8,7 +8,7 @@ import msgspec
 
 from annotator.formats.notices import Notices
 from annotator.formats.registry import EVERYTHING, Format, Holds
-from annotator.text.annotations import End
+from annotator.text.annotations import Annotations, End
 from annotator.text.document import Document
 
 FORBIDDEN_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -79,7 +79,8 @@ def _without_categories(document: Document) -> tuple[Document, int]:
 def _others_with_origins(document: Document) -> tuple[Document, int]:
     if not (document.relations or document.categories):
         return document, 0
-    return document, sum(one != one.bare() for one in (*document.relations, *document.categories))
+    others = Annotations((), document.relations, document.categories).all
+    return document, sum(one != one.bare() for one in others)
 
 
 def _spans_with(*fields: str) -> Step:

@@ -17,7 +17,7 @@ def with_scheme(
     documents: Iterable[Document], format: Format, notices: Notices, scheme: Scheme | None
 ) -> Iterator[tuple[Iterable[Document], Scheme]]:
     """The documents and their scheme, which is found from them if the format needs one and none is given."""
-    if scheme is not None or not format.needs_scheme:
+    if (scheme and scheme.labels) or not format.needs_scheme:
         yield documents, scheme or Scheme()
         return
     with TemporaryFile() as waiting:

@@ -323,6 +323,13 @@ def test_every_line_for_doccano_has_the_shape_of_the_project_that_the_last_one_n
     assert [list(json.loads(line)) for line in lines] == [["id", "text", *fields, "meta"]] * 2
 
 
+def test_doccano_gets_its_shape_from_the_scheme_where_there_is_one(tmp_path):
+    scheme = Scheme((Label("Drug"), Label("Treats", kind="relation")))
+    path, _ = export(tmp_path, [Document("bare", "gout")], "doccano", scheme=scheme)
+    assert json.loads(path.read_text())["relations"] == []
+    assert load(export(tmp_path, [TREATS], "doccano", scheme=Scheme())[0])[0] == [TREATS]
+
+
 def test_doccano_gets_no_span_id_twice_and_counts_units_with_relations_too(tmp_path):
     moved = TREATS.annotations.map_spans(lambda span: span.shifted(1))
     documents = [TREATS, Document("e", "🙂" + TEXT).annotated(moved)]

@@ -9,6 +9,7 @@ from annotator.text.annotations import TYPES, Kind
 from annotator.text.document import Document
 from annotator.text.label import Attribute, Group, Label, Overlap
 from annotator.text.label_mapping import labels_at_ends
+from annotator.text.renaming import MAX_NAME
 from annotator.text.scheme import widen_overlaps
 from annotator.text.scheme_checks import MAX_VALUE
 
@@ -98,7 +99,9 @@ class LabelSurvey:
 
     def group_of(self, category: str) -> Group:
         """The group that the file puts a category in, such as its column. It is nameless if there is none."""
-        return label.group if (label := self.declared.get(("category", category))) else Group()
+        group = label.group if (label := self.declared.get(("category", category))) else Group()
+        name = " ".join(group.name.split())[:MAX_NAME].strip()  # a questionnaire's heading can be a whole question
+        return Group(name, group.one_of) if name else Group()
 
     def exclude_each_other(self, categories: Mapping[str, str]) -> bool:
         """Whether no document has two of these categories, each given with what it becomes."""

@@ -37,7 +37,7 @@ def test_an_offline_edit_joins_the_imported_work_and_outlasts_its_undoing(desk, 
 
 
 def test_a_lead_takes_categories_from_a_tables_column(browse, worker, lead, tmp_path):
-    rows = [f"{number},{text_of(number)},{('Relevant', 'Other')[number % 2]}" for number in range(20)]
+    rows = [f"{number},Gout in case {number},{('Relevant', 'Other')[number % 2]}" for number in range(20)]
     (file := tmp_path / "screening.csv").write_text("\n".join(["id,text,Verdict", *rows]))
     page = browse(lead, "/p/trial/upload/")
     page.get_by_label("Files").set_input_files(file)

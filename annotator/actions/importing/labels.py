@@ -101,13 +101,15 @@ def _categories(stage: Stage, scheme: Scheme, targets: Targets, missing: Mapping
     by_group: dict[Group, Targets] = defaultdict(dict)
     for name, target in targets.items():
         by_group[group_of(name)][name] = target
-    groups = {given: _group(stage, scheme, given, members) for given, members in by_group.items()}
+    named, groups = {label_key(group.name): group for group in scheme.groups}, {}
+    for given in sorted(by_group, key=lambda group: (not group.name, group.one_of)):  # so that a name has one setting
+        group = groups[given] = _group(stage, scheme, named, given, by_group[given])
+        named[label_key(group.name)] = group
     return [Label(title, kind="category", group=groups[group_of(names[0])]) for title, names in missing.items()]
 
 
-def _group(stage: Stage, scheme: Scheme, given: Group, members: Targets) -> Group:
+def _group(stage: Stage, scheme: Scheme, named: Mapping[str, Group], given: Group, members: Targets) -> Group:
     """For the new ones among these categories: the project's group that they belong with, or else a new one."""
-    named = {label_key(group.name): group for group in scheme.groups}
     if given.name and label_key(given.name) in named:
         return named[label_key(given.name)]
     known = {name: label for name, target in members.items() if (label := scheme.find(target, "category"))}

@@ -172,6 +172,12 @@ def test_a_tables_column_becomes_a_group(leading, project, pages_as, lead):
     assert [one["categories"] for one in leading.exported("gold")] == [["Relevant"], ["Other"], ["Other"]]
 
 
+def test_a_long_heading_is_cut_to_name_its_group(leading, project):
+    heading = "Is it relevant " + "and so on " * 20 + "?"
+    leading.upload({"t.csv": f"text,{heading}\nhas gout,A\nhas flu,B"}, text_column="text", category_columns=[heading])
+    assert label(project, "A", "category").group.name == heading[:100].strip()
+
+
 def test_labels_of_two_kinds_with_one_name_are_mapped_apart(leading):
     mapping = {"labels.dose": "Strength", "labels.relation:dose": "Has", "labels.Relevant": "Kept"}
     leading.upload(file(WHOLE), **mapping)

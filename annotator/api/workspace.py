@@ -95,6 +95,7 @@ class WorkFound(serializers.Serializer):
     position = serializers.IntegerField()
     state = serializers.CharField()
     excerpt = Stretch(many=True)
+    categories = serializers.ListField(child=serializers.CharField())
 
 
 class ShortPages(Pagination):
@@ -120,6 +121,7 @@ class Search(Endpoint):
             "position": sheet.position,
             "state": sheet.state,
             "excerpt": own_work.segments_around_match(self.project.scheme, sheet, q, label),
+            "categories": [one.label for one in self.project.scheme.resolved(sheet.annotations).categories],
         }
 
 

@@ -56,9 +56,12 @@ def search(project: Project, user: User, *, q: str = "", label: str = "", only: 
 
 def segments_around_match(scheme: Scheme, sheet: Worksheet, q: str = "", label: str = "") -> list[dict[str, object]]:
     """The text around what was sought, in stretches that each name the labels on them."""
-    text, spans = sheet.document.text, scheme.resolved(sheet.annotations).spans
+    text, annotations = sheet.document.text, scheme.resolved(sheet.annotations)
+    spans = annotations.spans
+    linked = {end for relation in annotations.relations if relation.label == label for end in relation.ends}
+    labelled = [span.start for span in spans if span.label == label or linked & {span.key, *span.concepts}]
     starts = [found.start() for pattern in _patterns(q) if (found := re.search(pattern, text))]
-    focus = next(iter(starts or [span.start for span in spans if span.label == label]), 0)
+    focus = next(iter(starts or labelled), 0)
     start = max(0, min(focus - EXCERPT // 3, len(text) - EXCERPT))
     end = min(len(text), start + EXCERPT)
     return [

@@ -1,10 +1,16 @@
 // What the page shows beyond the work itself (dialogs, the held label, the tour), and when it is drawn.
 
 /** @import { Piece } from "./text/offsets.js" */
+/** @import { Linking } from "./linker.js" */
 /** @import { Session } from "./session.js" */
 import { caret, selectedAnnotation } from "./editor/selection.js";
+import { Linker } from "./linker.js";
 import { purposeOf } from "./purposes/index.js";
 import { labelToday } from "./text/aliases.js";
+import { twinOf } from "./text/annotations.js";
+import { ofKind } from "./text/scheme.js";
+import { placeAt } from "./ui/geometry.js";
+import { leadToMissing } from "./ui/missing.js";
 import { tentativeIn } from "./ui/tentative.js";
 
 /**
@@ -12,6 +18,8 @@ import { tentativeIn } from "./ui/tentative.js";
  * @property {"find" | "keys" | "skip" | "note" | "ask" | "guidelines" | "search"} [dialog]
  * @property {boolean} [menu] the labels are offered beside the selection
  * @property {string} [pen] the held label, which the next words picked by pointer get at once
+ * @property {Linking} [linking] links are being made
+ * @property {boolean} [wanting] finishing this document was tried, so what it still lacks stands out
  * @property {boolean} [penKeyDown]
  * @property {boolean} [penUsed]
  * @property {Piece} [draft] the selection's new extent while a handle is dragged
@@ -27,6 +35,7 @@ export class App {
   shownAt = 0;
   /** @type {number | undefined} */
   #shown;
+  linker = new Linker(this);
 
   /** @param {Session} session @param {View} view @param {(app: App) => void} paint */
   constructor(session, view, paint) {
@@ -60,13 +69,37 @@ export class App {
     // A reason or a question that was meant for one document must not go to the next.
     if (turned && ["skip", "note", "ask"].includes(this.view.dialog ?? ""))
       this.view = { ...this.view, dialog: undefined };
+    const from = this.view.linking?.from;
+    if (turned || (from && from !== this.session.worksheet?.editor.selection.key))
+      this.view = { ...this.view, linking: undefined };
+    if (turned) this.view = { ...this.view, wanting: false };
     if (this.view.pen) this.view = { ...this.view, pen: labelToday(this.session.labels, this.view.pen) };
     this.paint(this);
     if (turned) this.shownAt = performance.now();
   }
 
+  /** A project may have only categories. */
+  get hasSpans() {
+    return ofKind(this.session.overview.labels, "span").length > 0;
+  }
+
   focusText() {
     /** @type {HTMLElement | null} */ (document.querySelector(".desk"))?.focus({ preventScroll: true });
+  }
+
+  /** The offset at which the part of the text that is on the screen begins. */
+  firstOffsetInView() {
+    const [desk, passage] = [".desk", ".active .passage"].map(
+      (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector)),
+    );
+    const { worksheet } = this.session;
+    if (!desk || !passage || !worksheet) return 0;
+    // Under the captions, which stay at the top.
+    const top = Math.max(
+      desk.getBoundingClientRect().top,
+      desk.querySelector(".active .captions")?.getBoundingClientRect().bottom ?? 0,
+    );
+    return placeAt(worksheet.editor.text, passage, 0, top + 1)?.boundary ?? 0;
   }
 
   closeDialog() {
@@ -88,10 +121,18 @@ export class App {
     /** @type {HTMLElement | null} */ (document.querySelector(".aside"))?.focus({ preventScroll: true });
   }
 
-  /** Labels the selection. With nothing selected, holds the label or lets go of it. @param {string} id @param {"keys" | "pointer"} via */
+  /** Labels the selection, or the document with a category. With nothing selected, holds a span's label or lets go of it. @param {string} id @param {"keys" | "pointer"} via */
   chooseLabel(id, via) {
-    const selection = this.session.worksheet?.editor.selection;
+    const { worksheet, labels } = this.session;
+    const [selection, kind] = [worksheet?.editor.selection, labels.get(id)?.kind];
     this.set({ menu: false });
+    if (kind === "relation") return this.linker.chooseLabel(id, via);
+    this.linker.stop();
+    if (kind === "category") {
+      const held = worksheet && twinOf(worksheet.editor, { label: id }, kind);
+      this.set({ notice: "" });
+      return this.session.run("categorise", { label: id, tentative: held && tentativeIn(worksheet)(held) }, via);
+    }
     if (selection && selection.start < selection.end) this.session.run("label", id, via);
     else this.set({ pen: this.view.pen === id ? undefined : id, penKeyDown: via === "keys", penUsed: false });
   }
@@ -131,8 +172,10 @@ export class App {
   remove(via) {
     const { worksheet } = this.session;
     this.session.run("remove", undefined, via);
-    if (worksheet && purposeOf(worksheet).stops && this.session.worksheet?.revision !== worksheet.revision)
-      this.nextSpan(1);
+    // Going through suggested links is one key for each, whether it stays or goes.
+    const one = worksheet && worksheet.editor.selection.of && selectedAnnotation(worksheet.editor);
+    const goesOn = worksheet && (purposeOf(worksheet).stops || (one && via === "keys" && tentativeIn(worksheet)(one)));
+    if (goesOn && this.session.worksheet?.revision !== worksheet.revision) this.nextSpan(1);
   }
 
   /** Straight after a finish or a skip, that is what it takes back. @param {"keys" | "pointer"} via */
@@ -146,8 +189,15 @@ export class App {
     const { worksheet } = this.session;
     const purpose = worksheet && worksheet.state !== "finished" ? purposeOf(worksheet) : {};
     const notice = worksheet && purpose.unfinished?.(worksheet);
-    this.set({ notice, menu: false, following: true });
-    if (notice) return;
+    this.set({ notice, menu: false, linking: undefined, following: true });
+    if (
+      notice ||
+      (worksheet &&
+        worksheet.state !== "finished" &&
+        !this.session.isLocked(worksheet) &&
+        leadToMissing(this, worksheet))
+    )
+      return;
     this.session.finishing = worksheet;
     if (worksheet && purpose.notePrompt?.(worksheet)) this.set({ dialog: "note" });
     else this.session.finish();

@@ -95,7 +95,7 @@ export class Session {
       gesture,
     } = commands[name]({ ...worksheet.editor, alongside }, /** @type {never} */ (argument));
     const editor = { ...result, alongside: undefined };
-    if (edits && this.#isLocked(worksheet)) return;
+    if (edits && this.isLocked(worksheet)) return;
     if (edits) this.justLeft = null;
     if (edits) this.#record({ kind: "edit", gesture: `${gesture} ${via}`, edits });
     this.#update(worksheet.id, { editor, revision: worksheet.revision + (edits ? 1 : 0) });
@@ -138,7 +138,7 @@ export class Session {
   /** @param {string} note the reason */
   skip(note) {
     const { worksheet } = this;
-    if (!worksheet || this.#isLocked(worksheet)) return;
+    if (!worksheet || this.isLocked(worksheet)) return;
     this.#record({ kind: "skip", note });
     this.#update(worksheet.id, { note });
     this.#setState(worksheet.id, "skipped");
@@ -147,7 +147,7 @@ export class Session {
 
   /** Whether its finish or skip can be taken back. @param {Worksheet | undefined} worksheet */
   canUnfinish(worksheet) {
-    return !!worksheet && ["finished", "skipped"].includes(worksheet.state) && !this.#isLocked(worksheet);
+    return !!worksheet && ["finished", "skipped"].includes(worksheet.state) && !this.isLocked(worksheet);
   }
 
   /** Goes to a finished or skipped document, and makes it one that is still to do. @param {number} id */
@@ -214,6 +214,8 @@ export class Session {
     outcomes.forEach((outcome, index) => this.#conclude(request.changes[index], outcome));
     const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
     if (overview) this.#survey(overview, pending);
+    // What the page let through and the server did not is likely to be the lead's change of the scheme.
+    else if (outcomes.some(({ status }) => status === "refused")) this.#overviewOutdated = true;
     for (const sent of worksheets) {
       if (this.#crossesImport(sent)) this.conflicts.add({ worksheet: sent.id, imported: true });
       const { changes, conflicts } = this.#show(sent);
@@ -304,8 +306,8 @@ export class Session {
     }
   }
 
-  /** @param {Worksheet} worksheet */
-  #isLocked(worksheet) {
+  /** Whether edits are ignored. @param {Worksheet} worksheet */
+  isLocked(worksheet) {
     return worksheet.readOnly || !!this.purposeOf(worksheet).locked?.(worksheet);
   }
 

@@ -4,14 +4,15 @@
 import { Component } from "preact";
 import { onWords, selectedQuote } from "../editor/selection.js";
 import { folded, phrasesLike } from "../text/words.js";
+import { enterGrid, gridLabels } from "../ui/concept-grid.js";
 import { _, html } from "../ui/html.js";
-import { fullName } from "../ui/labels.js";
+import { fullName, kindNames } from "../ui/labels.js";
 import { lookupAddress } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";
 
 const MAX_PLACES = 6;
 
-/** @typedef {{name: string, act: () => void, also?: string, detail?: string, key?: string, colour?: string}} Option */
+/** @typedef {{name: string, act: () => void, also?: string, kind?: string, detail?: string, key?: string, colour?: string}} Option */
 
 /** @param {App} app @returns {Option[]} */
 function optionsOf(app) {
@@ -26,9 +27,10 @@ function optionsOf(app) {
       const { id, short, definition, key, colour } = label;
       return {
         name: fullName(label),
+        kind: label.kind && kindNames()[label.kind],
         also: short,
         detail: definition,
-        key,
+        key: label.kind === "relation" ? undefined : key,
         colour,
         act: () => app.chooseLabel(id, "keys"),
       };
@@ -43,6 +45,7 @@ function optionsOf(app) {
     ...(session.canUnfinish(session.worksheet)
       ? [{ name: _("Mark as unfinished"), act: () => session.unfinish(Number(session.activeId)) }]
       : []),
+    ...(gridLabels(app).length ? [{ name: _("Links between concepts"), act: enterGrid }] : []),
     dialog(_("Guidelines"), "guidelines"),
     dialog(_("Search my work"), "search"),
   ];
@@ -97,10 +100,11 @@ export class Find extends Component {
       />
       <div class="options">
         ${found.map(
-          ({ name, detail, key, colour, act }, place) =>
+          ({ name, kind, detail, key, colour, act }, place) =>
             html`<button class="option ${place === index ? "current" : ""}" onClick=${() => (app.closeDialog(), act())}>
-              <span class=${colour && `label-name c-${colour}`}>${name}</span>${key && html`<kbd>${key}</kbd>`}
-              ${detail && html`<small>${detail}</small>`}
+              <span class=${colour && `label-name c-${colour}`}
+                >${name}${kind && html` <span class="quiet">· ${kind}</span>`}</span
+              >${key && html`<kbd>${key}</kbd>`} ${detail && html`<small>${detail}</small>`}
             </button>`,
         )}
         ${!found.length && html`<p class="quiet">${_("Nothing matches.")}</p>`}

@@ -1,9 +1,12 @@
 // The lead's guidelines and the labels' meanings, with what has changed since the person last read them.
 
 /** @import { App } from "../app.js" */
+/** @import { Label } from "../types.js" */
 import { Component } from "preact";
 import { call } from "../saving/http.js";
 import { _, html } from "../ui/html.js";
+import { byKind, groupRule } from "../ui/labels.js";
+import { ruleOf } from "../ui/link-words.js";
 import { Remote } from "../ui/remote.js";
 import { Dialog } from "./dialog.js";
 
@@ -27,16 +30,22 @@ function contents(app, { html: text, version, changes }) {
     }
     <${Read} app=${app} version=${version} />
     ${text ? html`<div class="prose" dangerouslySetInnerHTML=${{ __html: text }} />` : html`<p class="quiet">${_("Your lead has not written guidelines yet.")}</p>`}
-    <h3>${_("Labels")}</h3>
-    <dl class="meanings">
-      ${app.work.overview.labels.map(
-        ({ name, colour, definition, examples = [] }) =>
-          html`<dt class="label-name c-${colour}">${name}</dt>
-            <dd>
-              ${definition} <span class="examples">${examples.map((example) => html`<span>${example}</span> `)}</span>
-            </dd>`,
-      )}
-    </dl>`;
+    ${byKind(app.work.overview.labels).map(
+      ({ title, labels }) =>
+        html`<h3>${title}</h3>
+          <dl class="meanings">${labels.map(meaning)}</dl>`,
+    )}`;
+}
+
+/** @param {Label} label */
+function meaning(label) {
+  const { name, kind, colour, definition, group, examples = [] } = label;
+  const rule = kind === "relation" ? ruleOf(label) : group?.name && `${group.name}: ${groupRule(label)}.`;
+  return html`<dt class="label-name c-${colour}">${name}</dt>
+    <dd>
+      ${definition} ${rule && html`<span class="quiet">${rule}</span> `}
+      <span class="examples">${examples.map((example) => html`<span>${example}</span> `)}</span>
+    </dd>`;
 }
 
 /** Tells the server which version was on the screen. @extends {Component<{app: App, version: number}>} */

@@ -4,6 +4,7 @@
 import { Component } from "preact";
 import { selectedQuote } from "../editor/selection.js";
 import { _, html } from "../ui/html.js";
+import { byKind } from "../ui/labels.js";
 import { Remote, withQuery } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";
 
@@ -13,6 +14,7 @@ import { Dialog, steer } from "./dialog.js";
  * @property {string} url
  * @property {number} batch
  * @property {string} state
+ * @property {string[]} categories
  * @property {{text: string, labels: string[]}[]} excerpt
  */
 
@@ -27,7 +29,7 @@ export class Search extends Component {
   };
 
   /** @param {Hit} hit @param {number} place */
-  #hit({ id, url, batch, state, excerpt }, place) {
+  #hit({ id, url, batch, state, excerpt, categories }, place) {
     const { app } = this.props;
     const { labels } = app.work;
     const go = (/** @type {Event} */ event) => app.follow(event, id);
@@ -43,7 +45,10 @@ export class Search extends Component {
             : text;
         })}
       </span>
-      <small>${_("Batch {number}", { number: batch })} · ${status}</small>
+      <small
+        >${_("Batch {number}", { number: batch })} ·
+        ${[status, ...categories.map((label) => labels.get(label)?.name)].join(" · ")}</small
+      >
     </a>`;
   }
 
@@ -76,7 +81,10 @@ export class Search extends Component {
         />
         <select aria-label=${_("Label")} value=${label} onChange=${setter("label")}>
           <option value="">${_("Any label")}</option>
-          ${labels.map(({ id, name }) => html`<option value=${id}>${name}</option>`)}
+          ${byKind(labels).map((kind, _index, kinds) => {
+            const options = kind.labels.map(({ id, name }) => html`<option value=${id}>${name}</option>`);
+            return kinds.length > 1 ? html`<optgroup label=${kind.title}>${options}</optgroup>` : options;
+          })}
         </select>
         <select aria-label=${_("Show")} value=${only} onChange=${setter("only")}>
           <option value="">${_("All documents")}</option>

@@ -3,15 +3,30 @@
 /** @import { Category, CategoryEdit, Edit, Editor, Relation, RelationEdit } from "../types.js" */
 /** @import { Result } from "./step.js" */
 import { relationToday } from "../text/aliases.js";
-import { endOn, keyOfOne, reversed, spansJoinedBy, twinOf } from "../text/annotations.js";
-import { allows, exclude } from "../text/scheme.js";
+import { endOn, keyOfOne, pairOf, reversed, spansJoinedBy, twinOf } from "../text/annotations.js";
+import { mentionsByConcept } from "../text/concepts.js";
+import { allows, exclude, joins } from "../text/scheme.js";
 import { overlaps, samePlace } from "../text/spans.js";
 import { onAnnotation, selectedLink, vacated } from "./selection.js";
 import { editOf, step, touching } from "./step.js";
 
+/** Whether the scheme allows it. Concepts go by the labels of their mentions, where they have any. @param {Editor} editor @param {Relation} link */
+export function fits({ labels, spans }, link) {
+  const label = labels.get(link.label);
+  if (!label || !allows(labels, link)) return false;
+  const [heads, tails] = [link.head, link.tail].map((end) =>
+    typeof end === "string"
+      ? mentionsByConcept(spans)
+          .get(end)
+          ?.map((span) => labels.get(span.label)?.name ?? "")
+      : undefined,
+  );
+  return !heads || !tails || heads.some((head) => tails.some((tail) => joins(label, head, tail)));
+}
+
 /** The link with this label, turned round if the label joins its ends only that way. @param {Editor} editor @param {Relation} link @param {string} label */
-export const withLabel = ({ labels }, link, label) =>
-  [link, reversed(link)].map(({ head, tail }) => ({ label, head, tail })).find((one) => allows(labels, one));
+export const withLabel = (editor, link, label) =>
+  [link, reversed(link)].map(({ head, tail }) => ({ label, head, tail })).find((one) => fits(editor, one));
 
 /** The edits that put `after` in the place of `before`. If it is there already, `before` just goes. @param {Editor} editor @param {Relation | null} before @param {Relation} after */
 function linking(editor, before, after) {
@@ -95,8 +110,7 @@ export function insistOn(editor, edit) {
     edits = edit.after ? categorising(editor, edit.after) : held ? [editOf(held, null)] : [];
   } else {
     const [before, after] = [edit.before, edit.after].map((link) => link && onTodaysSpans(editor, link));
-    const ends = (/** @type {Relation} */ { head, tail }) => `${[head, tail].map(String).sort()}`;
-    const there = editor.relations.filter((link) => before && ends(link) === ends(before));
+    const there = editor.relations.filter((link) => before && pairOf(link) === pairOf(before));
     const held = (before && twinOf(editor, before, edit.of)) ?? (there.length === 1 ? there[0] : null);
     if (after) edits = allows(editor.labels, after) ? linking(editor, held, after) : [];
     else if (held) edits = [editOf(held, null)];

@@ -78,6 +78,13 @@ function tabOrder(one, other) {
   return one.start - other.start || rank(one) - rank(other);
 }
 
+/** @template {Annotation} A @param {A[]} all */
+export const inTabOrder = (all) =>
+  all
+    .map((one) => ({ one, place: onAnnotation(one) }))
+    .sort((a, b) => tabOrder(a.place, b.place))
+    .map(({ one }) => one);
+
 /** The next or previous of `stops`, going round at the ends. @param {Editor} editor @param {number} by @param {Annotation[]} stops */
 export function nextStop({ selection }, by, stops) {
   const places = stops.map(onAnnotation).sort(tabOrder);

@@ -1,10 +1,11 @@
 // Unsent changes, played again on the worksheet as the server has it now.
 
-/** @import { Annotations, Change, Edit, Kind, Labels, SentWorksheet, Span, State } from "../types.js" */
+/** @import { Annotations, Category, Change, Edit, Kind, Labels, SentWorksheet, Span, State } from "../types.js" */
 import { editToday, TODAY } from "../text/aliases.js";
 import { annotationsOf, KINDS, twinOf } from "../text/annotations.js";
 import { derivedAfresh } from "../text/derived-edits.js";
 import { applyEdits, isOfSpan, kindOf, ownEdits } from "../text/edits.js";
+import { exclude } from "../text/scheme.js";
 import { conflict } from "../text/spans.js";
 
 /** The state in which a change of each kind leaves its worksheet. @type {Partial<Record<Change["kind"], State>>} */
@@ -48,7 +49,7 @@ function leftToDo(labels, annotations, edits, wasRelabelled) {
 }
 
 /**
- * The annotations after one gesture, or null if it no longer fits. Spans that were shown together may stand together.
+ * The annotations after one gesture, or null if it no longer fits. Those that were shown together may stand together.
  * @param {Labels} labels @param {Annotations} shown @param {Annotations} annotations @param {Edit[]} edits
  */
 function fitted(labels, shown, annotations, edits) {
@@ -57,9 +58,15 @@ function fitted(labels, shown, annotations, edits) {
     result?.spans.some(
       (span) => span !== placed && conflict(labels, span, placed) && !(twinOf(shown, span) && twinOf(shown, placed)),
     );
-  return edits.filter(isOfSpan).some(({ after }) => after && !twinOf(annotations, after) && clashes(after))
-    ? null
-    : result;
+  const excluded = (/** @type {Category} */ placed) =>
+    result?.categories.some(
+      (other) => exclude(labels, placed, other) && ![placed, other].every((one) => twinOf(shown, one, "category")),
+    );
+  const isRuledOut = (/** @type {Edit} */ edit) =>
+    edit.after &&
+    !twinOf(annotations, edit.after, edit.of) &&
+    (isOfSpan(edit) ? clashes(edit.after) : edit.of === "category" && excluded(edit.after));
+  return edits.some(isRuledOut) ? null : result;
 }
 
 /**

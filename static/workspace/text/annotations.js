@@ -40,6 +40,9 @@ export const reversed = (relation) => ({ ...relation, head: relation.tail, tail:
 export const inReadingOrder = (relation) =>
   endOrder(relation.head, relation.tail) > 0 ? reversed(relation) : relation;
 
+/** The same for all relations between two ends, whichever way they lead. @param {Relation} relation */
+export const pairOf = ({ head, tail }) => JSON.stringify([head, tail].sort(endOrder));
+
 /** The ids of the concepts that a span mentions: none, one, or several. @param {Span} span */
 export const conceptsOf = ({ concept = "" }) => concept.split("|").filter((id) => id && id !== "NIL");
 

@@ -1,7 +1,7 @@
 // The concepts that a document's spans mention.
 
 /** @import { Passage } from "./offsets.js" */
-/** @import { Span } from "../types.js" */
+/** @import { Labels, Span } from "../types.js" */
 import { conceptsOf } from "./annotations.js";
 import { quoteOf } from "./spans.js";
 
@@ -30,4 +30,10 @@ export function conceptName({ text, spans }, id) {
   for (const quote of (own.length ? own : all).map((span) => quoteOf(text, span)))
     uses.set(quote.toLowerCase(), { quote, count: (uses.get(quote.toLowerCase())?.count ?? 0) + 1 });
   return [...uses.values()].sort((one, other) => other.count - one.count)[0]?.quote ?? "";
+}
+
+/** The concepts that are mentioned under a label with one of these names, or under any. @param {{labels: Labels, spans: Span[]}} document @param {string[]} [names] */
+export function conceptsUnder({ labels, spans }, names) {
+  const fits = (/** @type {Span} */ { label }) => names?.includes(labels.get(label)?.name ?? "") ?? true;
+  return [...mentionsByConcept(spans)].flatMap(([id, mentions]) => (mentions.some(fits) ? id : []));
 }

@@ -2,13 +2,16 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Annotation, Label, Worksheet } from "../types.js" */
-import { selectedAnnotation, selectedQuote, selectedSpan } from "../editor/selection.js";
+import { linksOf } from "../editor/offers.js";
+import { inTabOrder, selectedAnnotation, selectedQuote, selectedSpan } from "../editor/selection.js";
 import { isControl } from "../purposes/index.js";
 import { allOf } from "../text/annotations.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { Details } from "./details.js";
-import { _, html, keys, ngettext, shortened } from "./html.js";
+import { Hints } from "./hints.js";
+import { _, html, ngettext, shortened } from "./html.js";
 import { fullName, Meaning } from "./labels.js";
+import { LinkingPanel } from "./linking.js";
 import { Origin } from "./origin.js";
 import { Questions } from "./questions.js";
 import { lookupAddress, MAX_PHRASE, Remote, withQuery } from "./remote.js";
@@ -39,9 +42,10 @@ function Chosen({ app, worksheet, quote }) {
   const span = selectedSpan(worksheet.editor);
   const label = span && session.labels.get(span.label);
   const pieces = span ? piecesOf(span) : [];
+  const links = span && session.start.view === "reading" ? linksOf(worksheet.editor.relations, span) : [];
   const { lookups, urls } = session.start;
   return html`<p class="quote" dir="auto">${shortened(quote, 90)}</p>
-    ${label ? html`<${Meaning} label=${label} />` : html`<p class="quiet">${_("Press a label's key, or click a label.")}</p>`}
+    ${label ? html`<${Meaning} label=${label} />` : app.hasSpans && html`<p class="quiet">${_("Press a label's key, or click a label.")}</p>`}
     ${
       pieces.length > 1 &&
       html`<h3>${_("Fragments")}</h3>
@@ -52,6 +56,11 @@ function Chosen({ app, worksheet, quote }) {
     ${
       span &&
       html`<${Details} key=${`${worksheet.id} ${keyOf(span)}`} app=${app} span=${span} quote=${quote} />
+        ${
+          links.length > 0 &&
+          html`<h3>${_("Links")}</h3>
+            <${Statements} app=${app} worksheet=${worksheet} of=${inTabOrder(links)} name=${_("Links")} />`
+        }
         <${Origin} one=${span} worksheet=${worksheet} />`
     }
     ${urls.precedents && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} worksheet=${worksheet} quote=${quote} />`}
@@ -92,56 +101,44 @@ function Overview({ app, worksheet }) {
       <${Meaning} label=${pen} />
       <p>${_("Click or drag over words to give it to them. Escape lets go.")}</p>`;
   }
-  const { spans } = worksheet.editor;
+  const { spans, categories } = worksheet.editor;
   const suggested = allOf(worksheet.editor).filter(tentativeIn(worksheet)).length;
   return html`<p class="quote">
-      ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : _("Nothing is marked yet")}
+      ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : categories.length ? ngettext("{count} category", "{count} categories", categories.length) : _("Nothing is marked yet")}
     </p>
     <p class="quiet">
-      ${isControl(worksheet) ? _("Some documents come without suggestions, to measure how much they help.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
+      ${isControl(worksheet) ? _("Some documents come without suggestions, to measure how much they help.") : !app.hasSpans ? _("Press a category's key, then Enter.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
     </p>
     <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
 }
 
-/** The gestures that apply just now. Those that a pointer cannot make on the text itself are buttons. @param {{app: App, worksheet: Worksheet}} props */
-function Now({ app, worksheet: { editor } }) {
-  const { session } = app;
-  /** @param {string} names @param {string} words @param {() => void} [act] */
-  const hint = (names, words, act) =>
-    act
-      ? html`<button class="hint" onClick=${() => (app.focusText(), app.set({ following: true }), act())}>
-          ${keys(names)}<span>${words}</span>
-        </button>`
-      : html`<p class="hint">${keys(names)}<span>${words}</span></p>`;
-  const { key, start, end } = editor.selection;
-  return html`<div class="now">
-    ${
-      key
-        ? [
-            hint("⌫", _("Remove"), () => app.remove("pointer")),
-            hint(_("Space"), _("Keep, and go to the next span"), () => app.keep("pointer")),
-            hint("⇧ ← →", _("Move the end")),
-            hint("Ctrl ⇧ ← →", _("Move the start")),
-            hint("=", _("Add a second label"), () => (session.run("selectWords"), app.set({ menu: true }))),
-          ]
-        : [hint("Tab", _("Next span")), hint("← →", _("Pick a word")), start < end && hint("⇧ ← →", _("More words"))]
-    }
-    ${
-      session.justLeft === null
-        ? editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => app.undo("pointer"))
-        : hint("Ctrl Z", _("Take back the last document"), () => app.undo("pointer"))
-    }
-    ${editor.undone.length > 0 && hint("Ctrl ⇧ Z", _("Redo"), () => session.run("redo"))}
-    ${!key && hint("↑", _("Previous document"), () => session.move(-1))}
-    ${!key && hint("↓", _("Next document"), () => session.move(1))}
-    ${!key && hint("⇧ ⏎", _("Skip this one"), () => app.set({ dialog: "skip" }))}
+/** @param {{app: App, worksheet: Worksheet}} props */
+function About({ app, worksheet }) {
+  const [quote, one] = [selectedQuote(worksheet), selectedAnnotation(worksheet.editor)];
+  if (app.view.linking) return html`<${LinkingPanel} app=${app} worksheet=${worksheet} />`;
+  if (quote) return html`<${Chosen} app=${app} worksheet=${worksheet} quote=${quote} />`;
+  return one
+    ? html`<${ChosenStatement} worksheet=${worksheet} one=${one} />`
+    : html`<${Overview} app=${app} worksheet=${worksheet} />`;
+}
+
+/** All the links of a long text. A short one has them under it. @param {{app: App, worksheet: Worksheet}} props */
+function AllLinks({ app, worksheet }) {
+  const { relations } = worksheet.editor;
+  if (!relations.length || app.session.start.view !== "reading" || app.view.linking || selectedQuote(worksheet))
+    return null;
+  return html`<div class="panel all-links">
+    <h3>${ngettext("{count} link", "{count} links", relations.length)}</h3>
+    <div tabindex="0" role="group" aria-label=${_("Links")}>
+      <${Statements} app=${app} worksheet=${worksheet} of=${inTabOrder(relations)} name=${_("Links")} />
+    </div>
   </div>`;
 }
 
 /** @param {{app: App, children?: unknown}} props */
 export function Aside({ app, children }) {
   const { worksheet, start } = app.session;
-  const [quote, one] = [selectedQuote(worksheet), worksheet && selectedAnnotation(worksheet.editor)];
+  const quote = selectedQuote(worksheet);
   return html`<section class="aside" tabindex="-1" aria-label=${_("About the selection")}>
     ${children}
     ${
@@ -163,12 +160,10 @@ export function Aside({ app, children }) {
     }
     ${
       worksheet &&
-      html`<div class="panel">
-          ${quote ? html`<${Chosen} app=${app} worksheet=${worksheet} quote=${quote} />` : one ? html`<${ChosenStatement} worksheet=${worksheet} one=${one} />` : html`<${Overview} app=${app} worksheet=${worksheet} />`}
-        </div>
-        ${start.view === "reading" && html`<${Statements} app=${app} worksheet=${worksheet} of=${worksheet.editor.relations} name=${_("Links")} />`}
+      html`<div class="panel"><${About} app=${app} worksheet=${worksheet} /></div>
+        <${AllLinks} app=${app} worksheet=${worksheet} />
         <${Questions} app=${app} worksheet=${worksheet} />
-        <${Now} app=${app} worksheet=${worksheet} />`
+        <${Hints} app=${app} worksheet=${worksheet} />`
     }
   </section>`;
 }

@@ -5,7 +5,7 @@
 import { Component, render } from "preact";
 import { countLeading } from "../text/offsets.js";
 import { wordsOf } from "../text/words.js";
-import { boxesOf, widthOf } from "./geometry.js";
+import { boxesOf, nameFont, widthOf } from "./geometry.js";
 import { _, classes, html } from "./html.js";
 import { arrange } from "./lanes.js";
 
@@ -20,6 +20,8 @@ const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}]/u;
  * @property {string} [key] of the span
  * @property {string} [name]
  * @property {number} [size]
+ * @property {string} [badge] the key that picks the span
+ * @property {"own" | "suggested"} [linked]
  * @property {("start" | "end")[]} [handles]
  *
  * @typedef {{text: Passage, piece: Piece, marks: Mark[]}} Props
@@ -131,7 +133,7 @@ export class Block extends Component {
   #measure() {
     const { root, words } = this.#parts;
     const origin = root.getBoundingClientRect();
-    const font = `600 11px ${getComputedStyle(root).fontFamily}`;
+    const font = nameFont(root);
     const stretches = this.props.marks.flatMap((mark) =>
       boxesOf(this.props.text, words, mark.piece).map((box, index, all) => {
         const [left, right] = [box.left - origin.left, box.right - origin.left];
@@ -216,6 +218,8 @@ export class Block extends Component {
           html`<span class="tag" style=${{ left: `${nameLeft}px`, width: `${nameWidth}px` }}>${name}</span>
             <span class="cross" style=${{ left: `${nameLeft + nameWidth}px` }} title=${_("Remove")} />`
         }
+        ${ends.start && mark.badge && html`<kbd class="badge">${mark.badge}</kbd>`}
+        ${ends.end && mark.linked && html`<span class="tie ${mark.linked}" />`}
         ${mark.handles?.map((edge) => ends[edge] && this.#handle(mark.piece, edge))}
       </div>`;
     });

@@ -4,7 +4,9 @@
 /** @import { Piece } from "../text/offsets.js" */
 /** @import { Worksheet } from "../types.js" */
 import { Component } from "preact";
+import { inTabOrder } from "../editor/selection.js";
 import { isControl, purposeOf } from "../purposes/index.js";
+import { ConceptGrids } from "./concept-grid.js";
 import { Ending } from "./ending.js";
 import { _, classes, html, keys, shortened } from "./html.js";
 import { press } from "./pointer.js";
@@ -66,11 +68,12 @@ class Row extends Component {
           onContextMenu=${(/** @type {Event} */ event) => event.preventDefault()}
           onClick=${(/** @type {Event} */ event) => event.stopPropagation()}
         >
-          <${WorksheetText} worksheet=${worksheet} active=${active} draft=${draft} echoes=${echoes} />
+          <${WorksheetText} app=${app} worksheet=${worksheet} active=${active} draft=${draft} echoes=${echoes} />
         </div>
-        ${app.session.start.view === "list" && html`<${Statements} app=${app} worksheet=${worksheet} of=${worksheet.editor.relations} name=${_("Links")} />`}
+        ${app.session.start.view === "list" && html`<${Statements} app=${app} worksheet=${worksheet} of=${inTabOrder(worksheet.editor.relations)} name=${_("Links")} />`}
         ${active && purpose.footer?.(worksheet)}
       </div>
+      ${active && html`<${ConceptGrids} app=${app} worksheet=${worksheet} />`}
       <div class="finish">
         ${
           active &&
@@ -135,6 +138,8 @@ export class Desk extends Component {
       if (now.id !== before.id) desk.scrollTop = row ? row.offsetTop - desk.clientHeight * 0.28 : 0;
       const marks = [...desk.querySelectorAll(".mark.selected")];
       marks.at(session.worksheet?.editor.selection.backward ? 0 : -1)?.scrollIntoView({ block: "nearest" });
+      const ends = document.querySelectorAll(".arc.selected, .concept-grid .selected, .statement.selected");
+      for (const shown of [...ends].reverse()) shown.scrollIntoView({ block: "nearest" });
     });
   }
 
@@ -143,11 +148,12 @@ export class Desk extends Component {
     const { session, view } = app;
     const pen = session.labels.get(view.pen ?? "");
     return html`<div
-      class="desk ${session.start.view} ${pen ? `holding c-${pen.colour}` : ""}"
+      class="desk ${session.start.view} ${classes({ linking: view.linking, linkable: app.linker.labels.length })} ${pen ? `holding c-${pen.colour}` : ""}"
       tabindex="0"
       role="application"
       aria-activedescendant=${session.worksheet && `worksheet-${session.worksheet.id}`}
       aria-label=${_("Text to label. Press ? for the keys, and Escape to leave it.")}
+      onScroll=${() => app.linker.followScrolling()}
       onWheel=${() => view.menu && app.set({ menu: false })}
     >
       ${session.activeId === null ? html`<${Ending} app=${app} />` : rowsOf(app, echoes)}${children}

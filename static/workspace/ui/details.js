@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Label, Span } from "../types.js" */
 import { Component } from "preact";
-import { _, attributeText, html } from "./html.js";
+import { _, attributeText, classes, html } from "./html.js";
 import { MAX_PHRASE, Remote, withQuery } from "./remote.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
@@ -13,6 +13,9 @@ export const choicesOf = (label) =>
   (label?.attributes ?? [])
     .flatMap(({ name, values = [] }) => values.map((value) => ({ name, value })))
     .map((choice, index) => ({ ...choice, key: LETTERS[index] }));
+
+/** @param {string} name @param {boolean} [required] */
+const fieldName = (name, required) => attributeText(name) + (required ? ` (${_("required")})` : "");
 
 /** Enter goes on to the next attribute, and from the last one back to the text, as Escape does. @param {App} app @param {KeyboardEvent} event */
 function moveOn(app, event) {
@@ -102,18 +105,19 @@ class Concept extends Component {
 
 /**
  * Holds what is being typed, so that redrawing the page cannot take it away. It is saved when the field is left.
- * @extends {Component<{app: App, name: string, value: string}, {typed?: string}>}
+ * @typedef {{app: App, name: string, value: string, required?: boolean}} FieldProps
+ * @extends {Component<FieldProps, {typed?: string}>}
  */
 class TextAttribute extends Component {
-  /** @param {{app: App, name: string, value: string}} props */
-  render({ app, name, value }) {
+  /** @param {FieldProps} props */
+  render({ app, name, value, required }) {
     const save = (/** @type {{target: HTMLInputElement}} */ { target }) => {
       const typed = target.value.trim();
       this.setState({ typed: undefined });
       if (typed !== value) app.session.run("setAttribute", { name, value: typed }, "keys");
     };
-    return html`<label class="attribute">
-      <span>${attributeText(name)}</span>
+    return html`<label class="attribute ${classes({ missing: required && !value && app.view.wanting })}">
+      <span>${fieldName(name, required)}</span>
       <input
         value=${this.state.typed ?? value}
         maxlength="200"
@@ -129,15 +133,19 @@ class TextAttribute extends Component {
 export function Details({ app, span, quote }) {
   const label = app.session.labels.get(span.label);
   const choices = choicesOf(label);
-  const fields = label?.attributes?.map(({ name, values }) => {
+  const fields = label?.attributes?.map(({ name, values, required }) => {
     const held = span.attributes?.[name] ?? "";
-    if (!values) return html`<${TextAttribute} app=${app} name=${name} value=${held} />`;
+    if (!values) return html`<${TextAttribute} app=${app} name=${name} value=${held} required=${required} />`;
     const set = (/** @type {string} */ value) => () => (
       app.session.run("setAttribute", { name, value: value === held ? "" : value }),
       app.focusText()
     );
-    return html`<div class="choices" role="group" aria-label=${attributeText(name)}>
-      <h3>${attributeText(name)}</h3>
+    return html`<div
+      class="choices ${classes({ missing: required && !held && app.view.wanting })}"
+      role="group"
+      aria-label=${attributeText(name)}
+    >
+      <h3>${fieldName(name, required)}</h3>
       ${choices
         .filter((choice) => choice.name === name)
         .map(

@@ -33,12 +33,27 @@ export function boxesOf(text, words, [start, end]) {
   return boxes;
 }
 
+/** The same in whichever blocks the piece lies, and measured from the passage's corner. @param {Passage} text @param {HTMLElement} passage @param {Piece} piece @returns {Box[]} */
+export function boxesIn(text, passage, piece) {
+  const { x, y } = passage.getBoundingClientRect();
+  return blocksIn(passage)
+    .filter(
+      (words, index, all) =>
+        Number(words.dataset.start) < piece[1] && !(Number(all[index + 1]?.dataset.start) <= piece[0]),
+    )
+    .flatMap((words) => boxesOf(text, words, piece))
+    .map(({ left, right, top, bottom }) => ({ left: left - x, right: right - x, top: top - y, bottom: bottom - y }));
+}
+
+/** @param {HTMLElement} passage */
+const blocksIn = (passage) => [.../** @type {NodeListOf<HTMLElement>} */ (passage.querySelectorAll(".words"))];
+
 /**
  * The boundary between characters that is nearest to a point, and the character under it, if there is one.
  * @param {Passage} text @param {HTMLElement} passage @param {number} x @param {number} y
  */
 export function placeAt(text, passage, x, y) {
-  const blocks = [.../** @type {NodeListOf<HTMLElement>} */ (passage.querySelectorAll(".words"))];
+  const blocks = blocksIn(passage);
   const words = blocks.findLast((block) => block.getBoundingClientRect().top <= y) ?? blocks[0];
   const { left, right, top, bottom } = words.getBoundingClientRect();
   const inside = [Math.min(Math.max(x, left + 1), right - 1), Math.min(Math.max(y, top + 1), bottom - 1)];
@@ -59,6 +74,9 @@ export function placeAt(text, passage, x, y) {
 const widths = new Map();
 /** @type {CanvasRenderingContext2D | undefined} */
 let ruler;
+
+/** The font of the labels' names on the text. @param {HTMLElement} element */
+export const nameFont = (element) => `600 11px ${getComputedStyle(element).fontFamily}`;
 
 /** How many pixels a label's name takes. @param {string} name @param {string} font */
 export function widthOf(name, font) {

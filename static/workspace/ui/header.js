@@ -3,11 +3,12 @@
 /** @import { App } from "../app.js" */
 /** @import { Session } from "../session.js" */
 /** @import { Conflict, Worksheet } from "../types.js" */
+import { commands } from "../editor/reducer.js";
 import { purposeOf } from "../purposes/index.js";
 import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
 import { KINDS } from "../text/annotations.js";
-import { kindOf } from "../text/edits.js";
+import { isOfSpan, kindOf } from "../text/edits.js";
 import { FalloutNotice } from "./fallout.js";
 import { _, html, keys, ngettext, shortened } from "./html.js";
 
@@ -112,10 +113,12 @@ function ConflictAlert({ app, conflict }) {
   // A refused finish leaves its document to do, and the page has gone on to the next.
   const leftBehind = state && session.activeId !== id && (imported || (reason && isToDo(state)));
   const settle = (/** @type {boolean} */ insist) => (session.settle(conflict, insist), app.focusText());
+  // A link cannot be made once one of its spans has gone.
+  const possible = edit && worksheet && (isOfSpan(edit) || commands.insist(worksheet.editor, edit).edits);
   const goBack = () => (session.open(id), settle(false));
   return html`<div class="alert" role="alert">
     <p>${whatHappened(conflict, worksheet, number)}</p>
-    ${edit && worksheet && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
+    ${possible && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
     ${leftBehind && html`<button onClick=${goBack}>${_("Go to the document")}</button>`}
     <button onClick=${() => settle(false)}>${edit ? _("Leave it") : _("Close")}</button>
   </div>`;

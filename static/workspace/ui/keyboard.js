@@ -1,13 +1,17 @@
 // The keys. They are told apart by the character that they type, so they work on any layout.
 
 /** @import { App } from "../app.js" */
-import { touchedSpans } from "../editor/selection.js";
-
+import { selectedLink, touchedSpans } from "../editor/selection.js";
+import { LINK_KEYS } from "../linker.js";
 import { choicesOf } from "./details.js";
+import { linkingAction } from "./linking.js";
 import { forgetPresses } from "./pointer.js";
 
 /** The keys that do their job once, however long they are held. */
 const ONCE = /^(Enter|Backspace|Delete|[^z])$/i;
+
+/** @param {KeyboardEvent} event */
+const keyOf = ({ key }) => (key.length === 1 ? key.toLowerCase() : key);
 
 /** What the key does here, if anything. @param {App} app @param {KeyboardEvent} event @returns {(() => void) | undefined} */
 function actionOf(app, event) {
@@ -15,7 +19,7 @@ function actionOf(app, event) {
   const { worksheet } = session;
   const { shiftKey: shift, altKey: alt } = event;
   const control = event.ctrlKey || event.metaKey;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const key = keyOf(event);
   /** @param {Parameters<typeof session.run>[0]} name @param {unknown} [argument] */
   const run = (name, argument) => () => session.run(name, argument, "keys");
 
@@ -43,8 +47,16 @@ function actionOf(app, event) {
     const isSet = touched.every((span) => span.label !== label || span.attributes?.[choice.name] === choice.value);
     return run("setAttribute", { label, name: choice.name, value: isSet ? "" : choice.value });
   }
-  const label = session.overview.labels.find((known) => known.key === key);
+  // The labels of links have keys of their own, which count only while a link is selected.
+  const link = worksheet && selectedLink(worksheet.editor);
+  const keyed = session.overview.labels.filter((known) => known.key === key);
+  const label =
+    (link && keyed.find(({ kind }) => kind === "relation")) ?? keyed.find(({ kind }) => kind !== "relation");
   if (label) return () => app.chooseLabel(label.id, "keys");
+  if (app.linker.labels.length) {
+    if (LINK_KEYS.includes(key)) return () => (link ? app.linker.reverse("keys") : app.linker.start());
+    if (shift && (key === "ArrowDown" || key === "ArrowUp")) return () => app.linker.next(key === "ArrowDown" ? 1 : -1);
+  }
 
   return {
     Tab: () => app.nextSpan(shift ? -1 : 1),
@@ -77,7 +89,10 @@ export function listenToKeys(app) {
       (event.key === "Tab" || (["Enter", " "].includes(event.key) && target.closest("a, button, summary")))
     )
       return;
-    const action = actionOf(app, event);
+    const control = event.ctrlKey || event.metaKey;
+    const plain = !control && !event.altKey && !(event.shiftKey && /^[a-z]$/i.test(event.key));
+    const linking = app.view.linking && plain && linkingAction(app, keyOf(event));
+    const action = linking || actionOf(app, event);
     if (!action) return;
     event.preventDefault();
     if (event.repeat && ONCE.test(event.key)) return;
@@ -85,6 +100,8 @@ export function listenToKeys(app) {
     app.focusText();
     app.together(() => {
       app.set({ menu: false, following: true, notice: "" });
+      // Any other key does its usual job, and only undo and redo leave the linking on.
+      if (!linking && !(control && /^[zy]$/i.test(event.key))) app.linker.stop();
       action();
     });
   });

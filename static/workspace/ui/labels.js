@@ -1,15 +1,32 @@
 // The two places where a pointer picks a label: the list at the side, and the menu beside the selection.
 
 /** @import { App } from "../app.js" */
-/** @import { Label } from "../types.js" */
+/** @import { Kind, Label } from "../types.js" */
 import { Component } from "preact";
-import { selectedSpan, spanWithKey } from "../editor/selection.js";
+import { selectedAnnotation, selectedLink, spanWithKey } from "../editor/selection.js";
+import { LINK_KEYS } from "../linker.js";
+import { missingFrom } from "../text/requirements.js";
+import { groupsOf, ofKind } from "../text/scheme.js";
 import { quoteOf } from "../text/spans.js";
 import { _, classes, html, keys, shortened } from "./html.js";
+import { tentativeIn } from "./tentative.js";
 
 /** Spans carry the short name, so it leads where the name does not hold it, as in another language. @param {Label} label */
 const namesOf = ({ name, short }) =>
   !short || name.toLowerCase().includes(short.toLowerCase()) ? [name] : [short, name];
+
+/** What the labels of each kind are called together. */
+export const kindNames = () => ({ span: _("Labels"), relation: _("Links"), category: _("Categories") });
+
+/** The labels by kind, under that name. Kinds that the scheme lacks are left out. @param {Label[]} labels */
+export const byKind = (labels) =>
+  Object.entries(kindNames())
+    .map(([kind, title]) => ({ title, labels: ofKind(labels, /** @type {Kind} */ (kind)) }))
+    .filter((group) => group.labels.length);
+
+/** What a group of categories asks for. @param {Label} label one of them */
+export const groupRule = ({ group }) =>
+  [group?.one_of ? _("one of these") : _("any of these"), ...(group?.required ? [_("required")] : [])].join(", ");
 
 /** Its name, after its short name where that says something else. @param {Label} label */
 export const fullName = (label) => namesOf(label).join(" · ");
@@ -17,10 +34,12 @@ export const fullName = (label) => namesOf(label).join(" · ");
 /** @param {{app: App, label: Label, names: string[]}} props */
 function LabelButton({ app, label, names: [name, other] }) {
   const { worksheet } = app.session;
-  const current = worksheet && selectedSpan(worksheet.editor)?.label === label.id;
+  const current = worksheet && selectedAnnotation(worksheet.editor)?.label === label.id;
+  const category = worksheet?.editor.categories.find((one) => one.label === label.id);
+  const tentative = worksheet && category && tentativeIn(worksheet)(category);
   return html`<button
-    class="label-button c-${label.colour} ${classes({ current })}"
-    aria-pressed=${app.view.pen === label.id}
+    class="label-button c-${label.colour} ${classes({ current, tentative })}"
+    aria-pressed=${!!category || [app.view.pen, app.view.linking?.only].includes(label.id)}
     title=${[label.name, label.definition].filter(Boolean).join("\n")}
     onClick=${() => (app.chooseLabel(label.id, "pointer"), app.focusText())}
   >
@@ -29,51 +48,80 @@ function LabelButton({ app, label, names: [name, other] }) {
   </button>`;
 }
 
+/** A group of categories, with what it asks for. @param {{app: App, name: string, labels: Label[]}} props */
+function Group({ app, name, labels }) {
+  const { worksheet } = app.session;
+  const missing = app.view.wanting && worksheet && missingFrom(labels, worksheet.editor).length;
+  return html`<div class="group ${classes({ missing })}" role="group" aria-label=${name || _("Categories")}>
+    <h2>${name || _("Categories")} <small>${groupRule(labels[0])}</small></h2>
+    ${buttons(app, labels)}
+  </div>`;
+}
+
+/** @param {App} app @param {Label[]} labels */
+const buttons = (app, labels) =>
+  labels.map((label) => html`<${LabelButton} app=${app} label=${label} names=${namesOf(label)} />`);
+
 /** The list of labels at the side. @param {{app: App}} props */
 export function Palette({ app }) {
-  return html`<section class="palette" aria-labelledby="labels-title">
-    <h2 id="labels-title">${_("Labels")}</h2>
-    ${app.session.overview.labels.map((label) => html`<${LabelButton} app=${app} label=${label} names=${namesOf(label)} />`)}
+  const { worksheet, overview } = app.session;
+  const [ofSpans, ofLinks] = [ofKind(overview.labels, "span"), app.linker.labels];
+  const inHand = app.view.linking?.to || (worksheet && selectedLink(worksheet.editor));
+  return html`<section class="palette" aria-label=${_("Labels")}>
+    ${ofSpans.length > 0 && html`<h2>${_("Labels")}</h2>`} ${buttons(app, ofSpans)}
+    ${[...groupsOf(overview.labels)].map(([name, labels]) => html`<${Group} app=${app} name=${name} labels=${labels} />`)}
+    ${
+      ofLinks.length > 0 &&
+      html`<div class="group ${classes({ resting: !inHand })}" role="group" aria-label=${_("Links")}>
+        <h2>${_("Links")}</h2>
+        ${buttons(app, ofLinks)}
+      </div>`
+    }
     <button class="label-button find" onClick=${() => app.set({ dialog: "find" })}>
       <kbd>/</kbd><span>${_("Find by name")}</span>
     </button>
   </section>`;
 }
 
-/** The labels beside the selection. @extends {Component<{app: App}>} */
-export class Menu extends Component {
+/** A menu that floats by a mark in the text. @extends {Component<{beside: string, name: string, children?: unknown}>} */
+export class Popover extends Component {
   componentDidMount() {
     const menu = /** @type {HTMLElement} */ (this.base);
-    const mark = [...document.querySelectorAll(".mark.selected")].at(-1)?.getBoundingClientRect();
+    const mark = [...document.querySelectorAll(this.props.beside)].at(-1)?.getBoundingClientRect();
     if (!mark) return;
     const below = mark.bottom + 26;
     menu.style.left = `${Math.max(8, Math.min(mark.left - 12, innerWidth - menu.offsetWidth - 8))}px`;
-    menu.style.top = `${below + menu.offsetHeight < innerHeight ? below : Math.max(8, mark.top - menu.offsetHeight - 12)}px`;
+    menu.style.top = `${below + menu.offsetHeight < innerHeight ? below : Math.max(8, Math.min(mark.top - 12, innerHeight) - menu.offsetHeight)}px`;
   }
 
-  /** @param {{app: App}} props */
-  render({ app }) {
-    const { session } = app;
-    const editor = session.worksheet?.editor;
-    const earlier = editor && !editor.selection.key && spanWithKey(editor.spans, editor.recent);
-    const act = (/** @type {"remove" | "addFragment"} */ name) => () => (
-      app.set({ menu: false }),
-      session.run(name),
-      app.focusText()
-    );
-    return html`<div class="label-menu" role="group" aria-label=${_("Choose a label")}>
-      <div class="grid">
-        ${session.overview.labels.map((label) => html`<${LabelButton} app=${app} label=${label} names=${[label.short || label.name]} />`)}
-      </div>
-      ${editor?.selection.key && html`<button class="wide" onClick=${act("remove")}>${keys("⌫")} ${_("Remove")}</button>`}
-      ${
-        earlier &&
-        html`<button class="wide" onClick=${act("addFragment")}>
-          ${keys("+")} ${_("Join to “{quote}”", { quote: shortened(quoteOf(editor.text, earlier), 30) })}
-        </button>`
-      }
-    </div>`;
+  render() {
+    return html`<div class="label-menu" role="group" aria-label=${this.props.name}>${this.props.children}</div>`;
   }
+}
+
+/** The labels beside the selection. @param {{app: App}} props */
+export function Menu({ app }) {
+  const { session } = app;
+  const editor = session.worksheet?.editor;
+  const earlier = editor && !editor.selection.key && spanWithKey(editor.spans, editor.recent);
+  const act = (/** @type {"remove" | "addFragment"} */ name) => () => (
+    app.set({ menu: false }),
+    session.run(name),
+    app.focusText()
+  );
+  return html`<${Popover} beside=".mark.selected" name=${_("Choose a label")}>
+    <div class="grid">
+      ${ofKind(session.overview.labels, "span").map((label) => html`<${LabelButton} app=${app} label=${label} names=${[label.short || label.name]} />`)}
+    </div>
+    ${editor?.selection.key && app.linker.labels.length > 0 && html`<button class="wide" onClick=${() => (app.linker.start(), app.focusText())}>${keys(LINK_KEYS[0])} ${_("Link it")}</button>`}
+    ${editor?.selection.key && html`<button class="wide" onClick=${act("remove")}>${keys("⌫")} ${_("Remove")}</button>`}
+    ${
+      earlier &&
+      html`<button class="wide" onClick=${act("addFragment")}>
+        ${keys("+")} ${_("Join to “{quote}”", { quote: shortened(quoteOf(editor.text, earlier), 30) })}
+      </button>`
+    }
+  <//>`;
 }
 
 /** A label's name, definition and examples. @param {{label: Label}} props */

@@ -6,21 +6,45 @@ import { Guidelines } from "../dialogs/guidelines.js";
 import { Keys } from "../dialogs/keys.js";
 import { Ask, Note, Skip } from "../dialogs/notes.js";
 import { Search } from "../dialogs/search.js";
+import { linksOf } from "../editor/offers.js";
 import { repetition } from "../editor/repeat.js";
-import { selectedQuote, selectedSpan } from "../editor/selection.js";
+import { selectedAnnotation, selectedQuote } from "../editor/selection.js";
+import { isRelation, isSpan } from "../text/annotations.js";
+import { groupsOf } from "../text/scheme.js";
 import { Aside } from "./aside.js";
 import { Desk } from "./desk.js";
 import { Alerts, Header } from "./header.js";
-import { html, shortened } from "./html.js";
+import { _, html, shortened } from "./html.js";
 import { Menu, Palette } from "./labels.js";
+import { sentenceOf } from "./link-words.js";
+import { LinkMenu, spokenOffers } from "./linking.js";
+import { tentativeIn } from "./tentative.js";
 import { Tour, TourOffer } from "./tour.js";
 
 const DIALOGS = { find: Find, keys: Keys, guidelines: Guidelines, search: Search, skip: Skip, note: Note, ask: Ask };
 
 /** What a screen reader says about the selection. @param {App} app */
-function spoken({ session: { worksheet, labels } }) {
-  const label = worksheet && labels.get(selectedSpan(worksheet.editor)?.label ?? "");
-  return [shortened(selectedQuote(worksheet), 300), label?.name].filter(Boolean).join(": ");
+function spoken(app) {
+  const { worksheet, labels } = app.session;
+  if (!worksheet) return "";
+  if (app.view.linking) return spokenOffers(app, worksheet);
+  const { editor } = worksheet;
+  const one = selectedAnnotation(editor);
+  const name = one && labels.get(one.label)?.name;
+  if (one && !isSpan(one)) {
+    const words = isRelation(one)
+      ? _("Link: {words}", { words: sentenceOf(editor, one) })
+      : _("Category: {name}", { name });
+    return tentativeIn(worksheet)(one) ? `${words} (${_("suggested")})` : words;
+  }
+  const links = one ? linksOf(editor.relations, one).map((link) => sentenceOf(editor, link)) : [];
+  return [[shortened(selectedQuote(worksheet), 300), name].filter(Boolean).join(": "), ...links].join(". ");
+}
+
+/** And about the document's categories, which a key changes whatever is selected. @param {App} app */
+function spokenCategories({ session: { worksheet, labels } }) {
+  const names = worksheet?.editor.categories.map(({ label }) => labels.get(label)?.name) ?? [];
+  return names.length ? `${_("Categories")}: ${names.join(", ")}` : _("No category");
 }
 
 /** The desk keeps Tab for itself. It comes first, so that after Escape, Tab passes through all the rest. @param {{app: App}} props */
@@ -33,8 +57,10 @@ export function Page({ app }) {
       <${Aside} app=${app}><${TourOffer} app=${app} /><//>
       <${Palette} app=${app} />
       ${menu && html`<${Menu} app=${app} />`}
+      ${app.view.linking?.to && html`<${LinkMenu} key=${app.view.linking.to} app=${app} worksheet=${worksheet} />`}
       <${Alerts} app=${app} mentions=${echoes.length} />
       <p class="visually-hidden" aria-live="polite">${spoken(app)}</p>
+      ${groupsOf(app.session.overview.labels).size > 0 && html`<p class="visually-hidden" role="status">${spokenCategories(app)}</p>`}
     </main>
     <${Header} app=${app} />
     ${dialog && html`<${DIALOGS[dialog]} app=${app} worksheet=${worksheet} />`}`;

@@ -3,7 +3,8 @@
 /** @import { App } from "../app.js" */
 /** @import { Piece } from "../text/offsets.js" */
 /** @import { Editor } from "../types.js" */
-import { caret, onSpan, onWords, selectedSpan, selectedWords, spanWithKey } from "../editor/selection.js";
+import { caret, onAnnotation, onSpan, onWords, selectedSpan, selectedWords, spanWithKey } from "../editor/selection.js";
+import { relationKey } from "../text/annotations.js";
 import { piecesOf } from "../text/spans.js";
 import { snapped, trimmed, wordAfter } from "../text/words.js";
 import { placeAt } from "./geometry.js";
@@ -124,12 +125,57 @@ function selectText(app, editor, passage, down, count) {
       if (!session.worksheet || !selectedWords(session.worksheet.editor)) return;
       if (joining && editor.recent) session.run("addFragment");
       else if (app.view.pen) app.draw(app.view.pen);
-      else app.set({ menu: true });
+      else app.set({ menu: app.hasSpans });
     },
   );
 }
 
-/** Begins whatever a press on the text does: select, resize or remove. @param {App} app @param {number} id the worksheet that was pressed @param {PointerEvent} event */
+/** The span whose name or words are under the pointer. @param {Editor} editor @param {HTMLElement} passage @param {PointerEvent} event */
+function spanUnder(editor, passage, { clientX: x, clientY: y }) {
+  const target = document.elementFromPoint(x, y);
+  if (!passage.contains(target)) return undefined;
+  const named = spanWithKey(editor.spans, target?.closest(".mark")?.getAttribute("data-key") ?? undefined);
+  return named ?? spanAt(editor, placeAt(editor.text, passage, x, y)?.character);
+}
+
+/** A drag from the selected span's name makes a link, and a click on it offers the labels. @param {App} app @param {HTMLElement} passage @param {PointerEvent} down */
+function dragLink(app, passage, down) {
+  const { linker, session } = app;
+  let begun = false;
+  follow(
+    down,
+    ({ clientX, clientY }) =>
+      app.together(() => {
+        if (!begun) linker.start();
+        begun = true;
+        if (app.view.linking?.from) linker.change({ pointer: [clientX, clientY] });
+        else linker.stop();
+      }),
+    (dragged, event) =>
+      app.together(() => {
+        const editor = event.type === "pointerup" && session.worksheet?.editor;
+        const end = editor && app.view.linking && spanUnder(editor, passage, event);
+        // A click that strayed a little is still a click.
+        if (editor && (!dragged || (end && end === selectedSpan(editor)))) app.set({ menu: true });
+        else if (end) linker.pick(end, "pointer");
+        if (app.view.linking?.to) linker.change({ pointer: undefined });
+        else linker.stop();
+      }),
+  );
+}
+
+/** A click or a tap picks a span for a link, and one beside the spans ends the linking. @param {App} app @param {Editor} editor @param {HTMLElement} passage @param {PointerEvent} down */
+function pickForLink(app, editor, passage, down) {
+  const span = spanUnder(editor, passage, down);
+  const lift = (/** @type {boolean} */ _dragged, /** @type {PointerEvent} */ event) => {
+    if (event.type === "pointercancel") return; // the finger is scrolling
+    const isStart = span === selectedSpan(editor) && app.view.linking?.from;
+    app.together(() => (span && !isStart ? app.linker.pick(span, "pointer") : app.linker.stop()));
+  };
+  follow(down, () => {}, lift);
+}
+
+/** Begins whatever a press on the text does: select, resize, link or remove. @param {App} app @param {number} id the worksheet that was pressed @param {PointerEvent} event */
 export function press(app, id, event) {
   const { session } = app;
   const target = /** @type {HTMLElement} */ (event.target);
@@ -140,15 +186,21 @@ export function press(app, id, event) {
   const editor = session.worksheet?.editor;
   if (!editor) return;
   const named = spanWithKey(editor.spans, target.closest(".mark")?.getAttribute("data-key") ?? undefined);
-  if (event.button === 2 || target.matches(".cross")) {
-    const span = named ?? spanAt(editor, placeAt(editor.text, passage, event.clientX, event.clientY)?.character);
+  const link = target.dataset.link && editor.relations.find((one) => relationKey(one) === target.dataset.link);
+  if (link) {
+    session.run(event.button === 2 ? "unlink" : "select", event.button === 2 ? link : onAnnotation(link));
+  } else if (app.view.linking) {
+    pickForLink(app, editor, passage, event);
+  } else if (event.button === 2 || target.matches(".cross")) {
+    const span = spanUnder(editor, passage, event);
     if (span) session.run("select", onSpan(span));
     if (span) session.run("remove");
   } else if (target.matches(".handle") && pressCount(event) === 1) {
     dragHandle(app, editor, passage, event, target);
   } else if (named && target.matches(".tag")) {
     session.run("select", onSpan(named));
-    app.set({ menu: true });
+    if (app.linker.labels.length) dragLink(app, passage, event);
+    else app.set({ menu: true });
   } else {
     selectText(app, editor, passage, event, target.matches(".handle") ? lastPress.count : pressCount(event));
   }

@@ -1,7 +1,8 @@
 // A minute's practice on a made-up text. It is a session of its own, so nothing that happens in it is saved.
 
 /** @import { App } from "../app.js" */
-/** @import { Editor, Overview, SentWorksheet } from "../types.js" */
+/** @import { Editor, Label, Overview, SentWorksheet } from "../types.js" */
+import { LINK_KEYS } from "../linker.js";
 import { Clock } from "../saving/clock.js";
 import { browserStorage, Outbox } from "../saving/outbox.js";
 import { Session } from "../session.js";
@@ -46,9 +47,25 @@ function practice({ work }) {
     questions: [],
     extra: null,
   };
+  // Links and categories are practised only by those who will meet them.
+  /** @type {Label[]} */
+  const others = [
+    {
+      id: "link",
+      kind: "relation",
+      name: _("Treats"),
+      key: "1",
+      colour: "blue",
+      heads: [_("Drug")],
+      tails: [_("Illness")],
+    },
+    { id: "category", kind: "category", name: _("Prescription"), key: "p", colour: "orange" },
+  ];
+  /** @type {Label[]} */
   const labels = [
     { id: "illness", name: _("Illness"), key: "1", colour: "red" },
     { id: "drug", name: _("Drug"), key: "2", colour: "green" },
+    ...others.filter(({ kind }) => work.overview.labels.some((label) => label.kind === kind)),
   ];
   /** @type {Overview} */
   const overview = { outline: [[0, "open"]], labels, guidelines: "", answers: [], askSatisfaction: false };
@@ -74,7 +91,7 @@ function practice({ work }) {
 }
 
 /** @param {Session} session @returns {{keys: string, words: string, done: (editor: Editor) => unknown}[]} */
-function stepsOf({ worksheets }) {
+function stepsOf({ worksheets, labels }) {
   const {
     shown,
     editor: { text },
@@ -104,6 +121,26 @@ function stepsOf({ worksheets }) {
       words: _("The next word is a drug that was missed. Press the right arrow, then 2."),
       done: (editor) => editor.spans.some((span) => span.start > short.end),
     },
+    ...(labels.has("link")
+      ? [
+          {
+            keys: `${LINK_KEYS[0]} 1`,
+            words: _(
+              "Now link that drug with an illness. Press the apostrophe, then the key that appears by the illness.",
+            ),
+            done: (/** @type {Editor} */ editor) => editor.relations.length,
+          },
+        ]
+      : []),
+    ...(labels.has("category")
+      ? [
+          {
+            keys: "p",
+            words: _("A category is a label on the whole text. This one is a prescription: press p."),
+            done: (/** @type {Editor} */ editor) => editor.categories.length,
+          },
+        ]
+      : []),
     {
       keys: "⏎",
       words: _("That is all there is to it. Enter finishes a document and brings the next."),
@@ -145,6 +182,7 @@ export function startTour(app) {
 /** @param {{app: App}} props */
 export const TourOffer = ({ app }) =>
   app.view.tourOffered &&
+  app.hasSpans &&
   [...app.work.outline.values()].filter((state) => state === "finished").length < OFFERED_FOR &&
   app.work.activeId !== null &&
   html`<div class="panel tour-offer">

@@ -1,0 +1,227 @@
+// Making links: choose the span to start at unless it is selected, then any number of ends, and a label where several fit.
+
+/** @import { App } from "./app.js" */
+/** @import { Offer } from "./editor/offers.js" */
+/** @import { Editor, Relation, Span } from "./types.js" */
+import { fits, withLabel } from "./editor/links-and-categories.js";
+import { endsFor, linksOf, startsIn } from "./editor/offers.js";
+import { onAnnotation, onSpan, selectedLink, selectedSpan } from "./editor/selection.js";
+import { reversed, twinOf } from "./text/annotations.js";
+import { ofKind } from "./text/scheme.js";
+import { keyOf } from "./text/spans.js";
+import { _ } from "./ui/html.js";
+import { ruleOf, whyNoLink } from "./ui/link-words.js";
+import { tentativeIn } from "./ui/tentative.js";
+
+/** It needs no Shift on English and Spanish keyboards. Where it is a dead key, the second one serves. */
+export const LINK_KEYS = ["'", ">"];
+const KEYS = [..."1234567890qwertyuiopasdfghjklzxcvbnm"];
+const FEWEST_KEYS = 9;
+
+/**
+ * @typedef {object} Linking
+ * @property {string} [from] the key of the span that the links start at, once that is chosen
+ * @property {Relation[]} since the links at that moment. Ends are ranked by these, so their keys stay while more are made
+ * @property {number} first the first offer that has a key, where there are more offers than keys
+ * @property {string} [only] a label that was chosen beforehand
+ * @property {Span} [to] the end for which a label is being asked
+ * @property {[x: number, y: number]} [pointer] while a link is dragged
+ *
+ * @typedef {Offer & {key?: string}} KeyedOffer
+ * @typedef {"keys" | "pointer"} Via
+ */
+
+export class Linker {
+  /** The offers, and what they were worked out from. @type {{from: unknown[], offers: Offer[]}} */
+  #known = { from: [], offers: [] };
+
+  /** @param {App} app */
+  constructor(app) {
+    this.app = app;
+  }
+
+  get labels() {
+    return ofKind(this.app.session.overview.labels, "relation");
+  }
+
+  get #editor() {
+    return /** @type {Editor} */ (this.app.session.worksheet?.editor);
+  }
+
+  get #chosenLabels() {
+    const only = this.labels.filter(({ id }) => id === this.app.view.linking?.only);
+    return only.length ? only : this.labels;
+  }
+
+  /** The categories keep their own keys. */
+  get #keys() {
+    const categories = ofKind(this.app.session.overview.labels, "category");
+    const free = KEYS.filter((key) => !categories.some((label) => label.key === key));
+    return free.length < FEWEST_KEYS ? KEYS : free;
+  }
+
+  /** The spans that can be picked just now: starts, or ends. @returns {KeyedOffer[]} */
+  get offers() {
+    const { linking } = this.app.view;
+    if (!linking) return [];
+    const [editor, keys] = [this.#editor, this.#keys];
+    const from = [editor.spans, linking.from, linking.since, linking.only, this.app.session.overview];
+    if (from.some((part, index) => part !== this.#known.from[index])) {
+      const [start, labels] = [linking.from && selectedSpan(editor), this.#chosenLabels];
+      const offers = start ? endsFor({ ...editor, relations: linking.since }, labels, start) : startsIn(editor, labels);
+      this.#known = { from, offers };
+    }
+    const first = Math.max(0, Math.min(linking.first, this.#known.offers.length - keys.length));
+    const hasKey = (/** @type {number} */ index) => !linking.pointer && first <= index && index < first + keys.length;
+    return this.#known.offers.map((offer, index) =>
+      hasKey(index) ? { ...offer, key: keys[index % keys.length] } : offer,
+    );
+  }
+
+  /** The links to choose from while a label is asked for, each with its label's key where that tells it apart. */
+  get choices() {
+    const to = this.app.view.linking?.to;
+    const links = (to && this.#offerOn(to)?.links) ?? [];
+    const own = links.map(({ label }) => this.app.session.labels.get(label)?.key);
+    const spare = KEYS.filter((key) => !own.includes(key));
+    return links.map((link, index) => ({
+      link,
+      key: (own.indexOf(own[index]) === index && own[index]) || spare.shift(),
+    }));
+  }
+
+  /** @param {Span} span */
+  #offerOn(span) {
+    return this.offers.find(({ spans }) =>
+      spans.some((other) => other.start === span.start && keyOf(other) === keyOf(span)),
+    );
+  }
+
+  /** @param {Partial<Linking>} changes */
+  change(changes) {
+    const { linking } = this.app.view;
+    if (linking) this.app.set({ linking: { ...linking, ...changes } });
+  }
+
+  stop() {
+    this.app.set({ linking: undefined });
+  }
+
+  /** Offers ends for the selected span, or else spans to start at. @param {{only?: string, elsewhere?: boolean}} [how] */
+  start({ only, elsewhere } = {}) {
+    const { app } = this;
+    if (!app.session.worksheet) return;
+    if (app.session.isLocked(app.session.worksheet)) return app.set({ notice: _("This document can only be read.") });
+    const editor = this.#editor;
+    const from = elsewhere ? undefined : selectedSpan(editor);
+    app.together(() => {
+      app.set({
+        menu: false,
+        pen: undefined,
+        linking: { from: from && keyOf(from), since: editor.relations, first: 0, only },
+      });
+      if (this.offers.length) return this.followScrolling();
+      const notice = from
+        ? whyNoLink(editor, this.#chosenLabels, from)
+        : _("Nothing in this document can be linked yet.");
+      // The next key is then likely to be wanted for another span.
+      if (from) this.start({ only, elsewhere: true });
+      else this.stop();
+      app.set({ notice });
+    });
+  }
+
+  /** Where there are more starts than keys, those from the top of the screen on have them. */
+  followScrolling() {
+    const { linking } = this.app.view;
+    if (!linking || linking.from) return;
+    const top = this.app.firstOffsetInView();
+    const first = this.offers.filter(({ spans }) => spans[0].start < top).length;
+    if (first !== linking.first) this.change({ first });
+  }
+
+  /** Gives the keys to the next offers, going round. */
+  more() {
+    const { offers } = this;
+    this.change({ first: (offers.findLastIndex(({ key }) => key) + 1) % offers.length });
+  }
+
+  /** Takes a span as the start, or as an end. By keys more ends can follow. @param {Span} span @param {Via} via */
+  pick(span, via) {
+    const { app } = this;
+    const { from, only } = app.view.linking ?? {};
+    const [start, links] = [selectedSpan(this.#editor), this.#offerOn(span)?.links ?? []];
+    if (!from || !start) {
+      app.set({ following: false }); // it was picked by sight, and the text must stay where the eye is
+      app.session.run("select", onSpan(span));
+      this.start({ only });
+    } else if (!links.length) app.set({ notice: whyNoLink(this.#editor, this.#chosenLabels, start, span) });
+    else if (links.length > 1) this.change({ to: span });
+    else this.make(links[0], via);
+  }
+
+  /** A link that is there already is removed by its key, or accepted if it is a suggestion. A pointer selects it. @param {Relation} link @param {Via} via */
+  make(link, via) {
+    const { session } = this.app;
+    const held = twinOf(this.#editor, link, "relation");
+    const own = held && session.worksheet && !tentativeIn(session.worksheet)(held);
+    if (held && via === "pointer") session.run("select", onAnnotation(held));
+    else session.run(own ? "unlink" : "link", held ?? link, via);
+    if (via === "pointer") this.stop();
+    else this.change({ to: undefined });
+  }
+
+  /** Takes back the link that was made last from this span, and never the span itself. */
+  takeBack() {
+    const { since = [], to } = this.app.view.linking ?? {};
+    const editor = this.#editor;
+    const made = editor.done
+      .flat()
+      .flatMap((edit) => (edit.of === "relation" && edit.after && twinOf(editor, edit.after, edit.of)) || [])
+      .findLast((link) => !twinOf({ ...editor, relations: since }, link, "relation"));
+    if (made && !to) this.app.session.run("unlink", made, "keys");
+    else this.back();
+  }
+
+  /** From the question about a label to the ends, and from there out. */
+  back() {
+    if (this.app.view.linking?.to) this.change({ to: undefined });
+    else this.stop();
+  }
+
+  /** Re-labels the selected link, or starts links that will have this label. @param {string} id @param {Via} via */
+  chooseLabel(id, via) {
+    const link = this.app.session.worksheet && selectedLink(this.#editor);
+    const choice = this.choices.find((one) => one.link.label === id);
+    if (choice) this.make(choice.link, via);
+    else if (!link && this.app.view.linking?.only === id) this.stop();
+    else if (!link) this.start({ only: id });
+    else if (withLabel(this.#editor, link, id)) this.app.session.run("relabelLink", id, via);
+    else this.#refuse(id);
+  }
+
+  /** @param {Via} via */
+  reverse(via) {
+    const [editor, link] = [this.#editor, selectedLink(this.#editor)];
+    if (!link) return;
+    const turns = editor.labels.get(link.label)?.directed !== false && fits(editor, reversed(link));
+    if (turns) this.app.session.run("reverse", undefined, via);
+    else this.#refuse(link.label);
+  }
+
+  /** @param {string} id */
+  #refuse(id) {
+    const label = this.app.session.labels.get(id);
+    this.app.set({ notice: label && ruleOf(label) });
+  }
+
+  /** To the next or previous link or category. From a span, to the first or last of its own. @param {number} by */
+  next(by) {
+    const { session } = this.app;
+    if (!session.worksheet) return;
+    const editor = this.#editor;
+    const span = selectedSpan(editor);
+    const own = span ? linksOf(editor.relations, span) : [];
+    session.run("nextSpan", { by, stops: own.length ? own : [...editor.relations, ...editor.categories] });
+  }
+}

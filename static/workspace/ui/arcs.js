@@ -1,0 +1,105 @@
+// The links of the selected span, or the selected link, drawn over the text. All at once would hide the text.
+
+/** @import { Editor, Relation, Span } from "../types.js" */
+/** @import { Box } from "./geometry.js" */
+import { Component, render } from "preact";
+import { relationKey, spansJoinedBy } from "../text/annotations.js";
+import { keyOf, piecesOf } from "../text/spans.js";
+import { boxesIn, nameFont, widthOf } from "./geometry.js";
+import { classes, html, shortened } from "./html.js";
+import { verbOf } from "./link-words.js";
+
+const [RISE, NAME_HEIGHT, NAME_PADDING] = [15, 16, 12];
+
+/** @param {Box} box */
+const middleOf = ({ left, right }) => (left + right) / 2;
+
+/** Of two spans that may each run over several lines, the two stretches that are nearest. @param {Box[]} ones @param {Box[]} others */
+function nearest(ones, others) {
+  const gap = (/** @type {Box[]} */ [one, other]) =>
+    Math.abs(one.top - other.top) * 20 + Math.abs(middleOf(one) - middleOf(other));
+  return ones.flatMap((one) => others.map((other) => [one, other])).sort((a, b) => gap(a) - gap(b))[0];
+}
+
+/** A bow over one line, or a bend from one line to another, with an arrow's head if it has a direction. @param {Box} head @param {Box} tail @param {boolean} directed */
+function curve(head, tail, directed) {
+  let [from, to] = [middleOf(head), middleOf(tail)];
+  const level = Math.abs(head.top - tail.top) < 8;
+  if (level && Math.abs(from - to) < 16) [from, to] = [from - 8, to + 8]; // one lies on the other
+  const [leaves, arrives] = level ? [-1, -1] : head.top < tail.top ? [1, -1] : [-1, 1];
+  const [start, end] = [leaves < 0 ? head.top - 2 : head.bottom + 2, arrives < 0 ? tail.top - 1 : tail.bottom + 2];
+  const pull = level ? RISE + Math.min(8, Math.abs(from - to) / 50) : Math.min(60, 10 + Math.abs(start - end) / 2);
+  const line = `M${from} ${start}C${from} ${start + leaves * pull} ${to} ${end + arrives * pull} ${to} ${end}`;
+  return { line, arrow: directed && `M${to} ${end}l-4 ${arrives * 7}h8z`, ends: [from, to] };
+}
+
+/**
+ * @typedef {{editor: Editor, links: Relation[], isTentative: (link: Relation) => boolean, named: boolean, pointer?: number[]}} Props
+ * @extends {Component<Props>}
+ */
+export class Arcs extends Component {
+  // In the next frame, after the blocks have found their new lines.
+  #resizes = new ResizeObserver(() => requestAnimationFrame(() => this.#draw()));
+
+  get #passage() {
+    return this.base?.parentElement;
+  }
+
+  componentDidMount() {
+    if (this.#passage) this.#resizes.observe(this.#passage);
+    this.componentDidUpdate();
+  }
+
+  componentDidUpdate() {
+    queueMicrotask(() => this.#draw());
+  }
+
+  componentWillUnmount() {
+    this.#resizes.disconnect();
+  }
+
+  #draw() {
+    const passage = this.#passage;
+    if (!passage) return;
+    const { editor, links, isTentative, named, pointer } = this.props;
+    const [origin, font] = [passage.getBoundingClientRect(), nameFont(passage)];
+    const boxes = (/** @type {Span} */ span) => piecesOf(span).flatMap((piece) => boxesIn(editor.text, passage, piece));
+    /** @type {{left: number, right: number, top: number}[]} */
+    const names = [];
+    const arcs = links.flatMap((link) => {
+      const [ends, label] = [spansJoinedBy(link), editor.labels.get(link.label)];
+      const pair = ends.length > 0 && nearest(boxes(ends[0]), boxes(ends[1]));
+      if (!pair) return [];
+      const path = curve(pair[0], pair[1], label?.directed !== false);
+      // The name stands over the far end, so that the names of one span's links keep apart.
+      const far = keyOf(ends[1]) === editor.selection.key ? 0 : 1;
+      const name = shortened(label?.short || verbOf(label), 26);
+      const width = widthOf(name, font) + NAME_PADDING;
+      const beside = path.ends[far] < path.ends[1 - far] ? path.ends[far] - width - 7 : path.ends[far] + 7;
+      const left = Math.max(0, Math.min(beside, origin.width - width));
+      const place = { left, right: left + width, top: pair[far].top - NAME_HEIGHT - 1 };
+      const covers = (/** @type {typeof place} */ other) =>
+        Math.abs(other.top - place.top) < NAME_HEIGHT && other.left < place.right && place.left < other.right;
+      while (names.some(covers)) place.top -= NAME_HEIGHT;
+      names.push(place);
+      const selected = relationKey(link) === editor.selection.key;
+      const look = `c-${label?.colour ?? "slate"} ${classes({ tentative: isTentative(link), selected })}`;
+      return { ...path, name, look, key: relationKey(link), style: { left: `${left}px`, top: `${place.top}px` } };
+    });
+    const [start] = pointer ? boxesIn(editor.text, passage, [editor.selection.start, editor.selection.end]) : [];
+    const band =
+      pointer && start && `M${middleOf(start)} ${start.bottom}L${pointer[0] - origin.left} ${pointer[1] - origin.top}`;
+    render(
+      html`<svg>
+          ${arcs.map(({ line, arrow, look }) => html`<g class="arc ${look}"><path d=${line} />${arrow && html`<path class="arrow" d=${arrow} />`}</g>`)}
+          ${band && html`<path class="band" d=${band} />`}
+        </svg>
+        ${named && arcs.map(({ name, look, key, style }) => html`<span class="arc-name ${look}" data-link=${key} style=${style}>${name}</span>`)}`,
+      /** @type {HTMLElement} */ (this.base),
+    );
+  }
+
+  render() {
+    return html`<div class="arcs" aria-hidden="true" />`;
+  }
+}

@@ -1,0 +1,71 @@
+// The keys that apply just now. Those gestures that a pointer cannot make on the text itself are buttons.
+
+/** @import { App } from "../app.js" */
+/** @import { Worksheet } from "../types.js" */
+import { linksOf } from "../editor/offers.js";
+import { selectedLink, selectedSpan } from "../editor/selection.js";
+import { LINK_KEYS } from "../linker.js";
+import { _, html, keys } from "./html.js";
+
+/** @param {{app: App, worksheet: Worksheet}} props */
+export function Hints({ app, worksheet: { editor } }) {
+  const { session, linker } = app;
+  /** @param {string} names @param {string} words @param {() => void} [act] */
+  const hint = (names, words, act) =>
+    act
+      ? html`<button class="hint" onClick=${() => (app.focusText(), app.set({ following: true, notice: "" }), act())}>
+          ${keys(names)}<span>${words}</span>
+        </button>`
+      : html`<p class="hint">${keys(names)}<span>${words}</span></p>`;
+  const [{ key, start, end }, { linking }, [linkKey]] = [editor.selection, app.view, LINK_KEYS];
+  const span = selectedSpan(editor);
+  const canLink = linker.labels.length > 0;
+  const whileLinking = () => [
+    linking?.from && hint(linkKey, _("Link from another span"), () => linker.start({ elsewhere: true })),
+    linking?.from && hint("⌫", _("Take back the last link")),
+    !linking?.pointer &&
+      linker.offers.some((offer) => !offer.key) &&
+      hint("+", _("Keys for more spans"), () => linker.more()),
+    hint("Esc", _("Stop linking"), () => linker.stop()),
+  ];
+  const onStatement = () => [
+    hint("⌫", _("Remove"), () => app.remove("pointer")),
+    hint(_("Space"), _("Keep, and go on"), () => app.keep("pointer")),
+    selectedLink(editor) && hint(linkKey, _("Reverse the link"), () => linker.reverse("pointer")),
+    canLink && hint("⇧ ↑ ↓", _("Previous or next link")),
+  ];
+  const onSpan = () => [
+    canLink && hint(linkKey, _("Link it"), () => linker.start()),
+    span && linksOf(editor.relations, span).length > 0 && hint("⇧ ↓", _("Select its link"), () => linker.next(1)),
+    hint("⌫", _("Remove"), () => app.remove("pointer")),
+    hint(_("Space"), _("Keep, and go to the next span"), () => app.keep("pointer")),
+    hint("⇧ ← →", _("Move the end")),
+    hint("Ctrl ⇧ ← →", _("Move the start")),
+    hint("=", _("Add a second label"), () => (session.run("selectWords"), app.set({ menu: true }))),
+  ];
+  const onText = () => [
+    app.hasSpans && [
+      hint("Tab", _("Next span")),
+      hint("← →", _("Pick a word")),
+      start < end && hint("⇧ ← →", _("More words")),
+    ],
+    canLink && hint(linkKey, _("Make a link"), () => linker.start()),
+  ];
+  return html`<div class="now">
+    ${linking ? whileLinking() : span ? onSpan() : key ? onStatement() : onText()}
+    ${
+      session.justLeft === null
+        ? editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => app.undo("pointer"))
+        : hint("Ctrl Z", _("Take back the last document"), () => app.undo("pointer"))
+    }
+    ${editor.undone.length > 0 && hint("Ctrl ⇧ Z", _("Redo"), () => session.run("redo"))}
+    ${
+      !key &&
+      !linking && [
+        hint("↑", _("Previous document"), () => session.move(-1)),
+        hint("↓", _("Next document"), () => session.move(1)),
+        hint("⇧ ⏎", _("Skip this one"), () => app.set({ dialog: "skip" })),
+      ]
+    }
+  </div>`;
+}

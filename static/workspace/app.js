@@ -9,7 +9,6 @@ import { purposeOf } from "./purposes/index.js";
 import { labelToday } from "./text/aliases.js";
 import { twinOf } from "./text/annotations.js";
 import { ofKind } from "./text/scheme.js";
-import { placeAt } from "./ui/geometry.js";
 import { leadToMissing } from "./ui/missing.js";
 import { tentativeIn } from "./ui/tentative.js";
 
@@ -85,21 +84,6 @@ export class App {
 
   focusText() {
     /** @type {HTMLElement | null} */ (document.querySelector(".desk"))?.focus({ preventScroll: true });
-  }
-
-  /** The offset at which the part of the text that is on the screen begins. */
-  firstOffsetInView() {
-    const [desk, passage] = [".desk", ".active .passage"].map(
-      (selector) => /** @type {HTMLElement | null} */ (document.querySelector(selector)),
-    );
-    const { worksheet } = this.session;
-    if (!desk || !passage || !worksheet) return 0;
-    // Under the captions, which stay at the top.
-    const top = Math.max(
-      desk.getBoundingClientRect().top,
-      desk.querySelector(".active .captions")?.getBoundingClientRect().bottom ?? 0,
-    );
-    return placeAt(worksheet.editor.text, passage, 0, top + 1)?.boundary ?? 0;
   }
 
   closeDialog() {

@@ -9,6 +9,7 @@ import { onAnnotation, onSpan, selectedLink, selectedSpan } from "./editor/selec
 import { reversed, twinOf } from "./text/annotations.js";
 import { ofKind } from "./text/scheme.js";
 import { keyOf } from "./text/spans.js";
+import { firstSpanInView } from "./ui/geometry.js";
 import { _ } from "./ui/html.js";
 import { ruleOf, whyNoLink } from "./ui/link-words.js";
 import { tentativeIn } from "./ui/tentative.js";
@@ -135,7 +136,7 @@ export class Linker {
   followScrolling() {
     const { linking } = this.app.view;
     if (!linking || linking.from) return;
-    const top = this.app.firstOffsetInView();
+    const top = firstSpanInView();
     const first = this.offers.filter(({ spans }) => spans[0].start < top).length;
     if (first !== linking.first) this.change({ first });
   }
@@ -152,7 +153,8 @@ export class Linker {
     const { from, only } = app.view.linking ?? {};
     const [start, links] = [selectedSpan(this.#editor), this.#offerOn(span)?.links ?? []];
     if (!from || !start) {
-      app.set({ following: false }); // it was picked by sight, and the text must stay where the eye is
+      // The lines around a span come into view, for its ends. Any mention stands for a concept, so that moves nothing.
+      app.set({ following: via === "keys" && this.#offerOn(span)?.links.some(({ head }) => typeof head !== "string") });
       app.session.run("select", onSpan(span));
       this.start({ only });
     } else if (!links.length) app.set({ notice: whyNoLink(this.#editor, this.#chosenLabels, start, span) });

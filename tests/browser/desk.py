@@ -1,6 +1,7 @@
 """Works the workspace as a person does: by keys, and by a mouse aimed at words."""
 
 from contextlib import contextmanager
+from pathlib import Path
 
 from django.urls import reverse
 from playwright.sync_api import expect
@@ -8,7 +9,9 @@ from playwright.sync_api import expect
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Worksheet
 from annotator.text import Annotations
-from tests.support import add_batches, give
+from tests.support import add_batches, give, need
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 
 # The box of the nth occurrence of some characters in the active document.
 BOX = """([sought, nth]) => {
@@ -137,3 +140,28 @@ class Desk:
     def drawn(self):
         keys = self.page.locator(".active .mark.span").evaluate_all("marks => marks.map((mark) => mark.dataset.key)")
         return set(keys)
+
+    def links(self, position=1):
+        """The saved links, each as the words or the concept of its head, its label's id, and its tail."""
+        sheet = self.saved(position)
+        quotes = {span.key: span.quote(sheet.document.text) for span in sheet.annotations.spans}
+        return {
+            f"{quotes.get(link.head, link.head)} {link.label} {quotes.get(link.tail, link.tail)}"
+            for link in sheet.annotations.relations
+        }
+
+    def categories(self, position=1):
+        return [category.label for category in self.saved(position).annotations.categories]
+
+    def middle_of(self, selector, nth=0):
+        box = self.page.locator(selector).nth(nth).bounding_box()
+        return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+    def serious_faults(self):
+        """What axe finds that would keep someone from using the page."""
+        need(AXE.exists(), "run npm ci for axe-core")
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text("utf-8"))
+        self.page.locator(".busy").first.wait_for(state="detached")
+        found = self.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
+        return [(one["id"], one["nodes"][0]["html"]) for one in found if one["impact"] in ("serious", "critical")]

@@ -1,7 +1,5 @@
 """What stands beside the text, and that the page is for everyone."""
 
-from pathlib import Path
-
 import pytest
 from playwright.sync_api import expect
 
@@ -12,9 +10,8 @@ from annotator.text import Attribute, Document, Label, Section, Span
 from annotator.text.scheme_checks import COLOURS
 from preannotate.actions.terms import add_term
 from tests.browser.desk import Desk, address
-from tests.support import add_batches, give, need, run_jobs
+from tests.support import add_batches, give, run_jobs
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 GOUT = ("gout after aspirin", Span(0, 4, "1", source="list", reason="“gout” is in the word list"))
 
 
@@ -139,12 +136,10 @@ def test_markup_in_a_text_or_a_label_stays_text(desk, relabel):
 
 @pytest.mark.parametrize(("colours", "length"), [("light", 1), ("dark", 1), ("light", 6)])
 def test_axe_finds_nothing_serious(desk, relabel, project, colours, length):
-    need(AXE.exists(), "run npm ci for axe-core")
     relabel(*project.scheme.labels, *(Label(colour, colour=colour) for colour in COLOURS))
     write_guidelines(project, None, text="# Rules\n\nMark [illness](https://example.org).")
     rainbow = ("word " * 19 * length, *(Span(5 * n, 5 * n + 4, str(n + 1)) for n in range(19)))
     at = desk(rainbow, rainbow, color_scheme=colours, viewport={"width": 1024, "height": 768})
-    at.page.evaluate(AXE.read_text("utf-8"))
     for keys in (
         "Tab",
         "?",
@@ -154,7 +149,4 @@ def test_axe_finds_nothing_serious(desk, relabel, project, colours, length):
         "Escape Shift+Enter",
         "Escape Enter Enter",
     ):
-        at.press(keys).page.locator(".busy").first.wait_for(state="detached")
-        found = at.page.evaluate("axe.run({resultTypes: ['violations']})")["violations"]
-        serious = [(v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")]
-        assert serious == [], keys
+        assert at.press(keys).serious_faults() == [], keys

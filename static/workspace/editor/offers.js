@@ -67,8 +67,8 @@ function sentenceNumber(text, { start }) {
 }
 
 /**
- * The ends for a link from this span. Those that it is not linked with come first: in its own sentence before the others,
- * those with no such link to any span before those that have one, and then the nearest.
+ * The ends for a link from this span. Those that it is not linked with come first, the nearest first. Its own sentence
+ * goes before the others, and there a span that has such a link to another one gives way.
  * @param {Editor} editor @param {Label[]} linkLabels @param {Span} from @returns {Offer[]}
  */
 export function endsFor(editor, linkLabels, from) {
@@ -81,7 +81,7 @@ export function endsFor(editor, linkLabels, from) {
     const mentions = spans.toSorted((one, other) => distance(one) - distance(other));
     const [nearest] = mentions;
     const apart = sentenceNumber(text, nearest) !== sentenceNumber(text, from);
-    const taken = links.every(({ label }) => uses.has(`${label} ${keyOf(nearest)}`));
+    const taken = !apart && links.every(({ label }) => uses.has(`${label} ${keyOf(nearest)}`));
     const rank = [pairs.has(pairOf(links[0])), apart, taken, distance(nearest)].map(Number);
     return { rank, offer: { spans: mentions, links } };
   });

@@ -29,8 +29,30 @@ function curve(head, tail, directed) {
   const [leaves, arrives] = level ? [-1, -1] : head.top < tail.top ? [1, -1] : [-1, 1];
   const [start, end] = [leaves < 0 ? head.top - 2 : head.bottom + 2, arrives < 0 ? tail.top - 1 : tail.bottom + 2];
   const pull = level ? RISE + Math.min(8, Math.abs(from - to) / 50) : Math.min(60, 10 + Math.abs(start - end) / 2);
-  const line = `M${from} ${start}C${from} ${start + leaves * pull} ${to} ${end + arrives * pull} ${to} ${end}`;
+  // Between neighbouring lines it runs under the labels' names, and not through them.
+  const [out, back] =
+    level || Math.abs(start - end) > 60 ? [pull, pull] : leaves > 0 ? [pull + 10, 10] : [10, pull + 10];
+  const line = `M${from} ${start}C${from} ${start + leaves * out} ${to} ${end + arrives * back} ${to} ${end}`;
   return { line, arrow: directed && `M${to} ${end}l-4 ${arrives * 7}h8z`, ends: [from, to] };
+}
+
+/** @typedef {{left: number, right: number, top: number}} Place */
+
+/**
+ * Beside the arrow and clear of its arc, else on its other side, else past the names that are in the way, else higher up.
+ * @param {Place[]} taken @param {number} width @param {number} x of the arrow @param {boolean} leftward the arc arrives from the right
+ * @param {number} y the top of the words @param {number} room the width of the text @returns {Place}
+ */
+function placeName(taken, width, x, leftward, y, room) {
+  const sides = [x + 7, x - width - 7];
+  for (let top = y - NAME_HEIGHT - 1; ; top -= NAME_HEIGHT) {
+    const row = taken.filter((other) => Math.abs(other.top - top) < NAME_HEIGHT);
+    const near = row.map(({ right }) => right + 2).filter((left) => Math.abs(left - x) < width);
+    const left = [...(leftward ? sides.toReversed() : sides), ...near]
+      .map((wanted) => Math.max(0, Math.min(wanted, room - width)))
+      .find((tried) => row.every((other) => other.right <= tried || tried + width <= other.left));
+    if (left !== undefined) return { left, right: left + width, top };
+  }
 }
 
 /**
@@ -64,7 +86,7 @@ export class Arcs extends Component {
     const { editor, links, isTentative, named, pointer } = this.props;
     const [origin, font] = [passage.getBoundingClientRect(), nameFont(passage)];
     const boxes = (/** @type {Span} */ span) => piecesOf(span).flatMap((piece) => boxesIn(editor.text, passage, piece));
-    /** @type {{left: number, right: number, top: number}[]} */
+    /** @type {Place[]} */
     const names = [];
     const arcs = links.flatMap((link) => {
       const [ends, label] = [spansJoinedBy(link), editor.labels.get(link.label)];
@@ -75,16 +97,18 @@ export class Arcs extends Component {
       const far = keyOf(ends[1]) === editor.selection.key ? 0 : 1;
       const name = shortened(label?.short || verbOf(label), 26);
       const width = widthOf(name, font) + NAME_PADDING;
-      const beside = path.ends[far] < path.ends[1 - far] ? path.ends[far] - width - 7 : path.ends[far] + 7;
-      const left = Math.max(0, Math.min(beside, origin.width - width));
-      const place = { left, right: left + width, top: pair[far].top - NAME_HEIGHT - 1 };
-      const covers = (/** @type {typeof place} */ other) =>
-        Math.abs(other.top - place.top) < NAME_HEIGHT && other.left < place.right && place.left < other.right;
-      while (names.some(covers)) place.top -= NAME_HEIGHT;
+      const place = placeName(
+        names,
+        width,
+        path.ends[far],
+        path.ends[far] < path.ends[1 - far],
+        pair[far].top,
+        origin.width,
+      );
       names.push(place);
       const selected = relationKey(link) === editor.selection.key;
       const look = `c-${label?.colour ?? "slate"} ${classes({ tentative: isTentative(link), selected })}`;
-      return { ...path, name, look, key: relationKey(link), style: { left: `${left}px`, top: `${place.top}px` } };
+      return { ...path, name, look, key: relationKey(link), style: { left: `${place.left}px`, top: `${place.top}px` } };
     });
     const [start] = pointer ? boxesIn(editor.text, passage, [editor.selection.start, editor.selection.end]) : [];
     const band =

@@ -62,7 +62,7 @@ function Grid({ app, worksheet, label }) {
     const mentions = mentionsByConcept(editor.spans).get(id);
     const key = offers.find(({ spans }) => spans[0].concept === id)?.key;
     return html`<th scope=${scope} class=${classes({ current: span && mentions?.includes(span) })}>
-      ${key && html`<kbd>${key}</kbd>`}
+      ${key && html`<kbd class="badge">${key}</kbd>`}
       <bdi>${shortened(conceptName(editor, id), 32) || html`<i>${_("not mentioned")}</i>`}</bdi>
       <small>${shortened(id, 24)}</small>
     </th>`;

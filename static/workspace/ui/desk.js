@@ -39,6 +39,13 @@ class Row extends Component {
     const { state } = worksheet;
     const section = sectionName(worksheet);
     const status = { finished: _("Finished"), skipped: _("Skipped") }[/** @type {string} */ (state)];
+    const inList = app.session.start.view === "list";
+    const categories = html`<${Statements}
+      app=${app}
+      worksheet=${worksheet}
+      of=${worksheet.editor.categories}
+      name=${_("Categories")}
+    />`;
     return html`<article
       class="worksheet ${state} ${classes({ active })}"
       data-worksheet=${worksheet.id}
@@ -56,7 +63,7 @@ class Row extends Component {
         ${isControl(worksheet) && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
         ${worksheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
         ${state === "skipped" && html`<span class="skip-note">${_("Skipped")}: ${worksheet.note}</span>`}
-        <${Statements} app=${app} worksheet=${worksheet} of=${worksheet.editor.categories} name=${_("Categories")} />
+        ${!inList && categories}
       </div>
       <div class="body">
         ${active && purpose.banner?.(worksheet, app)}
@@ -70,7 +77,8 @@ class Row extends Component {
         >
           <${WorksheetText} app=${app} worksheet=${worksheet} active=${active} draft=${draft} echoes=${echoes} />
         </div>
-        ${app.session.start.view === "list" && html`<${Statements} app=${app} worksheet=${worksheet} of=${inTabOrder(worksheet.editor.relations)} name=${_("Links")} />`}
+        ${inList && categories}
+        ${inList && html`<${Statements} app=${app} worksheet=${worksheet} of=${inTabOrder(worksheet.editor.relations)} name=${_("Links")} />`}
         ${active && purpose.footer?.(worksheet)}
       </div>
       ${active && html`<${ConceptGrids} app=${app} worksheet=${worksheet} />`}
@@ -148,7 +156,7 @@ export class Desk extends Component {
     const { session, view } = app;
     const pen = session.labels.get(view.pen ?? "");
     return html`<div
-      class="desk ${session.start.view} ${classes({ linking: view.linking, linkable: app.linker.labels.length })} ${pen ? `holding c-${pen.colour}` : ""}"
+      class="desk ${session.start.view} ${classes({ linking: view.linking, linkable: app.linker.labels.length, arched: app.linker.labels.some(({ between }) => between !== "concepts") })} ${pen ? `holding c-${pen.colour}` : ""}"
       tabindex="0"
       role="application"
       aria-activedescendant=${session.worksheet && `worksheet-${session.worksheet.id}`}

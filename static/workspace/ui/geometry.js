@@ -70,6 +70,13 @@ export function placeAt(text, passage, x, y) {
   return { boundary, character };
 }
 
+/** Where the active document's first span on the screen starts. */
+export function firstSpanInView() {
+  const top = document.querySelector(".desk")?.getBoundingClientRect().top ?? 0;
+  const marks = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".active .mark.span"))];
+  return Number(marks.find((mark) => mark.getBoundingClientRect().bottom > top)?.dataset.piece ?? Infinity);
+}
+
 /** @type {Map<string, number>} */
 const widths = new Map();
 /** @type {CanvasRenderingContext2D | undefined} */

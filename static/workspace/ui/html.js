@@ -42,5 +42,5 @@ const MAC = /Mac|iPhone|iPad/.test(globalThis.navigator?.platform ?? "");
 /** Keys to press together, apart by spaces. @param {string} names */
 export const keys = (names) =>
   html`<span class="keys"
-    >${names.split(" ").map((name) => html`<kbd>${MAC ? name.replace("Ctrl", "⌘").replace("Alt", "⌥") : name}</kbd>`)}</span
+    >${names.split(" ").map((name) => html`<kbd class=${name === "'" ? "small-sign" : undefined}>${MAC ? name.replace("Ctrl", "⌘").replace("Alt", "⌥") : name}</kbd>`)}</span
   >`;

@@ -44,7 +44,6 @@ export function WorksheetText({ app, worksheet, active, draft, echoes = [] }) {
       joined: !targets && joined.has(key),
       "at-end": link && joined.has(key),
       passed: targets && !target && key !== app.view.linking?.from,
-      offered: target,
       made: target?.made,
       "asked-for": target?.asked,
     });

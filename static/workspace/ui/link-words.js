@@ -1,7 +1,7 @@
 // Links in words: as a sentence, and why the scheme forbids one.
 
 /** @import { Editor, Label, Relation, Span } from "../types.js" */
-import { spansJoinedBy } from "../text/annotations.js";
+import { conceptsOf, spansJoinedBy } from "../text/annotations.js";
 import { conceptName } from "../text/concepts.js";
 import { quoteOf } from "../text/spans.js";
 import { _, shortened } from "./html.js";
@@ -40,7 +40,7 @@ export function whyNoLink({ labels, text }, linkLabels, from, to) {
     !heads || !tails || [...heads, ...tails].includes(nameOf(from));
   const possible = linkLabels.filter(takes);
   if (!possible.length) return _("In this project, {label} takes no links.", { label: nameOf(from) });
-  const bare = [from, to].find((span) => span && !span.concept);
+  const bare = [from, to].find((span) => span && !conceptsOf(span).length);
   if (bare && possible.every(({ between }) => between === "concepts"))
     return _("“{quote}” needs a concept before it can be linked.", { quote: shortened(quoteOf(text, bare), 30) });
   const refusal = to

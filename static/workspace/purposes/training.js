@@ -5,7 +5,7 @@ import { KINDS, annotationsOf, isSpan, keyOfOne, kindOfOne } from "../text/annot
 import { keyOf, overlaps } from "../text/spans.js";
 import { _, html, ngettext } from "../ui/html.js";
 import { StillPassage } from "../ui/passage.js";
-import { StillStatements } from "../ui/statements.js";
+import { StillStatements } from "../ui/statement.js";
 
 /** @param {number | null} share */
 const score = (share) => (share === null ? "–" : Math.round(100 * share));

@@ -15,7 +15,8 @@ import { LinkingPanel } from "./linking.js";
 import { Origin } from "./origin.js";
 import { Questions } from "./questions.js";
 import { lookupAddress, MAX_PHRASE, Remote, withQuery } from "./remote.js";
-import { lookOf, statement, Statements } from "./statements.js";
+import { Statements } from "./statement-list.js";
+import { lookOf, statement } from "./statement.js";
 import { tentativeIn } from "./tentative.js";
 
 /** @param {{app: App, worksheet: Worksheet, quote: string}} props */

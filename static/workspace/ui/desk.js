@@ -10,7 +10,7 @@ import { ConceptGrids } from "./concept-grid.js";
 import { Ending } from "./ending.js";
 import { _, classes, html, keys, shortened } from "./html.js";
 import { press } from "./pointer.js";
-import { Statements } from "./statements.js";
+import { Statements } from "./statement-list.js";
 import { WorksheetText } from "./worksheet-text.js";
 
 const ROWS_BEHIND = 30;

@@ -10,7 +10,7 @@ import { keyOf, quoteOf } from "../text/spans.js";
 import { _, classes, html, shortened } from "./html.js";
 import { Popover } from "./labels.js";
 import { sentenceOf } from "./link-words.js";
-import { lookOf, statement } from "./statements.js";
+import { lookOf, statement } from "./statement.js";
 
 const MOST_LISTED = 6;
 

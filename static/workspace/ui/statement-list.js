@@ -1,32 +1,18 @@
-// Links as sentences and categories as chips: what is said about a document besides its spans.
+// A worksheet's links or categories, as a list in which each can be selected or removed.
 
 /** @import { App } from "../app.js" */
-/** @import { Annotation, Annotations, Category, Relation, Worksheet } from "../types.js" */
-/** @import { Context } from "./link-words.js" */
+/** @import { Annotation, Category, Relation, Worksheet } from "../types.js" */
 import { onAnnotation } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
-import { isRelation, keyOfOne } from "../text/annotations.js";
+import { keyOfOne } from "../text/annotations.js";
 import { _, classes, html, ngettext } from "./html.js";
-import { partsOf } from "./link-words.js";
+import { lookOf, statement } from "./statement.js";
 import { tentativeIn } from "./tentative.js";
 
 const MOST_IN_A_ROW = 3;
 
-/** A link's sentence, or a category's name. @param {Context} context @param {Annotation} one @param {string} [caption] */
-export function statement(context, one, caption) {
-  const [head, verb, tail] = isRelation(one) ? partsOf(context, one) : [];
-  const words = verb
-    ? html`<bdi>${head}</bdi> <b>${verb}</b> <bdi>${tail}</bdi>`
-    : html`<b>${context.labels.get(one.label)?.name}</b>`;
-  return html`<span>${words}${caption && html` <small>· ${caption}</small>`}</span>`;
-}
-
-/** @param {Context} context @param {Annotation} one */
-export const lookOf = ({ labels }, one) =>
-  `statement ${isRelation(one) ? "sentence" : "category"} c-${labels.get(one.label)?.colour ?? "slate"}`;
-
 /** Selects a link or a category by pointer. @param {App} app @param {Worksheet} worksheet @param {Annotation} one */
-export function choose(app, worksheet, one) {
+function choose(app, worksheet, one) {
   app.together(() => {
     app.session.open(worksheet.id);
     app.session.run("select", onAnnotation(one));
@@ -60,14 +46,5 @@ export function Statements({ app, worksheet, of: all, name }) {
       </li>`;
     })}
     ${listed.length < all.length && html`<li class="quiet">${ngettext("and {count} more", "and {count} more", all.length - listed.length)}</li>`}
-  </ul>`;
-}
-
-/** Other links and categories than the worksheet's own, only to be read. @param {{worksheet: Worksheet, annotations: Annotations, caption?: (one: any) => string}} props */
-export function StillStatements({ worksheet: { editor }, annotations: { spans, relations, categories }, caption }) {
-  const [context, all] = [{ ...editor, spans }, [...categories, ...relations]];
-  if (!all.length) return null;
-  return html`<ul class="statements">
-    ${all.map((one) => html`<li class=${lookOf(context, one)}>${statement(context, one, caption?.(one))}</li>`)}
   </ul>`;
 }

@@ -18,7 +18,7 @@ def test_a_project_of_categories_takes_a_key_and_enter_for_a_document(desk, rela
     at = desk("gout", ("asthma", Category("1")), ("fever", Category("1")), "cough")
     at.press("2 Enter 1 Enter 2 3 Enter")
     assert [at.categories(position) for position in (1, 2, 3)] == [["2"], ["1"], ["2", "3"]]
-    assert at.logged(3) == [("edit", "categorise keys"), ("edit", "categorise keys"), ("submit", "")]
+    assert at.logged(3) == [("relabel", "categorise keys"), ("add", "categorise keys"), ("submit", "")]
     at.click("cough").press("Enter").sees("This document still needs a category for Relevance.")
     expect(at.page.locator(".label-menu")).to_have_count(0)
     expect(at.page.locator(".palette .missing")).to_contain_text("Irrelevant")
@@ -40,7 +40,7 @@ def test_enter_leads_to_each_missing_value_and_a_default_needs_no_key(desk, rela
         Label("Drug", attributes=(status, Attribute("by", ("mouth",), required=True), Attribute("who", required=True)))
     )
     at = desk("aspirin daily").press("ArrowRight 1 ArrowRight Enter").sees("“aspirin” still needs a value for by.")
-    at.sees("⇧C", ".details .missing").press("Shift+C Enter")
+    at.sees("⇧C", ".choices.missing").press("Shift+C Enter")
     expect(at.page.locator(".missing input")).to_be_focused()
     sheet = at.press("m e Enter Enter").saved()
     assert sheet.state == "finished"

@@ -35,7 +35,7 @@ def _scheme(relabel):
 def test_a_usual_link_is_two_keys_from_either_end(desk):
     at = desk(NOTE).press("Tab ' 1 Shift+Tab Shift+Tab ' 1")
     assert at.links() == {"metformin 4 500 mg", "lisinopril 4 10 mg"}
-    assert at.logged() == [("edit", "link keys")] * 2
+    assert at.logged() == [("add", "link keys")] * 2
     at.sees("metformin has dose 500 mg", ".active .statements")
 
 
@@ -121,13 +121,14 @@ def test_a_link_to_a_span_that_another_tab_resized_can_be_made_anyway(desk):
 
 
 def test_the_page_follows_a_merge_and_a_narrower_scheme(desk, project, relabel):
-    at = desk((*NOTE, Relation("6", METFORMIN.key, LISINOPRIL.key))).press("Shift+ArrowDown")
-    schemes.merge_label(project, "6", into="5")
-    at.comes_back().sees("Link: metformin with lisinopril", "[aria-live]")
+    relabel(*LABELS, Label("Follows", kind="relation", heads=("Drug",), tails=("Drug",)))
+    at = desk((*NOTE, Relation("7", METFORMIN.key, LISINOPRIL.key))).press("Shift+ArrowDown")
+    schemes.merge_label(project, "7", into="6")
+    at.comes_back().sees("Link: metformin replaces lisinopril", "[aria-live]")
     project.refresh_from_db()
     relabel(*(one.replace(tails=("Illness",)) if one.id == "4" else one for one in project.scheme.labels))
     at.press("Escape ' 1 1").sees("“Has_Dose” may not join these two")
-    assert at.comes_back().press("' 1 1").links() == {"metformin 5 lisinopril", "metformin 4 gout"}
+    assert at.comes_back().press("Escape ' 1").links() == {"metformin 6 lisinopril", "metformin 4 gout"}
 
 
 def test_concepts_are_linked_in_a_grid_by_pointer_and_by_keys(desk, relabel):

@@ -1,7 +1,7 @@
 // Links between concepts: for each such label, a grid of the document's concepts with a box where two can be linked.
 
 /** @import { App } from "../app.js" */
-/** @import { Editor, Label, Worksheet } from "../types.js" */
+/** @import { Label, Worksheet } from "../types.js" */
 import { selectedSpan } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
 import { relationToday } from "../text/aliases.js";
@@ -14,11 +14,11 @@ import { tentativeIn } from "./tentative.js";
 /** Beyond this, only the rows that have a link, or the selected span's concept, are drawn. */
 const MOST_CELLS = 1500;
 
-/** The concepts of the rows and the columns. Every link has a cell, even if nothing mentions its concepts. @param {Editor} editor @param {Label} label */
-export function axesOf(editor, label) {
+/** The concepts of the rows and the columns. Every link has a cell, even if nothing mentions its concepts, and one that was shown keeps it when it is removed. @param {Worksheet} worksheet @param {Label} label */
+function axesOf({ editor, shown }, label) {
   const [rows, columns] = [label.heads, label.tails].map((names) => new Set(conceptsUnder(editor, names)));
   const linked = new Set();
-  for (const link of editor.relations.filter((one) => one.label === label.id)) {
+  for (const link of [...shown.relations, ...editor.relations].filter((one) => one.label === label.id)) {
     const ends = [`${link.head}`, `${link.tail}`];
     const fit = (/** @type {string[]} */ [head, tail]) => Number(rows.has(head)) + Number(columns.has(tail));
     const [head, tail] = label.directed === false && fit(ends.toReversed()) > fit(ends) ? ends.toReversed() : ends;
@@ -51,7 +51,7 @@ function steer(app, event) {
 /** @param {{app: App, worksheet: Worksheet, label: Label}} props */
 function Grid({ app, worksheet, label }) {
   const { editor } = worksheet;
-  const { rows, columns } = axesOf(editor, label);
+  const { rows, columns } = axesOf(worksheet, label);
   if (!rows.length || !columns.length)
     return html`<p class="quiet">
       ${_("“{name}” can be marked here once the spans at both its ends have concepts.", { name: label.name })}

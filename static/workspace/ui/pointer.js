@@ -104,7 +104,8 @@ function selectText(app, editor, passage, down, count) {
     const word = from.character === undefined ? undefined : wordAfter(editor.text, from.character);
     const span = count === 1 && !joining && spanAt(editor, from.character);
     const { start, end } = editor.selection;
-    if (down.shiftKey && word) return onWords([Math.min(start, word[0]), Math.max(end, word[1])]);
+    if (down.shiftKey && word && end <= editor.text.length)
+      return onWords([Math.min(start, word[0]), Math.max(end, word[1])]);
     if (span) return onSpan(span);
     return word && word[0] <= Number(from.character) + 1 ? onWords(word) : caret(from.boundary);
   };

@@ -51,7 +51,7 @@ def kappas(study: Study) -> Table:
     for condition, title in study.pair_conditions.items():
         for question in _questions(study):
             found = _kappa(study, question, condition)
-            query = {} if question.labels[1:] else {"label": question.name}
+            query = {} if question.labels[1:] else {"label": study.label_name(question.labels[0])}
             cells = [question.name, title, found.documents, found.agreed, found.kappa, found.method]
             rows.append(Row(cells, study.documents_url("disagreements", condition=condition, **query)))
     return Table([QUESTION, CONDITION, *KAPPA, Column("method", "Whose", "text")], rows, NOT_SHARED)

@@ -20,13 +20,11 @@ from annotator.formats import Notices, describe
 from annotator.history.entries.documents import FilesUploaded, UploadDiscarded, UploadPreviewed
 from annotator.models import Job, Priority, Project, StoredFile, Upload, User
 from annotator.text import Document
-from annotator.text.annotations import Kind
 from annotator.text.scheme_checks import MAX_LABELS
 from annotator.text.sections import is_product_information
 
 PREVIEW_DOCUMENTS = 8
 PREVIEW_CHARACTERS = 400
-PREVIEW_COUNTS: dict[Kind, str] = {"span": "labels", "relation": "relations", "category": "categories"}
 QUICK_BYTES = 20 << 20
 
 
@@ -104,8 +102,10 @@ def run_preview(job: Job, progress: jobs.Progress) -> None:
             preview |= {
                 "documents": len(stage),
                 "available": stage.available,
+                "labels": dict(counts["span"].most_common()),
+                "relations": dict(counts["relation"].most_common()),
                 # More than a scheme can hold come from a wrong column, and would only swamp the page.
-                **{name: dict(counts[kind].most_common(MAX_LABELS + 1)) for kind, name in PREVIEW_COUNTS.items()},
+                "categories": dict(counts["category"].most_common(MAX_LABELS + 1)),
                 "annotators": dict(stage.annotators),
                 "first": [_opening_of(copies[0]) for copies in islice(stage, PREVIEW_DOCUMENTS)],
             }

@@ -66,7 +66,7 @@ def links_and_categories(
     """A document's stored relations as sentences, or the first few, and its categories. Nothing if it has neither."""
     today = scheme.resolved(annotations or NOTHING)
     shown = list(islice(statements(text, today, scheme), at_most))
-    categories = [scheme.label_of(category) for category in today.categories]
+    categories = list(filter(None, map(scheme.label_of, today.categories)))
     return {"statements": shown, "more": len(today.relations) - len(shown), "categories": categories}
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import msgspec
 
 from annotator.actions.importing.labels import chosen_targets, mapping_key
-from annotator.actions.uploads import PREVIEW_COUNTS
 from annotator.text import Label, Scheme
 from annotator.text.annotations import Kind
 from annotator.text.scheme_checks import COLOURS
 
+_COUNTS: dict[Kind, str] = {"span": "labels", "relation": "relations", "category": "categories"}  # in a preview
 _HEADINGS: dict[Kind, dict[str, str]] = {
     "span": {"heading": "Label", "counted": "Spans", "prefix": ""},
     "relation": {"heading": "Relation", "counted": "Links", "prefix": "The relation "},
@@ -19,7 +19,7 @@ _HEADINGS: dict[Kind, dict[str, str]] = {
 
 def label_map(scheme: Scheme, preview: dict[str, Any], chosen: dict[str, str]) -> dict[str, Any]:
     """`tables` has one for each kind of label in the file, and `file_scheme` is for drawing its first documents."""
-    counts = {kind: preview.get(field, {}) for kind, field in PREVIEW_COUNTS.items()}
+    counts = {kind: preview.get(field, {}) for kind, field in _COUNTS.items()}
     targets, added = (
         chosen_targets(counts, chosen),
         Scheme(msgspec.convert(preview.get("new_labels", ()), tuple[Label, ...])),

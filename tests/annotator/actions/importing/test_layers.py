@@ -172,6 +172,16 @@ def test_a_tables_column_becomes_a_group(leading, project, pages_as, lead):
     assert [one["categories"] for one in leading.exported("gold")] == [["Relevant"], ["Other"], ["Other"]]
 
 
+def test_a_column_with_too_many_values_is_refused_on_a_page_where_it_can_be_unticked(leading, pages_as, lead):
+    rows = (f"case {number},note {number}" for number in range(2000))
+    table = {"t.csv": "\n".join(["text,Note", *rows])}
+    upload = leading.upload(table, preview=True, category_columns=["Note"], shuffle=True)
+    assert upload["job"]["state"] == "failed"
+    page = pages_as(lead).get(f"/p/trial/upload/{upload['id']}/").text
+    assert 'value="Note" checked' in page
+    assert page.count("<select") < 1000
+
+
 def test_a_long_heading_is_cut_to_name_its_group(leading, project):
     heading = "Is it relevant " + "and so on " * 20 + "?"
     leading.upload({"t.csv": f"text,{heading}\nhas gout,A\nhas flu,B"}, text_column="text", category_columns=[heading])

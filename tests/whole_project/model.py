@@ -1,10 +1,13 @@
 """What a project should hold, in a few dictionaries that share no code with the product.
 
 A text is three words. A span is a word's place and a label, and may have a value. A label goes by its first name.
+The category is a span at no word's place. Links are compared by the places that they join.
 """
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
+
+CATEGORY = (-1, "Relevant")
 
 
 @dataclass
@@ -14,6 +17,7 @@ class Sheet:
     round: int
     purpose: str
     spans: dict  # the values by place and label, as they were drawn
+    links: set  # the keys of each one's ends, as they were drawn
     finished: bool = False
 
 
@@ -49,10 +53,25 @@ class Model:
         own = (s for s in self.sheets.values() if (s.document, s.person, s.purpose) == (document, person, "label"))
         return sorted(own, key=lambda sheet: sheet.round)
 
-    def edit(self, sheet, key, values):
-        """Values of None remove the span. Later rounds started from this one, so they get the edit too."""
+    def with_later_rounds(self, sheet):
+        """They started from this one, so they get its edits too."""
         later = [s for s in self.rounds(sheet.document, sheet.person) if s.round > sheet.round]
-        for one in (sheet, *(later if sheet.purpose == "label" else ())):
+        return (sheet, *(later if sheet.purpose == "label" else ()))
+
+    def link(self, sheet, head, tail):
+        for one in self.with_later_rounds(sheet):
+            one.links.add((head, tail))
+
+    def links(self, document, person):
+        """The places that the links of the person's latest finished round join."""
+        done = [sheet for sheet in self.rounds(document, person) if sheet.finished]
+        return {(head[0], tail[0]) for sheet in done[-1:] for head, tail in sheet.links if head[0] != tail[0]}
+
+    def edit(self, sheet, key, values):
+        """Values of None remove the span, and its links."""
+        for one in self.with_later_rounds(sheet):
+            if values is None:
+                one.links = {ends for ends in one.links if key not in [(at, self.today(label)) for at, label in ends]}
             one.spans = {k: v for k, v in one.spans.items() if (k[0], self.today(k[1])) != key}
             if values is not None:
                 one.spans[key] = values

@@ -5,7 +5,7 @@ from collections import Counter
 from tests.support import lines
 from tests.whole_project.walk import WEIGHTS, Walk
 
-SEEDS, STEPS = range(4), 90
+SEEDS, STEPS = range(5), 90
 
 
 def exported(walk, layer):
@@ -15,7 +15,10 @@ def exported(walk, layer):
 def check_that_acknowledged_work_is_exported(walk):
     model, documents = walk.model, exported(walk, "annotations")
     expected = {(name, who): model.merged(own) for name in model.documents() for who, own in model.work(name).items()}
-    assert {(one["id"], one["annotator"]): walk.read(one["spans"]) for one in documents} == expected
+    assert {(one["id"], one["annotator"]): walk.read(one) for one in documents} == expected
+    for one in documents:
+        ends = ([walk.key(one["spans"][link[end]])[0] for end in ("head", "tail")] for link in one.get("relations", ()))
+        assert {(head, tail) for head, tail in ends if head != tail} == model.links(one["id"], one["annotator"])
     walk.project.refresh_from_db()
     for span in (span for one in documents for span in one["spans"]):
         label = walk.project.scheme.find(span["label"])
@@ -28,7 +31,7 @@ def check_that_gold_is_settled_and_current(walk, documents):
     listed = walk.api_as(walk.lead).get(f"{walk.api}gold/documents/").json()["results"]
     origins = {one["name"]: one["origin"] for one in listed}
     for one in documents:
-        assert set(walk.read(one["spans"])) in walk.model.allowed_gold(one["id"], origins[one["id"]]), one
+        assert set(walk.read(one)) in walk.model.allowed_gold(one["id"], origins[one["id"]]), one
     return [origins[one["id"]] for one in documents]
 
 

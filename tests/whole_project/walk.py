@@ -24,14 +24,16 @@ from curation.gold import by_rule
 from curation.releases import releasing
 from preannotate.learning.actions import set_mode
 from tests.support import give, run_jobs
-from tests.whole_project.model import Import, Model, Sheet
+from tests.whole_project.model import CATEGORY, Import, Model, Sheet
 
 LABELS = ("Disease", "Drug", "Dose")
+CAUSES, RELEVANT = "4", "5"
 PLACES = ((0, 4), (5, 8), (9, 12))
 WEIGHTS = {
     **{"edit": 14, "finish": 6, "finish_all": 8, "take_back": 2, "assign": 5, "move": 2, "new_round": 2},
-    **{"merge": 1, "unmerge": 2, "rename": 1, "remove": 1, "let_in": 2, "delete": 1, "restore": 3},
-    **{"upload": 1, "import_spans": 2, "undo": 1, "bring_back": 2, "build": 4, "adjudicate": 4, "release": 2},
+    **{"link": 5, "categorise": 3},
+    **{"merge": 1, "unmerge": 2, "rename": 1, "remove": 1, "let_in": 2, "delete": 2, "restore": 4},
+    **{"upload": 2, "import_spans": 2, "undo": 1, "bring_back": 2, "build": 4, "adjudicate": 4, "release": 2},
 }
 
 
@@ -39,6 +41,7 @@ class Walk:
     def __init__(self, seed, person, api_as):
         self.chance, self.model, self.api_as = random.Random(seed), Model(), api_as
         labels = [Label(name, overlap="any", attributes=(Attribute("note"),)) for name in LABELS]
+        labels += [Label("Causes", kind="relation"), Label("Relevant", kind="category")]
         self.project = projects.create_project(None, slug=f"walk-{seed}", labels=labels)
         set_mode(self.project, mode="off")
         self.lead = person(f"lead {seed}", self.project, Role.LEAD)
@@ -73,24 +76,23 @@ class Walk:
     def present(self):
         return [one for one in self.team if one.username not in self.model.removed]
 
-    def read(self, spans):
-        """Spans as a page or a file has them, in the model's terms."""
-        return {
-            (PLACES.index((span["start"], span["end"])), self.first_names[span["label"]]): {
-                *span.get("attributes", {}).values()
-            }
-            for span in spans
-        }
+    def key(self, span):
+        return PLACES.index((span["start"], span["end"])), self.first_names[span["label"]]
+
+    def read(self, record):
+        """The spans and the category of a page or a file, in the model's terms."""
+        spans = {self.key(span): {*span.get("attributes", {}).values()} for span in record.get("spans", ())}
+        return spans | {CATEGORY: set() for _ in record.get("categories", ())}
 
     def _note_labels(self):
-        for label in self.project.scheme.active:
+        for label in self.project.scheme.span_labels:
             first = self.first_names[label.name.split()[0]]
             self.first_names |= {label.name: first, label.id: first}
 
     def _any_span(self):
         """Mostly the same ones, so that people often agree."""
         place = self.chance.randrange(len(PLACES))
-        active = self.project.scheme.active
+        active = self.project.scheme.span_labels
         label = active[place % len(active)] if self.chance.random() < 0.7 else self.chance.choice(active)
         values = {label.attributes[0].name: self.chance.choice("ab")} if self.chance.random() < 0.3 else {}
         return label, Span(*PLACES[place], label.id, attributes=values)
@@ -106,17 +108,18 @@ class Walk:
             self.tabs[page["id"]] = stored.user, stored.assignment_id, page
             if page["id"] not in self.model.sheets:
                 self.model.sheets[page["id"]] = self._started(stored.user.username, page)
-            assert self.read(page["spans"]) == self.model.merged(self.model.sheets[page["id"]].spans)
+            assert self.read(page) == self.model.merged(self.model.sheets[page["id"]].spans)
         return self.any_of(self.tabs[page["id"]] for page in reply.get("worksheets", ()))
 
     def _started(self, person, page):
         earlier = sorted(self.model.rounds(page["document"], person), key=lambda sheet: sheet.finished)
         if page["purpose"] != "label":
-            pool = msgspec.to_builtins(Worksheet.objects.get(id=page["id"]).shown.spans)  # as before any later merge
+            pool = msgspec.to_builtins(Worksheet.objects.get(id=page["id"]).shown)  # as before any later merge
             spans = {key: tuple(values) for key, values in self.read(pool).items()}
         else:
             spans = dict(earlier[-1].spans) if earlier else {}
-        return Sheet(page["document"], person, page["round"], page["purpose"], spans)
+        links = set(earlier[-1].links) if earlier and page["purpose"] == "label" else set()
+        return Sheet(page["document"], person, page["round"], page["purpose"], spans, links)
 
     def _worksheets(self):
         return Worksheet.objects.of(self.project).filter(user__in=self.present()).exclude(state="withdrawn")
@@ -141,15 +144,37 @@ class Walk:
         page["revision"] = outcome["revision"]
         return self.model.sheets[page["id"]]
 
-    def edit(self):
-        tab, (label, span) = self._any_tab(), self._any_span()
+    def edit(self, tab=None):
+        tab, (label, span) = tab or self._any_tab(), self._any_span()
         page, drawn = tab[2], {"start": span.start, "end": span.end, "label": label.id, "attributes": span.attributes}
-        [key] = self.read([drawn])
-        before = next((old for old in page["spans"] if key in self.read([old])), None)
+        key = self.key(drawn)
+        before = next((old for old in page["spans"] if self.key(old) == key), None)
         after = None if before and self.chance.random() < 0.6 else drawn
         if sheet := self._save(tab, "edit", edits=[{"before": before, "after": after}]):
             page["spans"] = [one for one in (*page["spans"], after) if one and one is not before]
             self.model.edit(sheet, key, tuple(span.attributes.values()) if after else None)
+        return sheet
+
+    def link(self):
+        """Two spans are drawn if need be, since a worksheet seldom has them."""
+        tab = self._any_tab()
+        for _ in range(2):
+            if len(tab[2]["spans"]) < 2:
+                self.edit(tab)
+        head = self.any_of(tab[2]["spans"])
+        tail = self.any_of(span for span in tab[2]["spans"] if span is not head)
+        ends = [[[[span["start"], span["end"]]], span["label"]] for span in (head, tail)]
+        link = {"label": CAUSES, "head": ends[0], "tail": ends[1]}
+        if sheet := self._save(tab, "edit", edits=[{"of": "relation", "after": link}]):
+            self.model.link(sheet, self.key(head), self.key(tail))
+        return sheet
+
+    def categorise(self):
+        tab, category = self._any_tab(), {"label": RELEVANT}
+        had = bool(tab[2].get("categories"))
+        if sheet := self._save(tab, "edit", edits=[{"of": "category", "before" if had else "after": category}]):
+            tab[2]["categories"] = [] if had else [category]
+            self.model.edit(sheet, CATEGORY, None if had else ())
         return sheet
 
     def finish(self, tab=None):
@@ -179,7 +204,7 @@ class Walk:
         return reopen(self.project, self.any_of(self.batches()), note="")
 
     def merge(self):
-        label, target = (self.any_of(self.project.scheme.active) for _ in range(2))
+        label, target = (self.any_of(self.project.scheme.span_labels) for _ in range(2))
         schemes.merge_label(self.project, label.id, into=target.id)
         self.model.merged_into[self.first_names[label.id]] = self.first_names[target.id]
         return self._after_merging()
@@ -196,7 +221,7 @@ class Walk:
         return True
 
     def rename(self):
-        label, ending = self.any_of(self.project.scheme.active), self.chance.randrange(10**6)
+        label, ending = self.any_of(self.project.scheme.span_labels), self.chance.randrange(10**6)
         old, *others = label.attributes
         changes = {"name": f"{self.first_names[label.id]} {ending}", "attributes": (Attribute(f"n{ending}"), *others)}
         schemes.change_label(self.project, label.id, renamed=[Renaming(old.name, f"n{ending}")], **changes)

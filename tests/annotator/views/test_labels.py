@@ -64,7 +64,9 @@ def test_an_open_relation_form_and_an_earlier_version_follow_a_renamed_end(proje
 
 
 def test_a_preview_saves_nothing(project, client):
-    shown = client.post(LABELS + "new/relation/", {"name": "Treats", "heads": ["Drug", "Disease"], "only-redraw": "true"})
+    shown = client.post(
+        LABELS + "new/relation/", {"name": "Treats", "heads": ["Drug", "Disease"], "only-redraw": "true"}
+    )
     assert "Disease or Drug" in shown.text
     project.refresh_from_db()
     assert project.scheme.of_kind["relation"] == ()

@@ -50,8 +50,8 @@ class NewAssignments(serializers.Serializer):
     )
     control_hides_imported = serializers.BooleanField(
         default=False,
-        label="Study: also hide spans that came in a file",
-        help_text="Otherwise a batch with such spans has no control share. Hidden spans reach the corpus only if "
+        label="Study: also hide annotations that came in a file",
+        help_text="Otherwise a batch with such annotations has no control share. Hidden ones reach the corpus only if "
         "someone marks them again.",
     )
     split_batches = serializers.BooleanField(
@@ -68,7 +68,7 @@ class NewAssignments(serializers.Serializer):
         help_text="Training and this study need batches with gold, and stay out of the corpus and its figures.",
     )
     quality_percent = serializers.FloatField(
-        min_value=0, max_value=100, default=100, label="In that study, gold spans left intact (%)"
+        min_value=0, max_value=100, default=100, label="In that study, gold annotations left intact (%)"
     )
     note = note_field("A note for the annotators")
 

@@ -8,17 +8,17 @@ import click
 from annotator.errors import InputError
 
 ON_FILES = {
-    "convert": "Convert documents and their spans to another format.",
+    "convert": "Convert documents and their annotations to another format.",
     "suggest": "Pre-annotate documents.",
     "agree": "Measure the agreement between annotators.",
-    "diff": "Count the actions between suggested and final spans.",
+    "diff": "Count the actions between suggested and final annotations.",
     "gold": "Build a gold standard by rule.",
     "replay": "Measure the actions that suggestions would save on a corpus.",
     "evaluate": "Train on one corpus and score on another.",
 }
 ON_AN_INSTALLATION = {
     "serve": "Start the web server and a worker.",
-    "demo": "Serve two sample projects.",
+    "demo": "Serve three sample projects.",
     "worker": "Run a job worker.",
     "user": "Add people and give them API tokens.",
     "project": "Create projects.",

@@ -5,7 +5,7 @@ from collections import Counter
 from tests.support import lines
 from tests.whole_project.walk import WEIGHTS, Walk
 
-SEEDS, STEPS = range(5), 90
+FEWEST_WALKS, MOST_WALKS, STEPS = 4, 12, 90
 
 
 def exported(walk, layer):
@@ -48,7 +48,9 @@ def check_that_the_removed_reach_nothing(walk, pages_as):
 
 def test_work_is_kept_gold_is_current_and_the_removed_stay_out(person, api_as, pages_as):
     took_effect, origins = Counter(), set()
-    for seed in SEEDS:
+    for seed in range(MOST_WALKS):
+        if seed >= FEWEST_WALKS and set(+took_effect) == set(WEIGHTS):
+            break
         walk = Walk(seed, person, api_as)
         for number in range(STEPS):
             action, happened = walk.step()

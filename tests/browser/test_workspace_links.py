@@ -91,6 +91,12 @@ def test_removing_a_span_says_which_links_went(desk):
     assert at.button("Undo", ".alerts").links() == {"metformin 4 500 mg"}
 
 
+def test_a_sentence_removes_its_link_and_leaves_the_span_selected(desk):
+    at = desk((*NOTE, HAS)).press("Tab").button("Remove", ".active .statements")
+    assert at.links() == set()
+    assert at.press("' 2").sees("Which link?").press("Enter").links() == {"metformin 5 lisinopril"}
+
+
 def test_an_arc_stays_on_its_spans_when_the_text_wraps_otherwise(desk):
     text = "metformin " + "word " * 600 + "500 mg"
     dose = Span(len(text) - 6, len(text), "2")
@@ -128,7 +134,7 @@ def test_the_page_follows_a_merge_and_a_narrower_scheme(desk, project, relabel):
     project.refresh_from_db()
     relabel(*(one.replace(tails=("Illness",)) if one.id == "4" else one for one in project.scheme.labels))
     at.press("Escape ' 1 1").sees("“Has_Dose” may not join these two")
-    assert at.comes_back().press("Escape ' 1").links() == {"metformin 6 lisinopril", "metformin 4 gout"}
+    assert at.comes_back().press("Escape ' 1").links() == {"metformin 7 lisinopril", "metformin 4 gout"}
 
 
 def test_concepts_are_linked_in_a_grid_by_pointer_and_by_keys(desk, relabel):

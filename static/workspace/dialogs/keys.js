@@ -38,6 +38,18 @@ function groups(app) {
       ],
     ],
     [
+      _("Links"),
+      when(
+        links,
+        [LINK_KEYS[0], _("Link the selected span, or choose one to link")],
+        ["1…0 q…m", _("Pick each end by the key that stands by it")],
+        ["Esc", _("Stop linking")],
+        ["⇧ ↑ ↓", _("Previous or next link")],
+        ["1…0 q…m", _("Re-label the selected link")],
+        [LINK_KEYS[0], _("Reverse the selected link")],
+      ),
+    ],
+    [
       _("Change"),
       [
         ...when(
@@ -63,18 +75,6 @@ function groups(app) {
         ["=", _("Add a second label")],
         ["+", _("Join the words to the last span")],
         ["-", _("Drop the last fragment")],
-      ),
-    ],
-    [
-      _("Links"),
-      when(
-        links,
-        [LINK_KEYS[0], _("Link the selected span, or choose one to link")],
-        ["1…0 q…m", _("Pick each end by the key that stands by it")],
-        ["Esc", _("Stop linking")],
-        ["⇧ ↑ ↓", _("Previous or next link")],
-        ["1…0 q…m", _("Re-label the selected link")],
-        [LINK_KEYS[0], _("Reverse the selected link")],
       ),
     ],
   ];

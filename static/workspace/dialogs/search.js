@@ -34,6 +34,7 @@ export class Search extends Component {
     const { labels } = app.work;
     const go = (/** @type {Event} */ event) => app.follow(event, id);
     const status = { finished: _("Finished"), skipped: _("Skipped") }[state] ?? _("Not finished");
+    const facts = [_("Batch {number}", { number: batch }), status, ...categories.map((one) => labels.get(one)?.name)];
     return html`<a class="option ${place === this.state.index ? "current" : ""}" href=${url} onClick=${go}>
       <span dir="auto">
         ${excerpt.map(({ text, labels: ids }) => {
@@ -45,10 +46,7 @@ export class Search extends Component {
             : text;
         })}
       </span>
-      <small
-        >${_("Batch {number}", { number: batch })} ·
-        ${[status, ...categories.map((label) => labels.get(label)?.name)].join(" · ")}</small
-      >
+      <small>${facts.join(" · ")}</small>
     </a>`;
   }
 

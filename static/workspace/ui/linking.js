@@ -80,10 +80,10 @@ export function spokenOffers(app, worksheet) {
 /** Beside the text: the likeliest ends, as the sentences that they would make. @param {{app: App, worksheet: Worksheet}} props */
 export function LinkingPanel({ app, worksheet }) {
   const { editor } = worksheet;
-  const { from, to } = app.view.linking ?? {};
+  const { from, to, pointer } = app.view.linking ?? {};
   const listed = from && !to ? app.linker.offers.filter(({ key }) => key).slice(0, MOST_LISTED) : [];
   return html`<p class="quote">${question(app, worksheet)}</p>
-    ${!to && html`<p class="quiet">${_("Press the key that stands by it in the text, or click it.")}</p>`}
+    ${!to && html`<p class="quiet">${pointer ? _("Let go on the other span.") : _("Press the key that stands by it in the text, or click it.")}</p>`}
     ${listed.map((offer) => {
       const [link, [span]] = [soleLink(app, offer), offer.spans];
       const pick = () => (app.together(() => app.linker.pick(span, "pointer")), app.focusText());

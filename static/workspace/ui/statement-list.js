@@ -4,7 +4,7 @@
 /** @import { Annotation, Category, Relation, Worksheet } from "../types.js" */
 import { onAnnotation } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
-import { keyOfOne } from "../text/annotations.js";
+import { isRelation, keyOfOne } from "../text/annotations.js";
 import { _, classes, html, ngettext } from "./html.js";
 import { lookOf, statement } from "./statement.js";
 import { tentativeIn } from "./tentative.js";
@@ -31,8 +31,12 @@ export function Statements({ app, worksheet, of: all, name }) {
   const active = worksheet.id === app.session.activeId;
   const [isTentative, { caption }] = [tentativeIn(worksheet), purposeOf(worksheet)];
   const listed = active || all.length <= MOST_IN_A_ROW + 1 ? all : all.slice(0, MOST_IN_A_ROW);
-  const remove = (/** @type {Annotation} */ one) =>
-    app.together(() => (choose(app, worksheet, one), app.remove("pointer")));
+  const remove = (/** @type {Annotation} */ one) => {
+    // The span whose links are listed stays selected.
+    if (isRelation(one)) app.session.run("unlink", one);
+    else app.together(() => (choose(app, worksheet, one), app.remove("pointer")));
+    app.focusText();
+  };
   return html`<ul class="statements" aria-label=${name}>
     ${listed.map((one) => {
       const [key, tentative] = [keyOfOne(one), isTentative(one)];

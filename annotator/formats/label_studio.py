@@ -140,10 +140,19 @@ def _written(document: Document, scheme: Scheme, notices: Notices) -> dict[str, 
 
 
 def _relations(document: Document, scheme: Scheme, notices: Notices) -> Iterator[dict[str, Any]]:
+    """Its editor drops any second arrow from one region to another, so an arrow carries all their labels."""
     ids = {span.key: f"s{number}" for number, span in enumerate(document.spans, 1)}
+    one_way: dict[tuple[str, str], list[str]] = {}
+    both_ways: dict[tuple[str, str], list[str]] = {}
     for name, head, tail in written_links(document, ids, notices):
-        direction = "bi" if (label := scheme.find(name, "relation")) and not label.directed else "right"
-        yield {"type": "relation", "from_id": head, "to_id": tail, "direction": direction, "labels": [name]}
+        arrows = both_ways if (label := scheme.find(name, "relation")) and not label.directed else one_way
+        arrows.setdefault((head, tail), []).append(name)
+    for ends in [ends for ends in both_ways if ends in one_way]:
+        names = both_ways.pop(ends)
+        (one_way if ends[::-1] in one_way else both_ways).setdefault(ends[::-1], []).extend(names)
+    for direction, arrows in (("right", one_way), ("bi", both_ways)):
+        for (head, tail), names in arrows.items():
+            yield {"type": "relation", "from_id": head, "to_id": tail, "direction": direction, "labels": names}
 
 
 def _choices(document: Document, scheme: Scheme) -> Iterator[dict[str, Any]]:

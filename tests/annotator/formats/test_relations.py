@@ -308,6 +308,22 @@ def test_label_studio_gets_two_heads_on_a_relation_without_a_direction(tmp_path)
 
 
 @pytest.mark.parametrize(
+    ("back", "arrows"),
+    [
+        ((), {("s1", "s2"): ("right", ["Eases", "Treats"]), ("s2", "s1"): ("bi", ["With"])}),
+        (("Needs",), {("s1", "s2"): ("right", ["Eases", "Treats"]), ("s2", "s1"): ("right", ["Needs", "With"])}),
+    ],
+)
+def test_label_studio_gets_one_arrow_from_a_span_to_another_since_its_editor_drops_a_second(tmp_path, back, arrows):
+    forth = [Relation(name, DRUG.key, PAIN.key) for name in ("Treats", "Eases", "With")]
+    annotations = Annotations.of([DRUG, PAIN, *forth, *(Relation(name, PAIN.key, DRUG.key) for name in back)])
+    scheme = Scheme((Label("With", kind="relation", directed=False),))
+    [task] = json.loads(export(tmp_path, [TREATS.annotated(annotations)], "label-studio", scheme=scheme)[0].read_text())
+    written = task["annotations"][0]["result"][2:]
+    assert [((one["from_id"], one["to_id"]), (one["direction"], one["labels"])) for one in written] == [*arrows.items()]
+
+
+@pytest.mark.parametrize(
     ("annotations", "fields"),
     [
         ([DRUG], ["label"]),

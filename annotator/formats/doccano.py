@@ -39,12 +39,35 @@ def columns(file: InputFile) -> Columns:
 
 
 def read(file: InputFile) -> Iterator[Document]:
+    return _read(file, "")
+
+
+def read_as_member(file: InputFile, member: str) -> Iterator[Document]:
+    """One of the files that doccano exports for a project's members.
+
+    All of them repeat the metadata, so an annotator or categories that Forelabel left there are not this member's.
+    """
+    return _read(file, member)
+
+
+def _read(file: InputFile, member: str) -> Iterator[Document]:
+    begun: set[str] = set()
+
     def as_native(record: dict[str, Any], where: str) -> Adapted:
+        fields = ["cats", "label"]
+        if member and "Comments" in record:
+            # Several people's copies of a document become several examples there, and must stay apart.
+            named, identifier = _popped_annotator(record), any_text(record.get("id"))
+            if named and identifier in begun:
+                record["annotator"] = f"{member}/{named}"
+            begun.add(identifier)
+            if "relations" in record:
+                fields.remove("cats")
         if file.options.format or "Comments" in record or _is_marked(record):
             record |= _in_code_points(record)
         if isinstance(record.get("Comments"), list):
             file.note("Comments left out", where, len(record.pop("Comments")))
-        listing = [name for name in ("cats", "label") if are_names(record.get(name))]
+        listing = [name for name in fields if are_names(record.get(name))]
         categories = [category for name in listing for category in record.pop(name)]
         return Adapted(record, _popped_links(record), categories)
 
@@ -64,6 +87,13 @@ def _popped_links(record: dict[str, Any]) -> list[Link]:
         Link("" if one.type is None else str(one.type), places.get(str(one.from_id)), places.get(str(one.to_id)))
         for one in msgspec.convert(record.pop("relations"), list[Relation], strict=False)
     ]
+
+
+def _popped_annotator(record: dict[str, Any]) -> Any:
+    match record:
+        case {"meta": {"forelabel": dict(own)}}:
+            return own.pop("annotator", "")
+    return ""
 
 
 def _is_marked(record: dict[str, Any]) -> bool:

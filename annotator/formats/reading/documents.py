@@ -119,7 +119,9 @@ def _read_part(part: Part, alone: bool) -> Iterator[tuple[Document, bool]]:
 
 
 def _with_annotators(part: Part) -> Iterable[Document]:
-    documents = part.format.module.read(part.file)
+    module = part.format.module
+    as_member = part.shared_name and hasattr(module, "read_as_member")
+    documents = module.read_as_member(part.file, part.annotator) if as_member else module.read(part.file)
     if part.format.many_files:
         copies = list(documents)
         if copies and (entry := entry_of(part.file)):

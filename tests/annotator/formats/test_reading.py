@@ -155,6 +155,20 @@ def test_doccanos_file_for_each_user_names_the_annotator(tmp_path):
     assert [(each.id, each.annotator) for each in documents] == [("4", "ana"), ("4", "luis")]
 
 
+def test_doccanos_members_are_not_credited_with_what_all_their_files_repeat(tmp_path):
+    def example(annotator, *entities):
+        carried = {"id": "d1", "text": "gout", "cats": ["Relevant"], "meta": {"forelabel": {"annotator": annotator}}}
+        return carried | {"entities": entities, "relations": [], "Comments": []}
+
+    gout = {"id": 1, "label": "Disease", "start_offset": 0, "end_offset": 4}
+    files = {"lead.jsonl": lines(example("ana", gout), example("eva")), "luis.jsonl": lines(example("ana"))}
+    documents, _ = load(save(tmp_path, "in.zip", zipped(files)))
+    assert [(each.id, each.annotator) for each in documents] == [("d1", "lead"), ("d1", "lead/eva"), ("d1", "luis")]
+    assert all(each.meta == {"cats": ["Relevant"]} and not each.categories for each in documents)
+    [alone], _ = load(save(tmp_path, "one.zip", zipped({"lead.jsonl": lines(example("ana", gout))})))
+    assert (alone.annotator, [category.label for category in alone.categories]) == ("ana", ["Relevant"])
+
+
 def test_a_zip_made_with_backslashes_is_read(tmp_path):
     path = save(tmp_path, "in.zip", zipped({f"corpus\\{name}": content for name, content in brat("gout").items()}))
     assert [(each.id, quotes(each)) for each in load(path)[0]] == [("d", [("gout", "Disease")])]

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from benchmarks.peers.stages import crowd, exporting, gestures, idling, importing, one_client, pages, starting
+from benchmarks.peers.stages import crowd, exchange, exporting, gestures, idling, importing, one_client, pages, starting
 from benchmarks.peers.table import Figures, side_by_side
 from benchmarks.peers.tools.doccano import Doccano
 from benchmarks.peers.tools.forelabel import Forelabel
@@ -23,15 +23,17 @@ STAGES = {
     "one-client": one_client,
     "crowd": crowd,
     "export": exporting,
+    "exchange": exchange,
 }
 AS_SERVER = ("idle", "import", "one-client", "crowd", "export")
+IN_BROWSER = ("pages", "gestures")
 SET_UPS: dict[str, tuple[type[Tool], str, Sequence[str]]] = {
     # Label Studio's stock server is too slow for the other stages.
     "label-studio": (LabelStudio, "SQLite", ("start", "idle", "import", "export")),
-    "label-studio-postgres": (LabelStudio, "PostgreSQL", (*AS_SERVER, "pages", "gestures")),
+    "label-studio-postgres": (LabelStudio, "PostgreSQL", (*AS_SERVER, *IN_BROWSER, "exchange")),
     "doccano": (Doccano, "SQLite", tuple(STAGES)),
     "doccano-postgres": (Doccano, "PostgreSQL", AS_SERVER),
-    "forelabel": (Forelabel, "SQLite", tuple(STAGES)),
+    "forelabel": (Forelabel, "SQLite", ("start", *AS_SERVER, *IN_BROWSER)),
     "forelabel-postgres": (Forelabel, "PostgreSQL", AS_SERVER),
 }
 
@@ -50,7 +52,7 @@ def measure(kind: type[Tool], database: str, stages: Sequence[str], programs: Pa
         tool.sign_in_lead()
         for name in (name for name in STAGES if name in stages and name != "start"):
             figures |= (found := STAGES[name].measure(tool))
-            say("  " + ", ".join(f"{key} {value:.3g}" for key, value in found.items()))
+            say(f"  {name}: " + (", ".join(f"{key} {value:.3g}" for key, value in found.items()) or "passed"))
         return figures
 
 

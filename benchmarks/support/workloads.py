@@ -6,12 +6,15 @@ from collections.abc import Iterator
 from importlib.resources import as_file, files
 
 from annotator import formats
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document, Label, Relation, Scheme, Span
 
 LABELS = (
     *("BRAND", "PRODUCT", "COLOR", "SIZE", "MATERIAL", "PRICE", "PERSON", "PLACE"),
     *("ORG", "DATE", "GENE", "DISEASE", "DRUG", "SPECIES", "METHOD", "UNIT"),
 )
+RELATIONS = ("PART_OF", "MADE_BY", "FOUND_IN", "TREATS", "CAUSES")
+SCHEME = Scheme(tuple(map(Label, LABELS)))
+LINKED_SCHEME = Scheme((*SCHEME.labels, *(Label(name, kind="relation") for name in RELATIONS)))
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 
@@ -45,6 +48,16 @@ def abstracts(count: int = 1000) -> Iterator[Document]:
     """1,300 characters, and about 20 spans."""
     writer = _Writer()
     return (writer.document(f"a{number}", writer.prose(1300), 16, 24) for number in range(count))
+
+
+def linked_abstracts(count: int = 1000) -> Iterator[Document]:
+    """The abstracts, each with 12 relations between spans that are at most three apart."""
+    chance = random.Random(1)
+    for abstract in abstracts(count):
+        keys = [span.key for span in abstract.spans]
+        pairs = [(head, tail) for place, head in enumerate(keys) for tail in keys[place + 1 : place + 4]]
+        relations = [Relation(chance.choice(RELATIONS), *chance.sample(pair, 2)) for pair in chance.sample(pairs, 12)]
+        yield abstract.annotated(Annotations.of([*abstract.spans, *relations]))
 
 
 def long_text() -> Document:

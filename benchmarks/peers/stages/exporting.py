@@ -3,6 +3,8 @@
 import time
 from statistics import median
 
+from annotator.text import Document, Scheme
+from benchmarks.peers.stages.checks import check_same
 from benchmarks.peers.tools.tool import Project, Tool
 from benchmarks.support import workloads
 
@@ -11,17 +13,22 @@ RUNS = 3
 
 
 def measure(tool: Tool) -> dict[str, float]:
-    documents, project = list(workloads.queries()), tool.create("Finished")
-    tool.load(project, tool.file_of(documents, finished=True), finished=True)
+    return {
+        "export W1": _median_seconds(tool, "W1", list(workloads.queries()), workloads.SCHEME),
+        "export W4": _median_seconds(tool, "W4", list(workloads.linked_abstracts()), workloads.LINKED_SCHEME),
+    }
+
+
+def _median_seconds(tool: Tool, name: str, documents: list[Document], scheme: Scheme) -> float:
+    project = tool.create(f"Finished {name}", scheme)
+    tool.load(project, tool.file_of(project, documents, finished=True), finished=True)
     time.sleep(SETTLING_SECONDS)
-    spans = sum(len(document.spans) for document in documents)
-    return {"export W1": median(_seconds_to_export(tool, project, spans) for _ in range(RUNS))}
+    return median(_seconds_to_export(tool, project, documents) for _ in range(RUNS))
 
 
-def _seconds_to_export(tool: Tool, project: Project, spans: int) -> float:
+def _seconds_to_export(tool: Tool, project: Project, documents: list[Document]) -> float:
     started = time.perf_counter()
     file = tool.export(project)
     seconds = time.perf_counter() - started
-    if sum(len(document.spans) for document in tool.exported(file)) != spans:
-        raise RuntimeError(f"{tool.TITLE}'s export lacks spans.")
+    check_same(documents, tool.exported(file), f"{tool.TITLE}'s export")
     return seconds

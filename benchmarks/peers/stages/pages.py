@@ -25,6 +25,7 @@ def measure(tool: Tool) -> dict[str, float]:
             "W1": list(workloads.queries(STEPS + 1)),
             "W2": list(workloads.abstracts(STEPS + 1)),
             "W3": [workloads.long_text()],
+            "W4": list(workloads.linked_abstracts(STEPS + 1)),
         }.items():
             openings = []
             for _ in range(OPENINGS):

@@ -3,6 +3,7 @@ import json
 import re
 import sysconfig
 import uuid
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import UTC, datetime
@@ -12,20 +13,29 @@ from urllib.parse import urlsplit
 
 import msgspec
 
-from annotator.text import Document
+from annotator import formats
+from annotator.formats.writing.relations import links_of
+from annotator.text import Document, Scheme
+from annotator.text.annotations import Kind
 from benchmarks.peers.tools.tool import Gesture, Hand, Place, Project, Servers, Tool
 from benchmarks.support.client import Client
 from benchmarks.support.installation import PASSWORD, Installation
 from benchmarks.support.processes import ROOT, wait_for
-from benchmarks.support.workloads import LABELS
+from benchmarks.support.workloads import SCHEME
 
 API = "/api/v1/projects"
+SUGGESTED: dict[Kind, str] = {
+    "span": "suggestions",
+    "relation": "suggested_relations",
+    "category": "suggested_categories",
+}
 
 
 class Forelabel(Tool):
     TITLE = "Forelabel"
     TEXT = ".worksheet.active .words"
     SHOWN_LABELS = "[...document.querySelectorAll('.worksheet.active .tag')].map(e => e.textContent)"
+    SHOWN_LINKS = "document.querySelectorAll('.statement').length"
     GO_ON = ["Enter"]
 
     def __init__(self, place: Place) -> None:
@@ -47,14 +57,18 @@ class Forelabel(Tool):
     def sign_in_lead(self) -> None:
         self.lead = self.installation.sign_up(self.web, "lead", "--admin")
 
-    def create(self, title: str) -> Project:
-        return self.lead.post(f"{API}/", {"name": title, "labels": LABELS})["slug"]
+    def create(self, title: str, scheme: Scheme = SCHEME) -> Project:
+        project = self.lead.post(f"{API}/", {"name": title})["slug"]
+        for label in scheme.labels:
+            self.lead.post(f"{API}/{project}/labels/", msgspec.json.decode(msgspec.json.encode(label)))
+        return project
 
     def create_from_preset(self, preset: str) -> Project:
         return self.lead.post(f"{API}/", {"preset": preset})["slug"]
 
-    def file_of(self, documents: Sequence[Document], finished: bool = False) -> bytes:
-        return msgspec.json.Encoder().encode_lines(documents)
+    def file_of(self, project: Project, documents: Sequence[Document], finished: bool = False) -> bytes:
+        lines = (document.replace(relations=links_of(document)) for document in documents)  # type: ignore[arg-type]
+        return msgspec.json.Encoder().encode_lines(lines)
 
     def load(self, project: Project, file: bytes, finished: bool = False) -> None:
         """The upload page's form, without the preview; then that page and the batches, as they keep looking."""
@@ -74,7 +88,16 @@ class Forelabel(Tool):
         return self.lead.send("GET", latest).content
 
     def exported(self, file: bytes) -> list[Document]:
-        return msgspec.json.Decoder(Document).decode_lines(file)
+        (path := self.place.data / "export.jsonl").write_bytes(file)
+        return list(formats.read(path))
+
+    def stored(self, project: Project) -> Counter[Kind]:
+        """Of suggestions, which a lead sees only until they are given the documents to label."""
+        counts: Counter[Kind] = Counter()
+        for offset in range(0, self.listed(project), 100):
+            for document in self.lead.get(f"{API}/{project}/documents/", limit=100, offset=offset)["results"]:
+                counts.update({kind: len(document[field]) for kind, field in SUGGESTED.items()})
+        return counts
 
     def listed(self, project: Project, search: str = "") -> int:
         return self.lead.get(f"{API}/{project}/documents/", limit=30, q=search)["count"]
@@ -119,12 +142,17 @@ class Forelabel(Tool):
         return [f"/p/{project}/work/{share['id']}/" for share in person.get(f"{API}/{project}/assignments/")["results"]]
 
     def gestures(self, hand: Hand) -> dict[str, list[Gesture]]:
+        name = hand.page.locator(".tag").nth
         return {
             "add": [lambda: hand.select("Berlin"), lambda: hand.press("9")],
             "add two": [lambda: hand.press("9"), lambda: hand.select("Berlin"), lambda: hand.select("today")],
             "re-label": [lambda: hand.click("Paris"), lambda: hand.press("9")],
             "resize": [lambda: hand.click("Paris"), lambda: hand.pull(".handle.end", "and")],
             "remove": [lambda: hand.click("Paris", button="right")],
+            "link": [lambda: hand.drop(name(0), "100mg")],
+            "link two": [lambda: hand.drop(name(0), "100mg"), lambda: hand.drop(name(2), "5mg")],
+            "link and choose": [lambda: hand.drop(name(2), "cough"), lambda: hand.press("c")],
+            "categorise": [lambda: hand.press("s")],
         }
 
 

@@ -1,16 +1,19 @@
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
-from annotator.text import Document, Span
+from annotator.text import Document, Scheme
+from annotator.text.annotations import Kind, kind_of
+from benchmarks.peers.tools.label_studio_json import annotations_of, configuration_of, result_of
 from benchmarks.peers.tools.peer import Peer
 from benchmarks.peers.tools.tool import Gesture, Hand, Place, Project, Servers
 from benchmarks.support.client import Client
 from benchmarks.support.installation import PASSWORD
-from benchmarks.support.workloads import LABELS
+from benchmarks.support.workloads import SCHEME
 
 TIPS = "def heidi_tips(request):\n"
 NO_TIPS = "    return HttpResponse(status=404)\n"
@@ -25,11 +28,14 @@ OFFLINE = {
 
 class LabelStudio(Peer):
     TITLE, NAME = "Label Studio", "label-studio"
+    ENDING = ".json"
     REQUIREMENTS = ["label-studio==1.23.2", "gunicorn"]
     TEXT = ".lsf-htx-richtext"
     SHOWN_LABELS = (
         "[...document.querySelectorAll('.htx-highlight[data-label]')].map(e => e.dataset.label.split(':')[1])"
     )
+    SHOWN_LINKS = "document.querySelectorAll('.relations-overlay path[marker-end]').length"
+    SHOWN_CATEGORIES = "[...document.querySelectorAll('input[type=checkbox]:checked')].map(e => e.name)"
     GO_ON = ["Control+Enter"]
     # As "Label All Tasks" does, and the setting "Keep label selected after creating a region".
     BEFORE_PAGE = """localStorage.setItem('dm:labelstream:mode', 'all');
@@ -77,14 +83,13 @@ class LabelStudio(Peer):
             raise RuntimeError(f"Label Studio refused {name}.")
         return person
 
-    def create(self, title: str) -> Project:
-        labels = "".join(f'<Label value="{label}"/>' for label in LABELS)
-        view = f'<View><Labels name="label" toName="text">{labels}</Labels><Text name="text" value="$text"/></View>'
-        return self.lead.post("/api/projects", {"title": title, "label_config": view, "model_version": "pre"})["id"]
+    def create(self, title: str, scheme: Scheme = SCHEME) -> Project:
+        details = {"title": title, "label_config": configuration_of(scheme), "model_version": "pre"}
+        return self.lead.post("/api/projects", details)["id"]
 
-    def file_of(self, documents: Sequence[Document], finished: bool = False) -> bytes:
+    def file_of(self, project: Project, documents: Sequence[Document], finished: bool = False) -> bytes:
         def task(document: Document) -> dict[str, Any]:
-            result = [_region(document.text, span) for span in document.spans]
+            result = result_of(document)
             layer = {"result": result} if finished else {"result": result, "model_version": "pre"}
             return {"data": {"text": document.text}, "annotations" if finished else "predictions": [layer]}
 
@@ -97,12 +102,17 @@ class LabelStudio(Peer):
         return self.lead.send("GET", f"/api/projects/{project}/export", params={"exportType": "JSON"}).content
 
     def exported(self, file: bytes) -> list[Document]:
-        def document(task: dict[str, Any]) -> Document:
-            values = [region["value"] for region in task["annotations"][-1]["result"]]
-            spans = tuple(Span(value["start"], value["end"], value["labels"][0]) for value in values)
-            return Document(str(task["id"]), task["data"]["text"], spans)
+        return [
+            Document(str(task["id"]), task["data"]["text"]).annotated(annotations_of(task["annotations"][-1]["result"]))
+            for task in json.loads(file)
+        ]
 
-        return [document(task) for task in json.loads(file)]
+    def stored(self, project: Project) -> Counter[Kind]:
+        tasks = self.lead.get("/api/tasks", project=project, page=1, page_size=self.listed(project), fields="all")[
+            "tasks"
+        ]
+        layers = (layer for task in tasks for layer in task["annotations"] + task["predictions"])
+        return Counter(kind_of(one) for layer in layers for one in annotations_of(layer["result"]).all)
 
     def listed(self, project: Project, search: str = "") -> int:
         contains = {"filter": "filter:tasks:data.text", "operator": "contains", "type": "String", "value": search}
@@ -125,7 +135,22 @@ class LabelStudio(Peer):
     def labelling_page(self, project: Project) -> str:
         return f"/projects/{project}/data?labeling=1"
 
+    def first_document_page(self, project: Project) -> str:
+        [task] = self.lead.get("/api/tasks", project=project, page_size=1)["tasks"]
+        return f"/projects/{project}/data?task={task['id']}"
+
     def gestures(self, hand: Hand) -> dict[str, list[Gesture]]:
+        def link(head: str, tail: str, label: str, place: int = 0) -> list[Gesture]:
+            """A relation has no label until it gets one in the list of relations, whose tab stays open."""
+            item = hand.page.locator(".lsf-relations__item").nth(place)
+            return [
+                *(lambda: hand.click(head), lambda: hand.press("Alt+r"), lambda: hand.click(tail)),
+                lambda: (item.hover(), item.get_by_label("Show Relation Labels").click()),
+                item.locator(".lsf-relation-meta button").click,
+                hand.page.get_by_role("dialog").get_by_text(label).click,
+            ]
+
+        tab = hand.page.locator("#Relations-draggable").click
         hand.page.add_style_tag(content="area { display: inline }")  # its handles, which recent Chromiums hide
         return {
             "add": [lambda: hand.press("9"), lambda: hand.select("Berlin")],
@@ -133,9 +158,8 @@ class LabelStudio(Peer):
             "re-label": [lambda: hand.click("Paris"), lambda: hand.press("9")],
             "resize": [lambda: hand.click("Paris"), lambda: hand.pull("area.__resize_right", "and")],
             "remove": [lambda: hand.click("Paris"), lambda: hand.press("Backspace")],
+            "link": [tab, *link("aspirin", "100mg", "Has dose")],
+            "link two": [tab, *link("aspirin", "100mg", "Has dose"), *link("ramipril", "5mg", "Has dose", 1)],
+            "link and choose": [tab, *link("ramipril", "cough", "Causes")],
+            "categorise": [lambda: hand.press("s")],
         }
-
-
-def _region(text: str, span: Span) -> dict[str, Any]:
-    value = {"start": span.start, "end": span.end, "text": span.quote(text), "labels": [span.label]}
-    return {"id": f"s{span.start}", "from_name": "label", "to_name": "text", "type": "labels", "value": value}

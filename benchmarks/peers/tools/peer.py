@@ -5,13 +5,17 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from benchmarks.peers.tools.tool import Place, Servers, Tool
+from annotator.text import Document
+from annotator.text.annotations import TYPES, Kind
+from benchmarks.peers.tools.tool import Place, Project, Servers, Tool
 from benchmarks.support.client import answers
 from benchmarks.support.processes import Command, Process, free_port, plain_environment, wait_for
 
 
 class Peer(Tool):
-    NAME: str
+    NAME: str  # also of its format in Forelabel
+    ENDING: str  # of the file that it exports
+    SHOWN_CATEGORIES: str  # JavaScript for the names of those that are chosen
     REQUIREMENTS: list[str]
 
     def __init__(self, place: Place) -> None:
@@ -30,6 +34,22 @@ class Peer(Tool):
     @classmethod
     def package(cls, programs: Path, name: str) -> Path:
         return programs / cls.NAME / "lib" / "python3.11" / "site-packages" / name
+
+    def kinds_held(self, project: Project) -> tuple[Kind, ...]:
+        return tuple(TYPES)
+
+    def first_document_page(self, project: Project) -> str:
+        """Where it can be seen even if it is finished."""
+        return self.labelling_page(project)
+
+    def shows(self, document: Document) -> str:
+        chosen = (f" && {self.SHOWN_CATEGORIES}.includes({category.label!r})" for category in document.categories)
+        return super().shows(document) + "".join(chosen)
+
+    def export_file(self, project: Project) -> Path:
+        path = self.place.data / f"export-{project}{self.ENDING}"
+        path.write_bytes(self.export(project))
+        return path
 
     def program(self, name: str) -> Path:
         return self.place.programs / self.NAME / "bin" / name

@@ -1,16 +1,19 @@
 """What the stages ask of each tool."""
 
 from abc import ABC, abstractmethod
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from playwright.sync_api import Page
+from playwright.sync_api import Locator, Page
 
-from annotator.text import Document
+from annotator.text import Document, Scheme
+from annotator.text.annotations import Kind
 from benchmarks.support.client import Client
 from benchmarks.support.processes import Process
+from benchmarks.support.workloads import SCHEME
 
 Project = int | str
 Servers = list[Process]
@@ -39,6 +42,11 @@ class Place(NamedTuple):
     redis: str = ""
 
 
+def _middle_of(element: Locator) -> tuple[float, float]:
+    box = element.evaluate("element => element.getBoundingClientRect().toJSON()")
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
 class Hand:
     """A real mouse and keyboard, aimed at the words of the text."""
 
@@ -49,15 +57,20 @@ class Hand:
         self.page.keyboard.press(key)
 
     def click(self, word: str, **options: Any) -> None:
-        (left, y), (right, _) = self._ends(word)
-        self.page.mouse.click((left + right) / 2, y, **options)
+        self.page.mouse.click(*self._middle(word), **options)
 
     def select(self, first_word: str, last_word: str = "") -> None:
         self._drag(self._ends(first_word)[0], self._ends(last_word or first_word)[1])
 
     def pull(self, handle_selector: str, to_word: str) -> None:
-        box = self.page.locator(handle_selector).evaluate("handle => handle.getBoundingClientRect().toJSON()")
-        self._drag((box["x"] + box["width"] / 2, box["y"] + box["height"] / 2), self._ends(to_word)[1])
+        self._drag(_middle_of(self.page.locator(handle_selector)), self._ends(to_word)[1])
+
+    def drop(self, element: Locator, on_word: str) -> None:
+        self._drag(_middle_of(element), self._middle(on_word))
+
+    def _middle(self, word: str) -> tuple[float, float]:
+        (left, y), (right, _) = self._ends(word)
+        return (left + right) / 2, y
 
     def _ends(self, word: str) -> tuple[tuple[float, float], tuple[float, float]]:
         box = self.page.evaluate(_WORD_BOX, [self._text_selector, word])
@@ -75,6 +88,7 @@ class Tool(ABC):
     TITLE: str
     TEXT: str  # a selector for the text that is being labelled
     SHOWN_LABELS: str  # JavaScript for the names on its spans
+    SHOWN_LINKS: str  # and for how many relations it has drawn or listed
     GO_ON: list[str]  # the keys that finish a document and show the next
     BEFORE_PAGE = ""  # JavaScript that stands for the way to the labelling page
 
@@ -98,12 +112,12 @@ class Tool(ABC):
     def sign_in_lead(self) -> None: ...
 
     @abstractmethod
-    def create(self, title: str) -> Project:
-        """With the workloads' labels, on the keys 1, 2, 3 and so on."""
+    def create(self, title: str, scheme: Scheme = SCHEME) -> Project:
+        """With the labels of spans on the keys 1, 2, 3 and so on."""
 
     @abstractmethod
-    def file_of(self, documents: Sequence[Document], finished: bool = False) -> bytes:
-        """The spans are suggestions, or else finished work."""
+    def file_of(self, project: Project, documents: Sequence[Document], finished: bool = False) -> bytes:
+        """The annotations are suggestions, or else finished work."""
 
     @abstractmethod
     def load(self, project: Project, file: bytes, finished: bool = False) -> None:
@@ -114,6 +128,10 @@ class Tool(ABC):
 
     @abstractmethod
     def exported(self, file: bytes) -> list[Document]: ...
+
+    @abstractmethod
+    def stored(self, project: Project) -> Counter[Kind]:
+        """How many annotations of each kind its API says that the import brought."""
 
     @abstractmethod
     def listed(self, project: Project, search: str = "") -> int:
@@ -138,10 +156,10 @@ class Tool(ABC):
         """The shortest way to each of the corrections in `stages.gestures`, with nothing selected or held."""
 
     def shows(self, document: Document) -> str:
-        """JavaScript that holds once this document's text and spans are drawn."""
+        """JavaScript that holds once this document's text and spans are drawn, and a relation if it has any."""
         labels = [span.label for span in document.spans[:SPANS_AWAITED]]
         texts = f"[...document.querySelectorAll({self.TEXT!r})]"
         return (
             f"{texts}.some((text) => text.textContent.startsWith({document.text.splitlines()[0][:30]!r}))"
             f" && ((shown) => {labels!r}.every((label) => shown.includes(label)))({self.SHOWN_LABELS})"
-        )
+        ) + (f" && {self.SHOWN_LINKS} > 0" if document.relations else "")

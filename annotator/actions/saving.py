@@ -166,6 +166,9 @@ class _Work:
         for span, attribute in requirements.missing_attributes(self._scheme, now):
             message = _("Document %(number)s is not finished: “%(quote)s” needs a value for “%(name)s”.")
             raise InputError(message % {**told, "quote": span.quote(sheet.document.text)[:60], "name": attribute.name})
+        for span in requirements.missing_concepts(self._scheme, now):
+            message = _("Document %(number)s is not finished: “%(quote)s” needs a concept.")
+            raise InputError(message % {**told, "quote": span.quote(sheet.document.text)[:60]})
         for group in requirements.missing_groups(self._scheme, now):
             message = _("Document %(number)s is not finished: it needs a category of “%(name)s”.")
             raise InputError(message % {**told, "name": group.name})

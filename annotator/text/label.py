@@ -13,7 +13,7 @@ from annotator.text.span import Span
 Overlap = Literal["none", "nest", "any"]
 Ties = tuple[tuple[str, str], ...]  # span labels, each as today's name and the id that it was given for
 OWN_FIELDS: dict[Kind, tuple[str, ...]] = {  # what a lead can set only on a label of that kind
-    "span": ("attributes", "overlap", "exact_agreement", "dictionary_check"),
+    "span": ("attributes", "overlap", "exact_agreement", "dictionary_check", "concept_ids", "vocabularies"),
     "relation": ("directed", "between", "heads", "tails"),
     "category": ("group",),
 }
@@ -75,6 +75,9 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     other_had: tuple[Attribute, ...] | None = None  # the other label's attributes before the merge, for undoing it
     merges_undone: int = 0
     kind: Kind = "span"  # what it is a label of
+    # For a span:
+    concept_ids: Literal["", "optional", "required"] = ""  # whether giving it a concept id is part of the work
+    vocabularies: tuple[str, ...] = ()  # where its ids come from
     # For a relation:
     directed: bool = True
     between: Literal["spans", "concepts"] = "spans"

@@ -29,7 +29,15 @@ def with_defaults(scheme: Scheme, stored: Annotations) -> Annotations:
 
 def has_requirements(scheme: Scheme) -> bool:
     attributes = (attribute for label in scheme.span_labels for attribute in label.attributes)
-    return any(one.required for one in attributes) or any(group.required for group in scheme.groups)
+    return any(one.required for one in (*attributes, *scheme.groups)) or any(
+        label.concept_ids == "required" for label in scheme.span_labels
+    )
+
+
+def missing_concepts(scheme: Scheme, resolved: Annotations) -> list[Span]:
+    """The spans that need a concept id, or NIL, and have neither."""
+    bare = (span for span in resolved.spans if not span.concept)
+    return [span for span in bare if (label := scheme.label_of(span)) and label.concept_ids == "required"]
 
 
 def missing_attributes(scheme: Scheme, resolved: Annotations) -> Iterator[tuple[Span, Attribute]]:

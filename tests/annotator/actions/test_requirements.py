@@ -35,6 +35,15 @@ def test_a_document_is_not_finished_while_a_span_lacks_a_required_attribute(proj
     assert [outcome.status for outcome in saving.save_changes(project, first, together)] == ["applied", "applied"]
 
 
+@pytest.mark.parametrize("answer", ["MESH:D006073", "NIL"])
+def test_a_required_concept_is_an_id_or_the_finding_that_there_is_none(project, first, answer):
+    schemes.change_label(project, "1", concept_ids="required")
+    [sheet] = opened(*give([suggested(project, GOUT, ASPIRIN)], first))
+    assert "“gout” needs a concept" in save(sheet, "submit").reason
+    save(sheet, "edit", Edit(GOUT, GOUT.replace(concept=answer)))
+    assert save(sheet, "submit").status == "applied"
+
+
 def test_a_required_group_needs_one_of_its_own_categories_but_a_skip_needs_none(project, first):
     relevant = Label("Relevant", kind="category", group=Group("Relevance", required=True))
     schemes.add_labels(project, [relevant, Label("Review", kind="category")])

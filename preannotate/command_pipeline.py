@@ -16,6 +16,7 @@ from preannotate.pipeline_spec import (
     PipelineSpec,
     RuleSpec,
     SourceSpec,
+    VocabularySpec,
     build,
 )
 from preannotate.presets import load_preset
@@ -30,6 +31,7 @@ from preannotate.sources.rule_kinds import compile_rule
 from preannotate.sources.rules import Rule
 from preannotate.sources.term_index import TermIndex
 from preannotate.sources.type_table import TypeTable
+from preannotate.vocabularies.shipped import vocabulary_named
 
 MEDICAL_TYPES = "pubmed-queries"  # the preset whose type table serves where there is no other
 
@@ -39,20 +41,28 @@ def assemble(
     dictionaries: Sequence[tuple[str, Path]] = (),
     rule_files: Sequence[Path] = (),
     table: TypeTable | None = None,
+    vocabularies: Sequence[VocabularySpec] = (),
 ) -> tuple[Pipeline, list[str]]:
     """The pipeline, and notices about its files. `dictionaries` holds each file with its label, or with ""."""
-    spec, notices = describe(preset, dictionaries, rule_files, table)
+    spec, notices = describe(preset, dictionaries, rule_files, table, vocabularies)
     return build(spec), notices
 
 
 def describe(
-    preset: str, dictionaries: Sequence[tuple[str, Path]], rule_files: Sequence[Path], table: TypeTable | None
+    preset: str,
+    dictionaries: Sequence[tuple[str, Path]],
+    rule_files: Sequence[Path],
+    table: TypeTable | None,
+    vocabularies: Sequence[VocabularySpec] = (),
 ) -> tuple[PipelineSpec, list[str]]:
     """Reads and checks the files. Without a preset, the scheme has the labels that they name."""
     own = declared(preset)
     table = table or (own.type_table if preset else declared(MEDICAL_TYPES).type_table)
     language = load_preset(preset).language if preset else ""
     labels = _PresetLabels(load_preset(preset).scheme, table) if preset else _OpenLabels(table)
+    for one in vocabularies:
+        usual = vocabulary_named(one.name).label
+        labels.admit(Entry((), one.label or usual))
     rules = [rule for path in rule_files for rule in read_rules(path, labels.admit)]
     files = [
         (name_of(paths[0]), read_dictionary(paths, label, labels.admit, language))
@@ -65,6 +75,7 @@ def describe(
     sources: list[SourceSpec] = [
         *(MetaMapSpec(name, contents.analyses) for name, contents in files if contents.analyses),
         *(_dictionary(name, contents.entries, labelling, preset) for name, contents in files if contents.entries),
+        *dict.fromkeys(vocabularies),
         *(DictionarySpec(one.name, shipped_index(preset, one.file), stops, one.priority) for one in own.dictionary),
         *map(RuleSpec, rules + shipped_rules(preset)),
         *map(BuiltInSpec, own.built_in),

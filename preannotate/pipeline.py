@@ -1,6 +1,6 @@
 """Runs the sources over documents, resolves the conflicts between their spans, and then links and categorises."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
 from msgspec import Struct, structs
@@ -17,6 +17,8 @@ from preannotate.sources.dictionary import Dictionary, TermMatch
 from preannotate.sources.rule_kinds import FinalRule
 from preannotate.sources.rules import RULE, RuleSource, is_in_section, source_name
 from preannotate.steps import in_steps
+
+Link = Callable[[Document, tuple[Span, ...]], tuple[Span, ...]]  # gives ids to the final spans of a document
 
 
 class SectionAttribute(Struct, frozen=True, forbid_unknown_fields=True):
@@ -113,12 +115,16 @@ class Pipeline:
                     self.failures[rule.name] = str(error)
         return with_layers(self.scheme, spans, document.annotations, found)
 
-    def annotated(self, documents: Iterable[Document], keep: bool = False) -> Iterator[Document]:
+    def annotated(
+        self, documents: Iterable[Document], keep: bool = False, link: Link | None = None
+    ) -> Iterator[Document]:
         """A stream of documents, with suggestions in the place of anyone's annotations or, to `keep` those, besides."""
         for step in in_steps(documents):
             some = [one.annotated(in_scheme(one.annotations, self.scheme)) if keep else _unmarked(one) for one in step]
             for document, spans in zip(some, self.suggest_around(some), strict=True):
-                yield document.annotated(self.completed(document, spans), annotator="")
+                yield document.annotated(
+                    self.completed(document, link(document, spans) if link else spans), annotator=""
+                )
 
     def resolve(
         self, document: Document, ranks: Iterable[Iterable[Span]], fixed: Sequence[Span] = ()

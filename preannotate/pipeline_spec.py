@@ -30,6 +30,11 @@ class DictionarySpec(Struct, frozen=True, tag="dictionary"):
     by_hand: bool = False
 
 
+class VocabularySpec(Struct, frozen=True, tag="vocabulary"):
+    name: str  # of a shipped one
+    label: str = ""  # by default, its usual one
+
+
 class MetaMapSpec(Struct, frozen=True, tag="metamap"):
     name: str
     analyses: list[Analysis]
@@ -46,7 +51,7 @@ class BuiltInSpec(Struct, frozen=True, tag="built-in"):
     as_published: bool = False
 
 
-SourceSpec = DictionarySpec | MetaMapSpec | RuleSpec | BuiltInSpec
+SourceSpec = DictionarySpec | VocabularySpec | MetaMapSpec | RuleSpec | BuiltInSpec
 
 
 class PipelineSpec(Struct, frozen=True, kw_only=True):
@@ -72,11 +77,14 @@ def build(spec: PipelineSpec) -> Pipeline:
         for at, one in enumerate(spec.sources)
         if isinstance(one, DictionarySpec)
     }
+    dictionaries |= {
+        at: _vocabulary(one, labelling) for at, one in enumerate(spec.sources) if isinstance(one, VocabularySpec)
+    }
     sources: list[Source | FinalRule] = []
     failures = {}
     for at, one in enumerate(spec.sources):
         match one:
-            case DictionarySpec():
+            case DictionarySpec() | VocabularySpec():
                 sources.append(dictionaries[at])
             case MetaMapSpec(name, analyses, priority):
                 sources.append(MetaMap(name, analyses, labelling, priority))
@@ -90,6 +98,12 @@ def build(spec: PipelineSpec) -> Pipeline:
     pipeline = Pipeline(spec.scheme, sources, spec.muted, spec.by_section, spec.inside)
     pipeline.failures.update(failures)
     return pipeline
+
+
+def _vocabulary(spec: VocabularySpec, labelling: Labelling) -> Dictionary:
+    from preannotate.vocabularies.as_source import VocabularySource  # it needs numpy
+
+    return VocabularySource(spec.name, spec.label, labelling)
 
 
 def dump(spec: PipelineSpec) -> bytes:

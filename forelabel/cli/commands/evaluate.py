@@ -1,5 +1,4 @@
 from collections import defaultdict
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -17,6 +16,10 @@ from metrics.measures.matches import MatchCriterion, Matches, by_label
 from preannotate.learner.learner import Learner
 from preannotate.learner.prepared import prepare
 from preannotate.learner.replay import open_scheme
+from preannotate.linker.choices import Memory
+from preannotate.linker.filling import filled
+from preannotate.linker.linker import Linker
+from preannotate.linker.of_pipeline import LabelFor, all_indexes, vocabularies_in
 from preannotate.pipeline import Pipeline
 
 
@@ -58,12 +61,15 @@ def command(
     learner = Learner()
     for document, doc in progress(prepare(training, pipeline, label_for), "Learning", len(training)):
         learner.learn(doc, document.spans, scheme)
+    linker = _linker(pipeline, label_for, training)
     predictions, counts = [], defaultdict[str, Matches](Matches)
     for document, doc in progress(prepare(testing, pipeline, label_for), "Testing", len(testing)):
         if given_spans:
             spans = learner.predictor.classify(doc, [span.pieces for span in document.spans], sorted(learned & scored))
         else:
             spans = tuple(span for span in learner.predictor.predict(doc, scheme) if span.label in scored)
+        if linker:
+            spans = filled(linker, Document("", document.text, tuple(span.replace(concept="") for span in spans)))
         predictions.append(document.annotated(Annotations(spans), annotator=""))
         for label, matches in by_label(document.spans, spans).items():
             counts[label] += matches
@@ -71,6 +77,14 @@ def command(
         formats.write_to(output, predictions, "jsonl", notices)
     notify(notices.lines())
     _show({label: counts[label] for label in sorted(scored)}, match, as_json)
+
+
+def _linker(pipeline: Pipeline, label_for: LabelFor, training: list[Document]) -> Linker | None:
+    if not vocabularies_in(pipeline):
+        return None
+    # The two corpora may use the same ids for other documents, so these are numbered, and a test document has none.
+    memory = Memory(one.replace(id=str(number)) for number, one in enumerate(training))
+    return Linker(all_indexes(pipeline, label_for, labels_of(training)), memory)
 
 
 def _labels(train: set[str], test: set[str], mapping: LabelMap) -> tuple[set[str], set[str]]:
@@ -87,7 +101,7 @@ def _labels(train: set[str], test: set[str], mapping: LabelMap) -> tuple[set[str
     return learned, learned & tested if mapping else learned | tested
 
 
-def _relabelled(documents: list[Document], label_for: Callable[[str], str | None]) -> list[Document]:
+def _relabelled(documents: list[Document], label_for: LabelFor) -> list[Document]:
     return [
         one.replace(spans=distinct(span.replace(label=name) for span in one.spans if (name := label_for(span.label))))
         for one in documents

@@ -1,23 +1,41 @@
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 from pathlib import Path
+from typing import Any, NamedTuple
 
 import click
 
 from annotator import formats
 from annotator.errors import InputError
-from annotator.text import Annotations
-from annotator.text.divergence import HEADINGS
+from annotator.text import Annotations, Document
+from annotator.text.divergence import headings
+from annotator.text.layers import TRAITS, Layer
 from forelabel.cli.options.corpora import LabelMap, check_mapping, labels_of, listed, map_option, mapper, read_corpus
 from forelabel.cli.options.documents import READABLE
 from forelabel.cli.options.pipeline import pipeline_options
 from forelabel.cli.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
+from preannotate.layer_replay import LayerMethod, Share, layer_summary, replay_layer
 from preannotate.learner.prepared import prepare
 from preannotate.learner.replay import METHODS, open_scheme, replay, summary
+from preannotate.linker.of_pipeline import LabelFor
+from preannotate.linker.replay import Linking
 from preannotate.pipeline import Pipeline
+
+# Each is made of the pipeline, its labels' names in the corpus, the corpus's labels, and whether it is to learn.
+LAYER_METHODS: dict[Layer, Callable[[Pipeline, LabelFor, Collection[str], bool], LayerMethod]] = {
+    "concepts": Linking.of,
+}
+
+
+class Played(NamedTuple):
+    shown: Iterable[Document]
+    figures: dict[str, Any]
+    shares: list[Share]
 
 
 @click.command()
 @click.argument("gold", type=INPUT)
+@click.option("--layer", type=click.Choice(["spans", *LAYER_METHODS]), default="spans", show_default=True)
 @click.option("--method", type=click.Choice(list(METHODS)), default="learner", show_default=True, help="What suggests.")
 @partial(output_option, help="Write what was suggested here, as JSON Lines.")
 @map_option("Take the pipeline's label X as the corpus's label Y.")
@@ -27,6 +45,7 @@ from preannotate.pipeline import Pipeline
 @pipeline_options
 def command(
     gold: Path,
+    layer: Layer,
     method: str,
     output: Path | None,
     mapping: LabelMap,
@@ -39,6 +58,7 @@ def command(
 
     A document's spans are learned only once it and the next three have their suggestions, as in the browser.
     "strings" suggests every phrase that was labelled before, and "static" is the pipeline alone.
+    For another layer than spans, each document's spans are given, bare.
     """
     notices = formats.Notices()
     documents = read_corpus(gold, formats.ReadOptions(given or "", annotator=annotator), notices)
@@ -48,27 +68,49 @@ def command(
     for old, new in mapping.items():
         if new and not label_for(old):
             raise InputError(f"the corpus has no label “{new}”. Choose from: {listed(labels)}.", place="--map")
-    if foreign := [name for name in offered if not label_for(name)]:
-        notify([f"Not suggested, since the corpus has no such label (see --map): {listed(foreign)}."])
-    played = replay(prepare(documents, pipeline, label_for), open_scheme(labels), METHODS[method]())
-    turns = list(progress(played, "Replaying", len(documents)))
+    play = _spans if layer == "spans" else partial(_other_layer, layer)
+    played = play(documents, pipeline, label_for, method)
     if output:
-        shown = (turn.document.annotated(Annotations(turn.shown), annotator="") for turn in turns)
-        formats.write_to(output, shown, "jsonl", notices)
+        formats.write_to(output, played.shown, "jsonl", notices)
     notify(notices.lines())
-    figures = summary(turns)
     if as_json:
-        print_json(figures | {"method": method})
-        return
-    rows = [(heading, f"{figures[name]:,}") for name, heading in HEADINGS.items()]
-    rows.append(("Actions saved", _percent(figures["actions_saved"])))
-    print_table("A replay to a perfect annotator", ("", method), rows)
-    print_table(
-        "Actions saved along the way",
-        ("Up to document", "In this stretch", "So far"),
-        ((f"{one.documents:,}", _percent(one.actions_saved), _percent(one.cumulative)) for one in figures["curve"]),
+        print_json(played.figures | {"method": method})
+    else:
+        _show(played, layer, method)
+
+
+def _spans(documents: list[Document], pipeline: Pipeline, label_for: LabelFor, method: str) -> Played:
+    if foreign := [label.name for label in pipeline.scheme.span_labels if not label_for(label.name)]:
+        notify([f"Not suggested, since the corpus has no such label (see --map): {listed(foreign)}."])
+    played = replay(prepare(documents, pipeline, label_for), open_scheme(labels_of(documents)), METHODS[method]())
+    turns = list(progress(played, "Replaying", len(documents)))
+    return Played(
+        (turn.document.annotated(Annotations(turn.shown), annotator="") for turn in turns), summary(turns), []
     )
 
 
-def _percent(share: float | None) -> str:
-    return "undefined: no final spans" if share is None else f"{share:.1%}"
+def _other_layer(
+    layer: Layer, documents: list[Document], pipeline: Pipeline, label_for: LabelFor, method: str
+) -> Played:
+    if method == "strings":
+        raise click.UsageError("--method strings is only for spans.")
+    suggester = LAYER_METHODS[layer](pipeline, label_for, labels_of(documents), method == "learner")
+    turns = list(progress(replay_layer(documents, layer, suggester), "Replaying", len(documents)))
+    return Played((turn.shown for turn in turns), layer_summary(turns, layer, suggester), suggester.shares())
+
+
+def _show(played: Played, layer: Layer, method: str) -> None:
+    def percent(share: float | None) -> str:
+        return f"undefined: no final {TRAITS[layer].many}" if share is None else f"{share:.1%}"
+
+    figures = played.figures
+    rows = [(heading, f"{figures[name]:,}") for name, heading in headings(layer).items()]
+    rows.append(("Actions saved", percent(figures["actions_saved"])))
+    rows += [(one.heading, percent(one.value) if one.whole else "undefined: there are none") for one in played.shares]
+    print_table("A replay to a perfect annotator", ("", method), rows)
+    if "curve" in figures:
+        print_table(
+            "Actions saved along the way",
+            ("Up to document", "In this stretch", "So far"),
+            ((f"{one.documents:,}", percent(one.actions_saved), percent(one.cumulative)) for one in figures["curve"]),
+        )

@@ -8,6 +8,7 @@ from annotator.text import Document
 from forelabel.cli.options.documents import input_options
 from forelabel.cli.options.pipeline import pipeline_options
 from forelabel.cli.terminal import output_option, progress
+from preannotate.linker.of_pipeline import linking
 from preannotate.pipeline import Pipeline
 
 
@@ -24,7 +25,10 @@ def command(
     Suggestions replace any spans, relations and categories that they have, unless you give --keep.
     """
     if not pipeline.sources and not pipeline.final_rules:
-        raise click.UsageError("Say where suggestions come from: --preset, --dictionary, --rules or --metamap.")
+        raise click.UsageError(
+            "Say where suggestions come from: --preset, --vocabulary, --dictionary, --rules or --metamap."
+        )
     if not pipeline.sources and not keep and all(rule.builds_on for rule in pipeline.final_rules):
         raise click.UsageError("These rules need spans. Add a source of them, or --keep to use the documents' own.")
-    formats.write_to(output, progress(pipeline.annotated(documents, keep), "Suggesting"), "jsonl", notices)
+    suggested = pipeline.annotated(documents, keep, linking(pipeline))
+    formats.write_to(output, progress(suggested, "Suggesting"), "jsonl", notices)

@@ -9,8 +9,10 @@ import click
 
 from forelabel.cli.terminal import INPUT, notify
 from preannotate.command_pipeline import assemble
+from preannotate.pipeline_spec import VocabularySpec
 from preannotate.presets import NAMES
 from preannotate.sources.files.type_file import read_type_table
+from preannotate.vocabularies.shipped import vocabularies
 
 
 def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -25,6 +27,14 @@ def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
         callback=lambda context, parameter, values: [_labelled(value, context, parameter) for value in values],
         help="A term list, table, OBO, MeSH, UMLS or spaCy pattern file. LABEL goes to all of its terms.",
     )
+    @click.option(
+        "--vocabulary",
+        "vocabularies",
+        multiple=True,
+        metavar="[LABEL=]NAME",
+        callback=lambda context, parameter, values: list(map(_vocabulary, values)),
+        help=f"A shipped vocabulary, for suggestions and concept ids: {', '.join(vocabularies())}.",
+    )
     @click.option("--rules", multiple=True, type=INPUT, help="A rule file in TOML, or spaCy patterns in JSON Lines.")
     @click.option("--metamap", multiple=True, type=INPUT, help="MetaMap's JSON or XML output for the same documents.")
     @click.option("--types", type=INPUT, help="A table of semantic types or MeSH tree numbers, each with its label.")
@@ -32,12 +42,18 @@ def pipeline_options(command: Callable[..., None]) -> Callable[..., None]:
     def with_pipeline(*args: Any, **options: Any) -> None:
         dictionaries = [*options.pop("dictionaries"), *(("", path) for path in options.pop("metamap"))]
         table = read_type_table(path) if (path := options.pop("types")) else None
-        pipeline, notices = assemble(options.pop("preset") or "", dictionaries, options.pop("rules"), table)
+        preset, rules = options.pop("preset") or "", options.pop("rules")
+        pipeline, notices = assemble(preset, dictionaries, rules, table, options.pop("vocabularies"))
         notify(notices)
         command(*args, pipeline=pipeline, **options)
         notify(f"The rule “{name}” was left out: {cause}" for name, cause in pipeline.failures.items())
 
     return with_pipeline
+
+
+def _vocabulary(value: str) -> VocabularySpec:
+    label, _, name = value.rpartition("=")
+    return VocabularySpec(name.strip(), label.strip())
 
 
 def _labelled(value: str, context: click.Context, parameter: click.Parameter) -> tuple[str, Path]:

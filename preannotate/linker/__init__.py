@@ -1,0 +1,1 @@
+"""Ranks the concepts that a span may mention. See docs/concepts.md."""

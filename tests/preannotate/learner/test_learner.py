@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from annotator.text import Document, Label, Scheme, Span
+from annotator.text import Attribute, Document, Label, Scheme, Span
 from preannotate.learner import memory, replay_buffer, storage, tagger
 from preannotate.learner.prepared import prepare
 from preannotate.learner.replay import AHEAD, METHODS, replay
@@ -102,6 +102,22 @@ def test_attributes_concept_and_fragments_follow_the_phrase():
 def test_an_attribute_that_does_not_follow_the_phrase_is_left_to_people():
     documents = [marked("has [Disease gout]", f"d{n}", attributes={"type": "abc"[n % 3]}) for n in range(9)]
     assert [span.attributes for span in suggested(taught(documents), "has gout")] == [{}]
+
+
+def test_a_remembered_value_overrules_a_default_only_where_values_have_proved_to_follow_phrases():
+    scheme = Scheme((Label("Disease", attributes=(Attribute("assertion", ("yes", "no"), default="yes"),)),))
+
+    def offered(values):
+        documents = [
+            marked(f"has [Disease {phrase}]", f"{phrase}{n}", attributes={"assertion": value})
+            for phrase in ("pox", "flu", "yaws", "croup", "gout")
+            for n, value in enumerate(values)
+        ]
+        learner = taught(documents, Pipeline(scheme), scheme=scheme)
+        return [span.attributes for span in suggested(learner, "has gout", Pipeline(scheme), scheme)]
+
+    assert offered(["yes"] * 6 + ["no", "yes", "yes", "no"]) == [{}]
+    assert offered(["no"] * 4) == [{"assertion": "no"}]
 
 
 def test_a_rule_that_people_keep_is_not_undone_where_the_learner_would_doubt_it(trained):

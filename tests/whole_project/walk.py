@@ -82,7 +82,7 @@ class Walk:
     def read(self, record):
         """The spans and the category of a page or a file, in the model's terms."""
         spans = {self.key(span): {*span.get("attributes", {}).values()} for span in record.get("spans", ())}
-        return spans | {CATEGORY: set() for _ in record.get("categories", ())}
+        return spans | ({CATEGORY: set()} if record.get("categories") else {})
 
     def _note_labels(self):
         for label in self.project.scheme.span_labels:

@@ -6,7 +6,7 @@ import shutil
 import tempfile
 
 _home = os.environ["FORELABEL_HOME"] = tempfile.mkdtemp(prefix="forelabel-tests-")
-os.environ["FORELABEL_CACHE"] = os.path.join(_home, "cache")
+os.environ["FORELABEL_CACHE"] = f"{_home}/cache"
 atexit.register(shutil.rmtree, _home, ignore_errors=True)
 
 from forelabel.settings import *  # noqa: E402, F403

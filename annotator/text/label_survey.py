@@ -1,11 +1,12 @@
 """What a file does with each of its labels, and the labels of a scheme that allow just that."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from itertools import product
 from typing import Literal, get_args
 
 from annotator.text.annotations import TYPES, Kind
+from annotator.text.concepts import NO_CONCEPT, split_ids
 from annotator.text.document import Document
 from annotator.text.label import Attribute, Group, Label, Overlap
 from annotator.text.label_mapping import labels_at_ends
@@ -16,6 +17,10 @@ from annotator.text.scheme_checks import MAX_VALUE
 MAX_LISTED_VALUES = 20
 # Fewer relations than this say little of what their label does not join, and annotators could not draw the rest.
 ENOUGH_TO_NARROW = 20
+NEARLY_ALL = 0.9
+SAMPLED_CONCEPTS = 500  # of each label, to tell its vocabulary by
+# Each gives the vocabularies that these ids plainly come from. The app that has the vocabularies enters itself here.
+VOCABULARY_FINDERS: list[Callable[[frozenset[str]], tuple[str, ...]]] = []
 
 Between = Literal["spans", "concepts"]
 Declared = Mapping[tuple[Kind, str], Label]  # what files say of their labels, apart from using them
@@ -29,6 +34,8 @@ class LabelSurvey:
         self.declared: Declared = {}
         self._overlaps: dict[str, Overlap] = {}
         self._values: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+        self._with_ids: Counter[str] = Counter()
+        self._concepts: dict[str, set[str]] = defaultdict(set)
         self._between: Counter[tuple[str, Between]] = Counter()
         self._joined: dict[tuple[str, Between], Counter[tuple[str, str]]] = defaultdict(Counter)
         self._together: set[tuple[str, ...]] = set()  # the categories of each document that has several
@@ -47,6 +54,10 @@ class LabelSurvey:
             counts = self.counts["span"]
             for span in document.spans:
                 counts[span.label] += 1
+                if span.concept:
+                    self._with_ids[span.label] += 1
+                    if len(concepts := self._concepts[span.label]) < SAMPLED_CONCEPTS:
+                        concepts.add(span.concept)
                 for attribute, value in span.attributes.items():
                     if len(values := self._values[span.label][attribute]) <= MAX_LISTED_VALUES:
                         values.add(value)
@@ -65,14 +76,20 @@ class LabelSurvey:
                 self._together.add(names)
 
     def span_label(self, title: str, names: Collection[str]) -> Label:
-        """A label that allows what the file does with all of these: their overlaps and their attributes."""
+        """A label that allows what the file does with all of these: their overlaps, attributes and concept ids."""
         used: dict[str, set[str]] = defaultdict(set)
         for name in names:
             for attribute, values in self._values[name].items():
                 used[attribute] |= values
         attributes = (Attribute(attribute, _choices(values)) for attribute, values in used.items())
         overlap = max((self._overlaps.get(name, "none") for name in names), key=get_args(Overlap).index)
-        return Label(title, overlap=overlap, attributes=tuple(attributes))
+        label = Label(title, overlap=overlap, attributes=tuple(attributes))
+        with_ids, spans = (sum(counts[name] for name in names) for counts in (self._with_ids, self.counts["span"]))
+        if not with_ids or with_ids < NEARLY_ALL * spans:
+            return label
+        ids = frozenset(one for name in names for concept in self._concepts[name] for one in split_ids(concept))
+        found = tuple(name for find in VOCABULARY_FINDERS for name in find(ids - {NO_CONCEPT}))
+        return label.replace(concept_ids="optional", vocabularies=found)
 
     def relation_label(self, title: str, names: Collection[str], span_names: Mapping[str, str]) -> Label:
         """A label that joins what the file joins with these. `span_names` has what each span label becomes.

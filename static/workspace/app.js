@@ -18,6 +18,7 @@ import { tentativeIn } from "./ui/tentative.js";
  * @property {boolean} [menu] the labels are offered beside the selection
  * @property {string} [pen] the held label, which the next words picked by pointer get at once
  * @property {Linking} [linking] links are being made
+ * @property {boolean} [inGrid] the focus is in the grid of concepts
  * @property {boolean} [wanting] finishing this document was tried, so what it still lacks stands out
  * @property {boolean} [penKeyDown]
  * @property {boolean} [penUsed]
@@ -71,10 +72,16 @@ export class App {
     const from = this.view.linking?.from;
     if (turned || (from && from !== this.session.worksheet?.editor.selection.key))
       this.view = { ...this.view, linking: undefined };
-    if (turned) this.view = { ...this.view, wanting: false };
+    if (turned) this.view = { ...this.view, wanting: false, inGrid: false };
     if (this.view.pen) this.view = { ...this.view, pen: labelToday(this.session.labels, this.view.pen) };
     this.paint(this);
     if (turned) this.shownAt = performance.now();
+  }
+
+  /** Whether the active document can only be read, so that nothing which would change it is offered. */
+  get locked() {
+    const { worksheet } = this.session;
+    return !!worksheet && this.session.isLocked(worksheet);
   }
 
   /** A project may have only categories. */

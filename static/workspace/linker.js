@@ -11,7 +11,7 @@ import { ofKind } from "./text/scheme.js";
 import { keyOf } from "./text/spans.js";
 import { firstSpanInView } from "./ui/geometry.js";
 import { _ } from "./ui/html.js";
-import { ruleOf, whyNoLink } from "./ui/link-words.js";
+import { ruleOf, sentenceOf, whyNoLink } from "./ui/link-words.js";
 import { tentativeIn } from "./ui/tentative.js";
 
 /** It needs no Shift on English and Spanish keyboards. Where it is a dead key, the second one serves. */
@@ -26,6 +26,7 @@ const FEWEST_KEYS = 9;
  * @property {number} first the first offer that has a key, where there are more offers than keys
  * @property {string} [only] a label that was chosen beforehand
  * @property {Span} [to] the end for which a label is being asked
+ * @property {Relation} [picked] the link whose key was pressed last
  * @property {[x: number, y: number]} [pointer] while a link is dragged
  *
  * @typedef {Offer & {key?: string}} KeyedOffer
@@ -162,26 +163,33 @@ export class Linker {
     else this.make(links[0], via);
   }
 
-  /** A link that is there already is removed by its key, or accepted if it is a suggestion. A pointer selects it. @param {Relation} link @param {Via} via */
+  /** A key never removes a link, since it is pressed by habit: it accepts one that is there, and a pointer selects that. @param {Relation} link @param {Via} via */
   make(link, via) {
     const { session } = this.app;
     const held = twinOf(this.#editor, link, "relation");
-    const own = held && session.worksheet && !tentativeIn(session.worksheet)(held);
     if (held && via === "pointer") session.run("select", onAnnotation(held));
-    else session.run(own ? "unlink" : "link", held ?? link, via);
+    else if (held && session.worksheet && !tentativeIn(session.worksheet)(held))
+      this.app.set({
+        notice: _("You have this link already: “{words}”. Backspace removes it.", {
+          words: sentenceOf(this.#editor, held),
+        }),
+      });
+    else session.run("link", held ?? link, via);
     if (via === "pointer") this.stop();
-    else this.change({ to: undefined });
+    else this.change({ to: undefined, picked: link });
   }
 
-  /** Takes back the link that was made last from this span, and never the span itself. */
+  /** Removes the link that was picked or made last from this span, and never the span itself. */
   takeBack() {
-    const { since = [], to } = this.app.view.linking ?? {};
+    const { since = [], to, picked } = this.app.view.linking ?? {};
     const editor = this.#editor;
-    const made = editor.done
-      .flat()
-      .flatMap((edit) => (edit.of === "relation" && edit.after && twinOf(editor, edit.after, edit.of)) || [])
-      .findLast((link) => !twinOf({ ...editor, relations: since }, link, "relation"));
-    if (made && !to) this.app.session.run("unlink", made, "keys");
+    const link =
+      (picked && twinOf(editor, picked, "relation")) ??
+      editor.done
+        .flat()
+        .flatMap((edit) => (edit.of === "relation" && edit.after && twinOf(editor, edit.after, edit.of)) || [])
+        .findLast((made) => !twinOf({ ...editor, relations: since }, made, "relation"));
+    if (link && !to) this.app.session.run("takeBackLink", link, "keys");
     else this.back();
   }
 
@@ -202,13 +210,17 @@ export class Linker {
     else this.#refuse(id);
   }
 
+  /** Whether a link is selected that may lead the other way. */
+  get canReverse() {
+    const [editor, link] = [this.#editor, selectedLink(this.#editor)];
+    return !!link && editor.labels.get(link.label)?.directed !== false && fits(editor, reversed(link));
+  }
+
   /** @param {Via} via */
   reverse(via) {
-    const [editor, link] = [this.#editor, selectedLink(this.#editor)];
-    if (!link) return;
-    const turns = editor.labels.get(link.label)?.directed !== false && fits(editor, reversed(link));
-    if (turns) this.app.session.run("reverse", undefined, via);
-    else this.#refuse(link.label);
+    const link = selectedLink(this.#editor);
+    if (this.canReverse) this.app.session.run("reverse", undefined, via);
+    else if (link) this.#refuse(link.label);
   }
 
   /** @param {string} id */

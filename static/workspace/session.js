@@ -71,7 +71,7 @@ export class Session {
       this.#update(worksheet, { revision: revision + (kind === "edit" ? 1 : 0) });
       if (STATE_AFTER[kind]) this.#setState(worksheet, STATE_AFTER[kind]);
     }
-    for (const { worksheet, edit } of this.conflicts.all) if (edit) this.#outdated.add(worksheet);
+    for (const { worksheet, edit, refused } of this.conflicts.all) if (edit || refused) this.#outdated.add(worksheet);
     if (!start.chosen && this.worksheet && !isToDo(this.worksheet.state)) this.activeId = this.#toDo()[0] ?? null;
     this.#arrive();
   }
@@ -281,7 +281,8 @@ export class Session {
   #conclude({ id, worksheet, revision, edits }, outcome) {
     const bounced = outcome.status === "stale" && outcome.revision === revision && edits.length > 0;
     if (bounced && this.#bounced.has(id)) this.conflicts.add({ worksheet, edit: ownEdits(edits).at(-1) });
-    else if (outcome.status === "refused") this.conflicts.add({ worksheet, reason: outcome.reason });
+    else if (outcome.status === "refused")
+      this.conflicts.add({ worksheet, reason: outcome.reason, refused: ownEdits(edits).at(-1) });
     else if (outcome.status === "stale") return void (bounced && this.#bounced.add(id));
     this.outbox.remove(id);
   }

@@ -64,6 +64,7 @@
  *
  * @typedef {object} Fallout what the latest steps on one span did besides what was asked for
  * @property {number} steps
+ * @property {Span[]} former the spans as they were, whose words name a concept that has gone
  * @property {Span[]} replaced
  * @property {Relation[]} unlinked those that went with their span or concept
  * @property {[name: string, value: string][]} cleared attributes
@@ -165,7 +166,7 @@
  * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean, reading?: string}} Request
  * @typedef {{status: "applied" | "duplicate" | "stale" | "refused", revision?: number, reason?: string}} Outcome
  * @typedef {{outcomes: Outcome[], worksheets: SentWorksheet[], unready: number[], overview: Overview | null}} Reply
- * @typedef {{worksheet: number, edit?: Edit, reason?: string, imported?: boolean}} Conflict an edit that no longer fits,
+ * @typedef {{worksheet: number, edit?: Edit, reason?: string, refused?: Edit, imported?: boolean}} Conflict an edit that no longer fits,
  * a change that was refused, work that crossed an import, or with none of these, a document that was taken away while it was active
  *
  * @typedef {object} Start what the server puts in the page

@@ -44,7 +44,7 @@ def test_keys_stay_while_one_span_gets_several_links_and_slips_do_not_touch_the_
     expect(at.page.locator(".badge")).to_have_text(["1", "2", "3"])
     at.sees("1: metformin has dose 500 mg", "[aria-live]").press("1 3 2").sees("Which link?").press("r")
     assert at.links() == {"metformin 4 500 mg", "metformin 4 10 mg", "metformin 6 lisinopril"}
-    assert at.press("Backspace 3 9").links() == {"metformin 4 500 mg"}
+    assert at.press("Backspace Backspace 9").links() == {"metformin 4 500 mg"}
     assert at.press("Control+z Enter").links() == {"metformin 4 500 mg", "metformin 4 10 mg"}
     assert at.saved().state == "finished"
     assert len(at.spans()) == 5
@@ -133,7 +133,7 @@ def test_the_page_follows_a_merge_and_a_narrower_scheme(desk, project, relabel):
     at.comes_back().sees("Link: metformin replaces lisinopril", "[aria-live]")
     project.refresh_from_db()
     relabel(*(one.replace(tails=("Illness",)) if one.id == "4" else one for one in project.scheme.labels))
-    at.press("Escape ' 1 1").sees("“Has_Dose” may not join these two")
+    at.press("Escape ' 1 1").sees("In document 1, your change to “metformin has dose 500 mg” could not be saved")
     assert at.comes_back().press("Escape ' 1").links() == {"metformin 7 lisinopril", "metformin 4 gout"}
 
 

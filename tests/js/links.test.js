@@ -180,3 +180,12 @@ test("whatever is done, the scheme holds, the starts are the spans that have end
     assert.deepEqual(layersOf(editor), first, `seed ${seed}`);
   }
 });
+
+test("an end that is linked already comes before distant ones, however many those are", () => {
+  const doses = Array.from({ length: 50 }, (_, n) => span(3 + 3 * n, 5 + 3 * n, HIGH.label));
+  const [drug, last] = [span(0, 2, METFORMIN.label), doses[49]];
+  const relations = [doses[0], last].map((dose) => link(HAS.label, drug, dose));
+  const { editor } = open({ spans: [drug, ...doses], relations }, `mm ${"5g\n".repeat(50)}`);
+  const offered = endsFor(editor, LINKS, drug).map(({ spans }) => spans[0]);
+  assert.deepEqual([offered.indexOf(doses[0]), offered.indexOf(last)], [0, 9]);
+});

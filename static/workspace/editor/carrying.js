@@ -3,12 +3,13 @@
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Edit, Editor, Fallout, Span } from "../types.js" */
-import { twinOf } from "../text/annotations.js";
+import { conceptsOf, twinOf } from "../text/annotations.js";
+import { mentionsByConcept } from "../text/concepts.js";
 import { isOfSpan } from "../text/edits.js";
 import { defaultsOf } from "../text/scheme.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver } from "../text/spans.js";
 
-/** @typedef {Pick<Editor, "text" | "labels" | "suggestions">} Context */
+/** @typedef {Pick<Editor, "text" | "labels" | "suggestions" | "spans" | "relations">} Context */
 
 /** @type {WeakMap<Span[], Map<string, Span[]>>} */
 const byWords = new WeakMap();
@@ -62,6 +63,21 @@ function stillReads(text, before, after, value) {
   return places.length > 0 && places.every(whole);
 }
 
+/** Those of its concepts that have a link which could stay if the span had this label. @param {Context} context @param {Span} span */
+export function linkedConcepts({ labels, relations }, span, label = span.label) {
+  const admits = (/** @type {string[] | undefined} */ names) =>
+    label === span.label || (names?.includes(labels.get(label)?.name ?? "") ?? true);
+  return conceptsOf(span).filter((id) =>
+    relations.some((link) => {
+      const { heads, tails, directed = true } = labels.get(link.label) ?? {};
+      const [isHead, isTail] = [link.head === id, link.tail === id];
+      return directed
+        ? (isHead && admits(heads)) || (isTail && admits(tails))
+        : (isHead || isTail) && (admits(heads) || admits(tails));
+    }),
+  );
+}
+
 /** A span that a person draws. @param {Context} context @param {Piece[]} pieces @param {string} label */
 export const newSpan = ({ labels }, pieces, label) =>
   spanOver(pieces, { label, attributes: defaultsOf(labels, label) });
@@ -87,7 +103,11 @@ export function changedSpan(context, span, pieces, label = span.label) {
     ...Object.entries(found?.attributes ?? {}).filter(isText),
     ...Object.entries(span.attributes ?? {}).filter(stays),
   ];
-  const concept = (!hasSuggestedConcept(context, span) && span.concept) || found?.concept;
+  // A suggested concept stays for the sake of its links, unless the new words have another and it has other mentions.
+  const holdsLinks = linkedConcepts(context, span, label).some(
+    (id) => !found?.concept || mentionsByConcept(context.spans).get(id)?.length === 1,
+  );
+  const concept = ((holdsLinks || !hasSuggestedConcept(context, span)) && span.concept) || found?.concept;
   return spanOver(pieces, { label, attributes: Object.fromEntries(attributes), concept });
 }
 
@@ -96,7 +116,14 @@ export function falloutOf(context, gesture) {
   const edits = gesture.filter(isOfSpan);
   const unlinked = gesture.flatMap((edit) => (edit.derived && !edit.after && edit.before) || []);
   /** @type {Fallout} */
-  const fallout = { steps: 1, replaced: [], unlinked, cleared: [], doubtful: [] };
+  const fallout = {
+    steps: 1,
+    former: edits.flatMap(({ before }) => before ?? []),
+    replaced: [],
+    unlinked,
+    cleared: [],
+    doubtful: [],
+  };
   for (const { before, after } of edits.some((edit) => edit.after) ? edits : []) {
     if (before && !after) fallout.replaced.push(before);
     if (!before || !after || keyOf(before) === keyOf(after)) continue;

@@ -7,6 +7,7 @@ import { endOn, keyOfOne, pairOf, reversed, spansJoinedBy, twinOf } from "../tex
 import { mentionsByConcept } from "../text/concepts.js";
 import { allows, exclude, joins } from "../text/scheme.js";
 import { overlaps, samePlace } from "../text/spans.js";
+import { falloutOf } from "./carrying.js";
 import { onAnnotation, selectedLink, vacated } from "./selection.js";
 import { editOf, step, touching } from "./step.js";
 
@@ -56,6 +57,12 @@ export const linkCommands = {
       [editOf(link, null)],
       selection.key === keyOfOne(link) ? vacated(selection) : selection,
     );
+  },
+
+  /** The same for a link that is not selected, so the person is told which one went. @param {Editor} editor @param {Relation} link @returns {Result} */
+  takeBackLink(editor, link) {
+    const result = linkCommands.unlink(editor, link);
+    return { ...result, editor: { ...result.editor, fallout: { ...falloutOf(editor, []), unlinked: [link] } } };
   },
 
   /** @param {Editor} editor @param {string} label @returns {Result} */

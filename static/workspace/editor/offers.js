@@ -53,6 +53,9 @@ function gathered(spans, linksTo) {
   return [...offers.values()];
 }
 
+/** After this many ends come those that are linked already, so that they have keys however many spans there are. */
+const LIKELY = 9;
+
 /** @type {WeakMap<Passage, number[]>} */
 const breaks = new WeakMap();
 
@@ -67,8 +70,8 @@ function sentenceNumber(text, { start }) {
 }
 
 /**
- * The ends for a link from this span. Those that it is not linked with come first, the nearest first. Its own sentence
- * goes before the others, and there a span that has such a link to another one gives way.
+ * The ends for a link from this span, the nearest first. Its own sentence goes before the others. Ends that it is linked
+ * with give way, as does a span of the sentence that has such a link to another one, but none to distant spans.
  * @param {Editor} editor @param {Label[]} linkLabels @param {Span} from @returns {Offer[]}
  */
 export function endsFor(editor, linkLabels, from) {
@@ -82,11 +85,12 @@ export function endsFor(editor, linkLabels, from) {
     const [nearest] = mentions;
     const apart = sentenceNumber(text, nearest) !== sentenceNumber(text, from);
     const taken = !apart && links.every(({ label }) => uses.has(`${label} ${keyOf(nearest)}`));
-    const rank = [pairs.has(pairOf(links[0])), apart, taken, distance(nearest)].map(Number);
+    const rank = [apart, pairs.has(pairOf(links[0])), taken, distance(nearest)].map(Number);
     return { rank, offer: { spans: mentions, links } };
   });
   ranked.sort((one, other) => one.rank.map((value, index) => value - other.rank[index]).find(Boolean) ?? 0);
-  return ranked.map(({ offer }) => offer);
+  const unlikely = ranked.splice(LIKELY).sort((one, other) => other.rank[1] - one.rank[1]);
+  return [...ranked, ...unlikely].map(({ offer }) => offer);
 }
 
 /** Where a link can start, in reading order. @param {Editor} editor @param {Label[]} linkLabels @returns {Offer[]} */

@@ -10,7 +10,7 @@ import { applyEdits, inverse, isOfSpan, ownEdits } from "../text/edits.js";
 import { exclude } from "../text/scheme.js";
 import { conflict, keyOf, piecesOf, placing, samePlace, spanOver } from "../text/spans.js";
 import { snapped, stepped } from "../text/words.js";
-import { changedSpan, newSpan } from "./carrying.js";
+import { changedSpan, linkedConcepts, newSpan } from "./carrying.js";
 import { categorise, insistOn, linkCommands } from "./links-and-categories.js";
 import { repetition } from "./repeat.js";
 import * as select from "./selection.js";
@@ -72,10 +72,14 @@ function travel(editor, gesture) {
 }
 
 /** The one linked span of its label that a new span would replace. Drawing it again is a resize, which keeps the links. @param {Editor} editor @param {Span} drawn */
-function redrawnBy({ labels, spans, relations }, drawn) {
+function redrawnBy(editor, drawn) {
+  const { labels, spans, relations } = editor;
   const linked = new Set(relations.flatMap(spansJoinedBy).map(keyOf));
   const found = spans.filter(
-    (span) => span.label === drawn.label && conflict(labels, span, drawn) && linked.has(keyOf(span)),
+    (span) =>
+      span.label === drawn.label &&
+      conflict(labels, span, drawn) &&
+      (linked.has(keyOf(span)) || linkedConcepts(editor, span).length),
   );
   return found.length === 1 ? found[0] : undefined;
 }

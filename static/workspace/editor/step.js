@@ -34,6 +34,7 @@ function aftermath(editor, edits) {
   // And what the first of them did is still told after the second, which may follow at once.
   if (continued && editor.fallout) {
     fallout.steps += editor.fallout.steps;
+    fallout.former = [...editor.fallout.former, ...fallout.former];
     fallout.replaced = [...editor.fallout.replaced, ...fallout.replaced];
     fallout.unlinked = [...editor.fallout.unlinked, ...fallout.unlinked];
     const unfilled = editor.fallout.cleared.filter(([name]) => !main.after?.attributes?.[name]);
@@ -47,6 +48,15 @@ export function step(editor, gesture, own, selection) {
   const edits = withDerived(editor.labels, editor, [...(editor.alongside?.(own) ?? []), ...own]);
   const annotations = edits.length > 0 && applyEdits(editor, edits);
   if (!annotations) return selecting(editor, selection);
-  const history = { done: [...editor.done, edits], undone: [], ...aftermath(editor, edits) };
+  // A link that the person had kept stays theirs when it follows its ends.
+  const followed = edits.flatMap(({ derived, before, after }) =>
+    derived && before && after && editor.kept.includes(keyOfOne(before)) ? keyOfOne(after) : [],
+  );
+  const history = {
+    kept: [...editor.kept, ...followed],
+    done: [...editor.done, edits],
+    undone: [],
+    ...aftermath(editor, edits),
+  };
   return { ...selecting({ ...editor, ...annotations, ...history }, selection), edits, gesture };
 }

@@ -1,10 +1,9 @@
 // All that is said about a document: its spans, the relations between them, and its categories. None has an id: two
 // are the same one if they have the same place and label. The server's side is annotator/text/annotations.py.
 
-/** @import { Passage } from "./offsets.js" */
-/** @import { Annotation, Annotations, Category, End, Kind, Labels, Relation, Span } from "../types.js" */
+/** @import { Annotation, Annotations, Category, End, Kind, Relation, Span } from "../types.js" */
 import { countLeading } from "./offsets.js";
-import { keyOf, piecesOf, quoteOf, readingOrder, same, samePlace } from "./spans.js";
+import { keyOf, piecesOf, readingOrder, same, samePlace } from "./spans.js";
 
 /** The end that stands on this span. @param {Span} span @returns {End} */
 export const endOn = (span) => [piecesOf(span), span.label];
@@ -67,7 +66,6 @@ export const relationKey = ({ head, tail, label }) => JSON.stringify([head, tail
  * @property {(one: A, other: A) => number} order
  * @property {(one: A, other: A) => boolean} same of two with one key: whether they are equal in all that a person can change
  * @property {(one: A, other: A) => boolean} samePlace whether one may be the other, re-labelled
- * @property {(one: A, text: Passage, labels: Labels) => string} inWords
  */
 
 /** @type {Record<Kind, Rules<any>>} */
@@ -79,7 +77,6 @@ export const KINDS = {
     order: readingOrder,
     same,
     samePlace,
-    inWords: (span, text) => quoteOf(text, span),
   },
   /** @type {Rules<Relation>} */
   relation: {
@@ -88,8 +85,6 @@ export const KINDS = {
     order: relationOrder,
     same: () => true,
     samePlace: (one, other) => !byEnds(one, other),
-    inWords: ({ head, tail }, text) =>
-      [head, tail].map((end) => (typeof end === "string" ? end : quoteOf(text, spanAt(end)))).join(" → "),
   },
   /** @type {Rules<Category>} */
   category: {
@@ -98,7 +93,6 @@ export const KINDS = {
     order: byLabel,
     same: () => true,
     samePlace: () => false,
-    inWords: ({ label }, _text, labels) => labels.get(label)?.name ?? "",
   },
 };
 

@@ -39,20 +39,22 @@ function curve(head, tail, directed) {
 /** @typedef {{left: number, right: number, top: number}} Place */
 
 /**
- * Beside the arrow and clear of its arc, else on its other side, else past the names that are in the way, else higher up.
+ * Beside the arrow and clear of its arc, else on its other side, else past the names that are in the way. Never higher
+ * up, where it would cover words: a link whose name finds no room still has its colour and its sentence.
  * @param {Place[]} taken @param {number} width @param {number} x of the arrow @param {boolean} leftward the arc arrives from the right
- * @param {number} y the top of the words @param {number} room the width of the text @returns {Place}
+ * @param {number} y the top of the words @param {number} room the width of the text @returns {Place | undefined}
  */
 function placeName(taken, width, x, leftward, y, room) {
-  const sides = [x + 7, x - width - 7];
-  for (let top = y - NAME_HEIGHT - 1; ; top -= NAME_HEIGHT) {
-    const row = taken.filter((other) => Math.abs(other.top - top) < NAME_HEIGHT);
-    const near = row.map(({ right }) => right + 2).filter((left) => Math.abs(left - x) < width);
-    const left = [...(leftward ? sides.toReversed() : sides), ...near]
-      .map((wanted) => Math.max(0, Math.min(wanted, room - width)))
-      .find((tried) => row.every((other) => other.right <= tried || tried + width <= other.left));
-    if (left !== undefined) return { left, right: left + width, top };
-  }
+  const [sides, top] = [[x + 7, x - width - 7], y - NAME_HEIGHT - 1];
+  const row = taken.filter((other) => Math.abs(other.top - top) < NAME_HEIGHT);
+  const near = row
+    .flatMap(({ left, right }) => [right + 2, left - width - 2])
+    .filter((left) => Math.abs(left - x) < 2 * width)
+    .sort((one, other) => Math.abs(one + width / 2 - x) - Math.abs(other + width / 2 - x));
+  const left = [...(leftward ? sides.toReversed() : sides), ...near]
+    .map((wanted) => Math.max(0, Math.min(wanted, room - width)))
+    .find((tried) => row.every((other) => other.right <= tried || tried + width <= other.left));
+  return left === undefined ? undefined : { left, right: left + width, top };
 }
 
 /**
@@ -105,10 +107,16 @@ export class Arcs extends Component {
         pair[far].top,
         origin.width,
       );
-      names.push(place);
+      if (place) names.push(place);
       const selected = relationKey(link) === editor.selection.key;
       const look = `c-${label?.colour ?? "slate"} ${classes({ tentative: isTentative(link), selected })}`;
-      return { ...path, name, look, key: relationKey(link), style: { left: `${place.left}px`, top: `${place.top}px` } };
+      return {
+        ...path,
+        name,
+        look,
+        key: relationKey(link),
+        style: place && { left: `${place.left}px`, top: `${place.top}px` },
+      };
     });
     const [start] = pointer ? boxesIn(editor.text, passage, [editor.selection.start, editor.selection.end]) : [];
     const band =
@@ -118,7 +126,7 @@ export class Arcs extends Component {
           ${arcs.map(({ line, arrow, look }) => html`<g class="arc ${look}"><path d=${line} />${arrow && html`<path class="arrow" d=${arrow} />`}</g>`)}
           ${band && html`<path class="band" d=${band} />`}
         </svg>
-        ${named && arcs.map(({ name, look, key, style }) => html`<span class="arc-name ${look}" data-link=${key} style=${style}>${name}</span>`)}`,
+        ${named && arcs.map(({ name, look, key, style }) => style && html`<span class="arc-name ${look}" data-link=${key} style=${style}>${name}</span>`)}`,
       /** @type {HTMLElement} */ (this.base),
     );
   }

@@ -46,12 +46,12 @@ function Chosen({ app, worksheet, quote }) {
   const links = span && session.start.view === "reading" ? linksOf(worksheet.editor.relations, span) : [];
   const { lookups, urls } = session.start;
   return html`<p class="quote" dir="auto">${shortened(quote, 90)}</p>
-    ${label ? html`<${Meaning} label=${label} />` : app.hasSpans && html`<p class="quiet">${_("Press a label's key, or click a label.")}</p>`}
+    ${label ? html`<${Meaning} label=${label} />` : app.hasSpans && !app.locked && html`<p class="quiet">${_("Press a label's key, or click a label.")}</p>`}
     ${
       pieces.length > 1 &&
       html`<h3>${_("Fragments")}</h3>
         <p class="chips">
-          ${pieces.map((piece, index) => html`<button title=${_("Remove")} onClick=${() => (session.run("dropFragment", index), app.focusText())}>${shortened(worksheet.editor.text.slice(...piece), 24)} ×</button>`)}
+          ${pieces.map((piece, index) => html`<button disabled=${app.locked} title=${_("Remove")} onClick=${() => (session.run("dropFragment", index), app.focusText())}>${shortened(worksheet.editor.text.slice(...piece), 24)} ×</button>`)}
         </p>`
     }
     ${

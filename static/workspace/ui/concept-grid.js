@@ -13,6 +13,8 @@ import { tentativeIn } from "./tentative.js";
 
 /** Beyond this, only the rows that have a link, or the selected span's concept, are drawn. */
 const MOST_CELLS = 1500;
+/** On a small screen the grid would take the place of the text, so it starts folded. */
+const HAS_ROOM = globalThis.matchMedia?.("(width >= 900px) and (height >= 500px)").matches;
 
 /** The concepts of the rows and the columns. Every link has a cell, even if nothing mentions its concepts, and one that was shown keeps it when it is removed. @param {Worksheet} worksheet @param {Label} label */
 function axesOf({ editor, shown }, label) {
@@ -32,20 +34,37 @@ function axesOf({ editor, shown }, label) {
   return { rows: [...rows].filter(wanted), columns: [...columns] };
 }
 
+/** Brings a box into view. Under a long text the grid floats, so the text stays where it is. @param {Element | null} box */
+export function revealBox(box) {
+  const desk = box?.closest(".desk.reading");
+  const top = desk?.scrollTop ?? 0;
+  box?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  if (desk) desk.scrollTop = top;
+}
+
+/** @param {HTMLElement | null | undefined} box */
+function focusBox(box) {
+  box?.focus({ preventScroll: true });
+  revealBox(box ?? null);
+}
+
 /** The arrows move between the boxes, and Escape goes back to the text. @param {App} app @param {KeyboardEvent} event */
 function steer(app, event) {
   const cell = /** @type {HTMLElement} */ (event.target).closest("td");
   const by = { ArrowLeft: [0, -1], ArrowRight: [0, 1], ArrowUp: [-1, 0], ArrowDown: [1, 0] }[event.key];
-  if (!cell || (!by && event.key !== "Escape")) return;
+  const removes = ["Backspace", "Delete"].includes(event.key);
+  if (!cell || !(by || removes || event.key === "Escape")) return;
   event.preventDefault();
   event.stopPropagation();
+  // Not the span that is still selected in the text.
+  if (removes) return /** @type {HTMLElement | null} */ (cell.querySelector("[aria-pressed=true]"))?.click();
   if (!by) return app.focusText();
   const row = /** @type {HTMLTableRowElement} */ (cell.parentElement);
   const boxAt = (/** @type {number} */ steps) =>
     cell
       .closest("table")
       ?.rows[row.rowIndex + steps * by[0]]?.cells[cell.cellIndex + steps * by[1]]?.querySelector("button");
-  (boxAt(1) ?? boxAt(2))?.focus(); // a concept has no box with itself
+  focusBox(boxAt(1) ?? boxAt(2)); // a concept has no box with itself
 }
 
 /** @param {{app: App, worksheet: Worksheet, label: Label}} props */
@@ -80,6 +99,7 @@ function Grid({ app, worksheet, label }) {
       class=${classes({ tentative, selected: relationKey(link) === editor.selection.key })}
       tabindex=${boxes++ ? -1 : 0}
       aria-pressed=${!!held}
+      disabled=${app.locked}
       aria-label=${sentenceOf(editor, link) + (tentative ? ` (${_("suggested")})` : "")}
       onClick=${toggle}
     >
@@ -104,24 +124,35 @@ function Grid({ app, worksheet, label }) {
   </table>`;
 }
 
+/** Afterwards, since the focus also moves while the page is being drawn. @param {App} app */
+const noteFocus = (app) =>
+  setTimeout(() => {
+    const inGrid = !!document.activeElement?.closest(".grids");
+    if (inGrid !== !!app.view.inGrid) app.set({ inGrid });
+  });
+
 /** The labels that link concepts. @param {App} app */
 export const gridLabels = (app) => app.linker.labels.filter(({ between }) => between === "concepts");
 
 /** Opens the grid, and puts the focus on its first box. */
 export function enterGrid() {
   document.querySelector(".concept-grid")?.setAttribute("open", "");
-  /** @type {HTMLElement | null} */ (document.querySelector(".concept-grid td button"))?.focus();
+  focusBox(/** @type {HTMLElement | null} */ (document.querySelector(".concept-grid td button")));
 }
 
 /** @param {{app: App, worksheet: Worksheet}} props */
 export function ConceptGrids({ app, worksheet }) {
   const labels = gridLabels(app);
   if (!labels.length) return null;
-  return html`<details class="concept-grid" open onKeyDown=${(/** @type {KeyboardEvent} */ event) => steer(app, event)}>
+  return html`<details
+    class="concept-grid"
+    open=${HAS_ROOM}
+    onKeyDown=${(/** @type {KeyboardEvent} */ event) => steer(app, event)}
+  >
     <summary onMouseDown=${(/** @type {Event} */ event) => event.preventDefault()}>
       ${_("Links between concepts")}
     </summary>
-    <div class="grids">
+    <div class="grids" onFocusIn=${() => noteFocus(app)} onFocusOut=${() => noteFocus(app)}>
       ${labels.map((label) => html`<${Grid} app=${app} worksheet=${worksheet} label=${label} />`)}
     </div>
   </details>`;

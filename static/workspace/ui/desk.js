@@ -6,7 +6,7 @@
 import { Component } from "preact";
 import { inTabOrder } from "../editor/selection.js";
 import { isControl, purposeOf } from "../purposes/index.js";
-import { ConceptGrids } from "./concept-grid.js";
+import { ConceptGrids, revealBox } from "./concept-grid.js";
 import { Ending } from "./ending.js";
 import { _, classes, html, keys, shortened } from "./html.js";
 import { press } from "./pointer.js";
@@ -47,7 +47,7 @@ class Row extends Component {
       name=${_("Categories")}
     />`;
     return html`<article
-      class="worksheet ${state} ${classes({ active })}"
+      class="worksheet ${state} ${classes({ active, locked: app.session.isLocked(worksheet) })}"
       data-worksheet=${worksheet.id}
       aria-current=${active}
       id="worksheet-${worksheet.id}"
@@ -146,7 +146,8 @@ export class Desk extends Component {
       if (now.id !== before.id) desk.scrollTop = row ? row.offsetTop - desk.clientHeight * 0.28 : 0;
       const marks = [...desk.querySelectorAll(".mark.selected")];
       marks.at(session.worksheet?.editor.selection.backward ? 0 : -1)?.scrollIntoView({ block: "nearest" });
-      const ends = document.querySelectorAll(".arc.selected, .concept-grid .selected, .statement.selected");
+      const ends = document.querySelectorAll(".arc.selected, .statement.selected");
+      revealBox(desk.querySelector(".concept-grid .selected"));
       for (const shown of [...ends].reverse()) shown.scrollIntoView({ block: "nearest" });
     });
   }

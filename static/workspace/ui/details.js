@@ -121,6 +121,7 @@ class TextAttribute extends Component {
       <input
         value=${this.state.typed ?? value}
         maxlength="200"
+        readonly=${app.locked}
         onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => this.setState({ typed: target.value })}
         onBlur=${save}
         onKeyDown=${(/** @type {KeyboardEvent} */ event) => moveOn(app, event)}
@@ -150,7 +151,7 @@ export function Details({ app, span, quote }) {
         .filter((choice) => choice.name === name)
         .map(
           ({ value, key }) =>
-            html`<button aria-pressed=${value === held} onClick=${set(value)}>
+            html`<button disabled=${app.locked} aria-pressed=${value === held} onClick=${set(value)}>
               ${key && html`<kbd>⇧${key.toUpperCase()}</kbd>`} ${attributeText(value)}
             </button>`,
         )}

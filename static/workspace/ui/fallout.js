@@ -2,6 +2,7 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Span, Worksheet } from "../types.js" */
+import { conceptName } from "../text/concepts.js";
 import { keyOf, quoteOf, same } from "../text/spans.js";
 import { _, attributeText, html, ngettext, shortened } from "./html.js";
 import { sentenceOf } from "./link-words.js";
@@ -40,8 +41,10 @@ export function FalloutNotice({ app }) {
   const cleared = listed(
     fallout.cleared.map(([name, value]) => `${attributeText(name)} ${inQuotes(attributeText(value))}`),
   );
-  const doubtful = listed(fallout.doubtful.map(inQuotes));
-  const links = listed(fallout.unlinked.map((link) => _("“{words}”", { words: sentenceOf(worksheet.editor, link) })));
+  const before = { ...worksheet.editor, spans: fallout.former };
+  const doubtful = listed(fallout.doubtful.map((value) => inQuotes(conceptName(before, value) || value)));
+  const all = { ...worksheet.editor, spans: [...worksheet.editor.spans, ...fallout.former] };
+  const links = listed(fallout.unlinked.map((link) => _("“{words}”", { words: sentenceOf(all, link) })));
   const sentences = [
     spans && _("This replaced what you had marked: {spans}.", { spans }),
     links &&

@@ -2,15 +2,11 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Session } from "../session.js" */
-/** @import { Conflict, Worksheet } from "../types.js" */
-import { commands } from "../editor/reducer.js";
-import { purposeOf } from "../purposes/index.js";
 import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
-import { KINDS } from "../text/annotations.js";
-import { isOfSpan, kindOf } from "../text/edits.js";
+import { ConflictCard } from "./conflict-card.js";
 import { FalloutNotice } from "./fallout.js";
-import { _, html, keys, ngettext, shortened } from "./html.js";
+import { _, html, keys, ngettext } from "./html.js";
 
 /** From the pace of this visit, once three documents show it. @param {Session} session @param {number} remaining */
 function timeLeft({ spent, outline }, remaining) {
@@ -82,48 +78,6 @@ export function Header({ app }) {
   </header>`;
 }
 
-/** @param {Conflict} conflict @param {Worksheet | undefined} worksheet @param {number} number the document's */
-function whatHappened({ edit, reason, imported }, worksheet, number) {
-  if (edit && worksheet) {
-    const { text, labels } = worksheet.editor;
-    const quote = shortened(KINDS[kindOf(edit)].inWords(edit.after ?? edit.before, text, labels));
-    return _(
-      "Document {number} was changed in another tab or by your lead, so your change to “{quote}” was not made.",
-      { number, quote },
-    );
-  }
-  if (reason) return _("A change could not be saved: {reason}", { reason });
-  if (imported && number)
-    return _(
-      "An import changed document {number} while you were working on it. Your changes were made on top of that, so please check it.",
-      { number },
-    );
-  return (
-    (worksheet && purposeOf(worksheet).withdrawn?.()) ||
-    _("Your lead has taken that document back. What you did on it is kept.")
-  );
-}
-
-/** @param {{app: App, conflict: Conflict}} props */
-function ConflictAlert({ app, conflict }) {
-  const session = app.work;
-  const { worksheet: id, edit, reason, imported } = conflict;
-  const [worksheet, state, number] = [session.worksheets.get(id), session.outline.get(id), session.ids.indexOf(id) + 1];
-  if (edit && !worksheet && number) return null; // its document is on its way
-  // A refused finish leaves its document to do, and the page has gone on to the next.
-  const leftBehind = state && session.activeId !== id && (imported || (reason && isToDo(state)));
-  const settle = (/** @type {boolean} */ insist) => (session.settle(conflict, insist), app.focusText());
-  // A link cannot be made once one of its spans has gone.
-  const possible = edit && worksheet && (isOfSpan(edit) || commands.insist(worksheet.editor, edit).edits);
-  const goBack = () => (session.open(id), settle(false));
-  return html`<div class="alert" role="alert">
-    <p>${whatHappened(conflict, worksheet, number)}</p>
-    ${possible && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
-    ${leftBehind && html`<button onClick=${goBack}>${_("Go to the document")}</button>`}
-    <button onClick=${() => settle(false)}>${edit ? _("Leave it") : _("Close")}</button>
-  </div>`;
-}
-
 /** What needs the person's attention. It floats, so that the text never moves under the pointer. @param {{app: App, mentions: number}} props */
 export function Alerts({ app, mentions }) {
   const { work, view } = app;
@@ -145,7 +99,7 @@ export function Alerts({ app, mentions }) {
         ${trouble === "signed-out" && html`<a class="button" href=${work.start.urls.signIn} target="_blank">${_("Sign in")}</a>`}
       </div>`
     }
-    ${work.conflicts.all.map((conflict) => html`<${ConflictAlert} app=${app} conflict=${conflict} />`)}
+    <${ConflictCard} app=${app} />
     <${FalloutNotice} app=${app} />
     ${view.notice && html`<div class="alert plain" role="status"><p>${view.notice}</p></div>`}
     ${

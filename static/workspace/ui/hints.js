@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Worksheet } from "../types.js" */
 import { linksOf } from "../editor/offers.js";
-import { selectedLink, selectedSpan } from "../editor/selection.js";
+import { selectedSpan } from "../editor/selection.js";
 import { LINK_KEYS } from "../linker.js";
 import { _, html, keys } from "./html.js";
 
@@ -31,7 +31,7 @@ export function Hints({ app, worksheet: { editor } }) {
   const onStatement = () => [
     hint("⌫", _("Remove"), () => app.remove("pointer")),
     hint(_("Space"), _("Keep, and go on"), () => app.keep("pointer")),
-    selectedLink(editor) && hint(linkKey, _("Reverse the link"), () => linker.reverse("pointer")),
+    linker.canReverse && hint(linkKey, _("Reverse the link"), () => linker.reverse("pointer")),
     canLink && hint("⇧ ↑ ↓", _("Previous or next link")),
   ];
   const onSpan = () => [
@@ -51,20 +51,31 @@ export function Hints({ app, worksheet: { editor } }) {
     ],
     canLink && hint(linkKey, _("Make a link"), () => linker.start()),
   ];
+  const inGrid = () => [
+    hint("← ↑ ↓ →", _("Move between the boxes")),
+    hint(_("Space"), _("Make or remove the link")),
+    hint("Esc", _("Back to the text")),
+  ];
+  const onlyReading = () => [
+    app.hasSpans && hint("Tab", _("Next span")),
+    editor.relations.length > 0 && hint("⇧ ↑ ↓", _("Previous or next link")),
+  ];
+  const { locked, view } = app;
   return html`<div class="now">
-    ${linking ? whileLinking() : span ? onSpan() : key ? onStatement() : onText()}
+    ${locked ? onlyReading() : view.inGrid ? inGrid() : linking ? whileLinking() : span ? onSpan() : key ? onStatement() : onText()}
     ${
       session.justLeft === null
-        ? editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => app.undo("pointer"))
+        ? !locked && editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => app.undo("pointer"))
         : hint("Ctrl Z", _("Take back the last document"), () => app.undo("pointer"))
     }
-    ${editor.undone.length > 0 && hint("Ctrl ⇧ Z", _("Redo"), () => session.run("redo"))}
+    ${!locked && editor.undone.length > 0 && hint("Ctrl ⇧ Z", _("Redo"), () => session.run("redo"))}
     ${
-      !key &&
+      (!key || locked) &&
+      !view.inGrid &&
       !linking && [
         hint("↑", _("Previous document"), () => session.move(-1)),
         hint("↓", _("Next document"), () => session.move(1)),
-        hint("⇧ ⏎", _("Skip this one"), () => app.set({ dialog: "skip" })),
+        !locked && hint("⇧ ⏎", _("Skip this one"), () => app.set({ dialog: "skip" })),
       ]
     }
   </div>`;

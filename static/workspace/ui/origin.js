@@ -3,7 +3,8 @@
 /** @import { Annotation, Relation, Span, Worksheet } from "../types.js" */
 import { spanWithKey } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
-import { isRelation, isSpan, kindOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
+import { isRelation, isSpan, keyOfOne, kindOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
+import { followedLinks } from "../text/followed.js";
 import { exclude } from "../text/scheme.js";
 import { keyOf, overlaps, quoteOf, samePlace } from "../text/spans.js";
 import { _, html, reasonText, shortened } from "./html.js";
@@ -41,7 +42,7 @@ function joinAlike(one, other) {
 
 /** @param {Annotation} one a link or a category @param {Worksheet} worksheet */
 function originOfStatement(one, { shown, editor, round }) {
-  const unchanged = twinOf(shown, one, kindOfOne(one));
+  const unchanged = twinOf(shown, one, kindOfOne(one)) ?? followedLinks(shown, editor).get(keyOfOne(one));
   if (unchanged) return round > 1 ? _("You had it in the last round.") : whySuggested(unchanged);
   const first = isRelation(one)
     ? shown.relations.find((other) => joinAlike(one, other) && !twinOf(editor, other, "relation"))

@@ -56,7 +56,7 @@ export function Page({ app }) {
       <${Desk} key=${tourStep === undefined ? "work" : "tour"} app=${app} echoes=${echoes}><${Tour} app=${app} /><//>
       <${Aside} app=${app}><${TourOffer} app=${app} /><//>
       <${Palette} app=${app} />
-      ${menu && html`<${Menu} app=${app} />`}
+      ${menu && !app.locked && html`<${Menu} app=${app} />`}
       ${app.view.linking?.to && html`<${LinkMenu} key=${app.view.linking.to} app=${app} worksheet=${worksheet} />`}
       <${Alerts} app=${app} mentions=${echoes.length} />
       <p class="visually-hidden" aria-live="polite">${spoken(app)}</p>

@@ -183,6 +183,8 @@ export function press(app, id, event) {
   const passage = /** @type {HTMLElement} */ (event.currentTarget);
   if (!event.isPrimary || event.button === 1) return;
   app.set({ menu: false, following: false, notice: "" });
+  // The keys stay for more links, but whoever takes the mouse after them is done.
+  if (app.view.linking?.picked && !app.view.linking.to) app.linker.stop();
   session.open(id);
   const editor = session.worksheet?.editor;
   if (!editor) return;
@@ -200,7 +202,7 @@ export function press(app, id, event) {
     dragHandle(app, editor, passage, event, target);
   } else if (named && target.matches(".tag")) {
     session.run("select", onSpan(named));
-    if (app.linker.labels.length) dragLink(app, passage, event);
+    if (app.linker.labels.length && !app.locked) dragLink(app, passage, event);
     else app.set({ menu: true });
   } else {
     selectText(app, editor, passage, event, target.matches(".handle") ? lastPress.count : pressCount(event));

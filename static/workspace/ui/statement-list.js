@@ -46,7 +46,7 @@ export function Statements({ app, worksheet, of: all, name }) {
           ${statement(editor, one, caption?.(one, worksheet))}
           ${tentative && html`<span class="visually-hidden"> (${_("suggested")})</span>`}
         </button>
-        ${active && html`<button class="drop" tabindex="-1" aria-label=${_("Remove")} title=${_("Remove")} onClick=${() => remove(one)}>×</button>`}
+        ${active && !app.locked && html`<button class="drop" tabindex="-1" aria-label=${_("Remove")} title=${_("Remove")} onClick=${() => remove(one)}>×</button>`}
       </li>`;
     })}
     ${listed.length < all.length && html`<li class="quiet">${ngettext("and {count} more", "and {count} more", all.length - listed.length)}</li>`}

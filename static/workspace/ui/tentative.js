@@ -3,6 +3,7 @@
 /** @import { Annotation, Worksheet } from "../types.js" */
 import { purposeOf } from "../purposes/index.js";
 import { allOf, keyOfOne } from "../text/annotations.js";
+import { followedLinks } from "../text/followed.js";
 
 /** Whether it is a suggestion that nobody has touched. @param {Worksheet} worksheet @returns {(one: Annotation) => boolean} */
 export function tentativeIn(worksheet) {
@@ -10,7 +11,10 @@ export function tentativeIn(worksheet) {
   if (tentative) return (one) => tentative(one, worksheet);
   // A later round starts from the person's own work.
   if (worksheet.state === "finished" || worksheet.round > 1) return () => false;
-  const untouched = new Set(allOf(worksheet.shown).map(keyOfOne));
+  const untouched = new Set([
+    ...allOf(worksheet.shown).map(keyOfOne),
+    ...followedLinks(worksheet.shown, worksheet.editor).keys(),
+  ]);
   for (const key of worksheet.editor.kept) untouched.delete(key);
   return (one) => untouched.has(keyOfOne(one));
 }

@@ -8,15 +8,15 @@ from annotator.text import Annotations, Category, Document, Label, Relation, Sch
 
 
 def configuration_of(scheme: Scheme) -> str:
-    """As docs/formats.md describes it."""
+    """As in docs/formats.md, but a relation takes one label, which saves closing the list of them."""
 
-    def listed(tag: str, labels: Sequence[Label], details: str = "") -> str:
+    def listed(tag: str, labels: Sequence[Label], details: str) -> str:
         items = "".join(
             f"<{tag} value={quoteattr(one.name)} {f'hotkey={one.key!r}' * bool(one.key)}/>" for one in labels
         )
         return items and f"<{tag}s {details}>{items}</{tag}s>"
 
-    view = listed("Relation", scheme.of_kind["relation"])
+    view = listed("Relation", scheme.of_kind["relation"], 'choice="single"')
     view += listed("Label", scheme.span_labels, 'name="label" toName="text"') + '<Text name="text" value="$text"/>'
     for group, labels in scheme.groups.items():
         choice = "single" if group.one_of else "multiple"

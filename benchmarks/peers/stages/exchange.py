@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import msgspec
 from playwright.sync_api import Browser
 
 from annotator import formats
-from annotator.text import Annotations, Document, Label, Scheme
+from annotator.text import Annotations, Document, Group, Label, Scheme
 from annotator.text.annotations import Kind, kind_of
 from benchmarks.peers.stages.checks import check_same, check_stored
 from benchmarks.peers.tools.peer import Peer
@@ -52,8 +53,9 @@ def _first_linked_place(document: Document) -> int:
 def _there_and_back(name: str, documents: list[Document], ours: Installation, peer: Peer, browser: Browser) -> None:
     given, sent, returned = (ours.home / f"{name}-{step}.jsonl" for step in ("given", "sent", "returned"))
     formats.write_to(given, documents, "jsonl", formats.Notices())
-    _through_a_project(ours, name, given, sent, peer.NAME)
-    scheme = _scheme_of(documents)
+    scheme, labels = _scheme_of(documents), ours.home / f"{name}-labels.json"
+    labels.write_bytes(msgspec.json.encode({"labels": scheme.labels}))
+    _through_a_project(ours, name, given, sent, peer.NAME, "--scheme", labels)
     project = peer.create(name, scheme)
     peer.load(project, sent.read_bytes(), finished=True)
     held = [document.annotated(_only(document, peer.kinds_held(project))) for document in documents]
@@ -64,15 +66,18 @@ def _there_and_back(name: str, documents: list[Document], ours: Installation, pe
     check_same(documents, formats.read(returned), f"What came back from {peer.TITLE}")
 
 
-def _through_a_project(ours: Installation, slug: str, source: Path, target: Path, format: str) -> None:
-    ours.run("project", "create", slug)
+def _through_a_project(
+    ours: Installation, slug: str, source: Path, target: Path, format: str, *options: object
+) -> None:
+    ours.run("project", "create", slug, *options)
     ours.run("import", slug, source, "--spans-as", "annotations")
     ours.run("export", slug, "--to", format, "-o", target)
 
 
 def _scheme_of(documents: list[Document]) -> Scheme:
     used = {(one.label, kind_of(one)) for document in documents for one in document.annotations.all}
-    return Scheme(tuple(Label(name, kind=kind) for name, kind in sorted(used)))
+    groups = {"category": Group("Outcome", one_of=True)}
+    return Scheme(tuple(Label(name, kind=kind, group=groups.get(kind, Group())) for name, kind in sorted(used)))
 
 
 def _only(document: Document, kinds: Sequence[Kind]) -> Annotations:

@@ -36,8 +36,11 @@ class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
 
         A concept stands in it as a span with no pieces, so that all keys can be sorted together.
         """
-        head, tail = (((), end) if isinstance(end, str) else end for end in self.ends)
-        return (head, tail), self.label
+        head, tail = self.head, self.tail
+        return (
+            ((), head) if isinstance(head, str) else head,
+            ((), tail) if isinstance(tail, str) else tail,
+        ), self.label
 
     def quote(self, text: str) -> str:
         return " → ".join(end if isinstance(end, str) else Span.over(*end).quote(text) for end in self.ends)
@@ -58,8 +61,10 @@ class Relation(Struct, frozen=True, omit_defaults=True, gc=False):
         return None if head is None or tail is None else self.replace(head=head, tail=tail)
 
     def relabelled(self, new_label: Callable[[str], str]) -> "Relation":
-        head, tail = (end if isinstance(end, str) else (end[0], new_label(end[1])) for end in self.ends)
-        return self.replace(label=new_label(self.label), head=head, tail=tail)
+        head, tail = self.head, self.tail
+        head = head if isinstance(head, str) else (head[0], new_label(head[1]))
+        tail = tail if isinstance(tail, str) else (tail[0], new_label(tail[1]))
+        return structs.replace(self, label=new_label(self.label), head=head, tail=tail)
 
     def bare(self) -> "Relation":
         """The relation without any trace of what proposed it."""

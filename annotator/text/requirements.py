@@ -28,9 +28,9 @@ def with_defaults(scheme: Scheme, stored: Annotations) -> Annotations:
 
 
 def has_requirements(scheme: Scheme) -> bool:
-    attributes = (attribute for label in scheme.span_labels for attribute in label.attributes)
-    return any(one.required for one in (*attributes, *scheme.groups)) or any(
-        label.concept_ids == "required" for label in scheme.span_labels
+    return any(
+        label.group.required or label.concept_ids == "required" or any(one.required for one in label.attributes)
+        for label in scheme.active
     )
 
 

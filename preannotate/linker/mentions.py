@@ -25,7 +25,7 @@ class Mention(NamedTuple):
 
     def may_abbreviate(self, other: "Mention") -> bool:
         """Whether its letters stand in that order in the other's, from the first on."""
-        letters, (initial, *rest) = iter("".join(other.words)), "".join(self.words)
+        letters, (initial, *rest) = iter("".join(other.words)), list("".join(self.words))
         return self.is_short and not other.is_short and next(letters) == initial and all(one in letters for one in rest)
 
 

@@ -115,7 +115,7 @@ def test_a_rule_follows_renamed_and_merged_labels_and_downloads_with_todays_name
     (tmp_path / "in.txt").write_text("gout on aspirin")
     line = json.loads(run("suggest", tmp_path / "in.txt", "--rules", tmp_path / "rules.toml").stdout)
     assert [(one["label"], one["head"], one["tail"]) for one in line["relations"]] == [("Helps", 1, 0)]
-    assert [one["label"] for one in line["categories"]] == ["Yes"]
+    assert line["categories"] == ["Yes"]
     assert rules.upload_rules(project, file=SimpleUploadedFile("rules.toml", written.encode()))[1:] == (0, 0)
 
 
@@ -188,7 +188,7 @@ def test_the_api_tries_saves_and_gives_back_a_rule_of_each_kind(project, lead, a
     )
     assert [(one["label"], one["head"], one["tail"]) for one in example["relations"]] == [("Drug", 1, 0)]
     trial = client.post(f"{API}rule-trials/", {"label": "Yes", "pattern": "flu"}).json()
-    assert (trial["matches"], trial["examples"][0]["categories"][0]["label"]) == (30, "Yes")
+    assert (trial["matches"], trial["examples"][0]["categories"]) == (30, ["Yes"])
     stored = client.post(f"{API}rules/", draft).json()
     assert (stored["kind"], stored["backwards"]) == ("relation", True)
     assert client.put(f"{API}rules/{stored['id']}/", stored).json() == stored

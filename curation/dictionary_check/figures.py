@@ -12,7 +12,8 @@ from curation.gold.rules.precision import Tally, macro
 from curation.models import PrecisionCheck
 from metrics.figures.columns import LABEL, PERSON
 from metrics.figures.reliability import MACRO, MICRO, TEST_COLUMNS, papers_test
-from metrics.figures.study import Study, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import Study
 from metrics.figures.table import Column, Row, Table, figure
 from metrics.measures.intervals import Estimate, undefined
 from metrics.waiting import wait_for

@@ -7,7 +7,8 @@ from msgspec import Struct
 from annotator.charts.kinds import Dots, HeatMap, Series
 from annotator.wording import some
 from metrics.figures.columns import CONDITION, LABEL, PAIR, PERSON
-from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study
 from metrics.figures.table import Column, LazyRows, Row, Table, layered_figure, with_interval
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH

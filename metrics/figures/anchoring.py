@@ -1,7 +1,8 @@
 """Whether suggestions lead people astray."""
 
 from metrics.figures.columns import DOCUMENTS, PERSON
-from metrics.figures.study import Study, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import Study
 from metrics.figures.table import Column, ColumnKind, Row, Table, figure, layered_figure, share, written
 from metrics.figures.timing import NO_TIME
 from metrics.measures import anchoring as measures

@@ -8,7 +8,8 @@ from annotator.text.layers import VALUE_LAYERS
 from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON, TIME_SAVED
 from metrics.figures.savings import against_baseline
-from metrics.figures.study import CONDITIONS, Study, divergence, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import CONDITIONS, Study, divergence
 from metrics.figures.table import Column, LazyRows, Row, Table, figure, layered_figure
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.intervals import Estimate

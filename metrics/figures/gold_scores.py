@@ -11,7 +11,8 @@ from annotator.models.gold import GoldQuerySet
 from annotator.text.layer_pairing import pair_versions
 from annotator.text.layers import items, labels_in
 from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
-from metrics.figures.study import CONDITIONS, Study, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Cell, Column, LazyRows, Row, Table, layered_figure, share
 from metrics.measures.agreement import Agreement
 from metrics.measures.intervals import Estimate

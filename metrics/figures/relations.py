@@ -2,7 +2,8 @@
 
 from metrics.figures.agreement import NOT_SHARED, pair_name, pair_url
 from metrics.figures.columns import CONDITION, LABEL, PAIR
-from metrics.figures.study import PAIR_CONDITIONS, Study, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import PAIR_CONDITIONS, Study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure
 from metrics.measures.agreement import Agreement, Pair, on_shared_ends
 from metrics.measures.intervals import undefined

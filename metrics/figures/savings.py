@@ -3,7 +3,8 @@
 from annotator.models import Purpose
 from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, DOCUMENTS, PER_DOCUMENT, TIME_SAVED
-from metrics.figures.study import Study, divergence, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import Study, divergence
 from metrics.figures.table import Column, ColumnKind, Row, Table, figure, interval, layered_figure, share, written
 from metrics.figures.timing import NO_EFFORT
 from metrics.measures import savings

@@ -6,7 +6,8 @@ import numpy as np
 from msgspec import structs
 
 from metrics.figures.columns import LABEL
-from metrics.figures.study import Study, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import Study
 from metrics.figures.table import Cell, Column, ColumnKind, Row, Table, layered_figure
 from metrics.measures import ranks, savings
 from metrics.measures.counting import ASSISTED

@@ -8,7 +8,8 @@ from annotator.text.folding import phrase_key
 from metrics.figures.actions import NOT_ASSISTED
 from metrics.figures.columns import DOCUMENTS, LABEL
 from metrics.figures.phrases import by_phrase
-from metrics.figures.study import Study, divergence, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import Study, divergence
 from metrics.figures.table import Action, Column, LazyRows, Row, Table, figure
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.facts import Facts, Groups, group

@@ -5,7 +5,8 @@ from typing import Any
 
 from annotator.charts.kinds import Point, Scatter
 from metrics.figures.columns import BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON
-from metrics.figures.study import CONDITIONS, Study, once_per_study
+from metrics.figures.setting import once_per_study
+from metrics.figures.study import CONDITIONS, Study
 from metrics.figures.table import Column, LazyRows, Row, Table, layered_figure, share
 from metrics.measures.counting import ASSISTED
 from metrics.measures.facts import Facts

@@ -6,11 +6,13 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 
 from annotator.actions.saving import Change
+from annotator.concept_names import names_of_each
 from annotator.errors import InputError
 from annotator.models import Gold, Project, State, Worksheet
-from annotator.text import Annotations, Scheme
+from annotator.text import Annotations, Scheme, Span
+from annotator.text.concepts import agreement_key
 from annotator.text.layer_pairing import pair_versions
-from annotator.text.layers import Layer
+from annotator.text.layers import Layer, asks_for_id
 from metrics.measures.matches import Matches, count_pairing
 
 BESIDE_SPANS: tuple[Layer, ...] = ("relations", "categories")
@@ -27,7 +29,15 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[
     rows = done.values_list("id", "document__gold__annotations", "annotations")
     answers = {pk: (scheme.resolved(gold), scheme.resolved(own)) for pk, gold, own in rows}
     scored = {pk: _matches(scheme, *answer) for pk, answer in answers.items()}
-    so_far = sum(scored.values(), Matches())
+    ids = {pk: _ids(scheme, *answer) for pk, answer in answers.items()}
+    with_ids = {pk: matches + _id_matches(ids[pk]) for pk, matches in scored.items()}
+    so_far = sum(with_ids.values(), Matches())
+    given = {
+        sheet.id: [span.concept for side in answers[sheet.id] for span in side.spans]
+        for sheet in finished
+        if ids.get(sheet.id)
+    }
+    names = names_of_each(project, given)
     for sheet in finished:
         answer, matches = answers.get(sheet.id), scored.get(sheet.id, Matches())
         shown[sheet.id] = {
@@ -37,10 +47,35 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[
             "partial": matches.partial,
             "missed": matches.only_first,
             "extra": matches.only_second,
-            "f": matches.f("lenient"),
+            "f": with_ids.get(sheet.id, matches).f("lenient"),
             "batch": {"documents": len(scored), "f": so_far.f("lenient")},
         }
+        if compared := ids.get(sheet.id):
+            wrong = [{"gold": gold.bare(), "own": own.bare()} for gold, own in compared if not _same_id(gold, own)]
+            shown[sheet.id] |= {"ids": {"compared": len(compared), "wrong": wrong}, "names": names[sheet.id]}
     return shown
+
+
+def _ids(scheme: Scheme, gold: Annotations, own: Annotations) -> list[tuple[Span, Span]]:
+    """Each gold span that has an id which its label asks for, with the answer's span for it, if there is one."""
+    asked = {span.key for span in gold.spans if span.concept and asks_for_id(scheme, span)}
+    if not asked:
+        return []
+    paired = pair_versions("spans", gold, own, scheme)
+    return sorted(
+        (pair for pair in paired.identical + paired.boundary if pair[0].key in asked), key=lambda pair: pair[0].key
+    )
+
+
+def _same_id(gold: Span, own: Span) -> bool:
+    return agreement_key(gold.concept) == agreement_key(own.concept)
+
+
+def _id_matches(compared: Sequence[tuple[Span, Span]]) -> Matches:
+    """An id counts as a span does: a wrong one is both missed and extra."""
+    wrong = [own for gold, own in compared if not _same_id(gold, own)]
+    given = sum(bool(own.concept) for own in wrong)
+    return Matches(exact=len(compared) - len(wrong), only_first=len(wrong), only_second=given)
 
 
 def _matches(scheme: Scheme, gold: Annotations, own: Annotations) -> Matches:

@@ -10,9 +10,11 @@ from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 
 from annotator import navigation
+from annotator.concept_names import described
 from annotator.text import Annotations, Scheme, Span
 from annotator.text.annotations import NOTHING
 from annotator.text.excerpts import excerpt, segments
+from annotator.text.layers import labels_in
 from annotator.text.statements import statements
 
 LINKS_BY_AN_EXCERPT = 6
@@ -59,25 +61,38 @@ def marked_text(text: str, spans: Any, scheme: Any, at_most: int | None = None) 
     return _marked(text, scheme.resolved_spans(spans or ()), scheme, at_most)
 
 
-@register.inclusion_tag("annotator/parts/links_and_categories.html")
+@register.filter
+def with_name(concept: str, names: Any) -> str:
+    """A concept with its name, from the page's `concept_names` if it has any."""
+    return described(concept, names or {}) if concept else ""
+
+
+@register.inclusion_tag("annotator/parts/links_and_categories.html", takes_context=True)
 def links_and_categories(
-    text: str, annotations: Annotations | None, scheme: Scheme, at_most: int | None = None
+    context: Any, text: str, annotations: Annotations | None, scheme: Scheme, at_most: int | None = None
 ) -> dict[str, Any]:
     """A document's stored relations as sentences, or the first few, and its categories. Nothing if it has neither."""
     today = scheme.resolved(annotations or NOTHING)
     shown = list(islice(statements(text, today, scheme), at_most))
     categories = list(filter(None, map(scheme.label_of, today.categories)))
-    return {"statements": shown, "more": len(today.relations) - len(shown), "categories": categories}
+    names = context.get("concept_names")
+    return {
+        "statements": shown,
+        "more": len(today.relations) - len(shown),
+        "categories": categories,
+        "concept_names": names,
+    }
 
 
-@register.inclusion_tag("annotator/parts/annotated_text.html")
+@register.inclusion_tag("annotator/parts/annotated_text.html", takes_context=True)
 def annotated_text(
-    text: str, annotations: Annotations | None, scheme: Scheme, at_most: int | None = None
+    context: Any, text: str, annotations: Annotations | None, scheme: Scheme, at_most: int | None = None
 ) -> dict[str, Any]:
     """All that is stored of a document: `marked_text` with the spans' values, and then `links_and_categories`."""
     spans = scheme.resolved_spans((annotations or NOTHING).spans)
-    rest = links_and_categories(text, annotations, scheme, LINKS_BY_AN_EXCERPT if at_most else None)
-    return _marked(text, spans, scheme, at_most) | rest | {"with_values": True}
+    rest = links_and_categories(context, text, annotations, scheme, LINKS_BY_AN_EXCERPT if at_most else None)
+    with_ids = {label.reference for label in labels_in(scheme, "concepts")}  # any other id is only in a tooltip
+    return _marked(text, spans, scheme, at_most) | rest | {"with_values": True, "with_ids": with_ids}
 
 
 def _marked(text: str, spans: Sequence[Span], scheme: Scheme, at_most: int | None) -> dict[str, Any]:

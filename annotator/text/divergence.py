@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec import Struct, structs
 
 from annotator.text.annotations import A, Annotations
-from annotator.text.layer_pairing import NO_SCHEME, pair_shown
-from annotator.text.layers import TRAITS, VALUE_LAYERS, Layer
+from annotator.text.layer_pairing import pair_shown
+from annotator.text.layers import NO_SCHEME, TRAITS, VALUE_LAYERS, Layer
 from annotator.text.pairing import Pairing, pair_for_divergence
 from annotator.text.scheme import Scheme
 

@@ -5,18 +5,19 @@
 Without a scheme, every relation has a direction and every category stands alone.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from msgspec import structs
 
 from annotator.text.annotations import Annotations, End, Relation
-from annotator.text.layers import VALUE_LAYERS, Layer, Value, items
+from annotator.text.concepts import agreement_key
+from annotator.text.layers import NO_SCHEME, VALUE_LAYERS, Layer, Value, items, spans_in
 from annotator.text.pairing import Keyed, Pairing, keyed, pair_for_agreement, pair_for_divergence, pair_keyed, pair_same
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span, SpanKey
 
-NO_SCHEME = Scheme()
 Moves = Mapping[End, End | None]  # as `Relation.moved` takes them
 
 
@@ -29,11 +30,12 @@ def pair_shown(layer: Layer, shown: Annotations, final: Annotations, scheme: Sch
         return pair_for_divergence(shown.spans, final.spans)
     if layer == "categories":
         return pair_versions(layer, shown, final, scheme, across_labels=True)
-    became = _followed(shown.spans, final.spans) if items(shown, layer) else []
+    became = _followed(shown.spans, final.spans) if items(shown, layer, scheme) else []
     if layer == "relations":
         kept = _keyed_relations(final.relations, {}, scheme)
         return pair_keyed(_relations_left(shown, became, scheme), kept, across_labels=True)
-    return _pair_values(items(shown, layer), items(final, layer), {old.key: new.key for old, new in became})
+    moves = {old.key: new.key for old, new in became}
+    return _pair_values(items(shown, layer, scheme), items(final, layer, scheme), moves)
 
 
 def pair_versions(
@@ -45,7 +47,7 @@ def pair_versions(
     """
     if layer == "relations":
         return _pair_relations(first, second, _partners(first, second), scheme, across_labels)
-    ours, theirs = (items(side, layer) for side in (first, second))
+    ours, theirs = (items(side, layer, scheme) for side in (first, second))
     if layer in VALUE_LAYERS:
         shared = {span.key for span in first.spans} & {span.key for span in second.spans}
         ours, theirs = (
@@ -79,6 +81,27 @@ def pair_on_shared_ends(first: Annotations, second: Annotations, scheme: Scheme,
     return _pair_relations(
         between(first, set(partners)), between(second, set(partners.values())), partners, scheme, False
     )
+
+
+def pair_with_ids(first: Annotations, second: Annotations, scheme: Scheme) -> Pairing[Span]:
+    """Concepts end to end: the spans that have an id, where two match only if their ids do too."""
+
+    def by_id(side: Annotations) -> dict[str, list[Span]]:
+        spans = defaultdict(list)
+        for span in spans_in(side.spans, "concepts", scheme):
+            if span.concept:
+                spans[agreement_key(span.concept)].append(span)
+        return spans
+
+    ours, theirs = by_id(first), by_id(second)
+    whole: Pairing[Span] = pair_for_agreement([], [])
+    for concept in sorted({*ours, *theirs}):
+        own = pair_for_agreement(ours[concept], theirs[concept])
+        whole.identical += own.identical
+        whole.boundary += own.boundary
+        whole.only_first += own.only_first
+        whole.only_second += own.only_second
+    return whole
 
 
 def _partners(first: Annotations, second: Annotations) -> dict[End, End]:

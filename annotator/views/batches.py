@@ -12,6 +12,7 @@ from django.urls import reverse
 from annotator.access import Access, Request, button, page
 from annotator.actions import assigning, reassigning, rounds
 from annotator.actions.importing import ImportOutcome
+from annotator.concept_names import names_on_page
 from annotator.models import Assignment, Batch, Job, Project, State
 from annotator.queries import progress
 from annotator.queries.assignable import can_move, default_people
@@ -71,13 +72,15 @@ def batch(request: Request, project: Project, number: int) -> HttpResponse:
         return redirect("batch", project.slug, number)
     skipped = shown.worksheets.filter(state=State.SKIPPED).select_related("user", "document").order_by("position")
     [row] = progress.of_batches([shown])
+    listed = page_of(request, as_seen_by(project, request.user, shown.documents.order_by("position")))
     context = {
         "row": row,
         "movable": [share.assignment for share in row.shares if can_move(share.assignment)],
         "form": form,
         "team": project.memberships.able().select_related("user").order_by("user__username"),
         "skipped": skipped.exclude(document__in=yet_to_label(project, request.user))[:100],
-        "page": page_of(request, as_seen_by(project, request.user, shown.documents.order_by("position"))),
+        "page": listed,
+        "concept_names": names_on_page(project, (one.suggestions for one in listed)),
     }
     return render(request, "annotator/batches/batch.html", context)
 

@@ -4,6 +4,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from annotator.access import Access, Request, page
+from annotator.concept_names import names_on_page
 from annotator.models import Gold, Project, Purpose, State, StoredDocument
 from annotator.queries.finding import as_seen_by, find_documents
 from annotator.serializers import checked
@@ -15,7 +16,8 @@ from annotator.views.forms import page_of
 def documents(request: Request, project: Project) -> HttpResponse:
     search = checked(DocumentSearch, {name: value for name, value in request.GET.items() if value})
     found = page_of(request, as_seen_by(project, request.user, find_documents(project, **search)), 30)
-    return render(request, "annotator/batches/find.html", {**search, "page": found})
+    names = names_on_page(project, (one.suggestions for one in found))
+    return render(request, "annotator/batches/find.html", {**search, "page": found, "concept_names": names})
 
 
 @page(Access.LEAD)
@@ -23,9 +25,8 @@ def document(request: Request, project: Project, document_id: int) -> HttpRespon
     visible = as_seen_by(project, request.user, StoredDocument.objects.of(project))
     shown = get_object_or_404(visible.select_related("batch"), id=document_id)
     work = shown.worksheets.filter(purpose=Purpose.LABEL).exclude(state=State.WAITING)
-    context = {
-        "document": shown,
-        "worksheets": work.select_related("user").order_by("user__username", "round"),
-        "gold": Gold.objects.with_currency().filter(document=shown).first(),
-    }
+    sheets = list(work.select_related("user").order_by("user__username", "round"))
+    gold = Gold.objects.with_currency().filter(document=shown).first()
+    versions = [shown.suggestions, *(sheet.annotations for sheet in sheets), gold.annotations if gold else None]
+    context = {"document": shown, "worksheets": sheets, "gold": gold, "concept_names": names_on_page(project, versions)}
     return render(request, "annotator/batches/document.html", context)

@@ -9,6 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from annotator.access import Access, Request, button, page
 from annotator.actions import answers
 from annotator.actions.versions import version_of
+from annotator.concept_names import names_on_page
 from annotator.models import Project, Question
 from annotator.queries.answer_entries import AnswerEntries
 from annotator.queries.questions import answer_content, visible_to
@@ -34,6 +35,7 @@ def _listing(request: Request, project: Project, unsaved: tuple[Question, Form] 
     context = {
         "page": shown,
         "rows": [_in_context(project, entries, question) for question in shown],
+        "concept_names": names_on_page(project, (question.worksheet.annotations for question in shown)),
         "show_answered": show_answered,
         "waiting": waiting.count(),
         "answered": answered.count(),
@@ -55,7 +57,7 @@ def _in_context(project: Project, entries: AnswerEntries, question: Question) ->
         "before": "…" * (start > CONTEXT) + text[max(0, start - CONTEXT) : start],
         "after": text[end : end + CONTEXT] + "…" * (end + CONTEXT < len(text)),
         "spans": [
-            (span.quote(text), project.scheme.by_reference[span.label])
+            (span.quote(text), project.scheme.by_reference[span.label], span.concept)
             for span in spans
             if span.start < end and start < span.end
         ][:10],

@@ -18,7 +18,7 @@ from annotator.queries.assignable import check_present
 from annotator.queries.finding import numbered_batches
 from curation.gold import following
 from curation.gold.by_unanimity import is_disputed, unanimous_gold
-from curation.gold.rules.pool import pool, shows_concepts
+from curation.gold.rules.pool import pool
 from curation.history import AdjudicationStarted
 from curation.models import Pool
 from curation.work import Documents, DocumentWork, pages_of, work_on
@@ -86,7 +86,7 @@ def start_adjudication(
 class _Pooled:
     def __init__(self, project: Project, work: DocumentWork, blind: bool, is_overtaken: bool) -> None:
         self.work, self.candidates = work, work.candidates()
-        self.shown = pool(self.candidates, with_concepts=shows_concepts(project.scheme, blind=blind))
+        self.shown = pool(self.candidates, project.scheme, blind=blind)
         self.disputed = is_disputed(project, work, self.candidates)
         self.is_overtaken = is_overtaken  # it was adjudicated, and the work has changed since
 
@@ -108,7 +108,7 @@ def _choose(
         elif which != DIFFERING or own.disputed or reopened or own.is_overtaken:
             sheets[own.work.batch].append((pk, own.work.position, Condition.ASSISTED, own.shown))
         elif origin not in (*PEOPLES_DECISIONS, Gold.Origin.RULE) and len(own.work.spans) > 1:
-            unanimous[pk] = unanimous_gold(own.work, own.candidates)
+            unanimous[pk] = unanimous_gold(project, own.work, own.candidates)
     if unanimous:
         store_gold(project, unanimous)
         following.after_writing(project, list(unanimous))

@@ -14,7 +14,8 @@ from annotator.actions.saving import Change
 from annotator.errors import InputError
 from annotator.models import Project, State, Worksheet
 from annotator.text import Annotations, Scheme
-from curation.adjudication.workspace import Extras, check_judging, described, names_in
+from annotator.text.concepts import agreement_key
+from curation.adjudication.workspace import Extras, check_judging, described, names_in, with_concept_names
 from curation.gold.by_adjudicators import decided_alone, judging_sheets, recorded_consensus
 
 
@@ -31,9 +32,9 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
         if other := _recorded_by_another(sheet, panel):
             layers = structs.asdict(_bare(project.scheme, other))
             recorded = {"worksheet": other.id, "by": names[other.user_id], "note": other.note, **layers}
-        return described(decided_alone(project, panel), names) | {"recorded": recorded}
+        return described(decided_alone(project, panel), names, project.scheme) | {"recorded": recorded}
 
-    return {sheet.id: extra(sheet) for sheet in worksheets}
+    return with_concept_names(project, {sheet.id: extra(sheet) for sheet in worksheets})
 
 
 def check(sheet: Worksheet, change: Change) -> None:
@@ -46,7 +47,7 @@ def check(sheet: Worksheet, change: Change) -> None:
     lock_documents([sheet.document_id])  # of two who record together, the second waits here and then sees the first
     other = _recorded_by_another(sheet, list(judging_sheets([sheet.document_id]).filter(round=sheet.round)))
     scheme = sheet.batch.project.scheme
-    if other is None or (change.kind == "submit" and _bare(scheme, other) == _bare(scheme, sheet)):
+    if other is None or (change.kind == "submit" and _said(scheme, other) == _said(scheme, sheet)):
         return
     if change.replaces == other.id:
         Worksheet.objects.filter(id=other.id).update(state=State.WITHDRAWN)
@@ -60,6 +61,10 @@ def check(sheet: Worksheet, change: Change) -> None:
 
 def _recorded_by_another(sheet: Worksheet, panel: Sequence[Worksheet]) -> Worksheet | None:
     return next((other for other in reversed(recorded_consensus(panel)) if other.id != sheet.id), None)
+
+
+def _said(scheme: Scheme, sheet: Worksheet) -> Annotations:
+    return _bare(scheme, sheet).map_spans(lambda span: span.replace(concept=agreement_key(span.concept)))
 
 
 def _bare(scheme: Scheme, sheet: Worksheet) -> Annotations:

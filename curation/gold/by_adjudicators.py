@@ -21,7 +21,7 @@ from annotator.models.work import JUDGING
 from annotator.text import Annotations
 from annotator.text.annotations import NOTHING
 from curation.gold.rules import reasons
-from curation.gold.rules.pool import as_gold, differ, pool
+from curation.gold.rules.pool import as_gold, awaiting_ids, differ, pool
 from curation.gold.rules.rivals import breaks_scheme, clashes
 from curation.gold.rules.votes import MarkedText
 from curation.history import DecisionsKept
@@ -106,8 +106,8 @@ def update_gold(project: Project, documents: Collection[int], *, call_consensus:
             continue
         pooled = _pooled(project, sheets, work, held.get(pk, NOTHING), blind=(work.batch, sheets[0].round) in blind)
         decided = _decision(project, sheets, pooled)
-        if decided and not breaks_scheme(project.scheme, decided.annotations):
-            is_current = _holds(pools[pk, sheets[0].round], pooled, work)
+        if decided and _stands(project, decided.annotations, given := pools[pk, sheets[0].round], work):
+            is_current = _holds(given, pooled, work)
             gold[pk] = decided._replace(made_from=work.checksum if is_current else NEVER_CURRENT)
             _take_back([sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS])
             continue
@@ -132,11 +132,21 @@ def _pooled(
 ) -> Annotations:
     """What the adjudicators were shown, with only the concepts that a blind pool hid. The work may lack some by now."""
     shown = next((sheet.shown for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION), None) or NOTHING
-    hidden = {}
-    if blind and not any(span.concept for span in shown.spans):
-        known = (*project.scheme.resolved(held).spans, *pool(work.candidates()).spans)
-        hidden = {span.key: span.concept for span in known}
-    return project.scheme.resolved(shown).map_spans(lambda span: span.replace(concept=hidden.get(span.key, "")))
+    scheme, hidden = project.scheme, {}
+    shown = scheme.resolved(shown)
+    if blind:  # the pool itself tells whose ids it had, since a label may have come to ask for them later
+        in_view = {span.label for span in shown.spans if span.concept}
+        known = (*scheme.resolved(held).spans, *pool(work.candidates(), scheme).spans)
+        hidden = {span.key: span.concept for span in known if span.label not in in_view}
+    return shown.map_spans(lambda span: span.replace(concept=hidden.get(span.key, "")))
+
+
+def _stands(project: Project, decided: Annotations, given: Pool, work: DocumentWork) -> bool:
+    """Whether it meets today's scheme. One from before a label asked for ids may have passed over those that differ."""
+    if breaks_scheme(project.scheme, decided):
+        return False
+    is_same_work = not given.kept and given.digest == work.digest
+    return not (is_same_work and awaiting_ids(decided, work.candidates(), project.scheme))
 
 
 def _holds(given: Pool, pooled: Annotations, work: DocumentWork) -> bool:
@@ -156,9 +166,10 @@ def _decision(project: Project, sheets: list[Worksheet], pooled: Annotations) ->
         kind, by = reasons.CONSENSUS, "the adjudicators together"
     else:
         candidates = decided_alone(project, alone).candidates()
-        if not alone or any(sheet.state != State.FINISHED for sheet in alone) or differ(candidates, len(alone)):
+        is_finished = alone and all(sheet.state == State.FINISHED for sheet in alone)
+        if not is_finished or differ(candidates, len(alone), project.scheme):
             return None
-        decided, kind = pool(candidates), reasons.ADJUDICATED
+        decided, kind = pool(candidates, project.scheme), reasons.ADJUDICATED
         by = "the adjudicator" if len(alone) == 1 else "both adjudicators"
     note = " ".join(dict.fromkeys(sheet.note for sheet in together or alone if sheet.note))
     return NewGold(as_gold(decided, pooled, kind, by), Gold.Origin.ADJUDICATED, note)
@@ -182,7 +193,7 @@ def _call_consensus(project: Project, sheets: list[Worksheet]) -> None:
     alone = [sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION]
     if len(alone) < 2 or any(sheet.state != State.FINISHED for sheet in alone):
         return
-    shown = pool(decided_alone(project, alone).candidates())
+    shown = pool(decided_alone(project, alone).candidates(), project.scheme)
     called = {sheet.user_id: sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS}
     Worksheet.objects.filter(id__in=called.values(), state=State.WAITING).update(shown=shown)
     passed_over = {*called, *project.memberships.gone().values_list("user", flat=True)}

@@ -12,7 +12,8 @@ from curation.work import DocumentWork
 
 def is_disputed(project: Project, work: DocumentWork, candidates: list[Candidate]) -> bool:
     """Whether the annotators differ in any layer, or agree on what the scheme does not allow."""
-    return differ(candidates, len(work.spans)) or breaks_scheme(project.scheme, pool(candidates, with_concepts=False))
+    scheme = project.scheme
+    return differ(candidates, len(work.spans), scheme) or breaks_scheme(scheme, pool(candidates, scheme))
 
 
 def gold_without_a_rule(project: Project, work: DocumentWork) -> NewGold | None:
@@ -22,11 +23,11 @@ def gold_without_a_rule(project: Project, work: DocumentWork) -> NewGold | None:
     candidates = work.candidates()
     if is_disputed(project, work, candidates):
         return NewGold(NOTHING, Gold.Origin.UNDECIDED, made_from=work.checksum)
-    return unanimous_gold(work, candidates)
+    return unanimous_gold(project, work, candidates)
 
 
-def unanimous_gold(work: DocumentWork, candidates: list[Candidate]) -> NewGold:
+def unanimous_gold(project: Project, work: DocumentWork, candidates: list[Candidate]) -> NewGold:
     """The gold of work that is not disputed."""
     votes = f"all {len(work.spans)} annotators"
-    agreed = pool(candidates).map(lambda one: reasons.because(one, reasons.UNANIMOUS, votes))
+    agreed = pool(candidates, project.scheme).map(lambda one: reasons.because(one, reasons.UNANIMOUS, votes))
     return NewGold(agreed, Gold.Origin.RULE, reasons.UNANIMOUS, work.checksum)

@@ -62,7 +62,8 @@ def _decides_otherwise(before: Scheme, now: Scheme) -> bool:
     def bearing(scheme: Scheme, label_id: str) -> tuple[Any, ...]:
         label = scheme.by_reference[label_id]
         required = {one.name for one in label.attributes if one.required}
-        return label.id, label.overlap, label.exact_agreement, label.dictionary_check, label.directed, required
+        agreeing = label.exact_agreement, label.dictionary_check, label.concept_ids
+        return label.id, label.overlap, *agreeing, label.directed, required
 
     def questions(scheme: Scheme) -> set[tuple[Any, ...]]:
         return {

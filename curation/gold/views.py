@@ -9,7 +9,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
+from annotator.concept_names import names_on_page
 from annotator.models import Gold, Project
+from annotator.queries.finding import yet_to_label
 from annotator.serializers import checked
 from annotator.text.annotations import LAYERS
 from annotator.views.forms import Form, page_of
@@ -84,4 +86,6 @@ def documents(request: Request, project: Project) -> HttpResponse:
     ]
     overtaken = [one.id for one in shown if one.gold.origin == Gold.Origin.ADJUDICATED and not one.gold.is_current]
     context = {**search, "page": shown, "rows": rows, "origins": Gold.Origin.choices, "overtaken": overtaken}
+    context["concept_names"] = names_on_page(project, (one.gold.annotations for one in shown))
+    context["withheld"] = Gold.objects.filter(document__in=yet_to_label(project, request.user)).count()
     return render(request, "curation/documents.html", context)

@@ -65,6 +65,7 @@ class DataSheet(Struct, omit_defaults=True):
     documents_by_method: dict[str, int]
     spans_by_reason: dict[str, int]
     guidelines: str
+    concepts: layer_facts.ConceptFacts | None = None
     relations: layer_facts.RelationFacts | None = None  # where the scheme has such labels
     categories: layer_facts.CategoryFacts | None = None
 
@@ -79,6 +80,7 @@ class Survey:
         self._texts: set[str] = set()
         self._labels: dict[Kind, Counter[str]] = {kind: Counter() for kind in TYPES}
         self._reasons: dict[Kind, Counter[str]] = {kind: Counter() for kind in TYPES}
+        self._concepts: Counter[tuple[str, str]] = Counter()
         self._methods: dict[int, tuple[str, str]] = {}  # each document's origin, and the note of a rule
         self._batches: set[int] = set()
 
@@ -88,6 +90,7 @@ class Survey:
         self._batches.add(stored.batch_id)
         self._words += len(document.text.split())
         self._texts.add(document.source or document.id)
+        self._concepts.update((span.label, span.concept) for span in document.spans if span.concept)
         is_imported = origin == Gold.Origin.IMPORTED
         for kind in TYPES:
             for one in document.annotations.layer(kind):
@@ -143,6 +146,7 @@ class Survey:
             documents_by_method=dict(methods.most_common()),
             spans_by_reason=dict(why["span"].most_common()),
             guidelines=current_guidelines(project).text,
+            concepts=layer_facts.of_concepts(project.scheme, self._concepts, self._counted),
             relations=layer_facts.of_relations(project.scheme, uses["relation"], why["relation"], self._counted),
             categories=layer_facts.of_categories(project.scheme, uses["category"], why["category"], self._counted),
         )

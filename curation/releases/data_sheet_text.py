@@ -11,8 +11,13 @@ from metrics.measures.intervals import Estimate
 
 AGREEMENT_METHOD = (
     "Agreement is the mean over pairs of annotators of their micro F, before adjudication, on the released documents "
-    "that both labelled. Lenient F counts an overlap with the same label; strict F does not. The 95% intervals come "
-    "from a bootstrap over texts. People who accept the same suggestions agree by that alone."
+    "that both labelled. The 95% intervals come from a bootstrap over texts. People who accept the same suggestions "
+    "agree by that alone."
+)
+SPAN_METHOD = "Lenient F counts an overlap with the same label; strict F does not."
+CONCEPT_METHOD = (
+    "Ids are first compared on the spans that both people marked exactly, where an id against none is a disagreement. "
+    "End to end, every span with an id counts, and matches an overlapping one with the same label and id."
 )
 RELATION_METHOD = (
     "Two relations agree if their labels are the same and their ends match leniently. The last column counts only "
@@ -22,13 +27,14 @@ RELATION_METHOD = (
 
 def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
     facts = release.data_sheet
-    relations, categories = facts.get("relations"), facts.get("categories")
+    concepts, relations, categories = map(facts.get, ("concepts", "relations", "categories"))
     has_spans = bool(facts["labels"] or not categories)
     size = [
         ("Documents", facts["documents"]),
         ("Texts that they come from", facts["texts"]),
         ("Words", facts["words"]),
         *([("Spans", facts["spans"])] if has_spans else []),
+        *([("Distinct concept ids", concepts["distinct"])] if concepts else []),
         *([("Relations", relations["count"])] if relations else []),
         *([("Categories", categories["count"])] if categories else []),
         ("Annotators", facts["annotators"]),
@@ -47,12 +53,13 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         "## Size",
         _table(("What", "Count"), size),
         *(["## Labels", _table(("Label", "Spans", "Lenient F"), labels), _definitions(facts)] if has_spans else []),
+        *(_concepts(concepts) if concepts else []),
         *(_relations(relations) if relations else []),
         *(_categories(categories) if categories else []),
         "## Agreement",
-        "On spans:" if has_spans and (relations or categories) else "",
+        "On spans:" if has_spans and (concepts or relations or categories) else "",
         _table(("Pairs", "Documents", "Lenient F", "Strict F"), agreement) if has_spans else "",
-        AGREEMENT_METHOD,
+        f"{AGREEMENT_METHOD} {SPAN_METHOD}" if has_spans else AGREEMENT_METHOD,
         f"About the intervals: {explained(overall['note'])}."
         if overall["value"] is not None and overall["note"]
         else "",
@@ -68,6 +75,15 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
     if with_guidelines and facts["guidelines"]:
         parts += ["## Guidelines", facts["guidelines"]]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _concepts(facts: dict[str, Any]) -> list[str]:
+    rows = [
+        (one.get("name", "All"), one["count"], _f(one["agreement"]), _f(one["agreement_end_to_end"]))
+        for one in (*facts["labels"], facts)
+    ]
+    header = "Label", "Spans with an id", "F where spans agree", "F end to end"
+    return ["## Concept ids", _table(header, rows), CONCEPT_METHOD]
 
 
 def _relations(facts: dict[str, Any]) -> list[str]:
@@ -86,8 +102,7 @@ def _relations(facts: dict[str, Any]) -> list[str]:
 
 def _categories(facts: dict[str, Any]) -> list[str]:
     def described(group: Group) -> str:
-        rule = ("one of" if group.one_of else "any of") + (", required" if group.required else "")
-        return f"{group.name} ({rule})" if group.name else rule
+        return f"{group.name} ({group.setting})" if group.name else "" if group == Group() else group.setting
 
     rows = [
         (one["name"], described(Group(**one["group"])), one["count"], _f(one["agreement"])) for one in facts["labels"]

@@ -1,4 +1,4 @@
-"""What a data sheet says about relations and categories."""
+"""What a data sheet says about concept ids, relations and categories."""
 
 from collections import Counter
 from collections.abc import Callable
@@ -6,13 +6,30 @@ from collections.abc import Callable
 from msgspec import Struct
 
 from annotator.text import Group, Scheme
-from annotator.text.layers import Layer
+from annotator.text.concepts import agreement_key, split_ids
+from annotator.text.layers import Layer, labels_in
+from annotator.text.span import NO_CONCEPT
 from metrics.measures import category_kappa
 from metrics.measures.agreement import Agreement, on_shared_ends
 from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate
 
 Counted = Callable[[str, Layer], Facts]  # a layer's table of the stored counts, for the released documents
+
+
+class ConceptLabelFacts(Struct):
+    name: str
+    count: int  # of its spans that have an id
+    agreement: Estimate  # on the spans that both people have exactly
+    agreement_end_to_end: Estimate
+
+
+class ConceptFacts(Struct):
+    count: int
+    distinct: int
+    agreement: Estimate
+    agreement_end_to_end: Estimate
+    labels: list[ConceptLabelFacts]
 
 
 class RelationLabelFacts(Struct):
@@ -57,6 +74,20 @@ class CategoryFacts(Struct):
     labels: list[CategoryLabelFacts]
     questions: list[QuestionFacts]
     by_reason: dict[str, int]
+
+
+def of_concepts(scheme: Scheme, uses: Counter[tuple[str, str]], counted: Counted) -> ConceptFacts | None:
+    """`uses` counts the spans that have an id, by their label's name and their concept."""
+    if not (with_ids := labels_in(scheme, "concepts")):
+        return None
+    shared, whole = (Agreement(counted(name, "concepts"), layer="concepts") for name in ("pairs", "end_to_end"))
+    labels, ids = [], set[str]()
+    for label in with_ids:
+        own = {concept: count for (name, concept), count in uses.items() if name == label.name}
+        ids.update(agreement_key(one) for concept in own for one in split_ids(concept) if one != NO_CONCEPT)
+        scores = shared.micro(label=label.id), whole.micro(label=label.id)
+        labels.append(ConceptLabelFacts(label.name, sum(own.values()), *scores))
+    return ConceptFacts(sum(one.count for one in labels), len(ids), shared.micro(), whole.micro(), labels)
 
 
 def of_relations(scheme: Scheme, uses: Counter[str], reasons: Counter[str], counted: Counted) -> RelationFacts | None:

@@ -70,7 +70,8 @@ def counted_by(scheme: Scheme, merges: int | None = None) -> str:
         for label in scheme.of_kind["relation"]
     )
     rivals = sorted(sorted(label.id for label in labels) for group, labels in scheme.groups.items() if group.one_of)
-    return repr((reading, layers_of(scheme), joins, rivals))
+    with_ids = sorted(label.id for label in scheme.span_labels if label.concept_ids)
+    return repr((reading, layers_of(scheme), joins, rivals, with_ids))
 
 
 def after_suggesting(documents: list[int], **signal: Any) -> None:

@@ -10,7 +10,6 @@ from typing import Any
 from annotator.text.annotations import Annotations
 from annotator.text.layers import TRAITS, Layer, items, layers_of
 from annotator.text.scheme import Scheme
-from annotator.text.span import Span
 from metrics.measures.comparison import MATCHES
 from metrics.measures.counting import COLUMNS, DIVERGENCE, EFFORT, Counting, WorkedDocument
 from metrics.measures.facts import Facts
@@ -27,10 +26,8 @@ def count_layers(documents: Iterable[WorkedDocument], scheme: Scheme) -> dict[st
     for document in documents:
         countings["spans"].add(document)
         for layer in TRAITS:
-            if layer in others and _has_any(document, layer):
+            if layer in others and _has_any(document, layer, scheme):
                 countings[layer].add(document)
-        if "concepts" not in others and _has_two_ids_for_a_span(document):  # for the list of disagreements
-            countings["concepts"].add(document)
     return {table_name(name, layer): facts for layer, own in countings.items() for name, facts in own.tables().items()}
 
 
@@ -40,18 +37,10 @@ def _versions(document: WorkedDocument) -> Iterator[Any]:
         yield from (work.kept, work.shown)
 
 
-def _has_any(document: WorkedDocument, layer: Layer) -> bool:
+def _has_any(document: WorkedDocument, layer: Layer, scheme: Scheme) -> bool:
     return any(layer in work.efforts for work in document.works) or any(
-        items(Annotations.from_compact(version), layer) for version in _versions(document)
+        items(Annotations.from_compact(version), layer, scheme) for version in _versions(document)
     )
-
-
-def _has_two_ids_for_a_span(document: WorkedDocument) -> bool:
-    if len(document.works) < 2:
-        return False
-    kept: list[tuple[Span, ...]] = [Annotations.from_compact(work.kept).spans for work in document.works]
-    given = {(span.key, span.concept) for spans in kept for span in spans if span.concept}
-    return len(given) > len(dict(given))
 
 
 def completed(name: str, own: Facts, counted: list[int], of_spans: Facts) -> Facts:

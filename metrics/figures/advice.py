@@ -81,6 +81,15 @@ def _weak_labels_of_layer(study: Study) -> Advice:
         yield text, Action("See the disagreements", study.documents_url("disagreements", label=name))
 
 
+def _unmeasured_ids(study: Study) -> Advice:
+    if "concepts" not in study.layers and study.layer == "spans" and (differing := study.other_ids):
+        text = (
+            f"People gave the same span different concept ids {some(len(differing), 'time')}. To have ids measured and "
+            "adjudicated, let their labels ask for concept ids."
+        )
+        yield text, Action("See the ids", study.url("figure", "concept-confusion"))
+
+
 def _odd_one_out(study: Study) -> Advice:
     agreement = max(map(study.agreement, CONDITIONS), key=lambda each: each.documents)
     scores = agreement.f_by_pair
@@ -141,7 +150,18 @@ def _questions(study: Study) -> Advice:
         yield f"You have {some(waiting, 'question')} to answer.", link_to(study, "Answer", "questions")
 
 
-CHECKS = (_paused_learner, _work, _questions, _weak_labels, _odd_one_out, _rushing, _terms, _anchoring, _design)
+CHECKS = (
+    _paused_learner,
+    _work,
+    _questions,
+    _weak_labels,
+    _unmeasured_ids,
+    _odd_one_out,
+    _rushing,
+    _terms,
+    _anchoring,
+    _design,
+)
 
 
 @figure(

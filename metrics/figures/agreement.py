@@ -5,11 +5,12 @@ from itertools import combinations_with_replacement, product
 from msgspec import Struct
 
 from annotator.charts.kinds import Dots, HeatMap, Series
+from annotator.text.layers import VALUE_LAYERS
 from annotator.wording import some
 from metrics.figures.columns import CONDITION, LABEL, PAIR, PERSON
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study
-from metrics.figures.table import Column, LazyRows, Row, Table, layered_figure, with_interval
+from metrics.figures.table import Column, LazyRows, Row, Table, layered_figure, with_interval, written
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.gain import gain
@@ -18,6 +19,7 @@ from metrics.measures.matches import MatchCriterion
 
 NOT_SHARED = "No document has been finished by two people yet. Give a batch to two or more, and agreement shows here."
 WHEN = {SCRATCH: "from scratch", ASSISTED: "with suggestions", MIXED: "where one had suggestions"}
+VALUES = {"concepts": "concept ids", "attributes": "attributes"}
 ENOUGH_DOCUMENTS, ENOUGH_SPANS = 10, 100
 SHARED = Column("documents", "Shared documents")
 F, BAND = Column("f", "Agreement (F)", "score"), Column("band", "In words", "text")
@@ -44,7 +46,7 @@ def verdict(study: Study) -> ReliabilityVerdict:
     if f.value is None:
         return ReliabilityVerdict(condition, False, f, f"Agreement is undefined: {f.note}.")
     found = f"people agree at {with_interval(f, 'score')} {WHEN[condition]}"
-    what = f"The labelling of {study.layer}" if study.layers[1:] else "The labelling"
+    what = f"The labelling of {study.layer}" if study.layers[1:] or study.other_ids else "The labelling"
     if not enough:
         sentence = (
             f"No verdict yet: it needs {ENOUGH_DOCUMENTS} documents and {study.some(ENOUGH_SPANS)} shared from "
@@ -59,6 +61,26 @@ def verdict(study: Study) -> ReliabilityVerdict:
     else:
         sentence = f"Too close to call: {found}, and the threshold is {bar}."
     return ReliabilityVerdict(condition, enough, f, sentence)
+
+
+def beside_spans(study: Study, condition: str) -> list[str]:
+    """What agreement on spans leaves unsaid: how far people agree on those spans' concept ids and attributes."""
+    if study.layer != "spans":
+        return []
+    remarks = []
+    for layer in (layer for layer in VALUE_LAYERS if layer in study.layers):
+        f = study.in_layer(layer).agreement(condition).micro(label=study.label)
+        if f.value is not None:
+            remarks.append(f"on their {VALUES[layer]} {written(f, 'score')}, {in_words(f)}")
+    if "concepts" not in study.layers and (differing := len(study.other_ids.where(condition=condition))):
+        remarks.append(f"their concept ids differ in {differing:,} of {study.pairs(condition).total('exact'):,} cases")
+    return remarks
+
+
+def with_values(study: Study, sentence: str = "") -> str:
+    """A finding on the spans, followed by what `beside_spans` has to say."""
+    remarks = beside_spans(study, verdict(study).condition)
+    return f"{sentence} These figures are of spans only: {'; '.join(remarks)}.".strip() if remarks else sentence
 
 
 def in_words(f: Estimate) -> str | None:
@@ -99,7 +121,7 @@ def by_condition(study: Study) -> Table:
         *(Column(f"{match}_f", title, "score") for match, title in criteria.items()),
         Column("macro_f", f"Every label alike (macro {study.f_name})", "score"),
     ]
-    return Table(columns, rows, NOT_SHARED, verdict(study).sentence)
+    return Table(columns, rows, NOT_SHARED, with_values(study, verdict(study).sentence))
 
 
 @layered_figure(

@@ -53,6 +53,7 @@ BATCH = Dashboard(
         "batches.progress",
         "agreement.by_pair",
         "agreement.by_condition",
+        "concepts.by_label",
         "actions.actions_by_kind",
         "timing.time_by_person",
         "savings.what_was_saved",
@@ -70,6 +71,7 @@ AGREEMENT = (
             "agreement.by_label",
             "agreement.by_pair",
             "relations.shared_ends",
+            "concepts.by_label",
             "agreement.by_annotator",
             "agreement.by_group",
             "agreement.by_round",
@@ -81,6 +83,7 @@ AGREEMENT = (
         "What they disagree on",
         (
             "disagreement.label_confusion",
+            "concepts.confusion",
             "phrases.inconsistent_phrases",
             "disagreement.divergence_types",
         ),
@@ -92,6 +95,8 @@ AGREEMENT = (
         (
             "reliability.reliability",
             "relations.shared_ends_by_pair",
+            "concepts.by_pair",
+            "concepts.by_batch",
             "categories.kappas_by_pair",
             "reliability.as_knowtator",
             "reliability.unitizing_alpha",

@@ -8,6 +8,7 @@ from metrics.figures.study import Study
 from metrics.figures.table import Column, LazyRows, Row, Table, figure
 from metrics.measures.facts import Facts
 
+STORED_AS = {"additions": "alone", "removals": "alone"}
 SAME = {"spans": "the same words", "relations": "the same two ends", "categories": "a one-of group"}
 
 
@@ -19,22 +20,24 @@ SAME = {"spans": "the same words", "relations": "the same two ends", "categories
     layers=("spans", "relations", "categories"),
 )
 def divergence_types(study: Study) -> Table:
+    kinds = {"category": "Other label", "span": "Other boundary", "additions": "Added", "removals": "Left out"}
+    if not study.has_overlaps:
+        del kinds["span"]
     rows = []
     for condition, title in study.pair_conditions.items():
         compared = study.in_last_round(study.narrowed(study.stored("pairs"), label=False)).where(condition=condition)
         size = compared.group("document", "first", "second").size
         differences = study.final("differences").where(condition=condition)
         # A difference has a row for each of its two spans, and a span that stands alone is half an addition.
-        counts = [50 * len(differences.where(kind=kind)) / size for kind in ("category", "span", "alone", "alone")]
+        counts = [50 * len(differences.where(kind=STORED_AS.get(kind, kind))) / size for kind in kinds]
         rows.append(Row([title, *counts], study.documents_url("disagreements", condition=condition)))
-    kinds = {"category": "Other label", "span": "Other boundary", "additions": "Added", "removals": "Left out"}
     return Table([CONDITION, *(Column(key, title, "number") for key, title in kinds.items())], rows, NOT_SHARED)
 
 
 @figure(
     "label-confusion",
     "Labels that get mixed up",
-    "How often two people put $spans with these two different labels in exactly the same place.",
+    "How often one person chose the first of these labels where the other chose the second.",
     layers=("spans", "relations", "categories"),
 )
 def label_confusion(study: Study) -> Table:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from annotator.models import Purpose
-from annotator.text.layers import Layer
+from annotator.text.concepts import concept_key
 from metrics.figures.anchoring import with_rushed
 from metrics.figures.phrases import key_of
 from metrics.figures.reliability import attribute_values
@@ -15,11 +15,11 @@ from metrics.measures.facts import Facts
 
 def behind(study: Study, show: str = "", **only: str) -> list[int]:
     """The ids of the documents behind a row of a figure, without those that the viewer has yet to label."""
-    studies = [study]
+    asked = [(study, show)]
     if show == "disagreements" and not study.is_of_one_layer and not only.keys() & {"other_label", "phrase"}:
-        layers: list[Layer] = [*study.layers, "concepts"]  # two ids for one span are a disagreement in any project
-        studies = list(map(study.in_layer, dict.fromkeys(layers)))
-    return sorted({pk for own in studies for pk in _in_layer(own, show, **only)})
+        # Two ids for one span are a disagreement in any project.
+        asked = [(study, "concepts"), *((study.in_layer(layer), show) for layer in study.layers)]
+    return sorted({pk for own, shown in asked for pk in _in_layer(own, shown, **only)})
 
 
 def _in_layer(study: Study, show: str, **only: str) -> list[int]:
@@ -28,6 +28,8 @@ def _in_layer(study: Study, show: str, **only: str) -> list[int]:
         facts = involving(facts, study.person(other))
     if "other_label" in only:
         only["other_label"] = study.label_id(only["other_label"])
+    if "concept" in only:
+        only["concept"], only["other_concept"] = map(concept_key, (only["concept"], only.get("other_concept", "")))
     if phrase := only.pop("phrase", ""):
         column = "shown_phrase" if show == "suggestions" else "phrase"
         spellings = facts.words(column) if column in facts.names else ()
@@ -41,6 +43,8 @@ def _rows(study: Study, show: str) -> Facts:
     match show:
         case "disagreements":
             return study.final("differences")
+        case "concepts":
+            return study.other_ids
         case "attributes":
             values = attribute_values(study)
             first, second = (np.array(values.words(n), object)[values[n]] for n in ("first_value", "second_value"))

@@ -8,8 +8,9 @@ from annotator.charts.kinds import Dots, Series
 from annotator.db.paging import in_pages
 from annotator.models import Assignment, Gold, Purpose, State, Worksheet
 from annotator.models.gold import GoldQuerySet
+from annotator.text.annotations import Annotations
 from annotator.text.layer_pairing import pair_versions
-from annotator.text.layers import items, labels_in
+from annotator.text.layers import Layer, items, labels_in
 from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import CONDITIONS, Study
@@ -36,6 +37,12 @@ def _scores(study: Study, person: int | None, label: str | None = None) -> list[
 
 
 SCORES = [Column("f", "F", "score"), *(Column(f"{key}_f", title, "score") for key, title in CONDITIONS.items())]
+ON_IDS = Column("concepts_f", "On concept ids", "score")
+
+
+def _with_ids(study: Study) -> bool:
+    """Whether a score on spans needs that on their concept ids beside it."""
+    return study.layer == "spans" and "concepts" in study.layers
 
 
 def _people(study: Study) -> list[int]:
@@ -65,12 +72,17 @@ def against_gold(study: Study) -> Table:
     facts, people = study.final("gold"), _people(study)
     adjudicators = set(_finished(study, Purpose.ADJUDICATION).values_list("user", flat=True).distinct())
     documents = Counter(facts.keys(facts.group("first", "document"), "first"))
+
+    def scores(person: int | None) -> list[Estimate | None]:
+        on_ids = _scores(study.in_layer("concepts"), person, study.label)[:1] if _with_ids(study) else []
+        return [*_scores(study, person), *on_ids]
+
     rows = [
         Row(
             [
                 study.names[person],
                 documents[person],
-                *_scores(study, person),
+                *scores(person),
                 "yes" if person in adjudicators else "no",
             ],
             study.documents_url("gold", annotator=study.names[person]),
@@ -78,13 +90,19 @@ def against_gold(study: Study) -> Table:
         for person in people
     ]
     if len(people) > 1:
-        overall = [EVERYONE, _agreement(study, "").documents, *_scores(study, None), None]
+        overall = [EVERYONE, _agreement(study, "").documents, *scores(None), None]
         rows.append(Row(overall, study.documents_url("gold"), total=True))
     waiting = _gold_in_scope(study).count() - _gold_in_scope(study).settled().count() if rows else 0
     finding = (
         f"Documents whose gold is undecided or out of date are not counted ({waiting:,}), so these may be too high."
     )
-    columns = [PERSON, DOCUMENTS, *SCORES, Column("adjudicated", "Also adjudicated", "text")]
+    columns = [
+        PERSON,
+        DOCUMENTS,
+        *SCORES,
+        *[ON_IDS] * _with_ids(study),
+        Column("adjudicated", "Also adjudicated", "text"),
+    ]
     return Table(columns, rows, NOTHING_TO_SCORE, finding if waiting else "")
 
 
@@ -129,7 +147,7 @@ def label_counts(study: Study) -> Table:
     scheme, documents = study.project.scheme, []
     for page in in_pages(_gold_in_scope(study).settled(), "annotations"):
         documents += [pk for pk, _ in page]
-        gold.update(one.label for _, stored in page for one in items(scheme.resolved(stored), study.layer))
+        gold.update(one.label for _, stored in page for one in items(scheme.resolved(stored), study.layer, scheme))
     if not documents:
         return Table([LABEL, Column("gold", "Gold")], [], "There is no settled gold yet.")
     spans, sheets = (facts.where(facts.has("document", *documents)) for facts in map(study.final, ("spans", "sheets")))
@@ -158,12 +176,17 @@ def training(study: Study) -> Table:
     scheme, people = study.project.scheme, [study.annotator] if study.annotator else study.people
     done = _finished(study, Purpose.TRAINING).filter(user__in=people)
     done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
-    answers = defaultdict(list)
+    answers, on_ids = defaultdict(list), defaultdict(list)
+
+    def matches(layer: Layer, gold: Annotations, answer: Annotations) -> dict[str, Matches]:
+        by_label = count_pairing(pair_versions(layer, scheme.resolved(gold), scheme.resolved(answer), scheme))
+        return {label: own for label, own in by_label.items() if study.label in (None, label)}
+
     for page in in_pages(done, "user", "batch__number", "finished_at", "document__gold__annotations", "annotations"):
         for pk, person, batch, at, gold, answer in page:
-            matches = count_pairing(pair_versions(study.layer, scheme.resolved(gold), scheme.resolved(answer), scheme))
-            in_scope = {label: own for label, own in matches.items() if study.label in (None, label)}
-            answers[person, batch].append((at, pk, in_scope))
+            answers[person, batch].append((at, pk, matches(study.layer, gold, answer)))
+            if _with_ids(study):
+                on_ids[person, batch].append(matches("concepts", gold, answer))
 
     def f(documents: list[dict[str, Matches]]) -> Estimate:
         total = sum((own for document in documents for own in document.values()), Matches())
@@ -171,7 +194,7 @@ def training(study: Study) -> Table:
 
     rows = []
     for (person, batch), own in sorted(answers.items(), key=lambda item: (study.rank(item[0][0]), item[0][1])):
-        documents = [matches for *_, matches in sorted(own, key=lambda answer: answer[:2])]
+        documents = [found for *_, found in sorted(own, key=lambda answer: answer[:2])]
         faults: Counter[str] = Counter()
         for document in documents:
             faults.update({label: each.only_first + each.only_second for label, each in document.items()})
@@ -182,11 +205,13 @@ def training(study: Study) -> Table:
             batch,
             len(documents),
             *map(f, (documents, documents[:half], documents[half:])),
+            *([f(on_ids[person, batch])] if _with_ids(study) else []),
         ]
         rows.append(Row([*cells, hardest or None]))
     columns = [
         *(PERSON, Column("batch", "Batch"), DOCUMENTS, Column("f", "F", "score")),
         *(Column("first_half_f", "First half", "score"), Column("second_half_f", "Second half", "score")),
+        *[ON_IDS] * _with_ids(study),
         Column("most_faults", "Most missed or extra", "text"),
     ]
     return Table(columns, rows, "Nobody has trained yet. Under Batches, assign a batch that has gold as training.")

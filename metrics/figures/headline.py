@@ -2,7 +2,7 @@
 
 from annotator.wording import some
 from metrics.figures.actions import actions_saved
-from metrics.figures.agreement import WHEN, in_words, verdict
+from metrics.figures.agreement import WHEN, beside_spans, in_words, verdict
 from metrics.figures.batches import seconds_left
 from metrics.figures.categories import kappa_in_words
 from metrics.figures.savings import saved
@@ -48,7 +48,9 @@ def _agreement(study: Study) -> Row:
     found, meaning = verdict(study), ""
     if found.f.value is not None:
         documents = study.agreement(found.condition).documents
-        meaning = f"{in_words(found.f)} · {documents:,} shared {WHEN[found.condition]}"
+        beside = beside_spans(study, found.condition)
+        words = f"{in_words(found.f)} on spans" if beside else str(in_words(found.f))
+        meaning = " · ".join([words, *beside, f"{documents:,} shared {WHEN[found.condition]}"])
         meaning += "" if found.independent else " · too little from scratch for a verdict"
         if study.layers == ["categories"] and (kappa := kappa_in_words(study, found.condition)):
             meaning += f" · {kappa}"

@@ -5,6 +5,7 @@ from metrics.figures.actions import actions_saved
 from metrics.figures.agreement import BAND, WHEN, F, in_words, verdict
 from metrics.figures.categories import kappa_in_words
 from metrics.figures.columns import ACTIONS_SAVED, PER_DOCUMENT
+from metrics.figures.concepts import end_to_end
 from metrics.figures.relations import on_shared
 from metrics.figures.study import Study, divergence
 from metrics.figures.table import Cell, Column, Row, Table, figure, with_interval
@@ -49,4 +50,8 @@ def _remarks(study: Study) -> str | None:
         remarks += filter(None, [kappa_in_words(study, found.condition)])
     elif study.layer in VALUE_LAYERS:
         remarks.append("on the spans that both have")
+    if study.layer == "concepts":
+        remarks.append(f"{with_interval(end_to_end(study, found.condition).micro(), 'score')} end to end")
+    elif study.layer == "spans" and "concepts" not in study.layers and study.other_ids:
+        remarks.append("whatever their concept ids")
     return " · ".join(remarks)

@@ -19,7 +19,8 @@ from preannotate.sources.rules import RULE
 
 MATCHES = {"lenient": "the same label and overlapping offsets", "strict": "the same label and offsets"}
 LAYER_METHODS: dict[Layer, str] = {
-    "concepts": "Concept ids are compared on the spans that both people marked exactly.",
+    "concepts": "Concept ids are compared on the spans that both people marked exactly, where an id against none is a "
+    "disagreement, and end to end, where a match needs the span and the id.",
     "attributes": "Attributes are compared on the spans that both people marked exactly, by F and by Cohen's kappa.",
     "relations": "Two relations match if they have the same label and matching ends, in either order if the label has "
     "no direction; F is given end to end, and again for the relations whose two ends both people marked.",

@@ -4,7 +4,7 @@ from functools import cache
 
 from django.utils.text import capfirst
 
-from metrics.figures.agreement import BAND, NOT_SHARED, in_words, pair_name, pair_url
+from metrics.figures.agreement import BAND, NOT_SHARED, in_words, pair_name, pair_url, with_values
 from metrics.figures.columns import CONDITION, LABEL, PAIR
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study
 from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, layered_figure, share
@@ -85,7 +85,7 @@ def reliability(study: Study) -> Table:
         Column("document_mean_f", "By document", "score"),
     ]
     finding = f"With {most:,} pairs, these are their means; the figures for one person or group have each pair's rows."
-    return Table(columns, LazyRows(keys, row), NOT_SHARED, finding if most > MOST_PAIRS else "")
+    return Table(columns, LazyRows(keys, row), NOT_SHARED, with_values(study, finding if most > MOST_PAIRS else ""))
 
 
 @figure(

@@ -48,7 +48,7 @@ def as_html(study: "Study", *, real_names: bool = False) -> str:
             if table.rows:
                 section = _section(figure, table, drawing.result() if drawing else "", layer)
                 chapters[f"{layer.capitalize()}: {chapter.lower()}" if layer else chapter].append(section)
-            elif not layer:
+            elif not (layer or table.quiet):
                 nothing.append(figure.title)
     styles = "".join(Path(str(finders.find(name))).read_text("utf-8") for name in STYLES)
     context = {"chapters": chapters.items(), "nothing": nothing, "styles": styles}

@@ -53,6 +53,7 @@ SHOW = {
     "": "Finished documents",
     "disagreements": "Disagreements",
     "attributes": "Disagreements on attributes",
+    "concepts": "Disagreements on concept ids",
     "gold": "Differences from the gold",
     "spans": "Documents with such $spans",
     "suggestions": "Documents with such suggestions",
@@ -71,6 +72,8 @@ class DocumentsInput(serializers.Serializer):
     condition = Choice(["assisted", "scratch", "mixed"], required=False)
     other = serializers.CharField(required=False, label="With", help_text="The other person of a pair.")
     other_label = serializers.CharField(required=False, label="Or", help_text="The label that the other person gave.")
+    concept = serializers.CharField(required=False, help_text="One of two concept ids that were mixed up.")
+    other_concept = serializers.CharField(required=False, label="Or", help_text="The other; none if left out.")
     phrase = serializers.CharField(required=False, help_text="Whatever its case or accents.")
     source = serializers.CharField(required=False, label="Text", help_text="That a sentence was cut from.")  # type: ignore[assignment]
     origin = serializers.CharField(required=False, label="Source", help_text="What made the suggestion.")

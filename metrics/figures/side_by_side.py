@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from annotator.models import Purpose, StoredDocument, Worksheet
 from annotator.text.annotations import Annotation, Annotations, Key
-from annotator.text.layers import VALUE_LAYERS, values_of
+from annotator.text.layers import VALUE_LAYERS, labels_in, values_of
 from annotator.text.span import SpanKey
 from metrics.figures.study import Study
 
@@ -75,12 +75,14 @@ def _disputed_values(study: Study, versions: Sequence[AnnotatedVersion]) -> dict
             {name: value for layer in VALUE_LAYERS for name, value in values_of(span, layer).items()}
         )
 
-    def differ(name: str, each: list[dict[str, str]]) -> bool:
+    with_ids = {label.id for label in labels_in(study.project.scheme, "concepts")}
+
+    def differ(name: str, label: str, each: list[dict[str, str]]) -> bool:
         # Unless people give concept ids, a missing one only means that the span was not suggested.
-        blank_counts = bool(name) or "concepts" in study.layers
+        blank_counts = bool(name) or label in with_ids
         return len({values.get(name) for values in each if blank_counts or name in values}) > 1
 
     differing = {
-        key: [name for name in sorted(set().union(*each)) if differ(name, each)] for key, each in given.items()
+        key: [name for name in sorted(set().union(*each)) if differ(name, key[1], each)] for key, each in given.items()
     }
     return {key: names for key, names in differing.items() if names}

@@ -7,7 +7,7 @@ import numpy as np
 
 from annotator.models import Project, User
 from annotator.text.divergence import Divergence
-from annotator.text.layers import Layer
+from annotator.text.layers import Layer, labels_in
 from metrics.counts import backlog, recounting
 from metrics.figures.scope import Scope, StillCounting
 from metrics.figures.setting import Setting, once_per_study
@@ -93,6 +93,17 @@ class Study(Setting):
         if name == "spans":
             return facts.where(~facts.has("outcome", "removals"))
         return facts.where(purpose=ORDINARY) if name == "sheets" else facts
+
+    @property
+    @once_per_study
+    def other_ids(self) -> Facts:
+        """The spans in scope that two people gave different concept ids, in the labels whose ids count.
+
+        If the project has no such labels, any label's do: people can set ids that nobody asked for.
+        """
+        rows = self.in_last_round(self.narrowed(self.of_spans("other_ids")))
+        labels = [label.id for label in labels_in(self.project.scheme, "concepts")]
+        return rows.where(rows.has("label", *labels)) if labels and rows else rows
 
     @once_per_study
     def effort(self, name: str) -> Facts:

@@ -78,6 +78,7 @@ class Table(Struct, frozen=True):
     finding: str = ""  # what the table says, in a sentence
     chart: Chart | None = None
     ranked: bool = False  # a long list whose first rows are what matters
+    quiet: bool = False  # it has nothing to do with this project, so pages and the report pass over it
 
 
 class Figure(Struct, frozen=True):

@@ -5,9 +5,10 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from annotator.text.annotations import Annotations, Compact
+from annotator.text.concepts import agreement_key, concept_key
 from annotator.text.divergence import Divergence
-from annotator.text.layer_pairing import pair_on_shared_ends, pair_shown, pair_versions
-from annotator.text.layers import Item, Layer, items
+from annotator.text.layer_pairing import pair_on_shared_ends, pair_shown, pair_versions, pair_with_ids
+from annotator.text.layers import Item, Layer, asks_for_id, items
 from annotator.text.pairing import Keyed, Pairing, keyed, pair_keyed
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span
@@ -20,6 +21,7 @@ MATCHES = ("label", "exact", "partial", "only_first", "only_second")
 SHARED_ENDS = ("match", *MATCHES)
 DIFFERENCES = ("side", "place", "label", "phrase", "kind", "other_label", "overlapped")
 ATTRIBUTES = ("label", "attribute", "given", "first_value", "second_value")
+OTHER_IDS = ("label", "phrase", "concept", "other_concept")
 OUTCOMES = ("outcome", "label", "start", "end", "phrase", "shown_label", "shown_phrase", "origin", "entry")
 
 
@@ -48,7 +50,7 @@ class Comparer:
         """The number by which to name this version. Equal ones get the same one."""
         if annotations not in self._given:
             self._given.append(annotations)
-            self._sets.append(keyed(items(Annotations.from_compact(annotations), self._layer)))
+            self._sets.append(keyed(items(Annotations.from_compact(annotations), self._layer, self._scheme)))
         return self._given.index(annotations)
 
     @_once
@@ -58,14 +60,34 @@ class Comparer:
 
     @_once
     def between_people(self, first: int, second: int) -> tuple[list[Row], ...]:
-        """The rows of MATCHES, of DIFFERENCES, of ATTRIBUTES and of SHARED_ENDS."""
+        """The rows of MATCHES, DIFFERENCES, ATTRIBUTES, OTHER_IDS and SHARED_ENDS, and of MATCHES end to end."""
         divergence = self._paired(first, second, across_labels=True)
         agreement = self._paired(first, second, across_labels=False) if divergence.relabelled else divergence
         differences: list[Row] = []
         for side, number in enumerate((first, second)):
             if len(self._sets[number]) > len(agreement.identical):
                 differences += self._differences(side, self._sets[number], divergence, agreement)
-        return _matches(agreement), differences, _attributes(agreement), self._on_shared_ends(first, second)
+        values = _attributes(agreement), self._other_ids(agreement)
+        return (
+            _matches(agreement),
+            differences,
+            *values,
+            self._on_shared_ends(first, second),
+            self._end_to_end(first, second),
+        )
+
+    def _other_ids(self, agreement: Pairing) -> list[Row]:
+        rows: list[Row] = []
+        for one, other in agreement.identical if self._layer == "spans" else ():
+            if one.concept != other.concept:
+                ids = sorted((one.concept, other.concept), key=agreement_key, reverse=True)
+                # Unless its label asks for an id, a missing one only means that the span was not suggested.
+                if agreement_key(ids[0]) != agreement_key(ids[1]) and (ids[1] or asks_for_id(self._scheme, one)):
+                    rows.append((one.label, self._phrase(one), *map(concept_key, ids)))
+        return rows
+
+    def _end_to_end(self, first: int, second: int) -> list[Row]:
+        return _matches(pair_with_ids(*self._whole(first, second), self._scheme)) if self._layer == "concepts" else []
 
     def _on_shared_ends(self, first: int, second: int) -> list[Row]:
         if self._layer != "relations":

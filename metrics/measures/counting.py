@@ -9,10 +9,9 @@ from msgspec import Struct, structs
 
 from annotator.text.annotations import Compact
 from annotator.text.divergence import Divergence
-from annotator.text.layer_pairing import NO_SCHEME
-from annotator.text.layers import Layer
+from annotator.text.layers import NO_SCHEME, Layer
 from annotator.text.scheme import Scheme
-from metrics.measures.comparison import ATTRIBUTES, DIFFERENCES, MATCHES, OUTCOMES, SHARED_ENDS, Comparer
+from metrics.measures.comparison import ATTRIBUTES, DIFFERENCES, MATCHES, OTHER_IDS, OUTCOMES, SHARED_ENDS, Comparer
 from metrics.measures.effort import Effort
 from metrics.measures.facts import Facts, Row
 
@@ -46,10 +45,14 @@ COLUMNS = {
     "differences": (*_PAIR, *DIFFERENCES),
     # An attribute of a span that both have exactly; `given` is how many of the two filled it in.
     "attributes": (*_PAIR, *ATTRIBUTES),
+    # A span that both have exactly, with different concept ids. `other_concept` is empty where one gave none.
+    "other_ids": (*_PAIR, *OTHER_IDS),
     # Of relations only: `pairs` again, for those whose ends both people marked, under each criterion for a `match`.
     "shared_ends": (*_PAIR, *SHARED_ENDS),
+    # Of concepts only: `pairs` again, for all the spans that have an id. A match needs the span and the id.
+    "end_to_end": (*_PAIR, *MATCHES),
 }
-_OF_PAIRS = ("pairs", "differences", "attributes", "shared_ends")
+_OF_PAIRS = ("pairs", "differences", "attributes", "other_ids", "shared_ends", "end_to_end")
 _NO_EFFORT = Effort()
 
 

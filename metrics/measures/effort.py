@@ -7,9 +7,11 @@ from typing import Any
 from msgspec import Struct
 
 from annotator.text.annotations import Annotation, Relation
-from annotator.text.layers import VALUE_LAYERS, Layer, values_of
+from annotator.text.layers import VALUE_LAYERS, Layer, spans_in, values_of
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span
+
+CONFIRMED: list[Layer] = ["concepts"]
 
 
 class Effort(Struct):
@@ -43,7 +45,7 @@ def by_layer(events: Iterable[Sequence[Any]], whole: Effort, scheme: Scheme, mai
             whole.lookups += 1
         elif edited := after or before:
             key = scheme.by_reference[edited.label].reference, kind
-            for layer in _layers_edited(kind, before, after, edited):
+            for layer in _layers_edited(kind, before, after, edited, scheme):
                 effort = efforts[layer]
                 effort.edits[key] = effort.edits.get(key, 0) + 1
                 effort.gestures += (layer, change) not in gestures
@@ -61,7 +63,11 @@ def by_layer(events: Iterable[Sequence[Any]], whole: Effort, scheme: Scheme, mai
     return dict(efforts)
 
 
-def _layers_edited(kind: str, before: Annotation | None, after: Annotation | None, edited: Annotation) -> list[Layer]:
+def _layers_edited(
+    kind: str, before: Annotation | None, after: Annotation | None, edited: Annotation, scheme: Scheme
+) -> list[Layer]:
     if kind == "attribute" and isinstance(before, Span) and isinstance(after, Span):
-        return ["spans", *(layer for layer in VALUE_LAYERS if values_of(before, layer) != values_of(after, layer))]
+        changed = [layer for layer in VALUE_LAYERS if values_of(before, layer) != values_of(after, layer)]
+        # What changes no value confirms an id that was in doubt.
+        return ["spans", *(layer for layer in changed or CONFIRMED if spans_in([after], layer, scheme))]
     return ["spans" if isinstance(edited, Span) else "relations" if isinstance(edited, Relation) else "categories"]

@@ -7,11 +7,12 @@ from typing import Any
 
 from msgspec import structs
 
-from annotator.text.layers import Layer
+from annotator.text.annotations import Annotations
+from annotator.text.layers import Layer, items
 from annotator.text.scheme import Scheme
 from metrics.measures import alpha, category_kappa, kappa, knowtator
 from metrics.measures.agreement import Agreement, Pair, on_shared_ends
-from metrics.measures.counting import Work, WorkedDocument, count
+from metrics.measures.counting import Counting, Work, WorkedDocument
 from metrics.measures.facts import Facts
 from metrics.measures.files import ById, as_scheme_reads
 from metrics.measures.intervals import RELIABLE_F, Estimate, band, proportion_test
@@ -37,12 +38,28 @@ def shared_documents(annotators: Mapping[str, ById], layer: Layer, scheme: Schem
 def summarise(
     names: list[str], documents: Iterable[WorkedDocument], layer: Layer, scheme: Scheme, match: MatchCriterion
 ) -> dict[str, Any]:
-    """F for any layer, and what only that layer has."""
-    facts = count(documents, layer, scheme)
+    """F for any layer, and what only that layer has. Spans that have concept ids come with the agreement on those."""
+    counting, of_ids = Counting(layer, scheme), Counting("concepts", scheme)
+    for document in documents:
+        counting.add(document)
+        versions = (Annotations.from_compact(work.kept) for work in document.works)
+        if layer == "spans" and any(items(version, "concepts", scheme) for version in versions):
+            of_ids.add(document)
+    found = _of_layer(names, counting.tables(), layer, scheme, match)
+    if (ids := of_ids.tables())["pairs"]:
+        found["concepts"] = _of_layer(names, ids, "concepts", scheme, match)
+    return found
+
+
+def _of_layer(
+    names: list[str], facts: Mapping[str, Facts], layer: Layer, scheme: Scheme, match: MatchCriterion
+) -> dict[str, Any]:
     pairs = facts["pairs"]
     found = {"layer": layer, **_scores(names, pairs, layer, match, PARTIAL_CREDIT)}
     if layer == "spans":
         _add_span_measures(found, facts)
+    elif layer == "concepts":
+        found["end_to_end"] = _scores(names, facts["end_to_end"], layer, match, PARTIAL_CREDIT)
     elif layer == "relations":
         shared = on_shared_ends(facts["shared_ends"], match)
         found["shared_ends"] = _scores(names, shared, layer, match, [match])  # the criterion decides what is shared

@@ -6,8 +6,10 @@ from django.http import HttpResponse
 from django.shortcuts import render
 
 from annotator.access import Request
+from annotator.concept_names import names_on_page
 from annotator.serializers import checked
 from annotator.text.annotations import Annotations, Category
+from annotator.text.concepts import agreement_key
 from annotator.text.excerpts import excerpt, windows
 from annotator.text.layers import items
 from annotator.text.span import Span
@@ -32,10 +34,13 @@ def documents(request: Request, study: "Study") -> HttpResponse:
     chosen = checked(DocumentsInput, filled(request))
     ids = page_of(request, behind(study, **chosen), 20)
     show, fields = chosen.get("show", ""), DocumentsInput().fields
+    compared = compare(study, list(ids), **chosen)
+    versions = (own for each in compared for own in (each.shown, *(version.annotations for version in each.versions)))
     context = {
+        "concept_names": names_on_page(study.project, versions),
         "title": study.say(SHOW[show]),
         "page": ids,
-        "cards": [_card(study, each, chosen.get("phrase", "")) for each in compare(study, list(ids), **chosen)],
+        "cards": [_card(study, each, chosen.get("phrase", ""), chosen.get("concept", "")) for each in compared],
         "tabs": tabs(study, AGREEMENT, None) if show == "disagreements" else (),
         "kept": chosen,
         "narrowed": [(fields[name].label, value) for name, value in chosen.items() if name != "show"],
@@ -46,7 +51,7 @@ def documents(request: Request, study: "Study") -> HttpResponse:
     return render(request, "metrics/documents.html", frame(study) | context)
 
 
-def _card(study: "Study", compared: "Compared", phrase: str) -> dict[str, Any]:
+def _card(study: "Study", compared: "Compared", phrase: str, concept: str) -> dict[str, Any]:
     from metrics.figures.phrases import key_of
 
     text, scheme, everyone = compared.document.text, study.project.scheme, compared.people
@@ -58,10 +63,17 @@ def _card(study: "Study", compared: "Compared", phrase: str) -> dict[str, Any]:
         if isinstance(one, Span | Category) and compared.is_disputed(one) and study.label in (None, one.label)
     ]
     asked_for = [span for span in every.spans if key_of(span.quote(text)) == key_of(phrase)] if phrase else []
+    asked_for += [
+        span
+        for version in (compared.versions if concept else ())
+        for span in version.annotations.spans
+        if span.key in compared.disputed_values and agreement_key(span.concept) == agreement_key(concept)
+    ]
     shown = windows(text, asked_for or _in_dispute(study, compared, every) or every.spans, every.spans)
 
     def looks(own: Annotations) -> Annotations:
-        return own.map_spans(lambda span: span if span.key in compared.disputed_values else span.replace(concept=""))
+        disputed = compared.disputed_values
+        return own.map_spans(lambda one: one.replace(concept=agreement_key(one.concept) if one.key in disputed else ""))
 
     columns: list[tuple[list[tuple[str, str]], Annotations]] = []
     for people, own in compared.versions:  # relations have a list of their own, so they part nobody
@@ -117,7 +129,7 @@ def _in_dispute(study: "Study", compared: "Compared", every: Annotations) -> lis
 
 
 def _values(span: Span, names: list[str]) -> list[tuple[str, str]]:
-    return [(name, span.attributes.get(name, "")) if name else ("concept", span.concept) for name in names]
+    return [(name, span.attributes.get(name, "")) if name else ("", span.concept) for name in names]
 
 
 def _relations(study: "Study", compared: "Compared", every: Annotations) -> list[dict[str, Any]]:

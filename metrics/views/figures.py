@@ -61,6 +61,8 @@ def show_dashboard(request: Request, study: "Study", dashboard: catalogue.Dashbo
     fitting = [figure for figure in dashboard.figures if figure.fits(study.layer, study.layers)]
     for figure in fitting or dashboard.figures[:1]:  # which then says why it has no rows
         table = figure.compute(study)
+        if table.quiet:
+            continue
         if not table.rows and any(not shown.rows and shown.table.empty == table.empty for shown in figures):
             continue  # it is empty for a reason that the page has already given
         most = RANKED_ROWS_ON_A_DASHBOARD if table.ranked else ROWS_ON_A_DASHBOARD

@@ -3,7 +3,7 @@
 /** @import { Piece } from "./text/offsets.js" */
 /** @import { Linking } from "./linker.js" */
 /** @import { Session } from "./session.js" */
-import { caret, selectedAnnotation } from "./editor/selection.js";
+import { caret, onAnnotation, selectedAnnotation } from "./editor/selection.js";
 import { Linker } from "./linker.js";
 import { purposeOf } from "./purposes/index.js";
 import { labelToday } from "./text/aliases.js";
@@ -179,7 +179,8 @@ export class App {
   finish() {
     const { worksheet } = this.session;
     const purpose = worksheet && worksheet.state !== "finished" ? purposeOf(worksheet) : {};
-    const notice = worksheet && purpose.unfinished?.(worksheet);
+    const { open, notice } = (worksheet && purpose.unfinished?.(worksheet)) ?? {};
+    if (open) this.session.run("select", onAnnotation(open));
     this.set({ notice, menu: false, linking: undefined, following: true });
     if (
       notice ||

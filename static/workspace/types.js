@@ -130,8 +130,10 @@
  * @property {(worksheet: Worksheet) => Annotation[]} [stops] what Tab visits; removing one goes on to the next
  * @property {(one: any, worksheet: Worksheet) => Annotation[]} [rivals] what keeping it drops, besides what the scheme forbids
  * @property {(edits: Edit[], worksheet: Worksheet) => Edit[]} [alongside] edits that go before a gesture's own, in the same step
+ * @property {(span: Span, worksheet: Worksheet) => {concept: string, name: string, note: string}[]} [concepts] the ids to choose among first. Where this exists, no id is filled in
+ * @property {(link: Relation, worksheet: Worksheet) => boolean} [livesOn] whether a link that went with its end is still there on that end's rival
  * @property {(worksheet: Worksheet) => Editor} [arrive] the editor when the document becomes active
- * @property {(worksheet: Worksheet) => string} [unfinished] why the document cannot be finished yet, or ""
+ * @property {(worksheet: Worksheet) => {open: Annotation, notice: string} | undefined} [unfinished] the first thing to decide before the document can be finished, and how
  * @property {(worksheet: Worksheet) => string} [notePrompt] a question to answer on finishing, or ""
  * @property {(worksheet: Worksheet) => Partial<Change>} [submits] what a finish says besides its note
  * @property {(worksheet: Worksheet) => boolean} [locked] whether edits are ignored

@@ -91,6 +91,19 @@ def test_a_blind_adjudicator_settles_rival_links_and_categories_before_finishing
     assert gold_is(GOUT, ASPIRIN, TREATED, also, NO)
 
 
+def test_enter_goes_to_the_first_rival_and_a_link_that_stays_is_not_called_removed(
+    browse, project, lead, first, second
+):
+    longer = [SEVERE_GOUT, ASPIRIN, RASH, link(TREATS, ASPIRIN, SEVERE_GOUT)]
+    labelled(project, [TEXT], {first: [[GOUT, ASPIRIN, RASH, TREATED]], second: [longer]})
+    start_adjudication(project, adjudicators=[lead])
+    desk = desk_of(browse, judging(lead)).click("rash").press("Enter").sees("Some spans still have a rival")
+    desk.press("Space").sees("Remove what is wrong")
+    assert desk.page.get_by_text("This removed").count() == 0
+    desk.press("Enter").saved()
+    assert gold_is(*longer)
+
+
 def test_a_consensus_tells_which_links_and_categories_the_other_recorded(browse, project, lead, first, second, person):
     works = [GOUT, ASPIRIN, TREATED, YES], [GOUT, ASPIRIN, NO]
     labelled(project, [TEXT], {first: [works[0]], second: [works[1]]})

@@ -67,6 +67,16 @@ def add_other_kinds(project):
     schemes.add_labels(project, relations + verdicts)
 
 
+def ask_for_ids(project, setting, label="1"):
+    schemes.change_label(project, label, concept_ids=setting)
+
+
+def sent(api, assignment):
+    ids = list(assignment.worksheets.values_list("id", flat=True))
+    [sheet] = api.post(f"/api/v1/projects/trial/assignments/{assignment.id}/sync/", {"want": ids}).json()["worksheets"]
+    return sheet
+
+
 def built(project, **choices):
     job = by_rule.start_build(project, **{"preview": False, **choices})
     assert run_jobs() == []

@@ -20,6 +20,7 @@ from tests.curation.cast import (
     labelled,
     link,
     mark,
+    sent,
 )
 from tests.support import finish, give, lines, opened, run_jobs, save
 
@@ -39,12 +40,6 @@ def standing():
     """The only document's origin, or None if it is out of date, and its gold beside the spans."""
     gold = Gold.objects.with_currency().get()
     return gold.origin if gold.is_current else None, list(gold.annotations.bare().all[len(gold.annotations.spans) :])
-
-
-def sent(api, assignment):
-    ids = list(assignment.worksheets.values_list("id", flat=True))
-    [sheet] = api.post(f"{API}/assignments/{assignment.id}/sync/", {"want": ids}).json()["worksheets"]
-    return sheet
 
 
 def test_the_preview_the_list_and_the_api_show_every_layer(project, lead, first, second, third, api_as, pages_as):

@@ -10,7 +10,7 @@ from annotator.text import Category, Scheme, Span
 from annotator.text.annotations import Annotation
 from annotator.text.crowding import MOST_OVERLAPS, crowded
 from annotator.text.gold_marks import RULE, SINGLE, UNDECIDED
-from annotator.text.requirements import has_requirements, missing_attributes, missing_groups
+from annotator.text.requirements import has_requirements, missing_attributes, missing_concepts, missing_groups
 from curation.gold.rules import reasons
 from curation.gold.rules.claims import Claim, Rivals, contest, rule_out, still_in
 from curation.gold.rules.decision import Decision
@@ -86,9 +86,10 @@ class Decider:
         for claim in spans:
             span = reasons.because(claim.candidate.annotation, claim.kind, claim.particulars)
             if claim.standing == "in":
-                span, tied = with_voted_details(span, marks := claim.marks or list(claim.candidate.marks.values()))
-                if tied:
-                    decision.undecided.append(reasons.because(span, reasons.DETAIL_TIE, ", ".join(tied)))
+                marks = claim.marks or list(claim.candidate.marks.values())
+                span, ties = with_voted_details(span, marks, self._scheme)
+                if ties:
+                    decision.undecided += ties
                     tied_concepts += [] if span.concept else marks
             decision.having(claim.standing).append(span)
         if document.relations:
@@ -99,7 +100,8 @@ class Decider:
             voted = candidates_of(document.categories)
             self._add(decision, [Claim(document, one, set(one.marks), len(document.spans)) for one in voted])
         if self._settings.drop_undecided:
-            decision.out += [one for one in decision.undecided if reasons.kind_of(one) != reasons.DETAIL_TIE]
+            still_there = reasons.DETAIL_TIE, reasons.ID_TIE  # the span is in, without that value
+            decision.out += [one for one in decision.undecided if reasons.kind_of(one) not in still_there]
             decision.undecided = []
         if self._has_requirements and (lacking := {one.key: one for one in self._lacking(decision)}):
             decision.out = [one for one in decision.out if one.key not in lacking]
@@ -122,11 +124,15 @@ class Decider:
             decision.having(claim.standing).append(reasoned)
 
     def _lacking(self, decision: Decision) -> Iterator[Annotation]:
-        """The gold spans without a required attribute, and the choices of each required group that is left empty.
+        """The gold spans without a required attribute or id, and the choices of each required group that is empty.
 
         Leaving them out would not fill the gap, so they wait for an adjudicator whatever the settings.
         """
         gold = decision.annotations
+        tied = {one.key for one in decision.undecided if reasons.kind_of(one) == reasons.ID_TIE}
+        for span in missing_concepts(self._scheme, gold):
+            if span.key not in tied:
+                yield reasons.because(span, reasons.REQUIRED, "concept id")
         for span, attribute in missing_attributes(self._scheme, gold):
             yield reasons.because(span, reasons.REQUIRED, attribute.name)
         for group in missing_groups(self._scheme, gold):

@@ -3,11 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from annotator.text import Span
+from annotator.text import Scheme, Span
+from annotator.text.concepts import agreement_key
+from annotator.text.layers import asks_for_id
+from curation.gold.rules import reasons
 
 
-def with_voted_details(span: Span, marks: Sequence[Span]) -> tuple[Span, list[str]]:
-    """The span with the most given value of each attribute and of its concept, and the names of those that tie."""
+def with_voted_details(span: Span, marks: Sequence[Span], scheme: Scheme) -> tuple[Span, list[Span]]:
+    """The span with the most given value of each attribute and of its concept, and a copy for each kind of tie."""
     first = marks[0]
     for mark in marks:
         if mark.concept != first.concept or mark.attributes != first.attributes:
@@ -19,10 +22,26 @@ def with_voted_details(span: Span, marks: Sequence[Span]) -> tuple[Span, list[st
         return span, []
     names = sorted({name for mark in marks for name in mark.attributes})
     values = {name: list(_most_given(mark.attributes.get(name, "") for mark in marks)) for name in names}
-    concepts = list(_most_given(mark.concept for mark in marks))
+    is_asked = asks_for_id(scheme, span)
+    ids = spelt_alike(marks) if is_asked else [mark.concept for mark in marks]
+    concepts = sorted(_most_given(ids))
     attributes = {name: most[0] for name, most in values.items() if len(most) == 1}
-    tied = [name for name, most in (*values.items(), ("concept", concepts)) if len(most) > 1]
-    return span.replace(attributes=attributes, concept=concepts[0] if len(concepts) == 1 else ""), tied
+    span = span.replace(attributes=attributes, concept=concepts[0] if len(concepts) == 1 else "")
+    tied = [name for name, most in (*values.items(), ("concept", [] if is_asked else concepts)) if len(most) > 1]
+    ties = [reasons.because(span, reasons.DETAIL_TIE, ", ".join(tied))] if tied else []
+    if is_asked and len(concepts) > 1:
+        ties.append(reasons.because(span, reasons.ID_TIE, ", ".join(concepts)))
+        span = span.replace(reason=f"{span.reason}; {ties[-1].reason}")
+    elif is_asked and len(set(ids)) > 1:
+        span = span.replace(reason=f"{span.reason}; {ids.count(span.concept)} of {len(ids)} gave this concept id")
+    return span, ties
+
+
+def spelt_alike(marks: Iterable[Span]) -> list[str]:
+    """Each one's concept, or "". Ways of writing the same ids all become the one that comes first in the alphabet."""
+    given = [mark.concept for mark in marks]
+    spellings = {agreement_key(concept): concept for concept in sorted(given, reverse=True)}
+    return [spellings[agreement_key(concept)] for concept in given]
 
 
 def _most_given(values: Iterable[str]) -> Iterator[str]:

@@ -68,13 +68,20 @@ def _scheme_of(annotators: Mapping[str, ById], known: Scheme) -> tuple[Scheme, N
     """
     used: set[tuple[Kind, str]] = set()
     overlaps: dict[str, Overlap] = {}
+    with_ids: set[tuple[Kind, str]] = set()
     for documents in annotators.values():
         for document in documents.values():
             used.update((kind_of(one), one.label) for one in document.annotations.all)
+            with_ids.update(("span", span.label) for span in document.spans if span.concept)
             if len(document.spans) > 1 and not crowded(document.spans):
                 widen_overlaps(overlaps, document.spans)
     unknown = {
-        (kind, name.strip().casefold()): Label(name, kind=kind, overlap=overlaps.get(name, "none"))
+        (kind, name.strip().casefold()): Label(
+            name,
+            kind=kind,
+            overlap=overlaps.get(name, "none"),
+            concept_ids="optional" if (kind, name) in with_ids else "",
+        )
         for kind, name in sorted(used, reverse=True)
         if not known.find(name, kind)
     }

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from annotator.text import Annotations, Relation, Scheme
 from annotator.text.annotations import Annotation
-from annotator.text.requirements import missing_attributes, missing_groups
+from annotator.text.requirements import missing_attributes, missing_concepts, missing_groups
 from curation.gold.rules.votes import Candidate
 
 
@@ -46,5 +46,6 @@ def breaks_scheme(scheme: Scheme, resolved: Annotations) -> bool:
     return (
         any(clashes(scheme, resolved))
         or any(missing_attributes(scheme, resolved))
+        or any(missing_concepts(scheme, resolved))
         or any(missing_groups(scheme, resolved))
     )

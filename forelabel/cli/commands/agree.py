@@ -22,20 +22,33 @@ def command(annotators: dict[str, ById], match: MatchCriterion, layer: Layer, sc
 
     Each input is one annotator, unless it has several people's copies of a document. Documents are joined by id, and
     each pair is compared on the documents that both have. Lenient F counts an overlap with the same label; strict F
-    does not. Attributes and concepts are compared on the spans that both have exactly.
+    does not. Attributes and concepts are compared on the spans that both have exactly, and concepts also end
+    to end. Where spans have concept ids, the agreement on those follows that on the spans.
     """
     shared = progress(shared_documents(annotators, layer, scheme), "Comparing", len(set().union(*annotators.values())))
     (print_json if as_json else _print)(summarise(list(annotators), shared, layer, scheme, match))
 
 
 def _print(figures: dict[str, Any]) -> None:
-    if figures["micro_f"] is None:
+    if figures["micro_f"] is None and figures.get("end_to_end", figures)["micro_f"] is None:
         click.echo(f"Agreement is undefined: {figures['note']}.")
         return
     layer, title = figures["layer"], f"{figures['match'].capitalize()} F"
-    _print_scores(figures, layer, title if layer in ("spans", "relations") else "F")
+    on_shared_spans = "Concept ids, on the spans that both have: F"
+    if layer == "spans" and "concepts" in figures:
+        ids = figures["concepts"]
+        click.echo(
+            f"Agreement is {_score(figures['micro_f'])} on spans, {_score(ids['micro_f'])} on their concept ids, and "
+            f"{_score(ids['end_to_end']['micro_f'])} on both together. For more on the ids, add --layer concepts."
+        )
+        title = f"Spans, whatever their ids: {title}"
+    _print_scores(figures, layer, {"spans": title, "relations": title, "concepts": on_shared_spans}.get(layer, "F"))
     if layer == "spans":
         _print_span_measures(figures)
+        if "concepts" in figures:
+            _print_scores(figures["concepts"], "concepts", on_shared_spans)
+    elif layer == "concepts":
+        _print_scores(figures["end_to_end"], layer, f"End to end, span and id both: {title}")
     elif layer == "relations":
         _print_scores(figures["shared_ends"], layer, f"On the ends that both marked: {title}")
     elif layer == "categories":

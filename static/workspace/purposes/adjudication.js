@@ -2,11 +2,16 @@
 
 /** @import { Annotation, Purpose, Worksheet } from "../types.js" */
 import { caret, nextStop } from "../editor/selection.js";
-import { allOf, isRelation, isSpan } from "../text/annotations.js";
-import { _, attributeText, html, keys, ngettext } from "../ui/html.js";
+import { allOf, isRelation, isSpan, twinOf } from "../text/annotations.js";
+import { quoteOf } from "../text/spans.js";
+import { _, attributeText, html, keys, ngettext, shortened } from "../ui/html.js";
 import { handedOn } from "./handing-on.js";
+import { nameOfConcept } from "./ids.js";
 import {
+  awaitsId,
   entryOf,
+  hasLoneId,
+  idsGiven,
   isDisagreement,
   lacksConcept,
   needsChoice,
@@ -15,7 +20,7 @@ import {
   undecided,
   unsetAttributes,
 } from "./pool.js";
-import { clash, endsKey, withBothEnds } from "./survey.js";
+import { clash, endsKey, linkToday, withBothEnds } from "./survey.js";
 
 /** @param {Worksheet} worksheet @returns {string[] | null} */
 const peopleOf = (worksheet) => worksheet.extra.people;
@@ -62,7 +67,9 @@ function origin(one, worksheet) {
   const marks = entry?.marks ?? [];
   const others = people?.filter((name) => !marks.some(({ by }) => by === name)) ?? [];
   const said = marks.map(({ by, attributes = {}, concept }) => {
-    const details = [...Object.values(attributes).map(attributeText), concept].filter(Boolean).join(" · ");
+    const details = [...Object.values(attributes).map(attributeText), concept && nameOfConcept(concept, worksheet)]
+      .filter(Boolean)
+      .join(" · ");
     return html`<li><b>${by}</b> <span class="quiet">${details}</span></li>`;
   });
   const disputed = Object.entries(entry?.disputed ?? {}).map(
@@ -71,7 +78,7 @@ function origin(one, worksheet) {
         ${_("Values given for {name}: {values}.", { name: attributeText(name), values: values.map(attributeText).join(", ") })}
       </p>`,
   );
-  const concepts = entry?.concepts?.join(", ");
+  const concepts = entry?.concepts?.map((id) => (id ? nameOfConcept(id, worksheet) : _("none"))).join("; ");
   const hidden = isSpan(one)
     ? _("Names and votes are hidden, so that you judge the span alone.")
     : _("Names and votes are hidden, so that you judge by the text alone.");
@@ -92,18 +99,45 @@ function origin(one, worksheet) {
     ${mayShare && html`<p class="quiet">${howToShare}</p>`}`;
 }
 
+/** @param {Annotation} open @param {Worksheet} worksheet */
+function howToDecide(open, worksheet) {
+  if (isSpan(open) && !rivalsOf(open, worksheet).length) {
+    const quote = shortened(quoteOf(worksheet.editor.text, open), 40);
+    if (awaitsId(open, worksheet)) return _("“{quote}” was given different concepts. Choose one.", { quote });
+    if (hasLoneId(open, worksheet))
+      return _("Not everyone gave “{quote}” a concept. Keep it with Space, or choose another.", { quote });
+  }
+  if (isSpan(open))
+    return _("Some spans still have a rival or a disputed attribute. Keep one with Space, or remove it.");
+  return isRelation(open)
+    ? _("Some links still have a rival. Keep one with Space, or remove it.")
+    : _("Only one of these categories can stay. Press the key of the right one.");
+}
+
 /** @type {Purpose} */
 export const adjudication = {
   banner: (worksheet) => banner(worksheet, peopleOf(worksheet) ? _("Adjudication") : _("Blind adjudication")),
   origin,
   rivals: rivalsOf,
   alongside: handedOn,
+  livesOn: (link, worksheet) => !!twinOf(worksheet.editor, linkToday(link, worksheet), "relation"),
   tentative: (one, worksheet) => (peopleOf(worksheet) ? isDisagreement : needsChoice)(one, worksheet),
+
+  concepts(span, worksheet) {
+    const marks = entryOf(span, worksheet)?.marks ?? [];
+    return idsGiven(span, worksheet).map((concept) => {
+      const note = marks.flatMap((mark) => (mark.concept === concept ? mark.by : [])).join(", ");
+      return { concept, name: nameOfConcept(concept, worksheet), note };
+    });
+  },
 
   caption(one, worksheet) {
     const [marks, people] = [entryOf(one, worksheet)?.marks, peopleOf(worksheet)];
     const votes = marks && people && marks.length < people.length && `${marks.length}/${people.length}`;
-    const unset = [...unsetAttributes(one, worksheet), ...(lacksConcept(one, worksheet) ? [_("Concept")] : [])];
+    const unset = [
+      ...unsetAttributes(one, worksheet),
+      ...(lacksConcept(one, worksheet) || hasLoneId(one, worksheet) ? [_("Concept")] : []),
+    ];
     return [votes || [], unset.map((name) => `${name}?`)].flat().join(" · ");
   },
 
@@ -120,12 +154,7 @@ export const adjudication = {
 
   unfinished(worksheet) {
     const open = allOf(worksheet.editor).find((one) => needsChoice(one, worksheet));
-    if (!open) return "";
-    if (isSpan(open))
-      return _("Some spans still have a rival or a disputed attribute. Keep one with Space, or remove it.");
-    return isRelation(open)
-      ? _("Some links still have a rival. Go to one with Tab, and keep it with Space or remove it.")
-      : _("Only one of these categories can stay. Press the key of the right one.");
+    return open && { open, notice: howToDecide(open, worksheet) };
   },
 
   // Links on the same ends have each been kept on purpose by now, which the server cannot see.

@@ -7,17 +7,20 @@ import { quoteOf } from "../text/spans.js";
 import { _, attributeText, html, shortened } from "../ui/html.js";
 import { sentenceOf } from "../ui/link-words.js";
 import { adjudication, banner } from "./adjudication.js";
+import { nameOfConcept } from "./ids.js";
 import { entryOf } from "./pool.js";
 import { pooledIn } from "./survey.js";
 
 /** @param {Annotation[]} annotations @param {Worksheet} worksheet */
-const inWords = (annotations, { editor }) => ({
+const inWords = (annotations, worksheet, { editor } = worksheet) => ({
   spans: annotations
     .map((one) => {
       const name = editor.labels.get(one.label)?.name;
       if (!isSpan(one)) return isRelation(one) ? `“${sentenceOf(editor, one)}”` : name;
       const values = Object.values(one.attributes ?? {}).map(attributeText);
-      const details = [name, ...values, one.concept].filter(Boolean).join(", ");
+      const details = [name, ...values, one.concept && nameOfConcept(one.concept, worksheet)]
+        .filter(Boolean)
+        .join(", ");
       return `“${shortened(quoteOf(editor.text, one))}” (${details})`;
     })
     .join(", "),

@@ -11,7 +11,7 @@ import { conflict, overlaps, samePlace } from "../text/spans.js";
  * @typedef {object} Entry what the server says of an annotation. A blind pool has no marks
  * @property {Mark[]} [marks]
  * @property {Record<string, string[]>} [disputed] the values given for each attribute on which people differ
- * @property {string[]} [concepts] those given, if they differ and a blind pool shows any
+ * @property {string[]} [concepts] those given, if they differ and are to be chosen among; "" if someone gave none
  * @typedef {{entries: Map<string, Entry>, markers: Map<string, Set<string>>, rivals: Map<Annotation, Annotation[]>}} Survey
  */
 
@@ -45,7 +45,7 @@ export const endsKey = ({ head, tail }) =>
   JSON.stringify([head, tail].map((/** @type {End} */ end) => JSON.stringify(end)).sort());
 
 /** The link as it would be now, on the stand-ins of those spans and concepts that have gone. @param {Relation} link @param {Worksheet} worksheet */
-function linkToday(link, worksheet) {
+export function linkToday(link, worksheet) {
   const { editor } = worksheet;
   if (twinOf(editor, link, "relation")) return link;
   const [head, tail] = [link.head, link.tail].map((end) => {

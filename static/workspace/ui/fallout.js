@@ -2,6 +2,7 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Span, Worksheet } from "../types.js" */
+import { purposeOf } from "../purposes/index.js";
 import { conceptName } from "../text/concepts.js";
 import { keyOf, quoteOf, same } from "../text/spans.js";
 import { _, attributeText, html, ngettext, shortened } from "./html.js";
@@ -44,11 +45,12 @@ export function FalloutNotice({ app }) {
   const before = { ...worksheet.editor, spans: fallout.former };
   const doubtful = listed(fallout.doubtful.map((value) => inQuotes(conceptName(before, value) || value)));
   const all = { ...worksheet.editor, spans: [...worksheet.editor.spans, ...fallout.former] };
-  const links = listed(fallout.unlinked.map((link) => _("“{words}”", { words: sentenceOf(all, link) })));
+  const unlinked = fallout.unlinked.filter((link) => !purposeOf(worksheet).livesOn?.(link, worksheet));
+  const links = listed(unlinked.map((link) => _("“{words}”", { words: sentenceOf(all, link) })));
   const sentences = [
     spans && _("This replaced what you had marked: {spans}.", { spans }),
     links &&
-      ngettext("This removed a link: {links}.", "This removed {count} links: {links}.", fallout.unlinked.length, {
+      ngettext("This removed a link: {links}.", "This removed {count} links: {links}.", unlinked.length, {
         links,
       }),
     cleared && _("This cleared {values}.", { values: cleared }),

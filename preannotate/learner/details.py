@@ -18,19 +18,16 @@ def remembered(memory: Memory, doc: PreparedDocument, candidate: TokenSpan) -> D
 def with_details(span: Span, details: Details, doc: PreparedDocument, tallies: Tallies) -> Span:
     """A remembered value is given while such values have proved right more often than not, and than the static ones.
 
-    A default is usually right, so against one the memory must first have proved right where the two differed.
+    It never overrules a default: such an attribute marks the exceptions, like negation, and those depend on the context.
     """
-    attributes, defaults = dict(span.attributes), _defaults(span, doc)
+    scheme, attributes = doc.pipeline.scheme, dict(span.attributes)
+    label = scheme.by_reference.get(span.label)
+    defaults = {one.name for one in label.attributes if one.default} if label else ()
     for name, value in details.attributes.items():
-        if name in defaults:
-            trusted = tallies.rate(_kind("differing", span, name), _SAME, 0, weight=2) > 0.5
-        else:
-            static = tallies.rate(_kind("static", span, name), _SAME, 1) if name in span.attributes else 0
-            trusted = tallies.rate(_kind("memory", span, name), _SAME, 1) >= max(0.5, static)
-        if trusted:
+        static = tallies.rate(_kind("static", span, name), _SAME, 1) if name in span.attributes else 0
+        if name not in defaults and tallies.rate(_kind("memory", span, name), _SAME, 1) >= max(0.5, static):
             attributes[name] = value
-    scheme = doc.pipeline.scheme
-    if (label := scheme.by_reference.get(span.label)) and label.id:
+    if label and label.id:
         # A frozen learner may still know the label by an earlier id, and its attributes by earlier names.
         [today] = scheme.resolved_spans([span.replace(attributes=attributes)])
         span, attributes = today, fitting(today.attributes, label)
@@ -51,20 +48,9 @@ def tally_details(memory: Memory, doc: PreparedDocument, gold: Mapping[TokenSpan
             "memory": remembered(memory, doc, candidate).attributes,
             "static": static.attributes if static else {},
         }
-        defaults = _defaults(span, doc)
-        offers["differing"] = {
-            name: value
-            for name, value in offers["memory"].items()
-            if name in defaults and value != offers["static"].get(name, defaults[name])
-        }
         for by, offered in offers.items():
             for name, value in offered.items():
                 tallies.add(_kind(by, span, name), [_SAME] * (span.attributes.get(name) == value))
-
-
-def _defaults(span: Span, doc: PreparedDocument) -> dict[str, str]:
-    label = doc.pipeline.scheme.by_reference.get(span.label)
-    return {one.name: one.default for one in label.attributes if one.default} if label else {}
 
 
 def _kind(by: str, span: Span, attribute: str) -> str:

@@ -104,20 +104,11 @@ def test_an_attribute_that_does_not_follow_the_phrase_is_left_to_people():
     assert [span.attributes for span in suggested(taught(documents), "has gout")] == [{}]
 
 
-def test_a_remembered_value_overrules_a_default_only_where_values_have_proved_to_follow_phrases():
+def test_a_remembered_value_does_not_overrule_a_default():
     scheme = Scheme((Label("Disease", attributes=(Attribute("assertion", ("yes", "no"), default="yes"),)),))
-
-    def offered(values):
-        documents = [
-            marked(f"has [Disease {phrase}]", f"{phrase}{n}", attributes={"assertion": value})
-            for phrase in ("pox", "flu", "yaws", "croup", "gout")
-            for n, value in enumerate(values)
-        ]
-        learner = taught(documents, Pipeline(scheme), scheme=scheme)
-        return [span.attributes for span in suggested(learner, "has gout", Pipeline(scheme), scheme)]
-
-    assert offered(["yes"] * 6 + ["no", "yes", "yes", "no"]) == [{}]
-    assert offered(["no"] * 4) == [{"assertion": "no"}]
+    denials = [marked("no [Disease gout]", f"d{n}", attributes={"assertion": "no"}) for n in range(3)]
+    learner = taught(denials, Pipeline(scheme), scheme=scheme)
+    assert [span.attributes for span in suggested(learner, "has gout", Pipeline(scheme), scheme)] == [{}]
 
 
 def test_a_rule_that_people_keep_is_not_undone_where_the_learner_would_doubt_it(trained):

@@ -13,6 +13,7 @@ BLANK = re.compile(r"\{\w+\}")
 QUERIES = [
     "Okafor TN, J. Smith AND Peter Garcia[au] AND tumours",
     "Lancet 2004;12(3):45-9 OR Clin Nephrol vol 12 OR 10.1000/xyz OR 12345678 OR 2004",
+    "GM-CSF AND patient advocacy[majr]",
     "Smith et al BRCA1 kowalski",
     "The effect of exercise on the mood of older adults.",
 ]

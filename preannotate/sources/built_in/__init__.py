@@ -23,11 +23,12 @@ class BuiltIn(NamedTuple):
 
     name: str
     description: str
-    find: Finder
+    find: Finder = lambda text: ()
     priority: int = NORMAL
     version: int = 1  # raise it when the results change
     as_published: Finder | None = None  # the study's own rule, if it had one
     judge: Judge | None = None
+    find_in_dictionaries: Callable[[str, Sequence[Dictionary]], Iterable[Span]] | None = None  # in the place of `find`
 
 
 def built_in(key: str) -> BuiltIn:
@@ -51,6 +52,8 @@ class BuiltInSource:
         self.priority = own.priority if priority is None else priority
         self._scheme, self._judge = scheme, own.judge
         self._find = (published and own.as_published) or own.find
+        if look_up := own.find_in_dictionaries:
+            self._find = lambda text: look_up(text, dictionaries)
         label = own.judge and scheme.find(own.judge.label)
         # The pipeline drops what these dictionaries suggest under that label themselves.
         self.judged = {one: label.reference for one in dictionaries if label and one.names_label(label)}

@@ -25,7 +25,7 @@ def find(query: str) -> Iterator[Span]:
     """As published, but keeps PD-L1 whole, and passes over lone letters, Roman numerals and plain words in capitals."""
     if query.islower():
         return
-    is_shouted = query.isupper() and " " in query.strip()
+    shouted = is_shouted(query)
     done = 0
     for span in find_as_published(query):
         word = span.quote(query)
@@ -33,11 +33,16 @@ def find(query: str) -> Iterator[Span]:
             continue
         if number := _NUMBER.match(query, span.end):
             yield span.replace(end=(done := number.end()))
-        elif len(word) > 1 and word not in _NO_ABBREVIATIONS and not (is_shouted and _is_plain(word)):
+        elif len(word) > 1 and word not in _NO_ABBREVIATIONS and not (shouted and is_plain(word)):
             yield span
 
 
-def _is_plain(word: str) -> bool:
+def is_shouted(query: str) -> bool:
+    return query.isupper() and " " in query.strip()
+
+
+def is_plain(word: str) -> bool:
+    """Whether this is an ordinary word in capitals."""
     lists = word_lists()
     if word.lower() in lists.english:
         return word in _SMALL_WORDS or word not in lists.acronyms

@@ -10,7 +10,18 @@ from preannotate.sources.built_in import BuiltIn
 from preannotate.sources.built_in.authors import INITIALS, PARTICLES
 from preannotate.sources.built_in.citations import MONTH
 from preannotate.sources.built_in.journals import UNMISTAKABLE
-from preannotate.sources.pubmed.syntax import AUTHOR, CITATION, FILTER, GROUP, JOURNAL, TOPIC, Mark, marks, trimmed
+from preannotate.sources.pubmed.syntax import (
+    AUTHOR,
+    CITATION,
+    FILTER,
+    GROUP,
+    HEADING,
+    JOURNAL,
+    TOPIC,
+    Mark,
+    marks,
+    trimmed,
+)
 from preannotate.sources.pubmed.words import word_lists
 
 _QUOTES = '"“”„«»'
@@ -28,7 +39,7 @@ def find(query: str) -> Iterator[Span]:
         return
     last_tag = 0
     for before, mark in zip([Mark(0, 0, ""), *found], found, strict=False):
-        if mark.field and mark.field != TOPIC:
+        if mark.field and mark.field not in (TOPIC, HEADING):
             label = {GROUP: AUTHOR, FILTER: NOTHING}.get(mark.field, mark.field)
             for start, end in _values(query, max(last_tag, mark.start - _REACH), before.end, mark):
                 yield Span(start, end, label, reason=f"tagged {query[mark.start : mark.end]}")

@@ -9,6 +9,7 @@ from annotator.text.folding import phrase_key
 AUTHOR, JOURNAL, CITATION = "Author Name", "Journal Name", "Citation Information"
 TITLE, ABBREVIATION = "MEDLINE Title", "Abbreviations"
 GROUP, TOPIC, FILTER = "group", "topic", "filter"  # a corporate author; searched text; a value that is no topic
+HEADING = "heading"  # a topic that is a MeSH record
 
 _TAGS = {
     AUTHOR: "au, aut, auth, author, authors, author name, 1au, au1, fau, lastau, first author, last author, full author"
@@ -22,8 +23,9 @@ _TAGS = {
     ", date completion, date modification, vi, vol, volume, ip, iss, issue, pg, page, pages, pagination"
     ", page number, uid, pmid, ui, pmc, pmcid, doi, aid, lid, location id, article identifier",
     TOPIC: "all, all fields, ti, titl, title, tiab, title abstract, ab, abstract, tw, word, text, text word, text words"
-    ", mh, mesh, mesh term, mesh terms, majr, mesh major topic, nm, substance, substance name, supplementary concept"
-    ", pa, pharmacological action, ot, other term, kw, keyword, tt, transliterated title, gene, sym, book",
+    ", ot, other term, kw, keyword, tt, transliterated title, gene, sym, book",
+    HEADING: "mh, mesh, mesh term, mesh terms, majr, mesh major topic, nm, substance, substance name"
+    ", supplementary concept, pa, pharmacological action",
     FILTER: "la, lang, language, pt, ptyp, publication type, sb, subset, filter, filt, ad, affl, affiliation, gr"
     ", grant number, grants and funding, pl, place of publication, sh, subheading, mesh subheading, rn, ec rn number"
     ", si, secondary source id, jid, is, issn, isbn, auid, author identifier, pubn, publisher, cois",

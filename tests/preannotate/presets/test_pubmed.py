@@ -136,6 +136,11 @@ PIECES = [
     "[au]",
     "[ta]",
     "[dp]",
+    "[mh]",
+    "/",
+    "-",
+    "asthma",
+    "TNF",
     " AND ",
     " and ",
     '"',
@@ -157,7 +162,7 @@ PIECES = [
 def test_any_query_gives_sound_spans_off_its_tags_and_operators(pipeline, query):
     for span in pipeline.suggest([Document("q", query)])[0]:
         assert span.fault(len(query)) is None
-        assert not re.search(r"\[(au|ta|dp)\]| AND ", span.quote(query))
+        assert not re.search(r"\[(au|ta|dp|mh)\]| AND ", span.quote(query))
 
 
 def test_real_queries(pipeline, shared_data):

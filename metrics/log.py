@@ -27,6 +27,7 @@ _COLUMNS = [
     "active_ms",
     "verification_ms",
 ]
+_DETAILS = ("fragments", "attributes", "concept", "doubt", "offered")
 
 
 def record_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
@@ -91,7 +92,7 @@ def log_lines(project: Project, batches: list[Batch], names: dict[int, str]) -> 
 
 def _described(one: Annotation, text: str) -> dict[str, Any]:
     if isinstance(one, Span):
-        details = {name: value for name in ("fragments", "attributes", "concept") if (value := getattr(one, name))}
+        details = {name: value for name in _DETAILS if (value := getattr(one, name))}
         return {"start": one.start, "end": one.end, "label": one.label, "text": one.quote(text), **details}
     if isinstance(one, Relation):
         head, tail = (end if isinstance(end, str) else _described(Span.over(*end), text) for end in one.ends)

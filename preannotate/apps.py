@@ -13,6 +13,7 @@ class PreannotateConfig(AppConfig):
         from annotator.navigation import DESTINATIONS, PROJECT_TABS, Tab
         from annotator.queries.sources import SOURCE_CHECKS
         from preannotate import presets
+        from preannotate.concepts import hooks as concept_hooks
         from preannotate.learning import hooks
 
         PRESETS.update({name: presets.load_preset(name) for name in presets.NAMES})
@@ -20,6 +21,7 @@ class PreannotateConfig(AppConfig):
         job_kind("refresh", "preannotate.actions.suggesting.run", "Newer suggestions", keep=False)
         job_kind("plan-refresh", "preannotate.actions.suggesting.plan_refresh", "Newer suggestions", keep=False)
         job_kind("read-dictionary", "preannotate.actions.uploads.run", "Reading a dictionary")
+        job_kind("index-vocabulary", "preannotate.concepts.building.run", "Preparing a vocabulary", keep=False)
         job_kind("try-rule", "preannotate.actions.trials.run", "Trial of a rule")
         job_kind("learn", "preannotate.learning.jobs.learn", "Learning from finished work", keep=False)
         job_kind("replay", "preannotate.learning.replaying.run", "Replaying finished work")
@@ -28,12 +30,15 @@ class PreannotateConfig(AppConfig):
         )
         PROJECT_TABS.append(Tab(50, "suggestions", "Suggestions"))
         DESTINATIONS["concept search"] = "api-concepts"
+        DESTINATIONS["concept search for a label"] = "api-concept-search"
+        DESTINATIONS["concept candidates"] = "api-candidates"
         SOURCE_CHECKS.append(_has_sources)
         hooks.connect()
         signals.project_created.connect(_give_sources)
         signals.documents_added.connect(_suggest)
         signals.batches_restored.connect(_suggest)  # the sources may have changed meanwhile
         signals.scheme_changed.connect(_refresh)
+        concept_hooks.connect()
 
 
 def _give_sources(project: Any, **_: Any) -> None:

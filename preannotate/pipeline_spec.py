@@ -33,6 +33,8 @@ class DictionarySpec(Struct, frozen=True, tag="dictionary"):
 class VocabularySpec(Struct, frozen=True, tag="vocabulary"):
     name: str  # of a shipped one
     label: str = ""  # by default, its usual one
+    title: str = ""  # as a source; by default, its own
+    priority: int = NORMAL
 
 
 class MetaMapSpec(Struct, frozen=True, tag="metamap"):
@@ -103,7 +105,9 @@ def build(spec: PipelineSpec) -> Pipeline:
 def _vocabulary(spec: VocabularySpec, labelling: Labelling) -> Dictionary:
     from preannotate.vocabularies.as_source import VocabularySource  # it needs numpy
 
-    return VocabularySource(spec.name, spec.label, labelling)
+    source = VocabularySource(spec.name, spec.label, labelling)
+    source.name, source.priority = spec.title or source.name, spec.priority
+    return source
 
 
 def dump(spec: PipelineSpec) -> bytes:

@@ -42,6 +42,18 @@ def summary_of(source: StoredSource) -> Summary:
     return Summary.of(entries_of(source)) if source.kind == SourceKind.ADDED else source.summary
 
 
+def has_ids(source: StoredSource) -> bool:
+    """Whether some entry of this dictionary has a concept id."""
+    if source.kind == SourceKind.SHIPPED:
+        return _shipped_has_ids(source.project.preset, source.key)
+    return summary_of(source).has_ids
+
+
+@cache
+def _shipped_has_ids(preset: str, file: str) -> bool:
+    return any(entry.concept for entry in shipped_entries(preset, file))
+
+
 def catalogue_of(source: StoredSource) -> Catalogue:
     if source.kind == SourceKind.SHIPPED:
         return _shipped_catalogue(source.project.preset, source.key)

@@ -6,6 +6,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from annotator.models import Project
+from preannotate.concepts.ties import suggested_labels
 from preannotate.models import Setup, SourceKind, StoredSource
 from preannotate.pipeline import Pipeline
 from preannotate.pipeline_spec import (
@@ -15,6 +16,7 @@ from preannotate.pipeline_spec import (
     PipelineSpec,
     RuleSpec,
     SourceSpec,
+    VocabularySpec,
     build,
 )
 from preannotate.presets.declared import declared, stop_list, stop_list_for_own
@@ -51,6 +53,8 @@ def describe(project: Project) -> PipelineSpec:
     """The project's sources as they are at present."""
     labelling, own, labels = labelling_of(project), declared(project.preset), project.scheme.by_reference
     stored = sorted(project.sources.filter(enabled=True, error=""), key=lambda source: source.rank)
+    # A vocabulary may have been tied since the scheme was read.
+    stored = [one for one in stored if one.kind != SourceKind.VOCABULARY or one.key in suggested_labels(project.scheme)]
     return PipelineSpec(
         scheme=project.scheme,
         sources=[_dictionary(source) if source.is_dictionary else _other(source) for source in stored],
@@ -77,6 +81,9 @@ def _other(source: StoredSource) -> SourceSpec:
     if source.kind == SourceKind.METAMAP:
         analyses = msgspec.msgpack.decode(content_of(source.file), type=list[Analysis])
         return MetaMapSpec(source.name, analyses, source.priority)
+    if source.kind == SourceKind.VOCABULARY:
+        label = suggested_labels(source.project.scheme)[source.key]
+        return VocabularySpec(source.key, label.name, source.name, source.priority)
     if source.kind == SourceKind.BUILT_IN:
         return BuiltInSpec(source.key, source.priority, source.project.as_published)
     return RuleSpec(source.current_rule)

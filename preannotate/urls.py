@@ -3,6 +3,7 @@ from django.urls import URLPattern, URLResolver, include, path
 from preannotate.api import rules as rules_api
 from preannotate.api import sources as sources_api
 from preannotate.api import terms as terms_api
+from preannotate.concepts import api as concepts_api
 from preannotate.learning import urls as learning
 from preannotate.models import AddedTerm, MutedTerm
 from preannotate.outside import urls as outside
@@ -54,6 +55,10 @@ project_api: list[URLPattern | URLResolver] = [
     path("pre-annotation/", sources_api.Runs.as_view(), name="api-run-again"),
     path("terms/", terms_api.DictionaryTerms.as_view(), name="api-terms"),
     path("concepts/", terms_api.Concepts.as_view(), name="api-concepts"),
+    path("concepts/search/", concepts_api.SearchConcepts.as_view(), name="api-concept-search"),
+    path(
+        "assignments/<int:assignment_id>/candidates/", concepts_api.ConceptCandidates.as_view(), name="api-candidates"
+    ),
     path("added-terms/", terms_api.AddedTerms.as_view(), name="api-added-terms"),
     path("added-terms/file/", terms_api.AddedTermsFile.as_view(), name="api-added-terms-file"),
     path("added-terms/<int:term_id>/", terms_api.OneOwnTerm.as_view(queryset=AddedTerm.objects.all())),

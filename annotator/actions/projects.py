@@ -13,9 +13,10 @@ from annotator.errors import InputError
 from annotator.history.entries.settings import ProjectChanged, ProjectCreated
 from annotator.models import Condition, Guidelines, Membership, Project, Role, User
 from annotator.queries.projects import details_of
-from annotator.text import Label
+from annotator.text import Label, Scheme
 from annotator.text.preset import Preset
 from annotator.text.scheme_checks import completed
+from annotator.vocabularies import with_checked_ties
 
 PRESETS: dict[str, Preset] = {}  # filled by the app that ships them
 _TITLES = {"language": "language", "lookups": "look-up links"}  # of the details, in History
@@ -48,7 +49,7 @@ def create_project(
         name=name,
         preset=preset,
         language=language or start.language,
-        scheme=completed([*start.labels, *own]),
+        scheme=completed(with_checked_ties(Project(), [*start.labels, *own], Scheme())),
         lookups=to_builtins(list(start.lookups)),
         as_published=as_published,
         default_condition=start.published_condition if as_published else Condition.ASSISTED,

@@ -16,8 +16,8 @@ from annotator import signals
 from annotator.db.bulk import insert_rows, update_rows
 from annotator.db.raw import select
 from annotator.errors import InputError
-from annotator.models import AppliedChange, Project, Purpose, State, User, Worksheet
-from annotator.text import Scheme, requirements
+from annotator.models import AppliedChange, Condition, Project, Purpose, State, User, Worksheet
+from annotator.text import Scheme, Span, requirements
 from annotator.text.annotations import NOTHING, TYPES
 from annotator.text.edits import Edit, EditConflict
 from annotator.text.save_checks import Draft
@@ -150,6 +150,8 @@ class _Work:
             check(sheet, change)
         if change.kind == "submit" and sheet.state != State.FINISHED:
             self._check_complete(sheet)
+        if sheet.condition == Condition.SCRATCH:
+            change = structs.replace(change, edits=tuple(map(_unassisted, change.edits)))
         later = self._later_rounds(sheet, change)
         at = change.at.astimezone(UTC) if change.at and EARLIEST <= change.at < LATEST else None
         edits = self._draft(sheet).checked(change.edits) if change.edits else []
@@ -231,6 +233,12 @@ class _Work:
         for rounds in self._rounds.values():
             if len(rounds) > 1 and rounds[0].purpose == Purpose.LABEL:
                 _supersede(rounds)
+
+
+def _unassisted(edit: Edit) -> Edit:
+    """Nothing is offered from scratch, whatever a browser claims."""
+    after = edit.after
+    return Edit(edit.before, after.bare()) if isinstance(after, Span) and (after.doubt or after.offered) else edit
 
 
 def _supersede(rounds: Sequence[Worksheet]) -> None:

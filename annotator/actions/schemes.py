@@ -21,12 +21,14 @@ from annotator.text.label import label_key
 from annotator.text.relation_ends import widened
 from annotator.text.renaming import Renaming
 from annotator.text.scheme_checks import NOUNS, completed
+from annotator.vocabularies import with_checked_ties
 
 _TITLES = {  # in History, where a detail's own name will not do
     "short": "short name",
     "overlap": "rule for overlaps",
     "exact_agreement": "rule for agreement",
     "dictionary_check": "dictionary check",
+    "concept_ids": "rule for concept ids",
     "directed": "direction",
     "between": "kind of ends",
     "heads": "allowed ends",
@@ -88,6 +90,8 @@ def change_label(
     if new.between != old.between and old.kind == "relation" and label_use.is_used(project, old):
         cause = f"There are already “{old.name}” relations between {old.between}."
         raise InputError(f"{cause} Add another relation for those between {new.between}.", field="between")
+    if set(new.vocabularies) == set(old.vocabularies):
+        new = new.replace(vocabularies=old.vocabularies)  # a form sends them in its own order
     renamed = renamings(old, new, renamed)
     new = new.replace(attributes=carried_over(old, new, renamed, unstated))
     save_labels(project, scheme_changes.changed(project.scheme, old, new, renamed), author)
@@ -183,7 +187,7 @@ def versioned_label(project: Project, label: Label) -> Versioned:
 
 def save_labels(project: Project, labels: list[Label], author: User | None = None) -> None:
     """Makes these the project's labels. The caller holds the project's lock, and records its own History entry."""
-    before, project.scheme = project.scheme, completed(labels)
+    before, project.scheme = project.scheme, completed(with_checked_ties(project, labels, project.scheme))
     project.save(update_fields=["scheme"])
     for old in before.active:
         if (new := project.scheme.latest(old.id)) and new != old:

@@ -53,7 +53,8 @@ def label_content(label: Label) -> dict[str, Any]:
     content |= examples | {"attributes": "\n".join(map(line_of, label.attributes))}
     # Only settings that are in use, so that a label without any has the version that it always had.
     settings = ((control(name, one.name), getattr(one, name)) for one in label.attributes for name in SETTINGS)
-    return content | {name: value for name, value in settings if value}
+    ties = [("concept_ids", label.concept_ids), ("vocabularies", sorted(label.vocabularies))]
+    return content | {name: value for name, value in (*settings, *ties) if value}
 
 
 def group_content(group: Group, name_as: str = "name") -> dict[str, Any]:

@@ -7,11 +7,13 @@ from typing import Any
 from django.urls import reverse
 from msgspec import Struct
 
+from annotator.concept_names import names_of
 from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
 from annotator.queries.guidelines import news
 from annotator.queries.questions import visible_to
 from annotator.text import Category, Label, Relation, Section, Span
 from annotator.text.annotations import NOTHING, Compact
+from annotator.text.stated_ids import ids_in
 
 MAX_ANSWERS = 5
 # What else the page gets with the worksheets of one purpose, by worksheet id. The apps above fill it.
@@ -52,6 +54,7 @@ class SentWorksheet(Struct, rename="camel", omit_defaults=True):
     extra: Any
     relations: tuple[Relation, ...] = ()
     categories: tuple[Category, ...] = ()
+    names: dict[str, str] = {}  # of the concept ids in it
 
 
 class Overview(Struct, rename="camel"):
@@ -125,6 +128,7 @@ def sent_worksheets(
     extras_for = PURPOSE_EXTRAS.get(assignment.purpose)
     extras = extras_for(project, worksheets) if extras_for else {}
     replaced = _in_later_round(assignment, worksheets)
+    names = _concept_names(project, worksheets)
 
     def sent(sheet: Worksheet) -> SentWorksheet:
         now, shown = project.scheme.resolved(sheet.annotations), sheet.shown or NOTHING
@@ -147,9 +151,18 @@ def sent_worksheets(
             note=sheet.note,
             questions=asked[sheet.id],
             extra=extras.get(sheet.id),
+            names=names.get(sheet.id, {}),
         )
 
     return list(map(sent, worksheets))
+
+
+def _concept_names(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[str, str]]:
+    if not any(label.concept_ids for label in project.scheme.span_labels):
+        return {}
+    ids = {sheet.id: ids_in(sheet.annotations, sheet.shown or NOTHING) for sheet in worksheets}
+    names = names_of(project, set().union(*ids.values()))
+    return {sheet: {id: names[id] for id in sorted(own) if id in names} for sheet, own in ids.items()}
 
 
 def _in_later_round(assignment: Assignment, worksheets: Sequence[Worksheet]) -> set[int]:

@@ -36,6 +36,20 @@ class _Details(serializers.Serializer):
         return tuple(examples)
 
 
+class Names(serializers.ListField):
+    """A list of names in JSON, and in a form a tick box for each of its `choices`."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, max_length=MAX_LABELS, style={"widget": "checkboxes"}, **options)
+
+    def get_value(self, dictionary: Any) -> Any:
+        whole_form = hasattr(dictionary, "getlist") and not self.root.partial
+        return dictionary.getlist(self.field_name) if whole_form else super().get_value(dictionary)
+
+    def to_internal_value(self, data: Any) -> Any:
+        return tuple(super().to_internal_value(data))
+
+
 class SpanDetails(_Details):
     attributes = AttributeLines(
         label="Attributes",
@@ -59,6 +73,21 @@ class SpanDetails(_Details):
     dictionary_check = serializers.BooleanField(
         required=False, label="Check annotators' spans against this label's dictionary"
     )
+    vocabularies = Names(
+        child=serializers.CharField(max_length=250),
+        label="Vocabularies",
+        help_text="Shipped ones by name, such as mesh-diseases, and the project's own as dictionary:NAME.",
+    )
+    concept_ids = Choice(
+        [
+            ("", "No, unless it has a vocabulary with ids"),
+            ("optional", "Yes, where annotators find one"),
+            ("required", "Yes, required: each needs an id, or “there is none”, before a document is finished"),
+        ],
+        required=False,
+        label="Do its spans get concept ids?",
+        style={"widget": "radios"},
+    )
 
     def validate_attributes(self, attributes: list[dict[str, Any]]) -> tuple[Attribute, ...]:
         if any("name" not in one for one in attributes):  # a PATCH requires no field, even in here
@@ -67,13 +96,8 @@ class SpanDetails(_Details):
         return tuple(msgspec.convert(one, Attribute) for one in attributes)
 
 
-class SpanLabelNames(serializers.ListField):
-    """A list of names in JSON, and in a form a tick box for each of the project's span labels."""
-
+class SpanLabelNames(Names):
     child = serializers.CharField(max_length=MAX_NAME)
-
-    def __init__(self, **options: Any) -> None:
-        super().__init__(required=False, max_length=MAX_LABELS, style={"widget": "checkboxes"}, **options)
 
     @property
     def choices(self) -> dict[str, str]:
@@ -83,13 +107,6 @@ class SpanLabelNames(serializers.ListField):
         """An earlier version of the relation may have a former name."""
         label = self.context["project"].scheme.find(name)
         return label.name if label else name
-
-    def get_value(self, dictionary: Any) -> Any:
-        whole_form = hasattr(dictionary, "getlist") and not self.root.partial
-        return dictionary.getlist(self.field_name) if whole_form else super().get_value(dictionary)
-
-    def to_internal_value(self, data: Any) -> Any:
-        return tuple(super().to_internal_value(data))
 
 
 class Switch(serializers.BooleanField):

@@ -11,7 +11,9 @@ from annotator.text.span import Span
 
 # none: shares no character with another span. nest: may lie inside or around another nesting span. any: free.
 Overlap = Literal["none", "nest", "any"]
+ConceptIds = Literal["", "optional", "required"]
 Ties = tuple[tuple[str, str], ...]  # span labels, each as today's name and the id that it was given for
+DICTIONARY = "dictionary:"  # among a label's vocabularies, it stands before the name of one of the project's own
 OWN_FIELDS: dict[Kind, tuple[str, ...]] = {  # what a lead can set only on a label of that kind
     "span": ("attributes", "overlap", "exact_agreement", "dictionary_check", "concept_ids", "vocabularies"),
     "relation": ("directed", "between", "heads", "tails"),
@@ -76,8 +78,9 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     merges_undone: int = 0
     kind: Kind = "span"  # what it is a label of
     # For a span:
-    concept_ids: Literal["", "optional", "required"] = ""  # whether giving it a concept id is part of the work
+    concept_ids: ConceptIds = ""  # whether giving it a concept id is part of the work
     vocabularies: tuple[str, ...] = ()  # where its ids come from
+    other_took: tuple[ConceptIds, tuple[str, ...]] | None = None  # the other label's two before the merge
     # For a relation:
     directed: bool = True
     between: Literal["spans", "concepts"] = "spans"
@@ -106,7 +109,7 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         """A copy for another project, without what ties it to the one that it came from."""
         attributes = tuple(structs.replace(one, former_names=(), former_values=()) for one in self.attributes)
         ties = {"id": "", "merged_into": "", "outdated": False, "renamings": (), "other_had": None, "merges_undone": 0}
-        return self.replace(attributes=attributes, head_ids=(), tail_ids=(), other_joined=None, **ties)
+        return self.replace(attributes=attributes, head_ids=(), tail_ids=(), other_joined=None, other_took=None, **ties)
 
     def joins(self, head: str, tail: str) -> bool:
         """Whether this relation may lead from a span with the first label's name to one with the second's."""

@@ -11,11 +11,13 @@ from typing import Any
 
 from annotator.errors import InputError
 from annotator.text.annotations import Annotation, Annotations, End, Key, Relation, kind_of
+from annotator.text.concepts import canonical
 from annotator.text.derived_edits import with_derived
 from annotator.text.edits import Edit, EditConflict
 from annotator.text.overlaps import SpanIndex
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span, SpanKey
+from annotator.text.stated_ids import ids_in
 
 MAX_DETAILS = 100_000  # characters in one span's attributes and concept, or in a relation's concept
 MAX_FRAGMENTS = 1000
@@ -29,6 +31,7 @@ class Draft:
     """A worksheet's annotations while gestures are applied to them. It indexes the spans once, for all gestures."""
 
     def __init__(self, scheme: Scheme, text_length: int, shown: Annotations, stored: Annotations) -> None:
+        self._at_first = stored
         self._scheme, self._text_length, self._shown = scheme, text_length, shown
         self._held = self._by_key(stored)
         self._relations_on: dict[Key, set[Key]] = defaultdict(set)  # by the key of each end
@@ -52,6 +55,7 @@ class Draft:
             raise InputError(f"one change may hold {MAX_EDITS:,} edits at most")
         for edit in edits:
             self._check(edit)
+        edits = [Edit(self._spelled(one.before), self._spelled(one.after), derived=one.derived) for one in edits]
         ends = self._ends_edited_by(edits)
         self._check_derived(edits, ends)
         near = {key for end in ends for key in self._relations_on.get(end, ())}
@@ -123,7 +127,29 @@ class Draft:
 
     def _as_stored(self, one: Annotation) -> Annotation:
         originals = self._suggested.get(self._key(one), ())
-        return next((original for original in originals if self._meant_by(one, [original])), None) or one.bare()
+        stored = next((original for original in originals if self._meant_by(one, [original])), None) or one.bare()
+        if isinstance(one, Span) and isinstance(stored, Span) and (one.doubt or one.offered or stored.doubt):
+            return stored.replace(doubt=one.doubt and bool(one.concept), offered=one.offered)
+        return stored
+
+    def _spelled(self, one: Annotation | None) -> Annotation | None:
+        """With its ids in their one spelling, so that the page may go on with its own."""
+        if isinstance(one, Span) and one.concept:
+            return one.replace(concept=self._id_as_stored(one.concept))
+        if isinstance(one, Relation):
+            head, tail = (self._id_as_stored(end) if isinstance(end, str) else end for end in one.ends)
+            return one.replace(head=head, tail=tail)
+        return one
+
+    def _id_as_stored(self, concept: str) -> str:
+        """An id that the worksheet already has stays as it is: a relation may end on it."""
+        spelled = canonical(concept)
+        return concept if spelled == concept or concept in self._ids_at_first else spelled
+
+    @cached_property
+    def _ids_at_first(self) -> set[str]:
+        both = (self._shown, self._at_first)
+        return {*ids_in(*both), *(span.concept for annotations in both for span in annotations.spans)}
 
     def _check(self, edit: Edit) -> None:
         if edit.before is None and edit.after is None:
@@ -139,7 +165,10 @@ class Draft:
         if isinstance(after := edit.after, Span):
             if len(after.fragments) > MAX_FRAGMENTS:
                 raise InputError(f"a span may have {MAX_FRAGMENTS:,} fragments at most")
-            if sum(map(len, (after.concept, *after.attributes, *after.attributes.values()))) > MAX_DETAILS:
+            if (
+                sum(map(len, (after.concept, after.offered, *after.attributes, *after.attributes.values())))
+                > MAX_DETAILS
+            ):
                 raise InputError(f"a span's attributes and concept may hold {MAX_DETAILS:,} characters at most")
         elif isinstance(after, Relation):
             if any(not 0 < len(end) <= MAX_DETAILS for end in after.ends):

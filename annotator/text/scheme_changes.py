@@ -104,30 +104,54 @@ def merge_fault(label: Label, target: Label) -> str:
 
 
 def merged(scheme: Scheme, label: Label, target: Label, more: Sequence[Attribute] = ()) -> list[Label]:
-    """The labels with `label` merged into the target, which gains its allowed ends, its attributes and `more`."""
+    """The labels with `label` merged into the target, which gains its ends, vocabularies and attributes, and `more`."""
     grown = target.replace(attributes=joined(target.attributes, (*label.attributes, *more)))
     alias = label.replace(merged_into=target.id, other_had=target.attributes)
     if label.kind == "relation":
         grown, alias = joined_ends(grown, label), alias.replace(other_joined=(target.head_ids, target.tail_ids))
+    if label.concept_ids or label.vocabularies:
+        grown = _with_vocabularies_of(grown, label)
+        alias = alias.replace(other_took=(target.concept_ids, target.vocabularies))
     others = [grown if other is target else other for other in scheme.labels if other is not label]
     return [*others, alias]
+
+
+def _with_vocabularies_of(target: Label, label: Label) -> Label:
+    """A merge never makes ids required, or finished work would lack them."""
+    return target.replace(
+        concept_ids=target.concept_ids or ("optional" if label.concept_ids else ""),
+        vocabularies=tuple(dict.fromkeys(target.vocabularies + label.vocabularies)),
+    )
 
 
 def unmerged(scheme: Scheme, label: Label) -> list[Label]:
     """The labels with a merged one in use again. It loses its key if another has taken that.
 
-    A relation label takes back the ends that it brought, unless the other's were changed since.
+    It takes back the ends or the vocabularies that it brought, unless the other's were changed since.
     """
     taken = any((other.keyboard, other.key) == (label.keyboard, label.key) for other in scheme.active)
     back = label.replace(merged_into="", other_had=None, other_joined=None, merges_undone=label.merges_undone + 1)
+    back = back.replace(other_took=None, key="" if taken else back.key)
     others = {other.id: other for other in scheme.labels if other is not label}
+    if label.other_took and (target := scheme.latest(label.merged_into)):
+        before = target.replace(concept_ids=label.other_took[0], vocabularies=label.other_took[1])
+        if _with_vocabularies_of(before, label) == target:
+            others[target.id] = before
     if label.other_joined:
         target = others[label.merged_into]
         before = tied(with_ties(target, *label.other_joined), scheme)
         gained = joined_ends(before, label)
         if (set(gained.heads), set(gained.tails)) == (set(target.heads), set(target.tails)):
             others[target.id] = before
-    return [*others.values(), back.replace(key="") if taken else back]
+    labels = list(others.values())
+    # Ids were given in order, so the next older label of its kind is the one that it stood behind, unless moved.
+    older = (
+        at
+        for at, one in enumerate(labels, 1)
+        if one.kind == label.kind and not one.merged_into and int(scheme.first_id(one)) < int(scheme.first_id(label))
+    )
+    labels.insert(max(older, default=0), back)
+    return labels
 
 
 def without_gains(target: Label, label: Label) -> Label:

@@ -45,6 +45,7 @@ def _tidy(label: Label) -> Label:
     return label.replace(
         name=" ".join(label.name.split()),
         key=label.key.lower(),
+        vocabularies=tuple(dict.fromkeys(label.vocabularies)),
         attributes=tuple(map(_with_listed_default, label.attributes)),
         group=structs.replace(label.group, name=" ".join(label.group.name.split())),
     )

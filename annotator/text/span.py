@@ -23,6 +23,8 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     entry: str = ""  # the term or rule of that source
     reason: str = ""  # why it was suggested, or why it is in the gold
     score: float | None = None
+    doubt: bool = False  # the linker was not sure of its concept, and no person has confirmed or changed that
+    offered: str = ""  # the concept that the linker put first on demand, where none had been suggested
 
     @classmethod
     def over(cls, pieces: Iterable[tuple[int, int]], label: str, **details: Any) -> "Span":

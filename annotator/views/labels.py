@@ -38,8 +38,11 @@ from annotator.text.scheme_changes import merge_fault
 from annotator.text.scheme_checks import NOUNS
 from annotator.views.attribute_controls import answer_options, settings_rows
 from annotator.views.forms import Form
+from annotator.views.vocabulary_controls import tie_controls
+from annotator.vocabularies import tied_to
 
 _FORMS: dict[Kind, type[Serializer]] = {"span": SpanChange, "relation": RelationDetails, "category": CategoryDetails}
+_NO_IDS = {"concept_ids": ""}
 
 
 @page(Access.LEAD)
@@ -47,9 +50,11 @@ def labels(request: Request, project: Project) -> HttpResponse:
     form, scheme = Form(request, SchemeFile), project.scheme
     if form.submits(partial(_add_from_file, request, project, "span")):
         return redirect("labels", project.slug)
+    ties = tied_to(project, scheme.span_labels)
     context = {
         "form": form,
         "relations": [(label, ends_in_words(label)) for label in scheme.of_kind["relation"]],
+        "span_labels": [(label, ties.get(label.id)) for label in scheme.span_labels],
         "groups": scheme.groups.items(),
         "merged": [(label, scheme.by_reference[label.id]) for label in scheme.merged],
     }
@@ -74,14 +79,14 @@ def download_scheme(request: Request, project: Project) -> HttpResponse:
 @page(Access.LEAD)
 def new_label(request: Request, project: Project, kind: Kind = "span") -> HttpResponse:
     blank = Label("", kind=kind)
-    form = Form(request, RelationDetails if kind == "relation" else SpanDetails, label_content(blank))
+    form = Form(request, RelationDetails if kind == "relation" else SpanDetails, _NO_IDS | label_content(blank))
     if form.submits(lambda **given: schemes.add_labels(project, [blank.replace(**given)])):
         messages.success(request, f"Added “{form.result[0].name}”.")
         return redirect("labels", project.slug)
     file_form = Form(request, SchemeFile, name="file") if kind == "relation" else None
     if file_form and file_form.submits(partial(_add_from_file, request, project, kind)):
         return redirect("labels", project.slug)
-    return render(request, "annotator/projects/label.html", {**_shown(form, blank), "file_form": file_form})
+    return render(request, "annotator/projects/label.html", {**_shown(project, form, blank), "file_form": file_form})
 
 
 @page(Access.LEAD)
@@ -97,12 +102,12 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
         return _done(request, project, before, f"“{label.name}” is a {NOUNS[label.kind]} of its own again.")
     asking = Form(request, SpanChange)
     questions = asking.result if label.kind == "span" and asking.submits(partial(_questions, project, label)) else []
-    form = Form(request, _FORMS[label.kind], versioned=schemes.versioned_label(project, label))
+    form = Form(request, _FORMS[label.kind], _NO_IDS, versioned=schemes.versioned_label(project, label))
     change = partial(schemes.change_label, project, label.id, author=request.user)
     if form.is_current() and all(question.answered for question in questions) and form.submits(change):
         return _done(request, project, before, _saved(project, label, form.result))
     context = {
-        **_shown(form, label),
+        **_shown(project, form, label),
         "label": label,
         "merged_into": label.merged_into and project.scheme.by_reference[label.id],
         "targets": [other for other in project.scheme.active if not merge_fault(label, other)],
@@ -111,11 +116,11 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
     return render(request, "annotator/projects/label.html", context)
 
 
-def _shown(form: Form, label: Label) -> dict[str, Any]:
+def _shown(project: Project, form: Form, label: Label) -> dict[str, Any]:
     """The form, and what is drawn from its values as they are now."""
     context = {"form": form, "kind": label.kind, "noun": NOUNS[label.kind], "layer": LAYERS[label.kind]}
     if label.kind == "span":
-        return context | {"settings": settings_rows(form, label)}
+        return context | {"settings": settings_rows(form, label), "ties": tie_controls(project, form)}
     if label.kind == "relation":
         typed = label.replace(
             name=form["name"].value,

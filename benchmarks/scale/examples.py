@@ -20,6 +20,7 @@ QUERIES = {
     **dict.fromkeys(("PROJECT/suggestions/terms/", "API/terms/"), SEARCH),
     **dict.fromkeys(("PROJECT/compare/", "API/compare/"), ("", "?show=disagreements")),
     **dict.fromkeys(("API/my/precedents/", "API/concepts/"), ("?q=cancer",)),
+    "API/concepts/search/": ("?q=cancer&label=1",),
     "API/labels/{label_id}/merge/": ("?into=2",),
     "PROJECT/settings/labels/{label_id}/": ("", "?into=2"),
 }
@@ -79,6 +80,10 @@ def bodies(project: Project, lead: User) -> dict[str, dict[str, Any]]:
         "API/uploads/": {"files": b"one text"},
         "API/assignments/": {"batches": every_batch, "people": [idle.username], "per_document": None},
         "API/assignments/{assignment_id}/sync/": {"changes": [submit], "want": [sheet.id + 1], "overview": True},
+        "API/assignments/{assignment_id}/candidates/": {
+            "worksheet": sheet.id,
+            "spans": [{"start": 0, "end": 1, "label": label.id}],
+        },
         "API/assignments/{assignment_id}/satisfaction/": {"score": 4},
         "API/my/guidelines/": {"version": current_guidelines(project).id},
         "API/questions/": {"worksheet": sheet.id, "start": 0, "end": 1, "text": "Why?"},

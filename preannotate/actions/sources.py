@@ -11,8 +11,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from annotator import history
+from annotator.actions.schemes import save_labels
 from annotator.errors import InputError
 from annotator.models import Project
+from annotator.text.label import DICTIONARY
 from preannotate.actions.refreshing import refresh_soon
 from preannotate.history import SourceChanged
 from preannotate.models import Setup, SourceKind, StoredSource
@@ -83,8 +85,20 @@ def change_source(source: StoredSource, **changes: Any) -> StoredSource:
         new = {name: value for name, value in changes.items() if value != getattr(source, name)}
         if StoredSource.objects.filter(id=source.id).update(**changes, error="") and (new or source.error):
             history.record(source.project, SourceChanged(source.noun, source.name, new.pop("name", ""), **new))
+        if changes.get("name", source.name) != source.name:
+            _keep_tied(source.project, DICTIONARY + source.name, DICTIONARY + changes["name"])
     source.refresh_from_db()
     return source
+
+
+def _keep_tied(project: Project, old: str, new: str) -> None:
+    """Labels know a dictionary by its name."""
+    labels = [
+        label.replace(vocabularies=tuple(new if name == old else name for name in label.vocabularies))
+        for label in project.scheme.labels
+    ]
+    if tuple(labels) != project.scheme.labels:
+        save_labels(project, labels)
 
 
 def require_free_name(project: Project, name: str, own: StoredSource | None = None) -> None:

@@ -9,9 +9,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from annotator import history, jobs
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Batch, Job, JobState, Priority, Project, StoredDocument
+from preannotate.concepts import labels_with_ids
 from preannotate.history import PreAnnotationRepeated
-from preannotate.learning.preparing import static_today, with_given
+from preannotate.learning.preparing import Suggested, static_today, with_given
 from preannotate.learning.refining import Paused, has_examples, keep_static, refine
+from preannotate.pipeline import Pipeline
 from preannotate.project_pipeline import edition_of, pipeline_for
 from preannotate.queries.jobs import REFRESH, SUGGEST
 from preannotate.queries.reach import MOST_SWEPT, upcoming
@@ -103,13 +105,23 @@ def suggest_documents(project: Project, stored: Sequence[StoredDocument]) -> Non
             if any(one.suggestions is None for one in stored):
                 raise
             return
-        final = zip(stored, refined or static, strict=True)
+        final = zip(stored, _with_ids(project, pipeline, stored, static, refined or static), strict=True)
         found = {one.id: pipeline.completed(with_given(pipeline, one), spans) for one, spans in final}
         with transaction.atomic():
             store_suggestions(found, pipeline.version)
             keep_static(project, stored, refined and static)
         for name, cause in pipeline.failures.items():
             project.sources.filter(name=name, error="", project__suggestion_setup__edition=edition).update(error=cause)
+
+
+def _with_ids(
+    project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument], static: Suggested, final: Suggested
+) -> Suggested:
+    if project.as_published or not labels_with_ids(project.scheme):
+        return final
+    from preannotate.concepts.linking import linked
+
+    return linked(project, pipeline, stored, static, final)
 
 
 def _with_unseen_documents(project: Project) -> QuerySet[Batch]:

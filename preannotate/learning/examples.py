@@ -14,12 +14,14 @@ from annotator.models import Batch, Condition, Gold, Project, StoredDocument, Wo
 from annotator.text import Scheme, Span
 from annotator.text.annotations import distinct
 from preannotate.actions.refreshing import refresh_soon
+from preannotate.concepts import labels_with_ids
 from preannotate.conflicts import resolve_conflicts
 from preannotate.learning.hooks import read_again
 from preannotate.learning.label_starts import labels_by_moment
 from preannotate.models.learning import Learning, Mode, TrainingExample, Unread
 
 MOST_AT_ONCE = 5_000  # of a backlog of finished documents, only the latest are learned
+MOST_CHOICES_AT_ONCE = 20_000  # and of so many, the concepts
 _A_TRANSACTION = 100  # documents
 
 
@@ -66,8 +68,22 @@ def collect(project: Project) -> Learning:
         documents = list(dict.fromkeys([*whole, *(document for _, _, document in unread if document)]))
         for at in range(0, len(documents), _A_TRANSACTION):
             learning = _write(project, documents[at : at + _A_TRANSACTION])
+        if labels_with_ids(project.scheme):
+            _collect_choices(project, batches, [document for _, _, document in unread if document])
     Unread.objects.filter(id__in=[row[0] for row in unread]).delete()
     return learning
+
+
+def _collect_choices(project: Project, batches: Collection[int], single: list[int]) -> None:
+    """Has the linker's table written again, for all that may have changed in these batches and documents."""
+    from preannotate.concepts.teaching import documents_with_choices, write_choices
+
+    whole = [*documents_with_choices(project, batches), *latest_finished(project, batches, MOST_CHOICES_AT_ONCE)]
+    documents = sorted({*whole, *single})
+    for at in range(0, len(documents), _A_TRANSACTION):
+        with transaction.atomic():
+            if locked(project).mode == Mode.ON:
+                write_choices(Project.objects.get(id=project.id), documents[at : at + _A_TRANSACTION])
 
 
 @transaction.atomic

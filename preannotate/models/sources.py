@@ -40,6 +40,7 @@ class SourceKind(models.TextChoices):
     METAMAP = "metamap", "MetaMap output"
     UPLOADED = "uploaded", "uploaded dictionary"
     SHIPPED = "shipped", "dictionary of the preset"
+    VOCABULARY = "vocabulary", "shipped vocabulary"
     RULE = "rule", "rule"
     BUILT_IN = "built-in", "built in"
 
@@ -57,7 +58,7 @@ class StoredSource(models.Model):
     name = models.CharField(max_length=200)
     enabled = models.BooleanField(default=True)
     priority = models.PositiveSmallIntegerField(default=NORMAL)
-    key = models.CharField(max_length=200, blank=True)  # a shipped file, a built-in source, or an upload's digest
+    key = models.CharField(max_length=200, blank=True)  # names what is shipped, or is an upload's digest
     description = models.TextField(blank=True)  # its credit, or the files that it came from
     file = models.ForeignKey(StoredFile, models.SET_NULL, null=True, related_name="+")  # a Catalogue, or analyses
     summary = SummaryField(default=Summary)

@@ -5,7 +5,7 @@ from django.db.models import QuerySet
 from annotator.models import Batch, Job, JobState, Project
 
 SUGGEST, REFRESH, PLAN_REFRESH = "suggest", "refresh", "plan-refresh"
-READ = "read-dictionary"
+READ, INDEX = "read-dictionary", "index-vocabulary"
 
 
 def pre_annotation_state(project: Project) -> dict[str, int]:

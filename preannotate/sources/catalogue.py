@@ -25,18 +25,20 @@ class Summary(Struct, frozen=True):
     labels: dict[str, int] = {}  # entries by the label that they name
     # The others, by semantic type or main branch. Stored summaries have them under this other name.
     types: dict[str, int] = field(default_factory=dict, name="categories")
+    has_ids: bool = True  # those that earlier releases stored do not say
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Summary":
         terms, labels, types = 0, Counter[str](), Counter[str]()
+        has_ids = False
         for entry in entries:
-            terms += len(entry.names)
+            terms, has_ids = terms + len(entry.names), has_ids or bool(entry.concept)
             if entry.label:
                 labels[entry.label] += 1
             else:
                 for main in {one if one.startswith("SCR") else one.partition(".")[0] for one in entry.types}:
                     types[main] += 1
-        return cls(terms, dict(labels), dict(types.most_common(_MOST_TYPES)))
+        return cls(terms, dict(labels), dict(types.most_common(_MOST_TYPES)), has_ids)
 
 
 class Catalogue(Struct, frozen=True, dict=True):

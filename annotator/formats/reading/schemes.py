@@ -24,6 +24,7 @@ from annotator.text.scheme import Scheme
 from annotator.text.scheme_checks import KEYS, tidied
 
 TABLES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_LISTS = ("heads", "tails", "vocabularies")  # of names, where a file may give just one
 
 
 def read_scheme(path: Path, kind: Kind = "span") -> tuple[Label, ...]:
@@ -107,7 +108,7 @@ def _from_entry(entry: Any, number: int, kind: Kind) -> Label:
         entry |= {name: str(entry[name]) for name in ("key", "id") if name in entry}
         if str(entry.get("colour")).startswith("#"):  # another tool's
             del entry["colour"]
-        entry |= {name: [entry[name]] for name in ("heads", "tails") if isinstance(entry.get(name), str)}
+        entry |= {name: [entry[name]] for name in _LISTS if isinstance(entry.get(name), str)}
         if isinstance(entry.get("group", ""), str):
             entry["group"] = {"name": entry.pop("group", "")}
             entry["group"] |= {name: entry.pop(name) for name in ("one_of", "required") if name in entry}

@@ -1,0 +1,61 @@
+"""What ids are called, and what stands beside a concept that is offered."""
+
+from collections.abc import Collection, Iterable, Sequence
+
+from annotator.models import Project
+from annotator.text.concepts import JOINER
+from preannotate.concepts.answers import OfferedConcept
+from preannotate.concepts.building import Missing, ready
+from preannotate.concepts.indexes import Library
+from preannotate.vocabularies.concept import Concept
+from preannotate.vocabularies.index import Index
+from preannotate.vocabularies.names import words_of
+
+SYNONYMS = 4
+_LONGEST_SYNONYM = 60  # beyond this it is a formula
+
+
+def names_of(project: Project, ids: Collection[str]) -> dict[str, str]:
+    """For `annotator.concept_names`. An index that is not there yet gives no names."""
+    try:
+        return names_in(ready(project, Library(project).all)[0], ids)
+    except Missing:
+        return {}
+
+
+def names_in(indexes: Sequence[Index], ids: Iterable[str]) -> dict[str, str]:
+    return {id: concept.name for id, concept in _looked_up(indexes, ids).items()}
+
+
+def describe(indexes: Sequence[Index], offered: Sequence[OfferedConcept]) -> None:
+    """Fills in each one's name, synonyms and parents. Several ids have only their names."""
+    known = _looked_up(indexes, (part for one in offered for part in one.id.split(JOINER)))
+    above = names_in(indexes, (parent for concept in known.values() for parent in concept.parents))
+    for one in offered:
+        if concept := known.get(one.id):
+            one.name, one.synonyms = concept.name, _telling(concept)
+            one.parents = [above[parent] for parent in concept.parents if parent in above]
+        elif any(part in known for part in one.id.split(JOINER)):
+            one.name = " + ".join(known[part].name if part in known else part for part in one.id.split(JOINER))
+
+
+def _looked_up(indexes: Sequence[Index], ids: Iterable[str]) -> dict[str, Concept]:
+    """The first index that has an id has the word."""
+    found: dict[str, Concept] = {}
+    wanted = set(ids)
+    for index in indexes:
+        if lacking := wanted - found.keys():
+            found |= index.get(lacking)
+    return found
+
+
+def _telling(concept: Concept) -> list[str]:
+    """A few synonyms that say something new: no plural, and no "Failure, Renal" beside "Renal Failure"."""
+    seen, chosen = {frozenset(words_of(concept.name))}, []
+    for name in sorted(concept.synonyms, key=lambda name: ", " in name):
+        if len(name) <= _LONGEST_SYNONYM and (words := frozenset(words_of(name))) not in seen:
+            seen.add(words)
+            chosen.append(name)
+        if len(chosen) == SYNONYMS:
+            break
+    return chosen

@@ -1,0 +1,96 @@
+"""A project's linker: ids for its suggestions, and candidates for a person's spans."""
+
+from collections.abc import Mapping, Sequence
+
+from annotator.models import Condition, Project, StoredDocument, Worksheet
+from annotator.text import Span
+from preannotate.concepts.answers import Candidates, OfferedConcept
+from preannotate.concepts.building import Missing, ready
+from preannotate.concepts.choices import StoredChoices, for_linker
+from preannotate.concepts.describing import describe, names_in
+from preannotate.concepts.indexes import Library
+from preannotate.learning.examples import learning_of
+from preannotate.learning.preparing import Suggested
+from preannotate.linker.filling import with_id
+from preannotate.linker.linker import Candidate, Linker
+from preannotate.models.learning import Mode
+from preannotate.pipeline import Pipeline
+from preannotate.vocabularies.index import Index
+
+OFFERED = 5  # candidates for a span
+
+
+def linked(
+    project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument], static: Suggested, final: Suggested
+) -> Suggested:
+    """The final suggestions with the linker's ids, for the labels that take ids. For a job: it builds what it lacks.
+
+    An id stays if a file, a rule, a model or a lead gave it. A dictionary's is that of any entry with that name.
+    """
+    library = Library(project)
+    indexes = {label.id: library.of(label).linking for label in project.scheme.span_labels if label.concept_ids}
+    linker, by_name = _linker(project, indexes), {one.name for one in pipeline.dictionaries if not one.by_hand}
+
+    def link(document: StoredDocument, sourced: Sequence[Span], spans: Sequence[Span]) -> tuple[Span, ...]:
+        stated = [
+            *(one for one in sourced if one.source not in by_name),
+            *project.scheme.resolved(document.given).spans,
+        ]
+        ids = {span.key: span.concept for span in stated if span.concept}
+        own = [span.replace(concept=ids.get(span.key, "")) for span in spans if span.label in indexes]
+        ranked = zip(own, linker.rank_all(for_linker(document, own)), strict=True)
+        filled = {span.key: _filled(span, candidates) for span, candidates in ranked}
+        return tuple(filled.get(span.key, span) for span in spans)
+
+    return list(map(link, stored, static, final))
+
+
+def _filled(span: Span, ranked: Sequence[Candidate]) -> Span:
+    span = with_id(span, ranked)
+    return span.replace(doubt=not ranked[0].is_sure) if ranked and span.concept else span
+
+
+def candidates_for(project: Project, sheet: Worksheet, spans: Sequence[Span], wanted: Sequence[int]) -> Candidates:
+    """For some of a worksheet's spans, as its page has them. One that has an id is ranked as if it had none."""
+    scheme, library = project.scheme, Library(project)
+    spans = list(map(scheme.with_todays_ids, spans))
+    helped = sheet.condition == Condition.ASSISTED
+    labels = {scheme.by_reference[spans[at].label].id for at in wanted if helped}
+    own = {id: ready(project, library.of(one).linking) for id in labels if (one := scheme.by_reference[id]).concept_ids}
+    indexes = {id: built for id, (built, is_preparing) in own.items() if not is_preparing}
+    everything, is_preparing = ready(project, library.all)
+    try:
+        ranked = _ranked(
+            _linker(project, indexes), sheet.document, spans, [at for at in wanted if spans[at].label in indexes]
+        )
+        offered = [
+            [
+                OfferedConcept(one.concept, score=one.score, sure=one.is_sure, reason=one.reason)
+                for one in some[:OFFERED]
+            ]
+            for some in (ranked.get(at, []) for at in wanted)
+        ]
+        describe(everything, [one for some in offered for one in some])
+        names = names_in(everything, (id for span in spans for id in span.concepts))
+    except Missing:
+        return Candidates([[] for _ in wanted], {}, True)
+    return Candidates(offered, names, is_preparing)
+
+
+def _ranked(
+    linker: Linker, stored: StoredDocument, spans: Sequence[Span], wanted: Sequence[int]
+) -> dict[int, list[Candidate]]:
+    """Spans without an id first, so that they follow the others. No id vouches for itself, nor does a doubted one."""
+    ranked: dict[int, list[Candidate]] = {}
+    for has_id in (False, True):
+        if asked := {at for at in wanted if bool(spans[at].concept) == has_id}:
+            # The others without an id are left out: each would cost as much as one that is wanted.
+            taken = [at for at, span in enumerate(spans) if at in asked or (span.concept and not span.doubt)]
+            seen = [spans[at].key_only() if at in asked else spans[at] for at in taken]
+            found = zip(taken, linker.rank_all(for_linker(stored, seen)), strict=True)
+            ranked |= {at: candidates for at, candidates in found if at in asked}
+    return ranked
+
+
+def _linker(project: Project, indexes: Mapping[str, Sequence[Index]]) -> Linker:
+    return Linker(indexes, None if learning_of(project).mode == Mode.OFF else StoredChoices(project))

@@ -21,7 +21,14 @@ def test_each_label_is_given_with_only_the_fields_of_its_kind_and_can_be_sent_ba
     span, _, _, relation, category = labels = api.get(API + "labels/").json()["results"]
     assert (relation["heads"], relation["tails"], relation["directed"]) == (["Drug"], [], False)
     assert category["group"] == {"name": "Topic", "one_of": True, "required": False}
-    assert span.keys() - category.keys() == {"attributes", "overlap", "exact_agreement", "dictionary_check"}
+    assert span.keys() - category.keys() == {
+        "attributes",
+        "overlap",
+        "exact_agreement",
+        "dictionary_check",
+        "concept_ids",
+        "vocabularies",
+    }
     assert relation.keys() - span.keys() == {"directed", "between", "heads", "tails"}
     for label in labels:
         assert api.patch(f"{API}labels/{label['id']}/", label).json()["version"] == label["version"]

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from annotator.errors import InputError
 from annotator.models import Project
-from annotator.text import Label, Scheme
+from annotator.text import Label
 from annotator.text.label import DICTIONARY, label_key
 
 
@@ -39,25 +39,21 @@ def title_of(name: str, known: dict[str, Offered]) -> str:
     return known[name].title if name in known else f"{name.removeprefix(DICTIONARY)} (not among the dictionaries now)"
 
 
-def with_checked_ties(project: Project, labels: Iterable[Label], before: Scheme) -> list[Label]:
-    """The labels, of which each that has a vocabulary with ids takes ids.
+def with_checked_ties(project: Project, label: Label, old: Label | None = None) -> Label:
+    """The label, which comes to take ids if it is newly tied to a vocabulary that has them.
 
     A dictionary need not be there: it may be uploaded after the scheme, or be deleted and brought back.
     """
-    labels = list(labels)
-    known = offered(project) if any(label.vocabularies for label in labels) else {}
-
-    def checked(label: Label) -> Label:
-        old = before.latest(label.id) or Label("")
-        for name in set(label.vocabularies) - {*known, *old.vocabularies}:
-            if not name.startswith(DICTIONARY):
-                choices = ", ".join(one for one in known if not one.startswith(DICTIONARY))
-                cause = f"There is no vocabulary called “{name[:80]}”. Choose from: {choices}, or {DICTIONARY}NAME."
-                raise InputError(cause, field="vocabularies")
-        if label.concept_ids or all(name in known and not known[name].has_ids for name in label.vocabularies):
-            return label
-        if old.concept_ids and set(old.vocabularies) == set(label.vocabularies):
-            raise InputError(f"“{label.name}” takes ids as long as it has a vocabulary with ids.", field="concept_ids")
-        return label.replace(concept_ids="optional")
-
-    return [checked(label) if label.vocabularies and label.kind == "span" else label for label in labels]
+    had, took_ids = (set(old.vocabularies), old.concept_ids) if old else (set(), "")
+    if old and set(label.vocabularies) == had:
+        return label.replace(vocabularies=old.vocabularies)  # a form sends them in its own order
+    if not (new := set(label.vocabularies) - had) or label.kind != "span":
+        return label
+    known = offered(project)
+    for name in sorted(new - known.keys()):
+        if not name.startswith(DICTIONARY):
+            choices = ", ".join(one for one in known if not one.startswith(DICTIONARY))
+            cause = f"There is no vocabulary called “{name[:80]}”. Choose from: {choices}, or {DICTIONARY}NAME."
+            raise InputError(cause, field="vocabularies")
+    brings_ids = any(name not in known or known[name].has_ids for name in new)
+    return label.replace(concept_ids="optional") if brings_ids and not (label.concept_ids or took_ids) else label

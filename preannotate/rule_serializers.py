@@ -13,6 +13,7 @@ from preannotate.serializers import LabelName, same_name_field
 from preannotate.sources import HIGHEST, NORMAL, label_given
 from preannotate.sources.files import rule_file
 from preannotate.sources.patterns import MAX_LENGTH
+from preannotate.sources.rule_kinds import portable
 from preannotate.sources.rules import Rule
 
 
@@ -101,8 +102,8 @@ class RuleDetails(RuleDraft):
 
 def rule_fields(source: StoredSource) -> dict[str, Any]:
     """A stored rule as RuleDetails would take it."""
-    rule = source.rule
-    assert rule
+    assert source.rule
+    rule = portable(source.rule, source.project.scheme)
     label = rule.label_in(source.project.scheme)
     attributes = label.in_todays_words(rule.attributes) if label else rule.attributes
     return {

@@ -13,7 +13,7 @@ from annotator.errors import InputError
 from annotator.history.entries.settings import ProjectChanged, ProjectCreated
 from annotator.models import Condition, Guidelines, Membership, Project, Role, User
 from annotator.queries.projects import details_of
-from annotator.text import Label, Scheme
+from annotator.text import Label
 from annotator.text.preset import Preset
 from annotator.text.scheme_checks import completed
 from annotator.vocabularies import with_checked_ties
@@ -43,13 +43,13 @@ def create_project(
     start = PRESETS.get(preset) or Preset(title=slug, description="", language="en", labels=())
     if not (name := name or start.title):
         raise InputError("Give the project a name.", field="name")
-    own = [label.as_new() for label in labels if not label.merged_into]
+    own = [with_checked_ties(Project(), label.as_new()) for label in labels if not label.merged_into]
     project = Project.objects.create(
         slug=slug or _free_slug(name),
         name=name,
         preset=preset,
         language=language or start.language,
-        scheme=completed(with_checked_ties(Project(), [*start.labels, *own], Scheme())),
+        scheme=completed([*start.labels, *own]),
         lookups=to_builtins(list(start.lookups)),
         as_published=as_published,
         default_condition=start.published_condition if as_published else Condition.ASSISTED,

@@ -42,7 +42,7 @@ _TITLES = {  # in History, where a detail's own name will not do
 def add_labels(project: Project, labels: Iterable[Label]) -> list[Label]:
     project.lock()
     before = len(project.scheme.labels)
-    save_labels(project, [*project.scheme.labels, *(label.as_new() for label in labels)])
+    save_labels(project, [*project.scheme.labels, *(with_checked_ties(project, one.as_new()) for one in labels)])
     added = list(project.scheme.labels[before:])
     if added:
         history.record(project, LabelsAdded(*([one.name for one in added if one.kind == kind] for kind in TYPES)))
@@ -86,12 +86,10 @@ def change_label(
     """
     project.lock()
     old = active_label(project, label_id)
-    new = old.replace(**changes)
+    new = with_checked_ties(project, old.replace(**changes), old)
     if new.between != old.between and old.kind == "relation" and label_use.is_used(project, old):
         cause = f"There are already “{old.name}” relations between {old.between}."
         raise InputError(f"{cause} Add another relation for those between {new.between}.", field="between")
-    if set(new.vocabularies) == set(old.vocabularies):
-        new = new.replace(vocabularies=old.vocabularies)  # a form sends them in its own order
     renamed = renamings(old, new, renamed)
     new = new.replace(attributes=carried_over(old, new, renamed, unstated))
     save_labels(project, scheme_changes.changed(project.scheme, old, new, renamed), author)
@@ -187,7 +185,7 @@ def versioned_label(project: Project, label: Label) -> Versioned:
 
 def save_labels(project: Project, labels: list[Label], author: User | None = None) -> None:
     """Makes these the project's labels. The caller holds the project's lock, and records its own History entry."""
-    before, project.scheme = project.scheme, completed(with_checked_ties(project, labels, project.scheme))
+    before, project.scheme = project.scheme, completed(labels)
     project.save(update_fields=["scheme"])
     for old in before.active:
         if (new := project.scheme.latest(old.id)) and new != old:

@@ -80,13 +80,19 @@ class SpanDetails(_Details):
     )
     concept_ids = Choice(
         [
-            ("", "No, unless it has a vocabulary with ids"),
+            ("", "No"),
             ("optional", "Yes, where annotators find one"),
-            ("required", "Yes, required: each needs an id, or “there is none”, before a document is finished"),
+            ("required", "Yes, and they are required"),
         ],
         required=False,
         label="Do its spans get concept ids?",
-        style={"widget": "radios"},
+        style={
+            "widget": "radios",
+            "hints": {
+                "": "Its vocabularies are then only searched. Adding one with ids changes this to yes.",
+                "required": "A document cannot be finished until each span has an id, or “there is none”.",
+            },
+        },
     )
 
     def validate_attributes(self, attributes: list[dict[str, Any]]) -> tuple[Attribute, ...]:

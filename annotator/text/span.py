@@ -5,9 +5,10 @@ from typing import Any
 
 from msgspec import Struct, structs
 
+from annotator.text.concepts import NO_CONCEPT, split_ids
+
 Pieces = tuple[tuple[int, int], ...]
 SpanKey = tuple[Pieces, str]  # with the label
-NO_CONCEPT = "NIL"  # someone looked, and there is none
 
 
 class Span(Struct, frozen=True, omit_defaults=True, gc=False):
@@ -25,6 +26,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     score: float | None = None
     doubt: bool = False  # the linker was not sure of its concept, and no person has confirmed or changed that
     offered: str = ""  # the concept that the linker put first on demand, where none had been suggested
+    parts: tuple[str, ...] = ()  # of a mention with several ids, the words for each. Only files give them
 
     @classmethod
     def over(cls, pieces: Iterable[tuple[int, int]], label: str, **details: Any) -> "Span":
@@ -50,7 +52,7 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
     @property
     def concepts(self) -> list[str]:
         """The ids of the concepts that it mentions: none, one, or several that `concept` joins with "|"."""
-        return [one for one in self.concept.split("|") if one not in ("", NO_CONCEPT)]
+        return [one for one in split_ids(self.concept) if one != NO_CONCEPT]
 
     def quote(self, text: str) -> str:
         """The words that it covers, with a space between fragments."""
@@ -69,7 +71,10 @@ class Span(Struct, frozen=True, omit_defaults=True, gc=False):
         return all(any(start <= since and to <= end for start, end in self.pieces) for since, to in other.pieces)
 
     def replace(self, **changes: Any) -> "Span":
-        return structs.replace(self, **changes)
+        changed = structs.replace(self, **changes)
+        if self.parts and (changed.concept, changed.end - changed.start) != (self.concept, self.end - self.start):
+            return structs.replace(changed, parts=())  # they were for other words or ids
+        return changed
 
     def shifted(self, by: int) -> "Span":
         fragments = tuple((start + by, end + by) for start, end in self.fragments)

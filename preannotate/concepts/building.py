@@ -72,7 +72,7 @@ def _ask_for(project: Project, index: Index) -> None:
 def run(job: Job, progress: jobs.Progress) -> None:
     """Builds the index that the job's key names, if the project still uses it."""
     assert job.project
-    current = Library(job.project).all
+    current = Library(job.project).on_demand
     for index in (one for one in current if one.path.name == job.key):
         index.build()
         if settings.REDIS_URL and job.payload["for"] != _this_place():

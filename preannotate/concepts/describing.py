@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 
 from annotator.models import Project
-from annotator.text.concepts import JOINER
+from annotator.text.concepts import split_ids
 from preannotate.concepts.answers import OfferedConcept
 from preannotate.concepts.building import Missing, ready
 from preannotate.concepts.indexes import Library
@@ -29,14 +29,14 @@ def names_in(indexes: Sequence[Index], ids: Iterable[str]) -> dict[str, str]:
 
 def describe(indexes: Sequence[Index], offered: Sequence[OfferedConcept]) -> None:
     """Fills in each one's name, synonyms and parents. Several ids have only their names."""
-    known = _looked_up(indexes, (part for one in offered for part in one.id.split(JOINER)))
+    known = _looked_up(indexes, (part for one in offered for part in split_ids(one.id)))
     above = names_in(indexes, (parent for concept in known.values() for parent in concept.parents))
     for one in offered:
         if concept := known.get(one.id):
             one.name, one.synonyms = concept.name, _telling(concept)
             one.parents = [above[parent] for parent in concept.parents if parent in above]
-        elif any(part in known for part in one.id.split(JOINER)):
-            one.name = " + ".join(known[part].name if part in known else part for part in one.id.split(JOINER))
+        elif any(part in known for part in split_ids(one.id)):
+            one.name = " + ".join(known[part].name if part in known else part for part in split_ids(one.id))
 
 
 def _looked_up(indexes: Sequence[Index], ids: Iterable[str]) -> dict[str, Concept]:

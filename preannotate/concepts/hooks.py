@@ -6,6 +6,7 @@ from typing import Any
 from annotator import concept_names, signals, vocabularies
 from annotator.models import Batch, Project
 from annotator.text import Scheme
+from annotator.text.label_survey import VOCABULARY_FINDERS
 from preannotate.concepts import labels_with_ids
 from preannotate.learning.hooks import read_again
 from preannotate.models import SourceKind
@@ -14,6 +15,7 @@ from preannotate.models import SourceKind
 def connect() -> None:
     concept_names.LOOK_UPS.append(_names_of)
     vocabularies.LISTS.append(_offered)
+    VOCABULARY_FINDERS.append(_vocabularies_with)
     signals.project_created.connect(_follow_labels)
     signals.scheme_changed.connect(_follow_labels)
 
@@ -30,6 +32,12 @@ def _offered(project: Project) -> Iterable[vocabularies.Offered]:
     from preannotate.concepts.ties import offered
 
     return offered(project)
+
+
+def _vocabularies_with(ids: frozenset[str]) -> tuple[str, ...]:
+    from preannotate.vocabulary_of_ids import vocabularies_with
+
+    return vocabularies_with(ids)
 
 
 def _follow_labels(project: Project, before: Scheme | None = None, **_: Any) -> None:

@@ -49,10 +49,15 @@ class Library:
 
     @cached_property
     def all(self) -> list[Index]:
-        """Those that labels are tied to come first."""
+        """Those of the labels that take ids. The ones that they are tied to come first."""
         own = [self.of(label) for label in self._project.scheme.span_labels if label.concept_ids]
-        linking, others = ([index for one in own for index in one[part]] for part in (0, 1))
-        return list({index.path: index for index in linking + others}.values())
+        return distinct(*(one.linking for one in own), *(one.others for one in own))
+
+    @cached_property
+    def on_demand(self) -> list[Index]:
+        """Also those of labels that take no ids, which are built only when someone searches them."""
+        tied = (label for label in self._project.scheme.span_labels if label.vocabularies)
+        return distinct(self.all, *(self.of(label).linking for label in tied))
 
     @cached_property
     def _dictionaries(self) -> list[StoredSource]:
@@ -91,6 +96,10 @@ class Library:
         scheme, table = self._project.scheme, self._labelling.table
         names = sorted({name for one in scheme.labels for name in (one.name, *one.former_names) if scheme.find(name)})
         return [(name, scheme.find(name) == label) for name in names], table, list(table.types)
+
+
+def distinct(*indexes: Iterable[Index]) -> list[Index]:
+    return list({index.path: index for some in indexes for index in some}.values())
 
 
 def shipped_folder() -> Path:

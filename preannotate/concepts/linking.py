@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from annotator.models import Condition, Project, StoredDocument, Worksheet
 from annotator.text import Span
+from annotator.text.concepts import canonical
 from preannotate.concepts.answers import Candidates, OfferedConcept
 from preannotate.concepts.building import Missing, ready
 from preannotate.concepts.choices import StoredChoices, for_linker
 from preannotate.concepts.describing import describe, names_in
-from preannotate.concepts.indexes import Library
+from preannotate.concepts.indexes import Library, distinct
 from preannotate.learning.examples import learning_of
 from preannotate.learning.preparing import Suggested
 from preannotate.linker.filling import with_id
@@ -32,11 +33,8 @@ def linked(
     linker, by_name = _linker(project, indexes), {one.name for one in pipeline.dictionaries if not one.by_hand}
 
     def link(document: StoredDocument, sourced: Sequence[Span], spans: Sequence[Span]) -> tuple[Span, ...]:
-        stated = [
-            *(one for one in sourced if one.source not in by_name),
-            *project.scheme.resolved(document.given).spans,
-        ]
-        ids = {span.key: span.concept for span in stated if span.concept}
+        ids = {span.key: canonical(span.concept) for span in sourced if span.concept and span.source not in by_name}
+        ids |= {span.key: span.concept for span in project.scheme.resolved(document.given).spans if span.concept}
         own = [span.replace(concept=ids.get(span.key, "")) for span in spans if span.label in indexes]
         ranked = zip(own, linker.rank_all(for_linker(document, own)), strict=True)
         filled = {span.key: _filled(span, candidates) for span, candidates in ranked}
@@ -54,11 +52,15 @@ def candidates_for(project: Project, sheet: Worksheet, spans: Sequence[Span], wa
     """For some of a worksheet's spans, as its page has them. One that has an id is ranked as if it had none."""
     scheme, library = project.scheme, Library(project)
     spans = list(map(scheme.with_todays_ids, spans))
-    helped = sheet.condition == Condition.ASSISTED
-    labels = {scheme.by_reference[spans[at].label].id for at in wanted if helped}
-    own = {id: ready(project, library.of(one).linking) for id in labels if (one := scheme.by_reference[id]).concept_ids}
-    indexes = {id: built for id, (built, is_preparing) in own.items() if not is_preparing}
-    everything, is_preparing = ready(project, library.all)
+    labels = {spans[at].label for at in wanted if sheet.condition == Condition.ASSISTED}
+    own = {
+        label.id: ready(project, library.of(label).linking)
+        for label in scheme.span_labels
+        if label.id in labels and (label.concept_ids or label.vocabularies)
+    }
+    indexes = {id: built for id, (built, is_missing) in own.items() if not is_missing}
+    others, is_preparing = ready(project, library.all)
+    everything = distinct(*indexes.values(), others)
     try:
         ranked = _ranked(
             _linker(project, indexes), sheet.document, spans, [at for at in wanted if spans[at].label in indexes]
@@ -74,7 +76,7 @@ def candidates_for(project: Project, sheet: Worksheet, spans: Sequence[Span], wa
         names = names_in(everything, (id for span in spans for id in span.concepts))
     except Missing:
         return Candidates([[] for _ in wanted], {}, True)
-    return Candidates(offered, names, is_preparing)
+    return Candidates(offered, names, is_preparing or len(indexes) < len(own))
 
 
 def _ranked(

@@ -2,26 +2,30 @@
 
 from annotator.models import Project
 from annotator.text import Label
-from annotator.text.concepts import JOINER, canonical
-from annotator.text.span import NO_CONCEPT
+from annotator.text.concepts import NO_CONCEPT, canonical, split_ids
+from annotator.text.folding import phrase_key
 from preannotate.concepts.answers import Found, OfferedConcept
 from preannotate.concepts.building import Missing, ready
 from preannotate.concepts.describing import SYNONYMS, describe
-from preannotate.concepts.indexes import Library
+from preannotate.concepts.indexes import Indexes, Library
 from preannotate.project_dictionaries import Terms
+from preannotate.sources.entries import Entry
 from preannotate.vocabularies.search import search
 
 MOST = 10
 _ELSEWHERE = 0.9  # what a hit counts for in a dictionary that the label's ids do not come from
+_ELSEWHERE_IN_PART = 0.6
 
 
 def find(project: Project, label: Label, query: str) -> Found:
     """The best first. A typed id comes before all, also one that no vocabulary has."""
-    typed = [OfferedConcept(id)] if _is_id(id := canonical(query)) else []
-    if not label.concept_ids:
-        return Found(_distinct([*_in_dictionaries(project, query), *typed]), False)
-    wanted = Library(project).of(label)
-    (own, own_missing), (others, others_missing) = ready(project, wanted.linking), ready(project, wanted.others)
+    spelled = canonical(query)
+    typed = [OfferedConcept(spelled)] if _is_id(spelled) else []
+    # The dictionaries of a label that takes no ids are worth no index.
+    plain = [] if label.concept_ids else _in_dictionaries(project, query)
+    wanted = Library(project).of(label) if label.concept_ids or label.vocabularies else Indexes([], [])
+    own, own_missing = ready(project, wanted.linking)
+    others, others_missing = ready(project, wanted.others if label.concept_ids else ())
     try:
         hits = [
             OfferedConcept(hit.concept.id, score=round(hit.score * weight, 3), matched=hit.name)
@@ -29,25 +33,33 @@ def find(project: Project, label: Label, query: str) -> Found:
             for index in indexes
             for hit in search(index, query, MOST)
         ]
-        results = _distinct([*typed, *sorted(hits, key=lambda one: -one.score)])
+        named = [one for one in plain if one.id == spelled]
+        results = _distinct([*named, *typed, *sorted([*hits, *plain], key=lambda one: -one.score)])
         describe([*own, *others], results)
     except Missing:
-        return Found(typed, True)
+        return Found(_distinct([*typed, *plain]), True)
     return Found(results, own_missing or others_missing)
 
 
 def _is_id(spelled: str) -> bool:
     """Words and numbers are not: "type 2" is sought among the names."""
-    parts = (part.partition(":") for part in spelled.split(JOINER))
-    return " " not in spelled and all(prefix == NO_CONCEPT or (prefix and code) for prefix, _, code in parts)
+    parts = (part.partition(":") for part in split_ids(spelled))
+    return (
+        bool(spelled)
+        and " " not in spelled
+        and all(prefix == NO_CONCEPT or (prefix and code) for prefix, _, code in parts)
+    )
 
 
 def _in_dictionaries(project: Project, query: str) -> list[OfferedConcept]:
-    """A label that takes no ids is worth no index."""
-    return [
-        OfferedConcept(canonical(entry.concept), entry.names[0], list(entry.names[1 : SYNONYMS + 1]), matched=term)
-        for term, entry, *_ in Terms(project, query, with_concept=True)[:MOST]
-    ]
+    """Those with a name that is the query, starts with it or has such a word. They keep their order."""
+
+    def offered(term: str, entry: Entry) -> OfferedConcept:
+        name, *synonyms = entry.names[: SYNONYMS + 1]
+        score = _ELSEWHERE if phrase_key(term) == phrase_key(query) else _ELSEWHERE_IN_PART
+        return OfferedConcept(canonical(entry.concept), name, synonyms, score=score, matched=term)
+
+    return [offered(one.term, one.entry) for one in Terms(project, query, with_concept=True)[:MOST]]
 
 
 def _distinct(offered: list[OfferedConcept]) -> list[OfferedConcept]:

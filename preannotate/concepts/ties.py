@@ -35,7 +35,15 @@ def tie_to(source: StoredSource) -> str:
 
 
 def suggested_labels(scheme: Scheme) -> dict[str, Label]:
-    """For each shipped vocabulary that is tied, the label that its spans get: the oldest of those that have it."""
+    """For each shipped vocabulary that suggests spans, their label: the oldest of those that are tied to it.
+
+    One with ids is only searched for a label that takes none.
+    """
     tied = (label for label in scheme.span_labels if label.vocabularies)
     oldest_last = sorted(tied, key=lambda label: -int(scheme.first_id(label)))
-    return {name: label for label in oldest_last for name in label.vocabularies if name in vocabularies()}
+    return {
+        name: label
+        for label in oldest_last
+        for name in label.vocabularies
+        if name in vocabularies() and (label.concept_ids or not vocabularies()[name].has_ids)
+    }

@@ -15,7 +15,7 @@ from preannotate.actions import removing
 from preannotate.actions.sources import change_source
 from preannotate.concepts import building
 from preannotate.concepts.indexes import Library
-from tests.preannotate.concepts.support import GOUT, search, sheet_for, upload
+from tests.preannotate.concepts.support import GOUT, ids_for, search, sheet_for, upload
 from tests.support import run_jobs
 
 KIDNEY = "MESH:D007668"
@@ -47,10 +47,19 @@ def test_a_vocabulary_that_is_switched_off_suggests_no_spans_but_is_searched(pro
 def test_untying_takes_the_source_away_and_leaves_the_ids_part_of_the_work(project, lead, first, api_as):
     url = "/api/v1/projects/trial/labels/3/"
     assert api_as(lead).patch(url, {"vocabularies": ["mesh-anatomy"]}).json()["concept_ids"] == "optional"
-    assert api_as(lead).patch(url, {"concept_ids": ""}).status_code == 400
     assert api_as(lead).patch(url, {"vocabularies": []}).json()["concept_ids"] == "optional"
     assert found(project, first, "The kidney.") == []
     assert not project.sources.filter(key="mesh-anatomy").exists()
+
+
+def test_without_ids_a_vocabulary_is_only_searched_and_indexed_when_first_asked(project, first, api_as):
+    schemes.change_label(project, "2", concept_ids="", vocabularies=("mesh-humanities",))
+    schemes.change_label(project, "2", name="Art", vocabularies=("mesh-humanities",))
+    assert found(project, first, "Poetry and religion.") == []
+    assert search(api_as(first), "religion", "Art")["preparing"]
+    run_jobs()
+    assert [search(api_as(first), q, "Art")["results"][0]["name"] for q in ("relgion", "gout")] == ["Religion", "Gout"]
+    assert ids_for(api_as(first), sheet_for(project, first, "Religion."), "Religion")[0] == "MESH:D012067"
 
 
 def test_a_list_without_ids_suggests_spans_and_asks_for_no_ids(project, first):

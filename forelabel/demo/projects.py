@@ -138,7 +138,7 @@ def _sentences(sample: _Sample) -> None:
 
 
 def _notes(sample: _Sample) -> None:
-    """Relations, an attribute with a default, and a required category."""
+    """Concept ids, relations, an attribute with a default, and a required category."""
     scratch, *assisted = sample.upload(sample.documents[VISITOR_NOTES:], 10)
     sample.simulate([scratch], Plan(per_document=None, condition=Condition.SCRATCH))
     sample.simulate(assisted, Plan(per_document=None, control_share=0.2))

@@ -11,7 +11,7 @@ from django.utils import timezone
 from annotator.actions.opening import open_worksheets
 from annotator.actions.saving import Change, save_changes
 from annotator.models import Assignment, Condition, Project, User, Worksheet
-from annotator.text import Annotations, Category, Scheme
+from annotator.text import Annotations, Category, Scheme, Span
 from annotator.text.annotations import Annotation
 from annotator.text.derived_edits import with_derived
 from annotator.text.edits import Edit, apply_edits
@@ -21,6 +21,18 @@ from annotator.text.study import degraded_annotations
 
 SECONDS_TO_START, SECONDS_A_WORD, SECONDS_AN_EDIT = 2.0, 0.45, 4.5
 CHANCE_TO_LEAVE_A_FAULT = 0.15
+# Model-written: the id that a hurried annotator may choose in the place of the right one.
+NEAR_CONCEPTS = {
+    "MESH:D001416": "MESH:D017116",  # Back Pain, Low Back Pain
+    "MESH:D003863": "MESH:D003866",  # Depression, Depressive Disorder
+    "MESH:D004244": "MESH:D014717",  # Dizziness, Vertigo
+    "MESH:D005076": "MESH:D003875",  # Exanthema, Drug Eruptions
+    "MESH:D007328": "MESH:D061385",  # Insulin, Insulins
+    "MESH:D009325": "MESH:D014839",  # Nausea, Vomiting
+    "MESH:D011239": "MESH:D011241",  # Prednisolone, Prednisone
+    "MESH:D014202": "MESH:D020329",  # Tremor, Essential Tremor
+    "MESH:D059352": "MESH:D010146",  # Musculoskeletal Pain, Pain
+}
 
 
 @dataclass
@@ -80,15 +92,19 @@ def _edits(project: Project, sheet: Worksheet, wanted: Annotations, chance: rand
             Edit(old, new.replace(source=old.source, entry=old.entry))
             for old, new in pairing.relabelled + pairing.boundary
         ),
-        *(
-            Edit(old, old.replace(attributes=new.attributes))
-            for old, new in pairing.identical
-            if any(new.attributes.get(name, value) != value for name, value in old.attributes.items())
-        ),
+        *(Edit(old, mended) for old, new in pairing.identical if (mended := _mended(old, new)) != old),
         *(Edit(None, span) for span in pairing.only_second),
     ]
     now = apply_edits(shown, with_derived(scheme, shown.relations, of_spans))
     return of_spans + replacing(now.relations, wanted.relations) + replacing(now.categories, wanted.categories)
+
+
+def _mended(shown: Span, wanted: Span) -> Span:
+    """Where the demo's texts give no id, a suggested one stays."""
+    differs = any(wanted.attributes.get(name, value) != value for name, value in shown.attributes.items())
+    return shown.replace(
+        attributes=wanted.attributes if differs else shown.attributes, concept=wanted.concept or shown.concept
+    )
 
 
 def replacing(held: Sequence[Annotation], wanted: Sequence[Annotation]) -> list[Edit]:
@@ -102,5 +118,13 @@ def replacing(held: Sequence[Annotation], wanted: Sequence[Annotation]) -> list[
 def noisy_copy(text: str, right: Annotations, scheme: Scheme, care: float, seed: str) -> Annotations:
     """The right annotations with slips in them, yet with all that the scheme requires."""
     copy = with_defaults(scheme, degraded_annotations(text, right, scheme, care, seed))
-    lacking = missing_groups(scheme, copy)
-    return Annotations.of([*copy.all, *(Category(scheme.groups[group][-1].id) for group in lacking)])
+    lacking, chance = missing_groups(scheme, copy), random.Random(f"ids/{seed}")
+    spans = [
+        span.replace(concept=NEAR_CONCEPTS[span.concept])
+        if span.concept in NEAR_CONCEPTS and chance.random() > care**3
+        else span
+        for span in copy.spans
+    ]
+    return Annotations.of(
+        [*spans, *copy.relations, *copy.categories, *(Category(scheme.groups[group][-1].id) for group in lacking)]
+    )

@@ -4,8 +4,11 @@ from annotator.formats import read
 from annotator.formats.reading.schemes import read_scheme
 from annotator.models import Gold, Project, Purpose, State, Worksheet
 from annotator.text import Scheme, requirements
+from annotator.text.span import NO_CONCEPT
 from forelabel.demo.projects import FOLDER, build_demo
+from forelabel.demo.simulation import NEAR_CONCEPTS
 from metrics.verifying import verify
+from preannotate.vocabularies.shipped import vocabulary_named
 
 
 def test_the_notes_use_every_label_and_keep_to_their_scheme():
@@ -15,6 +18,16 @@ def test_the_notes_use_every_label_and_keep_to_their_scheme():
     for note in notes:
         assert all(map(scheme.allows, note.relations))
         assert [*requirements.missing_attributes(scheme, note), *requirements.missing_groups(scheme, note)] == []
+
+
+def test_every_id_of_the_notes_is_in_the_vocabulary_of_its_label():
+    spans = [span for note in read(FOLDER / "medication.jsonl") for span in note.spans]
+    tied = [label for label in read_scheme(FOLDER / "medication" / "labels.toml") if label.vocabularies]
+    assert [label.name for label in tied] == ["Drug", "Condition"]
+    for label in tied:
+        ids = {span.concept for span in spans if span.label == label.name} - {NO_CONCEPT}
+        ids |= {NEAR_CONCEPTS[id] for id in ids & NEAR_CONCEPTS.keys()}
+        assert ids <= {concept.id for concept in vocabulary_named(*label.vocabularies).concepts()}
 
 
 def test_the_simulated_team_takes_links_negation_and_categories_to_gold(db):
@@ -28,4 +41,7 @@ def test_the_simulated_team_takes_links_negation_and_categories_to_gold(db):
     assert all(len(one.categories) == 1 for one in gold)
     assert sum(len(one.relations) for one in gold) > 3 * len(gold)
     assert any(span.attributes.get("assertion") == "negated" for one in gold for span in one.spans)
+    assert sum(bool(span.concept) for one in gold for span in one.spans) > 2 * len(gold)
+    chosen = {span.concept for sheet in begun.filter(purpose=Purpose.LABEL) for span in sheet.annotations.spans}
+    assert chosen & (set(NEAR_CONCEPTS.values()) - {span.concept for one in gold for span in one.spans})
     assert verify(lambda done, total: None)[1] == []

@@ -13,6 +13,7 @@ from annotator.actions.assigning import ALTERNATE, Plan
 from annotator.actions.guidelines import write_guidelines
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.actions.rounds import reopen
+from annotator.actions.schemes import change_label
 from annotator.errors import InputError
 from annotator.formats import read
 from annotator.formats.reading.schemes import read_scheme
@@ -24,11 +25,14 @@ from annotator.text.annotations import NOTHING
 from forelabel.demo.gold import add_gold
 from forelabel.demo.simulation import SimulatedAnnotator
 from preannotate.actions.rules import upload_rules
+from preannotate.sources import label_named
 
 ADMIN, LEAD, ANNOTATOR = "Demo admin", "Demo lead", "Demo annotator"
 SIMULATED = [("biology", 0.93, 0.9), ("biology", 0.9, 1.1), ("nursing", 0.8, 1.3), ("nursing", 0.88, 1.0)]
 VISITOR_QUERIES, VISITOR_SENTENCES, VISITOR_NOTES = 120, 23, 16
 FOLDER = Path(__file__).parent
+LABELS = FOLDER / "medication" / "labels.toml"
+TIED_LAST = "Drug"  # its vocabulary is large, so a worker indexes it once the demo is being served
 
 
 def is_built() -> bool:
@@ -56,7 +60,7 @@ def _from_preset(preset: str, lead: User) -> Project:
 def _medication_project(lead: User) -> Project:
     """It is set up as a lead would set up their own: from a file of labels, one of rules, and guidelines."""
     files = FOLDER / "medication"
-    labels = read_scheme(files / "labels.toml")
+    labels = [one.replace(vocabularies=()) if one.name == TIED_LAST else one for one in read_scheme(LABELS)]
     project = projects.create_project(lead, name="Medication in notes", slug="medication", labels=labels)
     write_guidelines(project, lead, text=(files / "guidelines.md").read_text(encoding="utf-8"))
     upload_rules(project, lead, file=SimpleUploadedFile("rules.toml", (files / "rules.toml").read_bytes()))
@@ -144,3 +148,5 @@ def _notes(sample: _Sample) -> None:
     sample.simulate(assisted, Plan(per_document=None, control_share=0.2))
     add_gold(sample.project, sample.lead, sample.right)
     sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_NOTES], VISITOR_NOTES))
+    [tied] = (one.vocabularies for one in read_scheme(LABELS) if one.name == TIED_LAST)
+    change_label(sample.project, label_named(TIED_LAST, sample.project.scheme).id, vocabularies=tied)

@@ -33,6 +33,7 @@ def test_every_id_of_the_notes_is_in_the_vocabulary_of_its_label():
 def test_the_simulated_team_takes_links_negation_and_categories_to_gold(db):
     build_demo()
     project = Project.objects.get(slug="medication")
+    assert project.scheme.find("Drug").vocabularies == ("mesh-chemicals",)
     begun = Worksheet.objects.of(project).filter(user__simulated=True).exclude(state=State.WAITING)
     assert set(begun.values_list("state", flat=True)) == {State.FINISHED}
     assert any(sheet.shown.relations for sheet in begun.filter(purpose=Purpose.LABEL))

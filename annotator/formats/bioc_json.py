@@ -28,5 +28,5 @@ def read(file: InputFile) -> Iterator[Document]:
 
 def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
     out.write(b'{"source":"Forelabel","date":"","key":"","version":"1.0","infons":{},"documents":')
-    json_records.write_list(map(record_of, documents), out)
+    json_records.write_list((record_of(document, notices) for document in documents), out)
     out.write(b"}\n")

@@ -62,7 +62,7 @@ def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme
     start = '<!DOCTYPE collection SYSTEM "BioC.dtd">\n<collection><source>Forelabel</source><date/><key/>\n'
     out.write((DECLARATION + start).encode())
     for document in documents:
-        record = record_of(document)
+        record = record_of(document, notices)
         annotations = "".join(map(_written, record.passages[0].annotations))
         annotations += _written_relations(record.passages[0].relations)
         passage = f"<passage><offset>0</offset><text>{escaped(document.text)}</text>\n{annotations}</passage>"

@@ -12,8 +12,9 @@ from annotator.formats.parts.brat_settings_writer import Settings
 from annotator.formats.reading.checking import Quoted, span_over
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import Link, checked_annotations
-from annotator.formats.writing.folder_writer import FolderWriter
+from annotator.formats.writing.folder_writer import FolderWriter, Names
 from annotator.formats.writing.relations import written_links
+from annotator.text.concepts import canonical, split_ids
 from annotator.text.document import Document
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span, SpanKey
@@ -100,11 +101,19 @@ def _detailed(span: Span, match: re.Match[str], names: dict[str, str]) -> Span:
 
 
 class Writer(FolderWriter):
-    def __init__(self, scheme: Scheme, notices: Notices) -> None:
-        super().__init__(scheme, notices)
+    def __init__(self, scheme: Scheme, notices: Notices, names: Names | None = None) -> None:
+        super().__init__(scheme, notices, names)
         self.config = Settings(scheme)
+        self.called: dict[str, str] = {}  # each id so far, with its name if it has one
+
+    def _look_up(self, document: Document) -> None:
+        ids = {one for concept in {span.concept for span in document.spans} for one in split_ids(canonical(concept))}
+        if self.names and (new := {one for one in ids if one not in self.called}):
+            found = self.names(new)
+            self.called |= {one: " ".join(found.get(one, "").split()) for one in new}
 
     def files(self, document: Document, stem: str) -> dict[str, bytes]:
+        self._look_up(document)
         text, lines = document.text, list[str]()
         written: dict[SpanKey, tuple[str, str]] = {}  # each span's id and label
         for number, span in enumerate(document.spans, 1):
@@ -131,10 +140,10 @@ class Writer(FolderWriter):
             else:
                 name, value = self.config.attribute(span.label, name, value)
                 lines.append(f"A{number}\t{name} {target} {value}".rstrip() + "\n")
-        if span.concept:
-            plain = ":" not in span.concept or span.concept.startswith(NO_DATABASE)
-            reference = self.config.reference(NO_DATABASE + span.concept if plain else span.concept)
-            lines.append(f"N{first}\tReference {target} {reference}\t{quote}\n")
+        for number, one in enumerate(split_ids(canonical(span.concept)), first):
+            plain = ":" not in one or one.startswith(NO_DATABASE)
+            reference = self.config.reference(NO_DATABASE + one if plain else one)
+            lines.append(f"N{number}\tReference {target} {reference}\t{self.called.get(one) or quote}\n")
         return lines
 
     def settings(self) -> dict[str, bytes]:

@@ -8,11 +8,12 @@ from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 from annotator.formats.notices import Notices
-from annotator.formats.parts.concept_ids import concept_from
+from annotator.formats.parts.ncbi_ids import NOT_LINKED, as_mentioned, concept_from, written_concept, written_ends
 from annotator.formats.reading.checking import Quoted
 from annotator.formats.reading.inputs import InputFile, whole_number
 from annotator.formats.reading.relations import WITHOUT_DETAILS, Link, checked_annotations
 from annotator.formats.writing.relations import links_of
+from annotator.text.concepts import JOINER
 from annotator.text.document import Document
 from annotator.text.scheme import Scheme
 from annotator.text.span import Span
@@ -20,7 +21,6 @@ from annotator.text.span import Span
 PASSAGE = re.compile(r"([^|\t]+)\|([ta])\|(.*)", re.DOTALL)
 TITLE_END = re.compile(r"(?<=[.?!]) (?=\S)|(?<=\S)\n(?=\S)")  # other readers trim both parts
 BREAKS = re.compile("[\t\n\r\v\f\x1c-\x1e\x85\u2028\u2029]")
-NO_CONCEPT = "-"
 Lines = list[tuple[int, str]]
 
 
@@ -34,12 +34,13 @@ def read(file: InputFile) -> Iterator[Document]:
             elif cells[0].strip() != identifier or len(cells) < 3 or not passages:
                 raise file.error("this is neither a title, an abstract nor a span of its title.", f"line {number}")
             elif _is_span(cells):
-                quoted.append(_span(cells))
+                quoted.append(_span(cells, file, f"line {number}"))
             else:
                 _, label, head, tail, *further = map(str.strip, [*cells, ""])
                 links.append(Link(label, head, tail))
                 file.note(WITHOUT_DETAILS, f"line {number}", any(further))  # such as BioRED's "Novel"
         text = " ".join(passages if passages[-1] else passages[:-1])
+        links = as_mentioned(links, (span for span, _ in quoted))
         yield Document(identifier, text).annotated(checked_annotations(file, where, identifier, text, quoted, links))
 
     return file.documents(_records(file), build, "line")
@@ -62,14 +63,19 @@ def _is_span(cells: list[str]) -> bool:
     return cells[1].strip().lstrip("-").isdecimal() and (cells[2].isdecimal() or len(cells) > 4)
 
 
-def _span(cells: list[str]) -> Quoted:
+def _span(cells: list[str], file: InputFile, where: str) -> Quoted:
     _, start, end, quote, label, concept, *rest = [*cells, "", "", ""]
-    note, concept = " ".join(rest).strip(), "" if concept.strip() == NO_CONCEPT else concept_from(concept.strip())
+    concept = concept_from(concept, label.strip(), file, where)
     span = Span(whole_number(start, "a start"), whole_number(end, "an end"), label.strip(), concept=concept)
+    if concept and JOINER in rest[0]:
+        span = span.replace(parts=tuple(part.strip() for part in rest.pop(0).split(JOINER)))
+    note = " ".join(rest).strip()
     return (span.replace(attributes={"note": note}) if note else span), quote or None
 
 
-def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme) -> None:
+def write(
+    documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme: Scheme, *, bare_mesh: bool = False
+) -> None:
     for document in documents:
         place = f"document {document.id}"
         identifier = BREAKS.sub(" ", document.id).replace("|", "_")
@@ -85,10 +91,11 @@ def write(documents: Iterable[Document], out: BinaryIO, notices: Notices, scheme
                 str(span.end),
                 span.quote(text),
                 span.label,
-                span.concept or NO_CONCEPT,
+                written_concept(span, bare_mesh=bare_mesh) or NOT_LINKED,
+                *([JOINER.join(part.replace(JOINER, " ") for part in span.parts)] if span.parts else ()),
             )
             lines.append("\t".join(BREAKS.sub(" ", cell) for cell in cells))
-        for link in links_of(document):
+        for link in written_ends(links_of(document), document.spans, bare_mesh=bare_mesh):
             row = [BREAKS.sub(" ", str(cell)) for cell in (identifier, link.label, link.head, link.tail)]
             if _is_span(row):
                 notices.add(

@@ -17,6 +17,7 @@ class Holds(Flag):
     OVERLAPS = auto()
     ATTRIBUTES = auto()
     CONCEPTS = auto()
+    PARTS = auto()  # the words for each of a mention's several ids
     SPAN_RELATIONS = auto()
     CONCEPT_RELATIONS = auto()
     CATEGORIES = auto()
@@ -31,10 +32,11 @@ TEXT = Holds.CONTROLS
 EVERYTHING = ~Holds(0)
 RELATIONS = Holds.SPAN_RELATIONS | Holds.CONCEPT_RELATIONS
 IN_MANIFEST = Holds.CONCEPT_RELATIONS | Holds.CATEGORIES  # they stand on no offsets, so they can be kept apart
-TABLE = EVERYTHING & ~RELATIONS & ~Holds.OTHER_ORIGINS
-STANDOFF = EVERYTHING & ~Holds.ORIGINS & ~Holds.OTHER_ORIGINS
+TABLE = EVERYTHING & ~RELATIONS & ~Holds.OTHER_ORIGINS & ~Holds.PARTS
+STANDOFF = EVERYTHING & ~Holds.ORIGINS & ~Holds.OTHER_ORIGINS & ~Holds.PARTS
 XML = STANDOFF & ~Holds.CONTROLS
 PLAIN_SPANS = Holds.SPANS | Holds.OVERLAPS | Holds.CONTROLS
+PUBTATOR = PLAIN_SPANS | Holds.CONCEPTS | Holds.PARTS | Holds.CONCEPT_RELATIONS
 RECORDS = PLAIN_SPANS | Holds.META | Holds.ANNOTATORS | Holds.CATEGORIES
 LINKED_RECORDS = RECORDS | Holds.SPAN_RELATIONS
 
@@ -77,11 +79,11 @@ FORMATS = {
                suffixes=".xlsx .xlsm .xls .xlsb .ods"),
         Format("brat", "brat standoff", ".zip", "brat", STANDOFF & ~IN_MANIFEST, many_files=True, needs_scheme=True,
                suffixes=".ann .a1"),
-        Format("bioc-xml", "BioC XML", ".xml", "bioc_xml", XML, xml_roots="collection"),
-        Format("bioc-json", "BioC JSON", ".json", "bioc_json", STANDOFF, json_mark=(
+        Format("bioc-xml", "BioC XML", ".xml", "bioc_xml", XML | Holds.PARTS, xml_roots="collection"),
+        Format("bioc-json", "BioC JSON", ".json", "bioc_json", STANDOFF | Holds.PARTS, json_mark=(
             r'"passages"\s*:\s*\[\s*(\]|\{\s*"(offset|infons|bioctype|text|annotations|relations|sentences)")')),
-        Format("pubtator", "PubTator", ".txt", "pubtator", PLAIN_SPANS | Holds.CONCEPTS | Holds.CONCEPT_RELATIONS,
-               opening=r"[^|\r\n]+\|t\|", hints=".pubtator"),
+        Format("pubtator", "PubTator", ".txt", "pubtator", PUBTATOR, opening=r"[^|\r\n]+\|t\|", hints=".pubtator"),
+        Format("pubtator-bc5cdr", "PubTator with BC5CDR's ids", ".txt", "pubtator_bc5cdr", PUBTATOR, reads=False),
         Format("conll", "CoNLL", ".conll", "conll", Holds.SPANS | Holds.CONTROLS,
                hints=".conll .iob .iob2 .bio .conllu"),
         Format("knowtator", "Knowtator XML", ".zip", "knowtator", XML & ~IN_MANIFEST, many_files=True,

@@ -27,6 +27,7 @@ from annotator.formats.reading.inputs import InputFile, whole_number
 from annotator.formats.reading.relations import END_MISSING, Link, checked_annotations
 from annotator.formats.writing.folder_writer import FolderWriter
 from annotator.formats.writing.relations import written_links
+from annotator.text.concepts import as_addresses
 from annotator.text.document import Document
 from annotator.text.span import Span
 
@@ -108,7 +109,7 @@ class Writer(FolderWriter):
         spans = list(enumerate(map(counting.written, document.spans), 2))
         for number, span in spans:
             features = {"xmi:id": str(number), "value": span.label}
-            features |= {"identifier": span.concept} if span.concept else {}
+            features |= {"identifier": as_addresses(span.concept)} if span.concept else {}
             features |= {OWN_ATTRIBUTES: msgspec.json.encode(span.attributes).decode()} if span.attributes else {}
             lines.append(tag("ner:NamedEntity", "", sofa=1, begin=span.start, end=span.end, **features))
         if document.relations:

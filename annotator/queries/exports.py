@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from typing import Any, BinaryIO
 
 import msgspec
@@ -9,7 +10,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.shortcuts import get_object_or_404
 from django.utils.module_loading import import_string
 
-from annotator import formats
+from annotator import concept_names, formats
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
 from annotator.jobs import ProgressCallback
@@ -60,6 +61,7 @@ class Export:
         self.size = sum(batch.size for batch in self.batches)
         self.needs_worker = options.to == "spacy"  # the web process never loads spaCy
         self._left_out = self._withheld()
+        self.concept_names = partial(concept_names.names_of, project)
         self.written = 0
         self.progress: ProgressCallback = lambda done, total: None
 
@@ -81,7 +83,8 @@ class Export:
                     self.written += 1
                 self.progress(self.written, 0)
         else:
-            formats.write(self.documents(), self.options.to, out, self.notices, self.project.scheme, self.splits)
+            scheme = self.project.scheme
+            formats.write(self.documents(), self.options.to, out, self.notices, scheme, self.splits, self.concept_names)
 
     def documents(self) -> Iterator[Document]:
         """The layer's documents, with today's label names."""

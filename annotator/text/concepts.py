@@ -9,6 +9,7 @@ NO_CONCEPT = "NIL"  # someone looked, and there is none
 JOINER = "|"
 _NONE = {"-1", "nil", "cui-less"}
 _MESH = r"[CD](?:\d{6}|\d{9})"  # a UMLS id has seven digits
+_OBO = ("MONDO", "DOID", "CHEBI", "HP", "GO", "UBERON", "CL")
 # Each way of writing an id, with the prefix that it gets.
 _SPELLINGS = [
     (prefix, re.compile(pattern, re.IGNORECASE | re.ASCII))
@@ -22,13 +23,13 @@ _SPELLINGS = [
         ("OMIM", r"o?mim: ?(\d+)"),
         ("NCBIGene", r"ncbi[ _]?gene: ?(\d+)"),
         ("NCBITaxon", r"ncbi[ _]?taxon(?:omy)?[:_] ?(\d+)"),
-        *(
-            (name, rf"(?:{name}[:_] ?)+(\d+)")
-            for name in ("HGNC", "MONDO", "DOID", "CHEBI", "HP", "GO", "UBERON", "CL")
-        ),
+        *((name, rf"(?:{name}[:_] ?)+(\d+)") for name in ("HGNC", *_OBO)),
     )
 ]
 _ADDRESS = re.compile(r"https?://(?:purl\.obolibrary\.org/obo|identifiers\.org)/([A-Za-z]+)[_:/](\w+)")
+_HOMES = {"MESH": "http://id.nlm.nih.gov/mesh/"} | {
+    name: f"http://purl.obolibrary.org/obo/{name}_" for name in (*_OBO, "NCBITaxon")
+}
 _KNOWN = re.compile(rf"(?:{'|'.join(prefix for prefix, _ in _SPELLINGS)}):\w+|{NO_CONCEPT}")
 _OTHER_JOINERS = re.compile(r"[,;+]")
 _VARIANT = re.compile(r"\|(?:SUB|DEL|INS|INDEL|DELINS|DUP|FS|Allele)\|")  # tmVar's, such as p|SUB|V|600|E
@@ -72,6 +73,17 @@ def agreement_key(concept: str) -> str:
     NCBI's genes and species often come as bare numbers, and only some files say which they are.
     """
     return JOINER.join(sorted({_OFTEN_BARE.sub("", one) for one in split_ids(canonical(concept))}))
+
+
+@_cached
+def as_addresses(concept: str) -> str:
+    """With each id as the IRI that its vocabulary gives it, where that is known. `canonical` is the reverse."""
+
+    def address(one: str) -> str:
+        prefix, _, code = one.partition(":")
+        return found if prefix in _HOMES and canonical(found := _HOMES[prefix] + code) == one else one
+
+    return JOINER.join(map(address, split_ids(canonical(concept))))
 
 
 def _listed(written: str) -> str:

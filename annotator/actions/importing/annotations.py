@@ -84,6 +84,9 @@ class AnnotationImport:
         """Adds the notices about labels that are new or left out."""
         for label in self.labels.new:
             self.notices.add("Labels added to the project", label.name)
+            if label.concept_ids:
+                source = "".join(f" from {name}" for name in label.vocabularies[:1])
+                self.notices.add(f"Of those, labels whose spans can be given concept ids{source}", label.name)
         for kind, counts in self._stage.survey.counts.items():
             for name, count in counts.items():
                 if name not in self.labels.mapping.ids[kind]:

@@ -15,6 +15,8 @@ from annotator.models import Project, User, Worksheet
 from annotator.models.documents import Credit
 from annotator.models.people import name_key
 from annotator.queries.people import MAX_NAME, called, clean_name
+from annotator.text import Annotations, Span
+from annotator.text.concepts import agreement_key
 from annotator.text.label_mapping import LabelMapping
 
 COMPARED_DOCUMENTS = 500
@@ -166,7 +168,17 @@ class _Crediting:
             now = {stored.id: copies[0].annotations for stored, copies in matching.sort(some)[1]}
             for document, before in earlier.filter(document__in=now).values_list("document", "shown"):
                 if now[document] or before:
-                    verdicts[
-                        self.mapping.stored(now[document]).bare() == self.project.scheme.resolved(before).bare()
-                    ] += 1
+                    ours, theirs = self.mapping.stored(now[document]), self.project.scheme.resolved(before)
+                    verdicts[_compared(ours) == _compared(theirs)] += 1
         return _Likeness(verdicts[True], verdicts[False])
+
+
+def _compared(work: Annotations) -> Annotations:
+    """An earlier release stored ids as the file spelled them, and a mention's parts as its note."""
+    work = work.bare()
+    return Annotations(tuple(map(_compared_span, work.spans)), work.relations, work.categories)
+
+
+def _compared_span(span: Span) -> Span:
+    attributes = {name: value for name, value in span.attributes.items() if name != "note" or "|" not in value}
+    return span.replace(attributes=attributes, concept=agreement_key(span.concept))

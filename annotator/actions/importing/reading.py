@@ -10,6 +10,7 @@ from annotator.formats import Notices
 from annotator.formats.reading.checking import Repeats
 from annotator.formats.reading.documents import read_by_part
 from annotator.formats.reading.folders import Part
+from annotator.formats.reading.spelling import respelled
 from annotator.text import Document
 from annotator.text.label_survey import Declared
 
@@ -81,7 +82,7 @@ def read_inputs(inputs: Sequence[Input], options: ImportOptions, notices: Notice
 
 def already_read(documents: Iterable[Document], options: ImportOptions, title: str) -> Iterator[Incoming]:
     """`read_inputs`, for documents that come from no file."""
-    for document in documents:
+    for document in (respelled(one, Notices()) for one in documents):
         signature = Signature(title, document.annotator, title, document.annotator)
         is_work = options.spans_as == "annotations"
         yield Incoming(document.replace(annotator=signature.key) if is_work else document, signature)

@@ -2,22 +2,25 @@
 
 from collections import ChainMap
 from collections.abc import Iterator
-from itertools import count
+from itertools import compress, count
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from annotator.errors import InputError
+from annotator.formats.notices import Notices
+from annotator.formats.parts.bioc_composites import ROLE, WHOLE, folded, parts_of
 from annotator.formats.parts.bioc_relations import BiocRelation, links_in, relation_of
 from annotator.formats.parts.category_cells import FIELD, categories_in, cell_of
-from annotator.formats.parts.concept_ids import concept_from
 from annotator.formats.parts.extras import KEY, extras_of, with_extras
 from annotator.formats.parts.json_records import any_text
+from annotator.formats.parts.ncbi_ids import NUMBERED, as_mentioned, concept_from, written_concept, written_ends
 from annotator.formats.reading.checking import Quoted, check_length, recounted, span_over
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import Link, checked_annotations
 from annotator.formats.writing.relations import links_of
+from annotator.text.concepts import agreement_key
 from annotator.text.document import Document
 from annotator.text.span import Span
 
@@ -71,9 +74,9 @@ def documents_of(record: Record, file: InputFile) -> Iterator[Document]:
         own = [place for place, owner in enumerate(owners) if owner == annotator]
         places = dict.fromkeys(range(len(quoted))) | {old: new for new, old in enumerate(own)} if links else {}
         theirs = [link.with_ends(places) for owner, link in links if owner in (annotator, None)]
-        annotations = checked_annotations(
-            file, where, identifier, text, [quoted[place] for place in own], theirs, categories
-        )
+        marked = [quoted[place] for place in own]
+        theirs = as_mentioned(theirs, (span for span, _ in marked))
+        annotations = checked_annotations(file, where, identifier, text, marked, theirs, categories)
         yield with_extras(Document(identifier, text, annotator=annotator).annotated(annotations), _meta(infons))
 
 
@@ -84,12 +87,12 @@ def _links(
     if not any(holder.relations for holder in holders):
         return
     numbers = count()
-    local = [{str(one.id): next(numbers) for one in holder.annotations if one.locations} for holder in holders]
+    local = [{str(one.id): next(numbers) for one in holder.annotations} for holder in holders]
     anywhere = {name: place for places in reversed(local) for name, place in places.items()}
     for relation in (one for holder in holders for one in holder.relations):  # an event may be another's argument
         if (trigger := relation.trigger) and str(trigger.refid) in anywhere:
             anywhere.setdefault(str(relation.id), anywhere[str(trigger.refid)])
-    concepts = {concept for span, _ in quoted for concept in span.concepts}
+    concepts = {agreement_key(concept) for span, _ in quoted for concept in span.concepts}
     for holder, places in zip(holders, local, strict=True):
         for relation in holder.relations:
             # Some files number the annotations of each passage anew.
@@ -136,18 +139,23 @@ def _from_quotes(quoted: list[Quoted], file: InputFile, where: str) -> str:
 
 
 def _spans(annotations: list[BiocAnnotation], file: InputFile, where: str) -> list[Quoted]:
+    """It takes those that give no span out of `annotations`, so that the two lists stay in step."""
     quoted: list[Quoted] = []
-    for annotation in annotations:
-        if not annotation.locations:
-            file.note("Annotations left out because they have no offsets", where)
-            continue
+    placed = [annotation for annotation in annotations if annotation.locations]
+    file.note("Annotations left out because they have no offsets", where, len(annotations) - len(placed))
+    for annotation in placed:
         infons = {key: any_text(value) for key, value in annotation.infons.items() if value is not None}
         label = infons.pop("type", "") or next(iter(infons.values()), "")
-        concept = concept_from(next((infons.pop(key) for key in CONCEPT_INFONS if key in infons), ""))
+        holder = next((key for key in CONCEPT_INFONS if key in infons), "")
+        kind = holder if holder in NUMBERED else infons.get("database") or label
+        concept = concept_from(infons.pop(holder), kind, file, where) if holder else ""
         pieces = [(location.offset, location.offset + location.length) for location in annotation.locations]
         attributes = {key.removeprefix(f"{KEY}:"): value for key, value in infons.items()}
         quoted.append((span_over(pieces, label, attributes=attributes, concept=concept), annotation.text or None))
-    return quoted
+    wholes = folded(quoted)
+    file.note("Individual mentions read as the parts of their composite mention", where, wholes.count(None))
+    annotations[:] = compress(placed, wholes)
+    return list(filter(None, wholes))
 
 
 def _meta(infons: dict[str, Any]) -> dict[str, Any]:
@@ -159,30 +167,34 @@ def _meta(infons: dict[str, Any]) -> dict[str, Any]:
         raise InputError(f"the infon “{KEY}” is damaged: {error}.") from error
 
 
-def record_of(document: Document) -> Record:
+def record_of(document: Document, notices: Notices) -> Record:
     """A document as a record. An infon holds only text, so metadata of other kinds goes into one as JSON."""
     own = extras_of(document.replace(meta={}), "annotator").get(KEY, {})
     infons = {key: value for key, value in document.meta.items() if isinstance(value, str)}
     if others := {key: value for key, value in document.meta.items() if key not in infons}:
         own["meta"] = others
-    annotations = [
-        BiocAnnotation(
-            str(number),
-            _infons(span),
-            span.quote(document.text),
-            [Location(start, end - start) for start, end in span.pieces],
-        )
-        for number, span in enumerate(document.spans, 1)
-    ]
+    annotations = []
+    for number, span in enumerate(document.spans, 1):
+        if parts := parts_of(span, document.text):
+            span = span.replace(attributes=span.attributes | {ROLE: WHOLE})
+        elif span.parts:
+            notices.add("Spans written without their parts, which do not match their words", f"document {document.id}")
+        annotations.append(_annotation(str(number), span, span.quote(document.text)))
+        annotations += [_annotation(f"{number}.{nth}", *part) for nth, part in enumerate(parts, 1)]
     infons |= {KEY: any_text(own)} if own else {}
     infons |= {FIELD: cell_of(document.categories)} if document.categories else {}
-    relations = [relation_of(link, number) for number, link in enumerate(links_of(document), 1)]
+    links = written_ends(links_of(document), document.spans)
+    relations = [relation_of(link, number) for number, link in enumerate(links, 1)]
     passage = Passage(text=document.text, annotations=annotations, relations=[one for one in relations if one.nodes])
     return Record(document.id, infons, [passage], relations=[one for one in relations if not one.nodes])
+
+
+def _annotation(name: str, span: Span, quote: str) -> BiocAnnotation:
+    return BiocAnnotation(name, _infons(span), quote, [Location(start, end - start) for start, end in span.pieces])
 
 
 def _infons(span: Span) -> dict[str, str]:
     """An attribute may be called "type", which is BioC's word for the label."""
     taken = ("type", *CONCEPT_INFONS)
     attributes = {f"{KEY}:{name}" if name in taken else name: value for name, value in span.attributes.items()}
-    return {"type": span.label} | ({"identifier": span.concept} if span.concept else {}) | attributes
+    return {"type": span.label} | ({"identifier": written_concept(span)} if span.concept else {}) | attributes

@@ -8,6 +8,7 @@ from msgspec import Struct
 from annotator.formats.parts.json_records import any_text
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import EVENTS, WITHOUT_DETAILS, Link
+from annotator.text.concepts import agreement_key
 
 # As in BioRED, BC5CDR, PubTator 3, and BioCreative VI's protein interactions.
 CONCEPT_ENDS = (("entity1", "entity2"), ("Chemical", "Disease"), ("role1", "role2"), ("Gene1", "Gene2"))
@@ -33,13 +34,13 @@ class BiocRelation(Struct):
 def links_in(
     relation: BiocRelation, places: Mapping[str, int], concepts: Collection[str], file: InputFile, where: str
 ) -> Iterator[Link]:
-    """What one relation says. `places` has the spans by their ids, and `concepts` the ids that they mention."""
+    """What one relation says. `places` has the spans by their ids, and `concepts` the keys of their ids."""
     infons = {key: value for key, value in relation.infons.items() if value not in (None, "") and key != "annotator"}
     label = next((any_text(infons.pop(key)) for key in LABEL_INFONS if key in infons), "")
 
     def end(node: Node) -> int | str | None:
         name = str(node.refid)
-        return places.get(name, name if name in concepts else None)
+        return places.get(name, name if agreement_key(name) in concepts else None)
 
     if keys := next((pair for pair in CONCEPT_ENDS if infons.keys() >= {*pair}), None):
         head, tail = (_concept(infons.pop(key), key) for key in keys)

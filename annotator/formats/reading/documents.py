@@ -15,6 +15,7 @@ from annotator.formats.reading.categories import CategoryColumns
 from annotator.formats.reading.checking import Repeats, storable
 from annotator.formats.reading.folders import Part, parts_of
 from annotator.formats.reading.inputs import InputFile, ReadOptions
+from annotator.formats.reading.spelling import respelled
 from annotator.formats.tables.columns import Columns
 from annotator.text.document import Document
 from annotator.text.sections import section_in
@@ -111,7 +112,7 @@ def _read_part(part: Part, alone: bool) -> Iterator[tuple[Document, bool]]:
                 if document.meta and not document.sections and (section := section_in(document.meta)):
                     document = document.replace(sections=(section,))
                 try:
-                    yield storable(document, file), numbered or only_numbers
+                    yield storable(respelled(document, file.notices), file), numbered or only_numbers
                 except InputError as error:
                     file.refuse(error)
         except InputError as error:

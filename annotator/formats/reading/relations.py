@@ -27,7 +27,7 @@ class Link(Struct, frozen=True, omit_defaults=True, gc=False):
     reason: str = ""
     score: float | None = None
 
-    def with_ends(self, places: Mapping[Any, int | None]) -> "Link":
+    def with_ends(self, places: Mapping[Any, int | str | None]) -> "Link":
         """With each end that `places` knows replaced."""
         return structs.replace(self, head=places.get(self.head, self.head), tail=places.get(self.tail, self.tail))
 

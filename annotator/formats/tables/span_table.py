@@ -118,8 +118,8 @@ def _span(cells: dict[str, str]) -> Quoted:
         _parsed(cells, "fragments", tuple[tuple[int, int], ...], ()),
         _parsed(cells, "attributes", dict[str, str], {}),
         score=_parsed({"score": cells.get("score", "").replace(",", ".")}, "score", float, None),
-        **{field: cells.get(field, "") for field in ("concept", "source", "entry", "reason")},
     )
+    span = span.replace(**{field: cells.get(field, "") for field in ("concept", "source", "entry", "reason")})
     return span, cells.get("quote")
 
 

@@ -15,6 +15,7 @@ from annotator.errors import InputError
 from annotator.formats.notices import Notices
 from annotator.formats.parts.manifest import MANIFEST, encode_manifest, entry_for
 from annotator.formats.registry import FORMATS, Format, find_format
+from annotator.formats.writing.folder_writer import FolderWriter, Names
 from annotator.formats.writing.losses import fitted
 from annotator.formats.writing.outputs import output_stream
 from annotator.formats.writing.splits import Splits
@@ -45,6 +46,7 @@ def write(
     notices: Notices,
     scheme: Scheme | None = None,
     splits: Splits | None = None,
+    names: Names | None = None,
 ) -> None:
     """Writes one file, which is a zip for splits and for formats with a file a document. Spans carry label names."""
     chosen = find_format(format, to_write=True)
@@ -57,7 +59,7 @@ def write(
         def create(name: str) -> IO[bytes]:
             return archive.open(name, "w", force_zip64=not chosen.many_files)
 
-        _write_files(documents, chosen, create, notices, scheme, splits)
+        _write_files(documents, chosen, create, notices, scheme, splits, names)
 
 
 def write_to(
@@ -67,6 +69,7 @@ def write_to(
     notices: Notices,
     scheme: Scheme | None = None,
     splits: Splits | None = None,
+    names: Names | None = None,
 ) -> None:
     """`write` for commands: to standard output, a file or, if many files go to no .zip, a folder. All or nothing."""
     suffix = path.suffix.lower() if path else ""
@@ -78,7 +81,7 @@ def write_to(
         with output_stream(path) as out:
             if out.isatty() and extension_of(format, splits) in (".zip", ".xlsx", ".spacy"):
                 raise InputError("This is not text that the screen can show. Name a file or a folder with -o.")
-            write(documents, format, out, notices, scheme, splits)
+            write(documents, format, out, notices, scheme, splits, names)
         return
     if path.exists() and (not path.is_dir() or any(path.iterdir())):
         raise InputError("it is already there. Choose a new or empty folder, or a .zip.", place=str(path))
@@ -89,7 +92,7 @@ def write_to(
             Path(draft, name).parent.mkdir(parents=True, exist_ok=True)
             return Path(draft, name).open("wb")
 
-        _write_files(documents, chosen, create, notices, scheme, splits)
+        _write_files(documents, chosen, create, notices, scheme, splits, names)
         path.mkdir(exist_ok=True)
         for written in Path(draft).iterdir():
             shutil.move(written, path)
@@ -102,19 +105,21 @@ def _write_files(
     notices: Notices,
     scheme: Scheme | None,
     splits: Splits | None,
+    names: Names | None,
 ) -> None:
     with with_scheme(documents, format, notices, scheme) as (documents, scheme):
         documents = fitted(documents, format, notices)
         for name, members in splits.sets(documents, notices) if splits else [("", documents)]:
             if format.many_files:
-                _write_folder(members, format, create, f"{name}/".lstrip("/"), notices, scheme)
+                writer = format.module.Writer(scheme, notices, names)
+                _write_folder(members, format, create, f"{name}/".lstrip("/"), notices, writer)
             else:
                 with create(name + format.extension) as out:
                     format.module.write(members, out, notices, scheme)
 
 
 def _write_folder(
-    documents: Iterable[Document], format: Format, create: Create, top: str, notices: Notices, scheme: Scheme
+    documents: Iterable[Document], format: Format, create: Create, top: str, notices: Notices, writer: FolderWriter
 ) -> None:
     """A sub-folder an annotator, each complete with the format's settings."""
 
@@ -123,7 +128,7 @@ def _write_folder(
             with create(folder + name) as out:
                 out.write(content)
 
-    writer, stems, people = format.module.Writer(scheme, notices), _FileNames(), _FileNames()
+    stems, people = _FileNames(), _FileNames()
     manifests: dict[str, dict[str, Document]] = defaultdict(dict)
     copies: dict[tuple[str, str], int] = defaultdict(int)
     for document in documents:

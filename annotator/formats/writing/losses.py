@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import Any
 
 import msgspec
@@ -85,7 +86,8 @@ def _others_with_origins(document: Document) -> tuple[Document, int]:
 
 def _spans_with(*fields: str) -> Step:
     """Only counts: a writer ignores what its format has no place for."""
-    return lambda document: (document, sum(any(getattr(span, field) for field in fields) for span in document.spans))
+    read = attrgetter(*fields, *fields[:1])  # always a tuple
+    return lambda document: (document, sum(map(any, map(read, document.spans))))
 
 
 def _without_controls(document: Document) -> tuple[Document, int]:
@@ -115,6 +117,7 @@ _STEPS: dict[Holds, tuple[str, Step]] = {
     Holds.OVERLAPS: ("Spans left out for overlaps", _flat_spans),
     Holds.ATTRIBUTES: ("Spans written without their attributes", _spans_with("attributes")),
     Holds.CONCEPTS: ("Spans written without their concept ids", _spans_with("concept")),
+    Holds.PARTS: ("Spans written without the words for each of their ids", _spans_with("parts")),
     Holds.ORIGINS: ("Spans written without their source and reason", _spans_with("source", "entry", "reason", "score")),
     Holds.OTHER_ORIGINS: ("Relations and categories written without their source and reason", _others_with_origins),
     Holds.META: (

@@ -43,7 +43,15 @@ def command(slug: str, output: Path | None, **given: object) -> None:
             with output_stream(output) as out:
                 export.write(out)
         else:
-            write_to(output, export.documents(), options.to, export.notices, export.project.scheme, export.splits)
+            write_to(
+                output,
+                export.documents(),
+                options.to,
+                export.notices,
+                project.scheme,
+                export.splits,
+                export.concept_names,
+            )
     history.record_download(project, history_entry(export))
     notify(export.notices.lines())
     if not export.written and not export.notices.lines():  # a notice says why better

@@ -42,6 +42,7 @@ def held(document, holds):
         span.replace(
             attributes=span.attributes if Holds.ATTRIBUTES in holds else {},
             concept=span.concept if Holds.CONCEPTS in holds else "",
+            parts=span.parts if Holds.PARTS in holds else (),
             source=span.source if Holds.ORIGINS in holds else "",
         )
         for span in document.spans

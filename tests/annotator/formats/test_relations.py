@@ -150,8 +150,8 @@ def test_pubtator_s_relations_are_read_as_bc5cdr_and_biored_write_them(tmp_path)
     lines = [f"7|t|{TEXT}", "7|a|", "7\t0\t7\taspirin\tC\t5743,5742", "7\t14\t18\tpain\tD\tD010146|-1"]
     lines += ["7\tCID\t5743\tD010146", "7\tBind\t5742\t5743\tNovel"]
     [document], notices = load(save(tmp_path, "a.txt", "\n".join(lines)))
-    assert [span.concept for span in document.spans] == ["5743|5742", "D010146|NIL"]
-    assert links(document) == {("5743", "CID", "D010146"), ("5742", "Bind", "5743")}
+    assert [span.concept for span in document.spans] == ["5743|5742", "MESH:D010146|NIL"]
+    assert links(document) == {("5743", "CID", "MESH:D010146"), ("5742", "Bind", "5743")}
     assert "further details, since a relation has only a label: 1 (a.txt, line 6)" in notices
     with pytest.raises(InputError, match="an end must be a whole number"):
         load(save(tmp_path, "a.txt", "\n".join([*lines, "7\t0\tx\taspirin\tC\t1"])))

@@ -42,6 +42,8 @@ WORDS = [
 ]
 GAPS = [" ", " ", " ", "", "  ", "\n", "\r\n", "\t", ". ", "\f", "\u2028"]
 NAMES = ["Drug", "Adverse reaction", "Adverse_reaction", "Vía 100%", "A|B", "=x", "type", "note", "7"]
+IDS = ["MESH:D006073", "UMLS:C0018099", "a b", "NCBIGene:9606", "NCBITaxon:9606", "HP:0001997", "c|DEL|27|"]
+SEVERAL = ["MESH:D010534|MESH:D006073", "MESH:D006073|NIL|MESH:D006073", "NCBIGene:9606|NCBIGene:672", "a b|HP:0001997"]
 values = st.sampled_from([*NAMES, "true", "", "two\nlines"])
 
 
@@ -54,9 +56,9 @@ def spans_on(draw, words):
         pieces = [(pieces[0][0], pieces[-1][1])]
     return Span.over(
         pieces,
-        draw(st.sampled_from(NAMES)),
+        draw(st.sampled_from([*NAMES, "Gene", "Species"])),
         attributes=draw(st.dictionaries(st.sampled_from(NAMES), values, max_size=2)),
-        concept=draw(st.sampled_from(["", "MESH:D006073", "C0018099", "a b"])),
+        concept=draw(st.sampled_from(["", "", "NIL", *IDS, *SEVERAL])),
         source=draw(st.sampled_from(["", "mesh"])),
     )
 
@@ -66,7 +68,7 @@ def annotations_on(draw, words):
     spans = draw(st.lists(spans_on(words), max_size=4))
     labels, sources = st.sampled_from([*NAMES, "a; b", "[1]"]), st.sampled_from(["", "", "rules"])
     others = [st.builds(Category, labels, sources)]
-    for ends in filter(None, [[span.key for span in spans], ["MESH:D006073", "C0018099", "a b"]]):
+    for ends in filter(None, [[span.key for span in spans], IDS]):
         others.append(st.builds(Relation, labels, st.sampled_from(ends), st.sampled_from(ends), sources))
     return Annotations.of([*spans, *draw(st.lists(st.one_of(others), max_size=5))])
 

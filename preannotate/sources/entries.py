@@ -43,5 +43,5 @@ def unpack(packed: bytes) -> list[Entry]:
 def streamed(path: Path) -> Iterator[Entry]:
     """A packed file's entries, without ever holding them all."""
     with gzip.open(path) as stream:
-        while lines := stream.readlines(1 << 16):
-            yield from _DECODER.decode_lines(b"".join(lines))
+        while lines := stream.read(1 << 16):
+            yield from _DECODER.decode_lines(lines + stream.readline())

@@ -3,11 +3,16 @@
 import pytest
 from msgspec.structs import replace
 
+from annotator.actions import projects
 from annotator.text import Document
 from annotator.text.concepts import canonical
 from preannotate.command_pipeline import assemble
+from preannotate.models import SourceKind
+from preannotate.presets import load_preset
 from preannotate.presets.declared import declared, shipped_entries
+from preannotate.queries.jobs import INDEX
 from preannotate.sources.pubmed.words import word_lists
+from preannotate.vocabularies.shipped import vocabularies
 from tests.preannotate.cast import labelled
 
 PRESET = "pubmed-queries"
@@ -106,3 +111,18 @@ def test_no_added_name_is_an_everyday_word_or_a_surname():
 def test_every_id_has_the_one_spelling():
     ids = {entry.concept for one in declared(PRESET).dictionary for entry in shipped_entries(PRESET, one.file)}
     assert [id for id in ids if canonical(id) != id] == []
+
+
+def test_labels_are_tied_to_shipped_vocabularies_but_ask_for_no_ids():
+    labels = load_preset(PRESET).scheme.labels
+    assert sum(bool(label.vocabularies) for label in labels) == 11
+    assert all(vocabularies()[name].has_ids for label in labels for name in label.vocabularies)
+    assert not any(label.concept_ids for label in labels)
+
+
+def test_the_ties_cost_a_project_no_source_and_no_index(db):
+    project = projects.create_project(None, name="Queries", preset=PRESET)
+    assert project.scheme.find(DISORDER).vocabularies == ("mesh-diseases",)
+    assert not any(label.concept_ids for label in project.scheme.labels)
+    assert not project.sources.filter(kind=SourceKind.VOCABULARY).exists()
+    assert not project.jobs.filter(kind=INDEX).exists()

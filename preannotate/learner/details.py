@@ -18,7 +18,7 @@ def remembered(memory: Memory, doc: PreparedDocument, candidate: TokenSpan) -> D
 def with_details(span: Span, details: Details, doc: PreparedDocument, tallies: Tallies) -> Span:
     """A remembered value is given while such values have proved right more often than not, and than the static ones.
 
-    It never overrules a default: such an attribute marks the exceptions, like negation, and those depend on the context.
+    It never overrules a default: such an attribute marks the exceptions, like negation, which depend on the context.
     """
     scheme, attributes = doc.pipeline.scheme, dict(span.attributes)
     label = scheme.by_reference.get(span.label)

@@ -37,6 +37,9 @@ def test_the_simulated_team_takes_links_negation_and_categories_to_gold(db):
     begun = Worksheet.objects.of(project).filter(user__simulated=True).exclude(state=State.WAITING)
     assert set(begun.values_list("state", flat=True)) == {State.FINISHED}
     assert any(sheet.shown.relations for sheet in begun.filter(purpose=Purpose.LABEL))
+    shown = [(sheet.document.text, span) for sheet in begun.filter(purpose=Purpose.LABEL) for span in sheet.shown.spans]
+    before = {text[: span.start].split()[-1].lower() for text, span in shown if "negated" in span.attributes.values()}
+    assert "no" in before <= {"no", "denies", "without", "of"}
     gold = [one.annotations for one in Gold.objects.of(project).settled()]
     assert len(gold) >= 20
     assert all(len(one.categories) == 1 for one in gold)

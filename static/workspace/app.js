@@ -4,6 +4,7 @@
 /** @import { Linking } from "./linker.js" */
 /** @import { Session } from "./session.js" */
 import { caret, onAnnotation, selectedAnnotation } from "./editor/selection.js";
+import { ConceptPicker } from "./concept-picker.js";
 import { Linker } from "./linker.js";
 import { purposeOf } from "./purposes/index.js";
 import { labelToday } from "./text/aliases.js";
@@ -44,6 +45,7 @@ export class App {
     this.session = session;
     this.view = view;
     this.paint = paint;
+    this.concepts = new ConceptPicker(this);
     session.changed = () => this.set({});
   }
 
@@ -64,6 +66,7 @@ export class App {
   }
 
   #draw() {
+    this.concepts.keepUp();
     const turned = this.#shown !== this.session.worksheet?.id;
     this.#shown = this.session.worksheet?.id;
     // A reason or a question that was meant for one document must not go to the next.
@@ -156,7 +159,7 @@ export class App {
     const { worksheet } = this.session;
     const one = worksheet && selectedAnnotation(worksheet.editor);
     if (one) this.session.run("keep", purposeOf(worksheet).rivals?.(one, worksheet), via);
-    this.nextSpan(1);
+    if (!this.concepts.confirm(via)) this.nextSpan(1);
   }
 
   /** @param {"keys" | "pointer"} via */

@@ -54,7 +54,10 @@ for (const type of ["keydown", "pointerdown", "wheel"])
 addEventListener("pointermove", () => document.hasFocus() && clock.touch(), { passive: true });
 addEventListener("blur", leave);
 addEventListener("focus", comeBack);
-addEventListener("online", () => session.sender.send());
+addEventListener(
+  "online",
+  () => (session.sender.send(), app.concepts.candidates.trouble && app.concepts.candidates.retry()),
+);
 document.addEventListener("visibilitychange", () => (document.hidden ? leave() : comeBack()));
 addEventListener("pagehide", () => {
   recordTime();

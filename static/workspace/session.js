@@ -10,6 +10,7 @@ import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
 import { editToday } from "./text/aliases.js";
 import { allOf, filtered } from "./text/annotations.js";
+import { learnNames } from "./text/concept-names.js";
 import { ownEdits } from "./text/edits.js";
 import { Passage } from "./text/offsets.js";
 
@@ -84,7 +85,7 @@ export class Session {
     return this.worksheets.get(this.activeId ?? -1);
   }
 
-  /** @param {keyof typeof commands} name @param {unknown} [argument] @param {"keys" | "pointer"} [via] */
+  /** @param {keyof typeof commands} name @param {unknown} [argument] @param {"keys" | "pointer" | "linker"} [via] */
   run(name, argument, via = "pointer") {
     const { worksheet } = this;
     if (!worksheet) return;
@@ -341,6 +342,7 @@ export class Session {
 
   /** Holds the server's worksheet with the unsent changes on top. @param {SentWorksheet} sent */
   #show(sent) {
+    learnNames({ ...sent.names, ...sent.extra?.names });
     const pending = this.outbox.changes.filter((change) => change.worksheet === sent.id);
     const held = this.worksheets.get(sent.id)?.editor;
     const rebased = rebase(this.labels, sent, pending, held);

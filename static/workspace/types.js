@@ -2,6 +2,7 @@
 
 /** @import { ComponentChildren } from "preact" */
 /** @import { App } from "./app.js" */
+/** @import { Choice } from "./editor/concept-ids.js" */
 /** @import { Passage, Piece } from "./text/offsets.js" */
 
 /**
@@ -11,7 +12,9 @@
  * @property {string} label
  * @property {Piece[]} [fragments]
  * @property {Record<string, string>} [attributes]
- * @property {string} [concept]
+ * @property {string} [concept] one id, several joined by "|", or NIL
+ * @property {boolean} [doubt] the linker suggested the concept, and is not sure of it
+ * @property {string} [offered] the first candidate that was shown, where no concept had been suggested
  * @property {string} [source]
  * @property {string} [entry]
  * @property {string} [reason]
@@ -51,6 +54,15 @@
  * @property {{attribute: string, to: string, value?: string}[]} [renamings] what became of its attributes and values
  *
  * @typedef {Map<string, Label>} Labels
+ *
+ * @typedef {object} Candidate a concept that the linker or the search offers
+ * @property {string} id
+ * @property {string} name
+ * @property {string[]} synonyms
+ * @property {string[]} parents
+ * @property {boolean} sure
+ * @property {string} reason
+ * @property {string} [matched] the name that fitted what was typed
  */
 
 /**
@@ -69,6 +81,7 @@
  * @property {Span[]} replaced
  * @property {Relation[]} unlinked those that went with their span or concept
  * @property {[name: string, value: string][]} cleared attributes
+ * @property {{span: Span, choice: Choice, count: number}} [settled] a concept was chosen at that span, for so many mentions
  * @property {string[]} doubtful values and concepts that a person chose for other words
  *
  * @typedef {object} Editor it holds the three layers, so it serves wherever Annotations are asked for
@@ -81,6 +94,7 @@
  * @property {Selection} selection
  * @property {string} [recent] the key of the span that was selected last
  * @property {string[]} kept the keys of the annotations that the person has touched
+ * @property {string[]} filled the keys of the spans whose concepts the page filled in
  * @property {SpanEdit | null} last the change that can be repeated
  * @property {Fallout | null} fallout
  * @property {(edits: Edit[]) => Edit[]} [alongside] the purpose's hook, lent to a command while it runs
@@ -116,6 +130,7 @@
  * @property {Relation[]} [relations]
  * @property {Category[]} [categories]
  * @property {Span[] | Partial<Annotations> | null} shown null while nothing has changed
+ * @property {Record<string, string>} [names] of its concepts
  * @property {string} note
  * @property {Question[]} questions
  * @property {any} extra what the server adds for this purpose

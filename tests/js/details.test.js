@@ -48,7 +48,7 @@ test("what a person chose stays on other words, and they are asked to check it",
   const page = editing("24-48 horas", suggested(0, 11, "dose", { concept: "C" }))
     .tab()
     .run("setAttribute", { name: "amount", value: "24-48" })
-    .run("setConcept", "MINE")
+    .run("setConcept", { concept: "MINE" })
     .run("extend", SHRINK_START);
   assert.deepEqual(details(page), [{ amount: "24-48", concept: "MINE" }]);
   assert.deepEqual(page.editor.fallout.doubtful, ["24-48", "MINE"]);

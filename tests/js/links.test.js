@@ -166,7 +166,7 @@ test("whatever is done, the scheme holds, the starts are the spans that have end
         ["relabelLink", pick(LINKS).id],
         ["categorise", { label: pick(["yes", "no", "urgent"]) }],
         ["label", pick(["drug", "dose", "ill"])],
-        ["setConcept", pick(["A", "B", "A|B"])],
+        ["setConcept", { concept: pick(["A", "B", "A|B"]) }],
         ["extend", { by: 1 }],
         ...["reverse", "remove", "keep", "undo", "redo"].map((one) => [one]),
       ]);

@@ -1,6 +1,7 @@
 // The list of all keys, and the way to the tour.
 
 /** @import { App } from "../app.js" */
+import { ALONE_KEY, NEXT_KEY } from "../concept-picker.js";
 import { LINK_KEYS } from "../linker.js";
 import { ofKind } from "../text/scheme.js";
 import { _, html, keys } from "../ui/html.js";
@@ -11,6 +12,7 @@ import { Dialog } from "./dialog.js";
 function groups(app) {
   const when = (/** @type {unknown} */ holds, /** @type {string[][]} */ ...rows) => (holds ? rows : []);
   const [spans, links] = [app.hasSpans, app.linker.labels.length];
+  const { candidates, none } = app.concepts.keys;
   const categories = ofKind(app.session.overview.labels, "category").length;
   /** @type {[string, string[][]][]} */
   const all = [
@@ -47,6 +49,18 @@ function groups(app) {
         ["⇧ ↑ ↓", _("Previous or next link")],
         ["1…0 q…m", _("Re-label the selected link")],
         [LINK_KEYS[0], _("Reverse the selected link")],
+      ),
+    ],
+    [
+      _("Concepts"),
+      when(
+        app.concepts.inUse,
+        [NEXT_KEY, _("Next concept to check")],
+        [candidates.join(" "), _("Choose a candidate, for every like mention")],
+        [`⇧ ${candidates[0].toUpperCase()}…`, _("Add it as a further concept, or take it away")],
+        [none, _("There is none")],
+        [_("Space"), _("Confirm a concept that is in doubt")],
+        [ALONE_KEY, _("Keep the last choice to its own mention")],
       ),
     ],
     [

@@ -6,10 +6,11 @@
 import { conceptsOf, twinOf } from "../text/annotations.js";
 import { mentionsByConcept } from "../text/concepts.js";
 import { isOfSpan } from "../text/edits.js";
+import { sharedConcept } from "../text/like-mentions.js";
 import { defaultsOf } from "../text/scheme.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver } from "../text/spans.js";
 
-/** @typedef {Pick<Editor, "text" | "labels" | "suggestions" | "spans" | "relations">} Context */
+/** @typedef {Pick<Editor, "text" | "labels" | "suggestions" | "spans" | "relations" | "filled">} Context */
 
 /** @type {WeakMap<Span[], Map<string, Span[]>>} */
 const byWords = new WeakMap();
@@ -31,9 +32,16 @@ function suggestedFor({ text, suggestions: { spans: suggestions } }, span) {
   return byWords.get(suggestions)?.get(quoteOf(text, span)) ?? [];
 }
 
+/** Whether the page filled in its concept, and the person has not confirmed that. @param {Context} context @param {Span} span */
+export const isFilledIn = ({ filled }, span) =>
+  !!span.concept && span.concept === span.offered && filled.includes(keyOf(span));
+
 /** Whether its concept came with a suggestion, and was not chosen by a person. @param {Context} context @param {Span} span */
 export const hasSuggestedConcept = (context, span) =>
-  !!span.concept && suggestedFor(context, span).some(({ concept }) => concept === span.concept);
+  !!span.concept &&
+  (!!span.doubt ||
+    isFilledIn(context, span) ||
+    suggestedFor(context, span).some(({ concept }) => concept === span.concept));
 
 /** Whether the attribute's value came with a suggestion, perhaps before the span's words were changed. @param {Context} context @param {Span} span @param {string} name */
 export function hasSuggestedValue(context, span, name) {
@@ -79,8 +87,10 @@ export function linkedConcepts({ labels, relations }, span, label = span.label) 
 }
 
 /** A span that a person draws. @param {Context} context @param {Piece[]} pieces @param {string} label */
-export const newSpan = ({ labels }, pieces, label) =>
-  spanOver(pieces, { label, attributes: defaultsOf(labels, label) });
+export function newSpan(context, pieces, label) {
+  const shared = sharedConcept(context, spanOver(pieces, { label }));
+  return spanOver(pieces, { label, attributes: defaultsOf(context.labels, label), ...shared });
+}
 
 /** The span on other words or with another label. @param {Context} context @param {Span} span @param {Piece[]} pieces */
 export function changedSpan(context, span, pieces, label = span.label) {
@@ -103,12 +113,14 @@ export function changedSpan(context, span, pieces, label = span.label) {
     ...Object.entries(found?.attributes ?? {}).filter(isText),
     ...Object.entries(span.attributes ?? {}).filter(stays),
   ];
+  const forWords = sharedConcept(context, bare) ?? found;
   // A suggested concept stays for the sake of its links, unless the new words have another and it has other mentions.
   const holdsLinks = linkedConcepts(context, span, label).some(
-    (id) => !found?.concept || mentionsByConcept(context.spans).get(id)?.length === 1,
+    (id) => !forWords?.concept || mentionsByConcept(context.spans).get(id)?.length === 1,
   );
-  const concept = ((holdsLinks || !hasSuggestedConcept(context, span)) && span.concept) || found?.concept;
-  return spanOver(pieces, { label, attributes: Object.fromEntries(attributes), concept });
+  const { concept, doubt } =
+    (span.concept && (holdsLinks || !hasSuggestedConcept(context, span)) ? span : forWords) ?? {};
+  return spanOver(pieces, { label, attributes: Object.fromEntries(attributes), concept, doubt });
 }
 
 /** What a gesture did besides what was asked for, which the person must hear of. @param {Context} context @param {Edit[]} gesture @returns {Fallout} */

@@ -11,6 +11,7 @@ import { exclude } from "../text/scheme.js";
 import { conflict, keyOf, piecesOf, placing, samePlace, spanOver } from "../text/spans.js";
 import { snapped, stepped } from "../text/words.js";
 import { changedSpan, linkedConcepts, newSpan } from "./carrying.js";
+import { conceptCommands } from "./concept-ids.js";
 import { categorise, insistOn, linkCommands } from "./links-and-categories.js";
 import { repetition } from "./repeat.js";
 import * as select from "./selection.js";
@@ -18,7 +19,7 @@ import { editOf, selecting, step, touching } from "./step.js";
 
 /** An editor with nothing selected and nothing to undo. @param {Passage} text @param {Labels} labels @param {Annotations} annotations @param {Annotations} suggestions @returns {Editor} */
 export function openEditor(text, labels, annotations, suggestions) {
-  const history = { done: [], undone: [], kept: [], last: null, fallout: null };
+  const history = { done: [], undone: [], kept: [], filled: [], last: null, fallout: null };
   return { text, labels, suggestions, ...annotations, selection: select.caret(0), ...history };
 }
 
@@ -94,6 +95,7 @@ function ruledOutBy({ labels, spans, categories }, one) {
 export const commands = {
   select: selecting,
   ...linkCommands,
+  ...conceptCommands,
   categorise,
 
   /** @param {Editor} editor @param {{by: number, stops?: Annotation[]}} move */
@@ -190,10 +192,6 @@ export const commands = {
     const edits = spans.map((before) => ({ before, after: changed(before) }));
     return step({ ...editor, kept: [...editor.kept, ...spans.map(keyOf)] }, "attribute", edits, editor.selection);
   },
-
-  /** @param {Editor} editor @param {string} concept */
-  setConcept: (editor, concept) =>
-    changeSelected(editor, "concept", (span) => spanOver(piecesOf(span), { ...span, concept })),
 
   /** Makes an edit that met a conflict after all, over whatever stands there now. @param {Editor} editor @param {Edit} edit */
   insist(editor, edit) {

@@ -67,8 +67,8 @@ function withSameDetails(editor, span, from, to) {
     else delete attributes[name];
   }
   const open = !span.concept || span.concept === from.concept || hasSuggestedConcept(editor, span);
-  const { concept } = open && from.concept !== to.concept ? to : span;
-  return spanOver(piecesOf(span), { label: span.label, attributes, concept });
+  const { concept, doubt, offered } = open && from.concept !== to.concept ? to : span;
+  return spanOver(piecesOf(span), { label: span.label, attributes, concept, doubt, offered });
 }
 
 /** @param {Editor} editor @param {SpanEdit} last @param {number} by how far on the mention is @param {Span[]} near @returns {SpanEdit[]} */

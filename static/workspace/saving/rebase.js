@@ -29,7 +29,9 @@ function achieved(annotations, edit) {
   const { key, same } = KINDS[kind];
   const stillThere = before && (!after || key(after) !== key(before)) && twinOf(annotations, before, kind);
   const placed = after && twinOf(annotations, after, kind);
-  return !stillThere && (!after || (placed && same(placed, after)));
+  // Confirming a concept changes nothing but the doubt.
+  const [doubted, toBe] = [placed, after].map((one) => !!one && "doubt" in one);
+  return !stillThere && (!after || (placed && same(placed, after) && doubted === toBe));
 }
 
 /**

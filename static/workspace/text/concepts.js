@@ -3,6 +3,7 @@
 /** @import { Passage } from "./offsets.js" */
 /** @import { Labels, Span } from "../types.js" */
 import { conceptsOf } from "./annotations.js";
+import { nameOfId } from "./concept-names.js";
 import { quoteOf } from "./spans.js";
 
 /** @type {WeakMap<Span[], Map<string, Span[]>>} */
@@ -21,8 +22,9 @@ export function mentionsByConcept(spans) {
   return mentions;
 }
 
-/** The words of its commonest mention, or "". A mention of several concepts counts only if there is no other. @param {{text: Passage, spans: Span[]}} document @param {string} id */
+/** Its name in the vocabulary, else the words of its commonest mention, or "". A mention of several concepts counts only if there is no other. @param {{text: Passage, spans: Span[]}} document @param {string} id */
 export function conceptName({ text, spans }, id) {
+  if (nameOfId(id)) return nameOfId(id);
   const all = mentionsByConcept(spans).get(id) ?? [];
   const own = all.filter(({ concept }) => concept === id);
   /** @type {Map<string, {quote: string, count: number}>} */

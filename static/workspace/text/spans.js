@@ -28,9 +28,9 @@ export const quoteOf = (text, span) =>
 
 /**
  * A person's own span on these pieces, with no trace of what suggested it. Pieces that touch become one.
- * @param {Piece[]} pieces @param {Pick<Span, "label" | "attributes" | "concept">} details @returns {Span}
+ * @param {Piece[]} pieces @param {Pick<Span, "label" | "attributes" | "concept" | "doubt" | "offered">} details @returns {Span}
  */
-export function spanOver(pieces, { label, attributes = {}, concept }) {
+export function spanOver(pieces, { label, attributes = {}, concept, doubt, offered }) {
   /** @type {Piece[]} */
   const merged = [];
   for (const [start, end] of pieces.toSorted((one, other) => one[0] - other[0])) {
@@ -45,6 +45,8 @@ export function spanOver(pieces, { label, attributes = {}, concept }) {
     ...(merged.length > 1 && { fragments: merged }),
     ...(Object.keys(attributes).length > 0 && { attributes }),
     ...(concept && { concept }),
+    ...(concept && doubt && { doubt }),
+    ...(offered && { offered }),
   };
 }
 

@@ -2,6 +2,7 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Annotation, Label, Worksheet } from "../types.js" */
+import { NEXT_KEY } from "../concept-picker.js";
 import { linksOf } from "../editor/offers.js";
 import { inTabOrder, selectedAnnotation, selectedQuote, selectedSpan } from "../editor/selection.js";
 import { isControl } from "../purposes/index.js";
@@ -9,7 +10,7 @@ import { allOf } from "../text/annotations.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { Details } from "./details.js";
 import { Hints } from "./hints.js";
-import { _, html, ngettext, shortened } from "./html.js";
+import { _, html, keys, ngettext, shortened } from "./html.js";
 import { fullName, Meaning } from "./labels.js";
 import { LinkingPanel } from "./linking.js";
 import { Origin } from "./origin.js";
@@ -103,6 +104,7 @@ function Overview({ app, worksheet }) {
       <p>${_("Click or drag over words to give it to them. Escape lets go.")}</p>`;
   }
   const { spans, categories } = worksheet.editor;
+  const toCheck = app.locked ? 0 : app.concepts.unsettled.length;
   const suggested = allOf(worksheet.editor).filter(tentativeIn(worksheet)).length;
   return html`<p class="quote">
       ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : categories.length ? ngettext("{count} category", "{count} categories", categories.length) : _("Nothing is marked yet")}
@@ -110,6 +112,7 @@ function Overview({ app, worksheet }) {
     <p class="quiet">
       ${isControl(worksheet) ? _("Some documents come without suggestions, to measure how much they help.") : !app.hasSpans ? _("Press a category's key, then Enter.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
     </p>
+    ${toCheck > 0 && html`<p class="concept-state doubted"><b>${ngettext("{count} concept to check", "{count} concepts to check", toCheck)}</b> ${keys(NEXT_KEY)}</p>`}
     <p class="legend"><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
 }
 

@@ -3,8 +3,8 @@
 /** @import { App } from "../app.js" */
 /** @import { Label, Span } from "../types.js" */
 import { Component } from "preact";
+import { Concept } from "./concept.js";
 import { _, attributeText, classes, html } from "./html.js";
-import { MAX_PHRASE, Remote, withQuery } from "./remote.js";
 
 const LETTERS = "abcdefghijklmnopqrstuvwxyz";
 
@@ -28,80 +28,6 @@ function moveOn(app, event) {
 }
 
 /** @typedef {{app: App, span: Span, quote: string}} Props */
-
-/** @extends {Component<Props, {query?: string, index?: number}>} */
-class Concept extends Component {
-  /** @param {string} concept @param {"keys" | "pointer"} via */
-  #choose(concept, via) {
-    this.props.app.session.run("setConcept", concept, via);
-    this.props.app.focusText();
-  }
-
-  /** @param {KeyboardEvent} event */
-  #steer(event) {
-    const options = /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".concepts [data-concept]"));
-    const index = this.state.index ?? 0;
-    const by = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    event.stopPropagation();
-    if (by && options.length) this.setState({ index: (index + by + options.length) % options.length });
-    if (event.key === "Enter" && options[index]) this.#choose(options[index].dataset.concept ?? "", "keys");
-    if (event.key === "Escape") this.props.app.focusText();
-  }
-
-  /** @param {{concept: string, term: string, dictionary: string}[]} found */
-  #list(found) {
-    if (!found.length) return html`<p class="quiet">${_("The dictionaries have nothing like that.")}</p>`;
-    return found.map(
-      ({ concept, term, dictionary }, index) =>
-        html`<button
-          class="option ${index === this.state.index ? "current" : ""}"
-          tabindex="-1"
-          data-concept=${concept}
-          onClick=${() => this.#choose(concept, "pointer")}
-        >
-          ${term} <small>${concept} · ${dictionary}</small>
-        </button>`,
-    );
-  }
-
-  /** @param {Props} props */
-  render({ app, span, quote }) {
-    const { query } = this.state;
-    const search = (/** @type {string | undefined} */ words) => this.setState({ query: words, index: 0 });
-    const url = app.session.start.urls.concepts;
-    if (!url && !span.concept) return null;
-    return html`<h3>${_("Concept")}</h3>
-      ${
-        span.concept &&
-        html`<p class="concept">
-          <code>${span.concept}</code>
-          <button class="link" onClick=${() => this.#choose("", "pointer")}>${_("Clear")}</button>
-        </p>`
-      }
-      ${
-        url &&
-        html`<input
-          type="search"
-          maxlength=${MAX_PHRASE}
-          aria-label=${_("Search the dictionaries")}
-          placeholder=${_("Search the dictionaries")}
-          value=${query ?? ""}
-          onFocus=${(/** @type {{target: HTMLInputElement}} */ { target }) => (search((target.value = [...quote].slice(0, MAX_PHRASE).join(""))), target.select())}
-          onBlur=${() => search(undefined)}
-          onInput=${(/** @type {{target: HTMLInputElement}} */ { target }) => search(target.value)}
-          onKeyDown=${(/** @type {KeyboardEvent} */ event) => this.#steer(event)}
-        />`
-      }
-      ${
-        query?.trim() &&
-        html`<div class="concepts" onMouseDown=${(/** @type {Event} */ event) => event.preventDefault()}>
-          <${Remote} url=${withQuery(url, { q: query })} delay=${120}
-            >${(/** @type {any} */ page) => this.#list(page.results.slice(0, 8))}<//
-          >
-        </div>`
-      }`;
-  }
-}
 
 /**
  * Holds what is being typed, so that redrawing the page cannot take it away. It is saved when the field is left.

@@ -3,9 +3,11 @@
 /** @import { App } from "../app.js" */
 /** @import { Span, Worksheet } from "../types.js" */
 import { purposeOf } from "../purposes/index.js";
+import { ALONE_KEY } from "../concept-picker.js";
 import { conceptName } from "../text/concepts.js";
 import { keyOf, quoteOf, same } from "../text/spans.js";
-import { _, attributeText, html, ngettext, shortened } from "./html.js";
+import { conceptText } from "./concept-options.js";
+import { _, attributeText, html, keys, ngettext, shortened } from "./html.js";
 import { sentenceOf } from "./link-words.js";
 import { tentativeIn } from "./tentative.js";
 
@@ -47,7 +49,19 @@ export function FalloutNotice({ app }) {
   const all = { ...worksheet.editor, spans: [...worksheet.editor.spans, ...fallout.former] };
   const unlinked = fallout.unlinked.filter((link) => !purposeOf(worksheet).livesOn?.(link, worksheet));
   const links = listed(unlinked.map((link) => _("“{words}”", { words: sentenceOf(all, link) })));
+  const { settled } = fallout;
   const sentences = [
+    settled &&
+      settled.count > 1 &&
+      ngettext(
+        "{count} mention of “{quote}” is now {name}.",
+        "{count} mentions of “{quote}” are now {name}.",
+        settled.count,
+        {
+          quote: shortened(quoteOf(text, settled.span), 30),
+          name: inQuotes(settled.choice.concept ? conceptText(settled.choice.concept) : _("no concept")),
+        },
+      ),
     spans && _("This replaced what you had marked: {spans}.", { spans }),
     links &&
       ngettext("This removed a link: {links}.", "This removed {count} links: {links}.", unlinked.length, {
@@ -62,6 +76,7 @@ export function FalloutNotice({ app }) {
   };
   return html`<div class="alert plain" role="status">
     <p>${sentences.join(" ")}</p>
+    ${app.concepts.canKeepAlone && html`<button onClick=${() => (app.concepts.keepAlone("pointer"), app.focusText())}>${keys(ALONE_KEY)} ${_("Only this one")}</button>`}
     <button onClick=${() => (app.together(undo), app.focusText())}>${_("Undo")}</button>
     <button onClick=${() => (app.session.run("dismissFallout"), app.focusText())}>${_("Close")}</button>
   </div>`;

@@ -2,6 +2,7 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Worksheet } from "../types.js" */
+import { NEXT_KEY } from "../concept-picker.js";
 import { linksOf } from "../editor/offers.js";
 import { selectedSpan } from "../editor/selection.js";
 import { LINK_KEYS } from "../linker.js";
@@ -35,6 +36,10 @@ export function Hints({ app, worksheet: { editor } }) {
     canLink && hint("⇧ ↑ ↓", _("Previous or next link")),
   ];
   const onSpan = () => [
+    app.concepts.span && [
+      hint(",", _("Search by name, or type an id")),
+      hint(`⇧ ${app.concepts.keys.candidates[0].toUpperCase()}…`, _("Add as a further concept")),
+    ],
     canLink && hint(linkKey, _("Link it"), () => linker.start()),
     span && linksOf(editor.relations, span).length > 0 && hint("⇧ ↓", _("Select its link"), () => linker.next(1)),
     hint("⌫", _("Remove"), () => app.remove("pointer")),
@@ -61,7 +66,9 @@ export function Hints({ app, worksheet: { editor } }) {
     editor.relations.length > 0 && hint("⇧ ↑ ↓", _("Previous or next link")),
   ];
   const { locked, view } = app;
+  const toCheck = app.concepts.inUse && !locked && !linking && !view.inGrid ? app.concepts.unsettled.length : 0;
   return html`<div class="now">
+    ${toCheck > 0 && hint(NEXT_KEY, `${_("Next concept to check")} (${toCheck})`, () => app.concepts.next())}
     ${locked ? onlyReading() : view.inGrid ? inGrid() : linking ? whileLinking() : span ? onSpan() : key ? onStatement() : onText()}
     ${
       session.justLeft === null

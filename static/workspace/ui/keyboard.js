@@ -43,7 +43,7 @@ function actionOf(app, event) {
     const touched = worksheet ? touchedSpans(worksheet.editor) : [];
     const label = touched.map((span) => span.label).find((id) => choicesOf(session.labels.get(id)).length);
     const choice = choicesOf(session.labels.get(label ?? "")).find((held) => held.key === key);
-    if (!choice) return undefined;
+    if (!choice) return app.concepts.action(key, true);
     const isSet = touched.every((span) => span.label !== label || span.attributes?.[choice.name] === choice.value);
     return run("setAttribute", { label, name: choice.name, value: isSet ? "" : choice.value });
   }
@@ -53,6 +53,8 @@ function actionOf(app, event) {
   const label =
     (link && keyed.find(({ kind }) => kind === "relation")) ?? keyed.find(({ kind }) => kind !== "relation");
   if (label) return () => app.chooseLabel(label.id, "keys");
+  const onConcept = app.concepts.action(key, false);
+  if (onConcept) return onConcept;
   if (app.linker.labels.length) {
     if (LINK_KEYS.includes(key)) return () => (link ? app.linker.reverse("keys") : app.linker.start());
     if (shift && (key === "ArrowDown" || key === "ArrowUp")) return () => app.linker.next(key === "ArrowDown" ? 1 : -1);

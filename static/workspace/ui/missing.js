@@ -12,22 +12,23 @@ export function leadToMissing(app, { editor }) {
   const [first, ...others] = missingFrom(app.session.overview.labels, editor);
   if (!first) return false;
   const { name, span } = first;
+  const quote = span && shortened(quoteOf(editor.text, span), 40);
   const need = span
-    ? _("“{quote}” still needs a value for {name}.", {
-        quote: shortened(quoteOf(editor.text, span), 40),
-        name: attributeText(name),
-      })
+    ? name
+      ? _("“{quote}” still needs a value for {name}.", { quote, name: attributeText(name) })
+      : _("“{quote}” still needs a concept.", { quote })
     : name
       ? _("This document still needs a category for {name}.", { name })
       : _("This document still needs a category.");
   const more = others.length
     ? ngettext("{count} more thing is missing.", "{count} more things are missing.", others.length)
     : "";
-  if (span) app.session.run("select", onSpan(span));
+  if (span && name) app.session.run("select", onSpan(span));
+  else if (span) app.concepts.leadTo(span);
   app.set({ notice: `${need} ${more}`.trim(), wanting: true });
   // Once it is drawn.
   queueMicrotask(() => {
-    const field = document.querySelector(span ? ".details .missing" : ".palette .missing");
+    const field = document.querySelector(span ? ".details :is(.missing, .wanted)" : ".palette .missing");
     field?.scrollIntoView({ block: "nearest" });
     field?.querySelector("input")?.focus();
   });

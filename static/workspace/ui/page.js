@@ -12,6 +12,7 @@ import { selectedAnnotation, selectedQuote } from "../editor/selection.js";
 import { isRelation, isSpan } from "../text/annotations.js";
 import { groupsOf } from "../text/scheme.js";
 import { Aside } from "./aside.js";
+import { spokenConcept } from "./concept.js";
 import { Desk } from "./desk.js";
 import { Alerts, Header } from "./header.js";
 import { _, html, shortened } from "./html.js";
@@ -37,8 +38,9 @@ function spoken(app) {
       : _("Category: {name}", { name });
     return tentativeIn(worksheet)(one) ? `${words} (${_("suggested")})` : words;
   }
+  const concept = one ? spokenConcept(app, worksheet, one) : [];
   const links = one ? linksOf(editor.relations, one).map((link) => sentenceOf(editor, link)) : [];
-  return [[shortened(selectedQuote(worksheet), 300), name].filter(Boolean).join(": "), ...links].join(". ");
+  return [[shortened(selectedQuote(worksheet), 300), name].filter(Boolean).join(": "), ...concept, ...links].join(". ");
 }
 
 /** And about the document's categories, which a key changes whatever is selected. @param {App} app */

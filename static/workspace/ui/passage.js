@@ -1,12 +1,15 @@
 // A document's text with its spans, cut into blocks so that an edit redraws only its own.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
-/** @import { Editor, Span, Worksheet } from "../types.js" */
+/** @import { Editor, Label, Labels, Span, Worksheet } from "../types.js" */
 /** @import { Mark } from "./block.js" */
+import { isFilledIn } from "../editor/carrying.js";
+import { isUnsettled } from "../text/like-mentions.js";
 import { countLeading } from "../text/offsets.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { Block } from "./block.js";
-import { attributeText, classes, html, shortened } from "./html.js";
+import { conceptText } from "./concept-options.js";
+import { _, attributeText, classes, html, shortened } from "./html.js";
 
 const BLOCK_LENGTH = 2500;
 
@@ -22,20 +25,43 @@ function blocksOf(text) {
   return pieces;
 }
 
-/** A span's marks, one a fragment. @param {Editor} editor @param {Span} span @param {{caption?: string, tentative?: boolean, selected?: boolean}} how @returns {Mark[]} */
-export function marksOf({ labels }, span, { caption, tentative, selected }) {
+/** @type {WeakMap<Label, string>} */
+const initials = new WeakMap();
+
+/** Before a concept's name a label goes by its initial, unless another such label has the same. @param {Labels} labels @param {Label} label */
+function briefly(labels, label) {
+  const initialOf = (/** @type {Label} */ { short, name }) => [...(short || name)][0];
+  const shares = (/** @type {Label} */ other) =>
+    other.id !== label.id && other.concept_ids && !other.merged_into && initialOf(other) === initialOf(label);
+  if (!initials.has(label))
+    initials.set(label, [...labels.values()].some(shares) ? label.short || label.name : initialOf(label));
+  return initials.get(label);
+}
+
+/** A span's marks, one a fragment. @param {Editor} editor @param {Span} span @param {{caption?: string, tentative?: boolean, selected?: boolean, editable?: boolean}} how @returns {Mark[]} */
+export function marksOf(editor, span, { caption, tentative, selected, editable }) {
+  const { labels } = editor;
   const label = labels.get(span.label);
+  const named = label?.concept_ids && span.concept;
+  const unsettled = editable && isUnsettled(labels, span);
+  const doubted = unsettled && span.doubt;
+  const concept = named ? shortened(conceptText(named), 26) + (doubted ? " ?" : "") : unsettled && _("no concept");
+  const name = named ? briefly(labels, label) : label?.short || label?.name || "?";
   const choices = label?.attributes?.flatMap(({ name, values }) => (values && span.attributes?.[name]) || []) ?? [];
   return piecesOf(span).map((piece, index, all) => {
     const part = all.length > 1 ? ` ${index + 1}/${all.length}` : "";
     const details = index
       ? []
-      : [...choices.map((value) => shortened(attributeText(value), 24)), ...(caption ? [caption] : [])];
+      : [
+          ...(concept ? [concept] : []),
+          ...choices.map((value) => shortened(attributeText(value), 24)),
+          ...(caption ? [caption] : []),
+        ];
     return {
       piece,
       key: keyOf(span),
-      look: `span c-${label?.colour ?? "slate"} ${classes({ tentative, selected })}`,
-      name: [(label?.short || label?.name || "?") + part, ...details].join(" · "),
+      look: `span c-${label?.colour ?? "slate"} ${classes({ tentative, selected, unsettled, doubted, filled: named && isFilledIn(editor, span) })}`,
+      name: [name + part, ...details].join(" · "),
       size: span.end - span.start,
       handles: selected ? ["start", "end"] : undefined,
     };

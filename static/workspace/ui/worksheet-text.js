@@ -34,6 +34,7 @@ export function WorksheetText({ app, worksheet, active, draft, echoes = [] }) {
   const [linked, own, joined] = [relations, relations.filter((one) => !tentative(one)), inView].map((links) =>
     keysAtEnds(spans, links),
   );
+  const editable = !app.session.isLocked(worksheet);
   const targets = active ? targetsOf(app, editor) : undefined;
 
   /** What links add to a span's first mark. @param {Mark} mark @param {number} index @returns {Mark} */
@@ -53,7 +54,12 @@ export function WorksheetText({ app, worksheet, active, draft, echoes = [] }) {
   /** @type {Mark[]} */
   const marks = [
     ...spans.flatMap((span) => {
-      const how = { caption: caption?.(span, worksheet), tentative: tentative(span), selected: span === chosen };
+      const how = {
+        caption: caption?.(span, worksheet),
+        tentative: tentative(span),
+        selected: span === chosen,
+        editable,
+      };
       return relations.length || targets ? marksOf(editor, span, how).map(withLinks) : marksOf(editor, span, how);
     }),
     ...echoes.map((piece) => ({ piece, look: "echo" })),

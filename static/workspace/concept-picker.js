@@ -129,11 +129,14 @@ export class ConceptPicker {
     const { session } = this.app;
     const [{ worksheet }, { span }] = [session, this];
     const offered = span && worksheet && this.candidates.for(worksheet, span)?.[0]?.id;
+    const disputed = span && worksheet && !span.concept && purposeOf(worksheet).concepts?.(span, worksheet).length;
     if (span) this.#waiting.delete(keyOf(span));
     this.app.together(() => {
       this.app.set({ notice: "" });
       session.run("setConcept", { concept, offered }, via);
-      if (span && concept && !stay && this.#led === keyOf(span)) this.next();
+      if (!span || !concept || stay) return;
+      if (disputed) this.app.nextSpan(1);
+      else if (this.#led === keyOf(span)) this.next();
     });
   }
 

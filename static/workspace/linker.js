@@ -23,6 +23,7 @@ const FEWEST_KEYS = 9;
  * @typedef {object} Linking
  * @property {string} [from] the key of the span that the links start at, once that is chosen
  * @property {Relation[]} since the links at that moment. Ends are ranked by these, so their keys stay while more are made
+ * @property {Relation[]} suggested those of them that nobody had touched
  * @property {number} first the first offer that has a key, where there are more offers than keys
  * @property {string} [only] a label that was chosen beforehand
  * @property {Span} [to] the end for which a label is being asked
@@ -70,7 +71,9 @@ export class Linker {
     const from = [editor.spans, linking.from, linking.since, linking.only, this.app.session.overview];
     if (from.some((part, index) => part !== this.#known.from[index])) {
       const [start, labels] = [linking.from && selectedSpan(editor), this.#chosenLabels];
-      const offers = start ? endsFor({ ...editor, relations: linking.since }, labels, start) : startsIn(editor, labels);
+      const offers = start
+        ? endsFor({ ...editor, relations: linking.since }, labels, start, (link) => linking.suggested.includes(link))
+        : startsIn(editor, labels);
       this.#known = { from, offers };
     }
     const first = Math.max(0, Math.min(linking.first, this.#known.offers.length - keys.length));
@@ -115,12 +118,13 @@ export class Linker {
     if (!app.session.worksheet) return;
     if (app.session.isLocked(app.session.worksheet)) return app.set({ notice: _("This document can only be read.") });
     const editor = this.#editor;
+    const suggested = editor.relations.filter(tentativeIn(app.session.worksheet));
     const from = elsewhere ? undefined : selectedSpan(editor);
     app.together(() => {
       app.set({
         menu: false,
         pen: undefined,
-        linking: { from: from && keyOf(from), since: editor.relations, first: 0, only },
+        linking: { from: from && keyOf(from), since: editor.relations, suggested, first: 0, only },
       });
       if (this.offers.length) return this.followScrolling();
       const notice = from

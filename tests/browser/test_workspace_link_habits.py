@@ -34,6 +34,11 @@ def test_the_key_of_a_linked_end_removes_nothing_and_backspace_names_what_it_rem
     assert at.button("Undo", ".alerts").links() == {"metformin 4 500 mg"}
 
 
+def test_a_suggested_link_is_on_the_first_key(desk):
+    at = desk((*NOTE, HAS)).press("Tab '").sees("1: metformin has dose 500 mg", "[aria-live]").press("1")
+    expect(at.page.locator(".statement.tentative")).to_have_count(0)
+
+
 def test_a_concept_keeps_its_links_through_a_resize_and_is_named_by_its_words(desk):
     at = desk(ABSTRACT).press("Tab Tab Alt+Shift+ArrowLeft").sees("Check that this still fits the new words: “gout”.")
     assert at.links() == {"M 7 G"}

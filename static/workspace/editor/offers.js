@@ -70,13 +70,15 @@ function sentenceNumber(text, { start }) {
 }
 
 /**
- * The ends for a link from this span, the nearest first. Its own sentence goes before the others. Ends that it is linked
- * with give way, as does a span of the sentence that has such a link to another one, but none to distant spans.
- * @param {Editor} editor @param {Label[]} linkLabels @param {Span} from @returns {Offer[]}
+ * The ends for a link from this span, the nearest first. Those whose link is only suggested come first, to be accepted.
+ * Then its own sentence goes before the others, and there the free ends before those that it is linked with, and these
+ * before any that has such a link to another span.
+ * @param {Editor} editor @param {Label[]} linkLabels @param {Span} from @param {(link: Relation) => boolean} [isTentative] @returns {Offer[]}
  */
-export function endsFor(editor, linkLabels, from) {
+export function endsFor(editor, linkLabels, from, isTentative) {
   const { text, spans, relations } = editor;
   const pairs = new Set(relations.map(pairOf));
+  const suggested = new Set(relations.filter((link) => isTentative?.(link)).map(pairOf));
   const uses = new Set(relations.flatMap((link) => spansJoinedBy(link).map((end) => `${link.label} ${keyOf(end)}`)));
   // Of two that are as near, the one that follows.
   const distance = (/** @type {Span} */ span) => Math.max(span.start - from.end, from.start - span.end + 0.5, 0);
@@ -84,12 +86,13 @@ export function endsFor(editor, linkLabels, from) {
     const mentions = spans.toSorted((one, other) => distance(one) - distance(other));
     const [nearest] = mentions;
     const apart = sentenceNumber(text, nearest) !== sentenceNumber(text, from);
-    const taken = !apart && links.every(({ label }) => uses.has(`${label} ${keyOf(nearest)}`));
-    const rank = [apart, pairs.has(pairOf(links[0])), taken, distance(nearest)].map(Number);
-    return { rank, offer: { spans: mentions, links } };
+    const [linked, open] = [pairs, suggested].map((held) => held.has(pairOf(links[0])));
+    const taken = !apart && !linked && links.every(({ label }) => uses.has(`${label} ${keyOf(nearest)}`));
+    const rank = [!open, apart, taken, linked, distance(nearest)].map(Number);
+    return { rank, linked, offer: { spans: mentions, links } };
   });
   ranked.sort((one, other) => one.rank.map((value, index) => value - other.rank[index]).find(Boolean) ?? 0);
-  const unlikely = ranked.splice(LIKELY).sort((one, other) => other.rank[1] - one.rank[1]);
+  const unlikely = ranked.splice(LIKELY).sort((one, other) => Number(other.linked) - Number(one.linked));
   return [...ranked, ...unlikely].map(({ offer }) => offer);
 }
 

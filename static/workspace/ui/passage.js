@@ -47,7 +47,11 @@ export function marksOf(editor, span, { caption, tentative, selected, editable }
   const doubted = unsettled && span.doubt;
   const concept = named ? shortened(conceptText(named), 26) + (doubted ? " ?" : "") : unsettled && _("no concept");
   const name = named ? briefly(labels, label) : label?.short || label?.name || "?";
-  const choices = label?.attributes?.flatMap(({ name, values }) => (values && span.attributes?.[name]) || []) ?? [];
+  // A default is left out, so that the other values stand out.
+  const choices = (label?.attributes ?? []).flatMap(({ name, values, default: usual }) => {
+    const value = span.attributes?.[name];
+    return values && value && value !== usual ? value : [];
+  });
   return piecesOf(span).map((piece, index, all) => {
     const part = all.length > 1 ? ` ${index + 1}/${all.length}` : "";
     const details = index

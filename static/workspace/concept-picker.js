@@ -30,8 +30,11 @@ export function ownConcepts(editor, span) {
   const alike = new Set(likeMentions(editor, span));
   const others = editor.spans.filter((other) => other.label === span.label && !alike.has(other));
   const before = others.filter(({ start }) => start <= span.start);
-  const ids = new Set([...before.toReversed(), ...others.slice(before.length)].flatMap(conceptsOf));
-  return [...ids].map((id) => ({ id, name: conceptName(editor, id) }));
+  // Several ids are offered together too, as for the short form of such a mention.
+  const idsOf = (/** @type {Span} */ other) => [conceptsOf(other).join("|") || [], conceptsOf(other)].flat();
+  const ids = new Set([...before.toReversed(), ...others.slice(before.length)].flatMap(idsOf));
+  const nameOf = (/** @type {string} */ id) => conceptName(editor, id);
+  return [...ids].map((id) => ({ id, name: id.split("|").map(nameOf).join(" + ") }));
 }
 
 export class ConceptPicker {

@@ -3,12 +3,13 @@
 /** @import { App } from "../app.js" */
 /** @import { Option } from "../concept-picker.js" */
 /** @import { Span, Worksheet } from "../types.js" */
+import { NEXT_KEY } from "../concept-picker.js";
 import { isFilledIn } from "../editor/carrying.js";
 import { nameOfId, NO_CONCEPT } from "../text/concept-names.js";
 import { takesConcept } from "../text/like-mentions.js";
 import { ConceptOption, conceptText, Unavailable } from "./concept-options.js";
 import { ConceptSearch } from "./concept-search.js";
-import { _, classes, html } from "./html.js";
+import { _, classes, html, keys, ngettext } from "./html.js";
 
 /** What a screen reader says of a span's concept, and of the keys for others. @param {App} app @param {Worksheet} worksheet @param {Span} span */
 export function spokenConcept({ concepts }, worksheet, span) {
@@ -45,7 +46,7 @@ function Held({ app, worksheet, span }) {
 function Options({ app, worksheet, span }) {
   const { concepts } = app;
   const { candidates, own, loading } = concepts.options(worksheet, span);
-  const { trouble } = concepts.candidates;
+  const [{ trouble }, left] = [concepts.candidates, concepts.unsettled.length];
   const row = (/** @type {Option} */ option) => html`<${ConceptOption} app=${app} span=${span} option=${option} />`;
   const none = !loading && !candidates.length && concepts.candidates.serves(worksheet);
   return html`<div class="candidates" data-loading=${loading || undefined}>
@@ -54,6 +55,11 @@ function Options({ app, worksheet, span }) {
     ${none && html`<p class="quiet">${_("No candidates. Search for it.")}</p>`}
     ${row({ id: NO_CONCEPT, name: _("There is none"), key: concepts.keys.none })}
     ${own.length > 0 && html`<h3>${_("In this document")}</h3>`} ${own.map(row)}
+    <p class="concept-keys quiet">
+      <span>${keys(",")} ${_("Search")}</span>
+      <span>${keys(`⇧ ${concepts.keys.candidates[0].toUpperCase()}`)} ${_("Add as a further concept")}</span>
+      ${left > 0 && html`<span>${keys(NEXT_KEY)} ${ngettext("{count} concept to check", "{count} concepts to check", left)}</span>`}
+    </p>
   </div>`;
 }
 

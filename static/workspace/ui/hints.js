@@ -36,10 +36,6 @@ export function Hints({ app, worksheet: { editor } }) {
     canLink && hint("⇧ ↑ ↓", _("Previous or next link")),
   ];
   const onSpan = () => [
-    app.concepts.span && [
-      hint(",", _("Search by name, or type an id")),
-      hint(`⇧ ${app.concepts.keys.candidates[0].toUpperCase()}…`, _("Add as a further concept")),
-    ],
     canLink && hint(linkKey, _("Link it"), () => linker.start()),
     span && linksOf(editor.relations, span).length > 0 && hint("⇧ ↓", _("Select its link"), () => linker.next(1)),
     hint("⌫", _("Remove"), () => app.remove("pointer")),

@@ -46,7 +46,7 @@ export function marksOf(editor, span, { caption, tentative, selected, editable }
   const unsettled = editable && isUnsettled(labels, span);
   const doubted = unsettled && span.doubt;
   const concept = named ? shortened(conceptText(named), 26) + (doubted ? " ?" : "") : unsettled && _("no concept");
-  const name = named ? briefly(labels, label) : label?.short || label?.name || "?";
+  const name = label && concept ? briefly(labels, label) : label?.short || label?.name || "?";
   // A default is left out, so that the other values stand out.
   const choices = (label?.attributes ?? []).flatMap(({ name, values, default: usual }) => {
     const value = span.attributes?.[name];

@@ -5,8 +5,12 @@ class AnnotatorConfig(AppConfig):
     name = "annotator"
 
     def ready(self) -> None:
+        from annotator import signals
+        from annotator.actions import incomplete_gold
         from annotator.jobs import job_kind
 
+        signals.gold_changed.connect(incomplete_gold.after_import, sender=self.get_model("Batch"))  # as imports send it
+        signals.scheme_changed.connect(incomplete_gold.after_scheme_change)
         job_kind("preview", "annotator.actions.uploads.run_preview", "Preview of an upload")
         job_kind("import", "annotator.actions.uploads.run_import", "Import")
         job_kind("deliver", "annotator.actions.importing.delivering.run_job", "The rest of an import", keep=False)

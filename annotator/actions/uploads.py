@@ -17,6 +17,7 @@ from annotator.actions.importing import ImportOptions, Input, Stage, delivering,
 from annotator.actions.importing.storing import discard_hidden
 from annotator.errors import InputError
 from annotator.formats import Notices, describe
+from annotator.formats.reading.answers import notices_for
 from annotator.history.entries.documents import FilesUploaded, UploadDiscarded, UploadPreviewed
 from annotator.models import Job, Priority, Project, StoredFile, Upload, User
 from annotator.text import Document
@@ -115,7 +116,7 @@ def run_preview(job: Job, progress: jobs.Progress) -> None:
 
 
 def _proposed_stage(upload: Upload, given: Input, progress: jobs.Progress) -> tuple[Stage, Notices]:
-    notices = Notices()
+    notices = notices_for(upload.project.scheme)
     incoming = read_inputs([given], options_of(upload), notices)
     opening = next(incoming)
     if is_product_information(opening.document.sections):
@@ -142,7 +143,7 @@ def run_import(job: Job, progress: jobs.Progress) -> None:
         for published in Upload.objects.filter(job=job):  # by an earlier run, which died
             delivering.finish(published)
         return
-    options, notices = options_of(upload), Notices()
+    options, notices = options_of(upload), notices_for(upload.project.scheme)
     with (
         history.acting(msgspec.convert(job.payload.get("actor", {}), history.Actor)),
         _on_disk(upload) as given,

@@ -11,6 +11,7 @@ from annotator.formats import Notices
 from annotator.models import Project, SourceText, StoredDocument
 from annotator.text import Document
 from annotator.text.label_mapping import overfull_groups
+from annotator.text.relation_order import in_label_order
 from annotator.text.sentences import join_sentences
 
 
@@ -58,6 +59,10 @@ def on_whole_texts(
             source = SourceText.objects.get(id=sources[0])
             whole = Document(source.name, source.text, (), source.meta, "", source.sections)
             whole = join_sentences(whole, waiting.pop(key).sentences)
+            # A sentence may lack the mentions that tell which of two concepts comes first.
+            whole = whole.annotated(
+                in_label_order(whole.annotations, lambda one: project.scheme.find(one.label, "relation"))
+            )
             for group in overfull_groups(project.scheme, whole.annotations, by_name=True):
                 notices.add(f"Texts with several categories of “{group.name}”, since their sentences differ", whole.id)
             yield whole

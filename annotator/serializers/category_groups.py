@@ -33,7 +33,8 @@ class GroupSettings(serializers.Serializer):
     required = serializers.BooleanField(  # type: ignore[assignment]
         required=False,
         label="Required",
-        help_text="A document cannot be finished without one. Those that are already finished stay so.",
+        help_text="A document cannot be finished without one. "
+        "Finished work stays finished, but gold made from it needs an adjudicator where it has none.",
     )
 
 

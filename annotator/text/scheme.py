@@ -9,6 +9,7 @@ from msgspec import Struct
 from annotator.text.annotations import TYPES, A, Annotation, Annotations, Kind, Relation, distinct, kind_of
 from annotator.text.label import Group, Label, Overlap, label_key
 from annotator.text.overlaps import overlapping_pairs
+from annotator.text.relation_order import in_label_order
 from annotator.text.renaming import Renaming, combined
 from annotator.text.span import Pieces, Span
 
@@ -172,8 +173,14 @@ class Scheme(Struct, frozen=True, dict=True):
         return []
 
     def named(self, stored: Annotations) -> Annotations:
-        """Stored annotations with today's label names in the place of ids."""
-        return self.resolved(stored).relabelled(self._names.__getitem__)
+        """Stored annotations with today's label names in the place of ids, as pages and files show them."""
+        return self.as_shown(self.resolved(stored)).relabelled(self._names.__getitem__)
+
+    def as_shown(self, resolved: Annotations) -> Annotations:
+        """With each relation that has no direction in the order of its From and To, where only one order fits."""
+        if not resolved.relations or not self._undirected:
+            return resolved
+        return in_label_order(resolved, self.label_of, lambda label: self._names.get(label, label))
 
     def named_spans(self, spans: Iterable[Span]) -> tuple[Span, ...]:
         return self.named(Annotations(tuple(spans))).spans

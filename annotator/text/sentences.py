@@ -1,13 +1,15 @@
 """Cuts documents into sentences, and puts sentences' annotations back on the whole text."""
 
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from operator import methodcaller
+from operator import itemgetter, methodcaller
+from typing import NamedTuple
 
-from annotator.text.annotations import Annotations, End, Relation
+from annotator.text.annotations import Annotations, Relation
 from annotator.text.boundaries import guess_language, sentence_bounds
+from annotator.text.concept_homes import Mentions, Pair, homes, pair_of
 from annotator.text.document import Document, Section
 from annotator.text.sections import find_sections, is_product_information
 from annotator.text.span import Span
@@ -15,25 +17,81 @@ from annotator.text.span import Span
 Part = tuple[int, int, str]  # start, end and name
 
 
-def split_documents(documents: Iterable[Document], language: str = "") -> Iterator[tuple[Document, list[Document]]]:
+class EarlierSplit(NamedTuple):
+    """The sentences that a text has already, in order. They cannot change, since there may be work on them."""
+
+    parts: Sequence[Part]
+    homes: Mapping[Pair, int]  # the start of the one that has the relations between each pair of concepts
+
+
+NOT_SPLIT = EarlierSplit((), {})
+
+
+def split_documents(
+    documents: Iterable[Document],
+    language: str = "",
+    earlier_split: Callable[[list[Document]], EarlierSplit] = lambda copies: NOT_SPLIT,
+) -> Iterator[tuple[Document, list[Document]]]:
     """Each source text with its sentences, which are exact slices of it.
 
-    No cut falls inside a span, or between two that a relation joins. Annotators' copies of a document that follow each
-    other are cut alike. Each sentence has its text's categories, as it has its metadata.
+    No new cut falls inside a span, or between two that a relation joins. What lies across an earlier cut is in no
+    sentence: see `across_cuts`. Annotators' copies of a document that follow each other are cut alike. Each sentence
+    has its text's categories, as it has its metadata.
     """
     for _, group in groupby(documents, key=lambda document: (document.id, document.text)):
         copies = list(group)
-        text, spans = copies[0].text, [span for copy in copies for span in copy.spans]
+        text, earlier = copies[0].text, earlier_split(copies)
         sections = copies[0].sections or find_sections(text)
-        # A section that came from a column has no heading in the text.
-        headings = [each for each in sections if text.startswith(each.number or each.title, each.start)]
-        bounds = sentence_bounds(text, language or guess_language(text), [each.start for each in headings])
-        parts = _around([*spans, *(reach for copy in copies for reach in _reaches(copy.relations))], bounds)
-        if is_product_information(headings):
-            parts = _without_headings(parts, text, headings, spans)
-        for copy in copies:
+        parts = _parts(copies, sections, language or guess_language(text), earlier.parts)
+        fitting = [_within(copy, parts) for copy in copies] if earlier.parts else copies
+        spans = [_spans_by_part(copy, parts) for copy in fitting]
+        pairs = {pair for copy in copies for relation in copy.relations if (pair := pair_of(relation))}
+        places = homes(pairs, spans) if pairs else {}
+        places |= {pair: _index(parts, start) for pair, start in earlier.homes.items()}
+        for copy, fits, own in zip(copies, fitting, spans, strict=True):
             source = copy.replace(text=text, sections=sections)
-            yield source, _sentences(source, parts)
+            yield source, _sentences(source, parts, own, _relations_by_part(fits.relations, parts, places))
+
+
+def across_cuts(source: Document, sentences: Sequence[Document]) -> list[Span | Relation]:
+    """The spans and relations of a text that none of its sentences could hold."""
+    held = sum(len(sentence.spans) + len(sentence.relations) for sentence in sentences)
+    if held == len(source.spans) + len(source.relations):
+        return []
+    kept = {one.key for one in join_sentences(source, sentences).annotations.all}
+    return [one for one in (*source.spans, *source.relations) if one.key not in kept]
+
+
+def _parts(copies: list[Document], sections: Sequence[Section], language: str, fixed: Sequence[Part]) -> list[Part]:
+    text, spans = copies[0].text, [span for copy in copies for span in copy.spans]
+    # A section that came from a column has no heading in the text.
+    headings = [each for each in sections if text.startswith(each.number or each.title, each.start)]
+    bounds = sentence_bounds(text, language, [each.start for each in headings])
+    uncut = [*spans, *(reach for copy in copies for reach in _reaches(copy.relations))]
+    parts = _around([one for one in uncut if not _meets(fixed, one.start, one.end)] if fixed else uncut, bounds)
+    if is_product_information(headings):
+        parts = _without_headings(parts, text, headings, spans)
+    return sorted([*fixed, *(part for part in parts if not _meets(fixed, *part[:2]))]) if fixed else parts
+
+
+def _index(parts: Sequence[Part], position: int) -> int:
+    """Of the last part that starts at or before this position."""
+    return bisect_right(parts, position, key=itemgetter(0)) - 1
+
+
+def _meets(parts: Sequence[Part], start: int, end: int) -> bool:
+    before = bisect_left(parts, end, key=itemgetter(0))
+    return before > 0 and parts[before - 1][1] > start
+
+
+def _within(document: Document, parts: Sequence[Part]) -> Document:
+    """Without what lies across a cut."""
+
+    def fits(span: Span) -> bool:
+        return (index := _index(parts, span.start)) >= 0 and span.end <= parts[index][1]
+
+    relations = tuple(one for one in document.relations if all(map(fits, _reaches([one]))))
+    return document.replace(spans=tuple(filter(fits, document.spans)), relations=relations)
 
 
 def _reaches(relations: Iterable[Relation]) -> Iterator[Span]:
@@ -61,7 +119,7 @@ def _around(spans: list[Span], bounds: list[tuple[int, int]]) -> list[Part]:
 def _without_headings(parts: list[Part], text: str, headings: list[Section], spans: list[Span]) -> list[Part]:
     """An SPC's headings are the same in every product, and are not annotated. Each sentence names its own."""
     titles = {section.start: section.title for section in headings if section.title}
-    marked = {bisect_right(parts, span.start, key=lambda part: part[0]) - 1 for span in spans}
+    marked = {_index(parts, span.start) for span in spans}
     return [
         (start, end, name)
         for index, (start, end, name) in enumerate(parts)
@@ -69,13 +127,17 @@ def _without_headings(parts: list[Part], text: str, headings: list[Section], spa
     ]
 
 
-def _sentences(source: Document, parts: list[Part]) -> list[Document]:
-    starts = [start for start, _, _ in parts]
+def _spans_by_part(document: Document, parts: list[Part]) -> Mentions:
     spans: list[list[Span]] = [[] for _ in parts]
-    for span in source.spans:
-        index = bisect_right(starts, span.start) - 1
-        spans[index].append(span.shifted(-starts[index]))
-    relations = _relations_by_part(source.relations, starts, spans) if source.relations and parts else {}
+    for span in document.spans:
+        index = _index(parts, span.start)
+        spans[index].append(span.shifted(-parts[index][0]))
+    return spans
+
+
+def _sentences(
+    source: Document, parts: list[Part], spans: Mentions, relations: Mapping[int, list[Relation]]
+) -> list[Document]:
     sections = sorted(source.sections, key=lambda section: section.start)
     sentences = []
     for number, (start, end, name) in enumerate(parts):
@@ -97,26 +159,16 @@ def _sentences(source: Document, parts: list[Part]) -> list[Document]:
 
 
 def _relations_by_part(
-    relations: Iterable[Relation], starts: list[int], spans: list[list[Span]]
+    relations: Iterable[Relation], parts: list[Part], places: Mapping[Pair, int]
 ) -> dict[int, list[Relation]]:
-    """A relation between concepts goes to each sentence that mentions both.
-
-    Where none does, the first that mentions either keeps it, so that the whole text gets it back.
-    """
-    mentions: dict[End, set[int]] = defaultdict(set)
-    for index, own in enumerate(spans):
-        for concept in (concept for span in own for concept in span.concepts):
-            mentions[concept].add(index)
     placed = defaultdict(list)
     for relation in relations:
-        if isinstance(relation.head, str):
-            heads, tails = (mentions[end] for end in relation.ends)
-            for index in heads & tails or [min(heads | tails, default=0)]:
-                placed[index].append(relation)
+        if pair := pair_of(relation):
+            placed[places[pair]].append(relation)
         else:
             head, tail = (Span.over(*end) for end in relation.ends if not isinstance(end, str))
-            index = bisect_right(starts, head.start) - 1
-            by = -starts[index]
+            index = _index(parts, head.start)
+            by = -parts[index][0]
             placed[index].append(relation.replace(head=head.shifted(by).key, tail=tail.shifted(by).key))
     return placed
 

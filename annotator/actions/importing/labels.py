@@ -26,6 +26,7 @@ class LabelPlan(NamedTuple):
 def plan_labels(stage: Stage, scheme: Scheme) -> LabelPlan:
     """Works out, without changing the scheme, which label each name becomes and which labels must be added."""
     targets, survey = _targets(stage), stage.survey
+    _check_cuts(stage, targets)
     missing = {kind: _missing(stage, scheme, kind, targets[kind]) for kind in TYPES}
     extended = _extended(scheme, [survey.span_label(*each) for each in missing["span"].items()])
     # A file may let a relation join a label that it has no span of, and the project has.
@@ -78,6 +79,18 @@ def _targets(stage: Stage) -> dict[Kind, Targets]:
     return {kind: {name: to for name in names[kind] if (to := mapped[kind].get(name, name))} for kind in TYPES}
 
 
+def _check_cuts(stage: Stage, targets: Mapping[Kind, Targets]) -> None:
+    """Refuses what the project's sentences cannot hold, unless it is left out anyway."""
+    for labels, (document, words) in stage.across_cuts.items():
+        if all(name in targets[kind] for kind, name in labels):
+            raise InputError(
+                f"{words} lies across a cut that an earlier import made in this text, so no sentence can hold it. "
+                "Undo that import and upload both together, or import both into a new project, which keeps such "
+                "sentences in one piece. Or else leave this label out.",
+                place=f"document {document}",
+            )
+
+
 def _missing(stage: Stage, scheme: Scheme, kind: Kind, targets: Targets) -> dict[str, list[str]]:
     """The name of each label to add, with the file's names that become it."""
     missing: dict[str, list[str]] = defaultdict(list)
@@ -97,7 +110,11 @@ def _extended(scheme: Scheme, new: list[Label]) -> Scheme:
 
 def _categories(stage: Stage, scheme: Scheme, targets: Targets, missing: Mapping[str, list[str]]) -> list[Label]:
     """The new categories, grouped as the file groups them."""
-    group_of = stage.survey.group_of
+
+    def group_of(name: str) -> Group:
+        declared = stage.survey.declared.get(("category", name))
+        return Group() if declared and declared.id else stage.survey.group_of(name)  # with an id, it is the project's
+
     by_group: dict[Group, Targets] = defaultdict(dict)
     for name, target in targets.items():
         by_group[group_of(name)][name] = target

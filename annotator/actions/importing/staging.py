@@ -15,14 +15,17 @@ from django.db.models import QuerySet
 from annotator.actions.importing.options import ImportOptions
 from annotator.actions.importing.reading import Incoming, Signature
 from annotator.db.paging import in_pages
+from annotator.formats.reading.categories import BlankRow
 from annotator.models import Batch, Project, SourceText, StoredDocument
+from annotator.queries.earlier_splits import EarlierSplits
 from annotator.queries.finding import grouped
-from annotator.text import Document
-from annotator.text.annotations import NOTHING
+from annotator.text import Document, Relation
+from annotator.text.annotations import NOTHING, Kind, kind_of
 from annotator.text.label_survey import LabelSurvey
-from annotator.text.sentences import split_documents
+from annotator.text.sentences import across_cuts, split_documents
 
 DOCUMENTS_A_READ = 2000
+NOBODY = "\n"  # the annotator of a row that is unlabelled. No file and no signature gives this name
 _decode = msgspec.json.Decoder(Document).decode
 
 
@@ -62,6 +65,8 @@ class Stage:
         self.survey = LabelSurvey()
         self.signatures: Counter[Signature] = Counter()  # with how many texts each has
         self.marking: set[Signature] = set()  # those with an annotation that no model made
+        # What lies across a cut that the project has made: the first document id and words for each set of labels.
+        self.across_cuts: dict[frozenset[tuple[Kind, str]], tuple[str, str]] = {}
         self._lacks_ids = False
         self._scratch = sqlite3.connect("")
         self._scratch.execute("CREATE TABLE sources (id TEXT PRIMARY KEY, body BLOB, starts BLOB)")
@@ -70,7 +75,7 @@ class Stage:
         if self._lacks_ids:
             self._recognise(table, _known_texts(project, bool(options.split)))
         if options.split:
-            sentences = self._sentences(chain.from_iterable(self._groups("whole", "first")))
+            sentences = self._sentences(chain.from_iterable(self._groups("whole", "first")), project)
             self._fill("copies", ((_key(sentence), sentence) for sentence in sentences))
         (self.available,) = self._scratch.execute("SELECT count(*) FROM copies_groups").fetchone()
 
@@ -91,7 +96,8 @@ class Stage:
 
     def __iter__(self) -> Iterator[list[Document]]:
         """Each document as its copies: one, or one for each annotator."""
-        return self._groups("copies", "lot" if self.options.shuffle else "first", len(self))
+        for copies in self._groups("copies", "lot" if self.options.shuffle else "first", len(self)):
+            yield copies if len(copies) == 1 else [copy for copy in copies if copy.annotator != NOBODY] or copies
 
     def copies_by(self, annotators: Sequence[str], at_least: int = 1) -> Iterator[list[Document]]:
         """These annotators' copies of each document of which they have at least so many."""
@@ -144,8 +150,13 @@ class Stage:
                 copies = [copy.replace(id=name or copies[0].id) for copy in copies]
             yield copies
 
-    def _sentences(self, documents: Iterable[Document]) -> Iterator[Document]:
-        for source, sentences in split_documents(documents):
+    def _sentences(self, documents: Iterable[Document], project: Project) -> Iterator[Document]:
+        for source, sentences in split_documents(documents, earlier_split=EarlierSplits(project).of):
+            for one in across_cuts(source, sentences):
+                labels: list[tuple[Kind, str]] = [(kind_of(one), one.label)]
+                labels += [("span", end[1]) for end in one.ends] if isinstance(one, Relation) else []
+                words = f"the {kind_of(one)} {one.label} “{one.quote(source.text)[:100]}”"
+                self.across_cuts.setdefault(frozenset(labels), (source.id, words))
             # Two files may use one id for different texts, so the sentences name their source by its content too.
             key = f"{source.id}\n{digest(source.text)}"
             body = msgspec.json.encode(source.annotated(NOTHING, annotator=""))
@@ -155,10 +166,11 @@ class Stage:
 
     def _surveyed(self, incoming: Incoming) -> tuple[str, Document]:
         document, signature, nth, self.survey.declared = incoming
-        self.signatures[signature] += 1
+        is_blank = isinstance(document, BlankRow)
+        self.signatures[signature] += not is_blank
         self._lacks_ids |= nth > 0
         if layer := document.spans or document.relations or document.categories:
             if not layer[0].source:
                 self.marking.add(signature)
             self.survey.add(document)
-        return _key(document, nth), document
+        return _key(document, nth), document.replace(annotator=NOBODY) if is_blank else document

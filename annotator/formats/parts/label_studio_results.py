@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from annotator.formats.parts.json_records import any_text, scalar_text
-from annotator.formats.reading.categories import Answer, labels_for
+from annotator.formats.reading.answers import Answer, labels_for
 from annotator.formats.reading.checking import Quoted
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.reading.relations import UNLABELLED, Link

@@ -1,43 +1,25 @@
-"""Categories from answers to questions: the cells of a table's columns, or Label Studio's choices."""
+"""Categories from the cells of a table's columns."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 
+from msgspec import structs
+
 from annotator.formats.parts.category_cells import READ_ANYWAY, values_in
+from annotator.formats.reading.answers import TICKS, Answer, is_yes_or_no, labels_for
 from annotator.formats.reading.inputs import InputFile
 from annotator.formats.tables.columns import chosen_column, is_column
 from annotator.text.annotations import Category, distinct
 from annotator.text.document import Document
-from annotator.text.label import Group, Label, label_key
+from annotator.text.label import Label, label_key
 
-Answer = tuple[str, ...]  # the values that one document has for one question
-YES = {"yes", "y", "true", "1", "1.0", "1,0", "x", "sí", "si", "verdadero", "✓"}
-NO = {"no", "n", "false", "0", "0.0", "0,0", "falso"}
 UNANSWERED = {"n/a", "#n/a", "na", "nan", "null", "-", "–", "—"}
 DOUBTFUL_SEPARATORS = ",#"  # they also stand inside names, as in "Diabetes, type 2"
 
 
-def labels_for(answers: Mapping[str, Iterable[Answer]], taken: Iterable[str] = ()) -> dict[str, dict[str, Label]]:
-    """For each question, the label of each value by its `label_key`. A question is a group.
-
-    Where a question shares a value with another, or with `taken`, its name goes before each of its values.
-    """
-    spellings: dict[str, dict[str, str]] = {question: {} for question in answers}
-    several = set()
-    for question, given in answers.items():
-        for answer in given:
-            for value in answer:
-                spellings[question].setdefault(label_key(value), value)
-            if len(set(map(label_key, answer))) > 1:
-                several.add(question)
-    uses = Counter([*map(label_key, taken), *(key for values in spellings.values() for key in values)])
-    labels = {}
-    for question, values in spellings.items():
-        prefix = f"{question}: " if question and any(uses[key] > 1 for key in values) else ""
-        group = Group(question, one_of=bool(question) and question not in several)
-        labels[question] = {key: Label(prefix + name, kind="category", group=group) for key, name in values.items()}
-    return labels
+class BlankRow(Document, frozen=True):
+    """A document with no answer in any chosen column. Nobody has labelled it, which is not the same as a no."""
 
 
 class CategoryColumns:
@@ -51,20 +33,28 @@ class CategoryColumns:
         self._is_chosen = cache(lambda name: any(is_column(name, choice) for choice in choices))
         self._columns: dict[str, str] = {}  # files of one folder may spell a heading differently
         names, cells = dict.fromkeys(headings), defaultdict[str, dict[Answer, None]](dict)
-        has_categories, document = False, None
+        has_categories, has_spans, document = False, False, None
         for document in documents:
             names |= dict.fromkeys(document.meta)
             has_categories |= bool(document.categories)
+            has_spans |= bool(document.spans)
             for column, _, values in self._cells(document):
                 cells[column][tuple(value for value in values if label_key(value) not in UNANSWERED)] = None
         for choice in choices if document else ():  # an input without documents is refused for that
             if not (has_categories and choice in READ_ANYWAY):
                 chosen_column(list(names), choice, "category_columns")
-        self._flags = {column: Label(column, kind="category") for column in cells if _is_yes_or_no(cells[column])}
-        self._separators = {column: _separator(cells[column]) for column in cells if column not in self._flags}
-        answers = {column: [_parted(one, sign) for one in cells[column]] for column, sign in self._separators.items()}
-        self._labels = labels_for(answers, taken=self._flags)
-        self._labels |= {column: dict.fromkeys(YES, label) for column, label in self._flags.items()}
+        keys = {column: {label_key(value) for answer in cells[column] for value in answer} for column in cells}
+        self._separators = {column: _separator(cells[column]) for column in cells if not is_yes_or_no(keys[column])}
+        answers = {
+            column: [_parted(one, self._separators.get(column, "")) for one in cells[column]] for column in cells
+        }
+        known = given.notices.labels  # those of the project, and of the inputs before this one
+        self._labels = labels_for(answers, known.values(), are_cells=True)
+        ticked = [column for column in cells if keys[column] and keys[column] <= TICKS]
+        for column in ticked:
+            if not any(("category", label.name) in known for label in self._labels[column].values()):
+                self._labels[column] = dict.fromkeys(TICKS, Label(column, kind="category"))
+        self._blank_says_nothing = not ticked and not has_categories and not has_spans
         for labels in self._labels.values():
             for label in labels.values():
                 given.notices.declare(label)
@@ -78,21 +68,20 @@ class CategoryColumns:
     def categorised(self, document: Document, file: InputFile) -> Document:
         """The document with categories in the place of its cells."""
         meta, categories, where = dict(document.meta), list(document.categories), f"document {document.id}"
+        is_blank = self._blank_says_nothing
         for column, name, values in self._cells(document):
             del meta[name]
+            is_blank &= UNANSWERED.issuperset(map(label_key, values))
             for value in _parted(values, self._separators.get(column, "")):
                 if label := self._labels[column].get(label_key(value)):
                     categories.append(Category(label.name))
                     message = f"Cells with a comma under “{column}” read as one category. For several, write “a; b”"
-                    file.note(message, where, "," in value and column not in self._flags)
+                    file.note(message, where, "," in value and column in self._separators)
                 elif label_key(value) in UNANSWERED:
                     file.note(f"Cells such as “N/A” under “{column}” read as no category", where)
-        return document.replace(meta=meta, categories=distinct(categories))
-
-
-def _is_yes_or_no(answers: Iterable[Answer]) -> bool:
-    keys = {label_key(value) for answer in answers for value in answer}
-    return bool(keys) and keys <= YES | NO and not keys >= {"x", "y"}
+        document = document.replace(meta=meta, categories=distinct(categories))
+        file.note("Rows taken as unlabelled, since they have no answer in the chosen columns", where, is_blank)
+        return BlankRow(*structs.astuple(document)) if is_blank else document
 
 
 def _separator(answers: Collection[Answer]) -> str:

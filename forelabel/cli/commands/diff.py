@@ -3,10 +3,11 @@ from pathlib import Path
 import click
 
 from annotator import formats
+from annotator.formats.reading.answers import notices_for
 from annotator.text.divergence import Divergence, headings
 from annotator.text.layers import TRAITS, Layer
 from annotator.text.scheme import Scheme
-from forelabel.cli.options.documents import READABLE
+from forelabel.cli.options.documents import READABLE, category_column_option, labelled
 from forelabel.cli.options.layers import layer_options
 from forelabel.cli.terminal import INPUT, json_option, notify, print_json, print_table, progress
 from metrics.measures.files import as_scheme_reads, by_annotator, by_id, check_same_text
@@ -16,9 +17,18 @@ from metrics.measures.files import as_scheme_reads, by_annotator, by_id, check_s
 @click.argument("suggested", type=INPUT)
 @click.argument("final", type=INPUT)
 @click.option("--from", "given", type=READABLE, help="The inputs' format, if it is not recognised by itself.")
+@category_column_option
 @layer_options
 @json_option
-def command(suggested: Path, final: Path, given: str | None, layer: Layer, scheme: Scheme, as_json: bool) -> None:
+def command(
+    suggested: Path,
+    final: Path,
+    given: str | None,
+    category_columns: tuple[str, ...],
+    layer: Layer,
+    scheme: Scheme,
+    as_json: bool,
+) -> None:
     """Count the actions between suggested and final annotations.
 
     Documents are joined by id. On spans, actions are 2 x category differences + span differences + additions +
@@ -26,9 +36,9 @@ def command(suggested: Path, final: Path, given: str | None, layer: Layer, schem
     to add or remove; what follows its span, or goes with it, costs none.
     Where FINAL names several annotators, each one's work counts.
     """
-    options, notices = formats.ReadOptions(given or ""), formats.Notices()
+    options, notices = formats.ReadOptions(given or "", category_columns=category_columns), notices_for(scheme)
     shown = by_id(suggested, formats.read(suggested, options, notices))
-    annotators = by_annotator([(final, list(formats.read(final, options, notices)))])
+    annotators = by_annotator([(final, list(labelled(final, options, notices)))])
     finished = [document for documents in annotators.values() for document in documents.values()]
     joined = [document for document in finished if document.id in shown]
     total = Divergence()

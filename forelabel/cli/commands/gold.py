@@ -6,7 +6,6 @@ from typing import Any, get_args
 import click
 
 from annotator import formats
-from annotator.formats.reading.schemes import read_scheme
 from annotator.text import Document, Scheme
 from annotator.text.annotations import LAYERS
 from annotator.text.gold_marks import SINGLE, UNDECIDED
@@ -15,8 +14,9 @@ from curation.gold.rules.decision import DecisionCounts
 from curation.gold.rules.files import decided_documents, undecided_of
 from curation.gold.rules.weighing import RuleName, RuleSettings
 from forelabel.cli.options.annotators import annotator_inputs
+from forelabel.cli.options.layers import scheme_option
 from forelabel.cli.options.pipeline import pipeline_options
-from forelabel.cli.terminal import INPUT, notify, output_option, progress
+from forelabel.cli.terminal import notify, output_option, progress
 from metrics.measures.files import ById
 from preannotate.pipeline import Pipeline
 
@@ -30,7 +30,7 @@ PERCENT: dict[str, Any] = {"type": float, "metavar": "PERCENT", "show_default": 
 @click.option("--precision-threshold", default=DEFAULTS.precision_threshold, help="For rule 2.", **PERCENT)
 @click.option("--drop-undecided", is_flag=True, help="Leave out what the rule cannot decide, and mark no document.")
 @click.option("--undecided", "doubts_path", type=click.Path(path_type=Path), help="Write what is undecided here.")
-@click.option("--scheme", "scheme_path", type=INPUT, help="The labels and their settings, in the place of a preset's.")
+@scheme_option("The labels and their settings, in the place of a preset's.")
 @output_option
 @pipeline_options
 @annotator_inputs
@@ -39,7 +39,7 @@ def command(
     pipeline: Pipeline,
     output: Path | None,
     doubts_path: Path | None,
-    scheme_path: Path | None,
+    scheme: Scheme,
     **settings: Any,
 ) -> None:
     """Build a gold standard by rule, and write it as JSON Lines. Each annotation says in `reason` why it is in.
@@ -53,7 +53,7 @@ def command(
     which more than 200,000 pairs of spans overlap: all of it is left undecided.
     """
     has_preset = click.get_current_context().params["preset"]
-    scheme = Scheme(read_scheme(scheme_path)) if scheme_path else pipeline.scheme if has_preset else Scheme()
+    scheme = pipeline.scheme if has_preset and not scheme.labels else scheme
     counts, notices, doubts = DecisionCounts.empty(), formats.Notices(), []
 
     def gold() -> Iterator[Document]:

@@ -6,7 +6,7 @@ import click
 from annotator.actions.importing import ImportOptions, Stage, foresee, inputs_at, read_inputs, store
 from annotator.actions.importing.outcome import Credited
 from annotator.errors import InputError
-from annotator.formats import Notices
+from annotator.formats.reading.answers import notices_for
 from annotator.jobs import run_until_done
 from annotator.models import Job, JobState, Upload
 from annotator.queries.finding import find_project
@@ -62,7 +62,8 @@ def command(slug: str, inputs: tuple[Path, ...], mapping: LabelMap, preview: boo
     """Store documents in a project, in batches, and queue their pre-annotation."""
     options = ImportOptions(**checked(ImportChoices, given | {"labels": mapping}))
     ready_database()
-    project, notices = find_project(slug), Notices()
+    project = find_project(slug)
+    notices = notices_for(project.scheme)
     incoming = progress(read_inputs(inputs_at(inputs), options, notices), "Reading")
     with closing(Stage(project, incoming, options)) as stage:
         if preview:

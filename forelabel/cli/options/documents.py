@@ -1,6 +1,6 @@
 """IN: the documents that a command reads."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import wraps
 from pathlib import Path
 from typing import Any
@@ -8,6 +8,8 @@ from typing import Any
 import click
 
 from annotator import formats
+from annotator.formats.reading.categories import BlankRow
+from annotator.text import Document
 from annotator.text.sentences import split_documents
 from forelabel.cli.terminal import INPUT, notify
 
@@ -19,6 +21,11 @@ category_column_option = click.option(
     metavar="NAME",
     help="A column or JSON field whose values are the documents' categories. It can be repeated.",
 )
+
+
+def labelled(path: Path, options: formats.ReadOptions, notices: formats.Notices) -> Iterator[Document]:
+    """An input's documents, without the rows that its annotator has left blank."""
+    return (document for document in formats.read(path, options, notices) if not isinstance(document, BlankRow))
 
 
 def input_options(command: Callable[..., None]) -> Callable[..., None]:

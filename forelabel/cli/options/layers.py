@@ -17,7 +17,12 @@ def _scheme(context: click.Context, parameter: click.Parameter, path: Path | Non
     return Scheme(tuple(label.as_new() for label in read_scheme(path))) if path else Scheme()
 
 
+def scheme_option(help: str) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Hands the command `scheme`, which is empty if none is given."""
+    return click.option("--scheme", type=INPUT, callback=_scheme, help=help)
+
+
 def layer_options(command: Callable[..., None]) -> Callable[..., None]:
     """Hands the command `layer` and `scheme`, which is empty if none is given."""
     help = "A file of labels, which says which relations have no direction and which categories exclude each other."
-    return layer_option(click.option("--scheme", type=INPUT, callback=_scheme, help=help)(command))
+    return layer_option(scheme_option(help)(command))

@@ -39,7 +39,10 @@ def misfits(project: Project, before: Scheme, after: Scheme) -> Misfits:
     found = Misfits()
     if not (labels := _stricter(before, after)):
         return found
-    for misfit, rows in ((found.work, current_work(project)), (found.gold, Gold.objects.of(project))):
+    gold = Gold.objects.of(project)
+    if len(before.merged) != len(after.merged):  # the gold that was made here is then made again, from the work
+        gold = gold.filter(made_from=None)
+    for misfit, rows in ((found.work, current_work(project)), (found.gold, gold)):
         documents = set()
         for stored, document in holding(after, labels, rows, "document"):
             unfit = set(forbidden_relations(after, stored))

@@ -22,14 +22,13 @@ class LabelMapping:
         self._with_former_words = {label.reference: label for label in scheme.span_labels if label.has_former_words}
 
     def stored(self, given: Annotations) -> Annotations:
-        """The annotations as they are stored. A relation goes with a span that is left out."""
+        """The annotations as they are stored. A relation keeps its order, and goes with a span that is left out."""
         spans = self._spans(given.spans)
         if not given.relations and not given.categories:
             return Annotations(spans)
         ids = self.ids["category"]
         categories = distinct(one.replace(label=ids[one.label]) for one in given.categories if one.label in ids)
-        relations = map(self.scheme.with_todays_ids, filter(None, self._relations(given)))
-        return Annotations(spans, distinct(relations), categories)
+        return Annotations(spans, distinct(filter(None, self._relations(given))), categories)
 
     def without_an_end(self, given: Annotations) -> int:
         """How many relations are wanted, and left out all the same."""

@@ -59,7 +59,8 @@ def across_cuts(source: Document, sentences: Sequence[Document]) -> list[Span | 
     if held == len(source.spans) + len(source.relations):
         return []
     kept = {one.key for one in join_sentences(source, sentences).annotations.all}
-    return [one for one in (*source.spans, *source.relations) if one.key not in kept]
+    given: list[Span | Relation] = [*source.spans, *source.relations]
+    return [one for one in given if one.key not in kept]
 
 
 def _parts(copies: list[Document], sections: Sequence[Section], language: str, fixed: Sequence[Part]) -> list[Part]:

@@ -32,6 +32,6 @@ def statements(text: str, annotations: Annotations, scheme: Scheme) -> Iterator[
         span, concept = (first_mentions.get(end), end) if isinstance(end, str) else (Span.over(*end), "")
         return Phrase(span.quote(text), scheme.label_of(span), concept) if span else Phrase("", None, concept)
 
-    for relation in annotations.relations:
+    for relation in scheme.as_shown(annotations).relations:
         if label := scheme.label_of(relation):
             yield Statement(label, (phrase(relation.head), phrase(relation.tail)))

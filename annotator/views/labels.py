@@ -10,13 +10,14 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from rest_framework.serializers import Serializer
 
-from annotator import downloads
+from annotator import downloads, wording
 from annotator.access import Access, Request, button, page
 from annotator.actions import category_groups, schemes
 from annotator.errors import InputError
 from annotator.models import Project
 from annotator.queries import label_use
 from annotator.queries.labels import active_label, label_content, preview_merge
+from annotator.queries.lacking import newly_lacking
 from annotator.queries.misfits import misfits
 from annotator.serializers import checked
 from annotator.serializers.category_groups import GroupDetails
@@ -151,6 +152,10 @@ def _done(request: Request, project: Project, before: Scheme, message: str) -> H
     messages.success(request, message)
     if unfit := misfits(project, before, project.scheme).in_words():
         messages.warning(request, f"Some work no longer fits the scheme: {unfit}. Nothing was deleted.")
+    if lacking := newly_lacking(project, before, project.scheme):
+        documents = wording.some(lacking, "document")
+        ways = "It stays out of exports and releases until an adjudicator adds that, or it is no longer required."
+        messages.warning(request, f"The gold of {documents} lacks what is now required, and is not settled. {ways}")
     return redirect("labels", project.slug)
 
 

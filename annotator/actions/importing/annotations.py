@@ -9,7 +9,7 @@ from annotator.actions.importing.crediting import credit_people, is_unlabelled_r
 from annotator.actions.importing.labels import plan_labels
 from annotator.actions.importing.outcome import Credited
 from annotator.actions.importing.slots import ImportItem, packed
-from annotator.actions.importing.staging import Stage
+from annotator.actions.importing.staging import NOBODY, Stage
 from annotator.actions.people import create_user
 from annotator.actions.schemes import add_labels
 from annotator.errors import InputError
@@ -17,11 +17,13 @@ from annotator.formats import Notices
 from annotator.models import Gold, Project, Role, Upload, User
 from annotator.models.documents import Credit
 from annotator.models.people import name_key
+from annotator.queries.lacking import lacks
 from annotator.queries.people import called
 from annotator.text import Annotations, Document
-from annotator.text.annotations import LAYERS, NOTHING
+from annotator.text.annotations import LAYERS, NOTHING, Key
 from annotator.text.gold_marks import is_undecided
 from annotator.text.label_mapping import forbidden_relations, overfull_groups
+from annotator.text.requirements import has_requirements
 
 SOURCE, REASON = "imported", "came with the imported file"
 
@@ -39,6 +41,7 @@ class AnnotationImport:
         project.refresh_from_db(fields=["scheme"])
         self._stage, self.labels = stage, plan_labels(stage, project.scheme)
         self._has_only_spans = stage.survey.has_only_spans
+        self._needs_all = self.role != "suggestions" and has_requirements(project.scheme)
         self._credits = Credit.objects.filter(upload__project=project)
         self._earlier_credits = set(self._credits.values_list("id", flat=True))
         is_work = self.role == "annotations"
@@ -115,6 +118,11 @@ class AnnotationImport:
         stored = Annotations.joined([mapping.stored(copy.annotations) for copy in copies])
         if not self._has_only_spans:
             self._note_misfits(copies, stored)
+        for what in lacks(mapping.scheme, stored) if self._needs_all else ():
+            effect = " (gold is not settled without it)" if self.role == "gold" else ""
+            self.notices.add(
+                f"Documents that come without {what}, which is required{effect}", f"document {copies[0].id}"
+            )
         return stored
 
     def _note_misfits(self, copies: Sequence[Document], stored: Annotations) -> None:
@@ -133,8 +141,13 @@ class AnnotationImport:
 
     def _gold(self, copies: list[Document]) -> Annotations:
         gold = self._stored(copies[0])
-        others = (self.labels.mapping.stored(copy.annotations) for copy in copies[1:])
-        if any([one.key for one in other.all] != [one.key for one in gold.all] for other in others):
+        mapping = self.labels.mapping
+        others = (mapping.stored(copy.annotations) for copy in copies[1:])
+
+        def keys(stored: Annotations) -> list[Key]:
+            return [one.key for one in mapping.scheme.resolved(stored).all]
+
+        if any(keys(other) != keys(gold) for other in others):
             noun = self._stage.survey.noun
             cause = f"it comes more than once, with different {noun}, and gold is one set of {noun}. Choose one input."
             raise InputError(cause, place=f"document {copies[0].id}")
@@ -157,7 +170,7 @@ class AnnotationImport:
                 elif user:
                     seen.add(user)
                     yield ImportItem(*place, packed(self._stored(copy)), user)
-        elif self.role == "gold" and copies[0].annotator not in self._lacks_gold:
+        elif self.role == "gold" and copies[0].annotator not in (NOBODY, *self._lacks_gold):
             origin = Gold.Origin.UNDECIDED if is_undecided(copies[0].meta) else Gold.Origin.IMPORTED
             yield ImportItem(*place, packed(self._gold(copies)), origin=origin.value)
         elif self.role == "suggestions" and _are_labelled(copies):

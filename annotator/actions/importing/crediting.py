@@ -168,7 +168,8 @@ class _Crediting:
             now = {stored.id: copies[0].annotations for stored, copies in matching.sort(some)[1]}
             for document, before in earlier.filter(document__in=now).values_list("document", "shown"):
                 if now[document] or before:
-                    ours, theirs = self.mapping.stored(now[document]), self.project.scheme.resolved(before)
+                    ours = self.mapping.scheme.resolved(self.mapping.stored(now[document]))
+                    theirs = self.project.scheme.resolved(before)
                     verdicts[_compared(ours) == _compared(theirs)] += 1
         return _Likeness(verdicts[True], verdicts[False])
 

@@ -12,6 +12,7 @@ from django.utils import timezone
 from msgspec import Raw, Struct, json
 
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents
+from annotator.actions.incomplete_gold import INCOMPLETE
 from annotator.actions.new_worksheets import stored_assignments
 from annotator.db.bulk import insert_rows, update_rows
 from annotator.models import (
@@ -171,12 +172,13 @@ def _gold(documents: Collection[int], users: object) -> list[Slot]:
         lock_documents(list(documents))
     from_a_file = Q(origin__in=(Gold.Origin.IMPORTED, Gold.Origin.UNDECIDED), made_from=None, reopened="")
     rows = Gold.objects.filter(document__in=documents).annotate(decided=ADJUDICATORS, from_a_file=from_a_file)
-    return [
-        Slot(pk, SlotContent(packed(annotations), imported, tuple(details)), decided)
-        for pk, decided, imported, annotations, *details in rows.values_list(
-            "pk", "decided", "from_a_file", *NewGold._fields
-        )
-    ]
+    slots = []
+    for pk, decided, imported, *columns in rows.values_list("pk", "decided", "from_a_file", *NewGold._fields):
+        gold = NewGold(*columns)
+        if INCOMPLETE.items() <= gold._asdict().items():  # that is judged afresh once the files lie on each other
+            gold = NewGold(gold.annotations, Gold.Origin.IMPORTED.value)
+        slots.append(Slot(pk, SlotContent(packed(gold.annotations), imported, gold[1:]), decided))
+    return slots
 
 
 def add_gold(items: Sequence[ImportItem]) -> None:

@@ -17,7 +17,7 @@ from metrics.measures.files import ById, by_annotator, sharing
 
 
 def annotator_inputs(command: Callable[..., None]) -> Callable[..., None]:
-    """Hands the command `annotators`: two or more names, each with that person's documents by id. It needs a `scheme`."""
+    """Hands the command `annotators`: two or more names, each with their documents by id. It needs a `scheme`."""
 
     @click.argument("inputs", nargs=-1, required=True, type=INPUT)
     @click.option("--annotator", "chosen", multiple=True, help="Take only this annotator. Give it twice or more.")

@@ -43,10 +43,17 @@ def test_a_comma_inside_a_name_does_not_part_it(tmp_path):
     assert "comma" in notices
 
 
-@pytest.mark.parametrize("cells", [["yes", "No"], ["1", "0"], ["1.0", ""], ["Sí", "no"], ["TRUE", "FALSE"], ["x", ""]])
-def test_a_column_of_yes_and_no_is_one_category(tmp_path, cells):
-    documents, _ = load(table(tmp_path, Relevant=cells, Urgent=cells[::-1]), category_columns=("Relevant", "Urgent"))
-    assert categories(documents) == [["Relevant"], ["Urgent"]]
+@pytest.mark.parametrize(("yes", "no"), [("yes", "No"), ("1", "0"), ("Sí", "no"), ("TRUE", "FALSE")])
+def test_a_column_of_yes_and_no_keeps_both_answers(tmp_path, yes, no):
+    path = table(tmp_path, Relevant=[yes, no, ""])
+    documents, notices = load(path, category_columns=("Relevant",))
+    assert categories(documents) == [[f"Relevant: {yes}"], [f"Relevant: {no}"], []]
+    assert "taken as unlabelled, since they have no answer in the chosen columns: 1" in notices
+
+
+def test_a_column_of_ticks_is_one_category_and_its_blanks_are_answers(tmp_path):
+    documents, notices = load(table(tmp_path, Urgent=["x", ""]), category_columns=("Urgent",))
+    assert (categories(documents), "unlabelled" in notices) == ([["Urgent"], []], False)
 
 
 def test_a_column_is_judged_by_all_its_rows_in_all_files(tmp_path):
@@ -77,7 +84,7 @@ def test_the_columns_with_a_few_short_values_are_offered(tmp_path):
 def test_a_json_field_can_be_chosen_too(tmp_path):
     path = json_lines(tmp_path, {"abstract": "On gout", "categories": ["cs.AI"], "ok": True, "cats": {"A": 1, "B": 0}})
     assert categories(load(path)[0]) == [[]]
-    assert categories(load(path, category_columns=("categories", "ok", "cats"))[0]) == [["A", "cs.AI", "ok"]]
+    assert categories(load(path, category_columns=("categories", "ok", "cats"))[0]) == [["A", "cs.AI", "ok: true"]]
 
 
 def test_two_people_s_tables_of_the_same_texts_are_their_work(tmp_path):
@@ -86,9 +93,9 @@ def test_two_people_s_tables_of_the_same_texts_are_their_work(tmp_path):
     save(tmp_path, "both.csv", "id,text,annotator,Relevant\n1,gout,ana,yes\n1,gout,luis,no\n")
     for path in (tmp_path / "in", tmp_path / "both.csv"):
         documents, _ = load(path, category_columns=("Relevant",))
-        assert [(one.id, one.annotator, len(one.categories)) for one in documents] == [
-            ("1", "ana", 1),
-            ("1", "luis", 0),
+        assert [(one.id, one.annotator, one.categories[0].label) for one in documents] == [
+            ("1", "ana", "Relevant: yes"),
+            ("1", "luis", "Relevant: no"),
         ]
 
 

@@ -120,10 +120,10 @@ def test_one_annotators_link_keeps_its_sentences_together_for_everyone():
         assert [each.id for each in found] == ["d-s1-3", "d-s4"]
 
 
-def test_a_relation_between_concepts_goes_where_both_are_mentioned_or_else_to_the_first_mention():
+def test_a_relation_between_concepts_goes_where_both_are_first_mentioned_or_else_to_the_first_mention():
     text = "Intro here. Has a. Has a b. Has c. Has b a."
     spans = tuple(Span(at, at + 1, "X", concept=text[at]) for at in (16, 23, 25, 32, 39, 41))
     relations = (Relation("R", "a", "b"), Relation("R", "c", "b"))
     found = sentences(Document("d", text, spans, relations=relations, categories=(Category("Relevant"),)))
-    assert [[one.head for one in each.relations] for each in found] == [[], [], ["a", "c"], [], ["a"]]
+    assert [[one.head for one in each.relations] for each in found] == [[], [], ["a", "c"], [], []]
     assert {each.categories for each in found} == {(Category("Relevant"),)}

@@ -342,7 +342,7 @@ def test_a_sample_of_sentences_and_then_the_rest_make_one_whole_text(project):
 
 def test_a_text_comes_back_whole_for_someone_whose_span_joined_two_sentences(project):
     joining = THREE.replace(annotator="luis", spans=(Span(7, 16, "Disease"), Span(34, 37, "Disease")))
-    for work in (THREE.replace(annotator="ana"), joining):
+    for work in (joining, THREE.replace(annotator="ana")):
         imported(project, [work], split="sentences", spans_as="annotations")
     assert exported(project, whole_texts=True) == [THREE.replace(annotator="ana"), joining]
 

@@ -68,7 +68,7 @@ def _safe_names(concept: Concept, english: frozenset[str]) -> tuple[str, ...]:
     """A heading, and no inverted name, formula, or lesser name that is also an abbreviation or an everyday word."""
 
     def is_clear(name: str) -> bool:
-        return (len(name) > 5 or not name.isalpha()) and len(name) > 3 and name.lower() not in english
+        return sum(map(str.isalpha, name)) > (5 if name.isalpha() else 2) and name.lower() not in english
 
     names = [name for name in concept.names if not concept.minor or is_clear(name)]
     names += filter(is_clear, concept.borrowed)

@@ -41,3 +41,9 @@ def test_a_starter_list_has_terms_and_claims_no_ids():
 def test_an_unknown_name_lists_the_known_ones():
     with pytest.raises(InputError, match="mesh-diseases"):
         vocabulary_named("mesh")
+
+
+@pytest.mark.parametrize(("name", "code"), [("mesh-chemicals", "a10"), ("mesh-diseases", "ml1")])
+def test_a_code_that_reads_like_a_quantity_is_not_suggested(name, code):
+    names = (one for entry in vocabulary_named(name).entries("Any") for one in entry.names)
+    assert code not in {one.lower().replace("-", "").replace(" ", "") for one in names}

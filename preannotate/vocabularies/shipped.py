@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache, cached_property
 from hashlib import file_digest
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -13,7 +14,9 @@ from preannotate.presets.declared import declared, shipped_entries
 from preannotate.sources.entries import Entry
 from preannotate.sources.pubmed.words import word_lists
 from preannotate.vocabularies.concept import Concept
-from preannotate.vocabularies.index import Index
+
+if TYPE_CHECKING:
+    from preannotate.vocabularies.index import Index
 
 FOLDER = Path(__file__).parent / "data"
 STARTER_LISTS = "spc-es"  # the preset whose lists serve any project
@@ -42,7 +45,9 @@ class Vocabulary(msgspec.Struct, frozen=True, dict=True):
             with gzip.open(self.path) as lines:
                 yield from map(msgspec.json.Decoder(Concept).decode, lines)
 
-    def index(self, folder: Path | None = None) -> Index:
+    def index(self, folder: Path | None = None) -> "Index":
+        from preannotate.vocabularies.index import Index  # it loads numpy, which a page that lists these does not need
+
         return Index(self._version, self.concepts, folder)
 
     def entries(self, label: str) -> Iterator[Entry]:

@@ -8,7 +8,6 @@ from annotator import history
 from annotator.errors import InputError
 from preannotate.actions.rules import require_room
 from preannotate.actions.sources import changing, free_name
-from preannotate.concepts import labels_with_ids
 from preannotate.history import SourceDeleted, SourceErased, SourceRestored
 from preannotate.models import SourceKind, StoredSource
 from preannotate.queries.sources import removed
@@ -55,7 +54,7 @@ def erase_source(source: StoredSource) -> None:
             source.project.files.filter(id=source.file_id or 0).delete()
             source.project.versions.filter(key=source.versions_key).delete()
             history.record(source.project, SourceErased(source.noun, source.name, bool(source.replaced_in_id)))
-    if source.is_dictionary and labels_with_ids(source.project.scheme):
+    if source.is_dictionary:
         from preannotate.concepts.indexes import Library, remove_outdated
 
-        remove_outdated(Library(source.project).all)
+        remove_outdated(Library(source.project).on_demand)

@@ -127,7 +127,7 @@ class Form:
             return
         for name in conflict.base | conflict.current:
             was, now, sent = conflict.base.get(name), conflict.current.get(name), self._data.get(name)
-            if isinstance(now, list):
+            if isinstance(now, list) or isinstance(was, list):
                 ticked, had, has = (set(map(str, one or ())) for one in (self._data.getlist(name), was, now))
                 self._data.setlist(name, sorted((ticked | (has - had)) - (had - has)))
             elif as_sent(sent) == as_sent(was):

@@ -55,6 +55,6 @@ def erase_source(source: StoredSource) -> None:
             source.project.versions.filter(key=source.versions_key).delete()
             history.record(source.project, SourceErased(source.noun, source.name, bool(source.replaced_in_id)))
     if source.is_dictionary:
-        from preannotate.concepts.indexes import Library, remove_outdated
+        from preannotate.concepts.building import remove_unused
 
-        remove_outdated(Library(source.project).on_demand)
+        remove_unused(source.project)

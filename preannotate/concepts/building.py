@@ -28,6 +28,7 @@ from preannotate.vocabularies.index import Index
 logger = logging.getLogger(__name__)
 
 AFTER_FAILURE = timedelta(minutes=5)  # before a request asks again
+UNFETCHED = timedelta(days=1)  # after this, nobody wants what a worker has sent
 _PARCEL = "index/"  # no uploaded file has a slash in its name
 _fetching = threading.Lock()
 
@@ -78,6 +79,13 @@ def run(job: Job, progress: jobs.Progress) -> None:
         if settings.REDIS_URL and job.payload["for"] != _this_place():
             _send(job.project, index)
     remove_outdated(current)
+    StoredFile.objects.filter(name__startswith=_PARCEL, created_at__lt=timezone.now() - UNFETCHED).delete()
+
+
+def remove_unused(project: Project) -> None:
+    """Leaves no index of an erased dictionary on this host or in the database."""
+    project.files.filter(name__startswith=_PARCEL).delete()  # any that is still wanted is asked for again
+    remove_outdated(Library(project).on_demand)
 
 
 def _this_place() -> str:

@@ -48,9 +48,12 @@ def _give_sources(project: Any, **_: Any) -> None:
 
 
 def _has_sources(project: Any) -> bool:
+    from preannotate.concepts import labels_with_ids
     from preannotate.learning.refining import has_examples
     from preannotate.models.learning import Unread
 
+    if labels_with_ids(project.scheme):  # spans from a file get their ids, even if nothing suggests any
+        return True
     sources = (project.sources.filter(enabled=True), project.outside_models.filter(enabled=True))
     return any(rows.exists() for rows in (*sources, Unread.objects.filter(project=project))) or has_examples(project)
 

@@ -8,6 +8,7 @@ from django.urls import reverse
 from annotator.text import Document, Span
 from annotator.text.edits import Edit
 from metrics.log import differences, log_lines
+from preannotate.actions.sources import change_source
 from preannotate.actions.terms import add_term
 from tests.preannotate.concepts.support import CHILL, COLD, FAILURE, GOUT, ask, ids_for, search, sheet_for, span_on
 from tests.support import run_jobs, save
@@ -36,6 +37,8 @@ def test_an_ambiguous_name_is_doubted_until_someone_confirms_it(project, first):
 
 
 def test_an_id_from_a_file_stays_and_a_span_from_a_file_without_one_is_linked(project, first):
+    change_source(project.sources.get(), enabled=False)
+    run_jobs()
     spans = (Span(0, 4, "Disease", concept="MESH:D000001"), Span(6, 21, "Disease"))
     sheet = sheet_for(project, first, Document("d", "Gout, kidney failures", spans))
     assert [span.concept for span in sheet.annotations.spans] == ["MESH:D000001", FAILURE]

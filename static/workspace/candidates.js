@@ -3,8 +3,8 @@
 /** @import { Session } from "./session.js" */
 /** @import { Candidate, Span, Worksheet } from "./types.js" */
 import { learnNames } from "./text/concept-names.js";
-import { likenessOf, takesConcept } from "./text/like-mentions.js";
-import { keyOf } from "./text/spans.js";
+import { likeMentions, likenessOf, takesConcept } from "./text/like-mentions.js";
+import { keyOf, piecesOf, spanOver } from "./text/spans.js";
 
 const [MOST_WANTED, AHEAD] = [200, 2];
 const PAUSE_MS = { preparing: 2000, offline: 3000, failed: 10_000 };
@@ -53,6 +53,16 @@ export class Candidates {
     return this.serves(worksheet) ? this.#found.get(worksheet.id)?.get(likenessOf(worksheet.editor.text, span)) : [];
   }
 
+  /** Asks now, for a span of a label that has vocabularies and asks for no ids. @param {Worksheet} worksheet @param {Span} span @returns {Promise<Candidate[]>} */
+  async onRequest(worksheet, span) {
+    const { spans, labels } = worksheet.editor;
+    const wanted = [spans.findIndex((one) => keyOf(one) === keyOf(span))];
+    if (takesConcept(labels, span) || !labels.get(span.label)?.vocabularies || !this.serves(worksheet)) return [];
+    // The search that goes with this tells of any trouble.
+    const reply = await this.post({ worksheet: worksheet.id, spans, wanted }).catch(() => undefined);
+    return reply?.candidates[0] ?? [];
+  }
+
   /** Asks for what is missing, one request at a time: the active document first, then the next ones. */
   fetch() {
     const { ids, activeId, worksheets } = this.session;
@@ -89,9 +99,13 @@ export class Candidates {
 
   /** @param {Worksheet} worksheet @param {number[]} wanted */
   async #ask({ id, editor: { spans, text } }, wanted) {
+    // The server overlooks a wanted span's own id. Its like mentions must not vouch for that either.
+    const named = wanted.map((index) => spans[index]).filter(({ concept }) => concept);
+    const alike = new Set(named.flatMap((span) => likeMentions({ text, spans }, span).filter((one) => one !== span)));
+    const sent = spans.map((span) => (alike.has(span) ? spanOver(piecesOf(span), { label: span.label }) : span));
     this.#busy = true;
     try {
-      const { candidates, names, preparing } = await this.post({ worksheet: id, spans, wanted });
+      const { candidates, names, preparing } = await this.post({ worksheet: id, spans: sent, wanted });
       learnNames(names);
       learnCandidates(candidates.flat());
       const found = this.#found.get(id) ?? new Map();

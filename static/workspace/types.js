@@ -44,6 +44,7 @@
  * @property {{name: string, values?: string[], required?: boolean, default?: string}[]} [attributes]
  * @property {"none" | "nest" | "any"} [overlap]
  * @property {"optional" | "required"} [concept_ids] where concept ids are part of its work
+ * @property {string[]} [vocabularies]
  * @property {Kind} [kind] what it is a label of, if not of spans
  * @property {boolean} [directed] false for a relation that has no direction
  * @property {"spans" | "concepts"} [between]

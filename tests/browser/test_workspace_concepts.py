@@ -76,6 +76,20 @@ def test_a_choice_can_be_kept_to_one_mention_and_later_ones_leave_it_alone(note)
     assert ids(at)[:3] == ["NIL", GOUT, COLD]
 
 
+def test_a_span_is_reached_by_its_first_letters(note):
+    assert ids(note().press("/ p o d Enter n"))[1] == "NIL"
+
+
+def test_a_label_with_a_vocabulary_and_no_ids_has_candidates_only_in_its_search(desk, project):
+    project.refresh_from_db()
+    project.scheme = Scheme(tuple(one.replace(concept_ids="") for one in project.scheme.labels))
+    project.save()
+    at = desk((TEXT, *SPANS)).press("Tab Tab")
+    expect(at.page.locator(".candidates, .unsettled")).to_have_count(0)
+    at.press(",").sees("is one of its names", ".candidate.current")
+    assert ids(at.press("Enter"))[1] == GOUT
+
+
 def test_several_ids_are_entered_and_one_is_removed(note):
     at = note().press("Tab")
     at.press(f"{key_of(at, COLD)} Shift+{key_of(at, CHILL).upper()} ,").page.keyboard.type("failure kidny")

@@ -76,6 +76,18 @@ test("an id that is filled in is undone, redone and repeated with its span, and 
   assert.deepEqual([concept, offered], ["B", "A"]);
 });
 
+test("an id does not vouch for itself through a like mention", () => {
+  const { editor } = open([flu(0, { concept: "A" }), flu(1, { concept: "A" })]);
+  const worksheets = new Map([[0, { id: 0, editor }]]);
+  const session = { ids: [0], activeId: 0, worksheets, start: { urls: { candidates: "/" } }, isLocked: () => false };
+  let sent;
+  new Candidates(session, ({ spans }) => new Promise(() => (sent = spans))).fetch();
+  assert.deepEqual(
+    sent.map(({ concept }) => concept),
+    ["A", undefined],
+  );
+});
+
 test("candidates are asked for once for like mentions, ahead too, and never from scratch", async () => {
   const { editor } = open([flu(0), flu(1), span(20, 24, "ill"), flu(3, {}, "drug")]);
   const sheets = ["assisted", "scratch", "assisted"].map((condition, id) => ({

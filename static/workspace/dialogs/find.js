@@ -2,10 +2,13 @@
 
 /** @import { App } from "../app.js" */
 import { Component } from "preact";
-import { onWords, selectedQuote } from "../editor/selection.js";
+import { onSpan, onWords, selectedQuote } from "../editor/selection.js";
+import { likeMentions, takesConcept } from "../text/like-mentions.js";
+import { quoteOf } from "../text/spans.js";
 import { folded, phrasesLike } from "../text/words.js";
 import { enterGrid, gridLabels } from "../ui/concept-grid.js";
-import { _, html } from "../ui/html.js";
+import { conceptText } from "../ui/concept-options.js";
+import { _, html, shortened } from "../ui/html.js";
 import { fullName, kindNames } from "../ui/labels.js";
 import { lookupAddress } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";
@@ -64,6 +67,21 @@ function placesOf({ session }, query) {
   }));
 }
 
+/** The spans with such words whose label asks for ids, one of each group of like mentions. @param {App} app @param {string} sought @returns {Option[]} */
+function mentionsOf({ session }, sought) {
+  const editor = sought && session.worksheet?.editor;
+  if (!editor) return [];
+  return editor.spans
+    .filter((span) => takesConcept(editor.labels, span) && likeMentions(editor, span)[0] === span)
+    .filter((span) => ` ${folded(quoteOf(editor.text, span))}`.includes(` ${sought}`))
+    .slice(0, MAX_PLACES)
+    .map((span) => ({
+      name: _("Go to the span “{quote}”", { quote: shortened(quoteOf(editor.text, span)) }),
+      detail: span.concept ? conceptText(span.concept) : _("no concept"),
+      act: () => session.run("select", onSpan(span)),
+    }));
+}
+
 /** Names that start with the query come first, then those with a word that does, then those that contain it. @param {App} app @param {string} query */
 function matches(app, query) {
   const sought = folded(query.trim());
@@ -79,7 +97,7 @@ function matches(app, query) {
   const [labels, actions] = [named.filter(({ colour }) => colour), named.filter(({ colour }) => !colour)];
   // A label that only has the letters somewhere inside it gives way to a word that starts with them.
   const [likely, unlikely] = [labels.filter((label) => rank(label) < 3), labels.filter((label) => rank(label) === 3)];
-  return [...likely, ...placesOf(app, query), ...unlikely, ...actions];
+  return [...likely, ...mentionsOf(app, sought), ...placesOf(app, query), ...unlikely, ...actions];
 }
 
 /** @extends {Component<{app: App}, {query: string, index: number}>} */

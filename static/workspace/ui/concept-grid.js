@@ -82,7 +82,9 @@ function Grid({ app, worksheet, label }) {
     const key = offers.find(({ spans }) => spans[0].concept === id)?.key;
     return html`<th scope=${scope} class=${classes({ current: span && mentions?.includes(span) })}>
       ${key && html`<kbd class="badge">${key}</kbd>`}
-      <bdi>${shortened(conceptName(editor, id), 32) || html`<i>${_("not mentioned")}</i>`}</bdi>
+      <bdi title=${conceptName(editor, id)}
+        >${shortened(conceptName(editor, id), 32) || html`<i>${_("not mentioned")}</i>`}</bdi
+      >
       <small>${shortened(id, 24)}</small>
     </th>`;
   };

@@ -53,13 +53,20 @@ export class ConceptSearch extends Component {
 
   /** @param {string} query */
   async #ask(query) {
-    const { app, span } = this.props;
+    const { app, span, quote } = this.props;
+    const { worksheet } = app.session;
+    const ranking = worksheet && query === quote ? app.concepts.candidates.onRequest(worksheet, span) : [];
     const number = ++this.#asked;
     clearTimeout(this.#timer);
     const reply = await call(withQuery(app.session.start.urls.conceptSearch, { q: query, label: span.label })).then(
       ({ results, preparing }) => ({ results, trouble: preparing ? /** @type {const} */ ("preparing") : undefined }),
       (error) => ({ results: [], trouble: troubleOf(error) }),
     );
+    const ranked = await ranking;
+    reply.results = [
+      ...ranked,
+      ...reply.results.filter((/** @type {Option} */ { id }) => !ranked.some((one) => one.id === id)),
+    ];
     if (number <= this.#shown) return;
     this.#shown = number;
     learnCandidates(reply.results);

@@ -1,10 +1,12 @@
 """Agreement on concept ids together with their spans, and the ids that people mix up."""
 
 from collections import Counter, defaultdict
+from itertools import islice
 
 from annotator.concept_names import described, names_of_each
 from metrics.figures.agreement import NOT_SHARED, pair_name, pair_url
 from metrics.figures.columns import BATCH, CONDITION, LABEL, PAIR
+from metrics.figures.phrases import key_of
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import PAIR_CONDITIONS, Study
 from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure
@@ -94,7 +96,10 @@ def confusion(study: Study) -> Table:
 
     def row(key: Confusion) -> Row:
         label, one, other = key
-        examples = "; ".join(phrase for phrase, _ in phrases[key].most_common(MOST_EXAMPLES))
+        spellings: dict[str, str] = {}
+        for phrase, _ in phrases[key].most_common():
+            spellings.setdefault(key_of(phrase), phrase)
+        examples = "; ".join(islice(spellings.values(), MOST_EXAMPLES))
         cells = [described(one, names), described(other, names) if other else "no id", study.label_name(label)]
         url = study.documents_url("concepts", label=study.label_name(label), concept=one, other_concept=other)
         return Row([*cells, *(counts[key][each] for each in study.pair_conditions), examples], url)

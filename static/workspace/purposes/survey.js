@@ -44,13 +44,21 @@ export const clash = ({ labels }, one, other) =>
 export const endsKey = ({ head, tail }) =>
   JSON.stringify([head, tail].map((/** @type {End} */ end) => JSON.stringify(end)).sort());
 
+/** The pool's spans, and a disputed one again with each id that it was given. @param {Worksheet} worksheet @returns {Span[]} */
+const asGiven = ({ shown, extra }) => [
+  ...shown.spans,
+  ...extra.spans.flatMap((/** @type {Entry & {span: Span}} */ { span, concepts = [] }) =>
+    concepts.map((concept) => ({ ...span, concept })),
+  ),
+];
+
 /** The link as it would be now, on the stand-ins of those spans and concepts that have gone. @param {Relation} link @param {Worksheet} worksheet */
 export function linkToday(link, worksheet) {
   const { editor } = worksheet;
   if (twinOf(editor, link, "relation")) return link;
   const [head, tail] = [link.head, link.tail].map((end) => {
     const mentions = (/** @type {Span} */ span) => typeof end === "string" && conceptsOf(span).includes(end);
-    const gone = editor.spans.some(mentions) ? undefined : worksheet.shown.spans.find(mentions);
+    const gone = editor.spans.some(mentions) ? undefined : asGiven(worksheet).find(mentions);
     return (gone && conceptsOf(today(editor, gone) ?? gone)[0]) || end;
   });
   return withEnds(editor, { ...link, head, tail }, (span) => today(editor, span));

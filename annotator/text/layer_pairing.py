@@ -35,7 +35,20 @@ def pair_shown(layer: Layer, shown: Annotations, final: Annotations, scheme: Sch
         kept = _keyed_relations(final.relations, {}, scheme)
         return pair_keyed(_relations_left(shown, became, scheme), kept, across_labels=True)
     moves = {old.key: new.key for old, new in became}
-    return _pair_values(items(shown, layer, scheme), items(final, layer, scheme), moves)
+    values = [structs.replace(one, span=moves[one.span]) for one in _values(shown, layer, scheme) if one.span in moves]
+    if layer == "concepts" and (offered := _offered(final, scheme)):
+        values = list({one.span: one for one in (*values, *offered)}.values())
+    return _pair_values(values, items(final, layer, scheme), moves)
+
+
+def _values(annotations: Annotations, layer: Layer, scheme: Scheme) -> list[Value]:
+    return [one for one in items(annotations, layer, scheme) if isinstance(one, Value)]
+
+
+def _offered(final: Annotations, scheme: Scheme) -> list[Value]:
+    """The ids that the linker put first for spans that came with none. They count as shown."""
+    spans = tuple(span.replace(concept=span.offered) for span in final.spans if span.offered)
+    return _values(Annotations(spans), "concepts", scheme)
 
 
 def pair_versions(
@@ -153,8 +166,8 @@ def _relations_left(shown: Annotations, became: list[tuple[Span, Span]], scheme:
     return _keyed_relations(list(filter(stays, shown.relations)), moves, scheme)
 
 
-def _pair_values(shown: Sequence[Any], final: Sequence[Any], moves: Mapping[SpanKey, SpanKey]) -> Pairing[Value]:
-    followed = [structs.replace(one, span=moves[one.span]) for one in shown if one.span in moves]
+def _pair_values(followed: Sequence[Any], final: Sequence[Any], moves: Mapping[SpanKey, SpanKey]) -> Pairing[Value]:
+    """`followed` are the shown values, on the spans that theirs have become."""
     pairing = pair_for_agreement(followed, final)
     pairing.boundary, cleared, pairing.only_second = pair_same(
         lambda one: (one.span, one.name), pairing.only_first, pairing.only_second

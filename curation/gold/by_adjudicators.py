@@ -21,7 +21,7 @@ from annotator.models.work import JUDGING
 from annotator.text import Annotations
 from annotator.text.annotations import NOTHING
 from curation.gold.rules import reasons
-from curation.gold.rules.pool import as_gold, awaiting_ids, differ, pool
+from curation.gold.rules.pool import as_gold, awaiting_ids, differ, pool, with_known_parts
 from curation.gold.rules.rivals import breaks_scheme, clashes
 from curation.gold.rules.votes import MarkedText
 from curation.history import DecisionsKept
@@ -108,7 +108,8 @@ def update_gold(project: Project, documents: Collection[int], *, call_consensus:
         decided = _decision(project, sheets, pooled)
         if decided and _stands(project, decided.annotations, given := pools[pk, sheets[0].round], work):
             is_current = _holds(given, pooled, work)
-            gold[pk] = decided._replace(made_from=work.checksum if is_current else NEVER_CURRENT)
+            whole = with_known_parts(decided.annotations, work.candidates())
+            gold[pk] = decided._replace(annotations=whole, made_from=work.checksum if is_current else NEVER_CURRENT)
             _take_back([sheet.id for sheet in sheets if sheet.purpose == Purpose.CONSENSUS])
             continue
         if decided or pk in held:

@@ -4,7 +4,7 @@ from annotator.actions.gold import NewGold
 from annotator.models import Gold, Project
 from annotator.text.annotations import NOTHING
 from curation.gold.rules import reasons
-from curation.gold.rules.pool import differ, pool
+from curation.gold.rules.pool import differ, pool, with_known_parts
 from curation.gold.rules.rivals import breaks_scheme
 from curation.gold.rules.votes import Candidate
 from curation.work import DocumentWork
@@ -30,4 +30,4 @@ def unanimous_gold(project: Project, work: DocumentWork, candidates: list[Candid
     """The gold of work that is not disputed."""
     votes = f"all {len(work.spans)} annotators"
     agreed = pool(candidates, project.scheme).map(lambda one: reasons.because(one, reasons.UNANIMOUS, votes))
-    return NewGold(agreed, Gold.Origin.RULE, reasons.UNANIMOUS, work.checksum)
+    return NewGold(with_known_parts(agreed, candidates), Gold.Origin.RULE, reasons.UNANIMOUS, work.checksum)

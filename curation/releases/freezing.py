@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 from collections.abc import Iterable, Iterator
+from functools import partial
 from tempfile import TemporaryFile
 from typing import IO
 
@@ -11,6 +12,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef
 
 from annotator import formats, history, jobs
+from annotator.concept_names import names_of
 from annotator.errors import InputError
 from annotator.models import Gold, Job, Project, StoredFile
 from annotator.queries.finding import numbered_batches
@@ -87,7 +89,9 @@ def run_write(job: Job, progress: jobs.Progress) -> None:
     splits = formats.Splits.parse(wanted.splits, wanted.seed) if wanted.splits else None
     name = file_stem(release) + ("-whole-texts" if wanted.whole_texts else "")
     with TemporaryFile() as draft:
-        formats.write(documents(), wanted.format, draft, notices, release.scheme, splits)
+        formats.write(
+            documents(), wanted.format, draft, notices, release.scheme, splits, partial(names_of, release.project)
+        )
         draft.seek(0)
         sha256 = hashlib.file_digest(draft, "sha256").hexdigest()
         file = _stored(release.project, name + formats.extension_of(wanted.format, splits), draft)

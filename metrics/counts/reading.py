@@ -13,6 +13,7 @@ from metrics.measures.counting import Work, WorkedDocument
 from metrics.models import DERIVED, EDIT_KINDS, Event
 
 PURPOSES = (Purpose.LABEL, Purpose.TRAINING, Purpose.QUALITY)
+FILLED_IN = "fill concept"  # the gesture of an id that the page gave a span by itself, which is no effort
 _AS_STORED = ("condition", "purpose", "round", "imported")  # in the order of a Work
 
 
@@ -67,7 +68,7 @@ def _add_logs(works: dict[int, Work], scheme: Scheme) -> None:
     # With one layer there is no time to share out, and most events are nothing but time.
     events = events.filter(kind__in=(*EDIT_KINDS, "lookup")) if layers == ["spans"] else events.exclude(kind=DERIVED)
     fields = ("kind", "change_id", "before", "after", "active_ms", "verification_ms")
-    for pk, *event in events.values_list("worksheet", *fields):
-        logs[pk].append(event)
+    for pk, gesture, *event in events.values_list("worksheet", "gesture", *fields):
+        logs[pk].append(("time", event[1], None, None, *event[4:]) if gesture.startswith(FILLED_IN) else event)
     for pk, log in logs.items():
         works[pk].efforts = effort.by_layer(log, works[pk].efforts["spans"], scheme, layers[0])

@@ -75,9 +75,13 @@ def _card(study: "Study", compared: "Compared", phrase: str, concept: str) -> di
         disputed = compared.disputed_values
         return own.map_spans(lambda one: one.replace(concept=agreement_key(one.concept) if one.key in disputed else ""))
 
+    def with_doubt(span: Span) -> Span:
+        """An id that people differ on stands out, as a doubted one does."""
+        return span.replace(doubt=True) if "" in compared.disputed_values.get(span.key, ()) else span
+
     columns: list[tuple[list[tuple[str, str]], Annotations]] = []
     for people, own in compared.versions:  # relations have a list of their own, so they part nobody
-        own = Annotations(own.spans, categories=own.categories)
+        own = Annotations(tuple(map(with_doubt, own.spans)), categories=own.categories)
         if same := next((column for column in columns if looks(column[1]) == looks(own)), None):
             same[0].extend(people)
         else:
@@ -97,11 +101,11 @@ def _card(study: "Study", compared: "Compared", phrase: str, concept: str) -> di
                     for words, spans in (excerpt(text, own.spans, *at) for at in shown)
                 ],
                 "categories": Annotations(categories=own.categories),
-                "values": [
+                "values": dict.fromkeys(
                     (span.quote(text), _values(span, names))
                     for span in own.spans
                     if (names := compared.disputed_values.get(span.key))
-                ],
+                ),
             }
             for people, own in columns
         ],
@@ -128,8 +132,8 @@ def _in_dispute(study: "Study", compared: "Compared", every: Annotations) -> lis
     return found.get(study.layer, []) if study.is_of_one_layer else [span for spans in found.values() for span in spans]
 
 
-def _values(span: Span, names: list[str]) -> list[tuple[str, str]]:
-    return [(name, span.attributes.get(name, "")) if name else ("", span.concept) for name in names]
+def _values(span: Span, names: list[str]) -> tuple[tuple[str, str], ...]:
+    return tuple((name, span.attributes.get(name, "") if name else span.concept) for name in names)
 
 
 def _relations(study: "Study", compared: "Compared", every: Annotations) -> list[dict[str, Any]]:

@@ -3,6 +3,7 @@
 import pytest
 
 from annotator.models import Gold
+from annotator.text import Annotations
 from annotator.text.edits import Edit
 from curation.adjudication.adjudicating import start_adjudication
 from tests.curation.cast import ask_for_ids, built, figure_rows, judging, labelled, mark, released, sent
@@ -58,6 +59,19 @@ def test_a_tie_or_a_missing_required_id_leaves_the_document_undecided(project, g
         ("undecided", [""]),
         [reason],
     )
+
+
+@pytest.mark.parametrize("way", ["rule", "differing", "shared"])
+def test_gold_keeps_the_words_for_each_of_several_ids(project, first, second, lead, way):
+    ask_for_ids(project, "optional")
+    both = SEVERE_GOUT.replace(concept=f"{ONE}|{OTHER}")
+    batch = labelled(project, [TEXT], {first: [[both]], second: [[both]]})
+    batch.worksheets.filter(user=second).update(annotations=Annotations((both.replace(parts=("severe", "gout")),)))
+    if way == "rule":
+        built(project)
+    elif start_adjudication(project, adjudicators=[lead], documents=way).documents:
+        finish(*opened(judging(lead)))
+    assert Gold.objects.get().annotations.spans[0].parts == ("severe", "gout")
 
 
 def test_unanimous_gold_follows_a_label_that_asks_for_ids_or_stops(project, gave, lead):

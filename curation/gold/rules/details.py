@@ -19,7 +19,7 @@ def with_voted_details(span: Span, marks: Sequence[Span], scheme: Scheme) -> tup
         if first.attributes or first.concept:
             given = {name: value for name, value in sorted(first.attributes.items()) if value}
             span = span.replace(attributes=given, concept=first.concept)
-        return span, []
+        return with_parts(span, marks) if span.concept else span, []
     names = sorted({name for mark in marks for name in mark.attributes})
     values = {name: list(_most_given(mark.attributes.get(name, "") for mark in marks)) for name in names}
     is_asked = asks_for_id(scheme, span)
@@ -34,7 +34,13 @@ def with_voted_details(span: Span, marks: Sequence[Span], scheme: Scheme) -> tup
         span = span.replace(reason=f"{span.reason}; {ties[-1].reason}")
     elif is_asked and len(set(ids)) > 1:
         span = span.replace(reason=f"{span.reason}; {ids.count(span.concept)} of {len(ids)} gave this concept id")
-    return span, ties
+    return with_parts(span, marks), ties
+
+
+def with_parts(span: Span, marks: Iterable[Span]) -> Span:
+    """With the words for each of its ids, if anyone who gave these ids on these words has them from a file."""
+    known = [one.parts for one in marks if one.parts and (one.pieces, one.concept) == (span.pieces, span.concept)]
+    return span.replace(parts=min(known)) if known else span
 
 
 def spelt_alike(marks: Iterable[Span]) -> list[str]:

@@ -7,7 +7,7 @@ from annotator.text import Annotations, Scheme, Span
 from annotator.text.annotations import Annotation
 from annotator.text.layers import asks_for_id
 from curation.gold.rules import reasons
-from curation.gold.rules.details import spelt_alike
+from curation.gold.rules.details import spelt_alike, with_parts
 from curation.gold.rules.votes import Candidate
 
 
@@ -82,6 +82,12 @@ def differ(candidates: Iterable[Candidate], people: int, scheme: Scheme) -> bool
 def _in_values(candidate: Candidate[Span], scheme: Scheme) -> bool:
     in_attributes = any(one.attributes != other.attributes for one, other in pairwise(candidate.marks.values()))
     return in_attributes or bool(disputed_concepts(candidate, scheme))
+
+
+def with_known_parts(gold: Annotations, candidates: Iterable[Candidate]) -> Annotations:
+    """`with_parts` for each span of gold that came from a pool."""
+    known = {one.annotation.key: one.marks.values() for one in candidates}
+    return gold.map_spans(lambda span: with_parts(span, known.get(span.key, ())) if span.concept else span)
 
 
 def as_gold(decided: Annotations, pooled: Annotations, kind: str, by: str) -> Annotations:

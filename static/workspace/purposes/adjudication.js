@@ -1,12 +1,13 @@
 // Revising a pool: blind, or with names and votes.
 
+/** @import { App } from "../app.js" */
 /** @import { Annotation, Purpose, Worksheet } from "../types.js" */
 import { caret, nextStop } from "../editor/selection.js";
 import { allOf, isRelation, isSpan, twinOf } from "../text/annotations.js";
+import { nameOfConcept } from "../text/concept-names.js";
 import { quoteOf } from "../text/spans.js";
 import { _, attributeText, html, keys, ngettext, shortened } from "../ui/html.js";
 import { handedOn } from "./handing-on.js";
-import { nameOfConcept } from "./ids.js";
 import {
   awaitsId,
   entryOf,
@@ -37,8 +38,9 @@ function toDecide(left) {
   return sentences.filter(Boolean).join(" ");
 }
 
-/** What stands above a pool: how much is left to decide, and the keys for it. @param {Worksheet} worksheet @param {string} title */
-export function banner(worksheet, title) {
+/** What stands above a pool: how much is left to decide, and the keys for it. @param {Worksheet} worksheet @param {App} app @param {string} title */
+export function banner(worksheet, app, title) {
+  const disputedIds = worksheet.editor.spans.some((span) => awaitsId(span, worksheet));
   const settled = peopleOf(worksheet)
     ? _("Nothing left to settle.")
     : _("Remove what is wrong, and add what is missing.");
@@ -47,6 +49,7 @@ export function banner(worksheet, title) {
     <span role="status">${toDecide(undecided(worksheet)) || settled}</span>
     <span>${keys(_("Space"))} ${_("keeps it and drops its rivals")}</span>
     <span>${keys("⌫")} ${_("removes it")}</span>
+    ${disputedIds && html`<span>${app.concepts.keys.candidates.slice(0, 2).map((key) => keys(key.toUpperCase()))} ${_("choose its concept")}</span>`}
     ${worksheet.state === "finished" && worksheet.note && html`<q>${worksheet.note}</q>`}
   </p>`;
 }
@@ -67,7 +70,7 @@ function origin(one, worksheet) {
   const marks = entry?.marks ?? [];
   const others = people?.filter((name) => !marks.some(({ by }) => by === name)) ?? [];
   const said = marks.map(({ by, attributes = {}, concept }) => {
-    const details = [...Object.values(attributes).map(attributeText), concept && nameOfConcept(concept, worksheet)]
+    const details = [...Object.values(attributes).map(attributeText), concept && nameOfConcept(concept)]
       .filter(Boolean)
       .join(" · ");
     return html`<li><b>${by}</b> <span class="quiet">${details}</span></li>`;
@@ -78,7 +81,7 @@ function origin(one, worksheet) {
         ${_("Values given for {name}: {values}.", { name: attributeText(name), values: values.map(attributeText).join(", ") })}
       </p>`,
   );
-  const concepts = entry?.concepts?.map((id) => (id ? nameOfConcept(id, worksheet) : _("none"))).join("; ");
+  const concepts = entry?.concepts?.map((id) => (id ? nameOfConcept(id) : _("none"))).join("; ");
   const hidden = isSpan(one)
     ? _("Names and votes are hidden, so that you judge the span alone.")
     : _("Names and votes are hidden, so that you judge by the text alone.");
@@ -116,7 +119,7 @@ function howToDecide(open, worksheet) {
 
 /** @type {Purpose} */
 export const adjudication = {
-  banner: (worksheet) => banner(worksheet, peopleOf(worksheet) ? _("Adjudication") : _("Blind adjudication")),
+  banner: (worksheet, app) => banner(worksheet, app, peopleOf(worksheet) ? _("Adjudication") : _("Blind adjudication")),
   origin,
   rivals: rivalsOf,
   alongside: handedOn,
@@ -127,7 +130,7 @@ export const adjudication = {
     const marks = entryOf(span, worksheet)?.marks ?? [];
     return idsGiven(span, worksheet).map((concept) => {
       const note = marks.flatMap((mark) => (mark.concept === concept ? mark.by : [])).join(", ");
-      return { concept, name: nameOfConcept(concept, worksheet), note };
+      return { concept, name: nameOfConcept(concept), note };
     });
   },
 

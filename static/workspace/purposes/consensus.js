@@ -3,24 +3,22 @@
 /** @import { App } from "../app.js" */
 /** @import { Annotation, Annotations, Purpose, Worksheet } from "../types.js" */
 import { KINDS, allOf, annotationsOf, isRelation, isSpan, keyOfOne, kindOfOne, twinOf } from "../text/annotations.js";
+import { nameOfConcept } from "../text/concept-names.js";
 import { quoteOf } from "../text/spans.js";
 import { _, attributeText, html, shortened } from "../ui/html.js";
 import { sentenceOf } from "../ui/link-words.js";
 import { adjudication, banner } from "./adjudication.js";
-import { nameOfConcept } from "./ids.js";
 import { entryOf } from "./pool.js";
 import { pooledIn } from "./survey.js";
 
 /** @param {Annotation[]} annotations @param {Worksheet} worksheet */
-const inWords = (annotations, worksheet, { editor } = worksheet) => ({
+const inWords = (annotations, { editor }) => ({
   spans: annotations
     .map((one) => {
       const name = editor.labels.get(one.label)?.name;
       if (!isSpan(one)) return isRelation(one) ? `“${sentenceOf(editor, one)}”` : name;
       const values = Object.values(one.attributes ?? {}).map(attributeText);
-      const details = [name, ...values, one.concept && nameOfConcept(one.concept, worksheet)]
-        .filter(Boolean)
-        .join(", ");
+      const details = [name, ...values, one.concept && nameOfConcept(one.concept)].filter(Boolean).join(", ");
       return `“${shortened(quoteOf(editor.text, one))}” (${details})`;
     })
     .join(", "),
@@ -69,7 +67,7 @@ function othersRecord(worksheet, app) {
 export const consensus = {
   ...adjudication,
   banner: (worksheet, app) => [
-    banner(worksheet, _("Consensus: settle this together")),
+    banner(worksheet, app, _("Consensus: settle this together")),
     changedVerdicts(worksheet),
     othersRecord(worksheet, app),
   ],

@@ -2,11 +2,11 @@
 
 /** @import { Annotation, Purpose, Span, Worksheet } from "../types.js" */
 import { KINDS, annotationsOf, isSpan, keyOfOne, kindOfOne } from "../text/annotations.js";
+import { nameOfConcept } from "../text/concept-names.js";
 import { keyOf, overlaps, quoteOf } from "../text/spans.js";
 import { _, html, ngettext, shortened } from "../ui/html.js";
 import { StillPassage } from "../ui/passage.js";
 import { StillStatements } from "../ui/statement.js";
-import { nameOfConcept } from "./ids.js";
 
 /** @param {number | null} share */
 const score = (share) => (share === null ? "–" : Math.round(100 * share));
@@ -32,7 +32,7 @@ function verdictOn(span, side, { extra, editor }) {
 
 /** One sentence for each mistake, however often it was made. @param {Worksheet} worksheet */
 function idLessons(worksheet) {
-  const named = (/** @type {string} */ id) => [...new Set([nameOfConcept(id, worksheet), id])].join(" · ");
+  const named = (/** @type {string} */ id) => [...new Set([nameOfConcept(id), id])].join(" · ");
   const sentences = wrongIds(worksheet.extra).map(({ gold, own }) => {
     const told = { quote: shortened(quoteOf(worksheet.editor.text, gold), 40), gold: named(gold.concept ?? "") };
     return own.concept

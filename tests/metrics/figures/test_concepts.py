@@ -111,6 +111,18 @@ def test_one_choice_for_like_mentions_is_one_gesture(project, first, rows):
     assert (row["edits"], row["gestures"], row["actions"]) == (2, 1, 2)
 
 
+def test_an_id_that_was_offered_for_a_span_drawn_by_hand_saves_its_action(project, first, rows):
+    ask_for_ids(project, "optional")
+    [sheet] = opened(*give(add_batches(project, [TEXT]), first))
+    save(sheet, "edit", Edit(None, GOUT), Edit(None, RASH))
+    save(sheet, "edit", Edit(GOUT, GOUT.replace(concept=D_GOUT, offered=D_GOUT)), gesture="fill concept linker")
+    save(sheet, "edit", Edit(RASH, RASH.replace(concept=D_GOUT, offered=D_RASH)))
+    finish(sheet)
+    assert rows("actions", layer="concepts")[0]["gestures"] == 1
+    [row, *_] = rows("divergence", layer="concepts")
+    assert (row["shown"], row["changed"], row["actions_saved"]) == (2, 1, 0.5)
+
+
 def test_every_page_with_spans_names_their_ids_in_one_look_up(project, batch, lead, pages_as, look_ups):
     add_batches(project, [Document("d", TEXT, (Span(7, 11, "Disease", concept=D_GOUT),))])
     built(project)

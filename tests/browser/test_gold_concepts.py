@@ -1,0 +1,73 @@
+"""Adjudicating concept ids, and training on them, by keys."""
+
+import pytest
+
+from annotator import concept_names
+from annotator.actions import schemes
+from annotator.models import Gold
+from annotator.text import Relation, Span
+from annotator.text.edits import Edit
+from curation.adjudication.adjudicating import start_adjudication
+from tests.browser.desk import Desk, address
+from tests.curation.cast import INDUCES, add_other_kinds, ask_for_ids, built, judging, labelled
+from tests.support import give, opened, save
+
+TEXT = "gout on aspirin, rash, and gout"
+GOUT, AGAIN, RASH, ASPIRIN = Span(0, 4, "1"), Span(27, 31, "1"), Span(17, 21, "1"), Span(8, 15, "2", concept="C")
+NAMES = {"D1": "Podagra", "D2": "Gouty arthritis", "D3": "Exanthema"}
+
+
+@pytest.fixture(autouse=True)
+def _ids_with_names(project, monkeypatch):
+    ask_for_ids(project, "optional")
+    monkeypatch.setattr(concept_names, "LOOK_UPS", [lambda _, ids: {one: NAMES[one] for one in NAMES.keys() & ids}])
+
+
+def coded(concept, *spans):
+    return [span.replace(concept=concept) for span in spans]
+
+
+def desk_of(browse, assignment):
+    return Desk(browse(assignment.user, address(assignment)), assignment)
+
+
+def gold():
+    return Gold.objects.settled().get().annotations
+
+
+@pytest.mark.parametrize("blind", [True, False])
+def test_enter_waits_for_each_disputed_id_and_one_key_settles_like_mentions(
+    browse, project, lead, first, second, blind
+):
+    work = {first: [[*coded("D1", GOUT, AGAIN), *coded("D3", RASH)]], second: [[*coded("D2", GOUT, AGAIN), RASH]]}
+    labelled(project, [TEXT], work)
+    start_adjudication(project, adjudicators=[lead], blind=blind)
+    desk = desk_of(browse, judging(lead)).press("Space Enter").sees("“gout” was given different concepts")
+    desk.sees("Podagra", ".aside").sees("Gouty arthritis", ".aside")
+    assert (first.username in desk.page.locator(".aside").inner_text()) != blind
+    desk.press("w Enter").sees("Not everyone gave “rash” a concept").press("Space Enter").saved()
+    assert [span.concept for span in gold().spans] == ["D2", "D3", "D2"]
+
+
+@pytest.mark.parametrize("both", [True, False])
+def test_the_links_of_an_id_that_is_passed_over_go_to_the_one_chosen(browse, project, lead, first, second, both):
+    add_other_kinds(project)
+    schemes.change_label(project, INDUCES, between="concepts")
+    ours, theirs = (Relation(INDUCES, "C", concept) for concept in ("D1", "D2"))
+    work = {first: [[*coded("D1", GOUT), ASPIRIN, ours]], second: [[*coded("D2", GOUT), ASPIRIN, *[theirs] * both]]}
+    labelled(project, [TEXT], work)
+    start_adjudication(project, adjudicators=[lead])
+    desk = desk_of(browse, judging(lead))
+    pool = desk.saved().annotations
+    assert desk.press("w Control+z").saved().annotations == pool
+    desk.press("Control+Shift+z Enter").saved()
+    assert [one.bare() for one in gold().relations] == [theirs]
+
+
+def test_a_trainee_reads_the_right_concept_beside_their_own(browse, project, first, second, person):
+    batch = labelled(project, [TEXT], {first: [coded("D1", GOUT)], second: [coded("D1", GOUT)]})
+    built(project)
+    [training] = give([batch], person("trainee", project), purpose="training")
+    save(*opened(training), "edit", Edit(None, *coded("D2", GOUT)))
+    desk = desk_of(browse, training).press("Enter")
+    desk.sees("“gout” is Podagra · D1. You chose Gouty arthritis · D2.").sees("Your score: 50 of 100")

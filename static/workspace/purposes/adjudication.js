@@ -49,7 +49,7 @@ export function banner(worksheet, app, title) {
     <span role="status">${toDecide(undecided(worksheet)) || settled}</span>
     <span>${keys(_("Space"))} ${_("keeps it and drops its rivals")}</span>
     <span>${keys("⌫")} ${_("removes it")}</span>
-    ${disputedIds && html`<span>${app.concepts.keys.candidates.slice(0, 2).map((key) => keys(key.toUpperCase()))} ${_("choose its concept")}</span>`}
+    ${disputedIds && html`<span>${app.concepts.keys.candidates.slice(0, 2).map((key) => keys(key))} ${_("choose its concept")}</span>`}
     ${worksheet.state === "finished" && worksheet.note && html`<q>${worksheet.note}</q>`}
   </p>`;
 }
@@ -137,10 +137,9 @@ export const adjudication = {
   caption(one, worksheet) {
     const [marks, people] = [entryOf(one, worksheet)?.marks, peopleOf(worksheet)];
     const votes = marks && people && marks.length < people.length && `${marks.length}/${people.length}`;
-    const unset = [
-      ...unsetAttributes(one, worksheet),
-      ...(lacksConcept(one, worksheet) || hasLoneId(one, worksheet) ? [_("Concept")] : []),
-    ];
+    // A span that awaits an id says so by itself.
+    const isInDoubt = (lacksConcept(one, worksheet) && !awaitsId(one, worksheet)) || hasLoneId(one, worksheet);
+    const unset = [...unsetAttributes(one, worksheet), ...(isInDoubt ? [_("Concept")] : [])];
     return [votes || [], unset.map((name) => `${name}?`)].flat().join(" · ");
   },
 

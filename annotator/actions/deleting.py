@@ -16,6 +16,7 @@ from annotator.formats import Notices
 from annotator.history.entries.documents import BatchesDeleted, BatchesRestored
 from annotator.history.entries.settings import ProjectDeleted, ProjectRestored
 from annotator.models import Batch, Job, JobState, Project, StoredDocument
+from annotator.queries.earlier_splits import EarlierSplits
 
 
 @transaction.atomic
@@ -52,7 +53,11 @@ def restore_batch(batch: Batch) -> Notices:
 def restore_batches(project: Project, batches: Sequence[Batch]) -> Notices:
     project.lock()
     notices, in_view = Notices(), dict(Batch.objects.of(project).values_list("id", "number"))
+    splits = EarlierSplits(project)
     for batch in batches:
+        if text := splits.split_otherwise(batch):
+            cause = f"the text {text} has since been uploaded again, and split in another way. Undo that import first."
+            raise InputError(f"{batch} cannot come back: {cause}")
         _free_ids(batch, in_view, notices)
         _resume(batch.jobs.all(), batch.deleted_at)
         batch.visible, batch.deleted_at = True, None

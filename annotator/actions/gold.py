@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotator import signals
+from annotator.actions.incomplete_gold import INCOMPLETE
 from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Gold, Project, StoredDocument
 from annotator.text import Annotations
@@ -43,7 +44,8 @@ def store_decisions(project: Project, by_document: Mapping[int, NewGold]) -> Non
 
 def decided_by_people(documents: Collection[int]) -> set[int]:
     """Those of the documents whose gold was adjudicated or imported, so that no gold rule may replace it."""
-    gold = Gold.objects.filter(ADJUDICATORS | Q(origin=Gold.Origin.IMPORTED), document__in=list(documents))
+    imported = Q(origin=Gold.Origin.IMPORTED) | Q(**INCOMPLETE)
+    gold = Gold.objects.filter(ADJUDICATORS | imported, document__in=list(documents))
     return set(gold.values_list("pk", flat=True))
 
 

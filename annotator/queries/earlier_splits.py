@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
-from annotator.models import Gold, Project, SourceText, StoredDocument, Worksheet
+from annotator.models import Batch, Gold, Project, SourceText, StoredDocument, Worksheet
 from annotator.text import Document
 from annotator.text.concept_homes import Pair, pair_of
-from annotator.text.sentences import NOT_SPLIT, EarlierSplit, Part
+from annotator.text.sentences import NOT_SPLIT, EarlierSplit, Part, meets
 
 
 class EarlierSplits:
@@ -15,6 +15,16 @@ class EarlierSplits:
         self._sources: dict[str, list[int]] = defaultdict(list)
         for pk, name in SourceText.objects.filter(upload__project=project).values_list("id", "name"):
             self._sources[name].append(pk)
+
+    def split_otherwise(self, batch: Batch) -> str | None:
+        """The id of a text that a deleted batch cuts in one way, and the batches in view in another."""
+        for source in SourceText.objects.filter(id__in=batch.documents.values("source_text")).iterator(50):
+            if parts := self.of([Document(source.name, source.text)]).parts:
+                bounds = {part[:2] for part in parts}
+                for start, text in batch.documents.filter(source_text=source).values_list("offset", "text"):
+                    if (start, end := start + len(text)) not in bounds and meets(parts, start, end):
+                        return source.name
+        return None
 
     def of(self, copies: list[Document]) -> EarlierSplit:
         whole = copies[0]

@@ -69,10 +69,10 @@ def _parts(copies: list[Document], sections: Sequence[Section], language: str, f
     headings = [each for each in sections if text.startswith(each.number or each.title, each.start)]
     bounds = sentence_bounds(text, language, [each.start for each in headings])
     uncut = [*spans, *(reach for copy in copies for reach in _reaches(copy.relations))]
-    parts = _around([one for one in uncut if not _meets(fixed, one.start, one.end)] if fixed else uncut, bounds)
+    parts = _around([one for one in uncut if not meets(fixed, one.start, one.end)] if fixed else uncut, bounds)
     if is_product_information(headings):
         parts = _without_headings(parts, text, headings, spans)
-    return sorted([*fixed, *(part for part in parts if not _meets(fixed, *part[:2]))]) if fixed else parts
+    return sorted([*fixed, *(part for part in parts if not meets(fixed, *part[:2]))]) if fixed else parts
 
 
 def _index(parts: Sequence[Part], position: int) -> int:
@@ -80,7 +80,8 @@ def _index(parts: Sequence[Part], position: int) -> int:
     return bisect_right(parts, position, key=itemgetter(0)) - 1
 
 
-def _meets(parts: Sequence[Part], start: int, end: int) -> bool:
+def meets(parts: Sequence[Part], start: int, end: int) -> bool:
+    """Whether this stretch shares a character with one of the parts."""
     before = bisect_left(parts, end, key=itemgetter(0))
     return before > 0 and parts[before - 1][1] > start
 

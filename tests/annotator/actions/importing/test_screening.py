@@ -9,8 +9,10 @@ from annotator.actions.category_groups import add_group, change_group
 from annotator.actions.schemes import add_labels
 from annotator.models import Gold
 from annotator.text import Label
+from tests.annotator.actions.importing.cast import API
 from tests.annotator.actions.importing.test_layers import label, said, told
 from tests.commands import run
+from tests.support import run_jobs
 
 SURE, UNSURE = ["yes", "no", "yes"], ["Yes", "No", "Maybe"]
 
@@ -81,6 +83,9 @@ def test_imported_gold_is_unsettled_for_as_long_as_it_lacks_what_is_required(lea
     assert list(map(said, leading.exported("gold"))) == [said(record | {"categories": ["No"]})]
     leading.undo(verdicts)
     assert not Gold.objects.settled().exists()
+    screened(leading, ["yes"])
+    assert leading.client.post(f"{API}/gold/builds/", {"preview": False}).status_code == 202
+    run_jobs()
     change_group(project, label(project, "No", "category").id, required=False)
     assert list(map(said, leading.exported("gold"))) == [said(record)]
 

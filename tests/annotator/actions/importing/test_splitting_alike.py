@@ -3,6 +3,7 @@
 import pytest
 
 from annotator.models import StoredDocument
+from tests.annotator.actions.importing.cast import API
 from tests.annotator.actions.importing.test_layers import DOSE, LAYERS, SPANS, STUDIED, file, said
 
 UNLINKED = {"spans": SPANS}
@@ -27,6 +28,7 @@ def test_what_lies_across_an_earlier_cut_is_refused_and_each_way_out_works(leadi
     assert names() == ["d0-s1", "d0-s2"]
     leading.undo(first)
     leading.upload(file(UNLINKED) | file(across, name="luis.jsonl"), split="sentences")
+    assert "split in another way" in leading.client.post(f"{API}/uploads/{first['id']}/restore/").text
     assert names() == ["d0-s1-2"]
 
 

@@ -113,8 +113,10 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
 
     def joins(self, head: str, tail: str) -> bool:
         """Whether this relation may lead from a span with the first label's name to one with the second's."""
-        ways = [(head, tail)] if self.directed else [(head, tail), (tail, head)]
-        return any(one in (self.heads or [one]) and other in (self.tails or [other]) for one, other in ways)
+        return self._leads(head, tail) or (not self.directed and self._leads(tail, head))
+
+    def _leads(self, head: str, tail: str) -> bool:
+        return (not self.heads or head in self.heads) and (not self.tails or tail in self.tails)
 
     def admits(self, name: str, value: str) -> bool:
         attribute = self.attribute(name)

@@ -79,7 +79,9 @@ def labels_at_ends(annotations: Annotations) -> Iterator[tuple[Relation, set[str
             for concept in span.concepts:
                 mentioned[concept].add(span.label)
     for relation in annotations.relations:
-        heads, tails = (mentioned[end] if isinstance(end, str) else {end[1]} for end in relation.ends)
+        head, tail = relation.head, relation.tail
+        heads = mentioned[head] if isinstance(head, str) else {head[1]}
+        tails = mentioned[tail] if isinstance(tail, str) else {tail[1]}
         yield relation, heads, tails
 
 
@@ -87,9 +89,12 @@ def forbidden_relations(scheme: Scheme, stored: Annotations) -> Iterator[Relatio
     """Those whose labels may not join their ends."""
     labels = scheme.by_reference
     for relation, heads, tails in labels_at_ends(stored):
-        pairs = [(labels[head].name, labels[tail].name) for head in heads for tail in tails]
-        if not scheme.allows(relation) or (pairs and not any(labels[relation.label].joins(*pair) for pair in pairs)):
+        if not scheme.allows(relation):
             yield relation
+        elif isinstance(relation.head, str):  # `allows` cannot know the labels of a concept's mentions
+            pairs = [(labels[head].name, labels[tail].name) for head in heads for tail in tails]
+            if pairs and not any(labels[relation.label].joins(*pair) for pair in pairs):
+                yield relation
 
 
 def overfull_groups(scheme: Scheme, annotations: Annotations, *, by_name: bool = False) -> list[Group]:

@@ -196,7 +196,8 @@ class Scheme(Struct, frozen=True, dict=True):
             return False
         if isinstance(head, str) or isinstance(tail, str):
             return label.between == "concepts" and type(head) is type(tail)
-        return label.between == "spans" and label.joins(*(self._names.get(end[1], end[1]) for end in (head, tail)))
+        name = self._names.get
+        return label.between == "spans" and label.joins(name(head[1], head[1]), name(tail[1], tail[1]))
 
     def conflict(self, one: Span, other: Span) -> bool:
         """Whether the overlap rule forbids the two together. A label outside the scheme allows no overlap."""

@@ -29,7 +29,7 @@ from annotator.models import (
 from annotator.queries.assignable import barred_from_labelling, check_present, with_work_left
 from annotator.queries.finding import grouped, with_imported_spans
 from annotator.text import Annotations
-from annotator.text.study import control_positions, degraded_annotations
+from annotator.text.study import control_positions, degraded
 
 ALTERNATE = "alternate"
 DEFAULT_CONTROL_SHARE = 0.1
@@ -186,7 +186,7 @@ def end_control_share(batches: Collection[int]) -> int:
 def _degraded_gold(project: Project, batches: set[int], quality: float) -> dict[int, Annotations]:
     gold = Gold.objects.settled().filter(document__batch__in=batches).values_list("pk", "document__text", "annotations")
     scheme = project.scheme
-    return {pk: degraded_annotations(text, scheme.resolved(own), scheme, quality, f"{pk}") for pk, text, own in gold}
+    return {pk: degraded(text, scheme.resolved(own), scheme, quality, f"{pk}") for pk, text, own in gold}
 
 
 def _turns(project: Project, people: Sequence[User]) -> dict[int, Iterator[str]]:

@@ -182,9 +182,6 @@ class Scheme(Struct, frozen=True, dict=True):
             return resolved
         return in_label_order(resolved, self.label_of, lambda label: self._names.get(label, label))
 
-    def named_spans(self, spans: Iterable[Span]) -> tuple[Span, ...]:
-        return self.named(Annotations(tuple(spans))).spans
-
     @cached_property
     def _names(self) -> dict[str, str]:
         return {reference: label.name for reference, label in self.by_reference.items()}

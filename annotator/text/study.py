@@ -24,13 +24,8 @@ def control_positions(size: int, share: float, seed: str, person: int) -> set[in
     return {*order[:common], *(rest[(person * own + step) % len(rest)] for step in range(own))}
 
 
-def degraded(text: str, gold: Sequence[Span], scheme: Scheme, quality: float, seed: str) -> tuple[Span, ...]:
-    """The gold, with each span spoiled at a chance of 1 - quality: dropped, re-labelled, resized or put elsewhere."""
-    return distinct(_degraded_spans(text, gold, scheme, quality, random.Random(seed)).values())
-
-
-def degraded_annotations(text: str, gold: Annotations, scheme: Scheme, quality: float, seed: str) -> Annotations:
-    """`degraded`, for all layers. Each relation and category is spoiled at the same chance.
+def degraded(text: str, gold: Annotations, scheme: Scheme, quality: float, seed: str) -> Annotations:
+    """The gold, with each annotation spoiled at a chance of 1 - quality: dropped, re-labelled, resized or misplaced.
 
     A relation also suffers with its ends: it follows a span that is resized or re-labelled, if it may, or else goes.
     """

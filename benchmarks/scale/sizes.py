@@ -23,8 +23,8 @@ class Size(NamedTuple):
     def work_of(self, person: int) -> Iterator[Document]:
         scheme = load_preset(self.preset).scheme
         for document in self.texts(self.imported):
-            spans = degraded(document.text, document.spans, scheme, CARE, f"{document.id}/{person}")
-            yield document.replace(spans=spans, annotator=f"simulated {person}")
+            copy = degraded(document.text, document.annotations, scheme, CARE, f"{document.id}/{person}")
+            yield document.annotated(copy, annotator=f"simulated {person}")
 
     def to_label(self) -> list[Document]:
         return list(islice(self.texts(self.imported + self.labelled), self.imported, None))

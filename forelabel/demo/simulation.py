@@ -17,7 +17,7 @@ from annotator.text.derived_edits import with_derived
 from annotator.text.edits import Edit, apply_edits
 from annotator.text.pairing import pair_for_divergence
 from annotator.text.requirements import missing_groups, with_defaults
-from annotator.text.study import degraded_annotations
+from annotator.text.study import degraded
 
 SECONDS_TO_START, SECONDS_A_WORD, SECONDS_AN_EDIT = 2.0, 0.45, 4.5
 CHANCE_TO_LEAVE_A_FAULT = 0.15
@@ -117,7 +117,7 @@ def replacing(held: Sequence[Annotation], wanted: Sequence[Annotation]) -> list[
 
 def noisy_copy(text: str, right: Annotations, scheme: Scheme, care: float, seed: str) -> Annotations:
     """The right annotations with slips in them, yet with all that the scheme requires."""
-    copy = with_defaults(scheme, degraded_annotations(text, right, scheme, care, seed))
+    copy = with_defaults(scheme, degraded(text, right, scheme, care, seed))
     lacking, chance = missing_groups(scheme, copy), random.Random(f"ids/{seed}")
     spans = [
         span.replace(concept=NEAR_CONCEPTS[span.concept])

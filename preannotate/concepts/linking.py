@@ -37,15 +37,10 @@ def linked(
         ids |= {span.key: span.concept for span in project.scheme.resolved(document.given).spans if span.concept}
         own = [span.replace(concept=ids.get(span.key, "")) for span in spans if span.label in indexes]
         ranked = zip(own, linker.rank_all(for_linker(document, own)), strict=True)
-        filled = {span.key: _filled(span, candidates) for span, candidates in ranked}
+        filled = {span.key: with_id(span, candidates) for span, candidates in ranked}
         return tuple(filled.get(span.key, span) for span in spans)
 
     return list(map(link, stored, static, final))
-
-
-def _filled(span: Span, ranked: Sequence[Candidate]) -> Span:
-    span = with_id(span, ranked)
-    return span.replace(doubt=not ranked[0].is_sure) if ranked and span.concept else span
 
 
 def candidates_for(project: Project, sheet: Worksheet, spans: Sequence[Span], wanted: Sequence[int]) -> Candidates:

@@ -15,12 +15,10 @@ def with_id(span: Span, ranked: Sequence[Candidate]) -> Span:
         return span
     best = ranked[0]
     why = f"{'its id' if best.is_sure else IN_DOUBT}: {best.reason}"
-    return span.replace(concept=best.concept, reason=f"{span.reason}; {why}" if span.reason else why)
+    reason = f"{span.reason}; {why}" if span.reason else why
+    return span.replace(concept=best.concept, doubt=not best.is_sure, reason=reason)
 
 
-def filled(linker: Linker, document: Document, *, only_sure: bool = False) -> tuple[Span, ...]:
-    """The document's spans, with an id for those that have none. `only_sure` is for where no doubt can be shown."""
-    return tuple(
-        with_id(span, [one for one in ranked if one.is_sure or not only_sure])
-        for span, ranked in zip(document.spans, linker.rank_all(document), strict=True)
-    )
+def filled(linker: Linker, document: Document) -> tuple[Span, ...]:
+    """The document's spans, with an id for those that have none."""
+    return tuple(map(with_id, document.spans, linker.rank_all(document)))

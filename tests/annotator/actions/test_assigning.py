@@ -13,7 +13,7 @@ from annotator.text import Annotations, Category, Document, Group, Label, Relati
 from annotator.text.edits import Edit
 from annotator.text.label_mapping import forbidden_relations, overfull_groups
 from annotator.text.scheme_checks import completed
-from annotator.text.study import control_positions, degraded, degraded_annotations
+from annotator.text.study import control_positions, degraded
 from tests.support import add_batches, finish, give, opened, save
 
 
@@ -106,7 +106,9 @@ def test_suggestions_of_known_quality_come_from_the_gold_and_stay_out_of_the_cor
 def test_degrading_leaves_about_the_stated_share_intact():
     text = "word " * 2000
     gold = [Span(start, start + 4, "A") for start in range(0, len(text), 10)]
-    kept = {span.key for span in degraded(text, gold, Scheme((Label("A"), Label("B"))), 0.7, "seed")}
+    kept = {
+        span.key for span in degraded(text, Annotations.of(gold), Scheme((Label("A"), Label("B"))), 0.7, "seed").spans
+    }
     assert 0.65 < len(kept & {span.key for span in gold}) / len(gold) < 0.75
 
 
@@ -118,7 +120,7 @@ def test_links_and_categories_are_spoiled_at_the_stated_chance_and_only_in_ways_
     link, category = Relation("3", a.key, b.key), Category("5")
     gold, seen = Annotations((a, b, other), (link,), (category,)), Counter()
     for seed in range(1000):
-        shown = degraded_annotations("one two ten six men", gold, scheme, 0.7, str(seed))
+        shown = degraded("one two ten six men", gold, scheme, 0.7, str(seed))
         assert {end for one in shown.relations for end in one.ends} <= {span.key for span in shown.spans}
         assert not list(forbidden_relations(scheme, shown))
         assert not overfull_groups(scheme, shown)

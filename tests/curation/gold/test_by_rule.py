@@ -42,7 +42,9 @@ def test_the_command_and_the_pages_give_the_same_gold(preset, rule, admin, pages
     )
     team = {
         name: [
-            Document(one.id, one.text, degraded(one.text, one.spans, scheme, 0.7, name + one.id), annotator=name)
+            Document(one.id, one.text, annotator=name).annotated(
+                degraded(one.text, one.annotations, scheme, 0.7, name + one.id)
+            )
             for one in samples[:count]
         ]
         for name, count in (("ana", 60), ("bea", 55), ("cai", 40))

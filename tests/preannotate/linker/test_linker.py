@@ -75,7 +75,6 @@ def test_the_person_s_own_choice_for_the_same_words_decides(linker):
     assert (best.concept, best.is_sure) == ("X:5", True)
 
 
-def test_a_name_of_two_concepts_is_doubted_and_is_not_filled_in_where_no_doubt_can_be_shown(linker):
+def test_a_name_of_two_concepts_is_doubted(linker):
     document = marked("[Ill renal failure] and [Ill cold]")
-    assert [one.is_sure for one, *_ in linker().rank_all(document)] == [True, False]
-    assert [span.concept for span in filled(linker(), document, only_sure=True)] == ["X:3", ""]
+    assert [(bool(span.concept), span.doubt) for span in filled(linker(), document)] == [(True, False), (True, True)]

@@ -2,7 +2,7 @@
 
 /** @import { App } from "./app.js" */
 /** @import { Offer } from "./editor/offers.js" */
-/** @import { Editor, Relation, Span } from "./types.js" */
+/** @import { Editor, Relation, Span, Worksheet } from "./types.js" */
 import { fits, withLabel } from "./editor/links-and-categories.js";
 import { endsFor, linksOf, startsIn } from "./editor/offers.js";
 import { onAnnotation, onSpan, selectedLink, selectedSpan } from "./editor/selection.js";
@@ -157,12 +157,15 @@ export class Linker {
     const { app } = this;
     const { from, only } = app.view.linking ?? {};
     const [start, links] = [selectedSpan(this.#editor), this.#offerOn(span)?.links ?? []];
+    const isTentative = tentativeIn(/** @type {Worksheet} */ (app.session.worksheet));
+    const suggested = links.filter((link) => twinOf(this.#editor, link, "relation") && isTentative(link));
     if (!from || !start) {
       // The lines around a span come into view, for its ends. Any mention stands for a concept, so that moves nothing.
       app.set({ following: via === "keys" && this.#offerOn(span)?.links.some(({ head }) => typeof head !== "string") });
       app.session.run("select", onSpan(span));
       this.start({ only });
     } else if (!links.length) app.set({ notice: whyNoLink(this.#editor, this.#chosenLabels, start, span) });
+    else if (via === "keys" && suggested.length === 1) this.make(suggested[0], via);
     else if (links.length > 1) this.change({ to: span });
     else this.make(links[0], via);
   }

@@ -35,7 +35,8 @@ def test_the_key_of_a_linked_end_removes_nothing_and_backspace_names_what_it_rem
 
 
 def test_a_suggested_link_is_on_the_first_key(desk):
-    at = desk((*NOTE, HAS)).press("Tab '").sees("1: metformin has dose 500 mg", "[aria-live]").press("1")
+    at = desk((*NOTE, Relation("6", METFORMIN.key, NOTE[3].key))).press("Tab ' 1")
+    assert at.links() == {"metformin 6 lisinopril"}
     expect(at.page.locator(".statement.tentative")).to_have_count(0)
 
 

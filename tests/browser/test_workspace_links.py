@@ -133,8 +133,8 @@ def test_the_page_follows_a_merge_and_a_narrower_scheme(desk, project, relabel):
     at.comes_back().sees("Link: metformin replaces lisinopril", "[aria-live]")
     project.refresh_from_db()
     relabel(*(one.replace(tails=("Illness",)) if one.id == "4" else one for one in project.scheme.labels))
-    at.press("Escape ' 1 1").sees("In document 1, your change to “metformin has dose 500 mg” could not be saved")
-    assert at.comes_back().press("Escape ' 1").links() == {"metformin 7 lisinopril", "metformin 4 gout"}
+    at.press("Escape ' 1 2").sees("In document 1, your change to “metformin has dose 500 mg” could not be saved")
+    assert at.comes_back().press("Escape ' 2").links() == {"metformin 7 lisinopril", "metformin 4 gout"}
 
 
 def test_concepts_are_linked_in_a_grid_by_pointer_and_by_keys(desk, relabel):

@@ -3,7 +3,7 @@
 /** @import { Passage } from "../text/offsets.js" */
 /** @import { Editor, Label, Relation, Span } from "../types.js" */
 import { relationToday } from "../text/aliases.js";
-import { conceptsOf, endOn, pairOf, spansJoinedBy } from "../text/annotations.js";
+import { conceptsOf, endOn, pairOf, relationKey, spansJoinedBy } from "../text/annotations.js";
 import { countLeading } from "../text/offsets.js";
 import { joins } from "../text/scheme.js";
 import { keyOf } from "../text/spans.js";
@@ -78,7 +78,7 @@ function sentenceNumber(text, { start }) {
 export function endsFor(editor, linkLabels, from, isTentative) {
   const { text, spans, relations } = editor;
   const pairs = new Set(relations.map(pairOf));
-  const suggested = new Set(relations.filter((link) => isTentative?.(link)).map(pairOf));
+  const suggested = new Set(relations.filter((link) => isTentative?.(link)).map(relationKey));
   const uses = new Set(relations.flatMap((link) => spansJoinedBy(link).map((end) => `${link.label} ${keyOf(end)}`)));
   // Of two that are as near, the one that follows.
   const distance = (/** @type {Span} */ span) => Math.max(span.start - from.end, from.start - span.end + 0.5, 0);
@@ -86,7 +86,7 @@ export function endsFor(editor, linkLabels, from, isTentative) {
     const mentions = spans.toSorted((one, other) => distance(one) - distance(other));
     const [nearest] = mentions;
     const apart = sentenceNumber(text, nearest) !== sentenceNumber(text, from);
-    const [linked, open] = [pairs, suggested].map((held) => held.has(pairOf(links[0])));
+    const [linked, open] = [pairs.has(pairOf(links[0])), links.some((link) => suggested.has(relationKey(link)))];
     const taken = !apart && !linked && links.every(({ label }) => uses.has(`${label} ${keyOf(nearest)}`));
     const rank = [!open, apart, taken, linked, distance(nearest)].map(Number);
     return { rank, linked, offer: { spans: mentions, links } };

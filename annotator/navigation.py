@@ -29,7 +29,6 @@ Destination = Literal[
     "figures of a batch",
     "after adjudicating",  # where a lead goes on from the workspace
     "concept search",  # the API that the workspace asks for concept ids
-    "concept search for a label",
     "concept candidates",  # for the spans on an assignment's worksheets
 ]
 DESTINATIONS: dict[Destination, str] = {}  # the route of each

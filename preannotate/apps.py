@@ -29,8 +29,7 @@ class PreannotateConfig(AppConfig):
             "ask-outside-model", "preannotate.outside.asking.run", "Asking an outside model", keep=False, outside=True
         )
         PROJECT_TABS.append(Tab(50, "suggestions", "Suggestions"))
-        DESTINATIONS["concept search"] = "api-concepts"
-        DESTINATIONS["concept search for a label"] = "api-concept-search"
+        DESTINATIONS["concept search"] = "api-concept-search"
         DESTINATIONS["concept candidates"] = "api-candidates"
         SOURCE_CHECKS.append(_has_sources)
         hooks.connect()

@@ -79,8 +79,7 @@ def _urls(project: Project, assignment: Assignment) -> dict[str, str]:
         **{name: reverse(f"api-{name}", args=[project.slug, assignment.id]) for name in ("sync", "satisfaction")},
         **{name: reverse(f"api-my-{name}", args=[project.slug]) for name in ("guidelines", "work", "precedents")},
         "questions": reverse("api-questions", args=[project.slug]),
-        "concepts": navigation.url_of("concept search", project.slug),
-        "conceptSearch": navigation.url_of("concept search for a label", project.slug),
+        "conceptSearch": navigation.url_of("concept search", project.slug),
         "candidates": navigation.url_of("concept candidates", project.slug, assignment.id),
     }
 

@@ -9,14 +9,17 @@ const SOURCE = "source\x04";
 const patternOf = (message) =>
   new RegExp(`^${message.replace(/[.*+?^$()|[\]\\]/g, "\\$&").replace(/\{(\w+)\}/g, "(?<$1>.+?)")}$`, "s");
 
-/** The reason in the catalog's language, or as it is if a lead wrote it. @param {string} reason @param {Catalog} catalog */
+/** The reason in the catalog's language, or as it is if a lead wrote it. @param {string} reason @param {Catalog} catalog @returns {string} */
 export function translatedReason(reason, catalog) {
+  const parts = reason.split(/; (?=its id)/); // the linker adds why it chose the span's concept
+  if (parts.length > 1) return parts.map((part) => translatedReason(part, catalog)).join("; ");
   const known = Object.keys(catalog).filter((key) => key.startsWith(REASON));
   for (const key of known.sort((one, other) => other.length - one.length)) {
     const found = patternOf(key.slice(REASON.length)).exec(reason);
     if (!found) continue;
     const values = { ...found.groups };
     values.source = String(catalog[SOURCE + values.source] ?? values.source);
+    if (values.reason) values.reason = translatedReason(values.reason, catalog);
     return String(catalog[key]).replace(/\{(\w+)\}/g, (_match, name) => values[name]);
   }
   return reason;

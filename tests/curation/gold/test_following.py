@@ -185,7 +185,7 @@ def test_a_lead_keeps_a_decision_until_the_work_changes_again(project, adjudicat
 def test_a_decision_that_is_kept_has_its_concepts_and_reasons_though_nobody_marks_them_now(
     project, first, second, judges
 ):
-    coded = COLD.replace(concept="D003139")
+    coded = COLD.replace(concept="MESH:D003139")
     labelled(project, [TEXT], {first: [[coded]], second: [[]]})
     start_adjudication(project, adjudicators=judges[:1])
     finish(*opened(judging(judges[0])))

@@ -136,7 +136,7 @@ export class ConceptPicker {
     if (span) this.#waiting.delete(keyOf(span));
     this.app.together(() => {
       this.app.set({ notice: "" });
-      session.run("setConcept", { concept, offered }, via);
+      session.run("setConcept", { concept, offered, pooled: !!(worksheet && purposeOf(worksheet).concepts) }, via);
       if (!span || !concept || stay) return;
       if (disputed) this.app.nextSpan(1);
       else if (this.#led === keyOf(span)) this.next();

@@ -64,6 +64,15 @@ def test_the_links_of_an_id_that_is_passed_over_go_to_the_one_chosen(browse, pro
     assert [one.bare() for one in gold().relations] == [theirs]
 
 
+def test_a_choice_changes_no_agreed_id_and_passes_no_disputed_span(browse, project, lead, first, second):
+    agreed, lone = coded("D3", AGAIN), Span(33, 37, "1")
+    work = {first: [[*coded("D1", GOUT), *agreed, lone]], second: [[*coded("D2", GOUT), *agreed]]}
+    labelled(project, [f"{TEXT}, gout"], work)
+    start_adjudication(project, adjudicators=[lead], blind=False)
+    desk_of(browse, judging(lead)).press("w").sees("1 span to decide").press("Backspace Enter").saved()
+    assert [span.concept for span in gold().spans] == ["D2", "D3"]
+
+
 def test_a_trainee_reads_the_right_concept_beside_their_own(browse, project, first, second, person):
     batch = labelled(project, [TEXT], {first: [coded("D1", GOUT)], second: [coded("D1", GOUT)]})
     built(project)

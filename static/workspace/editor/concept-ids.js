@@ -9,7 +9,7 @@ import { falloutOf, hasSuggestedConcept, isFilledIn } from "./carrying.js";
 import { selectedSpan, spanWithKey } from "./selection.js";
 import { step } from "./step.js";
 
-/** @typedef {{concept: string, offered?: string, alone?: boolean}} Choice `offered` is the first candidate that was shown */
+/** @typedef {{concept: string, offered?: string, alone?: boolean, pooled?: boolean}} Choice `offered` is the first candidate that was shown. In a pool, ids are people's work, and each span needs its own look */
 
 /** The span with an id that is in no doubt. The log keeps what was offered where nothing had been suggested. @param {Editor} editor @param {Span} span @param {Choice} choice */
 function withConcept(editor, span, { concept, offered }) {
@@ -35,11 +35,14 @@ function setConcept(editor, choice) {
   const span = selectedSpan(editor);
   if (!span) return { editor };
   const alike = !choice.alone && takesConcept(editor.labels, span) ? likeMentions(editor, span) : [];
-  const settled = [...alike.filter((one) => one !== span && follows(editor, one, span)), span];
+  const settled = [
+    ...alike.filter((one) => one !== span && (choice.pooled ? !one.concept : follows(editor, one, span))),
+    span,
+  ];
   const edits = settled
     .filter((one) => one.doubt || (one.concept ?? "") !== choice.concept)
     .map((before) => ({ before, after: withConcept(editor, before, choice) }));
-  const keys = new Set(settled.map(keyOf));
+  const keys = new Set((choice.pooled ? [span] : settled).map(keyOf));
   const touched = { ...editor, kept: [...editor.kept, ...keys], filled: editor.filled.filter((key) => !keys.has(key)) };
   const confirms = edits.every(({ before, after }) => same(before, after));
   const result = step(touched, confirms ? "confirm concept" : "concept", edits, editor.selection);

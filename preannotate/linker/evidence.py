@@ -61,7 +61,7 @@ class Gatherer:
         self._add_near_choices(found, mention.words, cued)
         self._add_names(found, mention.words)
         for evidence in (one for one in found.values() if "chosen" not in one.signs):
-            evidence.add("short_guess", float(mention.is_short))
+            evidence.add("short_guess", float(mention.is_short and not evidence.signs.get("heading")))
             evidence.add("passed_over", math.log1p(sum(count for _, count, _ in same)))
         if mention.long_form:
             for concept, count, share in _same(mention.written, cued):

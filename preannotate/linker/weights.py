@@ -16,7 +16,7 @@ WEIGHTS = {
     "abbreviated_here": 4.1,
     "short_chosen": 0.4,  # as `chosen` and `own_name`, for a short form that the document defines
     "short_named": 1.5,
-    "short_guess": -0.9,  # a short form that nobody defined or linked
+    "short_guess": -0.9,  # a short form that nobody defined or linked, unless it is the concept's preferred name
     "nearest": 4.3,  # the likeness of its nearest name or chosen phrase
     "covered": 1.0,
     "covering": 0.5,

@@ -16,6 +16,8 @@ NAMES = {
     "X:3": ("Renal Failure", "Kidney Failure"),
     "X:4": ("Common Cold", "Cold"),
     "X:5": ("Chronic Obstructive Lung Disease", "COLD"),
+    "X:6": ("SARS",),
+    "X:7": ("Middle East Respiratory Syndrome", "MERS"),
 }
 
 
@@ -43,6 +45,12 @@ def first(linker, text, id="next"):
 )
 def test_exact_and_near_names_and_long_forms_come_first(linker, text, concept):
     assert first(linker(), text).concept == concept
+
+
+def test_a_short_form_is_less_of_a_guess_where_it_is_the_preferred_name(linker):
+    preferred, other = first(linker(), "[Ill SARS]"), first(linker(), "[Ill MERS]")
+    assert (preferred.concept, other.concept) == ("X:6", "X:7")
+    assert preferred.score == first(linker(), "[Ill mitral stenosis]").score > other.score
 
 
 def test_another_label_has_none_of_this_one_s_vocabulary_or_choices(linker):

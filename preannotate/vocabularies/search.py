@@ -1,5 +1,6 @@
 """Searches a vocabulary as someone types."""
 
+import re
 from typing import NamedTuple
 
 from preannotate.vocabularies.concept import Concept
@@ -8,6 +9,9 @@ from preannotate.vocabularies.names import LONGEST, UNKNOWN_WORD, Words, closed,
 
 _NEAR, _STARTING = 100, 30  # names that get a close look
 _LEAST = 0.3
+_LIKE_AN_ID = re.compile(
+    r"\s*(\w+:\S*|[A-Za-z]\d{3,})\s*"
+)  # a slip in one is no slip in a name: D6528 is not hepatitis D
 _WHOLE, _COMPLETED = 0.95, 0.9  # a name that was typed in full comes first, then one that is on its way
 
 
@@ -27,7 +31,7 @@ def search(index: Index, query: str, most: int = 10) -> list[Hit]:
     names = index.spelled(words) + [
         name for last in openings for name in index.starting((*words[:-1], last), _STARTING)
     ]
-    if len(closed(words)) > 2:
+    if len(closed(words)) > 2 and not _LIKE_AN_ID.fullmatch(query):
         names += index.near(words, _NEAR, unfinished=True)
     rarities = index.rarities({word for name in names for word in name.words} | set(words))
     best: dict[str, Hit] = {}

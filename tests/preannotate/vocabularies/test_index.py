@@ -18,6 +18,7 @@ ENTRIES = [
     Entry(("Methyldopa", "Aldomet"), concept="mesh:D008750"),
     Entry(("Diabetes Mellitus, Type 1",), concept="D003922"),
     Entry(("Diabetes Mellitus, Type 2",), concept="D003924"),
+    Entry(("Hepatitis D", "D 6"), concept="D003699"),
     Entry(("a term without an id",)),
 ]
 
@@ -44,7 +45,7 @@ def test_search_forgives_spelling_and_word_order_and_completes_the_last_word(ind
     assert search(index, query)[0].concept.name == name
 
 
-@pytest.mark.parametrize("query", ["", " ,", "zebra", "a term without an id"])
+@pytest.mark.parametrize("query", ["", " ,", "zebra", "D6528", "MESH:D00875", "a term without an id"])
 def test_what_is_like_no_concept_finds_nothing(index, query):
     assert search(index, query) == []
 

@@ -82,6 +82,7 @@
  * @property {Span[]} replaced
  * @property {Relation[]} unlinked those that went with their span or concept
  * @property {[name: string, value: string][]} cleared attributes
+ * @property {string[]} clearedConcepts those that went because the new label has other vocabularies
  * @property {{span: Span, choice: Choice, count: number}} [settled] a concept was chosen at that span, for so many mentions
  * @property {string[]} doubtful values and concepts that a person chose for other words
  *

@@ -8,7 +8,10 @@ import { keyOf } from "../../static/workspace/text/spans.js";
 import { editingAll, link, span } from "./cast.js";
 
 const SCHEME = [
-  { id: "ill", concept_ids: "required", attributes: [{ name: "site" }] },
+  { id: "ill", name: "Ill", concept_ids: "required", vocabularies: ["ills"], attributes: [{ name: "site" }] },
+  { id: "sign", name: "Sign", concept_ids: "optional", vocabularies: ["signs", "ills"] },
+  { id: "gene", name: "Gene", concept_ids: "required", vocabularies: ["genes"] },
+  { id: "causes", kind: "relation", between: "concepts", heads: ["Gene"], tails: ["Ill"] },
   { id: "drug" },
   { id: "cid", kind: "relation", between: "concepts" },
 ];
@@ -115,4 +118,39 @@ test("candidates are asked for once for like mentions, ahead too, and never from
     [2, [0, 3]],
   ]);
   assert.deepEqual([candidates.for(sheets[0], flu(1))[0].id, candidates.for(sheets[1], flu(1))], ["C0", []]);
+});
+
+test("an id goes with a label whose vocabulary the new one lacks, which is told and can be undone", () => {
+  for (const [label, left, told] of [
+    ["gene", "", ["A"]],
+    ["drug", "", ["A"]],
+    ["sign", "A", []],
+  ]) {
+    const at = open([flu(0, { concept: "A" })])
+      .tab()
+      .run("label", label);
+    assert.deepEqual([ids(at), at.editor.fallout.clearedConcepts], [[left], told]);
+    assert.deepEqual(ids(at.run("undo")), ["A"]);
+  }
+});
+
+test("a link between concepts goes with the last mention under a label that it may join", () => {
+  const [causes, gene] = [link("causes", "G", "A"), span(20, 24, "gene", { concept: "G" })];
+  for (const label of ["sign", "drug", "gene"]) {
+    const at = open([flu(0, { concept: "A" }), gene], [causes])
+      .tab()
+      .run("label", label);
+    assert.deepEqual([at.editor.relations, at.editor.fallout.unlinked], [[], [causes]]);
+    assert.deepEqual([at.run("undo").editor.relations, at.run("redo").editor.relations], [[causes], []]);
+  }
+  const twice = open([flu(0, { concept: "A" }), flu(1, { concept: "A" }), gene], [causes]).tab();
+  assert.deepEqual(twice.run("label", "sign").editor.relations, [causes]);
+  assert.deepEqual(twice.tab().run("remove").editor.relations, []);
+});
+
+test("a link does not follow a re-labelled span to an id that it may not join", () => {
+  const spans = [flu(0, { concept: "A" }), span(20, 24, "gene", { concept: "G" })];
+  const at = open(spans, [link("causes", "G", "A")]);
+  at.editor = { ...at.editor, suggestions: { ...at.editor.suggestions, spans: [flu(0, { concept: "H" }, "gene")] } };
+  assert.deepEqual([ids(at.tab().run("label", "gene")), at.editor.relations], [["H", "G"], []]);
 });

@@ -1,5 +1,6 @@
 // What becomes of a span's concept and attributes when its words or its label change.
-// Those that came with a suggestion were true of its words, and go with them. Those that a person chose stay.
+// Those that came with a suggestion were true of its words, and go with them. Those that a person chose stay,
+// as far as the new label has a place for them.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Edit, Editor, Fallout, Span } from "../types.js" */
@@ -86,6 +87,14 @@ export function linkedConcepts({ labels, relations }, span, label = span.label) 
   );
 }
 
+/** Whether the ids that the old label asks for mean nothing under the new one. @param {Context} context @param {string} from @param {string} to */
+function leavesVocabulary({ labels }, from, to) {
+  const [old, now] = [labels.get(from), labels.get(to)];
+  if (from === to || !old?.concept_ids) return false;
+  const [had, has] = [old.vocabularies ?? [], now?.vocabularies ?? []];
+  return had.length ? had.some((name) => !has.includes(name)) : has.length > 0 || !now?.concept_ids;
+}
+
 /** A span that a person draws. @param {Context} context @param {Piece[]} pieces @param {string} label */
 export function newSpan(context, pieces, label) {
   const shared = sharedConcept(context, spanOver(pieces, { label }));
@@ -118,8 +127,8 @@ export function changedSpan(context, span, pieces, label = span.label) {
   const holdsLinks = linkedConcepts(context, span, label).some(
     (id) => !forWords?.concept || mentionsByConcept(context.spans).get(id)?.length === 1,
   );
-  const { concept, doubt } =
-    (span.concept && (holdsLinks || !hasSuggestedConcept(context, span)) ? span : forWords) ?? {};
+  const fits = span.concept && !leavesVocabulary(context, span.label, label);
+  const { concept, doubt } = (fits && (holdsLinks || !hasSuggestedConcept(context, span)) ? span : forWords) ?? {};
   return spanOver(pieces, { label, attributes: Object.fromEntries(attributes), concept, doubt });
 }
 
@@ -134,6 +143,7 @@ export function falloutOf(context, gesture) {
     replaced: [],
     unlinked,
     cleared: [],
+    clearedConcepts: [],
     doubtful: [],
   };
   for (const { before, after } of edits.some((edit) => edit.after) ? edits : []) {
@@ -149,6 +159,8 @@ export function falloutOf(context, gesture) {
         if (!stillReads(context.text, before, after, value)) fallout.doubtful.push(value);
       }
     }
+    if (before.concept && before.concept !== after.concept && leavesVocabulary(context, before.label, after.label))
+      fallout.clearedConcepts.push(before.concept);
     if (moved && after.concept && after.concept === before.concept && !hasSuggestedConcept(context, after))
       fallout.doubtful.push(after.concept);
   }

@@ -37,6 +37,8 @@ function aftermath(editor, edits) {
     fallout.former = [...editor.fallout.former, ...fallout.former];
     fallout.replaced = [...editor.fallout.replaced, ...fallout.replaced];
     fallout.unlinked = [...editor.fallout.unlinked, ...fallout.unlinked];
+    const unchosen = editor.fallout.clearedConcepts.filter((concept) => concept !== main.after?.concept);
+    fallout.clearedConcepts = [...unchosen, ...fallout.clearedConcepts];
     const unfilled = editor.fallout.cleared.filter(([name]) => !main.after?.attributes?.[name]);
     fallout.cleared = [...unfilled, ...fallout.cleared];
   }

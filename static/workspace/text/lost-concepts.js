@@ -1,9 +1,12 @@
-// What becomes of the links between concepts when a person takes away a concept's last mention.
+// What becomes of the links between concepts when a person takes away a concept's last mention, or the last
+// under a label that the link may join.
 // The server leaves this to the page: a file may state a relation of a concept that its text never mentions.
 
 /** @import { Annotations, Relation, RelationEdit, Labels, Span, SpanEdit } from "../types.js" */
-import { relationToday } from "./aliases.js";
+import { labelToday, relationToday } from "./aliases.js";
 import { conceptsOf, relationKey } from "./annotations.js";
+import { mentionsByConcept } from "./concepts.js";
+import { keyOf } from "./spans.js";
 
 /**
  * Each concept whose last mention the edits take away, with any that only corrects its id.
@@ -29,19 +32,34 @@ function lostConcepts(spans, edits) {
   });
 }
 
+/** Whether each end has a mention under a label that the link may join there, or none at all. @param {Labels} labels @param {Span[]} spans @param {Relation} link */
+function fitsMentions(labels, spans, { label, head, tail }) {
+  const today = (/** @type {string} */ id) => labels.get(labelToday(labels, id));
+  const { heads, tails, directed = true } = today(label) ?? {};
+  const [from, to] = [head, tail].map((id) => mentionsByConcept(spans).get(`${id}`));
+  const under = (/** @type {Span[] | undefined} */ mentions, /** @type {string[] | undefined} */ names) =>
+    !mentions || !names || mentions.some((span) => names.includes(today(span.label)?.name ?? ""));
+  return (under(from, heads) && under(to, tails)) || (!directed && under(to, heads) && under(from, tails));
+}
+
 /** The edits that correct or remove the links of the concepts that lose their last mention. @param {Labels} labels @param {Annotations} annotations @param {SpanEdit[]} edits @returns {RelationEdit[]} */
 export function ofLostConcepts(labels, { spans, relations }, edits) {
   const between = relations.filter(({ head }) => typeof head === "string");
-  if (!between.length) return [];
+  if (!between.length || !edits.length) return [];
   /** @type {Map<unknown, string | null>} */
   const successors = new Map(lostConcepts(spans, edits));
   const taken = new Set(between.map(relationKey));
+  const changed = new Set(edits.flatMap(({ before }) => (before ? keyOf(before) : [])));
+  const left = [...spans.filter((span) => !changed.has(keyOf(span))), ...edits.flatMap(({ after }) => after ?? [])];
+  // One that a file gave between other labels is not this gesture's doing.
+  const stopsFitting = (/** @type {Relation} */ before, /** @type {Relation} */ after) =>
+    fitsMentions(labels, spans, before) && !fitsMentions(labels, left, after);
   return between
-    .filter(({ head, tail }) => successors.has(head) || successors.has(tail))
+    .filter((link) => successors.has(link.head) || successors.has(link.tail) || stopsFitting(link, link))
     .map((before) => {
       const [head, tail] = [before.head, before.tail].map((end) => (successors.has(end) ? successors.get(end) : end));
       const moved = head && tail && head !== tail ? relationToday(labels, { ...before, head, tail }) : null;
-      const after = moved && !taken.has(relationKey(moved)) ? moved : null;
+      const after = moved && !taken.has(relationKey(moved)) && !stopsFitting(before, moved) ? moved : null;
       if (after) taken.add(relationKey(after));
       return { before, after, of: "relation", derived: true };
     });

@@ -44,6 +44,7 @@ export function FalloutNotice({ app }) {
   const cleared = listed(
     fallout.cleared.map(([name, value]) => `${attributeText(name)} ${inQuotes(attributeText(value))}`),
   );
+  const names = listed(fallout.clearedConcepts.map((concept) => inQuotes(conceptText(concept))));
   const before = { ...worksheet.editor, spans: fallout.former };
   const doubtful = listed(fallout.doubtful.map((value) => inQuotes(conceptName(before, value) || value)));
   const all = { ...worksheet.editor, spans: [...worksheet.editor.spans, ...fallout.former] };
@@ -63,6 +64,7 @@ export function FalloutNotice({ app }) {
         },
       ),
     spans && _("This replaced what you had marked: {spans}.", { spans }),
+    names && _("This cleared a concept that was for the old label: {names}.", { names }),
     links &&
       ngettext("This removed a link: {links}.", "This removed {count} links: {links}.", unlinked.length, {
         links,

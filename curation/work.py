@@ -89,6 +89,8 @@ def work_on(project: Project, documents: Documents) -> dict[int, DocumentWork]:
             own.checksum += revision_hash
         elif state in UNFINISHED:
             work[pk].in_progress = True
+    for own in work.values():
+        own.spell_ids_alike(project.scheme)
     return work
 
 

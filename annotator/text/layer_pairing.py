@@ -82,12 +82,12 @@ def pair_versions(
 def pair_on_shared_ends(first: Annotations, second: Annotations, scheme: Scheme, *, exact: bool) -> Pairing[Relation]:
     """Pairs only the relations whose two ends both people marked: exactly, or else on an overlap."""
     partners = {ours: theirs for ours, theirs in _partners(first, second).items() if not exact or ours == theirs}
-    mentioned, also = ({concept for span in side.spans for concept in span.concepts} for side in (first, second))
+    mentioned, also = ({agreement_key(one) for span in side.spans for one in span.concepts} for side in (first, second))
     disputed = mentioned ^ also
 
     def between(side: Annotations, shared: set[End]) -> Annotations:
         def is_shared(end: End) -> bool:
-            return end not in disputed if isinstance(end, str) else end in shared
+            return agreement_key(end) not in disputed if isinstance(end, str) else end in shared
 
         return structs.replace(side, relations=tuple(one for one in side.relations if all(map(is_shared, one.ends))))
 
@@ -132,14 +132,24 @@ def _pair_relations(first: Annotations, second: Annotations, partners: Moves, sc
     ours, theirs = _keyed_relations(first.relations, partners, scheme), _keyed_relations(second.relations, {}, scheme)
     pairing = pair_keyed(ours, theirs, across_labels=across)
     matched = pairing.identical
-    pairing.identical = [(one, other) for one, other in matched if set(one.ends) == set(other.ends)]
-    pairing.boundary = [(one, other) for one, other in matched if set(one.ends) != set(other.ends)]
+    pairing.identical = [(one, other) for one, other in matched if _same_ends(one, other)]
+    pairing.boundary = [(one, other) for one, other in matched if not _same_ends(one, other)]
     return pairing
+
+
+def _same_ends(one: Relation, other: Relation) -> bool:
+    return set(_comparable(one).ends) == set(_comparable(other).ends)
+
+
+def _comparable(relation: Relation) -> Relation:
+    """With the concepts at its ends as ids are compared, however they were written."""
+    keys: Moves = {end: agreement_key(end) for end in relation.ends if isinstance(end, str)}
+    return (keys and relation.moved(keys)) or relation
 
 
 def _keyed_relations(relations: Sequence[Relation], moves: Moves, scheme: Scheme) -> Keyed[Relation]:
     """The relations as they are, each under the key that it has once its ends have moved, if they are still there."""
-    moved = {scheme.with_todays_ids(now).key: one for one in relations if (now := one.moved(moves))}
+    moved = {scheme.with_todays_ids(_comparable(now)).key: one for one in relations if (now := one.moved(moves))}
     return {key: moved[key] for key in sorted(moved)}
 
 

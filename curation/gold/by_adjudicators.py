@@ -76,7 +76,8 @@ def judging_sheets(documents: Collection[int]) -> QuerySet[Worksheet]:
 def decided_alone(project: Project, sheets: Sequence[Worksheet]) -> MarkedText:
     """What the adjudicators decided alone, among these worksheets of one document and panel."""
     alone = (sheet for sheet in sheets if sheet.purpose == Purpose.ADJUDICATION)
-    return MarkedText.of("", {sheet.user_id: project.scheme.resolved(sheet.annotations) for sheet in alone})
+    decided = {sheet.user_id: project.scheme.resolved(sheet.annotations) for sheet in alone}
+    return MarkedText.of("", decided).spell_ids_alike(project.scheme)
 
 
 def recorded_consensus(sheets: Sequence[Worksheet]) -> list[Worksheet]:

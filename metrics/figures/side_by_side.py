@@ -8,6 +8,7 @@ from annotator.models import Purpose, StoredDocument, Worksheet
 from annotator.text.annotations import Annotation, Annotations, Key
 from annotator.text.layers import VALUE_LAYERS, labels_in, values_of
 from annotator.text.span import SpanKey
+from annotator.text.spellings import with_one_spelling
 from metrics.figures.study import Study
 
 ABOUT_EFFORT = ("changes", "suggestions", "rushed", "no-spans", "both-ways", "known-quality")
@@ -50,19 +51,20 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
         versions: list[AnnotatedVersion] = []
         holders = defaultdict(list)
         own = sorted(by_document[document.id], key=lambda sheet: study.names[sheet.user_id])
+        assisted = [sheet for sheet in own if sheet.condition == "assisted"]
+        shown = (assisted[0].shown if show == "known-quality" else document.suggestions) if assisted else None
+        read: dict[int | None, Annotations] = {sheet.id: scheme.resolved(sheet.annotations).bare() for sheet in own}
+        alike = with_one_spelling(read if shown is None else read | {None: scheme.resolved(shown)}, scheme)
         for sheet in own:
-            name, kept = study.names[sheet.user_id], scheme.resolved(sheet.annotations).bare()
+            name, kept = study.names[sheet.user_id], alike[sheet.id]
             if not (same := next((version for version in versions if version.annotations == kept), None)):
                 versions.append(same := AnnotatedVersion([], kept))
             same.people.append((name, sheet.condition))
             for annotation in kept.all:
                 holders[annotation.key].append(name)
         versions.sort(key=lambda version: -len(version.people))
-        assisted = [sheet for sheet in own if sheet.condition == "assisted"]
-        shown = (assisted[0].shown if show == "known-quality" else document.suggestions) if assisted else None
-        suggested = None if shown is None else scheme.resolved(shown)
         names = [study.names[sheet.user_id] for sheet in own]
-        return Compared(document, names, versions, suggested, dict(holders), _disputed_values(study, versions))
+        return Compared(document, names, versions, alike.get(None), dict(holders), _disputed_values(study, versions))
 
     documents = StoredDocument.objects.of(study.project).filter(id__in=ids).select_related("batch")
     return [compared(document) for document in documents.order_by("id")]

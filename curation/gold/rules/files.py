@@ -36,7 +36,9 @@ def decided_documents(
     # The texts may differ in white space at the end.
     longest = [max(own.values(), key=lambda document: len(document.text)) for own in copies.values()]
     labelled = [
-        MarkedText.of(document.text, {person: _read(scheme, copy) for person, copy in own.items()})
+        MarkedText.of(document.text, {person: _read(scheme, copy) for person, copy in own.items()}).spell_ids_alike(
+            scheme
+        )
         for document, own in zip(longest, copies.values(), strict=True)
     ]
     decider = Decider(settings, labelled, scheme, DictionaryJudge(pipeline, scheme))

@@ -11,7 +11,9 @@ from annotator.text.annotations import LAYERS, A, Annotations, Category, Key, Ki
 from annotator.text.crowding import crowded
 from annotator.text.overlaps import overlapping_pairs
 from annotator.text.pairing import Pairing, pair_for_agreement
+from annotator.text.scheme import Scheme
 from annotator.text.span import Span
+from annotator.text.spellings import with_one_spelling
 
 People = tuple[int, ...]
 
@@ -37,6 +39,13 @@ class MarkedText(Struct):
             self.relations[person] = own.relations
         if own.categories:
             self.categories[person] = own.categories
+
+    def spell_ids_alike(self, scheme: Scheme) -> "MarkedText":
+        """Lets relations between the same concepts be one candidate, however each person's ids are written."""
+        if self.relations:
+            for person, own in with_one_spelling({who: self.work_of(who) for who in self.spans}, scheme).items():
+                self.add(person, own)
+        return self
 
     def layer(self, kind: Kind) -> dict[int, Sequence[Any]]:
         return getattr(self, LAYERS[kind])

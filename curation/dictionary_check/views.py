@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 
 from annotator.access import Access, Request, button, page
 from annotator.models import Project, StoredDocument
+from annotator.queries.finding import yet_to_label
 from annotator.serializers import checked
 from annotator.text import Span
 from annotator.text.excerpts import around, excerpt
@@ -37,6 +38,7 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
         **state,
         "shown": linked(study, summary, table, [row for row in table.rows if row.total]),
         "page": shown,
+        "hides_documents": not shown and bool(yet_to_label(project, request.user)),
         "rows": [(miss, project.scheme.by_reference[miss.label], _excerpts(examples[miss.id])) for miss in shown],
     }
     return render(request, "curation/dictionary.html", context)

@@ -26,6 +26,10 @@ Advice = Iterator[tuple[str, Action]]
 MOST_OF_A_KIND = 2
 ENOUGH_DOCUMENTS = 3  # for a term, so that several people's work on one document is not taken for a habit
 RUSHED_SHARE, RUSHED_DOCUMENTS = 0.2, 10
+_CURES = {
+    "concepts": "The guidelines may need to say which concept to choose.",
+    "attributes": "The guidelines may need to say which value to choose.",
+}
 _ABOUT = {
     "concepts": "the concepts of ",
     "attributes": "the attributes of ",
@@ -75,7 +79,8 @@ def _weak_labels_of_layer(study: Study) -> Advice:
         (f.high, name, f) for f, name in scores if f.high is not None and f.value is not None and f.value < threshold
     ]
     for high, name, f in sorted(weak)[:MOST_OF_A_KIND]:
-        sure = "Its definition may need work." if high < threshold else "With so few $spans, that may be chance."
+        cure = _CURES.get(study.layer, "Its definition may need work.")
+        sure = cure if high < threshold else "With so few $spans, that may be chance."
         what = _ABOUT.get(study.layer, "") + name
         text = f"People agree on {what} at {written(f, 'score')}, below {100 * threshold:g}. {study.say(sure)}"
         yield text, Action("See the disagreements", study.documents_url("disagreements", label=name))

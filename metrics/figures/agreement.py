@@ -21,6 +21,7 @@ NOT_SHARED = "No document has been finished by two people yet. Give a batch to t
 WHEN = {SCRATCH: "from scratch", ASSISTED: "with suggestions", MIXED: "where one had suggestions"}
 VALUES = {"concepts": "concept ids", "attributes": "attributes"}
 ENOUGH_DOCUMENTS, ENOUGH_SPANS = 10, 100
+FAR_BELOW = 0.2  # the width of a band on the scale of `in_words`
 SHARED = Column("documents", "Shared documents")
 F, BAND = Column("f", "Agreement (F)", "score"), Column("band", "In words", "text")
 
@@ -63,15 +64,31 @@ def verdict(study: Study) -> ReliabilityVerdict:
     return ReliabilityVerdict(condition, enough, f, sentence)
 
 
+def _on_values(study: Study, condition: str) -> dict[str, Estimate]:
+    """Agreement on the spans' concept ids and attributes, by what those are called."""
+    layers = [layer for layer in VALUE_LAYERS if layer in study.layers and study.layer == "spans"]
+    scores = {VALUES[layer]: study.in_layer(layer).agreement(condition).micro(label=study.label) for layer in layers}
+    return {name: f for name, f in scores.items() if f.value is not None}
+
+
+def far_below_spans(study: Study) -> str:
+    """A warning where ids or attributes are far below their spans, or miss a threshold that those reach."""
+    found, threshold = verdict(study), study.thresholds.agreement
+    spans = found.f.value or 0
+    low = [
+        f"{written(f, 'score')} on {name}"
+        for name, f in _on_values(study, found.condition).items()
+        if f.value is not None and (spans - f.value >= FAR_BELOW or f.value < threshold <= spans)
+    ]
+    return f"Only {' and '.join(low)}" if low else ""
+
+
 def beside_spans(study: Study, condition: str) -> list[str]:
     """What agreement on spans leaves unsaid: how far people agree on those spans' concept ids and attributes."""
     if study.layer != "spans":
         return []
-    remarks = []
-    for layer in (layer for layer in VALUE_LAYERS if layer in study.layers):
-        f = study.in_layer(layer).agreement(condition).micro(label=study.label)
-        if f.value is not None:
-            remarks.append(f"on their {VALUES[layer]} {written(f, 'score')}, {in_words(f)}")
+    scores = _on_values(study, condition)
+    remarks = [f"on their {name} {written(f, 'score')}, {in_words(f)}" for name, f in scores.items()]
     if "concepts" not in study.layers and (differing := len(study.other_ids.where(condition=condition))):
         remarks.append(f"their concept ids differ in {differing:,} of {study.pairs(condition).total('exact'):,} cases")
     return remarks

@@ -9,7 +9,7 @@ from metrics.figures.columns import BATCH, CONDITION, LABEL, PAIR
 from metrics.figures.phrases import key_of
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import PAIR_CONDITIONS, Study
-from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure
+from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, quoting
 from metrics.measures.agreement import Agreement, Pair
 from metrics.measures.facts import Facts
 
@@ -88,6 +88,7 @@ def _counted(rows: Facts, column: str) -> dict[Confusion, Counter[str]]:
     "Concept ids that get mixed up",
     "How often two people gave these two ids to a span that both have exactly.",
     layers=("spans", "concepts"),
+    same_in_each=True,
 )
 def confusion(study: Study) -> Table:
     confused = study.quotable(study.other_ids)  # an id tells of its document as much as a phrase does
@@ -111,11 +112,5 @@ def confusion(study: Study) -> Table:
     ]
     rows = LazyRows(sorted(counts, key=lambda key: (-counts[key].total(), key)), row)
     empty = "Nobody gave the same span another concept id." if study.pair_conditions else NOT_SHARED
-    return Table(
-        columns,
-        rows,
-        empty,
-        study.withheld(study.other_ids),
-        ranked=True,
-        quiet="concepts" not in study.layers and not study.other_ids,
-    )
+    quiet = "concepts" not in study.layers and not study.other_ids
+    return quoting(columns, rows, empty, study.withheld(study.other_ids), quiet=quiet)

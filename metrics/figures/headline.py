@@ -2,7 +2,7 @@
 
 from annotator.wording import some
 from metrics.figures.actions import actions_saved
-from metrics.figures.agreement import WHEN, beside_spans, in_words, verdict
+from metrics.figures.agreement import WHEN, beside_spans, far_below_spans, in_words, verdict
 from metrics.figures.batches import seconds_left
 from metrics.figures.categories import kappa_in_words
 from metrics.figures.savings import saved
@@ -54,7 +54,8 @@ def _agreement(study: Study) -> Row:
         meaning += "" if found.independent else " · too little from scratch for a verdict"
         if study.layers == ["categories"] and (kappa := kappa_in_words(study, found.condition)):
             meaning += f" · {kappa}"
-    return Row([f"Agreement{_where(study)} ({study.f_name})", found.f, meaning], study.url("agreement"), kind="score")
+    cells = [f"Agreement{_where(study)} ({study.f_name})", found.f, meaning]
+    return Row(cells, study.url("agreement"), kind="score", warning=far_below_spans(study))
 
 
 def _actions(study: Study) -> Row:

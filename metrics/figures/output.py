@@ -33,7 +33,7 @@ def spans_by_condition(study: Study) -> Table:
 
 @layered_figure(
     "label-distribution",
-    "Labels by condition",
+    "$Spans by label and condition",
     "$Spans of each label in 100 documents; p tests their sum, and the paper's p (Névéol et al. 2011) is Wilcoxon's "
     "over the labels, which takes them to be independent.",
 )

@@ -4,7 +4,7 @@ import numpy as np
 
 from annotator.text.folding import phrase_key
 from metrics.figures.study import Study
-from metrics.figures.table import Column, LazyRows, Row, Table, figure
+from metrics.figures.table import Column, LazyRows, Row, Table, figure, quoting
 from metrics.measures.facts import Facts
 
 _USE = ("document", "annotator", "phrase", "label")
@@ -80,4 +80,4 @@ def inconsistent_phrases(study: Study) -> Table:
         *(Column("unmarked", "Left unmarked"), Column("exceptions", "Against the majority")),
     ]
     order = np.argsort(-exceptions, kind="stable")[: np.count_nonzero(exceptions)].tolist()
-    return Table(columns, LazyRows(order, row), "No phrase has been labelled in two ways.", withheld, ranked=True)
+    return quoting(columns, LazyRows(order, row), "No phrase has been labelled in two ways.", withheld)

@@ -45,7 +45,7 @@ def as_html(study: "Study", *, real_names: bool = False) -> str:
         ]
         for own, chapter, figure, table, drawing in tables:
             layer = "" if own is study else own.layer
-            if table.rows:
+            if table.rows or not table.empty:
                 section = _section(figure, table, drawing.result() if drawing else "", layer)
                 chapters[f"{layer.capitalize()}: {chapter.lower()}" if layer else chapter].append(section)
             elif not (layer or table.quiet):
@@ -92,6 +92,7 @@ def as_json(study: "Study", *, real_names: bool = False) -> dict[str, Any]:
 
 def _front(study: "Study", real_names: bool) -> dict[str, Any]:
     """The report's title, scope and methods. It comes before any figure, as it decides what people are called."""
+    from metrics.figures.credits import credit_lines, vocabularies_of
     from metrics.figures.methods import paragraph
 
     if not real_names:
@@ -102,6 +103,7 @@ def _front(study: "Study", real_names: bool) -> dict[str, Any]:
         "made_at": timezone.now(),
         "scope": to_builtins(study.scope),
         "methods": paragraph(study),
+        "vocabularies": credit_lines(vocabularies_of(study.project)),
     }
 
 
@@ -118,5 +120,6 @@ def _figures(study: "Study", *, again: bool) -> Iterator[tuple[str, Figure]]:
     home = {figure: title for title in (overview, *reversed(others)) for figure in families[title]}
     for title, figures in families.items():
         for figure in figures:
-            if home[figure] == title and figure.fits(study.layer, study.layers) and (figure.layers or not again):
+            is_repeat = again and (figure.same_in_each or not figure.layers)
+            if home[figure] == title and figure.fits(study.layer, study.layers) and not is_repeat:
                 yield title, figure.worded_for(study.layer)

@@ -140,6 +140,10 @@ class Setting:
     def _to_label(self) -> list[int]:
         return list(yet_to_label(self.project, self._viewer)) if self._viewer else []
 
+    @property
+    def hides_documents(self) -> bool:
+        return bool(self._to_label())
+
     def quotable(self, facts: Facts) -> Facts:
         """The rows whose words may be shown: a lead who also labels must not see what others made of a document."""
         return facts.where(~facts.has("document", *self._to_label())) if self._to_label() else facts

@@ -25,6 +25,7 @@ class ShownRow:
     url: str
     action: Action | None
     total: bool
+    warning: str
 
 
 @dataclass
@@ -60,7 +61,7 @@ def show(figure: Figure, table: Table, rows: Iterable[Row]) -> Shown:
     shown = Shown(figure, table)
     for row in rows:
         cells = [_cell(column, row, place, shown.notes) for place, column in enumerate(table.columns)]
-        shown.rows.append(ShownRow(cells, row.url, row.action, row.total))
+        shown.rows.append(ShownRow(cells, row.url, row.action, row.total, row.warning))
     return shown
 
 

@@ -10,7 +10,7 @@ from metrics.figures.columns import DOCUMENTS, LABEL
 from metrics.figures.phrases import by_phrase
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import Study, divergence
-from metrics.figures.table import Action, Column, LazyRows, Row, Table, figure
+from metrics.figures.table import Action, Column, LazyRows, Row, Table, figure, quoting
 from metrics.measures.counting import ASSISTED, DIVERGENCE
 from metrics.measures.facts import Facts, Groups, group
 from preannotate.sources.rules import RULE
@@ -91,7 +91,7 @@ def terms(study: Study) -> Table:
 
     withheld = study.withheld(shown_spans(study))
     rows = LazyRows(np.lexsort((-counts[:, 0], counts[:, -1])).tolist(), row)
-    return Table([TERM, LABEL, DOCUMENTS, *OUTCOMES, STATE], rows, NO_SUGGESTIONS, withheld, ranked=True)
+    return quoting([TERM, LABEL, DOCUMENTS, *OUTCOMES, STATE], rows, NO_SUGGESTIONS, withheld)
 
 
 @figure(
@@ -120,7 +120,7 @@ def missing_terms(study: Study) -> Table:
     columns = [TERM, LABEL, DOCUMENTS, Column("added", "Times added"), Column("people", "People"), STATE]
     empty = "Nobody has had to add a span." if study.sheets.where(condition=ASSISTED) else NOT_ASSISTED
     rows = LazyRows(np.lexsort((-times, -documents)).tolist(), row)
-    return Table(columns, rows, empty, study.withheld(additions), ranked=True)
+    return quoting(columns, rows, empty, study.withheld(additions))
 
 
 def _distinct(spans: Facts, groups: Groups, column: str) -> np.ndarray:

@@ -54,6 +54,7 @@ class Row(Struct, frozen=True):
     kind: ColumnKind | None = (
         None  # in the place of the kinds "number" and "score", where the rows differ in their unit
     )
+    warning: str = ""  # on a tile: what its large figure must not hide
 
 
 class LazyRows(Sequence[Row]):
@@ -81,6 +82,11 @@ class Table(Struct, frozen=True):
     quiet: bool = False  # it has nothing to do with this project, so pages and the report pass over it
 
 
+def quoting(columns: Sequence[Column], rows: Sequence[Row], empty: str, withheld: str, *, quiet: bool = False) -> Table:
+    """A ranked list of what the viewer may read. If some of it is withheld, it does not claim that there is nothing."""
+    return Table(columns, rows, "" if withheld else empty, withheld, ranked=True, quiet=quiet)
+
+
 class Figure(Struct, frozen=True):
     """A measure as people meet it: its name, a sentence on its method, and the function that computes its table."""
 
@@ -93,6 +99,7 @@ class Figure(Struct, frozen=True):
     layers: tuple[Layer, ...] | None  # those that it can be of; None if it is of the work as a whole
     least_layers: int  # that a project must have for it
     wording: tuple[str, str]  # its title and method, for `in_words_of`
+    same_in_each: bool  # of its layers, so that a report has it once
 
     def fits(self, layer: Layer, of_project: Sequence[Layer]) -> bool:
         return len(of_project) >= self.least_layers and layer in (self.layers or [layer])
@@ -118,11 +125,12 @@ def figure(
     to_do: bool = False,
     layers: Sequence[Layer] | None = ("spans",),
     least_layers: int = 1,
+    same_in_each: bool = False,
 ) -> Callable[[Callable[["Study"], Table]], Figure]:
     """Makes a Figure of the function below it."""
     about = None if layers is None else tuple(layers)
     return lambda function: Figure(
-        name, title, method, function, display, to_do, about, least_layers, (title, method)
+        name, title, method, function, display, to_do, about, least_layers, (title, method), same_in_each
     ).worded_for("spans")
 
 

@@ -43,6 +43,7 @@ def documents(request: Request, study: "Study") -> HttpResponse:
         "cards": [_card(study, each, chosen.get("phrase", ""), chosen.get("concept", "")) for each in compared],
         "tabs": tabs(study, AGREEMENT, None) if show == "disagreements" else (),
         "kept": chosen,
+        "hides_documents": study.hides_documents,
         "narrowed": [(fields[name].label, value) for name, value in chosen.items() if name != "show"],
         "wider_url": study.documents_url(show, layer=study.scope.layer),
         "any_layer": show == "disagreements",

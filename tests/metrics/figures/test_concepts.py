@@ -149,3 +149,32 @@ def test_the_command_gives_ids_beside_spans_and_end_to_end(tmp_path):
     figures = json.loads(run("--layer", "concepts", "--json"))
     assert (figures["micro_f"], figures["end_to_end"]["micro_f"], figures["end_to_end"]["strict_f"]) == (0, 0.5, 0)
     assert json.loads(run("--json"))["concepts"] == figures
+
+
+def test_a_list_that_hidden_documents_leave_empty_says_only_that(batch, lead, pages_as):
+    give([batch], lead, condition="scratch")
+    for address, claim in (
+        ("agreement/causes/?layer=concepts", "Nobody gave the same span"),
+        ("agreement/causes/", "No phrase has been"),
+        ("compare/?show=concepts", "No such documents"),
+    ):
+        shown = words(pages_as(lead), address)
+        assert ("that you have yet to label are left out" in shown, claim in shown) == (True, False)
+    assert "get mixed up" not in words(pages_as(lead), "report.html").partition("gives no data for")[2].replace(
+        "Labels that get mixed up", ""
+    )
+
+
+@pytest.mark.parametrize(("other", "warnings"), [(D_ARTHRITIS, ["Only 0.0 on concept ids"]), (D_GOUT, [])])
+def test_ids_far_below_their_spans_stand_out_on_the_overview(project, first, second, lead, pages_as, other, warnings):
+    ask_for_ids(project, "optional")
+    work = {first: [[coded(GOUT, D_GOUT)]] * 12, second: [[coded(GOUT, other)]] * 12}
+    labelled(project, [f"{TEXT} {n}" for n in range(12)], work, condition="scratch")
+    page = pages_as(lead).get("/p/trial/overview/").text
+    assert etree.HTML(page).xpath("//a[@class='card tile']/b/text()") == warnings
+    assert ("which concept to choose" in page, "definition may need work" in page) == (bool(warnings), False)
+
+
+def test_the_report_has_the_confused_ids_once_and_titles_say_what_is_counted(batch, lead, pages_as):
+    assert words(pages_as(lead), "report.html").count("Concept ids that get mixed up") == 1
+    assert "Concept ids by label and condition" in words(pages_as(lead), "effort/output/?layer=concepts")

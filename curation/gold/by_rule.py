@@ -124,6 +124,8 @@ def run_build(job: Job, progress: jobs.Progress) -> dict[str, Any]:
             store_gold(project, gold)
             following.after_writing(project, list(gold))
     result: dict[str, Any] = {"documents": dict(builder.counts.documents), "spans": []}
+    if builder.counts.without_id:
+        result["spans_without_id"] = dict(builder.counts.without_id.most_common())
     for (kind, standing, label, reason), count in sorted(builder.counts.annotations.items()):
         layer, name = LAYERS[kind], project.scheme.by_reference[label].name
         result.setdefault(layer, []).append({"standing": standing, "label": name, "reason": reason, layer: count})

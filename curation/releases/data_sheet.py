@@ -23,9 +23,11 @@ from annotator.text import Document
 from annotator.text.annotations import TYPES, Kind
 from annotator.text.layers import Layer
 from curation.gold.rules import reasons
+from curation.gold.rules.details import missing_ids
 from curation.models import Panel
 from curation.releases import layer_facts
 from metrics.counts import recounting
+from metrics.figures.credits import VocabularyFacts, vocabularies_of
 from metrics.measures.agreement import Agreement
 from metrics.measures.counting import MIXED, ORDINARY
 from metrics.measures.facts import Facts
@@ -65,6 +67,8 @@ class DataSheet(Struct, omit_defaults=True):
     documents_by_method: dict[str, int]
     spans_by_reason: dict[str, int]
     guidelines: str
+    spans_without_id: dict[str, int] = {}  # by cause
+    vocabularies: list[VocabularyFacts] = []
     concepts: layer_facts.ConceptFacts | None = None
     relations: layer_facts.RelationFacts | None = None  # where the scheme has such labels
     categories: layer_facts.CategoryFacts | None = None
@@ -81,6 +85,7 @@ class Survey:
         self._labels: dict[Kind, Counter[str]] = {kind: Counter() for kind in TYPES}
         self._reasons: dict[Kind, Counter[str]] = {kind: Counter() for kind in TYPES}
         self._concepts: Counter[tuple[str, str]] = Counter()
+        self._without_id: Counter[str] = Counter()
         self._methods: dict[int, tuple[str, str]] = {}  # each document's origin, and the note of a rule
         self._batches: set[int] = set()
 
@@ -91,6 +96,7 @@ class Survey:
         self._words += len(document.text.split())
         self._texts.add(document.source or document.id)
         self._concepts.update((span.label, span.concept) for span in document.spans if span.concept)
+        self._without_id.update(missing_ids(document.spans, self._project.scheme))
         is_imported = origin == Gold.Origin.IMPORTED
         for kind in TYPES:
             for one in document.annotations.layer(kind):
@@ -146,6 +152,8 @@ class Survey:
             documents_by_method=dict(methods.most_common()),
             spans_by_reason=dict(why["span"].most_common()),
             guidelines=current_guidelines(project).text,
+            spans_without_id=dict(self._without_id.most_common()),
+            vocabularies=vocabularies_of(project),
             concepts=layer_facts.of_concepts(project.scheme, self._concepts, self._counted),
             relations=layer_facts.of_relations(project.scheme, uses["relation"], why["relation"], self._counted),
             categories=layer_facts.of_categories(project.scheme, uses["category"], why["category"], self._counted),

@@ -6,6 +6,7 @@ from typing import Any
 
 from annotator.text import Group
 from curation.models import Release
+from metrics.figures.credits import VocabularyFacts, credit_lines
 from metrics.figures.table import ColumnKind, explained, with_interval
 from metrics.measures.intervals import Estimate
 
@@ -35,6 +36,7 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         ("Words", facts["words"]),
         *([("Spans", facts["spans"])] if has_spans else []),
         *([("Distinct concept ids", concepts["distinct"])] if concepts else []),
+        *((f"Spans kept without a concept id: {why}", n) for why, n in facts.get("spans_without_id", {}).items()),
         *([("Relations", relations["count"])] if relations else []),
         *([("Categories", categories["count"])] if categories else []),
         ("Annotators", facts["annotators"]),
@@ -54,6 +56,7 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         _table(("What", "Count"), size),
         *(["## Labels", _table(("Label", "Spans", "Lenient F"), labels), _definitions(facts)] if has_spans else []),
         *(_concepts(concepts) if concepts else []),
+        *(_vocabularies(facts["vocabularies"]) if facts.get("vocabularies") else []),
         *(_relations(relations) if relations else []),
         *(_categories(categories) if categories else []),
         "## Agreement",
@@ -84,6 +87,10 @@ def _concepts(facts: dict[str, Any]) -> list[str]:
     ]
     header = "Label", "Spans with an id", "F where spans agree", "F end to end"
     return ["## Concept ids", _table(header, rows), CONCEPT_METHOD]
+
+
+def _vocabularies(stored: list[dict[str, str]]) -> list[str]:
+    return ["## Vocabularies", *map(_plain, credit_lines([VocabularyFacts(**one) for one in stored]))]
 
 
 def _relations(facts: dict[str, Any]) -> list[str]:

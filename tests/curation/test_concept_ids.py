@@ -2,8 +2,9 @@
 
 import pytest
 
+from annotator.actions import schemes
 from annotator.models import Gold
-from annotator.text import Annotations
+from annotator.text import Annotations, Label, Relation
 from annotator.text.edits import Edit
 from curation.adjudication.adjudicating import start_adjudication
 from tests.curation.cast import ask_for_ids, built, figure_rows, judging, labelled, mark, released, sent
@@ -157,3 +158,61 @@ def test_a_lead_is_told_of_gold_that_is_hidden_from_them(project, gave, lead, pa
     give([batch], lead)
     page = pages_as(lead).get("/p/trial/gold/documents/").content.decode()
     assert ("The gold of 1 document is hidden" in page, "No gold yet" in page) == (True, False)
+
+
+def data_sheet(project, api):
+    released(api)
+    return api.get(f"/api/v1/projects/trial/gold/releases/{project.releases.get().id}/data-sheet/").text
+
+
+@pytest.mark.parametrize(
+    ("asked", "ids", "cause"),
+    [
+        ("optional", (ONE, OTHER), "concept ids tie"),
+        ("", (ONE, OTHER), "concept ids tie"),
+        ("optional", ("", ""), "none was given"),
+        ("optional", (ONE, ONE), None),
+        ("", ("", ""), None),
+    ],
+)
+def test_spans_that_are_kept_without_an_id_are_counted(project, gave, lead, pages_as, api_as, asked, ids, cause):
+    ask_for_ids(project, asked)
+    gave(*ids)
+    for preview in (True, False):
+        assert built(project, drop_undecided=True, preview=preview).get("spans_without_id") == (cause and {cause: 1})
+        page = pages_as(lead).get("/p/trial/gold/", follow=True).text
+        assert (f"<b>1</b> span kept without a concept id: {cause}." in page) == bool(cause)
+    assert (f"| Spans kept without a concept id: {cause} | 1 |" in data_sheet(project, api_as(lead))) == bool(cause)
+
+
+def test_ids_that_no_label_asks_for_tie_as_ids(project, gave):
+    gave(ONE, OTHER)
+    assert [row["reason"] for row in built(project)["spans"] if row["standing"] == "undecided"] == ["concept ids tie"]
+
+
+def test_the_data_sheet_and_the_report_name_and_credit_the_vocabularies(project, gave, lead, api_as, pages_as):
+    for label, vocabulary in (("1", "mesh-diseases"), ("2", "mesh-chemicals")):
+        schemes.change_label(project, label, vocabularies=(vocabulary,))
+    gave(ONE, ONE)
+    built(project)
+    for text in (data_sheet(project, api_as(lead)), pages_as(lead).get("/p/trial/report.html").text):
+        assert "Disease uses the vocabulary “Diseases, signs and symptoms (MeSH)”" in text
+        assert text.count("MeSH 2024, courtesy of the U.S. National Library of Medicine") == 1
+
+
+@pytest.mark.parametrize("directed", [True, False])
+def test_relations_between_concepts_agree_however_the_ids_are_written(
+    project, first, second, lead, api_as, pages_as, directed
+):
+    schemes.add_labels(project, [Label("Induces", kind="relation", between="concepts", directed=directed)])
+    batch, drug = labelled(project, [TEXT], {first: [[GOUT]], second: [[GOUT]]}), "MESH:D001241"
+    for who, gout in ((first, "D006073"), (second, ONE)):
+        own = [GOUT.replace(concept=gout), ASPIRIN.replace(concept=drug), Relation("4", drug, gout)]
+        batch.worksheets.filter(user=who).update(annotations=Annotations.of(own))
+    assert figure_rows(api_as(lead), "headline", layer="relations", match="strict")[1]["value"] == 1
+    page = pages_as(lead).get("/p/trial/compare/").text
+    assert ("1 relation" in page, "not everyone has" in page) == (True, False)
+    assert start_adjudication(project, adjudicators=[lead]).unanimous == 1
+    built(project)
+    assert gold() == ("rule", [ONE, drug])
+    assert [one.ends for one in Gold.objects.get().annotations.relations] == [(drug, ONE)]

@@ -10,11 +10,12 @@ from annotator.text import Category, Scheme, Span
 from annotator.text.annotations import Annotation
 from annotator.text.crowding import MOST_OVERLAPS, crowded
 from annotator.text.gold_marks import RULE, SINGLE, UNDECIDED
+from annotator.text.layers import asks_for_ids
 from annotator.text.requirements import has_requirements, missing_attributes, missing_concepts, missing_groups
 from curation.gold.rules import reasons
 from curation.gold.rules.claims import Claim, Rivals, contest, rule_out, still_in
 from curation.gold.rules.decision import Decision
-from curation.gold.rules.details import with_voted_details
+from curation.gold.rules.details import missing_ids, with_voted_details
 from curation.gold.rules.dictionary_judge import DictionaryJudge
 from curation.gold.rules.links import Ends, relation_claims
 from curation.gold.rules.rivals import by_question, rival_pairs
@@ -29,6 +30,7 @@ class Decider:
         self, settings: RuleSettings, documents: Iterable[MarkedText], scheme: Scheme, dictionaries: DictionaryJudge
     ) -> None:
         self._settings, self._scheme, self._has_requirements = settings, scheme, has_requirements(scheme)
+        self._asks_for_ids = asks_for_ids(scheme)
         self._rule = rule_for(settings, documents, scheme, dictionaries)
 
     def decide(self, documents: Sequence[MarkedText]) -> list[Decision]:
@@ -108,6 +110,8 @@ class Decider:
             decision.undecided = [*(one for one in decision.undecided if one.key not in lacking), *lacking.values()]
         if decision.undecided:
             decision.origin = UNDECIDED
+        elif self._asks_for_ids or tied_concepts:
+            decision.without_id = list(missing_ids(decision.annotations.spans, self._scheme))
         return decision
 
     def _add(self, decision: Decision, votable: Sequence[Claim], settled: Sequence[Claim] = ()) -> None:

@@ -17,6 +17,7 @@ class Decision(Struct):
     gold: list[Annotation]
     undecided: list[Annotation]
     out: list[Annotation]
+    without_id: list[str] = []  # the cause, for each span that is kept without a concept id
 
     def having(self, standing: Standing) -> list[Annotation]:
         return self.gold if standing == "in" else self.out if standing == "out" else self.undecided
@@ -34,13 +35,16 @@ class DecisionCounts(Struct):
 
     documents: Counter[str]
     annotations: Counter[tuple[Kind, str, str, str]]
+    without_id: Counter[str]  # spans by cause, in the documents that no adjudicator is to see
 
     @classmethod
     def empty(cls) -> "DecisionCounts":
-        return cls(Counter(), Counter())
+        return cls(Counter(), Counter(), Counter())
 
     def add(self, decision: Decision) -> None:
         self.documents[decision.origin] += 1
+        if decision.without_id:
+            self.without_id.update(decision.without_id)
         for standing in STANDINGS:
             for one in decision.having(standing):
                 self.annotations[kind_of(one), standing, one.label, reasons.kind_of(one)] += 1

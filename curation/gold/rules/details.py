@@ -22,19 +22,29 @@ def with_voted_details(span: Span, marks: Sequence[Span], scheme: Scheme) -> tup
         return with_parts(span, marks) if span.concept else span, []
     names = sorted({name for mark in marks for name in mark.attributes})
     values = {name: list(_most_given(mark.attributes.get(name, "") for mark in marks)) for name in names}
-    is_asked = asks_for_id(scheme, span)
-    ids = spelt_alike(marks) if is_asked else [mark.concept for mark in marks]
+    ids = spelt_alike(marks)
     concepts = sorted(_most_given(ids))
     attributes = {name: most[0] for name, most in values.items() if len(most) == 1}
     span = span.replace(attributes=attributes, concept=concepts[0] if len(concepts) == 1 else "")
-    tied = [name for name, most in (*values.items(), ("concept", [] if is_asked else concepts)) if len(most) > 1]
+    tied = [name for name, most in values.items() if len(most) > 1]
     ties = [reasons.because(span, reasons.DETAIL_TIE, ", ".join(tied))] if tied else []
-    if is_asked and len(concepts) > 1:
+    if len(concepts) > 1:
         ties.append(reasons.because(span, reasons.ID_TIE, ", ".join(concepts)))
         span = span.replace(reason=f"{span.reason}; {ties[-1].reason}")
-    elif is_asked and len(set(ids)) > 1:
+    elif asks_for_id(scheme, span) and len(set(ids)) > 1:
         span = span.replace(reason=f"{span.reason}; {ids.count(span.concept)} of {len(ids)} gave this concept id")
     return with_parts(span, marks), ties
+
+
+def missing_ids(gold: Iterable[Span], scheme: Scheme) -> Iterator[str]:
+    """The cause, for each gold span that lost its id in a tie, or has none though its label asks for one."""
+    for span in gold:
+        if span.concept:
+            continue
+        if f"; {reasons.ID_TIE}: " in span.reason:
+            yield reasons.ID_TIE
+        elif asks_for_id(scheme, span):
+            yield reasons.NO_ID
 
 
 def with_parts(span: Span, marks: Iterable[Span]) -> Span:

@@ -24,7 +24,7 @@ def pool(candidates: Sequence[Candidate], scheme: Scheme, *, blind: bool = False
             continue
         if given := values_given(candidate):
             span = span.replace(attributes={name: values[0] for name, values in given.items() if len(values) == 1})
-        if len(concepts := concepts_given(candidate, scheme)) == 1 and (with_all_ids or asks_for_id(scheme, span)):
+        if len(concepts := concepts_given(candidate)) == 1 and (with_all_ids or asks_for_id(scheme, span)):
             span = span.replace(concept=concepts[0])
         spans.append(span)
     return Annotations.of([*spans, *others]) if others else Annotations(tuple(spans))
@@ -46,16 +46,16 @@ def values_given(candidate: Candidate[Span]) -> dict[str, list[str]]:
     return given
 
 
-def concepts_given(candidate: Candidate[Span], scheme: Scheme) -> list[str]:
+def concepts_given(candidate: Candidate[Span]) -> list[str]:
     given = sorted({mark.concept for mark in candidate.marks.values()} - {""})
-    if len(given) > 1 and asks_for_id(scheme, candidate.annotation):
+    if len(given) > 1:
         return sorted(set(spelt_alike(candidate.marks.values())) - {""})
     return given
 
 
 def disputed_concepts(candidate: Candidate[Span], scheme: Scheme) -> list[str]:
     """The concepts given, if they differ. Where the label asks for one, giving none differs too, as an empty one."""
-    given = concepts_given(candidate, scheme)
+    given = concepts_given(candidate)
     if (
         given
         and not all(mark.concept for mark in candidate.marks.values())
@@ -69,7 +69,7 @@ def awaiting_ids(decided: Annotations, candidates: Iterable[Candidate], scheme: 
     """The spans that were kept with no id, though their label asks for one and people gave them different ones."""
     bare = {span.key: span for span in decided.spans if not span.concept and asks_for_id(scheme, span)}
     kept = (one for one in candidates if one.annotation.key in bare)
-    return [bare[one.annotation.key] for one in kept if len(concepts_given(one, scheme)) > 1]
+    return [bare[one.annotation.key] for one in kept if len(concepts_given(one)) > 1]
 
 
 def differ(candidates: Iterable[Candidate], people: int, scheme: Scheme) -> bool:

@@ -84,3 +84,5 @@ def _summary(counts: DecisionCounts) -> Iterator[str]:
                 what = title if kind == "span" and standing != "in" else f"{layer} {title}"
                 reasons = "; ".join(f"{reason}: {count:,}" for reason, count in own.most_common())
                 yield f"{what.capitalize()}: {own.total():,} ({reasons})"
+    for cause, count in counts.without_id.most_common():
+        yield f"Spans kept without a concept id ({cause}): {count:,}"

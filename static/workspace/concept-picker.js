@@ -8,12 +8,12 @@ import { onSpan, selectedSpan, spanWithKey } from "./editor/selection.js";
 import { purposeOf } from "./purposes/index.js";
 import { call } from "./saving/http.js";
 import { conceptsOf } from "./text/annotations.js";
-import { NO_CONCEPT } from "./text/concept-names.js";
+import { nameOfConcept, NO_CONCEPT } from "./text/concept-names.js";
 import { conceptName } from "./text/concepts.js";
 import { isOfSpan } from "./text/edits.js";
 import { isUnsettled, likeMentions, takesConcept } from "./text/like-mentions.js";
-import { keyOf } from "./text/spans.js";
-import { _ } from "./ui/html.js";
+import { keyOf, quoteOf } from "./text/spans.js";
+import { _, shortened } from "./ui/html.js";
 
 export const [NEXT_KEY, ALONE_KEY] = [";", "-"];
 /** The signs serve only a scheme whose labels have taken the letters. */
@@ -21,7 +21,7 @@ const KEYS = [..."qwertyuiopasdfghjklzxcvbmn!@#$%^&*("];
 const [CANDIDATE_KEYS, OWN_KEYS] = [5, 3];
 
 /**
- * @typedef {Pick<Candidate, "id" | "name"> & Partial<Candidate> & {key?: string}} Option
+ * @typedef {Pick<Candidate, "id" | "name"> & Partial<Candidate> & {key?: string, disputed?: boolean, foreign?: boolean}} Option `foreign` is an id that the label's vocabularies lack
  * @typedef {"keys" | "pointer"} Via
  */
 
@@ -44,6 +44,8 @@ export class ConceptPicker {
   #seen;
   /** The selection to which the person was led. A choice made there leads on. @type {string | undefined} */
   #led;
+  /** The span from which a choice has just led on, with the selection and the step that it led to. @type {{key: string, to?: string, step?: Edit[]} | undefined} */
+  #left;
   /** @type {number | undefined} */
   #worksheet;
 
@@ -79,6 +81,14 @@ export class ConceptPicker {
     return span && takesConcept(labels, span) ? span : undefined;
   }
 
+  /** The span that was given an id just now, if that led on to another. A further id is still meant for it. */
+  get justChosen() {
+    const editor = this.app.session.worksheet?.editor;
+    const { key, to, step } = this.#left ?? {};
+    const fresh = editor && key && editor.selection.key === to && editor.done.at(-1) === step;
+    return fresh ? spanWithKey(editor.spans, key) : undefined;
+  }
+
   get unsettled() {
     const { worksheet, labels } = this.app.session;
     return worksheet?.editor.spans.filter((span) => isUnsettled(labels, span)) ?? [];
@@ -93,6 +103,7 @@ export class ConceptPicker {
       id,
       name,
       reason: note,
+      disputed: true,
     }));
     const isNew =
       (/** @type {Option[]} */ listed) =>
@@ -115,8 +126,8 @@ export class ConceptPicker {
 
   /** What a key does to the selected span's concept. With Shift it adds an id, or takes it away. @param {string} key @param {boolean} shift @returns {(() => void) | undefined} */
   action(key, shift) {
-    const { span, app } = this;
-    const { worksheet } = app.session;
+    const span = (shift && this.justChosen) || this.span;
+    const { worksheet } = this.app.session;
     if (!worksheet || !this.inUse) return undefined;
     if (key === NEXT_KEY) return () => this.next();
     if (key === ALONE_KEY && this.canKeepAlone) return () => this.keepAlone("keys");
@@ -124,7 +135,7 @@ export class ConceptPicker {
     if (key === this.keys.none) return () => this.choose(NO_CONCEPT, "keys");
     const { candidates, own } = this.options(worksheet, span);
     const option = [...candidates, ...own].find((one) => one.key === key);
-    return option && (() => (shift ? this.toggle(option.id, "keys") : this.choose(option.id, "keys")));
+    return option && (() => (shift ? this.#toggleAt(span, option.id) : this.choose(option.id, "keys")));
   }
 
   /** @param {string} concept @param {Via} via @param {boolean} [stay] more ids may follow */
@@ -140,6 +151,28 @@ export class ConceptPicker {
       if (!span || !concept || stay) return;
       if (disputed) this.app.nextSpan(1);
       else if (this.#led === keyOf(span)) this.next();
+      if (concept !== NO_CONCEPT) this.#leave(span);
+    });
+  }
+
+  /** Notes where settling this span has led. @param {Span} span */
+  #leave(span) {
+    const editor = this.app.session.worksheet?.editor;
+    const [key, to] = [keyOf(span), editor?.selection.key];
+    this.#left = key === to ? undefined : { key, to, step: editor?.done.at(-1) };
+  }
+
+  /** Goes back first, if the span is not the selected one, and then says what it has. @param {Span} span @param {string} concept */
+  #toggleAt(span, concept) {
+    const { app } = this;
+    const back = span !== this.span;
+    app.together(() => {
+      if (back) this.leadTo(span);
+      this.toggle(concept, "keys");
+      const [now, editor] = [this.span?.concept, app.session.worksheet?.editor];
+      if (!back || !editor || this.canKeepAlone) return;
+      const [quote, names] = [shortened(quoteOf(editor.text, span), 30), now ? nameOfConcept(now) : _("no concept")];
+      app.set({ notice: _("“{quote}” is now {names}.", { quote, names }) });
     });
   }
 
@@ -159,8 +192,9 @@ export class ConceptPicker {
     if (!span?.concept || !worksheet) return false;
     const led = this.#led === keyOf(span);
     if (span.doubt || isFilledIn(worksheet.editor, span)) this.choose(span.concept, via, true);
-    if (led) this.next();
-    return led;
+    if (!led) return false;
+    this.app.together(() => (this.next(), this.#leave(span)));
+    return true;
   }
 
   /** Whether the last step changed the ids of several mentions. */
@@ -207,6 +241,7 @@ export class ConceptPicker {
     const turned = worksheet.id !== this.#worksheet;
     if (turned) this.#waiting.clear();
     if (turned || editor.selection.key !== this.#led) this.#led = undefined;
+    if (turned || !this.justChosen) this.#left = undefined;
     // After an undo the latest step is an old one. Where a concept is disputed, nothing but the person decides it.
     if (!turned && latest !== this.#seen && !editor.undone.length && !purposeOf(worksheet).concepts)
       for (const { before, after } of latest?.filter(isOfSpan) ?? [])

@@ -57,7 +57,7 @@ def test_each_unsettled_concept_takes_one_key_and_like_mentions_none(note):
     at.press(";").press(key_of(at, CHILL)).sees("2 mentions of “Cold” are now “Cold Injury”.")
     at.sees("xyzzy: Disease. no concept", "[aria-live]").press("n").sees("No concept is left to check.")
     assert ids(at) == [CHILL, GOUT, CHILL, "NIL", ""]
-    expect(tags(at)).to_have_text(["D · Cold Injury", "D · Gout", "D · Cold Injury", "D · none exists", "Drug"])
+    expect(tags(at)).to_have_text(["D · Cold Injury", "D · Gout", "D · Cold Injury", "D · none fits (NIL)", "Drug"])
     assert [one[-1:] for one in ids(at.press("Control+z Control+z"))] == ["?", GOUT[-1], "?", "", ""]
     assert list(log.differences(at.assignment.batch)) == []
 
@@ -96,6 +96,51 @@ def test_several_ids_are_entered_and_one_is_removed(note):
     at.press("Shift+Enter").sees("Renal Insufficiency", ".details .concept:last-of-type")
     assert ids(at)[2] == f"{COLD}|{CHILL}|{FAILURE}"
     assert ids(at.button("Remove Cold Injury"))[2] == f"{COLD}|{FAILURE}"
+
+
+def test_a_further_id_straight_after_a_choice_goes_to_the_span_that_was_left(note):
+    at = note().press(";")
+    first, second = key_of(at, COLD), key_of(at, CHILL)
+    at.press(first).sees("xyzzy", "[aria-live]").sees("Add to “Cold”").press(f"Shift+{second.upper()}")
+    assert ids(at.sees("are now “Common Cold + Cold Injury”"))[::3] == [f"{COLD}|{CHILL}", ""]
+    at.press("Space Shift+Tab Tab").sees("Add as a further concept")
+
+
+def test_a_typed_id_that_the_vocabulary_lacks_says_so_and_is_accepted(note):
+    at = note().press("Tab ,")
+    at.page.keyboard.type(GOUT)
+    expect(at.sees("Gout", ".candidate.current").page.locator(".foreign")).to_have_count(0)
+    at.press("Control+a").page.keyboard.type("D999999")
+    at.sees("Not in this label's vocabulary", ".candidate.current")
+    assert ids(at.press("Enter").sees("D999999 is not in this label's vocabulary."))[0] == "MESH:D999999"
+
+
+def test_a_chosen_id_is_no_suggestion_after_a_reload(note):
+    at = note().press("Tab Space Tab Tab n")
+    at.saved()
+    at.page.reload()
+    expect(at.page.locator(".active .mark.span:not(.tentative)")).to_have_count(3)
+    expect(at.page.locator(".active .mark.span.tentative")).to_have_count(2)
+
+
+def test_a_new_label_without_the_vocabulary_clears_the_id_and_says_so(note):
+    at = note().press("Tab Tab 2").sees("This cleared a concept that was for the old label: “Gout”.")
+    assert ids(at)[1] == ""
+    assert ids(at.button("Undo", ".alerts"))[1] == GOUT
+
+
+def test_beside_a_long_text_the_grid_is_not_covered_and_does_not_move_the_text(desk, project):
+    project.refresh_from_db()
+    project.scheme = Scheme((*project.scheme.labels, Label("CID", id="4", kind="relation", between="concepts")))
+    project.save()
+    spans = SPANS[0], SPANS[1].replace(concept=GOUT), SPANS[2], SPANS[4].replace(concept=FAILURE)
+    at = desk((TEXT + ". And so on" * 400, *spans)).press("Tab")
+    at.press(key_of(at, COLD)).sees("2 mentions")
+    notice, grid = (at.page.locator(one).bounding_box() for one in (".alert", ".reading .grids"))
+    assert notice["x"] + notice["width"] <= grid["x"]
+    at.page.mouse.click(*at.middle_of(".grids td button"))
+    assert len(at.links()) == 1
+    expect(at.page.locator(".mark.selected")).to_be_in_viewport()
 
 
 def test_a_drawn_span_gets_a_sure_id_as_a_suggestion_and_one_undo_takes_both(desk):

@@ -8,7 +8,7 @@ import { nameOfConcept, NO_CONCEPT } from "../text/concept-names.js";
 import { _, classes, html, reasonText } from "./html.js";
 
 /** @param {string} concept */
-export const conceptText = (concept) => (concept === NO_CONCEPT ? _("none exists") : nameOfConcept(concept));
+export const conceptText = (concept) => (concept === NO_CONCEPT ? _("none fits (NIL)") : nameOfConcept(concept));
 
 /** @param {{trouble: Trouble, retry: () => void}} props */
 export function Unavailable({ trouble, retry }) {
@@ -24,7 +24,7 @@ export function Unavailable({ trouble, retry }) {
 
 /** @param {{app: App, span: Span, option: Option, current?: boolean, id?: string}} props `id` makes it a row of the search */
 export function ConceptOption({ app, span, option, current, id }) {
-  const { key, name, matched, synonyms = [], parents = [], reason } = option;
+  const { key, name, matched, synonyms = [], parents = [], reason, disputed, foreign } = option;
   const held = span.concept?.split("|") ?? [];
   const has = option.id.split("|").every((one) => held.includes(one));
   const also = [...new Set([...(matched && matched !== name ? [matched] : []), ...synonyms])].join("; ");
@@ -41,7 +41,10 @@ export function ConceptOption({ app, span, option, current, id }) {
       <b>${shown}</b>${name && option.id !== NO_CONCEPT && html` <code>${option.id}</code>`}
       ${lines.map((line) => line && html`<small>${line}</small>`)} ${why && html`<small class="why">${why}</small>`}
     </span>`;
-  const [look, title] = [`candidate ${classes({ current, held: has })}`, [...lines, why].filter(Boolean).join("\n")];
+  const [look, title] = [
+    `candidate ${classes({ current, held: has, disputed, foreign })}`,
+    [name && option.id, ...lines, why].filter(Boolean).join("\n"),
+  ];
   if (id)
     return html`<div
       id=${id}

@@ -9,6 +9,7 @@ import { Component } from "preact";
 import { learnCandidates, troubleOf } from "../candidates.js";
 import { ownConcepts } from "../concept-picker.js";
 import { call } from "../saving/http.js";
+import { NO_CONCEPT } from "../text/concept-names.js";
 import { folded } from "../text/words.js";
 import { ConceptOption, Unavailable } from "./concept-options.js";
 import { _, html } from "./html.js";
@@ -17,6 +18,10 @@ import { MAX_PHRASE, withQuery } from "./remote.js";
 const [PREPARING_MS, MOST_OWN] = [2000, 3];
 /** Words that are only misspelt must not become an id. */
 const LIKE_AN_ID = /^(?=.*[\d:])\S+$/;
+
+/** The search gives any id back, and names it only if the vocabulary has it. @param {Option} option */
+const isNameless = ({ id, name }) =>
+  id !== NO_CONCEPT && (!name || id.split("|").some((one) => name.split(" + ").includes(one)));
 
 /**
  * @typedef {{app: App, span: Span, quote: string, children?: ComponentChildren}} Props the children show while nothing is typed
@@ -77,7 +82,7 @@ export class ConceptSearch extends Component {
 
   /** What was found, then the document's own concepts that fit, then the typed text if it may be an id. @returns {Option[]} */
   get #options() {
-    const [{ app, span }, { query = "", results }] = [this.props, this.state];
+    const [{ app, span }, { query = "", results, answered, trouble }] = [this.props, this.state];
     const [typed, editor] = [query.trim(), app.session.worksheet?.editor];
     const own = (editor ? ownConcepts(editor, span) : [])
       .filter(
@@ -86,9 +91,11 @@ export class ConceptSearch extends Component {
       .slice(0, typed ? MOST_OWN : undefined);
     const found = [...results, ...own];
     const known = found.some(({ id }) => id.toLowerCase().endsWith(typed.toLowerCase()));
-    return LIKE_AN_ID.test(typed) && !known
-      ? [...found, { id: typed, name: "", reason: _("Use this as the id") }]
-      : found;
+    const asId = LIKE_AN_ID.test(typed) && !known ? [{ id: typed, name: "", reason: _("Use this as the id") }] : [];
+    // Only the server's answer to these very letters can tell.
+    const searched = answered === query && !trouble && app.session.labels.get(span.label)?.vocabularies?.length;
+    const reason = _("Not in this label's vocabulary. Use it anyway");
+    return [...found, ...asId].map((one) => (searched && isNameless(one) ? { ...one, reason, foreign: true } : one));
   }
 
   /** @param {boolean} adds */
@@ -99,6 +106,8 @@ export class ConceptSearch extends Component {
     if (this.#entered || !option) return;
     app.focusText();
     app.concepts[adds ? "toggle" : "choose"](option.id, "keys");
+    // A quick Enter comes before its option can be read.
+    if (option.foreign) app.set({ notice: _("{id} is not in this label's vocabulary.", { id: option.id }) });
   }
 
   /** @param {KeyboardEvent} event */
@@ -120,7 +129,7 @@ export class ConceptSearch extends Component {
   render({ app, span, quote, children }) {
     const { query, answered, index, trouble } = this.state;
     const options = query === undefined ? [] : this.#options;
-    const name = app.concepts.span ? _("Search by name, or type an id") : _("Search the dictionaries");
+    const name = app.concepts.span ? _("Search by name or id") : _("Search the dictionaries");
     const open = (/** @type {{target: HTMLInputElement}} */ { target }) => {
       this.#type((target.value = [...quote].slice(0, MAX_PHRASE).join("")));
       target.select();

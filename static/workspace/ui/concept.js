@@ -7,9 +7,10 @@ import { NEXT_KEY } from "../concept-picker.js";
 import { isFilledIn } from "../editor/carrying.js";
 import { nameOfId, NO_CONCEPT } from "../text/concept-names.js";
 import { takesConcept } from "../text/like-mentions.js";
+import { quoteOf } from "../text/spans.js";
 import { ConceptOption, conceptText, Unavailable } from "./concept-options.js";
 import { ConceptSearch } from "./concept-search.js";
-import { _, classes, html, keys, ngettext } from "./html.js";
+import { _, classes, html, keys, ngettext, shortened } from "./html.js";
 
 /** What a screen reader says of a span's concept, and of the keys for others. @param {App} app @param {Worksheet} worksheet @param {Span} span */
 export function spokenConcept({ concepts }, worksheet, span) {
@@ -48,6 +49,10 @@ function Options({ app, worksheet, span }) {
   const { candidates, own, loading } = concepts.options(worksheet, span);
   const [{ trouble }, left] = [concepts.candidates, concepts.unsettled.length];
   const row = (/** @type {Option} */ option) => html`<${ConceptOption} app=${app} span=${span} option=${option} />`;
+  const { justChosen } = concepts;
+  const further = justChosen
+    ? _("Add to “{quote}”", { quote: shortened(quoteOf(worksheet.editor.text, justChosen), 20) })
+    : _("Add as a further concept");
   const none = !loading && !candidates.length && concepts.candidates.serves(worksheet);
   return html`<div class="candidates" data-loading=${loading || undefined}>
     ${candidates.map(row)}
@@ -56,8 +61,8 @@ function Options({ app, worksheet, span }) {
     ${row({ id: NO_CONCEPT, name: _("There is none"), key: concepts.keys.none })}
     ${own.length > 0 && html`<h3>${_("In this document")}</h3>`} ${own.map(row)}
     <p class="concept-keys quiet">
+      <span>${keys(`⇧ ${concepts.keys.candidates[0].toUpperCase()}`)} ${further}</span>
       <span>${keys(",")} ${_("Search")}</span>
-      <span>${keys(`⇧ ${concepts.keys.candidates[0].toUpperCase()}`)} ${_("Add as a further concept")}</span>
       ${left > 0 && html`<span>${keys(NEXT_KEY)} ${ngettext("{count} concept to check", "{count} concepts to check", left)}</span>`}
     </p>
   </div>`;

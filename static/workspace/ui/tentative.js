@@ -1,8 +1,9 @@
 // Which annotations are drawn as suggestions.
 
-/** @import { Annotation, Worksheet } from "../types.js" */
+/** @import { Annotation, Span, Worksheet } from "../types.js" */
+import { isFilledIn } from "../editor/carrying.js";
 import { purposeOf } from "../purposes/index.js";
-import { allOf, keyOfOne } from "../text/annotations.js";
+import { allOf, isSpan, keyOfOne, twinOf } from "../text/annotations.js";
 import { followedLinks } from "../text/followed.js";
 
 /** Whether it is a suggestion that nobody has touched. @param {Worksheet} worksheet @returns {(one: Annotation) => boolean} */
@@ -16,5 +17,11 @@ export function tentativeIn(worksheet) {
     ...followedLinks(worksheet.shown, worksheet.editor).keys(),
   ]);
   for (const key of worksheet.editor.kept) untouched.delete(key);
-  return (one) => untouched.has(keyOfOne(one));
+  // What was kept is forgotten at a reload, but an id that was chosen or confirmed differs from the one shown.
+  const hasOwnConcept = (/** @type {Span} */ span) => {
+    const shown = twinOf(worksheet.shown, span);
+    const differs = shown?.concept !== span.concept || !shown?.doubt !== !span.doubt;
+    return differs && !isFilledIn(worksheet.editor, span);
+  };
+  return (one) => untouched.has(keyOfOne(one)) && !(isSpan(one) && hasOwnConcept(one));
 }

@@ -10,7 +10,7 @@ LOOK_UPS: list[Callable[[Project, Collection[str]], Mapping[str, str]]] = []
 
 
 def names_of(project: Project, ids: Collection[str]) -> dict[str, str]:
-    """The name of each of these single ids that the project's vocabularies or dictionaries know."""
+    """The name of each of these single ids that the project's dictionaries, or a vocabulary in use here, know."""
     return {concept: name for look_up in LOOK_UPS if ids for concept, name in look_up(project, ids).items()}
 
 

@@ -103,8 +103,8 @@ class Terms:
         with_concept: bool = False,
     ) -> None:
         sources = project.sources.filter(enabled=True) if sources is None else sources
-        ranked = sorted((source for source in sources if source.is_dictionary), key=lambda source: source.rank)
-        self._catalogues = [(source, catalogue_of(source)) for source in ranked]
+        ranked = sorted(sources, key=lambda source: source.rank)
+        self._catalogues = [(source, held) for source in ranked if (held := self._catalogue(source, query))]
         self._labelling, self._key = labelling_of(project), phrase_key(query)
         self._hits: Sequence[tuple[object, int, int]] | None = None
         if query.strip():
@@ -119,6 +119,9 @@ class Terms:
 
     def __getitem__(self, page: slice) -> list[Term]:
         return [self._term(*self._place(at)) for at in range(len(self))[page]]
+
+    def _catalogue(self, source: StoredSource, query: str) -> Catalogue | None:
+        return catalogue_of(source) if source.is_dictionary else None
 
     def _place(self, at: int) -> tuple[int, int]:
         if self._hits is not None:

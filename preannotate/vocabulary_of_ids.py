@@ -30,10 +30,7 @@ def vocabularies_with(ids: frozenset[str]) -> tuple[str, ...]:
 
 def _count_in(vocabulary: Vocabulary, ids: frozenset[str]) -> int:
     """From its file, since an index would take far longer to build than this takes to read."""
+    if sum(one.startswith(f"{vocabulary.prefix}:") for one in ids) < ENOUGH * len(ids):
+        return 0
     with gzip.open(vocabulary.path) as lines:
-        listed = map(msgspec.json.Decoder(_Listed).decode, lines)
-        first = next(listed).id
-        prefix = first[: first.index(":") + 1]
-        if sum(one.startswith(prefix) for one in ids) < ENOUGH * len(ids):
-            return 0
-        return (first in ids) + sum(one.id in ids for one in listed)
+        return sum(one.id in ids for one in map(msgspec.json.Decoder(_Listed).decode, lines))

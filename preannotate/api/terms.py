@@ -12,8 +12,8 @@ from annotator.api.base import Endpoint
 from preannotate.actions import terms
 from preannotate.downloads import terms_file
 from preannotate.models import AddedTerm, MutedTerm
-from preannotate.project_dictionaries import Terms
 from preannotate.serializers import ConceptSearch, Muting, NewTerm, TermSearch
+from preannotate.term_search import AllTerms
 
 
 class DictionaryTerm(serializers.Serializer):
@@ -37,27 +37,38 @@ class OwnTerm(serializers.Serializer):
         return term.label and self.context["project"].scheme.by_reference[term.label].name
 
 
-class DictionaryTerms(Endpoint):
-    access = Access.LEAD
+class TermsEndpoint(Endpoint):
     serializer_class = DictionaryTerm
+
+    def found(self, found: AllTerms) -> Response:
+        response = self.listed(found)
+        if found.is_preparing:
+            response.data["preparing"] = True
+        return response
+
+
+class DictionaryTerms(TermsEndpoint):
+    access = Access.LEAD
 
     @extend_schema(parameters=[TermSearch], responses=DictionaryTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        """Browses or searches one dictionary, or all that are switched on."""
+        """Browses or searches one dictionary, or all that are switched on.
+
+        A tied vocabulary is only searched. While its index is being built, the answer has `"preparing": true`.
+        """
         search = self.parsed(TermSearch)
-        return self.listed(
-            Terms(self.project, search["q"], [search["dictionary"]] if search.get("dictionary") else None)
+        return self.found(
+            AllTerms(self.project, search["q"], [search["dictionary"]] if search.get("dictionary") else None)
         )
 
 
-class Concepts(Endpoint):
+class Concepts(TermsEndpoint):
     access = Access.MEMBER
-    serializer_class = DictionaryTerm
 
     @extend_schema(parameters=[ConceptSearch], responses=DictionaryTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
         """Entries that have a concept id, best match first."""
-        return self.listed(Terms(self.project, self.parsed(ConceptSearch)["q"], with_concept=True))
+        return self.found(AllTerms(self.project, self.parsed(ConceptSearch)["q"], with_concept=True))
 
 
 class OwnTermsEndpoint(Endpoint):

@@ -5,20 +5,26 @@ from collections.abc import Collection, Iterable, Sequence
 from annotator.models import Project
 from annotator.text.concepts import split_ids
 from preannotate.concepts.answers import OfferedConcept
-from preannotate.concepts.building import Missing, ready
-from preannotate.concepts.indexes import Library
+from preannotate.concepts.building import Missing, ReadOnly, ready
+from preannotate.concepts.indexes import Library, distinct, shipped_folder
 from preannotate.vocabularies.concept import Concept
 from preannotate.vocabularies.index import Index
 from preannotate.vocabularies.names import words_of
+from preannotate.vocabularies.shipped import vocabularies_for
 
 SYNONYMS = 4
 _LONGEST_SYNONYM = 60  # beyond this it is a formula
 
 
 def names_of(project: Project, ids: Collection[str]) -> dict[str, str]:
-    """For `annotator.concept_names`. An index that is not there yet gives no names."""
+    """For `annotator.concept_names`. An index that is not there yet gives no names.
+
+    After the project's own come the shipped ones that the installation happens to have. None is built for this.
+    """
+    own = ready(project, Library(project).all)[0]
+    shipped = (one.index(shipped_folder()) for one in vocabularies_for(ids))
     try:
-        return names_in(ready(project, Library(project).all)[0], ids)
+        return names_in(distinct(own, (ReadOnly(index) for index in shipped if index.is_built)), ids)
     except Missing:
         return {}
 

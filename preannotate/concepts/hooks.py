@@ -21,7 +21,9 @@ def connect() -> None:
 
 
 def _names_of(project: Project, ids: Collection[str]) -> Mapping[str, str]:
-    if not labels_with_ids(project.scheme):
+    from preannotate.vocabularies.shipped import vocabularies_for
+
+    if not labels_with_ids(project.scheme) and not vocabularies_for(ids):
         return {}
     from preannotate.concepts.describing import names_of
 

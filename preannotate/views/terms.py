@@ -17,9 +17,9 @@ from preannotate.downloads import terms_file
 from preannotate.learning.holding_back import HeldBack, held_back
 from preannotate.models import AddedTerm, MutedTerm, SourceKind
 from preannotate.presets.declared import stop_list
-from preannotate.project_dictionaries import Terms
 from preannotate.serializers import Muting, NewTerm
 from preannotate.sources.entries import MAX_TERM_LENGTH
+from preannotate.term_search import AllTerms
 from preannotate.views.answers import with_reach
 
 
@@ -30,9 +30,11 @@ def browse(request: Request, project: Project) -> HttpResponse:
     if adding.submits(partial(terms.add_term, project, request.user)):
         _announce(request, adding.result)
         return redirect(request.get_full_path())
-    dictionaries = sorted((one for one in project.sources.all() if one.is_dictionary), key=lambda one: one.rank)
+    sources = sorted(project.sources.all(), key=lambda one: one.rank)
+    dictionaries = [one for one in sources if one.is_dictionary or one.kind == SourceKind.VOCABULARY]
     chosen = [one for one in dictionaries if str(one.id) == request.GET.get("dictionary")]
-    found = page_of(request, Terms(project, query, chosen or None))
+    searched = AllTerms(project, query, chosen or None)
+    found = page_of(request, searched)
     labels = project.scheme.by_reference
     muted = {(phrase_key(one.phrase), labels.get(one.label)): one for one in project.muted_terms.all()}
     rows = [(term, muted.get(((key := phrase_key(term.term)), term.label)) or muted.get((key, None))) for term in found]
@@ -41,6 +43,8 @@ def browse(request: Request, project: Project) -> HttpResponse:
         "dictionaries": dictionaries,
         "chosen": chosen,
         "page": found,
+        "is_preparing": searched.is_preparing,
+        "has_vocabulary": any(one.kind == SourceKind.VOCABULARY for one in chosen or dictionaries),
         "rows": rows,
         "adding": adding,
     }

@@ -1,7 +1,7 @@
 """The vocabularies that come with the program."""
 
 import gzip
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 from hashlib import file_digest
 from pathlib import Path
@@ -40,6 +40,11 @@ class Vocabulary(msgspec.Struct, frozen=True, dict=True):
     def path(self) -> Path:
         return FOLDER / f"{self.name}.jsonl.gz"
 
+    @cached_property
+    def prefix(self) -> str:
+        """What its ids have before the colon."""
+        return next((concept.id.partition(":")[0] for concept in self.concepts()), "")
+
     def concepts(self) -> Iterator[Concept]:
         if self.has_ids:
             with gzip.open(self.path) as lines:
@@ -50,14 +55,14 @@ class Vocabulary(msgspec.Struct, frozen=True, dict=True):
 
         return Index(self._version, self.concepts, folder)
 
-    def entries(self, label: str) -> Iterator[Entry]:
+    def entries(self, label: str, only: Iterable[Concept] | None = None) -> Iterator[Entry]:
         """As a dictionary for this label, with only those names that are safe to suggest wherever they stand."""
         if self.starter_list:
             yield from (
                 msgspec.structs.replace(one, label=label) for one in shipped_entries(STARTER_LISTS, self.starter_list)
             )
         english = word_lists().english
-        for concept in self.concepts():
+        for concept in self.concepts() if only is None else only:
             if names := _safe_names(concept, english):
                 yield Entry(names, label, concept.id)
 
@@ -105,6 +110,12 @@ def vocabularies() -> dict[str, Vocabulary]:
         for one in declared(STARTER_LISTS).dictionary
     ]
     return {one.name: one for one in listed + starters}
+
+
+def vocabularies_for(ids: Iterable[str]) -> list[Vocabulary]:
+    """Those that may hold some of these ids."""
+    prefixes = {one.partition(":")[0] for one in ids}
+    return [one for one in vocabularies().values() if one.has_ids and one.prefix in prefixes]
 
 
 def vocabulary_named(name: str) -> Vocabulary:

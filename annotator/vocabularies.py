@@ -1,11 +1,13 @@
 """What a span label can be tied to. The app that has the vocabularies enters itself here, in its `ready`."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from annotator.errors import InputError
 from annotator.models import Project
 from annotator.text import Label
+from annotator.text.concepts import NO_CONCEPT, canonical, split_ids
 from annotator.text.label import DICTIONARY, label_key
 
 
@@ -14,6 +16,7 @@ class Offered(NamedTuple):
     title: str
     has_ids: bool = True
     usual_labels: tuple[str, ...] = ()  # what its spans tend to be called
+    prefix: str = ""  # what its ids have before the colon, where that is known
 
     def fits(self, label_name: str) -> bool:
         key = label_key(label_name.replace("_", " "))
@@ -37,6 +40,24 @@ def tied_to(project: Project, labels: Iterable[Label]) -> dict[str, list[str]]:
 
 def title_of(name: str, known: dict[str, Offered]) -> str:
     return known[name].title if name in known else f"{name.removeprefix(DICTIONARY)} (not among the dictionaries now)"
+
+
+def other_kind_of_ids(project: Project, label: Label, concepts: Iterable[str]) -> str:
+    """Says so if most of these ids are of a kind that none of the label's vocabularies gives."""
+    known = offered(project) if label.vocabularies and label.concept_ids else {}
+    own = {known[name].prefix for name in label.vocabularies if name in known and known[name].has_ids}
+    if not own or "" in own:
+        return ""
+    ids = sorted({one for concept in concepts for one in split_ids(canonical(concept))} - {NO_CONCEPT})
+    others = [one for one in ids if one.partition(":")[0] not in own]
+    if 2 * len(others) <= len(ids):
+        return ""
+    [(usual, _)] = Counter(one.rpartition(":")[0] for one in others).most_common(1)
+    example = next(one for one in others if one.rpartition(":")[0] == usual)
+    return (
+        f"“{label.name}” has ids like {example[:60]}, but its vocabulary gives {' and '.join(sorted(own))} ids, "
+        "so one concept may get two ids"
+    )
 
 
 def with_checked_ties(project: Project, label: Label, old: Label | None = None) -> Label:

@@ -77,6 +77,7 @@ class LabelPatch(LabelChange, BasedOn):
 
 class ChangedLabel(LabelOut):
     renamed = Renamed(many=True, help_text="What became of attributes and values.")
+    warnings = serializers.ListField(child=serializers.CharField(), help_text="Such as of ids of another kind.")
     misfits = Misfits()
 
 
@@ -113,4 +114,5 @@ class MergePreview(serializers.Serializer):
     gold = Moving()
     gold_reopened = serializers.IntegerField(help_text="Documents whose gold would need deciding again.")
     clashes = Clash(many=True)
+    concepts = serializers.ListField(child=serializers.CharField(), help_text="What becomes of ids and vocabularies.")
     misfits = Misfits()

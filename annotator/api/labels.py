@@ -21,6 +21,7 @@ from annotator.api.label_serializers import (
     Misfits,
 )
 from annotator.api.versions import KeptVersion
+from annotator.queries.label_use import tie_warnings
 from annotator.queries.labels import preview_merge
 from annotator.queries.misfits import misfits
 from annotator.serializers.attributes import Renamed
@@ -66,7 +67,8 @@ class OneLabel(_LabelEndpoint):
         with self.writing(schemes.versioned_label(self.project, old)):
             label = schemes.change_label(self.project, old.id, author=self.user, **changes)
         renamed = Renamed(self.project.scheme.renamings_of(old.id), many=True)
-        return Response({**LabelOut(label).data, "renamed": renamed.data, **self.misfits_since(before)})
+        told = {"renamed": renamed.data, "warnings": tie_warnings(self.project, old, label)}
+        return Response({**LabelOut(label).data, **told, **self.misfits_since(before)})
 
 
 class LabelVersions(_LabelEndpoint):

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet, TextField
@@ -9,9 +10,11 @@ from django.db.models.functions import Cast
 
 from annotator.db.paging import in_pages
 from annotator.models import Gold, Project, State, StoredDocument, Worksheet
-from annotator.text import Label, Scheme, attribute_changes
+from annotator.text import Label, Scheme, Span, attribute_changes
 from annotator.text.renaming import Renaming
+from annotator.vocabularies import other_kind_of_ids
 
+SAMPLED_ROWS = 500
 MOST_STRAYS = 20  # questions about values that were already outside the label's lists
 
 
@@ -48,22 +51,33 @@ def current_work(project: Project) -> QuerySet[Worksheet]:
     return Worksheet.objects.of(project).filter(superseded=False).exclude(state=State.WITHDRAWN)
 
 
-def values_in_use(project: Project, label: Label) -> Counter[tuple[str, str]]:
-    """How many spans have each attribute's each value: in people's work, in the gold, and as imported suggestions."""
+def _spans_in_use(project: Project, label: Label, most_rows: int | None = None) -> Iterator[Span]:
+    """In people's work, in the gold, and as imported suggestions."""
     places: list[tuple[QuerySet[Any], str]] = [
         (current_work(project), "annotations"),
         (Gold.objects.of(project), "annotations"),
         (StoredDocument.objects.of(project).filter(frozen=False), "given"),
     ]
-    return Counter(
-        item
+    return (
+        span
         for rows, column in places
-        for (stored,) in holding(project.scheme, [label], rows, column=column)
+        for (stored,) in islice(holding(project.scheme, [label], rows, column=column), most_rows)
         for span in project.scheme.resolved_spans(stored.spans)
         if span.label == label.id
-        for item in span.attributes.items()
-        if item[1]
     )
+
+
+def values_in_use(project: Project, label: Label) -> Counter[tuple[str, str]]:
+    """How many spans have each attribute's each value."""
+    return Counter(item for span in _spans_in_use(project, label) for item in span.attributes.items() if item[1])
+
+
+def tie_warnings(project: Project, old: Label, new: Label) -> list[str]:
+    """After a change to a label's vocabularies or ids: whether a sample of its spans has ids of another kind."""
+    if (old.vocabularies, bool(old.concept_ids)) == (new.vocabularies, bool(new.concept_ids)):
+        return []
+    said = other_kind_of_ids(project, new, (span.concept for span in _spans_in_use(project, new, SAMPLED_ROWS)))
+    return [f"{said}. No id is converted. To keep to one kind, untie the vocabulary."] if said else []
 
 
 class RenamingQuestion(NamedTuple):

@@ -1,7 +1,7 @@
 """What merging two labels would do to people's work and to the gold. This only reads, and holds no lock."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -12,6 +12,7 @@ from annotator.text import Annotations, Label, Scheme, Span, scheme_changes
 from annotator.text.annotations import LAYERS
 from annotator.text.renaming import aside, clashes
 from annotator.text.scheme_checks import completed
+from annotator.vocabularies import tied_to
 
 
 class Clash(NamedTuple):
@@ -48,6 +49,7 @@ class MergePreview:
     gold_reopened: int = 0  # documents whose gold would go back to adjudication for such overlaps
     clashes: list[Clash] = field(default_factory=list)  # the most frequent first
     misfits: Misfits = field(default_factory=Misfits)
+    concepts: list[str] = field(default_factory=list)  # what becomes of ids and vocabularies, in words
     changed_ends: list[Label] = field(
         default_factory=list
     )  # the relation labels that would join others, as they would be
@@ -58,6 +60,7 @@ def preview_merge(project: Project, label: Label, target: Label) -> MergePreview
     scheme, layer = project.scheme, LAYERS[label.kind]
     then = completed(scheme_changes.merged(scheme, label, target))
     preview = MergePreview(changed_ends=[one for one in then.of_kind["relation"] if one != scheme.by_reference[one.id]])
+    preview.concepts = list(_of_concepts(project, label, target, then.by_reference[target.id]))
     if label.kind == "category":  # a merge only ever widens what relations may join
         preview.misfits = misfits(project, scheme, then)
     clashing: Counter[tuple[str, str, str]] = Counter()
@@ -89,6 +92,15 @@ def preview_merge(project: Project, label: Label, target: Label) -> MergePreview
         preview.gold_reopened += bool(count(stored, preview.gold)) and origin != Gold.Origin.IMPORTED
     preview.clashes = [Clash(*clash, aside(clash[0], label.name), spans) for clash, spans in clashing.most_common()]
     return preview
+
+
+def _of_concepts(project: Project, label: Label, target: Label, merged: Label) -> Iterator[str]:
+    if merged.concept_ids:
+        rules = ((one.name, one.concept_ids or "not used") for one in (label, target))
+        now = " and ".join(f"{rule} for “{name}”" for name, rule in rules)
+        yield f"Concept ids are now {now}. They will be {merged.concept_ids} for “{target.name}”. Spans keep their ids."
+    if label.vocabularies:
+        yield f"“{target.name}” will be tied to: {'; '.join(tied_to(project, [merged])[merged.id])}."
 
 
 def _forbidden(scheme: Scheme, spans: Sequence[Span], then: Scheme) -> set[frozenset[Any]]:

@@ -87,9 +87,13 @@ class LabelSurvey:
         with_ids, spans = (sum(counts[name] for name in names) for counts in (self._with_ids, self.counts["span"]))
         if not with_ids or with_ids < NEARLY_ALL * spans:
             return label
-        ids = frozenset(one for name in names for concept in self._concepts[name] for one in split_ids(concept))
-        found = tuple(name for find in VOCABULARY_FINDERS for name in find(ids - {NO_CONCEPT}))
+        found = tuple(name for find in VOCABULARY_FINDERS for name in find(self.sampled_ids(names)))
         return label.replace(concept_ids="optional", vocabularies=found)
+
+    def sampled_ids(self, names: Collection[str]) -> frozenset[str]:
+        """Some of the concept ids that spans with these labels have."""
+        ids = frozenset(one for name in names for concept in self._concepts[name] for one in split_ids(concept))
+        return ids - {NO_CONCEPT}
 
     def relation_label(self, title: str, names: Collection[str], span_names: Mapping[str, str]) -> Label:
         """A label that joins what the file joins with these. `span_names` has what each span label becomes.

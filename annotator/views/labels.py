@@ -106,7 +106,10 @@ def edit_label(request: Request, project: Project, label_id: str) -> HttpRespons
     form = Form(request, _FORMS[label.kind], _NO_IDS, versioned=schemes.versioned_label(project, label))
     change = partial(schemes.change_label, project, label.id, author=request.user)
     if form.is_current() and all(question.answered for question in questions) and form.submits(change):
-        return _done(request, project, before, _saved(project, label, form.result))
+        done = _done(request, project, before, _saved(project, label, form.result))
+        for warning in label_use.tie_warnings(project, label, form.result):
+            messages.warning(request, warning)
+        return done
     context = {
         **_shown(project, form, label),
         "label": label,

@@ -26,7 +26,7 @@ def offered(project: Project) -> Iterator[Offered]:
             yield Offered(tie_to(source), f"{source.name} (this project's)", True, tuple(source.summary.labels))
     for one in vocabularies().values():
         usual = (one.label, *_ALSO_CALLED.get(one.name, ())) if one.language == project.language else ()
-        yield Offered(one.name, one.title, one.has_ids, usual)
+        yield Offered(one.name, one.title, one.has_ids, usual, one.prefix)
 
 
 def tie_to(source: StoredSource) -> str:

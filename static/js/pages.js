@@ -85,7 +85,9 @@ document.addEventListener("input", async ({ target }) => {
   const fresh = new DOMParser().parseFromString(page, "text/html");
   for (const old of outdated) {
     const focused = old.contains(document.activeElement) && document.activeElement?.getAttribute("name");
-    old.replaceWith(fresh.getElementById(old.id) ?? old);
+    const next = fresh.getElementById(old.id) ?? old;
+    if (old.hasAttribute("open")) next.setAttribute("open", "");
+    old.replaceWith(next);
     if (focused) document.getElementsByName(focused)[0]?.focus();
   }
 });

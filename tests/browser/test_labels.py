@@ -48,3 +48,12 @@ def test_a_new_attribute_gets_its_settings_at_once_and_a_default_follows_the_typ
         expect(page.get_by_label("Default: severity").locator(":checked")).to_have_text(typed)
     page.get_by_role("button", name="Save", exact=True).click()
     expect(page.get_by_role("row", name="Disease")).to_contain_text("severity (starts as “slight”) · side (required)")
+
+
+def test_the_vocabulary_that_fits_a_typed_name_comes_first_in_a_list_that_stays_open(browse, lead):
+    page = browse(lead, "/p/trial/settings/labels/new/")
+    page.get_by_text("Vocabulary and concept ids").click()
+    page.get_by_label("Name", exact=True).fill("Gene")
+    first = page.locator(".many-choices label").first
+    expect(first).to_contain_text("HGNC")
+    expect(first).to_be_visible()

@@ -24,6 +24,7 @@ from annotator.text.annotations import LAYERS, NOTHING, Key
 from annotator.text.gold_marks import is_undecided
 from annotator.text.label_mapping import forbidden_relations, overfull_groups
 from annotator.text.requirements import has_requirements
+from annotator.vocabularies import other_kind_of_ids
 
 SOURCE, REASON = "imported", "came with the imported file"
 
@@ -84,12 +85,20 @@ class AnnotationImport:
         return plan_labels(self._stage, self.project.scheme).mapping.ids != self.labels.mapping.ids
 
     def note_labels(self) -> None:
-        """Adds the notices about labels that are new or left out."""
+        """Adds the notices about labels that are new or left out, or whose ids do not go with their vocabulary."""
         for label in self.labels.new:
             self.notices.add("Labels added to the project", label.name)
             if label.concept_ids:
                 source = "".join(f" from {name}" for name in label.vocabularies[:1])
                 self.notices.add(f"Of those, labels whose spans can be given concept ids{source}", label.name)
+        mapping = self.labels.mapping
+        for name, label_id in mapping.ids["span"].items():
+            ids = self._stage.survey.sampled_ids([name])
+            if ids and (said := other_kind_of_ids(self.project, mapping.scheme.by_reference[label_id], ids)):
+                self.notices.add(
+                    f"With this file, {said}. Spans that stay as they are in the file",
+                    count=self._stage.survey.counts["span"][name],
+                )
         for kind, counts in self._stage.survey.counts.items():
             for name, count in counts.items():
                 if name not in self.labels.mapping.ids[kind]:

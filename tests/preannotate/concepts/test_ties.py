@@ -140,3 +140,13 @@ def test_on_a_team_server_an_index_reaches_the_web_host_through_the_database(pro
     parcels = StoredFile.objects.filter(name__startswith="index/")
     building.fetch(parcels.get(), Library(project).all[0])
     assert (names_of(project, [GOUT]), parcels.count()) == ({GOUT: "Gout"}, 0)
+
+
+def test_a_merge_s_preview_says_what_becomes_of_ids_and_vocabularies(project, lead, pages_as, api_as):
+    schemes.change_label(project, "1", concept_ids="required")
+    target = project.scheme.by_reference["3"].name
+    said = api_as(lead).get("/api/v1/projects/trial/labels/1/merge/", {"into": "3"}).json()["concepts"]
+    assert "required for “Disease”" in said[0]
+    assert f"will be optional for “{target}”" in said[0]
+    assert said[1] == f"“{target}” will be tied to: codes (this project's)."
+    assert said[0] in pages_as(lead).get(reverse("edit-label", args=["trial", "1"]), {"into": "3"}).text

@@ -5,9 +5,12 @@ from io import BytesIO
 from zipfile import ZipFile
 
 import pytest
+from django.urls import reverse
 from msgspec import structs
 
+from annotator.actions import schemes
 from annotator.models import Batch, Worksheet
+from annotator.text import Label
 from annotator.text.edits import Edit
 from tests.annotator.actions.importing.cast import API
 from tests.annotator.formats.test_concept_ids import BC5CDR
@@ -72,3 +75,29 @@ def test_a_project_s_brat_export_names_its_concepts(project, leading):
     leading.upload(CORPUS, "gold")
     written = leading.client.get(f"{API}/export/", {"layer": "gold", "to": "brat"}).getvalue()
     assert b"Reference T2 MESH:D010051\tOvarian Neoplasms\n" in ZipFile(BytesIO(written)).read("1.ann")
+
+
+GENES = {"genes.txt": "1|t|TP53 is lost.\n1|a|Often.\n1\t0\t4\tTP53\tGene\t7157\n\n"}
+TWO_IDS = "but its vocabulary gives HGNC ids"
+
+
+@pytest.mark.parametrize("layer", ["suggestions", "gold"])
+def test_a_tie_tells_of_ids_of_another_kind_than_its_vocabulary_s(project, leading, lead, pages_as, layer):
+    leading.upload(GENES | CORPUS, layer)
+    project.refresh_from_db()
+    gene, illness = (project.scheme.find(name).id for name in ("Gene", "Illness"))
+
+    def warnings(label, *vocabularies):
+        return leading.client.patch(f"{API}/labels/{label}/", {"vocabularies": vocabularies}).json()["warnings"]
+
+    assert TWO_IDS in warnings(gene, "hgnc-genes")[0]
+    assert warnings(gene) == warnings(illness, "hgnc-genes", "mesh-diseases") == []
+    pages, url = pages_as(lead), reverse("edit-label", args=["trial", gene])
+    form = {"name": "Gene", "vocabularies": "hgnc-genes", "concept_ids": "optional"}
+    assert TWO_IDS in pages.post(url, form | {"based_on": pages.get(url).context["form"].based_on}, follow=True).text
+
+
+def test_an_import_s_preview_tells_of_ids_of_another_kind_than_the_label_s_vocabulary_s(project, leading):
+    schemes.add_labels(project, [Label("Gene", vocabularies=("hgnc-genes",))])
+    assert TWO_IDS in json.dumps(leading.upload(GENES, "gold", preview=True))
+    assert not Batch.objects.of(project).exists()

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from annotator.models import Worksheet
 from annotator.text import Label, Relation, Span
-from tests.browser.test_workspace_links import GOUT, HAS, HIGH, LABELS, METFORMIN, NOTE, TEXT
+from tests.browser.link_cast import GOUT, HAS, HIGH, LABELS, METFORMIN, NOTE, TEXT
 
 CID = Label("CID", kind="relation", between="concepts", heads=("Drug",), tails=("Illness",))
 ABSTRACT = (

@@ -7,19 +7,9 @@ import pytest
 
 from annotator.text.document import Document
 from annotator.text.span import Span
-from tests.annotator.formats.helpers import export, json_lines, links, load, save
+from tests.annotator.formats.helpers import BC5CDR, export, json_lines, links, load, save
 
 TITLE = "1|t|Cisplatin for ovarian and peritoneal cancer.\n1|a|TP53 V600E in mice with fits.\n"
-BC5CDR = TITLE + (
-    "1\t0\t9\tCisplatin\tChemical\tD002945\n"
-    "1\t14\t43\tovarian and peritoneal cancer\tDisease\tD010051|D010534\tovarian cancer|peritoneal cancer\n"
-    "1\t45\t49\tTP53\tGene\t7157;22059\n"
-    "1\t50\t55\tV600E\tSequenceVariant\tp|SUB|V|600|E\n"
-    "1\t59\t63\tmice\tSpecies\t10090\n"
-    "1\t69\t73\tfits\tDisease\t-1\n"
-    "1\tAssociation\tp|SUB|V|600|E\t7157\n"
-    "1\tCID\tD002945\tD010534\n\n"
-)
 
 
 @pytest.fixture

@@ -13,7 +13,7 @@ from annotator.models import Batch, Worksheet
 from annotator.text import Label
 from annotator.text.edits import Edit
 from tests.annotator.actions.importing.cast import API
-from tests.annotator.formats.test_concept_ids import BC5CDR
+from tests.annotator.formats.helpers import BC5CDR
 from tests.commands import run
 from tests.support import give, opened, save
 

@@ -1,6 +1,5 @@
 """Relations and categories, from a file into a project and out again."""
 
-import json
 import random
 
 import pytest
@@ -11,45 +10,20 @@ from annotator.text import Category, Group, Label
 from annotator.text.edits import Edit
 from annotator.text.label_survey import ENOUGH_TO_NARROW
 from tests.annotator.actions.importing.cast import API
+from tests.annotator.actions.importing.layer_cast import (
+    DOSE,
+    LAYERS,
+    SPANS,
+    STUDIED,
+    WHOLE,
+    file,
+    label,
+    said,
+    sorted_as,
+    told,
+)
 from tests.commands import run
 from tests.support import finish, give, opened, save
-
-TEXT = "Aspirin 100 mg was given. It caused no bleeding."
-SPANS = [
-    {"start": 0, "end": 7, "label": "Drug", "concept": "D1"},
-    {"start": 8, "end": 14, "label": "Dose"},
-    {"start": 39, "end": 47, "label": "Disease", "concept": "D2", "attributes": {"severity": "mild"}},
-]
-DOSE, STUDIED = {"label": "Dose", "head": 0, "tail": 1}, {"label": "Studied", "head": "D1", "tail": "D2"}
-WHOLE = {"spans": SPANS, "relations": [STUDIED, DOSE], "categories": ["Relevant"]}
-LAYERS = ("suggestions", "annotations", "gold")
-
-
-def file(*records, name="ana.jsonl"):
-    return {name: "\n".join(json.dumps({"id": f"d{n}", "text": TEXT} | one) for n, one in enumerate(records))}
-
-
-def sorted_as(*names):
-    return file(*({"categories": list(own)} for own in names))
-
-
-def said(record):
-    """What a record of an export says, without what proposed it."""
-
-    def bare(one):
-        return {name: value for name, value in one.items() if name not in ("source", "reason", "text")}
-
-    categories = [one if isinstance(one, str) else one["label"] for one in record.get("categories", [])]
-    return {name: list(map(bare, record.get(name, []))) for name in ("spans", "relations")} | {"categories": categories}
-
-
-def label(project, name, kind):
-    project.refresh_from_db()
-    return project.scheme.find(name, kind)
-
-
-def told(upload):
-    return "\n".join((upload["outcome"] or upload["preview"])["notices"])
 
 
 @pytest.mark.parametrize("split", ["", "sentences"])

@@ -7,7 +7,7 @@ from annotator.actions.schemes import add_labels, change_label, merge_label, und
 from annotator.models import Gold, StoredDocument
 from annotator.text import Label
 from tests.annotator.actions.importing.cast import API
-from tests.annotator.actions.importing.test_layers import DOSE, SPANS, file, label, said, told
+from tests.annotator.actions.importing.layer_cast import DOSE, SPANS, file, label, said, told
 from tests.support import run_jobs
 
 BACKWARDS = [{"label": "Treated by", "head": "D2", "tail": "D1"}, {"label": "Treated by", "head": 2, "tail": 0}]

@@ -10,7 +10,7 @@ from annotator.actions.schemes import add_labels
 from annotator.models import Gold
 from annotator.text import Label
 from tests.annotator.actions.importing.cast import API
-from tests.annotator.actions.importing.test_layers import label, said, told
+from tests.annotator.actions.importing.layer_cast import label, said, told
 from tests.commands import run
 from tests.support import run_jobs
 

@@ -4,7 +4,7 @@ import pytest
 
 from annotator.models import StoredDocument
 from tests.annotator.actions.importing.cast import API
-from tests.annotator.actions.importing.test_layers import DOSE, LAYERS, SPANS, STUDIED, file, said
+from tests.annotator.actions.importing.layer_cast import DOSE, LAYERS, SPANS, STUDIED, file, said
 
 UNLINKED = {"spans": SPANS}
 LINKED = {"spans": SPANS, "relations": [DOSE | {"label": "Causes", "tail": 2}]}

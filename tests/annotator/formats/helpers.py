@@ -7,6 +7,7 @@ from annotator.formats import Notices, ReadOptions
 from annotator.formats.registry import Holds
 from annotator.text.document import Document
 
+TITLE = "1|t|Cisplatin for ovarian and peritoneal cancer.\n1|a|TP53 V600E in mice with fits.\n"
 BC5CDR = TITLE + (
     "1\t0\t9\tCisplatin\tChemical\tD002945\n"
     "1\t14\t43\tovarian and peritoneal cancer\tDisease\tD010051|D010534\tovarian cancer|peritoneal cancer\n"

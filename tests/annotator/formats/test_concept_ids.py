@@ -7,9 +7,7 @@ import pytest
 
 from annotator.text.document import Document
 from annotator.text.span import Span
-from tests.annotator.formats.helpers import BC5CDR, export, json_lines, links, load, save
-
-TITLE = "1|t|Cisplatin for ovarian and peritoneal cancer.\n1|a|TP53 V600E in mice with fits.\n"
+from tests.annotator.formats.helpers import BC5CDR, TITLE, export, json_lines, links, load, save
 
 
 @pytest.fixture

@@ -1,6 +1,7 @@
 """Adjudicating concept ids, and training on them, by keys."""
 
 import pytest
+from playwright.sync_api import expect
 
 from annotator import concept_names
 from annotator.actions import schemes
@@ -45,6 +46,7 @@ def test_enter_waits_for_each_disputed_id_and_one_key_settles_like_mentions(
     desk = desk_of(browse, judging(lead)).press("Space Enter").sees("“gout” was given different concepts")
     desk.sees("Podagra", ".aside").sees("Gouty arthritis", ".aside")
     assert (first.username in desk.page.locator(".aside").inner_text()) != blind
+    expect(desk.page.locator(".candidate", has_text="Given by an annotator")).to_have_count(2 if blind else 0)
     desk.press("w Enter").sees("Not everyone gave “rash” a concept").press("Space Enter").saved()
     assert [span.concept for span in gold().spans] == ["D2", "D3", "D2"]
 
@@ -71,6 +73,20 @@ def test_a_choice_changes_no_agreed_id_and_passes_no_disputed_span(browse, proje
     start_adjudication(project, adjudicators=[lead], blind=False)
     desk_of(browse, judging(lead)).press("w").sees("1 span to decide").press("Backspace Enter").saved()
     assert [span.concept for span in gold().spans] == ["D2", "D3"]
+
+
+def test_a_trainee_sees_the_score_and_the_corrections_of_a_long_text_at_once(browse, project, first, second, person):
+    before = "Nothing of note was seen that day. " * 80
+    gout, rash = (one.replace(start=one.start + len(before), end=one.end + len(before)) for one in (GOUT, RASH))
+    right = [[*coded("D1", gout), rash]]
+    batch = labelled(project, [before + TEXT], {first: right, second: right})
+    built(project)
+    [training] = give([batch], person("trainee", project), purpose="training")
+    save(*opened(training), "edit", Edit(None, *coded("D2", gout)))
+    desk = desk_of(browse, training).press("Tab Enter")
+    for words in ("Your score: 40 of 100", "“gout” is Podagra", "Missed: “rash”"):
+        expect(desk.page.locator(".desk").get_by_text(words)).to_be_in_viewport(ratio=1)
+    desk.sees("“gout” is Podagra · D1", ".aside").sees("✗ gold: Podagra", ".passage:not(.still)")
 
 
 def test_a_trainee_reads_the_right_concept_beside_their_own(browse, project, first, second, person):

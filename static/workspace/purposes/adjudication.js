@@ -1,12 +1,11 @@
 // Revising a pool: blind, or with names and votes.
 
 /** @import { App } from "../app.js" */
-/** @import { Annotation, Purpose, Worksheet } from "../types.js" */
+/** @import { Annotation, Purpose, Span, Worksheet } from "../types.js" */
 import { caret, nextStop } from "../editor/selection.js";
 import { allOf, isRelation, isSpan, twinOf } from "../text/annotations.js";
 import { nameOfConcept } from "../text/concept-names.js";
-import { quoteOf } from "../text/spans.js";
-import { _, attributeText, html, keys, ngettext, shortened } from "../ui/html.js";
+import { _, attributeText, html, keys, ngettext } from "../ui/html.js";
 import { handedOn } from "./handing-on.js";
 import {
   awaitsId,
@@ -21,6 +20,7 @@ import {
   undecided,
   unsetAttributes,
 } from "./pool.js";
+import { shortQuote } from "./quoting.js";
 import { clash, endsKey, linkToday, withBothEnds } from "./survey.js";
 
 /** @param {Worksheet} worksheet @returns {string[] | null} */
@@ -102,11 +102,15 @@ function origin(one, worksheet) {
     ${mayShare && html`<p class="quiet">${howToShare}</p>`}`;
 }
 
+/** @param {Span} span @param {Worksheet} worksheet */
+const chooseAnId = (span, worksheet) =>
+  _("“{quote}” was given different concepts. Choose one.", { quote: shortQuote(span, worksheet) });
+
 /** @param {Annotation} open @param {Worksheet} worksheet */
 function howToDecide(open, worksheet) {
   if (isSpan(open) && !rivalsOf(open, worksheet).length) {
-    const quote = shortened(quoteOf(worksheet.editor.text, open), 40);
-    if (awaitsId(open, worksheet)) return _("“{quote}” was given different concepts. Choose one.", { quote });
+    const quote = shortQuote(open, worksheet);
+    if (awaitsId(open, worksheet)) return chooseAnId(open, worksheet);
     if (hasLoneId(open, worksheet))
       return _("Not everyone gave “{quote}” a concept. Keep it with Space, or choose another.", { quote });
   }
@@ -130,7 +134,7 @@ export const adjudication = {
     const marks = entryOf(span, worksheet)?.marks ?? [];
     return idsGiven(span, worksheet).map((concept) => {
       const note = marks.flatMap((mark) => (mark.concept === concept ? mark.by : [])).join(", ");
-      return { concept, name: nameOfConcept(concept), note };
+      return { concept, name: nameOfConcept(concept), note: note || _("Given by an annotator") };
     });
   },
 

@@ -1,12 +1,16 @@
 // Training: the first Enter shows the gold and the score, and the second goes on.
 
+/** @import { App } from "../app.js" */
 /** @import { Annotation, Purpose, Span, Worksheet } from "../types.js" */
-import { KINDS, annotationsOf, isSpan, keyOfOne, kindOfOne } from "../text/annotations.js";
+import { KINDS, annotationsOf, isRelation, isSpan, keyOfOne, kindOfOne } from "../text/annotations.js";
 import { nameOfConcept } from "../text/concept-names.js";
-import { keyOf, overlaps, quoteOf } from "../text/spans.js";
+import { keyOf, overlaps } from "../text/spans.js";
+import { conceptText } from "../ui/concept-options.js";
 import { _, html, ngettext, shortened } from "../ui/html.js";
+import { sentenceOf } from "../ui/link-words.js";
 import { StillPassage } from "../ui/passage.js";
 import { StillStatements } from "../ui/statement.js";
+import { shortQuote } from "./quoting.js";
 
 /** @param {number | null} share */
 const score = (share) => (share === null ? "–" : Math.round(100 * share));
@@ -20,41 +24,89 @@ function remark(span, others, absent) {
 }
 
 /** The spans whose concept is not the gold's, each on both sides. @param {any} extra @returns {{gold: Span, own: Span}[]} */
-const wrongIds = (extra) => extra.ids?.wrong ?? [];
+const wrongIds = (extra) => extra?.ids?.wrong ?? [];
+
+/** @param {Span} span @param {"gold" | "own"} side @param {any} extra */
+const wrongIdOf = (span, side, extra) => wrongIds(extra).find((pair) => keyOf(pair[side]) === keyOf(span));
 
 /** `remark`, and whether its concept is wrong. @param {Span} span @param {"gold" | "own"} side @param {Worksheet} worksheet */
 function verdictOn(span, side, { extra, editor }) {
   const said =
     side === "gold" ? remark(span, editor.spans, _("missed")) : remark(span, extra.gold, _("not in the gold"));
-  if (!wrongIds(extra).some((pair) => keyOf(pair[side]) === keyOf(span))) return said;
-  return said === "✓" ? _("other concept") : `${said} · ${_("other concept")}`;
+  const pair = wrongIdOf(span, side, extra);
+  if (!pair) return said;
+  const name = shortened(conceptText(pair.gold.concept ?? ""), 26);
+  const ofId = side === "gold" ? _("other concept") : `✗ ${_("gold: {name}", { name })}`;
+  return said === "✓" ? ofId : `${said} · ${ofId}`;
 }
 
-/** One sentence for each mistake, however often it was made. @param {Worksheet} worksheet */
-function idLessons(worksheet) {
+/** @param {{gold: Span, own: Span}} pair @param {Worksheet} worksheet */
+function idLesson({ gold, own }, worksheet) {
   const named = (/** @type {string} */ id) => [...new Set([nameOfConcept(id), id])].join(" · ");
-  const sentences = wrongIds(worksheet.extra).map(({ gold, own }) => {
-    const told = { quote: shortened(quoteOf(worksheet.editor.text, gold), 40), gold: named(gold.concept ?? "") };
-    return own.concept
-      ? _("“{quote}” is {gold}. You chose {own}.", { ...told, own: named(own.concept) })
-      : _("“{quote}” is {gold}. You chose no concept.", told);
-  });
-  return (
-    sentences.length > 0 &&
-    html`<p class="brief attention">${[...new Set(sentences)].map((one) => html`<span>${one}</span>`)}</p>`
-  );
+  const told = { quote: shortQuote(gold, worksheet), gold: named(gold.concept ?? "") };
+  return own.concept
+    ? _("“{quote}” is {gold}. You chose {own}.", { ...told, own: named(own.concept) })
+    : _("“{quote}” is {gold}. You chose no concept.", told);
+}
+
+/** What is missed, then what is too much, for a text so long that its gold is out of sight. @param {Worksheet} worksheet */
+function slips(worksheet) {
+  const { extra, editor } = worksheet;
+  const listed = (
+    /** @type {"missed" | "extra"} */ verdict,
+    /** @type {Span[]} */ spans,
+    /** @type {Span[]} */ others,
+  ) => {
+    const statements = [...(extra.relations?.[verdict] ?? []), ...(extra.categories?.[verdict] ?? [])];
+    const lone = spans.filter((span) => !remark(span, others, ""));
+    const words = new Set([
+      ...statements.map((one) =>
+        isRelation(one) ? `“${sentenceOf({ ...editor, spans }, one)}”` : editor.labels.get(one.label)?.name,
+      ),
+      ...lone.map((span) => `“${shortQuote(span, worksheet)}”`),
+    ]);
+    return shortened([...words].join(", "), 300);
+  };
+  const [missed, beyond] = [listed("missed", extra.gold, editor.spans), listed("extra", editor.spans, extra.gold)];
+  return [missed && _("Missed: {list}", { list: missed }), beyond && _("Not in the gold: {list}", { list: beyond })];
 }
 
 /** Whether the server gives a link or a category this verdict. @param {Annotation} one @param {any} extra @param {"missed" | "extra"} verdict */
 const is = (one, extra, verdict) => extra[KINDS[kindOfOne(one)].layer]?.[verdict].map(keyOfOne).includes(keyOfOne(one));
 
+/** Once it is on the page, and after the desk has scrolled to the selection. @param {Element | null} element */
+const bringIntoView = (element) => void requestAnimationFrame(() => element?.scrollIntoView({ block: "nearest" }));
+
+/** Above the answer: the score, and one sentence for each mistake, however often it was made. @param {Worksheet} worksheet @param {App} app */
+function result(worksheet, app) {
+  const { extra } = worksheet;
+  if (!extra) return html`<p class="brief" role="status">${_("Fetching the gold…")}</p>`;
+  if (!extra.gold) return html`<p class="brief" role="status">${_("This document has no gold any more.")}</p>`;
+  const { f, batch } = extra;
+  const isLong = app.session.start.view === "reading";
+  const lessons = [...wrongIds(extra).map((pair) => idLesson(pair, worksheet)), ...(isLong ? slips(worksheet) : [])];
+  const sentences = [...new Set(lessons)].filter(Boolean);
+  return html`<div class="result">
+    <p class="brief" role="status" ref=${bringIntoView}>
+      <b
+        >${f === null ? _("Right: there is nothing to mark here.") : _("Your score: {score} of 100", { score: score(f) })}</b
+      >
+      ${f !== null && html`<span>${_("Exact: {exact} · other boundary: {partial} · missed: {missed} · not in the gold: {extra}", extra)}</span>`}
+      ${extra.ids && html`<span>${_("Concepts right: {right} of {all}", { right: extra.ids.compared - wrongIds(extra).length, all: extra.ids.compared })}</span>`}
+      <span>
+        ${ngettext("After {count} document: {score}", "After {count} documents: {score}", batch.documents, { score: score(batch.f) })}
+      </span>
+    </p>
+    ${sentences.length > 0 && html`<p class="brief attention">${sentences.map((one) => html`<span>${one}</span>`)}</p>`}
+    ${isLong && html`<p class="brief">${_("The gold standard is below your answer.")}</p>`}
+  </div>`;
+}
+
 /** @param {Worksheet} worksheet */
 function footer(worksheet) {
   const { extra, state } = worksheet;
-  if (state !== "finished") return null;
-  if (!extra) return html`<p class="brief" role="status">${_("Fetching the gold…")}</p>`;
-  if (!extra.gold) return html`<p class="brief" role="status">${_("This document has no gold any more.")}</p>`;
-  const { gold, f, batch } = extra;
+  if (state !== "finished" || !extra?.gold) return null;
+  const { gold } = extra;
   const [relations, categories] = [extra.relations, extra.categories].map(
     (own) => own && [...own.right, ...own.missed],
   );
@@ -73,17 +125,6 @@ function footer(worksheet) {
       annotations=${annotationsOf({ spans: gold, relations, categories })}
       caption=${(/** @type {Annotation} */ one) => (is(one, extra, "missed") ? _("missed") : "✓")}
     />
-    ${idLessons(worksheet)}
-    <p class="brief" role="status">
-      <b
-        >${f === null ? _("Right: there is nothing to mark here.") : _("Your score: {score} of 100", { score: score(f) })}</b
-      >
-      ${f !== null && html`<span>${_("Exact: {exact} · other boundary: {partial} · missed: {missed} · not in the gold: {extra}", extra)}</span>`}
-      ${extra.ids && html`<span>${_("Concepts right: {right} of {all}", { right: extra.ids.compared - wrongIds(extra).length, all: extra.ids.compared })}</span>`}
-      <span>
-        ${ngettext("After {count} document: {score}", "After {count} documents: {score}", batch.documents, { score: score(batch.f) })}
-      </span>
-    </p>
   </section>`;
 }
 
@@ -91,12 +132,19 @@ function footer(worksheet) {
 export const training = {
   staysAfterFinish: true,
   locked: ({ state }) => state === "finished",
-  banner: ({ state }) =>
-    state !== "finished" &&
-    html`<p class="brief">
-      <b>${_("Training")}</b> <span>${_("When you finish, you will see the gold standard.")}</span>
-    </p>`,
+  banner: (worksheet, app) =>
+    worksheet.state === "finished"
+      ? result(worksheet, app)
+      : html`<p class="brief">
+          <b>${_("Training")}</b> <span>${_("When you finish, you will see the gold standard.")}</span>
+        </p>`,
   footer,
+  origin(one, worksheet) {
+    const pair = isSpan(one) && wrongIdOf(one, "own", worksheet.extra);
+    if (!pair) return undefined;
+    return html`<h3>${_("The gold standard")}</h3>
+      <p>${idLesson(pair, worksheet)}</p>`;
+  },
   caption(one, worksheet) {
     const { extra } = worksheet;
     if (!extra?.gold) return "";

@@ -1,6 +1,7 @@
 """What the workspace shows and refuses in adjudication."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -19,6 +20,10 @@ from curation.gold.rules.rivals import by_question, clashes, rival_pairs
 from curation.gold.rules.votes import Candidate, MarkedText, candidates_of
 from curation.models import Panel
 from curation.work import work_behind
+from preannotate.concepts.answers import OfferedConcept
+from preannotate.concepts.building import Missing, ready
+from preannotate.concepts.describing import describe
+from preannotate.concepts.indexes import Library
 
 Extras = dict[int, dict[str, Any]]
 KEEPS_RIVALS = "keep rivals"  # the gesture of a submit that means to have several relations on the same two ends
@@ -34,14 +39,27 @@ def adjudication_extras(project: Project, worksheets: Sequence[Worksheet]) -> Ex
 
 
 def with_concept_names(project: Project, extras: Extras) -> Extras:
-    """Adds what the disputed ids are called, since no span of the pool has them."""
+    """Adds what the disputed ids are called and what they mean, since no span of the pool has them."""
     disputed = {
         pk: [one for entry in extra["spans"] for one in entry.get("concepts", ())] for pk, extra in extras.items()
     }
+    names = names_of_each(project, disputed)
+    meanings = _meanings(project, set().union(*names.values()))
     return {
-        pk: extras[pk] | {"names": names} if names else extras[pk]
-        for pk, names in names_of_each(project, disputed).items()
+        pk: extra | {"names": names[pk], "meanings": {one: meanings[one] for one in names[pk] if one in meanings}}
+        if names[pk]
+        else extra
+        for pk, extra in extras.items()
     }
+
+
+def _meanings(project: Project, ids: set[str]) -> dict[str, dict[str, list[str]]]:
+    """The synonyms and parents of all alike, so that none stands out as the one that the linker offered."""
+    concepts = [OfferedConcept(one) for one in ids]
+    if concepts:
+        with suppress(Missing):
+            describe(ready(project, Library(project).all)[0], concepts)
+    return {one.id: {"synonyms": one.synonyms, "parents": one.parents} for one in concepts if one.name}
 
 
 def names_in(project: Project) -> dict[int, str]:

@@ -159,7 +159,9 @@ export class App {
     const { worksheet } = this.session;
     const one = worksheet && selectedAnnotation(worksheet.editor);
     if (one) this.session.run("keep", purposeOf(worksheet).rivals?.(one, worksheet), via);
-    if (!this.concepts.confirm(via)) this.nextSpan(1);
+    const notice = one && purposeOf(worksheet).leftOpen?.(one, worksheet);
+    if (notice) this.set({ notice });
+    else if (!this.concepts.confirm(via)) this.nextSpan(1);
   }
 
   /** @param {"keys" | "pointer"} via */

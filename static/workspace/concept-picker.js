@@ -98,18 +98,18 @@ export class ConceptPicker {
   options(worksheet, span) {
     const found = this.candidates.for(worksheet, span);
     const given = purposeOf(worksheet).concepts?.(span, worksheet) ?? [];
-    const disputed = given.map(({ concept: id, name, note }) => ({
-      ...found?.find((one) => one.id === id),
+    const disputed = given.map(({ concept: id, note, ...described }) => ({
       id,
-      name,
+      ...described,
       reason: note,
       disputed: true,
     }));
+    const offered = given.length && purposeOf(worksheet).isBlind?.(worksheet) ? [] : (found ?? []);
     const isNew =
       (/** @type {Option[]} */ listed) =>
       (/** @type {Option} */ { id }) =>
         !listed.some((one) => one.id === id);
-    const candidates = [...disputed, ...(found ?? []).filter(isNew(disputed))].slice(
+    const candidates = [...disputed, ...offered.filter(isNew(disputed))].slice(
       0,
       Math.max(given.length, CANDIDATE_KEYS),
     );

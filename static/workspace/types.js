@@ -149,6 +149,9 @@
  * @property {(one: any, worksheet: Worksheet) => Annotation[]} [rivals] what keeping it drops, besides what the scheme forbids
  * @property {(edits: Edit[], worksheet: Worksheet) => Edit[]} [alongside] edits that go before a gesture's own, in the same step
  * @property {(span: Span, worksheet: Worksheet) => {concept: string, name: string, note: string}[]} [concepts] the ids to choose among first. Where this exists, no id is filled in
+ * @property {(worksheet: Worksheet) => boolean} [isBlind] the linker's candidates would tell which of those it offered
+ * @property {(one: Annotation, worksheet: Worksheet) => string} [leftOpen] what keeping it does not settle
+ * @property {(span: Span, worksheet: Worksheet) => {wrong?: boolean, noConcept?: string}} [drawn] whether it is a mistake, and what stands for its missing concept
  * @property {(link: Relation, worksheet: Worksheet) => boolean} [livesOn] whether a link that went with its end is still there on that end's rival
  * @property {(worksheet: Worksheet) => Editor} [arrive] the editor when the document becomes active
  * @property {(worksheet: Worksheet) => {open: Annotation, notice: string} | undefined} [unfinished] the first thing to decide before the document can be finished, and how

@@ -11,7 +11,8 @@ from annotator.text.edits import Edit
 from curation.adjudication.adjudicating import start_adjudication
 from tests.browser.desk import Desk, address
 from tests.curation.cast import INDUCES, add_other_kinds, ask_for_ids, built, judging, labelled
-from tests.support import give, opened, save
+from tests.preannotate.concepts import support as codes
+from tests.support import give, opened, run_jobs, save
 
 TEXT = "gout on aspirin, rash, and gout"
 GOUT, AGAIN, RASH, ASPIRIN = Span(0, 4, "1"), Span(27, 31, "1"), Span(17, 21, "1"), Span(8, 15, "2", concept="C")
@@ -75,6 +76,32 @@ def test_a_choice_changes_no_agreed_id_and_passes_no_disputed_span(browse, proje
     assert [span.concept for span in gold().spans] == ["D2", "D3"]
 
 
+def test_a_blind_pool_describes_each_given_id_alike_and_lists_none_of_the_linkers(
+    browse, project, lead, first, second, monkeypatch
+):
+    monkeypatch.undo()
+    codes.upload(project, codes.CODES)
+    schemes.change_label(project, "1", vocabularies=("dictionary:codes",))
+    assert run_jobs() == []
+    labelled(project, ["cold"], {first: [coded(codes.COLD, GOUT)], second: [coded(codes.GOUT, GOUT)]})
+    start_adjudication(project, adjudicators=[lead])
+    rows = desk_of(browse, judging(lead)).page.locator(".candidates:not([data-loading]) .candidate")
+    expect(rows.locator("code")).to_have_text(sorted([codes.COLD, codes.GOUT]))
+    expect(rows.locator(".why")).to_have_text(["Given by an annotator"] * 2)
+    expect(rows.filter(has_text=codes.GOUT)).to_contain_text("podagra", ignore_case=True)
+
+
+def test_a_disputed_span_counts_its_ids_lists_nil_once_and_space_says_what_is_left(
+    browse, project, lead, first, second
+):
+    labelled(project, [TEXT], {first: [[*coded("D1", GOUT), RASH]], second: [[*coded("NIL", GOUT), RASH]]})
+    start_adjudication(project, adjudicators=[lead])
+    desk = desk_of(browse, judging(lead)).sees("2 concepts", ".passage")
+    expect(desk.page.locator(".candidate b")).to_have_text(["Podagra", "There is none"])
+    desk.press("Space").sees("“gout” was given different concepts").press("w Enter").saved()
+    assert [span.concept for span in gold().spans] == ["NIL", ""]
+
+
 def test_a_trainee_sees_the_score_and_the_corrections_of_a_long_text_at_once(browse, project, first, second, person):
     before = "Nothing of note was seen that day. " * 80
     gout, rash = (one.replace(start=one.start + len(before), end=one.end + len(before)) for one in (GOUT, RASH))
@@ -86,7 +113,7 @@ def test_a_trainee_sees_the_score_and_the_corrections_of_a_long_text_at_once(bro
     desk = desk_of(browse, training).press("Tab Enter")
     for words in ("Your score: 40 of 100", "“gout” is Podagra", "Missed: “rash”"):
         expect(desk.page.locator(".desk").get_by_text(words)).to_be_in_viewport(ratio=1)
-    desk.sees("“gout” is Podagra · D1", ".aside").sees("✗ gold: Podagra", ".passage:not(.still)")
+    desk.sees("“gout” is Podagra · D1", ".aside").sees("✗ gold: Podagra", ".mark.wrong")
 
 
 def test_a_trainee_reads_the_right_concept_beside_their_own(browse, project, first, second, person):

@@ -4,7 +4,7 @@
 /** @import { Annotation, Purpose, Span, Worksheet } from "../types.js" */
 import { caret, nextStop } from "../editor/selection.js";
 import { allOf, isRelation, isSpan, twinOf } from "../text/annotations.js";
-import { nameOfConcept } from "../text/concept-names.js";
+import { nameOfConcept, NO_CONCEPT } from "../text/concept-names.js";
 import { _, attributeText, html, keys, ngettext } from "../ui/html.js";
 import { handedOn } from "./handing-on.js";
 import {
@@ -134,9 +134,16 @@ export const adjudication = {
     const marks = entryOf(span, worksheet)?.marks ?? [];
     return idsGiven(span, worksheet).map((concept) => {
       const note = marks.flatMap((mark) => (mark.concept === concept ? mark.by : [])).join(", ");
-      return { concept, name: nameOfConcept(concept), note: note || _("Given by an annotator") };
+      const name = concept === NO_CONCEPT ? _("There is none") : nameOfConcept(concept);
+      return { ...worksheet.extra.meanings?.[concept], concept, name, note: note || _("Given by an annotator") };
     });
   },
+
+  isBlind: (worksheet) => !peopleOf(worksheet),
+  leftOpen: (one, worksheet) => (isSpan(one) && awaitsId(one, worksheet) ? chooseAnId(one, worksheet) : ""),
+
+  drawn: (span, worksheet) =>
+    awaitsId(span, worksheet) ? { noConcept: _("{count} concepts", { count: idsGiven(span, worksheet).length }) } : {},
 
   caption(one, worksheet) {
     const [marks, people] = [entryOf(one, worksheet)?.marks, peopleOf(worksheet)];

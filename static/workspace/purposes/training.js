@@ -139,6 +139,7 @@ export const training = {
           <b>${_("Training")}</b> <span>${_("When you finish, you will see the gold standard.")}</span>
         </p>`,
   footer,
+  drawn: (span, { extra }) => ({ wrong: !!wrongIdOf(span, "own", extra) }),
   origin(one, worksheet) {
     const pair = isSpan(one) && wrongIdOf(one, "own", worksheet.extra);
     if (!pair) return undefined;

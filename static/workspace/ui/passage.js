@@ -38,14 +38,16 @@ function briefly(labels, label) {
   return initials.get(label);
 }
 
-/** A span's marks, one a fragment. @param {Editor} editor @param {Span} span @param {{caption?: string, tentative?: boolean, selected?: boolean, editable?: boolean}} how @returns {Mark[]} */
-export function marksOf(editor, span, { caption, tentative, selected, editable }) {
+/** A span's marks, one a fragment. @param {Editor} editor @param {Span} span @param {{caption?: string, tentative?: boolean, selected?: boolean, editable?: boolean, wrong?: boolean, noConcept?: string}} how @returns {Mark[]} */
+export function marksOf(editor, span, { caption, tentative, selected, editable, wrong, noConcept }) {
   const { labels } = editor;
   const label = labels.get(span.label);
   const named = label?.concept_ids && span.concept;
   const unsettled = editable && isUnsettled(labels, span);
   const doubted = unsettled && span.doubt;
-  const concept = named ? shortened(conceptText(named), 26) + (doubted ? " ?" : "") : unsettled && _("no concept");
+  const concept = named
+    ? shortened(conceptText(named), 26) + (doubted ? " ?" : "")
+    : noConcept || (unsettled && _("no concept"));
   const name = label && concept ? briefly(labels, label) : label?.short || label?.name || "?";
   // A default is left out, so that the other values stand out.
   const choices = (label?.attributes ?? []).flatMap(({ name, values, default: usual }) => {
@@ -64,7 +66,7 @@ export function marksOf(editor, span, { caption, tentative, selected, editable }
     return {
       piece,
       key: keyOf(span),
-      look: `span c-${label?.colour ?? "slate"} ${classes({ tentative, selected, unsettled, doubted, filled: named && isFilledIn(editor, span) })}`,
+      look: `span c-${label?.colour ?? "slate"} ${classes({ tentative, selected, wrong, unsettled, doubted, filled: named && isFilledIn(editor, span) })}`,
       name: [name + part, ...details].join(" · "),
       size: span.end - span.start,
       handles: selected ? ["start", "end"] : undefined,

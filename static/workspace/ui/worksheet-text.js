@@ -27,7 +27,7 @@ function keysAtEnds(spans, links) {
 export function WorksheetText({ app, worksheet, active, draft, echoes = [] }) {
   const { editor } = worksheet;
   const { spans, relations } = editor;
-  const [tentative, { caption }] = [tentativeIn(worksheet), purposeOf(worksheet)];
+  const [tentative, { caption, drawn }] = [tentativeIn(worksheet), purposeOf(worksheet)];
   const words = active ? (draft ?? selectedWords(editor)) : undefined;
   const [chosen, link] = active && !draft ? [selectedSpan(editor), selectedLink(editor)] : [];
   const inView = link ? [link] : chosen ? linksOf(relations, chosen) : [];
@@ -55,6 +55,7 @@ export function WorksheetText({ app, worksheet, active, draft, echoes = [] }) {
   const marks = [
     ...spans.flatMap((span) => {
       const how = {
+        ...drawn?.(span, worksheet),
         caption: caption?.(span, worksheet),
         tentative: tentative(span),
         selected: span === chosen,

@@ -1,8 +1,8 @@
 // The linker's candidates for the spans of the documents in hand, fetched before they are asked for.
 
 /** @import { Session } from "./session.js" */
-/** @import { Candidate, Span, Worksheet } from "./types.js" */
-import { learnNames } from "./text/concept-names.js";
+/** @import { Candidate, Labels, Span, Worksheet } from "./types.js" */
+import { learnNames, nameOfId } from "./text/concept-names.js";
 import { likeMentions, likenessOf, takesConcept } from "./text/like-mentions.js";
 import { keyOf, piecesOf, spanOver } from "./text/spans.js";
 
@@ -22,6 +22,10 @@ export function learnCandidates(candidates) {
     else if (ids.length === names.length) learnNames(Object.fromEntries(ids.map((one, at) => [one, names[at]])));
   }
 }
+
+/** A label that asks for no ids comes without their names, so one is fetched when its span is looked at. @param {Labels} labels @param {Span} span */
+const lacksName = (labels, span) =>
+  !takesConcept(labels, span) && !!labels.get(span.label)?.vocabularies && !!span.concept && !nameOfId(span.concept);
 
 export class Candidates {
   /** By worksheet, then by what like mentions share. @type {Map<number, Map<string, Candidate[]>>} */
@@ -84,10 +88,12 @@ export class Candidates {
   /** The places of one of each group of like mentions that has no candidates yet, the selected one first. @param {Worksheet} worksheet */
   #wanted(worksheet) {
     const { spans, labels, text, selection } = worksheet.editor;
-    if (this.#complete.has(spans) || !this.serves(worksheet)) return [];
+    if (!this.serves(worksheet)) return [];
+    const selected = selection.key ? spans.findIndex((span) => keyOf(span) === selection.key) : -1;
+    if (selected >= 0 && lacksName(labels, spans[selected]) && !this.for(worksheet, spans[selected])) return [selected];
+    if (this.#complete.has(spans)) return [];
     /** @type {Map<string, number>} */
     const wanted = new Map();
-    const selected = spans.findIndex((span) => keyOf(span) === selection.key);
     for (const index of [...(selected < 0 ? [] : [selected]), ...spans.keys()]) {
       const span = spans[index];
       if (takesConcept(labels, span) && !this.for(worksheet, span) && !wanted.has(likenessOf(text, span)))

@@ -235,7 +235,8 @@ export class ConceptPicker {
   keepUp() {
     const { session, work } = this.app;
     const { worksheet } = session;
-    if (!this.inUse || !worksheet || session !== work) return;
+    if (!worksheet || session !== work) return;
+    if (!this.inUse) return this.candidates.fetch(); // for the name of an id that a dictionary gave
     const { editor } = worksheet;
     const latest = editor.done.at(-1);
     const turned = worksheet.id !== this.#worksheet;

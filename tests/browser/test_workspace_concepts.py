@@ -6,6 +6,8 @@ from playwright.sync_api import expect
 from annotator.actions import schemes
 from annotator.text import Document, Label, Relation, Scheme, Span
 from metrics import log
+from preannotate.concepts.indexes import shipped_folder
+from preannotate.vocabularies.shipped import vocabulary_named
 from tests.browser.desk import Desk, address
 from tests.preannotate.concepts.support import CHILL, CODES, COLD, FAILURE, GOUT, upload
 from tests.support import add_batches, give, run_jobs
@@ -205,3 +207,13 @@ def test_axe_finds_nothing_serious(note, colours, locale):
     at = ready(note(color_scheme=colours, locale=locale).press(";"))
     for keys in ("", "q", ", Control+a c o l", "Escape ?"):
         assert at.press(keys).serious_faults() == [], keys
+
+
+def test_a_label_that_asks_for_no_ids_names_the_one_that_its_selected_span_has(project, desk):
+    schemes.change_label(project, "2", vocabularies=("mesh-anatomy",))
+    project.scheme = Scheme(tuple(label.replace(concept_ids="") for label in project.scheme.labels))
+    project.save()
+    at = desk(("the sweetbread", Span(4, 14, "2", concept="MESH:D010179")))
+    at.press("Tab").sees("MESH:D010179", ".concept")
+    vocabulary_named("mesh-anatomy").index(shipped_folder()).build()
+    at.sees("Pancreas", ".concept")

@@ -1,7 +1,6 @@
 """What the workspace shows and refuses in adjudication."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import Any
 
 from django.utils.translation import gettext as _
@@ -20,10 +19,6 @@ from curation.gold.rules.rivals import by_question, clashes, rival_pairs
 from curation.gold.rules.votes import Candidate, MarkedText, candidates_of
 from curation.models import Panel
 from curation.work import work_behind
-from preannotate.concepts.answers import OfferedConcept
-from preannotate.concepts.building import Missing, ready
-from preannotate.concepts.describing import describe
-from preannotate.concepts.indexes import Library
 
 Extras = dict[int, dict[str, Any]]
 KEEPS_RIVALS = "keep rivals"  # the gesture of a submit that means to have several relations on the same two ends
@@ -55,11 +50,11 @@ def with_concept_names(project: Project, extras: Extras) -> Extras:
 
 def _meanings(project: Project, ids: set[str]) -> dict[str, dict[str, list[str]]]:
     """The synonyms and parents of all alike, so that none stands out as the one that the linker offered."""
-    concepts = [OfferedConcept(one) for one in ids]
-    if concepts:
-        with suppress(Missing):
-            describe(ready(project, Library(project).all)[0], concepts)
-    return {one.id: {"synonyms": one.synonyms, "parents": one.parents} for one in concepts if one.name}
+    if not ids:
+        return {}
+    from preannotate.concepts.describing import known_among  # it loads numpy
+
+    return {one.id: {"synonyms": one.synonyms, "parents": one.parents} for one in known_among(project, ids)}
 
 
 def names_in(project: Project) -> dict[int, str]:

@@ -1,6 +1,7 @@
 """What ids are called, and what stands beside a concept that is offered."""
 
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 
 from annotator.models import Project
 from annotator.text.concepts import split_ids
@@ -27,6 +28,14 @@ def names_of(project: Project, ids: Collection[str]) -> dict[str, str]:
         return names_in(distinct(own, (ReadOnly(index) for index in shipped if index.is_built)), ids)
     except Missing:
         return {}
+
+
+def known_among(project: Project, ids: Iterable[str]) -> list[OfferedConcept]:
+    """Those of the ids that the project's indexes have, each with its name, synonyms and parents."""
+    concepts = [OfferedConcept(one) for one in ids]
+    with suppress(Missing):
+        describe(ready(project, Library(project).all)[0], concepts)
+    return [one for one in concepts if one.name]
 
 
 def names_in(indexes: Sequence[Index], ids: Iterable[str]) -> dict[str, str]:

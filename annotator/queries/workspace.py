@@ -7,12 +7,13 @@ from typing import Any
 from django.urls import reverse
 from msgspec import Struct
 
-from annotator.concept_names import names_of
+from annotator.concept_names import names_of_each
 from annotator.models import Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
 from annotator.queries.guidelines import news
 from annotator.queries.questions import visible_to
 from annotator.text import Category, Label, Relation, Section, Span
 from annotator.text.annotations import NOTHING, Compact
+from annotator.text.layers import asks_for_ids
 from annotator.text.stated_ids import ids_in
 
 MAX_ANSWERS = 5
@@ -158,11 +159,9 @@ def sent_worksheets(
 
 
 def _concept_names(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[str, str]]:
-    if not any(label.concept_ids for label in project.scheme.span_labels):
+    if not asks_for_ids(project.scheme):
         return {}
-    ids = {sheet.id: ids_in(sheet.annotations, sheet.shown or NOTHING) for sheet in worksheets}
-    names = names_of(project, set().union(*ids.values()))
-    return {sheet: {id: names[id] for id in sorted(own) if id in names} for sheet, own in ids.items()}
+    return names_of_each(project, {sheet.id: ids_in(sheet.annotations, sheet.shown or NOTHING) for sheet in worksheets})
 
 
 def _in_later_round(assignment: Assignment, worksheets: Sequence[Worksheet]) -> set[int]:

@@ -92,6 +92,3 @@ def headings(layer: Layer) -> dict[str, str]:
         "removals": "Removals",
         "actions": "Actions",
     }
-
-
-HEADINGS = headings("spans")

@@ -12,9 +12,10 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.api.base import Endpoint
 from annotator.api.serializers import JobProgress
+from annotator.formats.writing.relations import links_of
 from annotator.models import Gold, StoredDocument
 from annotator.text import Annotations
-from annotator.text.annotations import LAYERS, End
+from annotator.text.annotations import LAYERS
 from curation import overview
 from curation.gold import by_adjudicators, by_rule
 from curation.gold.serializers import GoldSearch, KeptDecisions, NewBuild
@@ -54,12 +55,7 @@ class GoldDocument(serializers.ModelSerializer):
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField()))
     def get_relations(self, document: StoredDocument) -> Any:
-        gold = self._named(document)
-        places: dict[End, int] = {span.key: place for place, span in enumerate(gold.spans)}
-        return [
-            msgspec.to_builtins(one) | {"head": places.get(one.head, one.head), "tail": places.get(one.tail, one.tail)}
-            for one in gold.relations
-        ]
+        return msgspec.to_builtins(links_of(document.as_document(self._named(document))))
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField()))
     def get_categories(self, document: StoredDocument) -> Any:

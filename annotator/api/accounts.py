@@ -66,6 +66,7 @@ class Me(Endpoint):
 
     @extend_schema(responses=Person)
     def get(self, request: Request) -> Response:
+        """Your own account. Use it to check a token, and to learn the `username` that other routes take."""
         return Response(Person(self.user).data)
 
 
@@ -74,7 +75,7 @@ class MyPassword(Endpoint):
 
     @extend_schema(request=PasswordChange, responses={204: None})
     def put(self, request: Request) -> Response:
-        """Also signs you out of every browser."""
+        """Changes your password, given the present one, and signs you out of every browser."""
         accounts.change_password(self.user, client_address(request), **self.parsed(PasswordChange))
         return Response(status=204)
 
@@ -84,6 +85,7 @@ class MyEmail(Endpoint):
 
     @extend_schema(request=MailChange, responses={204: None})
     def put(self, request: Request) -> Response:
+        """Sets or clears your email address. It needs your present password as `current`."""
         accounts.change_email(self.user, client_address(request), **self.parsed(MailChange))
         return Response(status=204)
 
@@ -94,11 +96,12 @@ class MyTokens(Endpoint):
 
     @extend_schema(responses=Token(many=True))
     def get(self, request: Request) -> Response:
+        """Your API tokens, with when each ends and was last used. Their secrets cannot be read again."""
         return self.listed(self.user.tokens.order_by("id"))
 
     @extend_schema(request=NewToken, responses={201: TokenWithSecret})
     def post(self, request: Request) -> Response:
-        """Needs a browser's session: a token that could make others would outlive being revoked."""
+        """Makes an API token. It needs a browser's session, since a token that made others would outlive revoking."""
         if request.auth is not None:
             raise exceptions.PermissionDenied("A token cannot make tokens. Use your account page.")
         token, secret = accounts.new_token(self.user, **self.parsed(NewToken))
@@ -110,6 +113,7 @@ class MyToken(Endpoint):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, token_id: int) -> Response:
+        """Revokes one of your API tokens at once, even the one that sends this request."""
         accounts.revoke_tokens(self.user, only=get_object_or_404(self.user.tokens, id=token_id))
         return Response(status=204)
 
@@ -120,10 +124,12 @@ class People(Endpoint):
 
     @extend_schema(responses=Person(many=True))
     def get(self, request: Request) -> Response:
+        """Every account of the installation, also those that are closed or simulated."""
         return self.listed(User.objects.order_by("id"))
 
     @extend_schema(request=NewPerson, responses={201: PasswordLink})
     def post(self, request: Request) -> Response:
+        """Makes an account, and a link with which its owner chooses a password. The link lasts seven days."""
         return _with_link(request, *links.add_person(self.user, **self.parsed(NewPerson)))
 
 
@@ -132,12 +138,12 @@ class OnePerson(Endpoint):
 
     @extend_schema(responses=PersonInFull)
     def get(self, request: Request, person_id: int) -> Response:
-        """With the work that they have yet to do in each project."""
+        """One account, with the work that its owner has yet to do in each project."""
         return Response(PersonInFull(get_object_or_404(User, id=person_id)).data)
 
     @extend_schema(request=PersonDetails, responses=Person)
     def patch(self, request: Request, person_id: int) -> Response:
-        """`is_active: false` closes the account, keeps the person's finished work, and takes back the rest."""
+        """Changes an account. `is_active: false` closes it, keeps its finished work, and takes back the rest."""
         user = get_object_or_404(User, id=person_id)
         people.change_person(user, self.user, **self.parsed(PersonDetails, partial=True))
         return Response(Person(user).data)
@@ -148,6 +154,7 @@ class NewPasswordLink(Endpoint):
 
     @extend_schema(request=None, responses={201: PasswordLink})
     def post(self, request: Request, person_id: int) -> Response:
+        """Makes a link, good for three days, at which they choose a new password. A closed account is refused."""
         user = get_object_or_404(User, id=person_id)
         return _with_link(request, user, links.password_link(user, self.user))
 

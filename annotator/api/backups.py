@@ -41,7 +41,7 @@ class Backup(Endpoint):
 
     @extend_schema(request=None, responses={(200, "application/zip"): OpenApiTypes.BINARY})
     def post(self, request: Request) -> HttpResponseBase:
-        """The whole installation, as `forelabel backup` writes it."""
+        """Downloads a backup of the whole installation, as `forelabel backup` writes it."""
         return downloads.backup()
 
 

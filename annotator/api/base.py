@@ -25,9 +25,11 @@ class Endpoint(generics.GenericAPIView):
         if not isinstance(request.user, User):
             raise exceptions.NotAuthenticated
         self.user = request.user
-        level = self.access if request.method in SAFE_METHODS else self.write_access or self.access
-        if project := authorise(self.user, level, self.kwargs.get("slug")):
+        if project := authorise(self.user, self.access_for(request.method), self.kwargs.get("slug")):
             self.project = project
+
+    def access_for(self, method: str | None) -> Access:
+        return self.access if method in SAFE_METHODS else self.write_access or self.access
 
     def get_serializer_context(self) -> dict[str, Any]:
         return {**super().get_serializer_context(), "project": getattr(self, "project", None)}

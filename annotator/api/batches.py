@@ -59,12 +59,14 @@ class _BatchEndpoint(Endpoint):
 class Batches(_BatchEndpoint):
     @extend_schema(responses=BatchSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The batches by number, each with the state of its pre-annotation and everyone's progress on it."""
         shown = self.paginate_queryset(Batch.objects.of(self.project).order_by("number")) or []
         return self.get_paginated_response(BatchSummary(progress.of_batches(shown), many=True).data)
 
 
 class OneBatch(_BatchEndpoint):
     def get(self, request: Request, slug: str, number: int) -> Response:
+        """One batch and everyone's progress on it. Its suggestions are ready once `suggesting` is `done`."""
         return Response(BatchSummary(progress.of_batches([self.batch()])[0]).data)
 
 
@@ -120,7 +122,7 @@ class Assignments(Endpoint):
         request=NewAssignments, responses={201: inline_serializer("Assigned", {"made": AssignmentSummary(many=True)})}
     )
     def post(self, request: Request, slug: str) -> Response:
-        """Gives batches to people, evenly."""
+        """Shares batches evenly among people. Assigning again only tops documents up to the number that you ask for."""
         return Response({"made": _summaries(assigning.assign(self.project, **self.parsed(NewAssignments)))}, 201)
 
 

@@ -42,7 +42,7 @@ class DeleteProject(Endpoint):
 
     @extend_schema(request=None, responses=DeletedProject)
     def post(self, request: Request, slug: str) -> Response:
-        """It can be restored for a time, through /deleted-projects/."""
+        """Deletes the project for everyone. Until `restorable_until`, `/deleted-projects/` can bring it back."""
         deleting.delete_project(self.project)
         return Response(DeletedProject(self.project).data)
 
@@ -52,7 +52,7 @@ class DeleteBatch(Endpoint):
 
     @extend_schema(request=None, responses=DeletedBatch)
     def post(self, request: Request, slug: str, number: int) -> Response:
-        """It can be restored for a time, through deleted-batches/."""
+        """Deletes a batch with the work on it. Until `restorable_until`, `deleted-batches/` can bring it back."""
         batch = get_object_or_404(Batch.objects.of(self.project), number=number)
         deleting.delete_batches(self.project, batches=[batch])
         batch.refresh_from_db()
@@ -65,7 +65,7 @@ class DeletedProjects(Endpoint):
 
     @extend_schema(responses=DeletedProject(many=True))
     def get(self, request: Request) -> Response:
-        """Those that you can restore."""
+        """The deleted projects that you can still restore."""
         return self.listed(deleted_projects(self.user))
 
 
@@ -74,7 +74,7 @@ class RestoreProject(Endpoint):
 
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, name: str) -> Response:
-        """`name` is its slug."""
+        """Brings back one of the deleted projects that you can restore. `name` is its slug."""
         deleting.restore_project(get_object_or_404(deleted_projects(self.user), slug=name))
         return Response(status=204)
 
@@ -85,6 +85,7 @@ class DeletedBatches(Endpoint):
 
     @extend_schema(responses=DeletedBatch(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The deleted batches that can still be restored, each with the last moment for that."""
         return self.listed(deleted_batches(self.project))
 
 
@@ -93,6 +94,6 @@ class RestoreBatch(Endpoint):
 
     @extend_schema(request=None, responses={200: Restored, 204: None})
     def post(self, request: Request, slug: str, number: int) -> Response:
-        """It has something to say only where documents of the batch had to be given longer ids."""
+        """Brings back a deleted batch. The answer is 204, or 200 with `notices` if documents had to get longer ids."""
         notices = deleting.restore_batch(get_object_or_404(deleted_batches(self.project), number=number))
         return Response({"notices": notices.lines()}) if notices.counts else Response(status=204)

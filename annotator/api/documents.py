@@ -65,5 +65,6 @@ class Documents(Endpoint):
 
     @extend_schema(parameters=[DocumentSearch], responses=DocumentSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The documents in order, with their suggestions. `q` finds words in any letter case, or a document's id."""
         found = find_documents(self.project, **self.parsed(DocumentSearch)).prefetch_related("batch")
         return self.listed(as_seen_by(self.project, self.user, found))

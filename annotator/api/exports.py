@@ -23,7 +23,10 @@ class ExportNow(Endpoint):
 
     @extend_schema(parameters=[ExportChoices], responses=FILE)
     def get(self, request: Request, slug: str) -> HttpResponseBase:
-        """The file at once. The header Forelabel-Notices lists, in JSON, what the format could not carry."""
+        """Downloads an export at once. A format that needs spaCy is refused here: post it to `exports/`.
+
+        The header Forelabel-Notices lists, in JSON, what the format could not carry.
+        """
         options = ExportOptions(viewer=self.user.id, **self.parsed(ExportChoices))
         export = Export(self.project, options)
         if export.needs_worker:
@@ -48,6 +51,7 @@ class OneExport(Endpoint):
     serializer_class = JobProgress
 
     def get(self, request: Request, slug: str, job_id: int) -> Response:
+        """How far an export has come. Once its `state` is `done`, download it from `file/`."""
         return Response(JobProgress(get_object_or_404(self.project.jobs, id=job_id, kind="export")).data)
 
 
@@ -56,4 +60,5 @@ class ExportFile(Endpoint):
 
     @extend_schema(responses=FILE)
     def get(self, request: Request, slug: str, job_id: int) -> HttpResponseBase:
+        """Downloads an export that is done. Another lead's is refused if it shows what you have yet to label."""
         return downloads.stored(self.project, file_of(self.project, job_id, self.user))

@@ -52,6 +52,7 @@ class Labels(_LabelEndpoint):
 
     @extend_schema(request=LabelDetails, responses={201: LabelOut})
     def post(self, request: Request, slug: str) -> Response:
+        """Adds a label for spans or, with `kind`, a relation or a category. A name must be new within its kind."""
         [label] = schemes.add_labels(self.project, [Label(**self.parsed(LabelDetails))])
         return Response(LabelOut(label).data, 201)
 
@@ -59,7 +60,7 @@ class Labels(_LabelEndpoint):
 class OneLabel(_LabelEndpoint):
     @extend_schema(request=LabelPatch, responses=ChangedLabel)
     def patch(self, request: Request, slug: str, label_id: str) -> Response:
-        """A renamed label keeps its spans, and a renamed attribute its values.
+        """Changes a label. A renamed label keeps its spans, and a renamed attribute its values.
 
         Renaming an attribute or a value gives the label a new id. Its earlier ids go on working.
         """
@@ -86,7 +87,7 @@ class MergeLabel(_LabelEndpoint):
 
     @extend_schema(parameters=[Merge], responses=MergePreview)
     def get(self, request: Request, slug: str, label_id: str) -> Response:
-        """What the merge would do."""
+        """Says what merging this label `into` another would do to the work and the gold, and changes nothing."""
         preview = preview_merge(self.project, self.label().id, **self.parsed(Merge))
         return Response(MergePreview(preview, context=self.get_serializer_context()).data)
 
@@ -105,6 +106,7 @@ class MergeLabel(_LabelEndpoint):
 class MoveLabel(_LabelEndpoint):
     @extend_schema(request=Move, responses={204: None})
     def post(self, request: Request, slug: str, label_id: str) -> Response:
+        """Moves a label up or down among those of its kind, in the order that annotators see."""
         schemes.move_label(self.project, self.label().id, **self.parsed(Move))
         return Response(status=204)
 
@@ -114,6 +116,7 @@ class CategoryGroups(_LabelEndpoint):
 
     @extend_schema(responses=GroupOut(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The groups of categories, with whether a document takes only one of each, and whether it needs one."""
         return self.listed(list(self.project.scheme.groups))
 
     @extend_schema(request=GroupDetails, responses={201: GroupOut})

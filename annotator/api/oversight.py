@@ -63,12 +63,14 @@ class Jobs(Overseeing):
 class OneJob(Overseeing):
     @extend_schema(responses=JobProgress)
     def get(self, request: Request, **address: str) -> Response:
+        """A job's state and progress. Read it until `state` is `done`, `failed` or `cancelled`."""
         return Response(JobProgress(self.job().get()).data)
 
 
 class CancelJob(Overseeing):
     @extend_schema(request=None, responses={204: None})
     def post(self, request: Request, **address: str) -> Response:
+        """Stops a job that is queued or running. One that has ended stays as it is."""
         job_control.cancel(self.job())
         return Response(status=204)
 

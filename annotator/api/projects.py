@@ -70,6 +70,7 @@ class Projects(Endpoint):
 
     @extend_schema(request=NewProject, responses={201: ProjectSummary})
     def post(self, request: Request) -> Response:
+        """Creates a project from a `preset`, your own `labels` or both, and makes you its lead."""
         return Response(ProjectSummary(projects.create_project(self.user, **self.parsed(NewProject))).data, 201)
 
 
@@ -78,10 +79,12 @@ class OneProject(Endpoint):
     serializer_class = ProjectSummary
 
     def get(self, request: Request, slug: str) -> Response:
+        """The project's name, language, look-up links and labels, with the labels that were merged away."""
         return Response(ProjectSummary(self.project).data)
 
     @extend_schema(request=DetailsChange)
     def patch(self, request: Request, slug: str) -> Response:
+        """Changes the name, language or look-up links. If `based_on` is an outdated `version`, the answer is 409."""
         with self.writing(projects.versioned_details(self.project)):
             projects.update_project(self.project, **self.parsed(ProjectDetails, partial=True))
         return self.get(request, slug)
@@ -92,10 +95,12 @@ class ProjectGuidelines(Endpoint):
     serializer_class = GuidelinesOut
 
     def get(self, request: Request, slug: str) -> Response:
+        """The guidelines as they are now, in Markdown, with their `version`."""
         return Response(GuidelinesOut(current_guidelines(self.project)).data)
 
     @extend_schema(request=GuidelinesChange)
     def put(self, request: Request, slug: str) -> Response:
+        """Replaces the guidelines, and keeps the earlier ones. If `based_on` is outdated, the answer is 409."""
         with self.writing(VersionedGuidelines(self.project)):
             write_guidelines(self.project, self.user, **self.parsed(NewGuidelines))
         return self.get(request, slug)

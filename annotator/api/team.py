@@ -69,6 +69,7 @@ class Members(Endpoint):
 
     @extend_schema(responses=TeamMember(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """Everyone on the team, with role and group. Those who were removed have `active: false`."""
         return self.listed(self.project.memberships.select_related("user").order_by("id"))
 
     @extend_schema(request=NewMember, responses={201: TeamMember})
@@ -88,7 +89,7 @@ class _MemberEndpoint(Endpoint):
 class OneMember(_MemberEndpoint):
     @extend_schema(responses=MemberInFull)
     def get(self, request: Request, slug: str, member_id: int) -> Response:
-        """With the work that they have yet to do, which a removal would hand on or take back."""
+        """One member, with the work that they have yet to do, which a removal would hand on or take back."""
         member: Any = self.membership()
         _, member.holds, member.is_last_lead = holdings_of(member)
         member.imported = imported_counts(self.project).get(member.user_id, 0)
@@ -96,7 +97,10 @@ class OneMember(_MemberEndpoint):
 
     @extend_schema(request=MemberDetails, responses=ChangedMember)
     def patch(self, request: Request, slug: str, member_id: int) -> Response:
-        """`active: false` removes the person, keeps their finished work, and takes back what is not handed on."""
+        """Changes a member's role or group, or hands their work on.
+
+        `active: false` removes the person, keeps their finished work, and takes back what is not handed on.
+        """
         membership: Any = self.membership()
         membership.handed = people.change_member(membership, self.user, **self.parsed(MemberDetails, partial=True))
         return Response(ChangedMember(membership).data)
@@ -116,11 +120,12 @@ class Invitations(Endpoint):
 
     @extend_schema(responses=OpenInvitation(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The invitation links that can still be used. Their addresses cannot be read again."""
         return self.listed(usable_links().filter(project=self.project).order_by("id"))
 
     @extend_schema(request=Invitation, responses={201: inline_serializer("NewLink", {"url": serializers.URLField()})})
     def post(self, request: Request, slug: str) -> Response:
-        """The link is shown only this once."""
+        """Makes a link with which people join the project in a role. It is shown only this once."""
         link = links.invite(self.project, self.user, **self.parsed(Invitation))
         return Response({"url": site_address(request, link)}, 201)
 
@@ -130,5 +135,6 @@ class OneInvitation(Endpoint):
 
     @extend_schema(responses={204: None})
     def delete(self, request: Request, slug: str, link_id: int) -> Response:
+        """Withdraws an invitation link. Those who have joined by it stay on the team."""
         links.revoke(get_object_or_404(self.project.invitations, id=link_id))
         return Response(status=204)

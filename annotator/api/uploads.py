@@ -45,7 +45,7 @@ class Uploads(Endpoint):
 
     @extend_schema(responses=UploadSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
-        """The latest first, with those that were imported by command."""
+        """The project's uploads, the latest first, with those that were imported by command."""
         return self.listed(self.project.uploads.select_related("job").order_by("-id"))
 
     @extend_schema(request=NewUpload, responses={202: UploadSummary})
@@ -64,6 +64,7 @@ class UploadEndpoint(Endpoint):
 
 class OneUpload(UploadEndpoint):
     def get(self, request: Request, slug: str, upload_id: int) -> Response:
+        """One upload. Once its `job` is done, it has the `preview` or the import's `outcome`."""
         return Response(UploadSummary(self.upload()).data)
 
     @extend_schema(request=UploadStep, responses={202: UploadSummary})

@@ -31,6 +31,7 @@ class Adjudications(Endpoint):
 
     @extend_schema(responses=PanelSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The adjudications that were handed out, each with its batch and its adjudicators' progress."""
         rows = overview.with_shares(self.project, list(self.paginate_queryset(overview.panels(self.project)) or []))
         return self.get_paginated_response(PanelSummary(rows, many=True).data)
 

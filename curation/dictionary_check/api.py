@@ -55,6 +55,7 @@ class Misses(Endpoint):
 
     @extend_schema(parameters=[MissSearch], responses=MissSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The labelled phrases that the last dictionary check found in no dictionary, each with any verdict."""
         return self.listed(reviewing.misses(self.project, self.user, **self.parsed(MissSearch)))
 
     @extend_schema(request=NewReview, responses={202: JobProgress})

@@ -46,11 +46,11 @@ class Evaluations(_EvaluationEndpoint):
 
 class OneEvaluation(_EvaluationEndpoint):
     def get(self, request: Request, slug: str, job_id: int) -> Response:
-        """How far it has come, and then its scores."""
+        """How far a test on another corpus has come, and then its scores."""
         return Response(EvaluationSummary(get_object_or_404(actions.evaluations_of(self.project), id=job_id)).data)
 
     def delete(self, request: Request, slug: str, job_id: int) -> Response:
-        """Deletes it, with the uploaded corpus and the predictions."""
+        """Deletes a test, with the uploaded corpus and the predictions."""
         actions.delete_evaluation(get_object_or_404(actions.evaluations_of(self.project), id=job_id))
         return Response(status=204)
 

@@ -71,6 +71,7 @@ class GoldDocuments(Endpoint):
 
     @extend_schema(parameters=[GoldSearch], responses=GoldDocument(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The documents that have gold, with its annotations, its origin, and whether it is still `current`."""
         return self.listed(overview.gold_documents(self.project, self.user, **self.parsed(GoldSearch)))
 
     @extend_schema(
@@ -96,4 +97,5 @@ class OneBuild(Endpoint):
     serializer_class = JobProgress
 
     def get(self, request: Request, slug: str, job_id: int) -> Response:
+        """How far a build or its preview has come. Once it is done, its result counts by label and reason."""
         return Response(JobProgress(get_object_or_404(by_rule.builds(self.project), id=job_id)).data)

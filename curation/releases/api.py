@@ -53,6 +53,7 @@ class Releases(_ReleaseEndpoint):
 
     @extend_schema(responses=ReleaseSummary(many=True))
     def get(self, request: Request, slug: str) -> Response:
+        """The project's releases, each with its data sheet and the files that were asked for."""
         return self.listed(self.project.releases.select_related("job").prefetch_related("files__job"))
 
     @extend_schema(request=NewRelease, responses={202: ReleaseSummary})
@@ -66,9 +67,11 @@ class OneRelease(_ReleaseEndpoint):
     serializer_class = ReleaseSummary
 
     def get(self, request: Request, slug: str, release_id: int) -> Response:
+        """One release. It is frozen once its `job` is done, and each of its `files` has a job of its own."""
         return Response(ReleaseSummary(self.release()).data)
 
     def delete(self, request: Request, slug: str, release_id: int) -> Response:
+        """Deletes a release for good, with its files and its model. The project's gold stays."""
         releasing.delete_release(self.release())
         return Response(status=204)
 
@@ -91,7 +94,10 @@ class ReleaseModel(_ReleaseEndpoint):
 class ReleaseDownload(_ReleaseEndpoint):
     @extend_schema(responses=FILE)
     def get(self, request: Request, slug: str, release_id: int, file_id: int | None = None) -> HttpResponseBase:
-        """If you have yet to label documents that have gold, a file needs `?yet_to_label=include`."""
+        """Downloads a release's data sheet, or one of its files.
+
+        If you have yet to label documents that have gold, a file needs `?yet_to_label=include`.
+        """
         if file_id is None:
             return downloads.data_sheet(self.project, release_id)
         chosen = request.query_params.get("yet_to_label", "")

@@ -94,7 +94,7 @@ class OneReview(Endpoint):
     serializer_class = ReviewSummary
 
     def get(self, request: Request, slug: str, review_id: int) -> Response:
-        """How far it has come."""
+        """One review, and how far it has come."""
         review = get_object_or_404(_reviews(self.project, self.user), id=review_id)
         return Response(_summaries(self.project, [review])[0])
 

@@ -111,6 +111,7 @@ class Figures(Studying):
 class FigureRows(Studying):
     @extend_schema(parameters=[ScopeInput, *PAGING], responses=FigureRowsSerializer)
     def get(self, request: Request, slug: str, name: str) -> Response:
+        """One figure's table, a page of rows at a time, with its method and finding. `figures/` lists the names."""
         study = self.study()
         figure = named(name).worded_for(study.layer)
         table = figure.compute(study)
@@ -121,12 +122,14 @@ class FigureRows(Studying):
 class FigureCsv(Studying):
     @extend_schema(parameters=[ScopeInput], responses={(200, "text/csv"): OpenApiTypes.STR})
     def get(self, request: Request, slug: str, name: str) -> HttpResponse:
+        """Downloads all the rows of one figure as CSV."""
         return files.csv_file(self.study(), named(name))
 
 
 class FigureSvg(Studying):
     @extend_schema(parameters=[ScopeInput], responses={(200, "image/svg+xml"): OpenApiTypes.STR})
     def get(self, request: Request, slug: str, name: str) -> HttpResponse:
+        """Downloads one figure's chart as SVG. Not every figure has a chart."""
         return files.svg_file(self.study(), named(name))
 
 
@@ -173,6 +176,7 @@ class Report(Studying):
 class ReportFile(Studying):
     @extend_schema(parameters=[ScopeInput, report.ReportInput], responses={(200, "text/html"): OpenApiTypes.STR})
     def get(self, request: Request, slug: str) -> HttpResponse:
+        """Downloads the study report as one HTML file, with the methods paragraph and every figure."""
         return report.as_file(self.study(), **self.parsed(report.ReportInput))
 
 
@@ -189,11 +193,13 @@ class Thresholds(Endpoint):
     serializer_class = ThresholdsOut
 
     def get(self, request: Request, slug: str) -> Response:
+        """The agreement and the dictionary precision, in percent, above which work counts as reliable."""
         percents = thresholds.in_percent(self.project)
         return Response({**percents, "version": version_of(percents)})
 
     @extend_schema(request=ThresholdsChange)
     def patch(self, request: Request, slug: str) -> Response:
+        """Changes either threshold, in percent. If `based_on` is an outdated `version`, the answer is 409."""
         with self.writing(thresholds.versioned(self.project)):
             thresholds.change(self.project, **self.parsed(thresholds.ThresholdsInput, partial=True))
         return self.get(request, slug)

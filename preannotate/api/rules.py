@@ -64,24 +64,29 @@ class RulesEndpoint(Endpoint):
 class Rules(RulesEndpoint):
     @extend_schema(responses=StoredRule(many=True))
     def get(self, request: Request, **_: Any) -> Response:
+        """The project's rules, on or off, each with its pattern and any `error` that stopped it."""
         return self.listed(self.get_queryset())
 
     @extend_schema(request=RuleDetails, responses={201: StoredRule})
     def post(self, request: Request, **_: Any) -> Response:
+        """Adds a rule, which a job applies to the documents not yet sent to a browser. Try it at `rule-trials/`."""
         return Response(StoredRule(rules.save_rule(self.project, **self.parsed(RuleDetails))).data, status=201)
 
 
 class OneRule(mixins.RetrieveModelMixin, RulesEndpoint):
     def get(self, request: Request, **_: Any) -> Response:
+        """One rule in full, with the `version` to send as `based_on` when you replace it."""
         return self.retrieve(request)
 
     @extend_schema(request=RuleChange)
     def put(self, request: Request, **_: Any) -> Response:
+        """Replaces a rule, and restarts it if it was stopped. If `based_on` is outdated, the answer is 409."""
         with self.writing(rules.versioned_rule(source := self.get_object())):
             rules.save_rule(self.project, source, **self.parsed(RuleDetails))
         return Response(StoredRule(source).data)
 
     def delete(self, request: Request, **_: Any) -> Response:
+        """Sets a rule aside. `removed-sources/` can bring it back."""
         removing.delete_source(self.get_object())
         return Response(status=204)
 

@@ -91,6 +91,7 @@ class Sources(SourcesEndpoint):
 
 class OneSource(mixins.RetrieveModelMixin, SourcesEndpoint):
     def get(self, request: Request, **_: Any) -> Response:
+        """One dictionary, rule or built-in source, with its count of terms and any `error` that stopped it."""
         return self.retrieve(request)
 
     @extend_schema(request=SourceChanges)
@@ -101,6 +102,7 @@ class OneSource(mixins.RetrieveModelMixin, SourcesEndpoint):
         return Response(SuggestionSource(source).data)
 
     def delete(self, request: Request, **_: Any) -> Response:
+        """Sets an upload or a rule aside, under `removed-sources/`. Other sources can only be switched off."""
         removing.delete_source(self.get_object())
         return Response(status=204)
 
@@ -122,7 +124,7 @@ class RemovedSources(RemovedEndpoint):
 
 class OneRemovedSource(RemovedEndpoint):
     def delete(self, request: Request, **_: Any) -> Response:
-        """Erases it for good."""
+        """Erases a removed source for good, and deletes the project's models that hold it."""
         removing.erase_source(self.get_object())
         return Response(status=204)
 
@@ -130,7 +132,7 @@ class OneRemovedSource(RemovedEndpoint):
 class Restoring(RemovedEndpoint):
     @extend_schema(request=None, responses=SuggestionSource)
     def post(self, request: Request, **_: Any) -> Response:
-        """Brings it back. A replaced file changes places with the one that replaced it."""
+        """Brings a removed source back. A replaced file changes places with the one that replaced it."""
         return Response(SuggestionSource(removing.restore_source(self.get_object())).data)
 
 
@@ -149,6 +151,7 @@ class Uploads(UploadsEndpoint):
 
     @extend_schema(responses=DictionaryUpload(many=True))
     def get(self, request: Request, **_: Any) -> Response:
+        """The dictionary uploads, the oldest first, each with its `state` and any `error`."""
         return self.listed(self.get_queryset())
 
     @extend_schema(request=NewDictionary, responses={202: DictionaryUpload})
@@ -160,6 +163,7 @@ class Uploads(UploadsEndpoint):
 
 class OneUpload(mixins.RetrieveModelMixin, UploadsEndpoint):
     def get(self, request: Request, **_: Any) -> Response:
+        """How far the reading of a dictionary has come. Read it until `state` is `done`, `failed` or `cancelled`."""
         return self.retrieve(request)
 
     @extend_schema(request=SameNameChoice, responses={202: DictionaryUpload})
@@ -179,10 +183,12 @@ class Types(Endpoint):
     serializer_class = TypeTableOut
 
     def get(self, request: Request, **_: Any) -> Response:
+        """The table that turns a dictionary's types, such as MeSH's tree numbers, into labels."""
         return Response(TypeTableOut(labelling_of(self.project).table).data)
 
     @extend_schema(request=TypeTableChange)
     def put(self, request: Request, **_: Any) -> Response:
+        """Replaces the whole type table, and keeps the earlier one. If `based_on` is outdated, the answer is 409."""
         with self.writing(types.versioned_table(self.project)):
             types.replace_table(self.project, TypeTable(**self.parsed(WholeTypeTable)))
         return self.get(request)

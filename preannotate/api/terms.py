@@ -67,7 +67,7 @@ class Concepts(TermsEndpoint):
 
     @extend_schema(parameters=[ConceptSearch], responses=DictionaryTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
-        """Entries that have a concept id, best match first."""
+        """Searches the dictionaries for entries that have a concept id, best match first."""
         return self.found(AllTerms(self.project, self.parsed(ConceptSearch)["q"], with_concept=True))
 
 
@@ -85,10 +85,12 @@ class AddedTerms(OwnTermsEndpoint):
 
     @extend_schema(responses=OwnTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
+        """The terms that leads added one by one, each with its label and author."""
         return self.listed(self.get_queryset())
 
     @extend_schema(request=NewTerm, responses={201: OwnTerm})
     def post(self, request: Request, **_: Any) -> Response:
+        """Has a term suggested with a label, even if it was muted. Adding it again changes its spelling and concept."""
         added = terms.add_term(self.project, self.user, **self.parsed(NewTerm))
         return Response(self.get_serializer(added).data, status=201)
 
@@ -107,15 +109,18 @@ class MutedTerms(OwnTermsEndpoint):
 
     @extend_schema(responses=OwnTerm(many=True))
     def get(self, request: Request, **_: Any) -> Response:
+        """The phrases that no source may suggest. One with an empty `label` is muted for all labels."""
         return self.listed(self.get_queryset())
 
     @extend_schema(request=Muting, responses={201: OwnTerm})
     def post(self, request: Request, **_: Any) -> Response:
+        """Stops every source from suggesting a phrase, for one `label` or for all. Work that is done stays as it is."""
         muted = terms.mute_term(self.project, self.user, **self.parsed(Muting))
         return Response(self.get_serializer(muted).data, status=201)
 
 
 class OneOwnTerm(OwnTermsEndpoint):
     def delete(self, request: Request, **_: Any) -> Response:
+        """Withdraws the added or muted term. That reaches the documents not yet sent to a browser."""
         terms.withdraw(self.get_object())
         return Response(status=204)

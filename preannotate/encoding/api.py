@@ -45,6 +45,6 @@ class Encoder(Endpoint):
 
     @extend_schema(request=EncoderName)
     def put(self, request: Request, slug: str) -> Response:
-        """Choose one, or none. Only an admin may, since the server downloads it or reads it from its own disk."""
+        """Chooses an encoder, or none. The server downloads it, or reads it from its own disk."""
         choose_encoder(self.project, **self.parsed(EncoderName))
         return self.get(request, slug)

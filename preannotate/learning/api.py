@@ -75,7 +75,7 @@ class Learner(Endpoint):
 
     @extend_schema(request=LearnerMode)
     def put(self, request: Request, slug: str) -> Response:
-        """Turn it on or off, or freeze it."""
+        """Turns the learner on or off, or freezes it, so that it suggests but learns no more."""
         actions.set_mode(self.project, **self.parsed(LearnerMode))
         return self.get(request, slug)
 
@@ -88,7 +88,7 @@ class WordLists(Endpoint):
         return Response(Background(learning_of(self.project)).data)
 
     def put(self, request: Request, slug: str) -> Response:
-        """Turn them on or off. After a change, the learner starts afresh."""
+        """Turns the shipped word lists on or off. After a change, the learner starts afresh."""
         actions.set_background(self.project, **self.parsed(Background))
         return self.get(request, slug)
 
@@ -101,7 +101,7 @@ class Layers(Endpoint):
         return Response(LearnedLayers(learning_of(self.project)).data)
 
     def put(self, request: Request, slug: str) -> Response:
-        """Turn that on or off. After a change, the learner starts afresh."""
+        """Turns the learning of attributes, relations and categories on or off. The learner then starts afresh."""
         actions.set_layers(self.project, **self.parsed(LearnedLayers))
         return self.get(request, slug)
 
@@ -120,7 +120,7 @@ class Afresh(Endpoint):
 
     @extend_schema(request=None, responses={202: LearnerStatus})
     def post(self, request: Request, slug: str) -> Response:
-        """Forget everything, and go over the finished work again."""
+        """Has the learner forget everything, and go over the finished work again in a job."""
         actions.learn_afresh(self.project)
         return Response(LearnerStatus(status_of(self.project)).data, status=202)
 
@@ -129,7 +129,7 @@ class Replays(Endpoint):
     access, serializer_class = Access.LEAD, Replay
 
     def get(self, request: Request, slug: str) -> Response:
-        """The latest replay."""
+        """The latest replay: how far it has come, and then the actions that would have been saved."""
         if job := latest_replay(self.project):
             return Response(Replay(job).data)
         raise Http404

@@ -75,7 +75,7 @@ class Picks(_PickEndpoint):
 
 class OnePick(_PickEndpoint):
     def get(self, request: Request, slug: str, pick_id: int) -> Response:
-        """How far it has come, and then the batches that it made."""
+        """How far a pick has come, and then the batches that it made."""
         return self.answer(self.pick())
 
 
@@ -84,7 +84,7 @@ class PickedDocuments(_PickEndpoint):
 
     @extend_schema(responses=PickedSummary(many=True))
     def get(self, request: Request, slug: str, pick_id: int) -> Response:
-        """Its documents, and which of them belong to the random share."""
+        """A pick's documents, and which of them belong to the random share."""
         rows = self.pick().documents.select_related("document").only("pick", "at_random", "document__name")
         return self.listed(rows.order_by("document"))
 
@@ -105,6 +105,6 @@ class OneRefill(Endpoint):
         return self.get(request, slug)
 
     def delete(self, request: Request, slug: str) -> Response:
-        """Stop that. People keep the batches that they have."""
+        """Stops supplying people with picked batches. They keep those that they have."""
         refilling.stop_refilling(self.project)
         return Response(status=204)

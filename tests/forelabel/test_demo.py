@@ -1,5 +1,9 @@
 """The demo's project with all three kinds of annotation."""
 
+from pathlib import Path
+
+from django.contrib.staticfiles import finders
+
 from annotator.formats import read
 from annotator.formats.reading.schemes import read_scheme
 from annotator.models import Gold, Project, Purpose, State, Worksheet
@@ -9,6 +13,11 @@ from forelabel.demo.projects import FOLDER, build_demo
 from forelabel.demo.simulation import NEAR_CONCEPTS
 from metrics.verifying import verify
 from preannotate.vocabularies.shipped import vocabulary_named
+
+
+def test_the_sample_that_the_upload_page_offers_has_the_same_notes():
+    offered = read(Path(finders.find("samples/nursing-notes.txt")))
+    assert [note.text for note in offered] == [note.text for note in read(FOLDER / "medication.jsonl")]
 
 
 def test_the_notes_use_every_label_and_keep_to_their_scheme():

@@ -14,6 +14,18 @@ FLAGS = [
     *("--no-first-run", "--no-proxy-server"),
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
 ]
+# The box of the nth occurrence of some characters in the active document.
+BOX = """([sought, nth]) => {
+  const nodes = [...document.querySelectorAll(".active .words")].flatMap((words) => [...words.childNodes]);
+  for (const node of nodes.filter((node) => node instanceof Text))
+    for (let at = -1; (at = node.data.indexOf(sought, at + 1)) >= 0; )
+      if (nth-- === 0) {
+        const range = new Range();
+        range.setStart(node, at);
+        range.setEnd(node, at + sought.length);
+        return range.getBoundingClientRect().toJSON();
+      }
+}"""
 # Gives the milliseconds from the first key, or else from the navigation, to the end of the first frame that passes.
 _STOPWATCH = """window.stopwatch = new Promise((resolve) => {
   let since = 0;

@@ -9,22 +9,10 @@ from playwright.sync_api import expect
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Worksheet
 from annotator.text import Annotations
+from benchmarks.support.browser import BOX
 from tests.support import add_batches, give, need
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-
-# The box of the nth occurrence of some characters in the active document.
-BOX = """([sought, nth]) => {
-  const nodes = [...document.querySelectorAll(".active .words")].flatMap((words) => [...words.childNodes]);
-  for (const node of nodes.filter((node) => node instanceof Text))
-    for (let at = -1; (at = node.data.indexOf(sought, at + 1)) >= 0; )
-      if (nth-- === 0) {
-        const range = new Range();
-        range.setStart(node, at);
-        range.setEnd(node, at + sought.length);
-        return range.getBoundingClientRect().toJSON();
-      }
-}"""
 
 
 def address(assignment):

@@ -13,7 +13,7 @@ from django.db.models.functions import Length
 from annotator.models import Job, Project, State, Worksheet
 from annotator.text.layers import layers_of
 from metrics.counts import marking, recounting
-from metrics.models.counts import BLOCK_SIZE, Uncounted
+from metrics.models.counts import BLOCK_SIZE, ONLY_GOLD, Uncounted
 from metrics.waiting import hurried
 
 # A document costs its number of worksheets times their size in bytes, for each layer. The limit is about 1.5 s.
@@ -30,10 +30,13 @@ class Backlog(NamedTuple):
     documents: int = 0  # that were saved since their counts were stored, in the other blocks
 
 
-def count_what_is_quick(project: Project, seconds: float) -> Backlog:
-    """Counts the cheap blocks for up to so many seconds, and hurries the job for the rest."""
+def count_what_is_quick(project: Project, seconds: float, *, with_gold: bool) -> Backlog:
+    """Counts the cheap blocks for up to so many seconds, and hurries the job for the rest.
+
+    Only a reader who scores people against the gold has to wait for new gold to be counted.
+    """
     deadline, blocks, documents = time.monotonic() + seconds, 0, 0
-    for batch, part, outdated in recounting.due_blocks(project):
+    for batch, part, outdated in recounting.due_blocks(project, with_gold=with_gold):
         if time.monotonic() > deadline:
             blocks += 1
             continue
@@ -41,10 +44,10 @@ def count_what_is_quick(project: Project, seconds: float) -> Backlog:
         whole = outdated or None in marked
         if _cost(batch, part, None if whole else marked) * len(layers_of(project.scheme)) <= MOST_COST:
             recounting.recount(batch, part)
-        elif whole:
+        elif whole or (with_gold and ONLY_GOLD in marked):
             blocks += 1
         else:
-            documents += len(marked)
+            documents += len(marked - {ONLY_GOLD})
     return Backlog(hurried(marking.queue(project)), blocks, documents) if blocks or documents else Backlog()
 
 

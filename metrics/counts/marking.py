@@ -13,7 +13,7 @@ from annotator.jobs import enqueue
 from annotator.models import Batch, Job, Priority, Project, State, Worksheet
 from annotator.text.layers import layers_of
 from annotator.text.scheme import Scheme
-from metrics.models.counts import BLOCK_SIZE, Block, Uncounted
+from metrics.models.counts import BLOCK_SIZE, ONLY_GOLD, Block, Uncounted
 
 JOB = "count"
 FEW_DOCUMENTS = 50
@@ -44,7 +44,11 @@ def mark_documents(project: Project, places: Iterable[tuple[int, int]]) -> None:
 
 def mark_batches(project: Project, batches: Iterable[Batch], **signal: Any) -> None:
     """Has every document of these batches counted again."""
-    if rows := [(batch.id, part, None) for batch in batches for part in range((batch.size - 1) // BLOCK_SIZE + 1)]:
+    _mark_blocks(project, batches, None)
+
+
+def _mark_blocks(project: Project, batches: Iterable[Batch], mark: int | None) -> None:
+    if rows := [(batch.id, part, mark) for batch in batches for part in range((batch.size - 1) // BLOCK_SIZE + 1)]:
         insert_rows(Uncounted, _FIELDS, rows)
         queue(project, BULK_WAIT_SECONDS)
 
@@ -53,7 +57,7 @@ def after_gold_change(project: Project, batches: list[Batch], places: Sequence[t
     if 0 < len(places) < FEW_DOCUMENTS:
         mark_documents(project, places)
     else:
-        mark_batches(project, batches)
+        _mark_blocks(project, batches, ONLY_GOLD)
 
 
 def after_scheme_change(project: Project, before: Scheme, **signal: Any) -> None:

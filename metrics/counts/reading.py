@@ -2,11 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from functools import cache
 
-from django.db.models import Q
+from django.db.models import Q, TextField
+from django.db.models.functions import Cast
 
+from annotator.db.fields import AnnotationsField
 from annotator.db.paging import in_pages
-from annotator.models import Batch, Gold, Purpose, State
+from annotator.models import Batch, Gold, Purpose, State, Worksheet
 from annotator.text import Annotations, Scheme
 from annotator.text.annotations import Compact
 from annotator.text.edits import Edit
@@ -57,13 +60,30 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
             work.quality, work.sent_back = kinds.get(assignment, (0, False))
             documents[document].works.append(work)
         _add_logs(works, scheme)
+    _add_gold(documents, scheme)
+    return list(documents.values())
+
+
+def work_and_gold(batch: Batch, positions: Collection[int], scheme: Scheme) -> list[WorkedDocument]:
+    """Those of the documents that have gold, with only what each person ended with. It is much quicker to read."""
+    with_gold = batch.documents.filter(position__in=positions, gold__isnull=False)
+    documents = {pk: WorkedDocument(pk, text, []) for pk, text in with_gold.values_list("id", "text")}
+    # Colleagues mostly end with the same annotations, which are then decoded once.
+    read = cache(lambda stored: scheme.resolved(AnnotationsField.decode(stored)).compact())
+    finished = Worksheet.objects.filter(document__in=list(documents), state=State.FINISHED, purpose=Purpose.LABEL)
+    for pk, user, number, kept in finished.values_list("document", "user", "round", Cast("annotations", TextField())):
+        documents[pk].works.append(Work(user, read(kept), round=number))
+    _add_gold(documents, scheme)
+    return list(documents.values())
+
+
+def _add_gold(documents: dict[int, WorkedDocument], scheme: Scheme) -> None:
     gold = Gold.objects.settled().filter(pk__in=list(documents)).values_list("pk", "origin", "annotations")
     for pk, origin, decided in gold:
         # Gold that came from a document's only annotator would agree with them by construction.
         people = {work.annotator for work in documents[pk].works if work.purpose == Purpose.LABEL}
         if origin == Gold.Origin.IMPORTED or (origin != Gold.Origin.SINGLE and len(people) > 1):
-            documents[pk].gold = today(decided)
-    return list(documents.values())
+            documents[pk].gold = scheme.resolved(decided).compact()
 
 
 def _add_logs(works: dict[int, Work], scheme: Scheme) -> None:

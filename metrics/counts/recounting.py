@@ -2,26 +2,27 @@
 
 import random
 import zlib
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 
 from django.db import transaction
 
 from annotator.db.paging import in_pages
 from annotator.jobs import Progress
 from annotator.models import Batch, Job, Project
-from annotator.text.layers import Layer
+from annotator.text.layers import TRAITS, Layer
 from annotator.text.scheme import Scheme
 from metrics.counts.marking import counted_by
-from metrics.counts.reading import worked_documents
-from metrics.counts.tables import completed, count_layers, table_name
+from metrics.counts.reading import work_and_gold, worked_documents
+from metrics.counts.tables import completed, count_gold, count_layers, table_name
 from metrics.measures.counting import COLUMNS, ORDINARY, WorkedDocument
 from metrics.measures.facts import Facts
-from metrics.models.counts import BLOCK_SIZE, Block, BlockTable, Uncounted
+from metrics.models.counts import BLOCK_SIZE, ONLY_GOLD, Block, BlockTable, Uncounted
 
 # Raise this when the same columns come to be counted in another way: every block is then counted again.
 EDITION = 2
 LAYOUT = f"{zlib.crc32(repr((EDITION, COLUMNS)).encode())}:"
 WORKSHEETS_AT_ONCE = 2500
+_NAMES = {table_name(name, layer) for name in COLUMNS for layer in TRAITS}
 
 
 def run(job: Job, progress: Progress) -> None:
@@ -38,13 +39,15 @@ def catch_up(project: Project) -> Iterator[tuple[int, int]]:
         recount(batch, part)
 
 
-def due_blocks(project: Project) -> list[tuple[int, int, bool]]:
+def due_blocks(project: Project, *, with_gold: bool = True) -> list[tuple[int, int, bool]]:
     """The blocks to count again: each one's batch and part, and whether it is outdated as a whole.
 
-    It is so if it was never counted, or with other labels or by another version.
+    It is so if it was never counted, or with other labels or by another version. Without `with_gold`, those are left
+    out in which only the gold has changed.
     """
     in_project = {"batch__project": project, "batch__visible": True}
-    marked = Uncounted.objects.filter(**in_project).values_list("batch", "part").distinct()
+    marks = Uncounted.objects.filter(**in_project)
+    marked = (marks if with_gold else marks.exclude(position=ONLY_GOLD)).values_list("batch", "part").distinct()
     blocks = Block.objects.filter(**in_project).values_list("batch", "part", "recipe")
     recipe = _recipe(project.scheme)
     outdated = {(batch, part): own != recipe for batch, part, own in blocks}
@@ -58,7 +61,7 @@ def stored(project: Project, name: str, layer: Layer = "spans") -> Facts:
     own = _as_stored(project, name, layer)
     if layer == "spans" or name not in ("sheets", "pairs", "suggested", "gold"):
         return own
-    return completed(name, own, _as_stored(project, "sheets", layer).distinct("document"), stored(project, name))
+    return completed(name, own, stored(project, name))
 
 
 def _as_stored(project: Project, name: str, layer: Layer) -> Facts:
@@ -84,25 +87,33 @@ def _touched_by_merges(batch: Batch, tables: dict[str, Facts]) -> set[int]:
     return set(batch.documents.filter(id__in=documents).values_list("position", flat=True))
 
 
-def _read(batch: Batch, positions: Sequence[int]) -> Iterator[WorkedDocument]:
+def _read(
+    read: Callable[..., list[WorkedDocument]], batch: Batch, positions: Sequence[int]
+) -> Iterator[WorkedDocument]:
     step = WORKSHEETS_AT_ONCE // max(1, batch.assignments.count()) + 1
     for start in range(0, len(positions), step):
-        yield from worked_documents(batch, positions[start : start + step], batch.project.scheme)
+        yield from read(batch, positions[start : start + step], batch.project.scheme)
 
 
 def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict[str, Facts]:
-    """The block's tables, with only those documents counted again that need it."""
-    scheme = batch.project.scheme
+    """The block's tables that may have changed, with only those documents counted again that need it."""
+    scheme, every = batch.project.scheme, range(block.part * BLOCK_SIZE + 1, (block.part + 1) * BLOCK_SIZE + 1)
     # After a merge was undone, nothing in the counts tells which documents it had touched.
     earlier = (_recipe(scheme, known) for known in range(len(scheme.aliases) + 1))
     if None in marked or block.recipe not in earlier:
-        first = block.part * BLOCK_SIZE + 1
-        return count_layers(_read(batch, range(first, first + BLOCK_SIZE)), scheme)
+        return count_layers(_read(worked_documents, batch, every), scheme)
     old = {name: Facts.unpack(packed) for name, packed in block.tables.values_list("name", "packed")}
-    positions = set(filter(None, marked))
+    positions = set(filter(None, marked))  # without ONLY_GOLD
     if block.recipe != _recipe(scheme):
         positions |= _touched_by_merges(batch, old)
-    tables = count_layers(_read(batch, sorted(positions)), scheme)
+    tables = _patched(batch, old, positions) if positions else {}
+    if ONLY_GOLD in marked and (sheets := (old | tables).get("sheets")):
+        tables |= count_gold(_read(work_and_gold, batch, every), sheets, scheme)
+    return tables
+
+
+def _patched(batch: Batch, old: dict[str, Facts], positions: set[int]) -> dict[str, Facts]:
+    tables = count_layers(_read(worked_documents, batch, sorted(positions)), batch.project.scheme)
     documents = batch.documents.filter(position__in=positions).values_list("id", flat=True)
     for name, facts in old.items():
         kept = facts.where(~facts.has("document", *documents))
@@ -129,7 +140,7 @@ def recount(batch_id: int, part: int) -> None:
             if Block.objects.filter(id=block.id, version=block.version).update(
                 version=block.version + 1, recipe=recipe
             ):
-                block.tables.all().delete()
+                block.tables.exclude(name__in=_NAMES - tables.keys()).delete()  # also those of another version
                 BlockTable.objects.bulk_create(rows)
                 marks.filter(id__in=list(positions)).delete()
                 return

@@ -11,7 +11,7 @@ from annotator.text.annotations import Annotations
 from annotator.text.layers import TRAITS, Layer, items, layers_of
 from annotator.text.scheme import Scheme
 from metrics.measures.comparison import MATCHES
-from metrics.measures.counting import COLUMNS, DIVERGENCE, EFFORT, Counting, WorkedDocument
+from metrics.measures.counting import COLUMNS, DIVERGENCE, EFFORT, Counting, GoldCounting, WorkedDocument
 from metrics.measures.facts import Facts
 
 
@@ -22,13 +22,24 @@ def table_name(name: str, layer: Layer) -> str:
 def count_layers(documents: Iterable[WorkedDocument], scheme: Scheme) -> dict[str, Facts]:
     """The tables of every layer, by their stored names."""
     countings = {layer: Counting(layer, scheme) for layer in TRAITS}
-    _, *others = dict.fromkeys(["spans", *layers_of(scheme)])
-    for document in documents:
-        countings["spans"].add(document)
-        for layer in TRAITS:
-            if layer in others and _has_any(document, layer, scheme):
-                countings[layer].add(document)
+    for layer, document in _in_their_layers(documents, scheme):
+        countings[layer].add(document)
     return {table_name(name, layer): facts for layer, own in countings.items() for name, facts in own.tables().items()}
+
+
+def count_gold(documents: Iterable[WorkedDocument], sheets: Facts, scheme: Scheme) -> dict[str, Facts]:
+    """Only the `gold` table of every layer. `sheets` is the spans' table of these documents."""
+    countings = {layer: GoldCounting(layer, scheme) for layer in TRAITS}
+    for layer, document in _in_their_layers(documents, scheme):
+        countings[layer].add(document)
+    return {table_name("gold", layer): own.table(sheets) for layer, own in countings.items()}
+
+
+def _in_their_layers(documents: Iterable[WorkedDocument], scheme: Scheme) -> Iterator[tuple[Layer, WorkedDocument]]:
+    others = [layer for layer in layers_of(scheme) if layer != "spans"]
+    for document in documents:
+        yield "spans", document
+        yield from ((layer, document) for layer in others if _has_any(document, layer, scheme))
 
 
 def _versions(document: WorkedDocument) -> Iterator[Any]:
@@ -43,9 +54,9 @@ def _has_any(document: WorkedDocument, layer: Layer, scheme: Scheme) -> bool:
     )
 
 
-def completed(name: str, own: Facts, counted: list[int], of_spans: Facts) -> Facts:
-    """A layer's table, with empty rows for the documents that were not `counted` in it: they are finished too."""
-    rest = of_spans.where(~of_spans.has("document", *counted))
+def completed(name: str, own: Facts, of_spans: Facts) -> Facts:
+    """A layer's table, with empty rows for the documents that were not counted in it: they are finished too."""
+    rest = of_spans.where(~of_spans.has("document", *own.distinct("document")))
     if name == "sheets":
         empty = rest.blanked(rest["document"] >= 0, *EFFORT, *DIVERGENCE)
     else:

@@ -32,6 +32,7 @@ class Study(Setting):
         self._tables: dict[tuple[str, Layer], Facts] = {}  # shared with its copies in other layers
         self.patient = False  # whether its reader would rather wait for a worker than see older figures
         self.uncounted = backlog.Backlog()
+        self._seconds_for_gold: float | None = None
 
     def forget(self) -> None:
         """Frees the counts now. A template's context keeps a study alive until the next full garbage collection."""
@@ -40,9 +41,15 @@ class Study(Setting):
         shrinking.postpone()
 
     def catch_up(self, seconds: float = inf) -> None:
-        """Has the latest work counted. With no limit it waits for the worker; with one, `uncounted` may be left."""
-        self.patient = seconds == inf
-        left = backlog.count_what_is_quick(self.project, seconds)
+        """Has the latest work counted. With no limit it waits for the worker; with one, `uncounted` may be left.
+
+        New gold is counted in the same way, but only once a figure asks for it.
+        """
+        self.patient, self._seconds_for_gold = seconds == inf, seconds
+        self._count(seconds, with_gold=False)
+
+    def _count(self, seconds: float, *, with_gold: bool) -> None:
+        left = backlog.count_what_is_quick(self.project, seconds, with_gold=with_gold)
         counted = left.job and self.patient and wait_for(left.job, SECONDS_FOR_A_WORKER)
         self.uncounted = backlog.Backlog() if counted else left
         if self.uncounted.blocks or (self.uncounted.job and self.patient):
@@ -63,6 +70,8 @@ class Study(Setting):
 
     def _stored(self, name: str, layer: Layer) -> Facts:
         if (name, layer) not in self._tables:
+            if name == "gold" and self._seconds_for_gold is not None:
+                self._count(self._seconds_for_gold, with_gold=True)
             self._tables[name, layer] = recounting.stored(self.project, name, layer)
         return self._tables[name, layer]
 

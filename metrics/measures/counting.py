@@ -112,6 +112,27 @@ class Counting:
         return {name: Facts.joined(columns, [part[name] for part in parts]) for name, columns in COLUMNS.items()}
 
 
+class GoldCounting:
+    """Counts the `gold` table alone, for work whose other tables are there already."""
+
+    def __init__(self, layer: Layer, scheme: Scheme) -> None:
+        self._layer, self._scheme = layer, scheme
+        self._matches: dict[tuple[int, int, int], Sequence[Row]] = {}  # by document, annotator and round
+
+    def add(self, document: WorkedDocument) -> None:
+        if document.gold is not None:
+            comparer = Comparer(document.text, self._layer, self._scheme)
+            gold = comparer.number_of(document.gold)
+            for work in document.works:
+                matches = comparer.matches(comparer.number_of(work.kept), gold)
+                self._matches[document.id, work.annotator, work.round] = matches
+
+    def table(self, sheets: Facts) -> Facts:
+        sheets = sheets.where(purpose=ORDINARY)
+        keys = zip(*(sheets[name].tolist() for name in ("document", "annotator", "round")), strict=True)
+        return _alone(sheets).spread(COLUMNS["gold"], [self._matches.get(key, ()) for key in keys])
+
+
 class _Rows:
     """Gathers documents' rows for `Counting`.
 
@@ -173,14 +194,18 @@ class _Rows:
 
     def tables(self) -> dict[str, Facts]:
         sheets, places = Facts.of(COLUMNS["sheets"], self._sheets), np.array(self._pairs, np.intp)
-        alone = sheets.plus(first=sheets["annotator"], second=np.zeros(len(sheets), np.int64))
-        pairs = _pairs(sheets.take(places[::2]), sheets.take(places[1::2]))
+        alone, pairs = _alone(sheets), _pairs(sheets.take(places[::2]), sheets.take(places[1::2]))
         tables = {"sheets": sheets}
         for place, name in enumerate(("spans", "edits", "suggested", "gold")):
             tables[name] = alone.spread(COLUMNS[name], [lists[place] for lists in self._of_sheets])
         for place, name in enumerate(_OF_PAIRS):
             tables[name] = pairs.spread(COLUMNS[name], [lists[place] for lists in self._of_pairs])
         return tables
+
+
+def _alone(sheets: Facts) -> Facts:
+    """With the columns of _PAIR, for a person beside the suggestions or the gold."""
+    return sheets.plus(first=sheets["annotator"], second=np.zeros(len(sheets), np.int64))
 
 
 def _pairs(one: Facts, other: Facts) -> Facts:

@@ -3,6 +3,7 @@ from django.db import models
 from annotator.models import Batch
 
 BLOCK_SIZE = 250
+ONLY_GOLD = 0  # in the place of a position: the block's work is as it was counted, but its gold is not
 
 
 class Block(models.Model):
@@ -34,4 +35,4 @@ class Uncounted(models.Model):
     # With a constraint, PostgreSQL would lock the batch's row in every save.
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="+", db_constraint=False)
     part = models.PositiveIntegerField()
-    position = models.PositiveIntegerField(null=True)  # null for the whole block
+    position = models.PositiveIntegerField(null=True)  # null for the whole block, or ONLY_GOLD

@@ -6,7 +6,11 @@ from annotator.actions import category_groups, projects, schemes
 from annotator.models import Gold
 from annotator.text import Annotations, Category, Group, Label, Relation
 from annotator.text.edits import Edit
+from annotator.text.layers import layers_of
 from curation.adjudication.adjudicating import start_adjudication
+from metrics.counts import marking, recounting
+from metrics.measures.counting import COLUMNS
+from metrics.models import Block
 from tests.curation.cast import (
     CAUSES,
     INDUCES,
@@ -211,3 +215,26 @@ def test_a_project_with_only_categories_gets_to_a_release(admin, person, api_as)
     address = release_of(api, "screening")
     assert api.get(address).json()["sheet"]["categories"]["by_reason"] == {"agreement": 1, "adjudicated": 1}
     assert "span" not in api.get(f"{address}data-sheet/").getvalue().decode().lower()
+
+
+def test_new_gold_is_counted_alone_and_only_for_those_who_read_it(project, lead, first, second, api_as, monkeypatch):
+    def counts():
+        list(recounting.catch_up(project))
+        tables = {(name, layer): recounting.stored(project, name, layer) for name in COLUMNS for layer in layers}
+        return {key: facts.sums(facts.names) for key, facts in tables.items()}
+
+    monkeypatch.setattr(marking, "FEW_DOCUMENTS", 1)
+    layers, whole = layers_of(project.scheme), [*SPANS, TREATED, YES]
+    labelled(project, [TEXT, f"{TEXT}.", f"{TEXT}!"], {first: [whole, SPANS, []], second: [whole, [GOUT], [NO]]})
+    counts()
+    built(project)
+    with monkeypatch.context() as no_work:
+        no_work.delattr(recounting, "worked_documents")
+        assert api_as(lead).get(f"{API}/figures/agreement-by-label/").json()["results"]
+        assert recounting.due_blocks(project)
+        assert len(api_as(lead).get(f"{API}/figures/against-gold/").json()["results"]) == 3
+        assert not recounting.due_blocks(project)
+    patched = counts()
+    Block.objects.update(recipe="")
+    assert patched == counts()
+    assert patched["gold", "relations"]

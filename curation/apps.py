@@ -49,6 +49,7 @@ class CurationConfig(AppConfig):
             "dictionary-precision", "curation.dictionary_check.checking.run_check", "Dictionary precision", keep=False
         )
         job_kind(following.KIND, "curation.gold.remaking.run_job", "Bringing the gold up to date", keep=False)
+        job_kind("hand-out-adjudication", "curation.adjudication.job.run", "Handing out an adjudication")
         job_kind("correct-gold", "curation.corrections.correcting.run_job", "Correcting the gold")
         job_kind("undo-correction", "curation.corrections.undoing.run_job", "Undoing a correction")
         job_kind("find-doubts", "curation.doubts.job.run_job", "Looking for likely errors", keep=False, long=True)

@@ -75,6 +75,7 @@ project_api: list[URLPattern | URLResolver] = [
     path("gold/builds/", gold_api.Builds.as_view()),
     path("gold/builds/<int:job_id>/", gold_api.OneBuild.as_view()),
     path("gold/adjudications/", adjudication_api.Adjudications.as_view()),
+    path("gold/adjudications/jobs/<int:job_id>/", adjudication_api.AdjudicationJob.as_view()),
     path("gold/dictionary-check/", dictionary_check_api.DictionaryCheck.as_view()),
     path("gold/doubts/", doubts_api.Doubts.as_view()),
     path("gold/doubts/search/", doubts_api.Search.as_view()),

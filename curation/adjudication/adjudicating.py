@@ -1,7 +1,7 @@
 """Hands documents to adjudicators, as worksheets that start from the pool of everyone's annotations."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from django.db import transaction
@@ -12,7 +12,19 @@ from annotator.actions.gold import store_gold
 from annotator.actions.new_worksheets import NewWorksheet, add_worksheets
 from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
-from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, User, Worksheet
+from annotator.jobs import ProgressCallback
+from annotator.models import (
+    UNFINISHED,
+    Assignment,
+    Batch,
+    Condition,
+    Gold,
+    HistoryEntry,
+    Project,
+    Purpose,
+    User,
+    Worksheet,
+)
 from annotator.models.work import JUDGING
 from annotator.queries.assignable import check_present
 from annotator.queries.finding import numbered_batches
@@ -35,6 +47,10 @@ class HandedOut:
     unanimous: int = 0  # these needed no adjudicator, and went straight into the gold
     in_progress: int = 0  # left for later, since someone has yet to label them
     assignments: list[Assignment] = field(default_factory=list)
+    entry: HistoryEntry | None = None
+
+    def counts(self) -> dict[str, int]:
+        return {"documents": self.documents, "unanimous": self.unanimous, "in_progress": self.in_progress}
 
 
 def start_adjudication(
@@ -46,41 +62,59 @@ def start_adjudication(
     blind: bool = True,
     again: bool = False,
     note: str = "",
+    so_far: HandedOut | None = None,
+    after_page: Callable[[HandedOut], None] = lambda handed: None,
+    progress: ProgressCallback | None = None,
 ) -> HandedOut:
-    """Each adjudicator gets every chosen document that is not being adjudicated already."""
+    """Each adjudicator gets every chosen document that is not being adjudicated already.
+
+    A job keeps what `after_page` gives it, inside each transaction, and goes on from that as `so_far`.
+    """
     chosen = {batch.id: batch for batch in numbered_batches(project, batches)}
-    handed, seats, recorded = HandedOut(), {}, None
-    for page in pages_of(list(chosen.values())):
-        overtaken = Gold.objects.filter(document__in=page, origin=Gold.Origin.ADJUDICATED).outdated()
-        open_again = set(overtaken.values_list("pk", flat=True))
-        if documents == UNDECIDED:
-            page = page.filter(Q(gold__origin=Gold.Origin.UNDECIDED) | Q(id__in=open_again))
-        elif not again:
-            page = page.filter(~Q(gold__origin__in=PEOPLES_DECISIONS) | Q(id__in=open_again))
-        # The pools are made outside the transaction, which annotators' saves wait for on SQLite.
-        pools = {pk: _Pooled(project, work, blind, pk in open_again) for pk, work in work_on(project, page).items()}
-        with transaction.atomic():
-            project.lock()
-            check_present(project, adjudicators, field="adjudicators")
-            for batch, sheets in _choose(project, page, pools, documents, handed).items():
-                if batch not in seats:
-                    seats[batch] = _seat(chosen[batch], adjudicators, blind, note)
-                    handed.assignments += seats[batch]
-                for assignment in seats[batch]:
-                    add_worksheets(assignment, sheets)
-                digests = [(pk, pools[pk].work.digest) for pk, *_ in sheets]
-                insert_rows(Pool, ["document", "digest"], digests, round=seats[batch][0].round)
-                handed.documents += len(sheets)
-            if handed.documents or handed.unanimous:
-                numbers, names = [chosen[batch].number for batch in seats], [one.username for one in adjudicators]
-                entry = AdjudicationStarted(numbers, names, handed.documents, handed.unanimous)
-                recorded = history.record(project, entry, replacing=recorded)
-    if seats:
-        signals.work_assigned.send(Assignment, project=project, batches=[chosen[batch] for batch in seats])
+    handed, seats = so_far or HandedOut(), defaultdict[int, list[Assignment]](list)
+    for assignment in (earlier := list(handed.assignments)):
+        seats[assignment.batch_id].append(assignment)
+    try:
+        for page in pages_of(list(chosen.values()), progress):
+            page = page.exclude(worksheets__assignment__in=earlier) if earlier else page
+            page, overtaken = _narrowed(page, documents, again)
+            # The pools are made outside the transaction, which annotators' saves wait for on SQLite.
+            pools = {pk: _Pooled(project, work, blind, pk in overtaken) for pk, work in work_on(project, page).items()}
+            with transaction.atomic():
+                project.lock()
+                check_present(project, adjudicators, field="adjudicators")
+                for batch, sheets in _choose(project, page, pools, documents, handed).items():
+                    if batch not in seats:
+                        seats[batch] = _seat(chosen[batch], adjudicators, blind, note)
+                        handed.assignments += seats[batch]
+                    for assignment in seats[batch]:
+                        add_worksheets(assignment, sheets)
+                    digests = [(pk, pools[pk].work.digest) for pk, *_ in sheets]
+                    insert_rows(Pool, ["document", "digest"], digests, round=seats[batch][0].round)
+                    handed.documents += len(sheets)
+                if handed.documents or handed.unanimous:
+                    numbers, names = [chosen[batch].number for batch in seats], [one.username for one in adjudicators]
+                    entry = AdjudicationStarted(numbers, names, handed.documents, handed.unanimous)
+                    handed.entry = history.record(project, entry, replacing=handed.entry)
+                after_page(handed)
+    finally:  # what was handed out before a stop stays so
+        if seats:
+            signals.work_assigned.send(Assignment, project=project, batches=[chosen[batch] for batch in seats])
     if not handed.documents and not handed.unanimous:
         waiting = f" Documents that someone is still labelling: {handed.in_progress:,}." if handed.in_progress else ""
         raise InputError(f"No such documents are left to adjudicate.{waiting}", field="documents")
     return handed
+
+
+def _narrowed(page: Documents, which: str, again: bool) -> tuple[Documents, set[int]]:
+    """The documents that may be handed out, and those of them whose work has changed since they were adjudicated."""
+    overtaken = Gold.objects.filter(document__in=page, origin=Gold.Origin.ADJUDICATED).outdated()
+    open_again = set(overtaken.values_list("pk", flat=True))
+    if which == UNDECIDED:
+        page = page.filter(Q(gold__origin=Gold.Origin.UNDECIDED) | Q(id__in=open_again))
+    elif not again:
+        page = page.filter(~Q(gold__origin__in=PEOPLES_DECISIONS) | Q(id__in=open_again))
+    return page, open_again
 
 
 class _Pooled:

@@ -1,5 +1,6 @@
 """The lead's routes for adjudication. Adjudicators work through their assignment's `sync` route instead."""
 
+from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -8,8 +9,9 @@ from rest_framework.response import Response
 from annotator.access import Access
 from annotator.api.base import Endpoint
 from annotator.api.batches import AssignmentSummary
+from annotator.api.serializers import JobProgress
 from curation import overview
-from curation.adjudication import adjudicating
+from curation.adjudication import adjudicating, job
 from curation.adjudication.serializers import NewAdjudication
 
 
@@ -26,6 +28,10 @@ class HandedOut(serializers.Serializer):
     in_progress = serializers.IntegerField(help_text="Left for later, since someone has yet to label them.")
 
 
+class AdjudicationRequest(NewAdjudication):
+    background = serializers.BooleanField(default=False, help_text="Answers at once, with the job that will do it.")
+
+
 class Adjudications(Endpoint):
     access = Access.LEAD
 
@@ -35,8 +41,19 @@ class Adjudications(Endpoint):
         rows = overview.with_shares(self.project, list(self.paginate_queryset(overview.panels(self.project)) or []))
         return self.get_paginated_response(PanelSummary(rows, many=True).data)
 
-    @extend_schema(request=NewAdjudication, responses={201: HandedOut})
+    @extend_schema(request=AdjudicationRequest, responses={201: HandedOut, 202: JobProgress})
     def post(self, request: Request, slug: str) -> Response:
         """Hands documents to one or two adjudicators, who work on them through their assignments' `sync` route."""
-        handed = adjudicating.start_adjudication(self.project, **self.parsed(NewAdjudication))
-        return Response(HandedOut(handed).data, 201)
+        given = self.parsed(AdjudicationRequest)
+        if given.pop("background"):
+            return Response(JobProgress(job.queue(self.project, **given)).data, 202)
+        return Response(HandedOut(adjudicating.start_adjudication(self.project, **given)).data, 201)
+
+
+class AdjudicationJob(Endpoint):
+    access = Access.LEAD
+    serializer_class = JobProgress
+
+    def get(self, request: Request, slug: str, job_id: int) -> Response:
+        """How far a hand-out in the background has come. Its result is what the request would have answered."""
+        return Response(JobProgress(get_object_or_404(job.jobs_of(self.project), id=job_id)).data)

@@ -1,18 +1,23 @@
 """The Gold tab's page on which a lead hands documents to adjudicators."""
 
+from datetime import timedelta
 from functools import partial
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import timezone
 
 from annotator.access import Access, Request, page
 from annotator.models import Project
 from annotator.views.forms import Form, page_of
 from annotator.wording import some
 from curation import overview
-from curation.adjudication import adjudicating
+from curation.adjudication import adjudicating, job
 from curation.adjudication.serializers import NewAdjudication
+
+OUTCOME_SHOWN_FOR = timedelta(hours=1)
 
 
 @page(Access.LEAD)
@@ -21,20 +26,27 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
     waiting = standing["undecided"] + standing["outdated_adjudicated"]
     documents = adjudicating.UNDECIDED if waiting else adjudicating.DIFFERING
     form = Form(request, NewAdjudication, {"adjudicators": [request.user.username], "documents": documents})
-    if form.submits(partial(adjudicating.start_adjudication, project)):
-        handed = form.result
-        alone = {share.user for share in handed.assignments} == {request.user}
-        told = [
-            # The workspace shows no messages, and on the page after it this one would be old news.
-            (0 if alone else handed.documents, "Handed out {}."),
-            (handed.unanimous, "All annotators agree on {}, which went straight into the gold."),
-            (handed.in_progress, "Left {} for later, as someone is still labelling."),
-        ]
-        if sentences := [text.format(some(n, "document")) for n, text in told if n]:
-            messages.success(request, " ".join(sentences))
-        if alone:
-            return redirect("workspace", project.slug, handed.assignments[0].id)
+    if form.submits(partial(job.hand_out, project)):
+        if isinstance(handed := form.result, adjudicating.HandedOut):
+            alone = {share.user for share in handed.assignments} == {request.user}
+            # The workspace shows no messages, and on the page after it the first sentence would be old news.
+            if outcome := _outcome(**handed.counts() | ({"documents": 0} if alone else {})):
+                messages.success(request, outcome)
+            if alone:
+                return redirect("workspace", project.slug, handed.assignments[0].id)
         return redirect("gold-adjudication", project.slug)
     shown = page_of(request, overview.panels(project), 25)
     context = {"form": form, "standing": standing, "page": shown, "rows": overview.with_shares(project, list(shown))}
+    recent = Q(finished_at=None) | Q(finished_at__gt=timezone.now() - OUTCOME_SHOWN_FOR)
+    latest = job.jobs_of(project).filter(recent).first()
+    context |= {"job": latest, "outcome": latest and latest.result and _outcome(**latest.result)}
     return render(request, "curation/adjudication.html", context)
+
+
+def _outcome(documents: int, unanimous: int, in_progress: int) -> str:
+    told = [
+        (documents, "Handed out {}."),
+        (unanimous, "All annotators agree on {}, which went straight into the gold."),
+        (in_progress, "Left {} for later, as someone is still labelling."),
+    ]
+    return " ".join(text.format(some(n, "document")) for n, text in told if n)

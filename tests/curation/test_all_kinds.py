@@ -3,11 +3,13 @@
 import pytest
 
 from annotator.actions import category_groups, projects, schemes
+from annotator.jobs import run_job
 from annotator.models import Gold
 from annotator.text import Annotations, Category, Group, Label, Relation
 from annotator.text.edits import Edit
 from annotator.text.layers import layers_of
 from curation.adjudication.adjudicating import start_adjudication
+from curation.gold.by_rule import start_build
 from metrics.counts import marking, recounting
 from metrics.measures.counting import COLUMNS
 from metrics.models import Block
@@ -227,7 +229,7 @@ def test_new_gold_is_counted_alone_and_only_for_those_who_read_it(project, lead,
     layers, whole = layers_of(project.scheme), [*SPANS, TREATED, YES]
     labelled(project, [TEXT, f"{TEXT}.", f"{TEXT}!"], {first: [whole, SPANS, []], second: [whole, [GOUT], [NO]]})
     counts()
-    built(project)
+    run_job(start_build(project, rule="majority", preview=False).id)
     with monkeypatch.context() as no_work:
         no_work.delattr(recounting, "worked_documents")
         assert api_as(lead).get(f"{API}/figures/agreement-by-label/").json()["results"]

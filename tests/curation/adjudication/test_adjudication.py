@@ -11,11 +11,14 @@ from annotator import signals
 from annotator.actions import schemes
 from annotator.actions.reassigning import reassign
 from annotator.errors import InputError
+from annotator.jobs import run_job
 from annotator.models import Gold, State, Worksheet
 from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from curation import work
+from curation.adjudication import job as handing_job
 from curation.adjudication.adjudicating import start_adjudication
+from curation.history import AdjudicationStarted
 from metrics import log
 from tests.curation.cast import built, figure_rows, gold_of, judging, labelled, mark
 from tests.support import finish, give, opened, save
@@ -295,3 +298,34 @@ def test_a_batch_has_one_panel_however_the_documents_fall_into_pages(project, fi
 def test_a_lead_who_hands_the_documents_to_themselves_lands_in_their_workspace(disputed, lead, pages_as):
     response = pages_as(lead).post("/p/trial/gold/adjudication/", {"adjudicators": lead.username})
     assert response["Location"] == f"/p/trial/work/{judging(lead).id}/"
+
+
+def test_a_large_hand_out_is_a_job_that_goes_on_where_it_died(
+    project, lead, first, second, judges, pages_as, monkeypatch
+):
+    texts, people = [TEXT, f"{TEXT}.", f"{TEXT}!"], [judge.username for judge in judges]
+    labelled(project, texts, {first: [[GOUT]] * 3, second: [[SEVERE_GOUT], [GOUT], [SEVERE_GOUT]]})
+    monkeypatch.setattr(handing_job, "MOST_AT_ONCE", 2)
+    monkeypatch.setattr(work, "DOCUMENTS_A_PAGE", 2)
+    form = {"adjudicators": people, "documents": "differing", "pool": "blind", "again": "on"}
+    assert "Handing out" in pages_as(lead).post("/p/trial/gold/adjudication/", form, follow=True).text
+    job = handing_job.jobs_of(project).get()
+    with pytest.raises(ZeroDivisionError):
+        handing_job.run(job, lambda done, total: 1 / 0)
+    for judge in judges:
+        finish(opened(judging(judge))[0], [GOUT])
+    run_job(job.id)
+    job.refresh_from_db()
+    assert job.result == {"documents": 2, "unanimous": 1, "in_progress": 0}
+    assert [judging(judge).worksheets.count() for judge in judges] == [2, 2]
+    [entry] = project.history.filter(kind=AdjudicationStarted.kind())
+    assert (entry.user, entry.data["documents"]) == (lead, 2)
+    assert "Handed out 2 documents." in pages_as(lead).get("/p/trial/gold/adjudication/").text
+
+
+def test_the_api_hands_out_in_the_background_if_it_is_asked_to(disputed, lead, judges, api_as):
+    api = api_as(lead)
+    queued = api.post(f"{API}/gold/adjudications/", {"adjudicators": ["judge one"], "background": True})
+    assert queued.status_code == 202
+    run_job(queued.json()["id"])
+    assert api.get(f"{API}/gold/adjudications/jobs/{queued.json()['id']}/").json()["result"]["documents"] == 1

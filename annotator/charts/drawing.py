@@ -14,7 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.ticker import MaxNLocator, MultipleLocator, PercentFormatter
 
-from annotator.charts.kinds import Bars, Chart, Dots, HeatMap, Lines, Point, Scatter, Series
+from annotator.charts.kinds import Bars, Chart, Dots, HeatMap, Lines, Point, Scatter, Series, Strips
 
 INK, MUTED, GRID, PAPER, BLUE, ORANGE = "#1c2430", "#596474", "#e3e7ed", "#fffffe", "#2458d3", "#b45309"
 IN_THE_DARK = {INK: "#e6e9ef", MUTED: "#a6b0bf", GRID: "#333c4a", PAPER: "#1a202a", BLUE: "#7fa6ff", ORANGE: "#f0a35e"}
@@ -139,6 +139,24 @@ def _scatter(figure: Figure, chart: Scatter) -> None:
         )
 
 
+def _strips(figure: Figure, chart: Strips) -> None:
+    figure.set_size_inches(2.1 * len(chart.panels) + 0.4, 2.8)
+    figure.set_layout_engine("constrained")
+    for axes, (title, sides) in zip(
+        figure.subplots(1, len(chart.panels), squeeze=False)[0], chart.panels.items(), strict=True
+    ):
+        for place, values in ((place, values) for place, values in enumerate(sides) if values):
+            # Of thousands, evenly spaced ones show the same shape. They are spread sideways, so that none is hidden.
+            shown = np.quantile(values, np.linspace(0, 1, min(len(values), CROWDED)), method="nearest")
+            sideways = 0.5 * ((0.5 + 0.618 * np.arange(len(shown))) % 1 - 0.5)
+            axes.plot(place + sideways, shown, clip_on=False, **_marker(BLUE if place else ORANGE, bool(place)))
+            axes.hlines(np.mean(values), place - 0.35, place + 0.35, color=INK, linewidth=1.2, zorder=3)
+        axes.set_xticks([0, 1], ["From\nscratch", "Assisted"], color=INK)
+        axes.set(ylabel=title, xlim=(-0.55, 1.55))
+        axes.tick_params(axis="y", labelcolor=MUTED)
+        axes.grid(axis="y")
+
+
 def _lines(figure: Figure, chart: Lines) -> None:
     figure.set_size_inches(7.6, 2.9)
     axes, lowest = figure.subplots(), 0.0
@@ -192,4 +210,11 @@ def _short(name: str, most: int) -> str:
 
 
 _NO_METADATA = dict.fromkeys(("Creator", "Date", "Format", "Type"))
-DRAW: dict[type, Any] = {Dots: _dots, Bars: _bars, HeatMap: _heat_map, Scatter: _scatter, Lines: _lines}
+DRAW: dict[type, Any] = {
+    Dots: _dots,
+    Bars: _bars,
+    HeatMap: _heat_map,
+    Scatter: _scatter,
+    Strips: _strips,
+    Lines: _lines,
+}

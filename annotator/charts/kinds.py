@@ -66,6 +66,12 @@ class Scatter(Struct, frozen=True):
     joined: bool = False
 
 
+class Strips(Struct, frozen=True):
+    """Panels by the title of their axis. Each has the values from scratch, and beside them the assisted ones."""
+
+    panels: dict[str, tuple[list[float], list[float]]]
+
+
 class Lines(Struct, frozen=True):
     """Up to three lines by name, the main one first. Each has a fraction, or None, for each number in `x`."""
 
@@ -76,4 +82,4 @@ class Lines(Struct, frozen=True):
     band: list[tuple[int, float, float]] = []  # a shaded range: its low and its high end at some numbers
 
 
-Chart = Dots | Bars | HeatMap | Scatter | Lines
+Chart = Dots | Bars | HeatMap | Scatter | Strips | Lines

@@ -100,6 +100,12 @@ def with_values(study: Study, sentence: str = "") -> str:
     return f"{sentence} These figures are of spans only: {'; '.join(remarks)}.".strip() if remarks else sentence
 
 
+@once_per_study
+def gains(study: Study) -> dict[MatchCriterion, Estimate]:
+    """How much more people agree with suggestions. Empty unless they share documents in both conditions."""
+    return gain(study.final("pairs")) if set(CONDITIONS) <= set(study.pair_conditions) else {}
+
+
 def in_words(f: Estimate) -> str | None:
     return None if f.value is None else band(f.value)
 
@@ -112,10 +118,10 @@ def in_words(f: Estimate) -> str | None:
 )
 def by_condition(study: Study) -> Table:
     # First, so that a large team's working memory for it is free again before the conditions' counts are kept.
-    gaps = gain(study.final("pairs")) if set(CONDITIONS) <= set(study.pair_conditions) else None
+    gaps = gains(study)
     criteria: dict[MatchCriterion, str] = {
-        "lenient": "Overlaps count (lenient F)",
-        "strict": "Exact spans only (strict F)",
+        "lenient": "Overlapping spans match (lenient F)",
+        "strict": "Only identical spans match (strict F)",
     }
     if not study.has_overlaps:
         criteria = {"lenient": F.title}

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 
-from annotator.models import Batch
+from annotator.models import Batch, Gold
 from annotator.queries.progress import AssignmentProgress
 from annotator.text.layers import VALUE_LAYERS
 from metrics.figures.actions import actions_saved
 from metrics.figures.columns import ACTIONS_SAVED, BATCH, CONDITION, DOCUMENTS, PER_DOCUMENT, PERSON, TIME_SAVED
+from metrics.figures.gold_scores import gold_in_scope
 from metrics.figures.savings import against_baseline
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import CONDITIONS, Study, divergence
@@ -132,8 +133,12 @@ def corpus(study: Study) -> Table:
     ]
     sizes = dict(Batch.objects.of(study.project).values_list("number", "size"))
     held = sizes[study.scope.batch] if study.scope.batch else sum(sizes.values())
-    finding = f"{len(each):,} of the {held:,} documents have been labelled."
-    return Table(columns, LazyRows([None, *(key for key in texts if key[0])] if each else [], row), finding=finding)
+    finding = f"Annotators have finished {len(each):,} of the {held:,} documents."
+    if imported := gold_in_scope(study).filter(origin=Gold.Origin.IMPORTED).count() if len(each) < held else 0:
+        came = f"{imported:,} of the {held:,} documents came with gold labels."
+        finding = f"{came} {finding}" if each else came
+    rows = LazyRows([None, *(key for key in texts if key[0])] if each else [], row)
+    return Table(columns, rows, "No annotator has finished a document here yet.", finding if each or imported else "")
 
 
 def _progress(shares: list[AssignmentProgress]) -> list[int]:

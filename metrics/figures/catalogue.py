@@ -163,6 +163,8 @@ EFFORT = (
         "effort/tests/",
         "For a paper",
         (
+            "per_batch.per_batch",
+            "significance.agreement_test",
             "significance.effort_tests",
             "significance.label_tests",
         ),

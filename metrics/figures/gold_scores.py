@@ -50,7 +50,7 @@ def _people(study: Study) -> list[int]:
     return [person for person in study.people if person in scored]
 
 
-def _gold_in_scope(study: Study) -> GoldQuerySet:
+def gold_in_scope(study: Study) -> GoldQuerySet:
     gold = Gold.objects.of(study.project)
     return gold.filter(document__batch__number=study.scope.batch) if study.scope.batch else gold
 
@@ -92,7 +92,7 @@ def against_gold(study: Study) -> Table:
     if len(people) > 1:
         overall = [EVERYONE, _agreement(study, "").documents, *scores(None), None]
         rows.append(Row(overall, study.documents_url("gold"), total=True))
-    waiting = _gold_in_scope(study).count() - _gold_in_scope(study).settled().count() if rows else 0
+    waiting = gold_in_scope(study).count() - gold_in_scope(study).settled().count() if rows else 0
     finding = (
         f"Documents whose gold is undecided or out of date are not counted ({waiting:,}), so these may be too high."
     )
@@ -145,7 +145,7 @@ def against_gold_by_label(study: Study) -> Table:
 def label_counts(study: Study) -> Table:
     gold: Counter[str] = Counter()
     scheme, documents = study.project.scheme, []
-    for page in in_pages(_gold_in_scope(study).settled(), "annotations"):
+    for page in in_pages(gold_in_scope(study).settled(), "annotations"):
         documents += [pk for pk, _ in page]
         gold.update(one.label for _, stored in page for one in items(scheme.resolved(stored), study.layer, scheme))
     if not documents:

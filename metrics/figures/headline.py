@@ -17,8 +17,9 @@ from metrics.measures.savings import NO_ASSISTED_WORK
 @layered_figure(
     "headline",
     "At a glance",
-    "Only finished documents count; agreement is micro F, on work from scratch where there is enough; actions saved "
-    "are against marking the same $spans by hand; a range is a 95% interval.",
+    "Only finished documents count. Agreement runs from 0 to 100, where 100 means that people marked the same $spans. "
+    "Actions saved compares correcting the suggestions with marking everything by hand. A range beside a figure is its "
+    "95% interval.",
     "tiles",
 )
 def headline(study: Study) -> Table:

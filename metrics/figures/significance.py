@@ -5,13 +5,26 @@ from statistics import fmean
 import numpy as np
 from msgspec import structs
 
+from annotator.charts.kinds import Strips
+from metrics.figures.agreement import gains
 from metrics.figures.columns import LABEL
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import Study
-from metrics.figures.table import Cell, Column, ColumnKind, Row, Table, layered_figure
+from metrics.figures.table import (
+    Cell,
+    Column,
+    ColumnKind,
+    Row,
+    Table,
+    explained,
+    layered_figure,
+    with_interval,
+    written,
+)
 from metrics.measures import ranks, savings
-from metrics.measures.counting import ASSISTED
+from metrics.measures.counting import ASSISTED, SCRATCH
 from metrics.measures.facts import Facts
+from metrics.measures.intervals import Estimate
 from metrics.measures.significance import BATCHES, Design, Significance, designs
 
 NOT_BOTH = "This needs finished work in both conditions."
@@ -73,6 +86,49 @@ def effort_tests(study: Study) -> Table:
         for result in results
     ]
     return Table([Column("measure", "Measure", "text"), *COLUMNS, *PAPERS], rows, NOT_BOTH)
+
+
+@layered_figure(
+    "agreement-test",
+    "Do people agree more with suggestions?",
+    "Each dot is two people's micro F. Névéol et al. (2011) compare such dots by a rank test, which counts each pair "
+    "as separate evidence. But the pairs share their people and their documents, so its p is often small by chance "
+    "alone. Go by our 95% interval, which comes from drawing the documents again.",
+)
+def agreement_test(study: Study) -> Table:
+    columns = [
+        *(Column("test", "Test", "text"), Column("pairs", "Pairs of people", "text")),
+        *(Column("scratch", "From scratch", "score"), Column("assisted", "Assisted", "score")),
+        *(Column("gain", "Gain", "points"), Column("paper_p", "The paper's p", "p")),
+    ]
+    ours = gains(study).get(study.scope.match)
+    if ours is None or ours.value is None:
+        return Table(columns, [], study.say("This needs shared documents with $spans, in both conditions."))
+    scratch, assisted = (study.agreement(condition).f_by_pair for condition in (SCRATCH, ASSISTED))
+    tests = [papers := ranks.mann_whitney([*assisted.values()], [*scratch.values()])]
+    if both := [pair for pair in scratch if pair in assisted]:
+        tests.append(ranks.wilcoxon([assisted[pair] for pair in both], [scratch[pair] for pair in both]))
+
+    def row(name: str, test: ranks.RankTestResult, gain: Estimate | None, p: Estimate | None) -> Row:
+        without, helped = fmean(test.scratch), fmean(test.assisted)
+        pairs = f"{len(test.scratch):,} and {len(test.assisted):,}"
+        return Row([name, pairs, without, helped, gain or helped - without, p], study.documents_url("disagreements"))
+
+    rows = [row("Bootstrap (ours)", papers, ours, None), *(row(test.name, test, None, test.p) for test in tests)]
+    dots = Strips(
+        {f"Agreement ({study.f_name})": ([100 * f for f in papers.scratch], [100 * f for f in papers.assisted])}
+    )
+    return Table(
+        columns, rows, finding=f"{_gain_in_words(ours)} The paper's p is {written(papers.p, 'p')}.", chart=dots
+    )
+
+
+def _gain_in_words(gain: Estimate) -> str:
+    points = f"{with_interval(gain, 'points')} points"
+    if gain.low is None or gain.high is None or gain.low <= 0 <= gain.high:
+        return f"No clear difference: with suggestions, agreement changes by {points}."
+    found = f"With suggestions, people agree {'more' if gain.low > 0 else 'less'}: {points}"
+    return f"{found}, for {explained(gain.note)}." if gain.note else f"{found}."
 
 
 @layered_figure(

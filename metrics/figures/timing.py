@@ -42,9 +42,9 @@ def person_row(study: Study, name: str, condition: str, cells: list[Any], show: 
 )
 def time_by_person(study: Study) -> Table:
     sheets = study.timed(study.sheets)
-    batches = Counter[tuple[str, str]]()
-    for person, _, condition in sheets.sums(("annotator", "batch", "condition")):
-        batches.update([(study.names[person], condition), ("", condition)])
+    worked = sheets.sums(("annotator", "batch", "condition"))
+    batches = Counter((study.names[person], condition) for person, _, condition in worked)
+    batches.update(("", condition) for _, condition in {key[1:] for key in worked})  # a shared batch is one batch
     rows = []
     for name, condition, sums in by_person(study, sheets, "active_ms", "verification_ms", "ms", "lookups", "actions"):
         seconds = sums["ms"] / 1000

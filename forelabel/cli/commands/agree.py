@@ -4,6 +4,7 @@ import click
 
 from annotator.text.layers import TRAITS, Layer
 from annotator.text.scheme import Scheme
+from annotator.wording import some
 from forelabel.cli.options.annotators import annotator_inputs
 from forelabel.cli.options.layers import layer_options
 from forelabel.cli.terminal import json_option, print_json, print_table, progress
@@ -71,7 +72,7 @@ def _print(figures: dict[str, Any]) -> None:
 
 
 def _print_scores(figures: dict[str, Any], layer: Layer, title: str) -> None:
-    pairs = [(" and ".join(pair["annotators"]), pair) for pair in figures["pairs"]]
+    pairs = [(" and ".join(pair["annotators"]), pair) for pair in figures["pairs"] if pair["documents"]]
     print_table(
         f"{title} by pair",
         ("Pair", "Documents", "Micro F", "95% interval", "Macro F", "Band"),
@@ -80,6 +81,8 @@ def _print_scores(figures: dict[str, Any], layer: Layer, title: str) -> None:
             for name, row in (*pairs, ("Mean over pairs", figures))
         ),
     )
+    if apart := len(figures["pairs"]) - len(pairs):
+        click.echo(f"Not listed: {some(apart, 'pair')} with no document in common.")
     alpha = ["Alpha"] if layer == "spans" else []
     print_table(
         f"{title} by label",

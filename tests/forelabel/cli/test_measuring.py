@@ -124,3 +124,10 @@ def test_an_input_with_each_document_once_is_one_annotator_whoever_did_its_parts
     parts = file("parts", document("1", FIVE, annotator="ana"), document("2", FIVE[:1]))
     found = figures("agree", parts, file("check", document("1", FIVE), document("2", [])))
     assert (found["annotators"], found["micro_f"]) == (["parts", "check"], pytest.approx(10 / 11))
+
+
+def test_pairs_with_no_document_in_common_are_counted_and_not_listed(file):
+    inputs = [file(name, document(id, FIVE)) for name, id in zip("abcd", "1122", strict=True)]
+    printed = run("agree", *inputs).output
+    assert ("a and b" in printed, "a and c" in printed) == (True, False)
+    assert "Not listed: 4 pairs with no document in common." in printed

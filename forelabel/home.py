@@ -26,3 +26,14 @@ def secret_key(folder: Path) -> str:
         if not key:
             file.write(key := secrets.token_urlsafe(50))
         return key
+
+
+def note_address(folder: Path, address: str) -> None:
+    """Keeps where the server answers, for commands that print a link to it."""
+    (folder / "address").write_text(address, encoding="utf-8")
+
+
+def last_address(folder: Path) -> str:
+    """Where the server was last started, or else where it starts by default."""
+    noted = folder / "address"
+    return noted.read_text(encoding="utf-8") if noted.exists() else "http://127.0.0.1:8000"

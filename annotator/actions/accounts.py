@@ -8,56 +8,29 @@ from django.conf import settings
 from django.contrib.auth import authenticate
 from django.core.mail import get_connection, send_mail
 from django.db import transaction
-from django.db.models import Count, Q
 from django.utils import timezone, translation
-from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
 from annotator import history, jobs
-from annotator.actions import links, people
+from annotator.actions import attempts, links, people
 from annotator.errors import InputError
 from annotator.history.entries.people import TokenMade, TokensRevoked
-from annotator.models import ApiToken, Attempt, Identity, Job, Link, Priority, User
-from annotator.models.people import digest_of, name_key
+from annotator.models import ApiToken, Identity, Job, Link, Priority, User
+from annotator.models.people import digest_of
 from annotator.queries.people import called, free_name
 
-ATTEMPTS_COUNT_FOR = timedelta(minutes=15)
-# A stranger elsewhere needs many more tries to lock a person out than that person has at their own desk.
-MOST_ATTEMPTS = {"both": 5, "who": 30, "address": 100}
 MAILED_LINK_HOURS = 2
-
-
-class TooManyAttempts(InputError):
-    """Too many recent tries for this name, or from this address."""
-
-    pass
 
 
 def sign_in(address: str, *, username: str, password: str) -> User:
     """The person with this name and password. `address` is the sender's IP address, by which tries are limited."""
-    who = _count_attempt(f"password {name_key(username)}", address)
+    attempts.count(subject := attempts.password_of(username), address)
     known = called(username)
     user = authenticate(username=known.username if known else "", password=password)
     if not isinstance(user, User):
         raise InputError(_("That name and password do not match."))
-    Attempt.objects.filter(who=who, address=address).delete()
+    attempts.made_on(subject).filter(address=address).delete()
     return user
-
-
-@transaction.atomic
-def _count_attempt(subject: str, address: str) -> str:
-    """Counts it before it is judged, so that guesses sent all at once are counted too."""
-    who = salted_hmac("attempt", subject, algorithm="sha256").hexdigest()
-    Attempt.objects.create(who=who, address=address)
-    recent = Attempt.objects.filter(Q(who=who) | Q(address=address), at__gt=timezone.now() - ATTEMPTS_COUNT_FOR)
-    made = recent.aggregate(
-        by_both=Count("id", filter=Q(who=who, address=address)),
-        by_who=Count("id", filter=Q(who=who)),
-        by_address=Count("id", filter=Q(address=address)),
-    )
-    if any(made[f"by_{what}"] > most for what, most in MOST_ATTEMPTS.items()):
-        raise TooManyAttempts(_("Too many tries. Wait 15 minutes, or ask your admin for a password link."))
-    return who
 
 
 def change_password(user: User, address: str, *, password: str, current: str = "") -> None:
@@ -76,7 +49,7 @@ def _confirm(user: User, address: str, password: str) -> None:
         raise InputError(_("This account has no password. Ask your admin for a password link if you need one."))
     try:
         sign_in(address, username=user.username, password=password)
-    except TooManyAttempts:
+    except attempts.TooManyAttempts:
         raise
     except InputError as error:
         raise InputError(_("That is not your present password."), field="current") from error
@@ -84,7 +57,7 @@ def _confirm(user: User, address: str, password: str) -> None:
 
 def ask_for_password_mail(address: str, *, email: str) -> None:
     """Queues a mail with a password link. It answers the same, and as fast, whether or not anyone has that address."""
-    _count_attempt(f"mail {email.casefold()}", address)
+    attempts.count(f"mail {email.casefold()}", address)
     payload = {"email": email, "language": translation.get_language()}
     jobs.enqueue("password-mail", None, payload, priority=Priority.WAITED_FOR)
 

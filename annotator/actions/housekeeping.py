@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from annotator import history, jobs
 from annotator.actions import uploads
-from annotator.actions.accounts import ATTEMPTS_COUNT_FOR
+from annotator.actions.attempts import ATTEMPTS_COUNT_FOR
 from annotator.actions.importing.storing import discard_hidden
 from annotator.db.paging import delete_in_steps
 from annotator.history.entries.documents import BatchRemoved

@@ -13,6 +13,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from annotator import history
+from annotator.actions import attempts
 from annotator.actions.people import add_member, confirm_right, create_user, end_links, lock_person, set_name_aside
 from annotator.errors import InputError
 from annotator.history.entries.people import (
@@ -151,6 +152,7 @@ def set_password(user: User, password: str) -> None:
     user.set_password(password)
     user.save(update_fields=["password"])
     Link.objects.filter(user=user, kind=Link.Kind.PASSWORD).delete()
+    attempts.made_on(attempts.password_of(user.username)).delete()  # guesses at the old one no longer lock them out
 
 
 def _use(link: Link, times: int = 1) -> None:

@@ -29,7 +29,8 @@ class NewAssignments(serializers.Serializer):
         default=1,
         allow_null=True,
         label="Each document is labelled by",
-        help_text="Agreement needs two people or more. In the API, null means everyone.",
+        help_text="Agreement needs two people or more. In the API, null means everyone, as it is by default in "
+        "training.",
     )
     condition = Choice(
         [
@@ -38,15 +39,15 @@ class NewAssignments(serializers.Serializer):
             (ALTERNATE, "Study: each person alternates, batch by batch"),
         ],
         required=False,
-        label="How",
+        label="How they label",
         style={"widget": "radios"},
     )
     control_percent = serializers.FloatField(
         min_value=0,
         max_value=50,
         required=False,
-        label="Control share (%)",
-        help_text="These documents come without suggestions, at random. They are how time saved is measured.",
+        label="Control share: documents without suggestions (%)",
+        help_text="They are drawn at random. Comparing them with the rest shows how much time suggestions save.",
     )
     control_hides_imported = serializers.BooleanField(
         default=False,
@@ -60,7 +61,7 @@ class NewAssignments(serializers.Serializer):
     purpose = Choice(
         [
             (Purpose.LABEL.value, "Labelling"),
-            (Purpose.TRAINING.value, "Training: shows the gold after each document"),
+            (Purpose.TRAINING.value, "Training: everyone you tick sees the gold after each document"),
             (Purpose.QUALITY.value, "Study: the gold, spoiled at random, as suggestions"),
         ],
         default=Purpose.LABEL.value,
@@ -68,7 +69,7 @@ class NewAssignments(serializers.Serializer):
         help_text="Training and this study need batches with gold, and stay out of the corpus and its figures.",
     )
     quality_percent = serializers.FloatField(
-        min_value=0, max_value=100, default=100, label="In that study, gold annotations left intact (%)"
+        min_value=0, max_value=100, default=100, label="Gold annotations left intact (%)"
     )
     note = note_field("A note for the annotators")
 
@@ -78,6 +79,8 @@ class NewAssignments(serializers.Serializer):
     def validate(self, given: dict[str, Any]) -> dict[str, Any]:
         batches = given.pop("batches")
         people = list(dict.fromkeys(given.pop("people")))
+        if given["purpose"] == Purpose.TRAINING and "per_document" not in self.initial_data:
+            given["per_document"] = None  # or only the first newcomer would get the batch
         if "control_percent" in given:
             given["control_share"] = given.pop("control_percent") / 100
         given["quality"] = given.pop("quality_percent") / 100

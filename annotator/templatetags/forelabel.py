@@ -72,6 +72,12 @@ def edit_gold(context: Any, document_id: int, look: str = "small", edits: Sequen
     return format_html('<a class="button {}" href="{}">Edit the gold</a>', look, gold_address(context, document_id, at))
 
 
+@register.inclusion_tag("annotator/parts/field.html")
+def field(shown: Any, autofocus: object = False) -> dict[str, Any]:
+    """One field of a `views.forms.Form`, with its label, help and errors."""
+    return {"field": shown, "autofocus": autofocus}
+
+
 @register.filter
 def short_id(name: str) -> str:
     """Cut in the middle, since the ids of one file's sentences differ only at the end."""

@@ -15,6 +15,7 @@ from annotator.actions import accounts
 from annotator.addresses import client_address
 from annotator.serializers.accounts import MailChange, NewToken, PasswordChange
 from annotator.views.forms import Form
+from annotator.views.shown_once import show_once
 from annotator.views.signing_in import connection_proof
 
 
@@ -32,12 +33,13 @@ def account(request: Request) -> HttpResponse:
         messages.success(request, _("Your mail address is saved."))
         return redirect("account")
     token = Form(request, NewToken, name="token")
-    token.submits(partial(accounts.new_token, user))
+    if token.submits(partial(accounts.new_token, user)):
+        show_once(request, _("Copy the token now. It is not shown again."), token.result[1])
+        return redirect("account")
     context = {
         "password": password,
         "mail": mail if settings.MAIL else None,
         "token": token,
-        "secret": token.result and token.result[1],
         "tokens": user.tokens.order_by("-id"),
         "provider": settings.OIDC,
         "is_connected": settings.OIDC and user.identities.filter(issuer=settings.OIDC.issuer).exists(),

@@ -19,6 +19,7 @@ from annotator.models.people import name_key
 from annotator.queries.holdings import holdings_by_project
 from annotator.serializers.accounts import NewPerson, PersonDetails
 from annotator.views.forms import Form, page_of
+from annotator.views.shown_once import show_once
 from annotator.views.stale import without_untouched
 
 
@@ -31,33 +32,39 @@ def front(request: Request) -> HttpResponse:
 @never_cache
 def everyone(request: Request) -> HttpResponse:
     form = Form(request, NewPerson)
-    added, link = form.result if form.submits(partial(links.add_person, request.user)) else (None, "")
+    if form.submits(partial(links.add_person, request.user)):
+        added, link = form.result
+        caption = f"Send this link to {added}, to choose a password within 7 days. It is shown only now."
+        show_once(request, caption, site_address(request, link))
+        return redirect("admin-people")
     found = User.objects.filter(name_key__contains=name_key(request.GET.get("q", "")))
     context = {
         "page": page_of(request, found.order_by("-is_active", "name_key").prefetch_related("memberships__project")),
         "form": form,
-        "person": added,
-        "link": link and site_address(request, link),
     }
     return render(request, "annotator/admin/people.html", context)
 
 
 @page(Access.ADMIN)
+@never_cache
 def person(request: Request, person_id: int) -> HttpResponse:
     user = get_object_or_404(User, id=person_id)
-    form = _details_form(request, user)
+    form = Form(request, PersonDetails, dict(PersonDetails(user).data), name="details")
     if form.submits(lambda **given: people.change_person(user, request.user, **without_untouched(request, given))):
         closed = f"The account of {user} is closed. Their finished work is kept, and any other can be assigned again."
         messages.success(request, "Saved." if user.is_active else closed)
         return redirect("admin-people" if user.is_superuser or user != request.user else "home")
-    return _person_page(request, person_id, form=form)
+    user.refresh_from_db()  # a refused change has been set on it
+    context = {"person": user, "form": form, "places": holdings_by_project(user)}
+    return render(request, "annotator/admin/person.html", context)
 
 
 @button(Access.ADMIN)
-@never_cache
 def password_link(request: Request, person_id: int) -> HttpResponse:
     link = links.password_link(get_object_or_404(User, id=person_id), request.user)
-    return _person_page(request, person_id, link=site_address(request, link))
+    caption = "Send them this link. It works once, for 3 days, and is shown only now."
+    show_once(request, caption, site_address(request, link))
+    return redirect("admin-person", person_id)
 
 
 @button(Access.ADMIN)
@@ -65,21 +72,6 @@ def revoke_tokens(request: Request, person_id: int) -> HttpResponse:
     accounts.revoke_tokens(get_object_or_404(User, id=person_id))
     messages.success(request, "Their API tokens no longer work.")
     return redirect("admin-person", person_id)
-
-
-def _details_form(request: Request, user: User) -> Form:
-    return Form(request, PersonDetails, dict(PersonDetails(user).data), name="details")
-
-
-def _person_page(request: Request, person_id: int, form: Form | None = None, link: str = "") -> HttpResponse:
-    user = User.objects.get(id=person_id)
-    context = {
-        "person": user,
-        "form": form or _details_form(request, user),
-        "link": link,
-        "places": holdings_by_project(user),
-    }
-    return render(request, "annotator/admin/person.html", context)
 
 
 @page(Access.ADMIN)

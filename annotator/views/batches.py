@@ -37,7 +37,8 @@ def batches(request: Request, project: Project) -> HttpResponse:
         if people := {assignment.user_id for assignment in form.result}:
             messages.success(request, f"Assigned. {len(people)} {pluralize(len(people), 'person,people')} can start.")
         else:
-            messages.warning(request, "Nothing new to assign: those batches already have these people, or enough.")
+            cause = "each of those documents has as many people as you asked for, or these people have had it already"
+            messages.warning(request, f"Nothing new to assign: {cause}.")
         return redirect(reverse("batches", args=[project.slug], query={"page": request.GET.get("page", 1)}))
     listed = Batch.objects.of(project).select_related("upload").order_by("number")
     # A new batch would otherwise be on the last page, with all of a large pool ticked beside it.
@@ -55,6 +56,7 @@ def batches(request: Request, project: Project) -> HttpResponse:
         "rows": rows,
         "form": form,
         "only": bool(only),
+        "is_member": project.memberships.filter(user=request.user, active=True).exists(),  # an admin need not be
         "has_unassigned": listed.filter(assignments=None).exists(),
         "with_spans": sum(row.has_imported_spans for row in rows),
         "imported": just_imported(request, project),

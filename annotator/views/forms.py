@@ -151,17 +151,18 @@ class Form:
 
     @property
     def errors(self) -> list[str]:
-        """The errors that belong to no field."""
-        return [error for name, errors in self._errors.items() if name not in self._input.fields for error in errors]
+        """The errors that belong to no field that can be seen."""
+        seen = {name for name, field in self._input.fields.items() if field.style.get("widget") != "hidden"}
+        return [error for name, errors in self._errors.items() if name not in seen for error in errors]
 
     def __iter__(self) -> Iterator[ShownField]:
         return (self[name] for name, field in self._input.fields.items() if not field.read_only)
 
     def __getitem__(self, name: str) -> ShownField:
         field = self._input.fields[name]
-        if self.sent:
-            many = isinstance(field, serializers.ManyRelatedField | serializers.MultipleChoiceField)
-            many |= field.style.get("widget") == "checkboxes"
+        many = isinstance(field, serializers.ManyRelatedField | serializers.MultipleChoiceField)
+        many |= field.style.get("widget") == "checkboxes"
+        if self.sent and (many or name in self._data):  # a control that did not apply was not sent
             value = self._data.getlist(name) if many else self._data.get(name)
         else:
             has_default = field.default is not serializers.empty and not callable(field.default)

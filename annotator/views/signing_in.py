@@ -17,7 +17,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
 from annotator.access import Access, page
-from annotator.actions import accounts
+from annotator.actions import accounts, attempts
 from annotator.addresses import client_address, site_address
 from annotator.errors import InputError
 from annotator.models import Identity, Link, User
@@ -40,7 +40,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
         nonlocal status
         try:
             return accounts.sign_in(client_address(request), **given)
-        except accounts.TooManyAttempts:
+        except attempts.TooManyAttempts:
             status = 429
             raise
 

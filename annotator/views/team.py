@@ -8,10 +8,12 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.defaultfilters import pluralize
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
 
 from annotator.access import Access, Request, button, page
 from annotator.actions import imported_work, leaving, links, people
-from annotator.addresses import site_address
+from annotator.addresses import next_page, site_address
 from annotator.models import Membership, Project, Role, Worksheet
 from annotator.models.work import HELD
 from annotator.queries.holdings import holdings_of, imported_counts
@@ -19,21 +21,24 @@ from annotator.queries.links import usable_links
 from annotator.serializers import checked
 from annotator.serializers.people import ROLES, Invitation, MemberDetails, NewMember, NewOwner, Successors
 from annotator.views.forms import Form
+from annotator.views.shown_once import show_once
 from annotator.views.stale import without_untouched
 
 
 @page(Access.LEAD)
+@never_cache
 def team(request: Request, project: Project) -> HttpResponse:
     invitation = Form(request, Invitation, name="invite")
-    invitation.submits(partial(links.invite, project, request.user))
+    if invitation.submits(partial(links.invite, project, request.user)):
+        _show_invitation(request, site_address(request, invitation.result))
+        return redirect("team", project.slug)
     member = Form(request, NewMember, name="add")
     if member.submits(partial(people.add_member_by_name, project, request.user)):
         messages.success(request, f"{member.result.user} is on the team.")
-        return redirect("team", project.slug)
+        return redirect(next_page(request) or reverse("team", args=[project.slug]))
     unfinished = Worksheet.objects.of(project).filter(state__in=HELD)
     left, imported = dict(unfinished.values_list("user").annotate(Count("id"))), imported_counts(project)
     memberships = project.memberships.select_related("user").order_by("-active", "user__username")
-    new_link = site_address(request, invitation.result) if invitation.result else ""
     context = {
         "members": [
             (one, left.get(one.user_id, 0), imported.get(one.user_id, 0))
@@ -43,12 +48,17 @@ def team(request: Request, project: Project) -> HttpResponse:
         "able": set(project.memberships.able().values_list("id", flat=True)),
         "roles": ROLES,
         "invitation": invitation,
-        "new_link": new_link,
-        "only_here": urlsplit(new_link).hostname in ("localhost", "127.0.0.1", "::1"),
         "invitations": usable_links().filter(project=project).order_by("id"),
         "member": member,
     }
     return render(request, "annotator/projects/team.html", context)
+
+
+def _show_invitation(request: Request, link: str) -> None:
+    show_once(request, "Send this link to the people whom you invite. It is shown only now.", link)
+    if urlsplit(link).hostname in ("localhost", "127.0.0.1", "::1"):
+        remedy = "start “forelabel serve --host 0.0.0.0”, and put this computer's network address in the link"
+        messages.warning(request, f"It opens on this computer only. For people on other computers, {remedy}.")
 
 
 @page(Access.LEAD)

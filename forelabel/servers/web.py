@@ -16,6 +16,7 @@ from django.urls import get_resolver
 from annotator.errors import InputError
 from annotator.middleware.guards import FORM_OVERHEAD_BYTES
 from forelabel.environment import LOOPBACK
+from forelabel.home import note_address
 from forelabel.servers.heap import share_one_heap
 from forelabel.servers.workers import keep_children_working
 
@@ -40,7 +41,8 @@ def serve(host: str, port: int, on_ready: Callable[[str], None], *, demo: bool =
     get_resolver().reverse_dict  # noqa: B018 (loads the views now, not during the first request)
     gc.freeze()  # what is loaded by now stays: the collector need not scan it, nor a fork copy it
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
-    on_ready(settings.PUBLIC_URL or f"http://{name}:{listener.getsockname()[1]}")
+    note_address(settings.HOME, address := f"http://{name}:{listener.getsockname()[1]}")
+    on_ready(settings.PUBLIC_URL or address)
     if settings.REDIS_URL and connection.vendor == "postgresql" and sys.platform != "win32":
         _run_gunicorn(marked, listener, processes or min(os.cpu_count() or 1, 4))
     else:

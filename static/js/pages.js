@@ -29,12 +29,13 @@ async function keepLive(wait) {
   keepLive(Math.min(wait * 1.3, SLOWEST_LOOK_MS));
 }
 
-// data-confirm: a question to ask before a form is sent. A form that has been sent shows that it is busy.
+// data-confirm: a question to ask before a form is sent. A form that has been sent shows that it is busy,
+// unless it has a target: this page then stays, as it does for a download, and the form can be sent again.
 document.addEventListener("submit", (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   const question = event.submitter?.dataset.confirm ?? form.dataset.confirm;
   if (form.ariaBusy === "true" || (question && !confirm(question))) event.preventDefault();
-  else if (form.method === "post" && !event.defaultPrevented) form.ariaBusy = "true";
+  else if (form.method === "post" && !form.target && !event.defaultPrevented) form.ariaBusy = "true";
 });
 addEventListener("pageshow", () => {
   for (const form of document.forms) form.ariaBusy = null;
@@ -60,6 +61,23 @@ document.addEventListener("change", ({ target }) => {
   }
   if (target.closest("[data-submit]")) target.form?.requestSubmit();
 });
+
+// data-when="NAME=VALUE": a fieldset that is shown, and sent, only while that control has that value.
+// data-unless is the opposite. A fieldset with an error stays, so that no error is ever out of sight.
+function fitToChoices() {
+  for (const part of document.querySelectorAll("fieldset")) {
+    const condition = part.dataset.when ?? part.dataset.unless;
+    if (!condition || !part.form) continue;
+    const [name, value] = condition.split("=");
+    const applies = (new FormData(part.form).get(name) === value) === "when" in part.dataset;
+    part.disabled = !applies;
+    part.hidden = !applies && !part.querySelector(".invalid");
+  }
+}
+document.addEventListener("change", fitToChoices);
+addEventListener("pageshow", fitToChoices); // by then, the browser has put back what was chosen before
+fitToChoices();
+for (const folded of document.querySelectorAll("details:has(.invalid)")) folded.setAttribute("open", "");
 
 // data-key: a button, link or checkbox that this key clicks. A key that is held down clicks it once.
 document.addEventListener("keydown", (event) => {

@@ -33,9 +33,10 @@ def test_an_admin_deletes_undoes_checks_and_backs_up(browse, project, admin):
     expect(page.get_by_text("Batch 2 is back")).to_be_visible()
     assert Batch.objects.of(project).count() == 2
     page.goto("/admin/data/")
-    with page.expect_download() as download:
-        page.get_by_role("button", name="Download a backup").click()
-    assert zipfile.is_zipfile(download.value.path())
+    for _ in range(2):
+        with page.expect_download() as download:
+            page.get_by_role("button", name="Download a backup").click()
+        assert zipfile.is_zipfile(download.value.path())
     page.get_by_role("button", name="Check now").click()
     expect(page.get_by_text("Checking…")).to_be_visible()
     run_jobs()

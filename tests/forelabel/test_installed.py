@@ -75,6 +75,7 @@ def test_serve_prints_a_link_that_creates_the_admin_once(installed):
         form = {"username": "admin", "password": PASSWORD, "csrfmiddlewaretoken": admin.cookies["csrftoken"]}
         assert "New project" in admin.post(link, form).text
         assert visitor().get(link).status_code == 404
+        assert installed.run("user link admin").stdout.startswith(link.partition("/link/")[0] + "/link/")
 
 
 def test_the_demo_s_links_open_a_workspace_and_filled_dashboards(installed):

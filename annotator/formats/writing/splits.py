@@ -15,6 +15,7 @@ from annotator.text.document import Document
 from annotator.text.pick_marks import is_targeted
 
 SETS = ("train", "dev", "test")
+LARGEST_RATIO = 20  # up to this sum, shares are a ratio, such as 8/1/1 or 0.8/0.2, and above it per cent
 UNFAIR = "Documents in dev or test that a learner picked, so that scores there do not stand for the pool"
 
 
@@ -31,6 +32,11 @@ class Splits(Struct, frozen=True):
         train, *dev, test = map(float, parts)
         if not train:
             raise InputError("The share of the training set cannot be 0.", field="splits")
+        total = train + sum(dev) + test
+        if total > LARGEST_RATIO and not 99 <= total <= 101:  # 33/33/33 is as good as 100
+            raise InputError(
+                f"{shares} adds up to {total:g}. Give shares that make 100, such as 80/10/10.", field="splits"
+            )
         return cls((train, sum(dev), test), seed)
 
     def sets(self, documents: Iterable[Document], notices: Notices) -> Iterator[tuple[str, Iterator[Document]]]:

@@ -10,6 +10,7 @@ from annotator.serializers import checked
 from annotator.serializers.accounts import NewPerson, NewToken
 from forelabel.cli.installation import ready_database
 from forelabel.cli.terminal import notify
+from forelabel.home import last_address
 
 
 @click.group("user")
@@ -56,4 +57,4 @@ def token(name: str, purpose: str, days: int | None) -> None:
 
 
 def _print_link(path: str) -> None:
-    click.echo(f"{settings.PUBLIC_URL or 'http://127.0.0.1:8000'}{path}")
+    click.echo(f"{settings.PUBLIC_URL or last_address(settings.HOME)}{path}")

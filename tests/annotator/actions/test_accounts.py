@@ -7,7 +7,7 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
-from annotator.actions import accounts, links, people
+from annotator.actions import accounts, attempts, links, people
 from annotator.errors import InputError
 from annotator.models import ApiToken, Attempt, Link, Worksheet
 from annotator.queries.people import admins, called
@@ -22,7 +22,10 @@ def sign_in(name, password=PASSWORD, **request):
 
 
 def shown_once(response):
-    return re.search(r'id="shown-once" readonly value="([^"]+)"', response.text)[1]
+    """The secret on the page that a form leads to. Reloading that page neither shows it nor makes another."""
+    page, reloaded = (response.client.get(response.url).text for _ in range(2))
+    assert "shown-once" not in reloaded
+    return re.search(r'id="shown-once" readonly value="([^"]+)"', page)[1]
 
 
 def with_token(secret):
@@ -48,12 +51,12 @@ def test_guessing_is_stopped_for_a_while_but_does_not_lock_out_the_person_elsewh
     assert sign_in("first", headers={"X-Forwarded-For": "192.0.2.9"}).status_code == 429
     assert sign_in("second").status_code == 302
     assert sign_in("first", REMOTE_ADDR="192.0.2.1").status_code == 302
-    Attempt.objects.update(at=timezone.now() - accounts.ATTEMPTS_COUNT_FOR)
+    Attempt.objects.update(at=timezone.now() - attempts.ATTEMPTS_COUNT_FOR)
     assert sign_in("first").status_code == 302
 
 
 def test_guessing_from_many_addresses_or_at_many_names_is_stopped_too(first, monkeypatch):
-    monkeypatch.setattr(accounts, "MOST_ATTEMPTS", {"both": 5, "who": 3, "address": 3})
+    monkeypatch.setattr(attempts, "MOST_ATTEMPTS", {"both": 5, "who": 3, "address": 3})
     assert [sign_in("first", "x", REMOTE_ADDR=f"192.0.2.{n}").status_code for n in range(4)] == [200, 200, 200, 429]
     assert [sign_in(f"name {n}", "x").status_code for n in range(4)] == [200, 200, 200, 429]
 
@@ -83,6 +86,19 @@ def test_an_admin_s_link_resets_a_password_once_and_ends_every_other_way_in(admi
     assert [Client().get(used).status_code for used in (link, older)] == [404, 404]
     assert (session.get("/").status_code, script.get("/api/v1/me/").status_code) == (302, 401)
     assert sign_in("first", NEW).status_code == 302
+
+
+def test_a_password_link_lifts_the_lockout_of_its_owner_alone(first, second):
+    for name in ["first", "second"] * 5:
+        sign_in(name, "wrong")
+    assert sign_in("first").status_code == 429
+    Client().post(links.password_link(first), {"password": NEW})
+    assert (sign_in("first", NEW).status_code, sign_in("second").status_code) == (302, 429)
+
+
+def test_reloading_the_team_page_makes_no_second_invitation(lead, pages_as):
+    assert "/link/" in shown_once(pages_as(lead).post("/p/trial/team/", {"form": "invite"}))
+    assert Link.objects.count() == 1
 
 
 def test_links_expire(project, first):

@@ -109,6 +109,17 @@ def test_splits_are_seeded_and_keep_a_source_together(tmp_path):
     assert sets_of(tmp_path, documents, Splits(seed=2)) != sets
 
 
+def test_shares_are_per_cent_or_a_small_ratio():
+    assert [Splits.parse(one).shares for one in ("33/33/33", "8/1/1", "0.8/0.2")] == [
+        (33,) * 3,
+        (8, 1, 1),
+        (0.8, 0, 0.2),
+    ]
+    for shares, total in (("80/20/20", 120), ("80/10", 90)):
+        with pytest.raises(InputError, match=f"adds up to {total}"):
+            Splits.parse(shares)
+
+
 def test_convert_splits_sentences_and_prints_json_lines(tmp_path):
     record = {"id": "d", "text": "No fever. Has gout.", "spans": [{"start": 14, "end": 18, "label": "Disease"}]}
     result = run("convert", str(save(tmp_path, "a.jsonl", json.dumps(record))), "--split", "sentences")

@@ -6,6 +6,7 @@ from annotator.actions import links
 from annotator.actions.guidelines import write_guidelines
 from annotator.models import Link
 from annotator.queries.guidelines import news
+from annotator.text import Document, Span
 from tests.support import PASSWORD, add_batches, finish, give, opened
 
 
@@ -21,7 +22,7 @@ def test_the_first_admin_is_led_from_the_sign_in_page_to_the_upload(db):
 
 def test_an_invitation_has_the_public_address_or_says_that_it_opens_only_here(pages_as, lead, settings):
     def invite():
-        return pages_as(lead).post("/p/trial/team/", {"form": "invite"}, headers={"Host": "localhost"}).text
+        return pages_as(lead).post("/p/trial/team/", {"form": "invite"}, HTTP_HOST="localhost", follow=True).text
 
     assert "on this computer only" in invite()
     settings.PUBLIC_URL = "https://labels.example.org"
@@ -46,3 +47,17 @@ def test_guidelines_are_new_only_once_there_is_something_to_read(project, first)
     assert news(project, first) == ""
     write_guidelines(project, None, text="Mark every illness.")
     assert news(project, first) == "unread"
+
+
+def test_each_newcomer_gets_the_whole_training_batch(project, lead, first, second, person, api_as):
+    add_batches(project, [Document("1", "gout", (Span(0, 4, "Disease"),))], spans_as="gold")
+    third = person("third", project)
+    for people in (["first"], ["second", "third"]):
+        api_as(lead).post(
+            "/api/v1/projects/trial/assignments/", {"batches": [1], "people": people, "purpose": "training"}
+        )
+    assert [one.worksheets.count() for one in (first, second, third)] == [1, 1, 1]
+
+
+def test_the_error_of_a_hidden_field_is_shown(project, admin, pages_as):
+    assert "There is already a project at" in pages_as(admin).post("/projects/new/", {"slug": "trial"}).text

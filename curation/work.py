@@ -10,6 +10,7 @@ from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotator.actions.saving import SavedChange
+from annotator.chunks import chunked
 from annotator.db.fields import AnnotationsField
 from annotator.jobs import ProgressCallback
 from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
@@ -61,8 +62,7 @@ def priority_for(batches: Iterable[Batch]) -> Priority:
 def pages_of(batches: Sequence[Batch], progress: ProgressCallback | None = None) -> Iterator[Documents]:
     """The documents in order. Small batches share a page, and a large one is cut into several."""
     done, total = 0, sum(batch.size for batch in batches)
-    runs = (batches[start : start + BATCHES_A_PAGE] for start in range(0, len(batches), BATCHES_A_PAGE))
-    for together in (group for run in runs for group in grouped(run, DOCUMENTS_A_PAGE)):
+    for together in (group for run in chunked(batches, BATCHES_A_PAGE) for group in grouped(run, DOCUMENTS_A_PAGE)):
         documents = StoredDocument.objects.filter(batch__in=together).order_by("batch__number", "position")
         size = sum(batch.size for batch in together)
         for start in range(0, size, DOCUMENTS_A_PAGE):

@@ -10,6 +10,7 @@ from msgspec import Meta, Struct
 
 from annotator.actions import opening, saving
 from annotator.actions.saving import Change, RowId, SaveOutcome
+from annotator.chunks import chunked
 from annotator.errors import InputError
 from annotator.models import Assignment, Project, State, User
 from annotator.queries.workspace import (
@@ -47,8 +48,7 @@ class Reply(Struct):
 def exchange(project: Project, user: User, assignment: Assignment, asked: Exchange) -> Reply:
     """Saves the changes and opens the wanted worksheets, in as few short transactions as will do."""
     *earlier, last = _portions(asked.changes)
-    step = WORKSHEETS_A_TRANSACTION
-    wants = [set(asked.want[start : start + step]) for start in range(0, len(asked.want), step)] or [set()]
+    wants = list(map(set, chunked(asked.want, WORKSHEETS_A_TRANSACTION))) or [set()]
     held_up: set[int] = set()
     outcomes, worksheets, unready, fresh = [], [], [], set()
     # The last changes and the first worksheets share a commit, so that the usual request waits for the disk once.

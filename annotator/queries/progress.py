@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, Q, QuerySet
 
+from annotator.chunks import chunked
 from annotator.models import UNFINISHED, Assignment, Batch, Job, JobState, Purpose, State, StoredDocument, Worksheet
 from annotator.queries.finding import with_imported_spans
 
@@ -85,10 +86,9 @@ class BatchProgress:
 def of_assignments(assignments: QuerySet[Assignment]) -> list[AssignmentProgress]:
     ordered = assignments.select_related("user", "batch").order_by("batch__number", "round", "id")
     shares = {assignment.id: AssignmentProgress(assignment, Counter()) for assignment in ordered}
-    ids = sorted(shares)
-    for start in range(0, len(ids), ASSIGNMENTS_A_READ):
+    for ids in chunked(sorted(shares), ASSIGNMENTS_A_READ):
         # With the ids spelled out and no other column named, both databases answer from an index alone.
-        sheets = Worksheet.objects.filter(assignment__in=ids[start : start + ASSIGNMENTS_A_READ])
+        sheets = Worksheet.objects.filter(assignment__in=ids)
         for assignment, state, count in sheets.values_list("assignment", "state").annotate(count=Count("*")):
             shares[assignment].states[state] = count
     return list(shares.values())

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import islice
 from typing import Any
 from uuid import uuid4
 
@@ -13,6 +12,7 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from annotator import jobs, wording
+from annotator.chunks import chunked
 from annotator.errors import InputError
 from annotator.jobs import ProgressCallback
 from annotator.models import Job, Priority, Project, User
@@ -149,7 +149,7 @@ def _work_out(preview: CorrectionPreview, search: Search, progress: ProgressCall
     ticks, action = order.ticks, order.action
     usual = _usual_concept(preview, search, action)
     found, unfound, changes = ticks.lines(search, progress), set(ticks.only or ()), 0
-    while page := dict(islice(found, DOCUMENTS_A_PAGE)):
+    for page in map(dict, chunked(found, DOCUMENTS_A_PAGE)):
         held = held_gold(project, [pk for pk in page if pk not in search.withheld])
         for pk, lines in page.items():
             unfound.difference_update(line.key for line in lines if unfound)

@@ -12,6 +12,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotator.actions.gold import NewGold
+from annotator.chunks import chunked
 from annotator.models import Gold, Project, StoredDocument, Worksheet
 from annotator.text import Annotations
 from curation.gold.by_rule import Build, Builder
@@ -61,5 +62,4 @@ def held_gold(project: Project, documents: Collection[int]) -> dict[int, HeldGol
 
 def paged(documents: Collection[int], size: int = DOCUMENTS_A_PAGE) -> Iterator[list[int]]:
     """The ids in order, a few hundred at a time."""
-    ids = sorted(documents)
-    return (ids[start : start + size] for start in range(0, len(ids), size))
+    return chunked(sorted(documents), size)

@@ -9,6 +9,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from annotator import history, jobs
+from annotator.chunks import chunked
 from annotator.db.bulk import insert_rows, update_rows
 from annotator.models import Assignment, Job, JobState, Project, Purpose, Worksheet
 from annotator.queries.finding import numbered_batches
@@ -173,15 +174,15 @@ def _store_misses(project: Project, misses: dict[Phrase, Miss]) -> None:
     waiting = project.missed_phrases.filter(verdict="")
     stored = list(project.missed_phrases.order_by("verdict", "lapsed").values_list("id", "label", "phrase"))
     known = {phrase_of(project, label, phrase): pk for pk, label, phrase in stored}
-    gone = list({pk for pk, _, _ in stored} - {known.get(phrase) for phrase in misses})
-    for start in range(0, len(gone), ROWS_A_WRITE):
-        unmarked = waiting.filter(id__in=gone[start : start + ROWS_A_WRITE])
+    gone = {pk for pk, _, _ in stored} - {known.get(phrase) for phrase in misses}
+    for ids in chunked(gone, ROWS_A_WRITE):
+        unmarked = waiting.filter(id__in=ids)
         unmarked.filter(lapsed=False).delete()
         unmarked.update(spans=0, examples=[])
-    fields, found = ["spans", "examples", "by_rule", "proposal"], list(misses.items())
-    for start in range(0, len(found), ROWS_A_WRITE):
+    fields = ["spans", "examples", "by_rule", "proposal"]
+    for found in chunked(misses.items(), ROWS_A_WRITE):
         new, changed = [], []
-        for phrase, miss in found[start : start + ROWS_A_WRITE]:
+        for phrase, miss in found:
             values = [getattr(miss, name) for name in fields]
             if phrase in known:
                 changed.append([*values, known[phrase]])

@@ -15,6 +15,7 @@ from annotator import history
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_decisions
 from annotator.actions.new_worksheets import add_worksheets
 from annotator.actions.saving import SavedChange
+from annotator.chunks import chunked
 from annotator.models import UNFINISHED, Assignment, Batch, Condition, Gold, Project, Purpose, State, Worksheet
 from annotator.models.gold import AS_MADE, NEVER_CURRENT
 from annotator.models.work import JUDGING
@@ -49,8 +50,8 @@ def after_assigning(project: Project, batches: Sequence[Batch], **signal: Any) -
     moved = judged.filter(Q(state=State.FINISHED) & ~is_adjudicated | Q(state__in=UNFINISHED) & is_adjudicated)
     reopened = Gold.objects.filter(document__batch__in=batches).exclude(reopened="")
     documents = sorted({*moved.values_list("document", flat=True), *reopened.values_list("pk", flat=True)})
-    for start in range(0, len(documents), DOCUMENTS_A_PAGE):
-        update_gold(project, documents[start : start + DOCUMENTS_A_PAGE], call_consensus=False)
+    for page in chunked(documents, DOCUMENTS_A_PAGE):
+        update_gold(project, page, call_consensus=False)
 
 
 @transaction.atomic

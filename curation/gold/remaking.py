@@ -12,6 +12,7 @@ from django.db import transaction
 
 from annotator import jobs
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_gold
+from annotator.chunks import chunked
 from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Gold, GoldRule, Job, Project, StoredDocument
 from annotator.queries.finding import numbered_batches
@@ -56,8 +57,7 @@ def _build_again(project: Project, rule: GoldRule, outdated: Sequence[int], prog
 
 
 def _pages(ids: Sequence[int]) -> Iterator[Documents]:
-    for start in range(0, len(ids), DOCUMENTS_A_PAGE):
-        yield StoredDocument.objects.filter(id__in=ids[start : start + DOCUMENTS_A_PAGE])
+    return (StoredDocument.objects.filter(id__in=page) for page in chunked(ids, DOCUMENTS_A_PAGE))
 
 
 def _store(project: Project, rule_id: int | None, gold: Mapping[int, NewGold | None]) -> None:

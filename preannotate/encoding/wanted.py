@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef
 from django.db.models.functions import Length
 
+from annotator.chunks import chunked
 from annotator.models import Assignment, Project, Purpose, State, StoredDocument, Worksheet
 from preannotate.models.learning import DocumentVectors, TrainingExample
 from preannotate.queries.reach import MOST_SWEPT, waiting_documents
@@ -65,7 +66,7 @@ def latest_examples(project: Project, count: int) -> list[int]:
 def within(project: Project, limit: Limit, documents: Iterable[int]) -> Sizes:
     """The first of these documents that fit. Those that are too long, or whose batch is deleted, are passed over."""
     found, room = {}, limit.characters
-    for document, size in islice(_measured(project, iter(dict.fromkeys(documents))), limit.documents):
+    for document, size in islice(_measured(project, dict.fromkeys(documents)), limit.documents):
         if (room := room - size) < 0:
             break
         found[document] = size
@@ -83,7 +84,7 @@ def _next_of_everyone(project: Project, further: int, depth: int) -> list[int]:
     return [one for row in zip_longest(*waiting_documents(project, further, depth)) for one in row if one]
 
 
-def _measured(project: Project, documents: Iterator[int]) -> Iterator[tuple[int, int]]:
-    while some := list(islice(documents, 500)):
+def _measured(project: Project, documents: Iterable[int]) -> Iterator[tuple[int, int]]:
+    for some in chunked(documents, 500):
         sizes = dict(StoredDocument.objects.of(project).filter(id__in=some).values_list("id", Length("text")))
         yield from ((one, sizes[one]) for one in some if 0 < sizes.get(one, 0) <= LONGEST_TEXT)

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import islice
 from typing import TYPE_CHECKING
 
+from annotator.chunks import chunked
 from annotator.text import Document, Span
 from annotator.text.annotations import NOTHING, distinct
 from preannotate.learner.tokens import Place, Tokens
@@ -107,8 +107,7 @@ def prepare(
         doc.table = table
         return doc
 
-    remaining = iter(documents)
-    while some := list(islice(remaining, 50)):
+    for some in chunked(documents, 50):
         # One at a time where possible: all that a prediction works out stays with its document, and takes room.
         docs: Iterable[PreparedDocument] = map(
             prepared, some, pipeline.suggest([one.annotated(NOTHING) for one in some])

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 from django.db.models import Exists, OuterRef
 
+from annotator.chunks import chunked
 from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Condition, Gold, Project, StoredDocument, Worksheet
 from annotator.text import Annotations, Scheme, Span
@@ -71,8 +72,8 @@ def collect(project: Project) -> Learning:
             return collect(project)
         whole = latest_finished(project, batches, MOST_AT_ONCE)
         documents = list(dict.fromkeys([*whole, *(document for _, _, document in unread if document)]))
-        for at in range(0, len(documents), _A_TRANSACTION):
-            learning = _write(project, documents[at : at + _A_TRANSACTION])
+        for some in chunked(documents, _A_TRANSACTION):
+            learning = _write(project, some)
         if labels_with_ids(project.scheme):
             _collect_choices(project, batches, [document for _, _, document in unread if document])
     Unread.objects.filter(id__in=[row[0] for row in unread]).delete()
@@ -85,10 +86,10 @@ def _collect_choices(project: Project, batches: Collection[int], single: list[in
 
     whole = [*documents_with_choices(project, batches), *latest_finished(project, batches, MOST_CHOICES_AT_ONCE)]
     documents = sorted({*whole, *single})
-    for at in range(0, len(documents), _A_TRANSACTION):
+    for some in chunked(documents, _A_TRANSACTION):
         with transaction.atomic():
             if locked(project).mode == Mode.ON:
-                write_choices(Project.objects.get(id=project.id), documents[at : at + _A_TRANSACTION])
+                write_choices(Project.objects.get(id=project.id), some)
 
 
 @transaction.atomic

@@ -12,6 +12,7 @@ from math import ceil, sqrt
 from operator import attrgetter
 from typing import NamedTuple
 
+from annotator.chunks import chunked
 from annotator.text import Document
 from annotator.text.scripts import word_count
 from preannotate.learner.tokens import hashed
@@ -54,7 +55,7 @@ def pick(
     lots, ranking = _Lots(size, seen), _Ranking(size, seen, appraiser) if appraiser and appraiser.is_able else None
     draw = b"" if ranking or picked_over else b"sample"
     entries = (_Entry(document, _lot(document.text, draw)) for document in pool if document.text.strip())
-    while some := list(islice(entries, _AT_ONCE)):
+    for some in chunked(entries, _AT_ONCE):
         lots.add(some)
         if ranking:
             ranking.add([entry for entry in some if entry.lot >= random_share])

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef
 
+from annotator.chunks import chunked
 from annotator.db.paging import in_pages
 from annotator.errors import InputError
 from annotator.jobs import ProgressCallback
@@ -99,8 +100,8 @@ def _sample(pick: Pick, documents: list[int]) -> list[int]:
 
 def _read(documents: Sequence[int]) -> Iterator[Document]:
     """Each with its row's id as its own."""
-    for at in range(0, len(documents), _A_READ):
-        rows = StoredDocument.objects.filter(id__in=documents[at : at + _A_READ]).order_by("id")
+    for some in chunked(documents, _A_READ):
+        rows = StoredDocument.objects.filter(id__in=some).order_by("id")
         yield from [Document(str(pk), text) for pk, text in rows.values_list("id", "text")]
 
 

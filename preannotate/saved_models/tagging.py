@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from annotator import jobs
+from annotator.chunks import chunked
 from annotator.errors import InputError
 from annotator.models import Job, JobState, Priority, Project, StoredDocument, User
 from annotator.queries.finding import yet_to_label
@@ -39,7 +40,7 @@ def _is_own_work(project: Project, user: User, texts: Sequence[str]) -> bool:
     """Promise 5: the model may have learned the text from others."""
     own = StoredDocument.objects.filter(id__in=yet_to_label(project, user))
     spellings = sorted({one for text in texts for one in (text, text.strip(), text.strip() + "\n")})
-    return any(own.filter(text__in=spellings[at : at + 500]).exists() for at in range(0, len(spellings), 500))
+    return any(own.filter(text__in=some).exists() for some in chunked(spellings, 500))
 
 
 def awaited(job: Job, seconds: float) -> Job:

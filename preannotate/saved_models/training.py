@@ -7,6 +7,7 @@ from typing import NamedTuple
 from django.db import transaction
 from django.utils.text import slugify
 
+from annotator.chunks import chunked
 from annotator.errors import InputError
 from annotator.jobs import Progress
 from annotator.models import Job, Project, StoredDocument
@@ -51,9 +52,8 @@ def finished_work(project: Project, progress: Progress) -> Corpus:
     """What the learner goes by: each document's gold, or else what its annotators mostly agree on."""
     scheme, found = project.scheme, latest_finished(project, None, MOST_DOCUMENTS + 1)
     ids, documents, labels_then = found[-MOST_DOCUMENTS:], [], {}
-    for at in range(0, len(ids), _A_READ):
+    for some in chunked(ids, _A_READ):
         progress(0)
-        some = ids[at : at + _A_READ]
         right, stored = targets(project, some, layers=True), StoredDocument.objects.in_bulk(some)
         for one, target in ((stored[pk], right[pk]) for pk in some if pk in stored and pk in right):
             layers = target.layers or Annotations()

@@ -5,10 +5,10 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import islice
 
 from msgspec import Struct, field
 
+from annotator.chunks import chunked
 from annotator.text.folding import phrase_key
 from annotator.text.scripts import has_other_scripts
 from preannotate.sources.entries import Entry, pack, unpack
@@ -52,8 +52,8 @@ class Catalogue(Struct, frozen=True, dict=True):
 
     @classmethod
     def of(cls, entries: Iterable[Entry]) -> "Catalogue":
-        rest, size, blocks, words = iter(entries), 0, [], []
-        while block := list(islice(rest, BLOCK)):
+        size, blocks, words = 0, [], []
+        for block in chunked(entries, BLOCK):
             size += len(block)
             blocks.append(pack(block, level=1))
             words.append("".join(map(_line, block)).encode())

@@ -10,6 +10,7 @@ from itertools import chain
 
 import numpy as np
 
+from annotator.chunks import chunked
 from annotator.text.scripts import characters, set_apart
 from preannotate.sources.spelling import spaced, stem_hash, stem_hashes
 
@@ -62,7 +63,7 @@ class PhraseTable:
         # One byte for each value of a hash's top bits rules most positions out without a search.
         bits = min(26, max(12, len(phrases).bit_length() + 5))
         self._shift, self._flags = 64 - bits, np.zeros(1 << bits, np.uint8)
-        parts = [self._enter(phrases[start : start + 5_000]) for start in range(0, len(phrases), 5_000)]
+        parts = list(map(self._enter, chunked(phrases, 5_000)))
         hashes = np.concatenate([*parts, np.array([2**64 - 1], np.uint64)])  # so that no search runs off the end
         self._places = hashes.argsort(kind="stable")
         self._hashes = hashes[self._places]

@@ -9,13 +9,13 @@ import sqlite3
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from itertools import islice
 from pathlib import Path
 
 import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from annotator.chunks import chunked
 from preannotate.vocabularies.concept import Concept
 from preannotate.vocabularies.names import closed, words_of
 
@@ -50,8 +50,7 @@ def write_index(concepts: Iterable[Concept], path: Path) -> None:
     word_counts, size, total = Counter[str](), 0, 0
     with closing(sqlite3.connect(path)) as file, file:
         file.executescript(_TABLES)
-        numbered = enumerate(concepts)
-        while step := list(islice(numbered, _STEP)):
+        for step in chunked(enumerate(concepts), _STEP):
             rows = ((number, one.id, msgspec.msgpack.encode(one)) for number, one in step)
             file.executemany("INSERT INTO concepts (rowid, id, packed) VALUES (?, ?, ?)", rows)
             names: list[tuple[int, int, int, str]] = []

@@ -19,6 +19,7 @@ from annotator.actions.importing.options import ImportOptions
 from annotator.actions.importing.outcome import ImportOutcome
 from annotator.actions.importing.reading import already_read
 from annotator.actions.importing.staging import Stage
+from annotator.chunks import chunked
 from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.formats import Notices
@@ -78,8 +79,7 @@ def discard_hidden(upload: Upload) -> None:
 
 def _discard(upload: Upload, batches: Sequence[Batch], parcels: Sequence[int]) -> None:
     at_once = max(1, CHUNK_DOCUMENTS // max((batch.size for batch in batches), default=1))
-    for start in range(0, len(batches), at_once):
-        some = [batch.id for batch in batches[start : start + at_once]]
+    for some in chunked((batch.id for batch in batches), at_once):
         Batch.objects.filter(id__in=some, visible=False, upload__outcome=None).delete()
     upload.source_texts.filter(upload__outcome=None, sentences=None).only("id").delete()
     for parcel in parcels:

@@ -8,6 +8,7 @@ from typing import IO, Any, BinaryIO
 import msgspec
 from msgspec import structs
 
+from annotator.chunks import chunked
 from annotator.errors import InputError
 from annotator.formats.notices import Notices
 from annotator.formats.parts import parquet_rows
@@ -160,7 +161,7 @@ def any_text(value: Any) -> str:
 
 def write_lines(records: Iterator[Any], out: BinaryIO) -> None:
     encode = msgspec.json.Encoder().encode_lines
-    while some := list(islice(records, 100)):
+    for some in chunked(records, 100):
         out.write(encode(some))
 
 

@@ -2,16 +2,15 @@
 
 import pickle
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import IO
 
+from annotator.chunks import chunked
 from annotator.text.document import Document
 
 
 def spool(documents: Iterable[Document], waiting: IO[bytes]) -> Iterator[Document]:
     """Passes the documents on, and keeps them in `waiting`."""
-    documents = iter(documents)
-    while some := list(islice(documents, 100)):
+    for some in chunked(documents, 100):
         pickle.dump(some, waiting)
         yield from some
     pickle.dump([], waiting)

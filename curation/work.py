@@ -12,9 +12,9 @@ from django.db.models.functions import Cast
 from annotator.actions.saving import SavedChange
 from annotator.chunks import chunked
 from annotator.db.fields import AnnotationsField
-from annotator.jobs import ProgressCallback
 from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
 from annotator.models.gold import REVISION_HASH
+from annotator.progress import ProgressCallback
 from annotator.queries.finding import grouped
 from annotator.text import Annotations
 from curation.gold.rules.votes import MarkedText

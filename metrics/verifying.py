@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Job, State, Worksheet
+from annotator.progress import ProgressCallback
 from metrics.log import differences
 
 MOST_KEPT = 100

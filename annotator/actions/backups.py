@@ -28,16 +28,16 @@ from annotator.db.bulk import insert_stored
 from annotator.db.migrating import migrate_like, migrations_of
 from annotator.errors import InputError
 from annotator.history.entries.upkeep import BackupRestored
-from annotator.jobs import ProgressCallback
 from annotator.models import User
 from annotator.models.files import FileChunk
+from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.projects import installation_is_empty
 
 MEMBER = "forelabel.sqlite3"
 _COPY = "backup"
 
 
-def write_backup(out: IO[bytes], progress: ProgressCallback = lambda done, total: None) -> None:
+def write_backup(out: IO[bytes], progress: ProgressCallback = no_progress) -> None:
     """Writes a backup of everything as it is at one moment, but for the sessions of those who are signed in.
 
     The database may be of an earlier version, and then that version can restore the backup too.
@@ -56,7 +56,7 @@ def write_backup(out: IO[bytes], progress: ProgressCallback = lambda done, total
             archive.write(file, MEMBER)
 
 
-def save_backup(path: Path, progress: ProgressCallback = lambda done, total: None) -> None:
+def save_backup(path: Path, progress: ProgressCallback = no_progress) -> None:
     """Writes a backup to a file that only its owner can read. It replaces an older file only once it is whole."""
     draft = path.with_name(f".{path.name}.part")
     draft.unlink(missing_ok=True)
@@ -78,7 +78,7 @@ def is_backup(path: Path) -> bool:
         return archive.namelist() == [MEMBER]
 
 
-def restore(backup: IO[bytes], name: str, progress: ProgressCallback = lambda done, total: None) -> None:
+def restore(backup: IO[bytes], name: str, progress: ProgressCallback = no_progress) -> None:
     """Fills an empty installation from a backup, all or nothing. `name` is the file's, for messages."""
     if not installation_is_empty():
         raise InputError(

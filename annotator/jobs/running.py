@@ -5,7 +5,7 @@ import os
 import threading
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -32,8 +32,6 @@ MAX_ATTEMPTS = 4
 PROGRESS_EVERY_SECONDS = 0.3
 WATCH_EVERY_SECONDS = 0.25
 GRACE_SECONDS = 2  # for a stopped job that computes to notice by itself, and tidy up
-
-ProgressCallback = Callable[[int, int], None]  # (done, total): a job's `Progress`, or a command's bar
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,6 @@ from django.utils.module_loading import import_string
 from annotator import concept_names, formats
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
-from annotator.jobs import ProgressCallback
 from annotator.models import (
     Batch,
     Condition,
@@ -25,6 +24,7 @@ from annotator.models import (
     User,
     Worksheet,
 )
+from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.export_layers import RECORD_LAYERS
 from annotator.queries.finding import grouped, numbered_batches, yet_to_label
 from annotator.queries.pseudonyms import pseudonyms
@@ -65,7 +65,7 @@ class Export:
         self._left_out = self._withheld()
         self.concept_names = partial(concept_names.names_of, project)
         self.written = 0
-        self.progress: ProgressCallback = lambda done, total: None
+        self.progress: ProgressCallback = no_progress
 
     def _withheld(self) -> set[str]:
         chosen = self.options.yet_to_label

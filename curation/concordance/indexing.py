@@ -11,6 +11,7 @@ from django.db.models.functions import Length
 from annotator import history, jobs
 from annotator.db.bulk import insert_rows
 from annotator.models import Batch, Job, Project, StoredDocument
+from annotator.progress import ProgressCallback, no_progress
 from curation.concordance.backlog import note_runs
 from curation.concordance.query import LAYERS
 from curation.concordance.reading import read
@@ -60,7 +61,7 @@ def run_job(job: Job, progress: jobs.Progress) -> None:
     catch_up(job.project, progress)
 
 
-def catch_up(project: Project, progress: jobs.ProgressCallback = lambda done, total: None) -> None:
+def catch_up(project: Project, progress: ProgressCallback = no_progress) -> None:
     _note_imports(project)
     total, done = _backlog(project).aggregate(all=Sum(F("last") - F("first") + 1, default=0))["all"], 0
     while count := _step(project):

@@ -14,8 +14,8 @@ from django.utils import timezone
 from annotator import jobs, wording
 from annotator.chunks import chunked
 from annotator.errors import InputError
-from annotator.jobs import ProgressCallback
 from annotator.models import Job, Priority, Project, User
+from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.finding import yet_to_label
 from annotator.text.edits import Edit
 from curation.concordance.lines import Line
@@ -77,7 +77,7 @@ def start(project: Project, user: User, *, query: Query, ticks: Ticks, action: A
     order = Order(str(query), ticks, action)
     preview = CorrectionPreview(project=project, user=user, order=msgspec.to_builtins(order), token=uuid4().hex)
     if len(ticks.among(search.candidates)) <= AT_ONCE:
-        _work_out(preview, search, lambda done, total: None)
+        _work_out(preview, search, no_progress)
     with transaction.atomic():
         CorrectionPreview.objects.filter(project=project, created_at__lt=timezone.now() - KEEP).only("id").delete()
         preview.save()

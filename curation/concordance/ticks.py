@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from annotator.jobs import ProgressCallback
+from annotator.progress import ProgressCallback
 from curation.concordance.lines import Line
 from curation.concordance.search import Search
 

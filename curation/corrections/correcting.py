@@ -11,8 +11,8 @@ from django.db.models.functions import Length
 from annotator import history, jobs
 from annotator.errors import InputError
 from annotator.history.actor import Actor, current_actor
-from annotator.jobs import ProgressCallback
 from annotator.models import Job, Priority, Project, StoredDocument, User
+from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.finding import yet_to_label
 from annotator.text.edits import Edit, EditConflict
 from annotator.text.save_checks import Draft
@@ -56,7 +56,7 @@ def correct(
     kind: str = Correction.Kind.EDIT,
     sentence: str = "",
     token: str = "",
-    progress: ProgressCallback = lambda done, total: None,
+    progress: ProgressCallback = no_progress,
 ) -> Correction:
     """Makes one correction, all or nothing. A document's edits are one gesture, and gain any derived edits.
 

@@ -14,6 +14,7 @@ from django.db.models.functions import Cast
 from annotator.actions.gold import NewGold
 from annotator.chunks import chunked
 from annotator.models import Gold, Project, StoredDocument, Worksheet
+from annotator.progress import no_progress
 from annotator.text import Annotations
 from curation.gold.by_rule import Build, Builder
 from curation.gold.rules.weighing import RuleSettings
@@ -54,7 +55,7 @@ def held_gold(project: Project, documents: Collection[int]) -> dict[int, HeldGol
     rows = Gold.objects.filter(pk__in=list(documents)).values_list("pk", "annotations", "uncorrected", STAMP)
     held = {pk: HeldGold(*columns) for pk, *columns in rows}
     if missing := [pk for pk in documents if pk not in held]:
-        builder = Builder(project, _BUILD, [], lambda done, total: None)
+        builder = Builder(project, _BUILD, [], no_progress)
         made = builder.gold_of(StoredDocument.objects.filter(id__in=missing), None)
         held |= {pk: HeldGold(gold.annotations, None, None, gold) for pk, gold in made.items() if gold}
     return held

@@ -12,8 +12,8 @@ from django.db import transaction
 from annotator import history, jobs, wording
 from annotator.errors import InputError
 from annotator.history.actor import Actor, current_actor
-from annotator.jobs import ProgressCallback
 from annotator.models import Job, Priority, User
+from annotator.progress import ProgressCallback, no_progress
 from annotator.text import Annotations
 from annotator.text.edits import Edit, EditConflict, apply_edits
 from curation.corrections import writing
@@ -56,7 +56,7 @@ def undo(
     *,
     keep_later: bool = False,
     token: str = "",
-    progress: ProgressCallback = lambda done, total: None,
+    progress: ProgressCallback = no_progress,
 ) -> Correction:
     """Returns the undo. With `keep_later`, what stands in the way stays as it is, and the rest is undone.
 

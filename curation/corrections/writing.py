@@ -18,8 +18,8 @@ from annotator import history
 from annotator.actions import incomplete_gold
 from annotator.actions.gold import DocumentPlaces, NewGold, announce_change, lock_documents
 from annotator.db.bulk import insert_rows, update_rows
-from annotator.jobs import ProgressCallback
 from annotator.models import Gold, Project
+from annotator.progress import ProgressCallback
 from annotator.text import Annotations
 from annotator.text.edits import Edit
 from curation.corrections.reading import STAMP, STARTING_RULE, HeldGold, paged

@@ -6,6 +6,7 @@ from typing import Any
 
 from annotator.errors import InputError
 from annotator.formats import Notices
+from annotator.progress import ProgressCallback
 from annotator.text import Annotations, Document
 from annotator.text.annotations import distinct
 from metrics.measures.matches import MatchCriterion, Matches, by_label
@@ -52,9 +53,7 @@ class Evaluation:
             "Test documents that are in the training corpus too", count=sum(one.text in seen for one in testing)
         )
 
-    def predictions(
-        self, given_spans: bool, encode: Encode | None, report: Callable[[int, int], object]
-    ) -> list[Document]:
+    def predictions(self, given_spans: bool, encode: Encode | None, report: ProgressCallback) -> list[Document]:
         """The test documents as a new learner tags them. With `given_spans`, it only chooses labels for their own."""
         learner, scheme, total = Learner(), open_scheme(self._learned), len(self.training) + len(self.testing)
         for done, (document, doc) in enumerate(prepare(self.training, self._pipeline, self._of_source, encode), 1):

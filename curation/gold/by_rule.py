@@ -11,8 +11,8 @@ from msgspec import Struct
 from annotator import history, jobs
 from annotator.actions.gold import NewGold, decided_by_people, store_gold
 from annotator.errors import InputError
-from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Job, Project, Worksheet
+from annotator.progress import ProgressCallback
 from annotator.queries.finding import numbered_batches
 from annotator.text.annotations import LAYERS
 from curation.dictionary_check.checking import reviews_of

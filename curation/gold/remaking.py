@@ -13,8 +13,8 @@ from django.db import transaction
 from annotator import jobs
 from annotator.actions.gold import ADJUDICATORS, NewGold, lock_documents, store_gold
 from annotator.chunks import chunked
-from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Gold, GoldRule, Job, Project, StoredDocument
+from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.finding import numbered_batches
 from curation.gold import by_adjudicators, following
 from curation.gold.by_rule import Build, Builder
@@ -28,7 +28,7 @@ def run_job(job: Job, progress: jobs.Progress) -> None:
     catch_up(job.project, [one for one in numbered_batches(job.project, ()) if only in (None, one.id)], progress)
 
 
-def catch_up(project: Project, batches: Sequence[Batch], progress: ProgressCallback = lambda done, total: None) -> None:
+def catch_up(project: Project, batches: Sequence[Batch], progress: ProgressCallback = no_progress) -> None:
     """Decides again the gold of these batches that is out of date."""
     of_rule: dict[int | None, list[int]] = defaultdict(list)
     for page in pages_of(batches, progress):

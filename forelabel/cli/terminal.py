@@ -11,6 +11,7 @@ import click
 import msgspec
 
 from annotator.errors import InputError
+from annotator.progress import ProgressCallback, no_progress
 
 Item = TypeVar("Item")
 
@@ -59,10 +60,10 @@ def progress(
 
 
 @contextmanager
-def progress_bar(description: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(description: str) -> Iterator[ProgressCallback]:
     """A progress bar for work that reports (done, total) itself, to the function that this yields."""
     if not sys.stderr.isatty():
-        yield lambda done, total: None
+        yield no_progress
         return
     from rich.console import Console
     from rich.progress import Progress

@@ -9,6 +9,7 @@ from typing import Unpack
 from annotator import formats
 from annotator.formats.reading.checking import Repeats
 from annotator.formats.reading.inputs import InputFile
+from annotator.progress import ProgressCallback, no_progress
 from annotator.text import Document, Scheme
 from forelabel.blas import one_thread
 from forelabel.library.corpora import pipeline_labels, unused_labels
@@ -82,7 +83,7 @@ def train(
     annotator: str = "",
     labels: Mapping[str, str] | None = None,
     encoder: AnyPath = "",
-    report: Callable[[int, int], object] = lambda done, total: None,
+    report: ProgressCallback = no_progress,
     **sources: Unpack[Sources],
 ) -> Model:
     """A model for every layer that the documents have. The same documents always give the same one.

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from annotator.errors import InputError
+from annotator.progress import ProgressCallback, no_progress
 from preannotate.encoder import files
 from preannotate.learner.tokens import Tokens
 
@@ -17,7 +18,6 @@ if TYPE_CHECKING:
     import numpy as np
 
 Encode = Callable[[Sequence[Tokens]], list["np.ndarray"]]  # for each text, a row for each of its tokens
-Report = Callable[[int, int], object]  # is told the bytes downloaded so far, and their total
 
 
 class Encoder(NamedTuple):
@@ -31,10 +31,10 @@ def installed() -> bool:
     return all(map(find_spec, ("torch", "transformers", "huggingface_hub")))
 
 
-def load(name: str, revision: str = "", report: Report = lambda done, total: None) -> Encoder:
+def load(name: str, revision: str = "", report: ProgressCallback = no_progress) -> Encoder:
     """The model in this folder, or of this name on the Hugging Face hub, which is downloaded unless it is here already.
 
-    With the `revision` of an earlier call it is the very same model, or an error.
+    With the `revision` of an earlier call it is the very same model, or an error. `report` is told of bytes.
     """
     if not installed():
         raise InputError(

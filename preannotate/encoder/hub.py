@@ -1,6 +1,6 @@
 """Downloads a model into Hugging Face's usual cache. One that is there is used without any request."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,14 @@ from huggingface_hub.file_download import repo_folder_name
 from tqdm import tqdm
 
 from annotator.errors import InputError
+from annotator.progress import ProgressCallback
 from preannotate.encoder import files
 from preannotate.encoder.model import encoder_config
 
 CONVERTER = "SFconvertbot"  # Hugging Face's own account, which offers older weights as safetensors in a pull request
 
 
-def snapshot(name: str, revision: str, report: Callable[[int, int], object]) -> Path:
+def snapshot(name: str, revision: str, report: ProgressCallback) -> Path:
     """The folder of the model's files, which is named after their commit."""
     with _explained(name):
         return _cached(name, revision) or _download(name, revision, report)
@@ -32,7 +33,7 @@ def _cached(name: str, revision: str) -> Path | None:
     return None
 
 
-def _download(name: str, revision: str, report: Callable[[int, int], object]) -> Path:
+def _download(name: str, revision: str, report: ProgressCallback) -> Path:
     commit, names = _listing(name, revision or None)
     if not revision and not files.has_weights(names) and (converted := _conversion(name)):
         commit, names = _listing(name, converted)
@@ -61,7 +62,7 @@ def _conversion(name: str) -> str | None:
     return None
 
 
-def _bar(report: Callable[[int, int], object], before: int, total: int) -> type[tqdm]:
+def _bar(report: ProgressCallback, before: int, total: int) -> type[tqdm]:
     """The hub's client tells its progress only to a progress bar, so this one passes it on and draws nothing."""
 
     class Bar(tqdm):

@@ -7,6 +7,7 @@ from importlib.metadata import version
 from random import Random
 
 from annotator.errors import InputError
+from annotator.progress import ProgressCallback, no_progress
 from annotator.text import Annotations, Document, Scheme
 from annotator.text.annotations import distinct
 from annotator.text.layers import TRAITS, Layer, Value, items
@@ -30,7 +31,6 @@ from preannotate.topic_scores import Topic, TopicScore, totals
 from preannotate.vocabularies.index import Index
 
 MOST_TESTED = 2_000  # documents
-Report = Callable[[int, int], object]  # is told the documents done so far, and their total
 
 
 class Trainer:
@@ -86,7 +86,7 @@ def train(
     may_test: Callable[[Document], bool] = lambda document: True,
     data: str = "",
     notes: Sequence[str] = (),
-    report: Report = lambda done, total: None,
+    report: ProgressCallback = no_progress,
 ) -> Model:
     """A model for every layer that the documents have. The same documents always give the same one.
 

@@ -9,8 +9,8 @@ from django.db.models import Exists, OuterRef
 from annotator.chunks import chunked
 from annotator.db.paging import in_pages
 from annotator.errors import InputError
-from annotator.jobs import ProgressCallback
 from annotator.models import StoredDocument
+from annotator.progress import ProgressCallback
 from annotator.text import Document, Label
 from preannotate.layer_learner.renamed import for_today
 from preannotate.learner.predictor import Predictor

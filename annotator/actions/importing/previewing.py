@@ -9,12 +9,12 @@ from annotator.actions.importing.matching import KNOWN, Matching, chunks
 from annotator.actions.importing.outcome import in_words
 from annotator.actions.importing.staging import Stage
 from annotator.formats import Notices
-from annotator.jobs import ProgressCallback
 from annotator.models import Project
+from annotator.progress import ProgressCallback, no_progress
 
 
 def foresee(
-    project: Project, stage: Stage, notices: Notices, progress: ProgressCallback = lambda done, total: None
+    project: Project, stage: Stage, notices: Notices, progress: ProgressCallback = no_progress
 ) -> dict[str, Any]:
     """What importing it now would do. It adds the notices that the import would give."""
     annotations, matching = AnnotationImport(project, stage, notices), Matching(project, notices)

@@ -24,8 +24,8 @@ from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.history.entries.documents import DocumentsImported
-from annotator.jobs import ProgressCallback
 from annotator.models import Batch, Project, SourceText, StoredDocument, Upload, User
+from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.sources import has_sources
 from annotator.text import Document
 
@@ -45,9 +45,7 @@ def import_documents(
         return store(Upload.objects.create(project=project, name=name, author=author), stage, Notices())
 
 
-def store(
-    upload: Upload, stage: Stage, notices: Notices, progress: ProgressCallback = lambda done, total: None
-) -> ImportOutcome:
+def store(upload: Upload, stage: Stage, notices: Notices, progress: ProgressCallback = no_progress) -> ImportOutcome:
     """Imports what is staged, all or nothing. Running it again after a crash starts afresh."""
     discard_hidden(upload)
     while upload.outcome is None:

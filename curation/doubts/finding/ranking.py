@@ -8,6 +8,7 @@ from math import exp, log
 
 from msgspec import structs
 
+from annotator.progress import ProgressCallback, no_progress
 from annotator.text import Document, Scheme, Span
 from annotator.text.edits import Edit
 from curation.doubts.finding.doubt import Doubt
@@ -30,7 +31,7 @@ def find_doubts(
     documents: Sequence[Document],
     scheme: Scheme,
     prepare: Prepare,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: ProgressCallback = no_progress,
     among: Collection[str] | None = None,
 ) -> list[Doubt]:
     """The likeliest errors first, with at most one for each place. The same corpus always gives the same list.

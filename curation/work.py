@@ -9,7 +9,6 @@ import msgspec
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from annotator.actions.saving import SavedChange
 from annotator.chunks import chunked
 from annotator.db.fields import AnnotationsField
 from annotator.models import UNFINISHED, Batch, Priority, Project, Purpose, State, StoredDocument, Worksheet
@@ -46,12 +45,6 @@ class DocumentWork(MarkedText, kw_only=True):
 def _content(annotations: Annotations) -> tuple[list[Any], list[Any], list[Any]]:
     spans = sorted((span.key, sorted(span.attributes.items()), span.concept) for span in annotations.spans)
     return spans, [one.key for one in annotations.relations], [one.key for one in annotations.categories]
-
-
-def changes_finished_work(saved: SavedChange) -> bool:
-    """Whether it finishes a worksheet, takes a finish back, or corrects a finished one."""
-    kind = saved.change.kind
-    return saved.worksheet.state == State.FINISHED if kind == "edit" else kind not in ("time", "lookup")
 
 
 def priority_for(batches: Iterable[Batch]) -> Priority:

@@ -1,7 +1,7 @@
 """Saves what an annotator does with their worksheets. `text.save_checks` checks the edits first."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from datetime import UTC, datetime
 from operator import attrgetter
 from typing import Annotated, Any, Literal, NamedTuple
@@ -52,6 +52,11 @@ class Change(Struct, frozen=True):
     note: Annotated[str, Meta(max_length=5000, pattern=r"^[^\x00]*\Z")] = ""
     replaces: RowId | None = None  # in a consensus: the other person's record, which this one knowingly replaces
 
+    @property
+    def is_only_time(self) -> bool:
+        """Whether it only logs time, and leaves the work and its state as they are."""
+        return self.kind in ("time", "lookup")
+
 
 class SaveOutcome(Struct):
     id: str
@@ -65,6 +70,16 @@ class SavedChange(NamedTuple):
 
     worksheet: Worksheet  # as it is after all of the request's changes
     change: Change
+
+    @property
+    def changes_finished_work(self) -> bool:
+        """Whether it finishes a worksheet, takes a finish back, or corrects a finished one."""
+        return self.worksheet.state == State.FINISHED if self.change.kind == "edit" else not self.change.is_only_time
+
+
+def with_changed_labelling(saved: Iterable[SavedChange]) -> list[Worksheet]:
+    """The annotators' worksheets whose finished work has changed. The learner, the gold and the search follow those."""
+    return [one.worksheet for one in saved if one.worksheet.purpose == Purpose.LABEL and one.changes_finished_work]
 
 
 # Further checks for the worksheets of one purpose, which refuse a change with an InputError. The apps above fill it.
@@ -95,7 +110,7 @@ def save_changes(
             continue
         try:
             behind = change.kind in ("edit", "submit") and change.revision != sheet.revision
-            if behind or (sheet.id in held_up and change.kind not in ("time", "lookup")):
+            if behind or (sheet.id in held_up and not change.is_only_time):
                 raise EditConflict("the worksheet has changed since")
             work.apply(sheet, change)
         except EditConflict:
@@ -183,7 +198,7 @@ class _Work:
         """
         rounds = self._rounds[sheet.document_id, sheet.purpose]
         later = [other for other in rounds if other.round > sheet.round and other.state != State.WITHDRAWN]
-        if not later or change.kind in ("submit", "time", "lookup"):
+        if not later or change.kind == "submit" or change.is_only_time:
             return []
         if change.kind != "edit" or sheet.purpose != Purpose.LABEL or sheet.state != State.FINISHED:
             message = _("Round %(round)s of document %(number)s has begun. Make the change there.")

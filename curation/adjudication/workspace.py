@@ -90,7 +90,7 @@ def _of_span(candidate: Candidate[Span], names: dict[int, str] | None, scheme: S
 
 def check_judging(sheet: Worksheet, change: Change) -> None:
     """Refuses a change once a later panel has the document, and a submit while rivals or disputed ids remain."""
-    if change.kind not in ("time", "lookup") and judging_sheets([sheet.document_id]).filter(round__gt=sheet.round):
+    if not change.is_only_time and judging_sheets([sheet.document_id]).filter(round__gt=sheet.round):
         raise InputError(
             _("%s has been handed out again since, so this no longer decides its gold.") % sheet.document.name
         )

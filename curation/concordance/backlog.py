@@ -6,11 +6,10 @@ from typing import Any
 from django.db.models import F
 
 from annotator import signals
-from annotator.actions.saving import SavedChange
+from annotator.actions.saving import SavedChange, with_changed_labelling
 from annotator.db.bulk import insert_rows
-from annotator.models import Batch, Project, Purpose, StoredDocument
+from annotator.models import Batch, Project, StoredDocument
 from curation.models import IndexBacklog, IndexState
-from curation.work import changes_finished_work
 
 Place = tuple[int, int]  # a document's batch and position
 
@@ -29,8 +28,7 @@ def connect() -> None:
 
 
 def after_saves(project: Project, saved: list[SavedChange], **signal: Any) -> None:
-    sheets = (one.worksheet for one in saved if one.worksheet.purpose == Purpose.LABEL and changes_finished_work(one))
-    _note_places(project.id, ((sheet.batch_id, sheet.position) for sheet in sheets))
+    _note_places(project.id, ((sheet.batch_id, sheet.position) for sheet in with_changed_labelling(saved)))
 
 
 def after_suggesting(documents: Sequence[int], **signal: Any) -> None:

@@ -75,7 +75,7 @@ class GoldWorkspace:
         return Reply(outcomes, self.sent(wanted), [], self.overview() if asked.overview or behind else None)
 
     def _saved(self, change: Change, document: int | None, held_up: set[int]) -> SaveOutcome:
-        if change.kind in ("time", "lookup"):  # effort is the annotators' alone
+        if change.is_only_time:  # effort is the annotators' alone
             return SaveOutcome(change.id, "applied", change.revision)
         if document is None:
             return SaveOutcome(change.id, "refused", 0, _("That document is no longer yours to correct."))

@@ -27,12 +27,12 @@ from curation.gold.rules.rivals import breaks_scheme, clashes
 from curation.gold.rules.votes import MarkedText
 from curation.history import DecisionsKept
 from curation.models import Panel, Pool
-from curation.work import DOCUMENTS_A_PAGE, DocumentWork, changes_finished_work, work_behind
+from curation.work import DOCUMENTS_A_PAGE, DocumentWork, work_behind
 
 
 def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
     """Decides again the documents on which an adjudicator has finished, changed or reopened a worksheet."""
-    if decisive := [one for one in saved if one.worksheet.purpose in JUDGING and changes_finished_work(one)]:
+    if decisive := [one for one in saved if one.worksheet.purpose in JUDGING and one.changes_finished_work]:
         documents = lock_documents([sheet.document_id for sheet, _ in decisive])
         for sheet, change in decisive:
             if sheet.purpose == Purpose.ADJUDICATION and change.kind != "submit":

@@ -9,20 +9,19 @@ from typing import Any
 from django.db.models import QuerySet
 
 from annotator import jobs
-from annotator.actions.saving import SavedChange
+from annotator.actions.saving import SavedChange, with_changed_labelling
 from annotator.db.raw import select
-from annotator.models import Batch, Gold, Project, Purpose
+from annotator.models import Batch, Gold, Project
 from annotator.models.gold import NEVER_CURRENT
 from annotator.text import Scheme
-from curation.work import changes_finished_work, priority_for
+from curation.work import priority_for
 
 KIND = "recheck-gold"
 
 
 def after_changes(project: Project, saved: list[SavedChange], **signal: Any) -> None:
     """Has gold made again where a save changed the finished work behind it."""
-    labelled = (one.worksheet for one in saved if one.worksheet.purpose == Purpose.LABEL and changes_finished_work(one))
-    batch_of = {sheet.document_id: sheet.batch_id for sheet in labelled}
+    batch_of = {sheet.document_id: sheet.batch_id for sheet in with_changed_labelling(saved)}
     if batch_of and (gold := select(Gold, "document_id IN ({}) AND made_from IS NOT NULL", set(batch_of))):
         _queue(project, {batch_of[one.pk] for one in gold})
 

@@ -8,9 +8,9 @@ from typing import Any
 from django.db.models import Exists, Q
 
 from annotator import jobs, signals
-from annotator.actions.saving import SavedChange
+from annotator.actions.saving import SavedChange, with_changed_labelling
 from annotator.db.bulk import insert_rows
-from annotator.models import Batch, Job, Priority, Project, Purpose, State, StoredDocument
+from annotator.models import Batch, Job, Priority, Project, StoredDocument
 from preannotate.learning.label_starts import note_new_labels
 from preannotate.models.learning import Learning, Mode, TrainingExample, Unread
 
@@ -43,13 +43,7 @@ def read_again(project: Project, batches: Iterable[Batch], **_: Any) -> None:
 
 
 def _changes_saved(project: Project, saved: list[SavedChange], **_: Any) -> None:
-    changed = {
-        (sheet.batch_id, sheet.document_id)
-        for sheet, change in saved
-        if sheet.purpose == Purpose.LABEL
-        and (sheet.state == State.FINISHED if change.kind == "edit" else change.kind not in ("time", "lookup"))
-    }
-    _note(project, sorted(changed))
+    _note(project, sorted({(sheet.batch_id, sheet.document_id) for sheet in with_changed_labelling(saved)}))
 
 
 def _gold_changed(project: Project, batches: list[Batch], places: Sequence[tuple[int, int]] = (), **_: Any) -> None:

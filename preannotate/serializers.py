@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from annotator.errors import InputError
-from annotator.serializers.fields import BatchNumbers, Choice, Encoding
+from annotator.serializers.fields import BatchNumbers, Choice, Encoding, row_id
 from preannotate.models import StoredSource
 from preannotate.same_names import SameName
 from preannotate.sources import HIGHEST, label_given
@@ -123,7 +123,7 @@ class TypeRow(TypeRowKey):
 
 
 class EarlierTypeTable(serializers.Serializer):
-    version = serializers.IntegerField(min_value=0, max_value=2**53)
+    version = row_id(min_value=0)
 
 
 class WholeTypeTable(serializers.Serializer):

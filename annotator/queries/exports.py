@@ -27,6 +27,7 @@ from annotator.models import (
 from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.export_layers import RECORD_LAYERS
 from annotator.queries.finding import grouped, numbered_batches, yet_to_label
+from annotator.queries.people import usernames
 from annotator.queries.pseudonyms import pseudonyms
 from annotator.queries.ways_picked import ways_picked
 from annotator.queries.whole_texts import on_whole_texts
@@ -101,7 +102,7 @@ class Export:
     def _names(self) -> dict[int, str]:
         if self.options.pseudonyms:
             return pseudonyms(self.project)
-        return dict(User.objects.filter(memberships__project=self.project).values_list("id", "username"))
+        return usernames(self.project)
 
     def _stored_documents(self) -> Iterator[tuple[int | None, Document]]:
         """Each with the id of its source text."""

@@ -37,6 +37,11 @@ def free_name(stem: str) -> str:
     return next(name for n in count(1) if not called(name := f"{stem} {n}" if n > 1 else stem))
 
 
+def usernames(project: Project) -> dict[int, str]:
+    """By id, the names of all who are or were on the team."""
+    return dict(User.objects.filter(memberships__project=project).values_list("id", "username"))
+
+
 def admins() -> QuerySet[User]:
     """The admins who can sign in. The demo's admin is simulated, and cannot sign in to a real server."""
     return User.objects.filter(is_superuser=True, is_active=True, simulated=False)

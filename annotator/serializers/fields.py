@@ -27,6 +27,17 @@ class Choice(serializers.ChoiceField):
         raise serializers.ValidationError(f"“{details['input']}” is not one of: {valid}.", code=key)
 
 
+def radios(label: str, default: str, *options: tuple[str, str, str]) -> Choice:
+    """A choice drawn as radio buttons. Each option is its value, its title and a hint."""
+    style = {"widget": "radios", "hints": {value: hint for value, _, hint in options}}
+    return Choice([option[:2] for option in options], default=default, label=label, style=style)
+
+
+def row_id(min_value: int = 1, **options: Any) -> serializers.IntegerField:
+    """A number that names a row. Past the limit, JavaScript would round it, and further on a database would fail."""
+    return serializers.IntegerField(min_value=min_value, max_value=2**53, **options)
+
+
 class Encoding(serializers.CharField):
     """A form offers the usual ones. The API takes any of an encoding's names."""
 

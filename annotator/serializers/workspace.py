@@ -4,9 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotator.serializers.fields import Choice
-
-MAX_ID = 2**53
+from annotator.serializers.fields import Choice, row_id
 
 
 class Satisfaction(serializers.Serializer):
@@ -14,7 +12,7 @@ class Satisfaction(serializers.Serializer):
 
 
 class GuidelinesRead(serializers.Serializer):
-    version = serializers.IntegerField(min_value=1, max_value=MAX_ID)
+    version = row_id()
 
 
 class WorkSearch(serializers.Serializer):
@@ -25,13 +23,11 @@ class WorkSearch(serializers.Serializer):
 
 class Phrase(serializers.Serializer):
     q = serializers.CharField(max_length=200)
-    besides = serializers.IntegerField(
-        min_value=0, max_value=MAX_ID, required=False, help_text="A worksheet to leave out."
-    )
+    besides = row_id(min_value=0, required=False, help_text="A worksheet to leave out.")
 
 
 class NewQuestion(serializers.Serializer):
-    worksheet = serializers.IntegerField(min_value=1, max_value=MAX_ID)
+    worksheet = row_id()
     start = serializers.IntegerField(min_value=0)
     end = serializers.IntegerField(min_value=0)
     text = serializers.CharField(max_length=2000)

@@ -119,6 +119,11 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
     def _leads(self, head: str, tail: str) -> bool:
         return (not self.heads or head in self.heads) and (not self.tails or tail in self.tails)
 
+    @property
+    def defaults(self) -> dict[str, str]:
+        """By attribute, the values that a new span of this label starts with."""
+        return {one.name: one.default for one in self.attributes if one.default}
+
     def admits(self, name: str, value: str) -> bool:
         attribute = self.attribute(name)
         return attribute is not None and attribute.admits(value)

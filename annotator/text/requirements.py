@@ -10,11 +10,7 @@ from annotator.text.span import Span
 
 def with_defaults(scheme: Scheme, stored: Annotations) -> Annotations:
     """The annotations, with its default for each attribute that a span lacks."""
-    defaults = {
-        label.reference: values
-        for label in scheme.span_labels
-        if (values := {one.name: one.default for one in label.attributes if one.default})
-    }
+    defaults = {label.reference: values for label in scheme.span_labels if (values := label.defaults)}
 
     def filled(span: Span) -> Span:
         label = scheme.latest(span.label)  # a merged label has none, so that undoing the merge gives its spans back

@@ -13,9 +13,10 @@ from annotator.actions.gold import lock_documents
 from annotator.actions.saving import Change
 from annotator.errors import InputError
 from annotator.models import Project, State, Worksheet
+from annotator.queries.people import usernames
 from annotator.text import Annotations, Scheme
 from annotator.text.concepts import agreement_key
-from curation.adjudication.workspace import Extras, check_judging, described, names_in, with_concept_names
+from curation.adjudication.workspace import Extras, check_judging, described, with_concept_names
 from curation.gold.by_adjudicators import decided_alone, judging_sheets, recorded_consensus
 
 
@@ -25,7 +26,7 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> Extras:
     by_document: dict[int, list[Worksheet]] = {sheet.document_id: [] for sheet in worksheets}
     for sheet in judged:
         by_document[sheet.document_id].append(sheet)
-    names = names_in(project)
+    names = usernames(project)
 
     def extra(sheet: Worksheet) -> dict[str, Any]:
         panel, recorded = by_document[sheet.document_id], None

@@ -5,9 +5,8 @@ from typing import Any
 from rest_framework import serializers
 
 from annotator.serializers.assigning import note_field
-from annotator.serializers.fields import BatchNumbers, Member
+from annotator.serializers.fields import BatchNumbers, Member, radios
 from curation.adjudication.adjudicating import DIFFERING, SHARED, UNDECIDED
-from curation.fields import radios
 
 
 class NewAdjudication(serializers.Serializer):

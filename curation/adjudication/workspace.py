@@ -8,7 +8,8 @@ from django.utils.translation import gettext as _
 from annotator.actions.saving import Change
 from annotator.concept_names import names_of_each
 from annotator.errors import InputError
-from annotator.models import Project, Purpose, User, Worksheet
+from annotator.models import Project, Purpose, Worksheet
+from annotator.queries.people import usernames
 from annotator.text import Scheme, Span
 from annotator.text.annotations import LAYERS, kind_of
 from annotator.text.layers import asks_for_id
@@ -28,7 +29,7 @@ def adjudication_extras(project: Project, worksheets: Sequence[Worksheet]) -> Ex
     """What the annotators gave, for worksheets of one assignment. A blind panel gets no names."""
     work = work_behind(project, [sheet.document_id for sheet in worksheets])
     blind = Panel.objects.get(batch=worksheets[0].batch_id, round=worksheets[0].round).blind
-    names = None if blind else names_in(project)
+    names = None if blind else usernames(project)
     extras = {sheet.id: described(work[sheet.document_id], names, project.scheme) for sheet in worksheets}
     return with_concept_names(project, extras)
 
@@ -55,10 +56,6 @@ def _meanings(project: Project, ids: set[str]) -> dict[str, dict[str, list[str]]
     from preannotate.concepts.describing import known_among  # it loads numpy
 
     return {one.id: {"synonyms": one.synonyms, "parents": one.parents} for one in known_among(project, ids)}
-
-
-def names_in(project: Project) -> dict[int, str]:
-    return dict(User.objects.filter(memberships__project=project).values_list("id", "username"))
 
 
 def described(document: MarkedText, names: dict[int, str] | None, scheme: Scheme) -> dict[str, Any]:

@@ -14,6 +14,7 @@ from rest_framework.utils.urls import replace_query_param
 from annotator.access import Access
 from annotator.api.base import Endpoint
 from annotator.api.structs import schema_of
+from annotator.queries.people import usernames
 from annotator.text import Span
 from curation.concordance import indexing, keeping, previews, showing
 from curation.concordance.lines import Line
@@ -108,7 +109,7 @@ class Lines(_WithSpans):
         """One line a mention, with counts by how they are labelled. It tells nothing of what you have yet to label."""
         given = self.parsed(PageOfLines)
         search = Search(self.project, self.user, given.pop("query"))
-        page, people = page_of_lines(search, **given), showing.usernames(self.project)
+        page, people = page_of_lines(search, **given), usernames(self.project)
         counts: Any = {
             group: [Tally(one.name, one.note, one.lines, str(one.query)) for one in own]
             for group, own in showing.tallies(search, page.counts).items()

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from annotator.models import Project
+from annotator.queries.people import usernames
 from annotator.text import Scheme
 from curation.concordance.query import NO_ID, Query
-from curation.concordance.showing import usernames
 
 FITS = {
     "": "Marked or not",

@@ -10,13 +10,14 @@ from django.utils.safestring import SafeString, mark_safe
 
 from annotator.concept_names import described
 from annotator.models import Project, StoredDocument
+from annotator.queries.people import usernames
 from annotator.templatetags.forelabel import short_id
 from annotator.text import Scheme, Span
 from annotator.text.excerpts import segments
 from curation.concordance.lines import Line
 from curation.concordance.mending import Outcome
 from curation.concordance.search import Search
-from curation.concordance.showing import CONTEXT, fit_in_words, usernames
+from curation.concordance.showing import CONTEXT, fit_in_words
 
 LONGEST_HIT = 200  # characters
 MOST_RELATED = 5

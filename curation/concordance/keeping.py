@@ -15,11 +15,12 @@ from annotator.errors import InputError
 from annotator.formats.tables.rows import as_text_cell
 from annotator.history.entries.documents import FileDownloaded
 from annotator.models import Project, User
+from annotator.queries.people import usernames
 from curation.concordance.lines import Line
 from curation.concordance.query import Query
 from curation.concordance.results import COUNT_SECONDS
 from curation.concordance.search import Search
-from curation.concordance.showing import sides_of, usernames
+from curation.concordance.showing import sides_of
 from curation.concordance.ticks import Ticks
 
 COLUMNS = (

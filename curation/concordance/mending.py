@@ -158,8 +158,7 @@ def _labelled(span: Span, label: Label, concept: str) -> Span:
     """It keeps the values that the label admits, and starts with the label's defaults for the others."""
     if span.label == label.id:
         return span
-    values = {one.name: one.default for one in label.attributes if one.default}
-    values |= {name: value for name, value in span.attributes.items() if label.admits(name, value)}
+    values = label.defaults | {name: value for name, value in span.attributes.items() if label.admits(name, value)}
     return span.replace(label=label.id, attributes=values, concept=concept or span.concept)
 
 

@@ -102,7 +102,7 @@ class Search:
         if criteria.attribute and all(criteria.attribute):
             # Under an earlier label id it may have another name. Suggestions get default values when first opened.
             renamed = (("label", old) for old, today in labels.items() if today.id != old)
-            preset = (label.id for label in labels.values() if any(one.default for one in label.attributes))
+            preset = (label.id for label in labels.values() if label.defaults)
             suggested = [terms.fact("suggestions", "label", one) for one in preset if "suggestions" in self._layers]
             yield in_a_layer(("attribute", *criteria.attribute), *renamed) + suggested
 

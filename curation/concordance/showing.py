@@ -2,7 +2,6 @@
 
 from typing import NamedTuple
 
-from annotator.models import Project, User
 from annotator.text import Label
 from curation.concordance.lines import Line
 from curation.concordance.query import NO_ID, Query
@@ -34,10 +33,6 @@ class Tally(NamedTuple):
     query: Query
     colour: str = ""
     note: str = ""
-
-
-def usernames(project: Project) -> dict[int, str]:
-    return dict(User.objects.filter(memberships__project=project).values_list("id", "username"))
 
 
 def fit_in_words(search: Search, fit: str) -> str:

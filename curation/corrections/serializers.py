@@ -9,17 +9,13 @@ from rest_framework import serializers
 
 from annotator.actions.saving import SentAnnotation
 from annotator.api.structs import schema_of
-from annotator.serializers.fields import Choice
+from annotator.serializers.fields import Choice, row_id
 from annotator.text import Relation, Scheme
 from annotator.text.annotations import Annotation, Kind, kind_of
 from annotator.text.edits import Edit
 from curation.corrections.correcting import MOST_DOCUMENTS
 from curation.corrections.describing import with_names
 from curation.models import Correction
-
-
-def row_id(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=1, max_value=2**53, **options)
 
 
 @extend_schema_field({"type": "array", "items": schema_of(Edit[SentAnnotation])})

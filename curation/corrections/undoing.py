@@ -112,13 +112,6 @@ def _edits_of(correction: Correction, documents: Collection[int]) -> dict[int, t
     return dict(GoldStep.objects.filter(document__in=documents, correction=correction).values_list("document", "edits"))
 
 
-def _to_bring_back(undo: Correction, documents: Collection[int]) -> dict[int, tuple[Edit, ...]]:
-    """The edits of the correction with which a chain of undos began."""
-    while undo.undoes:
-        undo = undo.undoes
-    return _edits_of(undo, documents)
-
-
 def _in_the_way(correction: Correction, documents: list[int]) -> list[Obstacle]:
     later = GoldStep.objects.filter(document__in=documents, correction__gt=correction.id, correction__stands=True)
     by_document = defaultdict(list)
@@ -136,7 +129,7 @@ def _in_the_way(correction: Correction, documents: list[int]) -> list[Obstacle]:
 def _taken_back(correction: Correction, documents: list[int], contested: set[int]) -> dict[int, Outcome]:
     project, scheme = correction.project, correction.project.scheme
     own, others = _edits_of(correction, documents), standing_edits(documents, without=correction.id)
-    again = {} if correction.stands else _to_bring_back(correction, documents)
+    again = {} if correction.stands else _edits_of(correction.original, documents)
     rebuilds = GoldStep.objects.filter(document__in=documents, correction=None, at__gte=correction.at)
     rebuilt = set(rebuilds.values_list("document", flat=True))
     outcomes = {}

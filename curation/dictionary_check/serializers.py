@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from rest_framework import serializers
 
-from annotator.serializers.fields import Choice
+from annotator.serializers.fields import Choice, row_id
 from curation.models import MissedPhrase
 
 MOST_PHRASES = 200
@@ -22,7 +22,7 @@ class NewReview(serializers.Serializer):
     phrases = _Phrase(
         many=True,
         allow_empty=False,
-        pk_field=serializers.IntegerField(min_value=1, max_value=2**53),
+        pk_field=row_id(),
         error_messages={"empty": "Tick at least one phrase."},
     )
     verdict = Choice([*MissedPhrase.Verdict.choices, ("none", "not reviewed")], help_text="`none` takes one back.")

@@ -4,7 +4,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from rest_framework import serializers
 
 from annotator.models import Project, User, Worksheet
-from annotator.serializers.fields import BatchNumbers, Choice, Member
+from annotator.serializers.fields import BatchNumbers, Choice, Member, row_id
 from curation.corrections.correcting import AT_ONCE
 from curation.doubts.queue import STATES
 
@@ -36,7 +36,7 @@ class DoubtFilter(Whose):
 
 class NewDecision(serializers.Serializer):
     doubts = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**53),
+        child=row_id(),
         allow_empty=False,
         max_length=AT_ONCE,
         error_messages=dict.fromkeys(("empty", "required"), "Tick at least one place."),

@@ -3,9 +3,8 @@
 from rest_framework import serializers
 
 from annotator.models import Gold
-from annotator.serializers.fields import BatchNumbers, Choice
+from annotator.serializers.fields import BatchNumbers, Choice, radios, row_id
 from annotator.serializers.files import DocumentSearch
-from curation.fields import radios
 from curation.work import DOCUMENTS_A_PAGE
 
 
@@ -47,7 +46,7 @@ class GoldSearch(DocumentSearch):
 
 class KeptDecisions(serializers.Serializer):
     documents = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=2**53),
+        child=row_id(),
         allow_empty=False,
         max_length=DOCUMENTS_A_PAGE,
         help_text="Their ids.",

@@ -39,6 +39,14 @@ class Correction(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["project", "token"], name="correction_applies_once")]
 
+    @property
+    def original(self) -> "Correction":
+        """The correction with which a chain of undos began: itself, unless it is an undo."""
+        first = self
+        while first.undoes:
+            first = first.undoes
+        return first
+
 
 class GoldStep(models.Model):
     """What one correction did to one document's gold. Without a correction: what all did to gold that was rebuilt."""

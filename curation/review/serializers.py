@@ -5,9 +5,8 @@ from rest_framework import serializers
 
 from annotator.models import User
 from annotator.serializers.assigning import note_field
-from annotator.serializers.fields import BatchNumbers, Choice, Member
+from annotator.serializers.fields import BatchNumbers, Choice, Member, radios
 from curation.corrections.serializers import Edits
-from curation.fields import radios
 from curation.models import Review
 from curation.review import verdicts
 

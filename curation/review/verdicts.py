@@ -93,9 +93,7 @@ def recount(item: ReviewItem) -> None:
 
 def after_correction(project: Project, correction: Correction, documents: Collection[int], **signal: Any) -> None:
     """A review's correction that is undone, or brought back, counts no longer, or again."""
-    first = correction
-    while first.undoes:
-        first = first.undoes
+    first = correction.original
     if first == correction or first.kind != Correction.Kind.REVIEW:
         return
     for page in paged(documents):

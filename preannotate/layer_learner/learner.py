@@ -184,7 +184,7 @@ def comparable(annotations: Annotations, scheme: Scheme) -> Annotations:
 
     def exceptions(span: Span) -> Span:
         label = scheme.label_of(span)
-        defaults = {one.name: one.default for one in label.attributes} if label else {}
+        defaults = label.defaults if label else {}
         values = {name: value for name, value in span.attributes.items() if value not in ("", defaults.get(name))}
         return span.replace(attributes=values, concept=canonical(span.concept))
 

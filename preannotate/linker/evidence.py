@@ -8,6 +8,7 @@ from functools import lru_cache
 from rapidfuzz import fuzz, process
 
 from annotator.text.span import NO_CONCEPT
+from annotator.wording import some
 from preannotate.linker.choices import Choice, Choices, cues_of
 from preannotate.linker.mentions import Mention
 from preannotate.linker.weights import WEIGHTS
@@ -57,7 +58,7 @@ class Gatherer:
         cued = self._choices.cued(mention.label, cues_of(mention.words) | cues_of(mention.written), without)
         same = _same(mention.words, cued)
         for concept, count, share in same:
-            found[concept].add("chosen", share, f"chosen for these words in {_documents(count)}", ever_chosen=1.0)
+            found[concept].add("chosen", share, f"chosen for these words in {some(count, 'document')}", ever_chosen=1.0)
         self._add_near_choices(found, mention.words, cued)
         self._add_names(found, mention.words)
         for evidence in (one for one in found.values() if "chosen" not in one.signs):
@@ -65,7 +66,7 @@ class Gatherer:
             evidence.add("passed_over", math.log1p(sum(count for _, count, _ in same)))
         if mention.long_form:
             for concept, count, share in _same(mention.written, cued):
-                found[concept].add("short_chosen", share, f"chosen for the short form in {_documents(count)}")
+                found[concept].add("short_chosen", share, f"chosen for the short form in {some(count, 'document')}")
             for name in self._spelled(mention.written):
                 found[name.concept.id].add("short_named", 1.0, f"“{name.text}” is one of its names")
         for concept, count in self._choices.uses(mention.label, list(found), without).items():
@@ -134,7 +135,3 @@ def _same(words: Words, cued: Mapping[Choice, int]) -> list[tuple[str, int, floa
         if choice.phrase[0] == spelling[0] and closed(choice.words) == spelling:
             counts[choice.concept] += count
     return [(concept, count, count / counts.total()) for concept, count in counts.items()]
-
-
-def _documents(count: int) -> str:
-    return f"{count:,} document{'s' * (count != 1)}"

@@ -2,15 +2,9 @@ from typing import Any
 
 from rest_framework import serializers
 
-from annotator.serializers.fields import BatchNumbers, Choice, Member
+from annotator.serializers.fields import BatchNumbers, Member, radios
 from annotator.text import Label
 from preannotate.picker import MOST_PICKED, RANDOM_SHARE
-
-STRATEGIES = {
-    "instructive": ("The most instructive", "Those that the learner is unsure about. It improves fastest on these."),
-    "rare": ("The likeliest to have a label", "To find more examples of a rare one."),
-    "random": ("A random sample", "For a test set, or a corpus that must stand for the whole pool."),
-}
 
 
 class WantedLabel(serializers.CharField):
@@ -34,11 +28,16 @@ class WantedLabel(serializers.CharField):
 
 class NextBatch(serializers.Serializer):
     size = serializers.IntegerField(min_value=1, max_value=MOST_PICKED, default=100, label="How many documents")
-    strategy = Choice(
-        [(name, title) for name, (title, _) in STRATEGIES.items()],
-        default="instructive",
-        label="Which",
-        style={"widget": "radios", "hints": {name: hint for name, (_, hint) in STRATEGIES.items()}},
+    strategy = radios(
+        "Which",
+        "instructive",
+        (
+            "instructive",
+            "The most instructive",
+            "Those that the learner is unsure about. It learns most from these.",
+        ),
+        ("rare", "The likeliest to have a label", "To find more examples of a rare one."),
+        ("random", "A random sample", "For a test set, or a corpus that must stand for the whole pool."),
     )
     label = WantedLabel(default="", allow_blank=True, label="The label to look for", style={"widget": "select"})  # type: ignore[assignment]
     random_percent = serializers.IntegerField(

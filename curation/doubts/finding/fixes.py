@@ -43,7 +43,7 @@ def _span(new: TokenSpan, old: Span | None, text: MarkedText, concepts: ConceptU
     """With the id that its phrase usually has, and the attributes that its label admits or starts with."""
     first, stop, reference = new
     label = scheme.by_reference[reference]
-    attributes = {one.name: one.default for one in label.attributes if one.default}
+    attributes = label.defaults
     concept = concepts.usual(text.tokens.key(first, stop), reference)
     start, end = text.tokens.offsets(first, stop)
     if old:

@@ -8,6 +8,7 @@ import msgspec
 from annotator import formats
 from annotator.formats.writing.outputs import output_stream
 from annotator.text import Scheme
+from annotator.wording import some
 from curation.doubts.finding.doubt import Doubt, edit_records, fix_of
 from curation.doubts.finding.fixes import scheme_shown_by
 from curation.doubts.finding.ranking import find_doubts
@@ -51,7 +52,7 @@ def command(
     with output_stream(output) as stream:
         stream.writelines(msgspec.json.encode(_record(one, texts[one.document], scheme)) + b"\n" for one in doubts)
     found = f"Doubts: {len(doubts):,}" if scheme.labels else "There are no spans to check"
-    notify([*notices.lines(), f"{found}, in {len(documents):,} document{'s' * (len(documents) != 1)}."])
+    notify([*notices.lines(), f"{found}, in {some(len(documents), 'document')}."])
 
 
 def _record(doubt: Doubt, text: str, scheme: Scheme) -> dict[str, Any]:

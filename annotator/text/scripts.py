@@ -26,6 +26,9 @@ CJK += "\uf900-\ufaff\uff66-\uff9f\U00020000-\U0003ffff"
 THAI = "\u0e01-\u0e3a\u0e40-\u0e4e"
 # The scripts that put no spaces between words: also Lao, Myanmar and Khmer.
 UNSPACED = f"{CJK}{THAI}\u0e81-\u0ece\u0edc-\u0edf\u1000-\u103f\u1050-\u108f\u1780-\u17d3"
+# Their punctuation and digits, and the full-width forms that stand among their letters.
+UNSPACED_SIGNS = "\u0e3f\u0e4f-\u0e5b\u0ed0-\u0ed9\u1040-\u104f\u1090-\u109f\u17d4-\u17f9"
+UNSPACED_SIGNS += "\u3001-\u303f\u30a0\u30fb\uff01-\uff65"
 # Marks that spell: the vowels and tones of South and Southeast Asia, and the voicing of kana. काम is not कम.
 SPELLING_MARKS = _marks((0x900, 0x109F), (0x1700, 0x1AAF), (0x1B00, 0x1C4F), (0xA800, 0xABFF)) + "\u3099\u309a"
 # Hebrew's and Arabic's vowel points, which most texts leave out, and the stroke that stretches an Arabic word.

@@ -160,9 +160,7 @@ def _work_out(preview: CorrectionPreview, search: Search, progress: ProgressCall
                 continue
             plan.documents[pk] = mended = mend(project.scheme, action, lines, held[pk].annotations, usual)
             changes += len(mended.edits)
-        if len(plan.documents) > correcting.MOST_DOCUMENTS or changes > correcting.MOST_EDITS:
-            limits = f"{correcting.MOST_EDITS:,} changes in {correcting.MOST_DOCUMENTS:,} documents"
-            raise InputError(f"One correction can make {limits} at most. Narrow the search down.")
+        correcting.check_size(len(plan.documents), changes, "Narrow the search down.")
     plan.gone = len(unfound)
     preview.plan = msgspec.json.encode(plan).decode()
 

@@ -93,9 +93,9 @@ def count(search: Search, exact: bool = False, seen: dict[int, list[Line]] | Non
     """Of a random sample of the candidates, or of all. If time runs out, those that were read are such a sample."""
     ids, seen = search.candidates, seen or {}
     counts = Counts(len(ids))
-    everything = exact or len(ids) - len(seen) <= SAMPLE
-    chosen: Iterable[int] = Random(0).sample(ids, len(ids) if everything else SAMPLE)
-    if len(ids) - len(seen) <= SAMPLE:
+    few_are_left = len(ids) - len(seen) <= SAMPLE
+    chosen: Iterable[int] = Random(0).sample(ids, len(ids) if exact or few_are_left else SAMPLE)
+    if few_are_left:
         for own in seen.values():
             counts.add(own)
         chosen = (pk for pk in chosen if pk not in seen)

@@ -17,7 +17,7 @@ from annotator.queries.finding import yet_to_label
 from annotator.text.edits import Edit, EditConflict
 from annotator.text.save_checks import Draft
 from curation.corrections import writing
-from curation.corrections.reading import HeldGold, held_gold, paged
+from curation.corrections.reading import HeldGold, held_gold
 from curation.corrections.writing import Outcome
 from curation.gold.rules import reasons
 from curation.history import LargeCorrectionStarted
@@ -66,10 +66,7 @@ def correct(
     correction = Correction(project=project, user=user, kind=kind, sentence=sentence, token=token or uuid4().hex)
 
     def plan(page: list[int]) -> dict[int, Outcome]:
-        outcomes, refusals = _tried(project, user, {pk: edits[pk] for pk in page})
-        if refusals:
-            raise refusals[0]
-        return outcomes
+        return _outcomes(project, user, {pk: edits[pk] for pk in page})
 
     return writing.write(correction, edits, plan, progress)
 
@@ -103,27 +100,25 @@ def run_job(job: Job, progress: jobs.Progress) -> dict[str, int]:
     return {"correction": made.id, "documents": made.documents, "edits": made.edits}
 
 
-def refusals(project: Project, user: User, edits: EditsByDocument) -> dict[int, str]:
-    """Why `correct` would refuse each document that it would, for a preview. It changes nothing."""
-    pages = ({pk: edits[pk] for pk in page if edits[pk]} for page in paged(edits))
-    return {one.document: one.cause for page in pages for one in _tried(project, user, page)[1]}
+def check_size(documents: int, edits: int, advice: str) -> None:
+    if documents > MOST_DOCUMENTS or edits > MOST_EDITS:
+        limits = f"{MOST_EDITS:,} changes in {MOST_DOCUMENTS:,} documents"
+        raise InputError(f"One correction can make {limits} at most. {advice}")
 
 
 def _within_limits(edits: EditsByDocument) -> EditsByDocument:
     edits = {pk: own for pk, own in edits.items() if own}
     if not edits:
         raise InputError("There is nothing to change.")
-    if len(edits) > MOST_DOCUMENTS or sum(map(len, edits.values())) > MOST_EDITS:
-        limits = f"{MOST_EDITS:,} changes in {MOST_DOCUMENTS:,} documents"
-        raise InputError(f"One correction can make {limits} at most. Make it a few batches at a time.")
+    check_size(len(edits), sum(map(len, edits.values())), "Make it a few batches at a time.")
     return edits
 
 
-def _tried(project: Project, user: User, edits: EditsByDocument) -> tuple[dict[int, Outcome], list[Refused]]:
+def _outcomes(project: Project, user: User, edits: EditsByDocument) -> dict[int, Outcome]:
     documents = StoredDocument.objects.of(project).filter(id__in=list(edits))
     known = {pk: (name, length) for pk, name, length in documents.values_list("id", "name", Length("text"))}
     withheld = set(yet_to_label(project, user).filter(document__in=list(known)))
-    held, outcomes, refused = held_gold(project, known), {}, []
+    held, outcomes = held_gold(project, known), {}
     for pk, own in edits.items():
         name, length = known.get(pk, ("", 0))
         try:
@@ -135,10 +130,10 @@ def _tried(project: Project, user: User, edits: EditsByDocument) -> tuple[dict[i
                 raise InputError("it has neither gold nor finished work to correct")
             outcomes[pk] = _applied(project, held[pk], length, own)
         except EditConflict as conflict:
-            refused.append(Refused(f"its gold is not as you saw it: {conflict}", pk, name, stale=True))
+            raise Refused(f"its gold is not as you saw it: {conflict}", pk, name, stale=True) from None
         except InputError as error:
-            refused.append(Refused(error.cause, pk, name))
-    return outcomes, refused
+            raise Refused(error.cause, pk, name) from None
+    return outcomes
 
 
 def _applied(project: Project, held: HeldGold, text_length: int, edits: Sequence[Edit]) -> Outcome:

@@ -15,7 +15,8 @@ from annotator.models import Assignment, Job, JobState, Project, Purpose, Worksh
 from annotator.queries.finding import numbered_batches
 from annotator.text import Span
 from annotator.text.folding import phrase_key
-from curation.dictionary_check.basis import sources_of, work_of
+from curation.dictionary_check.basis import sources_of
+from curation.digests import work_of
 from curation.gold.rules.dictionary_judge import DictionaryJudge
 from curation.gold.rules.precision import Miss, Phrase, Precision, Review, Reviews, Tally
 from curation.history import DictionaryCheckStarted

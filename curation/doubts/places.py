@@ -17,7 +17,7 @@ from annotator.text.edits import Edit, EditConflict
 from annotator.text.save_checks import Draft
 from annotator.text.span import SpanKey
 from curation.corrections.reading import gold_now
-from curation.dictionary_check.basis import digest
+from curation.digests import digest
 from curation.doubts.finding.doubt import Doubt
 from curation.models import StoredDoubt
 from curation.models.doubts import DoubtQuerySet

@@ -12,7 +12,7 @@ from annotator import history, jobs
 from annotator.models import Gold, Job, Project, StoredDocument, User, Worksheet
 from annotator.queries.finding import yet_to_label
 from curation.corrections.reading import STARTING_RULE, correctable
-from curation.dictionary_check.basis import digest, work_of
+from curation.digests import digest, work_of
 from curation.history import DoubtSearchStarted
 from curation.models import DoubtSearch
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from annotator.formats.reading.inputs import InputFile
 from annotator.text.annotations import distinct
 from annotator.text.document import Document
+from annotator.text.scripts import UNSPACED, UNSPACED_SIGNS
 from annotator.text.span import Span
 
 UNNAMED = "Entity"  # the label of bare B and I tags
@@ -17,8 +18,7 @@ _PLACED = re.compile(r"([BIMESLUW])(?:[-_](.+))?|([bi])-(.+)|(\w{2,})[-_]([BI])"
 _SEVERAL = re.compile(r"[|;](?=[BIMESLU]-|O(?:[|;]|$))")  # B-DNA|B-protein
 _LABEL = re.compile(r"[^\W\d_][\w./:-]{0,60}")
 _PHRASES = {"NP", "VP", "PP", "ADJP", "ADVP", "SBAR", "PRT", "CONJP", "INTJ", "LST", "UCP", "NC", "VC", "PC"}
-# Thai, Lao, Burmese, Khmer, Chinese and Japanese, with their punctuation.
-_UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3001-\u30ff\u3400-\u9fff\uff01-\uff9f]")
+_UNSPACED = re.compile(f"[{UNSPACED}{UNSPACED_SIGNS}]")
 
 
 class Tag(NamedTuple):

@@ -11,6 +11,7 @@ from annotator.errors import InputError
 from annotator.formats.parts.category_cells import READ_ANYWAY, values_in
 from annotator.formats.reading.inputs import NO_COLUMN, InputFile, ReadOptions
 from annotator.text.folding import phrase_key
+from annotator.text.scripts import CJK
 
 SAMPLE_ROWS = 200  # from which the layout of a table or of records is told
 # Headings, best first. The sure ones count whatever their column holds.
@@ -36,7 +37,7 @@ _NO_PROSE = re.compile(
     r"""\s*(?:[\[{]+\s*['"\d{]|https?://\S+\s*$"""
     r"|[A-Z][\w'-]+,? (?:[A-Z]\.? ?){1,3}[;,] (?:[^\W\da-z]|&|(?:et|and|van|von|de|del) ))"  # one author, and the next
 )
-_IDEOGRAPH = re.compile("[\u3040-\u9fff]")  # of a script without spaces, about two to a word
+_IDEOGRAPH = re.compile(f"[{CJK}]")  # of a script without spaces, about two to a word
 _REFERENCE_TAG = re.compile(r"[A-Z][A-Z0-9]")
 _NO_WORDS = re.compile(r"[\W\d]*+|\s*+[^\s\d]{0,20}\d\S*+\s*")  # a number or a code
 MOST_CATEGORIES, LONGEST_CATEGORY = 30, 60  # in a column that is offered as one of categories

@@ -31,9 +31,9 @@ def test_a_correction_reaches_the_export_and_is_undone_and_brought_back_whole(pr
 def test_one_document_that_cannot_take_its_edits_stops_all(project, lead):
     (one, other), before = imported(project, GOUT, count=2), stored()
     edits = {one: [Edit(None, PAIN)], other: [Edit(None, SEVERE_GOUT)]}
-    with pytest.raises(Refused, match=r"Document d1: .* may not overlap"):
+    with pytest.raises(Refused, match=r"Document d1: .* may not overlap") as refused:
         correct(project, lead, edits)
-    assert stored() == before and list(correcting.refusals(project, lead, edits)) == [other]
+    assert stored() == before and refused.value.document == other
 
 
 def test_a_correction_that_is_sent_twice_applies_once(project, lead):

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 
 from annotator.models import Condition, Project, StoredDocument, Worksheet
 from annotator.text import Span
-from annotator.text.concepts import canonical
 from preannotate.concepts.answers import Candidates, OfferedConcept
 from preannotate.concepts.building import Missing, ready
 from preannotate.concepts.choices import StoredChoices, for_linker
@@ -12,7 +11,7 @@ from preannotate.concepts.describing import describe, names_in
 from preannotate.concepts.indexes import Library, distinct
 from preannotate.learning.examples import learning_of
 from preannotate.learning.preparing import Suggested
-from preannotate.linker.filling import with_id
+from preannotate.linker.filling import relinked, stated_ids
 from preannotate.linker.linker import Candidate, Linker
 from preannotate.models.learning import Mode
 from preannotate.pipeline import Pipeline
@@ -26,19 +25,15 @@ def linked(
 ) -> Suggested:
     """The final suggestions with the linker's ids, for the labels that take ids. For a job: it builds what it lacks.
 
-    An id stays if a file, a rule, a model or a lead gave it. A dictionary's is that of any entry with that name.
+    An id stays if a file, a rule, a model or a lead gave it.
     """
     library = Library(project)
     indexes = {label.id: library.of(label).linking for label in project.scheme.span_labels if label.concept_ids}
-    linker, by_name = _linker(project, indexes), {one.name for one in pipeline.dictionaries if not one.by_hand}
+    linker = _linker(project, indexes)
 
     def link(document: StoredDocument, sourced: Sequence[Span], spans: Sequence[Span]) -> tuple[Span, ...]:
-        ids = {span.key: canonical(span.concept) for span in sourced if span.concept and span.source not in by_name}
-        ids |= {span.key: span.concept for span in project.scheme.resolved(document.given).spans if span.concept}
-        own = [span.replace(concept=ids.get(span.key, "")) for span in spans if span.label in indexes]
-        ranked = zip(own, linker.rank_all(for_linker(document, own)), strict=True)
-        filled = {span.key: with_id(span, candidates) for span, candidates in ranked}
-        return tuple(filled.get(span.key, span) for span in spans)
+        given = {span.key: span.concept for span in project.scheme.resolved(document.given).spans if span.concept}
+        return relinked(linker, for_linker(document, spans), stated_ids(pipeline, sourced) | given)
 
     return list(map(link, stored, static, final))
 

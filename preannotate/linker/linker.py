@@ -36,6 +36,7 @@ class Linker:
     def __init__(self, indexes: Mapping[str, Sequence[Index]], choices: Choices | None = None) -> None:
         self._indexes, self._choices = indexes, choices or Memory()
         self._gatherers: dict[str, Gatherer] = {}
+        self.labels = indexes.keys()
 
     def rank(self, document: Document, span: Span) -> list[Candidate]:
         """The best first. The document holds this person's spans, and the span need not be among them yet."""

@@ -10,14 +10,13 @@ from typing import BinaryIO
 from annotator.errors import InputError
 from annotator.formats.writing.outputs import output_stream
 from annotator.text import Annotations, Document, Scheme, Span
-from annotator.text.concepts import canonical
 from annotator.text.requirements import with_defaults
 from preannotate import encoder
 from preannotate.layer_learner.context import Context
 from preannotate.layer_learner.ruled import CorpusRules
 from preannotate.learner.predictor import Predictor
 from preannotate.learner.prepared import PreparedDocument, prepare
-from preannotate.linker.filling import filled
+from preannotate.linker.filling import relinked, stated_ids
 from preannotate.linker.linker import Linker
 from preannotate.model_file import archive
 from preannotate.model_file.card import Card
@@ -104,15 +103,9 @@ class Model:
         return self.rules(doc.document.replace(spans=bare), doc.static)
 
     def with_ids(self, doc: PreparedDocument, spans: tuple[Span, ...]) -> tuple[Span, ...]:
-        """An id stays if a rule or a lead gave it. A dictionary's is that of any entry with that name."""
-        indexes = self.contents.indexes
-        if not indexes:
+        if not self.contents.indexes:
             return spans
-        by_name = {one.name for one in self.pipeline.dictionaries if not one.by_hand}
-        ids = {span.key: canonical(span.concept) for span in doc.static if span.source not in by_name}
-        own = tuple(span.replace(concept=ids.get(span.key, "")) for span in spans if span.label in indexes)
-        linked = {span.key: span for span in filled(self._linker, Document("", doc.document.text, own))}
-        return tuple(linked.get(span.key, span) for span in spans)
+        return relinked(self._linker, Document("", doc.document.text, spans), stated_ids(self.pipeline, doc.static))
 
     def _in_scheme(self, span: Span) -> Span:
         """A preset's sources may fill attributes that the corpus did not have."""

@@ -8,7 +8,7 @@ from annotator.text.edits import Edit
 from annotator.text.label import Overlap
 from annotator.text.scheme import widen_overlaps
 from curation.doubts.finding.suspects import Suspect
-from curation.doubts.finding.usage import ConceptUsage, TokenisedDocument
+from curation.doubts.finding.usage import ConceptUsage, TokenisedText
 from preannotate.learner.prepared import TokenSpan
 
 
@@ -21,9 +21,7 @@ def scheme_shown_by(documents: Iterable[Document]) -> Scheme:
     return Scheme(tuple(Label(name, overlap=rule) for name, rule in sorted(rules.items())))
 
 
-def edits_for(
-    suspect: Suspect, text: TokenisedDocument, concepts: ConceptUsage, scheme: Scheme
-) -> tuple[Edit[Span], ...]:
+def edits_for(suspect: Suspect, text: TokenisedText, concepts: ConceptUsage, scheme: Scheme) -> tuple[Edit[Span], ...]:
     """No edits if the scheme forbids the result. A span that stays in another shape keeps its values and relations."""
     removed, added = suspect.removed, suspect.added
     if suspect.kind == "word":
@@ -41,7 +39,7 @@ def edits_for(
     return () if is_refused or any(not span.quote(text.document.text).strip() for span in after) else edits
 
 
-def _span(new: TokenSpan, old: Span | None, text: TokenisedDocument, concepts: ConceptUsage, scheme: Scheme) -> Span:
+def _span(new: TokenSpan, old: Span | None, text: TokenisedText, concepts: ConceptUsage, scheme: Scheme) -> Span:
     """With the id that its phrase usually has, and the attributes that its label admits or starts with."""
     first, stop, reference = new
     label = scheme.by_reference[reference]

@@ -16,7 +16,7 @@ from curation.doubts.finding.fixes import edits_for
 from curation.doubts.finding.folds import CrossValidation, Prepare, Probabilities
 from curation.doubts.finding.surroundings import Surroundings
 from curation.doubts.finding.suspects import Suspect, by_learner, by_usage, cutting_words, odd_concepts
-from curation.doubts.finding.usage import ConceptUsage, TokenisedDocument, Usage, View
+from curation.doubts.finding.usage import ConceptUsage, TokenisedText, Usage, View
 from curation.doubts.finding.weighing import Evidence, evidence_for, log_odds, views_for
 from curation.doubts.finding.wording import reason_for
 
@@ -105,26 +105,24 @@ class Search:
             usage.add(text)
         return usage
 
-    def _voters(self) -> Iterator[TokenisedDocument]:
+    def _voters(self) -> Iterator[TokenisedText]:
         """Copies of a text that are labelled alike have one vote."""
         seen = set()
         for document, offset in zip(self._documents, self._offsets, strict=False):
             content = document.text, tuple((span.key, span.concept) for span in document.spans)
             if content not in seen:
                 seen.add(content)
-                yield TokenisedDocument(document, offset, self._whole_words)
+                yield TokenisedText(document, offset, self._whole_words)
             self._step()
 
-    def _searched(
-        self, probabilities: Mapping[int, Probabilities]
-    ) -> Iterator[tuple[TokenisedDocument, Probabilities]]:
+    def _searched(self, probabilities: Mapping[int, Probabilities]) -> Iterator[tuple[TokenisedText, Probabilities]]:
         for at, likely in probabilities.items():
-            yield TokenisedDocument(self._documents[at], self._offsets[at], self._whole_words), likely
+            yield TokenisedText(self._documents[at], self._offsets[at], self._whole_words), likely
             self._step()
 
 
 def _doubt(
-    text: TokenisedDocument, phrase: str, evidence: Evidence, edits: tuple[Edit[Span], ...], fix: object
+    text: TokenisedText, phrase: str, evidence: Evidence, edits: tuple[Edit[Span], ...], fix: object
 ) -> tuple[float, str, Doubt]:
     spans = [span for edit in edits for span in (edit.before, edit.after) if span]
     start, end = min(span.start for span in spans), max(span.end for span in spans)

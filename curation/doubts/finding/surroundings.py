@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from math import log
 
 from curation.doubts.finding.suspects import Suspect
-from curation.doubts.finding.usage import TokenisedDocument
+from curation.doubts.finding.usage import TokenisedText
 from preannotate.learner.tokens import Place
 
 Clue = tuple[str, str]
@@ -19,13 +19,13 @@ class Surroundings:
     def __init__(self) -> None:
         self._labels, self._clues = Counter[str](), defaultdict[Clue, Counter[str]](Counter)
 
-    def add(self, text: TokenisedDocument) -> None:
+    def add(self, text: TokenisedText) -> None:
         """A document votes once for each clue and label."""
         self._labels.update(label for *_, label in text.spans)
         for clue, label in {(clue, span[2]) for span in text.spans for clue in _clues(text, span[:2])}:
             self._clues[clue][label] += 1
 
-    def log_ratio(self, text: TokenisedDocument, suspect: Suspect) -> float:
+    def log_ratio(self, text: TokenisedText, suspect: Suspect) -> float:
         """Above 0 if the surroundings are more like those of the proposed label than of the span's own."""
         if suspect.kind != "relabel":
             return 0
@@ -38,7 +38,7 @@ class Surroundings:
         return ratio
 
 
-def _clues(text: TokenisedDocument, place: Place) -> Iterator[Clue]:
+def _clues(text: TokenisedText, place: Place) -> Iterator[Clue]:
     """On each side the next word, and the next two. All numbers are alike, and so are the spans of one label."""
 
     def word(at: int) -> str:

@@ -9,7 +9,7 @@ from annotator.text.concepts import agreement_key
 from annotator.text.overlaps import clusters
 from curation.doubts.finding.doubt import Kind
 from curation.doubts.finding.folds import Probabilities
-from curation.doubts.finding.usage import ConceptUsage, Reading, TokenisedDocument, Usage, Votes, moved
+from curation.doubts.finding.usage import ConceptUsage, Reading, TokenisedText, Usage, Votes, moved
 from preannotate.learner.tokens import Place
 
 PROPOSED = 0.3  # the learner proposes the spans that are likelier than this
@@ -44,7 +44,7 @@ class Suspect(NamedTuple):
         return "lengthen" if after > before else "shorten"
 
 
-def by_usage(text: TokenisedDocument, usage: Usage) -> Iterator[Suspect]:
+def by_usage(text: TokenisedText, usage: Usage) -> Iterator[Suspect]:
     """Mentions that differ from most others: of the phrase, in this spelling, or in this document."""
     mentions = list(usage.mentions(text))
     here: dict[str, Counter[Reading]] = {}
@@ -58,7 +58,7 @@ def by_usage(text: TokenisedDocument, usage: Usage) -> Iterator[Suspect]:
                     yield Suspect(place, reading, other)
 
 
-def by_learner(text: TokenisedDocument, probabilities: Probabilities) -> Iterator[Suspect]:
+def by_learner(text: TokenisedText, probabilities: Probabilities) -> Iterator[Suspect]:
     """Where its likeliest spans differ from the document's. That it misses a span is no doubt: rare is not wrong."""
     chosen, taken = set(), set[int]()
     for span in sorted(probabilities, key=lambda span: -probabilities[span][0]):
@@ -73,7 +73,7 @@ def by_learner(text: TokenisedDocument, probabilities: Probabilities) -> Iterato
             yield Suspect((first, stop), present, moved(spans.symmetric_difference(moved(present, first)), -first))
 
 
-def cutting_words(text: TokenisedDocument) -> Iterator[Suspect]:
+def cutting_words(text: TokenisedText) -> Iterator[Suspect]:
     """Spans that begin or end between two letters of a word."""
     for (first, stop, label), span in text.spans.items():
         start, end = text.tokens.offsets(first, stop)
@@ -89,7 +89,7 @@ class OddConcept(NamedTuple):
     here: Votes  # of this document's other mentions
 
 
-def odd_concepts(text: TokenisedDocument, usage: ConceptUsage) -> Iterator[OddConcept]:
+def odd_concepts(text: TokenisedText, usage: ConceptUsage) -> Iterator[OddConcept]:
     """Spans whose phrase mostly has another id. An abbreviation means what its own document says."""
     linked: dict[tuple[str, str], list[Span]] = {}
     for (first, stop, label), span in text.spans.items():

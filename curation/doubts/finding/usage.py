@@ -18,7 +18,7 @@ STRETCH = 600  # characters. A corpus of sentences mostly keeps those of one tex
 _HANGS_ON = re.compile(r"\S*\w")
 
 
-class TokenisedDocument:
+class TokenisedText:
     """A document in tokens, with its spans. `offset` is how many characters of the corpus come before it.
 
     `whole_words` says that the corpus never labels a part of what stands between two spaces, as in "London-based".
@@ -108,12 +108,12 @@ class Usage:
         self._keys, self._openings, self._views = keys, openings(keys), views
         self.counts: dict[View, Counter[Reading]] = {}
 
-    def mentions(self, text: TokenisedDocument) -> Iterator[tuple[Place, Reading]]:
+    def mentions(self, text: TokenisedText) -> Iterator[tuple[Place, Reading]]:
         for place, _ in text.tokens.find(self._keys, self._openings):
             if (reading := text.reading(place)) is not None:
                 yield place, reading
 
-    def add(self, text: TokenisedDocument) -> None:
+    def add(self, text: TokenisedText) -> None:
         once: dict[tuple[View, Reading], None] = {}  # in order, so that ties fall alike in every run
         each = []
         for place, reading in self.mentions(text):
@@ -123,7 +123,7 @@ class Usage:
             if view[1] in ("phrase", "spelling") if self._views is None else view in self._views:
                 self.counts.setdefault(view, Counter())[reading] += 1
 
-    def within(self, text: TokenisedDocument) -> "Usage":
+    def within(self, text: TokenisedText) -> "Usage":
         """The same counts, of that document alone."""
         own = copy(self)
         own.counts = {}
@@ -142,7 +142,7 @@ class ConceptUsage:
         self._counts: dict[tuple[str, str], Counter[str]] = {}
         self.spelled: dict[str, str] = {}  # by what a concept is compared by
 
-    def add(self, text: TokenisedDocument) -> None:
+    def add(self, text: TokenisedText) -> None:
         linked = {
             (text.tokens.key(first, stop), label, agreement_key(span.concept)): span.concept
             for (first, stop, label), span in text.spans.items()

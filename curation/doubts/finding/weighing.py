@@ -12,7 +12,7 @@ from typing import NamedTuple
 from curation.doubts.finding.doubt import Kind
 from curation.doubts.finding.folds import Probabilities
 from curation.doubts.finding.suspects import Suspect
-from curation.doubts.finding.usage import TokenisedDocument, Usage, View, Votes
+from curation.doubts.finding.usage import TokenisedText, Usage, View, Votes
 
 # People overlook spans more often than they invent them, and a learner likes short, known phrases too much.
 START: dict[Kind, float] = {
@@ -40,14 +40,12 @@ class Evidence(NamedTuple):
     surroundings: float = 0  # the log of how much better they fit the proposed label
 
 
-def views_for(suspect: Suspect, text: TokenisedDocument) -> list[View]:
+def views_for(suspect: Suspect, text: TokenisedText) -> list[View]:
     """What `evidence_for` will ask of the usage."""
     return [*text.views(suspect.place).values(), text.in_other_case(suspect.place), *text.nearby(suspect.place)]
 
 
-def evidence_for(
-    suspect: Suspect, text: TokenisedDocument, usage: Usage, here: Usage, likely: Probabilities
-) -> Evidence:
+def evidence_for(suspect: Suspect, text: TokenisedText, usage: Usage, here: Usage, likely: Probabilities) -> Evidence:
     """`here` is the document's own part of the usage. Its other mentions vote as `nearby`, and not again."""
     place, present, proposed = suspect
     counts = {name: usage.of(view) - here.of(view) + Counter([present]) for name, view in text.views(place).items()}

@@ -12,7 +12,7 @@ from annotator.text.edits import apply_edits
 from curation.doubts.finding import folds, ranking
 from curation.doubts.finding.fixes import scheme_shown_by
 from curation.doubts.finding.ranking import find_doubts
-from curation.doubts.finding.usage import TokenisedDocument
+from curation.doubts.finding.usage import TokenisedText
 from preannotate.learner.learner import Learner
 from preannotate.learner.prepared import prepare
 from preannotate.pipeline import Pipeline
@@ -130,7 +130,7 @@ def test_short_documents_that_are_learned_together_keep_their_own_offsets(monkey
     documents = consistent()
     validation = folds.CrossValidation(documents, set(range(36)), PREPARE, scheme_shown_by(documents))
     for at, found in validation.probabilities(lambda steps: None).items():
-        assert set(sorted(found, key=found.get)[-2:]) == set(TokenisedDocument(documents[at], 0).spans)
+        assert set(sorted(found, key=found.get)[-2:]) == set(TokenisedText(documents[at], 0).spans)
 
 
 @pytest.mark.parametrize("documents", [[], [Document("a", "")], [Document("a", "Gout.")], [marked("a", "[ |X]\n")]])

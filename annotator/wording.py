@@ -19,6 +19,11 @@ def some(count: int, noun: str, ending: str = "s") -> str:
     return f"{count:,} {noun}{'' if count == 1 else ending}"
 
 
+def percent(share: float | None, why_undefined: str = "") -> str:
+    """Such as "83.5%". A share of nothing is "undefined", with the reason if there is room for one."""
+    return ": ".join(filter(None, ("undefined", why_undefined))) if share is None else f"{share:.1%}"
+
+
 def batches(numbers: Sequence[int]) -> str:
     """Such as "batch 2" or "batches 3–5 and 9". No numbers mean all, as they do in a form."""
     ordered = sorted(set(numbers))

@@ -155,6 +155,11 @@ class Form:
         seen = {name for name, field in self._input.fields.items() if field.style.get("widget") != "hidden"}
         return [error for name, errors in self._errors.items() if name not in seen for error in errors]
 
+    @property
+    def all_errors(self) -> list[str]:
+        """For a page that does not draw the fields."""
+        return [error for errors in self._errors.values() for error in errors]
+
     def __iter__(self) -> Iterator[ShownField]:
         return (self[name] for name, field in self._input.fields.items() if not field.read_only)
 

@@ -33,7 +33,7 @@ def dictionary(request: Request, project: Project) -> HttpResponse:
     table = summary.compute(study)
     context = {
         **search,
-        "errors": [*form.errors, *(error for field in form for error in field.errors)],
+        "errors": form.all_errors,
         "views": MissSearch().fields["show"].choices.items(),  # type: ignore[attr-defined]
         **state,
         "shown": linked(study, summary, table, [row for row in table.rows if row.total]),

@@ -36,7 +36,7 @@ def doubts(request: Request, project: Project) -> HttpResponse:
     for name, (input_class, action) in FORMS.items():
         if (form := Form(request, input_class, name=name)).sent:
             if not form.submits(partial(action, project, request.user)):
-                messages.error(request, " ".join([*form.errors, *(error for field in form for error in field.errors)]))
+                messages.error(request, " ".join(form.all_errors))
             return redirect(request.get_full_path())
     asked = checked(DoubtFilter, filled(request), project=project)
     scope = searching.Scope.for_lead(project, request.user, asked["of"])

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from annotator.wording import percent
+
 HEADINGS = ("Label", "Precision", "Recall", "F1", "Gold spans", "Predicted")
 
 
 def rows(figures: dict[str, Any]) -> list[tuple[str, ...]]:
     def row(name: str, own: dict[str, Any]) -> tuple[str, ...]:
-        shares = ("undefined" if own[one] is None else f"{own[one]:.1%}" for one in ("precision", "recall", "f1"))
+        shares = (percent(own[one]) for one in ("precision", "recall", "f1"))
         return name, *shares, f"{own['gold']:,}", f"{own['predicted']:,}"
 
     return [row(*one) for one in (*figures["labels"].items(), ("All labels", figures))]

@@ -6,7 +6,7 @@ import msgspec
 from msgspec import Struct
 
 from annotator.text.layers import Layer
-from annotator.wording import some
+from annotator.wording import percent, some
 
 HOLDS = (
     "It holds no training text and no document's id. It does hold every phrase that was labelled or suggested, and "
@@ -144,5 +144,5 @@ class Card(Struct, frozen=True, kw_only=True):
 
 def cells(row: Row) -> list[str]:
     """A row as a table shows it."""
-    shares = ("undefined" if one is None else f"{one:.1%}" for one in (row.precision, row.recall, row.f1))
+    shares = map(percent, (row.precision, row.recall, row.f1))
     return [row.name, f"{row.learned:,}", f"{row.gold:,}", *shares]

@@ -8,6 +8,7 @@ from annotator.formats.reading.categories import labelled
 from annotator.text.divergence import Divergence, headings
 from annotator.text.layers import TRAITS, Layer
 from annotator.text.scheme import Scheme
+from annotator.wording import percent
 from forelabel.cli.options.documents import READABLE, category_column_option, encoding_option
 from forelabel.cli.options.layers import layer_options
 from forelabel.cli.terminal import INPUT, json_option, notify, print_json, print_table, progress
@@ -61,6 +62,6 @@ def command(
         print_json(figures)
         return
     reason = f"no final {TRAITS[layer].many}" if joined else "no shared documents"
-    saved = f"undefined: {reason}" if total.actions_saved is None else f"{total.actions_saved:.1%}"
+    saved = percent(total.actions_saved, reason)
     rows = [(heading, f"{figures[name]:,}") for name, heading in headings(layer).items()]
     print_table("From suggested to final", ("", "Count"), [*rows, ("Actions saved", saved)])

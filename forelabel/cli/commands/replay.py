@@ -9,6 +9,7 @@ from annotator import formats
 from annotator.text import Annotations, Document, Scheme
 from annotator.text.divergence import headings
 from annotator.text.layers import NO_SCHEME, TRAITS, Layer
+from annotator.wording import percent
 from forelabel.cli.options.corpora import map_option, reading_options
 from forelabel.cli.options.pipeline import chosen_encoder, pipeline_options
 from forelabel.cli.terminal import INPUT, json_option, notify, output_option, print_json, print_table, progress
@@ -117,13 +118,11 @@ def _other_layer(
 
 
 def _show(played: Played, layer: Layer, method: str) -> None:
-    def percent(share: float | None) -> str:
-        return f"undefined: no final {TRAITS[layer].many}" if share is None else f"{share:.1%}"
-
+    saved = partial(percent, why_undefined=f"no final {TRAITS[layer].many}")
     figures = played.figures
     rows = [(heading, f"{figures[name]:,}") for name, heading in headings(layer).items()]
-    rows.append(("Actions saved", percent(figures["actions_saved"])))
-    rows += [(one.heading, percent(one.value) if one.whole else "undefined: there are none") for one in played.shares]
+    rows.append(("Actions saved", saved(figures["actions_saved"])))
+    rows += [(one.heading, percent(one.value, "there are none")) for one in played.shares]
     print_table("A replay to a perfect annotator", ("", method), rows)
     if figures.get("labels"):
         print_table(
@@ -133,7 +132,7 @@ def _show(played: Played, layer: Layer, method: str) -> None:
                 (
                     ": ".join(filter(None, (one["label"], one.get("attribute")))),
                     f"{one['final']:,}",
-                    *("undefined" if one[name] is None else f"{one[name]:.1%}" for name in _SHARES),
+                    *(percent(one[name]) for name in _SHARES),
                 )
                 for one in figures["labels"]
             ),
@@ -142,5 +141,5 @@ def _show(played: Played, layer: Layer, method: str) -> None:
         print_table(
             "Actions saved along the way",
             ("Up to document", "In this stretch", "So far"),
-            ((f"{one.documents:,}", percent(one.actions_saved), percent(one.cumulative)) for one in figures["curve"]),
+            ((f"{one.documents:,}", saved(one.actions_saved), saved(one.cumulative)) for one in figures["curve"]),
         )

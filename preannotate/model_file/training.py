@@ -1,7 +1,7 @@
 """Makes a model of labelled documents, and scores it on the way."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime
 from importlib.metadata import version
 from random import Random
@@ -83,7 +83,6 @@ def train(
     encoder: encoders.Encoder | None = None,
     in_order: bool = False,
     labels_then: Mapping[str, Labels] | None = None,
-    may_test: Callable[[Document], bool] = lambda document: True,
     data: str = "",
     notes: Sequence[str] = (),
     report: ProgressCallback = no_progress,
@@ -93,7 +92,7 @@ def train(
     - `sources` come from `command_pipeline.describe`. By default there are only the shipped word lists.
     - `scheme`, `label_for` (from the sources' labels to its own) and `indexes` by default follow from the documents.
     - They are shuffled, unless they are `in_order` of time. `labels_then` has, by id, the labels that each could use.
-    - The last tenth of those that it `may_test` on is scored before it is learned, but for any that a learner picked.
+    - The last tenth is scored before it is learned, but for any that a learner picked.
     - `data` and `notes` go on the card.
     """
     corpus = list(documents)
@@ -110,7 +109,7 @@ def train(
         indexes = {one: found.get(one, []) for one in sorted({*with_ids, *shipped_indexes(pipeline, label_for, names)})}
     own, left_out = self_contained(sources, pipeline.failures)
     trainer = Trainer(scheme, own, labels, indexes, encoder)
-    model, (first, held_out) = trainer.model, _split(corpus, in_order, may_test)
+    model, (first, held_out) = trainer.model, _split(corpus, in_order)
     total = len(corpus) + len(held_out)
 
     def learn(some: list[Document], done: int) -> None:
@@ -144,9 +143,7 @@ def train(
     return model
 
 
-def _split(
-    corpus: list[Document], in_order: bool, may_test: Callable[[Document], bool]
-) -> tuple[list[Document], list[Document]]:
+def _split(corpus: list[Document], in_order: bool) -> tuple[list[Document], list[Document]]:
     """Those to learn first, and those to test on. The sentences of one text stay together, and so do copies."""
     groups: dict[tuple[str, str], list[Document]] = defaultdict(list)
     for document in corpus:
@@ -158,7 +155,7 @@ def _split(
     first: list[list[Document]] = []
     held_out: list[list[Document]] = []
     for group in reversed(order):
-        is_tested = len(group) <= room and all(may_test(one) and not is_targeted(one.meta) for one in group)
+        is_tested = len(group) <= room and not any(is_targeted(one.meta) for one in group)
         (held_out if is_tested else first).append(group)
         room -= len(group) * is_tested
     return [one for group in reversed(first) for one in group], [one for group in reversed(held_out) for one in group]

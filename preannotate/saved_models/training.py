@@ -12,6 +12,7 @@ from annotator.errors import InputError
 from annotator.jobs import Progress
 from annotator.models import Job, Project, StoredDocument
 from annotator.text import Annotations, Document, Scheme
+from annotator.text.pick_marks import with_way
 from preannotate import encoder
 from preannotate.concepts.indexes import Library
 from preannotate.learner.prepared import Labels
@@ -20,7 +21,7 @@ from preannotate.model_file import SUFFIX
 from preannotate.model_file.training import train
 from preannotate.models import SavedModel, SourceKind, StoredSource
 from preannotate.project_pipeline import describe
-from preannotate.queries.picks import targeted
+from preannotate.queries.picks import ways_by_document
 
 MOST_DOCUMENTS = 20_000
 _A_READ = 200  # documents
@@ -51,15 +52,14 @@ def unready(job: Job) -> SavedModel | None:
 def finished_work(project: Project, progress: Progress) -> Corpus:
     """What the learner goes by: each document's gold, or else what its annotators mostly agree on."""
     scheme, found = project.scheme, latest_finished(project, None, MOST_DOCUMENTS + 1)
-    ids, documents, labels_then = found[-MOST_DOCUMENTS:], [], {}
+    ids, ways, documents, labels_then = found[-MOST_DOCUMENTS:], ways_by_document(project), [], {}
     for some in chunked(ids, _A_READ):
         progress(0)
         right, stored = targets(project, some, layers=True), StoredDocument.objects.in_bulk(some)
         for one, target in ((stored[pk], right[pk]) for pk in some if pk in stored and pk in right):
             layers = target.layers or Annotations()
-            documents.append(
-                one.as_document(scheme.named(Annotations(target.spans, layers.relations, layers.categories)))
-            )
+            document = one.as_document(scheme.named(Annotations(target.spans, layers.relations, layers.categories)))
+            documents.append(document.replace(meta=with_way(document.meta, ways.get(one.id, ""))))
             if len(target.labels) < len(scheme.span_labels):
                 # The model knows a label by its name, and the project's dictionaries by its id.
                 labels_then[one.name] = (*target.labels, *(scheme.by_reference[own].name for own in target.labels))
@@ -89,7 +89,6 @@ def fill(job: Job, corpus: Corpus, progress: Progress) -> None:
     notes = [f"Only the latest {MOST_DOCUMENTS:,} documents were learned."] * corpus.is_cut
     notes += ["The project's uploaded dictionaries were left out."] * (bool(without) and uploads.exists())
     notes += ["The project's outside and uploaded models are not in it."] * project.outside_models.exists()
-    chosen = set(StoredDocument.objects.filter(id__in=targeted(project)).values_list("name", flat=True))
     model = train(
         corpus.documents,
         describe(project, without),
@@ -99,7 +98,6 @@ def fill(job: Job, corpus: Corpus, progress: Progress) -> None:
         encoder=encoder_of(project),
         in_order=corpus.in_order,
         labels_then=corpus.labels_then,
-        may_test=lambda document: document.id not in chosen,
         data=corpus.title,
         notes=notes,
         report=progress,

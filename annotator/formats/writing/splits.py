@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from tempfile import TemporaryFile
 
 from msgspec import Struct
@@ -48,7 +48,7 @@ class Splits(Struct, frozen=True):
                 sizes[document.source or document.id] += 1
                 if is_targeted(document.meta):
                     targeted[document.source or document.id] += 1
-            chosen = self._assign(sizes)
+            chosen = self._assign(sizes, targeted)
             notices.add(UNFAIR, count=sum(count for source, count in targeted.items() if chosen[source]))
             for index, name in enumerate(SETS):
                 if index in chosen.values():
@@ -56,13 +56,21 @@ class Splits(Struct, frozen=True):
                 elif self.shares[index]:
                     notices.add("Sets not written because there are too few source documents", name)
 
-    def _assign(self, sizes: Counter[str]) -> dict[str, int]:
-        """Each source, in a seeded order, goes to the set that is furthest below its share."""
+    def _assign(self, sizes: Counter[str], targeted: Container[str]) -> dict[str, int]:
+        """Each source, in a seeded order, goes to the set that is furthest below its share.
+
+        Those that a learner picked are no fair test, so they first take what room the training set has.
+        """
         sources = sorted(sizes)
         random.Random(self.seed).shuffle(sources)
         wanted = [index for index, share in enumerate(self.shares) if share]
         filled, chosen = [0, 0, 0], {}
+        room = sizes.total() * self.shares[0] / sum(self.shares)
         for source in sources:
+            if source in targeted and filled[0] + sizes[source] <= room:
+                chosen[source] = 0
+                filled[0] += sizes[source]
+        for source in [one for one in sources if one not in chosen]:
             chosen[source] = index = min(wanted, key=lambda index: filled[index] / self.shares[index])
             filled[index] += sizes[source]
         return chosen

@@ -89,6 +89,15 @@ def test_no_score_rests_on_documents_that_a_model_picked():
         forelabel.write(picked[2:], "sets.zip", splits="75/25")
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_a_split_trains_on_what_a_learner_picked_and_tests_on_the_random_share(seed):
+    ways = ["random", *["instructive"] * 4] * 4
+    picked = [one.replace(meta={"picked": way}) for one, way in zip(notes(20), ways, strict=True)]
+    forelabel.write(picked, "sets", to="jsonl", splits="80/10/10", seed=seed)
+    found = {path.stem: [one.meta["picked"] for one in forelabel.read(path)] for path in Path("sets").iterdir()}
+    assert found == {"train": ["instructive"] * 16, "dev": ["random"] * 2, "test": ["random"] * 2}
+
+
 def test_a_blank_row_teaches_nothing_until_it_is_labelled():
     Path("a.csv").write_text("text,Design\nWe drew lots.,RCT\nWe watched.,Cohort\nNobody read this.,\n")
     assert figures("train", "a.csv", "--category-column", "Design", "--no-background", "-o", "m")["documents"] == 2

@@ -69,8 +69,7 @@ def test_the_scores_are_of_documents_that_it_had_not_seen_and_then_it_learns_the
     assert card.total().gold == sum(len(one.spans) for one in documents if one.id in {own.id for own in tested})
 
 
-def test_only_those_that_it_may_test_on_are_scored():
-    assert train(notes(20), sources(), may_test=lambda one: one.id == "n0-3").card.tested_on == 1
+def test_documents_that_a_learner_picked_are_not_scored():
     ways = ["random", "instructive", "rare", "instructive"] + ["rare"] * 16
     picked = [one.replace(meta={"picked": how}) for one, how in zip(notes(20), ways, strict=True)]
     assert train(picked, sources()).card.tested_on == 1

@@ -12,7 +12,6 @@ from annotator.actions.gold import store_gold
 from annotator.actions.new_worksheets import NewWorksheet, add_worksheets
 from annotator.db.bulk import insert_rows
 from annotator.errors import InputError
-from annotator.jobs import ProgressCallback
 from annotator.models import (
     UNFINISHED,
     Assignment,
@@ -26,6 +25,7 @@ from annotator.models import (
     Worksheet,
 )
 from annotator.models.work import JUDGING
+from annotator.progress import ProgressCallback
 from annotator.queries.assignable import check_present
 from annotator.queries.finding import numbered_batches
 from curation.gold import following

@@ -11,7 +11,7 @@ class CurationConfig(AppConfig):
         from annotator.models import Purpose
         from annotator.navigation import DESTINATIONS, DOCUMENT_PANELS, HOME_PANELS, PROJECT_TABS, Tab
         from annotator.queries.assignable import ALSO_MET
-        from annotator.queries.workspace import PURPOSE_EXTRAS
+        from annotator.queries.workspace import PURPOSE_EXTRAS, PURPOSE_RESULTS
         from curation import training
         from curation.adjudication import consensus, workspace
         from curation.concordance import backlog
@@ -43,6 +43,7 @@ class CurationConfig(AppConfig):
         PURPOSE_EXTRAS[Purpose.CONSENSUS] = consensus.extras
         PURPOSE_CHECKS[Purpose.CONSENSUS] = consensus.check
         PURPOSE_EXTRAS[Purpose.TRAINING] = training.extras
+        PURPOSE_RESULTS[Purpose.TRAINING] = training.result
         PURPOSE_CHECKS[Purpose.TRAINING] = training.check
         job_kind("build-gold", "curation.gold.by_rule.run_build", "Gold by rule")
         job_kind(

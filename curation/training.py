@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import Exists, OuterRef
+from django.utils.translation import gettext as _
 
 from annotator.actions.saving import Change
 from annotator.concept_names import names_of_each
 from annotator.errors import InputError
-from annotator.models import Gold, Project, State, Worksheet
+from annotator.models import Assignment, Gold, Project, State, Worksheet
 from annotator.text import Annotations, Scheme, Span
 from annotator.text.concepts import agreement_key
 from annotator.text.layer_pairing import pair_versions
@@ -24,10 +25,7 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[
     if not finished:
         return {}
     scheme, shown = project.scheme, {}
-    done = Worksheet.objects.filter(assignment=finished[0].assignment_id, state=State.FINISHED)
-    done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
-    rows = done.values_list("id", "document__gold__annotations", "annotations")
-    answers = {pk: (scheme.resolved(gold), scheme.resolved(own)) for pk, gold, own in rows}
+    answers = _answers(scheme, finished[0].assignment_id)
     scored = {pk: _matches(scheme, *answer) for pk, answer in answers.items()}
     ids = {pk: _ids(scheme, *answer) for pk, answer in answers.items()}
     with_ids = {pk: matches + _id_matches(ids[pk]) for pk, matches in scored.items()}
@@ -43,10 +41,7 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[
         shown[sheet.id] = {
             "gold": answer and answer[0].bare().spans,
             **(_verdicts(scheme, *answer) if answer else {}),
-            "exact": matches.exact,
-            "partial": matches.partial,
-            "missed": matches.only_first,
-            "extra": matches.only_second,
+            **_counts(matches),
             "f": with_ids.get(sheet.id, matches).f("lenient"),
             "batch": {"documents": len(scored), "f": so_far.f("lenient")},
         }
@@ -54,6 +49,38 @@ def extras(project: Project, worksheets: Sequence[Worksheet]) -> dict[int, dict[
             wrong = [{"gold": gold.bare(), "own": own.bare()} for gold, own in compared if not _same_id(gold, own)]
             shown[sheet.id] |= {"ids": {"compared": len(compared), "wrong": wrong}, "names": names[sheet.id]}
     return shown
+
+
+def result(project: Project, assignment: Assignment) -> dict[str, Any] | None:
+    """The score of the whole batch, if any of it has been finished."""
+    scheme = project.scheme
+    if not (answers := _answers(scheme, assignment.id).values()):
+        return None
+    matches = sum((_matches(scheme, *answer) for answer in answers), Matches())
+    compared = [pair for answer in answers for pair in _ids(scheme, *answer)]
+    ids = _id_matches(compared)
+    return {
+        **_counts(matches),
+        "f": (matches + ids).f("lenient"),
+        "concepts": {"right": ids.exact, "all": len(compared)},
+    }
+
+
+def _answers(scheme: Scheme, assignment_id: int) -> dict[int, tuple[Annotations, Annotations]]:
+    """The gold and the person's own annotations, by the id of each finished worksheet that has gold."""
+    done = Worksheet.objects.filter(assignment=assignment_id, state=State.FINISHED)
+    done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
+    rows = done.values_list("id", "document__gold__annotations", "annotations")
+    return {pk: (scheme.resolved(gold), scheme.resolved(own)) for pk, gold, own in rows}
+
+
+def _counts(matches: Matches) -> dict[str, int]:
+    return {
+        "exact": matches.exact,
+        "partial": matches.partial,
+        "missed": matches.only_first,
+        "extra": matches.only_second,
+    }
 
 
 def _ids(scheme: Scheme, gold: Annotations, own: Annotations) -> list[tuple[Span, Span]]:
@@ -90,7 +117,7 @@ def _verdicts(scheme: Scheme, gold: Annotations, own: Annotations) -> dict[str, 
     pairings = {layer: pair_versions(layer, gold.bare(), own.bare(), scheme) for layer in _in_use(gold, own)}
     return {
         layer: {
-            "right": [one for one, _ in paired.identical + paired.boundary],
+            "right": [one for one, _own in paired.identical + paired.boundary],
             "missed": paired.only_first,
             "extra": paired.only_second,
         }
@@ -105,4 +132,4 @@ def _in_use(*sides: Annotations) -> list[Layer]:
 def check(sheet: Worksheet, change: Change) -> None:
     """Refuses to change an answer once its gold has been shown."""
     if sheet.state == State.FINISHED and change.kind in ("edit", "skip", "unfinish"):
-        raise InputError("You have seen the gold of this document, so your answer stays as it was.")
+        raise InputError(_("You have seen the gold of this document, so your answer stays as it was."))

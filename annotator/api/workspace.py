@@ -17,7 +17,7 @@ from annotator.api.structs import parser_of, schema_of
 from annotator.models import Worksheet
 from annotator.queries import own_work
 from annotator.queries.guidelines import changes_since_read, current_guidelines
-from annotator.queries.workspace import address_of, owner_of
+from annotator.queries.workspace import address_of, latest_rounds, owner_of
 from annotator.serializers.workspace import GuidelinesRead, Phrase, Satisfaction, WorkSearch
 from annotator.templatetags.forelabel import markdown
 
@@ -101,8 +101,11 @@ class Stretch(serializers.Serializer):
 
 
 class WorkFound(serializers.Serializer):
-    id = serializers.IntegerField()
+    id = serializers.IntegerField(help_text="Of your worksheet in the document's latest round.")
     url = serializers.CharField()
+    place = serializers.ListField(
+        child=serializers.IntegerField(), allow_null=True, help_text="The start and end of what was sought."
+    )
     batch = serializers.IntegerField()
     position = serializers.IntegerField()
     state = serializers.CharField()
@@ -123,16 +126,20 @@ class Search(Endpoint):
         """The documents that you have worked on, the latest first. Case and accents make no difference."""
         sought = self.parsed(WorkSearch)
         page = self.paginate_queryset(own_work.search(self.project, self.user, **sought)) or []
-        return self.get_paginated_response([self._found(sheet, sought["q"], sought["label"]) for sheet in page])
+        latest = latest_rounds(page)
+        found = [self._found(sheet, latest[sheet.id], sought["q"], sought["label"]) for sheet in page]
+        return self.get_paginated_response(found)
 
-    def _found(self, sheet: Worksheet, q: str, label: str) -> dict[str, Any]:
+    def _found(self, sheet: Worksheet, latest: Worksheet, q: str, label: str) -> dict[str, Any]:
+        place = own_work.place_of_match(self.project.scheme, sheet, q, label)
         return {
-            "id": sheet.id,
-            "url": address_of(self.project, sheet),
+            "id": latest.id,
+            "url": address_of(self.project, latest, place),
+            "place": place,
             "batch": sheet.batch.number,
             "position": sheet.position,
-            "state": sheet.state,
-            "excerpt": own_work.segments_around_match(self.project.scheme, sheet, q, label),
+            "state": latest.state,
+            "excerpt": own_work.segments_around(self.project.scheme, sheet, place[0] if place else 0),
             "categories": [one.label for one in self.project.scheme.resolved(sheet.annotations).categories],
         }
 

@@ -1,10 +1,10 @@
 """Finds projects, batches and documents, and tells which documents a lead must not see annotated."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet, Subquery
 from django.db.models.lookups import In
 
@@ -85,10 +85,11 @@ def find_documents(project: Project, *, q: str = "", batch: int | None = None) -
     documents = StoredDocument.objects.filter(_Among(F("batch"), Subquery(batches))).order_by("batch", "position")
     if not q:
         return documents
-    if q.isascii() or connection.vendor != "sqlite":
+    if q.isascii():
         return documents.filter(Q(text__icontains=q) | Q(name=q))
-    # SQLite's LIKE knows the case of ASCII letters only.
-    return documents.filter(Q(text__iregex=re.escape(q)) | Q(name=q))
+    # An accent may be stored apart from its letter, and SQLite's LIKE knows the case of ASCII letters only.
+    spellings = {q, unicodedata.normalize("NFC", q), unicodedata.normalize("NFD", q)}
+    return documents.filter(Q(text__iregex="|".join(map(re.escape, sorted(spellings)))) | Q(name=q))
 
 
 def document_named(project: Project, name: str) -> int | None:

@@ -1,10 +1,12 @@
 """Looks things up in one person's own work, and nobody else's."""
 
 import re
+import unicodedata
 from collections import Counter, defaultdict
 from functools import cache
+from itertools import chain
 
-from django.db.models import Exists, OuterRef, QuerySet, TextField
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 
 from annotator.models import Project, Question, State, User, Worksheet
@@ -16,26 +18,32 @@ from annotator.text.scripts import POINTS, SPELLING_MARKS
 MAX_WORDS = 8
 PRECEDENT_DOCUMENTS = 300
 EXCERPT = 160
+# What may stand after a letter and change nothing: an accent that is stored apart, as by macOS, or a soft hyphen.
+_ACCENTS = "\u0300-\u036f\xad"
 
 
 @cache
 def _variants() -> dict[str, str]:
     """For each plain Latin, Greek, Cyrillic or Arabic letter, all that fold to it."""
     variants: dict[str, str] = defaultdict(str)
-    for char in filter(str.isalpha, map(chr, range(0x700))):
+    for char in filter(str.isalpha, map(chr, chain(range(0x700), range(0x1E00, 0x2000)))):
         variants[fold(char)] += char
     return dict(variants)
 
 
 def _patterns(query: str) -> list[str]:
     """One for each word, whatever its case and accents. Both databases and Python read them alike."""
-    words = re.findall(rf"(?:[^\W_]|[{SPELLING_MARKS}])+", re.sub(f"[{POINTS}]", "", query))[:MAX_WORDS]
+    plain = re.sub(f"[{POINTS}{_ACCENTS}]", "", unicodedata.normalize("NFC", query))
+    words = re.findall(rf"(?:[^\W_]|[{SPELLING_MARKS}])+", plain)[:MAX_WORDS]
     return ["".join(map(_any_spelling, word)) for word in words]
 
 
 def _any_spelling(char: str) -> str:
-    may_have_points = "\u0590" <= char <= "\u06ff"
-    return f"[{_variants().get(fold(char), '')}{char}]" + (f"[{POINTS}]*" if may_have_points else "")
+    variants, apart = _variants().get(fold(char), ""), unicodedata.normalize("NFD", char)
+    if not variants and apart != char:  # Hangul and voiced kana
+        return f"(?:{char}|{apart})"
+    marks = POINTS if "\u0590" <= char <= "\u06ff" else _ACCENTS
+    return f"[{variants}{char}][{marks}]*"
 
 
 def _containing(worksheets: QuerySet[Worksheet], query: str) -> QuerySet[Worksheet]:
@@ -45,10 +53,14 @@ def _containing(worksheets: QuerySet[Worksheet], query: str) -> QuerySet[Workshe
 
 
 def search(project: Project, user: User, *, q: str = "", label: str = "", only: str = "") -> QuerySet[Worksheet]:
-    """The documents that the person has worked on, the latest first."""
-    own = Worksheet.objects.of(project).filter(user=user, superseded=False).exclude(state=State.WITHDRAWN)
-    asked = Exists(Question.objects.filter(worksheet=OuterRef("pk")))
-    found = own.filter(asked) if only == "asked" else own.filter(updated_at__isnull=False)
+    """The documents that the person has worked on, the latest first, each in the last round that they worked on."""
+    same = Worksheet.objects.filter(user=user, document=OuterRef("document"), purpose=OuterRef("purpose"))
+    begun = Q(updated_at__isnull=False) | Exists(Question.objects.filter(worksheet=OuterRef("pk")))
+    worked_on = begun & ~Q(state=State.WITHDRAWN)
+    later = same.filter(worked_on, round__gt=OuterRef("round"))
+    found = Worksheet.objects.of(project).filter(worked_on, ~Exists(later), user=user)
+    if only == "asked":
+        found = found.filter(Exists(same.filter(questions__isnull=False)))
     if only == "skipped":
         found = found.filter(state=State.SKIPPED)
     if label:
@@ -60,14 +72,22 @@ def search(project: Project, user: User, *, q: str = "", label: str = "", only: 
     return _containing(found, q).select_related("document", "batch").order_by("-updated_at", "-id")
 
 
-def segments_around_match(scheme: Scheme, sheet: Worksheet, q: str = "", label: str = "") -> list[dict[str, object]]:
-    """The text around what was sought, in stretches that each name the labels on them."""
+def place_of_match(scheme: Scheme, sheet: Worksheet, q: str = "", label: str = "") -> tuple[int, int] | None:
+    """Where the text has what was sought: the words, or else the first span with the label."""
     text, annotations = sheet.document.text, scheme.resolved(sheet.annotations)
-    spans = annotations.spans
+    patterns = _patterns(q)
+    whole = [r"\W+".join(patterns)] if patterns else []
+    for pattern in whole + patterns:
+        if found := re.search(pattern, text):
+            return found.span()
     linked = {end for relation in annotations.relations if relation.label == label for end in relation.ends}
-    labelled = [span.start for span in spans if span.label == label or linked & {span.key, *span.concepts}]
-    starts = [found.start() for pattern in _patterns(q) if (found := re.search(pattern, text))]
-    focus = next(iter(starts or labelled), 0)
+    labelled = (span for span in annotations.spans if span.label == label or linked & {span.key, *span.concepts})
+    return next(((span.start, span.end) for span in labelled), None)
+
+
+def segments_around(scheme: Scheme, sheet: Worksheet, focus: int) -> list[dict[str, object]]:
+    """The text around an offset, in stretches that each name the labels on them."""
+    text, spans = sheet.document.text, scheme.resolved(sheet.annotations).spans
     start = max(0, min(focus - EXCERPT // 3, len(text) - EXCERPT))
     end = min(len(text), start + EXCERPT)
     return [

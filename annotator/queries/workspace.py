@@ -1,17 +1,17 @@
 """What the workspace, the annotator's page, is sent: worksheets, and an overview of their assignment."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from django.db.models import Exists, OuterRef
+from django.db.models import Exists, F, OuterRef
 from django.urls import reverse
 from msgspec import Struct
 
 from annotator.concept_names import names_of_each
 from annotator.models import UNFINISHED, Assignment, Condition, Project, Purpose, Question, State, User, Worksheet
 from annotator.queries.guidelines import news
-from annotator.queries.questions import visible_to
+from annotator.queries.questions import unread_answers
 from annotator.text import Category, Label, Relation, Section, Span
 from annotator.text.annotations import NOTHING, Compact
 from annotator.text.layers import asks_for_ids
@@ -20,6 +20,9 @@ from annotator.text.stated_ids import ids_in
 MAX_ANSWERS = 5
 # What else the page gets with the worksheets of one purpose, by worksheet id. The apps above fill it.
 PURPOSE_EXTRAS: dict[str, Callable[[Project, Sequence[Worksheet]], dict[int, Any]]] = {}
+
+# What the page shows at the end of an assignment of one purpose. The apps above fill it.
+PURPOSE_RESULTS: dict[str, Callable[[Project, Assignment], Any]] = {}
 
 
 class Asked(Struct):
@@ -31,8 +34,9 @@ class Asked(Struct):
     quote: str
     text: str
     answer: str
-    worksheet: int
-    url: str
+    worksheet: int  # of the person's latest round of that document
+    url: str  # empty if the document has been taken from them
+    place: tuple[int, int] | None  # unless it is about the whole text
 
 
 class SentWorksheet(Struct, rename="camel", omit_defaults=True):
@@ -70,6 +74,7 @@ class Overview(Struct, rename="camel"):
     answers: list[Asked]  # those not read yet
     ask_satisfaction: bool
     next_batch: str = ""  # the URL of the person's next one, which a refill gives while they work on this
+    result: Any = None  # once nothing is left to do, where the purpose has one
 
 
 def owner_of(user: User) -> str:
@@ -77,9 +82,24 @@ def owner_of(user: User) -> str:
     return f"{user.id}-{user.date_joined.timestamp():.0f}"
 
 
-def address_of(project: Project, sheet: Worksheet) -> str:
-    """The URL that opens the workspace at this worksheet."""
-    return f"{reverse('workspace', args=[project.slug, sheet.assignment_id])}?at={sheet.id}"
+def address_of(project: Project, sheet: Worksheet, place: tuple[int, int] | None = None) -> str:
+    """The URL that opens the workspace at this worksheet, with the words at `place` selected."""
+    address = f"{reverse('workspace', args=[project.slug, sheet.assignment_id])}?at={sheet.id}"
+    return f"{address}&place={place[0]}-{place[1]}" if place else address
+
+
+def latest_rounds(worksheets: Sequence[Worksheet]) -> dict[int, Worksheet]:
+    """By the id of each of one person's worksheets, the one on which they can still work: itself, or a later round."""
+    if not worksheets:
+        return {}
+    documents = [sheet.document_id for sheet in worksheets]
+    later = Worksheet.objects.filter(user=worksheets[0].user_id, document__in=documents, round__gt=1)
+    in_order = later.exclude(state=State.WITHDRAWN).defer("annotations", "shown").order_by("round")
+    latest = {(sheet.document_id, sheet.purpose): sheet for sheet in in_order}
+    return {
+        sheet.id: max(sheet, latest.get((sheet.document_id, sheet.purpose), sheet), key=lambda one: one.round)
+        for sheet in worksheets
+    }
 
 
 def overview_of(project: Project, user: User, assignment: Assignment) -> Overview:
@@ -87,6 +107,8 @@ def overview_of(project: Project, user: User, assignment: Assignment) -> Overvie
     asks = assignment.satisfaction is None and had_suggestions(assignment)
     overview = overview_with(project, user, list(outline), ask_satisfaction=asks)
     overview.next_batch = _next_batch(project, user, assignment)
+    if assignment.purpose in PURPOSE_RESULTS and not any(state in UNFINISHED for _, state in overview.outline):
+        overview.result = PURPOSE_RESULTS[assignment.purpose](project, assignment)
     return overview
 
 
@@ -100,14 +122,13 @@ def _next_batch(project: Project, user: User, assignment: Assignment) -> str:
 def overview_with(
     project: Project, user: User, outline: list[tuple[int, str]], *, ask_satisfaction: bool = False
 ) -> Overview:
-    unread = visible_to(project, user, leads=False).filter(answer_read=False).exclude(answer="")
     return Overview(
         outline=outline,
         labels=project.scheme.active,
         aliases=[label for label in project.scheme.labels if label.merged_into],
         reading=reading_of(project),
         guidelines=news(project, user),
-        answers=[_asked(project, question) for question in unread[:MAX_ANSWERS]],
+        answers=new_answers(project, user),
         ask_satisfaction=ask_satisfaction,
     )
 
@@ -123,30 +144,45 @@ def had_suggestions(assignment: Assignment) -> bool:
     return first_look and assignment.worksheets.filter(condition=Condition.ASSISTED).exists()
 
 
-def _asked(project: Project, question: Question) -> Asked:
-    sheet, place = question.worksheet, (question.start, question.end, question.quote[:200])
-    return Asked(question.id, *place, question.text, question.answer, sheet.id, address_of(project, sheet))
+def new_answers(project: Project, user: User) -> list[Asked]:
+    """The latest of the person's questions whose answers they have not read."""
+    unread = unread_answers(user).of(project).select_related("worksheet__document").order_by("-id")[:MAX_ANSWERS]
+    latest = latest_rounds([question.worksheet for question in unread])
+    return [_asked(project, one, latest[one.worksheet_id], one.worksheet.document.text) for one in unread]
 
 
-def _questions_on(project: Project, worksheets: dict[int, Worksheet]) -> dict[int, list[Asked]]:
+def _asked(project: Project, question: Question, sheet: Worksheet, text: str) -> Asked:
+    start, end = question.start, question.end
+    place = (start, end) if end - start < len(text) else None
+    url = "" if sheet.state == State.WITHDRAWN else address_of(project, sheet, place)
+    return Asked(question.id, start, end, text[start:end][:200], question.text, question.answer, sheet.id, url, place)
+
+
+def _questions_on(project: Project, assignment: Assignment, worksheets: Iterable[Worksheet]) -> dict[int, list[Asked]]:
+    """By worksheet id. What was asked in one round is there in the next too."""
     asked = defaultdict(list)
-    if worksheets:
-        for question in Question.objects.filter(worksheet__in=list(worksheets)).order_by("id"):
-            question.worksheet = worksheets[question.worksheet_id]
-            asked[question.worksheet_id].append(_asked(project, question))
+    if by_document := {sheet.document_id: sheet for sheet in worksheets}:
+        own = Question.objects.filter(
+            worksheet__document__in=list(by_document),
+            worksheet__user=assignment.user_id,
+            worksheet__purpose=assignment.purpose,
+        )
+        for question in own.annotate(document=F("worksheet__document")).order_by("id"):
+            sheet = by_document[question.document]
+            asked[sheet.id].append(_asked(project, question, sheet, sheet.document.text))
     return asked
 
 
 def sent_worksheets(
     project: Project, assignment: Assignment, worksheets: Sequence[Worksheet], fresh: set[int]
 ) -> list[SentWorksheet]:
-    """The worksheets as the page gets them. Nobody can have asked about the `fresh` ones, which are new to it."""
+    """The worksheets as the page gets them. In round 1 the `fresh` ones, which are new to it, have no questions."""
     if not worksheets:
         return []
-    asked = _questions_on(project, {sheet.id: sheet for sheet in worksheets if sheet.id not in fresh})
+    asked = _questions_on(project, assignment, (one for one in worksheets if one.id not in fresh or one.round > 1))
     extras_for = PURPOSE_EXTRAS.get(assignment.purpose)
     extras = extras_for(project, worksheets) if extras_for else {}
-    replaced = _in_later_round(assignment, worksheets)
+    latest = latest_rounds(worksheets) if assignment.round < assignment.batch.round else {}
     names = _concept_names(project, worksheets)
 
     def sent(sheet: Worksheet) -> SentWorksheet:
@@ -159,7 +195,7 @@ def sent_worksheets(
             condition=sheet.condition,
             purpose=sheet.purpose,
             round=sheet.round,
-            read_only=sheet.document_id in replaced,
+            read_only=latest.get(sheet.id, sheet) is not sheet,
             imported=sheet.imported,
             state=sheet.state,
             revision=sheet.revision,
@@ -180,11 +216,3 @@ def _concept_names(project: Project, worksheets: Sequence[Worksheet]) -> dict[in
     if not asks_for_ids(project.scheme):
         return {}
     return names_of_each(project, {sheet.id: ids_in(sheet.annotations, sheet.shown or NOTHING) for sheet in worksheets})
-
-
-def _in_later_round(assignment: Assignment, worksheets: Sequence[Worksheet]) -> set[int]:
-    if assignment.round >= assignment.batch.round:
-        return set()
-    later = Worksheet.objects.filter(user=assignment.user_id, purpose=assignment.purpose, round__gt=assignment.round)
-    documents = [sheet.document_id for sheet in worksheets]
-    return set(later.filter(document__in=documents).exclude(state=State.WITHDRAWN).values_list("document", flat=True))

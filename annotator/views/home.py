@@ -11,7 +11,8 @@ from annotator.access import Access, Request, leads, page, projects_of
 from annotator.actions import projects
 from annotator.models import Assignment, Batch, Project
 from annotator.queries import progress
-from annotator.queries.workspace import owner_of
+from annotator.queries.questions import unread_answers
+from annotator.queries.workspace import new_answers, owner_of
 from annotator.serializers.projects import NewProject
 from annotator.views.forms import Form
 
@@ -27,6 +28,7 @@ def home(request: Request) -> HttpResponse:
     batches = Batch.objects.filter(project__in=visible, visible=True)
     sizes = dict(batches.values_list("project").annotate(Sum("size")))
     panels = navigation.drawn(navigation.HOME_PANELS, request, visible)
+    answered = set(unread_answers(request.user).values_list("worksheet__batch__project", flat=True))
     cards = [
         {
             "project": project,
@@ -34,6 +36,7 @@ def home(request: Request) -> HttpResponse:
             "documents": sizes.get(project.id, 0),
             "to_do": [share for share in shares[project.id] if share.left],
             "done": [share for share in shares[project.id] if not share.left],
+            "answers": new_answers(project, request.user) if project.id in answered else [],
             "panels": [drawn[project.id] for drawn in panels if project.id in drawn],
         }
         for project in visible

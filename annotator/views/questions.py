@@ -1,4 +1,4 @@
-"""The lead's page of questions."""
+"""The lead's page of questions, and the button with which the one who asked puts an answer away."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from annotator.access import Access, Request, button, page
-from annotator.actions import answers
+from annotator.actions import answers, questions
 from annotator.actions.versions import version_of
 from annotator.concept_names import names_on_page
 from annotator.models import Project, Question
@@ -83,3 +83,9 @@ def answer(request: Request, project: Project, question_id: int) -> HttpResponse
         said += " The guidelines no longer have an entry for it."
     messages.success(request, said)
     return redirect("questions", project.slug)
+
+
+@button(Access.MEMBER)
+def answer_read(request: Request, project: Project, question_id: int) -> HttpResponse:
+    questions.mark_read(get_object_or_404(visible_to(project, request.user, leads=False), id=question_id))
+    return redirect("home")

@@ -74,6 +74,7 @@ project_pages = [
     path("work/<str:version>.css", workspace_assets.asset, {"kind": "css"}, name="workspace-css"),
     path("questions/", questions.asked, name="questions"),
     path("questions/<int:question_id>/answer/", questions.answer, name="answer-question"),
+    path("questions/<int:question_id>/read/", questions.answer_read, name="answer-read"),
     # Batches and their documents
     path("", home.project_front, name="project"),
     path("batches/", batches.batches, name="batches"),

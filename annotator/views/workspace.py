@@ -1,5 +1,6 @@
 """The labelling page. It carries its first documents, so that it needs no further request to show them."""
 
+import re
 from functools import cache
 from typing import Any
 
@@ -19,7 +20,7 @@ from msgspec import to_builtins
 from annotator import navigation, signals
 from annotator.access import Access, Request, own_assignment, page
 from annotator.actions import workspace
-from annotator.models import UNFINISHED, Assignment, Project, Purpose
+from annotator.models import UNFINISHED, Assignment, Condition, Project, Purpose
 from annotator.queries.workspace import Overview, overview_of, owner_of
 from annotator.views import workspace_assets
 
@@ -43,6 +44,7 @@ def work(request: Request, project: Project, assignment_id: int) -> HttpResponse
         "batch": assignment.batch.number,
         "round": assignment.round,
         "note": assignment.note,
+        "fromScratch": assignment.condition == Condition.SCRATCH,
         **place,
         "worksheets": first.worksheets,
     }
@@ -59,6 +61,12 @@ def starting_place(request: Request, overview: Overview, view: str) -> tuple[dic
     return {"view": view, "at": at, "chosen": bool(chosen), "overview": overview}, near
 
 
+def place_in(parameter: str) -> list[int] | None:
+    """The offsets in an address's `12-20`."""
+    found = re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})", parameter)
+    return sorted(map(int, found.groups())) if found else None
+
+
 def workspace_page(request: Request, project: Project, start: dict[str, Any]) -> HttpResponse:
     """`start` is as in static/workspace/types.js, without what is the same all over a project."""
     common = {
@@ -67,6 +75,7 @@ def workspace_page(request: Request, project: Project, start: dict[str, Any]) ->
         "round": 1,
         "note": "",
         "chosen": False,
+        "place": place_in(request.GET.get("place", "")),
         "language": project.language,
         "lookups": project.lookups,
         **PREFETCHED[start["view"]],

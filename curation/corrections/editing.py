@@ -1,6 +1,5 @@
 """The page in which a lead edits one document's gold."""
 
-import re
 from typing import Any
 
 from django.contrib import messages
@@ -13,7 +12,7 @@ from django.views.decorators.csrf import ensure_csrf_cookie
 from annotator.access import Access, Request, page
 from annotator.addresses import next_page
 from annotator.models import Project, StoredDocument
-from annotator.views.workspace import view_of, workspace_page
+from annotator.views.workspace import place_in, view_of, workspace_page
 from curation.corrections.workspace import GoldWorkspace
 
 
@@ -35,10 +34,10 @@ def edit_gold(request: Request, project: Project, document_id: int) -> HttpRespo
         "title": f"Gold of {document.name}",
         "view": view_of(StoredDocument.objects.filter(id=document.id)),
         "at": document.id,
+        "chosen": True,
         "overview": workspace.overview(),
         "worksheets": workspace.sent(documents),
     }
-    if place := re.fullmatch(r"([0-9]{1,9})-([0-9]{1,9})", request.GET.get("at", "")):
-        for sheet in start["worksheets"]:
-            sheet.extra["select"] = sorted(min(int(offset), len(document.text)) for offset in place.groups())
+    if place := place_in(request.GET.get("at", "")):
+        start["place"] = place
     return workspace_page(request, project, start)

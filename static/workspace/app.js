@@ -105,12 +105,12 @@ export class App {
     this.focusText();
   }
 
-  /** A link to a worksheet of this assignment needs no new page. @param {Event} click @param {number} id */
-  follow(click, id) {
+  /** A link to a worksheet of this assignment needs no new page. @param {Event} click @param {number} id @param {Piece | null} place */
+  follow(click, id, place) {
     if (!this.work.outline.has(id)) return;
     click.preventDefault();
     this.closeDialog();
-    this.work.open(id);
+    this.work.goTo(id, place);
   }
 
   leaveText() {

@@ -1,10 +1,19 @@
 // On the home page: sends what closed tabs left unsaved, and says so while it cannot.
 
-import { sendLeftovers } from "./saving/leftovers.js";
-import { browserStorage, storedEntries } from "./saving/outbox.js";
+import { sendLeftovers, unsaved } from "./saving/leftovers.js";
 
-const notice = /** @type {HTMLElement} */ (document.getElementById("leftovers"));
-const owner = notice.dataset.owner ?? "";
+const [leftovers, stranded] = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("#leftovers, #stranded")]);
+const owner = leftovers.dataset.owner ?? "";
 
-if (await sendLeftovers(owner)) location.reload(); // for the progress figures
-notice.hidden = !storedEntries(browserStorage(), owner).some(({ change }) => change.kind !== "time");
+const { applied, gone } = await sendLeftovers(owner);
+if (applied) location.reload(); // for the progress figures
+const { waiting, isStranded, acknowledge } = unsaved(owner, gone);
+
+leftovers.hidden = !waiting.length;
+if (waiting[0]?.page) Object.assign(leftovers.children[0], { href: waiting[0].page, hidden: false });
+
+stranded.hidden = !isStranded;
+stranded.children[0].addEventListener("click", () => {
+  acknowledge();
+  stranded.hidden = true;
+});

@@ -10,6 +10,7 @@ import { call, callInTurn } from "./saving/http.js";
 import { sendLeftovers } from "./saving/leftovers.js";
 import { browserStorage, Outbox } from "./saving/outbox.js";
 import { Session } from "./session.js";
+import { addressAt } from "./ui/address.js";
 import { ignoreBounces } from "./ui/bounces.js";
 import { html } from "./ui/html.js";
 import { listenToKeys } from "./ui/keyboard.js";
@@ -22,7 +23,7 @@ const REFRESH_MS = 60_000;
 const start = JSON.parse(document.getElementById("start")?.textContent ?? "");
 const root = /** @type {HTMLElement} */ (document.getElementById("workspace"));
 const clock = new Clock(() => performance.now());
-const outbox = new Outbox(browserStorage(), start.owner, start.urls.sync);
+const outbox = new Outbox(browserStorage(), start.owner, start.urls.sync, location.pathname);
 const session = new Session(start, {
   outbox,
   clock,
@@ -90,7 +91,7 @@ app.set({});
 app.focusText();
 if (document.hidden) clock.leave();
 // A reload returns to the first unfinished document, not for ever to the one that a link named.
-if (start.chosen) history.replaceState(null, "", location.pathname);
+if (start.chosen) history.replaceState(null, "", addressAt());
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 // The page before a reload can still save after the server has drawn up this one.
 if (arrival?.type === "reload") session.fetchAgain();

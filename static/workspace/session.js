@@ -1,10 +1,12 @@
 // One person's work on one assignment: the documents in hand, which one is active, and what is still to be saved.
 // It knows nothing of the page, so tests can drive it with a pretend server.
 
+/** @import { Piece } from "./text/offsets.js" */
 /** @import { Clock } from "./saving/clock.js" */
 /** @import { Outbox } from "./saving/outbox.js" */
 /** @import { Change, Conflict, Edit, Editor, Labels, Outcome, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Worksheet } from "./types.js" */
 import { commands, openEditor, withAnnotations } from "./editor/reducer.js";
+import { onPlace } from "./editor/selection.js";
 import { Conflicts } from "./saving/conflicts.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
@@ -39,6 +41,8 @@ export class Session {
   /** Whether the next documents are still being pre-annotated. */
   unready = false;
   #resting = false;
+  /** What a link named, until its document is in hand. @type {{id: number | null, place: Piece} | undefined} */
+  #sought;
   /** The document that was finished or skipped last, while the person has done nothing since. @type {number | null} */
   justLeft = null;
   /** The active document as it was when the person chose to finish it, before a note covered it. @type {Worksheet | undefined} */
@@ -76,6 +80,7 @@ export class Session {
     }
     for (const { worksheet, edit, refused } of this.conflicts.all) if (edit || refused) this.#outdated.add(worksheet);
     if (!start.chosen && this.worksheet && !isToDo(this.worksheet.state)) this.activeId = this.#toDo()[0] ?? null;
+    if (start.chosen && start.place) this.#sought = { id: start.at, place: start.place };
     this.#arrive();
   }
 
@@ -122,6 +127,14 @@ export class Session {
     this.#overviewOutdated ||= id === null; // the lead may have added work meanwhile
     this.#arrive();
     this.#publish();
+  }
+
+  /** Opens a document, and selects what stands at that place in it. @param {number} id @param {Piece | null} [place] */
+  goTo(id, place) {
+    this.#sought = place ? { id, place } : undefined;
+    if (id !== this.activeId) return this.open(id);
+    this.#selectSought();
+    this.changed();
   }
 
   /** To the previous or next document, finished or not. @param {number} by */
@@ -223,8 +236,8 @@ export class Session {
     outcomes.forEach((outcome, index) => this.#conclude(request.changes[index], outcome));
     const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
     if (overview) this.#survey(overview, pending);
-    // What the page let through and the server did not is likely to be the lead's change of the scheme.
-    else if (outcomes.some(({ status }) => status === "refused")) this.#overviewOutdated = true;
+    // A refusal is likely to come from a change of the scheme, and a lead seldom takes back one document alone.
+    else if (outcomes.some(({ status, withdrawn }) => status === "refused" || withdrawn)) this.#overviewOutdated = true;
     for (const sent of worksheets) {
       if (this.#crossesImport(sent)) this.conflicts.add({ worksheet: sent.id, imported: true });
       const { changes, conflicts } = this.#show(sent);
@@ -236,7 +249,8 @@ export class Session {
     }
     for (const id of request.want.filter((wanted) => !worksheets.some((sent) => sent.id === wanted))) {
       this.#outdated.delete(id);
-      if (!unready.includes(id)) this.outline.delete(id); // given to someone else
+      // It was given to someone else, as others in hand may have been.
+      if (!unready.includes(id) && this.outline.delete(id)) this.#overviewOutdated ||= !overview;
     }
     if (request.want.length) this.unready = unready.length > 0;
     if (unready.length) this.#rest();
@@ -347,6 +361,15 @@ export class Session {
     const { worksheet } = this;
     const editor = worksheet && this.purposeOf(worksheet).arrive?.(worksheet);
     if (worksheet && editor) this.#update(worksheet.id, { editor });
+    this.#selectSought();
+  }
+
+  #selectSought() {
+    const { worksheet } = this;
+    if (!worksheet || this.#sought?.id !== worksheet.id) return;
+    const { editor } = commands.select(worksheet.editor, onPlace(worksheet.editor, this.#sought.place));
+    this.#update(worksheet.id, { editor });
+    this.#sought = undefined;
   }
 
   /** Holds the server's worksheet with the unsent changes on top. @param {SentWorksheet} sent */

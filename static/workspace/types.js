@@ -116,7 +116,8 @@
  * @typedef {object} Question
  * @property {number} id
  * @property {number} worksheet
- * @property {string} url of the workspace at that worksheet
+ * @property {string} url of the workspace at that worksheet, or "" if it was taken away
+ * @property {[number, number] | null} place unless it is about the whole text
  * @property {number} start
  * @property {number} end
  * @property {string} quote
@@ -195,9 +196,10 @@
  * @property {Question[]} answers those not read yet
  * @property {boolean} askSatisfaction
  * @property {string} [nextBatch] its URL
+ * @property {any} [result] the score, at the end of training
  *
  * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean, reading?: string}} Request
- * @typedef {{status: "applied" | "duplicate" | "stale" | "refused", revision?: number, reason?: string}} Outcome
+ * @typedef {{status: "applied" | "duplicate" | "stale" | "refused", revision?: number, reason?: string, withdrawn?: boolean}} Outcome
  * @typedef {{outcomes: Outcome[], worksheets: SentWorksheet[], unready: number[], overview: Overview | null}} Reply
  * @typedef {{worksheet: number, edit?: Edit, reason?: string, refused?: Edit, imported?: boolean}} Conflict an edit that no longer fits,
  * a change that was refused, work that crossed an import, or with none of these, a document that was taken away while it was active
@@ -218,6 +220,8 @@
  * @property {Overview} overview
  * @property {number | null} at
  * @property {boolean} chosen whether the address named that worksheet
+ * @property {[number, number] | null} [place] the words in it that the address named
+ * @property {boolean} [fromScratch] the whole batch comes without suggestions
  * @property {SentWorksheet[]} worksheets
  */
 

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { sendLeftovers, unsaved } from "../../static/workspace/saving/leftovers.js";
 import { Outbox } from "../../static/workspace/saving/outbox.js";
 import { rebase } from "../../static/workspace/saving/rebase.js";
 import { labels, span } from "./cast.js";
@@ -80,4 +81,21 @@ test("edits that still fit are played again, and the others are conflicts that k
     ["time 7", "time 7", "time 7", "edit 7", "submit 8"],
   );
   assert.equal(result.changes[0].active_ms, 5);
+});
+
+test("what a deleted batch left is told of once, is kept, and is saved if the batch comes back", async (t) => {
+  let status = 404;
+  t.mock.method(globalThis, "fetch", async () => Response.json({ outcomes: [{ status: "applied" }] }, { status }));
+  for (const [name, value] of Object.entries({ localStorage: storage(), document: { cookie: "" }, navigator: {} }))
+    Object.defineProperty(globalThis, name, { value, configurable: true });
+  new Outbox(globalThis.localStorage, "1", "/sync", "/page").put(edit("a"));
+  const visit = async () => unsaved("1", (await sendLeftovers("1")).gone);
+  const first = await visit();
+  assert.deepEqual([first.waiting, first.isStranded], [[], true]);
+  first.acknowledge();
+  assert.equal((await visit()).isStranded, false);
+  status = 503;
+  assert.equal((await visit()).waiting[0].page, "/page");
+  status = 200;
+  assert.equal((await sendLeftovers("1")).applied, 1);
 });

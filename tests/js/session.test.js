@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { selectedQuote } from "../../static/workspace/editor/selection.js";
 import { Clock } from "../../static/workspace/saving/clock.js";
 import { Outbox } from "../../static/workspace/saving/outbox.js";
 import { Session } from "../../static/workspace/session.js";
@@ -75,5 +76,32 @@ test("a label of any kind that the page does not know makes it ask for the overv
   const { session, requests, answer } = working(worksheet(1));
   session.lookUp("Atlas");
   await answer({ outcomes: [{ status: "applied" }], worksheets: [worksheet(1, { categories: [{ label: "new" }] })] });
+  assert.ok(requests[0].overview);
+});
+
+test("a link's place is selected once its document is in hand, as a span if there is one", async () => {
+  const { session, answer } = working(worksheet(1));
+  session.goTo(1, [11, 99]);
+  assert.equal(selectedQuote(session.worksheet), "aspirin");
+  session.outline.set(2, "open");
+  session.goTo(2, [0, 4]);
+  await answer({ worksheets: [worksheet(2, { spans: [span(0, 4, "ill")] })] });
+  assert.equal(session.worksheet.editor.selection.key, "0,4:ill");
+});
+
+test("one document that was taken away makes the page drop the others that it holds", async () => {
+  const { session, requests, answer } = working(worksheet(1), worksheet(2), worksheet(3));
+  session.finish();
+  await answer({ outcomes: [{ status: "applied", withdrawn: true }] });
+  assert.ok(requests[0].overview);
+  await answer({ overview: overview([], { outline: [[1, "finished"]] }) });
+  assert.deepEqual([session.ids, session.activeId], [[1], null]);
+});
+
+test("so does one that it asked for and did not get", async () => {
+  const { session, requests, answer } = working(worksheet(1), worksheet(2));
+  session.outline.set(3, "waiting");
+  session.move(1);
+  await answer({});
   assert.ok(requests[0].overview);
 });

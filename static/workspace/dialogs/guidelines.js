@@ -5,7 +5,7 @@
 import { Component } from "preact";
 import { call } from "../saving/http.js";
 import { _, html } from "../ui/html.js";
-import { byKind, groupRule } from "../ui/labels.js";
+import { byKind, fullName, groupRule } from "../ui/labels.js";
 import { ruleOf } from "../ui/link-words.js";
 import { Remote } from "../ui/remote.js";
 import { Dialog } from "./dialog.js";
@@ -39,9 +39,9 @@ function contents(app, { html: text, version, changes }) {
 
 /** @param {Label} label */
 function meaning(label) {
-  const { name, kind, colour, definition, group, examples = [] } = label;
+  const { kind, colour, definition, group, examples = [] } = label;
   const rule = kind === "relation" ? ruleOf(label) : group?.name && `${group.name}: ${groupRule(label)}.`;
-  return html`<dt class="label-name c-${colour}">${name}</dt>
+  return html`<dt class="label-name c-${colour}">${fullName(label)}</dt>
     <dd>
       ${definition} ${rule && html`<span class="quiet">${rule}</span> `}
       <span class="examples">${examples.map((example) => html`<span>${example}</span> `)}</span>

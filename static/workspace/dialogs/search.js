@@ -4,7 +4,7 @@
 import { Component } from "preact";
 import { selectedQuote } from "../editor/selection.js";
 import { _, html } from "../ui/html.js";
-import { byKind } from "../ui/labels.js";
+import { byKind, fullName } from "../ui/labels.js";
 import { Remote, withQuery } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";
 
@@ -12,6 +12,7 @@ import { Dialog, steer } from "./dialog.js";
  * @typedef {object} Hit
  * @property {number} id
  * @property {string} url
+ * @property {[number, number] | null} place
  * @property {number} batch
  * @property {string} state
  * @property {string[]} categories
@@ -28,14 +29,14 @@ export class Search extends Component {
     index: 0,
   };
 
-  /** @param {Hit} hit @param {number} place */
-  #hit({ id, url, batch, state, excerpt, categories }, place) {
+  /** @param {Hit} hit @param {number} index */
+  #hit({ id, url, place, batch, state, excerpt, categories }, index) {
     const { app } = this.props;
     const { labels } = app.work;
-    const go = (/** @type {Event} */ event) => app.follow(event, id);
+    const go = (/** @type {Event} */ event) => app.follow(event, id, place);
     const status = { finished: _("Finished"), skipped: _("Skipped") }[state] ?? _("Not finished");
     const facts = [_("Batch {number}", { number: batch }), status, ...categories.map((one) => labels.get(one)?.name)];
-    return html`<a class="option ${place === this.state.index ? "current" : ""}" href=${url} onClick=${go}>
+    return html`<a class="option ${index === this.state.index ? "current" : ""}" href=${url} onClick=${go}>
       <span dir="auto">
         ${excerpt.map(({ text, labels: ids }) => {
           const known = ids.flatMap((label) => labels.get(label) ?? []);
@@ -54,7 +55,7 @@ export class Search extends Component {
   #hits({ results, next, previous }) {
     const turn = (/** @type {string | null} */ page, /** @type {string} */ words) =>
       page && html`<button onClick=${() => this.setState({ page: new URL(page).search, index: 0 })}>${words}</button>`;
-    return html`${results.map((hit, place) => this.#hit(hit, place))}
+    return html`${results.map((hit, index) => this.#hit(hit, index))}
       ${!results.length && html`<p class="quiet">${_("Nothing in your work matches.")}</p>`}
       <p class="ways">${turn(previous, _("Newer"))} ${turn(next, _("Older"))}</p>`;
   }
@@ -80,7 +81,7 @@ export class Search extends Component {
         <select aria-label=${_("Label")} value=${label} onChange=${setter("label")}>
           <option value="">${_("Any label")}</option>
           ${byKind(labels).map((kind, _index, kinds) => {
-            const options = kind.labels.map(({ id, name }) => html`<option value=${id}>${name}</option>`);
+            const options = kind.labels.map((one) => html`<option value=${one.id}>${fullName(one)}</option>`);
             return kinds.length > 1 ? html`<optgroup label=${kind.title}>${options}</optgroup>` : options;
           })}
         </select>

@@ -15,6 +15,13 @@ export const onWords = ([start, end], backward = false) => ({ start, end, backwa
 /** The selection of this span. @param {Span} span @returns {Selection} */
 export const onSpan = (span) => ({ start: span.start, end: span.end, key: keyOf(span) });
 
+/** The span that has just these offsets, or else the words there. @param {Editor} editor @param {Piece} piece @returns {Selection} */
+export function onPlace({ text, spans }, piece) {
+  const [start, end] = piece.map((offset) => Math.min(offset, text.length));
+  const span = spans.find((one) => one.start === start && one.end === end);
+  return span ? onSpan(span) : onWords([start, end]);
+}
+
 /** A link stands at its later end. One between concepts stands after the text, as a category does. @param {Annotation} one */
 function placeOf(one) {
   if (isSpan(one)) return one.start;

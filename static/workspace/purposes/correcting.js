@@ -2,7 +2,6 @@
 
 /** @import { App } from "../app.js" */
 /** @import { Annotation, Edit, Purpose, Worksheet } from "../types.js" */
-import { onAnnotation, onWords } from "../editor/selection.js";
 import { annotationsOf, isSpan, kindOfOne } from "../text/annotations.js";
 import { overlaps } from "../text/spans.js";
 import { _, html, keys, ngettext } from "../ui/html.js";
@@ -84,11 +83,6 @@ export const gold = {
     html`<p class="brief attention">
       ${_("The annotators do not agree on this document. Done settles its gold as it stands.")}
     </p>`,
-  arrive({ editor, extra: { select } }) {
-    if (!select) return editor;
-    const span = editor.spans.find(({ start, end }) => start === select[0] && end === select[1]);
-    return { ...editor, selection: span ? onAnnotation(span) : onWords(select) };
-  },
   finish(app) {
     if (app.work.worksheet?.extra.undecided) app.work.finish();
     leaveOnceSaved(app);

@@ -15,6 +15,10 @@ import { shortQuote } from "./quoting.js";
 /** @param {number | null} share */
 const score = (share) => (share === null ? "–" : Math.round(100 * share));
 
+/** @param {Record<string, unknown>} numbers */
+const counts = (numbers) =>
+  _("Exact: {exact} · other boundary: {partial} · missed: {missed} · not in the gold: {extra}", numbers);
+
 /** How a span compares with the other side's. @param {Span} span @param {Span[]} others @param {string} absent */
 function remark(span, others, absent) {
   const twin = others.find((other) => keyOf(other) === keyOf(span));
@@ -91,7 +95,7 @@ function result(worksheet, app) {
       <b
         >${f === null ? _("Right: there is nothing to mark here.") : _("Your score: {score} of 100", { score: score(f) })}</b
       >
-      ${f !== null && html`<span>${_("Exact: {exact} · other boundary: {partial} · missed: {missed} · not in the gold: {extra}", extra)}</span>`}
+      ${f !== null && html`<span>${counts(extra)}</span>`}
       ${extra.ids && html`<span>${_("Concepts right: {right} of {all}", { right: extra.ids.compared - wrongIds(extra).length, all: extra.ids.compared })}</span>`}
       <span>
         ${ngettext("After {count} document: {score}", "After {count} documents: {score}", batch.documents, { score: score(batch.f) })}
@@ -101,6 +105,17 @@ function result(worksheet, app) {
     ${isLong && html`<p class="brief">${_("The gold standard is below your answer.")}</p>`}
   </div>`;
 }
+
+/** At the end: the score of all the documents together. @param {{result: any}} props */
+export const BatchScore = ({ result }) =>
+  html`<div class="batch-score" role="status">
+    <b
+      >${result.f === null ? _("Right: there was nothing to mark.") : _("Your score for this batch: {score} of 100", { score: score(result.f) })}</b
+    >
+    ${result.f !== null && html`<p>${counts(result)}</p>`}
+    ${result.concepts.all > 0 && html`<p>${_("Concepts right: {right} of {all}", result.concepts)}</p>`}
+    <p class="quiet">${_("100 means that you marked all that the gold standard has, and nothing else.")}</p>
+  </div>`;
 
 /** @param {Worksheet} worksheet */
 function footer(worksheet) {

@@ -7,10 +7,11 @@ import { browserStorage, Outbox, storedEntries } from "./outbox.js";
 /**
  * A change that the server does not take stays, until its own workspace can play it again or show the conflict.
  * @param {string} owner @param {string} [besides] the address that this page's own outbox sends to
- * @returns {Promise<number>} how many changes were news to the server
+ * @returns {Promise<{applied: number, gone: Set<string>}>} how many changes were news to the server, and the addresses
+ * whose batch was deleted or taken away. Their changes stay too, since it may come back
  */
 export async function sendLeftovers(owner, besides) {
-  const storage = browserStorage();
+  const [storage, gone] = [browserStorage(), new Set()];
   let applied = 0;
   for (const url of new Set(storedEntries(storage, owner).map((entry) => entry.url))) {
     if (url === besides) continue;
@@ -18,8 +19,10 @@ export async function sendLeftovers(owner, besides) {
     outbox.adopt();
     for (let taken = true; taken && outbox.changes.length;) {
       const changes = outbox.next;
-      /** @type {Reply | null} */
-      const reply = await callInTurn(url, { owner, changes }).catch(() => null);
+      /** @type {Reply | undefined} */
+      const reply = await callInTurn(url, { owner, changes }).catch(
+        ({ status }) => void (status === 404 && gone.add(url)),
+      );
       const saved = changes.filter((_, index) =>
         ["applied", "duplicate"].includes(reply?.outcomes[index].status ?? ""),
       );
@@ -30,5 +33,20 @@ export async function sendLeftovers(owner, besides) {
       taken = saved.length === changes.length;
     }
   }
-  return applied;
+  return { applied, gone };
+}
+
+/** @param {string} owner */
+const toldKey = (owner) => `forelabel.told-of-stranded.${owner}`;
+
+/** The stored work that its own page can still save, and that whose batch has gone, unless the person has been told of it. @param {string} owner @param {Set<string>} gone */
+export function unsaved(owner, gone) {
+  const storage = browserStorage();
+  const work = storedEntries(storage, owner).filter(({ change }) => !["time", "lookup"].includes(change.kind));
+  const [stranded, told] = [work.filter(({ url }) => gone.has(url)), storage?.getItem(toldKey(owner)) ?? ""];
+  return {
+    waiting: work.filter(({ url }) => !gone.has(url)),
+    isStranded: stranded.some(({ change }) => !told.includes(change.id)),
+    acknowledge: () => storage?.setItem(toldKey(owner), stranded.map(({ change }) => change.id).join()),
+  };
 }

@@ -2,7 +2,7 @@
 // happens, under a key of its own, so that two tabs never write over each other.
 
 /** @import { Change } from "../types.js" */
-/** @typedef {{url: string, order: number, change: Change}} Entry */
+/** @typedef {{url: string, page?: string, order: number, change: Change}} Entry */
 /** @typedef {Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">} Shelf */
 
 /** How many go in one request. One that was too large for the server would hold up the outbox for good. */
@@ -35,8 +35,9 @@ export class Outbox {
   #unstored = new Set();
   #order = 0;
 
-  /** @param {Shelf | null} storage @param {string} owner @param {string} url where its changes go */
-  constructor(storage, owner, url) {
+  /** @param {Shelf | null} storage @param {string} owner @param {string} url where its changes go @param {string} [page] where they are made */
+  constructor(storage, owner, url, page) {
+    this.page = page;
     this.storage = storage;
     this.owner = owner;
     this.url = url;
@@ -74,7 +75,7 @@ export class Outbox {
   /** Adds a change, or replaces the one with its id. @param {Change} change */
   put(change) {
     const order = this.#entries.get(change.id)?.order ?? (this.#order = Math.max(this.#order + 1, Date.now()));
-    const entry = { url: this.url, order, change };
+    const entry = { url: this.url, page: this.page, order, change };
     this.#entries.set(change.id, entry);
     this.#unstored.add(change.id);
     try {

@@ -9,12 +9,12 @@ import { isControl, wordsFor } from "../purposes/index.js";
 import { allOf } from "../text/annotations.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { Details } from "./details.js";
-import { Hints } from "./hints.js";
+import { Actions, Hints } from "./hints.js";
 import { _, html, keys, ngettext, shortened } from "./html.js";
 import { fullName, Meaning } from "./labels.js";
 import { LinkingPanel } from "./linking.js";
 import { Origin } from "./origin.js";
-import { Questions } from "./questions.js";
+import { NewAnswers, Questions } from "./questions.js";
 import { lookupAddress, MAX_PHRASE, Remote, withQuery } from "./remote.js";
 import { Statements } from "./statement-list.js";
 import { lookOf, statement } from "./statement.js";
@@ -67,8 +67,8 @@ function Chosen({ app, worksheet, quote }) {
     }
     ${urls.precedents && quote.length <= MAX_PHRASE && html`<${Precedents} app=${app} worksheet=${worksheet} quote=${quote} />`}
     ${
-      (urls.questions || (urls.back && lookups.length > 0)) &&
-      html`<h3>${_("Unsure?")}</h3>
+      lookups.length > 0 &&
+      html`<h3>${_("Look it up")}</h3>
         <p class="chips">
           ${lookups.map((lookup) => {
             const note = () => (session.lookUp(lookup.name), app.focusText());
@@ -82,7 +82,6 @@ function Chosen({ app, worksheet, quote }) {
               >${lookup.name} ↗</a
             >`;
           })}
-          ${urls.questions && html`<button onClick=${() => app.set({ dialog: "ask" })}>${_("Ask the lead")}</button>`}
         </p>`
     }`;
 }
@@ -93,6 +92,19 @@ function ChosenStatement({ worksheet, one }) {
   return html`<p class="quote ${lookOf(editor, one)}">${statement(editor, one)}</p>
     <${Meaning} label=${/** @type {Label} */ (editor.labels.get(one.label) ?? { name: "?" })} />
     <${Origin} one=${one} worksheet=${worksheet} />`;
+}
+
+/** What to do with this document. @param {App} app @param {Worksheet} worksheet */
+function usualAdvice(app, worksheet) {
+  if (app.locked) return _("This document can no longer be changed.");
+  if (isControl(worksheet) && !app.session.start.fromScratch)
+    return _("Some documents come without suggestions, to measure how much they help.");
+  if (!app.hasSpans) return _("Choose the category that fits, then press Done.");
+  return worksheet.condition === "scratch" && worksheet.round === 1
+    ? _(
+        "This batch comes without suggestions. Select the words to mark, choose their label, and press Done at the end.",
+      )
+    : _("Fix what is wrong and add what is missing. Done accepts everything as it stands.");
 }
 
 /** @param {{app: App, worksheet: Worksheet}} props */
@@ -110,11 +122,11 @@ function Overview({ app, worksheet }) {
   return html`<p class="quote">
       ${suggested ? ngettext("{count} suggestion to check", "{count} suggestions to check", suggested) : spans.length ? ngettext("{count} span", "{count} spans", spans.length) : categories.length ? ngettext("{count} category", "{count} categories", categories.length) : _("Nothing is marked yet")}
     </p>
-    <p class="quiet">
-      ${advice ? advice : isControl(worksheet) ? _("Some documents come without suggestions, to measure how much they help.") : !app.hasSpans ? _("Press a category's key, then Enter.") : _("Fix what is wrong and add what is missing. Enter accepts everything as it stands.")}
-    </p>
+    <p class="quiet">${advice ?? usualAdvice(app, worksheet)}</p>
     ${toCheck > 0 && html`<p class="concept-state doubted"><b>${ngettext("{count} concept to check", "{count} concepts to check", toCheck)}</b> ${keys(NEXT_KEY)}</p>`}
-    <p class="legend" hidden=${!!advice}><span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span></p>`;
+    <p class="legend" hidden=${!!advice || app.locked || worksheet.condition === "scratch"}>
+      <span class="dashed">${_("suggested")}</span> <span>${_("yours")}</span>
+    </p>`;
 }
 
 /** @param {{app: App, worksheet: Worksheet}} props */
@@ -145,7 +157,8 @@ export function Aside({ app, children }) {
   const { worksheet, start } = app.session;
   const quote = selectedQuote(worksheet);
   return html`<section class="aside" tabindex="-1" aria-label=${_("About the selection")}>
-    ${children}
+    ${!quote && children}
+    <${NewAnswers} app=${app} />
     ${
       start.note &&
       !quote &&
@@ -167,8 +180,9 @@ export function Aside({ app, children }) {
       worksheet &&
       html`<div class="panel"><${About} app=${app} worksheet=${worksheet} /></div>
         <${AllLinks} app=${app} worksheet=${worksheet} />
-        <${Questions} app=${app} worksheet=${worksheet} />
-        <${Hints} app=${app} worksheet=${worksheet} />`
+        <${Questions} app=${app} />
+        <${Hints} app=${app} worksheet=${worksheet} />
+        <${Actions} app=${app} worksheet=${worksheet} />`
     }
   </section>`;
 }

@@ -61,7 +61,7 @@ class Row extends Component {
       <div class="captions">
         ${app.session.start.view === "reading" && html`<span>${_("Document {number}", { number })} · ${worksheet.document}${status && ` · ${status}`}</span>`}
         ${section && html`<span class="section">${section}</span>`}
-        ${isControl(worksheet) && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
+        ${isControl(worksheet) && !app.session.start.fromScratch && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
         ${worksheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
         ${state === "skipped" && html`<span class="skip-note">${status}: ${worksheet.note}</span>`}
         ${!inList && categories}
@@ -146,7 +146,10 @@ export class Desk extends Component {
       // The active row keeps one place on the screen, so the eye and the pointer need not travel.
       if (now.id !== before.id) desk.scrollTop = row ? row.offsetTop - desk.clientHeight * 0.28 : 0;
       const marks = [...desk.querySelectorAll(".mark.selected")];
-      marks.at(session.worksheet?.editor.selection.backward ? 0 : -1)?.scrollIntoView({ block: "nearest" });
+      const mark = marks.at(session.worksheet?.editor.selection.backward ? 0 : -1);
+      // A place that a link names is shown with the text on both sides of it.
+      const isFarDown = now.id !== before.id && Number(mark?.getBoundingClientRect().bottom) > desk.clientHeight;
+      mark?.scrollIntoView({ block: isFarDown ? "center" : "nearest" });
       const ends = document.querySelectorAll(".arc.selected, .statement.selected");
       revealBox(desk.querySelector(".concept-grid .selected"));
       for (const shown of [...ends].reverse()) shown.scrollIntoView({ block: "nearest" });

@@ -2,6 +2,7 @@
 
 /** @import { App } from "../app.js" */
 import { Component } from "preact";
+import { BatchScore } from "../purposes/training.js";
 import { call } from "../saving/http.js";
 import { _, classes, html, ngettext } from "./html.js";
 import { complaint } from "./remote.js";
@@ -25,7 +26,7 @@ export class Ending extends Component {
   render({ app }) {
     const { session } = app;
     const { urls } = session.start;
-    const { nextBatch } = session.overview;
+    const { nextBatch, result } = session.overview;
     const onward = nextBatch || urls.gold || urls.back;
     const skipped = session.ids.filter((id) => session.outline.get(id) === "skipped");
     const finished = session.outline.size - skipped.length;
@@ -43,6 +44,7 @@ export class Ending extends Component {
           </button>`
         }
       </p>
+      ${result && html`<${BatchScore} result=${result} />`}
       ${
         (session.overview.askSatisfaction || "score" in this.state) &&
         finished > 0 &&

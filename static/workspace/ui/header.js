@@ -4,6 +4,7 @@
 /** @import { Session } from "../session.js" */
 import { csrfToken } from "../saving/http.js";
 import { isToDo } from "../session.js";
+import { addressAt, placeInView } from "./address.js";
 import { ConflictCard } from "./conflict-card.js";
 import { FalloutNotice } from "./fallout.js";
 import { _, html, keys, ngettext } from "./html.js";
@@ -54,6 +55,13 @@ export function Header({ app }) {
   const states = [...work.outline.values()];
   const remaining = states.filter(isToDo).length;
   const [done, total] = [states.length - remaining, states.length];
+  const keepPlace = (/** @type {{target: HTMLFormElement}} */ { target }) => {
+    const { worksheet } = work;
+    target.next.value = addressAt(
+      worksheet?.id,
+      worksheet && app.session === work ? placeInView(worksheet) : undefined,
+    );
+  };
   return html`<header class="bar">
     <a class="brand" href=${urls.home} title=${_("Back to your work")}>Forelabel</a>
     <h1>${place.join(" / ")}</h1>
@@ -69,9 +77,9 @@ export function Header({ app }) {
         ${_("Guidelines")}${news && html` <span class="news">${news === "changed" ? _("changed") : _("new")}</span>`}
       </button>
       <button onClick=${() => app.set({ dialog: "keys" })}>${_("Keys")} ${keys("?")}</button>
-      <form method="post" action=${urls.language}>
+      <form method="post" action=${urls.language} onSubmit=${keepPlace}>
         <input type="hidden" name="csrfmiddlewaretoken" value=${csrfToken()} />
-        <input type="hidden" name="next" value=${location.pathname + location.search} />
+        <input type="hidden" name="next" />
         <button name="language" value=${language} lang=${language}>${languageName}</button>
       </form>
     </nav>
@@ -89,13 +97,17 @@ export function Alerts({ app, mentions }) {
     offline: _("There is no connection. You can go on working."),
     server: _("The server cannot save just now. You can go on working."),
     "signed-out": _("You are signed out, or signed in as someone else."),
-    "no-access": _("You no longer have access to this batch. Ask your lead."),
+    "no-access": _("This batch was deleted, or is no longer yours."),
   };
   return html`<div class="alerts">
     ${
       trouble &&
       html`<div class="alert" role="alert">
-        <p><strong>${advice[trouble]}</strong> ${kept}</p>
+        <p>
+          <strong>${advice[trouble]}</strong>
+          ${trouble === "no-access" && work.outbox.safe ? _("What you have not saved stays in this browser, and will be saved if your lead gives the batch back.") : kept}
+        </p>
+        ${trouble === "no-access" && html`<a class="button" href=${work.start.urls.home}>${_("Back to your work")}</a>`}
         ${trouble === "signed-out" && html`<a class="button" href=${work.start.urls.signIn} target="_blank">${_("Sign in")}</a>`}
       </div>`
     }

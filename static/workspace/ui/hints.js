@@ -9,17 +9,35 @@ import { LINK_KEYS } from "../linker.js";
 import { wordsFor } from "../purposes/index.js";
 import { _, html, keys } from "./html.js";
 
+/** @param {App} app @returns {(names: string, words: string, act?: () => void) => unknown} */
+const hinting = (app) => (names, words, act) =>
+  act
+    ? html`<button class="hint" onClick=${() => (app.focusText(), app.set({ following: true, notice: "" }), act())}>
+        ${names && keys(names)}<span>${words}</span>
+      </button>`
+    : html`<p class="hint">${keys(names)}<span>${words}</span></p>`;
+
+/** What a person must always find. It stays on the screen, however much stands above it. @param {{app: App, worksheet: Worksheet}} props */
+export function Actions({ app, worksheet }) {
+  const [{ editor }, { skip = _("Skip this one") }, hint] = [worksheet, wordsFor(worksheet), hinting(app)];
+  const { session, locked, view } = app;
+  const [edits, { key }] = [!locked && !view.inGrid && !view.linking, editor.selection];
+  return html`<div class="now at-hand">
+    ${view.linking && hint("Esc", _("Stop linking"), () => app.linker.stop())}
+    ${edits && key && hint("⌫", _("Remove"), () => app.remove("pointer"))}
+    ${
+      session.justLeft === null
+        ? !locked && editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => app.undo("pointer"))
+        : hint("Ctrl Z", _("Take back the last document"), () => app.undo("pointer"))
+    }
+    ${edits && !key && skip && hint("⇧ ⏎", skip, () => app.set({ dialog: "skip" }))}
+    ${session.start.urls.questions && !view.linking && hint("", _("Ask the lead"), () => app.set({ dialog: "ask" }))}
+  </div>`;
+}
+
 /** @param {{app: App, worksheet: Worksheet}} props */
 export function Hints({ app, worksheet }) {
-  const [{ editor }, { skip = _("Skip this one") }] = [worksheet, wordsFor(worksheet)];
-  const { session, linker } = app;
-  /** @param {string} names @param {string} words @param {() => void} [act] */
-  const hint = (names, words, act) =>
-    act
-      ? html`<button class="hint" onClick=${() => (app.focusText(), app.set({ following: true, notice: "" }), act())}>
-          ${keys(names)}<span>${words}</span>
-        </button>`
-      : html`<p class="hint">${keys(names)}<span>${words}</span></p>`;
+  const [{ editor }, { session, linker }, hint] = [worksheet, app, hinting(app)];
   const [{ key, start, end }, { linking }, [linkKey]] = [editor.selection, app.view, LINK_KEYS];
   const span = selectedSpan(editor);
   const canLink = linker.labels.length > 0;
@@ -29,10 +47,8 @@ export function Hints({ app, worksheet }) {
     !linking?.pointer &&
       linker.offers.some((offer) => !offer.key) &&
       hint("+", _("Keys for more spans"), () => linker.more()),
-    hint("Esc", _("Stop linking"), () => linker.stop()),
   ];
   const onStatement = () => [
-    hint("⌫", _("Remove"), () => app.remove("pointer")),
     hint(_("Space"), _("Keep, and go on"), () => app.keep("pointer")),
     linker.canReverse && hint(linkKey, _("Reverse the link"), () => linker.reverse("pointer")),
     canLink && hint("⇧ ↑ ↓", _("Previous or next link")),
@@ -40,7 +56,6 @@ export function Hints({ app, worksheet }) {
   const onSpan = () => [
     canLink && hint(linkKey, _("Link it"), () => linker.start()),
     span && linksOf(editor.relations, span).length > 0 && hint("⇧ ↓", _("Select its link"), () => linker.next(1)),
-    hint("⌫", _("Remove"), () => app.remove("pointer")),
     hint(_("Space"), _("Keep, and go to the next span"), () => app.keep("pointer")),
     hint("⇧ ← →", _("Move the end")),
     hint("Ctrl ⇧ ← →", _("Move the start")),
@@ -68,20 +83,14 @@ export function Hints({ app, worksheet }) {
   return html`<div class="now">
     ${toCheck > 0 && hint(NEXT_KEY, `${_("Next concept to check")} (${toCheck})`, () => app.concepts.next())}
     ${locked ? onlyReading() : view.inGrid ? inGrid() : linking ? whileLinking() : span ? onSpan() : key ? onStatement() : onText()}
-    ${
-      session.justLeft === null
-        ? !locked && editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => app.undo("pointer"))
-        : hint("Ctrl Z", _("Take back the last document"), () => app.undo("pointer"))
-    }
     ${!locked && editor.undone.length > 0 && hint("Ctrl ⇧ Z", _("Redo"), () => session.run("redo"))}
     ${
       (!key || locked) &&
       !view.inGrid &&
       !linking &&
-      skip && [
+      session.outline.size > 1 && [
         hint("↑", _("Previous document"), () => session.move(-1)),
         hint("↓", _("Next document"), () => session.move(1)),
-        !locked && hint("⇧ ⏎", skip, () => app.set({ dialog: "skip" })),
       ]
     }
   </div>`;

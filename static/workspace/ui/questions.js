@@ -1,43 +1,41 @@
 // The active document's questions to the lead, and new answers about any other.
 
 /** @import { App } from "../app.js" */
-/** @import { Question, Worksheet } from "../types.js" */
+/** @import { Question } from "../types.js" */
 import { call } from "../saving/http.js";
 import { _, html, shortened } from "./html.js";
 import { complaint } from "./remote.js";
 
-/** @param {{app: App, worksheet: Worksheet}} props */
-export function Questions({ app, worksheet }) {
+/** @param {App} app @param {Question} question @param {boolean} isNew */
+function card(app, question, isNew) {
   const { session } = app;
-  const unread = session.overview.answers;
-  const markRead = (/** @type {Question} */ { id }) => {
+  const { id, worksheet, url, place, quote, text, answer } = question;
+  const markRead = () => {
     app.focusText();
     call(`${session.start.urls.questions}${id}/read/`, {}).then(
       () => session.refresh(),
       (error) => app.set({ notice: complaint(error) }),
     );
   };
-  return [...worksheet.questions, ...unread.filter((question) => question.worksheet !== worksheet.id)].map(
-    (question) =>
-      html`<div class="panel from-lead">
-        <h3>${_("Your question on “{quote}”", { quote: shortened(question.quote, 30) })}</h3>
-        <p class="quiet">${question.text}</p>
-        <p>${question.answer || _("No answer yet.")}</p>
-        ${
-          unread.some(({ id }) => id === question.id) &&
-          html`<p class="chips">
-            ${
-              question.worksheet !== worksheet.id &&
-              html`<a
-                class="button"
-                href=${question.url}
-                onClick=${(/** @type {Event} */ event) => app.follow(event, question.worksheet)}
-                >${_("Go to the document")}</a
-              >`
-            }
-            <button onClick=${() => markRead(question)}>${_("Got it")}</button>
-          </p>`
-        }
-      </div>`,
-  );
+  const follow = (/** @type {Event} */ event) => app.follow(event, worksheet, place);
+  const leads = url && (place || worksheet !== session.activeId);
+  return html`<div class="panel from-lead">
+    <h3>${_("Your question on “{quote}”", { quote: shortened(quote, 30) })}</h3>
+    <p class="quiet">${text}</p>
+    <p>${answer || _("No answer yet.")}</p>
+    <p class="chips">
+      ${leads && html`<a class="button" href=${url} onClick=${follow}>${_("Show it in the text")}</a>`}
+      ${isNew && session.start.urls.questions && html`<button onClick=${markRead}>${_("Got it")}</button>`}
+    </p>
+  </div>`;
+}
+
+/** @param {{app: App}} props */
+export const NewAnswers = ({ app }) => app.session.overview.answers.map((question) => card(app, question, true));
+
+/** Those of the active document, but for the ones with a new answer. @param {{app: App}} props */
+export function Questions({ app }) {
+  const { worksheet, overview } = app.session;
+  const others = worksheet?.questions.filter(({ id }) => !overview.answers.some((one) => one.id === id));
+  return others?.map((question) => card(app, question, false));
 }

@@ -1,13 +1,16 @@
+import unicodedata
 import uuid
 
 import pytest
 from django.urls import reverse
 
-from annotator.actions import schemes
+from annotator.actions import answers, questions, schemes
 from annotator.actions.guidelines import write_guidelines
 from annotator.actions.reassigning import reassign
+from annotator.actions.rounds import reopen
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Question, StoredDocument, Worksheet
+from annotator.queries.finding import find_documents
 from annotator.queries.guidelines import current_guidelines
 from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
@@ -188,3 +191,56 @@ def test_a_question_is_asked_once_seen_by_leads_alone_and_added_to_the_guideline
         api_as(lead).post(f"{API}/questions/{question.id}/answer/", {"answer": "A disease.", "add_to_guidelines": True})
     assert current_guidelines(share.batch.project).text == "## Answers to questions\n\n- **“gout”** A disease.\n"
     assert api_as(second).post(f"{API}/questions/{question.id}/read/").status_code == 404
+
+
+def found(api_as, user, **query):
+    return api_as(user).get(f"{API}/my/work/", query).json()["results"]
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("NFD", "NFC"), ("NFC", "NFD"), ("NFD", "NFD")])
+@pytest.mark.parametrize("words", ["infección aguda", "viêm phổi", "폐렴", "ビタミン"])
+def test_search_finds_a_letter_that_is_stored_or_typed_in_parts(api_as, project, first, stored, typed, words):
+    text, q = unicodedata.normalize(stored, words), unicodedata.normalize(typed, words)
+    finish(opened(*give(add_batches(project, [f"1. {text}", "other"]), first))[0])
+    assert [hit["place"] for hit in found(api_as, first, q=q)] == [[3, 3 + len(text)]]
+    assert [document.text for document in find_documents(project, q=q)] == [f"1. {text}"]
+
+
+def test_a_search_s_link_opens_at_what_was_found(api_as, pages_as, first, history):
+    for query, sheet, place in (({"q": "tos"}, history[0], [10, 13]), ({"label": "2"}, history[1], [4, 11])):
+        start = pages_as(first).get(found(api_as, first, **query)[0]["url"]).context["start"]
+        assert (start["at"], start["chosen"], start["place"]) == (sheet.id, True, place)
+
+
+@pytest.fixture
+def answered(project, share, lead):
+    """A question on the first document, which is finished."""
+    sheet = opened(share)[0]
+    question = questions.ask(project, share.user, worksheet=sheet.id, start=9, end=15, text="A disease?")
+    answers.answer(project, question, lead, answer="Yes, always.", add_to_guidelines=False)
+    finish(sheet)
+    return question
+
+
+def test_my_work_and_answers_lead_to_the_latest_round(api_as, pages_as, project, share, answered):
+    [again] = reopen(project, share.batch, note="")
+    later = again.worksheets.get()
+    for step in (lambda: None, lambda: save(opened(again)[0], "time"), lambda: finish(opened(again)[0])):
+        step()
+        for query in ({}, {"q": "gout"}, {"only": "asked"}):
+            [hit] = found(api_as, share.user, **query)
+            assert (hit["id"], hit["state"]) == (later.id, Worksheet.objects.get(id=later.id).state)
+            assert hit["url"].startswith(reverse("workspace", args=["trial", again.id]))
+    start = page_start(pages_as, again)
+    assert [asked["worksheet"] for asked in start["overview"]["answers"]] == [later.id]
+    assert [asked["answer"] for asked in start["worksheets"][0]["questions"]] == ["Yes, always."]
+
+
+def test_the_front_page_shows_an_answer_to_the_one_who_asked_until_it_is_read(pages_as, share, second, answered):
+    client, read = pages_as(share.user), reverse("answer-read", args=["trial", answered.id])
+    page = client.get("/").text
+    assert "Yes, always." in page
+    assert f"?at={answered.worksheet_id}&amp;place=9-15" in page
+    assert "Yes, always." not in pages_as(second).get("/").text
+    assert pages_as(second).post(read).status_code == 404
+    assert "Yes, always." not in client.post(read, follow=True).text

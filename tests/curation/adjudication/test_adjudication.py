@@ -13,6 +13,7 @@ from annotator.actions.reassigning import reassign
 from annotator.errors import InputError
 from annotator.jobs import run_job
 from annotator.models import Gold, State, Worksheet
+from annotator.queries.workspace import overview_of
 from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from curation import work
@@ -246,6 +247,15 @@ def test_a_trainee_sees_the_gold_only_after_finishing_and_cannot_change_the_answ
     assert (row["annotator"], row["documents"], row["most_faults"]) == ("new", 1, "Drug (1)")
     built(project)
     assert Gold.objects.get(document=sheet.document).annotations.spans[0].reason == "majority: 2 of 2 annotators"
+
+
+def test_training_ends_with_the_score_of_the_whole_batch(project, trainee):
+    one, other = opened(trainee)
+    finish(one, [GOUT])
+    assert overview_of(project, trainee.user, trainee).result is None
+    save(other, "skip", note="unclear")
+    result = overview_of(project, trainee.user, trainee).result
+    assert (result["partial"], result["missed"], result["f"]) == (1, 1, 2 / 3)
 
 
 def test_two_adjudicators_who_finish_at_the_same_moment_make_the_gold(transactional_db, project, disputed, judges):

@@ -1,15 +1,21 @@
 """A fixed cast: `admin`, `lead`, the annotators `first` and `second`, and an `outsider`. See also tests/support.py."""
 
+import gc
 import os
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
+from django.core.management.commands import migrate
+from django.db import connection
+from django.db.models.signals import post_migrate
 from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from rest_framework.test import APIClient
 
 from annotator.actions import people, projects
+from annotator.db.migrating import create_tables
 from annotator.models import Role
 from annotator.text import Attribute, Label
 from tests.support import PASSWORD, need
@@ -18,6 +24,18 @@ hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=50, database=None, suppress_health_check=list(HealthCheck)
 )
 hypothesis_settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection scans every module and test
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(request):
+    """The tables come straight from the models, as in a new installation."""
+    post_migrate.receivers.clear()  # Django would store its permissions, which nothing reads, after every flush
+    with patch.object(migrate.Command, "handle", lambda *_, **__: create_tables(connection)):
+        request.getfixturevalue("django_db_setup")
 
 
 @pytest.fixture(scope="session")

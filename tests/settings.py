@@ -1,9 +1,12 @@
 """The real settings, on a data folder of the test run's own."""
 
 import atexit
+import gc
 import os
 import shutil
 import tempfile
+
+gc.set_threshold(100_000)  # as every command does
 
 _home = os.environ["FORELABEL_HOME"] = tempfile.mkdtemp(prefix="forelabel-tests-")
 os.environ["FORELABEL_CACHE"] = f"{_home}/cache"

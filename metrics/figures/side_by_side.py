@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from annotator.models import Purpose, StoredDocument, Worksheet
-from annotator.text.annotations import Annotation, Annotations, Key
+from annotator.models import Gold, Purpose, StoredDocument, Worksheet
+from annotator.text.annotations import NOTHING, Annotation, Annotations, Key
 from annotator.text.layers import VALUE_LAYERS, labels_in, values_of
 from annotator.text.span import SpanKey
 from annotator.text.spellings import with_one_spelling
@@ -28,9 +28,13 @@ class Compared(NamedTuple):
     shown: Annotations | None  # where someone was assisted
     holders: dict[Key, list[str]]  # who has each annotation
     disputed_values: dict[SpanKey, list[str]]  # the attributes on which a span's holders differ; "" is the concept
+    gold: Annotations | None = None  # where the work is compared with it
+    gold_keys: frozenset[Key] = frozenset()
 
     def is_disputed(self, annotation: Annotation) -> bool:
-        return 0 < len(self.holders.get(annotation.key, ())) < len(self.people)
+        """Whether some have it and others do not, of the people and the gold."""
+        holders = len(self.holders.get(annotation.key, ())) + (annotation.key in self.gold_keys)
+        return 0 < holders < len(self.people) + (self.gold is not None)
 
 
 def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", **_: str) -> list[Compared]:
@@ -43,9 +47,13 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
     else:
         sheets = sheets.counted().filter(assignment__sent_back=False)
     people = [study.annotator, study.person(other)] if other and study.annotator else study.people
+    if show == "gold" and study.annotator:
+        people = [study.annotator]
     by_document: dict[int, dict[int, Worksheet]] = defaultdict(dict)  # each person's latest round
     for sheet in sheets.filter(user__in=people).order_by("round"):
         by_document[sheet.document_id][sheet.user_id] = sheet
+    settled = Gold.objects.of(study.project).settled().filter(document__in=ids)
+    golds = dict(settled.values_list("document", "annotations")) if show == "gold" else {}
 
     def compared(document: StoredDocument) -> Compared:
         versions: list[AnnotatedVersion] = []
@@ -53,7 +61,11 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
         own = sorted(by_document[document.id].values(), key=lambda sheet: study.names[sheet.user_id])
         assisted = [sheet for sheet in own if sheet.condition == "assisted"]
         shown = (assisted[0].shown if show == "known-quality" else document.suggestions) if assisted else None
-        read: dict[int | None, Annotations] = {sheet.id: scheme.resolved(sheet.annotations).bare() for sheet in own}
+        read: dict[int | str | None, Annotations] = {
+            sheet.id: scheme.resolved(sheet.annotations).bare() for sheet in own
+        }
+        if document.id in golds:
+            read["gold"] = scheme.resolved(golds[document.id]).bare()
         alike = with_one_spelling(read if shown is None else read | {None: scheme.resolved(shown)}, scheme)
         for sheet in own:
             name, kept = study.names[sheet.user_id], alike[sheet.id]
@@ -64,15 +76,18 @@ def compare(study: Study, ids: Sequence[int], show: str = "", other: str = "", *
                 holders[annotation.key].append(name)
         versions.sort(key=lambda version: -len(version.people))
         names = [study.names[sheet.user_id] for sheet in own]
-        return Compared(document, names, versions, alike.get(None), dict(holders), _disputed_values(study, versions))
+        gold = alike.get("gold")
+        values = _disputed_values(study, [*(version.annotations for version in versions), gold or NOTHING])
+        keys = frozenset(one.key for one in (gold or NOTHING).all)
+        return Compared(document, names, versions, alike.get(None), dict(holders), values, gold, keys)
 
     documents = StoredDocument.objects.of(study.project).filter(id__in=ids).select_related("batch")
     return [compared(document) for document in documents.order_by("id")]
 
 
-def _disputed_values(study: Study, versions: Sequence[AnnotatedVersion]) -> dict[SpanKey, list[str]]:
+def _disputed_values(study: Study, versions: Sequence[Annotations]) -> dict[SpanKey, list[str]]:
     given = defaultdict(list)
-    for span in (span for version in versions for span in version.annotations.spans):
+    for span in (span for version in versions for span in version.spans):
         given[span.key].append(
             {name: value for layer in VALUE_LAYERS for name, value in values_of(span, layer).items()}
         )

@@ -35,7 +35,9 @@ def documents(request: Request, study: "Study") -> HttpResponse:
     ids = page_of(request, behind(study, **chosen), 20)
     show, fields = chosen.get("show", ""), DocumentsInput().fields
     compared = compare(study, list(ids), **chosen)
-    versions = (own for each in compared for own in (each.shown, *(version.annotations for version in each.versions)))
+    versions = (
+        own for each in compared for own in (each.shown, each.gold, *(version.annotations for version in each.versions))
+    )
     context = {
         "concept_names": names_on_page(study.project, versions),
         "title": study.say(SHOW[show]),
@@ -56,10 +58,11 @@ def _card(study: "Study", compared: "Compared", phrase: str, concept: str) -> di
     from metrics.figures.phrases import key_of
 
     text, scheme, everyone = compared.document.text, study.project.scheme, compared.people
-    every = Annotations.joined([*(own.annotations for own in compared.versions), compared.shown or Annotations()])
+    beside = [own for own in (compared.gold, compared.shown) if own is not None]
+    every = Annotations.joined([*(own.annotations for own in compared.versions), *beside])
     marked = items(every, study.layer) if study.is_of_one_layer else [*items(every, "categories"), *every.spans]
     disputed = [
-        (one, len(compared.holders[one.key]))
+        (one, len(compared.holders.get(one.key, ())))
         for one in marked
         if isinstance(one, Span | Category) and compared.is_disputed(one) and study.label in (None, one.label)
     ]
@@ -88,11 +91,17 @@ def _card(study: "Study", compared: "Compared", phrase: str, concept: str) -> di
         else:
             columns.append((list(people), own))
     columns += [] if compared.shown is None else [([], compared.shown)]
+    if compared.gold is not None:
+        columns.insert(0, ([], compared.gold))
     return {
         "document": compared.document,
         "assisted": compared.shown is not None,
         "people": len(everyone),
-        "disputed": [(one.quote(text), scheme.label_of(one), votes) for one, votes in disputed[:MOST_DISPUTED]],
+        "has_gold": compared.gold is not None,
+        "disputed": [
+            (one.quote(text), scheme.label_of(one), votes, one.key in compared.gold_keys)
+            for one, votes in disputed[:MOST_DISPUTED]
+        ],
         "more_disputed": max(0, len(disputed) - MOST_DISPUTED),
         "columns": [
             {
@@ -145,7 +154,7 @@ def _relations(study: "Study", compared: "Compared", every: Annotations) -> list
     for one, statement in zip(every.relations, sentences, strict=True):
         if study.layer != "relations" or study.label in (None, one.label):
             lists[compared.is_disputed(one)].append(
-                (statement, compared.holders.get(one.key, []), one.key in suggested)
+                (statement, compared.holders.get(one.key, []), one.key in suggested, one.key in compared.gold_keys)
             )
     return [
         {"disputed": disputed, "count": len(rows), "rows": rows[:MOST_RELATIONS], "more": len(rows[MOST_RELATIONS:])}

@@ -14,6 +14,19 @@ class InputError(Exception):
         self.cause, self.place, self.field = cause, place, field
 
 
+class Refusal(InputError):
+    """One that pure code raises and an annotator may meet. It keeps its parts, so that a page can translate it."""
+
+    def __init__(self, template: str, **values: object) -> None:
+        super().__init__(template % values)
+        self.template, self.values = template, values
+
+
+def gettext_noop(template: str) -> str:
+    """Marks a `Refusal`'s template for translation, where Django's function of this name is out of reach."""
+    return template
+
+
 class Conflict(InputError):
     """Others changed a thing after the writer read it. Writing again, based on `version`, replaces what they wrote.
 

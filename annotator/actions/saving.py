@@ -15,7 +15,7 @@ from msgspec import Meta, Struct, json, structs
 from annotator import signals
 from annotator.db.bulk import insert_rows, update_rows
 from annotator.db.raw import select
-from annotator.errors import InputError
+from annotator.errors import InputError, Refusal
 from annotator.models import AppliedChange, Condition, Project, Purpose, State, User, Worksheet
 from annotator.text import Scheme, Span, requirements
 from annotator.text.annotations import NOTHING, TYPES
@@ -63,6 +63,7 @@ class SaveOutcome(Struct):
     status: Literal["applied", "duplicate", "stale", "refused"]
     revision: int
     reason: str = ""  # why it was refused
+    withdrawn: bool = False  # it was applied, but the worksheet had been taken from this person
 
 
 class SavedChange(NamedTuple):
@@ -102,7 +103,7 @@ def save_changes(
     for change in changes:
         sheet = work.opened.get(change.worksheet)
         if sheet is None:
-            reason = f"You have not opened a worksheet with the id {change.worksheet}."
+            reason = _("You have not opened a worksheet with the id %(id)s.") % {"id": change.worksheet}
             outcomes.append(SaveOutcome(change.id, "refused", 0, reason))
             continue
         if (sheet.id, change.id) in applied:
@@ -112,20 +113,26 @@ def save_changes(
             behind = change.kind in ("edit", "submit") and change.revision != sheet.revision
             if behind or (sheet.id in held_up and not change.is_only_time):
                 raise EditConflict("the worksheet has changed since")
+            withdrawn = sheet.state == State.WITHDRAWN
             work.apply(sheet, change)
         except EditConflict:
             held_up.add(sheet.id)
             outcomes.append(SaveOutcome(change.id, "stale", sheet.revision))
         except InputError as error:
             held_up.add(sheet.id)
-            outcomes.append(SaveOutcome(change.id, "refused", sheet.revision, str(error)))
+            outcomes.append(SaveOutcome(change.id, "refused", sheet.revision, translated(error)))
         else:
             applied.add((sheet.id, change.id))
-            outcomes.append(SaveOutcome(change.id, "applied", sheet.revision))
+            outcomes.append(SaveOutcome(change.id, "applied", sheet.revision, withdrawn=withdrawn))
     if work.saved:
         work.store()
         signals.changes_saved.send(Worksheet, project=project, saved=work.saved)
     return outcomes
+
+
+def translated(error: InputError) -> str:
+    """Its cause in the language of the request."""
+    return _(error.template) % error.values if isinstance(error, Refusal) else error.cause
 
 
 def _own_worksheets(project: Project, user: User, ids: set[int]) -> list[Worksheet]:

@@ -99,6 +99,11 @@ class Label(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True)
         return self.id or self.name
 
     @property
+    def shown_name(self) -> str:
+        """What an annotator reads under its spans, which may be in another language than its name."""
+        return self.short or self.name
+
+    @property
     def keyboard(self) -> str:
         """Labels with the same one need different keys. A relation's key counts only while a link is in hand."""
         return "link" if self.kind == "relation" else "text"

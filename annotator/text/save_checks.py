@@ -11,7 +11,7 @@ from typing import Any
 
 from msgspec import structs
 
-from annotator.errors import InputError
+from annotator.errors import InputError, Refusal, gettext_noop
 from annotator.text.annotations import Annotation, Annotations, End, Key, Relation, kind_of
 from annotator.text.concepts import canonical
 from annotator.text.derived_edits import with_derived
@@ -54,7 +54,7 @@ class Draft:
         whatever the browser claims. Derived edits that the gesture lacks are added.
         """
         if len(edits) > MAX_EDITS:
-            raise InputError(f"one change may hold {MAX_EDITS:,} edits at most")
+            raise Refusal(gettext_noop("one change may hold %(most)s edits at most"), most=f"{MAX_EDITS:,}")
         for edit in edits:
             self._check(edit)
         edits = [
@@ -175,11 +175,12 @@ class Draft:
         # A span that came in a file may be past these limits, and can still be removed.
         if isinstance(after := edit.after, Span):
             if len(after.fragments) > MAX_FRAGMENTS:
-                raise InputError(f"a span may have {MAX_FRAGMENTS:,} fragments at most")
+                raise Refusal(gettext_noop("a span may have %(most)s fragments at most"), most=f"{MAX_FRAGMENTS:,}")
             details = [after.concept, after.offered, *after.attributes, *after.attributes.values()]
             details += (" ".join(structs.astuple(proposal)) for proposal in after.proposed)
             if sum(map(len, details)) > MAX_DETAILS:
-                raise InputError(f"a span's attributes and concept may hold {MAX_DETAILS:,} characters at most")
+                message = gettext_noop("a span's attributes and concept may hold %(most)s characters at most")
+                raise Refusal(message, most=f"{MAX_DETAILS:,}")
         elif isinstance(after, Relation):
             if any(not 0 < len(end) <= MAX_DETAILS for end in after.ends):
                 raise InputError(f"the concept at an end of a relation needs 1 to {MAX_DETAILS:,} characters")
@@ -187,11 +188,11 @@ class Draft:
                 raise InputError(f"an offer needs a source, and with its reason may hold {MAX_DETAILS:,} characters")
             if not edit.derived and not self._scheme.allows(after) and self._key(after) not in self._suggested:
                 name = self._scheme.by_reference[after.label].name
-                raise InputError(f"“{name}” may not join these two")
+                raise Refusal(gettext_noop("“%(name)s” may not join these two"), name=name)
 
     def _check_label(self, label_id: str, kind: str) -> None:
         if (label := self._scheme.by_reference.get(label_id)) is None:
-            raise InputError(f"no label has the id {label_id[:20]}")
+            raise Refusal(gettext_noop("no label has the id %(id)s"), id=label_id[:20])
         if label.kind != kind:
             raise InputError(f"“{label.name}” is a label for a {label.kind}, and not for a {kind}")
 
@@ -233,7 +234,7 @@ class Draft:
             keys = [key for label in labels if group.one_of and self._twins(key := ((), label.reference), changed)]
             is_new = any(not self._held.get(key) for key in keys)
             if len(keys) > 1 and is_new and not all(key in self._suggested for key in keys):
-                raise InputError(f"a document can have only one category of “{group.name}”")
+                raise Refusal(gettext_noop("a document can have only one category of “%(name)s”"), name=group.name)
 
     def _check_overlaps(self, changed: Twins) -> None:
         """Refuses a span that was placed against the overlap rule. Spans that were shown together may return."""
@@ -241,12 +242,12 @@ class Draft:
         for key, other in self._neighbours(changed):
             comparisons += len(key[0]) * len(other[0])
             if comparisons > MAX_COMPARISONS:
-                raise InputError("this change would put too many spans on top of each other")
+                raise Refusal(gettext_noop("this change would put too many spans on top of each other"))
             pair = [(changed.get(each) or self._held[each])[0] for each in (other, key)]
             if self._scheme.conflict(*pair) and not (key in self._suggested and other in self._suggested):
-                names = [self._scheme.by_reference[span.label].name for span in pair]
-                where = max(span.start for span in pair)
-                raise InputError(f"“{names[0]}” and “{names[1]}” may not overlap, as they would at {where}")
+                one, another = (self._scheme.by_reference[span.label].shown_name for span in pair)
+                message = gettext_noop("“%(one)s” and “%(other)s” may not overlap, as they would at character %(at)s")
+                raise Refusal(message, one=one, other=another, at=max(span.start for span in pair))
 
     def _neighbours(self, changed: Twins) -> Iterator[tuple[SpanKey, SpanKey]]:
         """Each newly placed span with each that it may overlap once the gesture is applied."""

@@ -42,7 +42,7 @@ def check(sheet: Worksheet, change: Change) -> None:
     """Refuses a consensus that has no note, or that differs from the other's without saying that it replaces theirs."""
     check_judging(sheet, change)
     if change.kind == "submit" and not change.note.strip():
-        raise InputError("Write a note on what you agreed, and why.")
+        raise InputError(_("Write a note on what you agreed, and why."))
     if change.kind != "submit" and not (change.kind == "edit" and sheet.finished_at):
         return
     lock_documents([sheet.document_id])  # of two who record together, the second waits here and then sees the first

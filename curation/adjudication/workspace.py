@@ -96,11 +96,15 @@ def check_judging(sheet: Worksheet, change: Change) -> None:
     scheme, text = sheet.batch.project.scheme, sheet.document.text
     if pair := next(clashes(scheme, scheme.resolved(sheet.annotations)), None):
         one, other = (each.quote(text) or scheme.by_reference[each.label].name for each in pair)
-        which = "spans on" if isinstance(pair[0], Span) else "categories"
-        raise InputError(f"The {which} “{one}” and “{other}” cannot both stay. Keep one of them.")
+        if isinstance(pair[0], Span):
+            message = _("The spans on “%(one)s” and “%(other)s” cannot both stay. Keep one of them.")
+        else:
+            message = _("The categories “%(one)s” and “%(other)s” cannot both stay. Keep one of them.")
+        raise InputError(message % {"one": one, "other": other})
     if any(not span.concept and asks_for_id(scheme, span) for span in sheet.annotations.spans):
         for span in awaiting_ids(scheme.resolved(sheet.annotations), _pooled(sheet).candidates(), scheme):
-            raise InputError(f"“{span.quote(text)}” was given different concept ids. Choose one, or NIL for none.")
+            message = _("“%(quote)s” was given different concept ids. Choose one, or NIL for none.")
+            raise InputError(message % {"quote": span.quote(text)})
     if sheet.annotations.relations and change.gesture != KEEPS_RIVALS:
         _check_rival_relations(sheet)
 

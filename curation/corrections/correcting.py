@@ -9,6 +9,7 @@ from django.db import transaction
 from django.db.models.functions import Length
 
 from annotator import history, jobs
+from annotator.actions.saving import translated
 from annotator.errors import InputError
 from annotator.history.actor import Actor, current_actor
 from annotator.models import Job, Priority, Project, StoredDocument, User
@@ -132,7 +133,7 @@ def _outcomes(project: Project, user: User, edits: EditsByDocument) -> dict[int,
         except EditConflict as conflict:
             raise Refused(f"its gold is not as you saw it: {conflict}", pk, name, stale=True) from None
         except InputError as error:
-            raise Refused(error.cause, pk, name) from None
+            raise Refused(translated(error), pk, name) from None
     return outcomes
 
 

@@ -21,22 +21,25 @@ class Described(NamedTuple):
     marked: Annotations = NOTHING
 
 
-def described(scheme: Scheme, text: str, edits: Iterable[Edit]) -> list[Described]:
-    """Each edit that is a person's own, and not derived."""
-    return [_with_context(scheme, text, edit) for edit in edits if not edit.derived]
+def described(scheme: Scheme, text: str, edits: Iterable[Edit], *, short: bool = False) -> list[Described]:
+    """Each edit that is a person's own, and not derived. With `short`, labels are called as annotators know them."""
+    return [_with_context(scheme, text, edit, short) for edit in edits if not edit.derived]
 
 
-def with_names(scheme: Scheme, edit: Edit) -> Edit:
+def with_names(scheme: Scheme, edit: Edit, *, short: bool = False) -> Edit:
     """The edit as the API gives it: with today's label names, and no word of where an annotation came from."""
 
+    def name_of(label: str) -> str:
+        return scheme.by_reference[label].shown_name if short else scheme.by_reference[label].name
+
     def named(one: Annotation | None) -> Annotation | None:
-        return one and _today(scheme, one).bare().relabelled(lambda label: scheme.by_reference[label].name)
+        return one and _today(scheme, one).bare().relabelled(name_of)
 
     return Edit(named(edit.before), named(edit.after), derived=edit.derived)
 
 
-def sentence_of(scheme: Scheme, text: str, edit: Edit) -> str:
-    named = with_names(scheme, edit)
+def sentence_of(scheme: Scheme, text: str, edit: Edit, short: bool) -> str:
+    named = with_names(scheme, edit, short=short)
     before, after = named.before, named.after
     if before is None or after is None:
         template = _("added %(what)s") if after else _("removed %(what)s")
@@ -65,8 +68,8 @@ def _short(words: str) -> str:
     return words if len(words) <= LONGEST_QUOTE else words[: LONGEST_QUOTE - 1] + "…"
 
 
-def _with_context(scheme: Scheme, text: str, edit: Edit) -> Described:
-    sentence, span = sentence_of(scheme, text, edit), edit.after or edit.before
+def _with_context(scheme: Scheme, text: str, edit: Edit, short: bool) -> Described:
+    sentence, span = sentence_of(scheme, text, edit, short), edit.after or edit.before
     if not isinstance(span, Span):
         return Described(sentence)
     words, spans = excerpt(text, [span], *around(text, span, REACH))

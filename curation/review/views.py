@@ -104,7 +104,7 @@ def work(request: Request, project: Project, review_id: int) -> HttpResponse:
 @page(Access.MEMBER, READ)
 def own_feedback(request: Request, project: Project) -> HttpResponse:
     shown = page_of(request, feedback.shown_to(project, request.user), 30)
-    items = [(item, described(project.scheme, item.document.text, item.edits)) for item in shown]
+    items = [(item, described(project.scheme, item.document.text, item.edits, short=True)) for item in shown]
     ReviewItem.objects.filter(id__in=[item.id for item in shown if not item.is_seen]).update(is_seen=True)
     context = {
         "page": shown,

@@ -8,14 +8,14 @@ import pytest
 from django.utils.translation.template import templatize
 
 ROOT = Path(__file__).parents[2]
-MARKED = re.compile(r"""\b(?:_|n?gettext)\(\s*u?(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')""")
+MARKED = re.compile(r"""\b(?:_|n?gettext|gettext_noop)\(\s*u?(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')""")
 PLACES = re.compile(r"\{\w+\}|%\(\w+\)s|%s")
 
 
 def sources(domain):
     if domain == "djangojs":
         return [path.read_text("utf-8") for path in (ROOT / "static/workspace").rglob("*.js")]
-    code = [path.read_text("utf-8") for path in (ROOT / "annotator").rglob("*.py")]
+    code = [path.read_text("utf-8") for room in ("annotator", "curation") for path in (ROOT / room).rglob("*.py")]
     return code + [templatize(path.read_text("utf-8")) for path in (ROOT / "templates").rglob("*.html")]
 
 

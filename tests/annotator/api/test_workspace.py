@@ -244,3 +244,18 @@ def test_the_front_page_shows_an_answer_to_the_one_who_asked_until_it_is_read(pa
     assert "Yes, always." not in pages_as(second).get("/").text
     assert pages_as(second).post(read).status_code == 404
     assert "Yes, always." not in client.post(read, follow=True).text
+
+
+def test_a_refusal_is_in_the_reader_s_language_and_names_labels_as_the_page_does(api_as, project, share):
+    schemes.change_label(project, "2", short="Fármaco")
+    body = {"changes": [change(opened(share)[0], after=span(2, 8, "2"))]}
+    reply = api_as(share.user).post(f"{API}/assignments/{share.id}/sync/", body, HTTP_ACCEPT_LANGUAGE="es")
+    assert reply.json()["outcomes"][0]["reason"].startswith("«Disease» y «Fármaco» no pueden solaparse")
+
+
+def test_a_change_to_a_document_that_was_taken_away_is_kept_and_says_so(sync, project, share, second):
+    one, other, *_ = opened(share)
+    assert sync(changes=[change(one, "submit")]).json()["outcomes"][0]["withdrawn"] is False
+    reassign(project, share, to=[second])
+    [outcome] = sync(changes=[change(other, "submit")]).json()["outcomes"]
+    assert (outcome["status"], outcome["withdrawn"]) == ("applied", True)

@@ -25,6 +25,7 @@ from annotator.text.annotations import NOTHING
 from forelabel.demo.gold import add_gold
 from forelabel.demo.simulation import SimulatedAnnotator
 from preannotate.actions.rules import upload_rules
+from preannotate.learning.actions import learn_afresh
 from preannotate.sources import label_named
 
 ADMIN, LEAD, ANNOTATOR = "Demo admin", "Demo lead", "Demo annotator"
@@ -150,3 +151,4 @@ def _notes(sample: _Sample) -> None:
     sample.leave_for_visitor(sample.upload(sample.documents[:VISITOR_NOTES], VISITOR_NOTES))
     [tied] = (one.vocabularies for one in read_scheme(LABELS) if one.name == TIED_LAST)
     change_label(sample.project, label_named(TIED_LAST, sample.project.scheme).id, vocabularies=tied)
+    learn_afresh(sample.project)  # or its scores would be those of a learner without that vocabulary

@@ -11,6 +11,7 @@ def test_an_admin_mistypes_a_name_and_then_sees_the_encoder_come_into_use(browse
     add_batches(project, ["gout", "asthma"])
     request.getfixturevalue("worker")
     page = browse(admin, "/p/trial/suggestions/learner/")
+    page.locator("#settings > summary").click()
     card = page.locator("#encoder")
     for link, name, said in (
         ("Choose an encoder", "lab/smal", "The learner goes on without it"),

@@ -9,7 +9,9 @@ def test_a_lead_sees_the_curve_freezes_the_learner_and_replays_the_finished_work
     request.getfixturevalue("worker")
     page = browse(lead, "/p/trial/suggestions/learner/")
     expect(page.locator("#learner-status .heading .badge")).to_have_text("in use")
-    assert page.locator(".curve").first.evaluate("chart => chart.decode().then(() => chart.naturalWidth)") > 0
+    page.get_by_text("Actions saved, as the work went on").click()
+    assert page.locator("#curve .curve").evaluate("chart => chart.decode().then(() => chart.naturalWidth)") > 0
+    page.locator("#settings > summary").click()
     page.get_by_label("Frozen").check()
     page.get_by_role("button", name="Save").click()
     expect(page.locator("#learner-status .heading .badge")).to_have_text("in use, frozen")

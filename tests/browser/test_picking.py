@@ -35,6 +35,7 @@ def test_a_lead_picks_a_batch_puts_it_back_and_keeps_someone_supplied(project, l
     expect(page.get_by_role("heading", name="Keeping people supplied")).to_be_hidden()
 
     page.goto("/p/trial/suggestions/learner/")
+    page.get_by_text("When to stop").click()
     page.get_by_role("table", name="When to stop").get_by_role("link", name="Drug").click()
     chart = page.get_by_role("img", name="Chart: F of Drug")
     assert chart.evaluate("chart => chart.decode().then(() => chart.naturalWidth)") > 0

@@ -8,6 +8,7 @@ from rest_framework import serializers
 from annotator.errors import InputError
 from annotator.serializers.fields import Choice, Lines
 from annotator.text.annotations import TYPES
+from preannotate.actions.trials import refuse_if_it_fails
 from preannotate.models import StoredSource
 from preannotate.serializers import LabelName, same_name_field
 from preannotate.sources import HIGHEST, NORMAL, label_given
@@ -98,6 +99,15 @@ class RuleDraft(serializers.Serializer):
 
 class RuleDetails(RuleDraft):
     name = serializers.CharField(max_length=200, label="Name")
+
+    def validate(self, fields: dict[str, Any]) -> dict[str, Rule]:
+        """The trial takes a second, so it is made here, and not under the lock that saving holds."""
+        given = super().validate(fields)
+        try:
+            refuse_if_it_fails(self.context["project"], given["rule"])
+        except InputError as error:
+            raise serializers.ValidationError({error.field or "pattern": str(error)}) from None
+        return given
 
 
 def rule_fields(source: StoredSource) -> dict[str, Any]:

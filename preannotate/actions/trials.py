@@ -66,6 +66,19 @@ def try_rule(project: Project, viewer: User | None = None, *, rule: Rule) -> Tri
     return msgspec.convert(job.result, Trial) if job.state == JobState.DONE else None
 
 
+def refuse_if_it_fails(project: Project, rule: Rule) -> None:
+    """Raises the InputError that the rule's trial gives, so that a rule which would be stopped at once is not saved.
+
+    Only a worker can try a token pattern, so for that it goes by a trial that was already made.
+    """
+    if not rule.tokens:
+        try_rule(project, rule=rule)
+        return
+    for payload, error in project.jobs.filter(kind=TRY, state=JobState.FAILED).values_list("payload", "error"):
+        if tuple(payload.get("tokens", ())) == rule.tokens:
+            raise InputError(error, field="pattern")
+
+
 def run(job: Job, progress: jobs.Progress) -> Trial:
     assert job.project
     viewer = User.objects.filter(id=job.payload.pop("viewer", None)).first()

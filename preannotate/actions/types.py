@@ -1,5 +1,6 @@
 """The table that turns semantic types and tree numbers into labels."""
 
+import re
 from typing import Literal
 
 from msgspec import structs
@@ -10,10 +11,11 @@ from annotator.errors import InputError
 from annotator.models import Project
 from preannotate.actions.sources import changing
 from preannotate.history import TypeRowRemoved, TypeRowSet, TypeTableReplaced
-from preannotate.models import Setup
-from preannotate.project_dictionaries import labelling_of
+from preannotate.models import Setup, SourceKind
+from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.queries.sources import table_content
 from preannotate.sources import label_named
+from preannotate.sources.semantic_types import standard_type
 from preannotate.sources.type_table import TypeTable
 
 Part = Literal["types", "concepts", "terms"]
@@ -36,9 +38,31 @@ def set_row(project: Project, *, part: Part, key: str, label: str, first: bool =
     name = label and label_named(label, project.scheme).name
     with changing(project) as setup:
         rows = getattr(setup.type_table, part)
-        key = next((known for known in rows if known.casefold() == key.casefold()), key)
+        listed = {known.casefold(): known for known in rows}
+        key = key if key.casefold() in listed else _new_key(project, part, key)
+        key = listed.get(key.casefold(), key)
         rows = ({key: ""} if first else {}) | rows | {key: name}
         _store(setup, structs.replace(setup.type_table, **{part: rows}), TypeRowSet(key, name))
+
+
+def _new_key(project: Project, part: Part, key: str) -> str:
+    """The key as dictionaries spell it. One that could never match anything is refused."""
+    if part == "terms":
+        return key
+    if part == "concepts":
+        if not re.search(r"[\d:]", key):
+            raise InputError(
+                f"“{key}” is no concept id, such as MESH:D009369. For a word, choose “One term”.", field="key"
+            )
+        return key
+    summaries = [summary_of(source) for source in project.sources.exclude(kind=SourceKind.RULE)]
+    in_use = {name.casefold() for one in summaries for name in (*one.types, *one.labels)}
+    if {key.casefold(), key.casefold().partition(".")[0]} & in_use:
+        return key
+    if standard := standard_type(key):
+        return standard
+    known = "a semantic type such as T047, a MeSH tree number such as C04.588, or a type in one of your dictionaries"
+    raise InputError(f"“{key}” is not {known}. For a word, choose “One term”.", field="key")
 
 
 def remove_row(project: Project, *, part: Part, key: str) -> None:

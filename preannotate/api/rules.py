@@ -81,8 +81,9 @@ class OneRule(mixins.RetrieveModelMixin, RulesEndpoint):
     @extend_schema(request=RuleChange)
     def put(self, request: Request, **_: Any) -> Response:
         """Replaces a rule, and restarts it if it was stopped. If `based_on` is outdated, the answer is 409."""
-        with self.writing(rules.versioned_rule(source := self.get_object())):
-            rules.save_rule(self.project, source, **self.parsed(RuleDetails))
+        source, details = self.get_object(), self.parsed(RuleDetails)
+        with self.writing(rules.versioned_rule(source)):
+            rules.save_rule(self.project, source, **details)
         return Response(StoredRule(source).data)
 
     def delete(self, request: Request, **_: Any) -> Response:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Concat
 
-from annotator.models import Project
+from annotator.models import JobState, Project
 from preannotate.models.learning import OutsideModel
 
 ASK = "ask-outside-model"
@@ -20,9 +20,12 @@ def settings_of(model: OutsideModel) -> dict[str, Any]:
 
 
 def outside_models_of(project: Project) -> QuerySet[Any]:
-    """Those that an admin added, each with its `answered` and `refused` documents, a `refusal`, and `busy`."""
+    """Those that an admin added, each with its `answered` and `refused` documents, a `refusal`, and `busy`.
+
+    One is `stopped` if the asking was cancelled, or failed, for some batch.
+    """
     current = Q(answers__revision=F("revision"))
-    asking = project.jobs.active().filter(
+    asking = project.jobs.filter(
         kind=ASK, key__startswith=Concat(Cast(OuterRef("pk"), TextField()), Value(":"), output_field=TextField())
     )
     return (
@@ -32,6 +35,7 @@ def outside_models_of(project: Project) -> QuerySet[Any]:
             answered=Count("answers", filter=current & Q(answers__refusal="")),
             refused=Count("answers", filter=current & Q(answers__refusal__gt="")),
             refusal=Max("answers__refusal", filter=current, default=""),
-            busy=Exists(asking),
+            busy=Exists(asking.active()),
+            stopped=Exists(asking.filter(state__in=(JobState.CANCELLED, JobState.FAILED), batch__visible=True)),
         )
     )

@@ -1,5 +1,7 @@
 """The semantic types of NLM's UMLS: id, MetaMap's abbreviation and name. And MeSH's main branches."""
 
+import re
+
 SEMANTIC_TYPES = {
     "T001": ("orgm", "Organism"),
     "T002": ("plnt", "Plant"),
@@ -164,3 +166,13 @@ MESH_BRANCHES = {
     "SCR.population": "Supplementary population groups",
     "SCR.protocol": "Supplementary treatment protocols",
 }
+
+
+def standard_type(written: str) -> str:
+    """The id of the semantic type, MeSH branch or tree number that is written so or named so. Else nothing."""
+    named = [*SEMANTIC_TYPES.items(), *((key, (name,)) for key, name in MESH_BRANCHES.items())]
+    for key, names in named:
+        if written.casefold() in (one.casefold() for one in (key, *names)):
+            return key
+    tree = written.upper()
+    return tree if tree[:1] in MESH_BRANCHES and re.fullmatch(r"[A-Z]\d\d(\.\d{3})*", tree) else ""

@@ -18,6 +18,7 @@ from preannotate.actions import removing, rules, sources, suggesting, uploads
 from preannotate.learning.examples import learning_of
 from preannotate.learning.holding_back import HeldBack, held_back
 from preannotate.models import SourceKind, StoredSource
+from preannotate.models.learning import Mode
 from preannotate.project_dictionaries import labelling_of, summary_of
 from preannotate.queries.jobs import pre_annotation_state, unfinished_uploads
 from preannotate.queries.sources import removed
@@ -48,6 +49,7 @@ def overview(request: Request, project: Project) -> HttpResponse:
         return changed(request, _BEING_READ, "sources")
     unfinished = list(unfinished_uploads(project))  # first, or one that finishes meanwhile would be in neither list
     labelling, held = labelling_of(project), held_back(project, request.user)
+    learning = learning_of(project)
     listed = sorted(project.sources.exclude(kind=SourceKind.RULE), key=lambda source: source.rank)
     rule_states = Counter(
         "failed" if error else "on" if enabled else "off"
@@ -57,7 +59,8 @@ def overview(request: Request, project: Project) -> HttpResponse:
         "rows": [_row(source, labelling, held.get(source.name)) for source in listed],
         "rules": dict(rule_states),
         "removed": removed(project).exclude(kind=SourceKind.RULE),
-        "paused": learning_of(project).is_paused,
+        "paused": learning.is_paused,
+        "learns": learning.mode != Mode.OFF and not project.as_published,
         "models": project.saved_models.exclude(as_source=None).only("name", "project"),
         "upload": upload,
         "uploads": unfinished,

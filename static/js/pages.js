@@ -22,7 +22,8 @@ async function keepLive(wait) {
       if (old.getAttribute("data-live") === "page" && !next?.hasAttribute("data-live")) {
         return location.replace(location.pathname + location.search);
       }
-      for (const open of old.querySelectorAll("details[id][open]")) fresh.getElementById(open.id)?.setAttribute("open", "");
+      for (const open of old.querySelectorAll("details[id][open]"))
+        fresh.getElementById(open.id)?.setAttribute("open", "");
       if (next) old.replaceWith(next);
       else old.remove();
     }

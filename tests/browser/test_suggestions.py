@@ -23,7 +23,8 @@ def test_dictionaries_terms_and_types(browse, lead, project, request):
     add_batches(project, ["gout, flu and a cold"])
     request.getfixturevalue("worker")
     page = browse(lead, PAGE)
-    expect(page.get_by_text("Nothing makes suggestions yet")).to_be_visible()
+    expect(page.get_by_text("No dictionaries or rules yet")).to_be_visible()
+    expect(page.get_by_text("makes suggestions of its own")).to_be_visible()
 
     page.get_by_label("File").set_input_files(file("bad.txt", "gout"))
     page.get_by_role("button", name="Upload").click()

@@ -65,7 +65,7 @@ def prepare():
     answered = Question.objects.filter(worksheet__user=lead).earliest("id")
     answers.answer(project, answered, lead, answer="No.")
     with types.versioned_table(project).writing(lead):
-        types.set_row(project, part="types", key="T999", label="")
+        types.set_row(project, part="types", key="T191", label="")
     project.outside_models.update(enabled=True)  # its jobs are never run
     failed = {"project": project, "state": JobState.FAILED}
     clash = {"name": "clash", "files": [], "names_in_use": ["clash"]}
@@ -130,10 +130,10 @@ def bodies_of_pages(project, api):
         "PROJECT/suggestions/sources/uploads/{job_id}/resolve/": [{"same_name": "replace"}],
         **{f"PROJECT/suggestions/{page}/": [term] for page in ("terms", "added", "muted")},
         "PROJECT/suggestions/types/": [
-            {"part": "types", "key": "T998", "label": ""},
+            {"part": "types", "key": "T190", "label": ""},
             {"form": "earlier", "version": earliest_table.id},
         ],
-        "PROJECT/suggestions/types/remove/": [{"part": "types", "key": "T999"}],
+        "PROJECT/suggestions/types/remove/": [{"part": "types", "key": "T191"}],
         "PROJECT/suggestions/rules/": [api["API/rule-files/"]],
         **{f"PROJECT/suggestions/rules/{one}/": [rule_form] for one in ("new", "{source_id}")},
         "PROJECT/suggestions/learner/": [api["API/learner/"], {"form": "make-model"}],

@@ -216,3 +216,22 @@ def test_titles_do_not_depend_on_the_wording_of_reasons(query, monkeypatch):
     monkeypatch.setattr(authors, "_author", reworded)
     monkeypatch.setattr(citations, "_SHAPES", dict(enumerate(citations._SHAPES.values())))
     assert list(titles.find(query)) == before != []
+
+
+def test_a_rule_that_runs_out_of_time_in_its_trial_is_not_saved(project, lead, client, pages_as, monkeypatch):
+    monkeypatch.setattr("preannotate.sources.patterns.time_limit", lambda text: 0.05)
+    add_batches(project, ["a" * 80 + "cb"])
+    slow = RULE | {"pattern": "(a|aa)+b"}
+    assert "took too long" in pages_as(lead).post(f"{PAGES}rules/new/", slow | {"form": "save"}).text
+    assert client.post(f"{API}rules/", slow).status_code == 400
+    assert not project.sources.filter(kind="rule").exists()
+
+
+def test_the_type_table_takes_only_keys_that_can_match(project, lead, client, pages_as):
+    def add(part, key):
+        return pages_as(lead).post(f"{PAGES}types/", {"part": part, "key": key, "label": "1"}).status_code == 302
+
+    assert [add("types", key) for key in ("gout", "T999", "Q12")] + [add("concepts", "gout")] == [False] * 4
+    assert all(add("types", key) for key in ("disease or syndrome", "T047", "c04.588")) and add("concepts", "D9")
+    table = client.get(f"{API}type-table/").json()
+    assert (list(table["types"]), list(table["concepts"])) == (["T047", "C04.588"], ["D9"])

@@ -205,6 +205,15 @@ def test_a_model_that_fails_blocks_nobody_and_can_be_asked_again(project, admin,
     assert suggestions(batches[2]) == [[("1", "Helper")]]
 
 
+def test_a_stopped_model_says_so_and_its_batch_is_still_ready(project, admin, api_as, pages_as, serve):
+    add_batches(project, ["gout"])
+    model, pages = api_as(admin).post(API, settings_for(serve(says(("gout", "Disease"))))).json(), pages_as(admin)
+    assert "but an update was cancelled" in pages.post("/p/trial/batches/cancel/", follow=True).text
+    assert ">stopped<" in (page := pages.get(PAGE).text) and ">in use<" not in page and "Try again" in page
+    pages.post(f"{PAGE}{model['id']}/ask/")
+    assert run_jobs() == [] and ">in use<" in pages.get(PAGE).text
+
+
 def test_one_refused_text_does_not_hold_up_the_rest_and_is_counted(project, admin, api_as, pages_as, serve):
     good = says(("gout", "Disease"))
     server = serve(

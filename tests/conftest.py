@@ -8,7 +8,9 @@ from unittest.mock import patch
 import pytest
 from django.core.management.commands import migrate
 from django.db import connection
+from django.db.backends.signals import connection_created
 from django.db.models.signals import post_migrate
+from django.dispatch import receiver
 from django.test import Client
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
@@ -28,6 +30,12 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection scans every module and test
+
+
+@receiver(connection_created)
+def _commit_without_waiting_for_the_disk(connection, **signal):
+    if connection.vendor == "sqlite":
+        connection.connection.execute("PRAGMA synchronous=OFF")
 
 
 @pytest.fixture(scope="session")

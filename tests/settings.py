@@ -15,6 +15,7 @@ atexit.register(shutil.rmtree, _home, ignore_errors=True)
 from forelabel.settings import *  # noqa: E402, F403
 from forelabel.settings import DATABASES, HOME  # noqa: E402
 
+WHITENOISE_AUTOREFRESH = True  # or each new client lists all static files
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if DATABASES["default"]["ENGINE"].endswith("sqlite"):
     # A file, as in real use, so that the server's and the worker's threads each have their own connection.

@@ -1,11 +1,11 @@
 """Real Chromium on a live server. `browse(user, path)` gives a signed-in page. Script and CSP errors fail the test."""
 
+import socket
 import threading
-import time
+from contextlib import closing
 
 import pytest
 from django.conf import settings
-from django.core.signals import request_finished, request_started
 from django.db import connections
 
 from annotator.jobs.embedded import EmbeddedWorker
@@ -14,8 +14,14 @@ from benchmarks.support.browser import FLAGS, chromium_path
 from tests.browser.desk import Desk, address, assigned
 from tests.support import need
 
+# Every new window would load the address bar's pop-ups, which are pages of their own, and a spare process.
+UNUSED = "WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,SpareRendererForSitePerProcess"
+# Chromium reads one such list only, so these are those of Playwright's that bear on our pages.
+UNWANTED = "PaintHolding,AvoidUnnecessaryBeforeUnloadCheckSync,HttpsUpgrades,MediaRouter,OptimizationHints"
+LEAN = [f"--disable-features={UNUSED},{UNWANTED}", "--disable-gpu"]
 
-@pytest.fixture(scope="module")
+
+@pytest.fixture(scope="package")
 def chromium():
     from playwright.sync_api import sync_playwright
 
@@ -24,32 +30,39 @@ def chromium():
     # Playwright keeps an event loop in this thread, which Django would take for async code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        browser = playwright.chromium.launch(executable_path=path, args=FLAGS)
+        browser = playwright.chromium.launch(executable_path=path, args=[*FLAGS, *LEAN])
         yield browser
         browser.close()
         connections.close_all()
 
 
+@pytest.fixture(scope="session")
+def _site(live_server):
+    live_server.thread.httpd.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)  # or answers lag 40 ms
+    return live_server.thread.httpd.get_app()
+
+
 @pytest.fixture
-def _quiet_server(transactional_db):
+def _quiet_server(live_server, _site, transactional_db):
     """A closing page sends its last request. On PostgreSQL, emptying the tables beside that can deadlock."""
-    answering, seen_at = set(), [0.0]
+    answers, over = [], threading.Event()
 
-    def note(signal, **_):
-        (answering.add if signal is request_started else answering.discard)(threading.current_thread())
-        seen_at[0] = time.monotonic()
+    def answer(environ, start_response):
+        answers.append(answered := threading.Event())
+        try:
+            if over.is_set():
+                start_response("503 Service Unavailable", [])
+                return []
+            with closing(_site(environ, start_response)) as response:
+                return list(response)
+        finally:
+            answered.set()
 
-    request_started.connect(note)
-    request_finished.connect(note)
+    live_server.thread.httpd.set_app(answer)
     yield
-    closed_at = time.monotonic()
-    while time.monotonic() < closed_at + 10 and (
-        any(thread.is_alive() for thread in answering.copy() - {threading.current_thread()})
-        or time.monotonic() < max(closed_at, seen_at[0]) + 0.25
-    ):
-        time.sleep(0.02)
-    request_started.disconnect(note)
-    request_finished.disconnect(note)
+    over.set()
+    for answered in answers:
+        answered.wait(10)
 
 
 @pytest.fixture

@@ -25,7 +25,7 @@ from django.db.migrations.executor import MigrationExecutor
 from annotator import history
 from annotator.db import NOT_BACKED_UP
 from annotator.db.bulk import insert_stored
-from annotator.db.migrating import migrate_like, migrations_of
+from annotator.db.migrating import create_tables_like, migrations_of
 from annotator.errors import InputError
 from annotator.history.entries.upkeep import BackupRestored
 from annotator.models import User
@@ -48,7 +48,7 @@ def write_backup(out: IO[bytes], progress: ProgressCallback = no_progress) -> No
         else:
             with _connected(file) as copy, transaction.atomic():
                 connection.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
-                tables = own_tables(migrate_like(connection, copy))
+                tables = own_tables(create_tables_like(connection, copy))
                 tables = [model for model in tables if model._meta.db_table not in NOT_BACKED_UP]
                 with transaction.atomic(using=_COPY):
                     _copy_rows(connection, copy, tables, progress)

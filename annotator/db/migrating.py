@@ -1,5 +1,6 @@
 """Brings a database's tables to the right version: a new one's, or those of a copy."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
 from django.apps import apps
@@ -9,6 +10,8 @@ from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
 from annotator.errors import InputError
+
+Step = tuple[str, str]  # a migration's app and name
 
 
 class Migrations(NamedTuple):
@@ -29,19 +32,28 @@ def migrations_of(database: Any) -> Migrations:
 def create_tables(database: Any) -> None:
     """Gives a new database today's tables at once. Going through the migrations takes longer with every release."""
     executor = MigrationExecutor(database)
-    if executor.loader.applied_migrations:
-        return
-    executor.recorder.ensure_schema()
-    with database.schema_editor() as editor:
-        for model in apps.get_models():
-            editor.create_model(model)
-        for step, _ in executor.migration_plan(executor.loader.graph.leaf_nodes()):
-            executor.record_migration(step)
+    if not executor.loader.applied_migrations:
+        _create(executor, apps, executor.loader.graph.leaf_nodes())
 
 
-def migrate_like(original: Any, empty: Any) -> Apps:
+def create_earlier_tables(empty: Any, steps: Collection[Step]) -> Apps:
+    """Gives an empty database the tables that these migrations leave, likewise at once. Returns their models."""
+    executor = MigrationExecutor(empty)
+    known = [step for step in sorted(executor.loader.graph.nodes) if step in steps]
+    models = executor.loader.project_state(known).apps
+    _create(executor, models, known)
+    return models
+
+
+def create_tables_like(original: Any, empty: Any) -> Apps:
     """Gives an empty database the tables of another, which may be of an earlier version. Returns their models."""
-    applied, executor = MigrationRecorder(original).applied_migrations(), MigrationExecutor(empty)
-    latest = executor.loader.graph.leaf_nodes()
-    plan = [(step, False) for step, _ in executor.migration_plan(latest) if (step.app_label, step.name) in applied]
-    return executor.migrate(latest, plan).apps
+    return create_earlier_tables(empty, MigrationRecorder(original).applied_migrations())
+
+
+def _create(executor: MigrationExecutor, models: Apps, steps: list[Step]) -> None:
+    executor.recorder.ensure_schema()
+    with executor.connection.schema_editor() as editor:
+        for model in models.get_models():
+            editor.create_model(model)
+        for migration, _ in executor.migration_plan(steps):
+            executor.record_migration(migration)

@@ -14,8 +14,16 @@ from django.conf import settings
 from annotator.actions.backups import MEMBER
 from benchmarks.support.client import answers
 from benchmarks.support.installation import Installation
-from benchmarks.support.processes import ROOT, wait_for
+from benchmarks.support.processes import wait_for
 from tests.released.make import READINGS, RELEASES
+
+MIGRATE = """
+from forelabel.cli.installation import load_django
+load_django()
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+MigrationExecutor(connection).migrate({})
+"""
 
 
 def connected(url):
@@ -58,9 +66,8 @@ def team(site, tmp_path):
 def fill(team, release):
     """With the tables and the rows of a release's record."""
     with opened(release, team.home / "record") as record:
-        for app, name in record.execute("SELECT app, max(name) FROM django_migrations GROUP BY app"):
-            migrate = [sys.executable, "manage.py", "migrate", app, name, "--skip-checks"]
-            subprocess.run(migrate, cwd=ROOT, env=team.env, check=True, capture_output=True)
+        steps = record.execute("SELECT app, max(name) FROM django_migrations GROUP BY app").fetchall()
+        subprocess.run([sys.executable, "-c", MIGRATE.format(steps)], env=team.env, check=True)
         with connected(team.env["DATABASE_URL"]) as connection, connection, connection.cursor() as cursor:
             for table in sizes(record):
                 rows = record.execute(f"SELECT * FROM {table}")

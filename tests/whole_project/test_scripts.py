@@ -2,13 +2,9 @@
 
 import zlib
 from functools import partial
-from importlib import import_module
-from types import SimpleNamespace
 
 import msgspec
 import pytest
-from django.apps import apps
-from django.db import connection
 
 from annotator.formats.writing.tokens import tokens_of
 from annotator.queries import own_work
@@ -31,6 +27,7 @@ from preannotate.sources.patterns import all_matches, compile_pattern
 from preannotate.vocabularies.names import words_of
 from tests.preannotate.cast import dictionary, quotes
 from tests.preannotate.learner.cast import SCHEME, found, notes, taught
+from tests.released.earlier import mend_rows
 from tests.scripts import SCRIPTS
 from tests.support import add_batches, finish, give, opened, run_jobs
 
@@ -172,8 +169,7 @@ def test_the_upgrade_keys_terms_again_and_pauses_only_the_frozen_learners_concer
     assert run_jobs() == []
     project.muted_terms.update(key=digest("कम"))
 
-    for step in import_module("preannotate.migrations.0016_other_scripts").Migration.operations:
-        step.code(apps, SimpleNamespace(connection=connection))
+    mend_rows("preannotate.migrations.0016_other_scripts")
     for term in ("काम", "कम"):
         mute_term(project, None, term=term)
     assert sorted(project.muted_terms.values_list("phrase", flat=True)) == ["कम", "काम"]

@@ -5,15 +5,12 @@ import sys
 import threading
 import zipfile
 from contextlib import closing, contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import pytest
 from click.testing import CliRunner
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.test import Client
 
 from annotator.actions import backups, links
@@ -22,11 +19,12 @@ from annotator.models import HistoryEntry, Job, Link, Upload, User, Worksheet
 from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from benchmarks.support.installation import Installation
-from benchmarks.support.services import PostgreSQL, program
+from benchmarks.support.services import program, scratch_database
 from forelabel.cli.commands.backup import command as backup_command
 from forelabel.demo.projects import build_demo
 from metrics.verifying import verify
 from tests.annotator.formats.helpers import zipped
+from tests.released.earlier import restoring_from
 from tests.support import PASSWORD, add_batches, give, need, opened, run_jobs, save
 
 
@@ -56,10 +54,8 @@ def other_database(tmp_path):
         yield Installation(tmp_path / "laptop")
         return
     need(program("initdb"), "install PostgreSQL")
-    with TemporaryDirectory() as folder:
-        Path(folder).chmod(0o755)
-        with PostgreSQL(Path(folder), tmp_path / "postgresql.log") as server:
-            yield Installation(tmp_path / "server", DATABASE_URL=server.url)
+    with scratch_database() as url:
+        yield Installation(tmp_path / "server", DATABASE_URL=url)
 
 
 def test_every_row_survives_the_way_to_the_other_database_and_back(transactional_db, tmp_path):
@@ -159,13 +155,8 @@ def test_an_older_database_is_backed_up_and_then_upgraded_and_a_newer_one_is_lef
     assert "later version" in laptop.run("verify", check=False).stderr
 
 
-def test_a_backup_of_the_first_release_is_restored_whole(transactional_db, tmp_path):
-    with backups._opened(file := tmp_path / backups.MEMBER) as copy:
-        old = MigrationExecutor(copy).migrate([("annotator", "0001_initial")]).apps
-
-        def make(name, **fields):
-            return old.get_model("annotator", name).objects.using(copy.alias).create(**fields)
-
+def test_a_backup_of_the_first_release_is_restored_whole(transactional_db):
+    with restoring_from("annotator", "0001_initial") as make:
         project, user = make("Project", slug="old"), make("User", username="ana")
         batch = make("Batch", project=project, upload=make("Upload", project=project, outcome={}), number=1, size=2)
         share = make("Assignment", batch=batch, user=user)
@@ -174,7 +165,6 @@ def test_a_backup_of_the_first_release_is_restored_whole(transactional_db, tmp_p
             place = {"batch": batch, "user": user, "document": document, "position": position}
             make("Worksheet", assignment=share, state="finished", imported=imported, **place)
         make("Job", kind="export", state="done", result={"file": make("StoredFile", project=project).id})
-    backups.restore(io.BytesIO(zipped({backups.MEMBER: file.read_bytes()})), "old.zip")
     assert dict(Worksheet.objects.values_list("imported", "document__frozen")) == {True: False, False: True}
     assert Upload.objects.get().is_imported
     assert Job.objects.get().files.count() == 1

@@ -11,7 +11,6 @@ from threading import Barrier
 
 import pytest
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
@@ -29,6 +28,7 @@ from metrics import log
 from metrics.counts import recounting
 from metrics.models import Event
 from preannotate.models.learning import TrainingExample
+from tests.released.earlier import mend_rows
 from tests.support import add_batches, finish, give, lines, opened, run_jobs, save
 
 API = "/api/v1/projects/trial"
@@ -192,11 +192,9 @@ def test_a_time_keeps_its_moment_whatever_its_zone(sheet, send):
 def test_impossible_times_that_are_stored_already_are_mended_by_the_upgrade(transactional_db, sheet, api_as, lead):
     finish(sheet, [GOUT])
     added, submitted = sheet.events.order_by("id")
-    MigrationExecutor(connection).migrate([("metrics", "0001_initial")])
     impossible = "0001-01-01 00:00:00" + "+01:00" * (connection.vendor == "postgresql")
     connection.cursor().execute(f"UPDATE {Event._meta.db_table} SET at = %s WHERE id = %s", [impossible, added.id])
-    executor = MigrationExecutor(connection)
-    executor.migrate(executor.loader.graph.leaf_nodes())
+    mend_rows("metrics.migrations.0002_times_in_range")
     assert [event.at for event in sheet.events.order_by("id")] == [added.received_at, submitted.at]
     assert len(lines(api_as(lead).get(f"{API}/export/", {"layer": "log"}))) == 2
     backups.write_backup(io.BytesIO())

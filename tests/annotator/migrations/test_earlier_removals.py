@@ -1,27 +1,19 @@
 """How an upgrade reads the removals and links of versions that recorded neither."""
 
-from importlib import import_module
-from types import SimpleNamespace
-
 import pytest
-from django.apps import apps
-from django.db import connection
 
 from annotator.models import Link, Membership, Role, User
 from annotator.text import Document
-from tests.annotator.cast import API
-from tests.annotator.cast import reaches
-from tests.annotator.cast import works
+from tests.annotator.cast import reaches, works
+from tests.released.earlier import mend_rows
 from tests.support import add_batches
-
 
 
 def upgrade():
     Membership.objects.update(removed_at=None)
     Link.objects.update(maker=None)
     Link.known_to.through.objects.all().delete()
-    for step in import_module("annotator.migrations.0006_read_earlier_removals").Migration.operations:
-        step.code(apps, SimpleNamespace(connection=connection))
+    mend_rows("annotator.migrations.0006_read_earlier_removals")
 
 
 def test_the_removed_stay_out_and_a_name_in_a_file_does_not(project, lead, first, person, change, invite, pages_as):

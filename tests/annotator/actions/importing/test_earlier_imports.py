@@ -1,28 +1,21 @@
 """Imports that version 0.2.0 stored, which recorded nothing of what they put on known documents."""
 
-import io
-import zipfile
 from datetime import timedelta
 
-from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
-from annotator.actions import backups
 from annotator.actions.importing.undoing import restore_import, undo_import
 from annotator.models import Batch, Gold, SourceText, Upload, Worksheet
 from annotator.text import Label, Scheme, Span
+from tests.released.earlier import restoring_from
 
 
-def test_each_of_them_is_undone_by_itself(transactional_db, tmp_path):
+def test_each_of_them_is_undone_by_itself(transactional_db):
     def minute(number):
         return start + timedelta(minutes=number)
 
     start, spans = timezone.now() - timedelta(days=1), (Span(0, 4, "1"),)
-    with backups._opened(file := tmp_path / backups.MEMBER) as copy:
-        old = MigrationExecutor(copy).migrate([("annotator", "0003_thaw_imported_documents")]).apps
-
-        def make(model, **fields):
-            return old.get_model("annotator", model).objects.using(copy.alias).create(**fields)
+    with restoring_from("annotator", "0003_thaw_imported_documents") as make:
 
         def upload(name, at, known=1, **fields):
             outcome = {"documents": 1 - known, "known": known, "batches": [], "notices": []}
@@ -43,9 +36,6 @@ def test_each_of_them_is_undone_by_itself(transactional_db, tmp_path):
             done = {"state": "finished", "imported": True, "finished_at": minute(at), "shown": spans, "spans": spans}
             make("Worksheet", document=document, position=1, **place, **done)
         make("Gold", document=document, spans=spans, origin="imported", updated_at=minute(10))
-    with zipfile.ZipFile(backup := io.BytesIO(), "w") as archive:
-        archive.write(file, backups.MEMBER)
-    backups.restore(io.BytesIO(backup.getvalue()), "old.zip")
 
     def there():
         return {*Worksheet.objects.values_list("user__username", flat=True), *("gold" for _ in Gold.objects.all())}

@@ -10,6 +10,7 @@ SCORES = Dashboard(
         "metrics.figures.gold_scores.against_gold",
         "metrics.figures.gold_scores.against_gold_by_label",
         "metrics.figures.gold_scores.label_counts",
+        "metrics.figures.gold_scores.by_text",
         "metrics.figures.gold_scores.training",
         "curation.dictionary_check.figures.overall",
         "curation.dictionary_check.figures.by_label",

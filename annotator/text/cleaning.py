@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from annotator.text.boundaries import paragraph_bounds
 from annotator.text.sections import find_sections
@@ -78,14 +78,28 @@ def is_hard_wrapped(lines: Sequence[str]) -> bool:
 def clean_pages(text: str) -> str:
     """Takes headers, footers and line wraps out of text that came from a PDF. Form feeds may part its pages."""
     pages = [page.strip().splitlines() for page in text.split("\f") if page.strip()]
-    filled = [[line for line in page if line.strip()] for page in pages]
-    furniture = page_furniture([page[:EDGE_LINES] + page[-EDGE_LINES:] for page in filled] if len(pages) > 1 else [[]])
     text = "\n".join(
-        "\n".join(line for line in page if line not in unwanted and not _is_page_count(line)).strip()
-        for page, unwanted in zip(pages, furniture, strict=False)
+        "\n".join(line for line in page if line not in unwanted).strip()
+        for page, unwanted in zip(pages, _unwanted_lines(pages), strict=True)
     )
     bounds = paragraph_bounds(text, [section.start for section in find_sections(text)])
     return as_text(re.sub(r"(?<=\w)-[ ]*\n\s*", BREAK_HYPHEN, text[start:end]) for start, end in bounds)
+
+
+def furniture_bounds(text: str) -> Iterator[tuple[int, int]]:
+    """Where the lines are that `clean_pages` takes out, for a text that cannot change because it has spans."""
+    pages = [page for page in re.finditer(r"[^\f]+", text) if page[0].strip()]
+    for page, unwanted in zip(pages, _unwanted_lines([page[0].splitlines() for page in pages]), strict=True):
+        for line in re.finditer(r"[^\r\n]+", page[0]) if unwanted else ():
+            if line[0] in unwanted:
+                yield page.start() + line.start(), page.start() + line.end()
+
+
+def _unwanted_lines(pages: Sequence[Sequence[str]]) -> list[set[str]]:
+    """Each page's header, footer and page number."""
+    filled = [[line for line in page if line.strip()] for page in pages]
+    recurring = page_furniture([page[:EDGE_LINES] + page[-EDGE_LINES:] if len(pages) > 1 else [] for page in filled])
+    return [own | set(filter(_is_page_count, page)) for own, page in zip(recurring, filled, strict=True)]
 
 
 def _is_page_count(line: str) -> bool:

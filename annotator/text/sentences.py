@@ -3,12 +3,13 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby, pairwise
+from itertools import filterfalse, groupby, pairwise
 from operator import itemgetter, methodcaller
 from typing import NamedTuple
 
 from annotator.text.annotations import Annotations, Relation
 from annotator.text.boundaries import guess_language, sentence_bounds
+from annotator.text.cleaning import furniture_bounds
 from annotator.text.concept_homes import Mentions, Pair, homes, pair_of
 from annotator.text.document import Document, Section
 from annotator.text.sections import find_sections, is_product_information
@@ -63,14 +64,51 @@ def across_cuts(source: Document, sentences: Sequence[Document]) -> list[Span | 
     return [one for one in given if one.key not in kept]
 
 
-def _parts(copies: list[Document], sections: Sequence[Section], language: str, fixed: Sequence[Part]) -> list[Part]:
-    text, spans = copies[0].text, [span for copy in copies for span in copy.spans]
-    # A passage, or a section that came from a column, has no heading in the text.
-    headings = [
+def sentences_to_compare(text: str, sections: Sequence[Section], spans: Iterable[Span]) -> list[tuple[int, int]]:
+    """The sentences on which to compare people who labelled this text whole. `spans` are everyone's.
+
+    They are cut as `split_documents` cuts them, so never inside a span. As in Moreno et al. (2017), section 3.5.1, an
+    SPC's headings, page headers and footers are in no sentence, and nor is a span that lies wholly on one of them.
+    """
+    sections = sections or find_sections(text)
+    is_spc = is_product_information(headings := _headings(text, sections))
+    furniture = [(start, end, "") for start, end in furniture_bounds(text)] if is_spc else []
+    parts = [(start, end, "") for start, end in _bounds(_blanked(text, furniture), sections, guess_language(text))]
+    kept = _without_headings(parts, text, headings, []) if is_spc else parts
+    skipped = sorted({*furniture, *parts}.difference(kept))
+
+    def is_skipped(span: Span) -> bool:
+        """Some tools take a space into a span, so that may stick out."""
+        start, end, _ = skipped[max(0, _index(skipped, span.end - 1))] if skipped else (0, 0, "")
+        return start < span.end and span.start < end and not (text[span.start : start] + text[end : span.end]).strip()
+
+    return [part[:2] for part in _around([*filterfalse(is_skipped, spans)], [part[:2] for part in kept])]
+
+
+def _blanked(text: str, parts: Sequence[Part]) -> str:
+    """With spaces in the place of these parts, so that no offset moves."""
+    pieces, since = [], 0
+    for start, end, _ in parts:
+        pieces += text[since:start], " " * (end - start)
+        since = end
+    return "".join(pieces) + text[since:]
+
+
+def _headings(text: str, sections: Sequence[Section]) -> list[Section]:
+    """A passage, or a section that came from a column, has no heading in the text."""
+    return [
         each for each in sections if each.passage is None and text.startswith(each.number or each.title, each.start)
     ]
-    bounds = sentence_bounds(text, language, [each.start for each in headings])
-    bounds = _cut_at([each.start for each in sections if each.passage is not None], bounds, text)
+
+
+def _bounds(text: str, sections: Sequence[Section], language: str) -> list[tuple[int, int]]:
+    bounds = sentence_bounds(text, language, [each.start for each in _headings(text, sections)])
+    return _cut_at([each.start for each in sections if each.passage is not None], bounds, text)
+
+
+def _parts(copies: list[Document], sections: Sequence[Section], language: str, fixed: Sequence[Part]) -> list[Part]:
+    text, spans = copies[0].text, [span for copy in copies for span in copy.spans]
+    headings, bounds = _headings(text, sections), _bounds(text, sections, language)
     uncut = [*spans, *(reach for copy in copies for reach in _reaches(copy.relations))]
     parts = _around([one for one in uncut if not meets(fixed, one.start, one.end)] if fixed else uncut, bounds)
     if is_product_information(headings):

@@ -25,6 +25,7 @@ def agree(
     *inputs: Source,
     layer: Layer = "spans",
     match: MatchCriterion = "lenient",
+    by_sentence: bool = False,
     annotators: Sequence[str] = (),
     scheme: AnyPath | None = None,
     format: str = "",
@@ -40,6 +41,7 @@ def agree(
         inputs: One for each annotator, or one that names several: paths, or lists of documents. They are joined by id.
         layer: "spans", "concepts", "attributes", "relations" or "categories".
         match: "lenient" counts an overlap with the same label, and "strict" does not.
+        by_sentence: Cuts texts that were labelled whole into sentences, and leaves out an SPC's headings.
         annotators: Compares only these.
         scheme: A file of labels, which says which relations have no direction and which categories exclude each other.
         format, encoding, category_columns: As in `read`, for the inputs that are paths.
@@ -57,7 +59,7 @@ def agree(
     curation_apart(people, notices, several(annotators))
     warn(notices.lines())
     people = chosen_annotators(people, several(annotators))
-    figures = summarise(list(people), shared_documents(people, layer, labels), layer, labels, match)
+    figures = summarise(list(people), shared_documents(people, layer, labels, by_sentence), layer, labels, match)
     return msgspec.json.decode(msgspec.json.encode(figures))
 
 

@@ -193,13 +193,16 @@ class Thresholds(Endpoint):
     serializer_class = ThresholdsOut
 
     def get(self, request: Request, slug: str) -> Response:
-        """The agreement and the dictionary precision, in percent, above which work counts as reliable."""
-        percents = thresholds.in_percent(self.project)
-        return Response({**percents, "version": version_of(percents)})
+        """The agreement and the dictionary precision, in percent, above which work counts as reliable.
+
+        `by_sentence` says whether people are compared on each sentence of a text that they labelled whole.
+        """
+        current = thresholds.current(self.project)
+        return Response({**current, "version": version_of(current)})
 
     @extend_schema(request=ThresholdsChange)
     def patch(self, request: Request, slug: str) -> Response:
-        """Changes either threshold, in percent. If `based_on` is an outdated `version`, the answer is 409."""
+        """Changes a threshold or `by_sentence`. If `based_on` is an outdated `version`, the answer is 409."""
         with self.writing(thresholds.versioned(self.project)):
             thresholds.change(self.project, **self.parsed(thresholds.ThresholdsInput, partial=True))
         return self.get(request, slug)

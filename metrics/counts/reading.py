@@ -9,7 +9,7 @@ from django.db.models.functions import Cast
 
 from annotator.db.fields import AnnotationsField
 from annotator.db.paging import in_pages
-from annotator.models import Batch, Gold, Purpose, State, Worksheet
+from annotator.models import Batch, Gold, Purpose, State, StoredDocument, Worksheet
 from annotator.text import Annotations, Scheme
 from annotator.text.annotations import Compact
 from annotator.text.edits import Edit
@@ -61,6 +61,14 @@ def worked_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -
             documents[document].works.append(work)
         _add_logs(works, scheme)
     _add_gold(documents, scheme)
+    return list(documents.values())
+
+
+def cut_documents(batch: Batch, positions: Collection[int], scheme: Scheme) -> list[WorkedDocument]:
+    """The same, with the sentences on which people are compared."""
+    documents = {one.id: one for one in worked_documents(batch, positions, scheme)}
+    for pk, sections in StoredDocument.objects.filter(id__in=list(documents)).values_list("id", "sections"):
+        documents[pk].cut_into_sentences(sections)
     return list(documents.values())
 
 

@@ -12,10 +12,11 @@ from annotator.models import Batch, Job, Project
 from annotator.text.layers import TRAITS, Layer
 from annotator.text.scheme import Scheme
 from metrics.counts.marking import counted_by
-from metrics.counts.reading import work_and_gold, worked_documents
+from metrics.counts.reading import cut_documents, work_and_gold, worked_documents
 from metrics.counts.tables import completed, count_gold, count_layers, table_name
 from metrics.measures.counting import COLUMNS, ORDINARY, WorkedDocument
 from metrics.measures.facts import Facts
+from metrics.models import Thresholds
 from metrics.models.counts import BLOCK_SIZE, ONLY_GOLD, Block, BlockTable, Uncounted
 
 # Raise this when the same columns come to be counted in another way: every block is then counted again.
@@ -49,7 +50,7 @@ def due_blocks(project: Project, *, with_gold: bool = True) -> list[tuple[int, i
     marks = Uncounted.objects.filter(**in_project)
     marked = (marks if with_gold else marks.exclude(position=ONLY_GOLD)).values_list("batch", "part").distinct()
     blocks = Block.objects.filter(**in_project).values_list("batch", "part", "recipe")
-    recipe = _recipe(project.scheme)
+    recipe = _recipe(project.scheme, Thresholds.of(project).by_sentence)
     outdated = {(batch, part): own != recipe for batch, part, own in blocks}
     due = [(*block, outdated.get(block, True)) for block in {*marked, *filter(outdated.get, outdated)}]
     random.shuffle(due)  # so that a job and a reader share the work, and do not both do all of it
@@ -61,7 +62,7 @@ def stored(project: Project, name: str, layer: Layer = "spans") -> Facts:
     own = _as_stored(project, name, layer)
     if layer == "spans" or name not in ("sheets", "pairs", "suggested", "gold"):
         return own
-    return completed(name, own, stored(project, name))
+    return completed(name, layer, own, stored(project, name))
 
 
 def _as_stored(project: Project, name: str, layer: Layer) -> Facts:
@@ -70,9 +71,9 @@ def _as_stored(project: Project, name: str, layer: Layer) -> Facts:
     return Facts.joined(COLUMNS[name], [Facts.unpack(packed) for page in pages for _, packed in page])
 
 
-def _recipe(scheme: Scheme, merges: int | None = None) -> str:
-    """Stands for how a block is counted: by which version, and with what of the scheme, or of its first merges."""
-    return f"{LAYOUT}{zlib.crc32(counted_by(scheme, merges).encode()):x}"
+def _recipe(scheme: Scheme, by_sentence: bool, merges: int | None = None) -> str:
+    """Stands for how a block is counted: by which version and unit, and with what of the scheme or its first merges."""
+    return f"{LAYOUT}{zlib.crc32(counted_by(scheme, merges).encode(), by_sentence):x}"
 
 
 def _touched_by_merges(batch: Batch, tables: dict[str, Facts]) -> set[int]:
@@ -95,25 +96,30 @@ def _read(
         yield from read(batch, positions[start : start + step], batch.project.scheme)
 
 
-def _counted(batch: Batch, block: Block, marked: Collection[int | None]) -> dict[str, Facts]:
+def _counted(batch: Batch, block: Block, marked: Collection[int | None], by_sentence: bool) -> dict[str, Facts]:
     """The block's tables that may have changed, with only those documents counted again that need it."""
     scheme, every = batch.project.scheme, range(block.part * BLOCK_SIZE + 1, (block.part + 1) * BLOCK_SIZE + 1)
     # After a merge was undone, nothing in the counts tells which documents it had touched.
-    earlier = (_recipe(scheme, known) for known in range(len(scheme.aliases) + 1))
+    earlier = (_recipe(scheme, by_sentence, known) for known in range(len(scheme.aliases) + 1))
     if None in marked or block.recipe not in earlier:
-        return count_layers(_read(worked_documents, batch, every), scheme)
+        return _count(batch, every, by_sentence)
     old = {name: Facts.unpack(packed) for name, packed in block.tables.values_list("name", "packed")}
     positions = set(filter(None, marked))  # without ONLY_GOLD
-    if block.recipe != _recipe(scheme):
+    if block.recipe != _recipe(scheme, by_sentence):
         positions |= _touched_by_merges(batch, old)
-    tables = _patched(batch, old, positions) if positions else {}
+    tables = _patched(batch, old, positions, by_sentence) if positions else {}
     if ONLY_GOLD in marked and (sheets := (old | tables).get("sheets")):
         tables |= count_gold(_read(work_and_gold, batch, every), sheets, scheme)
     return tables
 
 
-def _patched(batch: Batch, old: dict[str, Facts], positions: set[int]) -> dict[str, Facts]:
-    tables = count_layers(_read(worked_documents, batch, sorted(positions)), batch.project.scheme)
+def _count(batch: Batch, positions: Sequence[int], by_sentence: bool) -> dict[str, Facts]:
+    documents = _read(cut_documents if by_sentence else worked_documents, batch, positions)
+    return count_layers(documents, batch.project.scheme)
+
+
+def _patched(batch: Batch, old: dict[str, Facts], positions: set[int], by_sentence: bool) -> dict[str, Facts]:
+    tables = _count(batch, sorted(positions), by_sentence)
     documents = batch.documents.filter(position__in=positions).values_list("id", flat=True)
     for name, facts in old.items():
         kept = facts.where(~facts.has("document", *documents))
@@ -130,11 +136,12 @@ def recount(batch_id: int, part: int) -> None:
     owed = None
     while batch := Batch.objects.select_related("project").filter(id=batch_id, visible=True).first():
         block, _ = Block.objects.get_or_create(batch=batch, part=part)
-        positions, recipe = dict(marks.values_list("id", "position")), _recipe(batch.project.scheme)
+        by_sentence = Thresholds.of(batch.project).by_sentence
+        positions, recipe = dict(marks.values_list("id", "position")), _recipe(batch.project.scheme, by_sentence)
         owed = positions.keys() & (positions if owed is None else owed)
         if not owed and block.recipe == recipe:
             return
-        tables = _counted(batch, block, positions.values())
+        tables = _counted(batch, block, positions.values(), by_sentence)
         rows = [BlockTable(block=block, name=name, packed=facts.pack()) for name, facts in tables.items() if facts]
         with transaction.atomic():
             if Block.objects.filter(id=block.id, version=block.version).update(

@@ -13,6 +13,7 @@ from annotator.text.scheme import Scheme
 from metrics.measures.comparison import MATCHES
 from metrics.measures.counting import COLUMNS, DIVERGENCE, EFFORT, Counting, GoldCounting, WorkedDocument
 from metrics.measures.facts import Facts
+from metrics.measures.units import SENTENCE_LAYERS, unit_columns
 
 
 def table_name(name: str, layer: Layer) -> str:
@@ -54,12 +55,13 @@ def _has_any(document: WorkedDocument, layer: Layer, scheme: Scheme) -> bool:
     )
 
 
-def completed(name: str, own: Facts, of_spans: Facts) -> Facts:
+def completed(name: str, layer: Layer, own: Facts, of_spans: Facts) -> Facts:
     """A layer's table, with empty rows for the documents that were not counted in it: they are finished too."""
     rest = of_spans.where(~of_spans.has("document", *own.distinct("document")))
     if name == "sheets":
         empty = rest.blanked(rest["document"] >= 0, *EFFORT, *DIVERGENCE)
     else:
-        rest = rest.one_of_each("document", "first", "second", "round")
+        rest = rest if layer in SENTENCE_LAYERS else rest.blanked(rest["document"] >= 0, "sentence")
+        rest = rest.one_of_each(*unit_columns(rest), "first", "second", "round")
         empty = rest.blanked(rest["document"] >= 0, *MATCHES)
     return Facts.joined(COLUMNS[name], [own, empty])

@@ -11,7 +11,7 @@ from annotator.models import Assignment, Batch
 from annotator.models.questions import Question
 from annotator.wording import some
 from metrics.figures import suggestions
-from metrics.figures.agreement import verdict, with_colleagues
+from metrics.figures.agreement import to_sentences, verdict, with_colleagues
 from metrics.figures.anchoring import signs_of_anchoring, with_rushed
 from metrics.figures.catalogue import ADVICE_WHEN_DONE
 from metrics.figures.columns import DOCUMENTS
@@ -140,7 +140,9 @@ def _design(study: Study) -> Advice:
     if study.scope.batch or not study.sheets:
         return
     assign = link_to(study, "Assign a batch", "batches")
-    if not verdict(study).independent:
+    if by_sentence := to_sentences(study):
+        yield "There are too few texts for a verdict on reliability, but their sentences may be enough.", by_sentence
+    elif not verdict(study).independent:
         yield "For a verdict on reliability, two people or more must share more documents from scratch.", assign
     if study.sheets.where(condition=ASSISTED):
         note = saved(study, "ms").note

@@ -10,7 +10,7 @@ from annotator.wording import some
 from metrics.figures.columns import CONDITION, LABEL, PAIR, PERSON
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import CONDITIONS, PAIR_CONDITIONS, Study
-from metrics.figures.table import Column, LazyRows, Row, Table, layered_figure, with_interval, written
+from metrics.figures.table import Action, Column, LazyRows, Row, Table, layered_figure, with_interval, written
 from metrics.measures.agreement import NO_SHARED_DOCUMENTS, Agreement, Pair
 from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.gain import gain
@@ -22,8 +22,12 @@ WHEN = {SCRATCH: "from scratch", ASSISTED: "with suggestions", MIXED: "where one
 VALUES = {"concepts": "concept ids", "attributes": "attributes"}
 ENOUGH_DOCUMENTS, ENOUGH_SPANS = 10, 100
 FAR_BELOW = 0.2  # the width of a band on the scale of `in_words`
-SHARED = Column("documents", "Shared documents")
 F, BAND = Column("f", "Agreement (F)", "score"), Column("band", "In words", "text")
+
+
+def shared(unit: str) -> Column:
+    """The column for the number of documents, or of sentences, that were compared."""
+    return Column(f"{unit}s", f"Shared {unit}s")
 
 
 class ReliabilityVerdict(Struct, frozen=True):
@@ -41,8 +45,8 @@ def verdict(study: Study) -> ReliabilityVerdict:
     if not study.pair_conditions:
         return ReliabilityVerdict(SCRATCH, False, undefined(NO_SHARED_DOCUMENTS), "")
     scratch, threshold = study.agreement(SCRATCH), study.thresholds.agreement
-    enough = scratch.documents >= ENOUGH_DOCUMENTS and scratch.annotations() >= ENOUGH_SPANS
-    condition = SCRATCH if enough else max(study.pair_conditions, key=lambda each: study.agreement(each).documents)
+    enough = scratch.units >= ENOUGH_DOCUMENTS and scratch.annotations() >= ENOUGH_SPANS
+    condition = SCRATCH if enough else max(study.pair_conditions, key=lambda each: study.agreement(each).units)
     f, bar = study.agreement(condition).micro(), f"{100 * threshold:g}"
     if f.value is None:
         return ReliabilityVerdict(condition, False, f, f"Agreement is undefined: {f.note}.")
@@ -50,8 +54,8 @@ def verdict(study: Study) -> ReliabilityVerdict:
     what = f"The labelling of {study.layer}" if study.layers[1:] or study.other_ids else "The labelling"
     if not enough:
         sentence = (
-            f"No verdict yet: it needs {ENOUGH_DOCUMENTS} documents and {study.some(ENOUGH_SPANS)} shared from "
-            f"scratch, and has {some(scratch.documents, 'document')} and {study.some(scratch.annotations())}. "
+            f"No verdict yet: it needs {ENOUGH_DOCUMENTS} {study.unit}s and {study.some(ENOUGH_SPANS)} shared from "
+            f"scratch, and has {some(scratch.units, study.unit)} and {study.some(scratch.annotations())}. "
             f"So far, {found}."
         )
         sentence += " Suggestions raise agreement by themselves." if condition == ASSISTED else ""
@@ -129,7 +133,7 @@ def by_condition(study: Study) -> Table:
     for condition, title in study.pair_conditions.items():
         chosen = study.agreement(condition)
         scores = [chosen.matching(match).micro() for match in criteria]
-        cells = [title, chosen.documents, in_words(chosen.micro()), *scores, chosen.macro()]
+        cells = [title, chosen.units, in_words(chosen.micro()), *scores, chosen.macro()]
         rows.append(Row(cells, study.documents_url("disagreements", condition=condition)))
     if gaps:
         rows.append(
@@ -140,11 +144,30 @@ def by_condition(study: Study) -> Table:
             )
         )
     columns = [
-        *(CONDITION, SHARED, BAND),
+        *(CONDITION, shared(study.unit), BAND),
         *(Column(f"{match}_f", title, "score") for match, title in criteria.items()),
         Column("macro_f", f"Every label alike (macro {study.f_name})", "score"),
     ]
-    return Table(columns, rows, NOT_SHARED, with_values(study, verdict(study).sentence))
+    finding = f"{with_values(study, verdict(study).sentence)} {left_out(study)}".strip()
+    return Table(columns, rows, NOT_SHARED, finding, onward=to_sentences(study))
+
+
+def left_out(study: Study) -> str:
+    """A sentence on the spans that comparing by sentence passes over, if there are any."""
+    if study.unit != "sentence" or study.layer != "spans" or study.label or not study.pair_conditions:
+        return ""
+    sheets = study.final("sheets")
+    unplaced = sheets.where(sheets.has("document", *study.final("pairs").distinct("document"))).total("unplaced")
+    return f"This leaves out {study.some(unplaced)} on headings, page headers and footers." if unplaced else ""
+
+
+def to_sentences(study: Study) -> Action | None:
+    """A few long texts give no verdict as they are, and would as sentences."""
+    if verdict(study).independent or study.layer != "spans" or study.unit == "sentence":
+        return None
+    if SCRATCH in study.pair_conditions and study.agreement(SCRATCH).annotations() >= ENOUGH_SPANS:
+        return Action("Compare sentence by sentence", study.url("thresholds"))
+    return None
 
 
 @layered_figure(
@@ -198,7 +221,7 @@ def by_pair(study: Study) -> Table:
     def row(key: tuple[str, Pair]) -> Row:
         condition, pair = key
         agreement = study.agreement(condition)
-        documents = agreement.documents_by_pair[pair]
+        documents = agreement.units_by_pair[pair]
         cells = [pair_name(study, pair), PAIR_CONDITIONS[condition], documents, agreement.micro(pair)]
         return Row([*cells, agreement.macro(pair)], pair_url(study, pair, condition=condition))
 
@@ -211,7 +234,7 @@ def by_pair(study: Study) -> Table:
         ]
         for condition in _charted(study)
     }
-    columns = [PAIR, CONDITION, SHARED, F, Column("macro_f", "Macro F", "score")]
+    columns = [PAIR, CONDITION, shared(study.unit), F, Column("macro_f", "Macro F", "score")]
     chart = HeatMap([study.names[person] for person in people], panels) if keys else None
     return Table(columns, LazyRows(keys, row), NOT_SHARED, chart=chart)
 
@@ -274,9 +297,9 @@ def by_round(study: Study) -> Table:
         own = pairs.where(round=number, condition=condition)
         if own and number and study.scope.round in (None, number):
             agreement = study.agreement_of(own) if len(rounds) > 1 else study.agreement(condition)
-            cells = [f"Round {number}", PAIR_CONDITIONS[condition], agreement.documents, agreement.micro()]
+            cells = [f"Round {number}", PAIR_CONDITIONS[condition], agreement.units, agreement.micro()]
             rows.append(Row(cells, study.documents_url("disagreements", round=number, condition=condition)))
-    return Table([Column("round", "Round", "text"), CONDITION, SHARED, F], rows, NOT_SHARED)
+    return Table([Column("round", "Round", "text"), CONDITION, shared(study.unit), F], rows, NOT_SHARED)
 
 
 def _charted(study: Study) -> list[str]:

@@ -1,6 +1,6 @@
 """Agreement on categories beyond chance."""
 
-from metrics.figures.agreement import NOT_SHARED, SHARED, pair_name, pair_url
+from metrics.figures.agreement import NOT_SHARED, pair_name, pair_url, shared
 from metrics.figures.columns import CONDITION, PAIR
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import PAIR_CONDITIONS, Study
@@ -12,7 +12,7 @@ from metrics.measures.facts import Facts
 
 MOST_PAIRS = 120  # 16 people; each pair's row takes draws of its own
 QUESTION = Column("question", "Group or category", "text")
-KAPPA = [SHARED, Column("agreed", "Same answer", "percent"), Column("kappa", "Kappa", "coefficient")]
+KAPPA = [shared("document"), Column("agreed", "Same answer", "percent"), Column("kappa", "Kappa", "coefficient")]
 
 
 def _questions(study: Study) -> list[Question]:

@@ -6,7 +6,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.charts.kinds import Dots, Series
 from annotator.db.paging import in_pages
-from annotator.models import Assignment, Gold, Purpose, State, Worksheet
+from annotator.models import Assignment, Gold, Purpose, State, StoredDocument, Worksheet
 from annotator.models.gold import GoldQuerySet
 from annotator.text.annotations import Annotations
 from annotator.text.layer_pairing import pair_versions
@@ -14,12 +14,13 @@ from annotator.text.layers import Layer, items, labels_in
 from metrics.figures.columns import DOCUMENTS, LABEL, PERSON
 from metrics.figures.setting import once_per_study
 from metrics.figures.study import CONDITIONS, Study
-from metrics.figures.table import Cell, Column, LazyRows, Row, Table, layered_figure, share
+from metrics.figures.table import Cell, Column, LazyRows, Row, Table, figure, layered_figure, share
 from metrics.measures.agreement import Agreement
 from metrics.measures.intervals import Estimate
 from metrics.measures.matches import Matches, count_pairing
 
 NOTHING_TO_SCORE = "No document that two or more people labelled has settled gold yet."
+NO_GOLD = "There is no settled gold yet."
 EVERYONE = "Mean over people"
 
 
@@ -136,6 +137,18 @@ def against_gold_by_label(study: Study) -> Table:
     return Table(columns, LazyRows(keys, row), NOTHING_TO_SCORE, chart=chart)
 
 
+@once_per_study
+def _in_the_gold(study: Study) -> tuple[Counter[str], dict[int, int]]:
+    """How many items the settled gold has of each label, and in each of its documents."""
+    scheme, by_label, by_document = study.project.scheme, Counter[str](), {}
+    for page in in_pages(gold_in_scope(study).settled(), "annotations"):
+        for pk, stored in page:
+            labels = [one.label for one in items(scheme.resolved(stored), study.layer, scheme)]
+            by_label.update(labels)
+            by_document[pk] = labels.count(study.label) if study.label else len(labels)
+    return by_label, by_document
+
+
 @layered_figure(
     "gold-counts",
     "$Spans in the gold, and of each person",
@@ -143,13 +156,9 @@ def against_gold_by_label(study: Study) -> Table:
     "counts on those of them that they finished.",
 )
 def label_counts(study: Study) -> Table:
-    gold: Counter[str] = Counter()
-    scheme, documents = study.project.scheme, []
-    for page in in_pages(gold_in_scope(study).settled(), "annotations"):
-        documents += [pk for pk, _ in page]
-        gold.update(one.label for _, stored in page for one in items(scheme.resolved(stored), study.layer, scheme))
+    scheme, (gold, documents) = study.project.scheme, _in_the_gold(study)
     if not documents:
-        return Table([LABEL, Column("gold", "Gold")], [], "There is no settled gold yet.")
+        return Table([LABEL, Column("gold", "Gold")], [], NO_GOLD)
     spans, sheets = (facts.where(facts.has("document", *documents)) for facts in map(study.final, ("spans", "sheets")))
     own = {key: sums["rows"] for key, sums in spans.sums(("label", "annotator")).items()}
     finished = {person: sums["rows"] for (person,), sums in sheets.sums(("annotator",)).items()}
@@ -164,6 +173,36 @@ def label_counts(study: Study) -> Table:
     rows.append(Row(["Documents", len(documents), *(finished[person] for person in people)]))
     columns = [Column(f"by {study.names[person]}", study.names[person]) for person in people]
     return Table([LABEL, Column("gold", "Gold"), *columns], rows)
+
+
+@figure(
+    "gold-by-text",
+    "The gold, text by text",
+    "Each long text's sentences that annotators finished and that have settled gold. Words are counted between spaces.",
+)
+def by_text(study: Study) -> Table:
+    columns = [
+        *(Column("text", "Text", "text"), Column("sentences", "Sentences"), Column("words", "Words")),
+        *(Column("words_per_sentence", "Words per sentence", "number"), Column("spans", "Spans in the gold")),
+    ]
+    sheets = study.final("sheets")
+    if study.unit == "document" and not (sheets := sheets.where(~sheets.has("source", ""))):
+        return Table(columns, [], "This needs texts that were split into sentences, or are compared so.", quiet=True)
+    _, in_gold = _in_the_gold(study)
+    sizes = sheets.one_of_each("document").sums(("document", "source"), "sentences", "sentence_words")
+    whole = StoredDocument.objects.of(study.project).filter(source="")
+    names = dict(whole.values_list("id", "name")) if study.unit == "sentence" else {}
+    texts: dict[str, Counter[str]] = defaultdict(Counter)
+    for (pk, source), size in sizes.items():
+        if pk in in_gold:
+            for name in ("", source or names[pk]):
+                texts[name].update(size, spans=in_gold[pk])
+
+    def row(name: str) -> Row:
+        sentences, words, spans = (texts[name][key] for key in ("sentences", "sentence_words", "spans"))
+        return Row([name or "All", sentences, words, share(words, sentences), spans], total=not name)
+
+    return Table(columns, LazyRows(sorted(texts), row), NO_GOLD)
 
 
 @layered_figure(

@@ -48,10 +48,10 @@ def _done(study: Study) -> Row:
 def _agreement(study: Study) -> Row:
     found, meaning = verdict(study), ""
     if found.f.value is not None:
-        documents = study.agreement(found.condition).documents
+        compared = some(study.agreement(found.condition).units, study.unit)
         beside = beside_spans(study, found.condition)
         words = f"{in_words(found.f)} on spans" if beside else str(in_words(found.f))
-        meaning = " · ".join([words, *beside, f"{documents:,} shared {WHEN[found.condition]}"])
+        meaning = " · ".join([words, *beside, f"{compared} shared {WHEN[found.condition]}"])
         meaning += "" if found.independent else " · too little from scratch for a verdict"
         if study.layers == ["categories"] and (kappa := kappa_in_words(study, found.condition)):
             meaning += f" · {kappa}"

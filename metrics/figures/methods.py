@@ -7,6 +7,7 @@ from itertools import pairwise
 from annotator.models import Batch, User
 from annotator.text.layers import Layer, labels_in
 from annotator.wording import some
+from metrics.figures.agreement import gains
 from metrics.figures.savings import saved
 from metrics.figures.significance import designs_of
 from metrics.figures.study import Study
@@ -114,11 +115,18 @@ def _analysis(study: Study) -> Iterator[str]:
         f"their sentences where there are fewer than {ENOUGH_TEXTS}. Actions follow Névéol et al. (2011). Time is "
         "active plus verification time, recorded in the browser."
     )
+    if study.unit == "sentence":
+        yield (
+            "Texts that were labelled whole were cut into sentences afterwards, never inside a span, and people were "
+            "compared on each; an SPC's headings, page headers and footers were left out."
+        )
     if designs_of(study):
         yield (
             "The conditions are compared by t tests with jackknife errors, which leave out a shared document or batch "
             "as a whole; the rank tests of Névéol et al. (2011) stand beside them."
         )
+    if gains(study):
+        yield "Agreement is compared between the conditions by that bootstrap, beside rank tests over the pairs."
     if any(design.name == CONTROLS for design in designs_of(study)):
         yield "Both set each person's control documents against as many assisted ones, drawn from the same batch."
     saving = saved(study, "ms")

@@ -6,8 +6,8 @@ from typing import Any
 from annotator.charts.kinds import Strips
 from annotator.text.divergence import changes_in
 from metrics.figures.actions import CHANGES
-from metrics.figures.columns import BATCH, CONDITION, PERSON
-from metrics.figures.study import CONDITIONS, Study
+from metrics.figures.columns import BATCH, CONDITION, DOCUMENTS, PERSON
+from metrics.figures.study import CONDITIONS, Study, divergence
 from metrics.figures.table import Column, LazyRows, Row, Table, layered_figure
 from metrics.figures.timing import NO_EFFORT
 from metrics.measures.counting import ASSISTED, DIVERGENCE, SCRATCH
@@ -26,16 +26,13 @@ def per_batch(study: Study) -> Table:
     by = ("annotator", "batch", "condition")
     sheets = study.sheets.plus(empty=study.sheets["spans"] == 0)
     totals, times = sheets.sums(by, "actions", "spans", "empty", *DIVERGENCE), study.timed(sheets).sums(by, "ms")
-    numbers = [
-        *(Column("documents", "Documents"), Column("seconds", "Time", "duration"), Column("actions", "Actions")),
-        *(Column(name, CHANGES[name]) for name in changes_in(study.layer)),
-        *(Column("additions", "Added"), Column("removals", "Removed"), Column("spans", study.say("$Spans"))),
-        Column("empty", study.say("Documents with no $span"), "number"),
-    ]
+    changes = [Column(name, CHANGES[name]) for name in changes_in(study.layer)]
+    actions = [Column("actions", "Actions"), *changes, Column("additions", "Added"), Column("removals", "Removed")]
 
     def cells(key: Key) -> list[float | None]:
         seconds = times[key]["ms"] / 1000 if key in times else None
-        return [totals[key]["rows"], seconds, *(totals[key][column.key] for column in numbers[2:])]
+        own, each = totals[key], divergence(totals[key])
+        return [own["rows"], seconds, *(getattr(each, column.key) for column in actions), own["spans"], own["empty"]]
 
     def row(key: Key | Row) -> Row:
         if isinstance(key, Row):
@@ -65,5 +62,8 @@ def per_batch(study: Study) -> Table:
         study.say("$Spans per document"): per_document(totals, "spans"),
     }
     keys = sorted(totals, key=lambda key: (study.rank(key[0]), *key[1:]))
-    columns = [PERSON, BATCH, CONDITION, *numbers]
+    columns = [
+        *(PERSON, BATCH, CONDITION, DOCUMENTS, Column("seconds", "Time", "duration"), *actions),
+        *(Column("spans", study.say("$Spans")), Column("empty", study.say("Documents with no $span"), "number")),
+    ]
     return Table(columns, LazyRows([*summaries, *keys], row), NO_EFFORT, chart=Strips(panels) if totals else None)

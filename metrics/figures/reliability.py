@@ -38,7 +38,7 @@ def papers_test(value: float | None, n: int, threshold: float) -> list[Cell]:
     "reliability",
     "Reliability by label and pair",
     "F as in Moreno et al. (2017), with their margin and their Z test against the threshold, which take $spans to be "
-    "independent; “by document” averages each document's F, leaving out those where neither used the label.",
+    "independent. The last column averages the F of each document or sentence in which either person used the label.",
 )
 def reliability(study: Study) -> Table:
     criteria = [match for match in PARTIAL_CREDIT if match != study.scope.match and study.has_overlaps]
@@ -82,7 +82,7 @@ def reliability(study: Study) -> Table:
         *(LABEL, PAIR, CONDITION, Column("annotations", study.say("$Spans"))),
         *(Column("f", capfirst(study.f_name), "score"), BAND, *TEST_COLUMNS),
         *(Column(f"{m}_f", f"{m.capitalize()} F", "score") for m in criteria),
-        Column("document_mean_f", "By document", "score"),
+        Column("document_mean_f", f"By {study.unit}", "score"),
     ]
     finding = f"With {most:,} pairs, these are their means; the figures for one person or group have each pair's rows."
     return Table(columns, LazyRows(keys, row), NOT_SHARED, with_values(study, finding if most > MOST_PAIRS else ""))

@@ -16,6 +16,7 @@ from metrics.measures.agreement import Agreement, in_one_label
 from metrics.measures.counting import ASSISTED, DIVERGENCE, MIXED, ORDINARY, SCRATCH
 from metrics.measures.facts import Facts
 from metrics.measures.savings import with_practice
+from metrics.measures.units import SENTENCE_LAYERS
 from metrics.models import Thresholds
 from metrics.waiting import wait_for
 
@@ -59,6 +60,11 @@ class Study(Setting):
     @once_per_study
     def thresholds(self) -> Thresholds:
         return Thresholds.of(self.project)
+
+    @property
+    def unit(self) -> str:
+        """What two people are compared on, in this layer."""
+        return "sentence" if self.layer in SENTENCE_LAYERS and self.thresholds.by_sentence else "document"
 
     def stored(self, name: str) -> Facts:
         """One of the tables of metrics.measures.counting, for the whole project in this layer."""

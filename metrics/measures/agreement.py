@@ -15,6 +15,7 @@ from metrics.measures.comparison import MATCHES
 from metrics.measures.facts import Facts, narrow
 from metrics.measures.intervals import Estimate, undefined, wilson
 from metrics.measures.matches import PARTIAL_CREDIT, MatchCriterion
+from metrics.measures.units import unit_columns
 
 Pair = tuple[int, int]
 NO_SHARED_DOCUMENTS = "no shared documents"
@@ -79,7 +80,20 @@ class Agreement:
 
     @cached_property
     def documents_by_pair(self) -> dict[Pair, int]:
-        shared = self._facts.one_of_each("first", "second", "document").sums(("first", "second"))
+        return self._by_pair("document")
+
+    @cached_property
+    def units(self) -> int:
+        """How many sentences were compared or, where texts are compared whole, how many documents."""
+        columns = unit_columns(self._facts)
+        return self._facts.group(*columns).size if columns[1:] else self.documents
+
+    @cached_property
+    def units_by_pair(self) -> dict[Pair, int]:
+        return self._by_pair(*columns) if (columns := unit_columns(self._facts))[1:] else self.documents_by_pair
+
+    def _by_pair(self, *columns: str) -> dict[Pair, int]:
+        shared = self._facts.one_of_each("first", "second", *columns).sums(("first", "second"))
         return {pair: shared[pair]["rows"] for pair in self.pairs}
 
     @cached_property
@@ -142,11 +156,11 @@ class Agreement:
     @cached_property
     def _all_annotations(self) -> Counter[str | None]:
         """By label. The suggestions and the gold count as one more person."""
-        sides = []
+        sides, place = [], (*unit_columns(self._facts), "label")
         for person, alone in (("first", "only_first"), ("second", "only_second")):
-            own = self._facts.one_of_each("document", "label", person)
+            own = self._facts.one_of_each(*place, person)
             sides.append(own.plus(person=own[person], spans=own["exact"] + own["partial"] + own[alone]))
-        owned = Facts.joined(("document", "label", "person", "spans"), sides).one_of_each("document", "label", "person")
+        owned = Facts.joined((*place, "person", "spans"), sides).one_of_each(*place, "person")
         by_label = {label: sums["spans"] for (label,), sums in owned.sums(("label",), "spans").items()}
         return Counter({**by_label, None: sum(by_label.values())})
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from metrics.measures.facts import Facts, Groups, group, narrow
 from metrics.measures.intervals import FEW_TEXTS, Estimate
+from metrics.measures.units import unit_columns
 
 DRAWS = 1000
 ENOUGH_TEXTS = 10
@@ -31,7 +32,7 @@ class Bootstrap:
         )
         self.note = ""
         if units.size < ENOUGH_TEXTS:
-            units, self.note = facts.group("document"), FEW_TEXTS
+            units, self.note = facts.group(*unit_columns(facts)), FEW_TEXTS
         self.lots = min(units.size, most_lots)
         self._lot_of_row = narrow(_deal(units.size, self.lots))[units.of_row]
 

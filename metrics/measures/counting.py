@@ -7,14 +7,18 @@ from operator import attrgetter
 import numpy as np
 from msgspec import Struct, structs
 
-from annotator.text.annotations import Compact, Relation
+from annotator.text.annotations import Annotations, Compact, Relation
 from annotator.text.divergence import Divergence
+from annotator.text.document import Section
 from annotator.text.layers import NO_SCHEME, Layer
 from annotator.text.scheme import Scheme
 from annotator.text.scripts import word_count
+from annotator.text.sentences import sentences_to_compare
+from annotator.text.span import Span
 from metrics.measures.comparison import ATTRIBUTES, DIFFERENCES, MATCHES, OTHER_IDS, OUTCOMES, SHARED_ENDS, Comparer
 from metrics.measures.effort import Effort
 from metrics.measures.facts import Facts, Row
+from metrics.measures.units import SENTENCE_LAYERS, spans_by_sentence
 
 SCRATCH, ASSISTED, MIXED = "scratch", "assisted", "mixed"
 ORDINARY = "label"  # the purpose of work that is neither training nor a study with suggestions of known quality
@@ -24,13 +28,15 @@ ROWS_AT_ONCE = 15_000
 
 # Each layer has these tables. In those of another layer, read its items for spans.
 # `latest` marks the rows of each person's latest finished round. A pair across two rounds has round 0.
+# Where two people are compared by sentence, `sentence` numbers those from 1. Otherwise it is 0.
 _PLACE = ("document", "source", "batch", "round", "latest", "imported", "condition")
-_PERSON, _PAIR = (*_PLACE, "annotator"), (*_PLACE, "first", "second")
+_PERSON, _PAIR = (*_PLACE, "annotator"), (*_PLACE, "sentence", "first", "second")
 COLUMNS = {
     # A finished worksheet, of any purpose. All the other tables hold ordinary work only.
+    # `unplaced` spans are in none of the document's `sentences`. A document that is not cut is one sentence.
     "sheets": (
         *(*_PERSON, "purpose", "quality", "length", "words", "finished_at"),
-        *(*EFFORT, *DIVERGENCE),
+        *("sentences", "sentence_words", "unplaced", *EFFORT, *DIVERGENCE),
     ),
     # A span that was shown or kept, and what became of it. `label` is the one kept, unless the span was removed.
     "spans": (*_PERSON, *OUTCOMES),
@@ -84,6 +90,17 @@ class WorkedDocument(Struct):
     batch: int = 0
     suggestions: Compact | None = None  # None where the document was never pre-annotated
     gold: Compact | None = None
+    sentences: list[tuple[int, int]] | None = None  # if people are compared on each of these, and not on the whole
+
+    def cut_into_sentences(self, sections: Sequence[Section]) -> None:
+        """Call it once all the works are there. A sentence that was cut from a text stays as it is."""
+        if self.works and not self.source:
+            spans = (span for work in self.works if work.purpose == ORDINARY for span in _spans(work))
+            self.sentences = sentences_to_compare(self.text, sections, spans)
+
+
+def _spans(work: Work) -> tuple[Span, ...]:
+    return Annotations.from_compact(work.kept).spans
 
 
 def count(documents: Iterable[WorkedDocument], layer: Layer = "spans", scheme: Scheme = NO_SCHEME) -> dict[str, Facts]:
@@ -143,7 +160,7 @@ class _Rows:
         self._layer, self._scheme = layer, scheme
         self._sheets: list[Row] = []
         self._of_sheets: list[tuple[Sequence[Row], ...]] = []  # for each, its spans, edits, suggested and gold
-        self._pairs: list[int] = []  # the places of their two worksheets
+        self._pairs: list[int] = []  # the places of their two worksheets, and the number of their sentence
         self._of_pairs: list[tuple[Sequence[Row], ...]] = []  # for each, its rows of the tables _OF_PAIRS
 
     def __len__(self) -> int:
@@ -156,13 +173,27 @@ class _Rows:
         length, words = len(document.text), word_count(document.text)
         suggested = None if document.suggestions is None else comparer.number_of(document.suggestions)
         gold = None if document.gold is None else comparer.number_of(document.gold)
+        sentences = document.sentences if self._layer in SENTENCE_LAYERS else None
+        size = (
+            (1, words)
+            if sentences is None
+            else (len(sentences), sum(word_count(document.text[start:end]) for start, end in sentences))
+        )
+        units = (
+            [comparer] if sentences is None else [Comparer(document.text, self._layer, self._scheme) for _ in sentences]
+        )
         ordinary = []
         for work in works:
             kept, latest = comparer.number_of(work.kept), work.round == last_round.get(work.annotator)
             effort = work.efforts.get(self._layer, _NO_EFFORT)
             divergence, outcomes = comparer.outcomes(comparer.number_of(work.shown), kept, work.offered)
+            versions, unplaced = [kept], 0
+            if sentences is not None:
+                placed = spans_by_sentence(_spans(work), sentences)
+                versions = [unit.number_of(spans) for unit, spans in zip(units, placed, strict=True)]
+                unplaced = len(_spans(work)) - sum(map(len, placed))
             if work.purpose == ORDINARY:
-                ordinary.append((len(self._sheets), work, latest, kept))
+                ordinary.append((len(self._sheets), work, latest, versions))
                 self._of_sheets.append(
                     (
                         outcomes,
@@ -176,7 +207,7 @@ class _Rows:
             self._sheets.append(
                 (
                     *(document.id, document.source, document.batch, work.round, latest, work.imported, work.condition),
-                    *(work.annotator, work.purpose, work.quality, length, words, work.finished_at),
+                    *(work.annotator, work.purpose, work.quality, length, words, work.finished_at, *size, unplaced),
                     *(
                         effort.active_ms,
                         effort.verification_ms,
@@ -189,12 +220,16 @@ class _Rows:
             )
         for (first, one, latest, ours), (second, other, also_latest, theirs) in combinations(ordinary, 2):
             if one.annotator != other.annotator and (one.round == other.round or (latest and also_latest)):
-                self._pairs += first, second
-                self._of_pairs.append(comparer.between_people(ours, theirs))
+                for place, unit in enumerate(units):
+                    self._pairs += first, second, 0 if sentences is None else place + 1
+                    self._of_pairs.append(unit.between_people(ours[place], theirs[place]))
 
     def tables(self) -> dict[str, Facts]:
         sheets, places = Facts.of(COLUMNS["sheets"], self._sheets), np.array(self._pairs, np.intp)
-        alone, pairs = _alone(sheets), _pairs(sheets.take(places[::2]), sheets.take(places[1::2]))
+        alone, pairs = (
+            _alone(sheets),
+            _pairs(sheets.take(places[::3]), sheets.take(places[1::3])).plus(sentence=places[2::3]),
+        )
         tables = {"sheets": sheets}
         for place, name in enumerate(("spans", "edits", "suggested", "gold")):
             tables[name] = alone.spread(COLUMNS[name], [lists[place] for lists in self._of_sheets])
@@ -205,7 +240,8 @@ class _Rows:
 
 def _alone(sheets: Facts) -> Facts:
     """With the columns of _PAIR, for a person beside the suggestions or the gold."""
-    return sheets.plus(first=sheets["annotator"], second=np.zeros(len(sheets), np.int64))
+    zeros = np.zeros(len(sheets), np.uint8)
+    return sheets.plus(first=sheets["annotator"], second=zeros, sentence=zeros)
 
 
 def _pairs(one: Facts, other: Facts) -> Facts:

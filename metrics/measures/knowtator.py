@@ -4,6 +4,7 @@ import numpy as np
 from msgspec import Struct
 
 from metrics.measures.facts import Facts
+from metrics.measures.units import unit_columns
 
 
 class Matched(Struct, frozen=True):
@@ -27,7 +28,7 @@ def all_way(annotations: int, differences: Facts) -> Matched:
     missed = np.zeros(3, int)  # strictly, leniently, and by offsets
     for piece in differences.in_pieces():
         owners = np.where(piece["side"], piece["second"], piece["first"])
-        spans = piece.plus(owner=owners).group("document", "owner", "place")
+        spans = piece.plus(owner=owners).group(*unit_columns(piece), "owner", "place")
         lacking = piece.has("overlapped", 0), ~piece.has("kind", "category")
         missed += [spans.size, *(np.count_nonzero(spans.sum(each)) for each in lacking)]
     return Matched(annotations, *(annotations - missed).tolist())

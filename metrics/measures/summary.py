@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec import structs
 
+from annotator.errors import InputError
 from annotator.text.annotations import Annotations
 from annotator.text.layers import Layer, items
 from annotator.text.scheme import Scheme
@@ -17,13 +18,18 @@ from metrics.measures.facts import Facts
 from metrics.measures.files import ById, as_scheme_reads
 from metrics.measures.intervals import RELIABLE_F, Estimate, band, proportion_test
 from metrics.measures.matches import PARTIAL_CREDIT, MatchCriterion, Matches
+from metrics.measures.units import SENTENCE_LAYERS, unit_columns
 
 
-def shared_documents(annotators: Mapping[str, ById], layer: Layer, scheme: Scheme) -> Iterator[WorkedDocument]:
+def shared_documents(
+    annotators: Mapping[str, ById], layer: Layer, scheme: Scheme, by_sentence: bool = False
+) -> Iterator[WorkedDocument]:
     """The documents that two or more annotators have, ready to be counted.
 
     Annotators are numbered from 1 as they come, and documents in the order of their ids.
     """
+    if by_sentence and layer not in SENTENCE_LAYERS:
+        raise InputError(f"{layer} are compared on whole documents, and not by sentence")
     for number, id in enumerate(sorted({id for documents in annotators.values() for id in documents})):
         held = {person: own[id] for person, own in enumerate(annotators.values(), 1) if id in own}
         if len(held) > 1:
@@ -32,7 +38,10 @@ def shared_documents(annotators: Mapping[str, ById], layer: Layer, scheme: Schem
                 Work(person, document.spans if layer == "spans" else as_scheme_reads(document, scheme))
                 for person, document in held.items()
             ]
-            yield WorkedDocument(number, max(document.text for document in held.values()), works, source)
+            worked = WorkedDocument(number, max(document.text for document in held.values()), works, source)
+            if by_sentence:
+                worked.cut_into_sentences(max((document.sections for document in held.values()), key=len))
+            yield worked
 
 
 def summarise(
@@ -75,6 +84,7 @@ def _scores(
     averaged = Agreement(pairs, match, per_document=True, intervals=False)
     scores = {each: chosen.matching(each, intervals=False) for each in criteria}
     sums = pairs.sums(("first", "second"), *Matches.__struct_fields__)
+    by_sentence = "sentence" in unit_columns(pairs)
 
     def figures(pair: Pair | None = None, label: str | None = None) -> dict[str, Any]:
         f, n = chosen.micro(pair, label), chosen.annotations(pair, label)
@@ -95,6 +105,7 @@ def _scores(
         return {
             "annotators": [names[first - 1], names[second - 1]],
             "documents": chosen.documents_by_pair.get(pair, 0),
+            **({"sentences": chosen.units_by_pair.get(pair, 0)} if by_sentence else {}),
             **figures(pair),
             **{name: sums[pair][name] if pair in sums else 0 for name in counts},
             "labels": {
@@ -110,6 +121,7 @@ def _scores(
         "match": match,
         "annotators": names,
         "documents": chosen.documents,
+        **({"sentences": chosen.units} if by_sentence else {}),
         **figures(),
         "sd_over_pairs": pstdev(defined) if defined else None,
         "pairs": each_pair,
@@ -126,6 +138,8 @@ def _add_span_measures(found: dict[str, Any], facts: Mapping[str, Facts]) -> Non
         "pairwise": structs.asdict(knowtator.pairwise(facts["pairs"], facts["differences"])),
         "all_way": structs.asdict(knowtator.all_way(found["annotations"], facts["differences"])),
     }
+    if "sentences" in found:
+        found["spans_left_out"] = facts["sheets"].total("unplaced")
     found |= {"alpha": pooled.alpha, "alpha_merged_spans": pooled.merged, "attributes": _attribute_kappas(facts)}
 
 

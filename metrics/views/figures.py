@@ -132,7 +132,7 @@ def tabs(study: "Study", family: Sequence[catalogue.Dashboard], current: catalog
                 current is None,
             ),
         )
-        links.append(("Thresholds", study.url("thresholds"), False))
+        links.append(("Thresholds and long texts", study.url("thresholds"), False))
     return links
 
 

@@ -16,11 +16,18 @@ from metrics.measures.summary import shared_documents, summarise
 
 @click.command()
 @click.option("--match", type=click.Choice(MATCHES), default="lenient", show_default=True)
+@click.option("--by-sentence", is_flag=True, help="Compare each sentence of a long text, without an SPC's headings.")
 @layer_options
 @json_option
 @annotator_inputs
 def command(
-    annotators: dict[str, ById], curated: ById, match: MatchCriterion, layer: Layer, scheme: Scheme, as_json: bool
+    annotators: dict[str, ById],
+    curated: ById,
+    match: MatchCriterion,
+    by_sentence: bool,
+    layer: Layer,
+    scheme: Scheme,
+    as_json: bool,
 ) -> None:
     """Measure the agreement between annotators.
 
@@ -29,7 +36,8 @@ def command(
     does not. Attributes and concepts are compared on the spans that both have exactly, and concepts also end
     to end. Where spans have concept ids, the agreement on those follows that on the spans.
     """
-    shared = progress(shared_documents(annotators, layer, scheme), "Comparing", len(set().union(*annotators.values())))
+    documents = shared_documents(annotators, layer, scheme, by_sentence)
+    shared = progress(documents, "Comparing", len(set().union(*annotators.values())))
     (print_json if as_json else _print)(summarise(list(annotators), shared, layer, scheme, match))
 
 
@@ -72,12 +80,13 @@ def _print(figures: dict[str, Any]) -> None:
 
 
 def _print_scores(figures: dict[str, Any], layer: Layer, title: str) -> None:
+    units = "sentences" if "sentences" in figures else "documents"
     pairs = [(" and ".join(pair["annotators"]), pair) for pair in figures["pairs"] if pair["documents"]]
     print_table(
         f"{title} by pair",
-        ("Pair", "Documents", "Micro F", "95% interval", "Macro F", "Band"),
+        ("Pair", units.capitalize(), "Micro F", "95% interval", "Macro F", "Band"),
         (
-            (name, row["documents"], _score(row["micro_f"]), _interval(row), _score(row["macro_f"]), _band(row))
+            (name, row[units], _score(row["micro_f"]), _interval(row), _score(row["macro_f"]), _band(row))
             for name, row in (*pairs, ("Mean over pairs", figures))
         ),
     )
@@ -113,6 +122,8 @@ def _print_span_measures(figures: dict[str, Any]) -> None:
                 for row in figures["attributes"]
             ),
         )
+    if left_out := figures.get("spans_left_out"):
+        click.echo(f"Not compared: {some(left_out, 'span')} on headings, page headers and footers.")
     click.echo(f"Unitizing alpha: {_coefficient(figures['alpha'])}")
     if merged := figures["alpha_merged_spans"]:
         click.echo(f"Spans merged for alpha into another that they overlap, of the same person and label: {merged}")

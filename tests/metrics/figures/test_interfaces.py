@@ -237,10 +237,10 @@ def test_the_command_writes_the_report(worked, tmp_path):
 
 
 def test_thresholds_are_set_in_the_page_and_the_api(pages, api):
-    pages.post("/p/trial/agreement/thresholds/", {"agreement": 70, "precision": 80})
+    pages.post("/p/trial/agreement/thresholds/", {"agreement": 70, "precision": 80, "by_sentence": "on"})
     read = api.get(f"{API}/thresholds/").json()["version"]
     changed = api.patch(f"{API}/thresholds/", {"precision": 85}).json()
-    assert (changed["agreement"], changed["precision"]) == (70, 85)
+    assert (changed["agreement"], changed["precision"], changed["by_sentence"]) == (70, 85, True)
     assert api.patch(f"{API}/thresholds/", {"precision": 50, "based_on": read}).status_code == 409
     assert api.patch(f"{API}/thresholds/", {"agreement": 101}).status_code == 400
 

@@ -47,7 +47,7 @@ def test_the_page_answers_without_counting_and_the_worker_counts_once(counted_he
     assert counted_here == []
     [job] = Job.objects.due().filter(kind="count")
     assert run_job(job.id)
-    assert "20 shared from scratch" in pages.get("/p/trial/overview/").text
+    assert "20 documents shared from scratch" in pages.get("/p/trial/overview/").text
     assert (run_jobs(), len(counted_here)) == ([], 20)
 
 
@@ -67,7 +67,7 @@ def test_while_a_large_team_keeps_saving_the_page_shows_the_last_counts_and_says
     assert run_jobs() == []
     mark_documents(project, [(Batch.objects.get().id, position) for position in range(1, 21)])
     page = pages_as(lead).get("/p/trial/overview/").text
-    assert ("20 shared from scratch" in page, "latest changes to 20 documents" in page) == (True, True)
+    assert ("20 documents shared from scratch" in page, "latest changes to 20 documents" in page) == (True, True)
     assert (len(counted_here), run_jobs()) == (20, [])
     assert "latest changes" not in pages_as(lead).get("/p/trial/overview/").text
 

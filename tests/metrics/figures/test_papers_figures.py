@@ -8,6 +8,8 @@ from scipy import stats
 from annotator.actions.people import add_member, create_user
 from annotator.charts.drawing import svg
 from annotator.text import Document, Span
+from benchmarks.studies.places import PAGE, places
+from metrics.figures.catalogue import FAMILIES
 from tests.metrics.figures.conftest import ASPIRIN, CONTROL, GOUT, TEXT, suggested
 from tests.support import add_batches, finish, give, opened
 
@@ -62,3 +64,13 @@ def test_a_batch_that_people_share_is_one_batch_in_everyones_time(worked, rows):
 def test_a_corpus_of_imported_gold_is_not_called_unlabelled(project, table):
     add_batches(project, [Document(str(n), TEXT, (Span(0, 4, "Disease"),)) for n in range(3)], spans_as="gold")
     assert table("corpus").finding == "3 of the 3 documents came with gold labels."
+
+
+def test_each_place_that_the_manual_gives_for_the_papers_exists(project, lead, pages_as):
+    found, pages = [place for study in places().values() for place in study], pages_as(lead)
+    assert len(found) == PAGE.read_text("utf-8").count("`) |") > 20
+    for address in {place.address for place in found}:
+        assert pages.get(f"/p/trial/{address}").status_code == 200, address
+    on_page = {page.address: {one.name for one in page.figures} for family in FAMILIES.values() for page in family}
+    for place in found:
+        assert set(place.figures) <= on_page.get(place.address, set()), place

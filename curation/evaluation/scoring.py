@@ -17,6 +17,8 @@ from preannotate.learner.prepared import prepare
 from preannotate.learner.replay import open_scheme
 from preannotate.pipeline import Pipeline
 
+NO_CHOICE = "Pair a second label, or the scores say nothing. Given spans that had only one label to choose from"
+
 
 class Evaluation:
     """Two corpora whose labels have been paired. `training` and `testing` have the names from after the mapping."""
@@ -42,7 +44,7 @@ class Evaluation:
                 f"The corpora share no label. Training has: {listed(learned)}. The test has: {listed(tested)}. "
                 f"Pair them with {mapped_by}, as X=Y."
             )
-        self._pipeline, self._learned = pipeline, learned
+        self._pipeline, self._learned, self._notices = pipeline, learned, notices
         self._scored = learned & tested if mapping else learned | tested
         self.not_scored = sorted(learned ^ tested) if mapping else []
         self.label_for = mapper(mapping, learned)
@@ -60,6 +62,8 @@ class Evaluation:
             learner.learn(doc, document.spans, scheme)
             report(done, total)
         predicted, shared = [], sorted(self._learned & self._scored)
+        if given_spans and len(shared) == 1:
+            self._notices.add(NO_CHOICE, count=sum(len(document.spans) for document in self.testing))
         for document, doc in prepare(self.testing, self._pipeline, self._of_source, encode):
             if given_spans:
                 spans = learner.predictor.classify(doc, [span.pieces for span in document.spans], shared)

@@ -41,6 +41,7 @@ def home(request: Request) -> HttpResponse:
         }
         for project in visible
     ]
+    cards.sort(key=lambda card: not card["answers"])
     return render(request, "annotator/home.html", {"cards": cards, "owner": owner_of(request.user)})
 
 

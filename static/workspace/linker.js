@@ -233,7 +233,7 @@ export class Linker {
   /** @param {string} id */
   #refuse(id) {
     const label = this.app.session.labels.get(id);
-    this.app.set({ notice: label && ruleOf(label) });
+    this.app.set({ notice: label && ruleOf(this.app.session.labels, label) });
   }
 
   /** To the next or previous link or category. From a span, to the first or last of its own. @param {number} by */

@@ -97,7 +97,7 @@ def test_a_disputed_span_counts_its_ids_lists_nil_once_and_space_says_what_is_le
     labelled(project, [TEXT], {first: [[*coded("D1", GOUT), RASH]], second: [[*coded("NIL", GOUT), RASH]]})
     start_adjudication(project, adjudicators=[lead])
     desk = desk_of(browse, judging(lead)).sees("2 concepts", ".passage")
-    expect(desk.page.locator(".candidate b")).to_have_text(["Podagra", "There is none"])
+    expect(desk.page.locator(".candidate b")).to_have_text(["Podagra", "No concept fits"])
     desk.press("Space").sees("“gout” was given different concepts").press("w Enter").saved()
     assert [span.concept for span in gold().spans] == ["NIL", ""]
 

@@ -62,7 +62,7 @@ def test_a_finish_is_taken_back_by_undo_or_later_by_its_button_even_offline(desk
     at.press("ArrowRight 1 Enter").sees("1 of 2").press("Control+z").sees("0 of 2").sees("1", ".active .number")
     at.page.context.set_offline(False)
     assert (states(at), at.marked()) == (["open", "open"], ["gout:1"])
-    at.press("Enter Enter").button("Take back the last document")
+    at.press("Enter Enter").button("Reopen the last document")
     assert states(at) == ["finished", "open"]
     assert states(at.press("ArrowUp").button("Mark as unfinished")) == ["open", "open"]
     assert [kind for kind, _ in at.logged()] == ["add", "submit", "unfinish", "submit", "unfinish"]

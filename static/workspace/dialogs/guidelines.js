@@ -33,14 +33,15 @@ function contents(app, { html: text, version, changes }) {
     ${byKind(app.work.overview.labels).map(
       ({ title, labels }) =>
         html`<h3>${title}</h3>
-          <dl class="meanings">${labels.map(meaning)}</dl>`,
+          <dl class="meanings">${labels.map((label) => meaning(app, label))}</dl>`,
     )}`;
 }
 
-/** @param {Label} label */
-function meaning(label) {
+/** @param {App} app @param {Label} label */
+function meaning(app, label) {
   const { kind, colour, definition, group, examples = [] } = label;
-  const rule = kind === "relation" ? ruleOf(label) : group?.name && `${group.name}: ${groupRule(label)}.`;
+  const rule =
+    kind === "relation" ? ruleOf(app.work.labels, label) : group?.name && `${group.name}: ${groupRule(label)}.`;
   return html`<dt class="label-name c-${colour}">${fullName(label)}</dt>
     <dd>
       ${definition} ${rule && html`<span class="quiet">${rule}</span> `}

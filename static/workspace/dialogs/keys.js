@@ -58,11 +58,11 @@ function groups(app) {
       when(
         app.concepts.inUse,
         [NEXT_KEY, _("Next concept to check")],
-        [candidates.join(" "), _("Choose a candidate, for every like mention")],
+        [candidates.join(" "), _("Choose a concept, for all mentions of the same words")],
         [`⇧ ${candidates[0].toUpperCase()}…`, _("Add it as a further concept, or take it away")],
-        [none, _("There is none")],
+        [none, _("No concept fits")],
         [_("Space"), _("Confirm a concept that is in doubt")],
-        [ALONE_KEY, _("Keep the last choice to its own mention")],
+        [ALONE_KEY, _("Apply the last choice to that one mention only")],
       ),
     ],
     [
@@ -100,6 +100,7 @@ function groups(app) {
 /** @param {{app: App}} props */
 export const Keys = ({ app }) =>
   html`<${Dialog} app=${app} title=${_("Keys")} wide>
+    ${app.hasSpans && html`<p class="by-touch">${_("Tap a word or drag sideways over words, then choose a label. Tap the name under a span to change its label or remove it, and drag its handles to make it longer or shorter.")}</p>`}
     <div class="key-groups">
       ${groups(app).map(
         ([title, rows]) =>

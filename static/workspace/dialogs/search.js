@@ -3,6 +3,7 @@
 /** @import { App } from "../app.js" */
 import { Component } from "preact";
 import { selectedQuote } from "../editor/selection.js";
+import { shownName } from "../text/scheme.js";
 import { _, html } from "../ui/html.js";
 import { byKind, fullName } from "../ui/labels.js";
 import { Remote, withQuery } from "../ui/remote.js";
@@ -41,9 +42,7 @@ export class Search extends Component {
         ${excerpt.map(({ text, labels: ids }) => {
           const known = ids.flatMap((label) => labels.get(label) ?? []);
           return known.length
-            ? html`<mark class="c-${known[0].colour}"
-                >${text} <b>${known.map((label) => label.short || label.name).join(", ")}</b></mark
-              >`
+            ? html`<mark class="c-${known[0].colour}">${text} <b>${known.map(shownName).join(", ")}</b></mark>`
             : text;
         })}
       </span>

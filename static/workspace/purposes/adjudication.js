@@ -47,7 +47,7 @@ export function banner(worksheet, app, title) {
   return html`<p class="brief">
     <b>${title}</b>
     <span role="status">${toDecide(undecided(worksheet)) || settled}</span>
-    <span>${keys(_("Space"))} ${_("keeps it and drops its rivals")}</span>
+    <span>${keys(_("Space"))} ${_("keeps this version and drops the others")}</span>
     <span>${keys("⌫")} ${_("removes it")}</span>
     ${disputedIds && html`<span>${app.concepts.keys.candidates.slice(0, 2).map((key) => keys(key))} ${_("choose its concept")}</span>`}
     ${worksheet.state === "finished" && worksheet.note && html`<q>${worksheet.note}</q>`}
@@ -115,9 +115,11 @@ function howToDecide(open, worksheet) {
       return _("Not everyone gave “{quote}” a concept. Keep it with Space, or choose another.", { quote });
   }
   if (isSpan(open))
-    return _("Some spans still have a rival or a disputed attribute. Keep one with Space, or remove it.");
+    return _(
+      "Some spans still have a rival version, or a disputed attribute. Keep the right one with Space, or remove it.",
+    );
   return isRelation(open)
-    ? _("Some links still have a rival. Keep one with Space, or remove it.")
+    ? _("Some links still have a rival version. Keep the right one with Space, or remove it.")
     : _("Only one of these categories can stay. Press the key of the right one.");
 }
 
@@ -134,7 +136,7 @@ export const adjudication = {
     const marks = entryOf(span, worksheet)?.marks ?? [];
     return idsGiven(span, worksheet).map((concept) => {
       const note = marks.flatMap((mark) => (mark.concept === concept ? mark.by : [])).join(", ");
-      const name = concept === NO_CONCEPT ? _("There is none") : nameOfConcept(concept);
+      const name = concept === NO_CONCEPT ? _("No concept fits") : nameOfConcept(concept);
       return { ...worksheet.extra.meanings?.[concept], concept, name, note: note || _("Given by an annotator") };
     });
   },

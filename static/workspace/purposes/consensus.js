@@ -4,6 +4,7 @@
 /** @import { Annotation, Annotations, Purpose, Worksheet } from "../types.js" */
 import { KINDS, allOf, annotationsOf, isRelation, isSpan, keyOfOne, kindOfOne, twinOf } from "../text/annotations.js";
 import { nameOfConcept } from "../text/concept-names.js";
+import { shownName } from "../text/scheme.js";
 import { quoteOf } from "../text/spans.js";
 import { _, attributeText, html, shortened } from "../ui/html.js";
 import { sentenceOf } from "../ui/link-words.js";
@@ -15,7 +16,7 @@ import { pooledIn } from "./survey.js";
 export const inWords = (annotations, { editor }) => ({
   spans: annotations
     .map((one) => {
-      const name = editor.labels.get(one.label)?.name;
+      const name = shownName(editor.labels.get(one.label));
       if (!isSpan(one)) return isRelation(one) ? `“${sentenceOf(editor, one)}”` : name;
       const values = Object.values(one.attributes ?? {}).map(attributeText);
       const details = [name, ...values, one.concept && nameOfConcept(one.concept)].filter(Boolean).join(", ");
@@ -41,7 +42,7 @@ function changedVerdicts(worksheet) {
   return (
     added.length + dropped.length > 0 &&
     html`<p class="brief attention">
-      ${added.length > 0 && html`<span>${_("Marked since this was drawn up: {spans}.", inWords(added, worksheet))}</span>`}
+      ${added.length > 0 && html`<span>${_("Marked since this was given to you: {spans}.", inWords(added, worksheet))}</span>`}
       ${dropped.length > 0 && html`<span>${_("No longer marked by anyone: {spans}.", inWords(dropped, worksheet))}</span>`}
     </p>`
   );

@@ -31,7 +31,11 @@ function comparison(worksheet, app, work) {
   const line = (/** @type {Edit} */ edit) => {
     const [gold, own] = [edit.before, edit.after].map((one) => one && inWords([one], worksheet).spans);
     const told = { gold, own };
-    const words = !own ? _("lacks {gold}", told) : gold ? _("has {own} for {gold}", told) : _("also has {own}", told);
+    const words = !own
+      ? _("lacks {gold}", told)
+      : gold
+        ? _("has {own} instead of {gold}", told)
+        : _("also has {own}", told);
     const take = () => (app.session.run("insist", edit), app.focusText());
     return html`<li>${words}<button class="link" onClick=${take}>${_("Use their version")}</button></li>`;
   };

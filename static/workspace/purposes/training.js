@@ -17,14 +17,14 @@ const score = (share) => (share === null ? "–" : Math.round(100 * share));
 
 /** @param {Record<string, unknown>} numbers */
 const counts = (numbers) =>
-  _("Exact: {exact} · other boundary: {partial} · missed: {missed} · not in the gold: {extra}", numbers);
+  _("Right: {exact} · other start or end: {partial} · missed: {missed} · not in the gold: {extra}", numbers);
 
 /** How a span compares with the other side's. @param {Span} span @param {Span[]} others @param {string} absent */
 function remark(span, others, absent) {
   const twin = others.find((other) => keyOf(other) === keyOf(span));
   const differ = ([name, value] = ["", ""]) => twin?.attributes?.[name] !== value;
   if (twin) return Object.entries(span.attributes ?? {}).some(differ) ? _("other attributes") : "✓";
-  return others.some((other) => other.label === span.label && overlaps(span, other)) ? _("other boundary") : absent;
+  return others.some((other) => other.label === span.label && overlaps(span, other)) ? _("other start or end") : absent;
 }
 
 /** The spans whose concept is not the gold's, each on both sides. @param {any} extra @returns {{gold: Span, own: Span}[]} */
@@ -98,7 +98,7 @@ function result(worksheet, app) {
       ${f !== null && html`<span>${counts(extra)}</span>`}
       ${extra.ids && html`<span>${_("Concepts right: {right} of {all}", { right: extra.ids.compared - wrongIds(extra).length, all: extra.ids.compared })}</span>`}
       <span>
-        ${ngettext("After {count} document: {score}", "After {count} documents: {score}", batch.documents, { score: score(batch.f) })}
+        ${ngettext("After {count} document: {score} overall", "After {count} documents: {score} overall", batch.documents, { score: score(batch.f) })}
       </span>
     </p>
     ${sentences.length > 0 && html`<p class="brief attention">${sentences.map((one) => html`<span>${one}</span>`)}</p>`}
@@ -151,7 +151,10 @@ export const training = {
     worksheet.state === "finished"
       ? result(worksheet, app)
       : html`<p class="brief">
-          <b>${_("Training")}</b> <span>${_("When you finish, you will see the gold standard.")}</span>
+          <b>${_("Training")}</b>
+          <span
+            >${_("When you press Done, you will see your score and the right answer, which is called the gold standard.")}</span
+          >
         </p>`,
   footer,
   drawn: (span, { extra }) => ({ wrong: !!wrongIdOf(span, "own", extra) }),

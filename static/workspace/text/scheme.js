@@ -6,6 +6,9 @@ import { labelToday } from "./aliases.js";
 /** Those of the labels that are for this kind. @param {Label[]} labels @param {Kind} kind */
 export const ofKind = (labels, kind) => labels.filter((label) => (label.kind ?? "span") === kind);
 
+/** What stands under its spans, which may be in another language than its name. @param {Label | undefined} label */
+export const shownName = (label) => label?.short || label?.name || "?";
+
 /** Whether this relation may lead from a span with the first label's name to one with the second's. @param {Label} label @param {string} head @param {string} tail */
 export function joins({ heads, tails, directed = true }, head, tail) {
   const leads = (/** @type {string} */ from, /** @type {string} */ to) =>

@@ -47,7 +47,7 @@ function Chosen({ app, worksheet, quote }) {
   const links = span && session.start.view === "reading" ? linksOf(worksheet.editor.relations, span) : [];
   const { lookups, urls } = session.start;
   return html`<p class="quote" dir="auto">${shortened(quote, 90)}</p>
-    ${label ? html`<${Meaning} label=${label} />` : app.hasSpans && !app.locked && html`<p class="quiet">${_("Press a label's key, or click a label.")}</p>`}
+    ${label ? html`<${Meaning} label=${label} />` : app.hasSpans && !app.locked && html`<p class="quiet">${_("Choose a label for these words, or press its key.")}</p>`}
     ${
       pieces.length > 1 &&
       html`<h3>${_("Fragments")}</h3>
@@ -96,7 +96,7 @@ function ChosenStatement({ worksheet, one }) {
 
 /** What to do with this document. @param {App} app @param {Worksheet} worksheet */
 function usualAdvice(app, worksheet) {
-  if (app.locked) return _("This document can no longer be changed.");
+  if (app.locked) return _("This document can only be read.");
   if (isControl(worksheet) && !app.session.start.fromScratch)
     return _("Some documents come without suggestions, to measure how much they help.");
   if (!app.hasSpans) return _("Choose the category that fits, then press Done.");
@@ -113,7 +113,9 @@ function Overview({ app, worksheet }) {
   if (pen) {
     return html`<p class="quote">${_("You are holding a label")}</p>
       <${Meaning} label=${pen} />
-      <p>${_("Click or drag over words to give it to them. Escape lets go.")}</p>`;
+      <p>
+        ${_("The words that you pick now get this label at once. To stop, choose the label again or press Escape.")}
+      </p>`;
   }
   const { spans, categories } = worksheet.editor;
   const toCheck = app.locked ? 0 : app.concepts.unsettled.length;

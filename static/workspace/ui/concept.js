@@ -25,7 +25,7 @@ function Held({ app, worksheet, span }) {
   const ids = [...new Set(span.concept?.split("|"))];
   const state = span.doubt ? _("in doubt") : isFilledIn(worksheet.editor, span) && _("suggested");
   return html`${ids.map((id) => {
-    const name = id === NO_CONCEPT ? _("There is none") : nameOfId(id);
+    const name = id === NO_CONCEPT ? _("No concept fits") : nameOfId(id);
     return html`<p class="concept">
       ${name && html`<b>${name}</b>`} <code>${id}</code>
       ${
@@ -58,7 +58,7 @@ function Options({ app, worksheet, span }) {
     ${candidates.map(row)}
     ${loading && (trouble ? html`<${Unavailable} trouble=${trouble} retry=${() => concepts.candidates.retry()} />` : html`<p class="quiet busy">${_("Looking for candidates…")}</p>`)}
     ${none && html`<p class="quiet">${_("No candidates. Search for it.")}</p>`}
-    ${!candidates.some(({ id }) => id === NO_CONCEPT) && row({ id: NO_CONCEPT, name: _("There is none"), key: concepts.keys.none })}
+    ${!candidates.some(({ id }) => id === NO_CONCEPT) && row({ id: NO_CONCEPT, name: _("No concept fits"), key: concepts.keys.none })}
     ${own.length > 0 && html`<h3>${_("In this document")}</h3>`} ${own.map(row)}
     <p class="concept-keys quiet">
       <span>${keys(`⇧ ${concepts.keys.candidates[0].toUpperCase()}`)} ${further}</span>

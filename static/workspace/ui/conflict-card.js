@@ -59,7 +59,7 @@ function told(app, conflict) {
   return html`<p>${whatHappened(conflict, worksheet, number)}</p>
     ${possible && html`<button onClick=${() => settle(true)}>${_("Make it anyway")}</button>`}
     ${leftBehind && html`<button onClick=${goBack}>${_("Go to the document")}</button>`}
-    <button onClick=${() => settle(false)}>${edit ? _("Leave it") : _("Close")}</button>`;
+    <button onClick=${() => settle(false)}>${edit ? _("Drop my change") : _("Close")}</button>`;
 }
 
 /** @param {{app: App}} props */

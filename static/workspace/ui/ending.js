@@ -30,7 +30,7 @@ export class Ending extends Component {
     const onward = nextBatch || urls.gold || urls.back;
     const skipped = session.ids.filter((id) => session.outline.get(id) === "skipped");
     const finished = session.outline.size - skipped.length;
-    const scale = [_("Very dissatisfied"), _("Dissatisfied"), _("Neither"), _("Satisfied"), _("Very satisfied")];
+    const scale = [_("Very dissatisfied"), _("Dissatisfied"), _("Neutral"), _("Satisfied"), _("Very satisfied")];
     return html`<div class="ending">
       <div class="seal" aria-hidden="true">✓</div>
       <h2>${session.outline.size ? _("That was the last one") : _("There is nothing for you in this batch")}</h2>
@@ -55,7 +55,7 @@ export class Ending extends Component {
       }
       <p role="status">${this.state.error || (this.state.thanked && _("Thank you."))}</p>
       <p class="ways">
-        ${session.justLeft !== null && html`<button onClick=${() => (app.undo("pointer"), app.focusText())}>${_("Take back the last document")}</button>`}
+        ${session.justLeft !== null && html`<button onClick=${() => (app.undo("pointer"), app.focusText())}>${_("Reopen the last document")}</button>`}
         ${session.outline.size > 0 && html`<button onClick=${() => (session.move(-1), app.focusText())}>${_("Look back through the batch")}</button>`}
         <a class="button ${classes({ primary: !onward })}" href=${urls.home}>${_("Back to your work")}</a>
         ${onward && html`<a class="button primary" href=${onward}>${nextBatch ? _("Next batch") : urls.gold ? _("Back to the gold") : _("Go back")}</a>`}

@@ -6,7 +6,7 @@ import { NEXT_KEY } from "../concept-picker.js";
 import { linksOf } from "../editor/offers.js";
 import { selectedSpan } from "../editor/selection.js";
 import { LINK_KEYS } from "../linker.js";
-import { wordsFor } from "../purposes/index.js";
+import { purposeOf, wordsFor } from "../purposes/index.js";
 import { _, html, keys } from "./html.js";
 
 /** @param {App} app @returns {(names: string, words: string, act?: () => void) => unknown} */
@@ -17,6 +17,9 @@ const hinting = (app) => (names, words, act) =>
       </button>`
     : html`<p class="hint">${keys(names)}<span>${words}</span></p>`;
 
+/** Whether the work is to keep or remove each annotation in turn. @param {Worksheet} worksheet */
+const decides = (worksheet) => !!purposeOf(worksheet).stops;
+
 /** What a person must always find. It stays on the screen, however much stands above it. @param {{app: App, worksheet: Worksheet}} props */
 export function Actions({ app, worksheet }) {
   const [{ editor }, { skip = _("Skip this one") }, hint] = [worksheet, wordsFor(worksheet), hinting(app)];
@@ -24,11 +27,12 @@ export function Actions({ app, worksheet }) {
   const [edits, { key }] = [!locked && !view.inGrid && !view.linking, editor.selection];
   return html`<div class="now at-hand">
     ${view.linking && hint("Esc", _("Stop linking"), () => app.linker.stop())}
+    ${edits && key && decides(worksheet) && hint(_("Space"), _("Keep"), () => app.keep("pointer"))}
     ${edits && key && hint("⌫", _("Remove"), () => app.remove("pointer"))}
     ${
       session.justLeft === null
         ? !locked && editor.done.length > 0 && hint("Ctrl Z", _("Undo"), () => app.undo("pointer"))
-        : hint("Ctrl Z", _("Take back the last document"), () => app.undo("pointer"))
+        : hint("Ctrl Z", _("Reopen the last document"), () => app.undo("pointer"))
     }
     ${edits && !key && skip && hint("⇧ ⏎", skip, () => app.set({ dialog: "skip" }))}
     ${session.start.urls.questions && !view.linking && hint("", _("Ask the lead"), () => app.set({ dialog: "ask" }))}
@@ -49,14 +53,14 @@ export function Hints({ app, worksheet }) {
       hint("+", _("Keys for more spans"), () => linker.more()),
   ];
   const onStatement = () => [
-    hint(_("Space"), _("Keep, and go on"), () => app.keep("pointer")),
+    !decides(worksheet) && hint(_("Space"), _("Keep, and go on"), () => app.keep("pointer")),
     linker.canReverse && hint(linkKey, _("Reverse the link"), () => linker.reverse("pointer")),
     canLink && hint("⇧ ↑ ↓", _("Previous or next link")),
   ];
   const onSpan = () => [
     canLink && hint(linkKey, _("Link it"), () => linker.start()),
     span && linksOf(editor.relations, span).length > 0 && hint("⇧ ↓", _("Select its link"), () => linker.next(1)),
-    hint(_("Space"), _("Keep, and go to the next span"), () => app.keep("pointer")),
+    !decides(worksheet) && hint(_("Space"), _("Keep, and go to the next span"), () => app.keep("pointer")),
     hint("⇧ ← →", _("Move the end")),
     hint("Ctrl ⇧ ← →", _("Move the start")),
     hint("=", _("Add a second label"), () => (session.run("selectWords"), app.set({ menu: true }))),

@@ -6,7 +6,7 @@ import { Component } from "preact";
 import { selectedAnnotation, selectedLink, spanWithKey } from "../editor/selection.js";
 import { LINK_KEYS } from "../linker.js";
 import { missingFrom } from "../text/requirements.js";
-import { groupsOf, ofKind } from "../text/scheme.js";
+import { groupsOf, ofKind, shownName } from "../text/scheme.js";
 import { quoteOf } from "../text/spans.js";
 import { _, classes, html, keys, shortened } from "./html.js";
 import { tentativeIn } from "./tentative.js";
@@ -52,7 +52,7 @@ function LabelButton({ app, label, names: [name, other] }) {
 function Group({ app, name, labels }) {
   const { worksheet } = app.session;
   const missing = app.view.wanting && worksheet && missingFrom(labels, worksheet.editor).length;
-  return html`<div class="group ${classes({ missing })}" role="group" aria-label=${name || _("Categories")}>
+  return html`<div class="group categories ${classes({ missing })}" role="group" aria-label=${name || _("Categories")}>
     <h2>${name || _("Categories")} <small>${groupRule(labels[0])}</small></h2>
     ${buttons(app, labels)}
   </div>`;
@@ -111,7 +111,7 @@ export function Menu({ app }) {
   );
   return html`<${Popover} beside=".mark.selected" name=${_("Choose a label")}>
     <div class="grid">
-      ${ofKind(session.overview.labels, "span").map((label) => html`<${LabelButton} app=${app} label=${label} names=${[label.short || label.name]} />`)}
+      ${ofKind(session.overview.labels, "span").map((label) => html`<${LabelButton} app=${app} label=${label} names=${[shownName(label)]} />`)}
     </div>
     ${editor?.selection.key && app.linker.labels.length > 0 && html`<button class="wide" onClick=${() => (app.linker.start(), app.focusText())}>${keys(LINK_KEYS[0])} ${_("Link it")}</button>`}
     ${editor?.selection.key && html`<button class="wide" onClick=${act("remove")}>${keys("⌫")} ${_("Remove")}</button>`}

@@ -1,8 +1,9 @@
 // Links in words: as a sentence, and why the scheme forbids one.
 
-/** @import { Editor, Label, Relation, Span } from "../types.js" */
+/** @import { Editor, Label, Labels, Relation, Span } from "../types.js" */
 import { conceptsOf, spansJoinedBy } from "../text/annotations.js";
 import { conceptName } from "../text/concepts.js";
+import { ofKind, shownName } from "../text/scheme.js";
 import { quoteOf } from "../text/spans.js";
 import { _, shortened } from "./html.js";
 
@@ -24,9 +25,12 @@ export function partsOf(context, link) {
 /** Such as "metformin has dose 500 mg". @param {Context} context @param {Relation} link */
 export const sentenceOf = (context, link) => partsOf(context, link).join(" ");
 
-/** What a link's label may join. @param {Label} label */
-export function ruleOf({ name, heads, tails, directed = true, between }) {
-  const [from, to] = [heads, tails].map((names) => names?.join(" / ") || _("any label"));
+/** What a link's label may join. @param {Labels} labels @param {Label} label */
+export function ruleOf(labels, { name, heads, tails, directed = true, between }) {
+  const ofSpans = ofKind([...labels.values()], "span");
+  const shown = (/** @type {string} */ end) =>
+    ofSpans.find((one) => one.name === end && !one.merged_into)?.short || end;
+  const [from, to] = [heads, tails].map((names) => names?.map(shown).join(" / ") || _("any label"));
   if (between === "concepts") return _("“{name}” links concepts: {from} with {to}.", { name, from, to });
   return directed
     ? _("“{name}” leads only from {from} to {to}.", { name, from, to })
@@ -36,15 +40,16 @@ export function ruleOf({ name, heads, tails, directed = true, between }) {
 /** Why no link can join these two spans, or start at the first. @param {Context} context @param {Label[]} linkLabels @param {Span} from @param {Span} [to] */
 export function whyNoLink({ labels, text }, linkLabels, from, to) {
   const nameOf = (/** @type {Span} */ span) => labels.get(span.label)?.name ?? "";
+  const shown = (/** @type {Span} */ span) => shownName(labels.get(span.label));
   const takes = (/** @type {Label} */ { heads, tails }) =>
     !heads || !tails || [...heads, ...tails].includes(nameOf(from));
   const possible = linkLabels.filter(takes);
-  if (!possible.length) return _("In this project, {label} takes no links.", { label: nameOf(from) });
+  if (!possible.length) return _("In this project, {label} takes no links.", { label: shown(from) });
   const bare = [from, to].find((span) => span && !conceptsOf(span).length);
   if (bare && possible.every(({ between }) => between === "concepts"))
     return _("“{quote}” needs a concept before it can be linked.", { quote: shortened(quoteOf(text, bare), 30) });
   const refusal = to
-    ? _("{one} cannot be linked with {other}.", { one: nameOf(from), other: nameOf(to) })
+    ? _("{one} cannot be linked with {other}.", { one: shown(from), other: shown(to) })
     : _("Nothing in this document can be linked with it yet.");
-  return [refusal, ...possible.slice(0, 3).map(ruleOf)].join(" ");
+  return [refusal, ...possible.slice(0, 3).map((label) => ruleOf(labels, label))].join(" ");
 }

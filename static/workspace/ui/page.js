@@ -16,7 +16,7 @@ import { spokenConcept } from "./concept.js";
 import { Desk } from "./desk.js";
 import { Alerts, Header } from "./header.js";
 import { _, html, shortened } from "./html.js";
-import { Menu, Palette } from "./labels.js";
+import { fullName, Menu, Palette } from "./labels.js";
 import { sentenceOf } from "./link-words.js";
 import { LinkMenu, spokenOffers } from "./linking.js";
 import { tentativeIn } from "./tentative.js";
@@ -31,7 +31,8 @@ function spoken(app) {
   if (app.view.linking) return spokenOffers(app, worksheet);
   const { editor } = worksheet;
   const one = selectedAnnotation(editor);
-  const name = one && labels.get(one.label)?.name;
+  const label = one && labels.get(one.label);
+  const name = label && fullName(label);
   if (one && !isSpan(one)) {
     const words = isRelation(one)
       ? _("Link: {words}", { words: sentenceOf(editor, one) })

@@ -6,6 +6,7 @@
 import { isFilledIn } from "../editor/carrying.js";
 import { isUnsettled } from "../text/like-mentions.js";
 import { countLeading, Passage } from "../text/offsets.js";
+import { shownName } from "../text/scheme.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { BETWEEN_PARTS, Block } from "./block.js";
 import { conceptText } from "./concept-options.js";
@@ -43,11 +44,11 @@ const initials = new WeakMap();
 
 /** Before a concept's name a label goes by its initial, unless another such label has the same. @param {Labels} labels @param {Label} label */
 function briefly(labels, label) {
-  const initialOf = (/** @type {Label} */ { short, name }) => [...(short || name)][0];
+  const initialOf = (/** @type {Label} */ one) => [...shownName(one)][0];
   const shares = (/** @type {Label} */ other) =>
     other.id !== label.id && other.concept_ids && !other.merged_into && initialOf(other) === initialOf(label);
   if (!initials.has(label))
-    initials.set(label, [...labels.values()].some(shares) ? label.short || label.name : initialOf(label));
+    initials.set(label, [...labels.values()].some(shares) ? shownName(label) : initialOf(label));
   return initials.get(label);
 }
 
@@ -61,7 +62,7 @@ export function marksOf(editor, span, { caption, tentative, proposals = [], sele
   const concept = named
     ? shortened(conceptText(named), 26) + (doubted ? " ?" : "")
     : noConcept || (unsettled && _("no concept"));
-  const name = label && concept ? briefly(labels, label) : label?.short || label?.name || "?";
+  const name = label && concept ? briefly(labels, label) : shownName(label);
   // A default is left out, so that the other values stand out.
   const written = (/** @type {string} */ value) => shortened(attributeText(value), 24);
   const choices = (label?.attributes ?? []).flatMap(({ name, values, default: usual }) => {

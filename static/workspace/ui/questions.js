@@ -25,13 +25,14 @@ function card(app, question, isNew) {
     <p>${answer || _("No answer yet.")}</p>
     <p class="chips">
       ${leads && html`<a class="button" href=${url} onClick=${follow}>${_("Show it in the text")}</a>`}
-      ${isNew && session.start.urls.questions && html`<button onClick=${markRead}>${_("Got it")}</button>`}
+      ${isNew && html`<button onClick=${markRead}>${_("Got it")}</button>`}
     </p>
   </div>`;
 }
 
-/** @param {{app: App}} props */
-export const NewAnswers = ({ app }) => app.session.overview.answers.map((question) => card(app, question, true));
+/** Not in a review, which is about other people's work. @param {{app: App}} props */
+export const NewAnswers = ({ app }) =>
+  app.session.start.urls.questions && app.session.overview.answers.map((question) => card(app, question, true));
 
 /** Those of the active document, but for the ones with a new answer. @param {{app: App}} props */
 export function Questions({ app }) {

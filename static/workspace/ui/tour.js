@@ -90,7 +90,7 @@ function practice({ work }) {
   );
 }
 
-/** @param {Session} session @returns {{keys: string, words: string, done: (editor: Editor) => unknown}[]} */
+/** @param {Session} session @returns {{keys: string, words: string, byTouch: string, done: (editor: Editor) => unknown}[]} */
 function stepsOf({ worksheets, labels }) {
   const {
     shown,
@@ -104,21 +104,28 @@ function stepsOf({ worksheets, labels }) {
     {
       keys: "Tab ⌫",
       words: _("“{quote}” is no illness. Press Tab until it is selected, then Backspace.", quoting(wrong)),
+      byTouch: _("“{quote}” is no illness. Tap the name under it, then Remove.", quoting(wrong)),
       done: (editor) => !at(editor, wrong.start),
     },
     {
       keys: "Tab 1",
       words: _("“{quote}” has the wrong label. Tab to it and press 1.", quoting(mislabelled)),
+      byTouch: _("“{quote}” has the wrong label. Tap the name under it, then Illness.", quoting(mislabelled)),
       done: (editor) => at(editor, mislabelled.start)?.label === "illness",
     },
     {
       keys: "Tab ⇧ →",
       words: _("“{quote}” is one word short. Tab to it, then hold Shift and press the right arrow.", quoting(short)),
+      byTouch: _(
+        "“{quote}” is one word short. Tap the name under it, and drag its right handle over the next word.",
+        quoting(short),
+      ),
       done: (editor) => Number(at(editor, short.start)?.end) > short.end,
     },
     {
       keys: "→ 2",
       words: _("The next word is a drug that was missed. Press the right arrow, then 2."),
+      byTouch: _("The next word is a drug that was missed. Tap it, then Drug."),
       done: (editor) => editor.spans.some((span) => span.start > short.end),
     },
     ...(labels.has("link")
@@ -128,6 +135,7 @@ function stepsOf({ worksheets, labels }) {
             words: _(
               "Now link that drug with an illness. Press the apostrophe, then the key that appears by the illness.",
             ),
+            byTouch: _("Now link that drug with an illness. Tap the name under it, then Link it, then the illness."),
             done: (/** @type {Editor} */ editor) => editor.relations.length,
           },
         ]
@@ -137,6 +145,7 @@ function stepsOf({ worksheets, labels }) {
           {
             keys: "p",
             words: _("A category is a label on the whole text. This one is a prescription: press p."),
+            byTouch: _("A category is a label on the whole text. Tap Prescription, above the text."),
             done: (/** @type {Editor} */ editor) => editor.categories.length,
           },
         ]
@@ -144,6 +153,7 @@ function stepsOf({ worksheets, labels }) {
     {
       keys: "⏎",
       words: _("That is all there is to it. Enter finishes a document and brings the next."),
+      byTouch: _("That is all there is to it. Done finishes a document and brings the next."),
       done: () => false,
     },
   ];
@@ -201,7 +211,8 @@ export function Tour({ app }) {
   const steps = stepsOf(app.session);
   return html`<div class="tour" role="status">
     <h2>${_("Practice: step {step} of {steps}", { step: tourStep + 1, steps: steps.length })}</h2>
-    <p>${steps[tourStep].words}</p>
+    <p class="by-keys">${steps[tourStep].words}</p>
+    <p class="by-touch">${steps[tourStep].byTouch}</p>
     <p class="chips">
       ${keys(steps[tourStep].keys)} <button class="link" onClick=${() => endTour(app)}>${_("End the tour")}</button>
     </p>

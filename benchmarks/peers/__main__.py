@@ -4,7 +4,18 @@ from pathlib import Path
 
 import click
 
-from benchmarks.peers.stages import crowd, exchange, exporting, gestures, idling, importing, one_client, pages, starting
+from benchmarks.peers.stages import (
+    crowd,
+    exchange,
+    exporting,
+    gestures,
+    idling,
+    importing,
+    large_search,
+    one_client,
+    pages,
+    starting,
+)
 from benchmarks.peers.table import Figures, side_by_side
 from benchmarks.peers.tools.doccano import Doccano
 from benchmarks.peers.tools.forelabel import Forelabel
@@ -13,7 +24,7 @@ from benchmarks.peers.tools.tool import Place, Tool
 from benchmarks.support.figures import say
 from benchmarks.support.services import Redis, scratch_database, scratch_folder
 
-# In the order in which they run: the pages need documents that nobody has finished.
+# In the order in which they run: the pages need documents that nobody has finished, and large tables slow the rest.
 STAGES = {
     "start": starting,
     "idle": idling,
@@ -24,8 +35,9 @@ STAGES = {
     "crowd": crowd,
     "export": exporting,
     "exchange": exchange,
+    "large-search": large_search,
 }
-AS_SERVER = ("idle", "import", "one-client", "crowd", "export")
+AS_SERVER = ("idle", "import", "one-client", "crowd", "export", "large-search")
 IN_BROWSER = ("pages", "gestures")
 SET_UPS: dict[str, tuple[type[Tool], str, Sequence[str]]] = {
     # Label Studio's stock server is too slow for the other stages.

@@ -16,19 +16,19 @@ def measure(tool: Tool) -> dict[str, float]:
     figures = {}
     for name in documents:
         project = tool.projects[name] = tool.create(f"Workload {name}")
-        figures[f"import {name}"] = _seconds_to_load(tool, project, documents[name])
+        figures[f"import {name}"] = seconds_to_load(tool, project, documents[name])
         tool.give_to_lead(project)
     linked = list(workloads.linked_abstracts())
     project = tool.projects["W4"] = tool.create("Workload W4", workloads.LINKED_SCHEME)
-    figures["import W4"] = _seconds_to_load(tool, project, linked)
+    figures["import W4"] = seconds_to_load(tool, project, linked)
     check_stored(tool, project, linked)
     tool.give_to_lead(project)
     plain = [query.replace(spans=()) for query in workloads.pubmed_queries()]
     project = tool.create_from_preset("pubmed-queries") if isinstance(tool, Forelabel) else tool.create("Plain")
-    return figures | {"import with preset": _seconds_to_load(tool, project, plain)}
+    return figures | {"import with preset": seconds_to_load(tool, project, plain)}
 
 
-def _seconds_to_load(tool: Tool, project: Project, documents: Sequence[Document]) -> float:
+def seconds_to_load(tool: Tool, project: Project, documents: Sequence[Document]) -> float:
     seconds = seconds_of(tool.load, project, tool.file_of(project, documents))
     stored = tool.pre_annotated(project) if isinstance(tool, Forelabel) else tool.listed(project)
     if stored != len(documents):

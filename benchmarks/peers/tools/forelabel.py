@@ -102,6 +102,15 @@ class Forelabel(Tool):
     def listed(self, project: Project, search: str = "") -> int:
         return self.lead.get(f"{API}/{project}/documents/", limit=30, q=search)["count"]
 
+    def index(self, project: Project) -> None:
+        """Has the search page's index made, as its first search would."""
+        job = self.lead.post(f"{API}/{project}/concordance/index/", {})["job"]
+        wait_for(lambda: job not in [one["id"] for one in self.lead.get(f"{API}/{project}/jobs/")["results"]], 600)
+
+    def with_word(self, project: Project, word: str) -> int:
+        """As `listed`, by the search page's index: the first 30 mentions, and the number of all their documents."""
+        return self.lead.get(f"{API}/{project}/concordance/", limit=30, q=word, exact=True)["counts"]["documents"]
+
     def give_to_lead(self, project: Project) -> None:
         self._assign(project, [1], ["lead"])
 

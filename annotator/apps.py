@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 from django.apps import AppConfig
+from django.db.backends.signals import connection_created
 
 
 class AnnotatorConfig(AppConfig):
@@ -9,8 +10,10 @@ class AnnotatorConfig(AppConfig):
     def ready(self) -> None:
         from annotator import signals
         from annotator.actions import incomplete_gold
+        from annotator.db.postgresql import prefer_quick_compression
         from annotator.jobs import job_kind
 
+        connection_created.connect(prefer_quick_compression)
         signals.gold_changed.connect(incomplete_gold.after_import, sender=self.get_model("Batch"))  # as imports send it
         signals.scheme_changed.connect(incomplete_gold.after_scheme_change)
         job_kind("preview", "annotator.actions.uploads.run_preview", "Preview of an upload")

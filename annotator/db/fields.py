@@ -1,5 +1,6 @@
 """Model fields that keep typed values, such as annotations and schemes, as JSON text."""
 
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -80,6 +81,12 @@ class SpansField(StructField):
 class SchemeField(StructField):
     _pyi_private_get_type: Scheme
     decoder = msgspec.json.Decoder(Scheme)
+
+    @classmethod
+    @lru_cache(32)
+    def decode(cls, stored: str) -> Scheme:
+        """Every request reads one. It never changes, so they share it, with the look-ups that it has built."""
+        return cls.decoder.decode(stored)
 
 
 class SectionsField(StructField):

@@ -28,6 +28,12 @@ class Cursor(base.SQLiteCursorWrapper):
 
     turns: Turns
 
+    def convert_query(self, query: str, *, param_names: Any = None) -> str:
+        """Django does the same with a regular expression, which takes as long as many a query."""
+        if param_names is None and "%%" not in query:
+            return query.replace("%s", "?")
+        return super().convert_query(query, param_names=param_names)
+
     def execute(self, query: Any, params: Any = None) -> Any:
         if self.connection.in_transaction:
             return super().execute(query, params)

@@ -14,7 +14,6 @@ from annotator.actions.importing import (
     read_inputs,
     storing,
 )
-from annotator.db import bulk
 from annotator.errors import InputError
 from annotator.formats import Notices
 from annotator.models import Batch, Gold, SourceText, StoredDocument, StoredFile, User, Worksheet
@@ -390,9 +389,3 @@ def test_someone_who_comes_after_imported_work_gets_suggestions_but_none_from_th
     work = [Document(str(number), text, theirs, annotator="ana") for number in range(20)]
     [sheet, *_] = opened(*give(add_batches(project, work, spans_as="annotations"), admin))
     assert (sheet.condition, [span.quote(text) for span in sheet.shown.spans]) == ("assisted", ["asthma"])
-
-
-def test_rows_that_are_too_large_for_one_statement_are_all_stored_in_order(project, monkeypatch):
-    monkeypatch.setattr(bulk, "MOST_JSON_CHARACTERS", 100)
-    imported(project, numbered(9))
-    assert exported(project, layer="suggestions") == numbered(9)

@@ -7,6 +7,8 @@ from django.apps import AppConfig
 from django.conf import settings
 from django.utils import timezone
 
+from forelabel.unused_extras import as_if_not_installed
+
 
 class ForelabelConfig(AppConfig):
     name = "forelabel"
@@ -16,7 +18,8 @@ class ForelabelConfig(AppConfig):
 
         from annotator.jobs.queue import jobs_queued
 
-        truststore.inject_into_ssl()  # so that models, sign-on, mail and Redis trust what the system trusts
+        with as_if_not_installed("urllib3", "requests"):  # if they are loaded later, they find the change made
+            truststore.inject_into_ssl()  # so that models, sign-on, mail and Redis trust what the system trusts
         jobs_queued.connect(tell_celery)
 
 

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from annotator.errors import InputError
 from forelabel.cli.terminal import notify, progress_bar
 from forelabel.home import default_folder
+from forelabel.unused_extras import as_if_not_installed
 
 if TYPE_CHECKING:
     from annotator.db.migrating import Migrations
@@ -24,6 +25,8 @@ def load_django(*, demo: bool = False) -> None:
         # The demo hands out sign-in links, so it stays away from real data unless it is pointed there.
         os.environ.update(FORELABEL_HOME=str(default_folder(demo=True)), DATABASE_URL="", REDIS_URL="")
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "forelabel.settings")
+    with as_if_not_installed("requests", "yaml", "pygments"):
+        import rest_framework.compat  # noqa: F401
     django.setup()
 
 

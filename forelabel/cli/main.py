@@ -55,8 +55,8 @@ class Commands(click.Group):
         if cmd_name not in self.list_commands(ctx):
             return None
         keep_to_one_thread()
-        if cmd_name not in ("serve", "demo"):
-            gc.set_threshold(100_000)  # spans and terms are many and have no cycles, so scanning them is wasted
+        # Spans and terms are many and have no cycles, so scanning them is wasted. A server must stay small as well.
+        gc.set_threshold(10_000 if cmd_name in ("serve", "demo") else 100_000)
         if cmd_name in ON_AN_INSTALLATION:
             from forelabel.cli.installation import acting_as_command, load_django
 

@@ -19,6 +19,7 @@ from forelabel.environment import LOOPBACK
 from forelabel.home import note_address
 from forelabel.servers.heap import share_one_heap
 from forelabel.servers.workers import keep_children_working
+from forelabel.unused_extras import as_if_not_installed
 
 WAITRESS_THREADS = 12
 GUNICORN_THREADS = 4
@@ -38,7 +39,7 @@ def serve(host: str, port: int, on_ready: Callable[[str], None], *, demo: bool =
     if host not in LOOPBACK and not settings.PUBLIC_URL:
         settings.ALLOWED_HOSTS = ["*"]  # asked to listen beyond this computer, under names that we cannot know
     listener = _listen(host, port)
-    get_resolver().reverse_dict  # noqa: B018 (loads the views now, not during the first request)
+    load_views()
     gc.freeze()  # what is loaded by now stays: the collector need not scan it, nor a fork copy it
     name = socket.gethostname() if host in ("0.0.0.0", "::") else f"[{host}]" if ":" in host else host
     note_address(settings.HOME, address := f"http://{name}:{listener.getsockname()[1]}")
@@ -47,6 +48,13 @@ def serve(host: str, port: int, on_ready: Callable[[str], None], *, demo: bool =
         _run_gunicorn(marked, listener, processes or min(os.cpu_count() or 1, 4))
     else:
         _run_waitress(marked, listener)
+
+
+def load_views() -> None:
+    """Now, and not during the first request."""
+    with as_if_not_installed("jinja2"):
+        import django.test  # noqa: F401 (the API's schema imports it)
+    get_resolver().reverse_dict  # noqa: B018
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -10,8 +10,10 @@ demo: $(UV)
 serve: $(UV)
 	$(RUN) --no-dev forelabel serve $(ARGS)
 
+# FULL=1 adds the long runs, and tries more examples. Without bytecode, each process would compile all that it imports.
 test: $(UV) test-js
-	$(RUN) pytest -n auto --dist loadfile $(ARGS)
+	FORELABEL_TEST_FULL=$(FULL) PYTHONDONTWRITEBYTECODE= \
+		$(RUN) pytest -n auto --dist worksteal $(if $(FULL),,-m "not long") $(ARGS)
 
 test-js:
 	@if command -v node >/dev/null; then npm test; else echo "Skipped the JavaScript tests: they need Node.js."; fi

@@ -2,6 +2,7 @@
 
 import gc
 import os
+import shutil
 from pathlib import Path
 from unittest.mock import patch
 
@@ -20,10 +21,16 @@ from annotator.actions import people, projects
 from annotator.db.migrating import create_tables
 from annotator.models import Role
 from annotator.text import Attribute, Label
+from tests.sizes import tries
 from tests.support import PASSWORD, need
 
 hypothesis_settings.register_profile(
-    "seeded", derandomize=True, deadline=None, max_examples=50, database=None, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=tries(50),
+    database=None,
+    suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
 
@@ -51,6 +58,13 @@ def shared_data():
     folder = os.environ.get("FORELABEL_TEST_DATA", "")
     need(folder and Path(folder).is_dir(), "set FORELABEL_TEST_DATA to the folder of public corpora")
     return Path(folder)
+
+
+@pytest.fixture
+def no_indexes(settings, monkeypatch):
+    """No vocabulary has an index yet, whatever other tests have built."""
+    shutil.rmtree(settings.HOME / "cache", ignore_errors=True)
+    monkeypatch.setenv("FORELABEL_CACHE", str(settings.HOME / "cache"))
 
 
 @pytest.fixture(autouse=True)

@@ -8,9 +8,10 @@ import tempfile
 
 gc.set_threshold(100_000)  # as every command does
 
-_home = os.environ["FORELABEL_HOME"] = tempfile.mkdtemp(prefix="forelabel-tests-")
-os.environ["FORELABEL_CACHE"] = f"{_home}/cache"
-atexit.register(shutil.rmtree, _home, ignore_errors=True)
+# Each of xdist's workers has its own data, but inherits the cache, so that a run builds each vocabulary's index once.
+for _name in ["FORELABEL_HOME"] if "PYTEST_XDIST_WORKER" in os.environ else ["FORELABEL_HOME", "FORELABEL_CACHE"]:
+    os.environ[_name] = tempfile.mkdtemp(prefix="forelabel-tests-")
+    atexit.register(shutil.rmtree, os.environ[_name], ignore_errors=True)
 
 from forelabel.settings import *  # noqa: E402, F403
 from forelabel.settings import DATABASES, HOME  # noqa: E402

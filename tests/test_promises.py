@@ -1,7 +1,7 @@
 """The seven promises of docs/architecture.md, each on random spans, relations and categories at once."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator import jobs
@@ -16,6 +16,7 @@ from curation.gold import by_rule
 from metrics import log
 from preannotate.learning.actions import set_mode
 from tests.curation.cast import finish_with
+from tests.sizes import examples
 from tests.support import add_batches, give, opened, run_jobs, save
 
 TEXT = "🙂 gout. Flu and pox. Yaws"
@@ -28,7 +29,7 @@ LABELS = [
     *(Label(name, kind="category", group=Group("Relevant", one_of=True)) for name in ("Yes", "No")),
     Label("Review", kind="category"),
 ]
-few = settings(max_examples=12)
+few = examples(12)
 numbers = st.integers(0, 99)
 
 
@@ -95,7 +96,7 @@ def any_edit(seen, other, one, another):
     return Edit(target, target.reversed() if isinstance(target, Relation) else Category("789"[one % 3]))
 
 
-@settings(max_examples=25)
+@examples(25)
 @given(work(), work(), st.lists(st.tuples(numbers, numbers), min_size=8, max_size=16), st.permutations(range(8)))
 def test_2_what_was_shown_and_the_log_make_the_worksheet_while_the_scheme_changes(
     new_project, first, shown, other, steps, moments
@@ -158,7 +159,7 @@ def test_5_a_scratch_worksheet_gets_nothing_of_the_suggestions_or_of_a_teammate(
     assert b'"label":' not in reply.content
 
 
-@settings(max_examples=5)
+@examples(5)
 @given(work(), work(), work(), st.randoms())
 def test_6_jobs_may_run_again_in_any_order(new_project, first, second, given_, mine, theirs, chance):
     project = new_project()

@@ -209,7 +209,7 @@ def test_axe_finds_nothing_serious(note, colours, locale):
         assert at.press(keys).serious_faults() == [], keys
 
 
-def test_a_label_that_asks_for_no_ids_names_the_one_that_its_selected_span_has(project, desk):
+def test_a_label_that_asks_for_no_ids_names_the_one_that_its_selected_span_has(project, desk, no_indexes):
     schemes.change_label(project, "2", vocabularies=("mesh-anatomy",))
     project.scheme = Scheme(tuple(label.replace(concept_ids="") for label in project.scheme.labels))
     project.save()

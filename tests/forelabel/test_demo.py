@@ -9,10 +9,11 @@ from annotator.formats.reading.schemes import read_scheme
 from annotator.models import Gold, Project, Purpose, State, Worksheet
 from annotator.text import Scheme, requirements
 from annotator.text.span import NO_CONCEPT
-from forelabel.demo.projects import FOLDER, build_demo
+from forelabel.demo.projects import FOLDER
 from forelabel.demo.simulation import NEAR_CONCEPTS
 from metrics.verifying import verify
 from preannotate.vocabularies.shipped import vocabulary_named
+from tests.demo import add_demo
 
 
 def test_the_sample_that_the_upload_page_offers_has_the_same_notes():
@@ -44,7 +45,7 @@ def negated(spans):
 
 
 def test_the_simulated_team_takes_links_negation_and_categories_to_gold(db):
-    build_demo()
+    add_demo()
     project = Project.objects.get(slug="medication")
     assert project.scheme.find("Drug").vocabularies == ("mesh-chemicals",)
     begun = Worksheet.objects.of(project).filter(user__simulated=True).exclude(state=State.WAITING)

@@ -21,9 +21,9 @@ from annotator.text.edits import Edit
 from benchmarks.support.installation import Installation
 from benchmarks.support.services import program, scratch_database
 from forelabel.cli.commands.backup import command as backup_command
-from forelabel.demo.projects import build_demo
 from metrics.verifying import verify
 from tests.annotator.formats.helpers import zipped
+from tests.demo import add_demo
 from tests.released.earlier import restoring_from
 from tests.support import PASSWORD, add_batches, give, need, opened, run_jobs, save
 
@@ -59,7 +59,7 @@ def other_database(tmp_path):
 
 
 def test_every_row_survives_the_way_to_the_other_database_and_back(transactional_db, tmp_path):
-    build_demo()
+    add_demo()
     before = everything()
     backups.save_backup(tmp_path / "there.zip")
     with other_database(tmp_path) as other:

@@ -19,8 +19,9 @@ from annotator.text.sentences import split_documents
 from annotator.text.span import Span
 from tests.annotator.formats.helpers import export, load, parquet, pdf, save, zipped
 from tests.annotator.formats.inception_cast import LINKED, project_files
+from tests.sizes import tries
 
-RUNS = int(os.environ.get("FORELABEL_FUZZ_RUNS", "60"))
+RUNS = int(os.environ.get("FORELABEL_FUZZ_RUNS", tries(60)))
 SPANS = (Span(2, 22, "A b", ((2, 6), (16, 22)), {"k": "v"}, "M:1"), Span(11, 22, "C"))
 LAYERS = {
     "relations": (Relation("S", "M:1", "M:2"), Relation("R r", SPANS[0].key, SPANS[1].key)),
@@ -147,7 +148,7 @@ def sample(tmp_path, name):
 def test_a_damaged_file_gives_documents_or_a_message(tmp_path, name):
     path, rng = sample(tmp_path, name), random.Random(name)
     whole, format = path.read_bytes(), describe(path).format
-    for run in range(RUNS // {"a.docx": 5, "a.parquet": 10}.get(name, 1)):
+    for run in range(max(2, RUNS // {"a.docx": 5, "a.parquet": 10}.get(name, 1))):
         path.write_bytes(damaged(whole, rng))
         options = {"format": format if run % 3 == 0 and path.suffix != ".zip" else "", "skip_bad": run % 4 == 0}
         options["category_columns"] = ("topic",) if name == "topics.csv" else ()

@@ -1,5 +1,6 @@
 import json
 import re
+from functools import cache
 
 import pytest
 
@@ -9,6 +10,12 @@ from annotator.text.sentences import split_documents
 from tests.annotator.formats.helpers import export, held, load, quotes
 from tests.annotator.formats.real_files import REAL_FILES
 from tests.commands import run
+from tests.sizes import share_of
+
+
+@cache
+def corpus_in(path):
+    return load(path)[0]
 
 
 @pytest.mark.parametrize("name", REAL_FILES)
@@ -50,10 +57,11 @@ def test_a_real_file_gives_as_many_relations_as_it_has(shared_data, name, relati
     ],
 )
 def test_a_whole_corpus_comes_back_with_all_that_the_format_holds(shared_data, tmp_path, corpus, relations, format):
-    given, _ = load(shared_data / f"corpora/{corpus}-full.jsonl")
-    path, lost = export(tmp_path, given, format)
+    whole = corpus_in(shared_data / f"corpora/{corpus}-full.jsonl")
+    assert sum(len(document.relations) for document in whole) == relations
+    path, lost = export(tmp_path, given := share_of(whole), format)
     found, notices = load(path)
-    assert sum(len(document.relations) for document in found) == relations
+    assert sum(len(document.relations) for document in found) == sum(len(document.relations) for document in given) > 0
     assert "left out" not in lost + notices
     assert {one.id: one for one in found} == {one.id: held(one, FORMATS[format].keeps) for one in given}
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.formats import FORMATS, Notices
@@ -17,6 +17,7 @@ from annotator.text.annotations import Annotations, Category, Relation
 from annotator.text.document import Document, Section
 from annotator.text.span import Span
 from tests.annotator.formats.helpers import export, held, load, quotes, save
+from tests.sizes import examples
 
 BOTH_WAYS = [name for name, format in FORMATS.items() if format.reads and format.writes]
 WORDS = [
@@ -102,7 +103,7 @@ def corpora(draw):
 
 
 @pytest.mark.parametrize("name", BOTH_WAYS)
-@settings(derandomize=True, deadline=None, max_examples=60, database=None)
+@examples(60)
 @given(documents=corpora())
 def test_what_is_written_reads_back(name, documents):
     format = FORMATS[name]
@@ -210,7 +211,7 @@ def test_cassis_reads_our_cas(tmp_path):
     assert as_json == [SAMPLE.replace(relations=SAMPLE.relations[1:])]
 
 
-@settings(derandomize=True, deadline=None, max_examples=15, database=None)
+@examples(15)
 @given(documents=corpora())
 def test_spacy_reads_our_docbin(documents):
     from spacy.tokens import DocBin

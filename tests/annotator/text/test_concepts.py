@@ -1,8 +1,9 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.text.concepts import agreement_key, canonical, concept_key, split_ids
+from tests.sizes import examples
 
 VARIANTS = [
     "p|SUB|V|600|E",
@@ -52,7 +53,7 @@ def test_keys_ignore_spelling_order_and_repeats():
     assert agreement_key("NCBIGene:7157|D010534") == agreement_key("MESH:D010534|7157") != agreement_key("HGNC:7157")
 
 
-@settings(derandomize=True, deadline=None, database=None, max_examples=300)
+@examples(300)
 @given(st.lists(st.sampled_from(["D003866", "mesh:", "-1", "7", "p", "|", "|", ",", "+", " ", "%20", "HP_1"])))
 def test_a_second_respelling_changes_nothing(pieces):
     assert canonical(spelled := canonical("".join(pieces))) == spelled

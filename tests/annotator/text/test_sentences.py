@@ -1,5 +1,5 @@
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.text.annotations import NOTHING, Annotations, Category, Relation, distinct
@@ -7,6 +7,7 @@ from annotator.text.document import Document
 from annotator.text.sections import find_sections
 from annotator.text.sentences import join_sentences, split_documents
 from annotator.text.span import Span
+from tests.sizes import examples
 
 
 def sentences(document):
@@ -93,7 +94,7 @@ PIECES = [
 ]
 
 
-@settings(derandomize=True, max_examples=200, database=None, deadline=None)
+@examples(200)
 @given(st.lists(st.sampled_from(PIECES), min_size=1, max_size=20).map("".join).filter(str.strip), st.data())
 def test_sentences_are_exact_slices_and_their_annotations_go_back_on_the_whole_text(text, data):
     edges = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)

@@ -16,7 +16,7 @@ from annotator.models import Batch, Job, JobState, Project, StoredDocument, Stor
 from annotator.queries.deleted import deleted_batches
 from annotator.queries.exports import Export, ExportOptions
 from annotator.text import Document, Span
-from forelabel.demo.projects import build_demo
+from tests.demo import add_demo
 from tests.support import add_batches, finish, give, opened, run_jobs
 
 API = "/api/v1/projects/trial"
@@ -104,7 +104,7 @@ def test_a_deleted_batch_is_removed_only_after_its_time_and_its_number_is_not_us
 
 
 def test_nothing_but_people_and_the_history_outlasts_a_project(db):
-    build_demo()
+    add_demo()
     Job.objects.all().delete()
     Project.objects.update(deleted_at=ago(31))
     keep_house()

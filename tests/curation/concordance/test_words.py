@@ -1,12 +1,13 @@
 """What a search finds in a text, and that the index never hides any of it."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.errors import InputError
 from curation.concordance.query import Query, parse
 from curation.concordance.words import Phrase, tokens_in
+from tests.sizes import examples
 
 
 @pytest.mark.parametrize(
@@ -33,7 +34,7 @@ def test_a_phrase_is_found_however_it_is_written(words, text, hits):
 LETTERS = st.lists(st.sampled_from([*"aAé12 -_.*αß痛™İ\u0301", "alpha"]), max_size=8).map("".join)
 
 
-@settings(max_examples=400)
+@examples(400)
 @given(LETTERS, LETTERS, LETTERS)
 def test_a_text_with_a_hit_is_indexed_under_all_that_the_phrase_needs(before, words, after):
     text = before + words.replace("*", "a") + after
@@ -55,7 +56,7 @@ def test_a_query_is_words_or_a_pattern_with_filters():
             parse(wrong)
 
 
-@settings(max_examples=300)
+@examples(300)
 @given(st.lists(st.sampled_from(["a", " ", '"', "/", "label:", "meta:", "D003866", "="]), max_size=8).map("".join))
 def test_a_query_is_read_as_it_was_written(typed):
     try:

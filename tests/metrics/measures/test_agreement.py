@@ -2,7 +2,7 @@ import csv
 import random
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from nervaluate import Evaluator
 
@@ -15,6 +15,7 @@ from metrics.measures.gain import gain
 from metrics.measures.intervals import band, proportion_test
 from metrics.measures.matches import Matches, by_label
 from tests.metrics.measures.cast import TEXT, any_spans, counted, spans
+from tests.sizes import examples
 
 FIVE = spans(*((10 * n, 10 * n + 5, "A") for n in range(5)))
 ONE = FIVE[:1]
@@ -132,7 +133,7 @@ def test_actions_count_a_change_of_label_twice():
     assert Divergence.between(shown, ()).actions_saved is None
 
 
-@settings(derandomize=True, max_examples=40, deadline=None)
+@examples(40)
 @given(st.lists(st.lists(any_spans, min_size=3, max_size=3), min_size=1, max_size=3), st.randoms())
 def test_no_figure_depends_on_the_order_of_spans_or_annotators(documents, chance):
     def figures(documents):

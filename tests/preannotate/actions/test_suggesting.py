@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator import jobs
@@ -26,6 +26,7 @@ from preannotate.sources.rules import Rule
 from tests.preannotate.actions.cast import suggested
 from tests.preannotate.cast import labelled
 from tests.preannotate.sources.cast import TEXT, analysis, as_json
+from tests.sizes import examples
 from tests.support import add_batches, give, opened, run_jobs
 
 
@@ -219,7 +220,7 @@ def test_a_change_during_a_job_is_not_lost(project, monkeypatch):
     assert suggested(project) == [[("gout", "Disease")]]
 
 
-@settings(max_examples=5)
+@examples(5)
 @given(st.permutations(range(4)))
 def test_jobs_may_run_twice_and_in_any_order(db, order):
     project = projects.create_project(None, name="Again", preset="spc-es")

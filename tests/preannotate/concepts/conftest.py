@@ -1,7 +1,5 @@
 """In `project`, Disease is tied to a small uploaded dictionary, and Drug takes ids without any vocabulary."""
 
-import shutil
-
 import pytest
 
 from annotator.actions import schemes
@@ -10,8 +8,7 @@ from tests.support import run_jobs
 
 
 @pytest.fixture
-def project(project, settings):
-    shutil.rmtree(settings.HOME / "cache", ignore_errors=True)
+def project(project, no_indexes):
     upload(project, CODES)
     schemes.change_label(project, "1", vocabularies=("dictionary:codes",))
     schemes.change_label(project, "2", concept_ids="optional")

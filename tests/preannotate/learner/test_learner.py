@@ -3,7 +3,7 @@ from math import exp, prod
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.text import Attribute, Document, Label, Scheme, Span
@@ -18,6 +18,7 @@ from preannotate.sources.entries import Entry
 from preannotate.sources.rules import Rule, RuleSource
 from preannotate.sources.term_index import TermIndex
 from tests.preannotate.learner.cast import NO_SOURCES, SCHEME, found, marked, notes, prepared, suggested, taught
+from tests.sizes import examples
 
 
 def with_terms(*entries, **options):
@@ -241,7 +242,7 @@ def odd_documents(draw):
     return text, tuple(Span.over(zip(own[::2], own[1::2], strict=False), label) for own, label in drawn)
 
 
-@settings(max_examples=40)
+@examples(40)
 @given(st.lists(odd_documents(), min_size=2, max_size=4))
 def test_any_text_and_spans_give_sound_suggestions(drawn):
     scheme = Scheme((Label("Disease", overlap="nest"), Label("Drug")))

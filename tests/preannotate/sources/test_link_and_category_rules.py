@@ -1,7 +1,7 @@
 """Rules for relations and categories, on documents whose spans are marked as [Label words]."""
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator.errors import InputError
@@ -14,6 +14,7 @@ from preannotate.sources import patterns
 from preannotate.sources.rule_kinds import compile_rule
 from preannotate.sources.rules import Rule
 from tests.preannotate.learner.cast import marked
+from tests.sizes import examples
 
 DESIGN = Group("Design", one_of=True)
 SCHEME = Scheme(
@@ -189,7 +190,7 @@ def test_a_rule_that_is_too_slow_or_links_everything_is_stopped_and_the_others_g
 WORDS = ["[Drug a]", "[Dose 1]", "[Disease b]", "[Drug c [Dose 2]]", "and", ". X", "\ua000", "\ua002\ua003"]
 
 
-@settings(max_examples=100, deadline=None, derandomize=True)
+@examples(100)
 @given(st.lists(st.sampled_from(WORDS), max_size=12))
 def test_no_end_dangles_and_the_scheme_allows_every_link(words):
     document = marked(" ".join(words))

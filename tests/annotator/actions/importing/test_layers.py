@@ -23,6 +23,7 @@ from tests.annotator.actions.importing.layer_cast import (
     told,
 )
 from tests.commands import run
+from tests.sizes import tries
 from tests.support import finish, give, opened, save
 
 
@@ -62,7 +63,7 @@ def test_spans_and_categories_from_different_files_add_up_however_those_are_undo
     uploads = [leading.upload(file(record), layer, annotator="ana") for record in records]
     assert "keep their spans from an earlier import: 1" in told(uploads[1])
     in_force, chance = set(range(len(records))), random.Random(layer)
-    for _ in range(20):
+    for _ in range(tries(20)):
         expected = said({name: value for n in sorted(in_force) for name, value in records[n].items()})
         assert list(map(said, leading.exported(layer))) == [expected] * bool(in_force or layer == "suggestions")
         chosen = chance.randrange(len(records))

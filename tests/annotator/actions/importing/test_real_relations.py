@@ -5,6 +5,7 @@ import pytest
 from annotator import formats
 from annotator.text import Scheme
 from tests.commands import run
+from tests.sizes import share_of
 
 
 def contents(path):
@@ -20,8 +21,10 @@ def test_every_span_concept_attribute_and_relation_comes_out(
 ):
     project.scheme = Scheme()
     project.save()
-    given = contents(path := shared_data / f"corpora/{corpus}.jsonl")
-    assert sum(len(annotations.relations) for _, annotations in given.values()) == relations
+    whole = shared_data / f"corpora/{corpus}.jsonl"
+    assert sum(len(annotations.relations) for _, annotations in contents(whole).values()) == relations
+    (path := tmp_path / whole.name).write_bytes(b"".join(share_of(whole.read_bytes().splitlines(keepends=True))))
+    given = contents(path)
     assert run("import", "trial", path, "--spans-as", "gold", *split).exit_code == 0
     for format in ("jsonl", to):
         out = tmp_path / f"out{formats.extension_of(format, None)}"

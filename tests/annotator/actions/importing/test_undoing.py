@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 from django.db import transaction
 from django.utils import timezone
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from annotator import jobs
@@ -15,6 +15,7 @@ from annotator.text import Annotations, Span
 from annotator.text.edits import Edit
 from metrics.log import differences
 from tests.annotator.actions.importing.cast import API, all_at, jsonl
+from tests.sizes import examples
 from tests.support import finish, give, opened, run_jobs, save
 
 GOUT, FLU = all_at(0, 3), all_at(9, 3)
@@ -124,7 +125,7 @@ def test_undoing_the_file_that_brought_the_documents_leaves_another_person_s_fil
     assert leading.marks() == {"ana": GOUT, "luis": FLU}
 
 
-@settings(max_examples=12)
+@examples(12)
 @given(
     st.sampled_from(["annotations", "gold", "suggestions"]),
     st.lists(st.dictionaries(st.integers(1, 3), st.sampled_from([0, 9, 14]), min_size=1), min_size=3, max_size=3),

@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from pathlib import Path
+from sys import intern
+from typing import Any
 
 from msgspec import structs
 
@@ -12,9 +14,12 @@ from annotator.text.annotations import Annotation, Annotations, kind_of
 from annotator.text.document import Document
 from annotator.text.gold_marks import CURATOR
 from annotator.text.scheme import Scheme
+from annotator.text.span import Span
 
 Input = tuple[Path, Sequence[Document]]
 ById = dict[str, Document]
+_SHARED = ("id", "text", "spans", "meta", "sections", "source", "relations", "categories")
+_EMPTY: dict[str, Any] = {}
 
 
 def by_annotator(inputs: Sequence[Input]) -> dict[str, ById]:
@@ -51,13 +56,25 @@ def curation_apart(annotators: dict[str, ById], notices: Notices, chosen: Collec
 
 
 def sharing(documents: Iterable[Document], firsts: ById) -> Iterator[Document]:
-    """Saves memory: the same documents, but with no second copy of what the first with that id has too."""
+    """Saves memory: the same documents, but with no second copy of a name, or of what the first with that id has."""
     for document in documents:
-        first = firsts.setdefault(document.id, document)
-        if first.text == document.text:
-            spans = first.spans if first.spans == document.spans else document.spans
-            document = structs.replace(document, id=first.id, text=first.text, spans=spans)
+        first = firsts.get(document.id)
+        if first and first.text == document.text:
+            same = {name: own for name in _SHARED if (own := getattr(first, name)) == getattr(document, name)}
+        else:
+            same = {"meta": document.meta or _EMPTY}
+        if "spans" not in same:
+            known = {span.start: span for span in first.spans} if first else {}
+            same["spans"] = tuple(_shared_span(span, known.get(span.start)) for span in document.spans)
+        document = structs.replace(document, annotator=intern(str(document.annotator)), **same)
+        firsts.setdefault(document.id, document)
         yield document
+
+
+def _shared_span(span: Span, other: Span | None) -> Span:
+    if other is not None and other == span:
+        return other
+    return structs.replace(span, label=intern(str(span.label)), attributes=span.attributes or _EMPTY)
 
 
 def as_scheme_reads(document: Document, scheme: Scheme) -> Annotations:

@@ -6,11 +6,14 @@ import sys
 from collections.abc import Generator
 from contextlib import ExitStack, closing
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from annotator.formats.reading import limits
 from annotator.formats.reading.inputs import InputFile
+
+LINES_KEPT = 256  # more than the samples take by which a file's layout is told
 
 # Its first line is what Hugging Face's `datasets` noted in the file.
 _CONVERTER = """
@@ -28,15 +31,25 @@ def is_parquet(file: InputFile) -> bool:
 
 
 def json_lines(file: InputFile) -> Generator[str, None, None]:
-    with closing(_output(file)) as lines:
-        next(lines, "")
-        yield from lines
+    yield from (start := _start(file))[1:]
+    if len(start) == LINES_KEPT:
+        with closing(_output(file)) as lines:
+            yield from islice(lines, LINES_KEPT, None)
 
 
 def data_set_info(file: InputFile) -> str:
     """As JSON, or empty."""
-    with closing(_output(file)) as lines:
-        return next(lines, "")
+    return "".join(_start(file)[:1])
+
+
+def _start(file: InputFile) -> list[str]:
+    """Its first lines, which are looked at several times before the reading. Only the latest file's are kept."""
+    place, start = file.remembered.get(_start, (None, []))
+    if place != file.place:
+        with closing(_output(file)) as lines:
+            start = list(islice(lines, LINES_KEPT))
+        file.remembered[_start] = file.place, start
+    return start
 
 
 def _output(file: InputFile) -> Generator[str, None, None]:

@@ -6,6 +6,7 @@ import pytest
 
 from annotator.errors import InputError
 from annotator.formats import Splits, describe
+from annotator.formats.parts import parquet_rows
 from annotator.text import Document, Span
 from tests.annotator.formats.helpers import export, json_lines, load, parquet, quotes, save, zipped
 
@@ -257,3 +258,12 @@ def test_parquet_has_tokens_with_the_names_of_their_tags_or_else_texts(tmp_path)
     assert (document.id, document.text, document.meta) == ("7", "Gout\u2028hurts.", {"n": 2})
     with pytest.raises(InputError, match="damaged"):
         load(save(tmp_path, "c.parquet", tagged[:-9]))
+
+
+@pytest.mark.parametrize(("rows", "starts"), [(3, 1), (255, 2), (450, 2)])
+def test_parquet_is_looked_at_once_and_read_once(tmp_path, monkeypatch, rows, starts):
+    started, real = [], parquet_rows._output
+    monkeypatch.setattr(parquet_rows, "_output", lambda file: started.append(file) or real(file))
+    documents, _ = load(save(tmp_path, "a.parquet", parquet([{"text": f"text {n}"} for n in range(rows)])))
+    assert [document.text for document in documents] == [f"text {n}" for n in range(rows)]
+    assert len(started) == starts

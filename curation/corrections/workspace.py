@@ -125,7 +125,7 @@ class GoldWorkspace:
         """A submit settles gold on which the annotators disagreed."""
         if change.kind != "submit":
             raise InputError(f'The gold takes no change of the kind "{change.kind}".')
-        if document in self._undecided([document]):
+        if document in self._undecided(self.held([document])):
             self.check_seen(is_as_seen)
             accepting.accept(self.project, document)
             name = StoredDocument.objects.values_list("name", flat=True).get(id=document)
@@ -136,16 +136,16 @@ class GoldWorkspace:
         if not is_as_seen:
             raise InputError(_("The document has changed since you saw it. Look at it again."))
 
-    def _undecided(self, documents: Collection[int]) -> set[int]:
+    def _undecided(self, held: dict[int, HeldGold]) -> set[int]:
         """Those that the rule could not decide. What was adjudicated before is left to adjudicators."""
-        stored = Gold.objects.filter(pk__in=documents, origin=Gold.Origin.UNDECIDED, reopened="")
-        unstored = ((pk, held.unstored) for pk, held in held_gold(self.project, documents).items())
+        stored = Gold.objects.filter(pk__in=held, origin=Gold.Origin.UNDECIDED, reopened="")
+        unstored = ((pk, gold.unstored) for pk, gold in held.items())
         undecided = {pk for pk, gold in unstored if gold and gold.origin == Gold.Origin.UNDECIDED}
         return undecided | set(stored.exclude(made_from=None).values_list("pk", flat=True))
 
-    def details(self, documents: dict[int, int]) -> dict[int, dict[str, Any]]:
+    def details(self, documents: dict[int, int], held: dict[int, HeldGold]) -> dict[int, dict[str, Any]]:
         """Each worksheet's `state`, `note` and `read_only`, and what else its purpose needs in the page."""
-        undecided = self._undecided(documents.values())
+        undecided = self._undecided(held)
         work = self.work_on(undecided)
         return {pk: {"undecided": one in undecided, "work": work[one]} for pk, one in documents.items()}
 
@@ -164,7 +164,7 @@ class GoldWorkspace:
         ids, scheme = set(documents.values()), self.project.scheme
         # In this order, so that a change between the two makes the page stale, and never hides from it.
         counted, held = revisions(ids), self.held(ids)
-        stored, details = StoredDocument.objects.in_bulk(ids), self.details(documents)
+        stored, details = StoredDocument.objects.in_bulk(ids), self.details(documents, held)
         histories = self._histories(ids)
         concepts = {pk: ids_in(gold.annotations) for pk, gold in held.items()} if asks_for_ids(scheme) else {}
         names = names_of_each(self.project, concepts) if concepts else {}

@@ -66,16 +66,15 @@ class ReviewWorkspace(GoldWorkspace):
         item = verdicts.decide(self._item(change), verdict=verdict, note=change.note)
         self.review.items.filter(id=item.id).update(applied=[*item.applied, change.id])
 
-    def details(self, documents: dict[int, int]) -> dict[int, dict[str, Any]]:
+    def details(self, documents: dict[int, int], held: dict[int, HeldGold]) -> dict[int, dict[str, Any]]:
         annotator = self.review.annotator
         work = self.work_on(documents.values(), user=annotator) if annotator else {}
         returns_to = annotator.username if annotator and verdicts.can_send_back(self.review) else ""
-        gold = self.held(documents.values()) if annotator else {}
 
         def differences_found(item: ReviewItem) -> int:
             if not (own := work.get(item.document_id)):
                 return 0
-            found = gold[item.document_id].annotations if item.found is None else item.found
+            found = held[item.document_id].annotations if item.found is None else item.found
             return len(differences(self.project.scheme, own[0]["annotations"], found))
 
         return {

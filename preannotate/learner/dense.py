@@ -14,7 +14,7 @@ Floats = NDArray[np.float32]
 Dense = Mapping[str, Codes]  # by kind
 
 BACKGROUND, ENCODER = "background", "encoder"
-_ONE = 127
+ONE = 127
 
 
 class Kind(NamedTuple):
@@ -34,7 +34,7 @@ KINDS = {
 
 
 def encoded(values: NDArray[np.floating]) -> Codes:
-    codes: Codes = np.rint(values.clip(-1, 1) * _ONE).astype(np.int8)
+    codes: Codes = np.rint(values.clip(-1, 1) * ONE).astype(np.int8)
     return codes
 
 
@@ -46,7 +46,7 @@ class DenseInput:
 
     def __init__(self, kind: Kind, codes: Codes, lengths: Sequence[int]) -> None:
         self.kind = kind
-        self._values = codes * np.float32((kind.length / codes.shape[1] ** 0.5 or 1) / _ONE)
+        self._values = codes * np.float32((kind.length / codes.shape[1] ** 0.5 or 1) / ONE)
         self._lengths = lengths
         self._adjacent = np.full((len(codes) - 1, 1, 1), kind.neighbours, np.float32)  # each token and the next
         self._adjacent[np.cumsum(lengths)[:-1] - 1] = 0

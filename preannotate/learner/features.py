@@ -16,6 +16,7 @@ from preannotate.learner.tokens import Tokens, hashed, word_key
 Rows = NDArray[np.int32]  # for each token, the rows of the tagger's weights that its features hash to
 
 BITS = 17
+_TOKENS_AT_ONCE = 10_000  # so that a long text's table is not held several times over
 _GRAMS = 12  # a word's last so many groups of four letters are features
 _LONG_RUN = re.compile(r"(?<=(.))(?<=\1\1\1)\1+")  # what follows its first three
 _BEYOND, _MIXER, _SHIFT = np.ones(3, np.uint32), np.array(2654435761, np.uint32), np.array(15, np.uint32)
@@ -57,10 +58,14 @@ def feature_rows(tokens: Tokens, provided: Hashes) -> Rows:
     repeats = _repeats(tokens, word_record)
     bags += [_other_contexts(repeats, word, spacing, side) for side in (-1, 1)]
     bags += [[column] for column in named.values()]  # a provided column that no template takes stands by itself
-    table = np.array([column for bag in bags for column in bag]).T.copy()
+    table = np.array([column for bag in bags for column in bag]).T
     salt = np.array([number for number, bag in enumerate(bags) for _ in bag], np.uint32)
-    rows = _mix(table, salt * 40503, np.ones_like(salt)) * np.uint32(2246822519) >> 32 - BITS
-    return (rows * (table > 0)).astype(np.int32)
+    rows = np.empty(table.shape, np.int32)
+    for at in range(0, len(table), _TOKENS_AT_ONCE):
+        some = table[at : at + _TOKENS_AT_ONCE].copy()
+        hashes = _mix(some, salt * 40503, np.ones_like(salt)) * np.uint32(2246822519) >> 32 - BITS
+        rows[at : at + _TOKENS_AT_ONCE] = hashes * (some > 0)
+    return rows
 
 
 @lru_cache(10_000)

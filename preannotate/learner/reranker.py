@@ -6,6 +6,7 @@ prior, so an untrained reranker simply follows that.
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 from zlib import crc32
 
@@ -20,6 +21,7 @@ RIGHT, NEAR, WRONG = range(3)  # the outcomes
 NUMERIC, CATEGORICAL, HIDDEN = 71, 13, 32  # how many features of each kind, and hidden units
 KEPT_EXAMPLES, BATCH, EXAMPLES_A_STEP = 30_000, 128, 6
 RATE, CATEGORICAL_RATE, DECAY, NOISE = 0.002, 0.05, 0.0005, 0.07
+_AT_ONCE = 2_000  # candidates
 _SHAPES = ((NUMERIC + 1, HIDDEN + 3), (HIDDEN, 3))
 
 
@@ -41,6 +43,15 @@ class FeatureArrays(NamedTuple):
 
     @classmethod
     def of(cls, candidates: Iterable[Features]) -> "FeatureArrays":
+        """A part at a time, since Python's numbers take eight times the room."""
+        remaining = iter(candidates)
+        parts = [cls._of_few(islice(remaining, _AT_ONCE))]
+        while len(parts[-1].priors) == _AT_ONCE:
+            parts.append(cls._of_few(islice(remaining, _AT_ONCE)))
+        return cls(*map(np.concatenate, zip(*parts, strict=True))) if parts[1:] else parts[0]
+
+    @classmethod
+    def _of_few(cls, candidates: Iterable[Features]) -> "FeatureArrays":
         priors: list[float] = []
         numbers: list[float] = []
         hashes: list[int] = []

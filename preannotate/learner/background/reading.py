@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from preannotate.learner.background.quantities import SORTS, find_quantities
 from preannotate.learner.background.spelling import gram_slots, stem
 from preannotate.learner.background.table import Table, table
-from preannotate.learner.dense import Codes, Floats, encoded
+from preannotate.learner.dense import ONE, Codes, Floats, encoded
 from preannotate.learner.tokens import Place, Tokens, hashed
 
 HYPHENS = frozenset("-‐‑–")
@@ -45,22 +45,25 @@ class Reading:
 
     def describe(self) -> NDArray[np.uint32]:
         """Three columns: the sort of terms that hold each word, that it is spelled like, and that end in it."""
-        return self._of_words[:, -_DESCRIBED:].T.astype(np.uint32)
+        return self._by_stem[self._stem_of, -_DESCRIBED:].T.astype(np.uint32)
 
     def vectors(self) -> Codes:
         """For each token: all that is known of its word, the terms that it lies in, and the same of its long form."""
-        of_words, spelled = self._of_words[:, :-_DESCRIBED], 2 * len(self._table.families)
-        in_term = np.zeros((len(of_words), 3, len(self._families)), np.float32)  # anywhere, first and last
+        of_words, spelled = (
+            encoded(self._by_stem[:, :-_DESCRIBED]).take(self._stem_of, 0),
+            2 * len(self._table.families),
+        )
+        in_term = np.zeros((len(of_words), 3, len(self._families)), np.int8)  # anywhere, first and last
         for first, stop, name in {found[:3] for found in self._found}:
             family = self._families.index(name)
-            in_term[first:stop, 0, family] = in_term[first, 1, family] = in_term[stop - 1, 2, family] = 1
+            in_term[first:stop, 0, family] = in_term[first, 1, family] = in_term[stop - 1, 2, family] = ONE
         own = np.hstack([of_words, in_term.reshape(len(of_words), -1)])
         lent = np.hstack([of_words[:, spelled : spelled + self._table.gram_weights.shape[1]], in_term[:, 2]])
         borrowed = np.zeros_like(lent)
         for (_, long_stop), mentions in self._tokens.definitions.values():
             for first, stop in mentions:
                 borrowed[first:stop] = lent[long_stop - 1]
-        return encoded(np.hstack([own, borrowed]))
+        return np.hstack([own, borrowed])
 
     @cached_property
     def _found(self) -> list[tuple[int, int, str, str]]:
@@ -73,8 +76,8 @@ class Reading:
         return listed + [(*self._tokens.place(start, end), sort, sort) for start, end, sort in quantities]
 
     @cached_property
-    def _of_words(self) -> Floats:
-        """For each token, its stem's row of `_of_stems`. Most stems were in an earlier text."""
+    def _by_stem(self) -> Floats:
+        """For each distinct word, its stem's row of `_of_stems`. Most stems were in an earlier text."""
         kept = self._table.described
         rows = dict(zip(self._stems, map(kept.get, self._stems, repeat(b"")), strict=True))
         if new := [own for own, row in rows.items() if not row]:
@@ -84,7 +87,7 @@ class Reading:
             kept.update(found)
             rows.update(found)
         by_stem = np.frombuffer(b"".join(map(rows.__getitem__, self._stems)), np.float32)
-        return by_stem.reshape(len(self._stems), -1).take(self._stem_of, 0)
+        return by_stem.reshape(len(self._stems), -1)
 
 
 def _of_stems(stems: list[str], own: Table) -> Floats:

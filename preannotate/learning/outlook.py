@@ -1,17 +1,17 @@
 """When to stop: the forecast for each span label of a project."""
 
 from collections import defaultdict
+from itertools import compress, count
 from math import ceil
 
 from msgspec import Struct
 
 from annotator.charts.kinds import Lines
-from annotator.db.paging import in_pages
 from annotator.models import Project
 from annotator.text import Label
 from preannotate.learner.forecast import Forecast, Scored, forecast
+from preannotate.learning.learned import Learned, learned_so_far
 from preannotate.models.learning import TrainingExample
-from preannotate.queries.picks import targeted
 from preannotate.topic_scores import todays_topic, totals
 
 MOST_READ = 4_000  # examples, spread evenly over all
@@ -48,19 +48,17 @@ class Outlook(Struct):
         return Lines(x, {name: [*map(own.get, x)] for name, own in lines.items()}, "Documents finished", "F", band)
 
 
-def outlooks(project: Project) -> list[Outlook]:
+def outlooks(project: Project, learned: Learned | None = None) -> list[Outlook]:
     """All finished documents count as work, but those that the learner chose give no score."""
-    scheme, chosen = project.scheme, set(targeted(project))
-    examples = TrainingExample.objects.filter(project=project, final_spans__isnull=False)
-    learned = [row for page in in_pages(examples, "document", size=10_000) for row in page]
-    fair = [(pk, place) for place, (pk, document) in enumerate(learned, 1) if document not in chosen]
+    scheme, (ids, _, is_fair) = project.scheme, learned or learned_so_far(project)
+    fair = list(compress(zip(ids, count(1)), is_fair))
     places = dict(fair[:: ceil(len(fair) / MOST_READ) or 1])
     # A frozen learner's examples may be from before a merge.
     today = {reference: label.id for reference, label in scheme.by_reference.items()}
     scored: dict[str, list[Scored]] = defaultdict(list)
     unknown_until: dict[str, int] = defaultdict(int)  # work from before a label existed does not count for it
     known: set[str] = set()
-    read = examples.filter(id__in=list(places), topic_scores__isnull=False).order_by("id")
+    read = TrainingExample.objects.filter(id__in=list(places), topic_scores__isnull=False).order_by("id")
     for pk, labels, scores in read.values_list("id", "labels", "topic_scores"):
         known.update(today.get(label, "") for label in (today if labels is None else labels))
         unknown_until |= {one.id: places[pk] for one in scheme.span_labels if one.id not in known}
@@ -71,6 +69,6 @@ def outlooks(project: Project) -> list[Outlook]:
     def of_label(label: Label) -> Forecast:
         start = unknown_until[label.id]
         own = [(place - start, score) for place, score in scored[label.id] if place > start]
-        return forecast(own, len(learned) - start, len(places) / len(learned) if places else 1)
+        return forecast(own, len(ids) - start, len(places) / len(ids) if places else 1)
 
     return [Outlook(label, of_label(label)) for label in scheme.span_labels]

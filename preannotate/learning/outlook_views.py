@@ -9,12 +9,13 @@ from annotator.access import Access, Request, page
 from annotator.charts.kinds import Lines
 from annotator.charts.serving import remember, svg_response
 from annotator.models import Project
+from preannotate.learning.learned import Learned
 from preannotate.learning.outlook import Outlook, outlooks
 
 
-def outlook_part(request: Request, project: Project) -> dict[str, Any]:
+def outlook_part(request: Request, project: Project, learned: Learned) -> dict[str, Any]:
     """What `outlook.html` needs."""
-    rows = outlooks(project)
+    rows = outlooks(project, learned)
     if not (drawn := _drawn(request, [one for one in rows if len(one.forecast.curve) > 1])):
         return {"rows": rows}
     query = {"label": drawn.label.id, "drawing": remember(project, drawn.chart())}

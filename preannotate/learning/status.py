@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
+from itertools import compress
 
 from django.utils import timezone
 
-from annotator.db.paging import in_pages
 from annotator.models import Job, Project
 from preannotate.layers import has_layers
 from preannotate.learner.scores import LATEST, Score, curve, standing
 from preannotate.learning.examples import learning_of
 from preannotate.learning.hooks import LEARN, REPLAY
 from preannotate.learning.label_status import LabelStatus, label_statuses
-from preannotate.models.learning import Mode, TrainingExample
-from preannotate.queries.picks import targeted
+from preannotate.learning.learned import Learned, learned_so_far
+from preannotate.models.learning import Mode
 
 ERRORS_SHOWN = timedelta(days=7)
 SPANS_A_POINT = 100  # fewer would draw noise
@@ -44,12 +44,10 @@ class Status:
         return min(self.documents - self.chosen, LATEST)
 
 
-def status_of(project: Project) -> Status:
-    learning, scored = learning_of(project), TrainingExample.objects.filter(project=project, final_spans__isnull=False)
-    pages = in_pages(scored, "document", "final_spans", "learner_actions", "static_actions", "scratch", size=10_000)
-    rows, chosen = [(row[1], Score(*row[2:])) for page in pages for row in page], set(targeted(project))
-    scores, fair = [score for _, score in rows], [score for document, score in rows if document not in chosen]
-    as_work = [Score(scratch=score.scratch) if document in chosen else score for document, score in rows]
+def status_of(project: Project, learned: Learned | None = None) -> Status:
+    learning, (_, scores, is_fair) = learning_of(project), learned or learned_so_far(project)
+    fair = list(compress(scores, is_fair))
+    as_work = [score if own else Score(scratch=score.scratch) for score, own in zip(scores, is_fair, strict=True)]
     leads, jobs = standing(scores[-LATEST:]).learner_leads, project.jobs.filter(kind=LEARN)
     errors = [*jobs.exclude(error="").values_list("due_at", "error"), (learning.error_at, learning.error)]
     recent = [(at, error) for at, error in errors if error and at and timezone.now() - at < ERRORS_SHOWN]

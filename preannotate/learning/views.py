@@ -16,6 +16,7 @@ from preannotate.encoding.status import encoder_status
 from preannotate.learning import actions
 from preannotate.learning.examples import latest_finished, learning_of
 from preannotate.learning.holding_back import held_back
+from preannotate.learning.learned import learned_so_far
 from preannotate.learning.outlook_views import outlook_part
 from preannotate.learning.replaying import MOST_DOCUMENTS
 from preannotate.learning.serializers import Background, LearnedLayers, LearnerMode, ReplayChoices
@@ -29,7 +30,7 @@ AXES = ("Documents finished", "Actions saved")
 
 @page(Access.LEAD)
 def learner(request: Request, project: Project) -> HttpResponse:
-    status = status_of(project)
+    status = status_of(project, learned := learned_so_far(project))
     form = Form(request, LearnerMode, {"mode": status.mode})
     if form.submits(partial(actions.set_mode, project)):
         return changed(request, "Saved.", "learner")
@@ -44,7 +45,7 @@ def learner(request: Request, project: Project) -> HttpResponse:
     }
     context["held_back"] = list(held_back(project, request.user).values())
     context |= {"background": learning_of(project).background, "encoder": encoder_status(project)}
-    context["outlook"] = outlook_part(request, project)
+    context["outlook"] = outlook_part(request, project, learned)
     return render(request, "preannotate/learner/learner.html", context)
 
 

@@ -120,9 +120,9 @@ def _with_ids(
 ) -> Suggested:
     if project.as_published or not labels_with_ids(project.scheme):
         return final
-    from preannotate.concepts.linking import linked
+    from preannotate.concepts.linking import Linking
 
-    return linked(project, pipeline, stored, static, final)
+    return list(map(Linking(project, pipeline, stored), stored, static, final))
 
 
 def _with_unseen_documents(project: Project) -> QuerySet[Batch]:

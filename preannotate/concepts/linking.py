@@ -10,7 +10,6 @@ from preannotate.concepts.choices import StoredChoices, for_linker
 from preannotate.concepts.describing import describe, names_in
 from preannotate.concepts.indexes import Library, distinct
 from preannotate.learning.examples import learning_of
-from preannotate.learning.preparing import Suggested
 from preannotate.linker.filling import relinked, stated_ids
 from preannotate.linker.linker import Candidate, Linker
 from preannotate.models.learning import Mode
@@ -20,22 +19,18 @@ from preannotate.vocabularies.index import Index
 OFFERED = 5  # candidates for a span
 
 
-def linked(
-    project: Project, pipeline: Pipeline, stored: Sequence[StoredDocument], static: Suggested, final: Suggested
-) -> Suggested:
-    """The final suggestions with the linker's ids, for the labels that take ids. For a job: it builds what it lacks.
+class Linking:
+    """Gives the spans of these documents the ids that their labels take. For a job: it builds what it lacks."""
 
-    An id stays if a file, a rule, a model or a lead gave it.
-    """
-    library = Library(project)
-    indexes = {label.id: library.of(label).linking for label in project.scheme.span_labels if label.concept_ids}
-    linker = _linker(project, indexes)
+    def __init__(self, project: Project, pipeline: Pipeline, documents: Sequence[StoredDocument]) -> None:
+        library, self._scheme, self._pipeline = Library(project), project.scheme, pipeline
+        indexes = {label.id: library.of(label).linking for label in project.scheme.span_labels if label.concept_ids}
+        self._linker = _linker(project, indexes, documents)
 
-    def link(document: StoredDocument, sourced: Sequence[Span], spans: Sequence[Span]) -> tuple[Span, ...]:
-        given = {span.key: span.concept for span in project.scheme.resolved(document.given).spans if span.concept}
-        return relinked(linker, for_linker(document, spans), stated_ids(pipeline, sourced) | given)
-
-    return list(map(link, stored, static, final))
+    def __call__(self, document: StoredDocument, sourced: Sequence[Span], spans: Sequence[Span]) -> tuple[Span, ...]:
+        """An id stays if the document came with it, or if a source stated it among the `sourced` spans."""
+        given = {span.key: span.concept for span in self._scheme.resolved(document.given).spans if span.concept}
+        return relinked(self._linker, for_linker(document, spans), stated_ids(self._pipeline, sourced) | given)
 
 
 def candidates_for(project: Project, sheet: Worksheet, spans: Sequence[Span], wanted: Sequence[int]) -> Candidates:
@@ -53,7 +48,10 @@ def candidates_for(project: Project, sheet: Worksheet, spans: Sequence[Span], wa
     everything = distinct(*indexes.values(), others)
     try:
         ranked = _ranked(
-            _linker(project, indexes), sheet.document, spans, [at for at in wanted if spans[at].label in indexes]
+            _linker(project, indexes, [sheet.document]),
+            sheet.document,
+            spans,
+            [at for at in wanted if spans[at].label in indexes],
         )
         offered = [
             [
@@ -84,5 +82,5 @@ def _ranked(
     return ranked
 
 
-def _linker(project: Project, indexes: Mapping[str, Sequence[Index]]) -> Linker:
-    return Linker(indexes, None if learning_of(project).mode == Mode.OFF else StoredChoices(project))
+def _linker(project: Project, indexes: Mapping[str, Sequence[Index]], documents: Sequence[StoredDocument]) -> Linker:
+    return Linker(indexes, None if learning_of(project).mode == Mode.OFF else StoredChoices(project, documents))

@@ -6,9 +6,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
 from io import BytesIO
+from typing import TYPE_CHECKING
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from annotator.db.bulk import update_rows
 from annotator.jobs.activity import activity
@@ -29,10 +31,14 @@ from preannotate.models.learning import CHECKPOINT, CHECKPOINTS, Learning, Mode,
 from preannotate.pipeline import Pipeline
 from preannotate.topic_scores import TopicScore, scored
 
+if TYPE_CHECKING:
+    from preannotate.concepts.linking import Linking
+
 # In characters, where an example counts for some more. It is what a worker that is killed may lose.
 WORK_A_CHECKPOINT, WORK_AN_EXAMPLE = 600_000, 500
 WORK_WORTH_KEEPING = 10_000  # when a worker ends: less is learned again in a moment
 FAR_BEHIND = 300  # examples, beyond which loading the checkpoint is quicker than going over them
+EXAMPLES_A_STEP, EXAMPLES_A_LINKER = 20, 200
 MOST_TRAINERS = 3
 SCORE_COLUMNS = ("final_spans", "learner_actions", "static_actions", "topic_scores")
 
@@ -67,9 +73,9 @@ class ProjectTrainer:
         until, examples = time.monotonic() + seconds, TrainingExample.objects.filter(project=project, failed=False)
         backlog = examples.filter(id__gt=self.last_example).order_by("-id").values_list("id", flat=True)
         self.last_example = backlog[2 * MOST_AT_ONCE :].first() or self.last_example
-        while some := list(examples.filter(id__gt=self.last_example).select_related("document").order_by("id")[:20]):
+        for some, link in self._steps(project, pipeline, examples):
             prepared = prepare_examples(project, pipeline, some, self.encoder_revision)
-            scores = [self._learn(project, example, *one) for example, one in zip(some, prepared, strict=True)]
+            scores = [self._learn(link, example, *one) for example, one in zip(some, prepared, strict=True)]
             if new := [score for score in scores if score]:
                 with transaction.atomic():
                     update_rows(TrainingExample, SCORE_COLUMNS, new)
@@ -78,6 +84,20 @@ class ProjectTrainer:
             if time.monotonic() > until:
                 return not examples.filter(id__gt=self.last_example).exists()
         return True
+
+    def _steps(
+        self, project: Project, pipeline: Pipeline, examples: QuerySet[TrainingExample]
+    ) -> Iterator[tuple[list[TrainingExample], "Linking | None"]]:
+        """The examples that are still to learn, a few at a time. Many steps share a linker, and what it looks up."""
+        in_order = examples.select_related("document").order_by("id")
+        while many := list(in_order.filter(id__gt=self.last_example)[:EXAMPLES_A_LINKER]):
+            link = None
+            if asks_for_ids(pipeline.scheme):
+                from preannotate.concepts.linking import Linking
+
+                link = Linking(project, pipeline, [example.document for example in many])
+            for start in range(0, len(many), EXAMPLES_A_STEP):
+                yield many[start : start + EXAMPLES_A_STEP], link
 
     def save(self) -> None:
         """Stores a checkpoint, unless another worker has stored one that is as far."""
@@ -99,7 +119,7 @@ class ProjectTrainer:
                 files.filter(id__lt=previous or file.id).delete()
 
     def _learn(
-        self, project: Project, example: TrainingExample, doc: PreparedDocument, shown: list[Span]
+        self, link: "Linking | None", example: TrainingExample, doc: PreparedDocument, shown: list[Span]
     ) -> tuple[int, int, int, list[TopicScore], int] | None:
         """Gives the example's `SCORE_COLUMNS` and id, if it has no score yet."""
         score, scheme = None, doc.pipeline.scheme
@@ -125,7 +145,7 @@ class ProjectTrainer:
             score.spans,
             score.learner,
             score.static,
-            [*score.labels, *_concept_scores(project, example, doc), *topic_scores],
+            [*score.labels, *_concept_scores(link, example, doc), *topic_scores],
             example.id,
         )
 
@@ -142,14 +162,12 @@ class ProjectTrainer:
         return self.layers.learn(final, pipeline.scheme, static, again=example.again)
 
 
-def _concept_scores(project: Project, example: TrainingExample, doc: PreparedDocument) -> list[TopicScore]:
+def _concept_scores(link: "Linking | None", example: TrainingExample, doc: PreparedDocument) -> list[TopicScore]:
     """How the linker does on the document's right spans. It reads no choice that was made in the document."""
     scheme = doc.pipeline.scheme
-    if not asks_for_ids(scheme) or not (final := scheme.resolved_spans(example.spans or ())):
+    if not link or not (final := scheme.resolved_spans(example.spans or ())):
         return []
-    from preannotate.concepts.linking import linked
-
-    [spans] = linked(project, doc.pipeline, [example.document], [doc.static], [tuple(one.key_only() for one in final)])
+    spans = link(example.document, doc.static, tuple(one.key_only() for one in final))
     return scored("concepts", Annotations(spans), Annotations(spans), Annotations(final), scheme)
 
 

@@ -6,6 +6,7 @@ from annotator.actions import deleting, schemes
 from annotator.actions.importing import undoing
 from annotator.models import Project, Upload
 from annotator.text import Document, Span
+from preannotate.concepts.choices import StoredChoices
 from preannotate.learning.actions import learn_afresh, set_mode
 from preannotate.learning.status import status_of
 from preannotate.models import ChosenConcept
@@ -127,3 +128,21 @@ def test_other_projects_keep_their_dictionaries_ids_as_they_were(project, first,
         schemes.change_label(project, "1", concept_ids="", vocabularies=())
     [span] = sheet_for(project, first, "A cold.").annotations.spans
     assert (span.concept, span.doubt, "its id" in span.reason) == (COLD, False, False)
+
+
+def test_choices_are_counted_once_for_many_documents_and_none_reads_its_own(project, django_assert_num_queries):
+    [batch] = add_batches(project, ["gout", "gout.", "gout!"])
+    first, second, _ = documents = list(batch.documents.order_by("id"))
+    for document, concept in zip(documents, "AAB", strict=True):
+        place = {"project": project, "batch": batch, "document": document, "text": document.id}
+        ChosenConcept.objects.create(**place, label="1", phrase="gout", concept=concept, cue="gout")
+    choices = StoredChoices(project, [first, second])
+
+    def read_for(document):
+        cued = choices.cued("1", {"gout"}, str(document.id))
+        return {one.concept: count for one, count in cued.items()}, choices.uses("1", ["A", "C"], str(document.id))
+
+    assert read_for(first) == ({"A": 1, "B": 1}, {"A": 1, "C": 0})
+    ChosenConcept.objects.filter(document=second).update(concept="C")
+    with django_assert_num_queries(0):
+        assert read_for(second) == ({"A": 1, "B": 1}, {"A": 1, "C": 0})

@@ -61,9 +61,9 @@ def _serve() -> None:
             sys.stdout.buffer.flush()
 
 
-_shared = DrawingProcess()
-atexit.register(_shared.stop)
-svg = _shared.svg
+shared = DrawingProcess()
+atexit.register(shared.stop)
+svg = shared.svg
 
 if __name__ == "__main__":
     _serve()

@@ -10,9 +10,11 @@ from annotator.actions import links, people
 from annotator.models import ApiToken, Assignment, Batch, Gold, Link, Project, Question, StoredDocument, User, Worksheet
 from annotator.queries.deleted import deleted_batches, deleted_projects
 from annotator.queries.guidelines import current_guidelines
+from annotator.text.layers import layers_of
 from benchmarks.support.installation import PASSWORD
 from curation.corrections.workspace import revisions
 from curation.models import CorrectionPreview, ReleaseFile, ReviewItem, StoredDoubt
+from metrics.figures import catalogue
 
 # Backups cannot run inside a transaction, and are timed as commands. Single sign-on needs another server.
 LEFT_OUT = re.compile(r"backup|link/.*/restore|sign-on")
@@ -28,6 +30,25 @@ QUERIES = {
     "API/labels/{label_id}/merge/": ("?into=2",),
     "PROJECT/settings/labels/{label_id}/": ("", "?into=2"),
 }
+
+
+def variants(project: Project) -> list[str]:
+    """Addresses that `addresses` and QUERIES do not reach."""
+    dashboards = [f"PROJECT/{one.address}" for family in catalogue.FAMILIES.values() for one in family]
+    word = StoredDocument.objects.of(project).earliest("id").text.split()[0]
+    searches = [word, f"{word[:2]}*", "/[0-9]+ m?g/", "in:work is:exact", "concept:none"]
+    searches += [
+        f'{kind.replace("span", "label")}:"{own[0].name}"' for kind, own in project.scheme.of_kind.items() if own
+    ]
+    return [
+        *(f"API/figures/{name}/" for name in catalogue.all_figures()),
+        *(
+            f"{page}?layer={layer}"
+            for layer in layers_of(project.scheme)[1:]
+            for page in (*dashboards, "PROJECT/compare/")
+        ),
+        *(f"{route}?q={search}" for search in searches for route in ("PROJECT/documents/", "API/concordance/")),
+    ]
 
 
 def addresses(project: Project, lead: User) -> dict[str, list[Any]]:

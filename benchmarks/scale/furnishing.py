@@ -16,6 +16,7 @@ from annotator.queries.finding import numbered_batches
 from annotator.text import Document, Span
 from annotator.text.edits import Edit
 from benchmarks.scale.sizes import CARE, Size
+from benchmarks.support import workloads
 from benchmarks.support.installation import PASSWORD
 from curation.adjudication import adjudicating
 from curation.concordance import indexing, previews
@@ -55,6 +56,8 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
     lead.save()
     team = [member.user for member in project.memberships.select_related("user")]
     people.add_member(project, lead, role=Role.LEAD)
+    if not size.preset:
+        rules.upload_rules(project, lead, file=SimpleUploadedFile("rules.toml", workloads.NOTE_RULES.read_bytes()))
     yield ""
     list(recounting.catch_up(project))
     yield "count all work for the dashboards"
@@ -63,29 +66,30 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
     import_documents(project, [Document("spare", "an unassigned text")], ImportOptions(), "spare")
     for number in range(each):
         _add_one_of_each(project, lead, number)
-    _run(*project.jobs.all())
+    run_jobs(*project.jobs.all())
     yield ""
     for rule in ("drugsemantics", "majority"):
-        _run(by_rule.start_build(project, rule=rule, preview=False))
+        run_jobs(by_rule.start_build(project, rule=rule, preview=False))
         yield f"build gold by {rule}"
     add_corrections(project, lead, each)
+    yield ""
     list(recounting.catch_up(project))
-    yield "count the work again, against the gold"
-    _run(checking.start_check(project))
+    yield "count the scores against the new gold"
+    run_jobs(checking.start_check(project))
     yield "check the dictionaries against the gold"
     for number in range(each if size.imported < 1000 else 1):
         yield ""
         release = releasing.create_release(project, lead, name=f"1.{number}", description="Simulated work.")
-        _run(release.job)
-        _run(release.files.get().job)
+        run_jobs(release.job)
+        run_jobs(release.files.get().job)
         yield "release the gold"
     judges = [people.create_user(f"simulated judge of {project.slug}", simulated=True)]
     people.add_member(project, judges[0])
     adjudicating.start_adjudication(project, adjudicators=judges, batches=list(range(1, each + 1)))
-    _run(*project.jobs.all())
+    run_jobs(*project.jobs.all())
     list(recounting.catch_up(project))
     set_mode(project, mode="on")
-    _run(checking.start_check(project))  # or the report would wait for a worker to bring it up to date
+    run_jobs(checking.start_check(project))  # or the report would wait for a worker to bring it up to date
     yield from add_searches(project, lead)
     add_picks(project, lead, each)
     yield from add_models(project, lead, each)
@@ -99,7 +103,7 @@ def _label(project: Project, size: Size, team: list[User], batch_count: int) -> 
     documents = size.to_label()
     options = ImportOptions(batch_size=size.labelled // batch_count, spans_as="nothing")
     batches = numbered_batches(project, import_documents(project, documents, options, "to label").batches)
-    _run(*project.jobs.all())
+    run_jobs(*project.jobs.all())
     ids = {label.name: label.id for label in project.scheme.labels}
     right = {one.id: one.annotations.relabelled(ids.__getitem__) for one in documents}
     for assignment in assigning.assign(project, batches, team, assigning.Plan(per_document=None)):
@@ -115,21 +119,21 @@ def add_models(project: Project, lead: User, count: int) -> Iterator[str]:
     packed = train([example], describe("", (), (), None, background=False)[0]).to_bytes()
     for _ in range(count):
         model = upload_model(project, file=SimpleUploadedFile("tiny", packed), add_labels=False, suggests=False)
-        _run(model.job)
-        _run(start_tagging(project.saved_models.get(id=model.id), lead, texts=[example.text]))
+        run_jobs(model.job)
+        run_jobs(start_tagging(project.saved_models.get(id=model.id), lead, texts=[example.text]))
         test = start_evaluation(project, files=[SimpleUploadedFile("other.jsonl", to_json(example))])
     yield ""
-    _run(test)
+    run_jobs(test)
     yield "train the learner, and test it on another corpus"
 
 
 def add_searches(project: Project, lead: User) -> Iterator[str]:
     yield ""
-    _run(searching.start_search(project, lead, batches=[1]))
+    run_jobs(searching.start_search(project, lead, batches=[1]))
     yield "search one batch for doubts"
     indexing.catch_up(project)
     yield "index for the search"
-    _run(previews.start(project, lead, query=parse("in:gold batch:1"), ticks=Ticks(), action=Action("clear")).job)
+    run_jobs(previews.start(project, lead, query=parse("in:gold batch:1"), ticks=Ticks(), action=Action("clear")).job)
 
 
 def add_picks(project: Project, lead: User, count: int) -> None:
@@ -137,9 +141,9 @@ def add_picks(project: Project, lead: User, count: int) -> None:
     texts = [Document(f"pooled {number}", f"pooled {'x' * (number + 1)}") for number in range(count + 1)]
     pool = import_documents(project, texts, ImportOptions(), "pool").batches
     for _ in range(count):
-        _run(ask_for_batch(project, size=1, strategy="random", batches=pool).job)
+        run_jobs(ask_for_batch(project, size=1, strategy="random", batches=pool).job)
     start_refilling(project, people=[lead], size=1, batches=pool)
-    _run(*project.jobs.filter(kind="suggest"))
+    run_jobs(*project.jobs.filter(kind="suggest"))
 
 
 def add_corrections(project: Project, lead: User, count: int) -> None:
@@ -151,7 +155,7 @@ def add_corrections(project: Project, lead: User, count: int) -> None:
     gold = Gold.objects.of(project).filter(document__batch__number=1).order_by("pk").values_list("pk", "annotations")
     several = [(pk, own.spans) for pk, own in gold if len(own.spans) > 1]
     for pk, spans in several[:count]:
-        _run(correcting.start(project, person, {pk: [Edit(spans[-1], None)]}, kind=Correction.Kind.EDIT))
+        run_jobs(correcting.start(project, person, {pk: [Edit(spans[-1], None)]}, kind=Correction.Kind.EDIT))
 
 
 def _add_one_of_each(project: Project, lead: User, number: int) -> None:
@@ -171,7 +175,8 @@ def _add_one_of_each(project: Project, lead: User, number: int) -> None:
     save_outside_model(project, name=f"model {number}", kind="spacy", model="unused", enabled=False)
 
 
-def _run(*jobs: Job | None) -> None:
+def run_jobs(*jobs: Job | None) -> None:
+    """Runs them now, even if they were to wait."""
     chosen = Job.objects.filter(id__in=[job.id for job in jobs if job and job.is_active])
     chosen.filter(state=JobState.QUEUED).update(due_at=timezone.now())
     for _ in run_until_done(chosen):

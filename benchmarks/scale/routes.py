@@ -12,8 +12,8 @@ from django.test import Client
 from django.urls import get_resolver
 
 from annotator.models import Project, User
-from benchmarks.scale.examples import LEFT_OUT, QUERIES, addresses, bodies
-from benchmarks.support.figures import own_clock
+from benchmarks.scale.examples import LEFT_OUT, QUERIES, addresses, bodies, variants
+from benchmarks.scale.stopwatch import Stopwatch
 
 API_METHODS = ("get", "post", "put", "patch", "delete")
 _PARAMETER = re.compile(r"<(?:\w+:)?(\w+)>")
@@ -50,6 +50,13 @@ def visit_all(project: Project, lead: User, repeat_within: float = 0) -> Iterato
                 yield visit
 
 
+def visit_variants(project: Project, lead: User) -> Iterator[Visit]:
+    """Further pages of the routes that serve many: every figure, every layer, and each kind of search."""
+    for name in variants(project):
+        path = name.replace("API/", f"api/v1/projects/{project.slug}/").replace("PROJECT/", f"p/{project.slug}/")
+        yield _visit(lead, "get", name, f"/{path}", {})
+
+
 def _visit(lead: User, method: str, name: str, path: str, body: dict[str, Any]) -> Visit:
     client, queries = Client(headers={"host": "localhost"}), []
     files = {field: SimpleUploadedFile("new.csv", data) for field, data in body.items() if isinstance(data, bytes)}
@@ -59,9 +66,9 @@ def _visit(lead: User, method: str, name: str, path: str, body: dict[str, Any]) 
     with transaction.atomic():
         client.force_login(lead)
         with connection.execute_wrapper(lambda execute, *call: queries.append(call[0]) or execute(*call)):
-            started = own_clock()
+            watch = Stopwatch()
             response = getattr(client, method)(path, **options)
             response.getvalue()
-            seconds = own_clock() - started
+            seconds = watch.seconds()
         transaction.set_rollback(True)
     return Visit(f"{method.upper()} /{name}", response.status_code, seconds, len(queries))

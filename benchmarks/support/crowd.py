@@ -27,10 +27,16 @@ RETRY_SECONDS = 0.25
 
 
 class Annotator(threading.Thread):
-    """Makes one edit in each document and finishes it, as two requests. What fails is sent again unchanged."""
+    """Makes one edit in each document and finishes it, as two requests. What fails is sent again unchanged.
 
-    def __init__(self, address: str, session: str, assignment: int, pause: float, stop: threading.Event) -> None:
+    With the id of a `relation` label, they first link two spans. Their edit then often removes an end of that link.
+    """
+
+    def __init__(
+        self, address: str, session: str, assignment: int, pause: float, stop: threading.Event, relation: str = ""
+    ) -> None:
         super().__init__(daemon=True)
+        self._relation = relation
         self._http = http.client.HTTPConnection(urlsplit(address).netloc, timeout=20)
         self._path, self._pause, self._done = f"{PROJECT}assignments/{assignment}/sync/", pause, stop
         self._chance = random.Random(assignment)
@@ -48,12 +54,21 @@ class Annotator(threading.Thread):
         ids = [number for number, _ in self._send({"overview": True})["overview"]["outline"]]
         [sheet] = self._send({"want": ids[:1]})["worksheets"]
         for following in ids[1:]:
+            for edit in (*self._a_link(sheet), _an_edit(sheet)):
+                if self._thinks():
+                    return
+                sheet["revision"] = self._save(sheet, kind="edit", edits=[edit])["outcomes"][0]["revision"]
             if self._thinks():
                 return
-            revision = self._save(sheet, kind="edit", edits=[_an_edit(sheet)])["outcomes"][0]["revision"]
-            if self._thinks():
-                return
-            [sheet] = self._save(sheet | {"revision": revision}, [following], kind="submit")["worksheets"][-1:]
+            [sheet] = self._save(sheet, [following], kind="submit")["worksheets"][-1:]
+
+    def _a_link(self, sheet: dict[str, Any]) -> list[dict[str, Any]]:
+        ends = [[span.get("fragments") or [[span["start"], span["end"]]], span["label"]] for span in sheet["spans"]]
+        if not self._relation or len(ends) < 2:
+            return []
+        if sheet.get("relations"):  # the learner has suggested it
+            return [{"of": "relation", "before": sheet["relations"][0]}]
+        return [{"of": "relation", "after": {"label": self._relation, "head": ends[-2], "tail": ends[-1]}}]
 
     def _thinks(self) -> bool:
         return self._done.wait(self._chance.expovariate(1 / self._pause))
@@ -119,20 +134,20 @@ class Crowd:
     def is_stored(self, upload: int) -> bool:
         return self.lead.get(f"{PROJECT}uploads/{upload}/")["outcome"] is not None
 
-    def finish_import(self, upload: int) -> None:
+    def finish_import(self, upload: int, seconds: float = 300) -> None:
         """Returns once it is stored and pre-annotated."""
-        wait_for(lambda: self.is_stored(upload) and not self.jobs("queued", "running") & {"import", "suggest"})
+        wait_for(lambda: self.is_stored(upload) and not self.jobs("queued", "running") & {"import", "suggest"}, seconds)
 
     def jobs(self, *states: str) -> set[str]:
         """The kinds of the latest jobs in these states."""
         return {job["kind"] for state in states for job in self.lead.get("/api/v1/jobs/", state=state)["results"]}
 
     @contextmanager
-    def working(self, pause: float) -> Iterator[None]:
+    def working(self, pause: float, relation: str = "") -> Iterator[None]:
         """Each annotator thinks for `pause` seconds on average before each request."""
         stop = threading.Event()
         self.annotators = [
-            Annotator(self.address, session, self._assignments[f"Simulated {number}"], pause, stop)
+            Annotator(self.address, session, self._assignments[f"Simulated {number}"], pause, stop, relation)
             for number, session in enumerate(self._sessions)
         ]
         for annotator in self.annotators:
@@ -153,10 +168,13 @@ class Crowd:
     def errors(self) -> int:
         return sum(annotator.failed + annotator.refused for annotator in self.annotators)
 
+    def exported(self, layer: str) -> list[Any]:
+        answer = self.lead.send("GET", PROJECT + "export/", params={"layer": layer})
+        return list(map(json.loads, answer.content.splitlines()))
+
     def missing_and_doubled(self) -> tuple[int, int]:
         """Of the changes that the server acknowledged, by its exported log."""
-        log = self.lead.send("GET", PROJECT + "export/", params={"layer": "log"}).content.splitlines()
-        logged = Counter(json.loads(line)["change"] for line in log)
+        logged = Counter(event["change"] for event in self.exported("log") if event["kind"] != "derived")
         counts = [logged[change] for annotator in self.annotators for change in annotator.acknowledged]
         return counts.count(0), sum(count > 1 for count in counts)
 

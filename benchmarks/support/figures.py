@@ -11,6 +11,11 @@ def seconds_queued(process: int | str = "thread-self") -> float:
     return int(Path(f"/proc/{process}/schedstat").read_text().split()[1]) / 1e9
 
 
+def seconds_running(process: int) -> float:
+    """The CPU time of a process's main thread."""
+    return int(Path(f"/proc/{process}/schedstat").read_text().split()[0]) / 1e9
+
+
 def own_clock() -> float:
     """Stands still while this thread waits for a core, so that a long run can share the machine."""
     return time.perf_counter() - seconds_queued()

@@ -9,6 +9,7 @@ import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from math import inf
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import Any, NamedTuple, Self, TypeVar
@@ -85,6 +86,14 @@ class Process:
         memory = "".join(Path(f"/proc/{pid}/smaps_rollup").read_text() for pid in self.family())
         return sum(map(int, re.findall(rf"^{measure}: +(\d+)", memory, re.MULTILINE))) / 1024
 
+    def cpu_seconds(self) -> float:
+        """Of the family, with the members that have ended."""
+        ticks = 0
+        for pid in self.family():
+            with suppress(OSError):
+                ticks += sum(map(int, Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[11:15]))
+        return ticks / os.sysconf("SC_CLK_TCK")
+
     def kill(self) -> None:
         """As in a power cut: nothing gets the chance to tidy up."""
         if self.running.returncode is None:
@@ -109,12 +118,12 @@ def free_port() -> int:
         return listener.getsockname()[1]
 
 
-def wait_for(look: Callable[[], Found | None], seconds: float = 90) -> Found:
+def wait_for(look: Callable[[], Found | None], seconds: float = 90, at_most: float = inf) -> Found:
     """Looks less often as time passes, so that looking neither slows the work nor adds over 5% or 20 ms to it."""
     started = time.perf_counter()
     while not (found := look()):
         waited = time.perf_counter() - started
         if waited > seconds:
             raise TimeoutError(f"Still waiting after {seconds} s.")
-        time.sleep(max(0.02, waited / 20))
+        time.sleep(min(at_most, max(0.02, waited / 20)))
     return found

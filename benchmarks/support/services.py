@@ -30,9 +30,15 @@ def scratch_folder() -> Iterator[Path]:
 
 
 @contextmanager
+def scratch_server() -> Iterator["PostgreSQL"]:
+    with scratch_folder() as folder, PostgreSQL(folder, folder / "postgresql.log") as server:
+        yield server
+
+
+@contextmanager
 def scratch_database() -> Iterator[str]:
     """The address of an empty PostgreSQL database."""
-    with scratch_folder() as folder, PostgreSQL(folder, folder / "postgresql.log") as server:
+    with scratch_server() as server:
         yield server.url
 
 

@@ -3,10 +3,12 @@
 import random
 import re
 from collections.abc import Iterator
-from importlib.resources import as_file, files
+from operator import methodcaller
+from pathlib import Path
 
 from annotator import formats
 from annotator.text import Annotations, Document, Label, Relation, Scheme, Span
+from annotator.text.annotations import Annotation
 
 LABELS = (
     *("BRAND", "PRODUCT", "COLOR", "SIZE", "MATERIAL", "PRICE", "PERSON", "PLACE"),
@@ -15,6 +17,8 @@ LABELS = (
 RELATIONS = ("PART_OF", "MADE_BY", "FOUND_IN", "TREATS", "CAUSES")
 SCHEME = Scheme(tuple(map(Label, LABELS)))
 LINKED_SCHEME = Scheme((*SCHEME.labels, *(Label(name, kind="relation") for name in RELATIONS)))
+_DEMO = Path(__file__).parents[2] / "forelabel" / "demo"
+NOTE_LABELS, NOTE_RULES = _DEMO / "medication" / "labels.toml", _DEMO / "medication" / "rules.toml"
 _SYLLABLES = [consonant + vowel for consonant in "bdfgklmnprstvz" for vowel in "aeiou"]
 
 
@@ -85,6 +89,20 @@ def spc_texts(count: int = 1000) -> Iterator[Document]:
         yield Document(f"t{number}", text.rstrip(), tuple(spans))
 
 
-def _demo_texts(preset: str) -> list[Document]:
-    with as_file(files("forelabel.demo") / f"{preset}.jsonl") as path:
-        return list(formats.read(path))
+def medication_notes(count: int = 1000) -> Iterator[Document]:
+    """Three of the demo's model-written notes each, with their spans, concept ids, attributes and relations.
+
+    The category is that of the first.
+    """
+    chance, samples = random.Random(1), _demo_texts("medication")
+    for number in range(count):
+        text, annotations = "", list[Annotation]()
+        for sample in chance.sample(samples, 3):
+            own = sample.annotations.map_spans(methodcaller("shifted", len(text)))
+            annotations += [*own.spans, *own.relations, *(() if text else own.categories)]
+            text += sample.text + " "
+        yield Document(f"n{number}", text.rstrip()).annotated(Annotations.of(annotations))
+
+
+def _demo_texts(project: str) -> list[Document]:
+    return list(formats.read(_DEMO / f"{project}.jsonl"))

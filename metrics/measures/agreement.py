@@ -93,8 +93,11 @@ class Agreement:
         return self._by_pair(*columns) if (columns := unit_columns(self._facts))[1:] else self.documents_by_pair
 
     def _by_pair(self, *columns: str) -> dict[Pair, int]:
-        shared = self._facts.one_of_each("first", "second", *columns).sums(("first", "second"))
-        return {pair: shared[pair]["rows"] for pair in self.pairs}
+        shared = Counter[Pair]()
+        for piece in self._facts.in_pieces():
+            sums = piece.one_of_each("first", "second", *columns).sums(("first", "second"))
+            shared.update({(first, second): own["rows"] for (first, second), own in sums.items()})
+        return {pair: shared[pair] for pair in self.pairs}
 
     @cached_property
     def f_by_pair(self) -> dict[Pair, float]:
@@ -156,13 +159,20 @@ class Agreement:
     @cached_property
     def _all_annotations(self) -> Counter[str | None]:
         """By label. The suggestions and the gold count as one more person."""
-        sides, place = [], (*unit_columns(self._facts), "label")
-        for person, alone in (("first", "only_first"), ("second", "only_second")):
-            own = self._facts.one_of_each(*place, person)
-            sides.append(own.plus(person=own[person], spans=own["exact"] + own["partial"] + own[alone]))
-        owned = Facts.joined((*place, "person", "spans"), sides).one_of_each(*place, "person")
-        by_label = {label: sums["spans"] for (label,), sums in owned.sums(("label",), "spans").items()}
-        return Counter({**by_label, None: sum(by_label.values())})
+        by_label, place = Counter[str | None](), (*unit_columns(self._facts), "label")
+        for piece in self._facts.in_pieces():
+            by_label.update(_annotations_by_label(piece, place))
+        by_label[None] = by_label.total()
+        return by_label
+
+
+def _annotations_by_label(pairs: Facts, place: Sequence[str]) -> dict[str | None, int]:
+    sides = []
+    for person, alone in (("first", "only_first"), ("second", "only_second")):
+        own = pairs.one_of_each(*place, person)
+        sides.append(own.plus(person=own[person], spans=own["exact"] + own["partial"] + own[alone]))
+    owned = Facts.joined((*place, "person", "spans"), sides).one_of_each(*place, "person")
+    return {label: sums["spans"] for (label,), sums in owned.sums(("label",), "spans").items()}
 
 
 def in_parts(places: list[int]) -> Iterator[list[int]]:

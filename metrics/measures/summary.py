@@ -26,12 +26,13 @@ def shared_documents(
 ) -> Iterator[WorkedDocument]:
     """The documents that two or more annotators have, ready to be counted.
 
-    Annotators are numbered from 1 as they come, and documents in the order of their ids.
+    Annotators are numbered from 1 as they come, and documents in the order of their ids. Each is taken out of
+    `annotators`, so that the figures have its memory.
     """
     if by_sentence and layer not in SENTENCE_LAYERS:
         raise InputError(f"{layer} are compared on whole documents, and not by sentence")
     for number, id in enumerate(sorted({id for documents in annotators.values() for id in documents})):
-        held = {person: own[id] for person, own in enumerate(annotators.values(), 1) if id in own}
+        held = {person: own.pop(id) for person, own in enumerate(annotators.values(), 1) if id in own}
         if len(held) > 1:
             source = max(document.source for document in held.values())
             works = [

@@ -18,7 +18,7 @@ from annotator.text.edits import Edit
 from benchmarks.scale.sizes import CARE, Size
 from benchmarks.support import workloads
 from benchmarks.support.installation import PASSWORD
-from curation.adjudication import adjudicating
+from curation.adjudication import job as handing_out
 from curation.concordance import indexing, previews
 from curation.concordance.mending import Action
 from curation.concordance.query import parse
@@ -85,7 +85,7 @@ def furnish(project: Project, size: Size, each: int) -> Iterator[str]:
         yield "release the gold"
     judges = [people.create_user(f"simulated judge of {project.slug}", simulated=True)]
     people.add_member(project, judges[0])
-    adjudicating.start_adjudication(project, adjudicators=judges, batches=list(range(1, each + 1)))
+    run_jobs(handing_out.queue(project, adjudicators=judges, batches=range(1, each + 1)))
     run_jobs(*project.jobs.all())
     list(recounting.catch_up(project))
     set_mode(project, mode="on")

@@ -14,6 +14,7 @@ from annotator.queries.people import find_user
 from benchmarks.scale.furnishing import LEAD, add_corrections, add_models, add_picks, add_searches
 from benchmarks.scale.routes import visit_all
 from benchmarks.support.installation import Installation
+from curation.adjudication import job as handing_out
 from curation.models import ReleaseFile
 from tests.released.earlier import restore_database
 from tests.released.make import PROJECT, READINGS, RELEASES, WITH_STUDY, study_readings
@@ -71,6 +72,7 @@ def test_after_a_restore_the_waiting_jobs_run_and_every_page_opens(release, tran
     list(add_searches(project, lead))
     add_picks(project, lead, 1)
     list(add_models(project, lead, 1))
+    handing_out.queue(project, adjudicators=[lead])
     visits = list(visit_all(project, lead))
     assert len(visits) > 200
     assert [visit.route for visit in visits if visit.status >= (400 if visit.route.startswith("GET") else 500)] == []

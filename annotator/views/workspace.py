@@ -22,11 +22,10 @@ from annotator.access import Access, Request, own_assignment, page
 from annotator.actions import workspace
 from annotator.models import UNFINISHED, Assignment, Condition, Project, Purpose
 from annotator.queries.workspace import Overview, overview_of, owner_of
+from annotator.text.prefetching import PREFETCHED
 from annotator.views import workspace_assets
 
 LIST_LENGTH = 400  # texts of up to this many characters on average are shown as a list
-# Holding a document freezes its suggestions, which the learner might yet improve: so no more than is needed.
-PREFETCHED = {"list": {"ahead": 6, "behind": 3}, "reading": {"ahead": 3, "behind": 1}}
 
 
 @page(Access.MEMBER, methods=("GET",))

@@ -9,12 +9,13 @@ from msgspec import Struct
 from annotator.text import Document, Label, Scheme, Span
 from annotator.text.annotations import distinct
 from annotator.text.divergence import Divergence
+from annotator.text.prefetching import PREFETCHED
 from preannotate.conflicts import resolve_conflicts
 from preannotate.learner.prepared import PreparedDocument, among, has_label
 from preannotate.learner.scores import Score, curve, total
 from preannotate.learner.tokens import openings
 
-AHEAD = 3  # documents that a browser holds, frozen, beyond the one that is open
+AHEAD = PREFETCHED["reading"]["ahead"]  # documents that a browser holds, frozen, beyond the one that is open
 Annotate = Callable[[tuple[Span, ...], tuple[Span, ...]], tuple[Span, ...]]  # from the shown and the right spans
 
 

@@ -6,9 +6,11 @@ from django.db.models import Exists, OuterRef
 
 from annotator.models import Assignment, Condition, Project, Purpose, State, StoredDocument, Worksheet
 from annotator.models.work import UNFINISHED
+from annotator.text.prefetching import PREFETCHED
 from preannotate.learner.replay import AHEAD
 
-NEXT = AHEAD + 1  # what a browser takes when it opens a batch
+NEXT = AHEAD + 1  # of a batch that is begun, from which a browser takes one at a time
+FIRST = PREFETCHED["list"]["ahead"] + 1  # the most that it takes at once, when it opens a batch
 MOST_SWEPT = 100  # assignments
 
 
@@ -26,7 +28,10 @@ def upcoming(project: Project, further: int) -> list[StoredDocument]:
 
 
 def waiting_documents(project: Project, further: int, depth: int) -> Iterator[list[int]]:
-    """The next unfrozen documents of what each person has begun, of their next assignment, and of `further` others."""
+    """The next unfrozen documents of what each person has begun, of their next assignment, and of `further` others.
+
+    It gives `depth` of each, but never fewer than a browser takes when it opens a batch.
+    """
     own = Worksheet.objects.filter(assignment=OuterRef("pk"))
     assignments = (
         Assignment.objects.of(project)
@@ -36,7 +41,9 @@ def waiting_documents(project: Project, further: int, depth: int) -> Iterator[li
     )
     rows = list(assignments.values_list("id", "user", "begun"))
     not_begun = [(user, assignment) for assignment, user, begun in rows if not begun]
-    chosen = {assignment for assignment, _, begun in rows if begun} | set(dict(reversed(not_begun)).values())
+    started = {assignment for assignment, _, begun in rows if begun}
+    chosen = started | set(dict(reversed(not_begun)).values())
     for assignment in chosen.union(assignment for _, assignment in not_begun[:further]):
         waiting = Worksheet.objects.filter(assignment=assignment, state=State.WAITING, document__frozen=False)
-        yield list(waiting.order_by("position").values_list("document", flat=True)[:depth])
+        most = depth if assignment in started else max(depth, FIRST)
+        yield list(waiting.order_by("position").values_list("document", flat=True)[:most])

@@ -3,6 +3,7 @@ import time
 import uuid
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from annotator import signals
@@ -99,6 +100,15 @@ def test_a_phrase_reaches_only_the_next_documents_that_nobody_has_seen(batch, as
     finish(sheet, [GOUT])
     assert labels_suggested(batch) == [[], [], *[[DISEASE]] * NEXT, [], []]
     assert take(assignment, 3).shown.spans[0].reason == "labelled like this in an earlier document"
+
+
+def test_all_that_a_browser_takes_of_a_new_batch_has_what_was_learned(project, assignment, first, pages_as):
+    [later] = add_batches(project, [f"gout {number}" for number in range(10)])
+    finish(take(assignment, 1), [GOUT])
+    [opened] = give([later], first)
+    assert run_jobs() == []
+    pages_as(first).get(reverse("workspace", args=[project.slug, opened.id]))
+    assert [len(one.suggestions.spans) for one in later.documents.filter(frozen=True)] == [1] * 7
 
 
 def test_documents_that_come_later_get_what_was_learned(project, assignment):

@@ -133,4 +133,5 @@ class Person:
             yield change("lookup", SECONDS_A_LOOKUP, 0)
         for done, edits in enumerate(gestures):
             yield change("edit", SECONDS_AN_EDIT * len(edits), done, gesture="key", edits=edits)
-        yield change("submit", SECONDS_A_WORD * len(sheet["text"].split()), len(gestures))
+        note = "Simulated: we went by the guidelines." if sheet["purpose"] == "consensus" else ""
+        yield change("submit", SECONDS_A_WORD * len(sheet["text"].split()), len(gestures), note=note)

@@ -61,6 +61,7 @@ class SentWorksheet(Struct, rename="camel", omit_defaults=True):
     relations: tuple[Relation, ...] = ()
     categories: tuple[Category, ...] = ()
     names: dict[str, str] = {}  # of the concept ids in it
+    unsuggested: bool = False  # it is from scratch only because its pre-annotation failed or was cancelled
 
 
 class Overview(Struct, rename="camel"):
@@ -193,6 +194,7 @@ def sent_worksheets(
             text=sheet.document.text,
             sections=sheet.document.sections,
             condition=sheet.condition,
+            unsuggested=sheet.condition != assignment.condition and sheet.document.suggestions is None,
             purpose=sheet.purpose,
             round=sheet.round,
             read_only=latest.get(sheet.id, sheet) is not sheet,

@@ -33,7 +33,7 @@ class NewAccount(NewPassword):
 class Invitation(serializers.Serializer):
     role = Choice(ROLES, default=Role.ANNOTATOR.value, label="Role")
     people = serializers.IntegerField(min_value=1, max_value=500, default=1, label="For how many people")
-    days = serializers.IntegerField(min_value=1, max_value=90, default=7, label="Days it works")
+    days = serializers.IntegerField(min_value=1, max_value=90, default=7, label="For how many days")
 
 
 class NewMember(serializers.Serializer):

@@ -10,7 +10,7 @@ from django.utils.html import format_html, format_html_join
 from django.utils.http import urlencode
 from django.utils.safestring import SafeString, mark_safe
 
-from annotator import navigation
+from annotator import navigation, wording
 from annotator.concept_names import described
 from annotator.text import Annotations, Scheme, Span
 from annotator.text.annotations import NOTHING
@@ -76,6 +76,12 @@ def edit_gold(context: Any, document_id: int, look: str = "small", edits: Sequen
 def field(shown: Any, autofocus: object = False) -> dict[str, Any]:
     """One field of a `views.forms.Form`, with its label, help and errors."""
     return {"field": shown, "autofocus": autofocus}
+
+
+@register.filter
+def counted(count: int, noun: str) -> str:
+    """Such as "1,200 documents"."""
+    return wording.some(count or 0, noun)
 
 
 @register.filter

@@ -15,19 +15,19 @@ class NewBuild(serializers.Serializer):
         (
             "majority",
             "Majority",
-            "What more than half of a document's annotators marked, with the most voted boundary.",
+            "Keeps what more than half of a document's annotators marked, with the boundary that most of them chose.",
         ),
         (
             "drugsemantics",
             "DrugSemantics",
-            "What a reliable pair agrees on. The dictionaries judge the rest, and the most specific boundary wins.",
+            "As in that study: keeps what two reliable annotators agree on, and lets dictionaries judge the rest.",
         ),
     )
     f_threshold = serializers.FloatField(
-        min_value=0, max_value=100, required=False, label="A reliable pair's F is over"
+        min_value=0, max_value=100, required=False, label="Two people are reliable if their agreement (F) is over"
     )
     precision_threshold = serializers.FloatField(
-        min_value=0, max_value=100, required=False, label="A precise annotator is over"
+        min_value=0, max_value=100, required=False, label="The dictionary decides for people whose precision is over"
     )
     batches = BatchNumbers()
     drop_undecided = serializers.BooleanField(

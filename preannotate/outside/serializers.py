@@ -44,7 +44,7 @@ class OutsideModelSettings(serializers.Serializer):
         required=False,
         allow_blank=True,
         label="Address",
-        help_text="Not for spaCy. This project's texts will be sent there.",
+        help_text="This project's texts will be sent there. A spaCy pipeline needs none.",
         style={"placeholder": "http://localhost:11434/v1"},
     )
     model = serializers.CharField(
@@ -52,7 +52,7 @@ class OutsideModelSettings(serializers.Serializer):
         required=False,
         allow_blank=True,
         label="Model",
-        help_text="Its name at the endpoint, or a spaCy package or folder that the workers have. Not for Label Studio.",
+        help_text="Its name at the endpoint, or a spaCy package or folder that the workers have.",
     )
     key = serializers.CharField(
         max_length=2000,

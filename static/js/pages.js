@@ -71,7 +71,7 @@ function fitToChoices() {
     const condition = part.dataset.when ?? part.dataset.unless;
     if (!condition || !part.form) continue;
     const [name, value] = condition.split("=");
-    const applies = (new FormData(part.form).get(name) === value) === "when" in part.dataset;
+    const applies = (new FormData(part.form).getAll(name).at(-1) === value) === "when" in part.dataset;
     part.disabled = !applies;
     part.hidden = !applies && !part.querySelector(".invalid");
   }

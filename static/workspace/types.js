@@ -129,6 +129,7 @@
  * @property {string} text
  * @property {{start: number, number: string, title?: string, passage?: object}[]} sections
  * @property {"assisted" | "scratch"} condition
+ * @property {boolean} [unsuggested] It is from scratch only because its pre-annotation failed or was cancelled.
  * @property {string} purpose
  * @property {number} round
  * @property {boolean} [imported]

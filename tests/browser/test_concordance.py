@@ -63,7 +63,7 @@ def test_a_pubtator_corpus_is_mended_and_comes_out_with_nothing_else_changed(bro
     expect(page.get_by_label("Counts")).to_contain_text("15 Disease")
 
     find(page, "heparin")
-    press(page, "Clear")
+    press(page, "Remove the span")
     expect(page.get_by_text("12 relations will be removed")).to_be_visible()
     press(page, "Apply")
     expect(page.get_by_label("Counts")).to_contain_text("12 unmarked")

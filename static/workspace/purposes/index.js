@@ -15,6 +15,6 @@ export const purposeOf = (worksheet) => PURPOSES[worksheet.purpose] ?? (workshee
 /** What its purpose calls things, where that is not as in labelling. @param {Worksheet} worksheet */
 export const wordsFor = (worksheet) => purposeOf(worksheet).words?.(worksheet) ?? {};
 
-/** Whether suggestions are held back to measure them. @param {Pick<Worksheet, "purpose" | "condition" | "round">} worksheet */
-export const isControl = ({ purpose, condition, round }) =>
-  purpose === "label" && condition === "scratch" && round === 1;
+/** Whether suggestions are held back to measure them. @param {Pick<Worksheet, "purpose" | "condition" | "round" | "unsuggested">} worksheet */
+export const isControl = ({ purpose, condition, round, unsuggested }) =>
+  purpose === "label" && condition === "scratch" && round === 1 && !unsuggested;

@@ -65,8 +65,12 @@ def test_a_scratch_worksheet_s_suggestions_never_reach_the_browser(pages_as, sha
     assert b"it is listed" not in pages_as(second).get(reverse("workspace", args=["trial", scratch.id])).content
 
 
-def test_work_without_suggestions_because_their_job_failed_counts_as_scratch(share):
+def test_work_without_suggestions_because_their_job_failed_counts_as_scratch(share, pages_as, second):
+    [with_controls] = give([share.batch], second, control_share=0.5)
+    sent = page_start(pages_as, with_controls)["worksheets"]
+    assert {(one["condition"], "unsuggested" in one) for one in sent} == {("assisted", False), ("scratch", False)}
     StoredDocument.objects.update(suggestions=None)
+    assert all(one["unsuggested"] for one in page_start(pages_as, share)["worksheets"])  # so none is called a control
     opened(share)
     assert set(share.worksheets.values_list("condition", flat=True)) == {"scratch"}
 

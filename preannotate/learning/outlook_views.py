@@ -14,12 +14,21 @@ from preannotate.learning.outlook import Outlook, outlooks
 
 
 def outlook_part(request: Request, project: Project, learned: Learned) -> dict[str, Any]:
-    """What `outlook.html` needs."""
+    """What `outlook.html` and `next_step.html` need."""
     rows = outlooks(project, learned)
+    part = {"rows": rows, **advice(rows)}
     if not (drawn := _drawn(request, [one for one in rows if len(one.forecast.curve) > 1])):
-        return {"rows": rows}
+        return part
     query = {"label": drawn.label.id, "drawing": remember(project, drawn.chart())}
-    return {"rows": rows, "drawn": drawn, "chart_url": reverse("outlook-svg", args=[project.slug], query=query)}
+    return part | {"drawn": drawn, "chart_url": reverse("outlook-svg", args=[project.slug], query=query)}
+
+
+def advice(rows: list[Outlook]) -> dict[str, Any]:
+    """The labels that are still `improving`, and whether all that are in use have little to gain."""
+    return {
+        "improving": [one.label.name for one in rows if one.verdict == "still improving"],
+        "is_level": {one.verdict for one in rows if one.forecast.spans} == {"little to gain"},
+    }
 
 
 @page(Access.LEAD)

@@ -1,5 +1,8 @@
 from annotator.actions import schemes
 from annotator.text import Label
+from preannotate.learner.forecast import Forecast
+from preannotate.learning.outlook import Outlook
+from preannotate.learning.outlook_views import advice
 from tests.preannotate.picking.cast import API, add_pool
 from tests.support import run_jobs
 
@@ -33,3 +36,11 @@ def test_work_counts_from_when_a_label_came_and_follows_a_merge(api_as, lead, pr
     run_jobs()
     schemes.merge_label(project, "2", into="1")
     assert outlook(api)["Disease"]["spans"] == before["Disease"]["spans"] + before["Drug"]["spans"]
+
+
+def test_the_lead_is_told_to_stop_only_once_every_label_in_use_has_levelled_off():
+    level = Outlook(Label("Drug"), Forecast(100, 200, [], low=0, high=0.01))
+    rising = Outlook(Label("Dose"), Forecast(100, 200, [], low=0.01, high=0.05))
+    rare, unused = (Outlook(Label("Route"), Forecast(100, spans, [])) for spans in (3, 0))
+    assert advice([level, rising]) == {"improving": ["Dose"], "is_level": False}
+    assert [advice(rows)["is_level"] for rows in ([level, unused], [level, rare], [unused])] == [True, False, False]

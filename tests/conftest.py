@@ -1,4 +1,4 @@
-"""A fixed cast: `admin`, `lead`, the annotators `first` and `second`, and an `outsider`. See also tests/support.py."""
+"""A fixed cast: `admin`, `lead`, the annotators `first`, `second` and `third`, and an `outsider`."""
 
 import gc
 import os
@@ -118,6 +118,11 @@ def second(person, project):
 
 
 @pytest.fixture
+def third(person, project):
+    return person("third", project)
+
+
+@pytest.fixture
 def outsider(person):
     """Leads another project."""
     return person("outsider", projects.create_project(None, name="Other", labels=[Label("Gene")]), Role.LEAD)
@@ -142,3 +147,9 @@ def api_as():
         return client
 
     return sign_in
+
+
+@pytest.fixture
+def api(lead, api_as):
+    """The lead's client."""
+    return api_as(lead)

@@ -21,3 +21,4 @@ PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if DATABASES["default"]["ENGINE"].endswith("sqlite"):
     # A file, as in real use, so that the server's and the worker's threads each have their own connection.
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+    DATABASES["default"].setdefault("OPTIONS", {})["cached_statements"] = 5000  # one connection runs them all

@@ -12,6 +12,7 @@ from annotator.actions.importing import ImportOptions, import_documents
 from annotator.actions.opening import open_worksheets
 from annotator.jobs import run_job
 from annotator.models import Batch, Job, JobState, Worksheet
+from annotator.queries.exports import Export, ExportOptions
 from annotator.text import Document
 from annotator.text.edits import Edit
 
@@ -55,6 +56,12 @@ def opened(assignment):
     return open_worksheets(assignment, assignment.worksheets.order_by("position"), 100_000)
 
 
+def take(assignment, position):
+    """Opens only this worksheet, so that the later ones can still get other suggestions."""
+    [sheet] = open_worksheets(assignment, assignment.worksheets.filter(position=position), 1)
+    return sheet
+
+
 def save(sheet, kind="edit", *edits, **details):
     """Saves one change on the worksheet's current revision, and returns its outcome."""
     revision = Worksheet.objects.get(id=sheet.id).revision
@@ -73,6 +80,10 @@ def finish(sheet, spans=None, active_ms=1000):
         for edit in edits:
             assert save(sheet, "edit", edit).status == "applied"
     assert save(sheet, "submit", active_ms=active_ms).status == "applied"
+
+
+def exported(project, **options):
+    return list(Export(project, ExportOptions(**options)).documents())
 
 
 def lines(response):

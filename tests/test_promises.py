@@ -9,7 +9,6 @@ from annotator.actions import people, projects, schemes
 from annotator.actions.importing import ImportOptions, import_documents
 from annotator.actions.suggestions import store_suggestions
 from annotator.models import Job, JobState
-from annotator.queries.exports import Export, ExportOptions
 from annotator.text import Annotations, Category, Document, Group, Label, Relation, Span
 from annotator.text.edits import Edit
 from curation.gold import by_rule
@@ -17,7 +16,7 @@ from metrics import log
 from preannotate.learning.actions import set_mode
 from tests.curation.cast import finish_with
 from tests.sizes import examples
-from tests.support import add_batches, give, opened, run_jobs, save
+from tests.support import add_batches, exported, give, opened, run_jobs, save
 
 TEXT = "🙂 gout. Flu and pox. Yaws"
 WORDS = [(2, 6), (8, 11), (16, 19), (21, 25)]
@@ -64,10 +63,6 @@ def suggested(project, annotations):
     [batch] = add_batches(project, [TEXT])
     store_suggestions({batch.documents.get().id: annotations}, "test")
     return batch
-
-
-def exported(project, **options):
-    return list(Export(project, ExportOptions(**options)).documents())
 
 
 def content(annotations):

@@ -28,6 +28,10 @@ def assigned(project, people, *documents, **plan):
     return give([batch], *people, **plan)
 
 
+def desk_of(browse, assignment):
+    return Desk(browse(assignment.user, address(assignment)), assignment)
+
+
 def serious_faults(page):
     """What axe finds that would keep someone from using the page."""
     need(AXE.exists(), "run npm ci for axe-core")

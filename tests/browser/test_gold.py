@@ -8,16 +8,12 @@ from annotator.actions import schemes
 from annotator.models import Gold
 from curation.adjudication.adjudicating import start_adjudication
 from preannotate.actions.terms import add_term
-from tests.browser.desk import Desk, address, assigned
+from tests.browser.desk import Desk, assigned, desk_of
 from tests.curation.cast import built, gold_of, judging, labelled, mark
 from tests.support import finish, give, opened
 
 TEXT = "severe gout on aspirin"
 GOUT, SEVERE_GOUT, ASPIRIN = mark(TEXT, "gout", "1"), mark(TEXT, "severe gout", "1"), mark(TEXT, "aspirin", "2")
-
-
-def desk_of(browse, assignment):
-    return Desk(browse(assignment.user, address(assignment)), assignment)
 
 
 def test_three_annotators_go_through_two_blind_adjudicators_to_an_exported_release(

@@ -9,7 +9,7 @@ from annotator.models import Gold
 from annotator.text import Relation, Span
 from annotator.text.edits import Edit
 from curation.adjudication.adjudicating import start_adjudication
-from tests.browser.desk import Desk, address
+from tests.browser.desk import desk_of
 from tests.curation.cast import INDUCES, add_other_kinds, ask_for_ids, built, judging, labelled
 from tests.preannotate.concepts import support as codes
 from tests.support import give, opened, run_jobs, save
@@ -27,10 +27,6 @@ def _ids_with_names(project, monkeypatch):
 
 def coded(concept, *spans):
     return [span.replace(concept=concept) for span in spans]
-
-
-def desk_of(browse, assignment):
-    return Desk(browse(assignment.user, address(assignment)), assignment)
 
 
 def gold():

@@ -6,7 +6,7 @@ from annotator.actions import schemes
 from annotator.models import Gold
 from annotator.text import Annotations, Relation
 from curation.adjudication.adjudicating import start_adjudication
-from tests.browser.desk import Desk, address
+from tests.browser.desk import desk_of
 from tests.curation.cast import (
     CAUSES,
     INDUCES,
@@ -32,10 +32,6 @@ TREATED, CAUSED = link(TREATS, ASPIRIN, GOUT), link(CAUSES, ASPIRIN, RASH)
 @pytest.fixture(autouse=True)
 def _other_kinds(project):
     add_other_kinds(project)
-
-
-def desk_of(browse, assignment):
-    return Desk(browse(assignment.user, address(assignment)), assignment)
 
 
 def gold_is(*annotations):

@@ -25,11 +25,6 @@ def batches(project):
 
 
 @pytest.fixture
-def api(lead, api_as):
-    return api_as(lead)
-
-
-@pytest.fixture
 def hand(project, api):
     def post(name, to, **choices):
         member = project.memberships.get(user__username=name)

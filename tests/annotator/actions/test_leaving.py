@@ -18,16 +18,6 @@ API = "/api/v1/projects/trial/"
 GOUT = Span(0, 4, "1")
 
 
-@pytest.fixture
-def third(person, project):
-    return person("third", project)
-
-
-@pytest.fixture
-def api(lead, api_as):
-    return api_as(lead)
-
-
 def member(user):
     return f"{API}members/{user.memberships.get().id}/"
 

@@ -10,11 +10,6 @@ from tests.annotator.cast import API
 SEVERITY = {"name": "severity", "values": ["mild", "severe"]}
 
 
-@pytest.fixture
-def api(lead, api_as):
-    return api_as(lead)
-
-
 def test_each_label_is_given_with_only_the_fields_of_its_kind_and_can_be_sent_back(api):
     api.post(API + "labels/", {"name": "Drug", "kind": "relation", "heads": ["drug"], "directed": False})
     api.post(API + "labels/", {"name": "Drug", "kind": "category", "group": {"name": "Topic", "one_of": True}})

@@ -64,6 +64,10 @@ def held(document, holds):
     return document if Holds.META in holds else Document(document.id, document.text).annotated(document.annotations)
 
 
+def texts(path):
+    return [document.text for document in load(path)[0]]
+
+
 def quotes(document):
     return [(span.quote(document.text), span.label) for span in document.spans]
 

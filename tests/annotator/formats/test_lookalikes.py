@@ -5,14 +5,10 @@ import pickle
 import pytest
 
 from annotator.errors import InputError
-from tests.annotator.formats.helpers import json_lines, load, save
+from tests.annotator.formats.helpers import json_lines, load, save, texts
 
 WEBANNO_ROWS = "#Text=Gout\n1-1\t0-4\tGout\tDisease\t\n"
 WEBANNO = f"#FORMAT=WebAnno TSV 3.3\n#T_SP=webanno.custom.Entity|label\n\n\n{WEBANNO_ROWS}"
-
-
-def texts(path):
-    return [document.text for document in load(path)[0]]
 
 
 @pytest.mark.parametrize(

@@ -11,13 +11,9 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 
 from annotator.errors import InputError
-from tests.annotator.formats.helpers import export, load, pdf, save, zipped
+from tests.annotator.formats.helpers import export, load, pdf, save, texts, zipped
 
 NOTES = ['"Sore throat since Monday', "No fever today", 'Lesion of 2"', "Has gout"]
-
-
-def texts(path):
-    return [document.text for document in load(path)[0]]
 
 
 @pytest.mark.parametrize("end", ["\n", "\r\n"])

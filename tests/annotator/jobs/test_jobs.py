@@ -20,6 +20,7 @@ from annotator.jobs import lanes, running
 from annotator.models import Batch, Job, JobState, Priority, StoredDocument, StoredFile
 from annotator.text import Label
 from preannotate.actions.terms import add_term
+from tests.sizes import FULL
 from tests.support import add_batches, run_jobs
 
 TEXTS = ["gout in men", "asthma", "gout or gout", "no fever", "late gout"]
@@ -100,7 +101,7 @@ IMPORTED = [
 
 def test_an_import_and_its_pre_annotation_end_the_same_wherever_the_worker_dies(admin, monkeypatch):
     monkeypatch.setattr(storing, "CHUNK_DOCUMENTS", 2)
-    for statement in count():
+    for statement in count(step=1 if FULL else 4):
         project = uploaded(admin)
         with killed_at(statement):
             run_all()

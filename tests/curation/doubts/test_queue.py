@@ -21,11 +21,6 @@ IDS = {"Disease": "1", "Drug": "2"}
 
 
 @pytest.fixture
-def api(api_as, lead):
-    return api_as(lead)
-
-
-@pytest.fixture
 def corpus(project):
     return add_batches(project, [*consistent(), *MISSED, ODD], spans_as="gold")[0]
 

@@ -24,11 +24,6 @@ CHANGED = "Documents left out, since their work has changed after their gold was
 
 
 @pytest.fixture
-def api(lead, api_as):
-    return api_as(lead)
-
-
-@pytest.fixture
 def agreed(project, first, second, third):
     return labelled(project, [TEXT, OTHER], {person: [[COLD], [ASPIRIN]] for person in (first, second, third)})
 

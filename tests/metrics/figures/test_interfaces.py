@@ -39,11 +39,6 @@ def pages(lead, pages_as):
     return pages_as(lead)
 
 
-@pytest.fixture
-def api(lead, api_as):
-    return api_as(lead)
-
-
 def compared(api, query):
     return [each["id"] for each in api.get(f"{API}/compare/?{query}").json()["results"]]
 

@@ -7,11 +7,6 @@ from tests.support import add_batches, run_jobs
 API = "/api/v1/projects/trial/"
 
 
-@pytest.fixture
-def api(api_as, lead):
-    return api_as(lead)
-
-
 def send(api, path, field, name, content, /, **fields):
     return api.post(API + path, {field: SimpleUploadedFile(name, content.encode()), **fields}, format="multipart")
 

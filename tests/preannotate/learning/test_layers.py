@@ -8,7 +8,6 @@ from django.apps import apps
 from django.db import connection
 
 from annotator.actions import projects, schemes
-from annotator.actions.opening import open_worksheets
 from annotator.models import Batch, Condition, Gold, Project, Worksheet
 from annotator.text import Annotations, Attribute, Category, Document, Label, Span
 from annotator.text.edits import Edit
@@ -22,7 +21,7 @@ from preannotate.learning.pinned import pinned_predictor
 from preannotate.learning.status import status_of
 from preannotate.models.learning import LayerSnapshot, Learning, TrainingExample
 from tests.preannotate.layer_learner.cast import LABELS, SCHEME, note, notes, said
-from tests.support import add_batches, finish, give, run_jobs, save
+from tests.support import add_batches, finish, give, run_jobs, save, take
 
 API = "/api/v1/projects/trial/"
 NEW = note("new", family=True, heart=False)
@@ -47,11 +46,6 @@ def with_bare_spans(*documents):
 def suggested(project, document=NEW, name=""):
     [batch] = add_batches(project, with_bare_spans(document.replace(id=name or document.id)))
     return project.scheme.named(batch.documents.get().suggestions)
-
-
-def take(assignment, position):
-    [sheet] = open_worksheets(assignment, assignment.worksheets.filter(position=position), 1)
-    return sheet
 
 
 def finish_as(sheet, document):

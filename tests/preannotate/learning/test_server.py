@@ -8,7 +8,6 @@ from django.utils import timezone
 
 from annotator import signals
 from annotator.actions import schemes
-from annotator.actions.opening import open_worksheets
 from annotator.jobs.activity import activity
 from annotator.jobs.embedded import EmbeddedWorker
 from annotator.models import Batch, Gold, Job, Project, Purpose, StoredDocument, Worksheet
@@ -24,16 +23,11 @@ from preannotate.learning.status import status_of
 from preannotate.models.learning import Learning, TrainingExample
 from preannotate.queries.reach import NEXT
 from tests.preannotate.learner.cast import marked, notes
-from tests.support import add_batches, finish, give, run_jobs, save
+from tests.support import add_batches, finish, give, run_jobs, save, take
 
 API = "/api/v1/projects/trial/"
 DISEASE, DRUG = "1", "2"
 GOUT = Span(0, 4, DISEASE)
-
-
-def take(assignment, position):
-    [sheet] = open_worksheets(assignment, assignment.worksheets.filter(position=position), 1)
-    return sheet
 
 
 def labels_suggested(batch):

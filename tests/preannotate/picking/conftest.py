@@ -5,11 +5,6 @@ from tests.support import give
 
 
 @pytest.fixture
-def api(api_as, lead):
-    return api_as(lead)
-
-
-@pytest.fixture
 def pool(project):
     return add_pool(project)
 

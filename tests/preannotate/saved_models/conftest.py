@@ -10,11 +10,6 @@ def _own_home(settings, tmp_path):
 
 
 @pytest.fixture
-def api(api_as, lead):
-    return api_as(lead)
-
-
-@pytest.fixture
 def labelled(project):
     return with_gold(project, charts(30))
 

@@ -21,17 +21,13 @@ from annotator.models.documents import Parcel
 from annotator.queries.assignable import default_people
 from annotator.queries.exports import Export, ExportOptions
 from annotator.text import Annotations, Document, Label, Span
-from tests.support import add_batches, finish, give, opened, run_jobs
+from tests.support import add_batches, exported, finish, give, opened, run_jobs
 
 GOUT = Document("1", "has gout", (Span(4, 8, "Disease"),))
 
 
 def imported(project, documents, **options):
     return import_documents(project, documents, ImportOptions(**options), "test")
-
-
-def exported(project, **options):
-    return list(Export(project, ExportOptions(**options)).documents())
 
 
 def numbered(count):

@@ -5,14 +5,11 @@
 import { Component, render } from "preact";
 import { relationKey, spansJoinedBy } from "../text/annotations.js";
 import { keyOf, piecesOf } from "../text/spans.js";
-import { boxesIn, nameFont, widthOf } from "./geometry.js";
+import { boxesIn, middleOf, nameFont, onOneLine, widthOf } from "./geometry.js";
 import { classes, html, shortened } from "./html.js";
 import { verbOf } from "./link-words.js";
 
 const [RISE, NAME_HEIGHT, NAME_PADDING] = [15, 16, 12];
-
-/** @param {Box} box */
-const middleOf = ({ left, right }) => (left + right) / 2;
 
 /** Of two spans that may each run over several lines, the two stretches that are nearest. @param {Box[]} ones @param {Box[]} others */
 function nearest(ones, others) {
@@ -24,7 +21,7 @@ function nearest(ones, others) {
 /** A bow over one line, or a bend from one line to another, with an arrow's head if it has a direction. @param {Box} head @param {Box} tail @param {boolean} directed */
 function curve(head, tail, directed) {
   let [from, to] = [middleOf(head), middleOf(tail)];
-  const level = Math.abs(head.top - tail.top) < 8;
+  const level = onOneLine(head, tail);
   if (level && Math.abs(from - to) < 16) [from, to] = [from - 8, to + 8]; // one lies on the other
   const [leaves, arrives] = level ? [-1, -1] : head.top < tail.top ? [1, -1] : [-1, 1];
   const [start, end] = [leaves < 0 ? head.top - 2 : head.bottom + 2, arrives < 0 ? tail.top - 1 : tail.bottom + 2];

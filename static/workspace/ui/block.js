@@ -8,6 +8,7 @@ import { wordsOf } from "../text/words.js";
 import { boxesOf, nameFont, widthOf } from "./geometry.js";
 import { _, classes, html } from "./html.js";
 import { arrange } from "./lanes.js";
+import { holdPlace } from "./scrolling.js";
 
 export const BETWEEN_PARTS = " · ";
 const LANE = 19;
@@ -206,12 +207,24 @@ export class Block extends Component {
     return html`<span class=${look} data-edge=${edge} />`;
   }
 
+  /** Whether the person is reading further down, so that it must grow upwards. @param {boolean} justArrived it came near the screen by scrolling */
+  #isAboveReading(justArrived) {
+    const { root } = this.#parts;
+    const [own, desk] = [root, root.closest(".desk") ?? root].map((element) => element.getBoundingClientRect());
+    if (!justArrived) return own.bottom <= desk.top;
+    const selected = root.parentElement?.querySelector(".mark.selected")?.getBoundingClientRect();
+    return own.top < desk.top || (!!selected && own.bottom <= selected.top && selected.top < desk.bottom);
+  }
+
   #draw() {
+    const justArrived = !!this.#waiting;
     this.#waiting?.disconnect();
     this.#waiting = undefined;
     let measured = this.#measure();
     if (`${measured.tall}` !== this.#struts) {
+      const putBack = holdPlace(this.#isAboveReading(justArrived) ? this.#parts.root.nextElementSibling : null);
       this.#write(measured.tall);
+      putBack();
       measured = this.#measure();
     }
     this.#width = this.#parts.root.clientWidth;

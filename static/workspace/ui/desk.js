@@ -1,6 +1,7 @@
 // The middle of the page: short texts as a list around the active one, a long text by itself.
 
 /** @import { App } from "../app.js" */
+/** @import { Session } from "../session.js" */
 /** @import { Piece } from "../text/offsets.js" */
 /** @import { Worksheet } from "../types.js" */
 import { Component } from "preact";
@@ -11,6 +12,7 @@ import { Ending } from "./ending.js";
 import { _, classes, html, keys, shortened } from "./html.js";
 import { passagesOf } from "./passage.js";
 import { press } from "./pointer.js";
+import { holdPlace } from "./scrolling.js";
 import { Statements } from "./statement-list.js";
 import { WorksheetText } from "./worksheet-text.js";
 
@@ -95,15 +97,21 @@ class Row extends Component {
   }
 }
 
-/** @param {App} app @param {Piece[]} echoes */
-function rowsOf(app, echoes) {
-  const { ids, worksheets, activeId, start } = app.session;
+/** The places in the batch of the first and the last row on the desk. @param {Session} session */
+function rangeShown({ ids, worksheets, activeId, start }) {
   const index = ids.indexOf(activeId ?? -1);
   let [first, last] = [index, index];
   if (start.view === "list") {
     while (index - first < ROWS_BEHIND && worksheets.has(ids[first - 1])) first -= 1;
     while (last - index < start.ahead && worksheets.has(ids[last + 1])) last += 1;
   }
+  return [first, last];
+}
+
+/** @param {App} app @param {Piece[]} echoes */
+function rowsOf(app, echoes) {
+  const { ids, worksheets, activeId } = app.session;
+  const [first, last] = rangeShown(app.session);
   return ids.slice(first, last + 1).map((id, place) => {
     const [worksheet, active] = [worksheets.get(id), id === activeId];
     if (!worksheet)
@@ -126,12 +134,28 @@ function rowsOf(app, echoes) {
 export class Desk extends Component {
   /** @type {{id?: number, selection?: unknown}} */
   #followed = {};
+  #firstRow = 0;
 
   componentDidMount() {
-    this.componentDidUpdate();
+    this.#follow();
   }
 
-  componentDidUpdate() {
+  /** Rows come and go at the top of a list, which must not move the active one. */
+  getSnapshotBeforeUpdate() {
+    const { session } = this.props.app;
+    const before = this.#firstRow;
+    [this.#firstRow] = rangeShown(session);
+    return this.#firstRow !== before && holdPlace(document.getElementById(`worksheet-${session.activeId}`));
+  }
+
+  /** @param {unknown} _props @param {unknown} _state @param {(() => void) | false} putBack */
+  componentDidUpdate(_props, _state, putBack) {
+    if (putBack) queueMicrotask(putBack); // after new rows have drawn their marks
+    this.#follow();
+  }
+
+  /** Scrolls to the active document and its selection, if they are new. */
+  #follow() {
     const { session, view } = this.props.app;
     const [before, now] = [
       this.#followed,

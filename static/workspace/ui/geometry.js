@@ -7,6 +7,9 @@
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
 const LONGEST_LINE = 300; // characters
 
+/** Letters of different fonts have boxes a little apart in height. @param {{top: number}} one @param {{top: number}} other */
+export const onOneLine = (one, other) => Math.abs(one.top - other.top) < 8;
+
 /** The text nodes of a block's words, each with the unit at which it starts. @param {Passage} text @param {HTMLElement} words */
 function nodesOf(text, words) {
   let unit = text.toUnit(Number(words.dataset.start));
@@ -28,7 +31,9 @@ export function boxesOf(text, words, [start, end]) {
     range.setEnd(node, Math.min(to - unit, node.length));
     for (const { left, right, top, bottom } of range.getClientRects()) {
       const last = boxes.at(-1);
-      if (last && Math.abs(last.top - top) < 8 && left <= last.right + 1 && last.left <= right + 1) {
+      // WebKit gives a box for each word, and leaves the extra room between words out. No letter is as narrow as this.
+      const gap = (bottom - top) / 6;
+      if (last && onOneLine(last, { top }) && left <= last.right + gap && last.left <= right + gap) {
         Object.assign(last, { left: Math.min(last.left, left), right: Math.max(last.right, right) });
       } else if (right > left) boxes.push({ left, right, top, bottom });
     }
@@ -64,14 +69,14 @@ function mixedLine(text, words, near, y) {
     return segment.trim() ? boxesOf(text, words, piece).map((box) => ({ ...box, piece })) : [];
   });
   const own = nearest(glyphs, ({ top, bottom }) => Math.abs((top + bottom) / 2 - y));
-  return glyphs.filter(({ top }) => Math.abs(top - own.top) < 8);
+  return glyphs.filter((glyph) => onOneLine(glyph, own));
 }
 
 /** @param {Glyph[]} glyphs @param {(glyph: Glyph) => number} distance */
 const nearest = (glyphs, distance) => glyphs.toSorted((one, other) => distance(one) - distance(other))[0];
 
-/** @param {Box} box */
-const middle = ({ left, right }) => (left + right) / 2;
+/** Halfway across it. @param {Box} box */
+export const middleOf = ({ left, right }) => (left + right) / 2;
 
 /**
  * Where two directions meet, one point is two offsets, and the browser may give the one at the far end of the run.
@@ -86,7 +91,7 @@ function placeOn(text, line, x) {
   const leftwards = /[\p{L}\p{N}]/u.test(character)
     ? RIGHT_TO_LEFT.test(character) && !/\p{N}/u.test(character)
     : line[at - 1]?.left > glyph.left || line[at + 1]?.left < glyph.left;
-  const boundary = glyph.piece[x < middle(glyph) === leftwards ? 1 : 0];
+  const boundary = glyph.piece[x < middleOf(glyph) === leftwards ? 1 : 0];
   return { boundary, character: outside(glyph) <= 2 ? glyph.piece[0] : undefined, x, line };
 }
 
@@ -94,7 +99,9 @@ function placeOn(text, line, x) {
 export function pieceBetween(from, to) {
   const [left, right] = [from.x ?? 0, to.x ?? 0].sort((one, other) => one - other);
   const line = from.line && to.line && from.line[0].piece[0] === to.line[0].piece[0] ? to.line : [];
-  const passed = line.filter((glyph) => left <= middle(glyph) && middle(glyph) <= right).flatMap(({ piece }) => piece);
+  const passed = line
+    .filter((glyph) => left <= middleOf(glyph) && middleOf(glyph) <= right)
+    .flatMap(({ piece }) => piece);
   const offsets = passed.length ? passed : line.length ? [from.boundary] : [from.boundary, to.boundary];
   return [Math.min(...offsets), Math.max(...offsets)];
 }

@@ -11,8 +11,8 @@ import { forgetPresses } from "./pointer.js";
 /** The keys that do their job once, however long they are held. */
 const ONCE = /^(Enter|Backspace|Delete|[^z])$/i;
 
-/** @param {KeyboardEvent} event */
-const keyOf = ({ key }) => (key.length === 1 ? key.toLowerCase() : key);
+/** A character in lower case, or a key's name. WebKit on Linux has no name for Tab with Shift. @param {KeyboardEvent} event */
+const keyOf = ({ key, code }) => (key.length === 1 ? key.toLowerCase() : key === "Unidentified" ? code : key);
 
 /** What the key does here, if anything. @param {App} app @param {KeyboardEvent} event @returns {(() => void) | undefined} */
 function actionOf(app, event) {
@@ -88,17 +88,15 @@ export function listenToKeys(app) {
     if (event.isComposing || app.view.dialog || target.closest("input, textarea, select")) return;
     // Outside the text, Tab moves the focus, and Enter and Space work the button that has it.
     const inText = target.matches(".desk, body") && app.session.activeId !== null;
-    if (
-      !inText &&
-      (event.key === "Tab" || (["Enter", " "].includes(event.key) && target.closest("a, button, summary")))
-    )
-      return;
+    const key = keyOf(event);
+    if (!inText && (key === "Tab" || (["Enter", " "].includes(key) && target.closest("a, button, summary")))) return;
     const control = event.ctrlKey || event.metaKey;
     const plain = !control && !event.altKey && !(event.shiftKey && /^[a-z]$/i.test(event.key));
-    const linking = app.view.linking && plain && linkingAction(app, keyOf(event));
+    const linking = app.view.linking && plain && linkingAction(app, key);
     const action = linking || actionOf(app, event);
+    // A character with no job here must not reach Firefox, which would start a search with it and take the focus.
+    if (action || (key.length === 1 && !control && !event.altKey)) event.preventDefault();
     if (!action) return;
-    event.preventDefault();
     if (event.repeat && ONCE.test(event.key)) return;
     forgetPresses();
     app.focusText();

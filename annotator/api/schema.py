@@ -1,8 +1,13 @@
 """How routes are grouped and described in the OpenAPI schema."""
 
+from typing import TYPE_CHECKING
+
 from drf_spectacular.openapi import AutoSchema
 
 from annotator.access import Access
+
+if TYPE_CHECKING:
+    from annotator.api.base import Endpoint
 
 WHO_MAY = {
     Access.PUBLIC: "It needs no token.",
@@ -14,7 +19,9 @@ WHO_MAY = {
 
 
 class GroupedSchema(AutoSchema):
-    def get_description(self) -> str:
+    view: "Endpoint"
+
+    def get_description(self) -> str:  # type: ignore[override]
         """The method's docstring, and who may call it, from the level that the view enforces."""
         return f"{super().get_description()}\n\n{WHO_MAY[self.view.access_for(self.method)]}"
 

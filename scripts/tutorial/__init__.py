@@ -1,0 +1,1 @@
+"""Follows docs/tutorial.md in Chromium, and takes its pictures and those of the README."""

@@ -29,7 +29,7 @@ from benchmarks.support.processes import Process, wait_for
 from benchmarks.support.services import scratch_folder
 from benchmarks.support.team_server import Running, embedded_server, team_server
 
-ANNOTATORS, PAUSE_SECONDS = 8, 1
+ANNOTATORS = 8
 OUTAGE_SECONDS = 8
 ENCODER = PROJECT + "learner/encoder/"
 
@@ -41,6 +41,7 @@ class Choices(NamedTuple):
     encoder: str
     patience: float
     size: int
+    pause: float
 
 
 @contextmanager
@@ -96,7 +97,7 @@ class Trial:
         """Each fault has its title, and whether labelling must go on meanwhile."""
         crowd = self.crowd
         relation = crowd.lead.post(PROJECT + "labels/", {"name": "Goes with", "kind": "relation"})["id"]
-        with crowd.working(PAUSE_SECONDS, relation):
+        with crowd.working(self.choices.pause, relation):
             self._wait_for(lambda: all(annotator.saves for annotator in crowd.annotators))
             rows = [self._suffer(title, fault, labelling_goes_on=goes_on) for title, fault, goes_on in faults]
         wait_for(lambda: not crowd.jobs("queued", "running"), 5 * self.choices.patience)
@@ -211,6 +212,7 @@ SERVERS = {"team": (team_server, team_faults), "embedded": (embedded_server, emb
 @click.option("--during", type=click.Choice(["correction", "import"]), default="correction", show_default=True)
 @click.option("--encoder", default="", help="Keep this encoder at work too: a name or a folder. It needs the extra.")
 @click.option("--size", default=5000, show_default=True, help="The documents of each import, and of the gold.")
+@click.option("--pause", default=1.0, show_default=True, help="An annotator's mean seconds between two saves.")
 @click.option("--patience", default=60, show_default=True, help="The seconds within which the jobs must go on.")
 def main(names: Sequence[str], **given: Any) -> None:
     if os.geteuid() != 0:

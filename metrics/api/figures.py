@@ -71,6 +71,7 @@ class ComparedDocumentSerializer(serializers.Serializer):
     suggestions = serializers.ListField(child=serializers.DictField(), allow_null=True)
     suggested_relations = serializers.ListField(child=serializers.DictField(), required=False)
     suggested_categories = serializers.ListField(child=serializers.CharField(), required=False)
+    gold = serializers.DictField(required=False, help_text="With `show=gold`: like a version, without `people`.")
 
 
 # The base of the routes that need a study. A docstring here would describe each of them in the schema.
@@ -160,6 +161,7 @@ class FigureDocuments(Studying):
                 "text": each.document.text,
                 "versions": [{"people": dict(own.people), **native(own.annotations)} for own in each.versions],
                 **suggested(each.shown),
+                **({} if each.gold is None else {"gold": native(each.gold)}),
             }
             for each in compare(study, ids, **chosen)
         ]

@@ -51,7 +51,7 @@ def test_a_question_reaches_the_lead_and_the_answer_reaches_the_guidelines(desk,
     desk_of_lead.get_by_label("Your answer").fill("Yes, always.")
     desk_of_lead.get_by_role("button", name="add it to the guidelines").click()
     expect(desk_of_lead.get_by_text("No questions are waiting")).to_be_visible()
-    at.comes_back().sees("Yes, always.", ".aside").page.get_by_role("link", name="Go to the document").click()
+    at.comes_back().sees("Yes, always.", ".aside").page.get_by_role("link", name="Show it in the text").click()
     at.sees("gout after aspirin", ".active").button("Got it").button("Guidelines changed")
     at.sees("“gout” Yes, always.", ".changes")
     expect(at.page.locator(".news")).to_have_count(0)

@@ -125,7 +125,7 @@ def test_escape_leaves_the_text_so_that_tab_reaches_everything_else(desk):
     reached = set()
     for _ in range(15):
         reached.add(at.press("Tab").page.evaluate("document.activeElement.textContent.trim()"))
-    assert {"1Disease", "My work"} <= reached
+    assert {"1Disease", "Search my work"} <= reached
 
 
 @pytest.mark.parametrize(

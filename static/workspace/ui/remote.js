@@ -8,8 +8,13 @@ import { _, html } from "./html.js";
 /** @param {string} url @param {Record<string, string | number>} query */
 export const withQuery = (url, query) => `${url}?${new URLSearchParams(/** @type {Record<string, string>} */ (query))}`;
 
-/** What to tell the person about a request that failed. @param {{detail?: string}} error */
-export const complaint = (error) => error.detail ?? _("The server could not be reached. Try again.");
+/** What to tell the person about a request that failed. @param {{detail?: string, status?: number}} error */
+export function complaint({ detail, status }) {
+  if (!status) return _("The server could not be reached. Try again.");
+  if (status === 401) return _("You are signed out, or signed in as someone else.");
+  // A field's own error is worded for programs.
+  return detail ?? _("That did not work. Reload the page, and try again.");
+}
 
 /**
  * Waits `delay` first, so that nothing is asked for what a person only passes over.

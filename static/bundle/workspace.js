@@ -646,7 +646,7 @@ var On,F,ei,fc,se,Xo,ni,si,Is,wn,Je,oi,Ps,qs,Ds,uc,vn={},_n=[],dc=/acit|ex(?:s|g
     </div>
     <nav aria-label=${f("Help")}>
       <${nu} session=${t} />
-      ${n.back?h`<a class="button" href=${n.back}>${f("Go back")}</a>`:h`<button aria-label=${f("Search my work")} onClick=${()=>e.set({dialog:"search"})}><span class="wide-only">${f("Search my work")}</span><span class="narrow-only">${f("Search")}</span></button>`}
+      ${n.back?h`<a class="button" href=${n.back}>${f("Go back")}</a>`:h`<button aria-label=${f("Search my work")} data-short=${f("Search")} onClick=${()=>e.set({dialog:"search"})}><span class="wide-only">${f("Search my work")}</span></button>`}
       <button onClick=${()=>e.set({dialog:"guidelines"})}>
         ${f("Guidelines")}${a&&h` <span class="news">${a==="changed"?f("changed"):f("new")}</span>`}
       </button>

@@ -15,7 +15,7 @@ def test_the_main_buttons_are_whole_and_labels_have_the_names_that_spans_show(de
     at = desk(("gota aguda", Span(0, 4, "1")), "tos", condition="assisted", locale="es", **screen)
     at.press("Enter ArrowUp Tab")
     for name in ("Quitar", "Preguntar", "Siguiente"):
-        expect(at.page.get_by_role("button", name=name)).to_be_in_viewport(ratio=0.99)
+        expect(at.page.locator(".at-hand, .finish").get_by_role("button", name=name)).to_be_in_viewport(ratio=0.99)
     at.button("Guía").sees("Enfermedad", "dialog .meanings").press("Escape")
     at.button("Buscar en mi trabajo").sees("Enfermedad", "dialog .filters")
 

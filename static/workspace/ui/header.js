@@ -72,7 +72,7 @@ export function Header({ app }) {
     </div>
     <nav aria-label=${_("Help")}>
       <${SaveState} session=${work} />
-      ${urls.back ? html`<a class="button" href=${urls.back}>${_("Go back")}</a>` : html`<button aria-label=${_("Search my work")} onClick=${() => app.set({ dialog: "search" })}><span class="wide-only">${_("Search my work")}</span><span class="narrow-only">${_("Search")}</span></button>`}
+      ${urls.back ? html`<a class="button" href=${urls.back}>${_("Go back")}</a>` : html`<button aria-label=${_("Search my work")} data-short=${_("Search")} onClick=${() => app.set({ dialog: "search" })}><span class="wide-only">${_("Search my work")}</span></button>`}
       <button onClick=${() => app.set({ dialog: "guidelines" })}>
         ${_("Guidelines")}${news && html` <span class="news">${news === "changed" ? _("changed") : _("new")}</span>`}
       </button>

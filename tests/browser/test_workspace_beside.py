@@ -34,12 +34,20 @@ def test_a_concept_is_found_in_the_project_s_dictionaries_by_keys(desk, project,
     assert at.press("Enter").saved().state == "finished"
 
 
-def test_a_sentence_shows_its_section_and_a_scratch_one_says_why_it_is_bare(browse, project, first):
+def test_a_sentence_shows_its_section_and_a_batch_without_suggestions_says_what_to_do(browse, project, first):
     sentence = Document("s1", "Produce náuseas.", sections=(Section(0, "4.8", "Reacciones adversas"),))
     [assignment] = give(add_batches(project, [sentence]), first, condition="scratch")
     at = Desk(browse(first, address(assignment)), assignment)
-    at.sees("4.8 Reacciones adversas", ".active").sees("No suggestions here, on purpose", ".active")
+    at.sees("4.8 Reacciones adversas", ".active").sees("Select the words to mark", ".aside")
     assert at.press("Enter").sees("That was the last one").page.locator(".scale").count() == 0
+
+
+def test_only_a_control_document_says_why_it_is_bare(browse, project, first):
+    [assignment] = give(add_batches(project, ["gout", "flu"]), first, control_share=0.5)
+    control = assignment.worksheets.get(condition="scratch")
+    at = Desk(browse(first, address(assignment)), assignment)
+    at.sees("No suggestions here, on purpose", f"#worksheet-{control.id}")
+    expect(at.page.locator(".captions .scratch")).to_have_count(1)
 
 
 def test_a_question_reaches_the_lead_and_the_answer_reaches_the_guidelines(desk, browse, lead):

@@ -111,7 +111,7 @@ def test_labels_merged_while_the_page_is_open_lose_no_edit(desk, project):
 def test_the_tour_waits_to_be_asked_and_touches_no_real_work(desk, locale):
     at = desk(GOUT, locale=locale)
     assert at.press("Tab 2").marked() == ["gout:2"]
-    at.page.locator(".tour-offer .link").click()
+    at.press("Escape").page.locator(".tour-offer .link").click()  # the offer gives way to a selection
     for step, keys in enumerate(("Tab Tab Backspace", "Tab 1", "Tab Shift+ArrowRight", "ArrowRight 2", "Enter"), 1):
         at.sees(f"{step} of 5" if locale == "en" else f"paso {step} de 5", ".tour").press(keys)
     assert (at.sees("gout after aspirin", ".active").logged(), at.saved().state) == (

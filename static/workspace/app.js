@@ -1,10 +1,11 @@
 // What the page shows beyond the work itself (dialogs, the held label, the tour), and when it is drawn.
 
-/** @import { Piece } from "./text/offsets.js" */
 /** @import { Linking } from "./linker.js" */
 /** @import { Session } from "./session.js" */
-import { caret, onAnnotation, selectedAnnotation } from "./editor/selection.js";
+/** @import { Piece } from "./text/offsets.js" */
+/** @import { Via } from "./types.js" */
 import { ConceptPicker } from "./concept-picker.js";
+import { caret, onAnnotation, selectedAnnotation } from "./editor/selection.js";
 import { Linker } from "./linker.js";
 import { Offering } from "./offering.js";
 import { purposeOf } from "./purposes/index.js";
@@ -32,6 +33,7 @@ import { tentativeIn } from "./ui/tentative.js";
  * @property {boolean} [tourOffered]
  */
 
+/** The one object that every part of the page is given. Keys and buttons call its methods, and each `set` draws the page again. */
 export class App {
   #depth = 0;
   /** When the active document was first drawn. */
@@ -119,7 +121,7 @@ export class App {
     /** @type {HTMLElement | null} */ (document.querySelector(".aside"))?.focus({ preventScroll: true });
   }
 
-  /** Labels the selection, or the document with a category. With nothing selected, holds a span's label or lets go of it. @param {string} id @param {"keys" | "pointer"} via */
+  /** Labels the selection, or the document with a category. With nothing selected, holds a span's label or lets go of it. @param {string} id @param {Via} via */
   chooseLabel(id, via) {
     const { worksheet, labels } = this.session;
     const [selection, kind] = [worksheet?.editor.selection, labels.get(id)?.kind];
@@ -158,7 +160,7 @@ export class App {
     this.session.run("nextSpan", { by, stops: purposeOf(worksheet).stops?.(worksheet) ?? usual });
   }
 
-  /** Accepts what is selected and goes on to the next. @param {"keys" | "pointer"} via */
+  /** Accepts what is selected and goes on to the next. @param {Via} via */
   keep(via) {
     const { worksheet } = this.session;
     const one = worksheet && selectedAnnotation(worksheet.editor);
@@ -168,7 +170,7 @@ export class App {
     else if (!this.concepts.confirm(via)) this.nextSpan(1);
   }
 
-  /** @param {"keys" | "pointer"} via */
+  /** @param {Via} via */
   remove(via) {
     const { worksheet } = this.session;
     this.session.run("remove", undefined, via);
@@ -178,7 +180,7 @@ export class App {
     if (goesOn && this.session.worksheet?.revision !== worksheet.revision) this.nextSpan(1);
   }
 
-  /** Straight after a finish or a skip, that is what it takes back. @param {"keys" | "pointer"} via */
+  /** Straight after a finish or a skip, that is what it takes back. @param {Via} via */
   undo(via) {
     const { justLeft } = this.session;
     if (justLeft === null) this.session.run("undo", undefined, via);

@@ -6,6 +6,7 @@ import { learnNames, nameOfId } from "./text/concept-names.js";
 import { likeMentions, likenessOf, takesConcept } from "./text/like-mentions.js";
 import { keyOf, piecesOf, spanOver } from "./text/spans.js";
 
+/** The spans in one request, and the documents that are fetched after the active one. */
 const [MOST_WANTED, AHEAD] = [200, 2];
 const PAUSE_MS = { preparing: 2000, offline: 3000, failed: 10_000 };
 
@@ -14,7 +15,7 @@ const PAUSE_MS = { preparing: 2000, offline: 3000, failed: 10_000 };
 /** Why a request for concepts got no answer. @param {{status?: number}} error @returns {Trouble} */
 export const troubleOf = ({ status }) => (status ? "failed" : "offline");
 
-/** @param {Candidate[]} candidates */
+/** Remembers the names of their ids. @param {Candidate[]} candidates */
 export function learnCandidates(candidates) {
   for (const { id, name } of candidates) {
     const [ids, names] = [id.split("|"), name.split(" + ")];

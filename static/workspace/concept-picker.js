@@ -1,7 +1,7 @@
 // Choosing concept ids: what is on which key, going from one unsettled span to the next, and filling in sure ids.
 
 /** @import { App } from "./app.js" */
-/** @import { Candidate, Edit, Editor, Span, Worksheet } from "./types.js" */
+/** @import { Candidate, Edit, Editor, Span, Via, Worksheet } from "./types.js" */
 import { Candidates } from "./candidates.js";
 import { isFilledIn } from "./editor/carrying.js";
 import { onSpan, selectedSpan, spanWithKey } from "./editor/selection.js";
@@ -15,6 +15,7 @@ import { isUnsettled, likeMentions, takesConcept } from "./text/like-mentions.js
 import { keyOf, quoteOf } from "./text/spans.js";
 import { _, shortened } from "./ui/html.js";
 
+/** They go to the next concept to check, and keep the last choice to its own mention. */
 export const [NEXT_KEY, ALONE_KEY] = [";", "-"];
 /** The signs serve only a scheme whose labels have taken the letters. */
 const KEYS = [..."qwertyuiopasdfghjklzxcvbmn!@#$%^&*("];
@@ -22,7 +23,6 @@ const [CANDIDATE_KEYS, OWN_KEYS] = [5, 3];
 
 /**
  * @typedef {Pick<Candidate, "id" | "name"> & Partial<Candidate> & {key?: string, disputed?: boolean, foreign?: boolean}} Option `foreign` is an id that the label's vocabularies lack
- * @typedef {"keys" | "pointer"} Via
  */
 
 /** The concepts that the document's other spans of this label have: first those before it, the nearest first. @param {Editor} editor @param {Span} span @returns {Option[]} */

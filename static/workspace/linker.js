@@ -1,10 +1,10 @@
 // Making links: choose the span to start at unless it is selected, then any number of ends, and a label where several fit.
 
 /** @import { App } from "./app.js" */
-/** @import { Offer } from "./editor/offers.js" */
-/** @import { Editor, Relation, Span, Worksheet } from "./types.js" */
+/** @import { Offer } from "./editor/link-ends.js" */
+/** @import { Editor, Relation, Span, Via, Worksheet } from "./types.js" */
+import { endsFor, linksOf, startsIn } from "./editor/link-ends.js";
 import { fits, withLabel } from "./editor/links-and-categories.js";
-import { endsFor, linksOf, startsIn } from "./editor/offers.js";
 import { onAnnotation, onSpan, selectedLink, selectedSpan } from "./editor/selection.js";
 import { reversed, twinOf } from "./text/annotations.js";
 import { ownEdits } from "./text/edits.js";
@@ -32,9 +32,9 @@ const FEWEST_KEYS = 9;
  * @property {[x: number, y: number]} [pointer] while a link is dragged
  *
  * @typedef {Offer & {key?: string}} KeyedOffer
- * @typedef {"keys" | "pointer"} Via
  */
 
+/** Its state is `app.view.linking`, which is there only while links are being made. */
 export class Linker {
   /** The offers, and what they were worked out from. @type {{from: unknown[], offers: Offer[]}} */
   #known = { from: [], offers: [] };

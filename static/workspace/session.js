@@ -1,10 +1,10 @@
 // One person's work on one assignment: the documents in hand, which one is active, and what is still to be saved.
 // It knows nothing of the page, so tests can drive it with a pretend server.
 
-/** @import { Piece } from "./text/offsets.js" */
 /** @import { Clock } from "./saving/clock.js" */
 /** @import { Outbox } from "./saving/outbox.js" */
-/** @import { Change, Conflict, Edit, Editor, Labels, Outcome, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Worksheet } from "./types.js" */
+/** @import { Piece } from "./text/offsets.js" */
+/** @import { Change, Conflict, Edit, Editor, Labels, Outcome, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Via, Worksheet } from "./types.js" */
 import { commands, openEditor, withAnnotations } from "./editor/reducer.js";
 import { onPlace } from "./editor/selection.js";
 import { Conflicts } from "./saving/conflicts.js";
@@ -17,6 +17,7 @@ import { isOffer, ownEdits } from "./text/edits.js";
 import { Passage } from "./text/offsets.js";
 
 const MAX_WANTED = 30;
+/** The pause before a document whose suggestions were still being made is asked for again. */
 const UNREADY_MS = 700;
 
 /** Whether a worksheet in this state still needs work. @param {State} state */
@@ -92,7 +93,7 @@ export class Session {
     return this.worksheets.get(this.activeId ?? -1);
   }
 
-  /** @param {keyof typeof commands} name @param {unknown} [argument] @param {"keys" | "pointer" | "linker" | "learner"} [via] */
+  /** Runs one of the editor's commands on the active document, and saves any edits. @param {keyof typeof commands} name @param {unknown} [argument] @param {Via | "linker" | "learner"} [via] */
   run(name, argument, via = "pointer") {
     const { worksheet } = this;
     if (!worksheet) return;
@@ -215,7 +216,7 @@ export class Session {
     this.changed();
   }
 
-  /** @returns {Request | null} */
+  /** What there is to save, and the documents that are missing or out of date. @returns {Request | null} */
   nextRequest() {
     const { ids, start } = this;
     const index = this.activeId === null ? ids.length : ids.indexOf(this.activeId);
@@ -230,7 +231,7 @@ export class Session {
     return { owner: this.outbox.owner, changes, want, overview, reading: this.overview.reading };
   }
 
-  /** @param {Reply} reply @param {Request} request */
+  /** Takes in what became of each change, and plays the unsent ones again on the worksheets that came. @param {Reply} reply @param {Request} request */
   receive({ outcomes, worksheets, unready, overview }, request) {
     const [wasWaiting, order] = [!this.worksheet, this.ids];
     outcomes.forEach((outcome, index) => this.#conclude(request.changes[index], outcome));
@@ -311,7 +312,7 @@ export class Session {
     this.outbox.remove(id);
   }
 
-  /** @param {Overview} overview @param {Set<number>} pending worksheets whose state here is newer than the server's */
+  /** Takes in a new overview, and notes which documents in hand it outdates. @param {Overview} overview @param {Set<number>} pending worksheets whose state here is newer than the server's */
   #survey(overview, pending) {
     if (overview.reading !== this.overview.reading) this.fetchAgain();
     this.overview = overview;

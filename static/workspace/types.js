@@ -79,6 +79,7 @@
  * @property {Kind} [of] what is or was selected here, if not a span. It has no words then, only a place in Tab's order
  * @property {boolean} [backward] its start is the end that moves
  *
+ * @typedef {"keys" | "pointer"} Via how a person did something, which the log keeps
  * @typedef {{by: number, edge?: "start" | "end", exact?: boolean}} Move by a word, or by a character if exact
  *
  * @typedef {object} Fallout what the latest steps on one span did besides what was asked for

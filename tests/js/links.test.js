@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { endsFor, startsIn } from "../../static/workspace/editor/offers.js";
+import { endsFor, startsIn } from "../../static/workspace/editor/link-ends.js";
 import { commands } from "../../static/workspace/editor/reducer.js";
 import { onAnnotation, selectedAnnotation } from "../../static/workspace/editor/selection.js";
 import { rebase } from "../../static/workspace/saving/rebase.js";

@@ -9,8 +9,8 @@ import { folded, phrasesLike } from "../text/words.js";
 import { enterGrid, gridLabels } from "../ui/concept-grid.js";
 import { conceptText } from "../ui/concept-options.js";
 import { _, html, shortened } from "../ui/html.js";
-import { fullName, kindNames } from "../ui/labels.js";
-import { lookupAddress } from "../ui/remote.js";
+import { fullName, kindNames } from "../ui/label-words.js";
+import { lookupAddress } from "../ui/lookups.js";
 import { Dialog, steer } from "./dialog.js";
 
 const MAX_PLACES = 6;

@@ -5,7 +5,7 @@
 import { Component } from "preact";
 import { call } from "../saving/http.js";
 import { _, html } from "../ui/html.js";
-import { byKind, fullName, groupRule } from "../ui/labels.js";
+import { byKind, fullName, groupRule } from "../ui/label-words.js";
 import { ruleOf } from "../ui/link-words.js";
 import { Remote } from "../ui/remote.js";
 import { Dialog } from "./dialog.js";

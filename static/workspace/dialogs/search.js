@@ -5,7 +5,7 @@ import { Component } from "preact";
 import { selectedQuote } from "../editor/selection.js";
 import { shownName } from "../text/scheme.js";
 import { _, html } from "../ui/html.js";
-import { byKind, fullName } from "../ui/labels.js";
+import { byKind, fullName } from "../ui/label-words.js";
 import { Remote, withQuery } from "../ui/remote.js";
 import { Dialog, steer } from "./dialog.js";
 

@@ -3,12 +3,11 @@
 // as far as the new label has a place for them.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
-/** @import { Edit, Editor, Fallout, Span } from "../types.js" */
+/** @import { Editor, Span } from "../types.js" */
 import { conceptsOf, twinOf } from "../text/annotations.js";
 import { mentionsByConcept } from "../text/concepts.js";
-import { isOfSpan } from "../text/edits.js";
 import { sharedConcept } from "../text/like-mentions.js";
-import { defaultsOf } from "../text/scheme.js";
+import { defaultsOf, labelName } from "../text/scheme.js";
 import { keyOf, overlaps, piecesOf, quoteOf, samePlace, spanOver } from "../text/spans.js";
 import { standingProposals, withProposals } from "./proposals.js";
 
@@ -59,14 +58,14 @@ export function hasSuggestedValue(context, span, name) {
 const attributeOf = ({ labels }, label, name) => labels.get(label)?.attributes?.find((known) => known.name === name);
 
 /** @param {Passage} text @param {Span} span @param {string} value */
-const placesOfValue = (text, span, value) => piecesOf(span).flatMap((piece) => text.occurrences(value, piece));
+export const placesOfValue = (text, span, value) => piecesOf(span).flatMap((piece) => text.occurrences(value, piece));
 
 /**
  * Whether a value stands in the old words and is whole in the new ones. Where the span has grown right beside it, it
  * may not be: "48" is no longer the amount of "24-48 horas".
  * @param {Passage} text @param {Span} before @param {Span} after @param {string} value
  */
-function stillReads(text, before, after, value) {
+export function stillReads(text, before, after, value) {
   const whole = (/** @type {Piece} */ [from, to]) =>
     piecesOf(after).some(([start, end]) => start <= from && to <= end) &&
     !(from === before.start && after.start < from) &&
@@ -78,7 +77,7 @@ function stillReads(text, before, after, value) {
 /** Those of its concepts that have a link which could stay if the span had this label. @param {Context} context @param {Span} span */
 export function linkedConcepts({ labels, relations }, span, label = span.label) {
   const admits = (/** @type {string[] | undefined} */ names) =>
-    label === span.label || (names?.includes(labels.get(label)?.name ?? "") ?? true);
+    label === span.label || (names?.includes(labelName(labels, { label })) ?? true);
   return conceptsOf(span).filter((id) =>
     relations.some((link) => {
       const { heads, tails, directed = true } = labels.get(link.label) ?? {};
@@ -91,7 +90,7 @@ export function linkedConcepts({ labels, relations }, span, label = span.label) 
 }
 
 /** Whether the ids that the old label asks for mean nothing under the new one. @param {Context} context @param {string} from @param {string} to */
-function leavesVocabulary({ labels }, from, to) {
+export function leavesVocabulary({ labels }, from, to) {
   const [old, now] = [labels.get(from), labels.get(to)];
   if (from === to || !old?.concept_ids) return false;
   const [had, has] = [old.vocabularies ?? [], now?.vocabularies ?? []];
@@ -135,39 +134,4 @@ export function changedSpan(context, span, pieces, label = span.label) {
   const proposed = span.proposed?.filter(({ name, value }) => stays([name, value]));
   const changed = spanOver(pieces, { label, attributes: Object.fromEntries(attributes), concept, doubt, proposed });
   return label === span.label ? changed : withProposals(context, changed, span);
-}
-
-/** What a gesture did besides what was asked for, which the person must hear of. @param {Context} context @param {Edit[]} gesture @returns {Fallout} */
-export function falloutOf(context, gesture) {
-  const edits = gesture.filter(isOfSpan);
-  const unlinked = gesture.flatMap((edit) => (edit.derived && !edit.after && edit.before) || []);
-  /** @type {Fallout} */
-  const fallout = {
-    steps: 1,
-    former: edits.flatMap(({ before }) => before ?? []),
-    replaced: [],
-    unlinked,
-    cleared: [],
-    clearedConcepts: [],
-    doubtful: [],
-  };
-  for (const { before, after } of edits.some((edit) => edit.after) ? edits : []) {
-    if (before && !after) fallout.replaced.push(before);
-    if (!before || !after || keyOf(before) === keyOf(after)) continue;
-    const moved = !samePlace(before, after);
-    for (const [name, value] of Object.entries(before.attributes ?? {})) {
-      if (!after.attributes?.[name]) {
-        const chosen =
-          !hasSuggestedValue(context, before, name) && value !== defaultsOf(context.labels, before.label)[name];
-        if (moved || chosen) fallout.cleared.push([name, value]);
-      } else if (moved && after.attributes[name] === value && placesOfValue(context.text, before, value).length) {
-        if (!stillReads(context.text, before, after, value)) fallout.doubtful.push(value);
-      }
-    }
-    if (before.concept && before.concept !== after.concept && leavesVocabulary(context, before.label, after.label))
-      fallout.clearedConcepts.push(before.concept);
-    if (moved && after.concept && after.concept === before.concept && !hasSuggestedConcept(context, after))
-      fallout.doubtful.push(after.concept);
-  }
-  return fallout;
 }

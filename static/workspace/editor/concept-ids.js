@@ -5,7 +5,8 @@
 import { isOfSpan } from "../text/edits.js";
 import { likeMentions, takesConcept } from "../text/like-mentions.js";
 import { keyOf, piecesOf, same, spanOver } from "../text/spans.js";
-import { falloutOf, hasSuggestedConcept, isFilledIn } from "./carrying.js";
+import { hasSuggestedConcept, isFilledIn } from "./carrying.js";
+import { falloutOf } from "./fallout.js";
 import { selectedSpan, spanWithKey } from "./selection.js";
 import { amend, step } from "./step.js";
 

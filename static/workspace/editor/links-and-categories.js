@@ -5,11 +5,12 @@
 import { relationToday } from "../text/aliases.js";
 import { endOn, keyOfOne, pairOf, reversed, spansJoinedBy, twinOf } from "../text/annotations.js";
 import { mentionsByConcept } from "../text/concepts.js";
-import { allows, exclude, joins } from "../text/scheme.js";
+import { editOf } from "../text/edits.js";
+import { allows, exclude, joins, labelName } from "../text/scheme.js";
 import { overlaps, samePlace } from "../text/spans.js";
-import { falloutOf } from "./carrying.js";
+import { falloutOf } from "./fallout.js";
 import { onAnnotation, selectedLink, vacated } from "./selection.js";
-import { editOf, step, touching } from "./step.js";
+import { step, touching } from "./step.js";
 
 /** Whether the scheme allows it. Concepts go by the labels of their mentions, where they have any. @param {Editor} editor @param {Relation} link */
 export function fits({ labels, spans }, link) {
@@ -19,7 +20,7 @@ export function fits({ labels, spans }, link) {
     typeof end === "string"
       ? mentionsByConcept(spans)
           .get(end)
-          ?.map((span) => labels.get(span.label)?.name ?? "")
+          ?.map((span) => labelName(labels, span))
       : undefined,
   );
   return !heads || !tails || heads.some((head) => tails.some((tail) => joins(label, head, tail)));

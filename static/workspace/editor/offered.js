@@ -8,7 +8,7 @@ import { conceptsOf, endOn, pairOf, spansJoinedBy, twinOf } from "../text/annota
 import { mentionsByConcept } from "../text/concepts.js";
 import { applyEdits, isOfSpan, ownEdits } from "../text/edits.js";
 import { joinAlike } from "../text/followed.js";
-import { ofKind } from "../text/scheme.js";
+import { labelName, mayEndAt, ofKind } from "../text/scheme.js";
 import { keyOf, same } from "../text/spans.js";
 import { fits } from "./links-and-categories.js";
 import { withExactProposals } from "./proposals.js";
@@ -27,10 +27,7 @@ export function newEnds({ labels, spans }, edits) {
   const linkLabels = ofKind([...labels.values()], "relation");
   /** @param {Span} span @param {"spans" | "concepts"} sort */
   const takesLinks = (span, sort) =>
-    linkLabels.some(
-      ({ between = "spans", heads, tails }) =>
-        between === sort && (!heads || !tails || [...heads, ...tails].includes(labels.get(span.label)?.name ?? "")),
-    );
+    linkLabels.some((label) => (label.between ?? "spans") === sort && mayEndAt(label, labelName(labels, span)));
   return edits.filter(isOfSpan).flatMap(({ before, after }) => {
     if (!after) return [];
     const takesAny = labels.get(after.label)?.attributes?.length || takesLinks(after, "spans");

@@ -6,7 +6,7 @@
 import { editToday, TODAY } from "../text/aliases.js";
 import { isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
 import { derivedAfresh } from "../text/derived-edits.js";
-import { applyEdits, inverse, isOfSpan, ownEdits } from "../text/edits.js";
+import { applyEdits, editOf, inverse, isOfSpan, ownEdits } from "../text/edits.js";
 import { exclude } from "../text/scheme.js";
 import { conflict, keyOf, piecesOf, placing, samePlace, spanOver } from "../text/spans.js";
 import { snapped, stepped } from "../text/words.js";
@@ -16,7 +16,7 @@ import { categorise, insistOn, linkCommands } from "./links-and-categories.js";
 import { offer } from "./offered.js";
 import { repetition } from "./repeat.js";
 import * as select from "./selection.js";
-import { editOf, selecting, step, touching } from "./step.js";
+import { selecting, step, touching } from "./step.js";
 
 /** An editor with nothing selected and nothing to undo. @param {Passage} text @param {Labels} labels @param {Annotations} annotations @param {Annotations} suggestions @returns {Editor} */
 export function openEditor(text, labels, annotations, suggestions) {
@@ -36,7 +36,7 @@ export function withAnnotations(editor, { spans, relations, categories }) {
   return { ...changed, selection: now ? select.onAnnotation(now) : select.vacated(editor.selection) };
 }
 
-/** @param {Editor} editor @param {string} gesture @param {Span | null} before @param {Span} after */
+/** A step that adds or changes a span, drops what the scheme forbids beside it, and selects it. @param {Editor} editor @param {string} gesture @param {Span | null} before @param {Span} after */
 function place(editor, gesture, before, after) {
   const edits = placing(editor.labels, editor.spans, before, after);
   return step(touching(editor, after), gesture, edits, select.onSpan(after));
@@ -49,7 +49,7 @@ function changeSelected(editor, gesture, change) {
   return span && after ? place(editor, gesture, span, after) : { editor };
 }
 
-/** @param {Editor} editor @param {"undo" | "redo"} gesture @returns {Result} */
+/** Takes the latest step off one stack, reverses it, and puts it on the other. @param {Editor} editor @param {"undo" | "redo"} gesture @returns {Result} */
 function travel(editor, gesture) {
   const [from, to] = /** @type {("done" | "undone")[]} */ (
     gesture === "undo" ? ["done", "undone"] : ["undone", "done"]

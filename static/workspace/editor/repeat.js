@@ -72,7 +72,7 @@ function withSameDetails(editor, span, from, to) {
   return spanOver(piecesOf(span), { label: span.label, attributes, concept, doubt, offered, proposed: span.proposed });
 }
 
-/** @param {Editor} editor @param {SpanEdit} last @param {number} by how far on the mention is @param {Span[]} near @returns {SpanEdit[]} */
+/** The last change as it would be made at one other mention. @param {Editor} editor @param {SpanEdit} last @param {number} by how far on the mention is @param {Span[]} near @returns {SpanEdit[]} */
 function editsAtMention(editor, last, by, near) {
   const { labels } = editor;
   const [before, after] = [last.before, last.after].map((span) => span && shifted(span, by));

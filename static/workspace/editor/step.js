@@ -1,24 +1,18 @@
 // What every command that changes something goes through: one undoable step.
 
 /** @import { Annotation, Edit, Editor, Selection, Span, SpanEdit } from "../types.js" */
-import { isSpan, keyOfOne, kindOfOne } from "../text/annotations.js";
+import { keyOfOne } from "../text/annotations.js";
 import { withDerived } from "../text/derived-edits.js";
 import { applyEdits, isOfSpan } from "../text/edits.js";
 import { keyOf, same } from "../text/spans.js";
-import { falloutOf } from "./carrying.js";
+import { falloutOf, together } from "./fallout.js";
 
 /** @typedef {{editor: Editor, edits?: Edit[], gesture?: string}} Result */
-
-/** The edit from one annotation to another of its kind. @param {Annotation | null} before @param {Annotation | null} after */
-export function editOf(before, after) {
-  const one = /** @type {Annotation} */ (before ?? after);
-  return /** @type {Edit} */ ({ before, after, ...(!isSpan(one) && { of: kindOfOne(one) }) });
-}
 
 /** The editor in which it is no longer a mere suggestion. @param {Editor} editor @param {Annotation} one @returns {Editor} */
 export const touching = (editor, one) => ({ ...editor, kept: [...editor.kept, keyOfOne(one)] });
 
-/** @param {Editor} editor @param {Selection} selection @returns {Result} */
+/** A result that only moves the selection. @param {Editor} editor @param {Selection} selection @returns {Result} */
 export const selecting = (editor, selection) => ({
   editor: { ...editor, selection, recent: (!selection.of && selection.key) || editor.recent },
 });
@@ -32,17 +26,7 @@ function aftermath(editor, edits) {
   const last = continued && editor.last ? { before: editor.last.before, after: main.after } : main;
   const fallout = falloutOf(editor, edits);
   // And what the first of them did is still told after the second, which may follow at once.
-  if (continued && editor.fallout) {
-    fallout.steps += editor.fallout.steps;
-    fallout.former = [...editor.fallout.former, ...fallout.former];
-    fallout.replaced = [...editor.fallout.replaced, ...fallout.replaced];
-    fallout.unlinked = [...editor.fallout.unlinked, ...fallout.unlinked];
-    const unchosen = editor.fallout.clearedConcepts.filter((concept) => concept !== main.after?.concept);
-    fallout.clearedConcepts = [...unchosen, ...fallout.clearedConcepts];
-    const unfilled = editor.fallout.cleared.filter(([name]) => !main.after?.attributes?.[name]);
-    fallout.cleared = [...unfilled, ...fallout.cleared];
-  }
-  return { last, fallout };
+  return { last, fallout: continued && editor.fallout ? together(editor.fallout, fallout, main.after) : fallout };
 }
 
 /** One undoable step, in which relations follow their spans. @param {Editor} editor @param {string} gesture @param {Edit[]} own @param {Selection} selection @returns {Result} */

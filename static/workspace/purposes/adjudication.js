@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Annotation, Purpose, Span, Worksheet } from "../types.js" */
 import { caret, nextStop } from "../editor/selection.js";
-import { allOf, isRelation, isSpan, twinOf } from "../text/annotations.js";
+import { allOf, isRelation, isSpan, pairOf, twinOf } from "../text/annotations.js";
 import { nameOfConcept, NO_CONCEPT } from "../text/concept-names.js";
 import { _, attributeText, html, keys, ngettext } from "../ui/html.js";
 import { handedOn } from "./handing-on.js";
@@ -21,7 +21,7 @@ import {
   unsetAttributes,
 } from "./pool.js";
 import { shortQuote } from "./quoting.js";
-import { clash, endsKey, linkToday, withBothEnds } from "./survey.js";
+import { clash, linkToday, withBothEnds } from "./survey.js";
 
 /** @param {Worksheet} worksheet @returns {string[] | null} */
 const peopleOf = (worksheet) => worksheet.extra.people;
@@ -174,5 +174,5 @@ export const adjudication = {
 
   // Links on the same ends have each been kept on purpose by now, which the server cannot see.
   submits: ({ editor: { relations } }) =>
-    new Set(relations.map(endsKey)).size < relations.length ? { gesture: "keep rivals" } : {},
+    new Set(relations.map(pairOf)).size < relations.length ? { gesture: "keep rivals" } : {},
 };

@@ -1,36 +1,13 @@
 // A consensus is the pool of two adjudicators, with their names. Both have it, and either records what they agree on.
 
 /** @import { App } from "../app.js" */
-/** @import { Annotation, Annotations, Purpose, Worksheet } from "../types.js" */
-import { KINDS, allOf, annotationsOf, isRelation, isSpan, keyOfOne, kindOfOne, twinOf } from "../text/annotations.js";
-import { nameOfConcept } from "../text/concept-names.js";
-import { shownName } from "../text/scheme.js";
-import { quoteOf } from "../text/spans.js";
-import { _, attributeText, html, shortened } from "../ui/html.js";
-import { sentenceOf } from "../ui/link-words.js";
+/** @import { Annotations, Purpose, Worksheet } from "../types.js" */
+import { allOf, annotationsOf, keyOfOne, onlyIn } from "../text/annotations.js";
+import { _, html } from "../ui/html.js";
 import { adjudication, banner } from "./adjudication.js";
 import { entryOf } from "./pool.js";
+import { inWords } from "./quoting.js";
 import { pooledIn } from "./survey.js";
-
-/** @param {Annotation[]} annotations @param {Worksheet} worksheet */
-export const inWords = (annotations, { editor }) => ({
-  spans: annotations
-    .map((one) => {
-      const name = shownName(editor.labels.get(one.label));
-      if (!isSpan(one)) return isRelation(one) ? `“${sentenceOf(editor, one)}”` : name;
-      const values = Object.values(one.attributes ?? {}).map(attributeText);
-      const details = [name, ...values, one.concept && nameOfConcept(one.concept)].filter(Boolean).join(", ");
-      return `“${shortened(quoteOf(editor.text, one))}” (${details})`;
-    })
-    .join(", "),
-});
-
-/** Those of the first that the second lacks, or has with other values. @param {Annotations} these @param {Annotations} those */
-export const onlyIn = (these, those) =>
-  allOf(these).filter((one) => {
-    const twin = twinOf(those, one, kindOfOne(one));
-    return !twin || !KINDS[kindOfOne(one)].same(one, twin);
-  });
 
 /** An adjudicator may have changed their own decision after this pool was drawn up. @param {Worksheet} worksheet */
 function changedVerdicts(worksheet) {

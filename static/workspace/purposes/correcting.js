@@ -1,11 +1,12 @@
 // Editing the gold, by itself or in a review. The page holds the gold, and shows where people's own work differs from it.
 
 /** @import { App } from "../app.js" */
-/** @import { Annotation, Edit, Purpose, Worksheet } from "../types.js" */
-import { annotationsOf, isSpan, kindOfOne } from "../text/annotations.js";
+/** @import { Edit, Purpose, Worksheet } from "../types.js" */
+import { annotationsOf, isSpan, onlyIn } from "../text/annotations.js";
+import { editOf } from "../text/edits.js";
 import { overlaps } from "../text/spans.js";
 import { _, html, keys, ngettext } from "../ui/html.js";
-import { inWords, onlyIn } from "./consensus.js";
+import { inWords } from "./quoting.js";
 
 const [MOST_DIFFERENCES, SAVING_MS] = [30, 50];
 
@@ -13,15 +14,11 @@ const [MOST_DIFFERENCES, SAVING_MS] = [30, 50];
 function differences({ editor }, work) {
   const theirs = annotationsOf(work.annotations);
   const onlyGold = onlyIn(editor, theirs);
-  const edit = (/** @type {Annotation | null} */ before, /** @type {Annotation | null} */ after) => {
-    const kind = kindOfOne(/** @type {Annotation} */ (after ?? before));
-    return /** @type {Edit} */ ({ before, after, of: kind === "span" ? undefined : kind });
-  };
   const paired = onlyIn(theirs, editor).map((one) => {
     const at = onlyGold.findIndex((other) => isSpan(one) && isSpan(other) && overlaps(one, other));
-    return edit(at < 0 ? null : onlyGold.splice(at, 1)[0], one);
+    return editOf(at < 0 ? null : onlyGold.splice(at, 1)[0], one);
   });
-  return [...paired, ...onlyGold.map((one) => edit(one, null))];
+  return [...paired, ...onlyGold.map((one) => editOf(one, null))];
 }
 
 /** @param {Worksheet} worksheet @param {App} app @param {any} work */

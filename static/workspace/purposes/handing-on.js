@@ -2,9 +2,8 @@
 
 /** @import { Edit, End, Span, Worksheet } from "../types.js" */
 import { selectedSpan } from "../editor/selection.js";
-import { editOf } from "../editor/step.js";
 import { conceptsOf, relationKey, twinOf } from "../text/annotations.js";
-import { isOfSpan } from "../text/edits.js";
+import { editOf, isOfSpan, keysEdited, spansAfter } from "../text/edits.js";
 import { allows } from "../text/scheme.js";
 import { keyOf } from "../text/spans.js";
 import { idsGiven, lacksConcept } from "./pool.js";
@@ -14,7 +13,7 @@ import { standIn, survey, withEnds } from "./survey.js";
 function heirsOf(edits, worksheet) {
   const { editor } = worksheet;
   const own = edits.filter(isOfSpan);
-  const edited = new Set(own.flatMap(({ before }) => (before ? keyOf(before) : [])));
+  const edited = keysEdited(own);
   const stays = (/** @type {Span | undefined} */ span) => span && !edited.has(keyOf(span));
   const chosen = /** @type {Span[]} */ ([
     ...own.flatMap(({ after }) => after ?? []),
@@ -49,12 +48,7 @@ function idsPassedOver(edits, worksheet) {
     lacksConcept(span, worksheet)
       ? idsGiven(span, worksheet).flatMap((concept) => conceptsOf({ ...span, concept }))
       : [];
-  const own = edits.filter(isOfSpan);
-  const edited = new Set(own.flatMap(({ before }) => (before ? keyOf(before) : [])));
-  const left = [
-    ...worksheet.editor.spans.filter((span) => !edited.has(keyOf(span))),
-    ...own.flatMap(({ after }) => after ?? []),
-  ];
+  const left = spansAfter(worksheet.editor.spans, edits.filter(isOfSpan));
   const possible = new Set(left.flatMap((span) => [...conceptsOf(span), ...given(span)]));
   /** @type {Map<End, string>} */
   const successors = new Map();

@@ -2,6 +2,7 @@
 
 /** @import { Annotation, Worksheet } from "../types.js" */
 import { allOf, isRelation, isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
+import { takesConcept } from "../text/like-mentions.js";
 import { clash, survey, withBothEnds } from "./survey.js";
 
 /** What the server says of it: who marked it, and which values they dispute. @param {Annotation} one @param {Worksheet} worksheet */
@@ -27,11 +28,8 @@ export const idsGiven = (one, worksheet) => entryOf(one, worksheet)?.concepts?.f
 /** Whether the pool has left its concept open. @param {Annotation} one @param {Worksheet} worksheet */
 export const lacksConcept = (one, worksheet) => isSpan(one) && !one.concept && idsGiven(one, worksheet).length > 1;
 
-/** @param {Annotation} one @param {Worksheet} worksheet */
-const asksForId = (one, { editor }) => !!editor.labels.get(one.label)?.concept_ids;
-
 /** Whether one of several ids must be chosen. Keeping the span does not answer that. @param {Annotation} one @param {Worksheet} worksheet */
-export const awaitsId = (one, worksheet) => lacksConcept(one, worksheet) && asksForId(one, worksheet);
+export const awaitsId = (one, worksheet) => lacksConcept(one, worksheet) && takesConcept(worksheet.editor.labels, one);
 
 /** Whether it has the one id that was given, which someone else left out. @param {Annotation} one @param {Worksheet} worksheet */
 export const hasLoneId = (one, worksheet) => idsGiven(one, worksheet).length === 1 && !isKept(one, worksheet);
@@ -57,7 +55,7 @@ export function isDisagreement(one, worksheet) {
   return (
     marks.length < worksheet.extra.people.length ||
     details.size > 1 ||
-    (concepts.size > 1 && !asksForId(one, worksheet))
+    (concepts.size > 1 && !takesConcept(worksheet.editor.labels, one))
   );
 }
 

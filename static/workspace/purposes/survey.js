@@ -1,8 +1,8 @@
 // Who marked each annotation of a pool, and which others it competes with.
 
-/** @import { Annotation, Category, Editor, End, Relation, Span, Worksheet } from "../types.js" */
-import { editToday } from "../text/aliases.js";
-import { conceptsOf, endOn, isRelation, isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
+/** @import { Annotation, Category, Editor, Relation, Span, Worksheet } from "../types.js" */
+import { relationToday } from "../text/aliases.js";
+import { conceptsOf, endOn, isRelation, isSpan, keyOfOne, pairOf, spansJoinedBy, twinOf } from "../text/annotations.js";
 import { exclude } from "../text/scheme.js";
 import { conflict, overlaps, samePlace } from "../text/spans.js";
 
@@ -32,17 +32,12 @@ const today = (editor, span) => twinOf(editor, span) ?? standIn(span, editor.spa
 export function withEnds({ labels }, link, moved) {
   const spans = spansJoinedBy(link);
   const [head, tail] = spans.length ? spans.map((span) => endOn(moved(span) ?? span)) : [link.head, link.tail];
-  const after = { label: link.label, head, tail };
-  return /** @type {Relation} */ (editToday(labels, { before: null, after, of: "relation" }).after);
+  return relationToday(labels, { label: link.label, head, tail });
 }
 
 /** Whether the scheme forbids the two together. @param {Editor} editor @param {Annotation} one @param {Annotation} other of its kind */
 export const clash = ({ labels }, one, other) =>
   isSpan(one) ? conflict(labels, one, /** @type {Span} */ (other)) : !isRelation(one) && exclude(labels, one, other);
-
-/** The same for links that join the same two ends, either way round. @param {Relation} link */
-export const endsKey = ({ head, tail }) =>
-  JSON.stringify([head, tail].map((/** @type {End} */ end) => JSON.stringify(end)).sort());
 
 /** The pool's spans, and a disputed one again with each id that it was given. @param {Worksheet} worksheet @returns {Span[]} */
 const asGiven = ({ shown, extra }) => [
@@ -96,14 +91,14 @@ function* neighbours({ spans, relations, categories }) {
   /** @type {Map<string, (Relation | Category)[]>} */
   const met = new Map();
   for (const one of [...relations, ...categories]) {
-    const place = isRelation(one) ? endsKey(one) : "";
+    const place = isRelation(one) ? pairOf(one) : "";
     const others = met.get(place) ?? [];
     for (const other of others) yield [other, one];
     met.set(place, [...others, one]);
   }
 }
 
-/** @param {Editor} editor @param {Annotation} one @param {Annotation} other a neighbour */
+/** Whether they look like alternatives, though the scheme allows both. @param {Editor} editor @param {Annotation} one @param {Annotation} other a neighbour */
 function answerOneQuestion({ labels }, one, other) {
   if (!isSpan(one) || !isSpan(other)) return isRelation(one);
   const mayShareWords = [one, other].some(({ label }) => labels.get(label)?.overlap === "any");

@@ -2,6 +2,7 @@
 
 /** @import { Conflict } from "../types.js" */
 /** @import { Outbox } from "./outbox.js" */
+import { keysUnder, store } from "./storage.js";
 
 export class Conflicts {
   /** By storage key, which the content decides, so two tabs that meet one conflict keep it once. @type {Map<string, Conflict>} */
@@ -11,10 +12,7 @@ export class Conflicts {
   constructor({ storage, owner, url }) {
     this.storage = storage;
     this.prefix = `forelabel.conflict.${owner}.${url}.`;
-    for (let index = 0; index < (storage?.length ?? 0); index++) {
-      const key = storage?.key(index) ?? "";
-      if (key.startsWith(this.prefix)) this.#open.set(key, JSON.parse(key.slice(this.prefix.length)));
-    }
+    for (const key of keysUnder(storage, this.prefix)) this.#open.set(key, JSON.parse(key.slice(this.prefix.length)));
   }
 
   get all() {
@@ -25,11 +23,7 @@ export class Conflicts {
   add(conflict) {
     const key = this.prefix + JSON.stringify(conflict);
     this.#open.set(key, conflict);
-    try {
-      this.storage?.setItem(key, "");
-    } catch {
-      // The storage is full. The conflict is still on the page.
-    }
+    store(this.storage, key, "");
   }
 
   /** @param {Conflict} conflict */

@@ -1,6 +1,6 @@
 // What a person has typed in a dialog and not sent. It waits in the browser until they open that dialog again.
 
-import { browserStorage } from "./outbox.js";
+import { browserStorage, store } from "./storage.js";
 
 /** For a browser whose storage is full or forbidden. @type {Map<string, string>} */
 const typed = new Map();
@@ -13,12 +13,8 @@ export function draftOf(owner, worksheet, dialog) {
     /** @param {string} text */
     write(text) {
       typed.set(key, text);
-      try {
-        if (text) browserStorage()?.setItem(key, text);
-        else browserStorage()?.removeItem(key);
-      } catch {
-        // The storage is full. The draft lasts as long as the page.
-      }
+      if (text) store(browserStorage(), key, text);
+      else browserStorage()?.removeItem(key);
     },
   };
 }

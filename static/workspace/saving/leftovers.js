@@ -2,7 +2,8 @@
 
 /** @import { Reply } from "../types.js" */
 import { callInTurn } from "./http.js";
-import { browserStorage, Outbox, storedEntries } from "./outbox.js";
+import { Outbox, storedEntries } from "./outbox.js";
+import { browserStorage, store } from "./storage.js";
 
 /**
  * A change that the server does not take stays, until its own workspace can play it again or show the conflict.
@@ -47,6 +48,6 @@ export function unsaved(owner, gone) {
   return {
     waiting: work.filter(({ url }) => !gone.has(url)),
     isStranded: stranded.some(({ change }) => !told.includes(change.id)),
-    acknowledge: () => storage?.setItem(toldKey(owner), stranded.map(({ change }) => change.id).join()),
+    acknowledge: () => store(storage, toldKey(owner), stranded.map(({ change }) => change.id).join()),
   };
 }

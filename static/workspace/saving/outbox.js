@@ -2,8 +2,10 @@
 // happens, under a key of its own, so that two tabs never write over each other.
 
 /** @import { Change } from "../types.js" */
+/** @import { Shelf } from "./storage.js" */
+import { keysUnder, store } from "./storage.js";
+
 /** @typedef {{url: string, page?: string, order: number, change: Change}} Entry */
-/** @typedef {Pick<Storage, "length" | "key" | "getItem" | "setItem" | "removeItem">} Shelf */
 
 /** How many go in one request. One that was too large for the server would hold up the outbox for good. */
 const [MAX_CHANGES, MAX_EDITS] = [200, 10_000];
@@ -11,19 +13,9 @@ const [MAX_CHANGES, MAX_EDITS] = [200, 10_000];
 /** @param {string} owner */
 const prefixOf = (owner) => `forelabel.outbox.${owner}.`;
 
-/** The browser's storage, or null where its settings forbid it. */
-export function browserStorage() {
-  try {
-    return localStorage;
-  } catch {
-    return null;
-  }
-}
-
 /** All that this person's tabs have stored, oldest first. @param {Shelf | null} storage @param {string} owner @returns {Entry[]} */
 export function storedEntries(storage, owner) {
-  return Array.from({ length: storage?.length ?? 0 }, (_, index) => storage?.key(index) ?? "")
-    .filter((key) => key.startsWith(prefixOf(owner)))
+  return keysUnder(storage, prefixOf(owner))
     .flatMap((key) => JSON.parse(storage?.getItem(key) ?? "[]"))
     .sort((one, other) => one.order - other.order);
 }
@@ -77,13 +69,8 @@ export class Outbox {
     const order = this.#entries.get(change.id)?.order ?? (this.#order = Math.max(this.#order + 1, Date.now()));
     const entry = { url: this.url, page: this.page, order, change };
     this.#entries.set(change.id, entry);
-    this.#unstored.add(change.id);
-    try {
-      this.storage?.setItem(prefixOf(this.owner) + change.id, JSON.stringify(entry));
-      if (this.storage) this.#unstored.delete(change.id);
-    } catch {
-      // The storage is full. The change is still sent, and the page warns before it closes.
-    }
+    if (store(this.storage, prefixOf(this.owner) + change.id, JSON.stringify(entry))) this.#unstored.delete(change.id);
+    else this.#unstored.add(change.id); // it is still sent, and the page warns before it closes
   }
 
   /** @param {string} id */

@@ -2,7 +2,8 @@
 // are the same one if they have the same place and label. The server's side is annotator/text/annotations.py.
 
 /** @import { Annotation, Annotations, Category, End, Kind, Relation, Span } from "../types.js" */
-import { countLeading } from "./offsets.js";
+import { NO_CONCEPT } from "./concept-names.js";
+import { countLeading } from "./sorted.js";
 import { keyOf, piecesOf, readingOrder, same, samePlace } from "./spans.js";
 
 /** The end that stands on this span. @param {Span} span @returns {End} */
@@ -43,7 +44,7 @@ export const inReadingOrder = (relation) =>
 export const pairOf = ({ head, tail }) => JSON.stringify([head, tail].sort(endOrder));
 
 /** The ids of the concepts that a span mentions: none, one, or several. @param {Span} span */
-export const conceptsOf = ({ concept = "" }) => concept.split("|").filter((id) => id && id !== "NIL");
+export const conceptsOf = ({ concept = "" }) => concept.split("|").filter((id) => id && id !== NO_CONCEPT);
 
 /** @param {Relation} one @param {Relation} other */
 const byEnds = (one, other) => endOrder(one.head, other.head) || endOrder(one.tail, other.tail);
@@ -144,3 +145,10 @@ export function twinOf(annotations, one, kind = "span") {
   const found = /** @type {A | undefined} */ (annotations[layer][rankOf(annotations, one, kind)]);
   return found && key(found) === key(one) ? found : undefined;
 }
+
+/** Those of the first that the second lacks, or has with other values. @param {Annotations} these @param {Annotations} those */
+export const onlyIn = (these, those) =>
+  allOf(these).filter((one) => {
+    const twin = twinOf(those, one, kindOfOne(one));
+    return !twin || !KINDS[kindOfOne(one)].same(one, twin);
+  });

@@ -1,5 +1,6 @@
 // The names that the vocabularies give to concept ids, as far as the server has told them. They hold for every document.
 
+/** The id that says that no concept fits. */
 export const NO_CONCEPT = "NIL";
 
 /** @type {Map<string, string>} */

@@ -1,9 +1,10 @@
 // The concepts that a document's spans mention.
 
-/** @import { Passage } from "./offsets.js" */
 /** @import { Labels, Span } from "../types.js" */
+/** @import { Passage } from "./offsets.js" */
 import { conceptsOf } from "./annotations.js";
 import { nameOfId } from "./concept-names.js";
+import { labelName } from "./scheme.js";
 import { quoteOf } from "./spans.js";
 
 /** @type {WeakMap<Span[], Map<string, Span[]>>} */
@@ -36,6 +37,6 @@ export function conceptName({ text, spans }, id) {
 
 /** The concepts that are mentioned under a label with one of these names, or under any. @param {{labels: Labels, spans: Span[]}} document @param {string[]} [names] */
 export function conceptsUnder({ labels, spans }, names) {
-  const fits = (/** @type {Span} */ { label }) => names?.includes(labels.get(label)?.name ?? "") ?? true;
+  const fits = (/** @type {Span} */ span) => names?.includes(labelName(labels, span)) ?? true;
   return [...mentionsByConcept(spans)].flatMap(([id, mentions]) => (mentions.some(fits) ? id : []));
 }

@@ -1,8 +1,9 @@
 // An edit is an annotation before and after, and a gesture is the edits that apply together.
 // The server has the same rules in annotator/text/edits.py, and tests/edit_cases.json holds both to them.
 
-/** @import { Annotation, Annotations, Edit, End, Kind, Relation, SpanEdit } from "../types.js" */
-import { KINDS, rankOf, spansJoinedBy, twinOf } from "./annotations.js";
+/** @import { Annotation, Annotations, Edit, End, Kind, Relation, Span, SpanEdit } from "../types.js" */
+import { isSpan, kindOfOne, KINDS, rankOf, spansJoinedBy, twinOf } from "./annotations.js";
+import { keyOf } from "./spans.js";
 
 /** What it is an edit of. @param {Edit} edit @returns {Kind} */
 export const kindOf = (edit) => edit.of ?? "span";
@@ -61,4 +62,19 @@ function leaveDanglingEnd(edits, result) {
   return [...made, ...relationsNear(result.relations, edits)]
     .flatMap(spansJoinedBy)
     .some((span) => !twinOf(result, span));
+}
+
+/** The edit from one annotation to another of its kind. @param {Annotation | null} before @param {Annotation | null} after */
+export function editOf(before, after) {
+  const one = /** @type {Annotation} */ (before ?? after);
+  return /** @type {Edit} */ ({ before, after, ...(!isSpan(one) && { of: kindOfOne(one) }) });
+}
+
+/** The keys of the spans that these edits change or remove. @param {SpanEdit[]} edits */
+export const keysEdited = (edits) => new Set(edits.flatMap(({ before }) => (before ? keyOf(before) : [])));
+
+/** The spans that these edits would leave, in no order and without any check. @param {Span[]} spans @param {SpanEdit[]} edits */
+export function spansAfter(spans, edits) {
+  const edited = keysEdited(edits);
+  return [...spans.filter((span) => !edited.has(keyOf(span))), ...edits.flatMap(({ after }) => after ?? [])];
 }

@@ -4,7 +4,7 @@
 /** @import { Labels, Span } from "../types.js" */
 import { quoteOf } from "./spans.js";
 
-/** Whether concept ids are part of this span's work. @param {Labels} labels @param {Span} span */
+/** Whether concept ids are part of this span's work. @param {Labels} labels @param {Pick<Span, "label">} span */
 export const takesConcept = (labels, span) => !!labels.get(span.label)?.concept_ids;
 
 /** Whether it lacks the id that its label asks for, or has one that is doubted. @param {Labels} labels @param {Span} span */

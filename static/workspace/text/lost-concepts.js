@@ -2,11 +2,12 @@
 // under a label that the link may join.
 // The server leaves this to the page: a file may state a relation of a concept that its text never mentions.
 
-/** @import { Annotations, Relation, RelationEdit, Labels, Span, SpanEdit } from "../types.js" */
-import { labelToday, relationToday } from "./aliases.js";
+/** @import { Annotations, Labels, Relation, RelationEdit, Span, SpanEdit } from "../types.js" */
+import { relationToday } from "./aliases.js";
 import { conceptsOf, relationKey } from "./annotations.js";
 import { mentionsByConcept } from "./concepts.js";
-import { keyOf } from "./spans.js";
+import { spansAfter } from "./edits.js";
+import { currentLabel } from "./scheme.js";
 
 /**
  * Each concept whose last mention the edits take away, with any that only corrects its id.
@@ -34,11 +35,10 @@ function lostConcepts(spans, edits) {
 
 /** Whether each end has a mention under a label that the link may join there, or none at all. @param {Labels} labels @param {Span[]} spans @param {Relation} link */
 function fitsMentions(labels, spans, { label, head, tail }) {
-  const today = (/** @type {string} */ id) => labels.get(labelToday(labels, id));
-  const { heads, tails, directed = true } = today(label) ?? {};
+  const { heads, tails, directed = true } = currentLabel(labels, label) ?? {};
   const [from, to] = [head, tail].map((id) => mentionsByConcept(spans).get(`${id}`));
   const under = (/** @type {Span[] | undefined} */ mentions, /** @type {string[] | undefined} */ names) =>
-    !mentions || !names || mentions.some((span) => names.includes(today(span.label)?.name ?? ""));
+    !mentions || !names || mentions.some((span) => names.includes(currentLabel(labels, span.label)?.name ?? ""));
   return (under(from, heads) && under(to, tails)) || (!directed && under(to, heads) && under(from, tails));
 }
 
@@ -49,8 +49,7 @@ export function ofLostConcepts(labels, { spans, relations }, edits) {
   /** @type {Map<unknown, string | null>} */
   const successors = new Map(lostConcepts(spans, edits));
   const taken = new Set(between.map(relationKey));
-  const changed = new Set(edits.flatMap(({ before }) => (before ? keyOf(before) : [])));
-  const left = [...spans.filter((span) => !changed.has(keyOf(span))), ...edits.flatMap(({ after }) => after ?? [])];
+  const left = spansAfter(spans, edits);
   // One that a file gave between other labels is not this gesture's doing.
   const stopsFitting = (/** @type {Relation} */ before, /** @type {Relation} */ after) =>
     fitsMentions(labels, spans, before) && !fitsMentions(labels, left, after);

@@ -1,20 +1,6 @@
 // Every offset in the workspace counts code points. Strings and the DOM count UTF-16 units; only this module knows both.
 
-/**
- * How many items at the front of a sorted list pass the test.
- * @template T
- * @param {readonly T[]} items
- * @param {(item: T, index: number) => boolean} passes
- */
-export function countLeading(items, passes) {
-  let [low, high] = [0, items.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (passes(items[middle], middle)) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
+import { countLeading } from "./sorted.js";
 
 /** @typedef {[start: number, end: number]} Piece */
 

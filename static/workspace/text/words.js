@@ -1,7 +1,7 @@
 // Where words begin and end, and how a selection snaps to them.
 
 /** @import { Passage, Piece } from "./offsets.js" */
-import { countLeading } from "./offsets.js";
+import { countLeading } from "./sorted.js";
 
 // A letter of a script that puts no spaces between words. `annotator/text/scripts.py` says the same for the server.
 const UNSPACED = String.raw`(?:(?!\p{Nd}|\p{P})[\p{sc=Han}\p{sc=Hira}\p{sc=Kana}ーｰﾞﾟ\p{sc=Thai}\p{sc=Laoo}\p{sc=Mymr}\p{sc=Khmr}])`;

@@ -5,10 +5,12 @@
 import { Component, render } from "preact";
 import { relationKey, spansJoinedBy } from "../text/annotations.js";
 import { keyOf, piecesOf } from "../text/spans.js";
-import { boxesIn, middleOf, nameFont, onOneLine, widthOf } from "./geometry.js";
+import { boxesIn, middleOf, onOneLine } from "./geometry.js";
 import { classes, html, shortened } from "./html.js";
 import { verbOf } from "./link-words.js";
+import { nameFont, widthOf } from "./name-widths.js";
 
+/** In pixels: how high an arc bows over its line, and the box of its name. */
 const [RISE, NAME_HEIGHT, NAME_PADDING] = [15, 16, 12];
 
 /** Of two spans that may each run over several lines, the two stretches that are nearest. @param {Box[]} ones @param {Box[]} others */

@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Annotation, Label, Worksheet } from "../types.js" */
 import { NEXT_KEY } from "../concept-picker.js";
-import { linksOf } from "../editor/offers.js";
+import { linksOf } from "../editor/link-ends.js";
 import { inTabOrder, selectedAnnotation, selectedQuote, selectedSpan } from "../editor/selection.js";
 import { isControl, wordsFor } from "../purposes/index.js";
 import { allOf } from "../text/annotations.js";
@@ -11,11 +11,12 @@ import { keyOf, piecesOf } from "../text/spans.js";
 import { Details } from "./details.js";
 import { Actions, Hints } from "./hints.js";
 import { _, html, keys, ngettext, shortened } from "./html.js";
-import { fullName, Meaning } from "./labels.js";
+import { fullName, Meaning } from "./label-words.js";
 import { LinkingPanel } from "./linking.js";
+import { lookupAddress, MAX_PHRASE } from "./lookups.js";
 import { Origin } from "./origin.js";
 import { NewAnswers, Questions } from "./questions.js";
-import { lookupAddress, MAX_PHRASE, Remote, withQuery } from "./remote.js";
+import { Remote, withQuery } from "./remote.js";
 import { Statements } from "./statement-list.js";
 import { lookOf, statement } from "./statement.js";
 import { tentativeIn } from "./tentative.js";

@@ -3,15 +3,19 @@
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Box } from "./geometry.js" */
 import { Component, render } from "preact";
-import { countLeading } from "../text/offsets.js";
+import { countLeading } from "../text/sorted.js";
 import { wordsOf } from "../text/words.js";
-import { boxesOf, nameFont, widthOf } from "./geometry.js";
+import { boxesOf } from "./geometry.js";
 import { _, classes, html } from "./html.js";
 import { arrange } from "./lanes.js";
+import { nameFont, widthOf } from "./name-widths.js";
 import { holdPlace } from "./scrolling.js";
 
+/** What parts a label's name from its concept and values. */
 export const BETWEEN_PARTS = " · ";
+/** In pixels: the height of one row of bars and names under a line. */
 const LANE = 19;
+/** In pixels: how far from the screen a block is drawn already. */
 const NEAR = 600;
 const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}]/u;
 
@@ -30,7 +34,7 @@ const RIGHT_TO_LEFT = /^\P{L}*[\p{sc=Arabic}\p{sc=Hebrew}]/u;
  * @typedef {{text: Passage, piece: Piece, marks: Mark[], opens?: string}} Props `opens` names a passage that starts here
  */
 
-/** @param {string} name @param {Mark} mark */
+/** The name, with those of its parts marked that are only suggested. @param {string} name @param {Mark} mark */
 function named(name, { reasons }) {
   if (!reasons) return name;
   return name

@@ -7,7 +7,7 @@
 import { nameOfConcept, NO_CONCEPT } from "../text/concept-names.js";
 import { _, classes, html, reasonText } from "./html.js";
 
-/** @param {string} concept */
+/** A concept as it is shown. @param {string} concept */
 export const conceptText = (concept) => (concept === NO_CONCEPT ? _("none fits (NIL)") : nameOfConcept(concept));
 
 /** @param {{trouble: Trouble, retry: () => void}} props */

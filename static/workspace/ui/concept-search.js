@@ -1,10 +1,10 @@
 // Finding a concept by typing. It answers at each key, and an earlier answer never replaces a later one.
 
+/** @import { ComponentChildren } from "preact" */
 /** @import { App } from "../app.js" */
 /** @import { Trouble } from "../candidates.js" */
 /** @import { Option } from "../concept-picker.js" */
 /** @import { Span } from "../types.js" */
-/** @import { ComponentChildren } from "preact" */
 import { Component } from "preact";
 import { learnCandidates, troubleOf } from "../candidates.js";
 import { ownConcepts } from "../concept-picker.js";
@@ -13,7 +13,8 @@ import { NO_CONCEPT } from "../text/concept-names.js";
 import { folded } from "../text/words.js";
 import { ConceptOption, Unavailable } from "./concept-options.js";
 import { _, html } from "./html.js";
-import { MAX_PHRASE, withQuery } from "./remote.js";
+import { MAX_PHRASE } from "./lookups.js";
+import { withQuery } from "./remote.js";
 
 const [PREPARING_MS, MOST_OWN] = [2000, 3];
 /** Words that are only misspelt must not become an id. */

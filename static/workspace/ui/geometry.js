@@ -2,6 +2,7 @@
 // so that labelling never moves a word sideways or breaks the order and joining of Arabic letters.
 
 /** @import { Passage, Piece } from "../text/offsets.js" */
+
 /** @typedef {{left: number, right: number, top: number, bottom: number}} Box */
 
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/u;
@@ -135,24 +136,4 @@ export function firstSpanInView() {
   const top = document.querySelector(".desk")?.getBoundingClientRect().top ?? 0;
   const marks = [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".active .mark.span"))];
   return Number(marks.find((mark) => mark.getBoundingClientRect().bottom > top)?.dataset.piece ?? Infinity);
-}
-
-/** @type {Map<string, number>} */
-const widths = new Map();
-/** @type {CanvasRenderingContext2D | undefined} */
-let ruler;
-
-/** The font of the labels' names on the text. @param {HTMLElement} element */
-export const nameFont = (element) => `600 11px ${getComputedStyle(element).fontFamily}`;
-
-/** How many pixels a label's name takes. @param {string} name @param {string} font */
-export function widthOf(name, font) {
-  if (!widths.has(name)) {
-    ruler ??= /** @type {CanvasRenderingContext2D} */ (
-      document.createElement("canvas").getContext("2d", { willReadFrequently: true })
-    );
-    ruler.font = font;
-    widths.set(name, Math.ceil(ruler.measureText(name).width));
-  }
-  return widths.get(name) ?? 0;
 }

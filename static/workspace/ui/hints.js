@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Worksheet } from "../types.js" */
 import { NEXT_KEY } from "../concept-picker.js";
-import { linksOf } from "../editor/offers.js";
+import { linksOf } from "../editor/link-ends.js";
 import { selectedSpan } from "../editor/selection.js";
 import { LINK_KEYS } from "../linker.js";
 import { purposeOf, wordsFor } from "../purposes/index.js";

@@ -22,7 +22,7 @@ export const ngettext = (one, many, count, values = {}) =>
 /** Why a span was suggested, in the reader's language. @param {string} reason */
 export const reasonText = (reason) => translatedReason(reason, catalog);
 
-/** @param {{reason?: string, source?: string}} suggestion */
+/** The reason, or else the source. @param {{reason?: string, source?: string}} suggestion */
 export const whySuggested = ({ reason, source }) =>
   reason ? reasonText(reason) : source ? _("Suggested by {source}.", { source }) : _("It was suggested.");
 

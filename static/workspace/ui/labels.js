@@ -1,35 +1,16 @@
 // The two places where a pointer picks a label: the list at the side, and the menu beside the selection.
 
 /** @import { App } from "../app.js" */
-/** @import { Kind, Label } from "../types.js" */
-import { Component } from "preact";
+/** @import { Label } from "../types.js" */
 import { selectedAnnotation, selectedLink, spanWithKey } from "../editor/selection.js";
 import { LINK_KEYS } from "../linker.js";
 import { missingFrom } from "../text/requirements.js";
 import { groupsOf, ofKind, shownName } from "../text/scheme.js";
 import { quoteOf } from "../text/spans.js";
 import { _, classes, html, keys, shortened } from "./html.js";
+import { groupRule, namesOf } from "./label-words.js";
+import { Popover } from "./popover.js";
 import { tentativeIn } from "./tentative.js";
-
-/** Spans carry the short name, so it leads where the name does not hold it, as in another language. @param {Label} label */
-const namesOf = ({ name, short }) =>
-  !short || name.toLowerCase().includes(short.toLowerCase()) ? [name] : [short, name];
-
-/** What the labels of each kind are called together. */
-export const kindNames = () => ({ span: _("Labels"), relation: _("Links"), category: _("Categories") });
-
-/** The labels by kind, under that name. Kinds that the scheme lacks are left out. @param {Label[]} labels */
-export const byKind = (labels) =>
-  Object.entries(kindNames())
-    .map(([kind, title]) => ({ title, labels: ofKind(labels, /** @type {Kind} */ (kind)) }))
-    .filter((group) => group.labels.length);
-
-/** What a group of categories asks for. @param {Label} label one of them */
-export const groupRule = ({ group }) =>
-  [group?.one_of ? _("one of these") : _("any of these"), ...(group?.required ? [_("required")] : [])].join(", ");
-
-/** Its name, after its short name where that says something else. @param {Label} label */
-export const fullName = (label) => namesOf(label).join(" · ");
 
 /** @param {{app: App, label: Label, names: string[]}} props */
 function LabelButton({ app, label, names: [name, other] }) {
@@ -83,22 +64,6 @@ export function Palette({ app }) {
   </section>`;
 }
 
-/** A menu that floats by a mark in the text. @extends {Component<{beside: string, name: string, children?: unknown}>} */
-export class Popover extends Component {
-  componentDidMount() {
-    const menu = /** @type {HTMLElement} */ (this.base);
-    const mark = [...document.querySelectorAll(this.props.beside)].at(-1)?.getBoundingClientRect();
-    if (!mark) return;
-    const below = mark.bottom + 26;
-    menu.style.left = `${Math.max(8, Math.min(mark.left - 12, innerWidth - menu.offsetWidth - 8))}px`;
-    menu.style.top = `${below + menu.offsetHeight < innerHeight ? below : Math.max(8, Math.min(mark.top - 12, innerHeight) - menu.offsetHeight)}px`;
-  }
-
-  render() {
-    return html`<div class="label-menu" role="group" aria-label=${this.props.name}>${this.props.children}</div>`;
-  }
-}
-
 /** The labels beside the selection. @param {{app: App}} props */
 export function Menu({ app }) {
   const { session } = app;
@@ -122,11 +87,4 @@ export function Menu({ app }) {
       </button>`
     }
   <//>`;
-}
-
-/** A label's name, definition and examples. @param {{label: Label}} props */
-export function Meaning({ label }) {
-  return html`<p class="label-name c-${label.colour}">${fullName(label)}</p>
-    ${label.definition && html`<p class="quiet">${label.definition}</p>`}
-    ${label.examples && html`<p class="examples">${label.examples.map((example) => html`<span>${example}</span> `)}</p>`}`;
 }

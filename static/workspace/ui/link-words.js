@@ -3,7 +3,7 @@
 /** @import { Editor, Label, Labels, Relation, Span } from "../types.js" */
 import { conceptsOf, spansJoinedBy } from "../text/annotations.js";
 import { conceptName } from "../text/concepts.js";
-import { ofKind, shownName } from "../text/scheme.js";
+import { labelName, mayEndAt, ofKind, shownName } from "../text/scheme.js";
 import { quoteOf } from "../text/spans.js";
 import { _, shortened } from "./html.js";
 
@@ -39,11 +39,8 @@ export function ruleOf(labels, { name, heads, tails, directed = true, between })
 
 /** Why no link can join these two spans, or start at the first. @param {Context} context @param {Label[]} linkLabels @param {Span} from @param {Span} [to] */
 export function whyNoLink({ labels, text }, linkLabels, from, to) {
-  const nameOf = (/** @type {Span} */ span) => labels.get(span.label)?.name ?? "";
   const shown = (/** @type {Span} */ span) => shownName(labels.get(span.label));
-  const takes = (/** @type {Label} */ { heads, tails }) =>
-    !heads || !tails || [...heads, ...tails].includes(nameOf(from));
-  const possible = linkLabels.filter(takes);
+  const possible = linkLabels.filter((label) => mayEndAt(label, labelName(labels, from)));
   if (!possible.length) return _("In this project, {label} takes no links.", { label: shown(from) });
   const bare = [from, to].find((span) => span && !conceptsOf(span).length);
   if (bare && possible.every(({ between }) => between === "concepts"))

@@ -8,8 +8,8 @@ import { LINK_KEYS } from "../linker.js";
 import { twinOf } from "../text/annotations.js";
 import { keyOf, quoteOf } from "../text/spans.js";
 import { _, classes, html, shortened } from "./html.js";
-import { Popover } from "./labels.js";
 import { sentenceOf } from "./link-words.js";
+import { Popover } from "./popover.js";
 import { lookOf, statement } from "./statement.js";
 
 const MOST_LISTED = 6;
@@ -19,7 +19,7 @@ const isMade = (editor, { links }) => links.some((link) => twinOf(editor, link, 
 
 /** @typedef {Map<string, {key?: string, made?: boolean, asked?: boolean}>} Targets by the key of each span that can be picked */
 
-/** @param {App} app @param {Editor} editor @returns {Targets | undefined} */
+/** What the text marks while links are being made. @param {App} app @param {Editor} editor @returns {Targets | undefined} */
 export function targetsOf({ view: { linking }, linker }, editor) {
   if (!linking) return undefined;
   if (linking.to) return new Map([[keyOf(linking.to), { asked: true }]]);

@@ -8,7 +8,7 @@ import { followedLinks, joinAlike } from "../text/followed.js";
 import { exclude } from "../text/scheme.js";
 import { keyOf, overlaps, quoteOf, samePlace } from "../text/spans.js";
 import { _, html, shortened, whySuggested } from "./html.js";
-import { fullName } from "./labels.js";
+import { fullName } from "./label-words.js";
 import { sentenceOf } from "./link-words.js";
 
 /** @param {Span} span @param {Worksheet} worksheet */

@@ -5,8 +5,9 @@
 /** @import { Mark } from "./block.js" */
 import { isFilledIn } from "../editor/carrying.js";
 import { isUnsettled } from "../text/like-mentions.js";
-import { countLeading, Passage } from "../text/offsets.js";
+import { Passage } from "../text/offsets.js";
 import { shownName } from "../text/scheme.js";
+import { countLeading } from "../text/sorted.js";
 import { keyOf, piecesOf } from "../text/spans.js";
 import { BETWEEN_PARTS, Block } from "./block.js";
 import { conceptText } from "./concept-options.js";

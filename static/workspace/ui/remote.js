@@ -55,9 +55,3 @@ export class Remote extends Component {
     </p>`;
   }
 }
-
-export const MAX_PHRASE = 200;
-
-/** A look-up link's address for these words. @param {{url: string}} lookup @param {string} quote */
-export const lookupAddress = ({ url }, quote) =>
-  url.replaceAll("{}", encodeURIComponent([...quote].slice(0, MAX_PHRASE).join("")));

@@ -15,7 +15,7 @@ export function statement(context, one, caption) {
   return html`<span>${words}${caption && html` <small>· ${caption}</small>`}</span>`;
 }
 
-/** @param {Context} context @param {Annotation} one */
+/** Its classes. @param {Context} context @param {Annotation} one */
 export const lookOf = ({ labels }, one) =>
   `statement ${isRelation(one) ? "sentence" : "category"} c-${labels.get(one.label)?.colour ?? "slate"}`;
 

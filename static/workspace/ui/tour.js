@@ -4,7 +4,8 @@
 /** @import { Editor, Label, Overview, SentWorksheet } from "../types.js" */
 import { LINK_KEYS } from "../linker.js";
 import { Clock } from "../saving/clock.js";
-import { browserStorage, Outbox } from "../saving/outbox.js";
+import { Outbox } from "../saving/outbox.js";
+import { browserStorage, store } from "../saving/storage.js";
 import { Session } from "../session.js";
 import { quoteOf } from "../text/spans.js";
 import { _, html, keys } from "./html.js";
@@ -169,7 +170,7 @@ function endTour(app) {
 
 /** @param {App} app */
 function dismissOffer(app) {
-  browserStorage()?.setItem(seenKey(app.work.start.owner), "yes");
+  store(browserStorage(), seenKey(app.work.start.owner), "yes");
   app.set({ tourOffered: false });
   app.focusText();
 }

@@ -5,7 +5,7 @@
 /** @import { Relation, Span, Worksheet } from "../types.js" */
 /** @import { Mark } from "./block.js" */
 import { justOffered } from "../editor/offered.js";
-import { linksOf } from "../editor/offers.js";
+import { linksOf } from "../editor/link-ends.js";
 import { selectedLink, selectedSpan, selectedWords } from "../editor/selection.js";
 import { purposeOf } from "../purposes/index.js";
 import { spansJoinedBy } from "../text/annotations.js";

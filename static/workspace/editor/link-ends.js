@@ -4,8 +4,8 @@
 /** @import { Editor, Label, Relation, Span } from "../types.js" */
 import { relationToday } from "../text/aliases.js";
 import { conceptsOf, endOn, pairOf, relationKey, spansJoinedBy } from "../text/annotations.js";
-import { countLeading } from "../text/offsets.js";
-import { joins } from "../text/scheme.js";
+import { joins, labelName } from "../text/scheme.js";
+import { countLeading } from "../text/sorted.js";
 import { keyOf } from "../text/spans.js";
 
 /**
@@ -15,13 +15,12 @@ import { keyOf } from "../text/spans.js";
  */
 
 /** The links that the labels allow between two spans. Each leads from the first, unless only the other way is allowed. @param {Editor} editor @param {Label[]} linkLabels @param {Span} from @param {Span} to @returns {Relation[]} */
-export function linksBetween({ labels }, linkLabels, from, to) {
-  const name = (/** @type {Span} */ span) => labels.get(span.label)?.name ?? "";
+function linksBetween({ labels }, linkLabels, from, to) {
   return (from === to ? [] : linkLabels).flatMap((label) => {
     const way = [
       [from, to],
       [to, from],
-    ].find(([head, tail]) => joins(label, name(head), name(tail)));
+    ].find(([head, tail]) => joins(label, labelName(labels, head), labelName(labels, tail)));
     if (!way) return [];
     const [heads, tails] = way.map((span) => (label.between === "concepts" ? conceptsOf(span) : [endOn(span)]));
     return heads.flatMap((head) =>

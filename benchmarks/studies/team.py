@@ -46,7 +46,7 @@ class Team:
     def add(self, name: str, group: str, care: float) -> "Person":
         self.installation.sign_up(self.server, name, "--project", self.project.slug)
         [member] = (one for one in self.request("GET", "members/")["results"] if one["username"] == name)
-        self.request("PATCH", f"members/{member['id']}/", json={"group": group})
+        self.request("PATCH", f"members/{member['id']}/", json={"group": f"simulated {group}"})  # so the report says
         return Person(self, name, care)
 
     def once_done(self, path: str, job: str = "") -> Any:

@@ -22,7 +22,7 @@ LOGGED: dict[Layer, dict[str, str]] = {
     "categories": _EDITS,
 }
 CHANGES = {"category": "Other label", "span": "Other boundary", "changed": "Changed"}
-FORMULA = "actions are $actions, against one for each $span from scratch"
+FORMULA = "Actions are $actions. By hand, each $span would take one"
 
 
 def actions_saved(each: Divergence, layer: Layer = "spans") -> Estimate:
@@ -45,8 +45,8 @@ def _cells(study: Study, each: Divergence) -> list[Cell]:
 @layered_figure(
     "actions",
     "Actions by kind",
-    "The edits in the log, undone ones too, and the gestures (a key or a click) that made them, beside the actions "
-    "needed to get from what was shown to what was kept, as Névéol et al. (2011) count them.",
+    "Every edit that people made, even if they undid it. A gesture is a key or a click that made edits. Actions needed "
+    "are the fewest that lead from what was shown to what was kept, as Névéol et al. (2011) count them.",
 )
 def actions_by_kind(study: Study) -> Table:
     logged: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
@@ -68,7 +68,7 @@ def actions_by_kind(study: Study) -> Table:
 
 
 @layered_figure(
-    "divergence", "What became of the suggestions", f"Shown and final $spans are paired one to one; {FORMULA}."
+    "divergence", "What became of the suggestions", f"What people did with the $spans that they were shown. {FORMULA}."
 )
 def divergence_by_person(study: Study) -> Table:
     rows = [
@@ -85,7 +85,7 @@ def divergence_by_person(study: Study) -> Table:
 @layered_figure(
     "divergence-by-label",
     "What became of the suggestions, by label",
-    f"A $span counts under the label that it ended with, or was shown with if it was removed; {FORMULA}.",
+    f"A $span counts under the label that it ended with, or was shown with if it was removed. {FORMULA}.",
 )
 def divergence_by_label(study: Study) -> Table:
     counts: dict[str, Counter[str]] = defaultdict(Counter)

@@ -82,8 +82,11 @@ def _weak_labels_of_layer(study: Study) -> Advice:
         cure = _CURES.get(study.layer, "Its definition may need work.")
         sure = cure if high < threshold else "With so few $spans, that may be chance."
         what = _ABOUT.get(study.layer, "") + name
-        text = f"People agree on {what} at {written(f, 'score')}, below {100 * threshold:g}. {study.say(sure)}"
-        yield text, Action("See the disagreements", study.documents_url("disagreements", label=name))
+        text = f"Agreement on {what} is {written(f, 'score')}, below the threshold of {100 * threshold:g}."
+        yield (
+            f"{text} {study.say(sure)}",
+            Action("See the disagreements", study.documents_url("disagreements", label=name)),
+        )
 
 
 def _unmeasured_ids(study: Study) -> Advice:
@@ -118,7 +121,8 @@ def _terms(study: Study) -> Advice:
     if study.layer != "spans":
         return
     for phrase, label, _, shown, kept, *_, action in _worth_acting_on(suggestions.terms.compute(study)):
-        yield f"“{phrase}” as {label} was kept {kept:,} of {shown:,} times, and costs more than it saves.", action
+        text = f"People kept the suggestion “{phrase}” as {label} {kept:,} of {shown:,} times"
+        yield f"{text}, so it costs more than it saves.", action
     for phrase, label, documents, *_, action in _worth_acting_on(suggestions.missing_terms.compute(study)):
         yield f"“{phrase}” had to be added as {label} in {documents:,} documents.", action
 
@@ -149,7 +153,8 @@ def _design(study: Study) -> Advice:
         if note in (savings.NO_BASELINE, savings.NOBODY_DID_BOTH):
             yield "Time saved cannot be measured without some work from scratch. Keep a control share.", assign
         elif note in savings.CONFOUNDED.values():
-            yield "Time saved is mixed up with practice. Alternate the conditions, or keep a control share.", assign
+            text = "The time saved may come from practice. Alternate batches with and without suggestions"
+            yield f"{text}, or keep a control share.", assign
 
 
 def _questions(study: Study) -> Advice:
@@ -174,8 +179,8 @@ CHECKS = (
 @figure(
     "advice",
     "What to do next",
-    "From the figures on these pages: labels below the threshold, people who stand apart or rush, terms that cost "
-    f"actions or are missing in {ENOUGH_DOCUMENTS} documents or more, and gaps in the design.",
+    "Forelabel looks for labels that people disagree on, people who stand apart or rush, and terms that are wrong or "
+    f"missing in {ENOUGH_DOCUMENTS} documents or more. It also says what a figure still needs.",
     "advice",
     to_do=True,
     layers=None,

@@ -92,7 +92,7 @@ def beside_spans(study: Study, condition: str) -> list[str]:
     if study.layer != "spans":
         return []
     scores = _on_values(study, condition)
-    remarks = [f"on their {name} {written(f, 'score')}, {in_words(f)}" for name, f in scores.items()]
+    remarks = [f"agreement on their {name} is {written(f, 'score')}, {in_words(f)}" for name, f in scores.items()]
     if "concepts" not in study.layers and (differing := len(study.other_ids.where(condition=condition))):
         remarks.append(f"their concept ids differ in {differing:,} of {study.pairs(condition).total('exact'):,} cases")
     return remarks
@@ -117,15 +117,15 @@ def in_words(f: Estimate) -> str | None:
 @layered_figure(
     "agreement-by-condition",
     "Agreement, with and without suggestions",
-    "F is the share of two people's $spans that match, averaged over the pairs; micro pools the labels, macro averages "
-    "them, and the 95% intervals come from resampling whole texts.",
+    "F is the share of two people's $spans that match, from 0 to 100, averaged over all pairs of people. In macro F, a "
+    "rare label weighs as much as a common one. A range is a 95% interval.",
 )
 def by_condition(study: Study) -> Table:
     # First, so that a large team's working memory for it is free again before the conditions' counts are kept.
     gaps = gains(study)
     criteria: dict[MatchCriterion, str] = {
-        "lenient": "Overlapping spans match (lenient F)",
-        "strict": "Only identical spans match (strict F)",
+        "lenient": "Overlapping spans (lenient F)",
+        "strict": "Identical spans (strict F)",
     }
     if not study.has_overlaps:
         criteria = {"lenient": F.title}
@@ -146,7 +146,7 @@ def by_condition(study: Study) -> Table:
     columns = [
         *(CONDITION, shared(study.unit), BAND),
         *(Column(f"{match}_f", title, "score") for match, title in criteria.items()),
-        Column("macro_f", f"Every label alike (macro {study.f_name})", "score"),
+        Column("macro_f", "Mean of the labels (macro F)", "score"),
     ]
     finding = f"{with_values(study, verdict(study).sentence)} {left_out(study)}".strip()
     return Table(columns, rows, NOT_SHARED, finding, onward=to_sentences(study))
@@ -173,8 +173,8 @@ def to_sentences(study: Study) -> Action | None:
 @layered_figure(
     "agreement-by-annotator",
     "Each person, against colleagues and suggestions",
-    "The mean micro F of the person's pairs, beside their F against the document's suggestions, which people who "
-    "worked from scratch never saw.",
+    "Each person's mean agreement (F) with their colleagues, and with the documents' suggestions. From scratch, they "
+    "never saw those suggestions.",
 )
 def by_annotator(study: Study) -> Table:
     rows = []
@@ -213,7 +213,7 @@ def pair_url(study: Study, pair: Pair, **query: str) -> str:
 @layered_figure(
     "agreement-by-pair",
     "Who agrees with whom",
-    "Each pair's micro F over the documents that both finished, in each condition.",
+    "Each two people's agreement (F), on the documents that both finished.",
 )
 def by_pair(study: Study) -> Table:
     keys = [(condition, pair) for condition in study.pair_conditions for pair in study.agreement(condition).pairs]
@@ -242,7 +242,7 @@ def by_pair(study: Study) -> Table:
 @layered_figure(
     "agreement-by-label",
     "Agreement by label",
-    "F for one label, averaged over the pairs; the line through a dot is its 95% interval.",
+    "Agreement (F) on each label. The line through a dot is its 95% interval.",
 )
 def by_label(study: Study) -> Table:
     labels = {label for condition in study.pair_conditions for label in study.agreement(condition).labels}
@@ -271,7 +271,7 @@ def by_label(study: Study) -> Table:
 @layered_figure(
     "agreement-by-group",
     "Within and between groups",
-    "The mean micro F of the pairs with one person from each of the two groups, such as backgrounds.",
+    "The mean agreement (F) of two people from the same group, or from two groups. Set groups on the Team page.",
 )
 def by_group(study: Study) -> Table:
     rows = []
@@ -288,7 +288,7 @@ def by_group(study: Study) -> Table:
 
 
 @layered_figure(
-    "agreement-by-round", "Round by round", "Micro F over the documents that both people finished in that round."
+    "agreement-by-round", "Round by round", "Agreement (F) on the documents that both people finished in that round."
 )
 def by_round(study: Study) -> Table:
     pairs, rows = study.narrowed(study.stored("pairs")), []

@@ -70,8 +70,8 @@ def _agreement(study: Study, batch: int, condition: str) -> Estimate | None:
 @layered_figure(
     "batches",
     "Batches",
-    "A batch's time saved sets its assisted work against the same people's work from scratch in all batches; it is "
-    "not adjusted for practice or text length.",
+    "Time saved compares the batch's assisted work with all that the same people did from scratch. It does not allow "
+    "for practice or for the length of the texts.",
 )
 def batches(study: Study) -> Table:
     shares = defaultdict(list)
@@ -107,8 +107,8 @@ def batches(study: Study) -> Table:
 @layered_figure(
     "corpus",
     "The corpus",
-    "Documents that someone has finished, with words counted between spaces and each person's latest $spans; a text "
-    "that was split into sentences has its own row.",
+    "Documents that someone has finished, with everyone's latest $spans added up. One that three people did was "
+    "labelled three times. Words are counted between spaces. A text that was split into sentences has its own row.",
 )
 def corpus(study: Study) -> Table:
     sheets, spans = study.final("sheets"), study.final("spans")
@@ -128,7 +128,7 @@ def corpus(study: Study) -> Table:
         *(Column("words_per_document", "Words per document", "number"), Column("worksheets", "Times labelled")),
         *(
             Column("spans", study.say("$Spans")),
-            Column("spans_per_worksheet", study.say("$Spans each time"), "coefficient"),
+            Column("spans_per_worksheet", study.say("$Spans per person and document"), "coefficient"),
         ),
     ]
     sizes = dict(Batch.objects.of(study.project).values_list("number", "size"))

@@ -15,8 +15,8 @@ SAME = {"spans": "the same words", "relations": "the same two ends", "categories
 @figure(
     "divergence-between-annotators",
     "How people differ",
-    "Differences in 100 documents of an average pair, as in Névéol et al. (2011); what one person added the other "
-    "left out, so those two are equal.",
+    "How often two people differ in 100 documents, on average, as in Névéol et al. (2011). What one person added, the "
+    "other left out, so those two columns are equal.",
     layers=("spans", "relations", "categories"),
 )
 def divergence_types(study: Study) -> Table:

@@ -66,8 +66,8 @@ def _finished(study: Study, purpose: Purpose) -> QuerySet[Worksheet]:
 @layered_figure(
     "against-gold",
     "Each person against the gold",
-    "Micro F against the gold, on documents that two or more people labelled or whose gold was imported; the gold is "
-    "made from these people's $spans, which favours them, and most of all those who also adjudicated.",
+    "Agreement (F) with the gold, on documents that two or more people labelled or whose gold was imported. Gold that "
+    "was made from these people's $spans favours them, and most of all those who also adjudicated.",
 )
 def against_gold(study: Study) -> Table:
     facts, people = study.final("gold"), _people(study)
@@ -110,8 +110,7 @@ def against_gold(study: Study) -> Table:
 @layered_figure(
     "against-gold-by-label",
     "Against the gold, by label",
-    "The same F for each label, as the mean over people and for each person; missed are the gold's $spans that the "
-    "person lacks, and extra are the person's $spans that the gold lacks.",
+    "The same F for each label. Missed $spans are in the gold only, and extra ones in the person's work only.",
 )
 def against_gold_by_label(study: Study) -> Table:
     people, labels = _people(study), sorted(_agreement(study, "").labels, key=study.label_name)
@@ -152,8 +151,8 @@ def _in_the_gold(study: Study) -> tuple[Counter[str], dict[int, int]]:
 @layered_figure(
     "gold-counts",
     "$Spans in the gold, and of each person",
-    "Counted on the documents that have settled gold, those that passed through from one annotator included; a person "
-    "counts on those of them that they finished.",
+    "Counted on all documents with settled gold, even if only one person labelled them. A person's column is of those "
+    "that they finished.",
 )
 def label_counts(study: Study) -> Table:
     scheme, (gold, documents) = study.project.scheme, _in_the_gold(study)

@@ -37,7 +37,7 @@ def _where(study: Study) -> str:
 
 def _done(study: Study) -> Row:
     finished, total = sum(each.finished for each in study.shares), sum(each.total for each in study.shares)
-    meaning = f"{finished:,} of {total:,} assigned" if total else ""
+    meaning = f"{finished:,} of {total:,} assigned documents" if total else ""
     if left := sum(seconds_left(study).values()):
         meaning += f" · about {duration(left)} of work left"
     return Row(
@@ -63,7 +63,7 @@ def _actions(study: Study) -> Row:
     sheets = study.sheets.where(condition=ASSISTED)
     each = divergence({name: sheets.total(name) for name in DIVERGENCE})
     value = actions_saved(each, study.layer) if sheets else undefined(NO_ASSISTED_WORK)
-    meaning = f"{some(each.actions, 'action')} for {study.some(each.final)}" if sheets else ""
+    meaning = f"{some(each.actions, 'action')} for {study.some(each.final)}; by hand, each takes one" if sheets else ""
     return Row([f"Actions saved{_where(study)}", value, meaning], study.url("effort-actions"), kind="percent")
 
 

@@ -15,9 +15,9 @@ from metrics.measures.counting import ASSISTED, DIVERGENCE
 @figure(
     "layers",
     "Layer by layer",
-    "Agreement is micro F, on work from scratch where there is enough; attributes and concepts are compared where the "
-    "spans agree; time goes to the layer of the gesture that it led to, and that of attributes and concepts is also "
-    "the spans'.",
+    "Agreement is of work from scratch, if there is enough. Attributes and concepts are compared on the spans that "
+    "both people marked. The time before an edit counts for that edit's layer; for attributes and concepts, it also "
+    "counts for the spans.",
     layers=None,
     least_layers=2,
 )

@@ -33,7 +33,8 @@ LAYER_METHODS: dict[Layer, str] = {
 def paragraph(study: Study) -> str:
     if not study.final("sheets"):
         return "No document has been finished yet."
-    return " ".join(sentence for part in (_material, _design, _analysis, _layers) for sentence in part(study))
+    parts = (" ".join(part(study)) for part in (_material, _design, _analysis, _layers))
+    return "\n\n".join(filter(None, parts))
 
 
 def _material(study: Study) -> Iterator[str]:
@@ -126,7 +127,7 @@ def _analysis(study: Study) -> Iterator[str]:
             "as a whole; the rank tests of Névéol et al. (2011) stand beside them."
         )
     if gains(study):
-        yield "Agreement is compared between the conditions by that bootstrap, beside rank tests over the pairs."
+        yield "Agreement is compared between the conditions by the bootstrap, beside rank tests over the pairs."
     if any(design.name == CONTROLS for design in designs_of(study)):
         yield "Both set each person's control documents against as many assisted ones, drawn from the same batch."
     saving = saved(study, "ms")

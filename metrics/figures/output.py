@@ -34,8 +34,8 @@ def spans_by_condition(study: Study) -> Table:
 @layered_figure(
     "label-distribution",
     "$Spans by label and condition",
-    "$Spans of each label in 100 documents; p tests their sum, and the paper's p (Névéol et al. 2011) is Wilcoxon's "
-    "over the labels, which takes them to be independent.",
+    "$Spans of each label in 100 documents. The first p tests their sum. The paper's test (Névéol et al. 2011) is "
+    "Wilcoxon's over the labels, which takes them to be independent.",
 )
 def label_distribution(study: Study) -> Table:
     documents = {condition: len(study.sheets.where(condition=condition)) for condition in CONDITIONS}
@@ -54,7 +54,7 @@ def label_distribution(study: Study) -> Table:
         p = min((test.value for test in tests if test.value is not None), default=None)
         papers = ranks.wilcoxon(*([rate.value or 0 for rate in rates[c]] for c in (ASSISTED, SCRATCH))).p
         differs = "differ" if p is not None and p < 0.05 else "do not clearly differ"
-        both = f"p: {'undefined' if p is None else written(p, 'p')}; the paper's p: {written(papers, 'p')}"
+        both = f"p: {'undefined' if p is None else written(p, 'p')}; by the paper's test: {written(papers, 'p')}"
         finding = f"Taken together, the labels' counts {differs} between the conditions ({both})."
     columns = [
         LABEL,

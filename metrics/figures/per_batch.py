@@ -19,15 +19,18 @@ SUMMARIES = {"Mean": (fmean, 1), "Standard deviation": (stdev, 2)}  # each with 
 @layered_figure(
     "per-batch",
     "Each person's batches",
-    "Each dot is one person's mean over a batch, and the line is the mean of the dots. The table has each batch's "
-    "totals, as Névéol et al. (2011) give them; a batch with control documents has a row for each condition.",
+    "Each dot is one person's batch, and the line is the mean of the dots. The table has each batch's totals, as in "
+    "Névéol et al. (2011). A batch with control documents counts once in each condition.",
 )
 def per_batch(study: Study) -> Table:
     by = ("annotator", "batch", "condition")
     sheets = study.sheets.plus(empty=study.sheets["spans"] == 0)
     totals, times = sheets.sums(by, "actions", "spans", "empty", *DIVERGENCE), study.timed(sheets).sums(by, "ms")
-    changes = [Column(name, CHANGES[name]) for name in changes_in(study.layer)]
-    actions = [Column("actions", "Actions"), *changes, Column("additions", "Added"), Column("removals", "Removed")]
+    changes = [Column(name, CHANGES[name], "number") for name in changes_in(study.layer)]
+    actions = [
+        *(Column("actions", "Actions", "number"), *changes),
+        *(Column("additions", "Added", "number"), Column("removals", "Removed", "number")),
+    ]
 
     def cells(key: Key) -> list[float | None]:
         seconds = times[key]["ms"] / 1000 if key in times else None
@@ -39,7 +42,7 @@ def per_batch(study: Study) -> Table:
             return key
         person, batch, condition = key
         url = study.documents_url(annotator=study.names[person], batch=batch, condition=condition)
-        return Row([study.names[person], batch, CONDITIONS[condition], *cells(key)], url)
+        return Row([study.names[person], batch, CONDITIONS[condition], *cells(key)], url, kind="count")
 
     summaries = []
     for title, (summary, fewest) in SUMMARIES.items():
@@ -64,6 +67,9 @@ def per_batch(study: Study) -> Table:
     keys = sorted(totals, key=lambda key: (study.rank(key[0]), *key[1:]))
     columns = [
         *(PERSON, BATCH, CONDITION, DOCUMENTS, Column("seconds", "Time", "duration"), *actions),
-        *(Column("spans", study.say("$Spans")), Column("empty", study.say("Documents with no $span"), "number")),
+        *(
+            Column("spans", study.say("$Spans"), "number"),
+            Column("empty", study.say("Documents with no $span"), "number"),
+        ),
     ]
     return Table(columns, LazyRows([*summaries, *keys], row), NO_EFFORT, chart=Strips(panels) if totals else None)

@@ -39,8 +39,8 @@ def _left_unmarked(alone: Facts) -> Facts:
 @figure(
     "inconsistent-phrases",
     "Phrases that were labelled inconsistently",
-    "Phrases, whatever their case or accents, that have different labels across the corpus, or that someone left "
-    "unmarked where it was suggested or where a colleague marked it; a label that may overlap others is no conflict.",
+    "A phrase is listed if it got different labels, or if someone left it unmarked where it was suggested or a "
+    "colleague marked it. Case and accents make no difference, and labels that may overlap others are not counted.",
     to_do=True,
 )
 def inconsistent_phrases(study: Study) -> Table:

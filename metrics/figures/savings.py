@@ -61,8 +61,9 @@ def _baseline(study: Study, cost: str) -> Facts:
 @layered_figure(
     "savings",
     "What the suggestions saved",
-    "The adjusted saving compares like with like, by a regression on annotator, practice and text length; for one "
-    "batch, it compares each person with their own work from scratch in all batches.",
+    "Assisted work against work from scratch. The adjusted saving allows for who did it, their practice and the "
+    "length of the texts. For one batch, each person is compared with all their own work from scratch. Actions saved, "
+    "on the Overview, compares with marking the same $spans by hand instead, so it can differ.",
 )
 def what_was_saved(study: Study) -> Table:
     rows = []
@@ -74,7 +75,7 @@ def what_was_saved(study: Study) -> Table:
     columns = [
         Column("measure", "Per document", "text"),
         *(Column("scratch", "From scratch", "number"), Column("assisted", "Assisted", "number")),
-        *(Column("plain_saving", "Plain difference", "percent"), Column("saving", "Saving, adjusted", "percent")),
+        *(Column("plain_saving", "Saving, unadjusted", "percent"), Column("saving", "Saving, adjusted", "percent")),
     ]
     if not study.sheets:
         return Table(columns, [], NO_EFFORT)

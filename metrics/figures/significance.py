@@ -32,11 +32,12 @@ COLUMNS = [
     *(Column("test", "Compared", "text"), Column("points", "People's batches", "text")),
     *(Column("scratch", "From scratch", "number"), Column("assisted", "Assisted", "number"), Column("p", "p", "p")),
 ]
-PAPERS = [Column("paper_test", "The paper's test", "text"), Column("paper_p", "The paper's p", "p")]
+PAPERS = [Column("paper_test", "The paper's test", "text"), Column("paper_p", "Its p", "p")]
 TESTS = (
-    "control documents are set against as many assisted ones, drawn from the same person's batch; "
-    "p is from a t test that counts a shared document or batch once; the paper's test (Névéol et al. 2011) takes each "
-    "person's batch to be independent, which holds only where nobody shares one"
+    "A p under 0.05 means that chance alone would rarely give such a difference. Go by the first p, from a t test "
+    "that counts a shared document or batch once. The paper's test (Névéol et al. 2011) counts each person's batch as "
+    "separate evidence, which holds only if nobody shares one. Control documents are compared with as many assisted "
+    "ones from the same person's batch"
 )
 
 
@@ -69,7 +70,7 @@ def _of_time(study: Study) -> list[Significance]:
     return results
 
 
-@layered_figure("rank-tests", "Is the difference more than chance?", f"Means per document; {TESTS}.")
+@layered_figure("rank-tests", "Is the difference more than chance?", f"Means per document. {TESTS}.")
 def effort_tests(study: Study) -> Table:
     def of(values: np.ndarray) -> list[Significance]:
         return [design.test(values) for design in designs_of(study)]
@@ -93,13 +94,13 @@ def effort_tests(study: Study) -> Table:
     "Do people agree more with suggestions?",
     "Each dot is two people's micro F. Névéol et al. (2011) compare such dots by a rank test, which counts each pair "
     "as separate evidence. But the pairs share their people and their documents, so its p is often small by chance "
-    "alone. Go by our 95% interval, which comes from drawing the documents again.",
+    "alone. Go by our 95% interval, which allows for that.",
 )
 def agreement_test(study: Study) -> Table:
     columns = [
         *(Column("test", "Test", "text"), Column("pairs", "Pairs of people", "text")),
         *(Column("scratch", "From scratch", "score"), Column("assisted", "Assisted", "score")),
-        *(Column("gain", "Gain", "points"), Column("paper_p", "The paper's p", "p")),
+        *(Column("gain", "Gain", "points"), Column("paper_p", "p, by the paper's tests", "p")),
     ]
     ours = gains(study).get(study.scope.match)
     if ours is None or ours.value is None:
@@ -119,7 +120,10 @@ def agreement_test(study: Study) -> Table:
         {f"Agreement ({study.f_name})": ([100 * f for f in papers.scratch], [100 * f for f in papers.assisted])}
     )
     return Table(
-        columns, rows, finding=f"{_gain_in_words(ours)} The paper's p is {written(papers.p, 'p')}.", chart=dots
+        columns,
+        rows,
+        finding=f"{_gain_in_words(ours)} The paper's way of testing gives a p of {written(papers.p, 'p')}.",
+        chart=dots,
     )
 
 
@@ -134,7 +138,7 @@ def _gain_in_words(gain: Estimate) -> str:
 @layered_figure(
     "label-tests",
     "Do the labels' counts differ by more than chance?",
-    f"$Spans in 100 documents; {TESTS}. Holm's p is the first p, allowing for the number of tests.",
+    f"$Spans in 100 documents. {TESTS}. Holm's p is the first p, allowing for the number of tests.",
 )
 def label_tests(study: Study) -> Table:
     tests = []

@@ -37,8 +37,8 @@ def person_row(study: Study, name: str, condition: str, cells: list[Any], show: 
 @layered_figure(
     "time",
     "Time by person",
-    "Active time runs while the document is in front of the person and they are not idle; verification time is spent "
-    "away on a look-up link; actions are the fewest that lead from what was shown to what was kept.",
+    "Active time runs while the document is in front of the person and they are not idle. Verification time is spent "
+    "away, on a look-up link. For everyone, a shared batch counts once, and its documents once for each person.",
 )
 def time_by_person(study: Study) -> Table:
     sheets = study.timed(study.sheets)
@@ -77,7 +77,7 @@ def _sittings(study: Study) -> dict[tuple[Any, ...], Sums]:
 @layered_figure(
     "time-by-order",
     "Time per document, batch after batch",
-    "Each dot is one person's mean over a batch, in the order in which they worked; a falling line is practice.",
+    "Each dot is one person's mean over a batch, in the order worked. A falling line means that they got quicker.",
 )
 def time_by_order(study: Study) -> Table:
     return _against(study, Column("order", "Batch, in the order worked"), joined=True)

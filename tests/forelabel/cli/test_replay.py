@@ -95,6 +95,12 @@ def test_with_spans_given_each_gets_a_label_and_the_test_s_own_is_not_looked_at(
     assert (scores["labels"]["Disease"]["precision"], scores["labels"]["Drug"]["precision"]) == (0.5, 1)
 
 
+def test_given_spans_with_one_label_to_choose_from_get_a_warning(corpus):
+    both = "evaluate", "--train", corpus("train", notes(5)), "--test", corpus("test", ["[DISO gout], [CHEM aspirin]"])
+    assert "Pair a second label" in run(*both, "--given-spans", "--map", "Disease=DISO").output
+    assert "Pair a second" not in run(*both, "--given-spans", "--map", "Disease=DISO", "--map", "Drug=CHEM").output
+
+
 def test_without_a_mapping_a_label_never_trained_on_counts_as_missed(corpus):
     train, test = corpus("train", ["has [Disease gout]"] * 3), corpus("test", ["has [Disease gout], [Dose 5 mg]"])
     scores = figures("evaluate", "--train", train, "--test", test)

@@ -111,6 +111,15 @@ def test_a_span_on_a_heading_is_left_out_and_counted_and_categories_stay_by_docu
     assert layers["categories"]["agreement-by-condition"]["rows"][0]["values"]["documents"] == 4
 
 
+def test_a_few_long_texts_lead_to_the_setting_and_then_get_a_verdict(project, table):
+    add_batches(project, team_s_work(texts=6), spans_as="annotations")
+    assert table("agreement-by-condition").onward.url == "/p/trial/agreement/thresholds/"
+    assert "Compare sentence by sentence" in [row.action.text for row in table("advice").rows]
+    thresholds.change(project, by_sentence=True)
+    assert (found := table("agreement-by-condition")).onward is None
+    assert not found.finding.startswith("No verdict")
+
+
 def test_agree_by_sentence_is_agree_on_the_split_files(tmp_path):
     forelabel.write(with_heading_marked(team_s_work()), path := tmp_path / "team.jsonl")
     ours = figures("agree", path, "--by-sentence")

@@ -90,7 +90,7 @@ def test_agreement_on_spans_never_stands_alone_when_every_id_differs(project, fi
     ask_for_ids(project, asked)
     work = {first: [[coded(GOUT, D_GOUT)]] * 2, second: [[coded(GOUT, D_ARTHRITIS)]] * 2}
     labelled(project, [TEXT, f"{TEXT}."], work)
-    remark = "on their concept ids 0.0, slight" if asked else "their concept ids differ in 2 of 2 cases"
+    remark = "agreement on their concept ids is 0.0, slight" if asked else "their concept ids differ in 2 of 2 cases"
     assert rows("headline")[1]["meaning"].startswith(f"almost perfect on spans · {remark}")
     assert all(remark in table(name).finding for name in ("agreement-by-condition", "reliability"))
 

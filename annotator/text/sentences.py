@@ -87,7 +87,7 @@ def sentences_to_compare(text: str, sections: Sequence[Section], spans: Iterable
 
 def _blanked(text: str, parts: Sequence[Part]) -> str:
     """With spaces in the place of these parts, so that no offset moves."""
-    pieces, since = [], 0
+    pieces, since = list[str](), 0
     for start, end, _ in parts:
         pieces += text[since:start], " " * (end - start)
         since = end

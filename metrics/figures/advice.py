@@ -140,13 +140,16 @@ def _anchoring(study: Study) -> Advice:
         yield signs, Action("See the documents", study.documents_url("both-ways"))
 
 
+def _long_texts(study: Study) -> Advice:
+    if by_sentence := to_sentences(study):
+        yield "There are too few texts for a verdict on reliability, but their sentences may be enough.", by_sentence
+
+
 def _design(study: Study) -> Advice:
     if study.scope.batch or not study.sheets:
         return
     assign = link_to(study, "Assign a batch", "batches")
-    if by_sentence := to_sentences(study):
-        yield "There are too few texts for a verdict on reliability, but their sentences may be enough.", by_sentence
-    elif not verdict(study).independent:
+    if not verdict(study).independent and not to_sentences(study):
         yield "For a verdict on reliability, two people or more must share more documents from scratch.", assign
     if study.sheets.where(condition=ASSISTED):
         note = saved(study, "ms").note
@@ -172,6 +175,7 @@ CHECKS = (
     _rushing,
     _terms,
     _anchoring,
+    _long_texts,
     _design,
 )
 

@@ -1,5 +1,6 @@
 """Each person's batches one by one, which are the points of the figures and rank tests of Névéol et al. (2011)."""
 
+from collections.abc import Callable
 from statistics import fmean, stdev
 from typing import Any
 
@@ -13,7 +14,11 @@ from metrics.figures.timing import NO_EFFORT
 from metrics.measures.counting import ASSISTED, DIVERGENCE, SCRATCH
 
 Key = tuple[Any, ...]  # a person, a batch and a condition
-SUMMARIES = {"Mean": (fmean, 1), "Standard deviation": (stdev, 2)}  # each with the fewest batches that it needs
+# Each with the fewest batches that it needs.
+SUMMARIES: dict[str, tuple[Callable[[list[float]], float], int]] = {
+    "Mean": (fmean, 1),
+    "Standard deviation": (stdev, 2),
+}
 
 
 @layered_figure(

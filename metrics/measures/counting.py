@@ -93,9 +93,14 @@ class WorkedDocument(Struct):
     sentences: list[tuple[int, int]] | None = None  # if people are compared on each of these, and not on the whole
 
     def cut_into_sentences(self, sections: Sequence[Section]) -> None:
-        """Call it once all the works are there. A sentence that was cut from a text stays as it is."""
+        """Call it once all the works are there. A sentence that was cut from a text stays as it is.
+
+        Only people's latest spans can join two sentences, so that a slip which they have mended no longer does.
+        """
         if self.works and not self.source:
-            spans = (span for work in self.works if work.purpose == ORDINARY for span in _spans(work))
+            counted = (work for work in self.works if work.purpose == ORDINARY and not work.sent_back)
+            latest = {work.annotator: work for work in sorted(counted, key=attrgetter("round"))}
+            spans = (span for work in latest.values() for span in _spans(work))
             self.sentences = sentences_to_compare(self.text, sections, spans)
 
 

@@ -18,10 +18,10 @@ def unit_columns(facts: Facts) -> tuple[str, ...]:
 
 
 def spans_by_sentence(spans: Iterable[Span], sentences: Sequence[tuple[int, int]]) -> list[tuple[Span, ...]]:
-    """Each sentence's spans. Those that lie in none are left out."""
+    """Each sentence's spans. One that lies across a cut goes to the first, and one that touches none is left out."""
     found: list[list[Span]] = [[] for _ in sentences]
     for span in spans:
-        place = bisect_right(sentences, span.start, key=itemgetter(0)) - 1
-        if place >= 0 and span.end <= sentences[place][1]:
+        place = bisect_right(sentences, span.start, key=itemgetter(1))
+        if place < len(sentences) and span.end > sentences[place][0]:
             found[place].append(span)
     return [tuple(own) for own in found]

@@ -15,6 +15,7 @@ from annotator.text.sentences import sentences_to_compare, split_documents
 from metrics import thresholds
 from metrics.figures import report
 from metrics.figures.opening import open_study
+from metrics.measures.counting import Work, WorkedDocument, count
 from tests.commands import figures
 from tests.curation.cast import built
 from tests.support import add_batches
@@ -130,6 +131,18 @@ def test_agree_by_sentence_is_agree_on_the_split_files(tmp_path):
         assert ours[key] == theirs[key], key
     with pytest.raises(InputError, match="relations are compared on whole documents"):
         forelabel.agree(path, layer="relations", by_sentence=True)
+
+
+def test_a_slip_across_a_cut_joins_sentences_only_until_it_is_mended():
+    text = "Gout hurts. Rest helps."
+    right, slip = marked(text, "Gout"), marked(text, "Gout hurts. Rest")
+    document = WorkedDocument(1, text, [Work(1, (slip,)), Work(2, (right,))])
+    document.cut_into_sentences(())
+    assert document.sentences == [(0, 23)]
+    document.works.append(Work(1, (right,), round=2))
+    document.cut_into_sentences(())
+    assert document.sentences == [(0, 11), (12, 23)]
+    assert count([document])["pairs"].where(round=1, sentence=1).total("partial") == 1
 
 
 def test_page_headers_and_footers_are_in_no_sentence():

@@ -78,7 +78,8 @@ class Forelabel(Tool):
         wait_for(lambda: "data-live" not in self.lead.send("GET", f"/p/{project}/batches/").text)
 
     def pre_annotated(self, project: Project) -> int:
-        return sum(batch["pre_annotated"] for batch in self.lead.get(f"{API}/{project}/batches/")["results"])
+        batches = self.lead.get(f"{API}/{project}/batches/", limit=1000)["results"]
+        return sum(batch["pre_annotated"] for batch in batches)
 
     def export(self, project: Project) -> bytes:
         page = f"/p/{project}/export/"

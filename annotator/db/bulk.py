@@ -7,9 +7,10 @@ from typing import Any
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
 from annotator.db.fields import StructField
-from annotator.db.postgresql import copy_rows
+from annotator.db.postgresql import copy_rows, update_at_once
 
 FEW_ROWS = 5  # these are not worth the further round trip of a COPY
+MANY_ROWS = 100  # beyond these, planning a statement for each row takes PostgreSQL longer than changing it
 
 
 def insert_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]], **same: Any) -> None:
@@ -37,8 +38,12 @@ def insert_stored(database: Any, fields: tuple[Any, ...], rows: Sequence[Sequenc
 def update_rows(model: type[models.Model], names: Sequence[str], rows: Iterable[Sequence[Any]]) -> None:
     """Sets the fields in `names`. Each row holds their values and then the primary key."""
     database = connections[DEFAULT_DB_ALIAS]
-    sql, fields = _update(model, tuple(names))
-    _for_each(database, sql, _for_database(database, fields, rows))
+    fields = _fields(model, tuple(names))[0]
+    values = _for_database(database, fields, rows)
+    if database.vendor == "postgresql" and len(values) > MANY_ROWS:
+        update_at_once(database, (*fields, model._meta.pk), values)
+    else:
+        _for_each(database, _update(fields), values)
 
 
 def _for_each(database: Any, sql: str, rows: Sequence[Sequence[Any]]) -> None:
@@ -71,11 +76,9 @@ def _insertion(fields: tuple[Any, ...]) -> str:
 
 
 @cache
-def _update(model: type[models.Model], names: tuple[str, ...]) -> tuple[str, list[Any]]:
-    fields = [model._meta.get_field(name) for name in names]
-    settings = ", ".join(f"{_column(field)} = %s" for field in fields)
-    table = connection.ops.quote_name(model._meta.db_table)
-    return f"UPDATE {table} SET {settings} WHERE {_column(model._meta.pk)} = %s", fields
+def _update(fields: tuple[Any, ...]) -> str:
+    meta, settings = fields[0].model._meta, ", ".join(f"{_column(field)} = %s" for field in fields)
+    return f"UPDATE {connection.ops.quote_name(meta.db_table)} SET {settings} WHERE {_column(meta.pk)} = %s"
 
 
 def _column(field: Any) -> str:

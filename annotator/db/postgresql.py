@@ -26,6 +26,19 @@ def copy_rows(database: Any, table_and_columns: str, rows: Sequence[Sequence[Any
         cursor.copy_expert(f"COPY {table_and_columns} FROM STDIN", BytesIO(lines.encode()), 1 << 16)
 
 
+def update_at_once(database: Any, fields: Sequence[Any], rows: Sequence[Sequence[Any]]) -> None:
+    """The last of the fields is the primary key. Of two rows with the same key, the later one counts."""
+    from psycopg2.extras import execute_values
+
+    quoted = database.ops.quote_name
+    table, names = quoted(fields[0].model._meta.db_table), [quoted(field.column) for field in fields]
+    types = [field.db_type(database).partition("(")[0] for field in fields]  # with a length, a cast would cut
+    *settings, match = (f"{name} = new.{name}::{kind}" for name, kind in zip(names, types, strict=True))
+    sql = f"UPDATE {table} own SET {', '.join(settings)} FROM (VALUES %s) new ({', '.join(names)}) WHERE own.{match}"
+    with database.cursor() as cursor, database.wrap_database_errors:
+        execute_values(cursor.cursor, sql, {row[-1]: row for row in rows}.values(), page_size=500)
+
+
 def _in_text_format(column: Sequence[Any]) -> list[str]:
     """A column at a time, since few need any escape."""
     cells = [rf"\x{one.hex()}" if isinstance(one, _BINARY) else str(one) for one in column]

@@ -1,8 +1,9 @@
 """Plain SQL for the few queries that every save runs, where a queryset costs several times the query itself."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import UTC, datetime
 from functools import cache
+from itertools import islice
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, models
@@ -49,14 +50,25 @@ def _start(model: Any, along: str) -> tuple[str, Any]:
 
 
 def _instance(model: Any, columns: Iterator[Any]) -> Any:
-    values = []
-    for field, value in zip(model._meta.concrete_fields, columns, strict=False):
-        if isinstance(field, StructField):
-            value = field.to_python(value)
-        elif isinstance(value, datetime) and not value.tzinfo:  # SQLite keeps no zone
-            value = value.replace(tzinfo=UTC)
-        values.append(value)
+    values = list(islice(columns, len(model._meta.concrete_fields)))
+    for index, read in _readers(model):
+        if values[index] is not None:
+            values[index] = read(values[index])
     return model.from_db(DEFAULT_DB_ALIAS, (), values)
+
+
+@cache
+def _readers(model: Any) -> list[tuple[int, Callable[[Any], Any]]]:
+    """For each of the columns that Python holds otherwise than the database does."""
+    return [
+        (index, field.decode if isinstance(field, StructField) else _with_zone)
+        for index, field in enumerate(model._meta.concrete_fields)
+        if isinstance(field, StructField | models.DateTimeField)
+    ]
+
+
+def _with_zone(moment: datetime) -> datetime:
+    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)  # SQLite keeps none
 
 
 def _comparable(value: Any) -> Any:

@@ -73,6 +73,8 @@ def keep_static(
     project: Project, stored: Sequence[StoredDocument], static: Suggested | None, snapshots: Mapping[int, int]
 ) -> None:
     """Notes what the learner started from, if it had a turn. For the transaction that has stored its suggestions."""
+    if static is None and not StaticSuggestions.objects.filter(project=project).exists():
+        return
     unseen = StoredDocument.objects.filter(id__in=[one.id for one in stored], frozen=False)
     StaticSuggestions.objects.filter(document__in=unseen).delete()
     if static is not None:

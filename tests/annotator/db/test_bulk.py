@@ -1,9 +1,11 @@
 from datetime import UTC, datetime
+from itertools import cycle
 
 import pytest
 from django.db import connection
+from django.utils import timezone
 
-from annotator.db.bulk import FEW_ROWS, insert_rows
+from annotator.db.bulk import FEW_ROWS, MANY_ROWS, insert_rows, update_rows
 from annotator.models import Job, JobState, Priority
 from annotator.models.files import FileChunk
 
@@ -32,3 +34,17 @@ def test_a_percent_sign_in_sql_is_no_placeholder(db):
     with connection.cursor() as cursor:
         cursor.execute("SELECT '%%s', %s", ["%s"])
         assert cursor.fetchone() == ("%s", "%s")
+
+
+@pytest.mark.parametrize("count", [1, MANY_ROWS + 1])
+def test_each_row_is_updated_with_the_last_values_given_for_it(project, count):
+    insert_rows(Job, ["key"], [(str(at),) for at in range(count + 1)], project=project, kind="k")
+    stored = Job.objects.filter(kind="k").order_by("id")
+    *ids, untouched = stored.values_list("id", flat=True)
+    names = ["error", "payload", "finished_at", "batch", "priority"]
+    rows = [
+        (text, {"of": text}, timezone.now(), None, Priority.BACKGROUND, pk) for text, pk in zip(cycle(AWKWARD), ids)
+    ]
+    update_rows(Job, names, [("earlier", *rows[0][1:]), *rows])
+    assert list(stored.exclude(id=untouched).values_list(*names, "id")) == rows
+    assert stored.get(id=untouched).finished_at is None

@@ -168,7 +168,7 @@ class _OpenLabels(_PresetLabels):
             if found.kind in (None, "span"):
                 self._add(found.label, [*found.attributes, *group_names(found.expression)])
             super().admit(found)
-        elif (kind := (found.label, *(name for name, _ in found.attributes))) not in self._seen:
+        elif (kind := (found.label, *dict(found.attributes))) not in self._seen:
             self._seen.add(kind)
             table = self.table
             for name in (

@@ -1,5 +1,6 @@
 """The one place where conflicts between suggestions are resolved."""
 
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Container, Iterable, Sequence
 from operator import attrgetter
@@ -23,9 +24,15 @@ def resolve_conflicts(
     `ranks` holds the candidates of each priority, highest first. Within one the longer span wins, then the one given
     first. `fixed` spans always stay. `apart` holds the outer and inner labels that may nest but are not suggested so.
     """
-    spans = list(fixed)
+    spans, rank_starts = list(fixed), []
     for rank in ranks:
-        spans += sorted(rank, key=_longest_first)
+        rank_starts.append(len(spans))
+        spans += rank
+
+    def precedence(at: int) -> tuple[int, int, int]:
+        rank = bisect_right(rank_starts, at)  # 0 for the fixed ones
+        return rank, rank and spans[at].start - spans[at].end, at
+
     kept: list[Span] = []
     for cluster in clusters(spans):
         if len(cluster) == 1:
@@ -33,7 +40,7 @@ def resolve_conflicts(
             continue
         winners: list[Span] = []
         cells: defaultdict[int, list[Span]] = defaultdict(list)
-        for at in sorted(cluster):
+        for at in sorted(cluster, key=precedence):
             span = spans[at]
             near = [winners]
             if len(cluster) > _FEW:
@@ -43,10 +50,6 @@ def resolve_conflicts(
                     group.append(span)
         kept += sorted(winners, key=_READING_ORDER)
     return tuple([span for span in kept if span.label != NOTHING])
-
-
-def _longest_first(span: Span) -> int:
-    return span.start - span.end
 
 
 def _is_excluded(span: Span, near: list[list[Span]], scheme: Scheme, apart: Apart) -> bool:

@@ -14,7 +14,6 @@ from annotator.formats.writing.relations import links_of
 from annotator.models import StoredDocument
 from annotator.queries.finding import as_seen_by, find_documents
 from annotator.serializers.files import DocumentSearch
-from annotator.text import Document
 
 
 class DocumentSummary(serializers.ModelSerializer):
@@ -41,22 +40,24 @@ class DocumentSummary(serializers.ModelSerializer):
             ),
         )
 
-    def _suggested(self, document: Any) -> Document | None:
-        if document.yet_to_label or document.suggestions is None:
-            return None
-        return document.as_document(self.context["project"].scheme.named(document.suggestions))
+    def to_representation(self, document: Any) -> dict[str, Any]:
+        """Three fields tell of the suggestions, which get their names once."""
+        document.suggested = None
+        if not document.yet_to_label and document.suggestions is not None:
+            document.suggested = document.as_document(self.context["project"].scheme.named(document.suggestions))
+        return super().to_representation(document)
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField(), allow_null=True))
     def get_suggestions(self, document: Any) -> Any:
-        return (suggested := self._suggested(document)) and msgspec.to_builtins(suggested.spans)
+        return document.suggested and msgspec.to_builtins(document.suggested.spans)
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField(), allow_null=True))
     def get_suggested_relations(self, document: Any) -> Any:
-        return (suggested := self._suggested(document)) and msgspec.to_builtins(links_of(suggested))
+        return document.suggested and msgspec.to_builtins(links_of(document.suggested))
 
     @extend_schema_field(serializers.ListField(child=serializers.DictField(), allow_null=True))
     def get_suggested_categories(self, document: Any) -> Any:
-        return (suggested := self._suggested(document)) and msgspec.to_builtins(suggested.categories)
+        return document.suggested and msgspec.to_builtins(document.suggested.categories)
 
 
 class Documents(Endpoint):

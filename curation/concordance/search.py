@@ -45,6 +45,7 @@ class Search:
         )
         self._layers = (self.criteria.layer,) if self.criteria.layer else LAYERS
         self._batch = batch_in(query)
+        self._read_size = FIRST_READ  # until it has seen how long the documents are
         self.coverage = indexing.coverage(project)
 
     @cached_property
@@ -67,17 +68,18 @@ class Search:
 
     def lines_in(self, ids: Sequence[int]) -> Iterator[tuple[int, list[Line]]]:
         """Each of these candidates with its lines, read a few at a time."""
-        done, size = 0, FIRST_READ
-        while some := ids[done : done + size]:
+        done = 0
+        while some := ids[done : done + self._read_size]:
             documents = {document.id: document for document in read(some, self._layers, most_final=True)}
+            characters = sum(len(document.text) for document in documents.values())
+            self._read_size = max(1, min(LARGEST_READ, READ_CHARACTERS * len(some) // (characters + 1)))
+            done += len(some)
             for pk in some:
                 try:
                     yield pk, self.criteria.lines_of(documents[pk], pk in self.withheld) if pk in documents else []
                 except TimeoutError:
                     cause = f"The search took too long on the document “{documents[pk].name}”."
                     raise InputError(f"{cause} Look for a repeat inside a repeat, as in (a+)+.", field="q") from None
-            characters = sum(len(document.text) for document in documents.values())
-            done, size = done + size, max(1, min(LARGEST_READ, READ_CHARACTERS * len(some) // (characters + 1)))
 
     def _needed(self, terms: Terms) -> Iterator[list[Term]]:
         """Groups of terms: a document with a line has one of each group."""

@@ -32,7 +32,9 @@ def team(request: Request, project: Project) -> HttpResponse:
     if invitation.submits(partial(links.invite, project, request.user)):
         _show_invitation(request, site_address(request, invitation.result))
         return redirect("team", project.slug)
-    member = Form(request, NewMember, name="add")
+    is_member = project.memberships.filter(user=request.user, active=True).exists()  # an admin need not be
+    themselves = {} if is_member else {"username": request.user.username, "role": Role.LEAD.value}
+    member = Form(request, NewMember, themselves, name="add")
     if member.submits(partial(people.add_member_by_name, project, request.user)):
         messages.success(request, f"{member.result.user} is on the team.")
         return redirect(next_page(request) or reverse("team", args=[project.slug]))

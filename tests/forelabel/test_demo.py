@@ -12,6 +12,7 @@ from annotator.text.span import NO_CONCEPT
 from forelabel.demo.projects import FOLDER
 from forelabel.demo.simulation import NEAR_CONCEPTS
 from metrics.verifying import verify
+from preannotate.models.learning import TrainingExample
 from preannotate.vocabularies.shipped import vocabulary_named
 from tests.demo import add_demo
 
@@ -48,6 +49,7 @@ def test_the_simulated_team_takes_links_negation_and_categories_to_gold(db):
     add_demo()
     project = Project.objects.get(slug="medication")
     assert project.scheme.find("Drug").vocabularies == ("mesh-chemicals",)
+    assert not TrainingExample.objects.filter(project=project).exists()  # none was scored without that vocabulary
     begun = Worksheet.objects.of(project).filter(user__simulated=True).exclude(state=State.WAITING)
     assert set(begun.values_list("state", flat=True)) == {State.FINISHED}
     assert any(sheet.shown.relations for sheet in begun.filter(purpose=Purpose.LABEL))

@@ -91,6 +91,15 @@ def test_a_worker_tries_a_token_pattern(api, project):
     assert "JSON list" in api.post(API + "rule-trials/", rule | {"pattern": "type"}).data["pattern"][0]
 
 
+def test_a_token_pattern_that_failed_its_trial_is_not_saved(api, project, monkeypatch):
+    monkeypatch.setattr("preannotate.sources.patterns.time_limit", lambda text: 0.05)
+    add_batches(project, ["a" * 80 + "cb"])
+    rule = {"name": "Slow", "label": "", "syntax": "tokens", "pattern": '[{"TEXT": {"REGEX": "(a|aa)+b"}}]'}
+    api.post(API + "rule-trials/", rule)
+    run_jobs()
+    assert "took too long" in api.post(API + "rules/", rule).data["pattern"][0]
+
+
 def test_running_again(api, project):
     add_batches(project, ["a", "b"], batch_size=1)
     assert api.post(API + "pre-annotation/", {"batches": [2]}).data == {"batches": 1}

@@ -28,6 +28,7 @@ import { tentativeIn } from "./ui/tentative.js";
  * @property {boolean} [penUsed]
  * @property {Piece} [draft] the selection's new extent while a handle is dragged
  * @property {boolean} [following] the desk scrolls to keep up; not while the pointer is on the text
+ * @property {{from: object, offset: number}} [scrolledTo] the place in view in a long text, which holds while the selection is still `from`
  * @property {string} [notice]
  * @property {number} [tourStep]
  * @property {boolean} [tourOffered]

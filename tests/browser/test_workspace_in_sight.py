@@ -3,8 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotator.text import Label, Span
-from tests.browser.desk import address
+from annotator.text import Document, Label, Section, Span
+from tests.browser.desk import Desk, address
+from tests.support import add_batches, give
 
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
 
@@ -29,3 +30,12 @@ def test_a_link_and_a_change_of_language_keep_the_place_in_a_long_text(desk):
     expect(at.page.locator(".captions .scratch")).to_have_count(0)
     at.button("Español").sees("Documento 2", ".captions").sees("aspirin", ".aside .quote")
     expect(at.page.locator(".mark.selected")).to_be_in_viewport()
+
+
+def test_the_caption_names_the_section_that_is_in_view(browse, project, first):
+    part = "A line of no interest.\n" * 100
+    document = Document("d", part * 2, sections=(Section(0, "4.1", "Uses"), Section(len(part), "4.8", "Side effects")))
+    [assignment] = give(add_batches(project, [document]), first)
+    at = Desk(browse(first, address(assignment)), assignment).press("Home").sees("4.1 Uses", ".captions")
+    at.page.locator(".desk").evaluate("desk => desk.scrollTo(0, desk.scrollHeight)")
+    at.sees("4.8 Side effects", ".captions").press("ArrowRight").sees("4.1 Uses", ".captions")

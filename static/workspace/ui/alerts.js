@@ -23,7 +23,7 @@ export function Alerts({ app, mentions }) {
       trouble &&
       html`<div class="alert" role="alert">
         <p>
-          <strong>${advice[trouble]}</strong>
+          <strong>${advice[trouble]}</strong>${" "}
           ${trouble === "no-access" && work.outbox.safe ? _("What you have not saved stays in this browser, and will be saved if your lead gives the batch back.") : kept}
         </p>
         ${trouble === "no-access" && html`<a class="button" href=${work.start.urls.home}>${_("Back to your work")}</a>`}

@@ -102,9 +102,7 @@ function usualAdvice(app, worksheet) {
     return _("Some documents come without suggestions, to measure how much they help.");
   if (!app.hasSpans) return _("Choose the category that fits, then press Done.");
   return worksheet.condition === "scratch" && worksheet.round === 1
-    ? _(
-        "This batch comes without suggestions. Select the words to mark, choose their label, and press Done at the end.",
-      )
+    ? _("There are no suggestions here. Select the words to mark, choose their label, and press Done at the end.")
     : _("Fix what is wrong and add what is missing. Done accepts everything as it stands.");
 }
 

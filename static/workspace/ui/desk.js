@@ -4,6 +4,7 @@
 /** @import { Session } from "../session.js" */
 /** @import { Piece } from "../text/offsets.js" */
 import { Component } from "preact";
+import { placeInView } from "./address.js";
 import { revealBox } from "./concept-grid.js";
 import { Ending } from "./ending.js";
 import { _, classes, html } from "./html.js";
@@ -11,6 +12,7 @@ import { Row } from "./row.js";
 import { holdPlace } from "./scrolling.js";
 
 const ROWS_BEHIND = 30;
+const SCROLL_REST_MS = 120;
 
 /** The places in the batch of the first and the last row on the desk. @param {Session} session */
 function rangeShown({ ids, worksheets, activeId, start }) {
@@ -50,6 +52,7 @@ export class Desk extends Component {
   /** @type {{id?: number, selection?: unknown}} */
   #followed = {};
   #firstRow = 0;
+  #scrollTimer = 0;
 
   componentDidMount() {
     this.#follow();
@@ -95,6 +98,19 @@ export class Desk extends Component {
     });
   }
 
+  /** The caption of a long text names the section that is in view. */
+  #scrolled() {
+    const { app } = this.props;
+    app.linker.followScrolling();
+    if (app.session.start.view !== "reading") return;
+    clearTimeout(this.#scrollTimer);
+    this.#scrollTimer = setTimeout(() => {
+      const { worksheet } = app.session;
+      if (!worksheet || worksheet.sections.length < 2) return;
+      app.set({ scrolledTo: { from: worksheet.editor.selection, offset: placeInView(worksheet)?.[0] ?? 0 } });
+    }, SCROLL_REST_MS);
+  }
+
   /** @param {Desk["props"]} props */
   render({ app, echoes, children }) {
     const { session, view } = app;
@@ -105,7 +121,7 @@ export class Desk extends Component {
       role="application"
       aria-activedescendant=${session.worksheet && `worksheet-${session.worksheet.id}`}
       aria-label=${_("Text to label. Press ? for the keys, and Escape to leave it.")}
-      onScroll=${() => app.linker.followScrolling()}
+      onScroll=${() => this.#scrolled()}
       onWheel=${() => view.menu && app.set({ menu: false })}
     >
       ${session.activeId === null ? html`<${Ending} app=${app} />` : rowsOf(app, echoes)}${children}

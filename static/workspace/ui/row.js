@@ -13,9 +13,10 @@ import { press } from "./pointer.js";
 import { Statements } from "./statement-list.js";
 import { WorksheetText } from "./worksheet-text.js";
 
-/** The number and title of the section that the selection is in. @param {Worksheet} worksheet */
-function sectionName({ sections, editor }) {
-  const section = sections.findLast(({ start }) => start <= editor.selection.start);
+/** The number and title of the section that the selection is in, or that was scrolled to since. @param {App} app @param {Worksheet} worksheet */
+function sectionName({ view: { scrolledTo } }, { sections, editor: { selection } }) {
+  const offset = scrolledTo?.from === selection ? scrolledTo.offset : selection.start;
+  const section = sections.findLast(({ start }) => start <= offset);
   return section && `${section.number} ${section.title ?? ""}`.trim();
 }
 
@@ -35,7 +36,7 @@ export class Row extends Component {
   render({ app, worksheet, number, active, draft, echoes }) {
     const [purpose, words] = [purposeOf(worksheet), wordsFor(worksheet)];
     const { state } = worksheet;
-    const section = passagesOf(worksheet).length ? undefined : sectionName(worksheet);
+    const section = passagesOf(worksheet).length ? undefined : sectionName(app, worksheet);
     const status = { finished: _("Finished"), skipped: words.skipped ?? _("Skipped") }[/** @type {string} */ (state)];
     const inList = app.session.start.view === "list";
     const categories = html`<${Statements}
@@ -57,7 +58,7 @@ export class Row extends Component {
       </div>
       <div class="captions">
         ${app.session.start.view === "reading" && html`<span>${_("Document {number}", { number })} · ${worksheet.document}${status && ` · ${status}`}</span>`}
-        ${section && html`<span class="section">${section}</span>`}
+        ${section && html`<span class="section" title=${section}>${section}</span>`}
         ${isControl(worksheet) && !app.session.start.fromScratch && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
         ${worksheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
         ${state === "skipped" && html`<span class="skip-note">${status}: ${worksheet.note}</span>`}

@@ -427,7 +427,7 @@ var Mn,F,dr,gc,re,cr,pr,hr,Ws,xn,Xe,mr,Hs,Fs,Ys,$c,On={},Sn=[],bc=/acit|ex(?:s|g
       </button>`}
   </div>`}var za=e=>(t,n,s)=>s?p`<button class="hint" onClick=${()=>(e.focusText(),e.set({following:!0,notice:""}),s())}>
         ${t&&L(t)}<span>${n}</span>
-      </button>`:p`<p class="hint">${L(t)}<span>${n}</span></p>`,or=e=>!!A(e).stops;function Ja({app:e,worksheet:t}){let[{editor:n},{skip:s=f("Skip this one")},o]=[t,yt(t),za(e)],{session:r,locked:i,view:a}=e,[c,{key:l}]=[!i&&!a.inGrid&&!a.linking,n.selection];return p`<div class="now at-hand">
+      </button>`:p`<p class="hint">${L(t)}<span>${n}</span></p>`,or=e=>!!A(e).stops;function Ja({app:e,worksheet:t}){let[{editor:n},{skip:s=f("Skip this one")},o]=[t,yt(t),za(e)],{session:r,locked:i,view:a}=e,[c,{key:l}]=[!i&&!a.inGrid&&!a.linking,n.selection];return p`<div class="at-hand">
     ${a.linking&&o("Esc",f("Stop linking"),()=>e.linker.stop())}
     ${c&&l&&or(t)&&o(f("Space"),f("Keep"),()=>e.keep("pointer"))}
     ${c&&l&&o("⌫",f("Remove"),()=>e.remove("pointer"))}

@@ -91,7 +91,7 @@ def test_a_locked_document_offers_no_change(desk):
     at.page.mouse.click(*at.middle_of(".tag"))
     expect(at.page.locator(":is(.drop, .cross, .handle, .label-menu):visible")).to_have_count(0)
     for words in ("Remove", "Link it", "Undo"):
-        expect(at.page.locator(".now")).not_to_contain_text(words)
+        expect(at.page.locator(".now, .at-hand").filter(has_text=words)).to_have_count(0)
 
 
 def test_a_phone_has_the_text_the_headings_and_the_whole_menu_on_its_screen(desk):

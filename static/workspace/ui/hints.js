@@ -25,7 +25,7 @@ export function Actions({ app, worksheet }) {
   const [{ editor }, { skip = _("Skip this one") }, hint] = [worksheet, wordsFor(worksheet), hinting(app)];
   const { session, locked, view } = app;
   const [edits, { key }] = [!locked && !view.inGrid && !view.linking, editor.selection];
-  return html`<div class="now at-hand">
+  return html`<div class="at-hand">
     ${view.linking && hint("Esc", _("Stop linking"), () => app.linker.stop())}
     ${edits && key && decides(worksheet) && hint(_("Space"), _("Keep"), () => app.keep("pointer"))}
     ${edits && key && hint("⌫", _("Remove"), () => app.remove("pointer"))}

@@ -5,12 +5,11 @@ from io import BytesIO
 from pathlib import Path
 
 from PIL import Image
-from playwright.sync_api import Browser, Locator
+from playwright.sync_api import Browser, Locator, expect
 
 from benchmarks.support.browser import BOX
 
 TUTORIAL = " ".join((Path(__file__).parents[2] / "docs/tutorial.md").read_text("utf-8").split("\n   "))
-WIDTH = 1280
 
 
 @dataclass
@@ -27,7 +26,7 @@ class Reader:
 
     def __init__(self, visit: Visit) -> None:
         self.visit = visit
-        self.page = visit.browser.new_page(viewport={"width": WIDTH, "height": 720})
+        self.page = visit.browser.new_page(viewport={"width": 1280, "height": 720})
         self.page.set_default_timeout(60_000)
 
     def named(self, name: str) -> str:
@@ -58,13 +57,14 @@ class Reader:
         box = self.page.evaluate(BOX, [text[place], text.count(text[place], 0, place)])
         return box["x"] + box["width"] * across, box["y"] + box["height"] / 2
 
-    def picture(self, name: str, height: int = 720, of: Locator | None = None) -> None:
-        """Of the window's top, or of one element. A palette makes the file a third of the size."""
+    def picture(self, name: str, height: int | None = None, of: Locator | None = None) -> None:
+        """Of the window, of its top, or of one element. Lossless WebP takes half the space of PNG."""
         if self.visit.pictures is None:
             return
         self.page.mouse.move(0, 0)
-        top = {"x": 0, "y": 0, "width": WIDTH, "height": height}
-        taken = of.screenshot() if of else self.page.screenshot(clip=top, animations="disabled")
-        path = self.visit.pictures / f"{name}.png"
+        expect(self.page.get_by_text("Loading…")).to_have_count(0)
+        self.page.wait_for_function("() => [...document.images].every((one) => one.complete || one.loading === 'lazy')")
+        taken = Image.open(BytesIO((of or self.page).screenshot(animations="disabled"))).convert("RGB")
+        path = self.visit.pictures / f"{name}.webp"
         path.parent.mkdir(parents=True, exist_ok=True)
-        Image.open(BytesIO(taken)).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(path, optimize=True)
+        taken.crop((0, 0, taken.width, height or taken.height)).save(path, lossless=True)

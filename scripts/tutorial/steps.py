@@ -85,8 +85,8 @@ def label_second_batch(lead: Reader, colleague: Reader) -> None:
 def see_agreement(lead: Reader) -> None:
     lead.press("Back to your work", "Open the project", "Agreement")
     expect(lead.page.locator("#agreement-by-label")).to_contain_text("Condition")
-    lead.page.wait_for_load_state("networkidle")
-    lead.picture("tutorial/agreement")
+    lead.picture("tutorial/agreement", 580)
+    lead.press("Browse the disagreements")
 
 
 def settle_gold(lead: Reader) -> None:
@@ -95,7 +95,7 @@ def settle_gold(lead: Reader) -> None:
     for number in range(1, left + 1):
         _arrive_at(lead, number)
         if number == 1:
-            lead.picture("tutorial/adjudication", 560)
+            lead.picture("tutorial/adjudication", 620)
         shown = "".join(lead.page.locator(".active .words").all_text_contents())
         _correct(lead, next(note for note in NOTES if note.text.split() == shown.split()))
         _finish(lead)
@@ -132,8 +132,9 @@ def picture_demo(reader: Reader, annotator_link: str, lead_link: str) -> None:
         _finish(reader)
     _arrive_at(reader, 3)
     reader.page.keyboard.press("Shift+Tab")
-    reader.page.wait_for_load_state("networkidle")
+    reader.page.wait_for_timeout(1000)
     reader.picture("workspace")
+    reader.page.set_viewport_size({"width": 1760, "height": 990})  # the same shape, with room for the charts
     reader.page.goto(lead_link, wait_until="networkidle")
     reader.picture("dashboard")
 

@@ -9,12 +9,10 @@ from annotator.errors import InputError
 from annotator.serializers.fields import Choice, Lines
 from annotator.text.annotations import TYPES
 from preannotate.actions.trials import refuse_if_it_fails
-from preannotate.models import StoredSource
 from preannotate.serializers import LabelName, same_name_field
 from preannotate.sources import HIGHEST, NORMAL, label_given
 from preannotate.sources.files import rule_file
 from preannotate.sources.patterns import MAX_LENGTH
-from preannotate.sources.rule_kinds import portable
 from preannotate.sources.rules import Rule
 
 
@@ -108,28 +106,6 @@ class RuleDetails(RuleDraft):
         except InputError as error:
             raise serializers.ValidationError({error.field or "pattern": str(error)}) from None
         return given
-
-
-def rule_fields(source: StoredSource) -> dict[str, Any]:
-    """A stored rule as RuleDetails would take it."""
-    assert source.rule
-    rule = portable(source.rule, source.project.scheme)
-    label = rule.label_in(source.project.scheme)
-    attributes = label.in_todays_words(rule.attributes) if label else rule.attributes
-    return {
-        **{name: getattr(rule, name) for name in ("ignore_case", "whole_words", "sections", "reason")},
-        "name": source.name,
-        "priority": source.priority,
-        "label": label.name if label and not rule.block else "",
-        "kind": rule.kind or "span",
-        **({"backwards": rule.backwards} if rule.kind == "relation" else {}),
-        "syntax": "tokens" if rule.tokens else "regex",
-        "pattern": msgspec.json.format(msgspec.json.encode(rule.tokens), indent=0).decode()
-        if rule.tokens
-        else rule.pattern,
-        "definitions": rule_file.written_definitions(rule),
-        "attributes": [f"{name} = {value}" for name, value in attributes.items()],
-    }
 
 
 class RuleFile(serializers.Serializer):

@@ -18,8 +18,8 @@ from annotator.serializers.versions import BasedOn
 from preannotate.actions import removing, rules, trials
 from preannotate.downloads import rules_file
 from preannotate.models import SourceKind, StoredSource
-from preannotate.queries.sources import form_content
-from preannotate.rule_serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
+from preannotate.queries.sources import form_content, rule_fields
+from preannotate.rule_serializers import RuleDetails, RuleDraft, RuleFile
 
 
 class StoredRule(RuleDetails):

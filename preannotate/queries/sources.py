@@ -3,12 +3,12 @@
 from io import BytesIO
 from typing import Any
 
+import msgspec
 from django.db.models import QuerySet
 
 from annotator.formats.csv_table import write_rows
 from annotator.models import Project
 from preannotate.models import SourceKind, StoredSource
-from preannotate.rule_serializers import rule_fields
 from preannotate.sources.files import rule_file
 from preannotate.sources.rule_kinds import portable
 from preannotate.sources.rules import Rule
@@ -18,6 +18,28 @@ from preannotate.sources.type_table import TypeTable
 def removed(project: Project) -> QuerySet[StoredSource]:
     """The sources that were deleted and the files that were replaced, the latest first."""
     return StoredSource.with_removed.filter(project=project, removed_at__isnull=False).order_by("-removed_at")
+
+
+def rule_fields(source: StoredSource) -> dict[str, Any]:
+    """A stored rule as RuleDetails would take it."""
+    assert source.rule
+    rule = portable(source.rule, source.project.scheme)
+    label = rule.label_in(source.project.scheme)
+    attributes = label.in_todays_words(rule.attributes) if label else rule.attributes
+    return {
+        **{name: getattr(rule, name) for name in ("ignore_case", "whole_words", "sections", "reason")},
+        "name": source.name,
+        "priority": source.priority,
+        "label": label.name if label and not rule.block else "",
+        "kind": rule.kind or "span",
+        **({"backwards": rule.backwards} if rule.kind == "relation" else {}),
+        "syntax": "tokens" if rule.tokens else "regex",
+        "pattern": msgspec.json.format(msgspec.json.encode(rule.tokens), indent=0).decode()
+        if rule.tokens
+        else rule.pattern,
+        "definitions": rule_file.written_definitions(rule),
+        "attributes": [f"{name} = {value}" for name, value in attributes.items()],
+    }
 
 
 def form_content(source: StoredSource) -> dict[str, Any]:

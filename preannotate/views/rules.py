@@ -14,8 +14,8 @@ from preannotate.actions import rules, trials
 from preannotate.downloads import rules_file
 from preannotate.learning.holding_back import held_back
 from preannotate.models import SourceKind, StoredSource
-from preannotate.queries.sources import removed
-from preannotate.rule_serializers import RuleDetails, RuleDraft, RuleFile, rule_fields
+from preannotate.queries.sources import removed, rule_fields
+from preannotate.rule_serializers import RuleDetails, RuleDraft, RuleFile
 from preannotate.sources.link_rules import starting_pattern
 from preannotate.views.answers import changed
 

@@ -21,7 +21,7 @@ from annotator.actions import people, projects
 from annotator.db.migrating import create_tables
 from annotator.models import Role
 from annotator.text import Attribute, Label
-from tests.sizes import tries
+from tests.sizes import LONG, NOT_LONG, tries
 from tests.support import PASSWORD, need
 
 hypothesis_settings.register_profile(
@@ -33,6 +33,13 @@ hypothesis_settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 hypothesis_settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.nodeid.startswith(LONG) and not item.nodeid.startswith(NOT_LONG):
+            item.add_marker("long")
 
 
 def pytest_collection_finish():

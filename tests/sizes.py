@@ -6,6 +6,33 @@ from hypothesis import settings
 
 FULL = bool(os.environ.get("FORELABEL_TEST_FULL"))
 
+# The end-to-end runs that only the full run has, by the start of their names. They get the mark `long`.
+LONG = (
+    # With servers and workers in processes of their own.
+    "tests/team_server/",
+    "tests/forelabel/test_workers.py",
+    "tests/forelabel/test_installed.py",
+    "tests/released/test_sessions.py",
+    # Every route, on a project that has some of everything.
+    "tests/test_query_counts.py",
+    "tests/annotator/api/test_fuzzing.py",
+    "tests/annotator/history/test_every_route.py",
+    "tests/released/test_upgrading.py::test_after_a_restore_the_waiting_jobs_run",
+    # Hundreds of a team's actions, at random.
+    "tests/whole_project/test_any_order.py",
+    "tests/whole_project/test_corrections_in_any_order.py",
+    # With the whole demo.
+    "tests/forelabel/test_demo.py::test_the_simulated_team",
+    "tests/annotator/views/test_oversight.py::test_nothing_but_people_and_the_history_outlasts",
+    "tests/annotator/actions/test_backups.py::test_every_row_survives",
+    # The learner on real abstracts.
+    "tests/preannotate/learning/test_obedience.py::test_on_real_abstracts",
+    "tests/forelabel/cli/test_replay.py::test_on_real_abstracts",
+    # In a browser, but for the two files below.
+    "tests/browser/",
+)
+NOT_LONG = ("tests/browser/test_workspace_gestures.py", "tests/browser/test_workspace_saving.py")
+
 
 def tries(in_full):
     """How many seeded examples or steps to try."""

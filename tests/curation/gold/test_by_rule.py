@@ -12,6 +12,7 @@ from annotator.text import Annotations, Category, Document, Span
 from annotator.text.study import degraded
 from forelabel import demo
 from metrics import thresholds
+from preannotate.learning.actions import set_mode
 from preannotate.presets import load_preset
 from tests.commands import run
 from tests.curation.cast import built, figure_rows, gold_of, labelled, link
@@ -53,6 +54,7 @@ def test_the_command_and_the_pages_give_the_same_gold(preset, rule, admin, pages
     from_files, _ = gold_command(*inputs, "--rule", rule, *["--preset", preset] * bool(preset))
 
     project = projects.create_project(admin, slug="same", preset=preset)
+    set_mode(project, mode="off")  # learning from the work would take most of the time, and gold does not use it
     everything = [document for documents in team.values() for document in documents]
     import_documents(project, everything, ImportOptions(spans_as="annotations", batch_size=25), "work")
     pages = pages_as(admin)

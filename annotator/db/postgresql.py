@@ -7,7 +7,7 @@ from typing import Any
 # Its own method takes longer to compress a text or a file than all else in storing it. Not every build has LZ4.
 _PREFER_LZ4 = """SELECT set_config(name, 'lz4', false) FROM pg_settings
     WHERE name = 'default_toast_compression' AND source = 'default' AND 'lz4' = ANY(enumvals)"""
-_BINARY = (bytes, bytearray, memoryview)
+_BINARY = {bytes, bytearray, memoryview}
 _ESCAPES = (("\\", r"\\"), ("\n", r"\n"), ("\r", r"\r"), ("\t", r"\t"))
 
 
@@ -21,7 +21,7 @@ def prefer_quick_compression(connection: Any, **signal: Any) -> None:
 def copy_rows(database: Any, table_and_columns: str, rows: Sequence[Sequence[Any]]) -> None:
     """Inserts by COPY, which takes half the time of a statement with the same values."""
     columns = map(_in_text_format, zip(*rows, strict=True))
-    lines = "".join(["\t".join(cells) + "\n" for cells in zip(*columns, strict=True)])
+    lines = "\n".join([*map("\t".join, zip(*columns, strict=True)), ""])
     with database.cursor() as cursor, database.wrap_database_errors:
         cursor.copy_expert(f"COPY {table_and_columns} FROM STDIN", BytesIO(lines.encode()), 1 << 16)
 
@@ -41,7 +41,8 @@ def update_at_once(database: Any, fields: Sequence[Any], rows: Sequence[Sequence
 
 def _in_text_format(column: Sequence[Any]) -> list[str]:
     """A column at a time, since few need any escape."""
-    cells = [rf"\x{one.hex()}" if isinstance(one, _BINARY) else str(one) for one in column]
+    is_text = _BINARY.isdisjoint(map(type, column))
+    cells = list(map(str, column)) if is_text else [rf"\x{(one or b'').hex()}" for one in column]
     together = "".join(cells)
     for character, escape in _ESCAPES:
         if character in together:

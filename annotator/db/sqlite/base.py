@@ -32,7 +32,7 @@ class Cursor(base.SQLiteCursorWrapper):
         """Django does the same with a regular expression, which takes as long as many a query."""
         if param_names is None and "%%" not in query:
             return query.replace("%s", "?")
-        return super().convert_query(query, param_names=param_names)
+        return super().convert_query(query, param_names=param_names)  # type: ignore[misc]
 
     def execute(self, query: Any, params: Any = None) -> Any:
         if self.connection.in_transaction:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef
+from django.db.models import Exists, OuterRef
 from django.urls import reverse
 from msgspec import Struct
 
@@ -168,8 +168,10 @@ def _questions_on(project: Project, assignment: Assignment, worksheets: Iterable
             worksheet__user=assignment.user_id,
             worksheet__purpose=assignment.purpose,
         )
-        for question in own.annotate(document=F("worksheet__document")).order_by("id"):
-            sheet = by_document[question.document]
+        for question in (
+            own.select_related("worksheet").defer("worksheet__annotations", "worksheet__shown").order_by("id")
+        ):
+            sheet = by_document[question.worksheet.document_id]
             asked[sheet.id].append(_asked(project, question, sheet, sheet.document.text))
     return asked
 

@@ -1,6 +1,9 @@
 // What the tests share: a scheme, a short way to drive an editor, and seeded chance.
 
 import { commands, openEditor } from "../../static/workspace/editor/reducer.js";
+import { Clock } from "../../static/workspace/saving/clock.js";
+import { Outbox } from "../../static/workspace/saving/outbox.js";
+import { Session } from "../../static/workspace/session.js";
 import { annotationsOf, endOn, filtered } from "../../static/workspace/text/annotations.js";
 import { Passage } from "../../static/workspace/text/offsets.js";
 import { quoteOf } from "../../static/workspace/text/spans.js";
@@ -16,7 +19,8 @@ const RELATIONS = [
   { id: "has", kind: "relation" },
   { id: "treats", kind: "relation" },
 ];
-export const labels = new Map([...LABELS, ...RELATIONS].map((label) => [label.id, label]));
+export const byId = (scheme) => new Map(scheme.map((label) => [label.id, label]));
+export const labels = byId([...LABELS, ...RELATIONS]);
 
 export const span = (start, end, label, more) => ({ start, end, label, ...more });
 
@@ -29,12 +33,13 @@ export const layersOf = ({ spans, relations, categories }) => ({ spans, relation
 
 export const editing = (text, ...spans) => editingAll(text, { spans });
 
-export function editingAll(text, sent) {
+/** Drives an editor: `run` takes a command, and leaves its editor and its edits on the driver. */
+export function editingAll(text, sent, known = labels) {
   const annotations = annotationsOf(sent);
   const driver = {
     editor: openEditor(
       new Passage(text),
-      labels,
+      known,
       annotations,
       filtered(annotations, ({ source }) => source),
     ),
@@ -53,6 +58,13 @@ export function editingAll(text, sent) {
   };
   return driver;
 }
+
+/** A session that stores nothing and whose clock stands still. By default its server never answers. */
+export const sessionOn = (start, post = () => new Promise(() => {})) =>
+  new Session(start, { outbox: new Outbox(null, "", ""), clock: new Clock(() => 0), post, purposeOf: () => ({}) });
+
+/** Waits until all that was promised so far has run. */
+export const settled = () => new Promise((resolve) => setTimeout(resolve));
 
 /** A function that gives whole numbers below its argument, the same ones for the same seed. */
 export function chance(seed) {

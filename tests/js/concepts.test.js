@@ -5,7 +5,7 @@ import { test } from "node:test";
 import { Candidates } from "../../static/workspace/candidates.js";
 import { rebase } from "../../static/workspace/saving/rebase.js";
 import { keyOf } from "../../static/workspace/text/spans.js";
-import { editingAll, link, span } from "./cast.js";
+import { byId, editingAll, link, span } from "./cast.js";
 
 const SCHEME = [
   { id: "ill", name: "Ill", concept_ids: "required", vocabularies: ["ills"], attributes: [{ name: "site" }] },
@@ -15,15 +15,11 @@ const SCHEME = [
   { id: "drug" },
   { id: "cid", kind: "relation", between: "concepts" },
 ];
-const labels = new Map(SCHEME.map((label) => [label.id, label]));
+const labels = byId(SCHEME);
 const flu = (n, more, label = "ill") => span(4 * n, 4 * n + 3, label, more);
 const DOUBTED = { concept: "A", doubt: true, source: "list" };
 
-function open(spans, relations) {
-  const at = editingAll("flu Flu FLU flu flu cold", { spans, relations });
-  at.editor = { ...at.editor, labels };
-  return at;
-}
+const open = (spans, relations) => editingAll("flu Flu FLU flu flu cold", { spans, relations }, labels);
 const ids = ({ editor }) => editor.spans.map(({ concept = "", doubt }) => concept + (doubt ? "?" : ""));
 
 test("one choice settles the like mentions in any case, but not one with another label or the person's other id", () => {

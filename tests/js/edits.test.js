@@ -6,9 +6,10 @@ import { test } from "node:test";
 import { annotationsOf } from "../../static/workspace/text/annotations.js";
 import { derivedAfresh, withDerived, withSpansFollowed } from "../../static/workspace/text/derived-edits.js";
 import { applyEdits, inverse } from "../../static/workspace/text/edits.js";
+import { byId } from "./cast.js";
 
 const file = JSON.parse(readFileSync(new URL("../edit_cases.json", import.meta.url), "utf8"));
-const labels = new Map(file.labels.map((label) => [label.id, label]));
+const labels = byId(file.labels);
 
 for (const { name, annotations, gesture, edits = gesture, result, conflict } of file.cases) {
   test(name, () => {

@@ -12,7 +12,7 @@ import { missingFrom } from "../../static/workspace/text/requirements.js";
 import { allows, ofKind } from "../../static/workspace/text/scheme.js";
 import { quoteOf } from "../../static/workspace/text/spans.js";
 import { sentenceOf, whyNoLink } from "../../static/workspace/ui/link-words.js";
-import { chance, editingAll, layersOf, link, span } from "./cast.js";
+import { byId, chance, editingAll, layersOf, link, span } from "./cast.js";
 
 const relevance = { name: "Relevance", one_of: true, required: true };
 const SCHEME = [
@@ -27,17 +27,13 @@ const SCHEME = [
   { id: "no", name: "Irrelevant", kind: "category", group: relevance },
   { id: "urgent", name: "Urgent", kind: "category" },
 ];
-const [labels, LINKS] = [new Map(SCHEME.map((label) => [label.id, label])), ofKind(SCHEME, "relation")];
+const [labels, LINKS] = [byId(SCHEME), ofKind(SCHEME, "relation")];
 const TEXT = "metformin 500 mg and lisinopril at 10 mg. 5 mg more of metformin";
 const [METFORMIN, HIGH, LISINOPRIL] = [span(0, 9, "drug"), span(10, 16, "dose"), span(21, 31, "drug")];
 const SPANS = [METFORMIN, HIGH, LISINOPRIL, span(35, 40, "dose"), span(42, 46, "dose")];
 const HAS = link("has", METFORMIN, HIGH);
 
-function open(more = {}, text = TEXT) {
-  const at = editingAll(text, { spans: SPANS, ...more });
-  at.editor = { ...at.editor, labels };
-  return at;
-}
+const open = (more = {}, text = TEXT) => editingAll(text, { spans: SPANS, ...more }, labels);
 const sentences = ({ editor }) => editor.relations.map((one) => sentenceOf(editor, one));
 const held = ({ editor }) => editor.categories.map(({ label }) => label);
 const offered = ({ editor }, from, only = LINKS) =>

@@ -3,14 +3,11 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { Offering, TOO_LATE_MS, UNSEEN_MS } from "../../static/workspace/offering.js";
-import { Clock } from "../../static/workspace/saving/clock.js";
-import { Outbox } from "../../static/workspace/saving/outbox.js";
 import { rebase } from "../../static/workspace/saving/rebase.js";
-import { Session } from "../../static/workspace/session.js";
 import { editToday } from "../../static/workspace/text/aliases.js";
 import { annotationsOf, endOn } from "../../static/workspace/text/annotations.js";
 import { applyEdits } from "../../static/workspace/text/edits.js";
-import { chance, layersOf, link, span } from "./cast.js";
+import { chance, layersOf, link, sessionOn, settled, span } from "./cast.js";
 
 const TEXT = "no gout on aspirin but gout now";
 const [GOUT, ASPIRIN, LATER] = [span(3, 7, "ill"), span(11, 18, "drug"), span(23, 27, "ill")];
@@ -27,22 +24,13 @@ const [DENIED, DOUBTED] = STATUS.values.map((value) => ({ name: "status", value,
 const STRETCHES = [{ start: 3, end: 18, label: "ill", proposed: [DENIED] }];
 const TREATS = { ...link("treats", ASPIRIN, GOUT), source: "learner", reason: "why" };
 const told = (one, ...proposed) => ({ values: [{ ...one, proposed }] });
-const settled = () => new Promise((resolve) => setTimeout(resolve));
 
 /** A page that can save nothing, and whose offers come when the test says. */
 async function working({ labels = LABELS, offers = "/offers/", ahead = { stretches: STRETCHES }, ...more } = {}) {
   const sheet = { text: TEXT, purpose: "label", condition: "assisted", round: 1, state: "open", revision: 0 };
   const worksheets = [1, 2].map((id) => ({ id, ...sheet, spans: [ASPIRIN], shown: null, questions: [], ...more }));
   const overview = { outline: worksheets.map(({ id, state }) => [id, state]), labels, answers: [] };
-  const session = new Session(
-    { worksheets, overview, urls: { offers }, at: 1, chosen: true, ahead: 3, behind: 3 },
-    {
-      outbox: new Outbox(null, "", ""),
-      clock: new Clock(() => 0),
-      post: () => new Promise(() => {}),
-      purposeOf: () => ({}),
-    },
-  );
+  const session = sessionOn({ worksheets, overview, urls: { offers }, at: 1, chosen: true, ahead: 3, behind: 3 });
   const page = {
     session,
     sent: worksheets[0],

@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { selectedQuote } from "../../static/workspace/editor/selection.js";
-import { Clock } from "../../static/workspace/saving/clock.js";
-import { Outbox } from "../../static/workspace/saving/outbox.js";
-import { Session } from "../../static/workspace/session.js";
-import { LABELS, link, span } from "./cast.js";
+import { LABELS, link, sessionOn, settled, span } from "./cast.js";
 
 const worksheet = (id, more) => ({
   ...{ id, text: "gout after aspirin", purpose: "label", state: "open", revision: 0 },
@@ -17,15 +14,10 @@ function working(...worksheets) {
   const requests = [];
   const post = (request) => new Promise((resolve) => requests.push({ ...request, resolve }));
   const start = { worksheets, overview: overview(worksheets.map(({ id }) => id)), at: 1, ahead: 3, behind: 3 };
-  const session = new Session(start, {
-    outbox: new Outbox(null, "", ""),
-    clock: new Clock(() => 0),
-    post,
-    purposeOf: () => ({}),
-  });
+  const session = sessionOn(start, post);
   async function answer(reply) {
     requests.shift().resolve({ outcomes: [], worksheets: [], unready: [], overview: null, ...reply });
-    await new Promise((resolve) => setTimeout(resolve));
+    await settled();
     assert.equal(session.sender.trouble, null);
   }
   return { session, requests, answer };

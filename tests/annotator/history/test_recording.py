@@ -5,7 +5,6 @@ import sqlite3
 import zipfile
 from contextlib import closing
 from datetime import timedelta
-from io import BytesIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -23,6 +22,7 @@ from annotator.queries.links import find_link
 from annotator.text import Document, Span
 from preannotate.actions import terms
 from tests.commands import run
+from tests.released.earlier import restore_database
 from tests.released.make import RELEASES
 from tests.support import PASSWORD, add_batches, finish, give, lines, opened, run_jobs
 
@@ -233,9 +233,7 @@ def test_entries_of_earlier_releases_show_as_they_were(release, transactional_db
         columns = "annotator_historyentry (at, project_name, action, details)"
         old.execute(f"INSERT INTO {columns} VALUES ('2026-01-01', 'Old', 'Team › Bo (by API)', 'role: lead')")
         old.commit()
-    with zipfile.ZipFile(file := BytesIO(), "w") as backup:
-        backup.write(tmp_path / backups.MEMBER, backups.MEMBER)
-    backups.restore(file, "old.zip")
+    restore_database(tmp_path / backups.MEMBER)
     reader = person("reader", admin=True)
     restored, earlier, *_ = api_as(reader).get("/api/v1/history/").data["results"]
     assert restored["action"] == "Restored the backup “old.zip”"

@@ -1,6 +1,6 @@
 """How routes are grouped and described in the OpenAPI schema."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from drf_spectacular.openapi import AutoSchema
 
@@ -19,11 +19,10 @@ WHO_MAY = {
 
 
 class GroupedSchema(AutoSchema):
-    view: "Endpoint"
-
     def get_description(self) -> str:  # type: ignore[override]
         """The method's docstring, and who may call it, from the level that the view enforces."""
-        return f"{super().get_description()}\n\n{WHO_MAY[self.view.access_for(self.method)]}"
+        level = cast("Endpoint", self.view).access_for(self.method)
+        return f"{super().get_description()}\n\n{WHO_MAY[level]}"
 
     def get_tags(self) -> list[str]:
         """Most routes are below a project, and would otherwise be one long list."""

@@ -89,7 +89,9 @@ def _find_separator(head: str, likeliest: str) -> str:
     if len(lines) > 1 and _heads_one_column(*lines[:2]):
         return NO_SEPARATOR
     scores = {separator: _regularity(head, separator) for separator in dict.fromkeys(likeliest + "\t;,|")}
-    best = max(scores, key=scores.__getitem__)
+    # A header on the first line decides, or a tab in each of a few texts would make a title of it.
+    headed = [one for one in scores if scores[one] > 0.5 and _is_header(lines[0].split(one))]
+    best = max(headed or scores, key=scores.__getitem__)
     return best if scores[best] > 0.5 else NO_SEPARATOR
 
 
@@ -101,6 +103,10 @@ def looks_like_table(lines: list[str]) -> bool:
     if len(cells) > 1 and named(cells, TEXT_NAMES) and all(len(cell.split()) < 4 for cell in cells):
         return bool(named(cells, (*SURE_TEXT_NAMES, *ID_NAMES)))
     return any(sum(bool(re.search(mark, line.strip())) for line in lines) >= 0.9 * len(lines) for mark in _ROW_MARKS)
+
+
+def _is_header(cells: list[str]) -> bool:
+    return len(cells) > 1 and bool(named(cells, SURE_TEXT_NAMES))
 
 
 def _heads_one_column(first: str, second: str) -> bool:

@@ -153,3 +153,9 @@ def test_a_scheme_table_gives_definitions_examples_and_keys(tmp_path):
 def test_a_faulty_scheme_is_refused(tmp_path, content, cause):
     with pytest.raises(InputError, match=rf"a\.json: .*{cause}"):
         read_scheme(save(tmp_path, "a.json", content))
+
+
+@pytest.mark.parametrize("separator", ",;")
+def test_a_tab_in_every_text_does_not_outweigh_the_header(tmp_path, separator):
+    path = save(tmp_path, "a.csv", "id,text\n1,gout\tknee\n2,flu\tA\n".replace(",", separator))
+    assert contents(path) == [("1", "gout\tknee", {}), ("2", "flu\tA", {})]

@@ -34,6 +34,7 @@ from metrics.measures.agreement import Agreement
 from metrics.measures.counting import MIXED, ORDINARY
 from metrics.measures.facts import Facts
 from metrics.measures.intervals import Estimate
+from metrics.measures.units import spans_in_no_sentence, unit_columns
 from preannotate.queries.picks import ways_chosen
 
 
@@ -44,11 +45,12 @@ class LabelFacts(Struct):
     agreement: Estimate
 
 
-class AgreementFacts(Struct):
+class AgreementFacts(Struct, omit_defaults=True):
     work: str
     documents: int
     lenient: Estimate
     strict: Estimate
+    sentences: int | None = None  # where whole texts were compared sentence by sentence
 
 
 class DataSheet(Struct, omit_defaults=True):
@@ -71,6 +73,7 @@ class DataSheet(Struct, omit_defaults=True):
     spans_by_reason: dict[str, int]
     guidelines: str
     spans_without_id: dict[str, int] = {}  # by cause
+    spans_not_compared: int = 0  # of the annotators', which are in no sentence
     vocabularies: list[VocabularyFacts] = []
     concepts: layer_facts.ConceptFacts | None = None
     relations: layer_facts.RelationFacts | None = None  # where the scheme has such labels
@@ -130,7 +133,8 @@ class Survey:
 
     def data_sheet(self, batches: Sequence[Batch]) -> DataSheet:
         project, pairs, uses, why = self._project, self._counted("pairs"), self._labels, self._reasons
-        annotators = set(self._counted("sheets").where(purpose=ORDINARY).distinct("annotator"))
+        sheets = self._counted("sheets").where(purpose=ORDINARY)
+        annotators, by_sentence = set(sheets.distinct("annotator")), "sentence" in unit_columns(pairs)
         adjudicators, blind = self._adjudications()
         methods = Counter(_method(origin, note, blind.get(pk)) for pk, (origin, note) in self._methods.items())
         overall = Agreement(pairs)
@@ -156,11 +160,12 @@ class Survey:
                 LabelFacts(label.name, label.definition, uses["span"][label.name], overall.micro(label=label.id))
                 for label in project.scheme.span_labels
             ],
-            agreement=[_agreement(name, own) for name, own in {"all pairs": overall, **by_condition}.items()],
+            agreement=[_agreement(*each, by_sentence) for each in {"all pairs": overall, **by_condition}.items()],
             documents_by_method=dict(methods.most_common()),
             spans_by_reason=dict(why["span"].most_common()),
             guidelines=current_guidelines(project).text,
             spans_without_id=dict(self._without_id.most_common()),
+            spans_not_compared=spans_in_no_sentence(sheets, pairs),
             vocabularies=vocabularies_of(project),
             concepts=layer_facts.of_concepts(project.scheme, self._concepts, self._counted),
             relations=layer_facts.of_relations(project.scheme, uses["relation"], why["relation"], self._counted),
@@ -171,8 +176,9 @@ class Survey:
         )
 
 
-def _agreement(name: str, lenient: Agreement) -> AgreementFacts:
-    return AgreementFacts(name, lenient.documents, lenient.micro(), lenient.matching("strict").micro())
+def _agreement(name: str, lenient: Agreement, by_sentence: bool) -> AgreementFacts:
+    scores = lenient.micro(), lenient.matching("strict").micro()
+    return AgreementFacts(name, lenient.documents, *scores, lenient.units if by_sentence else None)
 
 
 def _method(origin: str, note: str, blind: bool | None) -> str:

@@ -8,6 +8,7 @@ from annotator.text import Group
 from annotator.wording import some
 from curation.models import Release
 from metrics.figures.credits import VocabularyFacts, credit_lines
+from metrics.figures.methods import BY_SENTENCE
 from metrics.figures.table import ColumnKind, explained, with_interval
 from metrics.measures.intervals import Estimate
 
@@ -56,7 +57,10 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         ("Documents left out, as their gold was undecided or out of date", facts["left_out"]),
     ]
     labels = [(row["name"], row["spans"], _f(row["agreement"])) for row in facts["labels"]]
-    agreement = [(row["work"], row["documents"], _f(row["lenient"]), _f(row["strict"])) for row in facts["agreement"]]
+    units = [unit for unit in ("documents", "sentences") if unit in facts["agreement"][0]]
+    agreement = [
+        (row["work"], *map(row.get, units), _f(row["lenient"]), _f(row["strict"])) for row in facts["agreement"]
+    ]
     overall = facts["agreement"][0]["lenient"]
     parts = [
         f"# {_plain(facts['project'])}: gold standard {_plain(release.name)}",
@@ -72,8 +76,9 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
         *(_categories(categories) if categories else []),
         "## Agreement",
         "On spans:" if has_spans and (concepts or relations or categories) else "",
-        _table(("Pairs", "Documents", "Lenient F", "Strict F"), agreement) if has_spans else "",
+        _table(("Pairs", *map(str.title, units), "Lenient F", "Strict F"), agreement) if has_spans else "",
         f"{AGREEMENT_METHOD} {SPAN_METHOD}" if has_spans else AGREEMENT_METHOD,
+        _by_sentence(facts) if has_spans and "sentences" in units else "",
         f"About the intervals: {explained(overall['note'])}."
         if overall["value"] is not None and overall["note"]
         else "",
@@ -92,6 +97,17 @@ def data_sheet_text(release: Release, *, with_guidelines: bool = False) -> str:
     if with_guidelines and facts["guidelines"]:
         parts += ["## Guidelines", facts["guidelines"]]
     return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def _by_sentence(facts: dict[str, Any]) -> str:
+    whole = [layer for layer in ("relations", "categories") if facts.get(layer)]
+    left_out = some(facts.get("spans_not_compared", 0), "span")
+    remarks = [
+        BY_SENTENCE,
+        f"The annotators had {left_out} there, which the gold may have." if facts.get("spans_not_compared") else "",
+        f"{' and '.join(whole).capitalize()} were compared on whole documents." if whole else "",
+    ]
+    return " ".join(filter(None, remarks))
 
 
 def _choice(counts: dict[str, int]) -> list[str]:

@@ -16,6 +16,7 @@ from metrics.measures.counting import ASSISTED, MIXED, SCRATCH
 from metrics.measures.gain import gain
 from metrics.measures.intervals import Estimate, band, undefined
 from metrics.measures.matches import MatchCriterion
+from metrics.measures.units import spans_in_no_sentence
 
 NOT_SHARED = "No document has been finished by two people yet. Give a batch to two or more, and agreement shows here."
 WHEN = {SCRATCH: "from scratch", ASSISTED: "with suggestions", MIXED: "where one had suggestions"}
@@ -156,8 +157,7 @@ def left_out(study: Study) -> str:
     """A sentence on the spans that comparing by sentence passes over, if there are any."""
     if study.unit != "sentence" or study.layer != "spans" or study.label or not study.pair_conditions:
         return ""
-    sheets = study.final("sheets")
-    unplaced = sheets.where(sheets.has("document", *study.final("pairs").distinct("document"))).total("unplaced")
+    unplaced = spans_in_no_sentence(study.final("sheets"), study.final("pairs"))
     return f"This leaves out {study.some(unplaced)} on headings, page headers and footers." if unplaced else ""
 
 

@@ -19,6 +19,10 @@ from metrics.measures.significance import CONTROLS
 from preannotate.sources.rules import RULE
 
 MATCHES = {"lenient": "the same label and overlapping offsets", "strict": "the same label and offsets"}
+BY_SENTENCE = (
+    "Texts that were labelled whole were cut into sentences afterwards, never inside a span, and people were "
+    "compared on each; an SPC's headings, page headers and footers were left out."
+)
 LAYER_METHODS: dict[Layer, str] = {
     "concepts": "Concept ids are compared on the spans that both people marked exactly, where an id against none is a "
     "disagreement, and end to end, where a match needs the span and the id.",
@@ -117,10 +121,7 @@ def _analysis(study: Study) -> Iterator[str]:
         "active plus verification time, recorded in the browser."
     )
     if study.unit == "sentence":
-        yield (
-            "Texts that were labelled whole were cut into sentences afterwards, never inside a span, and people were "
-            "compared on each; an SPC's headings, page headers and footers were left out."
-        )
+        yield BY_SENTENCE
     if designs_of(study):
         yield (
             "The conditions are compared by t tests with jackknife errors, which leave out a shared document or batch "

@@ -25,3 +25,8 @@ def spans_by_sentence(spans: Iterable[Span], sentences: Sequence[tuple[int, int]
         if place < len(sentences) and span.end > sentences[place][0]:
             found[place].append(span)
     return [tuple(own) for own in found]
+
+
+def spans_in_no_sentence(sheets: Facts, pairs: Facts) -> int:
+    """How many spans of the shared documents were not compared, since they lie on headings and the like."""
+    return sheets.where(sheets.has("document", *pairs.distinct("document"))).total("unplaced")

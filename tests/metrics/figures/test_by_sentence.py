@@ -15,10 +15,12 @@ from annotator.text.sentences import sentences_to_compare, split_documents
 from metrics import thresholds
 from metrics.figures import report
 from metrics.figures.opening import open_study
+from metrics.figures.table import explained
 from metrics.measures.counting import Work, WorkedDocument, count
+from metrics.measures.intervals import FEW_TEXTS
 from tests.commands import figures
 from tests.curation.cast import built
-from tests.support import add_batches
+from tests.support import add_batches, run_jobs
 
 SPC = """1. NOMBRE DEL MEDICAMENTO
 
@@ -110,6 +112,21 @@ def test_a_span_on_a_heading_is_left_out_and_counted_and_categories_stay_by_docu
     assert found["rows"][0]["values"]["lenient_f"]["value"] == pytest.approx(forelabel.agree(team_s_work())["micro_f"])
     layers = report.as_json(open_study(Project.objects.get(id=project.id)))["layers"]
     assert layers["categories"]["agreement-by-condition"]["rows"][0]["values"]["documents"] == 4
+
+
+def test_a_data_sheet_says_if_its_agreement_is_by_sentence_and_keeps_saying_so(project, lead, api_as):
+    add_batches(project, with_heading_marked(team_s_work()), spans_as="annotations")
+    built(project, drop_undecided=True)
+    api, route, releases = api_as(lead), "/api/v1/projects/trial/gold/releases", []
+    for by_sentence in (True, False):
+        thresholds.change(project, by_sentence=by_sentence)
+        releases.append(api.post(f"{route}/", {"name": str(by_sentence)}).json()["id"])
+        assert run_jobs() == []
+    cut, whole = (api.get(f"{route}/{release}/data-sheet/").content.decode() for release in releases)
+    assert "| Pairs | Documents | Sentences | Lenient F |" in cut
+    assert f"| all pairs | 4 | {4 * 7 - 1} |" in cut
+    assert "headers and footers were left out. The annotators had 1 span there" in cut
+    assert "sentence" not in whole.replace(explained(FEW_TEXTS), "").lower()
 
 
 def test_a_few_long_texts_lead_to_the_setting_and_then_get_a_verdict(project, table):

@@ -61,8 +61,19 @@ document.addEventListener("change", ({ target }) => {
       /** @type {HTMLInputElement} */ (box).checked = target.checked;
     }
   }
+  showAllChecked();
   if (target.closest("[data-submit]")) target.form?.requestSubmit();
 });
+
+/** Has each data-check-all box show whether all of its boxes are ticked, or some. */
+function showAllChecked() {
+  for (const all of document.querySelectorAll("input[data-check-all]")) {
+    const boxes = [...document.getElementsByName(all.getAttribute("data-check-all") ?? "")];
+    const ticked = boxes.filter((box) => box.matches(":checked")).length;
+    Object.assign(all, { checked: ticked > 0 && ticked === boxes.length, indeterminate: ticked > 0 && ticked < boxes.length });
+  }
+}
+addEventListener("pageshow", showAllChecked);
 
 // data-when="NAME=VALUE": a fieldset that is shown, and sent, only while that control has that value.
 // data-unless is the opposite. A fieldset with an error stays, so that no error is ever out of sight.

@@ -34,3 +34,17 @@ def test_an_admin_who_is_on_no_team_can_take_work_and_sees_a_folded_error(browse
     page.get_by_label("Control share").fill("0")
     page.get_by_role("button", name="Assign").click()
     expect(page.get_by_role("link", name="Label my share")).to_be_visible()
+
+
+def test_the_box_above_a_list_shows_what_is_ticked(browse, project, lead):
+    add_batches(project, ["gout"])
+    add_batches(project, ["flu"])
+    page = browse(lead, "/p/trial/batches/")
+    above, ticked = page.get_by_label("Tick all batches"), page.locator("[name=batches]:checked")
+    expect(above).to_be_checked()
+    above.click()
+    expect(ticked).to_have_count(0)
+    page.locator("[name=batches]").first.check()
+    expect(above).to_have_js_property("indeterminate", True)
+    above.click()
+    expect(ticked).to_have_count(2)

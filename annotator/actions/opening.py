@@ -1,8 +1,12 @@
 """Hands worksheets to an annotator. That fixes what each starts from, and freezes its document's suggestions."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.db.models import QuerySet
+from django.utils import timezone
 
+from annotator import signals
 from annotator.db.bulk import update_rows
 from annotator.db.raw import select
 from annotator.jobs import lanes
@@ -10,6 +14,8 @@ from annotator.models import Assignment, Condition, Purpose, State, StoredDocume
 from annotator.text import Annotations, Scheme
 from annotator.text.annotations import NOTHING
 from annotator.text.requirements import with_defaults
+
+LONGEST_WAIT = timedelta(seconds=20)  # for the learner, counted from when the work was assigned
 
 
 @transaction.atomic
@@ -22,6 +28,16 @@ def locked(assignment: Assignment, ids: set[int]) -> list[Worksheet]:
     """Locks these worksheets with their documents, and gives those that are still this assignment's, in order."""
     wanted = "own.id IN ({}) AND assignment_id = {} AND state <> {} ORDER BY own.position"
     return select(Worksheet, wanted, ids, assignment.id, State.WITHDRAWN, along="document", lock="FOR NO KEY UPDATE")
+
+
+def up_to_date(assignment: Assignment, worksheets: list[Worksheet]) -> list[Worksheet]:
+    """Stops at a worksheet of new work whose suggestions are about to be refreshed, since opening would freeze them."""
+    is_new = assignment.purpose == Purpose.LABEL and timezone.now() - assignment.created_at < LONGEST_WAIT
+    for index, sheet in enumerate(worksheets if is_new else ()):
+        if sheet.shown is None and sheet.condition == Condition.ASSISTED and not sheet.document.frozen:
+            answers = signals.new_work_wanted.send(Assignment, project=assignment.batch.project)
+            return worksheets[:index] if any(is_due for _, is_due in answers) else worksheets
+    return worksheets
 
 
 def open_ready(assignment: Assignment, worksheets: list[Worksheet]) -> list[Worksheet]:

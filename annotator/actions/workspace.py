@@ -58,7 +58,8 @@ def exchange(project: Project, user: User, assignment: Assignment, asked: Exchan
                 outcomes += saving.save_changes(project, user, changes, held_up) if changes else []
                 wanted = opening.locked(assignment, want) if want else []
                 fresh |= {sheet.id for sheet in wanted if sheet.state == State.WAITING}
-                opened = opening.open_ready(assignment, wanted)
+                current = wanted if asked.changes else opening.up_to_date(assignment, wanted)  # nobody at work waits
+                opened = opening.open_ready(assignment, current)
                 unready += [sheet.id for sheet in wanted[len(opened) :]]
                 worksheets += opened
     sent = {sheet.id: sheet for sheet in worksheets}

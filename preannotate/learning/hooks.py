@@ -26,6 +26,7 @@ def connect() -> None:
     signals.batches_restored.connect(read_again)
     signals.documents_moved.connect(read_again)
     signals.work_assigned.connect(_look_ahead)
+    signals.new_work_wanted.connect(_is_looking_ahead)
     signals.workspace_opened.connect(_warm_up)
     signals.project_created.connect(note_new_labels)
     signals.scheme_changed.connect(note_new_labels)
@@ -64,6 +65,12 @@ def _look_ahead(project: Project, **_: Any) -> None:
     if TrainingExample.objects.filter(project=project).exists():
         Learning.objects.filter(project=project).update(swept_at=0)
         wake(project)
+
+
+def _is_looking_ahead(project: Project, **_: Any) -> bool:
+    has_learned = Exists(TrainingExample.objects.filter(project=project))
+    is_at_work = Exists(Job.objects.active().filter(project=project, kind=LEARN))
+    return Learning.objects.filter(has_learned, is_at_work, project=project, swept_at=0).exclude(mode=Mode.OFF).exists()
 
 
 def _warm_up(project: Project, **_: Any) -> None:

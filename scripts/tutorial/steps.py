@@ -3,7 +3,6 @@
 import re
 import secrets
 from pathlib import Path
-from urllib.parse import urljoin
 
 from playwright.sync_api import expect
 
@@ -60,7 +59,6 @@ def invite(lead: Reader, colleague: Reader) -> None:
     _tick(lead, "Batch 2", "Lead", "Colleague")
     lead.field("Each document is labelled by").select_option(label=lead.named("all of them"))
     lead.press("Assign")
-    _wait_for_worker(lead)
 
 
 def label_second_batch(lead: Reader, colleague: Reader) -> None:
@@ -179,16 +177,6 @@ def _correct(reader: Reader, note: Document) -> None:
     reader.page.locator(".save-state.saved").wait_for()
     if wrong := _drawn(reader) ^ _wanted(note):
         raise AssertionError(f"The tutorial's gestures left these spans wrong in “{note.text}”: {sorted(wrong)}")
-
-
-def _wait_for_worker(lead: Reader) -> None:
-    """A person's own steps give it time enough, but a script's do not."""
-    address = urljoin(lead.page.url, "/api/v1/projects/nursing-notes/jobs/")
-    for _ in range(120):
-        if not {job["state"] for job in lead.page.request.get(address).json()["results"]} & {"queued", "running"}:
-            return
-        lead.page.wait_for_timeout(500)
-    raise TimeoutError("The worker is still busy after a minute.")
 
 
 def _finish(reader: Reader) -> None:

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotator import signals
 from annotator.actions import schemes
+from annotator.actions.opening import LONGEST_WAIT
 from annotator.jobs.activity import activity
 from annotator.jobs.embedded import EmbeddedWorker
 from annotator.models import Batch, Gold, Job, Project, Purpose, StoredDocument, Worksheet
@@ -103,6 +104,23 @@ def test_all_that_a_browser_takes_of_a_new_batch_has_what_was_learned(project, a
     assert run_jobs() == []
     pages_as(first).get(reverse("workspace", args=[project.slug, opened.id]))
     assert [len(one.suggestions.spans) for one in later.documents.filter(frozen=True)] == [1] * 7
+
+
+@pytest.mark.parametrize("worker_answers", [True, False])
+def test_a_batch_opened_at_once_waits_a_while_for_the_learner(project, assignment, first, pages_as, worker_answers):
+    [later] = add_batches(project, [f"gout {number}" for number in range(10)])
+    finish(take(assignment, 1), [GOUT])
+    assert run_jobs() == []
+    [new] = give([later], first)
+    address, sent = reverse("workspace", args=[project.slug, new.id]), later.documents.filter(frozen=True)
+    pages_as(first).get(address)
+    assert not sent.exists()
+    if worker_answers:
+        assert run_jobs() == []
+    else:
+        later.assignments.update(created_at=new.created_at - LONGEST_WAIT)
+    pages_as(first).get(address)
+    assert [len(one.suggestions.spans) for one in sent] == [int(worker_answers)] * 7
 
 
 def test_documents_that_come_later_get_what_was_learned(project, assignment):

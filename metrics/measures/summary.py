@@ -1,5 +1,6 @@
 """Every agreement figure for a set of annotators' documents, as `agree --json` prints it."""
 
+import gc
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 from statistics import pstdev
@@ -13,7 +14,7 @@ from annotator.text.layers import Layer, items
 from annotator.text.scheme import Scheme
 from metrics.measures import alpha, category_kappa, kappa, knowtator
 from metrics.measures.agreement import Agreement, Pair, on_shared_ends
-from metrics.measures.counting import Counting, Work, WorkedDocument
+from metrics.measures.counting import COLUMNS, Counting, Work, WorkedDocument
 from metrics.measures.facts import Facts
 from metrics.measures.files import ById, as_scheme_reads
 from metrics.measures.intervals import RELIABLE_F, Estimate, band, proportion_test
@@ -26,13 +27,13 @@ def shared_documents(
 ) -> Iterator[WorkedDocument]:
     """The documents that two or more annotators have, ready to be counted.
 
-    Annotators are numbered from 1 as they come, and documents in the order of their ids. Each is taken out of
-    `annotators`, so that the figures have its memory.
+    Annotators are numbered from 1 as they come, and documents in the order of their ids. At the end
+    `annotators` is emptied, so that the figures have its memory. Freed one by one, little of it would come back.
     """
     if by_sentence and layer not in SENTENCE_LAYERS:
         raise InputError(f"{layer} are compared on whole documents, and not by sentence")
     for number, id in enumerate(sorted({id for documents in annotators.values() for id in documents})):
-        held = {person: own.pop(id) for person, own in enumerate(annotators.values(), 1) if id in own}
+        held = {person: own[id] for person, own in enumerate(annotators.values(), 1) if id in own}
         if len(held) > 1:
             source = max(document.source for document in held.values())
             works = [
@@ -43,6 +44,8 @@ def shared_documents(
             if by_sentence:
                 worked.cut_into_sentences(max((document.sections for document in held.values()), key=len))
             yield worked
+    for own in annotators.values():
+        own.clear()
 
 
 def summarise(
@@ -55,8 +58,15 @@ def summarise(
         versions = (Annotations.from_compact(work.kept) for work in document.works)
         if layer == "spans" and any(items(version, "concepts", scheme) for version in versions):
             of_ids.add(document)
-    found = _of_layer(names, counting.tables(), layer, scheme, match)
-    if (ids := of_ids.tables())["pairs"]:
+    # The parts' small objects lie among the documents', and would keep that memory from the system.
+    packed = [{name: facts.pack() for name, facts in own.tables().items()} for own in (counting, of_ids)]
+    del counting, of_ids
+    gc.collect()
+    tables, ids = (
+        {name: Facts.joined(COLUMNS[name], [Facts.unpack(one)]) for name, one in own.items()} for own in packed
+    )
+    found = _of_layer(names, tables, layer, scheme, match)
+    if ids["pairs"]:
         found["concepts"] = _of_layer(names, ids, "concepts", scheme, match)
     return found
 

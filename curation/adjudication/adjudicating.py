@@ -71,9 +71,9 @@ def start_adjudication(
     A job keeps what `after_page` gives it, inside each transaction, and goes on from that as `so_far`.
     """
     chosen = {batch.id: batch for batch in numbered_batches(project, batches)}
-    handed, seats = so_far or HandedOut(), defaultdict[int, list[Assignment]](list)
-    for assignment in (earlier := list(handed.assignments)):
-        seats[assignment.batch_id].append(assignment)
+    handed = so_far or HandedOut()
+    earlier = list(handed.assignments)
+    touched = {one.batch_id: chosen[one.batch_id] for one in earlier}
     try:
         for page in pages_of(list(chosen.values()), progress):
             page = page.exclude(worksheets__assignment__in=earlier) if earlier else page
@@ -84,22 +84,23 @@ def start_adjudication(
                 project.lock()
                 check_present(project, adjudicators, field="adjudicators")
                 for batch, sheets in _choose(project, page, pools, documents, handed).items():
-                    if batch not in seats:
-                        seats[batch] = _seat(chosen[batch], adjudicators, blind, note)
-                        handed.assignments += seats[batch]
-                    for assignment in seats[batch]:
+                    touched[batch] = chosen[batch]
+                    if not (seats := _still_seated(batch, handed)):
+                        seats = _seat(chosen[batch], adjudicators, blind, note)
+                        handed.assignments += seats
+                    for assignment in seats:
                         add_worksheets(assignment, sheets)
                     digests = [(pk, pools[pk].work.digest) for pk, *_ in sheets]
-                    insert_rows(Pool, ["document", "digest"], digests, round=seats[batch][0].round)
+                    insert_rows(Pool, ["document", "digest"], digests, round=seats[0].round)
                     handed.documents += len(sheets)
                 if handed.documents or handed.unanimous:
-                    numbers, names = [chosen[batch].number for batch in seats], [one.username for one in adjudicators]
+                    numbers, names = [one.number for one in touched.values()], [one.username for one in adjudicators]
                     entry = AdjudicationStarted(numbers, names, handed.documents, handed.unanimous)
                     handed.entry = history.record(project, entry, replacing=handed.entry)
                 after_page(handed)
     finally:  # what was handed out before a stop stays so
-        if seats:
-            signals.work_assigned.send(Assignment, project=project, batches=[chosen[batch] for batch in seats])
+        if touched:
+            signals.work_assigned.send(Assignment, project=project, batches=list(touched.values()))
     if not handed.documents and not handed.unanimous:
         waiting = f" Documents that someone is still labelling: {handed.in_progress:,}." if handed.in_progress else ""
         raise InputError(f"No such documents are left to adjudicate.{waiting}", field="documents")
@@ -148,6 +149,12 @@ def _choose(
         following.after_writing(project, list(unanimous))
     handed.unanimous += len(unanimous)
     return sheets
+
+
+def _still_seated(batch: int, handed: HandedOut) -> list[Assignment]:
+    """The batch's assignments of this hand-out. Between two pages, a lead may have taken one back."""
+    ids = [one.id for one in handed.assignments if one.batch_id == batch]
+    return list(Assignment.objects.filter(id__in=ids).order_by("id"))
 
 
 def _seat(batch: Batch, people: Sequence[User], blind: bool, note: str) -> list[Assignment]:

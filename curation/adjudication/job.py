@@ -1,11 +1,13 @@
 """Hands out an adjudication as a job, where a request would take too long."""
 
 from collections.abc import Sequence
+from datetime import timedelta
 from typing import Any
 
 import msgspec
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from annotator import history, jobs
 from annotator.jobs.running import Stopped
@@ -17,6 +19,7 @@ from curation.work import priority_for
 
 KIND = "hand-out-adjudication"
 MOST_AT_ONCE = 2000  # documents: under a second, even of abstracts
+SHOWN_FOR = timedelta(hours=1)
 
 
 def hand_out(project: Project, *, batches: Sequence[int] = (), **choices: Any) -> HandedOut | Job:
@@ -27,7 +30,8 @@ def hand_out(project: Project, *, batches: Sequence[int] = (), **choices: Any) -
 
 @transaction.atomic
 def queue(project: Project, *, adjudicators: Sequence[User], batches: Sequence[int] = (), **choices: Any) -> Job:
-    """Takes the choices of `start_adjudication`."""
+    """Takes the choices of `start_adjudication`. If the same is under way, as after a double click, it will do."""
+    project.lock()
     chosen = numbered_batches(project, batches)
     check_present(project, adjudicators, field="adjudicators")
     payload = {
@@ -35,11 +39,28 @@ def queue(project: Project, *, adjudicators: Sequence[User], batches: Sequence[i
         "adjudicators": [person.id for person in adjudicators],
         "choices": choices | {"batches": [batch.number for batch in chosen]},
     }
+    for job in jobs_of(project).filter(finished_at=None):
+        if all(job.payload[name] == payload[name] for name in ("adjudicators", "choices")):
+            return job
     return jobs.enqueue(KIND, project, payload, priority=priority_for(chosen))
 
 
 def jobs_of(project: Project) -> QuerySet[Job]:
     return project.jobs.filter(kind=KIND).order_by("-id")
+
+
+def latest(project: Project) -> list[Job]:
+    """The last hand-out, unless it ended long ago, after any that were still under way when it was asked for."""
+    active = Q(finished_at=None)
+    recent = jobs_of(project).filter(active | Q(finished_at__gt=timezone.now() - SHOWN_FOR))
+    last = recent.first()
+    return list(recent.filter(active | Q(finished_at__gte=last.created_at)).reverse()) if last else []
+
+
+def counts_of(job: Job) -> dict[str, int]:
+    """What it has handed out, also if it stopped part of the way."""
+    done = job.result or job.payload.get("so_far", {})
+    return {name: done.get(name, 0) for name in HandedOut().counts()}
 
 
 def run(job: Job, progress: jobs.Progress) -> dict[str, int]:

@@ -1,13 +1,10 @@
 """The Gold tab's page on which a lead hands documents to adjudicators."""
 
-from datetime import timedelta
 from functools import partial
 
 from django.contrib import messages
-from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.utils import timezone
 
 from annotator.access import Access, Request, page
 from annotator.models import Project
@@ -16,8 +13,6 @@ from annotator.wording import some
 from curation import overview
 from curation.adjudication import adjudicating, job
 from curation.adjudication.serializers import NewAdjudication
-
-OUTCOME_SHOWN_FOR = timedelta(hours=1)
 
 
 @page(Access.LEAD)
@@ -37,9 +32,7 @@ def adjudication(request: Request, project: Project) -> HttpResponse:
         return redirect("gold-adjudication", project.slug)
     shown = page_of(request, overview.panels(project), 25)
     context = {"form": form, "standing": standing, "page": shown, "rows": overview.with_shares(project, list(shown))}
-    recent = Q(finished_at=None) | Q(finished_at__gt=timezone.now() - OUTCOME_SHOWN_FOR)
-    latest = job.jobs_of(project).filter(recent).first()
-    context |= {"job": latest, "outcome": latest and latest.result and _outcome(**latest.result)}
+    context["hand_outs"] = [(one, _outcome(**job.counts_of(one))) for one in job.latest(project)]
     return render(request, "curation/adjudication.html", context)
 
 

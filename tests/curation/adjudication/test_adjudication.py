@@ -333,6 +333,47 @@ def test_a_large_hand_out_is_a_job_that_goes_on_where_it_died(
     assert "Handed out 2 documents." in pages_as(lead).get("/p/trial/gold/adjudication/").text
 
 
+@pytest.fixture
+def large(project, first, second, monkeypatch):
+    """Three disputed documents, which a job hands out two at a time."""
+    labelled(project, [TEXT, f"{TEXT}.", f"{TEXT}!"], {first: [[GOUT]] * 3, second: [[SEVERE_GOUT]] * 3})
+    monkeypatch.setattr(handing_job, "MOST_AT_ONCE", 2)
+    monkeypatch.setattr(work, "DOCUMENTS_A_PAGE", 2)
+
+
+def test_a_second_click_waits_for_the_same_job_and_another_hand_out_does_not_hide_it(
+    large, project, lead, judges, pages_as
+):
+    pages, address = pages_as(lead), "/p/trial/gold/adjudication/"
+    for judge in (judges[0], *judges):
+        pages.post(address, {"adjudicators": [judge.username], "documents": "differing", "pool": "blind"})
+    later, earlier = handing_job.jobs_of(project)
+    assert all(f"/jobs/{job.id}/cancel/" in pages.get(address).text for job in (earlier, later))
+    run_job(earlier.id)
+    run_job(later.id)
+    assert all(words in pages.get(address).text for words in ("Handed out 3 documents.", "No such documents are left"))
+
+
+def test_a_cancelled_hand_out_says_what_it_has_done(large, project, lead, judges, pages_as):
+    job = handing_job.hand_out(project, adjudicators=judges)
+    with pytest.raises(ZeroDivisionError):
+        handing_job.run(job, lambda done, total: 1 / 0)
+    page = pages_as(lead).post(
+        f"/p/trial/jobs/{job.id}/cancel/", HTTP_REFERER="/p/trial/gold/adjudication/", follow=True
+    )
+    assert "What it did before it stopped stays so. Handed out 2 documents." in page.text
+
+
+def test_work_can_be_taken_back_while_it_is_being_handed_out(large, project, judges):
+    def take_back(done, total):
+        if done < total:
+            reassign(project, judging(judges[0]), to=[])
+
+    handing_job.run(handing_job.hand_out(project, adjudicators=judges), take_back)
+    given = Worksheet.objects.filter(purpose="adjudication").values_list("user", flat=True)
+    assert list(given) == [judges[1].id] * 3
+
+
 def test_the_api_hands_out_in_the_background_if_it_is_asked_to(disputed, lead, judges, api_as):
     api = api_as(lead)
     queued = api.post(f"{API}/gold/adjudications/", {"adjudicators": ["judge one"], "background": True})

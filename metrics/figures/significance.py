@@ -36,8 +36,8 @@ PAPERS = [Column("paper_test", "The paper's test", "text"), Column("paper_p", "I
 TESTS = (
     "A p under 0.05 means that chance alone would rarely give such a difference. Go by the first p, from a t test "
     "that counts a shared document or batch once. The paper's test (Névéol et al. 2011) counts each person's batch as "
-    "separate evidence, which holds only if nobody shares one. Control documents are compared with as many assisted "
-    "ones from the same person's batch"
+    "separate evidence, which holds only if nobody shares one. The means count as that test does, so the first p need "
+    "not follow them. Control documents are compared with as many assisted ones from the same person's batch"
 )
 
 
@@ -119,12 +119,10 @@ def agreement_test(study: Study) -> Table:
     dots = Strips(
         {f"Agreement ({study.f_name})": ([100 * f for f in papers.scratch], [100 * f for f in papers.assisted])}
     )
-    return Table(
-        columns,
-        rows,
-        finding=f"{_gain_in_words(ours)} The paper's way of testing gives a p of {written(papers.p, 'p')}.",
-        chart=dots,
-    )
+    # The paper does not say which of the two it used, and they can fall on either side of 0.05.
+    found = " or ".join(f"{written(test.p, 'p')} ({test.name})" for test in tests if test.p.value is not None)
+    finding = f"{_gain_in_words(ours)} By the paper's tests, p is {found}." if found else _gain_in_words(ours)
+    return Table(columns, rows, finding=finding, chart=dots)
 
 
 def _gain_in_words(gain: Estimate) -> str:

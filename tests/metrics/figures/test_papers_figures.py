@@ -36,6 +36,7 @@ def test_agreement_is_tested_over_pairs_as_the_paper_does_beside_our_interval(pr
     assert ours["gain"] == approx(rows("agreement-by-condition")[-1]["lenient_f"]) == approx(unpaired["gain"])
     found = table("agreement-test")
     assert "these batches only" in found.finding
+    assert all(f"{row['paper_p']:.3f} ({row['test']})" in found.finding for row in (unpaired, paired))
     assert [*found.chart.panels.values()] == [tuple(approx([100 * f for f in side]) for side in (scratch, assisted))]
     assert "Agreement (lenient F)" in svg(found.chart)
 

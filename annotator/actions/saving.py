@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from msgspec import Meta, Struct, json, structs
 
 from annotator import signals
+from annotator.catalog import attribute_text
 from annotator.db.bulk import insert_rows, update_rows
 from annotator.db.raw import select
 from annotator.errors import InputError, Refusal
@@ -190,7 +191,8 @@ class _Work:
         now, told = self._scheme.resolved(sheet.annotations), {"number": sheet.position}
         for span, attribute in requirements.missing_attributes(self._scheme, now):
             message = _("Document %(number)s is not finished: “%(quote)s” needs a value for “%(name)s”.")
-            raise InputError(message % {**told, "quote": span.quote(sheet.document.text)[:60], "name": attribute.name})
+            quote, name = span.quote(sheet.document.text)[:60], attribute_text(attribute.name)
+            raise InputError(message % {**told, "quote": quote, "name": name})
         for span in requirements.missing_concepts(self._scheme, now):
             message = _("Document %(number)s is not finished: “%(quote)s” needs a concept.")
             raise InputError(message % {**told, "quote": span.quote(sheet.document.text)[:60]})

@@ -33,6 +33,11 @@ class AssignmentProgress:
         return sum(self.states[state] for state in UNFINISHED)
 
     @property
+    def begun(self) -> bool:
+        """A long text may take days, so an opened one counts too."""
+        return self.total > self.states[State.WAITING]
+
+    @property
     def total(self) -> int:
         return self.finished + self.skipped + self.left
 

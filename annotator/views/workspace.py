@@ -1,25 +1,22 @@
 """The labelling page. It carries its first documents, so that it needs no further request to show them."""
 
 import re
-from functools import cache
 from typing import Any
 
-from django.conf import settings
 from django.db.models import Avg, QuerySet
 from django.db.models.functions import Length
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils import translation
-from django.utils.translation.trans_real import DjangoTranslation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import ensure_csrf_cookie
-from django.views.i18n import JavaScriptCatalog
 from msgspec import to_builtins
 
 from annotator import navigation, signals
 from annotator.access import Access, Request, own_assignment, page
 from annotator.actions import workspace
+from annotator.catalog import catalog_of
 from annotator.models import UNFINISHED, Assignment, Condition, Project, Purpose
 from annotator.queries.workspace import Overview, overview_of, owner_of
 from annotator.text.prefetching import PREFETCHED
@@ -88,7 +85,7 @@ def workspace_page(request: Request, project: Project, start: dict[str, Any]) ->
     }
     context = {
         "start": to_builtins(common | start | {"urls": urls | start["urls"]}),
-        "catalog": _catalog(translation.get_language()),
+        "catalog": catalog_of(translation.get_language()),
         "assets": workspace_assets.addresses(project),
     }
     return render(request, "annotator/workspace/workspace.html", context)
@@ -115,11 +112,3 @@ def _way_onward(request: Request, assignment: Assignment) -> dict[str, str]:
     if request.leads and assignment.purpose in (Purpose.ADJUDICATION, Purpose.CONSENSUS):
         return {"gold": navigation.url_of("after adjudicating", request.project.slug)}
     return {}
-
-
-@cache
-def _catalog(language: str) -> dict[str, Any]:
-    view = JavaScriptCatalog()
-    folders = view.get_paths(settings.OWN_APPS)
-    view.translation = DjangoTranslation(language, domain="djangojs", localedirs=folders)
-    return view.get_catalog()

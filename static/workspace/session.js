@@ -151,6 +151,7 @@ export class Session {
     if (!worksheet) return;
     // In a batch that is all done, Enter leafs through it.
     if (worksheet.state === "finished") return this.#toDo().length ? this.open(this.#toDo()[0]) : this.move(1);
+    this.conflicts.dropRefusedEnding(worksheet.id);
     this.#record({ kind: "submit", note, ...this.purposeOf(worksheet).submits?.(this.finishing ?? worksheet) });
     this.#update(worksheet.id, { note });
     this.#setState(worksheet.id, "finished");
@@ -162,6 +163,7 @@ export class Session {
   skip(note) {
     const { worksheet } = this;
     if (!worksheet || this.isLocked(worksheet)) return;
+    this.conflicts.dropRefusedEnding(worksheet.id);
     this.#record({ kind: "skip", note });
     this.#update(worksheet.id, { note });
     this.#setState(worksheet.id, "skipped");
@@ -256,6 +258,8 @@ export class Session {
     if (request.want.length) this.unready = unready.length > 0;
     if (unready.length) this.#rest();
     this.#keepBegun(order);
+    // A finish that was refused, or whose document has gone, is no longer there to take back.
+    if (isToDo(this.outline.get(this.justLeft ?? -1) ?? "open")) this.justLeft = null;
     const gone = this.activeId !== null && !this.outline.has(this.activeId);
     if (gone) this.conflicts.add({ worksheet: Number(this.activeId) });
     if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);

@@ -97,3 +97,16 @@ test("so does one that it asked for and did not get", async () => {
   await answer({});
   assert.ok(requests[0].overview);
 });
+
+test("a refused finish leaves nothing to reopen, and its card goes at the next try, unlike a refused edit's", async () => {
+  const { session, answer } = working(worksheet(1), worksheet(2));
+  const lost = { worksheet: 1, reason: "No overlaps.", refused: { before: null, after: span(0, 4, "ill") } };
+  session.conflicts.add(lost);
+  session.finish();
+  assert.equal(session.justLeft, 1);
+  await answer({ outcomes: [{ status: "refused", reason: "A value is missing." }], worksheets: [worksheet(1)] });
+  assert.deepEqual([session.justLeft, session.conflicts.all.length], [null, 2]);
+  session.open(1);
+  session.finish();
+  assert.deepEqual(session.conflicts.all, [lost]);
+});

@@ -4,6 +4,7 @@
 /** @import { Annotation, Purpose, Span, Worksheet } from "../types.js" */
 import { KINDS, annotationsOf, isRelation, isSpan, keyOfOne, kindOfOne } from "../text/annotations.js";
 import { nameOfConcept } from "../text/concept-names.js";
+import { shownName } from "../text/scheme.js";
 import { keyOf, overlaps } from "../text/spans.js";
 import { conceptText } from "../ui/concept-options.js";
 import { _, html, ngettext, shortened } from "../ui/html.js";
@@ -63,11 +64,14 @@ function slips(worksheet) {
   ) => {
     const statements = [...(extra.relations?.[verdict] ?? []), ...(extra.categories?.[verdict] ?? [])];
     const lone = spans.filter((span) => !remark(span, others, ""));
+    // Without their labels, words that were given the wrong one would stand in both lists alike.
+    const label = (/** @type {Span} */ span) =>
+      others.some((other) => overlaps(span, other)) ? ` (${shownName(editor.labels.get(span.label))})` : "";
     const words = new Set([
       ...statements.map((one) =>
         isRelation(one) ? `“${sentenceOf({ ...editor, spans }, one)}”` : editor.labels.get(one.label)?.name,
       ),
-      ...lone.map((span) => `“${shortQuote(span, worksheet)}”`),
+      ...lone.map((span) => `“${shortQuote(span, worksheet)}”${label(span)}`),
     ]);
     return shortened([...words].join(", "), 300);
   };

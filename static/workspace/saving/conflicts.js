@@ -32,4 +32,9 @@ export class Conflicts {
     this.#open.delete(key);
     this.storage?.removeItem(key);
   }
+
+  /** Why a finish or a skip was refused is old news once the person tries again. A refused edit stays. @param {number} id */
+  dropRefusedEnding(id) {
+    for (const one of this.all) if (one.worksheet === id && one.reason && !one.refused) this.remove(one);
+  }
 }

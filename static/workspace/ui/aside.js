@@ -159,7 +159,7 @@ export function Aside({ app, children }) {
   const quote = selectedQuote(worksheet);
   return html`<section class="aside" tabindex="-1" aria-label=${_("About the selection")}>
     ${!quote && children}
-    <${NewAnswers} app=${app} />
+    <${NewAnswers} app=${app} first=${true} />
     ${
       start.note &&
       !quote &&
@@ -181,6 +181,7 @@ export function Aside({ app, children }) {
       worksheet &&
       html`<div class="panel"><${About} app=${app} worksheet=${worksheet} /></div>
         <${AllLinks} app=${app} worksheet=${worksheet} />
+        <${NewAnswers} app=${app} first=${false} />
         <${Questions} app=${app} />
         <${Hints} app=${app} worksheet=${worksheet} />
         <${Actions} app=${app} worksheet=${worksheet} />`

@@ -56,7 +56,7 @@ function spokenCategories({ session: { worksheet, labels } }) {
 export function Page({ app }) {
   const { worksheet } = app.session;
   const { dialog, menu, tourStep } = app.view;
-  const echoes = worksheet ? repetition(worksheet.editor).mentions : [];
+  const echoes = worksheet && !app.locked ? repetition(worksheet.editor).mentions : [];
   return html`<main class="room">
       <${Desk} key=${tourStep === undefined ? "work" : "tour"} app=${app} echoes=${echoes}><${Tour} app=${app} /><//>
       <${Aside} app=${app}><${TourOffer} app=${app} /><//>

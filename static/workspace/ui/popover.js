@@ -9,9 +9,12 @@ export class Popover extends Component {
     const menu = /** @type {HTMLElement} */ (this.base);
     const mark = [...document.querySelectorAll(this.props.beside)].at(-1)?.getBoundingClientRect();
     if (!mark) return;
-    const below = mark.bottom + 26;
+    const [below, above] = [mark.bottom + 26, Math.min(mark.top - 12, innerHeight) - menu.offsetHeight];
+    // Where the span's details stand under the text, the menu keeps off them if it can.
+    const asideTop = document.querySelector(".aside")?.getBoundingClientRect().top ?? 0;
+    const floor = asideTop > mark.top && above >= 8 ? asideTop : innerHeight;
     menu.style.left = `${Math.max(8, Math.min(mark.left - 12, innerWidth - menu.offsetWidth - 8))}px`;
-    menu.style.top = `${below + menu.offsetHeight < innerHeight ? below : Math.max(8, Math.min(mark.top - 12, innerHeight) - menu.offsetHeight)}px`;
+    menu.style.top = `${below + menu.offsetHeight < floor ? below : Math.max(8, above)}px`;
   }
 
   render() {

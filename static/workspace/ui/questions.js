@@ -30,9 +30,16 @@ function card(app, question, isNew) {
   </div>`;
 }
 
-/** Not in a review, which is about other people's work. @param {{app: App}} props */
-export const NewAnswers = ({ app }) =>
-  app.session.start.urls.questions && app.session.overview.answers.map((question) => card(app, question, true));
+/** Whether it stands above the help. While words are selected, only an answer about them does. @param {App} app @param {Question} question */
+function comesFirst({ session: { worksheet } }, { worksheet: id, place }) {
+  const { start = 0, end = 0 } = worksheet?.editor.selection ?? {};
+  return start >= end || (id === worksheet?.id && (!place || (place[0] < end && start < place[1])));
+}
+
+/** Those above the help, or the rest. Not in a review, which is about other people's work. @param {{app: App, first: boolean}} props */
+export const NewAnswers = ({ app, first }) =>
+  app.session.start.urls.questions &&
+  app.session.overview.answers.filter((one) => comesFirst(app, one) === first).map((one) => card(app, one, true));
 
 /** Those of the active document, but for the ones with a new answer. @param {{app: App}} props */
 export function Questions({ app }) {

@@ -1,6 +1,7 @@
 """Attributes' defaults, and what must be there before a document is finished."""
 
 import pytest
+from django.utils import translation
 
 from annotator.actions import saving, schemes
 from annotator.actions.suggestions import store_suggestions
@@ -21,6 +22,13 @@ def suggested(project, *annotations):
     [batch] = add_batches(project, ["gout after aspirin"])
     store_suggestions({batch.documents.get().id: Annotations.of(annotations)}, "test")
     return batch
+
+
+def test_a_refusal_names_a_preset_s_attribute_as_the_page_does(project, first):
+    severity(project, "type", required=True)
+    [sheet] = opened(*give([suggested(project, GOUT)], first))
+    with translation.override("es"):
+        assert save(sheet, "submit").reason.endswith("«gout» necesita un valor de «tipo».")
 
 
 def test_a_document_is_not_finished_while_a_span_lacks_a_required_attribute(project, first):

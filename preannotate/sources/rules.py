@@ -119,7 +119,7 @@ class PlaceRule(CompiledRule):
         super().__init__(rule, label, scheme)
         self._find: Callable[[str], list[Place]]
         if rule.tokens:
-            self._find = TokenPattern(rule.tokens).find
+            self._find = TokenPattern(rule.tokens, rule.ignore_case).find
         else:
             self._find = partial(find_pattern, self.compiled(rule.expression))
 

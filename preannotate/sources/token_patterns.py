@@ -39,7 +39,7 @@ def _tokens(text: str) -> Any:
 class TokenPattern:
     """Finds runs of tokens that satisfy a pattern's steps, within a time limit."""
 
-    def __init__(self, steps: Sequence[dict[str, Any]]) -> None:
+    def __init__(self, steps: Sequence[dict[str, Any]], ignore_case: bool = False) -> None:
         """Checks the steps without spaCy, which the web process must not load."""
         if len(steps) > MAX_STEPS:
             raise InputError(f"a token pattern may have at most {MAX_STEPS} steps.", field="pattern")
@@ -48,7 +48,10 @@ class TokenPattern:
         for number, (step, repeat) in enumerate(zip(self._steps, self._repeats, strict=True), 1):
             if fault := next(_faults(step, repeat), None):
                 raise InputError(f"token {number}: {fault}.", field="pattern")
-        self._expressions = [_take_expressions(step) for step in self._steps]
+        self._expressions = [_take_expressions(step, ignore_case) for step in self._steps]
+        if ignore_case:
+            for step in self._steps:
+                _ignore_case(step)
 
     @cached_property
     def _matcher(self) -> Any:
@@ -111,14 +114,26 @@ def _faults(step: dict[str, Any], repeat: str) -> Iterator[str]:
                     yield f"{name} cannot be tested with {operator} and that value"
 
 
-def _take_expressions(step: dict[str, Any]) -> list[tuple[str, regex.Pattern[str]]]:
+def _ignore_case(step: dict[str, Any]) -> None:
+    """Has a step test the word in small letters. One that tests both LOWER and TEXT means the difference."""
+    if name := next((name for name in ("LOWER", "TEXT", "ORTH") if name in step), None):
+        step["LOWER"] = _lowered(step.pop(name))
+
+
+def _lowered(test: Any) -> Any:
+    if isinstance(test, dict):
+        return {operator: _lowered(value) for operator, value in test.items()}
+    return test.lower() if isinstance(test, str) else [word.lower() for word in test]
+
+
+def _take_expressions(step: dict[str, Any], ignore_case: bool) -> list[tuple[str, regex.Pattern[str]]]:
     """Takes the REGEX tests out of a step, since spaCy would run them without a timeout."""
     taken = []
     for name, test in list(step.items()):
         if isinstance(test, dict):
             step[name] = {operator.upper(): value for operator, value in test.items()}
             if "REGEX" in step[name]:
-                taken.append((_TEXT_OF[name], compile_pattern(step[name].pop("REGEX"))))
+                taken.append((_TEXT_OF[name], compile_pattern(step[name].pop("REGEX"), ignore_case)))
             if not step[name]:
                 del step[name]
     return taken

@@ -68,6 +68,16 @@ def test_token_patterns(tokens, expected):
     assert quotes("Type two diabetes, not type 1.", rule(tokens=tuple(tokens))) == expected
 
 
+@pytest.mark.parametrize(
+    "step",
+    [{"TEXT": "TYPE"}, {"orth": {"in": ["TYPE"]}}, {"LOWER": "Type"}, {"TEXT": {"REGEX": "^TY", "NOT_IN": ["TYR"]}}],
+)
+def test_a_token_pattern_can_ignore_case(step):
+    text = "Type two, not type 1 or tyr."
+    assert quotes(text, rule(tokens=(step,))) == []
+    assert quotes(text, rule(tokens=(step,), ignore_case=True)) == ["Type", "type"]
+
+
 @pytest.mark.parametrize("runaway", [{"pattern": RUNAWAY}, {"tokens": ({"TEXT": {"REGEX": RUNAWAY + "$"}},)}])
 def test_a_runaway_pattern_fails_only_its_own_rule(runaway, monkeypatch):
     monkeypatch.setattr("preannotate.sources.patterns.time_limit", lambda text: 0.05)

@@ -190,7 +190,8 @@ class Types(Endpoint):
     def put(self, request: Request, **_: Any) -> Response:
         """Replaces the whole type table, and keeps the earlier one. If `based_on` is outdated, the answer is 409."""
         with self.writing(types.versioned_table(self.project)):
-            types.replace_table(self.project, TypeTable(**self.parsed(WholeTypeTable)))
+            table = types.with_sound_keys(self.project, TypeTable(**self.parsed(WholeTypeTable)))
+            types.replace_table(self.project, table)
         return self.get(request)
 
 

@@ -160,7 +160,7 @@ def bodies_of_pages(project, api):
         "API/members/{member_id}/imported-work/": [{"to": idle[0]}],
         "API/sources/{source_id}/": [{"enabled": False}],
         "API/dictionary-uploads/{job_id}/": [{"same_name": "keep-both"}],
-        "API/type-table/": [{"types": {"T998": ""}}],
+        "API/type-table/": [{"types": {"T121": ""}}],
         "API/outside-models/{model_id}/": [{"timeout": 5}],
         "API/thresholds/": [{"agreement": 70}],
         "API/gold/releases/{release_id}/files/": [{"to": "brat"}],

@@ -7,7 +7,9 @@ from annotator import jobs
 from annotator.actions import projects, schemes
 from annotator.actions.opening import open_worksheets
 from annotator.models import Role
+from preannotate.actions import types
 from preannotate.sources.built_in import authors, citations, titles
+from preannotate.sources.type_table import TypeTable
 from tests.pages import form_on
 from tests.preannotate.actions.cast import suggested
 from tests.support import add_batches, finish, give, run_jobs
@@ -189,14 +191,14 @@ def test_an_earlier_version_of_a_rule_opens_with_the_label_that_its_own_was_merg
 
 
 def test_the_type_table_is_not_overwritten_unknowingly_and_can_be_brought_back(project, lead, client, pages_as):
-    table = client.put(f"{API}type-table/", {"types": {"T1": "Disease", "T2": "Drug"}}).json()
-    pages_as(lead).post(f"{PAGES}types/", {"key": "T2", "label": "2", "first": True})
+    table = client.put(f"{API}type-table/", {"types": {"T047": "Disease", "T121": "Drug"}}).json()
+    pages_as(lead).post(f"{PAGES}types/", {"key": "T121", "label": "2", "first": True})
     assert client.put(f"{API}type-table/", {"based_on": table.get("version")}).status_code == 409
     assert client.put(f"{API}type-table/", {}).json()["types"] == {}
     assert client.get(f"{API}type-table/versions/").json()["count"] == 4
     before_the_last = project.versions.order_by("-id")[1]
     pages_as(lead).post(f"{PAGES}types/", {"form": "earlier", "version": before_the_last.id})
-    assert list(client.get(f"{API}type-table/").json()["types"]) == ["T2", "T1"]
+    assert list(client.get(f"{API}type-table/").json()["types"]) == ["T121", "T047"]
 
 
 @pytest.mark.parametrize(
@@ -235,3 +237,15 @@ def test_the_type_table_takes_only_keys_that_can_match(project, lead, client, pa
     assert all(add("types", key) for key in ("disease or syndrome", "T047", "c04.588")) and add("concepts", "D9")
     table = client.get(f"{API}type-table/").json()
     assert (list(table["types"]), list(table["concepts"])) == (["T047", "C04.588"], ["D9"])
+
+
+def test_a_whole_type_table_is_checked_as_a_row_is_but_an_earlier_one_comes_back(project, client):
+    def put(**table):
+        return client.put(f"{API}type-table/", table)
+
+    with types.versioned_table(project).writing(None):
+        types.replace_table(project, TypeTable({"of a deleted dictionary": "Drug"}))
+    assert "“gout” is not" in put(types={"T047": "Disease", "gout": "Disease"}).text
+    assert put(concepts={"gout": "Disease"}).status_code == 400
+    assert put(types={"disease or syndrome": "Disease"}, terms={"gout": ""}).json()["types"] == {"T047": "Disease"}
+    assert put(types={"of a deleted dictionary": "Drug"}).status_code == 200

@@ -69,6 +69,8 @@ def _actions(study: Study) -> Row:
 
 def _time(study: Study) -> Row:
     value = saved(study, "ms")
+    if value.value is not None and value.low is None:  # one control document can give -200%, in large type
+        value = undefined("too few documents to tell yet")
     how = "against the same people from scratch" if study.scope.batch else "adjusted for person, practice and length"
     if value.low is not None and value.high is not None and value.low <= 0 <= value.high:
         how = f"too early to tell · {how}"

@@ -122,6 +122,13 @@ def test_with_no_baseline_time_saved_is_undefined_and_the_lead_is_told_what_to_d
     assert any("Keep a control share" in row["advice"] for row in rows("advice"))
 
 
+def test_one_document_from_scratch_gives_no_headline_of_time_saved(project, first, rows, table):
+    for name, condition, ms in (("d", "assisted", 3000), ("e", "scratch", 1000)):
+        finish(opened(*give(add_batches(project, [suggested(name)]), first, condition=condition))[0], active_ms=ms)
+    assert rows("headline")[3]["value"] is None
+    assert "So far, assisted work took 200" in table("savings").finding
+
+
 def test_terms_and_sources_show_their_net_actions(worked, rows):
     assert picked(rows("terms"), "term", "documents", "shown", "kept", "removed", "net_saved") == [
         ("control", 4, 8, 0, 8, -8),

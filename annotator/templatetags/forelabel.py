@@ -1,5 +1,6 @@
 """Tags and filters that every template has."""
 
+import re
 from collections.abc import Sequence
 from itertools import islice
 from typing import Any
@@ -82,6 +83,12 @@ def field(shown: Any, autofocus: object = False) -> dict[str, Any]:
 def counted(count: int, noun: str) -> str:
     """Such as "1,200 documents"."""
     return wording.some(count or 0, noun)
+
+
+@register.filter
+def for_reading(notice: str) -> str:
+    """A line of `Notices`, whose own form stays as scripts read it."""
+    return re.sub(r"(: [\d,]+) \(first: ", r"\1 (for example, ", notice, count=1)
 
 
 @register.filter

@@ -54,7 +54,7 @@ def test_the_preview_the_list_and_the_api_show_every_layer(project, lead, first,
     result = built(project)
     assert {"standing": "in", "label": "Treats", "reason": "majority", "relations": 1} in result["relations"]
     assert {"standing": "out", "label": "No", "reason": "minority", "categories": 1} in result["categories"]
-    assert pages_as(lead).get("/p/trial/gold/", follow=True).text.count(">Relations</th>") == 2
+    assert pages_as(lead).get("/p/trial/gold/", follow=True).text.count("<th>Relation</th>") == 2
     assert "<b>aspirin → gout</b>, Treats." in pages_as(lead).get("/p/trial/gold/documents/").text
     [listed] = api_as(lead).get(f"{API}/gold/documents/").json()["results"]
     assert listed["relations"] == [{"label": "Treats", "head": 1, "tail": 0, "reason": "majority: 2 of 3 annotators"}]

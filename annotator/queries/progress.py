@@ -62,6 +62,11 @@ class BatchProgress:
         return sorted({share.assignment.user.username for share in self.labelling})
 
     @property
+    def trainees(self) -> list[str]:
+        training = (share for share in self.shares if share.assignment.purpose == Purpose.TRAINING and share.total)
+        return sorted({share.assignment.user.username for share in training})
+
+    @property
     def conditions(self) -> list[str]:
         return sorted({share.assignment.get_condition_display() for share in self.labelling})
 

@@ -86,6 +86,12 @@ def counted(count: int, noun: str) -> str:
 
 
 @register.filter
+def numbered(batches: Sequence[Any]) -> str:
+    """Such as "batches 3–12"."""
+    return wording.batches([batch.number for batch in batches])
+
+
+@register.filter
 def for_reading(notice: str) -> str:
     """A line of `Notices`, whose own form stays as scripts read it."""
     return re.sub(r"(: [\d,]+) \(first: ", r"\1 (for example, ", notice, count=1)

@@ -11,7 +11,7 @@ from annotator.access import Access, Request, page
 from annotator.actions import exporting
 from annotator.errors import InputError
 from annotator.formats import FORMATS
-from annotator.models import Assignment, Gold, Project
+from annotator.models import Gold, Project, Worksheet
 from annotator.queries.exports import file_of
 from annotator.queries.finding import yet_to_label
 from annotator.serializers.files import ExportChoices
@@ -22,7 +22,7 @@ from annotator.views.forms import Form
 def export(request: Request, project: Project) -> HttpResponse:
     recent = list(project.jobs.filter(kind="export").order_by("-id")[:6])
     initial = {name: recent[0].payload[name] for name in ("layer", "to") if recent}
-    if not recent and not Assignment.objects.of(project).exists() and Gold.objects.of(project).exists():
+    if not recent and Gold.objects.of(project).exists() and not Worksheet.objects.of(project).final().exists():
         initial["layer"] = "gold"
     form = Form(request, ExportChoices, initial)
     if form.submits(partial(exporting.export_soon, project, viewer=request.user.id)):

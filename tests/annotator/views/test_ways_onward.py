@@ -4,9 +4,9 @@ from django.test import Client
 
 from annotator.actions import links
 from annotator.actions.guidelines import write_guidelines
-from annotator.models import Link
+from annotator.models import Gold, Link
 from annotator.queries.guidelines import news
-from annotator.text import Document, Span
+from annotator.text import Annotations, Document, Span
 from tests.support import PASSWORD, add_batches, finish, give, opened
 
 
@@ -61,3 +61,11 @@ def test_each_newcomer_gets_the_whole_training_batch(project, lead, first, secon
 
 def test_the_error_of_a_hidden_field_is_shown(project, admin, pages_as):
     assert "There is already a project at" in pages_as(admin).post("/projects/new/", {"slug": "trial"}).text
+
+
+def test_training_shows_among_the_batches_and_leaves_gold_as_the_first_export(pages_as, project, lead, first):
+    [batch] = add_batches(project, ["gout"])
+    Gold.objects.create(document=batch.documents.get(), annotations=Annotations(), origin="imported")
+    finish(opened(*give([batch], first, purpose="training"))[0], [])
+    assert 'first<br><small class="muted">training' in pages_as(lead).get("/p/trial/batches/").text
+    assert 'value="gold" checked' in pages_as(lead).get("/p/trial/export/").text

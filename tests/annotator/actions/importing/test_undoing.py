@@ -160,7 +160,7 @@ def test_the_pages_ask_first_and_offer_the_way_back_for_as_long_as_a_deletion(le
     work = leading.upload({"ana.jsonl": jsonl(all_at(0, 4))})
     client, address = pages_as(lead), f"/p/trial/upload/{work['id']}/"
     assert f"{address}undo/" in client.get("/p/trial/upload/").text
-    assert "Deleted: batch 2." in client.get(f"{address}undo/").text
+    assert "This deletes batch 2." in client.get(f"{address}undo/").text
     assert "is undone" in client.post(f"{address}undo/", follow=True).text
     listing = client.get("/p/trial/settings/delete/").text
     assert (f"{address}restore/" in listing, "Deleted batches" in listing) == (True, False)

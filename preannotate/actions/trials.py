@@ -55,9 +55,8 @@ def try_rule(project: Project, viewer: User | None = None, *, rule: Rule) -> Tri
     trials = project.jobs.filter(kind=TRY)
     trials.filter(finished_at__lt=timezone.now() - timedelta(seconds=30)).delete()
     viewer_id = viewer and viewer.id
-    key = digest(
-        (project.id, viewer_id, rule.tokens, rule.label, rule.kind, rule.block, rule.attributes, rule.sections)
-    )
+    finds = (rule.tokens, rule.ignore_case, rule.sections)
+    key = digest((project.id, viewer_id, *finds, rule.label, rule.kind, rule.block, rule.attributes))
     job = trials.filter(key=key).first()
     payload = msgspec.to_builtins(rule) | {"viewer": viewer_id}
     job = job or jobs.enqueue(TRY, project, payload, key=key, priority=Priority.WAITED_FOR)
@@ -75,7 +74,7 @@ def refuse_if_it_fails(project: Project, rule: Rule) -> None:
         try_rule(project, rule=rule)
         return
     for payload, error in project.jobs.filter(kind=TRY, state=JobState.FAILED).values_list("payload", "error"):
-        if tuple(payload.get("tokens", ())) == rule.tokens:
+        if (tuple(payload.get("tokens", ())), payload.get("ignore_case", False)) == (rule.tokens, rule.ignore_case):
             raise InputError(error, field="pattern")
 
 

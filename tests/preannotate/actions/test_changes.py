@@ -7,8 +7,9 @@ from annotator import jobs
 from annotator.actions import projects, schemes
 from annotator.actions.opening import open_worksheets
 from annotator.models import Role
-from preannotate.actions import types
+from preannotate.actions import trials, types
 from preannotate.sources.built_in import authors, citations, titles
+from preannotate.sources.rules import Rule
 from preannotate.sources.type_table import TypeTable
 from tests.pages import form_on
 from tests.preannotate.actions.cast import suggested
@@ -249,3 +250,11 @@ def test_a_whole_type_table_is_checked_as_a_row_is_but_an_earlier_one_comes_back
     assert put(concepts={"gout": "Disease"}).status_code == 400
     assert put(types={"disease or syndrome": "Disease"}, terms={"gout": ""}).json()["types"] == {"T047": "Disease"}
     assert put(types={"of a deleted dictionary": "Drug"}).status_code == 200
+
+
+def test_ticking_the_case_box_tries_a_token_pattern_anew(project):
+    add_batches(project, ["Gout and gout"])
+    rules = [Rule("Gout", "Disease", tokens=({"TEXT": "gout"},), ignore_case=ticked) for ticked in (False, True)]
+    assert [trials.try_rule(project, rule=rule) for rule in rules] == [None, None]
+    assert run_jobs() == []
+    assert [trials.try_rule(project, rule=rule).matches for rule in rules] == [1, 2]

@@ -70,7 +70,10 @@ function showAllChecked() {
   for (const all of document.querySelectorAll("input[data-check-all]")) {
     const boxes = [...document.getElementsByName(all.getAttribute("data-check-all") ?? "")];
     const ticked = boxes.filter((box) => box.matches(":checked")).length;
-    Object.assign(all, { checked: ticked > 0 && ticked === boxes.length, indeterminate: ticked > 0 && ticked < boxes.length });
+    Object.assign(all, {
+      checked: ticked > 0 && ticked === boxes.length,
+      indeterminate: ticked > 0 && ticked < boxes.length,
+    });
   }
 }
 addEventListener("pageshow", showAllChecked);

@@ -15,8 +15,8 @@ test: $(UV) test-js
 	FORELABEL_TEST_FULL=$(FULL) PYTHONDONTWRITEBYTECODE= \
 		$(RUN) pytest -n auto --dist worksteal $(if $(FULL),,-m "not long") $(ARGS)
 
-test-js:
-	@if command -v node >/dev/null; then npm test; else echo "Skipped the JavaScript tests: they need Node.js."; fi
+test-js: $(if $(shell command -v npm),node_modules)
+	@if command -v npm >/dev/null; then npm test; else echo "Skipped the JavaScript tests: they need Node.js."; fi
 
 # The encoder with a real model. It installs PyTorch, so it has an environment of its own.
 test-encoder: .encoder/installed

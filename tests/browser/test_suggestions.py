@@ -14,7 +14,7 @@ def file(name, content):
 
 def settled_quotes(page):
     page.goto(PAGE)
-    expect(page.get_by_text("Updating suggestions")).to_be_hidden(timeout=20_000)
+    expect(page.locator("#refreshing:not([data-live])")).to_be_attached(timeout=20_000)
     document = StoredDocument.objects.get()
     return [span.quote(document.text) for span in document.suggestions.spans]
 

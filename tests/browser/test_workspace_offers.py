@@ -6,7 +6,7 @@ from metrics.log import differences
 from tests.browser.desk import Desk, address
 from tests.preannotate.layer_learner import cast as learned
 from tests.preannotate.offers.cast import LABELS
-from tests.support import add_batches, give
+from tests.support import add_batches, give, run_jobs
 
 
 def is_for_offers(response):
@@ -42,6 +42,7 @@ def test_a_learned_link_comes_with_its_span_and_goes_with_one_undo(browse, proje
     relabel(*learned.LABELS)
     add_batches(project, learned.notes(24, seed=1), spans_as="gold")
     [assignment] = give(add_batches(project, [learned.note("new", "psoriasis", "zinc", family=True).text]), first)
+    assert run_jobs() == []  # new work waits for the learner
     desk = Desk(browse(first, address(assignment)), assignment)
     desk.press("Control+a Backspace").drag("psoriasis").press("1").sees("mother", ".details .why")
     desk.drag("zinc").press("2").sees("psoriasis", ".sentence.tentative")

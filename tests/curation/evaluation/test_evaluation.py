@@ -7,6 +7,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 
 from annotator import formats
 from curation.evaluation import job
+from curation.evaluation.scoring import NO_CHOICE
 from curation.releases import releasing
 from preannotate.actions.rules import save_rule
 from preannotate.sources.rules import Rule
@@ -53,7 +54,8 @@ def test_it_gives_the_commands_figures(api, project, lead, tmp_path, choices, op
     result = evaluated(api, release=release.id, mapping="Drug=CHEM", **choices)["result"]
     assert result["scores"] == expected and expected["f1"] > 0.5
     assert (result["trained_on"], result["tested_on"], result["data"]) == (20, 6, "the release 1.0 of “Trial”")
-    assert result["notices"] == ["Not scored, since only one corpus has them: DISO; Disease."]
+    one_label = [f"{NO_CHOICE}: 7"] if choices else []
+    assert result["notices"] == ["Not scored, since only one corpus has them: DISO; Disease.", *one_label]
 
 
 def test_the_projects_rules_take_part_and_the_page_shows_and_deletes_it(api, project, lead, pages_as):

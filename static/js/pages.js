@@ -6,7 +6,7 @@ const TYPING_PAUSE_MS = 200;
 
 /**
  * data-live: an element with an id that shows running work. It is read from the server again until the attribute has
- * gone. With data-live="page", the whole page then reloads.
+ * gone. With data-live="page", the whole page reloads as soon as that value has gone.
  * @param {number} wait
  */
 async function keepLive(wait) {
@@ -19,7 +19,7 @@ async function keepLive(wait) {
     const fresh = new DOMParser().parseFromString(await response.text(), "text/html");
     for (const old of live) {
       const next = fresh.getElementById(old.id);
-      if (old.getAttribute("data-live") === "page" && !next?.hasAttribute("data-live")) {
+      if (old.getAttribute("data-live") === "page" && next?.getAttribute("data-live") !== "page") {
         return location.replace(location.pathname + location.search);
       }
       for (const open of old.querySelectorAll("details[id][open]"))

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 from annotator.actions import schemes
 from annotator.models import Gold
 from curation.adjudication.adjudicating import start_adjudication
+from curation.dictionary_check.checking import run_check, start_check
 from preannotate.actions.terms import add_term
 from tests.browser.desk import Desk, assigned, desk_of
 from tests.curation.cast import built, gold_of, judging, labelled, mark
@@ -120,6 +121,15 @@ def test_a_lead_reviews_the_misses_and_builds_by_rule(browse, worker, project, l
     page.get_by_role("button", name="Build this gold").click()
     page.get_by_role("link", name="Release it").wait_for()
     assert gold_of(project) == {TEXT: ("rule", ["aspirin"])}
+
+
+def test_the_misses_appear_when_the_check_is_stored_before_its_job_has_ended(browse, project, lead, first):
+    add_term(project, lead, term="aspirin", label="Drug")
+    labelled(project, [TEXT], {first: [[mark(TEXT, "aspiri", "2")]]})
+    job = start_check(project)
+    page = browse(lead, "/p/trial/gold/dictionary/")
+    run_check(job, lambda *_: None)
+    expect(page.get_by_role("row", name="aspiri Drug")).to_be_visible()
 
 
 def test_the_second_to_record_a_consensus_sees_the_first_and_chooses(browse, project, first, second, lead, person):

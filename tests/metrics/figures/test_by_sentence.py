@@ -72,7 +72,9 @@ def results(project):
 
 
 def values(figure):
-    return [list(row["values"].values()) for row in figure["rows"]]
+    """Rounded, since the last bit of a mean depends on the order of the database's rows."""
+    rows = (row["values"].values() for row in figure["rows"])
+    return [[round(cell, 12) if isinstance(cell, float) else cell for cell in row] for row in rows]
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.charts.kinds import Dots, Series
+from annotator.chunks import chunked
 from annotator.db.paging import in_pages
 from annotator.models import Assignment, Gold, Purpose, State, StoredDocument, Worksheet
 from annotator.models.gold import GoldQuerySet
@@ -140,8 +141,9 @@ def against_gold_by_label(study: Study) -> Table:
 def _in_the_gold(study: Study) -> tuple[Counter[str], dict[int, int]]:
     """How many items the settled gold has of each label, and in each of its documents."""
     scheme, by_label, by_document = study.project.scheme, Counter[str](), {}
-    for page in in_pages(gold_in_scope(study).settled(), "annotations"):
-        for pk, stored in page:
+    # By id: to find each page in order, the database would check again whether all the gold after it is settled.
+    for ids in chunked(list(gold_in_scope(study).values_list("pk", flat=True)), 2000):
+        for pk, stored in Gold.objects.settled().filter(pk__in=ids).values_list("pk", "annotations"):
             labels = [one.label for one in items(scheme.resolved(stored), study.layer, scheme)]
             by_label.update(labels)
             by_document[pk] = labels.count(study.label) if study.label else len(labels)

@@ -78,7 +78,7 @@ def work_and_gold(batch: Batch, positions: Collection[int], scheme: Scheme) -> l
     documents = {pk: WorkedDocument(pk, text, []) for pk, text in with_gold.values_list("id", "text")}
     # Colleagues mostly end with the same annotations, which are then decoded once.
     read = cache(lambda stored: scheme.resolved(AnnotationsField.decode(stored)).compact())
-    finished = Worksheet.objects.filter(document__in=list(documents), state=State.FINISHED, purpose=Purpose.LABEL)
+    finished = Worksheet.objects.counted().filter(document__in=list(documents))
     for pk, user, number, kept in finished.values_list("document", "user", "round", Cast("annotations", TextField())):
         documents[pk].works.append(Work(user, read(kept), round=number))
     _add_gold(documents, scheme)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 
 from django.db import transaction
 
+from annotator.chunks import chunked
 from annotator.db.paging import in_pages
 from annotator.jobs import Progress
 from annotator.models import Batch, Job, Project
@@ -92,8 +93,8 @@ def _read(
     read: Callable[..., list[WorkedDocument]], batch: Batch, positions: Sequence[int]
 ) -> Iterator[WorkedDocument]:
     step = WORKSHEETS_AT_ONCE // max(1, batch.assignments.count()) + 1
-    for start in range(0, len(positions), step):
-        yield from read(batch, positions[start : start + step], batch.project.scheme)
+    for some in chunked(positions, step):
+        yield from read(batch, some, batch.project.scheme)
 
 
 def _counted(batch: Batch, block: Block, marked: Collection[int | None], by_sentence: bool) -> dict[str, Facts]:

@@ -49,10 +49,11 @@ def per_batch(study: Study) -> Table:
         url = study.documents_url(annotator=study.names[person], batch=batch, condition=condition)
         return Row([study.names[person], batch, CONDITIONS[condition], *cells(key)], url, kind="count")
 
+    by_condition = {condition: [cells(key) for key in totals if key[2] == condition] for condition in CONDITIONS}
     summaries = []
     for title, (summary, fewest) in SUMMARIES.items():
         for condition, name in CONDITIONS.items():
-            if len(batches := [cells(key) for key in totals if key[2] == condition]) >= fewest:
+            if len(batches := by_condition[condition]) >= fewest:
                 known = ([value for value in column if value is not None] for column in zip(*batches, strict=True))
                 values = [summary(each) if len(each) >= fewest else None for each in known]
                 summaries.append(Row([title, None, name, *values], total=True))

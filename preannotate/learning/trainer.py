@@ -12,6 +12,7 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import QuerySet
 
+from annotator.chunks import chunked
 from annotator.db.bulk import update_rows
 from annotator.jobs.activity import activity
 from annotator.models import Project, StoredFile
@@ -96,8 +97,8 @@ class ProjectTrainer:
                 from preannotate.concepts.linking import Linking
 
                 link = Linking(project, pipeline, [example.document for example in many])
-            for start in range(0, len(many), EXAMPLES_A_STEP):
-                yield many[start : start + EXAMPLES_A_STEP], link
+            for some in chunked(many, EXAMPLES_A_STEP):
+                yield some, link
 
     def save(self) -> None:
         """Stores a checkpoint, unless another worker has stored one that is as far."""

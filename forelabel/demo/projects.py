@@ -26,6 +26,7 @@ from forelabel.demo.gold import add_gold
 from forelabel.demo.simulation import SimulatedAnnotator
 from preannotate.actions.rules import upload_rules
 from preannotate.learning.actions import learn_afresh
+from preannotate.learning.hooks import LEARN
 from preannotate.sources import label_named
 
 ADMIN, LEAD, ANNOTATOR = "Demo admin", "Demo lead", "Demo annotator"
@@ -105,8 +106,7 @@ class _Sample:
         options = ImportOptions(batch_size=batch_size)
         texts = (document.annotated(NOTHING) for document in documents)
         outcome = import_documents(self.project, texts, options, "model-written texts")
-        for _ in run_until_done(Job.objects.filter(project=self.project, batch__isnull=False)):
-            pass
+        self._run_jobs(batch__isnull=False)
         return list(Batch.objects.of(self.project).filter(number__in=outcome.batches).order_by("number"))
 
     def simulate(self, batches: Sequence[Batch], plan: Plan, share: float = 1) -> None:
@@ -118,6 +118,11 @@ class _Sample:
 
     def leave_for_visitor(self, batches: Sequence[Batch]) -> None:
         assigning.assign(self.project, batches, [self.visitor], Plan(control_share=0))
+        self._run_jobs(kind=LEARN)  # new work waits for the learner, and the visitor's first page should not
+
+    def _run_jobs(self, **which: object) -> None:
+        for _ in run_until_done(Job.objects.filter(project=self.project, **which)):
+            pass
 
 
 def _queries(sample: _Sample) -> None:

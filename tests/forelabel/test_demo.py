@@ -3,13 +3,15 @@
 from pathlib import Path
 
 from django.contrib.staticfiles import finders
+from django.utils import timezone
 
+from annotator.actions.opening import up_to_date
 from annotator.formats import read
 from annotator.formats.reading.schemes import read_scheme
-from annotator.models import Gold, Project, Purpose, State, Worksheet
+from annotator.models import Assignment, Gold, Project, Purpose, State, Worksheet
 from annotator.text import Scheme, requirements
 from annotator.text.span import NO_CONCEPT
-from forelabel.demo.projects import FOLDER
+from forelabel.demo.projects import ANNOTATOR, FOLDER
 from forelabel.demo.simulation import NEAR_CONCEPTS
 from metrics.verifying import verify
 from preannotate.models.learning import TrainingExample
@@ -47,6 +49,10 @@ def negated(spans):
 
 def test_the_simulated_team_takes_links_negation_and_categories_to_gold(db):
     add_demo()
+    first = Assignment.objects.filter(user__username=ANNOTATOR).earliest("id")
+    first.created_at = timezone.now()  # however long the rest took to build
+    waiting = list(first.worksheets.all())
+    assert waiting and up_to_date(first, waiting) == waiting, "the visitor's first page waits for no job"
     project = Project.objects.get(slug="medication")
     assert project.scheme.find("Drug").vocabularies == ("mesh-chemicals",)
     assert not TrainingExample.objects.filter(project=project).exists()  # none was scored without that vocabulary

@@ -50,6 +50,7 @@ def exchange(project: Project, user: User, assignment: Assignment, asked: Exchan
     *earlier, last = _portions(asked.changes)
     wants = list(map(set, chunked(asked.want, WORKSHEETS_A_TRANSACTION))) or [set()]
     held_up: set[int] = set()
+    can_wait = asked.owner and not asked.changes  # a page asks again, a program may not; and nobody at work waits
     outcomes, worksheets, unready, fresh = [], [], [], set()
     # The last changes and the first worksheets share a commit, so that the usual request waits for the disk once.
     for changes, want in zip_longest([*earlier, last], [*(None for _ in earlier), *wants]):
@@ -58,7 +59,7 @@ def exchange(project: Project, user: User, assignment: Assignment, asked: Exchan
                 outcomes += saving.save_changes(project, user, changes, held_up) if changes else []
                 wanted = opening.locked(assignment, want) if want else []
                 fresh |= {sheet.id for sheet in wanted if sheet.state == State.WAITING}
-                current = wanted if asked.changes else opening.up_to_date(assignment, wanted)  # nobody at work waits
+                current = opening.up_to_date(assignment, wanted) if can_wait else wanted
                 opened = opening.open_ready(assignment, current)
                 unready += [sheet.id for sheet in wanted[len(opened) :]]
                 worksheets += opened

@@ -33,7 +33,8 @@ def work(request: Request, project: Project, assignment_id: int) -> HttpResponse
     overview = overview_of(project, request.user, assignment)
     view = view_of(assignment.worksheets.order_by("position"), "document__text")
     place, near = starting_place(request, overview, view)
-    first = workspace.exchange(project, request.user, assignment, workspace.Exchange(want=near))
+    wanted = workspace.Exchange(want=near, owner=owner_of(request.user))
+    first = workspace.exchange(project, request.user, assignment, wanted)
     signals.workspace_opened.send(Project, project=project)
     start = {
         "urls": _urls(project, assignment) | _way_onward(request, assignment),

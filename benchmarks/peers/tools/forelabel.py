@@ -106,7 +106,7 @@ class Forelabel(Tool):
     def index(self, project: Project) -> None:
         """Has the search page's index made, as its first search would."""
         job = self.lead.post(f"{API}/{project}/concordance/index/", {})["job"]
-        wait_for(lambda: job not in [one["id"] for one in self.lead.get(f"{API}/{project}/jobs/")["results"]], 600)
+        wait_for(lambda: job not in [one["id"] for one in self._jobs(project)], 600)
 
     def with_word(self, project: Project, word: str) -> int:
         """As `listed`, by the search page's index: the first 30 mentions, and the number of all their documents."""
@@ -126,7 +126,12 @@ class Forelabel(Tool):
         return people
 
     def _assign(self, project: Project, batches: list[int], names: Sequence[str]) -> None:
+        """Returns once the learner has looked at the new work, since until then its page has no documents."""
         self.lead.post(f"{API}/{project}/assignments/", {"batches": batches, "people": names, "control_percent": 0})
+        wait_for(lambda: all(job["kind"] != "learn" for job in self._jobs(project)))
+
+    def _jobs(self, project: Project) -> list[dict[str, Any]]:
+        return self.lead.get(f"{API}/{project}/jobs/")["results"]
 
     def work(self, person: Client, project: Project, positions: range) -> Iterator[int]:
         """The workspace's one request: it submits this document, with one edit, and fetches another to hold ahead."""

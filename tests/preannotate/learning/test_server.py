@@ -123,6 +123,16 @@ def test_a_batch_opened_at_once_waits_a_while_for_the_learner(project, assignmen
     assert [len(one.suggestions.spans) for one in sent] == [int(worker_answers)] * 7
 
 
+def test_a_program_gets_the_worksheets_of_a_new_assignment_at_once(project, assignment, first, api_as):
+    [later] = add_batches(project, ["gout", "more gout"])
+    finish(take(assignment, 1), [GOUT])
+    assert run_jobs() == []
+    [new] = give([later], first)
+    wanted = list(new.worksheets.values_list("id", flat=True))
+    reply = api_as(first).post(reverse("api-sync", args=[project.slug, new.id]), {"want": wanted}).json()
+    assert (len(reply["worksheets"]), reply["unready"]) == (2, [])
+
+
 def test_documents_that_come_later_get_what_was_learned(project, assignment):
     finish(take(assignment, 1), [GOUT])
     assert labels_suggested(*add_batches(project, ["more gout"])) == [[DISEASE]]

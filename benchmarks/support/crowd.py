@@ -52,9 +52,7 @@ class Annotator(threading.Thread):
     def run(self) -> None:
         self._done.wait(self._chance.uniform(0, self._pause))
         ids = [number for number, _ in self._send({"overview": True})["overview"]["outline"]]
-        while not (opened := self._send({"want": ids[:1]})["worksheets"]):  # new work waits for fresh suggestions
-            time.sleep(RETRY_SECONDS)
-        [sheet] = opened
+        [sheet] = self._send({"want": ids[:1]})["worksheets"]
         for following in ids[1:]:
             for edit in (*self._a_link(sheet), _an_edit(sheet)):
                 if self._thinks():

@@ -1,7 +1,7 @@
 """Reads one layer of a project, and writes it as a file."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, BinaryIO
 
@@ -14,7 +14,6 @@ from annotator import concept_names, formats
 from annotator.errors import InputError
 from annotator.formats import Notices, Splits
 from annotator.models import (
-    Batch,
     Condition,
     Gold,
     JobState,
@@ -26,16 +25,15 @@ from annotator.models import (
 )
 from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.export_layers import RECORD_LAYERS
-from annotator.queries.finding import grouped, numbered_batches, yet_to_label
+from annotator.queries.finding import numbered_batches, yet_to_label
 from annotator.queries.people import usernames
 from annotator.queries.pseudonyms import pseudonyms
 from annotator.queries.ways_picked import ways_picked
 from annotator.queries.whole_texts import on_whole_texts
+from annotator.queries.windows import windows
 from annotator.text import Annotations, Document
 from annotator.text.gold_marks import LEFT_OUT, OUTDATED, marked
 from annotator.text.pick_marks import with_way
-
-DOCUMENTS_A_READ = 2000
 
 
 class ExportOptions(msgspec.Struct, frozen=True):
@@ -109,7 +107,7 @@ class Export:
         names, named, done = self._names(), self.project.scheme.named, 0
         ways = ways_picked(self.project)
         fields = ("id", "name", "text", "meta", "sections", "source", "offset", "source_text")
-        for window in _windows(self.batches):
+        for window in windows(self.batches):
             documents = StoredDocument.objects.filter(window).order_by("batch__number", "position")
             layer = self._layer(window, names)
             for pk, name, text, meta, sections, source, offset, source_text in documents.values_list(*fields):
@@ -169,13 +167,3 @@ def file_of(project: Project, job_id: int, viewer: User) -> StoredFile:
         cause = f"This file has {project.scheme.noun} for documents that you have yet to label."
         raise InputError(f"{cause} Make a file of your own.")
     return job.files.get(id=job.result["file"])
-
-
-def _windows(batches: Sequence[Batch]) -> Iterator[Q]:
-    """Filters that each select a few thousand documents, or their worksheets, in order."""
-    for group in grouped(batches, DOCUMENTS_A_READ):
-        if group[0].size <= DOCUMENTS_A_READ:
-            yield Q(batch__in=group)
-            continue
-        for start in range(0, group[0].size, DOCUMENTS_A_READ):
-            yield Q(batch=group[0], position__gt=start, position__lte=start + DOCUMENTS_A_READ)

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from annotator.db.paging import in_pages
-from annotator.models import Gold, Project, State, StoredDocument, Worksheet
+from annotator.models import Batch, Gold, Project, State, StoredDocument, Worksheet
+from annotator.queries.windows import rows_in
 from annotator.text import Label, Scheme, Span, attribute_changes
 from annotator.text.renaming import Renaming
 from annotator.vocabularies import other_kind_of_ids
@@ -25,11 +25,16 @@ def _with_any(scheme: Scheme, labels: Iterable[Label], rows: QuerySet[Any], colu
 
 
 def holding(
-    scheme: Scheme, labels: Iterable[Label], rows: QuerySet[Any], *more: str, column: str = "annotations"
+    project: Project,
+    scheme: Scheme,
+    labels: Iterable[Label],
+    rows: QuerySet[Any],
+    *more: str,
+    column: str = "annotations",
 ) -> Iterator[tuple[Any, ...]]:
     """For each row with an annotation of one of the labels: all of its annotations as stored, and `more` columns."""
-    for page in in_pages(_with_any(scheme, labels, rows, column), column, *more, size=500):
-        yield from (row[1:] for row in page)
+    found = rows_in(Batch.objects.of(project), _with_any(scheme, labels, rows, column), column, *more, size=500)
+    return (row[1:] for row in found)
 
 
 def is_used(project: Project, label: Label) -> bool:
@@ -61,7 +66,7 @@ def _spans_in_use(project: Project, label: Label, most_rows: int | None = None) 
     return (
         span
         for rows, column in places
-        for (stored,) in islice(holding(project.scheme, [label], rows, column=column), most_rows)
+        for (stored,) in islice(holding(project, project.scheme, [label], rows, column=column), most_rows)
         for span in project.scheme.resolved_spans(stored.spans)
         if span.label == label.id
     )

@@ -1,7 +1,7 @@
 """What imported work and gold lack of the things that a scheme requires. This only reads."""
 
-from annotator.db.paging import in_pages
-from annotator.models import Gold, Project
+from annotator.models import Batch, Gold, Project
+from annotator.queries.windows import rows_in
 from annotator.text import Annotations, Scheme, requirements
 
 
@@ -21,8 +21,8 @@ def newly_lacking(project: Project, before: Scheme, after: Scheme) -> int:
     """
     if _required(after) <= _required(before):
         return 0
-    pages = in_pages(Gold.objects.of(project).exclude(made_from=None), "annotations", size=500)
-    return sum(bool(lacks(after, stored)) and not lacks(before, stored) for page in pages for _, stored in page)
+    gold = rows_in(Batch.objects.of(project), Gold.objects.exclude(made_from=None), "annotations", size=500)
+    return sum(bool(lacks(after, stored)) and not lacks(before, stored) for _, stored in gold)
 
 
 def _required(scheme: Scheme) -> set[object]:

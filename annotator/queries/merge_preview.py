@@ -83,11 +83,11 @@ def preview_merge(project: Project, label: Label, target: Label) -> MergePreview
         return overlaps
 
     documents = set()
-    for stored, document in holding(scheme, [label], current_work(project), "document"):
+    for stored, document in holding(project, scheme, [label], current_work(project), "document"):
         count(stored, preview.work)
         documents.add(document)
     preview.work.documents = len(documents)
-    for stored, origin in holding(scheme, [label], Gold.objects.of(project), "origin"):
+    for stored, origin in holding(project, scheme, [label], Gold.objects.of(project), "origin"):
         preview.gold.documents += 1
         preview.gold_reopened += bool(count(stored, preview.gold)) and origin != Gold.Origin.IMPORTED
     preview.clashes = [Clash(*clash, aside(clash[0], label.name), spans) for clash, spans in clashing.most_common()]

@@ -44,7 +44,7 @@ def misfits(project: Project, before: Scheme, after: Scheme) -> Misfits:
         gold = gold.filter(made_from=None)
     for misfit, rows in ((found.work, current_work(project)), (found.gold, gold)):
         documents = set()
-        for stored, document in holding(after, labels, rows, "document"):
+        for stored, document in holding(project, after, labels, rows, "document"):
             unfit = set(forbidden_relations(after, stored))
             links = {
                 after.with_todays_ids(one).key for one in unfit and unfit - set(forbidden_relations(before, stored))

@@ -7,16 +7,16 @@ from math import ceil
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef
 
 from annotator import history
 from annotator.db.bulk import insert_rows
-from annotator.db.paging import in_pages
 from annotator.errors import InputError
 from annotator.models import Batch, Gold, Job, Project, User, Worksheet
 from annotator.models.gold import REVISION_HASH
 from annotator.queries.assignable import check_present
 from annotator.queries.finding import numbered_batches, yet_to_label
+from annotator.queries.windows import rows_in
 from curation.doubts.ordering import most_doubtful_first
 from curation.doubts.searching import keep_fresh
 from curation.history import ReviewEnded, ReviewStarted
@@ -104,18 +104,16 @@ def _candidates(review: Review) -> dict[int, int]:
     """
     project, reviewed = review.project, ReviewItem.objects.reviewed().filter(review__annotator=review.annotator)
     reviewed = reviewed.filter(document=OuterRef("document"))
-    chosen = {batch.id: batch.number for batch in numbered_batches(project, review.batches)}
+    batches = numbered_batches(project, review.batches)
     if review.annotator:
-        work = Worksheet.objects.final().filter(assignment__in=review.annotator.assignments.of(project))
+        work = Worksheet.objects.final().filter(user=review.annotator)
         rows = work.annotate(hash=REVISION_HASH).exclude(Exists(reviewed.filter(work_hash=OuterRef("hash"))))
     else:
-        gold = Gold.objects.of(project)
-        rows = gold.settled() | gold.filter(Q(made_from=None, reopened=""))  # type: ignore[assignment]
+        rows = Gold.objects.settled() | Gold.objects.filter(made_from=None, reopened="")  # type: ignore[assignment]
         rows = rows if review.order == Review.Order.RANDOM else rows.exclude(Exists(reviewed))
     rows = rows.exclude(document__in=yet_to_label(project, review.reviewer))
-    pages = in_pages(rows, "document__batch", "document__position", "document")
-    found = sorted((chosen[batch], at, pk, batch) for page in pages for _, batch, at, pk in page if batch in chosen)
-    return {pk: batch for *_, pk, batch in found}
+    found = rows_in(batches, rows, "document__batch__number", "document__position", "document", "document__batch")
+    return {pk: batch for *_, pk, batch in sorted(row[1:] for row in found)}
 
 
 def _draw(review: Review, candidates: dict[int, int]) -> None:

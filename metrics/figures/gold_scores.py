@@ -5,10 +5,10 @@ from collections import Counter, defaultdict
 from django.db.models import Exists, OuterRef, QuerySet
 
 from annotator.charts.kinds import Dots, Series
-from annotator.chunks import chunked
 from annotator.db.paging import in_pages
-from annotator.models import Assignment, Gold, Purpose, State, StoredDocument, Worksheet
+from annotator.models import Assignment, Batch, Gold, Purpose, State, StoredDocument, Worksheet
 from annotator.models.gold import GoldQuerySet
+from annotator.queries.windows import rows_in
 from annotator.text.annotations import Annotations
 from annotator.text.layer_pairing import pair_versions
 from annotator.text.layers import Layer, items, labels_in
@@ -94,7 +94,7 @@ def against_gold(study: Study) -> Table:
     if len(people) > 1:
         overall = [EVERYONE, _agreement(study, "").documents, *scores(None), None]
         rows.append(Row(overall, study.documents_url("gold"), total=True))
-    waiting = gold_in_scope(study).count() - gold_in_scope(study).settled().count() if rows else 0
+    waiting = gold_in_scope(study).count() - len(_in_the_gold(study)[1]) if rows else 0
     finding = (
         f"Documents whose gold is undecided or out of date are not counted ({waiting:,}), so these may be too high."
     )
@@ -141,12 +141,12 @@ def against_gold_by_label(study: Study) -> Table:
 def _in_the_gold(study: Study) -> tuple[Counter[str], dict[int, int]]:
     """How many items the settled gold has of each label, and in each of its documents."""
     scheme, by_label, by_document = study.project.scheme, Counter[str](), {}
-    # By id: to find each page in order, the database would check again whether all the gold after it is settled.
-    for ids in chunked(list(gold_in_scope(study).values_list("pk", flat=True)), 2000):
-        for pk, stored in Gold.objects.settled().filter(pk__in=ids).values_list("pk", "annotations"):
-            labels = [one.label for one in items(scheme.resolved(stored), study.layer, scheme)]
-            by_label.update(labels)
-            by_document[pk] = labels.count(study.label) if study.label else len(labels)
+    batches = Batch.objects.of(study.project)
+    batches = batches.filter(number=study.scope.batch) if study.scope.batch else batches
+    for pk, stored in rows_in(batches, Gold.objects.settled(), "annotations"):
+        labels = [one.label for one in items(scheme.resolved(stored), study.layer, scheme)]
+        by_label.update(labels)
+        by_document[pk] = labels.count(study.label) if study.label else len(labels)
     return by_label, by_document
 
 

@@ -11,22 +11,21 @@ from operator import itemgetter
 from typing import Any
 
 import msgspec
-from django.db.models import QuerySet
 
 from annotator.actions.importing.options import ImportOptions
 from annotator.actions.importing.reading import Incoming, Signature
 from annotator.db.paging import in_pages
 from annotator.formats.reading.categories import BlankRow
-from annotator.models import Batch, Project, SourceText, StoredDocument
+from annotator.models import Project, SourceText, StoredDocument
 from annotator.queries.earlier_splits import EarlierSplits
-from annotator.queries.finding import grouped
+from annotator.queries.finding import numbered_batches
+from annotator.queries.windows import rows_in
 from annotator.text import Document, Relation
 from annotator.text.annotations import NOTHING, Kind, kind_of
 from annotator.text.gold_marks import CURATOR
 from annotator.text.label_survey import LabelSurvey
 from annotator.text.sentences import across_cuts, split_documents
 
-DOCUMENTS_A_READ = 2000
 NOBODY = "\n"  # the annotator of a row that is unlabelled. No file and no signature gives this name
 _decode = msgspec.json.Decoder(Document).decode
 
@@ -42,15 +41,12 @@ def _key(document: Document, nth: int = 0) -> str:
 
 def _known_texts(project: Project, split: bool) -> Iterator[tuple[str, str]]:
     """The digest and the id of each text that the project has, in the order in which they came."""
-    parts: list[QuerySet[Any]]
     if split:
-        parts = [SourceText.objects.filter(upload__project=project).in_view()]
+        whole_texts = SourceText.objects.filter(upload__project=project).in_view()
+        rows: Iterable[tuple[Any, ...]] = chain.from_iterable(in_pages(whole_texts, "text", "name", size=50))
     else:
-        groups = grouped(Batch.objects.of(project).order_by("number"), DOCUMENTS_A_READ)
-        parts = [StoredDocument.objects.filter(batch__in=group) for group in groups]
-    for rows in parts:
-        for page in in_pages(rows, "text", "name", size=50 if split else DOCUMENTS_A_READ):
-            yield from ((digest(text), name) for _, text, name in page)
+        rows = rows_in(numbered_batches(project, ()), StoredDocument.objects.all(), "text", "name")
+    return ((digest(text), name) for _, text, name in rows)
 
 
 class Stage:

@@ -8,8 +8,8 @@ from annotator.text import Group
 from annotator.wording import some
 from curation.models import Release
 from metrics.figures.credits import VocabularyFacts, credit_lines
-from metrics.figures.methods import BY_SENTENCE
 from metrics.figures.table import ColumnKind, explained, with_interval
+from metrics.figures.wording import BY_SENTENCE
 from metrics.measures.intervals import Estimate
 
 AGREEMENT_METHOD = (

@@ -12,6 +12,7 @@ from metrics.figures.savings import saved
 from metrics.figures.significance import designs_of
 from metrics.figures.study import Study
 from metrics.figures.suggestions import shown_spans
+from metrics.figures.wording import BY_SENTENCE
 from metrics.measures import savings
 from metrics.measures.bootstrap import DRAWS, ENOUGH_TEXTS
 from metrics.measures.counting import ASSISTED, SCRATCH
@@ -19,10 +20,6 @@ from metrics.measures.significance import CONTROLS
 from preannotate.sources.rules import RULE
 
 MATCHES = {"lenient": "the same label and overlapping offsets", "strict": "the same label and offsets"}
-BY_SENTENCE = (
-    "Texts that were labelled whole were cut into sentences afterwards, never inside a span, and people were "
-    "compared on each; an SPC's headings, page headers and footers were left out."
-)
 LAYER_METHODS: dict[Layer, str] = {
     "concepts": "Concept ids are compared on the spans that both people marked exactly, where an id against none is a "
     "disagreement, and end to end, where a match needs the span and the id.",

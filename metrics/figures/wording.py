@@ -1,8 +1,13 @@
-"""Times, and a layer's items, as the figures' sentences say them."""
+"""Times, a layer's items and the unit of comparison, as the figures' sentences say them."""
 
 from string import Template
 
 from annotator.text.layers import TRAITS, VALUE_LAYERS, Layer
+
+BY_SENTENCE = (
+    "Texts that were labelled whole were cut into sentences afterwards, never inside a span, and people were "
+    "compared on each; an SPC's headings, page headers and footers were left out."
+)
 
 
 def duration(seconds: float) -> str:

@@ -240,9 +240,9 @@ def test_thresholds_are_set_in_the_page_and_the_api(pages, api):
     assert api.patch(f"{API}/thresholds/", {"agreement": 101}).status_code == 400
 
 
-def test_the_routes_import_no_heavy_library():
+def test_no_app_s_routes_import_a_heavy_library():
     script = (
-        "import sys, django; django.setup(); import metrics.urls;"
-        "print([name for name in ('numpy', 'scipy', 'matplotlib') if name in sys.modules])"
+        "import sys, django; django.setup(); import forelabel.urls;"
+        "print([name for name in ('numpy', 'scipy', 'matplotlib', 'spacy') if name in sys.modules])"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout == "[]\n"

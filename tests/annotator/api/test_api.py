@@ -56,6 +56,7 @@ def test_search_ignores_case_beyond_ascii_and_takes_words_as_words(project, lead
     found = lambda words: [d["text"] for d in api_as(lead).get(f"{URL}/documents/", {"q": words}).data["results"]]  # noqa: E731
     assert found("úlcera") == ["ÚLCERA grave"]
     assert found("0% SURE") == ["100% sure"]
+    assert found("lcera Grave") == ["ÚLCERA grave"]
 
 
 def test_an_error_names_the_field_and_the_valid_choices(lead, api_as):

@@ -95,6 +95,16 @@ def is_known_id(written: str) -> bool:
     return (spelled := canonical(written)) != NO_CONCEPT and bool(_KNOWN.fullmatch(spelled))
 
 
+def has_prefixes(spelled: str) -> bool:
+    """Whether what someone typed is written as ids are. Words and numbers are not: "type 2" is a name."""
+    parts = (part.partition(":") for part in split_ids(spelled))
+    return (
+        bool(spelled)
+        and " " not in spelled
+        and all(prefix == NO_CONCEPT or (prefix and code) for prefix, _, code in parts)
+    )
+
+
 def _listed(written: str) -> str:
     """Commas, semicolons and plus signs are part of many ids, so they join only ids of a known kind."""
     ids = [_spelled(one) for one in _OTHER_JOINERS.split(written) if one.strip()]

@@ -13,15 +13,17 @@ from django.utils import timezone
 
 from annotator import jobs, wording
 from annotator.chunks import chunked
+from annotator.concept_names import names_of
 from annotator.errors import InputError
 from annotator.models import Job, Priority, Project, User
 from annotator.progress import ProgressCallback, no_progress
 from annotator.queries.finding import yet_to_label
+from annotator.text.concepts import has_prefixes, split_ids
 from annotator.text.edits import Edit
 from curation.concordance.lines import Line
 from curation.concordance.mending import Action, Mended, Outcome, mend
 from curation.concordance.query import Query, parse
-from curation.concordance.results import count
+from curation.concordance.results import Cursor, count, page_of_lines
 from curation.concordance.search import Search
 from curation.concordance.ticks import Ticks
 from curation.corrections import correcting
@@ -74,6 +76,9 @@ def start(project: Project, user: User, *, query: Query, ticks: Ticks, action: A
         raise InputError("Search for something first.", field="q")
     if action.verb == "resize" and not (action.words or search.criteria.find):
         raise InputError("Write the words that the spans should cover.", field="words")
+    if action.concept and not _is_an_id(action.concept, project, user):
+        cause = f"“{action.concept}” is not a concept id. After typing a name, pick its id from the list that opens."
+        raise InputError(cause, field="concept")
     order = Order(str(query), ticks, action)
     preview = CorrectionPreview(project=project, user=user, order=msgspec.to_builtins(order), token=uuid4().hex)
     if len(ticks.among(search.candidates)) <= AT_ONCE:
@@ -85,6 +90,13 @@ def start(project: Project, user: User, *, query: Query, ticks: Ticks, action: A
             preview.job = jobs.enqueue(JOB, project, {"preview": preview.id}, priority=Priority.WAITED_FOR)
             preview.save(update_fields=["job"])
     return preview
+
+
+def _is_an_id(concept: str, project: Project, user: User) -> bool:
+    """Without a prefix it could be a name that was typed to look it up, so the project must know it as an id."""
+    if has_prefixes(concept) or set(ids := split_ids(concept)) <= names_of(project, ids).keys():
+        return True
+    return bool(page_of_lines(Search(project, user, Query(filters={"concept": concept})), Cursor(), 1).lines)
 
 
 def own(project: Project, user: User, preview_id: int) -> CorrectionPreview:

@@ -2,7 +2,7 @@
 
 from annotator.models import Project
 from annotator.text import Label
-from annotator.text.concepts import NO_CONCEPT, canonical, split_ids
+from annotator.text.concepts import canonical, has_prefixes
 from annotator.text.folding import phrase_key
 from preannotate.concepts.answers import Found, OfferedConcept
 from preannotate.concepts.building import Missing, ready
@@ -20,7 +20,7 @@ _ELSEWHERE_IN_PART = 0.6
 def find(project: Project, label: Label, query: str) -> Found:
     """The best first. A typed id comes before all, also one that no vocabulary has."""
     spelled = canonical(query)
-    typed = [OfferedConcept(spelled)] if _is_id(spelled) else []
+    typed = [OfferedConcept(spelled)] if has_prefixes(spelled) else []
     # The dictionaries of a label that takes no ids are worth no index.
     plain = [] if label.concept_ids else _in_dictionaries(project, query)
     wanted = Library(project).of(label) if label.concept_ids or label.vocabularies else Indexes([], [])
@@ -39,16 +39,6 @@ def find(project: Project, label: Label, query: str) -> Found:
     except Missing:
         return Found(_distinct([*typed, *plain]), True)
     return Found(results, own_missing or others_missing)
-
-
-def _is_id(spelled: str) -> bool:
-    """Words and numbers are not: "type 2" is sought among the names."""
-    parts = (part.partition(":") for part in split_ids(spelled))
-    return (
-        bool(spelled)
-        and " " not in spelled
-        and all(prefix == NO_CONCEPT or (prefix and code) for prefix, _, code in parts)
-    )
 
 
 def _in_dictionaries(project: Project, query: str) -> list[OfferedConcept]:

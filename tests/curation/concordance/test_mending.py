@@ -90,6 +90,15 @@ def test_peoples_work_stays_theirs(api, project, first):
     assert [one["layer"] for one in search(api, "gout is:exact")["results"]] == ["work", "gold"]
 
 
+@pytest.mark.parametrize(
+    ("typed", "status"), [("cotinine", 400), ("type 2 diabetes", 400), ("rs123", 201), ("NIL", 201)]
+)
+def test_a_name_is_not_taken_for_a_concept_id(api, project, typed, status):
+    add_batches(project, [Document("a", "gout, flu", (Span(6, 9, "Disease", concept="rs123"),))], spans_as="gold")
+    response = api.post(f"{API}previews/", {"q": "flu", "action": "concept", "concept": typed})
+    assert (response.status_code, "not a concept id" in response.text) == (status, status == 400)
+
+
 def test_a_preview_that_was_overtaken_changes_nothing(api, project, lead, corpus, pages_as):
     late = preview(api, "gout", "clear")
     apply(api, preview(api, "acute", "label", label="Drug"))

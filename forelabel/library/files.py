@@ -75,7 +75,7 @@ def read_stream(
 
 
 def write_stream(
-    documents: Iterable[Document], path: Path | None, to: str, notices: formats.Notices, splits: str, seed: int
+    documents: Iterable[Document], path: Path | None, to: str, notices: formats.Notices, splits: str = "", seed: int = 1
 ) -> None:
     sets = formats.Splits.parse(splits, seed) if splits else None
     target = find_format(to or format_for(path), to_write=True)

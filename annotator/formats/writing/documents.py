@@ -71,7 +71,10 @@ def write_to(
     splits: Splits | None = None,
     names: Names | None = None,
 ) -> None:
-    """`write` for commands: to standard output, a file or, if many files go to no .zip, a folder. All or nothing."""
+    """`write` for commands: to standard output, a file or, if many files go to no .zip, a folder. All or nothing.
+
+    With no `format`, the path's ending decides.
+    """
     suffix = path.suffix.lower() if path else ""
     format = format or format_for(path)
     chosen = find_format(format, to_write=True)

@@ -50,7 +50,7 @@ def command(
     with progress_bar("Learning and testing") as report:
         predictions = evaluation.predictions(given_spans, encode, report)
     if output:
-        formats.write_to(output, _with_ids(predictions, evaluation, pipeline), "jsonl", notices)
+        formats.write_to(output, _with_ids(predictions, evaluation, pipeline), "", notices)
     notify(notices.lines())
     figures = evaluation.figures(predictions, match)
     if as_json:

@@ -18,6 +18,7 @@ from forelabel.cli.options.annotators import annotator_inputs
 from forelabel.cli.options.layers import scheme_option
 from forelabel.cli.options.pipeline import pipeline_options
 from forelabel.cli.terminal import notify, output_option, progress
+from forelabel.library.files import write_stream
 from metrics.measures.files import ById
 from preannotate.pipeline import Pipeline
 
@@ -70,9 +71,9 @@ def command(
                 doubts.append(document.annotated(undecided_of(decision)))
             yield document
 
-    formats.write_to(output, progress(gold(), "Deciding", len(set().union(*annotators.values()))), "jsonl", notices)
+    write_stream(progress(gold(), "Deciding", len(set().union(*annotators.values()))), output, "", notices)
     if doubts_path:
-        formats.write_to(doubts_path, doubts, "jsonl", notices)
+        formats.write_to(doubts_path, doubts, "", notices)
     notify([*notices.lines(), *_summary(counts)])
 
 

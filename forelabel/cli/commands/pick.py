@@ -47,7 +47,7 @@ def command(
     earlier = (document for path in taken for document in formats.read(path, formats.ReadOptions(), notices))
     pool, loaded = progress(documents, "Reading", counted), load(model) if model else None
     picked = pick_with(loaded, pool, size, label=label, random_share=random_percent / 100, taken=earlier)
-    formats.write_to(output, picked, "jsonl", notices)
+    formats.write_to(output, picked, "", notices)
     ways = ", ".join(f"{count:,} {way}" for way, count in Counter(one.meta[PICKED] for one in picked).most_common())
     short = f" IN has no more that are new, so these are fewer than {size:,}." if len(picked) < size else ""
     notify([f"Picked: {ways or 'none'}.{short}"])

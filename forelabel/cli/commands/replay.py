@@ -81,7 +81,7 @@ def command(
     play = _spans if layer == "spans" else partial(_other_layer, layer, notices)
     played = play(documents, pipeline, label_for, method)
     if output:
-        formats.write_to(output, played.shown, "jsonl", notices)
+        formats.write_to(output, played.shown, "", notices)
     notify(notices.lines())
     if as_json:
         print_json(played.figures | {"method": method})

@@ -39,7 +39,7 @@ def command(
     suggested = (
         _by_model(documents, model, processes, keep, pipeline) if model else _by_sources(documents, keep, pipeline)
     )
-    formats.write_to(output, progress(suggested, "Suggesting", counted), "jsonl", notices)
+    formats.write_to(output, progress(suggested, "Suggesting", counted), "", notices)
 
 
 def _by_model(

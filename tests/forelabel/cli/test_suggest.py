@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from annotator import formats
 from tests.commands import run
 
 
@@ -19,6 +20,27 @@ def test_suggestions_take_the_place_of_a_documents_own_spans(tmp_path):
     [span] = json.loads(result.stdout)["spans"]
     assert (span["text"], span["label"], span["source"], span["entry"]) == ("gout", "Joint disease", "a=b", "gout")
     assert "annotator" not in json.loads(result.stdout)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "suggest a.jsonl --dictionary A=terms.txt",
+        "gold a.jsonl b.jsonl",
+        "pick a.jsonl -n 1",
+        "replay a.jsonl",
+        "evaluate --train a.jsonl --test b.jsonl",
+    ],
+)
+def test_an_output_has_the_format_that_its_ending_names(tmp_path, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    for name in "ab":
+        document = {"id": "d", "text": "gout and flu", "spans": [{"start": 0, "end": 4, "label": "A"}]}
+        (tmp_path / f"{name}.jsonl").write_text(json.dumps(document))
+    (tmp_path / "terms.txt").write_text("gout")
+    result = run(*command.split(), "-o", "out.xlsx")
+    assert result.exit_code == 0, result.output
+    assert [one.text for one in formats.read(tmp_path / "out.xlsx", formats.ReadOptions("xlsx"))] == ["gout and flu"]
 
 
 @pytest.mark.parametrize(

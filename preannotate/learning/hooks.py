@@ -25,6 +25,7 @@ def connect() -> None:
     signals.worksheets_imported.connect(read_again)
     signals.batches_restored.connect(read_again)
     signals.documents_moved.connect(read_again)
+    signals.batches_deleted.connect(_look_ahead)
     signals.work_assigned.connect(_look_ahead)
     signals.new_work_wanted.connect(_is_looking_ahead)
     signals.workspace_opened.connect(_warm_up)

@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from annotator import signals
 from annotator.actions import schemes
+from annotator.actions.deleting import delete_batches
 from annotator.actions.opening import LONGEST_WAIT
 from annotator.jobs.activity import activity
 from annotator.jobs.embedded import EmbeddedWorker
@@ -326,6 +327,14 @@ def test_a_deleted_batch_is_forgotten(project):
     [batch] = add_batches(project, [marked("[Disease gout] now")], spans_as="gold")
     Batch.objects.filter(id=batch.id).update(visible=False, deleted_at=timezone.now())
     assert labels_suggested(*add_batches(project, ["gout now"])) == [[]]
+
+
+def test_it_forgets_a_deleted_batch_without_waiting_for_other_work(project, api):
+    [taught] = add_batches(project, [marked("[Disease gout] now")], spans_as="gold")
+    [waiting] = add_batches(project, ["gout now"])
+    assert (labels_suggested(waiting), api.get(f"{API}learner/").json()["documents"]) == ([[DISEASE]], 1)
+    delete_batches(project, batches=[taught])
+    assert (labels_suggested(waiting), api.get(f"{API}learner/").json()["documents"]) == ([[]], 0)
 
 
 def test_the_replay_of_finished_work_compares_the_methods_and_changes_nothing(project, lead, api_as, pages_as):

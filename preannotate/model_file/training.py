@@ -10,6 +10,7 @@ from annotator.errors import InputError
 from annotator.progress import ProgressCallback, no_progress
 from annotator.text import Annotations, Document, Scheme
 from annotator.text.annotations import distinct
+from annotator.text.concepts import NO_CONCEPT, canonical, split_ids
 from annotator.text.layers import TRAITS, Layer, Value, items
 from annotator.text.pick_marks import is_targeted
 from annotator.text.scripts import word_count
@@ -29,6 +30,8 @@ from preannotate.model_file.model import Model
 from preannotate.pipeline_spec import PipelineSpec, RuleSpec, build
 from preannotate.topic_scores import Topic, TopicScore, totals
 from preannotate.vocabularies.index import Index
+from preannotate.vocabularies.shipped import vocabulary_named
+from preannotate.vocabulary_of_ids import vocabularies_with
 
 MOST_TESTED = 2_000  # documents
 
@@ -104,9 +107,12 @@ def train(
     label_for = label_for or mapper({}, names)
     labels = {one.reference: name for one in pipeline.scheme.span_labels if (name := label_for(one.name))}
     if indexes is None:
-        with_ids = {span.label for document in corpus for span in document.spans if span.concept}
-        found = all_indexes(pipeline, label_for, names)
-        indexes = {one: found.get(one, []) for one in sorted({*with_ids, *shipped_indexes(pipeline, label_for, names)})}
+        ids, found = _ids_by_label(corpus), all_indexes(pipeline, label_for, names)
+        for label in sorted(ids.keys() - found.keys()):
+            for one in map(vocabulary_named, vocabularies_with(frozenset(ids[label]))):
+                found[label] = [one.index()]
+                notes = [*notes, f"It holds {one.title}, for the ids of {label}. {one.credit} Licence: {one.licence}"]
+        indexes = {one: found.get(one, []) for one in sorted({*ids, *shipped_indexes(pipeline, label_for, names)})}
     own, left_out = self_contained(sources, pipeline.failures)
     trainer = Trainer(scheme, own, labels, indexes, encoder)
     model, (first, held_out) = trainer.model, _split(corpus, in_order)
@@ -141,6 +147,13 @@ def train(
         notes=[*notes, *left_out],
     )
     return model
+
+
+def _ids_by_label(corpus: list[Document]) -> dict[str, set[str]]:
+    ids = defaultdict(set)
+    for span in (span for document in corpus for span in document.spans if span.concept):
+        ids[span.label].update(set(split_ids(canonical(span.concept))) - {NO_CONCEPT})
+    return ids
 
 
 def _split(corpus: list[Document], in_order: bool) -> tuple[list[Document], list[Document]]:

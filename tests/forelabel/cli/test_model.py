@@ -3,6 +3,7 @@
 import pytest
 
 from annotator import formats
+from annotator.text import Document, Span
 from preannotate.model_file.card import HOLDS, TRAVELS
 from tests.commands import figures, run
 from tests.preannotate.encoder.stand_in import SIZES, StandIn
@@ -38,6 +39,19 @@ def test_a_model_of_every_layer_tags_any_input(gold, texts, model):
     tagged = suggested(texts, model)
     assert [(one.id, one.meta) for one in tagged] == [("a", {"ward": "3"}), ("b", {"ward": "4"})]
     assert (said(tagged[0]), tagged[1].spans) == (RIGHT, ())
+
+
+def test_a_corpus_s_ids_bring_their_vocabulary_along(texts, model, tmp_path):
+    known = {"gout": "MESH:D006073", "asthma": "MESH:D001249", "migraine": "MESH:D008881"}
+    corpus = [
+        Document(f"{name}{day}", f"Has {name} today.", (Span(4, 4 + len(name), "Disease", concept=concept),))
+        for name, concept in known.items()
+        for day in range(5)
+    ]
+    formats.write_to(gold := tmp_path / "coded.jsonl", corpus, "jsonl", formats.Notices())
+    assert "for the ids of Disease" in run("train", gold, "-o", model).stdout
+    texts.write_text("text\nHas psoriasis today.\n")
+    assert [span.concept for span in suggested(texts, model)[0].spans] == ["MESH:D011565"]
 
 
 def test_a_dictionary_is_mapped_and_travels(gold, texts, model, tmp_path):

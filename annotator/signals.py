@@ -13,7 +13,7 @@ batches_restored = Signal()  # project, batches: back in view with their work, h
 # counts: of the documents, by the ids of the batch that they left and of the one that they joined
 documents_moved = Signal()
 work_assigned = Signal()  # project, batches
-new_work_wanted = Signal()  # project. A receiver answers True while it has yet to refresh what was just assigned
+new_work_wanted = Signal()  # project, batch: just assigned. A receiver answers True while it has yet to refresh it
 workspace_opened = Signal()  # project. Nothing has changed, but someone is about to work
 changes_saved = Signal()  # project, saved: list[annotator.actions.saving.SavedChange]
 gold_replaced = Signal()  # documents: their ids. Their gold is new, and corrections have yet to be laid on it

@@ -20,6 +20,7 @@ class PreannotateConfig(AppConfig):
         from preannotate.learning import hooks
         from preannotate.models.learning import DocumentVectors
         from preannotate.picking import hooks as picking_hooks
+        from preannotate.queries.outside_models import is_uploaded_model_at_work
         from preannotate.queries.picks import ways_by_document
 
         PRESETS.update({name: presets.load_preset(name) for name in presets.NAMES})
@@ -61,6 +62,7 @@ class PreannotateConfig(AppConfig):
         signals.documents_moved.connect(_suggest)
         signals.batches_restored.connect(_suggest)  # the sources may have changed meanwhile
         signals.scheme_changed.connect(_refresh)
+        signals.new_work_wanted.connect(is_uploaded_model_at_work)
         concept_hooks.connect()
         picking_hooks.connect()
 

@@ -15,7 +15,7 @@ from annotator.text import Annotations, Scheme
 from annotator.text.annotations import NOTHING
 from annotator.text.requirements import with_defaults
 
-LONGEST_WAIT = timedelta(seconds=20)  # for the learner, counted from when the work was assigned
+LONGEST_WAIT = timedelta(seconds=20)  # for the learner or an uploaded model, counted from when the work was assigned
 
 
 @transaction.atomic
@@ -35,7 +35,7 @@ def up_to_date(assignment: Assignment, worksheets: list[Worksheet]) -> list[Work
     is_new = assignment.purpose == Purpose.LABEL and timezone.now() - assignment.created_at < LONGEST_WAIT
     for index, sheet in enumerate(worksheets if is_new else ()):
         if sheet.shown is None and sheet.condition == Condition.ASSISTED and not sheet.document.frozen:
-            answers = signals.new_work_wanted.send(Assignment, project=assignment.batch.project)
+            answers = signals.new_work_wanted.send(Assignment, project=assignment.batch.project, batch=assignment.batch)
             return worksheets[:index] if any(is_due for _, is_due in answers) else worksheets
     return worksheets
 

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, TextField, Value
 from django.db.models.functions import Cast, Concat
 
-from annotator.models import JobState, Project
+from annotator.models import Batch, JobState, Project
 from preannotate.models.learning import OutsideModel
 
 ASK = "ask-outside-model"
@@ -17,6 +17,12 @@ def settings_of(model: OutsideModel) -> dict[str, Any]:
     """The model's settings as its form shows them, without its key."""
     mapping = "\n".join(f"{theirs} = {ours}" for theirs, ours in model.mapping.items())
     return {name: getattr(model, name) for name in _EDITED} | {"mapping": mapping}
+
+
+def is_uploaded_model_at_work(project: Project, batch: Batch, **_: Any) -> bool:
+    """New work waits for such a model, which is quick and runs here, and for no other."""
+    uploaded = project.outside_models.filter(enabled=True, saved__isnull=False).values_list("id", flat=True)
+    return project.jobs.active().filter(kind=ASK, key__in=[f"{model}:{batch.id}" for model in uploaded]).exists()
 
 
 def outside_models_of(project: Project) -> QuerySet[Any]:

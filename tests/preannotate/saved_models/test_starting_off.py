@@ -1,16 +1,21 @@
 """An uploaded model gives a new project its labels and its first suggestions."""
 
 import pytest
+from django.urls import reverse
 
 from annotator.actions import projects, schemes
-from annotator.text import Annotations, Label
+from annotator.actions.importing import ImportOptions, import_documents
+from annotator.jobs import run_until_done
+from annotator.models import Batch
+from annotator.text import Annotations, Document, Label
 from preannotate import encoder
 from preannotate.model_file.training import train
 from preannotate.models.learning import Learning, OutsideModel
+from preannotate.queries.outside_models import ASK
 from tests.preannotate.encoder.stand_in import SIZES, StandIn
 from tests.preannotate.model_file.cast import RIGHT, TEXT, charts, said, sources
 from tests.preannotate.saved_models.cast import API, PAGES, made, uploaded
-from tests.support import add_batches, run_jobs
+from tests.support import add_batches, give, run_jobs
 
 
 @pytest.fixture
@@ -42,6 +47,20 @@ def test_documents_from_before_and_after_get_its_spans_until_it_is_switched_off(
     assert suggested(project, before) == RIGHT[:3]
     assert api.delete(path).status_code == 204
     assert suggested(project, before) == [] and not project.files.exists()
+
+
+def test_work_that_is_opened_at_once_waits_for_it(api, project, packed, first, pages_as):
+    uploaded(api, packed)
+    import_documents(project, [Document("a", TEXT)], ImportOptions(), "test")
+    batch = Batch.objects.get()
+    list(run_until_done(project.jobs.exclude(kind=ASK)))
+    [new] = give([batch], first)
+    address = reverse("workspace", args=[project.slug, new.id])
+    pages_as(first).get(address)
+    assert not batch.documents.get().frozen
+    assert suggested(project, batch) == RIGHT[:3]
+    pages_as(first).get(address)
+    assert batch.documents.get().frozen
 
 
 def test_the_projects_own_labels_decide_what_is_kept(api, project, packed, pages_as, lead):

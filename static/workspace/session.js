@@ -10,7 +10,7 @@ import { onPlace } from "./editor/selection.js";
 import { Conflicts } from "./saving/conflicts.js";
 import { rebase, STATE_AFTER } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
-import { editToday } from "./text/aliases.js";
+import { editToday, learnLabels } from "./text/aliases.js";
 import { allOf, filtered } from "./text/annotations.js";
 import { learnNames } from "./text/concept-names.js";
 import { isOffer, ownEdits } from "./text/edits.js";
@@ -343,7 +343,7 @@ export class Session {
 
   #learnLabels() {
     const { labels, aliases = [] } = this.overview;
-    for (const label of [...labels, ...aliases]) this.labels.set(label.id, label);
+    learnLabels(this.labels, [...labels, ...aliases]);
   }
 
   #rest() {

@@ -57,6 +57,7 @@
  * @property {string[]} [tails]
  * @property {{name?: string, one_of?: boolean, required?: boolean}} [group] of a category
  * @property {string} [merged_into] in an alias: the id under which its spans are read today
+ * @property {string[]} [parted] the labels from which the undoing of a merge has parted it, while this page was open
  * @property {{attribute: string, to: string, value?: string}[]} [renamings] what became of its attributes and values
  *
  * @typedef {Map<string, Label>} Labels

@@ -1,5 +1,6 @@
 """An open workspace follows what a lead does to the labels. They are 1 Disease, 2 Drug and 3 Abbreviation."""
 
+import pytest
 from playwright.sync_api import expect
 
 from annotator.actions import schemes
@@ -27,9 +28,8 @@ def test_undo_and_the_held_label_outlast_the_renaming_of_an_attribute(desk, proj
     today = rename_severity(project)
     at.comes_back().comes_to_draw({f"0,4:{today}"})
     assert at.click("aspirin").drawn() == {f"0,4:{today}", f"11,18:{today}"}
-    assert [span.attributes for span in at.press("Control+z Control+z").saved().annotations.spans] == [
-        {"grade": "mild"}
-    ]
+    undone = project.scheme.resolved(at.press("Control+z Control+z").saved().annotations)
+    assert [span.attributes for span in undone.spans] == [{"grade": "mild"}]
 
 
 def test_an_unsent_change_fits_after_a_renaming_and_another_tab_s_change(desk, project):
@@ -56,3 +56,19 @@ def test_a_removal_that_crosses_the_undoing_of_a_merge_is_not_dropped_in_silence
     at.press("Tab Backspace").sees("your change to “gout” was not made")
     assert at.button("Make it anyway").marked() == []
     at.press("ArrowDown").comes_to_draw({"0,4:1"})
+
+
+@pytest.mark.parametrize(
+    ("while_merged", "label"), [("Control+z Control+Shift+z", "1"), ("Shift+ArrowRight Control+z", "2")]
+)
+def test_undo_skips_no_step_once_a_merge_is_undone(desk, project, while_merged, label):
+    at = desk(TEXT)
+    at.press("End 3 Home 1").saved()
+    schemes.merge_label(project, "1", into="2")
+    at.comes_back().comes_to_draw({"0,4:2", "11,18:3"})
+    at.press(while_merged).saved()
+    schemes.undo_merge(project, "1")
+    at.comes_back().sees("Disease", ".palette")
+    before = at.marked()
+    assert at.press("Control+z").marked() == ["aspirin:3"]
+    assert at.press("Control+Shift+z").marked() == before == [f"gout:{label}", "aspirin:3"]

@@ -5,6 +5,7 @@ import { test } from "node:test";
 import { withAnnotations } from "../../static/workspace/editor/reducer.js";
 import { repetition } from "../../static/workspace/editor/repeat.js";
 import { rebase } from "../../static/workspace/saving/rebase.js";
+import { learnLabels } from "../../static/workspace/text/aliases.js";
 import { annotationsOf } from "../../static/workspace/text/annotations.js";
 import { applyEdits } from "../../static/workspace/text/edits.js";
 import { chance, editingAll, labels, layersOf, link, randomCommand, span } from "./cast.js";
@@ -114,6 +115,32 @@ test("after merges, edits of every kind are tried with today's labels and sent w
     changes.map(({ edits }) => edits.slice(0, 1)),
     gestures,
   );
+});
+
+/** Has the page learn that these labels were merged into those, or with none, that the merges were undone. */
+const merge = ({ editor }, merges = {}) =>
+  learnLabels(
+    editor.labels,
+    [...labels.values()].map((label) => ({ ...label, merged_into: merges[label.id] })),
+  );
+
+test("what undo brings back during a merge is sent with the label that it had", () => {
+  const page = editingAll(TEXT, { spans: [DRUG] }, new Map(labels));
+  merge(page.tab().run("remove"), { drug: "ill" });
+  assert.deepEqual(page.run("undo").edits, [{ before: null, after: DRUG }]);
+  assert.equal(page.run("redo").edits[0].before.label, "ill");
+});
+
+test("a step made during a merge is undone on the labels that its undoing gives back", () => {
+  const ill = { ...DRUG, label: "ill" };
+  const page = editingAll(TEXT, { spans: [ill, DOSE] }, new Map(labels));
+  merge(page, { drug: "ill", has: "treats" });
+  page.run("insist", ofRelation(null, link("treats", ill, DOSE)));
+  merge(page);
+  merge(page);
+  page.editor = withAnnotations(page.editor, { spans: SPANS, relations: [HAS_DOSE], categories: [] });
+  assert.deepEqual(page.run("undo").edits, [ofRelation(HAS_DOSE, null)]);
+  assert.deepEqual(page.run("redo").editor.relations, [HAS_DOSE]);
 });
 
 test("a span that was stretched over its like gives it back on undo, links and all, when that is played again", () => {

@@ -3,7 +3,7 @@
 /** @import { Passage, Piece } from "../text/offsets.js" */
 /** @import { Annotation, Annotations, Edit, Editor, Labels, Move, Span } from "../types.js" */
 /** @import { Result } from "./step.js" */
-import { editToday, TODAY } from "../text/aliases.js";
+import { editSinceParting, editToday, TODAY } from "../text/aliases.js";
 import { isSpan, keyOfOne, spansJoinedBy, twinOf } from "../text/annotations.js";
 import { derivedAfresh } from "../text/derived-edits.js";
 import { applyEdits, editOf, inverse, isOfSpan, ownEdits } from "../text/edits.js";
@@ -49,6 +49,14 @@ function changeSelected(editor, gesture, change) {
   return span && after ? place(editor, gesture, span, after) : { editor };
 }
 
+/** Earlier edits as they can be made now, if they can, and what they would leave. @param {Editor} editor @param {Edit[]} earlier */
+function madeAgain(editor, earlier) {
+  const own = derivedAfresh(editor.labels, editor, earlier);
+  const today = own.map((edit) => editToday(editor.labels, edit));
+  const annotations = applyEdits(editor, today);
+  return annotations && { own, today, annotations };
+}
+
 /** Takes the latest step off one stack, reverses it, and puts it on the other. @param {Editor} editor @param {"undo" | "redo"} gesture @returns {Result} */
 function travel(editor, gesture) {
   const [from, to] = /** @type {("done" | "undone")[]} */ (
@@ -56,13 +64,15 @@ function travel(editor, gesture) {
   );
   const original = editor[from].at(-1);
   if (!original) return { editor };
-  const reversed = derivedAfresh(editor.labels, editor, inverse(original));
-  const edits = reversed.map((edit) => editToday(editor.labels, edit));
-  const annotations = applyEdits(editor, edits);
+  const sinceParting = (/** @type {Edit} */ edit) => editSinceParting(editor.labels, editor, edit);
+  const made = madeAgain(editor, inverse(original)) ?? madeAgain(editor, inverse(original).map(sinceParting));
   const shorter = { ...editor, [from]: editor[from].slice(0, -1), last: null, fallout: null };
-  if (!annotations) return { editor: shorter }; // another tab has changed them since
+  if (!made) return { editor: shorter }; // another tab has changed them since
+  const { own, today, annotations } = made;
+  // What comes back is saved with the label that it had, so that it follows if a merge is undone.
+  const edits = today.map((edit, index) => /** @type {Edit} */ ({ ...edit, after: own[index].after }));
   // A link or a category takes the selection only from another of its kind, so that work on a span can go on.
-  const main = ownEdits(edits)
+  const main = ownEdits(today)
     .filter((edit) => isOfSpan(edit) || (edit.of === editor.selection.of && !edits.some(isOfSpan)))
     .at(gesture === "undo" ? 0 : -1);
   const selection = !main
@@ -70,7 +80,7 @@ function travel(editor, gesture) {
     : main.after
       ? select.onAnnotation(main.after)
       : select.vacated(main.before ? select.onAnnotation(main.before) : editor.selection);
-  return { ...selecting({ ...shorter, ...annotations, [to]: [...editor[to], reversed] }, selection), edits, gesture };
+  return { ...selecting({ ...shorter, ...annotations, [to]: [...editor[to], own] }, selection), edits, gesture };
 }
 
 /** The one linked span of its label that a new span would replace. Drawing it again is a resize, which keeps the links. @param {Editor} editor @param {Span} drawn */

@@ -5,8 +5,8 @@ import os
 import signal
 import socket
 import sys
-import threading
 from collections.abc import Callable
+from contextlib import nullcontext
 from typing import Any
 
 from django.conf import settings
@@ -18,7 +18,7 @@ from annotator.middleware.guards import FORM_OVERHEAD_BYTES
 from forelabel.environment import LOOPBACK
 from forelabel.home import note_address
 from forelabel.servers.heap import share_one_heap
-from forelabel.servers.workers import keep_children_working
+from forelabel.servers.workers import children_working
 from forelabel.unused_extras import as_if_not_installed
 
 WAITRESS_THREADS = 12
@@ -70,9 +70,7 @@ def _run_waitress(application: Any, listener: socket.socket) -> None:
 
     sys.setswitchinterval(0.001)  # how long a save waits, at each query, for a thread that computes
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
-    if not settings.REDIS_URL:
-        threading.Thread(target=keep_children_working, daemon=True).start()
-    waitress.create_server(
+    server = waitress.create_server(
         application,
         sockets=[listener],
         threads=WAITRESS_THREADS,
@@ -80,7 +78,9 @@ def _run_waitress(application: Any, listener: socket.socket) -> None:
         asyncore_use_poll=True,
         max_request_body_size=settings.MAX_UPLOAD_BYTES + FORM_OVERHEAD_BYTES,
         clear_untrusted_proxy_headers=False,  # the settings say which of them to believe
-    ).run()
+    )
+    with nullcontext() if settings.REDIS_URL else children_working():
+        server.run()
 
 
 def _run_gunicorn(application: Any, listener: socket.socket, processes: int) -> None:

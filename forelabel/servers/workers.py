@@ -9,7 +9,8 @@ import sys
 import threading
 import time
 import uuid
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from django.conf import settings
@@ -29,6 +30,7 @@ logger = logging.getLogger(__name__)
 # -P keeps the current folder off the import path: it may hold anything.
 OWN_COMMAND = (sys.executable, "-P", "-m", "forelabel")
 LOOK_AFTER_CHILDREN_SECONDS = 0.5
+STOPPING_SECONDS = 5  # for a child to hand back its jobs
 FIRST_HOUSEKEEPING_SECONDS = 300
 HOUSEKEEPING_EVERY_SECONDS = 3600
 LANES = {"helper": lanes.for_helpers, "heavy": lanes.heavy}  # by the role of a child that is started when needed
@@ -73,6 +75,15 @@ class _Child:
             with suppress(OSError):
                 self._process.stdin.write(b".")
 
+    def stop(self) -> None:
+        """Returns once it has ended."""
+        if self.is_running:
+            try:
+                self._process.communicate(timeout=STOPPING_SECONDS)  # which closes its input
+            except subprocess.TimeoutExpired:
+                self._process.kill()
+                self._process.wait()
+
 
 class Helpers:
     """Starts a process whenever a job needs one (see `jobs.lanes`). Each ends once it has rested.
@@ -102,16 +113,42 @@ class Helpers:
         if not self._heavy.is_running and lanes.heavy().due().exists():
             self._heavy.start()
 
+    def stop(self) -> None:
+        for child in (*self._children, self._heavy):
+            child.stop()
 
-def keep_children_working() -> None:
-    """The embedded worker: one child that is always ready, and its helpers."""
-    queued, housekeeper, helpers, resident = threading.Event(), Housekeeper(), Helpers(), _Child("resident")
+
+def keep_children_working(stopping: threading.Event | None = None) -> None:
+    """The embedded worker: one child that is always ready, and its helpers.
+
+    They have all ended when this does, so whoever stops the program can then move or delete the data folder.
+    """
+    resident, helpers = _Child("resident"), Helpers()
+    try:
+        _look_after(resident, helpers, stopping or threading.Event())
+    finally:
+        resident.stop()
+        helpers.stop()
+
+
+@contextmanager
+def children_working() -> Iterator[None]:
+    """The same in a thread, for the length of the block."""
+    stopping = threading.Event()
+    keeper = threading.Thread(target=keep_children_working, args=[stopping], daemon=True)
+    keeper.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        keeper.join()
+
+
+def _look_after(resident: _Child, helpers: Helpers, stopping: threading.Event) -> None:
+    queued, housekeeper = threading.Event(), Housekeeper()
     jobs_queued.connect(lambda **signal: queued.set(), weak=False)
     next_look = 0.0
-    while True:
-        if queued.wait(max(0, next_look - time.monotonic())):
-            queued.clear()
-            resident.wake()
+    while not stopping.is_set():
         if time.monotonic() >= next_look:
             next_look = time.monotonic() + LOOK_AFTER_CHILDREN_SECONDS
             housekeeper.tick()
@@ -122,6 +159,9 @@ def keep_children_working() -> None:
             except (Error, OSError):
                 logger.exception("Could not look after the worker; will try again")
             close_old_connections()
+        if queued.wait(max(0, next_look - time.monotonic())):
+            queued.clear()
+            resident.wake()
 
 
 def become_a_worker(*, is_helper: bool = False) -> None:

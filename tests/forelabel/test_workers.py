@@ -18,7 +18,7 @@ from annotator.actions.importing import ImportOptions, import_documents
 from annotator.models import Job, JobState, Priority, StoredDocument
 from annotator.text import Document, Label, Span
 from benchmarks.support.installation import Installation
-from benchmarks.support.processes import wait_for
+from benchmarks.support.processes import FORELABEL, Process, wait_for
 from benchmarks.support.services import Redis, program
 from forelabel import celery
 from metrics.counts import marking
@@ -242,3 +242,11 @@ def test_celery_goes_on_after_a_process_dies_with_a_message_on_its_way_to_it(red
     time.sleep(2.5)
     os.kill(process, signal.SIGKILL)
     assert reaches(job, JobState.DONE).result != process
+
+
+@pytest.mark.parametrize("command", ["serve --port 0", "worker", "demo --port 0"])
+def test_no_child_outlives_a_stopped_command(tmp_path, command):
+    with Process([*FORELABEL, *command.split()], tmp_path / "log", env=Installation(tmp_path).env) as parent:
+        children = wait_for(lambda: parent.family()[1:])  # while they start, they take longest to notice
+        parent.stop()
+        assert not [pid for pid in children if Path("/proc", str(pid)).exists()]

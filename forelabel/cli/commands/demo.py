@@ -1,3 +1,4 @@
+import signal
 import subprocess
 import sys
 
@@ -21,6 +22,7 @@ def command(port: int, build_only: bool) -> None:
         return
     if not is_built():
         notify(["Preparing the demo…"])
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # so that the process below ends with this one
         # In a process of its own, so that the server does not keep the dictionaries in memory.
         if status := subprocess.call([*OWN_COMMAND, "demo", "--build-only"]):
             sys.exit(status)

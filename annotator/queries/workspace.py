@@ -61,6 +61,7 @@ class SentWorksheet(Struct, rename="camel", omit_defaults=True):
     relations: tuple[Relation, ...] = ()
     categories: tuple[Category, ...] = ()
     names: dict[str, str] = {}  # of the concept ids in it
+    latest_round: str = ""  # the URL of the worksheet that has taken its place
     unsuggested: bool = False  # it is from scratch only because its pre-annotation failed or was cancelled
 
 
@@ -75,6 +76,7 @@ class Overview(Struct, rename="camel"):
     answers: list[Asked]  # those not read yet
     ask_satisfaction: bool
     next_batch: str = ""  # the URL of the person's next one, which a refill gives while they work on this
+    next_round: str = ""  # the URL of a later round of this batch, in which they have work to do
     result: Any = None  # once nothing is left to do, where the purpose has one
 
 
@@ -107,15 +109,18 @@ def overview_of(project: Project, user: User, assignment: Assignment) -> Overvie
     outline = assignment.worksheets.exclude(state=State.WITHDRAWN).order_by("position").values_list("id", "state")
     asks = assignment.satisfaction is None and had_suggestions(assignment)
     overview = overview_with(project, user, list(outline), ask_satisfaction=asks)
-    overview.next_batch = _next_batch(project, user, assignment)
+    overview.next_batch = _first_with_work(project, assignment, batch__number__gt=assignment.batch.number)
+    if assignment.round < assignment.batch.round:
+        overview.next_round = _first_with_work(project, assignment, batch=assignment.batch, round__gt=assignment.round)
     if assignment.purpose in PURPOSE_RESULTS and not any(state in UNFINISHED for _, state in overview.outline):
         overview.result = PURPOSE_RESULTS[assignment.purpose](project, assignment)
     return overview
 
 
-def _next_batch(project: Project, user: User, assignment: Assignment) -> str:
+def _first_with_work(project: Project, assignment: Assignment, **among: Any) -> str:
+    """The URL of the first of these assignments, of the same person and purpose, that is not finished."""
     to_do = Worksheet.objects.filter(assignment=OuterRef("pk"), state__in=UNFINISHED)
-    own = Assignment.objects.of(project).filter(user=user, batch__number__gt=assignment.batch.number)
+    own = Assignment.objects.of(project).filter(user=assignment.user_id, **among)
     following = own.filter(Exists(to_do), purpose=assignment.purpose).order_by("batch__number", "round").first()
     return reverse("workspace", args=[project.slug, following.id]) if following else ""
 
@@ -190,6 +195,7 @@ def sent_worksheets(
 
     def sent(sheet: Worksheet) -> SentWorksheet:
         now, shown = project.scheme.resolved(sheet.annotations), sheet.shown or NOTHING
+        successor = latest.get(sheet.id, sheet)
         return SentWorksheet(
             id=sheet.id,
             document=sheet.document.name,
@@ -199,7 +205,8 @@ def sent_worksheets(
             unsuggested=sheet.condition != assignment.condition and sheet.document.suggestions is None,
             purpose=sheet.purpose,
             round=sheet.round,
-            read_only=latest.get(sheet.id, sheet) is not sheet,
+            read_only=successor is not sheet,
+            latest_round="" if successor is sheet else address_of(project, successor),
             imported=sheet.imported,
             state=sheet.state,
             revision=sheet.revision,

@@ -136,6 +136,7 @@
  * @property {number} round
  * @property {boolean} [imported]
  * @property {boolean} readOnly a later round has taken its place
+ * @property {string} [latestRound] the URL of this document in that round
  * @property {string} document the id that it was imported under
  * @property {State} state
  * @property {number} revision
@@ -199,6 +200,7 @@
  * @property {Question[]} answers those not read yet
  * @property {boolean} askSatisfaction
  * @property {string} [nextBatch] its URL
+ * @property {string} [nextRound] the URL of a later round of this batch, with work to do
  * @property {any} [result] the score, at the end of training
  *
  * @typedef {{owner: string, changes: Change[], want: number[], overview: boolean, reading?: string}} Request

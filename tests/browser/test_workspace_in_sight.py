@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from annotator.actions import answers, questions
+from annotator.actions import answers, questions, rounds
 from annotator.text import Attribute, Document, Label, Section, Span
 from tests.browser.desk import Desk, address, desk_of
 from tests.curation.cast import built, labelled
@@ -83,3 +83,16 @@ def test_the_front_page_offers_to_continue_a_text_that_is_begun(desk):
     at.saved()
     at.page.goto("/")
     expect(at.page.get_by_role("link", name="Continue")).to_be_visible()
+
+
+def test_an_earlier_round_leads_to_the_new_one_from_its_end_and_from_each_document(browse, project, first):
+    batch = labelled(project, ["gout", "flu"], {first: [[], []]})
+    earlier = first.assignments.get()
+    [new] = rounds.reopen(project, batch, note="Look again")
+    at = desk_of(browse, earlier)
+    link = at.page.get_by_role("link", name="Go to the new round")
+    expect(link).to_have_attribute("href", address(new))
+    at.press("ArrowUp").sees("only to read", ".active")
+    link.press("Enter")
+    at.sees("Round 2", ".bar").sees("flu", ".active")
+    expect(link).to_have_count(0)

@@ -26,8 +26,13 @@ export class Ending extends Component {
   render({ app }) {
     const { session } = app;
     const { urls } = session.start;
-    const { nextBatch, result } = session.overview;
-    const onward = nextBatch || urls.gold || urls.back;
+    const { nextRound, nextBatch, result } = session.overview;
+    const onward = [
+      { url: nextRound, words: _("Go to the new round") },
+      { url: nextBatch, words: _("Next batch") },
+      { url: urls.gold, words: _("Back to the gold") },
+      { url: urls.back, words: _("Go back") },
+    ].find(({ url }) => url);
     const skipped = session.ids.filter((id) => session.outline.get(id) === "skipped");
     const finished = session.outline.size - skipped.length;
     const scale = [_("Very dissatisfied"), _("Dissatisfied"), _("Neutral"), _("Satisfied"), _("Very satisfied")];
@@ -58,7 +63,7 @@ export class Ending extends Component {
         ${session.justLeft !== null && html`<button onClick=${() => (app.undo("pointer"), app.focusText())}>${_("Reopen the last document")}</button>`}
         ${session.outline.size > 0 && html`<button onClick=${() => (session.move(-1), app.focusText())}>${_("Look back through the batch")}</button>`}
         <a class="button ${classes({ primary: !onward })}" href=${urls.home}>${_("Back to your work")}</a>
-        ${onward && html`<a class="button primary" href=${onward}>${nextBatch ? _("Next batch") : urls.gold ? _("Back to the gold") : _("Go back")}</a>`}
+        ${onward && html`<a class="button primary" href=${onward.url}>${onward.words}</a>`}
       </p>
     </div>`;
   }

@@ -61,6 +61,7 @@ export class Row extends Component {
         ${section && html`<span class="section" title=${section}>${section}</span>`}
         ${isControl(worksheet) && !app.session.start.fromScratch && html`<span class="scratch">${_("No suggestions here, on purpose")}</span>`}
         ${worksheet.readOnly && html`<span class="skip-note">${_("An earlier round, only to read")}</span>`}
+        ${active && worksheet.latestRound && html`<a href=${worksheet.latestRound}>${_("Go to the new round")}</a>`}
         ${state === "skipped" && html`<span class="skip-note">${status}: ${worksheet.note}</span>`}
         ${!inList && categories}
       </div>

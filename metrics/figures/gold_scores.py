@@ -22,6 +22,8 @@ from metrics.measures.matches import Matches, count_pairing
 
 NOTHING_TO_SCORE = "No document that two or more people labelled has settled gold yet."
 NO_GOLD = "There is no settled gold yet."
+NO_TRAINING = "There is no training to score. Under Batches, assign a batch that has gold as training."
+TRAINED_WITHOUT_GOLD = "People have trained, but their documents have no settled gold now. The scores return with it."
 EVERYONE = "Mean over people"
 
 
@@ -214,8 +216,9 @@ def by_text(study: Study) -> Table:
 )
 def training(study: Study) -> Table:
     scheme, people = study.project.scheme, [study.annotator] if study.annotator else study.people
-    done = _finished(study, Purpose.TRAINING).filter(user__in=people)
-    done = done.filter(Exists(Gold.objects.settled().filter(pk=OuterRef("document"))))
+    finished = _finished(study, Purpose.TRAINING).filter(user__in=people)
+    has_gold = Exists(Gold.objects.settled().filter(pk=OuterRef("document")))
+    done = finished.filter(has_gold)
     answers, on_ids = defaultdict(list), defaultdict(list)
 
     def matches(layer: Layer, gold: Annotations, answer: Annotations) -> dict[str, Matches]:
@@ -254,4 +257,7 @@ def training(study: Study) -> Table:
         *[ON_IDS] * _with_ids(study),
         Column("most_faults", "Most missed or extra", "text"),
     ]
-    return Table(columns, rows, "Nobody has trained yet. Under Batches, assign a batch that has gold as training.")
+    if not (unscored := finished.exclude(has_gold).count()):
+        return Table(columns, rows, NO_TRAINING)
+    finding = f"Answers on documents that no longer have settled gold are not counted ({unscored:,})."
+    return Table(columns, rows, TRAINED_WITHOUT_GOLD, finding if rows else "")

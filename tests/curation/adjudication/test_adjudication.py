@@ -249,6 +249,19 @@ def test_a_trainee_sees_the_gold_only_after_finishing_and_cannot_change_the_answ
     assert Gold.objects.get(document=sheet.document).annotations.spans[0].reason == "majority: 2 of 2 annotators"
 
 
+def test_the_scores_tell_of_training_whose_gold_has_gone(trainee, lead, pages_as):
+    def scores():
+        return pages_as(lead).get("/p/trial/gold/scores/").text
+
+    assert "no training to score" in scores()
+    for sheet in opened(trainee):
+        finish(sheet)
+    Gold.objects.filter(document=sheet.document).delete()
+    assert "no longer have settled gold are not counted (1)" in scores()
+    Gold.objects.all().delete()
+    assert "People have trained" in scores()
+
+
 def test_training_ends_with_the_score_of_the_whole_batch(project, trainee):
     one, other = opened(trainee)
     finish(one, [GOUT])

@@ -39,7 +39,8 @@ def load(name: str, revision: str = "", report: ProgressCallback = no_progress) 
     if not installed():
         raise InputError(
             "an encoder needs PyTorch and Transformers, which are not installed. "
-            "Install Forelabel with its extra, forelabel[encoder]; on a team server, every worker needs it.",
+            'They come with the extra forelabel[encoder]: in a checkout, run `pip install ".[encoder]"`. '
+            "On a team server, every worker needs it.",
             place=name,
         )
     if files.is_folder(name):

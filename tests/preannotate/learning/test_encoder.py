@@ -1,9 +1,12 @@
 import io
+import re
 import sqlite3
 import zipfile
 from contextlib import closing
+from pathlib import Path
 
 import pytest
+from django.urls import reverse
 
 from annotator.actions import deleting
 from annotator.actions.backups import MEMBER, write_backup
@@ -265,3 +268,11 @@ def test_the_page_takes_one_of_the_list_a_name_or_a_whole_path(project, admin, p
     answer = pages_as(admin).post(f"{PAGE}encoder/", sent, follow=True)
     assert learning_of(project).chosen_encoder == chosen
     assert ("field-error" in answer.text) == (not chosen) and "<models>" not in answer.text
+
+
+def test_without_the_extra_the_page_gives_the_manual_s_commands(project, admin, pages_as, monkeypatch):
+    monkeypatch.setattr("preannotate.encoding.views.installed", lambda: False)
+    page = pages_as(admin).get(reverse("choose-encoder", args=[project.slug])).text
+    manual = (Path(__file__).parents[3] / "docs/encoder.md").read_text("utf-8")
+    commands = re.findall(r"(?m)^(pip install .*?) +#", manual)
+    assert commands and all(command in page for command in commands)

@@ -11,7 +11,7 @@ from django.db.models.functions import Cast
 
 from annotator.models import Project, Question, State, User, Worksheet
 from annotator.text import Scheme
-from annotator.text.excerpts import segments
+from annotator.text.excerpts import segments, whole_words
 from annotator.text.folding import fold, phrase_key
 from annotator.text.scripts import POINTS, SPELLING_MARKS
 
@@ -89,7 +89,7 @@ def segments_around(scheme: Scheme, sheet: Worksheet, focus: int) -> list[dict[s
     """The text around an offset, in stretches that each name the labels on them."""
     text, spans = sheet.document.text, scheme.resolved(sheet.annotations).spans
     start = max(0, min(focus - EXCERPT // 3, len(text) - EXCERPT))
-    end = min(len(text), start + EXCERPT)
+    start, end = whole_words(text, start, start + EXCERPT)
     return [
         {
             "text": "…" * (0 < since == start) + text[since:to] + "…" * (to == end < len(text)),

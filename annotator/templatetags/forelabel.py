@@ -16,7 +16,7 @@ from annotator.concept_names import described
 from annotator.text import Annotations, Scheme, Span
 from annotator.text.annotations import NOTHING
 from annotator.text.edits import Edit
-from annotator.text.excerpts import excerpt, segments
+from annotator.text.excerpts import excerpt, segments, whole_words
 from annotator.text.layers import labels_in
 from annotator.text.statements import statements
 
@@ -155,7 +155,7 @@ def annotated_text(
 
 def _marked(text: str, spans: Sequence[Span], scheme: Scheme, at_most: int | None) -> dict[str, Any]:
     if at_most and len(text) > at_most:
-        text, spans = excerpt(text, spans, 0, at_most)
+        text, spans = excerpt(text, spans, *whole_words(text, 0, at_most))
     labels = [scheme.by_reference[span.label] for span in spans]
     marked = [
         {

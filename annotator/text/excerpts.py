@@ -7,6 +7,7 @@ from typing import NamedTuple
 from annotator.text.span import Span
 
 WHOLE_TEXT, CONTEXT, MOST_EXCERPTS = 500, 90, 6
+LONGEST_WORD = 40
 
 
 class Segment(NamedTuple):
@@ -37,13 +38,23 @@ def windows(text: str, wanted: Sequence[Span], every: Sequence[Span]) -> Sequenc
     """
     if len(text) <= WHOLE_TEXT:
         return [(0, len(text))]
-    near = [around(text, span, CONTEXT) for span in wanted] or [(0, WHOLE_TEXT)]
+    near = [around(text, span, CONTEXT) for span in wanted] or [whole_words(text, 0, WHOLE_TEXT)]
     joined = Span.over([*near, *((span.start, span.end) for span in every)], "").pieces
     return [piece for piece in joined if any(piece[0] <= start < piece[1] for start, _ in near)][:MOST_EXCERPTS]
 
 
 def around(text: str, span: Span, reach: int) -> tuple[int, int]:
-    return max(0, span.start - reach), min(len(text), span.end + reach)
+    return whole_words(text, span.start - reach, span.end + reach)
+
+
+def whole_words(text: str, start: int, end: int) -> tuple[int, int]:
+    """That stretch, kept within the text, and widened so that it cuts no word. Where no space is near, it does cut."""
+
+    def edge(cut: int, step: int) -> int:
+        near = range(cut, cut + step * LONGEST_WORD, step)
+        return next((at for at in near if at in (0, len(text)) or text[at - 1].isspace() or text[at].isspace()), cut)
+
+    return edge(max(0, start), -1), edge(min(len(text), end), 1)
 
 
 def excerpt(text: str, spans: Iterable[Span], start: int, end: int) -> tuple[str, list[Span]]:

@@ -14,6 +14,7 @@ from annotator.models import Project, Question
 from annotator.queries.answer_entries import AnswerEntries
 from annotator.queries.questions import answer_content, visible_to
 from annotator.serializers.answers import Answer
+from annotator.text.excerpts import whole_words
 from annotator.text.guideline_entries import same_words
 from annotator.views.forms import Form, page_of
 
@@ -49,13 +50,14 @@ def _in_context(project: Project, entries: AnswerEntries, question: Question) ->
     text, start, end = question.worksheet.document.text, question.start, question.end
     spans = project.scheme.resolved(question.worksheet.annotations).spans
     entry = entries.entry_of(question)
+    first, last = whole_words(text, start - CONTEXT, end + CONTEXT)
     return {
         "question": question,
         "version": version_of(answer_content(question)),
         "entry": entry,
         "entry_differs": entry and not same_words(entry.answer, question.answer),
-        "before": "…" * (start > CONTEXT) + text[max(0, start - CONTEXT) : start],
-        "after": text[end : end + CONTEXT] + "…" * (end + CONTEXT < len(text)),
+        "before": "…" * (first > 0) + text[first:start],
+        "after": text[end:last] + "…" * (last < len(text)),
         "spans": [
             (span.quote(text), project.scheme.by_reference[span.label], span.concept)
             for span in spans

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from annotator.text import Annotations, Relation, Scheme, Span
 from annotator.text.annotations import NOTHING, Annotation
 from annotator.text.edits import Edit
-from annotator.text.excerpts import around, excerpt
+from annotator.text.excerpts import around, excerpt, whole_words
 
 REACH, LONGEST_QUOTE = 50, 80  # characters
 
@@ -65,7 +65,7 @@ def _in_words(text: str, one: Annotation | None, other: Annotation | None) -> st
 
 
 def _short(words: str) -> str:
-    return words if len(words) <= LONGEST_QUOTE else words[: LONGEST_QUOTE - 1] + "…"
+    return excerpt(words, (), *whole_words(words, 0, LONGEST_QUOTE))[0]
 
 
 def _with_context(scheme: Scheme, text: str, edit: Edit, short: bool) -> Described:

@@ -16,7 +16,7 @@ from annotator.models import Job, JobState, Priority, Project, StoredDocument, U
 from annotator.queries.finding import yet_to_label
 from annotator.text import Annotations, Document, Span
 from annotator.text.annotations import NOTHING
-from annotator.text.excerpts import excerpt
+from annotator.text.excerpts import excerpt, whole_words
 from preannotate.models import SourceKind
 from preannotate.presets.declared import stop_list
 from preannotate.sources import SourceError, digest
@@ -140,7 +140,7 @@ def _excerpt(document: Document, matches: Sequence[Annotations]) -> Document:
     first = min(matches, key=lambda match: min(span.start for span in match.spans))
     starts = [span.start for span in first.spans]
     start, end = max(0, min(starts) - _AROUND), max(min(starts) + 3 * _AROUND, max(starts) + _AROUND)
-    end = min(end, start + _LONGEST_LINK)
+    start, end = whole_words(document.text, start, min(end, start + _LONGEST_LINK))
     near = [match for match in matches if all(span.start < end for span in match.spans)] or [first]
     text, _ = excerpt(document.text, (), start, end)
 

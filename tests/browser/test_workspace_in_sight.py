@@ -96,3 +96,12 @@ def test_an_earlier_round_leads_to_the_new_one_from_its_end_and_from_each_docume
     link.press("Enter")
     at.sees("Round 2", ".bar").sees("flu", ".active")
     expect(link).to_have_count(0)
+
+
+@pytest.mark.parametrize("locale", ["en", "es"])
+def test_on_the_smallest_phone_the_state_of_saving_is_whole_beside_new_guidelines(desk, project, locale):
+    project.guidelines.update(text="Mark diseases.")
+    at = desk("gout", locale=locale, **TOUCH | {"viewport": {"width": 320, "height": 568}})
+    at.saved()
+    expect(at.page.locator(".bar .news")).to_be_visible()
+    assert at.page.locator(".save-state").evaluate("state => state.scrollWidth <= state.clientWidth")

@@ -73,7 +73,7 @@ test("no two names or bars share a place", () => {
     for (const one of placed) {
       assert.ok(one.nameLeft >= 0 && one.nameLeft + one.nameWidth <= 420);
       for (const other of placed.filter((item) => item !== one && item.nameLeft >= one.nameLeft)) {
-        assert.ok(one.name !== other.name || one.nameLeft + one.nameWidth <= other.nameLeft);
+        assert.ok(one.name !== other.name || one.nameLeft + one.nameWidth + 12 <= other.nameLeft);
         assert.ok(one.bar !== other.bar || one.right <= other.left + 1 || other.right <= one.left + 1);
       }
     }

@@ -1,6 +1,7 @@
 // Arranges the bars and label names under one line of text so that none covers another.
 
-const GAP = 4;
+/** In pixels, between two names: well over a space, or they would read as one. */
+const GAP = 12;
 
 /**
  * @typedef {object} Item a stretch of one span on this line

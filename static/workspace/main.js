@@ -64,7 +64,7 @@ document.addEventListener("visibilitychange", () => (document.hidden ? leave() :
 addEventListener("pagehide", () => {
   recordTime();
   // Out of turn, since this tab will not live to wait. The outbox keeps the changes in case this fails.
-  if (outbox.changes.length) call(start.urls.sync, { ...session.nextRequest(), want: [] }).catch(() => {});
+  if (outbox.changes.length) call(start.urls.sync, { ...session.sync.nextRequest(), want: [] }).catch(() => {});
 });
 addEventListener("beforeunload", (event) => outbox.safe || event.preventDefault());
 addEventListener(
@@ -95,6 +95,6 @@ if (document.hidden) clock.leave();
 if (start.chosen) history.replaceState(null, "", addressAt());
 const [arrival] = /** @type {PerformanceNavigationTiming[]} */ (performance.getEntriesByType("navigation"));
 // The page before a reload can still save after the server has drawn up this one.
-if (arrival?.type === "reload") session.fetchAgain();
+if (arrival?.type === "reload") session.sync.outdateAll();
 session.sender.send();
 sendLeftovers(start.owner, start.urls.sync);

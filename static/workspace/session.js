@@ -1,27 +1,21 @@
 // One person's work on one assignment: the documents in hand, which one is active, and what is still to be saved.
-// It knows nothing of the page, so tests can drive it with a pretend server.
+// It knows nothing of the page, so tests can drive it with a pretend server. saving/sync.js talks to that server.
 
 /** @import { Clock } from "./saving/clock.js" */
 /** @import { Outbox } from "./saving/outbox.js" */
 /** @import { Piece } from "./text/offsets.js" */
-/** @import { Change, Conflict, Edit, Editor, Labels, Outcome, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Via, Worksheet } from "./types.js" */
+/** @import { Change, Conflict, Edit, Editor, Labels, Overview, Purpose, Reply, Request, SentWorksheet, Start, State, Via, Worksheet } from "./types.js" */
 import { commands, openEditor, withAnnotations } from "./editor/reducer.js";
 import { onPlace } from "./editor/selection.js";
 import { Conflicts } from "./saving/conflicts.js";
-import { rebase, STATE_AFTER } from "./saving/rebase.js";
+import { rebase } from "./saving/rebase.js";
 import { Sender } from "./saving/sender.js";
+import { isToDo, STATE_AFTER } from "./saving/states.js";
+import { Sync } from "./saving/sync.js";
 import { editToday, learnLabels } from "./text/aliases.js";
-import { allOf, filtered } from "./text/annotations.js";
+import { filtered } from "./text/annotations.js";
 import { learnNames } from "./text/concept-names.js";
-import { isOffer, ownEdits } from "./text/edits.js";
 import { Passage } from "./text/offsets.js";
-
-const MAX_WANTED = 30;
-/** The pause before a document whose suggestions were still being made is asked for again. */
-const UNREADY_MS = 700;
-
-/** Whether a worksheet in this state still needs work. @param {State} state */
-export const isToDo = (state) => state === "waiting" || state === "open";
 
 // Not randomUUID, which pages served over plain HTTP do not have.
 const newId = () =>
@@ -32,16 +26,6 @@ export class Session {
   worksheets = new Map();
   /** Milliseconds spent on each document during this visit. @type {Map<number, number>} */
   spent = new Map();
-  /** Worksheets to fetch again. @type {Set<number>} */
-  #outdated = new Set();
-  #overviewOutdated = false;
-  /** Whether a refresh was asked for while a request was under way, whose reply may be from before the news. */
-  #refreshAgain = false;
-  /** Changes that came back stale from the very revision that they were made on. @type {Set<string>} */
-  #bounced = new Set();
-  /** Whether the next documents are still being pre-annotated. */
-  unready = false;
-  #resting = false;
   /** What a link named, until its document is in hand. @type {{id: number | null, place: Piece} | undefined} */
   #sought;
   /** The document that was finished or skipped last, while the person has done nothing since. @type {number | null} */
@@ -62,25 +46,26 @@ export class Session {
     this.outbox = outbox;
     this.conflicts = new Conflicts(outbox);
     this.clock = clock;
-    this.sender = new Sender(post, this);
+    this.sync = new Sync(this);
+    this.sender = new Sender(post, this.sync);
     this.overview = start.overview;
     /** With the aliases. Every editor holds this one map. @type {Labels} */
     this.labels = new Map();
-    this.#learnLabels();
-    /** Every worksheet's state, in order. */
-    this.outline = new Map(this.overview.outline);
+    /** Every worksheet's state, in order. @type {Map<number, State>} */
+    this.outline = new Map();
+    this.holdOverview(start.overview);
     /** Null once nothing is left to do. @type {number | null} */
     this.activeId = start.at;
     // Some of what a closed tab left may be saved already. Until the server says, it is shown but not rewritten.
     const left = outbox.adopt();
-    for (const sent of start.worksheets) this.#show(sent);
+    for (const sent of start.worksheets) this.hold(sent);
     for (const { worksheet, kind, revision } of left) {
-      this.#outdated.add(worksheet);
+      this.sync.outdate(worksheet);
       this.#update(worksheet, { revision: revision + (kind === "edit" ? 1 : 0) });
       if (STATE_AFTER[kind]) this.#setState(worksheet, STATE_AFTER[kind]);
     }
-    for (const { worksheet, edit, refused } of this.conflicts.all) if (edit || refused) this.#outdated.add(worksheet);
-    if (!start.chosen && this.worksheet && !isToDo(this.worksheet.state)) this.activeId = this.#toDo()[0] ?? null;
+    for (const { worksheet, edit, refused } of this.conflicts.all) if (edit || refused) this.sync.outdate(worksheet);
+    if (!start.chosen && this.worksheet && !isToDo(this.worksheet.state)) this.activeId = this.toDo()[0] ?? null;
     if (start.chosen && start.place) this.#sought = { id: start.at, place: start.place };
     this.#arrive();
   }
@@ -125,7 +110,7 @@ export class Session {
     this.activeId = id;
     this.justLeft = justLeft;
     this.finishing = undefined;
-    this.#overviewOutdated ||= id === null; // the lead may have added work meanwhile
+    if (id === null) this.sync.outdateOverview(); // the lead may have added work meanwhile
     this.#arrive();
     this.#publish();
   }
@@ -143,20 +128,20 @@ export class Session {
     const { ids } = this;
     const index = this.activeId === null ? ids.length : ids.indexOf(this.activeId);
     if (ids[index + by] !== undefined) this.open(ids[index + by]);
-    else if (by > 0 && !this.#toDo().length) this.open(null);
+    else if (by > 0 && !this.toDo().length) this.open(null);
   }
 
   finish(note = "") {
     const { worksheet } = this;
     if (!worksheet) return;
     // In a batch that is all done, Enter leafs through it.
-    if (worksheet.state === "finished") return this.#toDo().length ? this.open(this.#toDo()[0]) : this.move(1);
+    if (worksheet.state === "finished") return this.toDo().length ? this.open(this.toDo()[0]) : this.move(1);
     this.conflicts.dropRefusedEnding(worksheet.id);
     this.#record({ kind: "submit", note, ...this.purposeOf(worksheet).submits?.(this.finishing ?? worksheet) });
     this.#update(worksheet.id, { note });
     this.#setState(worksheet.id, "finished");
     if (this.purposeOf(worksheet).staysAfterFinish) this.refresh();
-    else this.open(this.#toDo()[0] ?? null, worksheet.id);
+    else this.open(this.toDo()[0] ?? null, worksheet.id);
   }
 
   /** @param {string} note the reason */
@@ -167,7 +152,7 @@ export class Session {
     this.#record({ kind: "skip", note });
     this.#update(worksheet.id, { note });
     this.#setState(worksheet.id, "skipped");
-    this.open(this.#toDo()[0] ?? null, isToDo(worksheet.state) ? worksheet.id : null);
+    this.open(this.toDo()[0] ?? null, isToDo(worksheet.state) ? worksheet.id : null);
   }
 
   /** Whether its finish or skip can be taken back. @param {Worksheet | undefined} worksheet */
@@ -199,15 +184,8 @@ export class Session {
 
   /** Catches up with other tabs and with the lead. */
   refresh() {
-    for (const change of this.outbox.adopt()) this.#outdated.add(change.worksheet);
-    this.#outdateActive();
-    this.#refreshAgain = this.sender.busy;
+    this.sync.refresh();
     this.#publish();
-  }
-
-  /** For when every document in hand may be behind the server's. */
-  fetchAgain() {
-    for (const id of this.worksheets.keys()) this.#outdated.add(id);
   }
 
   /** @param {Conflict} conflict @param {boolean} insist whether to make the edit after all */
@@ -218,76 +196,15 @@ export class Session {
     this.changed();
   }
 
-  /** What there is to save, and the documents that are missing or out of date. @returns {Request | null} */
-  nextRequest() {
-    const { ids, start } = this;
-    const index = this.activeId === null ? ids.length : ids.indexOf(this.activeId);
-    const near = [
-      ...ids.slice(Math.max(0, index - start.behind), index + start.ahead + 1),
-      ...this.#toDo().slice(0, 1),
-    ];
-    const missing = this.#resting ? [] : near.filter((id) => !this.worksheets.has(id));
-    const want = [...new Set([...missing, ...this.#outdated])].slice(0, MAX_WANTED);
-    const [changes, overview] = [this.outbox.next, this.#overviewOutdated];
-    if (!changes.length && !want.length && !overview) return null;
-    return { owner: this.outbox.owner, changes, want, overview, reading: this.overview.reading };
-  }
-
-  /** Takes in what became of each change, and plays the unsent ones again on the worksheets that came. @param {Reply} reply @param {Request} request */
-  receive({ outcomes, worksheets, unready, overview }, request) {
-    const [wasWaiting, order] = [!this.worksheet, this.ids];
-    outcomes.forEach((outcome, index) => this.#conclude(request.changes[index], outcome));
-    const pending = new Set(this.outbox.changes.map((change) => change.worksheet));
-    if (overview) this.#survey(overview, pending);
-    // A refusal is likely to come from a change of the scheme, and a lead seldom takes back one document alone.
-    else if (outcomes.some(({ status, withdrawn }) => status === "refused" || withdrawn)) this.#overviewOutdated = true;
-    for (const sent of worksheets) {
-      if (this.#crossesImport(sent)) this.conflicts.add({ worksheet: sent.id, imported: true });
-      const { changes, conflicts } = this.#show(sent);
-      for (const edit of conflicts) this.conflicts.add({ worksheet: sent.id, edit });
-      for (const change of changes) this.outbox.put(change);
-      // What was done while this request was under way may change the answer.
-      if (!pending.has(sent.id)) this.#outdated.delete(sent.id);
-      if (this.#isNewsToOverview(sent)) this.#overviewOutdated ||= !overview;
-    }
-    for (const id of request.want.filter((wanted) => !worksheets.some((sent) => sent.id === wanted))) {
-      this.#outdated.delete(id);
-      // It was given to someone else, as others in hand may have been.
-      if (!unready.includes(id) && this.outline.delete(id)) this.#overviewOutdated ||= !overview;
-    }
-    if (request.want.length) this.unready = unready.length > 0;
-    if (unready.length) this.#rest();
+  /** Finds the person's place again after the server's reply. @param {{order: number[], wasWaiting: boolean}} before the reply */
+  regainPlace({ order, wasWaiting }) {
     this.#keepBegun(order);
     // A finish that was refused, or whose document has gone, is no longer there to take back.
     if (isToDo(this.outline.get(this.justLeft ?? -1) ?? "open")) this.justLeft = null;
     const gone = this.activeId !== null && !this.outline.has(this.activeId);
     if (gone) this.conflicts.add({ worksheet: Number(this.activeId) });
-    if (gone || (this.activeId === null && this.#toDo().length)) this.open(this.#toDo()[0] ?? null);
+    if (gone || (this.activeId === null && this.toDo().length)) this.open(this.toDo()[0] ?? null);
     else if (wasWaiting && this.worksheet) this.#arrive();
-    if (this.#refreshAgain) this.#outdateActive();
-    this.#refreshAgain = false;
-  }
-
-  /** It has a label that is not known here, or it is to do again after it was withdrawn. @param {SentWorksheet} sent */
-  #isNewsToOverview(sent) {
-    return (
-      (isToDo(sent.state) && !this.outline.has(sent.id)) || allOf(sent).some(({ label }) => !this.labels.has(label))
-    );
-  }
-
-  #outdateActive() {
-    if (this.activeId !== null) this.#outdated.add(this.activeId);
-    this.#overviewOutdated = true;
-  }
-
-  /** Whether unsent work was done on spans that an import, or its undoing, has replaced since. @param {SentWorksheet} sent */
-  #crossesImport({ id, imported, revision }) {
-    const first = this.outbox.changes.find(
-      ({ worksheet, kind }) => worksheet === id && ["edit", "submit"].includes(kind),
-    );
-    if (!first || first.revision === revision) return false;
-    // Of a closed tab's changes only the revision is known, and an import replaces only what nobody has edited.
-    return imported !== (this.worksheets.get(id)?.imported ?? imported) || (!!imported && first.revision === 0);
   }
 
   /** Puts the active document back in its place, if it was withdrawn while the person was deciding it. @param {number[]} order */
@@ -305,57 +222,13 @@ export class Session {
     this.outline = new Map(ids.map((id) => [id, outline.get(id) ?? worksheet.state]));
   }
 
-  /** A stale change stays, to be played again on the worksheet in the same reply. @param {Change} change @param {Outcome} outcome */
-  #conclude({ id, worksheet, revision, edits }, outcome) {
-    const bounced = outcome.status === "stale" && outcome.revision === revision && edits.length > 0;
-    // An offer that is not taken is no loss to tell of.
-    const tell = (/** @type {Conflict} */ conflict) => isOffer(edits) || this.conflicts.add(conflict);
-    if (bounced && this.#bounced.has(id)) tell({ worksheet, edit: ownEdits(edits).at(-1) });
-    else if (outcome.status === "refused") tell({ worksheet, reason: outcome.reason, refused: ownEdits(edits).at(-1) });
-    else if (outcome.status === "stale") return void (bounced && this.#bounced.add(id));
-    this.outbox.remove(id);
-  }
-
-  /** Takes in a new overview, and notes which documents in hand it outdates. @param {Overview} overview @param {Set<number>} pending worksheets whose state here is newer than the server's */
-  #survey(overview, pending) {
-    if (overview.reading !== this.overview.reading) this.fetchAgain();
-    this.overview = overview;
-    this.#overviewOutdated = false;
-    this.#learnLabels();
-    this.outline = new Map(
-      overview.outline.map(([id, told]) => [id, (pending.has(id) && this.outline.get(id)) || told]),
-    );
-    const answered = overview.answers.filter(
-      ({ id, worksheet, answer }) =>
-        !this.worksheets.get(worksheet)?.questions.some((asked) => asked.id === id && asked.answer === answer),
-    );
-    for (const [id, worksheet] of this.worksheets) {
-      if (!this.outline.has(id)) continue;
-      const moved = this.outline.get(id) !== worksheet.state;
-      if (moved || answered.some((question) => question.worksheet === id)) this.#outdated.add(id);
-    }
-  }
-
   /** Whether edits are ignored. @param {Worksheet} worksheet */
   isLocked(worksheet) {
     return worksheet.readOnly || !!this.purposeOf(worksheet).locked?.(worksheet);
   }
 
-  #learnLabels() {
-    const { labels, aliases = [] } = this.overview;
-    learnLabels(this.labels, [...labels, ...aliases]);
-  }
-
-  #rest() {
-    this.#resting = true;
-    setTimeout(() => {
-      this.#resting = false;
-      this.sender.send();
-    }, UNREADY_MS);
-  }
-
   /** The worksheets still to do, from after the active one round to before it. */
-  #toDo() {
+  toDo() {
     const { ids } = this;
     const next = ids.indexOf(this.activeId ?? -1) + 1;
     return [...ids.slice(next), ...ids.slice(0, next)].filter((id) => isToDo(this.outline.get(id) ?? "withdrawn"));
@@ -377,8 +250,17 @@ export class Session {
     this.#sought = undefined;
   }
 
+  /** @param {Overview} overview @param {Set<number>} [pending] worksheets whose state here is newer than the server's */
+  holdOverview(overview, pending) {
+    this.overview = overview;
+    learnLabels(this.labels, [...overview.labels, ...(overview.aliases ?? [])]);
+    this.outline = new Map(
+      overview.outline.map(([id, told]) => [id, (pending?.has(id) && this.outline.get(id)) || told]),
+    );
+  }
+
   /** Holds the server's worksheet with the unsent changes on top. @param {SentWorksheet} sent */
-  #show(sent) {
+  hold(sent) {
     learnNames({ ...sent.names, ...sent.extra?.names });
     const pending = this.outbox.changes.filter((change) => change.worksheet === sent.id);
     const held = this.worksheets.get(sent.id)?.editor;

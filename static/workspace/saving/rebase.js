@@ -1,15 +1,13 @@
 // Unsent changes, played again on the worksheet as the server has it now.
 
-/** @import { Annotations, Category, Change, Edit, Kind, Labels, SentWorksheet, Span, State } from "../types.js" */
+/** @import { Annotations, Category, Change, Edit, Kind, Labels, SentWorksheet, Span } from "../types.js" */
 import { editToday, TODAY } from "../text/aliases.js";
 import { annotationsOf, KINDS, twinOf } from "../text/annotations.js";
 import { derivedAfresh } from "../text/derived-edits.js";
 import { applyEdits, isOffer, isOfSpan, kindOf, ownEdits } from "../text/edits.js";
 import { exclude } from "../text/scheme.js";
 import { conflict } from "../text/spans.js";
-
-/** The state in which a change of each kind leaves its worksheet. @type {Partial<Record<Change["kind"], State>>} */
-export const STATE_AFTER = { submit: "finished", skip: "skipped", unfinish: "open" };
+import { STATE_AFTER } from "./states.js";
 
 /** Tells whether an edit removes what has got another label elsewhere, unseen by this page. @param {Labels} labels @param {Annotations} saved @param {Annotations} seen */
 function relabelledElsewhere(labels, saved, seen) {

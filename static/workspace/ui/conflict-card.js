@@ -4,7 +4,7 @@
 /** @import { Conflict, Edit, Worksheet } from "../types.js" */
 import { commands } from "../editor/reducer.js";
 import { purposeOf } from "../purposes/index.js";
-import { isToDo } from "../session.js";
+import { isToDo } from "../saving/states.js";
 import { isRelation, isSpan } from "../text/annotations.js";
 import { isOfSpan } from "../text/edits.js";
 import { quoteOf } from "../text/spans.js";

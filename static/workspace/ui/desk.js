@@ -33,7 +33,7 @@ function rowsOf(app, echoes) {
     const [worksheet, active] = [worksheets.get(id), id === activeId];
     if (!worksheet)
       return html`<p key="waiting" class="worksheet-waiting quiet" role="status">
-        ${app.session.unready ? _("Suggestions are still being made. This page will go on by itself.") : _("Fetching the next document…")}
+        ${app.session.sync.unready ? _("Suggestions are still being made. This page will go on by itself.") : _("Fetching the next document…")}
       </p>`;
     const extras = active ? { draft: app.view.draft, echoes } : {};
     return html`<${Row}

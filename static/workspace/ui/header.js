@@ -3,7 +3,7 @@
 /** @import { App } from "../app.js" */
 /** @import { Session } from "../session.js" */
 import { csrfToken } from "../saving/http.js";
-import { isToDo } from "../session.js";
+import { isToDo } from "../saving/states.js";
 import { addressAt, placeInView } from "./address.js";
 import { _, html, keys, ngettext } from "./html.js";
 

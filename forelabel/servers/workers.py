@@ -66,8 +66,9 @@ class _Child:
         return self._process is not None and self._process.poll() is None
 
     def start(self) -> None:
+        # In a group of its own, Ctrl+C passes it by even while it is too young to ignore that.
         self._process = subprocess.Popen(
-            [*OWN_COMMAND, "worker", "--child", self.name], stdin=subprocess.PIPE, bufsize=0
+            [*OWN_COMMAND, "worker", "--child", self.name], stdin=subprocess.PIPE, bufsize=0, process_group=0
         )
 
     def wake(self) -> None:

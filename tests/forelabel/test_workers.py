@@ -1,6 +1,7 @@
 """Real worker processes on the suite's database. They share no folder with the test, nor with each other."""
 
 import os
+import re
 import signal
 import socket
 import time
@@ -250,3 +251,11 @@ def test_no_child_outlives_a_stopped_command(tmp_path, command):
         children = wait_for(lambda: parent.family()[1:])  # while they start, they take longest to notice
         parent.stop()
         assert not [pid for pid in children if Path("/proc", str(pid)).exists()]
+
+
+def test_ctrl_c_while_the_worker_starts_prints_no_error(tmp_path):
+    with Process([*FORELABEL, "worker"], tmp_path / "log", env=Installation(tmp_path).env) as parent:
+        wait_for(lambda: parent.family()[1:])
+        os.killpg(parent.running.pid, signal.SIGINT)  # as a terminal does
+        assert parent.running.wait(30) == 0
+    assert not re.search("Traceback|KeyboardInterrupt|Aborted", parent.log.read_text())

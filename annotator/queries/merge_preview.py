@@ -75,9 +75,9 @@ def preview_merge(project: Project, label: Label, target: Label) -> MergePreview
         if label.kind != "span":
             return 0
         clashing.update(clash for pair in twins for clash in clashes(*pair))
-        after = then.resolved(now)
-        moving.collapsing += len(now.relations) - len(after.relations)
-        broken = _forbidden(then, after.spans, then)
+        if twins:
+            moving.collapsing += len(now.relations) - len(then.resolved(now).relations)
+        broken = _forbidden(then, then.resolved_spans(now.spans), then)
         overlaps = len(broken and broken - _forbidden(scheme, now.spans, then))
         moving.overlaps += overlaps
         return overlaps

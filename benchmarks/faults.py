@@ -77,8 +77,9 @@ def filled(disk: Path, server: Running) -> Iterator[None]:
 
 @contextmanager
 def small_disk(folder: Path) -> Iterator[Path]:
+    """It must not fill by itself, and PostgreSQL keeps up to 1 GB of log."""
     (disk := folder / "disk").mkdir()
-    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=800m", "tmpfs", disk], check=True)
+    subprocess.run(["mount", "-t", "tmpfs", "-o", "size=2g", "tmpfs", disk], check=True)
     try:
         yield disk
     finally:

@@ -83,8 +83,8 @@ class _AsBytes(Func):
 
     template = "%(expressions)s"
 
-    def as_postgresql(self, *compiling: Any) -> Any:
-        return self.as_sql(*compiling, template='(%(expressions)s COLLATE "C")')
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, template='(%(expressions)s COLLATE "C")')
 
 
 def find_documents(project: Project, *, q: str = "", batch: int | None = None) -> QuerySet[StoredDocument]:

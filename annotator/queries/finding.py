@@ -79,7 +79,7 @@ class _Among(In):
 
 
 class _AsBytes(Func):
-    """Has PostgreSQL change the case of ASCII letters only, as SQLite does. That halves the time of a search."""
+    """Has PostgreSQL change the case of ASCII letters only, as SQLite does. That nearly halves the scan."""
 
     template = "%(expressions)s"
 

@@ -55,8 +55,12 @@ def _people(study: Study) -> list[int]:
 
 
 def gold_in_scope(study: Study) -> GoldQuerySet:
-    gold = Gold.objects.of(study.project)
-    return gold.filter(document__batch__number=study.scope.batch) if study.scope.batch else gold
+    return Gold.objects.filter(document__batch__in=_batches_in_scope(study))
+
+
+def _batches_in_scope(study: Study) -> QuerySet[Batch]:
+    batches = Batch.objects.of(study.project)
+    return batches.filter(number=study.scope.batch) if study.scope.batch else batches
 
 
 def _finished(study: Study, purpose: Purpose) -> QuerySet[Worksheet]:
@@ -143,9 +147,7 @@ def against_gold_by_label(study: Study) -> Table:
 def _in_the_gold(study: Study) -> tuple[Counter[str], dict[int, int]]:
     """How many items the settled gold has of each label, and in each of its documents."""
     scheme, by_label, by_document = study.project.scheme, Counter[str](), {}
-    batches = Batch.objects.of(study.project)
-    batches = batches.filter(number=study.scope.batch) if study.scope.batch else batches
-    for pk, stored in rows_in(batches, Gold.objects.settled(), "annotations"):
+    for pk, stored in rows_in(_batches_in_scope(study), Gold.objects.settled(), "annotations"):
         labels = [one.label for one in items(scheme.resolved(stored), study.layer, scheme)]
         by_label.update(labels)
         by_document[pk] = labels.count(study.label) if study.label else len(labels)

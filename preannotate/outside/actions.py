@@ -14,7 +14,7 @@ from preannotate.actions.sources import suggest_anew
 from preannotate.history import OutsideModelAdded, OutsideModelAsked, OutsideModelChanged, OutsideModelRemoved
 from preannotate.models.learning import TO_ASK_AGAIN, OutsideModel
 from preannotate.outside.keys import sealed
-from preannotate.queries.outside_models import ASK, SHAPES_ANSWERS, settings_of
+from preannotate.queries.outside_models import ASK, SHAPES_ANSWERS, job_key, settings_of
 
 Kind = OutsideModel.Kind
 _TITLES = {"mapping": "labels", "timeout": "time limit", "retries": "number of tries", "overrules": "precedence"}
@@ -102,7 +102,7 @@ def _drop_jobs(model: OutsideModel) -> None:
 
 def ask(model: OutsideModel, batches: Iterable[Batch]) -> None:
     """Queues the model's jobs, one a batch, in the place of those that are waiting or have stopped."""
-    keyed = {f"{model.id}:{batch.id}": batch for batch in batches}
+    keyed = {job_key(model.id, batch): batch for batch in batches}
     Job.objects.filter(kind=ASK, key__in=list(keyed)).exclude(state=JobState.RUNNING).delete()
     same = {"kind": ASK, "project": model.project, "payload": {"model": model.id}, "priority": Priority.BACKGROUND}
     jobs.enqueue_many(Job(key=key, batch=batch, **same) for key, batch in keyed.items())

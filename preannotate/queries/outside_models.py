@@ -19,10 +19,15 @@ def settings_of(model: OutsideModel) -> dict[str, Any]:
     return {name: getattr(model, name) for name in _EDITED} | {"mapping": mapping}
 
 
+def job_key(model_id: int, batch: Batch) -> str:
+    """Of the job that asks this model about this batch."""
+    return f"{model_id}:{batch.id}"
+
+
 def is_uploaded_model_at_work(project: Project, batch: Batch, **_: Any) -> bool:
     """New work waits for such a model, which is quick and runs here, and for no other."""
     uploaded = project.outside_models.filter(enabled=True, saved__isnull=False).values_list("id", flat=True)
-    return project.jobs.active().filter(kind=ASK, key__in=[f"{model}:{batch.id}" for model in uploaded]).exists()
+    return project.jobs.active().filter(kind=ASK, key__in=[job_key(model, batch) for model in uploaded]).exists()
 
 
 def outside_models_of(project: Project) -> QuerySet[Any]:
